@@ -1,0 +1,6 @@
+package dev.composite.config.definition;
+
+import java.nio.file.Path;
+
+/** One thing wrong with a file. The message gives the cause and the mend. */
+public record Problem(Path file, int line, ProblemCode code, String message) {}

@@ -1,0 +1,39 @@
+package dev.composite.config.definition;
+
+/** What is wrong with a definition. Programs rely on these names. */
+public enum ProblemCode {
+  UNREADABLE_DEFINITION,
+  INVALID_YAML,
+  LIMIT_EXCEEDED,
+  UNKNOWN_PROPERTY,
+  DUPLICATE_PROPERTY,
+  MISSING_PROPERTY,
+  CONFLICTING_PROPERTIES,
+  INVALID_VALUE,
+  NOT_SUPPORTED,
+  MISSING_ID,
+  INVALID_ID,
+  DUPLICATE_ID,
+  NO_SOURCES,
+  NO_COLUMNS,
+  KEY_NOT_OUTPUT,
+  INVALID_KEY_COLUMN,
+  INVALID_ALIAS,
+  UNKNOWN_ALIAS,
+  DUPLICATE_ALIAS,
+  DUPLICATE_COLUMN,
+  INVALID_MATCH,
+  SOURCE_NOT_JOINED,
+  INVALID_FORMULA,
+  UNKNOWN_CONNECTION,
+  UNKNOWN_COMPOSITE,
+  DEPENDENCY_CYCLE,
+  UNKNOWN_FIELD,
+  SOURCE_UNREADABLE,
+  NO_EFFECT;
+
+  /** A warning does not keep the definition from running. */
+  public boolean isWarning() {
+    return this == UNKNOWN_FIELD || this == SOURCE_UNREADABLE || this == NO_EFFECT;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.composite.config.definition;
+
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Collects every problem of one file, and knows on which line each place of that file is. */
+public final class Problems {
+  private final Path file;
+  private final Map<Place, Integer> lines = new HashMap<>();
+  private final Set<Place> malformed = new HashSet<>();
+  private final Set<Problem> found = new LinkedHashSet<>();
+
+  public Problems(Path file) {
+    this.file = file;
+  }
+
+  /** Adds a problem, unless it only follows from a malformed value that was already reported. */
+  public void add(Place place, ProblemCode code, String message) {
+    for (Place outer = place; outer != null; outer = outer.parent()) {
+      if (malformed.contains(outer)) {
+        return;
+      }
+    }
+    add(line(place), code, message);
+  }
+
+  public void add(int line, ProblemCode code, String message) {
+    found.add(new Problem(file, line, code, message));
+  }
+
+  /** The line of a place or, if the file does not have it, of the nearest place around it. */
+  public int line(Place place) {
+    for (Place outer = place; outer != null; outer = outer.parent()) {
+      Integer line = lines.get(outer);
+      if (line != null) {
+        return line;
+      }
+    }
+    return 1;
+  }
+
+  public boolean hasErrors() {
+    return found.stream().anyMatch(problem -> !problem.code().isWarning());
+  }
+
+  public List<Problem> inLineOrder() {
+    return found.stream().sorted(Comparator.comparingInt(Problem::line)).toList();
+  }
+
+  void locate(Place place, int line) {
+    lines.putIfAbsent(place, line);
+  }
+
+  void addMalformed(Place place, String message) {
+    add(place, ProblemCode.INVALID_VALUE, message);
+    malformed.add(place);
+  }
+}

@@ -1,0 +1,202 @@
+package dev.composite.config.definition;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.value.Suggestions;
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.ValueException;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/**
+ * Binds YAML nodes to the model's records. It goes on past every mistake, so that all are reported
+ * at once: what cannot be bound is null, or an empty list or map. Scalars are taken as written, so
+ * {@code no} and {@code 001} stay text.
+ */
+final class YamlBinder {
+  private final Problems problems;
+
+  YamlBinder(Problems problems) {
+    this.problems = problems;
+  }
+
+  <T> T bindRecord(@Nullable Node node, Class<T> type, Place place) {
+    RecordComponent[] components = type.getRecordComponents();
+    List<String> known = Arrays.stream(components).map(RecordComponent::getName).toList();
+    Map<String, Node> properties = properties(node, place);
+    for (String name : properties.keySet()) {
+      if (!known.contains(name)) {
+        problems.add(place.at(name), ProblemCode.UNKNOWN_PROPERTY, unknownProperty(name, known));
+      }
+    }
+    List<@Nullable Object> arguments = new ArrayList<>();
+    for (RecordComponent component : components) {
+      String name = component.getName();
+      arguments.add(bind(properties.get(name), component.getGenericType(), place.at(name)));
+    }
+    try {
+      Class<?>[] types =
+          Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
+      return type.getDeclaredConstructor(types).newInstance(arguments.toArray());
+    } catch (ReflectiveOperationException unexpected) {
+      throw new LinkageError("Cannot create " + type, unexpected);
+    }
+  }
+
+  /** A mapping's entries in their order, with those that {@code <<} merges in. */
+  Map<String, Node> properties(@Nullable Node node, Place place) {
+    Map<String, Node> properties = new LinkedHashMap<>();
+    if (!(node instanceof MappingNode mapping)) {
+      if (node != null && !isBlank(node)) {
+        problems.addMalformed(place, describe(place) + " must be a mapping, as in {name: value}.");
+      }
+      return properties;
+    }
+    List<Node> merged = new ArrayList<>();
+    for (NodeTuple entry : mapping.getValue()) {
+      if (entry.getKeyNode().getTag().equals(Tag.MERGE)) {
+        merged.addAll(items(entry.getValueNode()));
+      } else {
+        addProperty(entry, properties, place);
+      }
+    }
+    merged.forEach(other -> properties(other, place).forEach(properties::putIfAbsent));
+    return properties;
+  }
+
+  private void addProperty(NodeTuple entry, Map<String, Node> properties, Place place) {
+    int line = line(entry.getKeyNode());
+    if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+      problems.add(
+          line, ProblemCode.INVALID_VALUE, "A property's name must be text. Put quotes around it.");
+    } else if (properties.putIfAbsent(key.getValue(), entry.getValueNode()) != null) {
+      problems.add(
+          line,
+          ProblemCode.DUPLICATE_PROPERTY,
+          "`" + key.getValue() + "` is given twice. Keep one.");
+    } else {
+      problems.locate(place.at(key.getValue()), line);
+    }
+  }
+
+  private @Nullable Object bind(@Nullable Node node, Type type, Place place) {
+    if (type instanceof ParameterizedType generic) {
+      return generic.getRawType() == List.class
+          ? bindList(node, (Class<?>) generic.getActualTypeArguments()[0], place)
+          : bindTextMap(node, place);
+    }
+    if (node == null || (isBlank(node) && type != UnionDefinition.class)) {
+      return null;
+    }
+    return bindPresent(node, (Class<?>) type, place);
+  }
+
+  private @Nullable Object bindPresent(Node node, Class<?> type, Place place) {
+    if (type == Definition.Columns.class) {
+      return bindColumns(node, place);
+    }
+    if (type == Definition.KeyColumn.class && node instanceof ScalarNode name) {
+      return new Definition.KeyColumn(name.getValue(), null);
+    }
+    if (type.isRecord()) {
+      return bindRecord(node, type, place);
+    }
+    if (!(node instanceof ScalarNode scalar)) {
+      problems.addMalformed(
+          place,
+          describe(place)
+              + " must be a single value. If it starts with [ or {, put quotes around it.");
+      return null;
+    }
+    try {
+      return Scalars.parse(scalar.getValue(), type);
+    } catch (ValueException invalid) {
+      problems.addMalformed(
+          place,
+          describe(place)
+              + " cannot be "
+              + Texts.quote(scalar.getValue())
+              + ". "
+              + invalid.reason());
+      return null;
+    }
+  }
+
+  private Definition.@Nullable Columns bindColumns(Node node, Place place) {
+    if (!(node instanceof ScalarNode word)) {
+      return new Definition.Columns(false, bindList(node, ColumnDefinition.class, place));
+    }
+    if (!word.getValue().equals("all")) {
+      problems.addMalformed(place, "`columns` must be a list of columns, or the word `all`.");
+      return null;
+    }
+    return new Definition.Columns(true, List.of());
+  }
+
+  /** One value stands for a list of one. */
+  private <T> List<T> bindList(@Nullable Node node, Class<T> itemType, Place place) {
+    List<T> bound = new ArrayList<>();
+    List<Node> items = node == null || isBlank(node) ? List.of() : items(node);
+    for (int index = 0; index < items.size(); index++) {
+      problems.locate(place.at(index), line(items.get(index)));
+      Object item = bindPresent(items.get(index), itemType, place.at(index));
+      bound.add(itemType.cast(requireNonNullElse(item, "")));
+    }
+    return List.copyOf(bound);
+  }
+
+  private Map<String, String> bindTextMap(@Nullable Node node, Place place) {
+    Map<String, String> bound = new LinkedHashMap<>();
+    properties(node, place)
+        .forEach(
+            (name, value) -> {
+              if (bindPresent(value, String.class, place.at(name)) instanceof String text) {
+                bound.put(name, text);
+              }
+            });
+    return Collections.unmodifiableMap(bound);
+  }
+
+  private static String unknownProperty(String name, List<String> known) {
+    boolean cutAtComma = name.contains(")") || name.contains("(");
+    return "There is no property `"
+        + Texts.excerpt(name)
+        + "` here. "
+        + (cutAtComma
+            ? "If it is part of a formula that holds a comma, put quotes around the formula."
+            : Suggestions.choose(name, known));
+  }
+
+  private static List<Node> items(Node node) {
+    return node instanceof SequenceNode sequence ? sequence.getValue() : List.of(node);
+  }
+
+  private static boolean isBlank(Node node) {
+    return node instanceof ScalarNode scalar
+        && scalar.isPlain()
+        && Set.of("", "~", "null").contains(scalar.getValue());
+  }
+
+  private static String describe(Place place) {
+    return place.equals(Place.ROOT) ? "The file" : "`" + place + "`";
+  }
+
+  private static int line(Node node) {
+    return node.getStartMark().getLine() + 1;
+  }
+}

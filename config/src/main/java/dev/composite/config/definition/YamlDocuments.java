@@ -1,0 +1,123 @@
+package dev.composite.config.definition;
+
+import dev.composite.config.value.Limits;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+
+/** Reads a YAML file as a tree of nodes, within the limits on its size and its aliases. */
+final class YamlDocuments {
+  private static final int ALIASES = 200;
+  private static final int EXPANDED_NODES = 200_000;
+  private static final int DEPTH = 50;
+
+  private YamlDocuments() {}
+
+  /** The document's root, or null if a problem was added. An empty file is an empty mapping. */
+  static @Nullable Node read(Path file, Problems problems) {
+    try (InputStream input = Files.newInputStream(file)) {
+      byte[] bytes = input.readNBytes(Limits.DEFINITION_BYTES + 1);
+      if (bytes.length > Limits.DEFINITION_BYTES) {
+        problems.add(
+            1,
+            ProblemCode.LIMIT_EXCEEDED,
+            "The file is larger than the limit of 1 MB for a definition. Keep data in a source file.");
+        return null;
+      }
+      return compose(bytes, problems);
+    } catch (IOException failure) {
+      problems.add(
+          1,
+          ProblemCode.UNREADABLE_DEFINITION,
+          "The file cannot be opened. Check that it is there and that you may read it.");
+      return null;
+    }
+  }
+
+  private static @Nullable Node compose(byte[] bytes, Problems problems) {
+    LoaderOptions options = new LoaderOptions();
+    options.setMaxAliasesForCollections(ALIASES);
+    options.setNestingDepthLimit(DEPTH);
+    try {
+      Node root =
+          new Yaml(options)
+              .compose(
+                  new org.yaml.snakeyaml.reader.UnicodeReader(new ByteArrayInputStream(bytes)));
+      if (root == null) {
+        return new MappingNode(
+            org.yaml.snakeyaml.nodes.Tag.MAP, List.of(), DumperOptions.FlowStyle.BLOCK);
+      }
+      if (remainingAfter(root, EXPANDED_NODES, 0) < 0) {
+        throw new YAMLException("its aliases expand to more than 200,000 values, or to themselves");
+      }
+      return root;
+    } catch (MarkedYAMLException syntax) {
+      int line = syntax.getProblemMark() == null ? 1 : syntax.getProblemMark().getLine() + 1;
+      problems.add(line, ProblemCode.INVALID_YAML, describe(syntax));
+    } catch (org.yaml.snakeyaml.reader.ReaderException control) {
+      problems.add(
+          1,
+          ProblemCode.INVALID_YAML,
+          "The file holds a control character, at character "
+              + (control.getPosition() + 1)
+              + ". Remove it.");
+    } catch (YAMLException other) {
+      if (other.getCause() instanceof CharacterCodingException) {
+        problems.add(1, ProblemCode.INVALID_YAML, "The file is not UTF-8. Save it as UTF-8.");
+      } else {
+        problems.add(
+            1,
+            ProblemCode.LIMIT_EXCEEDED,
+            "The YAML is past a limit: "
+                + other.getMessage()
+                + ". Use fewer aliases and less nesting.");
+      }
+    }
+    return null;
+  }
+
+  /** Leaves out the library's excerpt of the file, which could show a secret. */
+  private static String describe(MarkedYAMLException syntax) {
+    String context = "";
+    if (syntax.getContext() != null && syntax.getContextMark() != null) {
+      context = " " + syntax.getContext() + " from line " + (syntax.getContextMark().getLine() + 1);
+    }
+    return "This is not valid YAML"
+        + context
+        + ": "
+        + syntax.getProblem().strip()
+        + ". Indent with spaces, and put quotes around a value that holds any of , : [ ] { } # & *";
+  }
+
+  private static int remainingAfter(Node node, int budget, int depth) {
+    int remaining = depth > DEPTH ? -1 : budget - 1;
+    for (Node child : children(node)) {
+      if (remaining < 0) {
+        break;
+      }
+      remaining = remainingAfter(child, remaining, depth + 1);
+    }
+    return remaining;
+  }
+
+  private static List<Node> children(Node node) {
+    if (node instanceof MappingNode mapping) {
+      return mapping.getValue().stream().map(NodeTuple::getValueNode).toList();
+    }
+    return node instanceof SequenceNode sequence ? sequence.getValue() : List.of();
+  }
+}

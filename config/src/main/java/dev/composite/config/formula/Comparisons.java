@@ -1,0 +1,56 @@
+package dev.composite.config.formula;
+
+import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.Times;
+import dev.composite.config.value.Value;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.OptionalInt;
+
+/** Compares two values in a formula: as numbers or times where both read as such, else as text. */
+final class Comparisons {
+  private Comparisons() {}
+
+  static boolean equal(Value left, Value right, ZoneId zone) {
+    if (left instanceof Value.Bool || right instanceof Value.Bool) {
+      return Texts.fold(left.text()).equals(Texts.fold(right.text()));
+    }
+    return left.equals(right) || bothRead(left, right, zone).equals(OptionalInt.of(0));
+  }
+
+  /** Fails where a number or a date meets a value that is none, since any answer would mislead. */
+  static int compare(Value left, Value right, ZoneId zone) {
+    OptionalInt order = bothRead(left, right, zone);
+    if (order.isPresent()) {
+      return order.getAsInt();
+    }
+    if (left instanceof Value.Decimal || right instanceof Value.Decimal) {
+      return Numbers.require(left).compareTo(Numbers.require(right));
+    }
+    if (isTime(left) || isTime(right)) {
+      return compareTimes(left, right, zone);
+    }
+    return Texts.compareByCodePoint(left.text(), right.text());
+  }
+
+  private static OptionalInt bothRead(Value left, Value right, ZoneId zone) {
+    BigDecimal leftNumber = Numbers.read(left);
+    BigDecimal rightNumber = Numbers.read(right);
+    if (leftNumber != null && rightNumber != null) {
+      return OptionalInt.of(leftNumber.compareTo(rightNumber));
+    }
+    if (Times.read(left, zone) != null && Times.read(right, zone) != null) {
+      return OptionalInt.of(compareTimes(left, right, zone));
+    }
+    return OptionalInt.empty();
+  }
+
+  private static int compareTimes(Value left, Value right, ZoneId zone) {
+    return Times.require(left, zone).toInstant().compareTo(Times.require(right, zone).toInstant());
+  }
+
+  private static boolean isTime(Value value) {
+    return value instanceof Value.Date || value instanceof Value.Timestamp;
+  }
+}

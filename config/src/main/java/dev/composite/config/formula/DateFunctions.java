@@ -1,0 +1,77 @@
+package dev.composite.config.formula;
+
+import static dev.composite.config.formula.FormulaFunction.strict;
+
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.Times;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import java.time.LocalDate;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalAdjusters;
+import java.time.temporal.WeekFields;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+
+/** Functions on dates and timestamps, in the definition's time zone. None reads the clock. */
+final class DateFunctions {
+  private DateFunctions() {}
+
+  static List<FormulaFunction> all() {
+    return List.of(
+        part("YEAR", ZonedDateTime::getYear),
+        part("QUARTER", time -> time.get(IsoFields.QUARTER_OF_YEAR)),
+        part("MONTH", ZonedDateTime::getMonthValue),
+        part("DAY", ZonedDateTime::getDayOfMonth),
+        part("HOUR", ZonedDateTime::getHour),
+        part("MINUTE", ZonedDateTime::getMinute),
+        part("SECOND", ZonedDateTime::getSecond),
+        part("WEEKDAY", time -> time.get(WeekFields.SUNDAY_START.dayOfWeek())),
+        part("ISOWEEKNUM", time -> time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)),
+        date("DATE", 3, DateFunctions::fromParts),
+        date("DATEVALUE", 1, call -> day(call, 0)),
+        date("EDATE", 2, DateFunctions::monthsLater),
+        date("EOMONTH", 2, call -> monthsLater(call).with(TemporalAdjusters.lastDayOfMonth())),
+        strict("DAYS", 2, 2, call -> Value.of(ChronoUnit.DAYS.between(day(call, 1), day(call, 0)))),
+        strict("DATEDIF", 3, 3, DateFunctions::difference));
+  }
+
+  private static FormulaFunction part(String name, ToIntFunction<ZonedDateTime> part) {
+    return strict(name, 1, 1, call -> Value.of(part.applyAsInt(call.time(0))));
+  }
+
+  private static FormulaFunction date(
+      String name, int arguments, Function<Arguments, LocalDate> body) {
+    return strict(name, arguments, arguments, call -> Times.date(body.apply(call)));
+  }
+
+  /** As in a spreadsheet, month 13 is January of the next year. */
+  private static LocalDate fromParts(Arguments call) {
+    return LocalDate.of(0, 1, 1)
+        .plusYears(Math.max(-100_000_000, Math.min(100_000_000, call.integer(0))))
+        .plusMonths(call.integer(1) - 1L)
+        .plusDays(call.integer(2) - 1L);
+  }
+
+  private static LocalDate monthsLater(Arguments call) {
+    return day(call, 0).plusMonths(call.integer(1));
+  }
+
+  private static Value difference(Arguments call) {
+    ChronoUnit unit =
+        switch (Texts.fold(call.text(2))) {
+          case "d" -> ChronoUnit.DAYS;
+          case "m" -> ChronoUnit.MONTHS;
+          case "y" -> ChronoUnit.YEARS;
+          default -> throw new ValueException("the unit of DATEDIF is \"D\", \"M\" or \"Y\"");
+        };
+    return Value.of(unit.between(day(call, 0), day(call, 1)));
+  }
+
+  private static LocalDate day(Arguments call, int index) {
+    return call.time(index).toLocalDate();
+  }
+}

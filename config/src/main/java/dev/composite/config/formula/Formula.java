@@ -1,0 +1,39 @@
+package dev.composite.config.formula;
+
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+
+/**
+ * A parsed formula. It does not know what its names mean: the caller binds each of {@link #names}
+ * by its position.
+ */
+public record Formula(Expression root, List<String> names) implements Serializable {
+
+  /** Parses a formula, or throws a {@link ValueException} that names the place and the mend. */
+  public static Formula parse(String text) {
+    return new FormulaParser(text).parse();
+  }
+
+  /** The formula that reads one name and does nothing more. */
+  public static Formula reading(String name) {
+    return new Formula(new Expression.Name(0), List.of(name));
+  }
+
+  public Formula withNames(UnaryOperator<String> rename) {
+    return new Formula(root, names.stream().map(rename).toList());
+  }
+
+  /** The result, which is a {@link Value.Failure} if the formula fails. */
+  public Value evaluate(IntFunction<Value> inputs, ZoneId zone) {
+    try {
+      return root.evaluate(new Scope(inputs, zone));
+    } catch (ValueException failure) {
+      return new Value.Failure(failure.reason());
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.composite.config.formula;
+
+import dev.composite.config.value.Suggestions;
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.ValueException;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Every function that a formula can call. */
+final class Functions {
+  private static final Map<String, FormulaFunction> BY_NAME =
+      Stream.of(
+              LogicFunctions.all(), NumberFunctions.all(), TextFunctions.all(), DateFunctions.all())
+          .flatMap(List::stream)
+          .collect(Collectors.toUnmodifiableMap(FormulaFunction::name, function -> function));
+
+  private Functions() {}
+
+  static NavigableSet<String> names() {
+    return new TreeSet<>(BY_NAME.keySet());
+  }
+
+  static FormulaFunction named(String name) {
+    FormulaFunction function = BY_NAME.get(name);
+    if (function == null) {
+      throw new ValueException(
+          "there is no function " + Texts.excerpt(name) + ". " + Suggestions.choose(name, names()));
+    }
+    return function;
+  }
+}

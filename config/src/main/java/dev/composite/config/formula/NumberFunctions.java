@@ -1,0 +1,83 @@
+package dev.composite.config.formula;
+
+import static dev.composite.config.formula.FormulaFunction.ANY;
+import static dev.composite.config.formula.FormulaFunction.strict;
+
+import dev.composite.config.value.Limits;
+import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Functions on exact numbers. */
+final class NumberFunctions {
+  private NumberFunctions() {}
+
+  static List<FormulaFunction> all() {
+    return List.of(
+        strict("ROUND", 1, 2, call -> round(call, RoundingMode.HALF_UP)),
+        strict("ROUNDUP", 1, 2, call -> round(call, RoundingMode.UP)),
+        strict("ROUNDDOWN", 1, 2, call -> round(call, RoundingMode.DOWN)),
+        strict("TRUNC", 1, 2, call -> round(call, RoundingMode.DOWN)),
+        strict("INT", 1, 1, call -> round(call, RoundingMode.FLOOR)),
+        strict("FLOOR", 1, 2, call -> toMultiple(call, RoundingMode.FLOOR)),
+        strict("CEILING", 1, 2, call -> toMultiple(call, RoundingMode.CEILING)),
+        strict("ABS", 1, 1, call -> Value.of(call.number(0).abs())),
+        strict("SIGN", 1, 1, call -> Value.of(call.number(0).signum())),
+        strict("VALUE", 1, 1, call -> Value.of(call.number(0))),
+        strict("MOD", 2, 2, call -> Arithmetic.modulo(call.number(0), call.number(1))),
+        strict("POWER", 2, 2, call -> Arithmetic.power(call.number(0), call.number(1))),
+        strict("SQRT", 1, 1, NumberFunctions::squareRoot),
+        new FormulaFunction("SUM", 1, ANY, NumberFunctions::sum),
+        new FormulaFunction("MIN", 1, ANY, call -> extreme(call, -1)),
+        new FormulaFunction("MAX", 1, ANY, call -> extreme(call, 1)));
+  }
+
+  private static Value round(Arguments call, RoundingMode mode) {
+    int places = call.size() > 1 ? call.integer(1) : 0;
+    if (places < -Limits.NUMBER_DIGITS || places > Limits.NUMBER_DIGITS) {
+      throw new ValueException("the number of places must be within ±1,000");
+    }
+    return Numbers.checked(call.number(0).setScale(places, mode));
+  }
+
+  private static Value toMultiple(Arguments call, RoundingMode mode) {
+    BigDecimal step = call.size() > 1 ? call.number(1) : BigDecimal.ONE;
+    if (step.signum() <= 0) {
+      throw new ValueException("the step to round to must be above zero");
+    }
+    return Numbers.checked(call.number(0).divide(step, 0, mode).multiply(step));
+  }
+
+  private static Value squareRoot(Arguments call) {
+    if (call.number(0).signum() < 0) {
+      throw new ValueException("a negative number has no square root");
+    }
+    return Numbers.checked(call.number(0).sqrt(Numbers.DIVISION));
+  }
+
+  private static Value sum(Arguments call) {
+    return present(call)
+        .map(Numbers::require)
+        .reduce(BigDecimal::add)
+        .map(Numbers::checked)
+        .orElse(Value.EMPTY);
+  }
+
+  private static Value extreme(Arguments call, int direction) {
+    Comparator<Value> order =
+        (left, right) -> direction * Comparisons.compare(left, right, call.zone());
+    Value extreme = present(call).max(order).orElse(Value.EMPTY);
+    BigDecimal number = Numbers.read(extreme);
+    return number == null ? extreme : Value.of(number);
+  }
+
+  private static Stream<Value> present(Arguments call) {
+    return IntStream.range(0, call.size()).mapToObj(call::value).filter(value -> !value.isEmpty());
+  }
+}

@@ -1,0 +1,44 @@
+package dev.composite.config.plan;
+
+import dev.composite.config.formula.Formula;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import dev.composite.config.value.ValueType;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A value that is worked out for each joined row: a formula with its names bound to fields. */
+public record Calculation(Formula formula, List<FieldRef> inputs, @Nullable ValueType type)
+    implements Serializable {
+
+  static Calculation copying(FieldRef field, @Nullable ValueType type) {
+    return new Calculation(Formula.reading("field"), List.of(field), type);
+  }
+
+  public Value evaluate(SourceValues row, ZoneId zone) {
+    return convert(formula.evaluate(name -> inputs.get(name).read(row), zone), type, zone);
+  }
+
+  /** Converts to a column's type, if it has one. What cannot be converted becomes a failure. */
+  public static Value convert(Value value, @Nullable ValueType type, ZoneId zone) {
+    if (type == null || value instanceof Value.Failure) {
+      return value;
+    }
+    try {
+      return type.convert(value, zone);
+    } catch (ValueException failure) {
+      return new Value.Failure(failure.reason());
+    }
+  }
+
+  long sources() {
+    return inputs.stream().mapToLong(FieldRef::sources).reduce(0, (all, some) -> all | some);
+  }
+
+  Stream<Slot> slots() {
+    return inputs.stream().flatMap(input -> input.slots().stream());
+  }
+}

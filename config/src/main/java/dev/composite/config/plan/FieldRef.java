@@ -1,0 +1,30 @@
+package dev.composite.config.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.value.Value;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A field that one of several sources gives: the first of them that has the row. */
+public record FieldRef(List<Slot> slots) implements Serializable {
+
+  /** The value, or null where none of the sources has the row. */
+  public @Nullable Value find(SourceValues row) {
+    for (Slot slot : slots) {
+      if (row.has(slot.source())) {
+        return row.value(slot);
+      }
+    }
+    return null;
+  }
+
+  public Value read(SourceValues row) {
+    return requireNonNullElse(find(row), Value.EMPTY);
+  }
+
+  public long sources() {
+    return slots.stream().mapToLong(slot -> 1L << slot.source()).reduce(0, (all, one) -> all | one);
+  }
+}

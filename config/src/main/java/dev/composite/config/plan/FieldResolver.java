@@ -1,0 +1,108 @@
+package dev.composite.config.plan;
+
+import dev.composite.config.definition.Place;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.value.Suggestions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resolves {@code alias.field} names to slots, and so learns which fields each source must keep.
+ */
+final class FieldResolver {
+  private final List<String> aliases;
+  private final boolean union;
+  private final Problems problems;
+  private final List<List<String>> fields = new ArrayList<>();
+  private final List<FieldUse> uses = new ArrayList<>();
+
+  FieldResolver(List<String> aliases, boolean union, Problems problems) {
+    this.aliases = aliases;
+    this.union = union;
+    this.problems = problems;
+    aliases.forEach(alias -> fields.add(new ArrayList<>()));
+  }
+
+  List<String> aliases() {
+    return aliases;
+  }
+
+  List<String> fieldsOf(int source) {
+    return List.copyOf(fields.get(source));
+  }
+
+  List<FieldUse> uses() {
+    return List.copyOf(uses);
+  }
+
+  long allSources() {
+    return (1L << aliases.size()) - 1;
+  }
+
+  /** Whether a name means a field. In a union every name does. */
+  boolean isField(String name) {
+    return union || sourceOf(name) >= 0;
+  }
+
+  /** The field that a name means, or null if a problem was added. */
+  @Nullable FieldRef resolve(String name, Place place) {
+    int source = sourceOf(name);
+    if (source >= 0) {
+      return new FieldRef(List.of(slot(source, name.substring(name.indexOf('.') + 1), place)));
+    }
+    if (union) {
+      return ofEverySource(name, place);
+    }
+    problems.add(place, ProblemCode.UNKNOWN_ALIAS, unknownAlias(name));
+    return null;
+  }
+
+  FieldRef ofEverySource(String field, Place place) {
+    uses.add(new FieldUse(place, allSources(), field, FieldUse.Moment.AFTER_RENAME));
+    return new FieldRef(
+        IntStream.range(0, aliases.size()).mapToObj(source -> keep(source, field)).toList());
+  }
+
+  Slot slot(int source, String field, Place place) {
+    expect(source, field, FieldUse.Moment.AFTER_RENAME, place);
+    return keep(source, field);
+  }
+
+  /** Records that a field is read while a record is shaped, which needs no slot. */
+  void expect(int source, String field, FieldUse.Moment moment, Place place) {
+    uses.add(new FieldUse(place, 1L << source, field, moment));
+  }
+
+  String name(Slot slot) {
+    return aliases.get(slot.source()) + "." + fields.get(slot.source()).get(slot.position());
+  }
+
+  private Slot keep(int source, String field) {
+    List<String> kept = fields.get(source);
+    if (!kept.contains(field)) {
+      kept.add(field);
+    }
+    return new Slot(source, kept.indexOf(field));
+  }
+
+  private int sourceOf(String name) {
+    int dot = name.indexOf('.');
+    return dot <= 0 || dot == name.length() - 1 ? -1 : aliases.indexOf(name.substring(0, dot));
+  }
+
+  private String unknownAlias(String name) {
+    int dot = name.indexOf('.');
+    if (dot <= 0 || dot == name.length() - 1) {
+      String example =
+          aliases.isEmpty() || aliases.contains(name) || dot >= 0
+              ? ""
+              : ", as in `" + aliases.get(0) + "." + name + "`";
+      return "`" + name + "` does not name a field. Write alias.field" + example + ".";
+    }
+    String alias = name.substring(0, dot);
+    return "No source has the alias `" + alias + "`. " + Suggestions.choose(alias, aliases);
+  }
+}

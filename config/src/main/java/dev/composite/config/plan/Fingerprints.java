@@ -1,0 +1,63 @@
+package dev.composite.config.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Value;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Tells whether two definitions compute the same table from the same state. */
+final class Fingerprints {
+  private static final Set<String> NOT_IN_THE_TABLE =
+      Set.of("name", "description", "rebuild", "window", "gate", "bound", "activity");
+  private static final Set<String> NOT_IN_A_SOURCE = Set.of("every");
+
+  private Fingerprints() {}
+
+  /** Only what is set counts, so a property that a later version adds changes no fingerprint. */
+  static String of(Definition definition) {
+    return Keys.sha256(describe(definition));
+  }
+
+  private static String describe(Object part) {
+    if (part instanceof Record record) {
+      return describe(properties(record));
+    }
+    if (part instanceof Map<?, ?> map) {
+      return map.entrySet().stream()
+          .map(entry -> describe(entry.getKey()) + ":" + describe(entry.getValue()))
+          .collect(joining(",", "{", "}"));
+    }
+    if (part instanceof List<?> list) {
+      return list.stream().map(Fingerprints::describe).collect(joining(",", "[", "]"));
+    }
+    return Keys.of(List.of(Value.of(part.toString())));
+  }
+
+  private static NavigableMap<String, Object> properties(Record record) {
+    NavigableMap<String, Object> properties = new TreeMap<>();
+    for (RecordComponent component : record.getClass().getRecordComponents()) {
+      try {
+        Object value = component.getAccessor().invoke(record);
+        if (value != null && !value.equals(List.of()) && !value.equals(Map.of())) {
+          properties.put(component.getName(), value);
+        }
+      } catch (ReflectiveOperationException unexpected) {
+        throw new LinkageError("Cannot read " + component, unexpected);
+      }
+    }
+    if (record instanceof Definition) {
+      properties.keySet().removeAll(NOT_IN_THE_TABLE);
+    } else if (record instanceof SourceDefinition) {
+      properties.keySet().removeAll(NOT_IN_A_SOURCE);
+    }
+    return properties;
+  }
+}

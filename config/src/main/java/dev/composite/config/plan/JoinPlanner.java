@@ -1,0 +1,169 @@
+package dev.composite.config.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.JoinDefinition;
+import dev.composite.config.definition.JoinDefinition.JoinType;
+import dev.composite.config.definition.Place;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.value.Coercion;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a join's match entries and cuts them into stages. Without a join there are none. */
+final class JoinPlanner {
+  private static final Place MATCH = Place.of("join").at("match");
+
+  private final Definition definition;
+  private final FieldResolver fields;
+  private final Problems problems;
+  private final Set<Match> entries = new LinkedHashSet<>();
+  private final List<StageDraft> stages = new ArrayList<>();
+
+  JoinPlanner(Definition definition, FieldResolver fields, Problems problems) {
+    this.definition = definition;
+    this.fields = fields;
+    this.problems = problems;
+    JoinDefinition join = definition.join();
+    if (join != null) {
+      for (int index = 0; index < join.match().size(); index++) {
+        addEntry(join.match().get(index), MATCH.at(index));
+      }
+      for (int source = 1; source < definition.sources().size(); source++) {
+        addSource(source);
+      }
+    }
+  }
+
+  List<SourcePlan.MatchField> matchFieldsOf(int source) {
+    List<SourcePlan.MatchField> matchFields = new ArrayList<>();
+    for (Match entry : entries) {
+      Slot slot = entry.slotOf(source);
+      if (slot != null) {
+        matchFields.add(new SourcePlan.MatchField(slot.position(), entry.coercion()));
+      }
+    }
+    return matchFields;
+  }
+
+  /**
+   * The fields that a key column which copies this one is filled from; null if no entry names it.
+   */
+  @Nullable Match equalTo(Slot field) {
+    List<Match> naming = entries.stream().filter(entry -> entry.slots().contains(field)).toList();
+    if (naming.isEmpty()) {
+      return null;
+    }
+    Coercion coercion = naming.get(0).coercion();
+    NavigableMap<Integer, Slot> bySource = new TreeMap<>();
+    for (Match entry : naming) {
+      if (entry.coercion() == coercion) {
+        entry.slots().forEach(slot -> bySource.putIfAbsent(slot.source(), slot));
+      }
+    }
+    return new Match(List.copyOf(bySource.values()), coercion);
+  }
+
+  /**
+   * Leaves out the sources that never come first, since they have a row only beside an earlier one.
+   */
+  FieldRef filledFrom(Match equal) {
+    return new FieldRef(
+        equal.slots().stream().filter(slot -> !alwaysFollows(slot, equal)).toList());
+  }
+
+  /** Tells the stages that every column of the table's key copies a match field. */
+  void alignWith(List<Match> tableKey) {
+    stages.forEach(stage -> stage.alignWith(tableKey));
+  }
+
+  /**
+   * Whether all of the source's rows under one table key share one fate in the join. Its roll-ups
+   * can then be added up without joining its rows at all.
+   */
+  boolean canSummarise(int source) {
+    return stages.stream().anyMatch(stage -> stage.receives(source) && stage.hasTableKey())
+        && stages.stream().noneMatch(stage -> stage.readsJoined(source));
+  }
+
+  /** Whether every joined row has a row of the first source. */
+  boolean followsFirstSource() {
+    return IntStream.range(1, definition.sources().size())
+        .noneMatch(source -> type(source).keepsUnmatchedRight());
+  }
+
+  List<StagePlan> stages() {
+    return stages.stream().map(stage -> stage.build(isUnique(0))).toList();
+  }
+
+  private boolean alwaysFollows(Slot slot, Match equal) {
+    int source = slot.source();
+    return !type(source).keepsUnmatchedRight()
+        && entries.stream()
+            .anyMatch(
+                entry -> entry.joins(source) && equal.slots().containsAll(entry.before(source)));
+  }
+
+  private void addEntry(JoinDefinition.MatchEntry entry, Place place) {
+    if (entry.fields().size() < 2) {
+      problems.add(
+          place.at("fields"),
+          ProblemCode.INVALID_MATCH,
+          "A match entry names a field from each of two or more sources, as in `fields: [orders.customer, customers.id]`.");
+    }
+    NavigableMap<Integer, Slot> bySource = new TreeMap<>();
+    for (int index = 0; index < entry.fields().size(); index++) {
+      FieldRef field = fields.resolve(entry.fields().get(index), place.at("fields").at(index));
+      Slot slot = field == null ? null : field.slots().get(0);
+      if (slot != null && bySource.put(slot.source(), slot) != null) {
+        problems.add(
+            place,
+            ProblemCode.INVALID_MATCH,
+            "This entry names two fields of `"
+                + fields.aliases().get(slot.source())
+                + "`. For a key of several fields, write one entry for each.");
+      }
+    }
+    entries.add(
+        new Match(
+            List.copyOf(bySource.values()), requireNonNullElse(entry.coerce(), Coercion.STRING)));
+  }
+
+  private void addSource(int source) {
+    List<Match> own = entries.stream().filter(entry -> entry.joins(source)).toList();
+    if (own.isEmpty()) {
+      problems.add(
+          Place.of("sources").at(source),
+          ProblemCode.SOURCE_NOT_JOINED,
+          "No entry of `join.match` names a field of `"
+              + fields.aliases().get(source)
+              + "` together with one of an earlier source. Add one, or reorder the sources.");
+      return;
+    }
+    StageDraft.Joining joining =
+        new StageDraft.Joining(source, type(source), isUnique(source), own);
+    if (stages.isEmpty() || !stages.get(stages.size() - 1).tryAdd(joining)) {
+      stages.add(new StageDraft(joining));
+    }
+  }
+
+  private JoinType type(int source) {
+    JoinDefinition join = definition.join();
+    JoinType shared = join == null ? null : join.type();
+    return requireNonNullElse(
+        definition.sources().get(source).join(), requireNonNullElse(shared, JoinType.LEFT));
+  }
+
+  private boolean isUnique(int source) {
+    return Objects.equals(definition.sources().get(source).unique(), true);
+  }
+}

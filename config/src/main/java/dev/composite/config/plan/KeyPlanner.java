@@ -1,0 +1,141 @@
+package dev.composite.config.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.definition.ColumnDefinition;
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.Place;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.definition.UnionDefinition;
+import dev.composite.config.value.Coercion;
+import dev.composite.config.value.Suggestions;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the columns that make up the table's key. */
+final class KeyPlanner {
+  private static final Place KEY = Place.of("key");
+
+  /** A key column by its position among the columns, with the coercion that was asked for. */
+  record Choice(int column, @Nullable Coercion coercion) {}
+
+  private final Definition definition;
+  private final FieldResolver fields;
+  private final JoinPlanner join;
+  private final Problems problems;
+
+  KeyPlanner(Definition definition, FieldResolver fields, JoinPlanner join, Problems problems) {
+    this.definition = definition;
+    this.fields = fields;
+    this.join = join;
+    this.problems = problems;
+  }
+
+  /** Under {@code columns: all}, the key's fields are the only columns known beforehand. */
+  List<ColumnDefinition> impliedColumns() {
+    return definition.key().stream()
+        .map(Definition.KeyColumn::column)
+        .filter(name -> name != null && (definition.join() == null || fields.isField(name)))
+        .distinct()
+        .map(name -> new ColumnDefinition(name, name, null, null, null, null))
+        .toList();
+  }
+
+  List<Choice> choose(List<ColumnDefinition> columns) {
+    if (!definition.key().isEmpty()) {
+      return declared(columns);
+    }
+    UnionDefinition union = definition.union();
+    if (union != null && union.dedup() == UnionDefinition.Dedup.PRIMARY_KEY) {
+      problems.add(
+          Place.of("union").at("dedup"),
+          ProblemCode.MISSING_PROPERTY,
+          "`dedup: primary-key` needs `key`. Name the columns that identify a row, as in `key: [id]`.");
+    }
+    if (columns.stream().allMatch(column -> column.rollup() == null)) {
+      return List.of();
+    }
+    if (definition.join() == null || definition.sources().isEmpty()) {
+      problems.add(
+          Place.of("columns"),
+          ProblemCode.NO_EFFECT,
+          "Without `key`, each roll-up sees one row. Add `key` to say what to group by.");
+      return List.of();
+    }
+    return firstSourcesMatchFields(columns);
+  }
+
+  private List<Choice> declared(List<ColumnDefinition> columns) {
+    List<String> names =
+        columns.stream().map(column -> requireNonNullElse(column.name(), "")).toList();
+    List<Choice> key = new ArrayList<>();
+    for (int index = 0; index < definition.key().size(); index++) {
+      Definition.KeyColumn part = definition.key().get(index);
+      String name = part.column();
+      int column = name == null ? -1 : names.indexOf(name);
+      if (name == null) {
+        problems.add(
+            KEY.at(index).at("column"),
+            ProblemCode.MISSING_PROPERTY,
+            "This part of the key names no column. Add `column`.");
+      } else if (column < 0) {
+        problems.add(
+            KEY.at(index),
+            ProblemCode.KEY_NOT_OUTPUT,
+            "The key `" + name + "` is not an output column. " + mendForMissing(name, names));
+      } else if (columns.get(column).rollup() != null) {
+        problems.add(
+            KEY.at(index),
+            ProblemCode.INVALID_KEY_COLUMN,
+            "The key `"
+                + name
+                + "` is a roll-up, but the key decides what is rolled up. Use a copied column or a formula over fields.");
+      } else if (key.stream().anyMatch(earlier -> earlier.column() == column)) {
+        problems.add(
+            KEY.at(index),
+            ProblemCode.INVALID_KEY_COLUMN,
+            "The key names `" + name + "` twice. Keep one.");
+      } else {
+        key.add(new Choice(column, part.coerce()));
+      }
+    }
+    return key;
+  }
+
+  private String mendForMissing(String name, List<String> columns) {
+    Definition.Columns declared = definition.columns();
+    if (declared != null && declared.all()) {
+      return "With `columns: all`, a join's columns are named alias.field.";
+    }
+    return "Add it to `columns`, or name another. " + Suggestions.choose(name, columns);
+  }
+
+  private List<Choice> firstSourcesMatchFields(List<ColumnDefinition> columns) {
+    List<Choice> key = new ArrayList<>();
+    List<String> copied =
+        columns.stream()
+            .map(column -> column.rollup() == null ? requireNonNullElse(column.from(), "") : "")
+            .toList();
+    for (String field :
+        join.matchFieldsOf(0).stream()
+            .map(match -> fields.name(new Slot(0, match.position())))
+            .distinct()
+            .toList()) {
+      if (copied.contains(field)) {
+        key.add(new Choice(copied.indexOf(field), null));
+      } else {
+        problems.add(
+            Place.of("columns"),
+            ProblemCode.KEY_NOT_OUTPUT,
+            "Without `key`, this table is rolled up by `"
+                + field
+                + "`, which is not an output column. Add a column with `from: "
+                + field
+                + "`, or set `key`.");
+      }
+    }
+    return key;
+  }
+}

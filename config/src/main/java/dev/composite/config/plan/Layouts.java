@@ -1,0 +1,81 @@
+package dev.composite.config.plan;
+
+import dev.composite.config.table.TableLayout;
+import dev.composite.config.table.TableLayout.Column;
+import dev.composite.config.table.TableLayout.Feed;
+import dev.composite.config.value.FieldNames;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Works out a plan's columns and the sources that feed them. */
+public final class Layouts {
+  private Layouts() {}
+
+  /** Only under {@code columns: all} does the layout depend on the fields that the sources have. */
+  public static TableLayout of(Plan plan, List<List<String>> fieldsOfSources) {
+    List<Column> declared = new ArrayList<>();
+    for (OutputPlan.Column column : plan.output().columns()) {
+      List<Feed> feeds =
+          column.inputs().stream()
+              .flatMap(input -> feeds(input, plan, declared))
+              .distinct()
+              .toList();
+      declared.add(new Column(column.name(), feeds));
+    }
+    if (!plan.output().allFields()) {
+      return new TableLayout(plan.aliases(), declared);
+    }
+    boolean joined = plan.combination() == Plan.Combination.JOIN;
+    return new TableLayout(
+        plan.aliases(),
+        joined ? prefixed(plan, fieldsOfSources, declared) : merged(fieldsOfSources));
+  }
+
+  private static Stream<Feed> feeds(OutputPlan.Input input, Plan plan, List<Column> earlier) {
+    return switch (input.origin()) {
+      case COLUMN -> earlier.get(input.index()).feeds().stream();
+      case PICK ->
+          plan.output().picks().get(input.index()).inputs().stream()
+              .map(
+                  field ->
+                      new Feed(
+                          field.slots().size() == 1 ? Feed.Rule.ALL : Feed.Rule.FIRST_IN_WINNER,
+                          field.sources()));
+      case ROLLUP ->
+          Stream.of(
+              new Feed(
+                  plan.combination().isUnion() ? Feed.Rule.ALL_IN_ROW : Feed.Rule.ALL,
+                  plan.output().rollups().get(input.index()).sources()));
+    };
+  }
+
+  private static List<Column> prefixed(
+      Plan plan, List<List<String>> fieldsOfSources, List<Column> keyColumns) {
+    List<Column> columns = new ArrayList<>();
+    for (SourcePlan source : plan.sources()) {
+      List<Feed> feeds = List.of(new Feed(Feed.Rule.ALL, 1L << source.index()));
+      fieldsOfSources
+          .get(source.index())
+          .forEach(field -> columns.add(new Column(source.alias() + "." + field, feeds)));
+    }
+    FieldNames names = new FieldNames(columns.stream().map(Column::name).toList());
+    for (Column key : keyColumns) {
+      int position = names.find(key.name());
+      if (position == FieldNames.ABSENT) {
+        columns.add(key);
+      } else {
+        columns.set(position, new Column(columns.get(position).name(), key.feeds()));
+      }
+    }
+    return columns;
+  }
+
+  private static List<Column> merged(List<List<String>> fieldsOfSources) {
+    List<Feed> feeds =
+        List.of(new Feed(Feed.Rule.FIRST_IN_WINNER, (1L << fieldsOfSources.size()) - 1));
+    return TableLayout.mergeFields(fieldsOfSources).stream()
+        .map(field -> new Column(field, feeds))
+        .toList();
+  }
+}

@@ -1,0 +1,244 @@
+package dev.composite.config.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.definition.ColumnDefinition;
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.Place;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.definition.UnionDefinition;
+import dev.composite.config.formula.Formula;
+import dev.composite.config.plan.OutputPlan.Column;
+import dev.composite.config.plan.OutputPlan.Input;
+import dev.composite.config.plan.OutputPlan.Input.Origin;
+import dev.composite.config.value.Coercion;
+import dev.composite.config.value.Suggestions;
+import dev.composite.config.value.ValueType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the output columns, and binds the names in them. */
+final class OutputPlanner {
+  private static final Place COLUMNS = Place.of("columns");
+  private static final Formula ITS_INPUT = Formula.reading("input");
+
+  private final Definition definition;
+  private final FieldResolver fields;
+  private final JoinPlanner join;
+  private final Problems problems;
+  private final boolean allFields;
+  private final List<ColumnDefinition> columns;
+  private final List<KeyPlanner.Choice> key;
+  private final RowFormulas rowFormulas;
+  private final List<Calculation> picks = new ArrayList<>();
+  private final Map<Integer, Integer> pickOfColumn = new HashMap<>();
+  private final Map<Integer, Match> matchOfKeyColumn = new HashMap<>();
+  private final List<OutputPlan.Rollup> rollups = new ArrayList<>();
+
+  OutputPlanner(Definition definition, FieldResolver fields, JoinPlanner join, Problems problems) {
+    this.definition = definition;
+    this.fields = fields;
+    this.join = join;
+    this.problems = problems;
+    Definition.Columns declared =
+        requireNonNullElse(definition.columns(), new Definition.Columns(false, List.of()));
+    KeyPlanner keys = new KeyPlanner(definition, fields, join, problems);
+    allFields = declared.all();
+    columns = allFields ? keys.impliedColumns() : declared.listed();
+    key = keys.choose(columns);
+    rowFormulas = new RowFormulas(columns, fields, problems);
+  }
+
+  OutputPlan plan() {
+    if (columns.isEmpty() && !allFields) {
+      problems.add(
+          COLUMNS,
+          ProblemCode.NO_COLUMNS,
+          "The table has no columns. List them under `columns`, or write `columns: all`.");
+    }
+    // Copies are picked first, because their order breaks ties between rows.
+    for (int index = 0; index < columns.size(); index++) {
+      checkShape(index);
+      pickIfPerRow(index);
+    }
+    List<OutputPlan.KeyPart> keyParts = planKey();
+    List<Column> planned = IntStream.range(0, columns.size()).mapToObj(this::planColumn).toList();
+    return new OutputPlan(
+        allFields, keyParts, recency(), List.copyOf(picks), List.copyOf(rollups), planned);
+  }
+
+  private void checkShape(int index) {
+    ColumnDefinition column = columns.get(index);
+    Place place = place(index);
+    String name = column.name();
+    if (name == null || name.isBlank()) {
+      problems.add(
+          place.at("name"), ProblemCode.MISSING_PROPERTY, "This column has no name. Add `name`.");
+    } else if (namesBefore(index).contains(name)) {
+      problems.add(
+          place,
+          ProblemCode.DUPLICATE_COLUMN,
+          "There is already a column `" + name + "`. Give this one another name.");
+    }
+    if (column.from() == null && column.formula() == null) {
+      problems.add(
+          place.at("formula"),
+          ProblemCode.MISSING_PROPERTY,
+          "This column does not say where its value comes from. Add `from` or `formula`.");
+    } else if (column.from() != null && column.formula() != null) {
+      problems.add(
+          place,
+          ProblemCode.CONFLICTING_PROPERTIES,
+          "A column has `from` or `formula`, not both. Keep one.");
+    }
+    if (column.separator() != null && column.rollup() != ColumnDefinition.RollupKind.CONCAT) {
+      problems.add(
+          place.at("separator"),
+          ProblemCode.NO_EFFECT,
+          "`separator` is only for `rollup: concat`. Remove it.");
+    }
+  }
+
+  private void pickIfPerRow(int index) {
+    ColumnDefinition column = columns.get(index);
+    boolean isKey = key.stream().anyMatch(part -> part.column() == index);
+    if (column.rollup() != null || (column.from() == null && !isKey)) {
+      return;
+    }
+    Calculation pick =
+        allFields && definition.join() == null
+            ? Calculation.copying(
+                fields.ofEverySource(requireNonNull(column.from()), place(index)), null)
+            : rowFormulas.plan(index, place(index), type(index));
+    if (isKey && column.from() != null && !pick.inputs().isEmpty()) {
+      Match equal = join.equalTo(pick.inputs().get(0).slots().get(0));
+      if (equal != null) {
+        matchOfKeyColumn.put(index, equal);
+        pick = Calculation.copying(join.filledFrom(equal), pick.type());
+      }
+    }
+    pickOfColumn.put(index, picks.size());
+    picks.add(pick);
+  }
+
+  private List<OutputPlan.KeyPart> planKey() {
+    List<OutputPlan.KeyPart> parts = new ArrayList<>();
+    List<Match> asMatches = new ArrayList<>();
+    for (KeyPlanner.Choice choice : key) {
+      Match equal = matchOfKeyColumn.get(choice.column());
+      Coercion coercion =
+          requireNonNullElse(choice.coercion(), equal == null ? Coercion.STRING : equal.coercion());
+      parts.add(
+          new OutputPlan.KeyPart(
+              requireNonNull(pickOfColumn.get(choice.column())), choice.column(), coercion));
+      if (equal != null && columns.get(choice.column()).type() == null) {
+        asMatches.add(new Match(equal.slots(), coercion));
+      }
+    }
+    if (!key.isEmpty() && asMatches.size() == key.size()) {
+      join.alignWith(asMatches);
+    }
+    return parts;
+  }
+
+  private Column planColumn(int index) {
+    ColumnDefinition column = columns.get(index);
+    String name = requireNonNullElse(column.name(), "");
+    Integer pick = pickOfColumn.get(index);
+    if (pick != null) {
+      return new Column(name, ITS_INPUT, List.of(new Input(Origin.PICK, pick)), null);
+    }
+    if (column.rollup() != null) {
+      rollups.add(planRollup(index, column.rollup()));
+      return new Column(
+          name, ITS_INPUT, List.of(new Input(Origin.ROLLUP, rollups.size() - 1)), type(index));
+    }
+    Place place = place(index).at("formula");
+    Formula formula =
+        column.formula() == null ? null : Parsing.formula(column.formula(), place, problems);
+    if (formula == null) {
+      return new Column(name, ITS_INPUT, List.of(), type(index));
+    }
+    return new Column(
+        name,
+        formula,
+        formula.names().stream().map(read -> bind(read, index, place)).toList(),
+        type(index));
+  }
+
+  private Input bind(String name, int column, Place place) {
+    List<String> earlier = namesBefore(column);
+    if (earlier.contains(name)) {
+      return new Input(Origin.COLUMN, earlier.indexOf(name));
+    }
+    if (!fields.isField(name) && !name.contains(".")) {
+      String mend =
+          namesBefore(columns.size()).contains(name)
+              ? "Move this column below it."
+              : "A field is written alias.field. " + Suggestions.choose(name, earlier);
+      problems.add(
+          place, ProblemCode.INVALID_FORMULA, "`" + name + "` is not an earlier column. " + mend);
+      return new Input(Origin.COLUMN, 0);
+    }
+    Calculation pick =
+        Calculation.copying(
+            requireNonNullElse(fields.resolve(name, place), new FieldRef(List.of())), null);
+    if (!picks.contains(pick)) {
+      picks.add(pick);
+    }
+    return new Input(Origin.PICK, picks.indexOf(pick));
+  }
+
+  private OutputPlan.Rollup planRollup(int index, ColumnDefinition.RollupKind kind) {
+    ColumnDefinition column = columns.get(index);
+    int counted = fields.aliases().indexOf(requireNonNullElse(column.from(), "."));
+    boolean countsRows = counted >= 0 && kind == ColumnDefinition.RollupKind.COUNT;
+    Calculation input = countsRows ? RowFormulas.ONE : rowFormulas.plan(index, place(index), null);
+    long sources = countsRows ? 1L << counted : input.sources();
+    if (sources == 0) {
+      sources = fields.allSources();
+    }
+    UnionDefinition union = definition.union();
+    boolean summarised =
+        definition.join() == null
+            ? union == null || union.dedup() != UnionDefinition.Dedup.CONTENT_HASH
+            : Long.bitCount(sources) == 1 && join.canSummarise(Long.numberOfTrailingZeros(sources));
+    return new OutputPlan.Rollup(
+        kind, input, sources, requireNonNullElse(column.separator(), ", "), summarised);
+  }
+
+  /** In a join each source has its turn; in a union the rows of all sources compete at once. */
+  private List<FieldRef> recency() {
+    List<Slot> slots = new ArrayList<>();
+    for (int source = 0; source < definition.sources().size(); source++) {
+      String field = definition.sources().get(source).updatedAt();
+      if (field != null) {
+        slots.add(fields.slot(source, field, Place.of("sources").at(source).at("updatedAt")));
+      }
+    }
+    if (definition.join() == null && !slots.isEmpty()) {
+      return List.of(new FieldRef(slots));
+    }
+    return slots.stream().map(slot -> new FieldRef(List.of(slot))).toList();
+  }
+
+  private @Nullable ValueType type(int index) {
+    return Parsing.type(columns.get(index).type(), place(index).at("type"), problems);
+  }
+
+  private List<String> namesBefore(int index) {
+    return columns.subList(0, index).stream()
+        .map(column -> requireNonNullElse(column.name(), ""))
+        .toList();
+  }
+
+  private Place place(int index) {
+    return allFields ? Place.of("key") : COLUMNS.at(index);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.composite.config.plan;
+
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * What a job runs for one composite.
+ *
+ * @param fingerprint the same for two plans exactly when one may resume from the other's state
+ * @param stages the chain of joins; empty for a union or a single source
+ * @param matchesEmptyKeys whether an empty match key is a value like any other
+ */
+public record Plan(
+    String id,
+    String fingerprint,
+    Duration window,
+    ZoneId zone,
+    boolean onDemand,
+    Combination combination,
+    boolean dedupsByContent,
+    boolean matchesEmptyKeys,
+    List<SourcePlan> sources,
+    List<StagePlan> stages,
+    OutputPlan output)
+    implements Serializable {
+
+  /** How the sources come together. */
+  public enum Combination {
+    SINGLE_SOURCE,
+    JOIN,
+    PERMISSIVE_UNION,
+    STRICT_UNION;
+
+    public boolean isUnion() {
+      return this == PERMISSIVE_UNION || this == STRICT_UNION;
+    }
+  }
+
+  public List<String> aliases() {
+    return sources.stream().map(SourcePlan::alias).toList();
+  }
+
+  /** Whether the last stage is keyed by the table's own key, and so can make the rows itself. */
+  public boolean lastStageProjects() {
+    return !stages.isEmpty() && stages.get(stages.size() - 1).hasTableKey();
+  }
+}

@@ -1,0 +1,250 @@
+package dev.composite.config.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.JoinDefinition;
+import dev.composite.config.definition.Place;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.definition.UnionDefinition;
+import dev.composite.config.value.Limits;
+import dev.composite.config.value.Suggestions;
+import dev.composite.config.value.Texts;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a definition and makes its plan. It goes on past every problem, to report all at once. */
+public final class Planner {
+  private static final Pattern KEBAB_CASE = Pattern.compile("[a-z0-9]+(-[a-z0-9]+)*");
+  private static final Pattern ALIAS = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_-]*");
+  private static final int ID_CHARACTERS = 100;
+  private static final Duration DEFAULT_WINDOW = Duration.ofSeconds(2);
+  private static final Duration SHORTEST_WINDOW = Duration.ofMillis(10);
+  private static final Place SOURCES = Place.of("sources");
+
+  private final Definition definition;
+  private final Path workspace;
+  private final Problems problems;
+  private final FieldResolver fields;
+
+  public Planner(Definition definition, Path workspace, Problems problems) {
+    this.definition = definition;
+    this.workspace = workspace;
+    this.problems = problems;
+    List<String> aliases =
+        definition.sources().stream()
+            .map(source -> requireNonNullElse(source.alias(), ""))
+            .toList();
+    fields =
+        new FieldResolver(
+            aliases, definition.union() != null && definition.join() == null, problems);
+  }
+
+  public static boolean isValidId(String id) {
+    return id.length() <= ID_CHARACTERS && KEBAB_CASE.matcher(id).matches();
+  }
+
+  /** The plan, or null if the definition has an error. */
+  public @Nullable Plan plan() {
+    String id = checkId();
+    if (definition.sources().size() > Limits.SOURCES) {
+      problems.add(
+          SOURCES,
+          ProblemCode.LIMIT_EXCEEDED,
+          "A composite may have at most 60 sources. Read files of one shape as one source, with a glob.");
+      return null;
+    }
+    checkAliases();
+    checkDelivery();
+    Plan.Combination combination = combination();
+    JoinPlanner join = new JoinPlanner(definition, fields, problems);
+    OutputPlan output = new OutputPlanner(definition, fields, join, problems).plan();
+    Narrowing narrowing = new Narrowing(output, join);
+    List<SourcePlan> sources =
+        IntStream.range(0, definition.sources().size())
+            .mapToObj(index -> planSource(index, join, narrowing))
+            .toList();
+    Duration window = window();
+    ZoneId zone = zone();
+    if (problems.hasErrors()) {
+      return null;
+    }
+    UnionDefinition union = definition.union();
+    JoinDefinition joined = definition.join();
+    return new Plan(
+        id,
+        Fingerprints.of(definition),
+        window,
+        zone,
+        definition.rebuild() == Definition.Rebuild.ON_DEMAND,
+        combination,
+        union != null && union.dedup() == UnionDefinition.Dedup.CONTENT_HASH,
+        joined != null && joined.nullPolicy() == JoinDefinition.NullPolicy.MATCH,
+        sources,
+        join.stages(),
+        output);
+  }
+
+  /** Every field that the definition reads, once {@link #plan} has run. */
+  public List<FieldUse> fieldUses() {
+    return fields.uses();
+  }
+
+  private SourcePlan planSource(int index, JoinPlanner join, Narrowing narrowing) {
+    SourceDefinition source = definition.sources().get(index);
+    if (definition.join() == null && (source.unique() != null || source.join() != null)) {
+      problems.add(
+          SOURCES.at(index),
+          ProblemCode.NO_EFFECT,
+          "A source's `unique` and `join` are only for a join. Remove them.");
+    }
+    return new SourcePlan(
+        index,
+        fields.aliases().get(index),
+        new OriginPlanner(source, SOURCES.at(index), problems).plan(workspace),
+        new ShapingPlanner(source, index, fields, problems).plan(),
+        fields.fieldsOf(index),
+        join.matchFieldsOf(index),
+        narrowing.carried(index),
+        narrowing.isOnlySummarised(index));
+  }
+
+  private String checkId() {
+    String id = definition.id();
+    if (id == null) {
+      problems.add(
+          Place.of("id"),
+          ProblemCode.MISSING_ID,
+          "The composite has no id. Add one, as in `id: projects-with-revenue`.");
+    } else if (!isValidId(id)) {
+      String kebab =
+          Texts.fold(Texts.excerpt(id)).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
+      problems.add(
+          Place.of("id"),
+          ProblemCode.INVALID_ID,
+          "An id is at most 100 lower-case letters, digits and single hyphens. Write one such as `"
+              + (kebab.isEmpty() ? "my-table" : kebab)
+              + "`.");
+    }
+    return requireNonNullElse(id, "");
+  }
+
+  private void checkAliases() {
+    List<String> aliases = fields.aliases();
+    if (aliases.isEmpty()) {
+      problems.add(
+          SOURCES,
+          ProblemCode.NO_SOURCES,
+          "The composite has no sources. Add one, as in `sources: [{alias: orders, file: orders.csv}]`.");
+    }
+    for (int index = 0; index < aliases.size(); index++) {
+      String alias = aliases.get(index);
+      Place place = SOURCES.at(index).at("alias");
+      if (alias.isEmpty()) {
+        problems.add(
+            place,
+            ProblemCode.MISSING_PROPERTY,
+            "This source has no alias. Add one, as in `alias: orders`.");
+      } else if (!ALIAS.matcher(alias).matches()) {
+        problems.add(
+            place,
+            ProblemCode.INVALID_ALIAS,
+            "`"
+                + Texts.excerpt(alias)
+                + "` cannot be an alias. Start with a letter, and use only letters, digits, _ and -.");
+      } else if (aliases.indexOf(alias) < index) {
+        problems.add(
+            place,
+            ProblemCode.DUPLICATE_ALIAS,
+            "There is already a source `" + alias + "`. Give this one another alias.");
+      }
+    }
+  }
+
+  private Plan.Combination combination() {
+    UnionDefinition union = definition.union();
+    boolean joins = definition.join() != null;
+    int sources = definition.sources().size();
+    if (joins && union != null) {
+      problems.add(
+          Place.of("union"),
+          ProblemCode.CONFLICTING_PROPERTIES,
+          "Sources are either joined or put in a union. Keep one of `join` and `union`.");
+    } else if (sources == 1 && (joins || union != null)) {
+      problems.add(
+          Place.of(joins ? "join" : "union"),
+          ProblemCode.CONFLICTING_PROPERTIES,
+          "One source takes neither `join` nor `union`. Remove it, or add a source.");
+    } else if (sources > 1 && !joins && union == null) {
+      problems.add(
+          SOURCES.at(1),
+          ProblemCode.SOURCE_NOT_JOINED,
+          "Nothing says how these sources come together. Add `join` or `union: {}`.");
+    }
+    if (union == null) {
+      return joins ? Plan.Combination.JOIN : Plan.Combination.SINGLE_SOURCE;
+    }
+    return union.schema() == UnionDefinition.Schema.STRICT
+        ? Plan.Combination.STRICT_UNION
+        : Plan.Combination.PERMISSIVE_UNION;
+  }
+
+  private void checkDelivery() {
+    if (!definition.bound().isEmpty()) {
+      problems.add(
+          Place.of("bound"),
+          ProblemCode.NOT_SUPPORTED,
+          "Bound tables cannot be written in this version. Remove `bound`, and read the table with `composite rows`.");
+    }
+    if (definition.activity() != null) {
+      problems.add(
+          Place.of("activity"),
+          ProblemCode.NOT_SUPPORTED,
+          "Activity cannot be sent to Kafka in this version. Remove `activity`, and read it with `composite activity`.");
+    }
+    if (definition.gate() != null) {
+      problems.add(
+          Place.of("gate"),
+          ProblemCode.NO_EFFECT,
+          "This version holds no window for review, so these thresholds are not applied.");
+    }
+  }
+
+  private Duration window() {
+    Duration window = requireNonNullElse(definition.window(), DEFAULT_WINDOW);
+    if (window.compareTo(SHORTEST_WINDOW) < 0) {
+      problems.add(
+          Place.of("window"),
+          ProblemCode.INVALID_VALUE,
+          "A window is a Flink checkpoint. Make it 10ms or longer.");
+    }
+    return window;
+  }
+
+  private ZoneId zone() {
+    String zone = definition.timezone();
+    try {
+      return zone == null ? ZoneOffset.UTC : ZoneId.of(zone);
+    } catch (DateTimeException unknown) {
+      problems.add(
+          Place.of("timezone"),
+          ProblemCode.INVALID_VALUE,
+          "There is no time zone "
+              + Texts.quote(String.valueOf(zone))
+              + ". "
+              + Suggestions.choose(
+                  String.valueOf(zone), new TreeSet<>(ZoneId.getAvailableZoneIds())));
+      return ZoneOffset.UTC;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.composite.config.plan;
+
+import dev.composite.config.definition.ColumnDefinition;
+import dev.composite.config.definition.Place;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.formula.Formula;
+import dev.composite.config.value.ValueType;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans what is worked out for each joined row: a copy, a key formula, or the input of a roll-up.
+ */
+final class RowFormulas {
+  /** Rolled up to count rows. It also stands in for what is invalid, so that checking goes on. */
+  static final Calculation ONE = new Calculation(Formula.parse("1"), List.of(), null);
+
+  private final List<ColumnDefinition> columns;
+  private final FieldResolver fields;
+  private final Problems problems;
+
+  RowFormulas(List<ColumnDefinition> columns, FieldResolver fields, Problems problems) {
+    this.columns = columns;
+    this.fields = fields;
+    this.problems = problems;
+  }
+
+  Calculation plan(int column, Place place, @Nullable ValueType type) {
+    String from = columns.get(column).from();
+    if (from != null) {
+      FieldRef field = fields.resolve(from, place.at("from"));
+      return field == null ? ONE : Calculation.copying(field, type);
+    }
+    String text = columns.get(column).formula();
+    Formula formula = text == null ? null : Parsing.formula(text, place.at("formula"), problems);
+    if (formula == null) {
+      return ONE;
+    }
+    List<FieldRef> inputs =
+        formula.names().stream()
+            .map(name -> field(name, column, place.at("formula")))
+            .filter(Objects::nonNull)
+            .toList();
+    return inputs.size() == formula.names().size() ? new Calculation(formula, inputs, type) : ONE;
+  }
+
+  /** An earlier column that is a plain copy stands for its field. */
+  private @Nullable FieldRef field(String name, int column, Place place) {
+    for (ColumnDefinition earlier : columns.subList(0, column)) {
+      String from = earlier.from();
+      if (name.equals(earlier.name())
+          && from != null
+          && earlier.rollup() == null
+          && earlier.type() == null) {
+        return fields.resolve(from, place);
+      }
+    }
+    if (fields.isField(name) || name.contains(".")) {
+      return fields.resolve(name, place);
+    }
+    problems.add(
+        place,
+        ProblemCode.INVALID_FORMULA,
+        "`"
+            + name
+            + "` is not a field. The formula of a key or a roll-up is worked out for each source row, so write alias.field.");
+    return null;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.composite.config.plan;
+
+import dev.composite.config.definition.Place;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.formula.Formula;
+import dev.composite.config.value.ValueType;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks what one source does to its records: its renames, types, computed fields and filter. */
+final class ShapingPlanner {
+  private final SourceDefinition source;
+  private final int index;
+  private final Place place;
+  private final FieldResolver fields;
+  private final Problems problems;
+
+  ShapingPlanner(SourceDefinition source, int index, FieldResolver fields, Problems problems) {
+    this.source = source;
+    this.index = index;
+    this.place = Place.of("sources").at(index);
+    this.fields = fields;
+    this.problems = problems;
+  }
+
+  Shaping plan() {
+    source.key().forEach(field -> expect(field, place.at("key")));
+    String where = source.where();
+    return new Shaping(
+        Set.copyOf(source.empty()),
+        renames(),
+        types(),
+        computed(),
+        where == null ? null : formula(where, place.at("where")),
+        source.key());
+  }
+
+  private Map<String, String> renames() {
+    Set<String> newNames = new HashSet<>();
+    for (Map.Entry<String, String> rename : source.rename().entrySet()) {
+      Place entry = place.at("rename").at(rename.getKey());
+      fields.expect(index, rename.getKey(), FieldUse.Moment.BEFORE_RENAME, entry);
+      if (rename.getValue().isBlank() || !newNames.add(rename.getValue())) {
+        problems.add(
+            entry,
+            ProblemCode.INVALID_VALUE,
+            "Give `" + rename.getKey() + "` a new name that no other field is given.");
+      }
+    }
+    return source.rename();
+  }
+
+  private Map<String, ValueType> types() {
+    Map<String, ValueType> types = new LinkedHashMap<>();
+    for (Map.Entry<String, String> declared : source.types().entrySet()) {
+      Place entry = place.at("types").at(declared.getKey());
+      expect(declared.getKey(), entry);
+      ValueType type = Parsing.type(declared.getValue(), entry, problems);
+      if (type != null) {
+        types.put(declared.getKey(), type);
+      }
+    }
+    return types;
+  }
+
+  private Map<String, Formula> computed() {
+    Map<String, Formula> computed = new LinkedHashMap<>();
+    for (Map.Entry<String, String> declared : source.compute().entrySet()) {
+      Formula formula = formula(declared.getValue(), place.at("compute").at(declared.getKey()));
+      if (formula != null) {
+        computed.put(declared.getKey(), formula);
+      }
+    }
+    return computed;
+  }
+
+  private @Nullable Formula formula(String text, Place entry) {
+    Formula formula = Parsing.formula(text, entry, problems);
+    return formula == null ? null : formula.withNames(name -> ownField(name, entry));
+  }
+
+  private String ownField(String name, Place entry) {
+    String prefix = fields.aliases().get(index) + ".";
+    if (name.startsWith(prefix)) {
+      expect(name.substring(prefix.length()), entry);
+      return name.substring(prefix.length());
+    }
+    int dot = name.indexOf('.');
+    boolean unknownAlias = dot > 0 && !fields.aliases().contains(name.substring(0, dot));
+    problems.add(
+        entry,
+        unknownAlias ? ProblemCode.UNKNOWN_ALIAS : ProblemCode.INVALID_FORMULA,
+        "`"
+            + name
+            + "` is not a field of this source, and only those can be read here. Write `"
+            + prefix
+            + name.substring(dot + 1)
+            + "`, or put text in \"quotes\".");
+    return name;
+  }
+
+  private void expect(String field, Place entry) {
+    fields.expect(index, field, FieldUse.Moment.AFTER_RENAME, entry);
+  }
+}

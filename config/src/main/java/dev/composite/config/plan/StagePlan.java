@@ -1,0 +1,54 @@
+package dev.composite.config.plan;
+
+import dev.composite.config.definition.JoinDefinition;
+import dev.composite.config.value.Coercion;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * One link of the join chain: consecutive sources that match on the same key. Side 0 is the rows so
+ * far, and each step adds a side.
+ *
+ * @param leftKey where the rows so far have each part of the key
+ * @param leftSource the source that the rows so far stand for in notes
+ * @param leftUnique whether side 0 is a source that must not repeat a key
+ * @param hasTableKey whether the key is also the table's key, part for part
+ */
+public record StagePlan(
+    List<Coercion> coercions,
+    List<FieldRef> leftKey,
+    int leftSource,
+    boolean leftUnique,
+    List<Step> steps,
+    boolean hasTableKey)
+    implements Serializable {
+
+  /**
+   * One source being joined.
+   *
+   * @param anchors for each part of the key, a bit for each side that this source is matched with
+   */
+  public record Step(
+      int source,
+      JoinDefinition.JoinType type,
+      List<FieldRef> key,
+      List<Long> anchors,
+      boolean unique)
+      implements Serializable {}
+
+  public int sideCount() {
+    return steps.size() + 1;
+  }
+
+  public int source(int side) {
+    return side == 0 ? leftSource : steps.get(side - 1).source();
+  }
+
+  public List<FieldRef> key(int side) {
+    return side == 0 ? leftKey : steps.get(side - 1).key();
+  }
+
+  public boolean isUnique(int side) {
+    return side == 0 ? leftUnique : steps.get(side - 1).unique();
+  }
+}

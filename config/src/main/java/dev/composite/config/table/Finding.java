@@ -1,0 +1,37 @@
+package dev.composite.config.table;
+
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Value;
+import java.util.List;
+
+/**
+ * One key, row or record that an activity entry lists. Findings with the same code, source and
+ * column make one entry.
+ *
+ * @param source the alias that it is listed under, or nothing
+ * @param column the column or field that it is listed under, or nothing
+ * @param subject what is listed, as a key
+ * @param detail the cause, or nothing where the code says it all
+ */
+public record Finding(
+    ActivityCode code, String source, String column, String subject, String detail) {
+
+  public static Finding ofSource(ActivityCode code, String source, String subject, String detail) {
+    return new Finding(code, source, "", subject, detail);
+  }
+
+  /** A subject that is not a row's key: a place in a file, say. */
+  public static String subject(String text) {
+    return Keys.of(List.of(Value.of(text)));
+  }
+
+  /**
+   * What identifies the finding, whatever its detail.
+   *
+   * @param owner tells apart findings of one entry that have the same subject
+   */
+  public String id(String owner) {
+    return Keys.published(
+        code.name() + '/' + source + '/' + column.length() + '/' + column + '/' + owner);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.composite.config.table;
+
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Reads rows by one layout. */
+public final class RowReader {
+  private final TableLayout layout;
+  private final FieldNames names;
+
+  public RowReader(TableLayout layout) {
+    this.layout = layout;
+    this.names = new FieldNames(layout.names());
+  }
+
+  /** The row's value in each column. A cell may spell its column's name as its own source does. */
+  public List<Value> values(String cells) {
+    Value[] values = new Value[layout.columns().size()];
+    Arrays.fill(values, Value.EMPTY);
+    ValueJson.parseObject(cells)
+        .forEach(
+            (name, value) -> {
+              int column = names.find(name);
+              if (column != FieldNames.ABSENT) {
+                values[column] = value;
+              }
+            });
+    return Arrays.asList(values);
+  }
+
+  /** The aliases that feed these cells of a row. */
+  public Set<String> sourcesOf(Collection<String> cells, TableRow row) {
+    long sources = 0;
+    for (String cell : cells) {
+      int column = names.find(cell);
+      if (column != FieldNames.ABSENT) {
+        for (TableLayout.Feed feed : layout.columns().get(column).feeds()) {
+          sources |= feed.resolve(row);
+        }
+      }
+    }
+    Set<String> aliases = new LinkedHashSet<>();
+    for (; sources != 0; sources &= sources - 1) {
+      aliases.add(layout.aliases().get(Long.numberOfTrailingZeros(sources)));
+    }
+    return aliases;
+  }
+}

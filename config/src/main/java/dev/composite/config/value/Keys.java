@@ -1,0 +1,53 @@
+package dev.composite.config.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.NavigableMap;
+
+/** Keys are JSON arrays, as text. Their bytes and their hashes are frozen formats. */
+public final class Keys {
+  private static final int PUBLISHED_BYTES = 200;
+  private static final int CONTENT_HASH_DIGITS = 32;
+
+  private Keys() {}
+
+  public static String of(List<Value> parts) {
+    return ValueJson.array(parts);
+  }
+
+  /** The key as it is stored and shown to apps: itself or, past 200 bytes, its SHA-256. */
+  public static String published(String key) {
+    boolean fits =
+        key.length() <= PUBLISHED_BYTES / 3 || key.getBytes(UTF_8).length <= PUBLISHED_BYTES;
+    return fits ? key : sha256(key);
+  }
+
+  /** A key as people write it: its parts without brackets or quotes. */
+  public static String label(String key) {
+    return ValueJson.parseArray(key).stream()
+        .map(part -> part.isEmpty() ? "(empty)" : Texts.excerpt(part.text(), PUBLISHED_BYTES))
+        .collect(joining(", "));
+  }
+
+  /** Identifies a row by what it holds. The order of its fields and its empty ones do not count. */
+  public static String contentHash(NavigableMap<String, Value> fields) {
+    return sha256(ValueJson.object(fields)).substring(0, CONTENT_HASH_DIGITS);
+  }
+
+  public static String sha256(String text) {
+    return HexFormat.of().formatHex(newSha256().digest(text.getBytes(UTF_8)));
+  }
+
+  public static MessageDigest newSha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException impossible) {
+      throw new IllegalStateException("Every Java runtime has SHA-256", impossible);
+    }
+  }
+}

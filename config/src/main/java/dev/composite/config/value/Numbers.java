@@ -1,0 +1,105 @@
+package dev.composite.config.value;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/** Reads values as exact numbers, and keeps numbers within their limits. */
+public final class Numbers {
+  /** For division and averages, the only arithmetic that cannot be exact. */
+  public static final MathContext DIVISION = new MathContext(34, RoundingMode.HALF_UP);
+
+  private static final String PAST_THE_LIMIT =
+      "a number may have at most 1,000 digits, and an exponent within ±1,000";
+
+  private Numbers() {}
+
+  /** The number that a value is, or that its text reads as; otherwise null. */
+  public static @Nullable BigDecimal read(Value value) {
+    if (value instanceof Value.Decimal decimal) {
+      return decimal.number();
+    }
+    if (value instanceof Value.Text text) {
+      String trimmed = Texts.trim(text.text());
+      return isNumeral(trimmed) ? parseWithinLimits(trimmed) : null;
+    }
+    return null;
+  }
+
+  public static BigDecimal require(Value value) {
+    BigDecimal number = read(value);
+    if (number != null) {
+      return number;
+    }
+    String shown = Texts.quote(value.text());
+    boolean tooLarge = isNumeral(Texts.trim(value.text()));
+    throw new ValueException(
+        tooLarge ? shown + " is too large: " + PAST_THE_LIMIT : shown + " is not a number");
+  }
+
+  /** The result of a calculation, which fails if it is past the limits. */
+  public static Value checked(BigDecimal number) {
+    Value.Decimal result = new Value.Decimal(number);
+    if (!isWithinLimits(result.number())) {
+      throw new ValueException("the result is too large: " + PAST_THE_LIMIT);
+    }
+    return result;
+  }
+
+  private static @Nullable BigDecimal parseWithinLimits(String numeral) {
+    // Parsing is quadratic, so a numeral that cannot be within the limits is not parsed.
+    if (numeral.length() > Limits.NUMBER_DIGITS + Limits.NUMBER_EXPONENT + 10) {
+      return null;
+    }
+    try {
+      BigDecimal number = new BigDecimal(numeral);
+      if (number.signum() == 0) {
+        return BigDecimal.ZERO;
+      }
+      return isWithinLimits(number) ? number : null;
+    } catch (NumberFormatException exponentOverflow) {
+      return null;
+    }
+  }
+
+  private static boolean isWithinLimits(BigDecimal number) {
+    long exponent = (long) number.precision() - number.scale() - 1;
+    return number.precision() <= Limits.NUMBER_DIGITS
+        && Math.abs(exponent) <= Limits.NUMBER_EXPONENT;
+  }
+
+  private static boolean isNumeral(String text) {
+    int start = skipSign(text, 0);
+    int position = skipDigits(text, start);
+    int digits = position - start;
+    if (text.startsWith(".", position)) {
+      int fraction = position + 1;
+      position = skipDigits(text, fraction);
+      digits += position - fraction;
+    }
+    if (digits == 0) {
+      return false;
+    }
+    if (text.startsWith("e", position) || text.startsWith("E", position)) {
+      int exponent = skipSign(text, position + 1);
+      return exponent < text.length() && skipDigits(text, exponent) == text.length();
+    }
+    return position == text.length();
+  }
+
+  private static int skipSign(String text, int position) {
+    boolean signed = text.startsWith("-", position) || text.startsWith("+", position);
+    return signed ? position + 1 : position;
+  }
+
+  private static int skipDigits(String text, int start) {
+    int position = start;
+    while (position < text.length()
+        && text.charAt(position) >= '0'
+        && text.charAt(position) <= '9') {
+      position++;
+    }
+    return position;
+  }
+}

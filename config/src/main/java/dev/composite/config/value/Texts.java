@@ -1,0 +1,82 @@
+package dev.composite.config.value;
+
+import java.text.Normalizer;
+import java.util.Locale;
+
+/** How text is trimmed, folded, ordered and quoted, whatever the machine's locale. */
+public final class Texts {
+  private static final int EXCERPT_CODE_POINTS = 60;
+
+  private Texts() {}
+
+  /** Drops outer white space, no-break and zero-width spaces included. */
+  public static String trim(String text) {
+    int start = 0;
+    int end = text.length();
+    while (start < end && isSpace(text.charAt(start))) {
+      start++;
+    }
+    while (end > start && isSpace(text.charAt(end - 1))) {
+      end--;
+    }
+    return text.substring(start, end);
+  }
+
+  /** The form in which keys and field names are compared: NFC, trimmed and in lower case. */
+  public static String fold(String text) {
+    String composed = isAscii(text) ? text : Normalizer.normalize(text, Normalizer.Form.NFC);
+    return trim(composed).toLowerCase(Locale.ROOT);
+  }
+
+  public static int compareByCodePoint(String left, String right) {
+    int index = 0;
+    while (index < left.length() && index < right.length()) {
+      int leftPoint = left.codePointAt(index);
+      int rightPoint = right.codePointAt(index);
+      if (leftPoint != rightPoint) {
+        return Integer.compare(leftPoint, rightPoint);
+      }
+      index += Character.charCount(leftPoint);
+    }
+    return Integer.compare(left.length(), right.length());
+  }
+
+  /** The start of a text, short enough for a message. */
+  public static String excerpt(String text) {
+    return excerpt(text, EXCERPT_CODE_POINTS);
+  }
+
+  public static String excerpt(String text, int codePoints) {
+    if (text.length() <= codePoints || text.codePointCount(0, text.length()) <= codePoints) {
+      return text;
+    }
+    return text.substring(0, text.offsetByCodePoints(0, codePoints - 1)) + "…";
+  }
+
+  public static String quote(String text) {
+    return '"' + excerpt(text) + '"';
+  }
+
+  /** "1 row", "2,000 rows". */
+  public static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  private static boolean isAscii(String text) {
+    for (int index = 0; index < text.length(); index++) {
+      if (text.charAt(index) >= 0x80) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isSpace(char character) {
+    if (character > ' ' && character < 0x7F) {
+      return false;
+    }
+    boolean zeroWidth =
+        (character >= 0x200B && character <= 0x200D) || character == 0x2060 || character == 0xFEFF;
+    return zeroWidth || Character.isWhitespace(character) || Character.isSpaceChar(character);
+  }
+}

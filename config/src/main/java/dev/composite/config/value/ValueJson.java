@@ -1,0 +1,119 @@
+package dev.composite.config.value;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Values as JSON that keeps their type: {@code null}, text, a number, a boolean, {@code {"date":…}}
+ * or {@code {"timestamp":…}}. Keys and stored rows are written this way, so the form is frozen.
+ */
+public final class ValueJson {
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNumberLength(Integer.MAX_VALUE)
+                  .maxStringLength(Integer.MAX_VALUE)
+                  .maxNameLength(Integer.MAX_VALUE)
+                  .build())
+          .build();
+
+  private ValueJson() {}
+
+  public static String array(List<Value> values) {
+    StringBuilder json = new StringBuilder().append('[');
+    for (Value value : values) {
+      append(json.length() > 1 ? json.append(',') : json, value);
+    }
+    return json.append(']').toString();
+  }
+
+  /** An object of the cells that are not empty, in their order. */
+  public static String object(Map<String, Value> cells) {
+    StringBuilder json = new StringBuilder(128).append('{');
+    cells.forEach(
+        (name, value) -> {
+          if (!value.isEmpty()) {
+            appendText(json.length() > 1 ? json.append(',') : json, name);
+            append(json.append(':'), value);
+          }
+        });
+    return json.append('}').toString();
+  }
+
+  public static List<Value> parseArray(String json) {
+    try (JsonParser parser = JSON.createParser(json)) {
+      List<Value> values = new ArrayList<>();
+      parser.nextToken();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        values.add(read(parser));
+      }
+      return values;
+    } catch (IOException damaged) {
+      throw new UncheckedIOException(damaged);
+    }
+  }
+
+  public static Map<String, Value> parseObject(String json) {
+    try (JsonParser parser = JSON.createParser(json)) {
+      Map<String, Value> cells = new LinkedHashMap<>();
+      parser.nextToken();
+      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+        parser.nextToken();
+        cells.put(name, read(parser));
+      }
+      return cells;
+    } catch (IOException damaged) {
+      throw new UncheckedIOException(damaged);
+    }
+  }
+
+  private static void append(StringBuilder json, Value value) {
+    if (value instanceof Value.Text) {
+      appendText(json, value.text());
+    } else if (value instanceof Value.Decimal || value instanceof Value.Bool) {
+      json.append(value.text());
+    } else if (value instanceof Value.Date) {
+      json.append("{\"date\":\"").append(value.text()).append("\"}");
+    } else if (value instanceof Value.Timestamp) {
+      json.append("{\"timestamp\":\"").append(value.text()).append("\"}");
+    } else {
+      json.append("null");
+    }
+  }
+
+  private static void appendText(StringBuilder json, String text) {
+    JsonStringEncoder.getInstance().quoteAsString(text, json.append('"'));
+    json.append('"');
+  }
+
+  private static Value read(JsonParser parser) throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token == JsonToken.START_OBJECT) {
+      boolean isDate = parser.nextFieldName().equals("date");
+      String text = parser.nextTextValue();
+      parser.nextToken();
+      return isDate
+          ? new Value.Date(LocalDate.parse(text))
+          : new Value.Timestamp(Instant.parse(text));
+    }
+    if (token.isNumeric()) {
+      return Value.of(parser.getDecimalValue());
+    }
+    if (token.isBoolean()) {
+      return Value.of(parser.getBooleanValue());
+    }
+    return token == JsonToken.VALUE_NULL ? Value.EMPTY : Value.of(parser.getText());
+  }
+}

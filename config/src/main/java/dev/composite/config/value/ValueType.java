@@ -1,0 +1,112 @@
+package dev.composite.config.value;
+
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A declared type, such as {@code integer} or {@code date dd/MM/yyyy}, and the conversion to it.
+ */
+public final class ValueType implements Serializable {
+  public static final List<String> NAMES =
+      List.of("text", "number", "integer", "boolean", "date", "timestamp");
+
+  public static final ValueType BOOLEAN = new ValueType(Kind.BOOLEAN, null);
+
+  private enum Kind {
+    TEXT,
+    NUMBER,
+    INTEGER,
+    BOOLEAN,
+    DATE,
+    TIMESTAMP
+  }
+
+  private final Kind kind;
+  private final @Nullable String pattern;
+  private transient @Nullable DateTimeFormatter formatter;
+
+  private ValueType(Kind kind, @Nullable String pattern) {
+    this.kind = kind;
+    this.pattern = pattern;
+  }
+
+  public static ValueType parse(String declaration) {
+    String[] words = declaration.strip().split("\\s+", 2);
+    if (!NAMES.contains(words[0])) {
+      throw new ValueException(
+          Texts.quote(words[0]) + " is not a type. " + Suggestions.choose(words[0], NAMES));
+    }
+    Kind kind = Kind.valueOf(words[0].toUpperCase(Locale.ROOT));
+    if (words.length == 1) {
+      return new ValueType(kind, null);
+    }
+    if (kind != Kind.DATE && kind != Kind.TIMESTAMP) {
+      throw new ValueException(
+          "only a date or a timestamp takes a pattern. Write just `" + words[0] + "`.");
+    }
+    ValueType type = new ValueType(kind, words[1]);
+    type.formatter = Times.formatter(words[1]);
+    return type;
+  }
+
+  /** Converts a value. Empty stays empty, and so does blank text unless text is asked for. */
+  public Value convert(Value value, ZoneId zone) {
+    boolean blank = value instanceof Value.Text && Texts.trim(value.text()).isEmpty();
+    if (value.isEmpty() || (blank && kind != Kind.TEXT)) {
+      return Value.EMPTY;
+    }
+    return switch (kind) {
+      case TEXT -> Value.of(value.text());
+      case NUMBER -> Value.of(Numbers.require(value));
+      case INTEGER -> toInteger(value);
+      case BOOLEAN -> Value.of(toBoolean(value));
+      case DATE -> Times.date(toTime(value, zone).toLocalDate());
+      case TIMESTAMP -> new Value.Timestamp(toTime(value, zone).toInstant());
+    };
+  }
+
+  /** True or false, yes or no, or a number, of which only zero is false. */
+  public static boolean toBoolean(Value value) {
+    if (value instanceof Value.Bool bool) {
+      return bool.truth();
+    }
+    BigDecimal number = Numbers.read(value);
+    if (number != null) {
+      return number.signum() != 0;
+    }
+    return switch (Texts.fold(value.text())) {
+      case "true", "t", "yes", "y" -> true;
+      case "false", "f", "no", "n" -> false;
+      default -> throw new ValueException(Texts.quote(value.text()) + " is not true or false");
+    };
+  }
+
+  private static Value toInteger(Value value) {
+    Value.Decimal number = new Value.Decimal(Numbers.require(value));
+    if (number.number().scale() > 0) {
+      throw new ValueException(Texts.quote(value.text()) + " is not a whole number");
+    }
+    return number;
+  }
+
+  private ZonedDateTime toTime(Value value, ZoneId zone) {
+    if (pattern == null || value instanceof Value.Date || value instanceof Value.Timestamp) {
+      return Times.require(value, zone);
+    }
+    if (formatter == null) {
+      formatter = Times.formatter(pattern);
+    }
+    try {
+      return Times.parse(value.text(), formatter, zone);
+    } catch (DateTimeException mismatch) {
+      throw new ValueException(Texts.quote(value.text()) + " is not a date of the form " + pattern);
+    }
+  }
+}

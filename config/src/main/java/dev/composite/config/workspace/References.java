@@ -1,0 +1,112 @@
+package dev.composite.config.workspace;
+
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.Place;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.value.Suggestions;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks what the files of one workspace say about each other. */
+final class References {
+  private final List<DefinitionFile> files;
+  private final Set<String> connections;
+
+  References(List<DefinitionFile> files, Set<String> connections) {
+    this.files = files;
+    this.connections = connections;
+  }
+
+  void check(DefinitionFile file) {
+    Definition definition = file.definition();
+    if (definition == null) {
+      return;
+    }
+    for (DefinitionFile other : files) {
+      if (!other.path().equals(file.path())
+          && file.id().isPresent()
+          && other.id().equals(file.id())) {
+        file.problems()
+            .add(
+                Place.of("id"),
+                ProblemCode.DUPLICATE_ID,
+                other.fileName() + " has the same id. Give one of them another.");
+      }
+    }
+    for (int index = 0; index < definition.sources().size(); index++) {
+      SourceDefinition source = definition.sources().get(index);
+      Place place = Place.of("sources").at(index);
+      checkConnection(source.connection(), place, file.problems());
+      if (source.composite() != null) {
+        checkComposite(source.composite(), file, place);
+      }
+    }
+    for (int index = 0; index < definition.bound().size(); index++) {
+      checkConnection(
+          definition.bound().get(index).connection(), Place.of("bound").at(index), file.problems());
+    }
+  }
+
+  private void checkConnection(@Nullable String name, Place place, Problems problems) {
+    if (name != null && !connections.contains(name)) {
+      problems.add(
+          place.at("connection"),
+          ProblemCode.UNKNOWN_CONNECTION,
+          "connections.yaml has no connection `"
+              + name
+              + "`. "
+              + Suggestions.choose(name, connections));
+    }
+  }
+
+  private void checkComposite(String id, DefinitionFile reader, Place place) {
+    List<String> ids = files.stream().flatMap(file -> file.id().stream()).toList();
+    if (!ids.contains(id)) {
+      reader
+          .problems()
+          .add(
+              place.at("composite"),
+              ProblemCode.UNKNOWN_COMPOSITE,
+              "The workspace has no composite `" + id + "`. " + Suggestions.choose(id, ids));
+      return;
+    }
+    String readerId = reader.id().orElse("");
+    List<String> path = pathBetween(id, readerId, new HashSet<>());
+    if (!path.isEmpty()) {
+      reader
+          .problems()
+          .add(
+              place.at("composite"),
+              ProblemCode.DEPENDENCY_CYCLE,
+              "`"
+                  + readerId
+                  + "` would read itself: it reads "
+                  + String.join(", which reads ", path)
+                  + ". Remove one of these sources.");
+    }
+  }
+
+  /** The ids from one composite to another that it reads, both included; empty if it does not. */
+  private List<String> pathBetween(String start, String goal, Set<String> visited) {
+    if (start.equals(goal)) {
+      return List.of(goal);
+    }
+    if (!visited.add(start)) {
+      return List.of();
+    }
+    return files.stream()
+        .filter(file -> file.id().equals(Optional.of(start)))
+        .flatMap(file -> file.dependencies().stream())
+        .map(next -> pathBetween(next, goal, visited))
+        .filter(rest -> !rest.isEmpty())
+        .findFirst()
+        .map(rest -> Stream.concat(Stream.of(start), rest.stream()).toList())
+        .orElse(List.of());
+  }
+}

@@ -1,0 +1,101 @@
+package dev.composite.config.workspace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.DefinitionReader;
+import dev.composite.config.definition.Problem;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Planner;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * A folder's definitions as they were at one moment.
+ *
+ * @param selected the files that the user's path names: one, or all
+ */
+public record Workspace(
+    Path folder,
+    List<DefinitionFile> files,
+    List<DefinitionFile> selected,
+    List<Problem> connectionProblems) {
+  public static final String CONNECTIONS = "connections.yaml";
+
+  /** Loads the workspace that a path is, or that the definition file at that path is in. */
+  public static Workspace load(Path path) throws IOException {
+    Path absolute = path.toAbsolutePath().normalize();
+    boolean whole = Files.isDirectory(absolute);
+    Path folder = whole ? absolute : requireNonNull(absolute.getParent());
+    NavigableSet<Path> paths = definitionPaths(folder);
+    if (!whole) {
+      paths.add(absolute);
+    }
+    List<DefinitionFile> drafts = paths.stream().map(Workspace::read).toList();
+
+    Path connectionsFile = folder.resolve(CONNECTIONS);
+    Problems connectionProblems = new Problems(connectionsFile);
+    Set<String> connections =
+        Files.exists(connectionsFile)
+            ? DefinitionReader.readConnections(connectionsFile, connectionProblems).keySet()
+            : Set.of();
+    drafts.forEach(new References(drafts, connections)::check);
+
+    List<DefinitionFile> files = drafts.stream().map(draft -> plan(draft, folder)).toList();
+    List<DefinitionFile> selected =
+        files.stream().filter(file -> whole || file.path().equals(absolute)).toList();
+    return new Workspace(folder, files, selected, connectionProblems.inLineOrder());
+  }
+
+  /** Every {@code *.yaml} that defines a composite. Hidden files are editors' drafts. */
+  public static NavigableSet<Path> definitionPaths(Path folder) throws IOException {
+    NavigableSet<Path> paths = new TreeSet<>();
+    try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder, "[!.]*.yaml")) {
+      listing.forEach(paths::add);
+    }
+    paths.remove(folder.resolve(CONNECTIONS));
+    paths.removeIf(Files::isDirectory);
+    return paths;
+  }
+
+  /** The ids of the composites that the given one reads. */
+  public List<String> dependenciesOf(String id) {
+    return files.stream()
+        .filter(file -> file.id().equals(Optional.of(id)))
+        .flatMap(file -> file.dependencies().stream())
+        .toList();
+  }
+
+  /** The ids of the composites that read the given one. */
+  public List<String> readersOf(String id) {
+    return files.stream()
+        .filter(file -> file.dependencies().contains(id))
+        .flatMap(file -> file.id().stream())
+        .toList();
+  }
+
+  private static DefinitionFile read(Path path) {
+    Problems problems = new Problems(path);
+    return new DefinitionFile(
+        path, DefinitionReader.readDefinition(path, problems), null, List.of(), problems);
+  }
+
+  private static DefinitionFile plan(DefinitionFile draft, Path folder) {
+    Definition definition = draft.definition();
+    if (definition == null) {
+      return draft;
+    }
+    Planner planner = new Planner(definition, folder, draft.problems());
+    Plan plan = planner.plan();
+    return new DefinitionFile(
+        draft.path(), definition, plan, planner.fieldUses(), draft.problems());
+  }
+}
