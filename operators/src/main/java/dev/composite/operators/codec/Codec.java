@@ -1,0 +1,32 @@
+package dev.composite.operators.codec;
+
+import java.io.Serializable;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+
+/** How one immutable type is packed. It needs a public constructor without arguments. */
+public interface Codec<T> extends Serializable {
+  Class<T> type();
+
+  void write(T value, Packer packer);
+
+  T read(Unpacker unpacker);
+
+  default Packed pack(T value) {
+    Packer packer = new Packer();
+    write(value, packer);
+    return packer.pack();
+  }
+
+  default T unpack(Packed packed) {
+    return read(packed.unpack());
+  }
+
+  default TypeInformation<T> typeInformation() {
+    return new CodecTypeInformation<>(this);
+  }
+
+  default TypeSerializer<T> serializer() {
+    return new CodecSerializer<>(this);
+  }
+}

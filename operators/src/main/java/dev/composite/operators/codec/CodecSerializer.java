@@ -1,0 +1,140 @@
+package dev.composite.operators.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.util.InstantiationUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Flink's serializer for any type that has a {@link Codec}. */
+public final class CodecSerializer<T> extends TypeSerializer<T> {
+  /** Raise this with any change to what state holds, and migrate the older layouts. */
+  public static final int STATE_FORMAT = 1;
+
+  private static final long serialVersionUID = 1;
+
+  private final Codec<T> codec;
+
+  CodecSerializer(Codec<T> codec) {
+    this.codec = codec;
+  }
+
+  @Override
+  public void serialize(T value, DataOutputView target) throws IOException {
+    codec.pack(value).writeTo(target);
+  }
+
+  @Override
+  public T deserialize(DataInputView source) throws IOException {
+    return codec.unpack(Packed.readFrom(source));
+  }
+
+  @Override
+  public T deserialize(T reuse, DataInputView source) throws IOException {
+    return deserialize(source);
+  }
+
+  @Override
+  public void copy(DataInputView source, DataOutputView target) throws IOException {
+    Packed.readFrom(source).writeTo(target);
+  }
+
+  @Override
+  public T copy(T value) {
+    return value;
+  }
+
+  @Override
+  public T copy(T value, T reuse) {
+    return value;
+  }
+
+  @Override
+  public boolean isImmutableType() {
+    return true;
+  }
+
+  @Override
+  public TypeSerializer<T> duplicate() {
+    return this;
+  }
+
+  @Override
+  public @Nullable T createInstance() {
+    return null;
+  }
+
+  @Override
+  public int getLength() {
+    return -1;
+  }
+
+  @Override
+  public TypeSerializerSnapshot<T> snapshotConfiguration() {
+    return new Snapshot<>(codec);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CodecSerializer<?> serializer
+        && serializer.codec.type() == codec.type();
+  }
+
+  @Override
+  public int hashCode() {
+    return codec.type().hashCode();
+  }
+
+  /** Records the codec and the format's version in a checkpoint. */
+  public static final class Snapshot<T> implements TypeSerializerSnapshot<T> {
+    private @Nullable Codec<T> codec;
+
+    public Snapshot() {}
+
+    private Snapshot(Codec<T> codec) {
+      this.codec = codec;
+    }
+
+    @Override
+    public int getCurrentVersion() {
+      return STATE_FORMAT;
+    }
+
+    @Override
+    public void writeSnapshot(DataOutputView output) throws IOException {
+      output.writeUTF(requireNonNull(codec).getClass().getName());
+    }
+
+    @Override
+    public void readSnapshot(int version, DataInputView input, ClassLoader loader)
+        throws IOException {
+      if (version > STATE_FORMAT) {
+        throw new IOException(
+            "This state has format "
+                + version
+                + ", from a newer version of Composite Tables. Upgrade, or"
+                + " rebuild without it. The published rows are not at risk.");
+      }
+      Class<Codec<T>> type = InstantiationUtil.resolveClassByName(input, loader);
+      codec = InstantiationUtil.instantiate(type);
+    }
+
+    @Override
+    public TypeSerializer<T> restoreSerializer() {
+      return requireNonNull(codec).serializer();
+    }
+
+    @Override
+    public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(
+        TypeSerializerSnapshot<T> older) {
+      return older.restoreSerializer().equals(restoreSerializer())
+          ? TypeSerializerSchemaCompatibility.compatibleAsIs()
+          : TypeSerializerSchemaCompatibility.incompatible();
+    }
+  }
+}

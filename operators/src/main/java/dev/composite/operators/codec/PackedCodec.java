@@ -1,0 +1,33 @@
+package dev.composite.operators.codec;
+
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+
+/** For state that its owner packs by itself. */
+public final class PackedCodec implements Codec<Packed> {
+  public static final TypeSerializer<Packed> SERIALIZER = new PackedCodec().serializer();
+
+  @Override
+  public Class<Packed> type() {
+    return Packed.class;
+  }
+
+  @Override
+  public void write(Packed value, Packer packer) {
+    packer.writePacked(value);
+  }
+
+  @Override
+  public Packed read(Unpacker unpacker) {
+    return unpacker.readPacked();
+  }
+
+  @Override
+  public Packed pack(Packed value) {
+    return value;
+  }
+
+  @Override
+  public Packed unpack(Packed packed) {
+    return packed;
+  }
+}

@@ -1,0 +1,133 @@
+package dev.composite.operators.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.composite.config.value.Value;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes {@link Packed} bytes. Zero, false, empty and absent are all written as bytes of zero. */
+public final class Packer {
+  private static final int LONG_DIGITS = 18;
+
+  private byte[] bytes = new byte[96];
+  private int size;
+
+  public int size() {
+    return size;
+  }
+
+  public Packed pack() {
+    return new Packed(Arrays.copyOf(bytes, size));
+  }
+
+  public void writeByte(int value) {
+    reserve(1);
+    bytes[size++] = (byte) value;
+  }
+
+  public void writeBoolean(boolean value) {
+    writeByte(value ? 1 : 0);
+  }
+
+  /** Zigzag, then seven bits a byte, so that small numbers of either sign are short. */
+  public void writeLong(long value) {
+    reserve(10);
+    long rest = (value << 1) ^ (value >> 63);
+    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+      bytes[size++] = (byte) (rest | 0x80);
+    }
+    bytes[size++] = (byte) rest;
+  }
+
+  public void writeText(String text) {
+    writeSized(text.getBytes(UTF_8));
+  }
+
+  public void writeTexts(List<String> texts) {
+    writeLong(texts.size());
+    texts.forEach(this::writeText);
+  }
+
+  public void writePacked(Packed packed) {
+    writeSized(packed.bytes);
+  }
+
+  public void writeOptional(@Nullable Packed packed) {
+    writeBoolean(packed != null);
+    if (packed != null) {
+      writePacked(packed);
+    }
+  }
+
+  public void writeDecimal(BigDecimal number) {
+    boolean large = number.precision() > LONG_DIGITS;
+    writeLong(2L * number.scale() + (large ? 1 : 0));
+    if (large) {
+      writeSized(number.unscaledValue().toByteArray());
+    } else {
+      writeLong(number.scaleByPowerOfTen(number.scale()).longValue());
+    }
+  }
+
+  public void writeValue(Value value) {
+    if (value instanceof Value.Text text) {
+      writeByte(ValueTags.TEXT);
+      writeText(text.text());
+    } else if (value instanceof Value.Decimal decimal) {
+      writeByte(ValueTags.DECIMAL);
+      writeDecimal(decimal.number());
+    } else if (value instanceof Value.Bool bool) {
+      writeByte(bool.truth() ? ValueTags.TRUE : ValueTags.FALSE);
+    } else if (value instanceof Value.Date date) {
+      writeByte(ValueTags.DATE);
+      writeLong(date.date().toEpochDay());
+    } else if (value instanceof Value.Timestamp timestamp) {
+      writeByte(ValueTags.TIMESTAMP);
+      Instant instant = timestamp.instant();
+      writeLong(instant.getEpochSecond());
+      writeLong(instant.getNano());
+    } else if (value instanceof Value.Failure failure) {
+      writeByte(ValueTags.FAILURE);
+      writeText(failure.cause());
+    } else {
+      writeByte(ValueTags.EMPTY);
+    }
+  }
+
+  public void writeValues(List<Value> values) {
+    writeLong(values.size());
+    values.forEach(this::writeValue);
+  }
+
+  /** Four bytes that sort as the number does. */
+  void writeOrderedInt(int value) {
+    int biased = value ^ Integer.MIN_VALUE;
+    for (int shift = 24; shift >= 0; shift -= 8) {
+      writeByte(biased >>> shift);
+    }
+  }
+
+  /** Reverses the order in which what was written since a position sorts. */
+  void invertFrom(int start) {
+    for (int index = start; index < size; index++) {
+      bytes[index] = (byte) ~bytes[index];
+    }
+  }
+
+  private void writeSized(byte[] content) {
+    writeLong(content.length);
+    reserve(content.length);
+    System.arraycopy(content, 0, bytes, size, content.length);
+    size += content.length;
+  }
+
+  private void reserve(int more) {
+    if (size + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length * 2));
+    }
+  }
+}

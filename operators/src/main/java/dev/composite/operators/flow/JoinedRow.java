@@ -1,0 +1,72 @@
+package dev.composite.operators.flow;
+
+import dev.composite.config.plan.Slot;
+import dev.composite.config.plan.SourceValues;
+import dev.composite.config.value.Value;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One row from each of some sources. Packed, it is its sources' rows one after another, so a join
+ * only concatenates bytes.
+ */
+public final class JoinedRow implements SourceValues {
+  /**
+   * One source's row.
+   *
+   * @param identity the parts of the row's key, as JSON without the brackets
+   * @param values the fields in use; then, under {@code columns: all}, each field's name and value
+   */
+  public record Part(int source, String identity, List<Value> values) {
+    public Packed pack() {
+      Packer packer = new Packer();
+      packer.writeLong(source);
+      packer.writeText(identity);
+      packer.writeValues(values);
+      return packer.pack();
+    }
+  }
+
+  private final List<Part> parts;
+  private final long sources;
+
+  public JoinedRow(List<Part> parts) {
+    long present = 0;
+    for (Part part : parts) {
+      present |= 1L << part.source();
+    }
+    this.parts = parts;
+    this.sources = present;
+  }
+
+  public static JoinedRow unpack(Packed packed) {
+    List<Part> parts = new ArrayList<>(4);
+    for (Unpacker unpacker = packed.unpack(); unpacker.hasMore(); ) {
+      parts.add(new Part(unpacker.readInt(), unpacker.readText(), unpacker.readValues()));
+    }
+    return new JoinedRow(parts);
+  }
+
+  /** In source order. */
+  public List<Part> parts() {
+    return parts;
+  }
+
+  /** The row of a source that is present. */
+  public Part part(int source) {
+    return parts.get(Long.bitCount(sources & ((1L << source) - 1)));
+  }
+
+  @Override
+  public long sources() {
+    return sources;
+  }
+
+  @Override
+  public Value value(Slot slot) {
+    return part(slot.source()).values().get(slot.position());
+  }
+}

@@ -1,0 +1,110 @@
+package dev.composite.operators.flow;
+
+import dev.composite.config.plan.FieldRef;
+import dev.composite.config.plan.OutputPlan;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.plan.StagePlan;
+import dev.composite.config.value.Coercion;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Value;
+import dev.composite.operators.codec.Packed;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a row the key of the operator that it goes to next. */
+public final class Router {
+  private final Plan plan;
+
+  public Router(Plan plan) {
+    this.plan = plan;
+  }
+
+  /** The stage at which a source's rows enter; without a join, 0 is the projection. */
+  public static int stageOf(int source, Plan plan) {
+    int stage = 0;
+    while (stage + 1 < plan.stages().size() && plan.stages().get(stage + 1).source(1) <= source) {
+      stage++;
+    }
+    return stage;
+  }
+
+  /**
+   * Addresses a row to a side of a stage or, past the last stage, to the projection.
+   *
+   * @param row the row with all the fields that its key needs
+   * @param packed the row as it travels on
+   * @return null if the row matches nothing and the stage would drop it
+   */
+  public @Nullable Change route(
+      int stageIndex,
+      int side,
+      JoinedRow row,
+      Packed packed,
+      @Nullable Packed summary,
+      int weight) {
+    if (stageIndex == plan.stages().size()) {
+      return new Change(rowKey(row), Change.UNMATCHABLE, packed, summary, weight);
+    }
+    StagePlan stage = plan.stages().get(stageIndex);
+    List<FieldRef> fields = stage.key(side);
+    List<Value> key = new ArrayList<>(fields.size());
+    boolean matchable = true;
+    for (int part = 0; part < fields.size(); part++) {
+      Coercion coercion = stage.coercions().get(part);
+      Value value = fields.get(part).find(row);
+      Value normalized = value == null ? Value.EMPTY : coercion.normalize(value);
+      matchable &=
+          value != null
+              && !coercion.rejects(normalized)
+              && (!normalized.isEmpty() || plan.matchesEmptyKeys());
+      key.add(normalized);
+    }
+    if (!matchable && !keepsUnmatched(stage, side)) {
+      return null;
+    }
+    return new Change(Keys.of(key), matchable ? side : Change.UNMATCHABLE, packed, summary, weight);
+  }
+
+  private static boolean keepsUnmatched(StagePlan stage, int side) {
+    List<StagePlan.Step> steps = stage.steps();
+    return (side == 0 || steps.get(side - 1).type().keepsUnmatchedRight())
+        && steps.subList(side, steps.size()).stream()
+            .allMatch(step -> step.type().keepsUnmatchedLeft());
+  }
+
+  private String rowKey(JoinedRow row) {
+    OutputPlan output = plan.output();
+    if (output.key().isEmpty()) {
+      return identityKey(row);
+    }
+    List<Value> key = new ArrayList<>(output.key().size());
+    for (OutputPlan.KeyPart part : output.key()) {
+      key.add(
+          part.coercion().normalize(output.picks().get(part.pick()).evaluate(row, plan.zone())));
+    }
+    return Keys.of(key);
+  }
+
+  private String identityKey(JoinedRow row) {
+    StringJoiner key = new StringJoiner(",", "[", "]");
+    if (plan.combination().isUnion()) {
+      JoinedRow.Part part = row.parts().get(0);
+      if (!plan.dedupsByContent()) {
+        key.add('"' + plan.sources().get(part.source()).alias() + '"');
+      }
+      return key.add(part.identity()).toString();
+    }
+    for (SourcePlan source : plan.sources()) {
+      if (row.has(source.index())) {
+        key.add(row.part(source.index()).identity());
+      } else {
+        Collections.nCopies(source.identityWidth(), "null").forEach(key::add);
+      }
+    }
+    return key.toString();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.composite.operators.flow;
+
+import dev.composite.operators.codec.Codec;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import java.util.List;
+
+/** What a connector tells the dataflow about one source. */
+public sealed interface SourceEvent {
+  int source();
+
+  /** What goes to a source's table, by key. */
+  sealed interface Keyed extends SourceEvent {
+    String key();
+  }
+
+  /**
+   * What the source now holds under a key.
+   *
+   * @param read the number of the whole read that it is part of, or {@link #CHANGE}
+   * @param content a packed {@link SourceContent}
+   */
+  record Upsert(int source, String key, long read, Packed content) implements Keyed {
+    public static final long CHANGE = 0;
+  }
+
+  /** A whole read is complete: what it did not have is gone. One is sent to each key group. */
+  record EndOfRead(int source, String key, long read) implements Keyed {}
+
+  /**
+   * How the source stands from here on, for the monitor.
+   *
+   * @param loaded false until the initial load is in, and while a read is half applied
+   * @param unreadable why the latest attempt to read failed, or nothing
+   */
+  record Report(int source, boolean loaded, List<String> fields, String unreadable)
+      implements SourceEvent {
+    public static Report loading(int source) {
+      return new Report(source, false, List.of(), "");
+    }
+  }
+
+  final class Format implements Codec<SourceEvent> {
+    private static final int UPSERT = 1;
+    private static final int END_OF_READ = 2;
+    private static final int REPORT = 3;
+
+    @Override
+    public Class<SourceEvent> type() {
+      return SourceEvent.class;
+    }
+
+    @Override
+    public void write(SourceEvent event, Packer packer) {
+      packer.writeLong(event.source());
+      if (event instanceof Upsert upsert) {
+        packer.writeByte(UPSERT);
+        packer.writeText(upsert.key());
+        packer.writeLong(upsert.read());
+        packer.writePacked(upsert.content());
+      } else if (event instanceof EndOfRead end) {
+        packer.writeByte(END_OF_READ);
+        packer.writeText(end.key());
+        packer.writeLong(end.read());
+      } else if (event instanceof Report report) {
+        packer.writeByte(REPORT);
+        packer.writeBoolean(report.loaded());
+        packer.writeTexts(report.fields());
+        packer.writeText(report.unreadable());
+      }
+    }
+
+    @Override
+    public SourceEvent read(Unpacker unpacker) {
+      int source = unpacker.readInt();
+      int tag = unpacker.readByte();
+      return switch (tag) {
+        case UPSERT ->
+            new Upsert(source, unpacker.readText(), unpacker.readLong(), unpacker.readPacked());
+        case END_OF_READ -> new EndOfRead(source, unpacker.readText(), unpacker.readLong());
+        case REPORT ->
+            new Report(source, unpacker.readBoolean(), unpacker.readTexts(), unpacker.readText());
+        default -> throw new IllegalStateException("No source event has the tag " + tag);
+      };
+    }
+  }
+}

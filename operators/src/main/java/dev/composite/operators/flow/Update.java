@@ -1,0 +1,103 @@
+package dev.composite.operators.flow;
+
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Finding;
+import dev.composite.config.table.TableRow;
+import dev.composite.config.value.Keys;
+import dev.composite.operators.codec.Codec;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * The latest version of one row or finding, on its way to the gate. Each key has one sender, so the
+ * last update to arrive stands.
+ *
+ * @param content {@link Packed#EMPTY} where the row or finding is gone
+ */
+public record Update(Lane lane, String key, Packed content) {
+  public static final TypeInformation<Update> TYPE = new Format().typeInformation();
+  public static final OutputTag<Update> SIDE_OUTPUT = new OutputTag<>("updates", TYPE);
+
+  /** Findings may be released while rows are held, to say what is wrong with the held data. */
+  public enum Lane {
+    ROWS,
+    FINDINGS
+  }
+
+  public static Update ofRow(String key, TableRow row) {
+    Packer packer = new Packer();
+    packer.writeText(row.cells());
+    packer.writeLong(row.winnerSources());
+    packer.writeLong(row.allSources());
+    return new Update(Lane.ROWS, Keys.published(key), packer.pack());
+  }
+
+  public static Update removingRow(String key) {
+    return new Update(Lane.ROWS, Keys.published(key), Packed.EMPTY);
+  }
+
+  public static Update listing(Finding finding, String owner) {
+    Packer packer = new Packer();
+    writeFinding(finding, packer);
+    return new Update(Lane.FINDINGS, finding.id(owner), packer.pack());
+  }
+
+  public static Update clearing(Finding finding, String owner) {
+    return new Update(Lane.FINDINGS, finding.id(owner), Packed.EMPTY);
+  }
+
+  public boolean isRemoval() {
+    return content.size() == 0;
+  }
+
+  public TableRow row() {
+    Unpacker unpacker = content.unpack();
+    return new TableRow(unpacker.readText(), unpacker.readLong(), unpacker.readLong());
+  }
+
+  public Finding finding() {
+    return readFinding(content.unpack());
+  }
+
+  static void writeFinding(Finding finding, Packer packer) {
+    packer.writeText(finding.code().name());
+    packer.writeText(finding.source());
+    packer.writeText(finding.column());
+    packer.writeText(finding.subject());
+    packer.writeText(finding.detail());
+  }
+
+  static Finding readFinding(Unpacker unpacker) {
+    return new Finding(
+        ActivityCode.valueOf(unpacker.readText()),
+        unpacker.readText(),
+        unpacker.readText(),
+        unpacker.readText(),
+        unpacker.readText());
+  }
+
+  public static final class Format implements Codec<Update> {
+    @Override
+    public Class<Update> type() {
+      return Update.class;
+    }
+
+    @Override
+    public void write(Update update, Packer packer) {
+      packer.writeBoolean(update.lane == Lane.FINDINGS);
+      packer.writeText(update.key);
+      packer.writePacked(update.content);
+    }
+
+    @Override
+    public Update read(Unpacker unpacker) {
+      return new Update(
+          unpacker.readBoolean() ? Lane.FINDINGS : Lane.ROWS,
+          unpacker.readText(),
+          unpacker.readPacked());
+    }
+  }
+}

@@ -1,0 +1,172 @@
+package dev.composite.operators.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.PackedCodec;
+import dev.composite.operators.flow.Update;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.KeyGroups;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.operators.state.KeyedShelf;
+import dev.composite.operators.state.Shelf;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.api.common.state.KeyedStateStore;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * Keeps updates in checkpointed state until the {@link Monitor} releases their cut. It decides
+ * nothing by itself, and it never blocks: a verdict is carried out one bucket at a time, between
+ * records and barriers, and a restore has the monitor announce it again.
+ */
+public final class Gate extends AbstractStreamOperator<Release>
+    implements TwoInputStreamOperator<Update, Verdict, Release> {
+  private static final long serialVersionUID = 1;
+  private static final int OVERHEAD_BYTES = 150;
+
+  private final Tuning tuning;
+  private final Boundedness boundedness;
+
+  private transient MailboxExecutor mailbox;
+  private transient NavigableMap<Integer, Bucket> buckets;
+  private transient Deque<Verdict> verdicts;
+  private transient int nextBucket;
+  private transient long lastCut;
+  private transient long openBytes;
+
+  public Gate(Tuning tuning, Boundedness boundedness) {
+    this.tuning = tuning;
+    this.boundedness = boundedness;
+  }
+
+  @Override
+  @Initializer
+  public void setMailboxExecutor(MailboxExecutor executor) {
+    super.setMailboxExecutor(executor);
+    mailbox = executor;
+  }
+
+  @Override
+  @Initializer
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    lastCut = context.getRestoredCheckpointId().orElse(0);
+    verdicts = new ArrayDeque<>();
+    buckets = new TreeMap<>();
+    KeyedStateStore state = context.getKeyedStateStore();
+    Shelf shelf = new KeyedShelf(state);
+    MapState<String, Packed> held =
+        state.getMapState(
+            new MapStateDescriptor<>("held", StringSerializer.INSTANCE, PackedCodec.SERIALIZER));
+    KeyGroupRange owned = KeyGroups.ownedBy(getRuntimeContext().getTaskInfo());
+    for (int bucket = 0; bucket < Buckets.COUNT; bucket++) {
+      if (owned.contains(KeyGroups.of(bucket))) {
+        setCurrentKey(bucket);
+        buckets.put(bucket, new Bucket(Buckets.laneOf(bucket), shelf, held));
+      }
+    }
+  }
+
+  @Override
+  public void processElement1(StreamRecord<Update> record) throws Exception {
+    Update update = record.getValue();
+    requireNonNull(buckets.get((Integer) getCurrentKey())).add(update);
+    openBytes += OVERHEAD_BYTES + update.key().length() + update.content().size();
+    if (openBytes >= tuning.bundleBytes()) {
+      writeOpenUpdates();
+    }
+  }
+
+  @Override
+  public void processElement2(StreamRecord<Verdict> record) {
+    verdicts.add(record.getValue());
+    if (verdicts.size() == 1 && boundedness != Boundedness.BOUNDED) {
+      scheduleSlice();
+    }
+  }
+
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+    writeOpenUpdates();
+    lastCut = checkpointId;
+  }
+
+  /** A build's verdict may overtake its rows, so it waits until both inputs have ended. */
+  @Override
+  public void finish() throws Exception {
+    writeOpenUpdates();
+    while (!verdicts.isEmpty()) {
+      carryOutSlice();
+    }
+  }
+
+  private void writeOpenUpdates() throws Exception {
+    for (Map.Entry<Integer, Bucket> entry : buckets.entrySet()) {
+      Bucket bucket = entry.getValue();
+      if (bucket.hasOpenUpdates()) {
+        setCurrentKey(entry.getKey());
+        bucket.writeSegment(lastCut);
+        if (boundedness == Boundedness.BOUNDED) {
+          bucket.hold(
+              Verdict.END_OF_BUILD, false); // A build is one first window, so all of it folds.
+        }
+      }
+    }
+    openBytes = 0;
+  }
+
+  private void scheduleSlice() {
+    mailbox.execute(
+        MailboxExecutor.MailOptions.deferrable(),
+        () -> {
+          if (!verdicts.isEmpty()) {
+            carryOutSlice();
+          }
+          if (!verdicts.isEmpty()) {
+            scheduleSlice();
+          }
+        },
+        "Carry out a verdict");
+  }
+
+  /** Applies the oldest verdict to the next bucket that awaits it, or ends that verdict. */
+  private void carryOutSlice() throws Exception {
+    Verdict verdict = verdicts.getFirst();
+    for (Map.Entry<Integer, Bucket> entry : buckets.tailMap(nextBucket, true).entrySet()) {
+      Bucket bucket = entry.getValue();
+      Verdict.Ruling ruling = verdict.on(bucket.lane());
+      if (bucket.awaits(ruling, verdict.cut())) {
+        setCurrentKey(entry.getKey());
+        if (ruling == Verdict.Ruling.RELEASE) {
+          bucket.release(verdict.cut(), updates -> send(new Release.Batch(verdict.cut(), updates)));
+        } else {
+          bucket.hold(verdict.cut(), ruling == Verdict.Ruling.HOLD);
+        }
+        nextBucket = entry.getKey() + 1;
+        return;
+      }
+    }
+    nextBucket = 0;
+    send(
+        new Release.End(
+            verdicts.removeFirst(),
+            getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks()));
+  }
+
+  private void send(Release release) {
+    output.collect(new StreamRecord<>(release));
+  }
+}

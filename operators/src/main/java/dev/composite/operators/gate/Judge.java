@@ -1,0 +1,142 @@
+package dev.composite.operators.gate;
+
+import dev.composite.config.plan.Layouts;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Finding;
+import dev.composite.config.table.Status;
+import dev.composite.config.table.TableLayout;
+import dev.composite.config.table.TableState;
+import dev.composite.operators.codec.Codec;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.flow.Update;
+import dev.composite.operators.gate.Verdict.Ruling;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.jspecify.annotations.Nullable;
+
+/** Rules on cuts from what the sources have reported, and remembers what it has released. */
+final class Judge {
+  private static final Codec<SourceEvent> EVENTS = new SourceEvent.Format();
+
+  private final Plan plan;
+  private final List<SourceEvent.Report> reports = new ArrayList<>();
+  private final Map<Update.Lane, Verdict> lastReleases = new EnumMap<>(Update.Lane.class);
+  private @Nullable Verdict latest;
+
+  Judge(Plan plan) {
+    this.plan = plan;
+    plan.sources().forEach(source -> reports.add(SourceEvent.Report.loading(source.index())));
+  }
+
+  void hear(SourceEvent.Report report) {
+    reports.set(report.source(), report);
+  }
+
+  /** Rules on a cut. The verdict counts only once it is confirmed. */
+  void rule(long cut) {
+    List<Finding> findings = new ArrayList<>();
+    for (SourceEvent.Report report : reports) {
+      if (!report.unreadable().isEmpty()) {
+        SourcePlan source = plan.sources().get(report.source());
+        findings.add(
+            Finding.ofSource(
+                ActivityCode.SOURCE_UNREADABLE,
+                source.alias(),
+                Finding.subject(source.origin().location()),
+                report.unreadable()));
+      }
+    }
+    if (!reports.stream().allMatch(SourceEvent.Report::loaded)) {
+      TableState state =
+          new TableState(
+              findings.isEmpty() ? Status.BUILDING : Status.FAILED,
+              TableLayout.NONE,
+              findings,
+              List.of());
+      latest = new Verdict(cut, hold(Update.Lane.ROWS), hold(Update.Lane.FINDINGS), state);
+      return;
+    }
+    List<List<String>> fields = reports.stream().map(SourceEvent.Report::fields).toList();
+    UnionSchema schema = new UnionSchema(plan, fields);
+    findings.addAll(schema.findings());
+    boolean mismatch =
+        findings.stream().anyMatch(finding -> finding.code() == ActivityCode.SCHEMA_MISMATCH);
+    Status status =
+        findings.stream().anyMatch(finding -> finding.code().failsTheTable())
+            ? Status.FAILED
+            : Status.UP_TO_DATE;
+    TableState state =
+        new TableState(status, Layouts.of(plan, fields), findings, schema.auditedFields());
+    latest =
+        new Verdict(cut, mismatch ? hold(Update.Lane.ROWS) : Ruling.RELEASE, Ruling.RELEASE, state);
+  }
+
+  /**
+   * The verdict to announce now that a cut is durable. There is none if a later cut has been ruled
+   * on, since that cut's state would not know of the release. The changes then fold forward.
+   */
+  Optional<Verdict> confirm(long cut) {
+    Verdict verdict = latest;
+    if (verdict == null || verdict.cut() != cut) {
+      return Optional.empty();
+    }
+    for (Update.Lane lane : Update.Lane.values()) {
+      if (verdict.on(lane) == Ruling.RELEASE) {
+        lastReleases.put(lane, verdict);
+      }
+    }
+    latest = null;
+    return Optional.of(verdict);
+  }
+
+  Packed snapshot() {
+    Packer packer = new Packer();
+    packer.writeText(plan.fingerprint());
+    reports.forEach(report -> EVENTS.write(report, packer));
+    List<Verdict> verdicts =
+        Stream.concat(lastReleases.values().stream(), Stream.ofNullable(latest))
+            .distinct()
+            .sorted(Comparator.comparingLong(Verdict::cut))
+            .toList();
+    packer.writeLong(verdicts.size());
+    verdicts.forEach(verdict -> Verdict.FORMAT.write(verdict, packer));
+    return packer.pack();
+  }
+
+  /**
+   * Returns what to announce again, in order: the last releases, which the gate may not have
+   * finished sending, and the verdict on the restored cut, which has evidently completed.
+   */
+  List<Verdict> restore(Packed snapshot) {
+    Unpacker unpacker = snapshot.unpack();
+    if (!unpacker.readText().equals(plan.fingerprint())) {
+      throw new SuppressRestartsException(
+          new IllegalStateException(
+              "This state belongs to another definition of "
+                  + plan.id()
+                  + ". Start without it: the job rebuilds, and publishes only the difference."));
+    }
+    reports.replaceAll(unused -> (SourceEvent.Report) EVENTS.read(unpacker));
+    List<Verdict> announced = new ArrayList<>();
+    for (Verdict verdict : unpacker.readList(() -> Verdict.FORMAT.read(unpacker))) {
+      latest = verdict;
+      confirm(verdict.cut()).ifPresent(announced::add);
+    }
+    return announced;
+  }
+
+  private Ruling hold(Update.Lane lane) {
+    return lastReleases.containsKey(lane) ? Ruling.HOLD : Ruling.HOLD_FIRST;
+  }
+}

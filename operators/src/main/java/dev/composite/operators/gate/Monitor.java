@@ -1,0 +1,87 @@
+package dev.composite.operators.gate;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.PackedCodec;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.runtime.Initializer;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * The one place that decides what is published; it runs at parallelism 1. It rules on each cut as
+ * the barrier passes, and tells the gate only once that checkpoint has completed. A replay cuts its
+ * windows elsewhere, so a row sent from a lost window might never be retracted.
+ */
+public final class Monitor extends AbstractStreamOperator<Verdict>
+    implements OneInputStreamOperator<SourceEvent, Verdict> {
+  private static final long serialVersionUID = 1;
+
+  private final Plan plan;
+  private final Boundedness boundedness;
+
+  private transient Judge judge;
+  private transient ListState<Packed> snapshot;
+
+  public Monitor(Plan plan, Boundedness boundedness) {
+    this.plan = plan;
+    this.boundedness = boundedness;
+  }
+
+  @Override
+  @Initializer
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    judge = new Judge(plan);
+    snapshot =
+        context
+            .getOperatorStateStore()
+            .getListState(new ListStateDescriptor<>("judge", PackedCodec.SERIALIZER));
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    for (Packed restored : snapshot.get()) {
+      judge.restore(restored).forEach(this::announce);
+    }
+  }
+
+  @Override
+  public void processElement(StreamRecord<SourceEvent> record) {
+    judge.hear((SourceEvent.Report) record.getValue());
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    super.snapshotState(context);
+    judge.rule(context.getCheckpointId());
+    snapshot.update(List.of(judge.snapshot()));
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) throws Exception {
+    super.notifyCheckpointComplete(checkpointId);
+    judge.confirm(checkpointId).ifPresent(this::announce);
+  }
+
+  /** What is emitted later than this is dropped, so a build's one window is ruled on here. */
+  @Override
+  public void finish() {
+    if (boundedness == Boundedness.BOUNDED) {
+      judge.rule(Verdict.END_OF_BUILD);
+      judge.confirm(Verdict.END_OF_BUILD).ifPresent(this::announce);
+    }
+  }
+
+  private void announce(Verdict verdict) {
+    output.collect(new StreamRecord<>(verdict));
+  }
+}

@@ -1,0 +1,56 @@
+package dev.composite.operators.gate;
+
+import dev.composite.config.table.Json;
+import dev.composite.config.table.TableState;
+import dev.composite.operators.codec.Codec;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.Update;
+
+/**
+ * The monitor's decision on one cut through the dataflow.
+ *
+ * @param cut the id of the checkpoint that the cut is
+ */
+public record Verdict(long cut, Ruling rows, Ruling findings, TableState state) {
+  /** A build has no checkpoints, and this one cut at its end. */
+  public static final long END_OF_BUILD = Long.MAX_VALUE;
+
+  public static final Codec<Verdict> FORMAT = new Format();
+
+  public enum Ruling {
+    RELEASE,
+    HOLD,
+
+    /** Nothing has been released yet, so what is removed need not be remembered. */
+    HOLD_FIRST
+  }
+
+  public Ruling on(Update.Lane lane) {
+    return lane == Update.Lane.ROWS ? rows : findings;
+  }
+
+  public static final class Format implements Codec<Verdict> {
+    @Override
+    public Class<Verdict> type() {
+      return Verdict.class;
+    }
+
+    @Override
+    public void write(Verdict verdict, Packer packer) {
+      packer.writeLong(verdict.cut);
+      packer.writeText(verdict.rows.name());
+      packer.writeText(verdict.findings.name());
+      packer.writeText(Json.write(verdict.state));
+    }
+
+    @Override
+    public Verdict read(Unpacker unpacker) {
+      return new Verdict(
+          unpacker.readLong(),
+          Ruling.valueOf(unpacker.readText()),
+          Ruling.valueOf(unpacker.readText()),
+          Json.read(unpacker.readText(), TableState.class));
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.composite.operators.join;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.Change;
+import dev.composite.operators.flow.JoinedRow;
+import dev.composite.operators.flow.Router;
+import dev.composite.operators.rollup.Group;
+import dev.composite.operators.rollup.Projector;
+import dev.composite.operators.runtime.Bundle;
+import dev.composite.operators.runtime.Bundling;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.Ports;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.operators.state.KeyState;
+import dev.composite.operators.state.KeyedShelf;
+import java.util.List;
+import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One link of the join chain, keyed by the normalized join key. Input 1 is the rows so far, and
+ * input 2 the sources that match on this key. It emits additions and retractions of joined rows,
+ * and unmatched keys to the side.
+ *
+ * <p>A last stage whose key is the table's key also projects: the key's {@link Group} shares its
+ * packed value, and finished rows leave by the side output.
+ */
+public final class JoinStage extends KeyedCoProcessFunction<String, Change, Change, Change>
+    implements Bundling<Change> {
+  private static final long serialVersionUID = 1;
+
+  private final Plan plan;
+  private final int index;
+  private final Tuning tuning;
+
+  private transient Ports<Change> ports;
+  private transient KeyState state;
+  private transient Bundle<Change> bundle;
+  private transient Router router;
+  private transient KeyFindings findings;
+  private transient @Nullable Projector projector;
+
+  public JoinStage(Plan plan, int index, Tuning tuning) {
+    this.plan = plan;
+    this.index = index;
+    this.tuning = tuning;
+  }
+
+  @Override
+  @Initializer
+  public void connect(Ports<Change> operatorPorts) {
+    ports = operatorPorts;
+    state = new KeyState(new KeyedShelf(ports.state()), tuning.pageEntries());
+    bundle = new Bundle<>(tuning.bundleBytes());
+    router = new Router(plan);
+    findings = new KeyFindings(plan, index, ports::publish);
+    boolean projects = index == plan.stages().size() - 1 && plan.lastStageProjects();
+    projector = projects ? new Projector(plan, ports::publish) : null;
+  }
+
+  @Override
+  public void processElement1(Change change, Context context, Collector<Change> unused) {
+    receive(change);
+  }
+
+  @Override
+  public void processElement2(Change change, Context context, Collector<Change> unused) {
+    receive(change);
+  }
+
+  @Override
+  public void endWindow() {
+    bundle.drain(this::apply);
+    state.checkBalanced();
+  }
+
+  private void receive(Change change) {
+    if (projector == null) {
+      if (change.summary() != null) {
+        ports.emit(
+            new Change(change.key(), Change.UNMATCHABLE, null, change.summary(), change.weight()));
+      }
+      if (change.side() == Change.UNMATCHABLE) {
+        if (change.row() != null) {
+          passOn(change.row(), change.weight());
+        }
+        return;
+      }
+    }
+    bundle.add(change.key(), change, change.bytes());
+    if (bundle.isFull()) {
+      bundle.drain(this::apply);
+    }
+  }
+
+  private void apply(String key, List<Change> changes) {
+    ports.selectKey(key);
+    Unpacker stored = state.load();
+    JoinKey rows = new JoinKey(plan.stages().get(index), state, stored);
+    KeyFindings.Sides before = KeyFindings.Sides.of(rows);
+    if (projector == null) {
+      rows.apply(changes, this::passOn);
+      state.save(rows::write);
+    } else {
+      Group group = projector.read(state, stored);
+      changes.forEach(group::addUnjoined);
+      changes.removeIf(change -> change.side() == Change.UNMATCHABLE);
+      rows.apply(changes, group::addRow);
+      projector.publish(key, group);
+      state.save(
+          packer -> {
+            rows.write(packer);
+            group.write(packer);
+          });
+    }
+    findings.emit(key, before, KeyFindings.Sides.of(rows));
+  }
+
+  private void passOn(Packed joined, int weight) {
+    Change next = router.route(index + 1, 0, JoinedRow.unpack(joined), joined, null, weight);
+    if (next != null) {
+      ports.emit(next);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.composite.operators.join;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.StagePlan;
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Finding;
+import dev.composite.operators.flow.Update;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Lists and clears what a stage's per-side counts say about a key. */
+final class KeyFindings {
+  /** Sets of sides, as bits. */
+  record Sides(long lacking, long repeating) {
+    static Sides of(JoinKey key) {
+      long present = key.sidesWithMoreThan(0);
+      return new Sides(present == 0 ? 0 : ~present, key.sidesWithMoreThan(1));
+    }
+  }
+
+  private final List<String> aliases;
+  private final StagePlan stage;
+  private final String ownerPrefix;
+  private final Consumer<Update> findings;
+
+  KeyFindings(Plan plan, int stageIndex, Consumer<Update> findings) {
+    this.aliases = plan.aliases();
+    this.stage = plan.stages().get(stageIndex);
+    this.ownerPrefix = stageIndex + "/";
+    this.findings = findings;
+  }
+
+  void emit(String key, Sides before, Sides after) {
+    for (int side = 0; side < stage.sideCount(); side++) {
+      emit(ActivityCode.UNMATCHED_KEYS, key, side, before.lacking(), after.lacking());
+      if (stage.isUnique(side)) {
+        emit(ActivityCode.KEY_NOT_UNIQUE, key, side, before.repeating(), after.repeating());
+      }
+    }
+  }
+
+  private void emit(ActivityCode code, String key, int side, long before, long after) {
+    long bit = 1L << side;
+    if ((before & bit) != (after & bit)) {
+      Finding finding = Finding.ofSource(code, aliases.get(stage.source(side)), key, "");
+      String owner = ownerPrefix + key;
+      findings.accept(
+          (after & bit) != 0 ? Update.listing(finding, owner) : Update.clearing(finding, owner));
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.composite.operators.join;
+
+import dev.composite.config.plan.StagePlan;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Under one key, a join's result depends only on which sides have rows. It is a few patterns: sets
+ * of sides, each standing for the cross product of their rows.
+ */
+final class Patterns {
+  private Patterns() {}
+
+  /** Sets of sides are bits. */
+  static List<Long> of(StagePlan stage, long present) {
+    List<Long> patterns = (present & 1) == 0 ? List.of() : List.of(1L);
+    for (int side = 1; side < stage.sideCount(); side++) {
+      patterns = join(patterns, stage.steps().get(side - 1), present & (1L << side));
+    }
+    return patterns;
+  }
+
+  /** The side's bit is zero if it has no rows. */
+  private static List<Long> join(List<Long> left, StagePlan.Step step, long side) {
+    List<Long> joined = new ArrayList<>(2);
+    boolean matched = false;
+    for (long pattern : left) {
+      if (side != 0 && givesWholeKey(pattern, step)) {
+        joined.add(pattern | side);
+        matched = true;
+      } else if (step.type().keepsUnmatchedLeft()) {
+        joined.add(pattern);
+      }
+    }
+    if (side != 0 && !matched && step.type().keepsUnmatchedRight()) {
+      joined.add(side);
+    }
+    return joined;
+  }
+
+  private static boolean givesWholeKey(long pattern, StagePlan.Step step) {
+    for (long anchor : step.anchors()) {
+      if ((pattern & anchor) == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,5 @@
+/** The links of the join chain. */
+@NullMarked
+package dev.composite.operators.join;
+
+import org.jspecify.annotations.NullMarked;

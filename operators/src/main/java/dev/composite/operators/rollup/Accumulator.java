@@ -1,0 +1,121 @@
+package dev.composite.operators.rollup;
+
+import dev.composite.config.definition.ColumnDefinition.RollupKind;
+import dev.composite.config.plan.OutputPlan;
+import dev.composite.config.value.Limits;
+import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.SortKey;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.state.Bag;
+import dev.composite.operators.state.KeyState;
+import java.math.BigDecimal;
+import java.util.StringJoiner;
+
+/** One roll-up of one output row. A change costs the same however many values it holds. */
+final class Accumulator {
+  private final OutputPlan.Rollup rollup;
+  private long rows;
+  private long values;
+  private BigDecimal sum;
+  private final Bag ordered;
+  private final Failures failures;
+
+  Accumulator(OutputPlan.Rollup rollup, KeyState state, Unpacker unpacker) {
+    this.rollup = rollup;
+    rows = unpacker.readLong();
+    values = unpacker.readLong();
+    sum = unpacker.readDecimal();
+    ordered = new Bag(state, unpacker);
+    failures = new Failures(state, unpacker);
+  }
+
+  void write(Packer packer) {
+    packer.writeLong(rows);
+    packer.writeLong(values);
+    packer.writeDecimal(sum.signum() == 0 ? BigDecimal.ZERO : sum);
+    ordered.write(packer);
+    failures.write(packer);
+  }
+
+  /** Adds or retracts one row's value. */
+  void add(Value value, int weight) {
+    rows += weight;
+    if (value instanceof Value.Failure failure) {
+      failures.add(failure.cause(), weight);
+    } else if (!value.isEmpty()) {
+      switch (rollup.kind()) {
+        case COUNT -> values += weight;
+        case SUM, AVERAGE -> addNumber(value, weight);
+        case MIN, MAX, COUNT_DISTINCT, CONCAT -> ordered.add(sorted(value), weight);
+      }
+    }
+  }
+
+  Value result() {
+    if (rows == 0) {
+      return Value.EMPTY;
+    }
+    Value.Failure failure = failures.first();
+    if (failure != null) {
+      return failure;
+    }
+    boolean counts =
+        rollup.kind() == RollupKind.COUNT || rollup.kind() == RollupKind.COUNT_DISTINCT;
+    if (!counts && values == 0 && ordered.isEmpty()) {
+      return Value.EMPTY;
+    }
+    try {
+      return switch (rollup.kind()) {
+        case COUNT -> Value.of(values);
+        case COUNT_DISTINCT -> Value.of(ordered.distinct());
+        case SUM -> Numbers.checked(sum);
+        case AVERAGE -> Numbers.checked(sum.divide(BigDecimal.valueOf(values), Numbers.DIVISION));
+        case MIN -> valueOf(ordered.first());
+        case MAX -> valueOf(ordered.last());
+        case CONCAT -> concatenate();
+      };
+    } catch (ValueException pastALimit) {
+      return new Value.Failure(pastALimit.reason());
+    }
+  }
+
+  private void addNumber(Value value, int weight) {
+    try {
+      sum = sum.add(Numbers.require(value).multiply(BigDecimal.valueOf(weight)));
+      values += weight;
+    } catch (ValueException notANumber) {
+      failures.add(notANumber.reason(), weight);
+    }
+  }
+
+  private Value concatenate() {
+    StringJoiner joined = new StringJoiner(rollup.separator());
+    ordered.forEach(
+        (item, count) -> {
+          String text = valueOf(item).text();
+          for (long copy = 0; copy < count; copy++) {
+            if (joined.add(text).length() > Limits.RECORD_CHARACTERS) {
+              throw new ValueException("the text is longer than the limit of 16 MB for a cell");
+            }
+          }
+        });
+    return Value.of(joined.toString());
+  }
+
+  private static Packed sorted(Value value) {
+    SortKey key = new SortKey();
+    key.ascending(value);
+    if (Numbers.read(value) != null) {
+      key.text(value.text()); // Orders 01, 1 and 1.0, which are equal by value.
+    }
+    return key.withPayload(packer -> packer.writeValue(value));
+  }
+
+  private static Value valueOf(Packed sorted) {
+    return SortKey.payloadOf(sorted).readValue();
+  }
+}

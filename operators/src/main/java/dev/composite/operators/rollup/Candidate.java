@@ -1,0 +1,85 @@
+package dev.composite.operators.rollup;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.value.Times;
+import dev.composite.config.value.Value;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.SortKey;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.JoinedRow;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a joined row would give its output row if it won.
+ *
+ * @param picks the values of the plan's picks
+ * @param fields under {@code columns: all}, each field's column name and then its value
+ */
+record Candidate(long sources, List<Value> picks, List<Value> fields) {
+
+  static Candidate of(JoinedRow row, Plan plan) {
+    List<Value> picks = new ArrayList<>(plan.output().picks().size());
+    plan.output().picks().forEach(pick -> picks.add(pick.evaluate(row, plan.zone())));
+    List<Value> fields = new ArrayList<>();
+    if (plan.output().allFields()) {
+      row.parts().forEach(part -> fields.addAll(namedFields(part, plan)));
+    }
+    return new Candidate(row.sources(), picks, fields);
+  }
+
+  static Candidate unpack(Packed ranked) {
+    Unpacker unpacker = SortKey.payloadOf(ranked);
+    return new Candidate(unpacker.readLong(), unpacker.readValues(), unpacker.readValues());
+  }
+
+  /**
+   * Packs the candidate so that the winner sorts first: the latest, the earlier source, the least.
+   */
+  Packed rank(JoinedRow row, Plan plan) {
+    SortKey key = new SortKey();
+    plan.output()
+        .recency()
+        .forEach(field -> key.descending(comparable(field.read(row), plan.zone())));
+    if (plan.combination().isUnion()) {
+      key.rank(row.parts().get(0).source());
+    }
+    if (!plan.output().key().isEmpty()) {
+      rankByCopies(key, row, plan);
+    }
+    return key.withPayload(
+        packer -> {
+          packer.writeLong(sources);
+          packer.writeValues(picks);
+          packer.writeValues(fields);
+        });
+  }
+
+  private void rankByCopies(SortKey key, JoinedRow row, Plan plan) {
+    if (!plan.output().allFields()) {
+      picks.forEach(key::ascending);
+      return;
+    }
+    for (SourcePlan source : plan.sources()) {
+      List<Value> named =
+          row.has(source.index()) ? namedFields(row.part(source.index()), plan) : List.of();
+      for (int value = 1; value < named.size(); value += 2) {
+        key.ascending(named.get(value));
+      }
+      key.ascending(Value.EMPTY);
+    }
+  }
+
+  private static List<Value> namedFields(JoinedRow.Part part, Plan plan) {
+    return part.values()
+        .subList(plan.sources().get(part.source()).fields().size(), part.values().size());
+  }
+
+  /** Times compare as moments, whatever offset they were written with. */
+  private static Value comparable(Value updatedAt, ZoneId zone) {
+    Value time = Times.read(updatedAt, zone);
+    return time == null ? updatedAt : new Value.Timestamp(Times.require(time, zone).toInstant());
+  }
+}

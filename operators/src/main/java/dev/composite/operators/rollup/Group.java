@@ -1,0 +1,168 @@
+package dev.composite.operators.rollup;
+
+import dev.composite.config.plan.OutputPlan;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.value.Value;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.Change;
+import dev.composite.operators.flow.JoinedRow;
+import dev.composite.operators.state.Bag;
+import dev.composite.operators.state.KeyState;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The rows under one output key, reduced to what its winner and its roll-ups need. */
+public final class Group {
+  private final Plan plan;
+  private final List<Long> repeatableUnits;
+
+  private final Bag candidates;
+
+  /** For each source, the joined rows that have it. */
+  private final long[] presence;
+
+  /**
+   * Source rows that a join may repeat. Each is rolled up only when it first comes and last goes.
+   */
+  private final Bag repeatable;
+
+  private final List<Accumulator> accumulators = new ArrayList<>();
+  private final List<Failures> keyFailures = new ArrayList<>();
+
+  /** What the gate was last told: whether the row is there, and which of its columns fail. */
+  boolean published;
+
+  List<Integer> failingColumns;
+
+  Group(Plan plan, List<Long> repeatableUnits, KeyState state, Unpacker unpacker) {
+    this.plan = plan;
+    this.repeatableUnits = repeatableUnits;
+    candidates = new Bag(state, unpacker);
+    presence = new long[plan.sources().size()];
+    Arrays.setAll(presence, source -> unpacker.readLong());
+    repeatable = new Bag(state, unpacker);
+    plan.output()
+        .rollups()
+        .forEach(rollup -> accumulators.add(new Accumulator(rollup, state, unpacker)));
+    plan.output().key().forEach(part -> keyFailures.add(new Failures(state, unpacker)));
+    published = unpacker.readBoolean();
+    failingColumns = unpacker.readList(unpacker::readInt);
+  }
+
+  public void write(Packer packer) {
+    candidates.write(packer);
+    for (long rows : presence) {
+      packer.writeLong(rows);
+    }
+    repeatable.write(packer);
+    accumulators.forEach(accumulator -> accumulator.write(packer));
+    keyFailures.forEach(failures -> failures.write(packer));
+    packer.writeBoolean(published);
+    packer.writeLong(failingColumns.size());
+    failingColumns.forEach(packer::writeLong);
+  }
+
+  /** Takes from a change what needs no join: its summary, and its row if that matches nothing. */
+  public void addUnjoined(Change change) {
+    if (change.summary() != null) {
+      addSummary(change.summary().unpack(), change.weight());
+    }
+    if (change.row() != null && change.side() == Change.UNMATCHABLE) {
+      addRow(change.row(), change.weight());
+    }
+  }
+
+  public void addRow(Packed packed, int weight) {
+    JoinedRow row = JoinedRow.unpack(packed);
+    Candidate candidate = Candidate.of(row, plan);
+    candidates.add(candidate.rank(row, plan), weight);
+    row.parts().forEach(part -> presence[part.source()] += weight);
+    for (int part = 0; part < keyFailures.size(); part++) {
+      if (candidate.picks().get(plan.output().key().get(part).pick())
+          instanceof Value.Failure failure) {
+        keyFailures.get(part).add(failure.cause(), weight);
+      }
+    }
+    for (long unit : repeatableUnits) {
+      if ((row.sources() & unit) != 0) {
+        addRepeatable(row, unit, weight);
+      }
+    }
+  }
+
+  @Nullable Candidate winner() {
+    return candidates.isEmpty() ? null : Candidate.unpack(candidates.first());
+  }
+
+  long presentSources() {
+    long sources = 0;
+    for (int source = 0; source < presence.length; source++) {
+      sources |= presence[source] > 0 ? 1L << source : 0;
+    }
+    return sources;
+  }
+
+  /** A summarised source adds up whether or not the join keeps its rows; only then does it show. */
+  Value rollup(int index) {
+    boolean joined = (presentSources() & plan.output().rollups().get(index).sources()) != 0;
+    return joined ? accumulators.get(index).result() : Value.EMPTY;
+  }
+
+  Value.@Nullable Failure keyFailure(int part) {
+    return keyFailures.get(part).first();
+  }
+
+  private void addSummary(Unpacker summary, int weight) {
+    int source = summary.readInt();
+    List<OutputPlan.Rollup> rollups = plan.output().rollups();
+    for (int index = 0; index < rollups.size(); index++) {
+      if (rollups.get(index).summarised() && rollups.get(index).counts(source)) {
+        accumulators.get(index).add(summary.readValue(), weight);
+      }
+    }
+  }
+
+  /** A unit is the set of sources whose combined rows some roll-ups count. */
+  private void addRepeatable(JoinedRow row, long unit, int weight) {
+    List<OutputPlan.Rollup> rollups = plan.output().rollups();
+    Map<Integer, Value> inputs = new LinkedHashMap<>();
+    for (int index = 0; index < rollups.size(); index++) {
+      OutputPlan.Rollup rollup = rollups.get(index);
+      if (!rollup.summarised() && rollup.sources() == unit) {
+        inputs.put(index, rollup.input().evaluate(row, plan.zone()));
+      }
+    }
+    int appeared = repeatable.add(identify(row, unit, inputs.values()), weight);
+    if (appeared == 0) {
+      return;
+    }
+    boolean padded = !plan.combination().isUnion() && (row.sources() & unit) != unit;
+    inputs.forEach(
+        (index, value) -> {
+          if (!padded || !value.isEmpty()) {
+            accumulators.get(index).add(value, appeared);
+          }
+        });
+  }
+
+  /** The values are part of it, so that the two halves of an update are two items. */
+  private Packed identify(JoinedRow row, long unit, Collection<Value> inputs) {
+    Packer packer = new Packer();
+    packer.writeLong(unit);
+    packer.writeLong(plan.dedupsByContent() ? 0 : row.sources() & unit);
+    for (JoinedRow.Part part : row.parts()) {
+      if ((unit & (1L << part.source())) != 0) {
+        packer.writeText(part.identity());
+      }
+    }
+    inputs.forEach(packer::writeValue);
+    return packer.pack();
+  }
+}

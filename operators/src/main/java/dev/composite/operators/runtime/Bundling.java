@@ -1,0 +1,12 @@
+package dev.composite.operators.runtime;
+
+/** A keyed function that holds changes back in a {@link Bundle}. */
+public interface Bundling<OUT> {
+  /** Called once, before any record. */
+  void connect(Ports<OUT> ports);
+
+  /**
+   * Applies all that is held back. Called before each checkpoint barrier, and at the end of input.
+   */
+  void endWindow();
+}

@@ -1,0 +1,42 @@
+package dev.composite.operators.runtime;
+
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
+import org.apache.flink.streaming.api.operators.co.KeyedCoProcessOperator;
+
+/** Runs a two-input {@link Bundling} function, and ends its window ahead of each barrier. */
+public final class BundlingCoOperator<IN, OUT> extends KeyedCoProcessOperator<String, IN, IN, OUT> {
+  private static final long serialVersionUID = 1;
+
+  private final Bundling<OUT> function;
+  private transient boolean restored;
+
+  public <F extends KeyedCoProcessFunction<String, IN, IN, OUT> & Bundling<OUT>> BundlingCoOperator(
+      F function) {
+    super(function);
+    this.function = function;
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    restored = context.isRestored();
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    function.connect(new Ports<>(this, output, restored));
+  }
+
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) {
+    function.endWindow();
+  }
+
+  @Override
+  public void finish() throws Exception {
+    function.endWindow();
+    super.finish();
+  }
+}

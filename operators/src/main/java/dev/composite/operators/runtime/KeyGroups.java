@@ -1,0 +1,37 @@
+package dev.composite.operators.runtime;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+
+/** How keys are spread over subtasks. */
+public final class KeyGroups {
+  /**
+   * The job's maximum parallelism. It divides evenly in many ways, and is part of the state's
+   * format.
+   */
+  public static final int COUNT = 120;
+
+  private KeyGroups() {}
+
+  public static int of(Object key) {
+    return KeyGroupRangeAssignment.assignToKeyGroup(key, COUNT);
+  }
+
+  public static KeyGroupRange ownedBy(TaskInfo subtask) {
+    return KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
+        COUNT, subtask.getNumberOfParallelSubtasks(), subtask.getIndexOfThisSubtask());
+  }
+
+  /** A key in each group. Records with these keys reach every subtask, behind all sent before. */
+  public static List<String> oneKeyEach() {
+    Map<Integer, String> keys = new HashMap<>();
+    for (int candidate = 0; keys.size() < COUNT; candidate++) {
+      keys.putIfAbsent(of("#" + candidate), "#" + candidate);
+    }
+    return List.copyOf(keys.values());
+  }
+}

@@ -1,0 +1,13 @@
+package dev.composite.operators.runtime;
+
+import java.io.Serializable;
+
+/**
+ * Sizes that change speed and memory, and never a result.
+ *
+ * @param bundleBytes the heap that one subtask of an operator may fill with changes
+ * @param pageEntries the items of a bag that lie inline, and then on each page
+ */
+public record Tuning(long bundleBytes, int pageEntries) implements Serializable {
+  public static final Tuning DEFAULT = new Tuning(32 << 20, 50);
+}

@@ -1,0 +1,73 @@
+package dev.composite.operators.state;
+
+import static org.apache.flink.util.Preconditions.checkState;
+
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import java.util.function.Consumer;
+
+/**
+ * Loads and saves the current key's packed value, and lends pages to its {@link Bag}s. A key whose
+ * value is all zeros holds nothing, and leaves the state.
+ */
+public final class KeyState {
+  private final Shelf shelf;
+  private final int pageEntries;
+  private long pagesMade;
+  private boolean stored;
+  private long negativeCounts;
+
+  public KeyState(Shelf shelf, int pageEntries) {
+    this.shelf = shelf;
+    this.pageEntries = pageEntries;
+  }
+
+  public Unpacker load() {
+    Packed value = shelf.value();
+    stored = value != null;
+    Unpacker unpacker = value == null ? Unpacker.ofZeros() : value.unpack();
+    pagesMade = unpacker.readLong();
+    return unpacker;
+  }
+
+  public void save(Consumer<Packer> writeContent) {
+    Packer packer = new Packer();
+    writeContent.accept(packer);
+    Packed content = packer.pack();
+    if (!content.isAllZero()) {
+      Packer header = new Packer();
+      header.writeLong(pagesMade);
+      shelf.setValue(header.pack().concat(content));
+    } else if (stored) {
+      shelf.setValue(null);
+    }
+  }
+
+  /**
+   * The halves of an update may arrive in either order, so a count may dip below zero inside a
+   * window. At a window's end that means a change was lost, and the table would be wrong.
+   */
+  public void checkBalanced() {
+    checkState(
+        negativeCounts == 0,
+        "%s rows were removed that had never been added. This is a fault in Composite Tables. Nothing wrong was published; `composite recompute` rebuilds the table.",
+        negativeCounts);
+  }
+
+  int pageEntries() {
+    return pageEntries;
+  }
+
+  long newPageId() {
+    return ++pagesMade;
+  }
+
+  Shelf shelf() {
+    return shelf;
+  }
+
+  void countChanged(long before, long after) {
+    negativeCounts += (after < 0 ? 1 : 0) - (before < 0 ? 1 : 0);
+  }
+}
