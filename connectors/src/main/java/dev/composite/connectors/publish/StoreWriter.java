@@ -1,0 +1,118 @@
+package dev.composite.connectors.publish;
+
+import dev.composite.operators.flow.Update;
+import dev.composite.operators.gate.Release;
+import dev.composite.operators.gate.Verdict;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.store.FencedException;
+import dev.composite.store.Publisher;
+import dev.composite.store.Store;
+import dev.composite.store.StoreAddress;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commits each released window to the store, once every subtask of the gate has sent its part, and
+ * emits the table's version after each commit. It runs at parallelism 1, as SQLite has one writer.
+ */
+public final class StoreWriter extends AbstractStreamOperator<Long>
+    implements OneInputStreamOperator<Release, Long> {
+  private static final long serialVersionUID = 1;
+
+  private final StoreAddress address;
+  private final String id;
+  private final String lineage;
+
+  private transient @Nullable Store store;
+  private transient Publisher publisher;
+  private transient Map<Long, Integer> endsByCut;
+  private transient long restoredCut;
+
+  public StoreWriter(StoreAddress address, String id, String lineage) {
+    this.address = address;
+    this.id = id;
+    this.lineage = lineage;
+  }
+
+  @Override
+  @Initializer
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    restoredCut = context.getRestoredCheckpointId().orElse(0);
+    endsByCut = new HashMap<>();
+    store = Store.open(address);
+    try {
+      publisher = new Publisher(store, id, lineage, Clock.systemUTC());
+    } catch (FencedException fenced) {
+      throw new SuppressRestartsException(fenced);
+    }
+  }
+
+  @Override
+  public void processElement(StreamRecord<Release> record) {
+    stopIfFenced(
+        () -> {
+          if (record.getValue() instanceof Release.Batch batch) {
+            batch.forEach(update -> put(batch.cut(), update));
+          } else if (record.getValue() instanceof Release.End end) {
+            countEnd(end);
+          }
+        });
+  }
+
+  /** The gate has forgotten what it sent before this barrier, so the store must have it. */
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) {
+    stopIfFenced(publisher::stage);
+  }
+
+  @Override
+  public void close() throws Exception {
+    super.close();
+    if (store != null) {
+      store.close();
+    }
+  }
+
+  private void put(long cut, Update update) {
+    switch (update.lane()) {
+      case ROWS -> publisher.putRow(cut, update.key(), update.isRemoval() ? null : update.row());
+      case FINDINGS ->
+          publisher.putFinding(cut, update.key(), update.isRemoval() ? null : update.finding());
+    }
+  }
+
+  private void countEnd(Release.End end) {
+    Verdict verdict = end.verdict();
+    if (endsByCut.merge(verdict.cut(), 1, Integer::sum) < end.subtasks()) {
+      return;
+    }
+    endsByCut.remove(verdict.cut());
+    Publisher.Window window =
+        new Publisher.Window(
+            verdict.cut(),
+            verdict.rows() == Verdict.Ruling.RELEASE,
+            verdict.findings() == Verdict.Ruling.RELEASE,
+            verdict.state(),
+            verdict.cut() > restoredCut);
+    if (publisher.commit(window)) {
+      output.collect(new StreamRecord<>(publisher.version()));
+    }
+  }
+
+  /** A restart would fence off the newer job in turn. */
+  private static void stopIfFenced(Runnable work) {
+    try {
+      work.run();
+    } catch (FencedException fenced) {
+      throw new SuppressRestartsException(fenced);
+    }
+  }
+}

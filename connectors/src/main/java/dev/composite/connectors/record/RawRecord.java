@@ -1,0 +1,21 @@
+package dev.composite.connectors.record;
+
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Value;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record as its source has it, or the reason why it cannot be read.
+ *
+ * @param problem null for a record that was read
+ */
+public record RawRecord(
+    Supplier<String> place, FieldNames fields, List<Value> values, @Nullable String problem) {
+  private static final FieldNames NO_FIELDS = new FieldNames(List.of());
+
+  public static RawRecord bad(Supplier<String> place, String problem) {
+    return new RawRecord(place, NO_FIELDS, List.of(), problem);
+  }
+}

@@ -1,0 +1,256 @@
+package dev.composite.connectors.record;
+
+import dev.composite.config.formula.Formula;
+import dev.composite.config.plan.Calculation;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Shaping;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Finding;
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Limits;
+import dev.composite.config.value.Suggestions;
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueType;
+import dev.composite.operators.flow.SourceContent;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies one source's {@code empty}, {@code rename}, {@code types}, {@code compute} and {@code
+ * where} to its records, finds their keys, and narrows them to the fields in use. What is wrong
+ * with a record becomes a finding; nothing in a record makes it throw.
+ */
+public final class RecordShaper {
+  private final Plan plan;
+  private final SourcePlan source;
+  private final Shaping shaping;
+  private final Set<String> fieldsSeen = new LinkedHashSet<>();
+  private @Nullable FieldBinding lastBinding;
+
+  public RecordShaper(Plan plan, SourcePlan source) {
+    this.plan = plan;
+    this.source = source;
+    this.shaping = source.shaping();
+  }
+
+  /** The fields of all headers and records so far, after renaming and computing. */
+  public List<String> fieldsSeen() {
+    return List.copyOf(fieldsSeen);
+  }
+
+  /**
+   * Takes note of a file's header. Without a key field, every record would be bad and every row
+   * removed.
+   */
+  public void seeHeader(String file, FieldNames header) {
+    FieldBinding binding = bind(header);
+    for (String field : shaping.key()) {
+      if (binding.position(field) == FieldNames.ABSENT) {
+        throw new UnreadableSourceException(
+            "The header of "
+                + file
+                + " lacks the key field `"
+                + field
+                + "`. "
+                + Suggestions.choose(field, binding.names())
+                + (header.names().size() == 1
+                    ? " If another character separates its cells, set `delimiter`."
+                    : ""));
+      }
+    }
+  }
+
+  public ShapedRecord shape(RawRecord record) {
+    String problem = record.problem();
+    if (problem != null) {
+      return bad(record, problem);
+    }
+    FieldBinding binding = bind(record.fields());
+    Value[] values = new Value[binding.names().size()];
+    for (int position = 0; position < values.length; position++) {
+      values[position] =
+          position < record.values().size()
+              ? withoutEmptyText(record.values().get(position))
+              : Value.EMPTY;
+    }
+    Optional<String> unconverted = convert(binding, values);
+    if (unconverted.isPresent()) {
+      return bad(record, unconverted.get());
+    }
+    Map<String, String> failures = new LinkedHashMap<>();
+    compute(binding, values, failures);
+    boolean counts = counts(binding, values, failures);
+    List<Value> key = shaping.key().stream().map(field -> binding.read(field, values)).toList();
+    if (!counts) {
+      return leftOut(record, key, failures.get("where"));
+    }
+    int emptyPart = key.indexOf(Value.EMPTY);
+    if (emptyPart >= 0) {
+      return bad(record, "its key field `" + shaping.key().get(emptyPart) + "` is empty");
+    }
+    return row(record, binding, values, key, failures);
+  }
+
+  private ShapedRecord row(
+      RawRecord record,
+      FieldBinding binding,
+      Value[] values,
+      List<Value> key,
+      Map<String, String> failures) {
+    String hash = source.isKeyed() && !plan.dedupsByContent() ? "" : contentHash(binding, values);
+    String rowKey = Keys.of(source.isKeyed() ? key : List.of(Value.of(hash)));
+    Supplier<String> subject =
+        () -> source.isKeyed() ? rowKey : Finding.subject(record.place().get());
+    List<Value> narrowed = narrow(binding, values);
+    List<Finding> findings = new ArrayList<>(0);
+    failures.forEach((field, cause) -> findings.add(expressionError(field, subject.get(), cause)));
+    addKeyFindings(narrowed, subject, findings);
+    return new ShapedRecord(
+        rowKey, true, new SourceContent(narrowed, plan.dedupsByContent() ? hash : "", findings));
+  }
+
+  /**
+   * A change that no longer passes the filter removes its row. In a whole read, it is just not
+   * there.
+   */
+  private ShapedRecord leftOut(RawRecord record, List<Value> key, @Nullable String failure) {
+    SourceContent content =
+        failure == null
+            ? SourceContent.NOTHING
+            : new SourceContent(
+                null,
+                "",
+                List.of(expressionError("where", Finding.subject(record.place().get()), failure)));
+    boolean removes = source.origin().readsChanges() && !key.contains(Value.EMPTY);
+    return removes
+        ? new ShapedRecord(Keys.of(key), true, content)
+        : ShapedRecord.atPlace(record.place().get(), content);
+  }
+
+  private ShapedRecord bad(RawRecord record, String problem) {
+    String place = record.place().get();
+    Finding finding =
+        Finding.ofSource(ActivityCode.BAD_RECORD, source.alias(), Finding.subject(place), problem);
+    return ShapedRecord.atPlace(place, new SourceContent(null, "", List.of(finding)));
+  }
+
+  private FieldBinding bind(FieldNames fields) {
+    if (lastBinding == null || !lastBinding.isFor(fields)) {
+      lastBinding = new FieldBinding(fields, shaping);
+      fieldsSeen.addAll(lastBinding.names());
+      if (fieldsSeen.size() > Limits.RECORD_FIELDS) {
+        throw new UnreadableSourceException(
+            "Its records have more than the limit of 16,384 different fields between them. Keep such data in an array, not in the names of fields.");
+      }
+    }
+    return lastBinding;
+  }
+
+  private Value withoutEmptyText(Value value) {
+    return value instanceof Value.Text && shaping.emptyTexts().contains(value.text())
+        ? Value.EMPTY
+        : value;
+  }
+
+  private Optional<String> convert(FieldBinding binding, Value[] values) {
+    for (Map.Entry<String, ValueType> declared : shaping.types().entrySet()) {
+      int position = binding.position(declared.getKey());
+      if (position != FieldNames.ABSENT) {
+        values[position] = Calculation.convert(values[position], declared.getValue(), plan.zone());
+        if (values[position] instanceof Value.Failure failure) {
+          return Optional.of("in `" + declared.getKey() + "`, " + failure.cause());
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void compute(FieldBinding binding, Value[] values, Map<String, String> failures) {
+    shaping
+        .computed()
+        .forEach(
+            (field, formula) -> {
+              Value result = evaluate(formula, binding, values);
+              if (result instanceof Value.Failure failure) {
+                failures.put(field, failure.cause());
+                result = Value.EMPTY;
+              }
+              values[binding.computedPosition(field)] = result;
+            });
+  }
+
+  private boolean counts(FieldBinding binding, Value[] values, Map<String, String> failures) {
+    Formula where = shaping.where();
+    if (where == null) {
+      return true;
+    }
+    Value result =
+        Calculation.convert(evaluate(where, binding, values), ValueType.BOOLEAN, plan.zone());
+    if (result instanceof Value.Failure failure) {
+      failures.put("where", failure.cause());
+    }
+    return result.equals(Value.TRUE);
+  }
+
+  private Value evaluate(Formula formula, FieldBinding binding, Value[] values) {
+    return formula.evaluate(name -> binding.read(formula.names().get(name), values), plan.zone());
+  }
+
+  private List<Value> narrow(FieldBinding binding, Value[] values) {
+    List<Value> narrowed = new ArrayList<>(source.fields().size());
+    source.fields().forEach(field -> narrowed.add(binding.read(field, values)));
+    if (plan.output().allFields()) {
+      String prefix = plan.combination() == Plan.Combination.JOIN ? source.alias() + "." : "";
+      for (int position = 0; position < values.length; position++) {
+        narrowed.add(Value.of(prefix + binding.names().get(position)));
+        narrowed.add(values[position]);
+      }
+    }
+    return narrowed;
+  }
+
+  /** A row counts once under each code, however many of its match fields are at fault. */
+  private void addKeyFindings(
+      List<Value> narrowed, Supplier<String> subject, List<Finding> findings) {
+    Map<ActivityCode, String> details = new EnumMap<>(ActivityCode.class);
+    for (SourcePlan.MatchField match : source.matchFields()) {
+      Value value = narrowed.get(match.position());
+      Value normalized = match.coercion().normalize(value);
+      String field = source.fields().get(match.position());
+      if (match.coercion().rejects(normalized)) {
+        details.putIfAbsent(
+            ActivityCode.INVALID_KEY, "`" + field + "` is " + Texts.quote(value.text()));
+      } else if (normalized.isEmpty() && !plan.matchesEmptyKeys()) {
+        details.putIfAbsent(ActivityCode.EMPTY_KEYS, "`" + field + "` is empty");
+      }
+    }
+    details.forEach(
+        (code, detail) ->
+            findings.add(Finding.ofSource(code, source.alias(), subject.get(), detail)));
+  }
+
+  private Finding expressionError(String field, String subject, String cause) {
+    return new Finding(ActivityCode.EXPRESSION_ERROR, source.alias(), field, subject, cause);
+  }
+
+  private static String contentHash(FieldBinding binding, Value[] values) {
+    NavigableMap<String, Value> fields = new TreeMap<>();
+    for (int position = 0; position < values.length; position++) {
+      fields.put(binding.contentNames().get(position), values[position]);
+    }
+    return Keys.contentHash(fields);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.composite.store;
+
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Status;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How a table stands, and all that is listed about it.
+ *
+ * @param loading whether the last job to start has yet to publish or fail
+ * @param lastPublished the last build, or the last window that changed something
+ */
+public record Activity(
+    Status status,
+    boolean loading,
+    long rows,
+    Optional<History.Entry> lastPublished,
+    List<Entry> entries,
+    List<History.SchemaEvent> events,
+    List<History.Entry> history) {
+
+  public static final Activity NOT_BUILT =
+      new Activity(Status.NOT_BUILT, false, 0, Optional.empty(), List.of(), List.of(), List.of());
+
+  /** What an entry is about. The source and the column are empty where the code has none. */
+  public record Topic(ActivityCode code, String source, String column) {}
+
+  /** A key, row or record, as people write it, and the cause if there is more to say. */
+  public record Item(String subject, String detail) {
+    public String line() {
+      return detail.isEmpty() ? subject : subject + ": " + detail;
+    }
+  }
+
+  /** A note or an error: how many items it lists, and the first few. */
+  public record Entry(Topic topic, long count, List<Item> samples) {
+    /** What the entry means for the table. */
+    public String message() {
+      return Sentences.explain(this);
+    }
+  }
+
+  public List<Entry> notes() {
+    return entries.stream().filter(entry -> entry.topic().code().isNote()).toList();
+  }
+
+  public List<Entry> errors() {
+    return entries.stream().filter(entry -> !entry.topic().code().isNote()).toList();
+  }
+
+  public Changes changes() {
+    return lastPublished.map(History.Entry::changes).orElse(Changes.NONE);
+  }
+
+  public Activity withStatus(Status other) {
+    return new Activity(other, loading, rows, lastPublished, entries, events, history);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.composite.store;
+
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Finding;
+import dev.composite.config.value.Keys;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+
+/** Reads a table's activity. */
+public final class ActivityReader {
+  private static final int SAMPLES = 5;
+  private static final Duration EXPRESSION_ERRORS_LAST = Duration.ofDays(7);
+  private static final String CURRENT =
+      "FROM findings WHERE table_id = ? AND (code <> 'EXPRESSION_ERROR' OR computed_at > ?)";
+
+  private final Store store;
+  private final Clock clock;
+
+  public ActivityReader(Store store, Clock clock) {
+    this.store = store;
+    this.clock = clock;
+  }
+
+  public Activity read(String id) {
+    return store.read(
+        handle ->
+            StoredComposite.find(handle, store.tenant(), id)
+                .map(composite -> read(handle, composite))
+                .orElse(Activity.NOT_BUILT));
+  }
+
+  /** One page of all that an entry lists, in the order of the subjects. */
+  public List<Activity.Item> list(String id, Activity.Topic topic, long offset, int limit) {
+    return store.read(
+        handle ->
+            StoredComposite.find(handle, store.tenant(), id)
+                .map(composite -> items(handle, composite, topic, offset, limit))
+                .orElse(List.of()));
+  }
+
+  private Activity read(Handle handle, StoredComposite composite) {
+    Map<Activity.Topic, Long> counts = new HashMap<>();
+    composite.state().findings().forEach(finding -> counts.merge(topic(finding), 1L, Long::sum));
+    handle
+        .select(
+            "SELECT code, source_alias, column_name, count(*) "
+                + CURRENT
+                + " GROUP BY code, source_alias, column_name",
+            composite.tableId(),
+            expiredAt())
+        .map(
+            (row, context) ->
+                Map.entry(
+                    new Activity.Topic(
+                        ActivityCode.valueOf(row.getString(1)), row.getString(2), row.getString(3)),
+                    row.getLong(4)))
+        .forEach(count -> counts.put(count.getKey(), count.getValue()));
+    List<Activity.Entry> entries =
+        counts.entrySet().stream()
+            .sorted(
+                Map.Entry.comparingByKey(
+                    Comparator.comparing(Activity.Topic::code)
+                        .thenComparing(Activity.Topic::source)
+                        .thenComparing(Activity.Topic::column)))
+            .map(
+                count ->
+                    new Activity.Entry(
+                        count.getKey(),
+                        count.getValue(),
+                        items(handle, composite, count.getKey(), 0, SAMPLES)))
+            .toList();
+    History history = new History(handle, composite.tableId());
+    return new Activity(
+        composite.state().status(),
+        composite.loading(),
+        composite.rows(),
+        history.lastPublished(),
+        entries,
+        history.events(),
+        history.recent());
+  }
+
+  private List<Activity.Item> items(
+      Handle handle, StoredComposite composite, Activity.Topic topic, long offset, int limit) {
+    List<Finding> ofWholeTable =
+        composite.state().findings().stream()
+            .filter(finding -> topic(finding).equals(topic))
+            .toList();
+    if (!ofWholeTable.isEmpty()) {
+      return ofWholeTable.stream()
+          .skip(offset)
+          .limit(limit)
+          .map(finding -> new Activity.Item(Keys.label(finding.subject()), finding.detail()))
+          .toList();
+    }
+    return handle
+        .select(
+            "SELECT subject, detail "
+                + CURRENT
+                + " AND code = ? AND source_alias = ? AND column_name = ? ORDER BY subject, computed_at, finding_key LIMIT ? OFFSET ?",
+            composite.tableId(),
+            expiredAt(),
+            topic.code().name(),
+            topic.source(),
+            topic.column(),
+            limit,
+            offset)
+        .map((row, context) -> new Activity.Item(row.getString(1), row.getString(2)))
+        .list();
+  }
+
+  private long expiredAt() {
+    return clock.instant().minus(EXPRESSION_ERRORS_LAST).toEpochMilli();
+  }
+
+  private static Activity.Topic topic(Finding finding) {
+    return new Activity.Topic(finding.code(), finding.source(), finding.column());
+  }
+}

@@ -1,0 +1,110 @@
+package dev.composite.store;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jdbi.v3.core.Handle;
+
+/** The composites that a tenant has in the store. */
+public final class Catalog {
+  private static final List<String> TABLES =
+      List.of(
+          "table_rows",
+          "findings",
+          "staged_changes",
+          "history",
+          "schema_events",
+          "kept_records",
+          "kept_files",
+          "composites");
+
+  private final Store store;
+
+  Catalog(Store store) {
+    this.store = store;
+  }
+
+  public Optional<StoredComposite> find(String id) {
+    return store.read(handle -> StoredComposite.find(handle, store.tenant(), id));
+  }
+
+  /** The composite that was last built from a file, for when that file no longer tells its id. */
+  public Optional<String> idOfFile(String fileName) {
+    return store.read(
+        handle ->
+            handle
+                .select(
+                    "SELECT id FROM composites WHERE tenant = ? AND file_name = ? ORDER BY table_id DESC",
+                    store.tenant(),
+                    fileName)
+                .mapTo(String.class)
+                .findFirst());
+  }
+
+  /**
+   * Records that a job is about to start. Any earlier job is fenced off. A lineage other than the
+   * stored one starts from empty state, and so answers every request for a rebuild made so far.
+   */
+  public void startJob(String id, String fileName, String planFingerprint, String lineage) {
+    store.update(
+        handle -> {
+          StoredComposite composite =
+              StoredComposite.find(handle, store.tenant(), id).orElseGet(() -> create(handle, id));
+          handle.execute(
+              "UPDATE composites SET file_name = ?, loading = TRUE, fence = fence + 1 WHERE table_id = ?",
+              fileName,
+              composite.tableId());
+          if (!composite.lineage().id().equals(lineage)) {
+            handle.execute("DELETE FROM staged_changes WHERE table_id = ?", composite.tableId());
+            handle.execute(
+                """
+                UPDATE composites
+                SET lineage = ?, plan_fingerprint = ?, last_cut = 0, rows_levelled = FALSE,
+                    findings_levelled = FALSE, rebuilds_started = rebuilds_requested
+                WHERE table_id = ?
+                """,
+                lineage,
+                planFingerprint,
+                composite.tableId());
+          }
+        });
+  }
+
+  /** Asks the running job to rebuild. Returns the request's number, if the composite is known. */
+  public OptionalLong requestRebuild(String id) {
+    return store.write(
+        handle -> {
+          handle.execute(
+              "UPDATE composites SET rebuilds_requested = rebuilds_requested + 1 WHERE tenant = ? AND id = ?",
+              store.tenant(),
+              id);
+          return StoredComposite.find(handle, store.tenant(), id).stream()
+              .mapToLong(StoredComposite::rebuildsRequested)
+              .findFirst();
+        });
+  }
+
+  /** Returns whether anything was stored. */
+  public boolean delete(String id) {
+    return store.write(
+        handle -> {
+          Optional<StoredComposite> found = StoredComposite.find(handle, store.tenant(), id);
+          found.ifPresent(
+              composite ->
+                  TABLES.forEach(
+                      table ->
+                          handle.execute(
+                              "DELETE FROM " + table + " WHERE table_id = ?",
+                              composite.tableId())));
+          return found.isPresent();
+        });
+  }
+
+  private StoredComposite create(Handle handle, String id) {
+    handle.execute(
+        "INSERT INTO composites (table_id, tenant, id, file_name) SELECT coalesce(max(table_id), 0) + 1, ?, ?, '' FROM composites",
+        store.tenant(),
+        id);
+    return StoredComposite.find(handle, store.tenant(), id).orElseThrow();
+  }
+}

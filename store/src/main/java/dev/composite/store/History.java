@@ -1,0 +1,131 @@
+package dev.composite.store;
+
+import dev.composite.config.table.Status;
+import dev.composite.config.value.FieldNames;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/** A table's builds and windows, and the changes to its set of fields. */
+public final class History {
+  private static final int ENTRIES_KEPT = 1_000;
+  private static final int ENTRIES_SHOWN = 20;
+  private static final int EVENTS_SHOWN = 1_000;
+
+  public enum Kind {
+    BUILD,
+    WINDOW,
+
+    /** The table failed or recovered, and no row was published. */
+    STATUS
+  }
+
+  public record Entry(
+      Instant time, Kind kind, Status status, long version, long rows, Changes changes) {}
+
+  /** The code is FIELD_ADDED or FIELD_REMOVED. */
+  public record SchemaEvent(Instant time, String code, String field) {}
+
+  private final Handle handle;
+  private final long tableId;
+
+  History(Handle handle, long tableId) {
+    this.handle = handle;
+    this.tableId = tableId;
+  }
+
+  void add(Entry entry) {
+    long number =
+        handle
+            .select(
+                "SELECT coalesce(max(entry_number), 0) + 1 FROM history WHERE table_id = ?",
+                tableId)
+            .mapTo(Long.class)
+            .one();
+    Changes changes = entry.changes();
+    handle.execute(
+        "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        tableId,
+        number,
+        entry.time().toEpochMilli(),
+        entry.kind().name(),
+        entry.status().name(),
+        entry.version(),
+        entry.rows(),
+        changes.inserted(),
+        changes.updated(),
+        changes.removed());
+    handle.execute(
+        "DELETE FROM history WHERE table_id = ? AND entry_number <= ?",
+        tableId,
+        number - ENTRIES_KEPT);
+  }
+
+  /** The first set of fields is only recorded: there is nothing to compare it with. */
+  void auditFields(List<String> before, List<String> after, long version, Instant now) {
+    if (!before.isEmpty() && !after.isEmpty()) {
+      addEvents("FIELD_ADDED", after, new FieldNames(before), version, now);
+      addEvents("FIELD_REMOVED", before, new FieldNames(after), version, now);
+    }
+  }
+
+  /** The newest first. */
+  List<Entry> recent() {
+    return entries(
+        "SELECT * FROM history WHERE table_id = ? ORDER BY entry_number DESC LIMIT "
+            + ENTRIES_SHOWN);
+  }
+
+  Optional<Entry> lastPublished() {
+    return entries(
+            "SELECT * FROM history WHERE table_id = ? AND kind <> 'STATUS' ORDER BY entry_number DESC LIMIT 1")
+        .stream()
+        .findFirst();
+  }
+
+  /** The newest first. */
+  List<SchemaEvent> events() {
+    return handle
+        .select(
+            "SELECT happened_at, code, field_name FROM schema_events WHERE table_id = ? ORDER BY version DESC, code, field_name LIMIT ?",
+            tableId,
+            EVENTS_SHOWN)
+        .map(
+            (row, context) ->
+                new SchemaEvent(
+                    Instant.ofEpochMilli(row.getLong(1)), row.getString(2), row.getString(3)))
+        .list();
+  }
+
+  private void addEvents(
+      String code, List<String> fields, FieldNames others, long version, Instant now) {
+    for (String field : fields) {
+      if (!others.has(field)) {
+        handle.execute(
+            "INSERT INTO schema_events VALUES (?, ?, ?, ?, ?)",
+            tableId,
+            version,
+            now.toEpochMilli(),
+            code,
+            field);
+      }
+    }
+  }
+
+  private List<Entry> entries(String sql) {
+    return handle
+        .select(sql, tableId)
+        .map(
+            (row, context) ->
+                new Entry(
+                    Instant.ofEpochMilli(row.getLong("happened_at")),
+                    Kind.valueOf(row.getString("kind")),
+                    Status.valueOf(row.getString("status")),
+                    row.getLong("version"),
+                    row.getLong("row_count"),
+                    new Changes(
+                        row.getLong("inserted"), row.getLong("updated"), row.getLong("removed"))))
+        .list();
+  }
+}

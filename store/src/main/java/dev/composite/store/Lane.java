@@ -1,0 +1,177 @@
+package dev.composite.store;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes to a table's rows, or to its findings, that wait for their window to be complete.
+ * They wait in memory, and are staged in the store when there are many or a checkpoint needs them
+ * safe.
+ *
+ * @param <T> a row or a finding; an empty {@code Optional} is a removal
+ */
+final class Lane<T> {
+  /** How a lane's items are stored: in which table, by which key, and as what text while staged. */
+  record Shape<T>(
+      String name,
+      String liveItems,
+      String keyColumn,
+      Function<T, String> encode,
+      Function<String, T> decode) {}
+
+  private static final String STAGE =
+      """
+      INSERT INTO staged_changes (table_id, lane, item_key, cut, content) VALUES (?, ?, ?, ?, ?)
+      ON CONFLICT (table_id, lane, item_key, cut) DO UPDATE SET content = excluded.content
+      """;
+  private static final String LATEST_STAGED =
+      """
+      SELECT item_key, content FROM staged_changes AS staged
+      WHERE table_id = :table AND lane = :lane AND item_key > :after
+        AND cut = (SELECT max(cut) FROM staged_changes
+                   WHERE table_id = :table AND lane = :lane AND item_key = staged.item_key AND cut <= :cut)
+      ORDER BY item_key LIMIT :limit
+      """;
+  private static final String STORED_BUT_NOT_STAGED =
+      """
+      SELECT <key> AS item_key, NULL AS content FROM <live> AND table_id = :table AND <key> > :after
+        AND NOT EXISTS (SELECT 1 FROM staged_changes
+                        WHERE table_id = :table AND lane = :lane AND item_key = <key> AND cut <= :cut)
+      ORDER BY <key> LIMIT :limit
+      """;
+
+  private final Shape<T> shape;
+  private final long tableId;
+  private final NavigableMap<Long, Map<String, Optional<T>>> inMemory = new TreeMap<>();
+
+  /** True at first, since an earlier attempt may have left some. */
+  private boolean mayHaveStaged = true;
+
+  Lane(Shape<T> shape, long tableId) {
+    this.shape = shape;
+    this.tableId = tableId;
+  }
+
+  void put(long cut, String key, @Nullable T item) {
+    inMemory.computeIfAbsent(cut, unused -> new HashMap<>()).put(key, Optional.ofNullable(item));
+  }
+
+  boolean hasAnyInMemory() {
+    return !inMemory.isEmpty();
+  }
+
+  boolean mayHaveAny() {
+    return hasAnyInMemory() || mayHaveStaged;
+  }
+
+  void stage(Handle handle) {
+    try (Batch batch = new Batch(handle, STAGE)) {
+      inMemory.forEach(
+          (cut, items) ->
+              new TreeMap<>(items)
+                  .forEach(
+                      (key, item) ->
+                          batch.add(
+                              tableId,
+                              shape.name(),
+                              key,
+                              cut,
+                              item.map(shape.encode()).orElse(null))));
+    }
+    mayHaveStaged |= hasAnyInMemory();
+    inMemory.clear();
+  }
+
+  /**
+   * Hands over each key's latest change up to a cut, a batch at a time, and forgets them.
+   *
+   * @param whole whether they are all that there is, so that whatever else is stored is removed
+   */
+  void drain(Handle handle, long cut, boolean whole, Consumer<Map<String, Optional<T>>> apply) {
+    if (!whole && !mayHaveStaged) {
+      drainMemory(cut, apply);
+      return;
+    }
+    stage(handle);
+    if (whole) {
+      drainQuery(
+          handle,
+          STORED_BUT_NOT_STAGED
+              .replace("<key>", shape.keyColumn())
+              .replace("<live>", shape.liveItems()),
+          cut,
+          apply);
+    }
+    drainQuery(handle, LATEST_STAGED, cut, apply);
+    handle.execute(
+        "DELETE FROM staged_changes WHERE table_id = ? AND lane = ? AND cut <= ?",
+        tableId,
+        shape.name(),
+        cut);
+    mayHaveStaged =
+        handle
+            .select(
+                "SELECT 1 FROM staged_changes WHERE table_id = ? AND lane = ? LIMIT 1",
+                tableId,
+                shape.name())
+            .mapTo(Integer.class)
+            .findOne()
+            .isPresent();
+  }
+
+  private void drainMemory(long cut, Consumer<Map<String, Optional<T>>> apply) {
+    NavigableMap<String, Optional<T>> latest = new TreeMap<>();
+    inMemory.headMap(cut, true).values().forEach(latest::putAll);
+    inMemory.headMap(cut, true).clear();
+    while (!latest.isEmpty()) {
+      Map<String, Optional<T>> batch = new LinkedHashMap<>();
+      while (!latest.isEmpty() && batch.size() < Batch.SIZE) {
+        Map.Entry<String, Optional<T>> first = latest.pollFirstEntry();
+        batch.put(first.getKey(), first.getValue());
+      }
+      apply.accept(batch);
+    }
+  }
+
+  private void drainQuery(
+      Handle handle, String sql, long cut, Consumer<Map<String, Optional<T>>> apply) {
+    String after = "";
+    while (true) {
+      Map<String, Optional<T>> batch = new LinkedHashMap<>();
+      List<Map.Entry<String, Optional<String>>> page =
+          handle
+              .createQuery(sql)
+              .bindMap(
+                  Map.of(
+                      "table",
+                      tableId,
+                      "lane",
+                      shape.name(),
+                      "after",
+                      after,
+                      "cut",
+                      cut,
+                      "limit",
+                      Batch.SIZE))
+              .map(
+                  (row, context) ->
+                      Map.entry(row.getString(1), Optional.ofNullable(row.getString(2))))
+              .list();
+      if (page.isEmpty()) {
+        return;
+      }
+      page.forEach(staged -> batch.put(staged.getKey(), staged.getValue().map(shape.decode())));
+      after = page.get(page.size() - 1).getKey();
+      apply.accept(batch);
+    }
+  }
+}

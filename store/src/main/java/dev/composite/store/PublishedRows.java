@@ -1,0 +1,64 @@
+package dev.composite.store;
+
+import dev.composite.config.table.RowReader;
+import dev.composite.config.table.TableLayout;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+
+/** Reads a table's published rows, all from one window. */
+public final class PublishedRows {
+  /**
+   * A published row.
+   *
+   * @param values one for each column
+   * @param version of the window that last changed the row
+   * @param contributingSources the aliases that feed the columns which that window changed
+   */
+  public record Row(
+      String key, List<Value> values, long version, List<String> contributingSources) {}
+
+  /** Takes the rows, in key order. The stream is valid only during the call. */
+  public interface Reader<T> {
+    T read(List<String> columns, long rowCount, Stream<Row> rows);
+  }
+
+  private PublishedRows() {}
+
+  public static <T> T read(Store store, String id, Reader<T> reader) {
+    return store.read(
+        handle ->
+            StoredComposite.find(handle, store.tenant(), id)
+                .map(composite -> read(handle, composite, reader))
+                .orElseGet(() -> reader.read(List.of(), 0, Stream.empty())));
+  }
+
+  private static <T> T read(Handle handle, StoredComposite composite, Reader<T> reader) {
+    TableLayout layout = composite.state().layout();
+    RowReader cells = new RowReader(layout);
+    Map<String, List<String>> aliasLists = new HashMap<>();
+    try (Stream<Row> rows =
+        handle
+            .select(
+                "SELECT row_key, cells, version, contributing_sources FROM table_rows WHERE table_id = ? AND removed_at IS NULL ORDER BY row_key",
+                composite.tableId())
+            .map(
+                (row, context) ->
+                    new Row(
+                        row.getString(1),
+                        cells.values(row.getString(2)),
+                        row.getLong(3),
+                        aliasLists.computeIfAbsent(row.getString(4), PublishedRows::aliases)))
+            .stream()) {
+      return reader.read(layout.names(), composite.rows(), rows);
+    }
+  }
+
+  private static List<String> aliases(String json) {
+    return ValueJson.parseArray(json).stream().map(Value::text).toList();
+  }
+}

@@ -1,0 +1,149 @@
+package dev.composite.store;
+
+import dev.composite.config.table.Finding;
+import dev.composite.config.table.Status;
+import dev.composite.config.table.TableRow;
+import dev.composite.config.table.TableState;
+import java.time.Clock;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt's right to write a table. It collects changes by cut, and commits each window in one
+ * transaction, so a reader of the store never sees half of one.
+ */
+public final class Publisher {
+  private static final long BYTES_IN_MEMORY = 32 << 20;
+  private static final int OVERHEAD_BYTES = 200;
+
+  /**
+   * What a cut publishes.
+   *
+   * @param endsLoading whether the running job has looked at every source by this cut
+   */
+  public record Window(
+      long cut,
+      boolean releasesRows,
+      boolean releasesFindings,
+      TableState state,
+      boolean endsLoading) {}
+
+  private final Store store;
+  private final String id;
+  private final Clock clock;
+  private final Lane<TableRow> rows;
+  private final Lane<Finding> findings;
+  private final long fence;
+  private StoredComposite composite;
+  private long bytes;
+
+  /**
+   * Fences off earlier attempts. The lineage must be the one that {@link Catalog#startJob}
+   * recorded.
+   */
+  public Publisher(Store store, String id, String lineage, Clock clock) {
+    this.store = store;
+    this.id = id;
+    this.clock = clock;
+    composite =
+        store.write(
+            handle -> {
+              handle.execute(
+                  "UPDATE composites SET fence = fence + 1 WHERE tenant = ? AND id = ? AND lineage = ?",
+                  store.tenant(),
+                  id,
+                  lineage);
+              return StoredComposite.find(handle, store.tenant(), id)
+                  .filter(found -> found.lineage().id().equals(lineage))
+                  .orElseThrow(FencedException::new);
+            });
+    fence = composite.lineage().fence();
+    rows = new Lane<>(RowMerger.LANE, composite.tableId());
+    findings = new Lane<>(FindingWriter.LANE, composite.tableId());
+  }
+
+  /** Null removes the row. */
+  public void putRow(long cut, String key, @Nullable TableRow row) {
+    put(rows, cut, key, row, row == null ? 0 : row.cells().length());
+  }
+
+  /** Null clears the finding. */
+  public void putFinding(long cut, String key, @Nullable Finding finding) {
+    put(
+        findings,
+        cut,
+        key,
+        finding,
+        finding == null ? 0 : finding.subject().length() + finding.detail().length());
+  }
+
+  /** Makes every change given so far durable, without publishing it. */
+  public void stage() {
+    if (rows.hasAnyInMemory() || findings.hasAnyInMemory()) {
+      store.update(
+          handle -> {
+            reload(handle);
+            rows.stage(handle);
+            findings.stage(handle);
+          });
+    }
+    bytes = 0;
+  }
+
+  /**
+   * Publishes a window. One that was committed before a restart is skipped, and an idle one writes
+   * nothing.
+   *
+   * @return whether the store was written
+   */
+  public boolean commit(Window window) {
+    if (isCommitted(window.cut()) || window.state().status() == Status.BUILDING || isIdle(window)) {
+      return false;
+    }
+    composite =
+        store.write(
+            handle -> {
+              new Commit(handle, reload(handle), window, clock.instant()).apply(rows, findings);
+              return reload(handle);
+            });
+    if (!rows.hasAnyInMemory() && !findings.hasAnyInMemory()) {
+      bytes = 0;
+    }
+    return true;
+  }
+
+  public long version() {
+    return composite.version();
+  }
+
+  private <T> void put(Lane<T> lane, long cut, String key, @Nullable T item, int size) {
+    if (!isCommitted(cut)) {
+      lane.put(cut, key, item);
+      bytes += OVERHEAD_BYTES + key.length() + size;
+      if (bytes >= BYTES_IN_MEMORY) {
+        stage();
+      }
+    }
+  }
+
+  private boolean isCommitted(long cut) {
+    return cut <= composite.lineage().lastCut();
+  }
+
+  private boolean isIdle(Window window) {
+    StoredComposite.Lineage lineage = composite.lineage();
+    return !(window.releasesRows() && (rows.mayHaveAny() || !lineage.rowsLevelled()))
+        && !(window.releasesFindings() && (findings.mayHaveAny() || !lineage.findingsLevelled()))
+        && !(window.endsLoading() && composite.loading())
+        && Commit.stateAfter(composite, window).equals(composite.state());
+  }
+
+  private StoredComposite reload(Handle handle) {
+    return StoredComposite.find(handle, store.tenant(), id)
+        .filter(
+            found ->
+                found.lineage().fence() == fence
+                    && found.lineage().id().equals(composite.lineage().id()))
+        .orElseThrow(FencedException::new);
+  }
+}

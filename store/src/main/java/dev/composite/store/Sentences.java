@@ -1,0 +1,83 @@
+package dev.composite.store;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.composite.config.value.Texts;
+
+/** Says in a sentence what an activity entry means for its table. */
+final class Sentences {
+  private Sentences() {}
+
+  static String explain(Activity.Entry entry) {
+    String source = "`" + entry.topic().source() + "`";
+    String column = "`" + entry.topic().column() + "`";
+    String keys = Texts.count(entry.count(), "key");
+    String rows = Texts.count(entry.count(), "row");
+    return switch (entry.topic().code()) {
+      case UNMATCHED_KEYS ->
+          source
+              + " has no row for "
+              + keys
+              + " that another source has. Rows with such a key are left out by the join, or kept with its columns empty.";
+      case EMPTY_KEYS ->
+          source
+              + " has "
+              + rows
+              + " with an empty match key, which matches nothing. Only an outer join keeps such a row.";
+      case DUPLICATE_KEYS ->
+          source + " has " + keys + " on more than one row. The later row stands.";
+      case MISSING_FIELD ->
+          source + " has no field " + column + ", so that field is empty in its rows.";
+      case EXPRESSION_ERROR -> expressionError(entry.topic(), rows);
+      case INVALID_KEY ->
+          source
+              + " has "
+              + rows
+              + " with a match key that is not a number, and so matches nothing. Mend the value, or match with `coerce: string`.";
+      case KEY_NOT_UNIQUE ->
+          source
+              + " should be unique, but has several rows for "
+              + keys
+              + ". Each of them is joined, which repeats the other sources' rows.";
+      case BAD_RECORD ->
+          source
+              + " has "
+              + Texts.count(entry.count(), "record")
+              + " that cannot be read. Such a record is left out until it is mended.";
+      case SOURCE_UNREADABLE ->
+          source
+              + " cannot be read, so the table keeps what it had. "
+              + entry.samples().get(0).detail();
+      case SCHEMA_MISMATCH ->
+          "The sources of this strict union have different fields, so nothing is published: "
+              + mismatches(entry)
+              + ". Mend the files, use `rename`, or set `schema: permissive`.";
+    };
+  }
+
+  private static String expressionError(Activity.Topic topic, String rows) {
+    if (topic.source().isEmpty()) {
+      return "`"
+          + topic.column()
+          + "` cannot be computed for "
+          + rows
+          + ". That cell is empty, and the rest of the row is published.";
+    }
+    String outcome =
+        topic.column().equals("where") ? "Such a row is left out." : "That field is empty there.";
+    return "`"
+        + topic.column()
+        + "` of `"
+        + topic.source()
+        + "` cannot be computed for "
+        + rows
+        + ". "
+        + outcome;
+  }
+
+  private static String mismatches(Activity.Entry entry) {
+    long more = entry.count() - entry.samples().size();
+    return entry.samples().stream().map(Activity.Item::detail).collect(joining(", "))
+        + (more > 0 ? " and " + more + " more" : "");
+  }
+}

@@ -1,0 +1,70 @@
+package dev.composite.store;
+
+import dev.composite.config.table.Json;
+import dev.composite.config.table.Status;
+import dev.composite.config.table.TableLayout;
+import dev.composite.config.table.TableState;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * What the store knows of one composite.
+ *
+ * @param version rises with each build, and each window that changes a row or a column
+ * @param loading whether the last job to start has yet to publish or fail
+ */
+public record StoredComposite(
+    long tableId,
+    TableState state,
+    long version,
+    long rows,
+    Lineage lineage,
+    boolean loading,
+    long rebuildsRequested,
+    long rebuildsStarted) {
+
+  private static final TableState NOT_BUILT =
+      new TableState(Status.NOT_BUILT, TableLayout.NONE, List.of(), List.of());
+
+  /** The run of Flink state that writes the table, and how far it has got. */
+  public record Lineage(
+      String id,
+      String planFingerprint,
+      long lastCut,
+      boolean rowsLevelled,
+      boolean findingsLevelled,
+      long fence) {}
+
+  public boolean isRebuildRequested() {
+    return rebuildsRequested > rebuildsStarted;
+  }
+
+  static Optional<StoredComposite> find(Handle handle, String tenant, String id) {
+    return handle
+        .select("SELECT * FROM composites WHERE tenant = ? AND id = ?", tenant, id)
+        .map((row, context) -> read(row))
+        .findOne();
+  }
+
+  private static StoredComposite read(ResultSet row) throws SQLException {
+    String state = row.getString("state");
+    return new StoredComposite(
+        row.getLong("table_id"),
+        state == null ? NOT_BUILT : Json.read(state, TableState.class),
+        row.getLong("version"),
+        row.getLong("row_count"),
+        new Lineage(
+            row.getString("lineage"),
+            row.getString("plan_fingerprint"),
+            row.getLong("last_cut"),
+            row.getBoolean("rows_levelled"),
+            row.getBoolean("findings_levelled"),
+            row.getLong("fence")),
+        row.getBoolean("loading"),
+        row.getLong("rebuilds_requested"),
+        row.getLong("rebuilds_started"));
+  }
+}
