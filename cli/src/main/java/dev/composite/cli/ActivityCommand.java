@@ -1,0 +1,97 @@
+package dev.composite.cli;
+
+import dev.composite.cli.output.ActivityJson;
+import dev.composite.cli.output.ActivityText;
+import dev.composite.cli.output.EntryPage;
+import dev.composite.cli.output.Terminal;
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.ExitStatus;
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Status;
+import dev.composite.store.Activity;
+import dev.composite.store.ActivityReader;
+import dev.composite.store.Store;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "activity",
+    description = "Shows a table's status, notes, errors, schema events and history.")
+final class ActivityCommand extends WorkspaceCommand {
+  private static final int PAGE_SIZE = 100;
+
+  @Option(
+      names = "--list",
+      paramLabel = "CODE",
+      description = "List all that the entries with this code have, 100 at a time.")
+  private @Nullable ActivityCode list;
+
+  @Option(
+      names = "--page",
+      paramLabel = "N",
+      description = "With --list, the page to show. Default: 1.")
+  private int page = 1;
+
+  @Override
+  int run(Invocation invocation) throws IOException {
+    if (page < 1 || (page > 1 && list == null)) {
+      throw CommandFailure.usage("--page counts from 1, and goes with --list.");
+    }
+    Terminal terminal = invocation.terminal();
+    Optional<Store> existing = invocation.home().openStoreIfAny();
+    try (Store store = existing.orElse(null)) {
+      List<String> ids = invocation.ids(existing);
+      for (String id : ids) {
+        if (!invocation.json() && !id.equals(ids.get(0))) {
+          terminal.print("");
+        }
+        Optional<ActivityReader> reader =
+            existing.map(open -> new ActivityReader(open, Clock.systemUTC()));
+        Activity stored = reader.map(open -> open.read(id)).orElse(Activity.NOT_BUILT);
+        // A job that was killed while loading has left its mark, but not its lock.
+        boolean building = stored.loading() && invocation.home().locks().holder(id).isPresent();
+        Activity activity = building ? stored.withStatus(Status.BUILDING) : stored;
+        if (list != null) {
+          printPages(
+              invocation, id, reader.map(open -> pages(open, id, activity)).orElse(List.of()));
+        } else if (invocation.json()) {
+          terminal.print(ActivityJson.of(id, activity, invocation.workspace()));
+        } else {
+          ActivityText.whole(id, activity, invocation.workspace()).forEach(terminal::print);
+        }
+      }
+    }
+    return ExitStatus.DONE;
+  }
+
+  private List<EntryPage> pages(ActivityReader reader, String id, Activity activity) {
+    long offset = (page - 1L) * PAGE_SIZE;
+    return activity.entries().stream()
+        .filter(entry -> entry.topic().code() == list)
+        .map(
+            entry ->
+                new EntryPage(
+                    entry,
+                    page,
+                    (entry.count() + PAGE_SIZE - 1) / PAGE_SIZE,
+                    reader.list(id, entry.topic(), offset, PAGE_SIZE)))
+        .toList();
+  }
+
+  private void printPages(Invocation invocation, String id, List<EntryPage> pages) {
+    if (invocation.json()) {
+      invocation.terminal().print(ActivityJson.of(id, pages));
+    } else if (pages.isEmpty()) {
+      invocation.terminal().print(id + " has no " + list + ".");
+    } else {
+      pages.stream()
+          .flatMap(entry -> ActivityText.page(entry).stream())
+          .forEach(invocation.terminal()::print);
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.composite.cli;
+
+import dev.composite.cli.output.ActivityJson;
+import dev.composite.cli.output.ActivityText;
+import dev.composite.cli.output.BuildProgress;
+import dev.composite.cli.output.RowTable;
+import dev.composite.cli.output.Terminal;
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.ExitStatus;
+import dev.composite.cli.process.Locks;
+import dev.composite.cli.process.Logging;
+import dev.composite.config.table.Status;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.job.local.RunningJob;
+import dev.composite.store.Activity;
+import dev.composite.store.ActivityReader;
+import dev.composite.store.PublishedRows;
+import dev.composite.store.Store;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Builds composites one after another, and shows how each came out. */
+final class Builds {
+  private static final Duration GLANCE = Duration.ofMillis(100);
+  private static final int FIRST_ROWS = 10;
+
+  private final Invocation invocation;
+  private final Store store;
+  private final Engine engine;
+  private boolean reportedAny;
+
+  Builds(Invocation invocation, Store store, Engine engine) {
+    this.invocation = invocation;
+    this.store = store;
+    this.engine = engine;
+  }
+
+  void build(DefinitionFile file, boolean fresh) throws Exception {
+    String id = file.id().orElseThrow();
+    try (Locks.Held lock = invocation.home().locks().acquire(id, Locks.Purpose.BUILD);
+        BuildProgress progress = new BuildProgress(id, invocation.terminal())) {
+      RunningJob job = engine.build(file, fresh);
+      while (!job.awaitEnd(GLANCE)) {
+        progress.show(job.progress());
+        if (invocation.stop().isRaised()) {
+          job.stop();
+          throw interrupted(id);
+        }
+      }
+      Optional<Throwable> failure = job.failure();
+      if (failure.isPresent()) {
+        throw CommandFailure.failed(
+            "The build of "
+                + id
+                + " failed, and the table is as it was. "
+                + Logging.explain(failure.get()));
+      }
+    }
+  }
+
+  /**
+   * Has the running job rebuild, and waits for it. Returns false if there is none, or it stops
+   * first.
+   */
+  boolean rebuildInRunningJob(DefinitionFile file) throws IOException, InterruptedException {
+    String id = file.id().orElseThrow();
+    OptionalLong request = OptionalLong.empty();
+    while (invocation.home().locks().holder(id).equals(Optional.of(Locks.Purpose.RUN))) {
+      if (request.isEmpty()) {
+        request = store.catalog().requestRebuild(id);
+        request.ifPresent(
+            number -> invocation.terminal().say("Asked the running job to rebuild " + id + "."));
+      } else if (isAnswered(id, request.getAsLong())) {
+        return true;
+      }
+      if (invocation.stop().await(GLANCE)) {
+        throw new CommandFailure(
+            "Stopped waiting. The running job goes on with the rebuild.", ExitStatus.INTERRUPTED);
+      }
+    }
+    return false;
+  }
+
+  /** Returns the exit status that the table's own status calls for. */
+  int report(DefinitionFile file) {
+    String id = file.id().orElseThrow();
+    Terminal terminal = invocation.terminal();
+    Activity activity = new ActivityReader(store, Clock.systemUTC()).read(id);
+    if (invocation.json()) {
+      terminal.print(ActivityJson.of(id, activity, invocation.workspace()));
+    } else {
+      if (reportedAny) {
+        terminal.print("");
+      }
+      terminal.print(ActivityText.headline(id, activity));
+      if (activity.rows() > 0) {
+        terminal.print("");
+        PublishedRows.read(
+                store,
+                id,
+                (columns, count, rows) ->
+                    RowTable.lines(
+                        columns,
+                        rows.map(PublishedRows.Row::values),
+                        FIRST_ROWS,
+                        OptionalLong.of(count)))
+            .forEach(terminal::print);
+      }
+      ActivityText.entries(activity).forEach(terminal::print);
+    }
+    terminal.flush();
+    reportedAny = true;
+    return activity.status() == Status.UP_TO_DATE ? ExitStatus.DONE : ExitStatus.FAILED;
+  }
+
+  private boolean isAnswered(String id, long request) {
+    return store
+        .catalog()
+        .find(id)
+        .filter(stored -> stored.rebuildsStarted() >= request && !stored.loading())
+        .isPresent();
+  }
+
+  private static CommandFailure interrupted(String id) {
+    return new CommandFailure(
+        "The build of "
+            + id
+            + " was stopped. The table holds either its old rows or its new ones, never a mix.",
+        ExitStatus.INTERRUPTED);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.composite.cli;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.ExitStatus;
+import dev.composite.cli.process.Home;
+import dev.composite.cli.process.Locks;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.store.Store;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "delete",
+    description = "Removes all that is stored for a composite. Its definition and sources stay.")
+final class DeleteCommand extends WorkspaceCommand {
+  @Override
+  int run(Invocation invocation) throws IOException, InterruptedException {
+    Optional<Store> existing = invocation.home().openStoreIfAny();
+    try (Store store = existing.orElse(null)) {
+      List<String> ids = invocation.ids(existing);
+      for (String id : ids) {
+        refuseIfRead(id, ids, invocation.workspace());
+        invocation.home().locks().refuseIfHeld(id);
+      }
+      for (String id : ids) {
+        boolean deleted = store != null && delete(id, store, invocation.home());
+        if (invocation.json()) {
+          invocation
+              .terminal()
+              .print(JsonNodeFactory.instance.objectNode().put("id", id).put("deleted", deleted));
+        } else {
+          invocation
+              .terminal()
+              .print(
+                  deleted
+                      ? "Deleted all that was stored for " + id + "."
+                      : "Nothing is stored for " + id + ".");
+        }
+      }
+    }
+    return ExitStatus.DONE;
+  }
+
+  private static void refuseIfRead(String id, List<String> alsoDeleted, Workspace workspace) {
+    List<String> readers =
+        workspace.readersOf(id).stream().filter(reader -> !alsoDeleted.contains(reader)).toList();
+    if (!readers.isEmpty()) {
+      throw CommandFailure.failed(
+          id
+              + " is read by "
+              + String.join(" and ", readers)
+              + ". Remove that source first. Nothing was deleted.");
+    }
+  }
+
+  private static boolean delete(String id, Store store, Home home)
+      throws IOException, InterruptedException {
+    try (Locks.Held lock = home.locks().acquire(id, Locks.Purpose.BUILD)) {
+      home.checkpoints(id).deleteAll();
+      return store.catalog().delete(id);
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.composite.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.cli.output.ActivityJson;
+import dev.composite.cli.output.ActivityText;
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.Locks;
+import dev.composite.cli.process.Logging;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.value.Texts;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.job.local.RunningJob;
+import dev.composite.store.Activity;
+import dev.composite.store.ActivityReader;
+import dev.composite.store.FencedException;
+import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One composite's running job: it starts it again when it must, and says what it publishes. */
+final class Follower implements AutoCloseable {
+  /** With a longer window than this, a load is published as soon as it is in. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  private final String id;
+  private final Invocation invocation;
+  private final Store store;
+  private final Engine engine;
+  private final Locks.Held lock;
+
+  private DefinitionFile file;
+  private Engine.@Nullable Started started;
+  private @Nullable StoredComposite lastShown;
+  private String lastFailure = "";
+  private Instant nextNudge = Instant.MIN;
+
+  Follower(DefinitionFile file, Invocation invocation, Store store, Engine engine)
+      throws IOException, InterruptedException {
+    this.id = file.id().orElseThrow();
+    this.file = file;
+    this.invocation = invocation;
+    this.store = store;
+    this.engine = engine;
+    this.lock = invocation.home().locks().acquire(id, Locks.Purpose.RUN);
+  }
+
+  void start() throws Exception {
+    stopJob();
+    started = engine.follow(file);
+    lastShown = null;
+    say(started.resumed() ? "resuming from the last checkpoint" : "building");
+  }
+
+  /** A change to the plan rebuilds, one to its timing resumes, and one to a name needs nothing. */
+  void redefine(DefinitionFile edited) throws Exception {
+    boolean restarts = !essence(edited).equals(essence(file));
+    file = edited;
+    if (restarts) {
+      say("the definition has changed");
+      start();
+    }
+  }
+
+  void check() throws Exception {
+    Engine.Started current = requireNonNull(started);
+    StoredComposite stored =
+        store
+            .catalog()
+            .find(id)
+            .orElseThrow(() -> CommandFailure.failed(id + " has been deleted from the store."));
+    if (stored.isRebuildRequested()) {
+      start();
+    } else if (current.job().awaitEnd(Duration.ZERO)) {
+      recover(current);
+    } else {
+      reportRestart(current.job());
+      if (stored.loading()) {
+        nudge(current.job());
+      } else {
+        reportWindow(stored);
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException, ExecutionException {
+    try (lock) {
+      stopJob();
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /**
+   * A job restarts by itself, so it ends only if it is fenced off or its checkpoint cannot be read.
+   */
+  private void recover(Engine.Started ended) throws Exception {
+    Throwable failure =
+        ended.job().failure().orElseGet(() -> new IllegalStateException("It was cancelled."));
+    if (!ended.resumed()
+        || ExceptionUtils.findThrowable(failure, FencedException.class).isPresent()) {
+      throw CommandFailure.failed("The job of " + id + " has ended. " + Logging.explain(failure));
+    }
+    say("cannot resume. " + Logging.explain(failure));
+    invocation.home().checkpoints(id).deleteAll();
+    start();
+  }
+
+  private void reportRestart(RunningJob job) throws InterruptedException, ExecutionException {
+    Optional<Throwable> failure = job.failure();
+    if (failure.isPresent() && !failure.get().toString().equals(lastFailure)) {
+      lastFailure = failure.get().toString();
+      say(
+          "the job failed and is restarting; if that goes on, `composite recompute` rebuilds it. "
+              + Logging.explain(failure.get()));
+    }
+  }
+
+  private void nudge(RunningJob job) throws InterruptedException {
+    if (requireNonNull(file.plan()).window().compareTo(PATIENCE) > 0
+        && Instant.now().isAfter(nextNudge)) {
+      job.endWindow();
+      nextNudge = Instant.now().plus(PATIENCE);
+    }
+  }
+
+  private void reportWindow(StoredComposite stored) {
+    if (lastShown != null && lastShown.lineage().lastCut() == stored.lineage().lastCut()) {
+      return;
+    }
+    boolean newRows =
+        lastShown == null
+            ? !requireNonNull(started).resumed()
+            : lastShown.version() != stored.version();
+    lastShown = stored;
+    Activity activity = new ActivityReader(store, Clock.systemUTC()).read(id);
+    if (invocation.json()) {
+      invocation.terminal().print(ActivityJson.of(id, activity, invocation.workspace()));
+      invocation.terminal().flush();
+    }
+    say(
+        ActivityText.standing(activity, newRows)
+            + "; "
+            + Texts.count(activity.notes().size(), "note")
+            + ", "
+            + Texts.count(activity.errors().size(), "error"));
+    activity.errors().stream()
+        .filter(error -> error.topic().code().failsTheTable())
+        .forEach(error -> say(error.message()));
+  }
+
+  private void stopJob() throws InterruptedException, ExecutionException {
+    if (started != null) {
+      started.job().stop();
+      started = null;
+    }
+  }
+
+  private void say(String message) {
+    invocation
+        .terminal()
+        .say(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + id + ": " + message);
+  }
+
+  private static List<Object> essence(DefinitionFile file) {
+    Plan plan = requireNonNull(file.plan());
+    return List.of(
+        plan.fingerprint(),
+        plan.window(),
+        plan.sources().stream().map(source -> source.origin().every()).toList());
+  }
+}

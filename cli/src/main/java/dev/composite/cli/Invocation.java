@@ -1,0 +1,55 @@
+package dev.composite.cli;
+
+import dev.composite.cli.output.Terminal;
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.Home;
+import dev.composite.cli.process.StopSignal;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.store.Store;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One use of a command.
+ *
+ * @param path as the user wrote it
+ */
+record Invocation(
+    Path path, Workspace workspace, Home home, Terminal terminal, StopSignal stop, boolean json) {
+
+  /** Shows the definitions' problems, and returns whether they can run. */
+  boolean checkDefinitions() {
+    List<Validation> validations = Validation.of(workspace);
+    boolean valid = validations.stream().allMatch(Validation::isValid);
+    for (Validation validation : validations) {
+      ProblemOutput.lines(validation.problems()).forEach(terminal::say);
+      if (json && !validation.isValid()) {
+        terminal.print(ProblemOutput.json(validation));
+      }
+    }
+    return valid;
+  }
+
+  /** The ids of the composites named. What is stored can be read while its definition is broken. */
+  List<String> ids(Optional<Store> store) {
+    Set<String> ids = new LinkedHashSet<>();
+    for (DefinitionFile file : workspace.selected()) {
+      Optional<String> id =
+          file.id().or(() -> store.flatMap(open -> open.catalog().idOfFile(file.fileName())));
+      id.ifPresent(ids::add);
+      if (file.plan() == null) {
+        terminal.say(
+            file.fileName()
+                + " has problems, so it is not in use as it stands. `composite validate` lists them.");
+      }
+    }
+    if (ids.isEmpty()) {
+      throw CommandFailure.usage("No definition here has a valid id.");
+    }
+    return List.copyOf(ids);
+  }
+}

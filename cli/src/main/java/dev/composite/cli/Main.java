@@ -1,0 +1,109 @@
+package dev.composite.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.cli.output.Terminal;
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.ExitStatus;
+import dev.composite.cli.process.Logging;
+import dev.composite.cli.process.StopSignal;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses the command line, and turns every failure into a message and an exit status. */
+@Command(
+    name = "composite",
+    description = "Keeps a joined and rolled-up table equal to its changing sources.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    subcommands = {
+      BuildCommand.class,
+      RunCommand.class,
+      ValidateCommand.class,
+      RowsCommand.class,
+      ActivityCommand.class,
+      RecomputeCommand.class,
+      DeleteCommand.class
+    },
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:done, with or without notes and row errors",
+      "1:failed",
+      "2:bad usage or definition"
+    })
+public final class Main {
+  private final Terminal terminal;
+  private final StopSignal stop;
+
+  private Main(Terminal terminal, StopSignal stop) {
+    this.terminal = terminal;
+    this.stop = stop;
+  }
+
+  public static void main(String[] arguments) {
+    System.exit(execute(Terminal.ofProcess(), StopSignal.ofProcess(), arguments));
+  }
+
+  static int execute(Terminal terminal, StopSignal stop, String... arguments) {
+    return new CommandLine(new Main(terminal, stop))
+        .setOut(new PrintWriter(terminal.data(), true))
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((mistake, unused) -> explainUsage(mistake, terminal))
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> explainFailure(failure, terminal))
+        .execute(arguments);
+  }
+
+  Terminal terminal() {
+    return terminal;
+  }
+
+  StopSignal stop() {
+    return stop;
+  }
+
+  private static int explainUsage(ParameterException mistake, Terminal terminal) {
+    CommandLine command = mistake.getCommandLine();
+    if (command.getParent() == null && !(mistake instanceof UnmatchedArgumentException)) {
+      command.getUsageMessage().lines().forEach(terminal::say);
+      return ExitStatus.BAD_USAGE;
+    }
+    terminal.say("composite: " + mistake.getMessage());
+    if (mistake instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getSuggestions().isEmpty()) {
+      terminal.say("Did you mean " + unmatched.getSuggestions().get(0) + "?");
+    }
+    terminal.say("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+    return ExitStatus.BAD_USAGE;
+  }
+
+  private static int explainFailure(Exception failure, Terminal terminal) {
+    if (failure instanceof CommandFailure expected) {
+      terminal.say("composite: " + expected.getMessage());
+      return expected.exitStatus();
+    }
+    if (Terminal.isClosedPipe(failure)) {
+      return ExitStatus.DONE;
+    }
+    terminal.say("composite: " + Logging.explain(failure));
+    return ExitStatus.FAILED;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "Composite Tables "
+            + requireNonNullElse(
+                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+      };
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.composite.cli;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.composite.config.definition.Problem;
+import dev.composite.config.value.Texts;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A definition's problems, for people and for programs. */
+final class ProblemOutput {
+  private ProblemOutput() {}
+
+  /** In the form that editors and terminals link to the line. */
+  static List<String> lines(List<Problem> problems) {
+    return problems.stream()
+        .map(
+            problem ->
+                shorten(problem.file())
+                    + ":"
+                    + problem.line()
+                    + ": "
+                    + (problem.code().isWarning() ? "warning " : "error ")
+                    + problem.code()
+                    + ": "
+                    + problem.message())
+        .toList();
+  }
+
+  static String verdict(Validation validation) {
+    long warnings =
+        validation.problems().stream().filter(problem -> problem.code().isWarning()).count();
+    String name = validation.file().fileName();
+    if (!validation.isValid()) {
+      return name + " has " + Texts.count(validation.problems().size() - warnings, "problem") + ".";
+    }
+    return name
+        + " is valid"
+        + (warnings == 0 ? "." : ", with " + Texts.count(warnings, "warning") + ".");
+  }
+
+  static ObjectNode json(Validation validation) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    json.put("id", validation.file().id().orElse(null)).put("valid", validation.isValid());
+    ArrayNode errors = json.putArray("problems");
+    ArrayNode warnings = json.putArray("warnings");
+    for (Problem problem : validation.problems()) {
+      (problem.code().isWarning() ? warnings : errors)
+          .addObject()
+          .put("code", problem.code().name())
+          .put("file", String.valueOf(problem.file().getFileName()))
+          .put("line", problem.line())
+          .put("message", problem.message());
+    }
+    return json;
+  }
+
+  private static Path shorten(Path file) {
+    Path here = Path.of("").toAbsolutePath();
+    return file.startsWith(here) ? here.relativize(file) : file;
+  }
+}

@@ -1,0 +1,141 @@
+package dev.composite.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.cli.output.RowExport;
+import dev.composite.cli.output.RowTable;
+import dev.composite.cli.output.Terminal;
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.ExitStatus;
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.Value;
+import dev.composite.store.PublishedRows;
+import dev.composite.store.Store;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "rows", description = "Prints the published rows, in the order of their keys.")
+final class RowsCommand extends WorkspaceCommand {
+  private static final int TABLE_ROWS = 50;
+
+  enum Format {
+    TABLE,
+    CSV,
+    JSONL
+  }
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|jsonl",
+      description = "Default: table, which shows the first 50 rows. The others give all.")
+  private Format format = Format.TABLE;
+
+  @Option(
+      names = "--search",
+      paramLabel = "TEXT",
+      description = "Only rows with this text in a cell, in any letter case.")
+  private String search = "";
+
+  @Option(names = "--limit", paramLabel = "N", description = "At most this many rows.")
+  private @Nullable Long limit;
+
+  @Option(
+      names = "--raw",
+      description = "In CSV, leave text that a spreadsheet would run as it is.")
+  private boolean raw;
+
+  @Option(
+      names = "--bookkeeping",
+      description = "Add each row's _key, and the _version and _sources of its last change.")
+  private boolean bookkeeping;
+
+  @Override
+  int run(Invocation invocation) {
+    if (limit != null && limit < 0) {
+      throw CommandFailure.usage("--limit cannot be negative.");
+    }
+    if (invocation.json() && format != Format.TABLE) {
+      throw CommandFailure.usage("--json and --format ask for different output. Keep one.");
+    }
+    Optional<Store> existing = invocation.home().openStoreIfAny();
+    try (Store store = existing.orElse(null)) {
+      List<String> ids = invocation.ids(existing);
+      if (ids.size() > 1 && format != Format.TABLE) {
+        throw CommandFailure.usage(
+            "This workspace has " + ids.size() + " composites. Name the definition file of one.");
+      }
+      for (String id : ids) {
+        PublishedRows.Reader<Boolean> printer =
+            (columns, count, rows) -> print(invocation, id, columns, count, rows);
+        if (ids.size() > 1 && !invocation.json()) {
+          invocation.terminal().print("== " + id);
+        }
+        if (!(store == null
+            ? printer.read(List.of(), 0, Stream.empty())
+            : PublishedRows.read(store, id, printer))) {
+          invocation
+              .terminal()
+              .say("Nothing of " + id + " is published yet. `composite build` makes it.");
+        }
+      }
+    }
+    return ExitStatus.DONE;
+  }
+
+  /** Returns whether the table has been published. */
+  private boolean print(
+      Invocation invocation,
+      String id,
+      List<String> ownColumns,
+      long count,
+      Stream<PublishedRows.Row> all) {
+    Terminal terminal = invocation.terminal();
+    List<String> columns =
+        bookkeeping
+            ? Stream.concat(ownColumns.stream(), Stream.of("_key", "_version", "_sources")).toList()
+            : ownColumns;
+    Stream<List<Value>> rows = all.filter(matches()).map(this::cells);
+    long most = requireNonNullElse(limit, Long.MAX_VALUE);
+    if (invocation.json()) {
+      RowExport.writeJson(id, columns, rows.limit(most), terminal.data());
+    } else if (!ownColumns.isEmpty()) {
+      switch (format) {
+        case TABLE ->
+            RowTable.lines(
+                    columns,
+                    rows,
+                    requireNonNullElse(limit, (long) TABLE_ROWS),
+                    search.isEmpty() ? OptionalLong.of(count) : OptionalLong.empty())
+                .forEach(terminal::print);
+        case CSV -> RowExport.writeCsv(columns, rows.limit(most), raw, terminal.data());
+        case JSONL -> RowExport.writeJsonLines(columns, rows.limit(most), terminal.data());
+      }
+    }
+    return !ownColumns.isEmpty();
+  }
+
+  private Predicate<PublishedRows.Row> matches() {
+    String sought = Texts.fold(search);
+    return row ->
+        sought.isEmpty()
+            || row.values().stream().anyMatch(value -> Texts.fold(value.text()).contains(sought));
+  }
+
+  private List<Value> cells(PublishedRows.Row row) {
+    if (!bookkeeping) {
+      return row.values();
+    }
+    Stream<Value> extra =
+        Stream.of(
+            Value.of(row.key()),
+            Value.of(row.version()),
+            Value.of(String.join(",", row.contributingSources())));
+    return Stream.concat(row.values().stream(), extra).toList();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.composite.cli;
+
+import dev.composite.config.definition.Problem;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.connectors.file.FieldCheck;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * All that is wrong with one definition: its own problems, its connections', and fields that its
+ * sources lack.
+ */
+record Validation(DefinitionFile file, List<Problem> problems) {
+
+  static List<Validation> of(Workspace workspace) {
+    return workspace.selected().stream().map(file -> of(file, workspace)).toList();
+  }
+
+  static Validation of(DefinitionFile file, Workspace workspace) {
+    if (file.plan() != null) {
+      FieldCheck.check(file.plan(), file.fieldUses(), file.problems());
+    }
+    return new Validation(
+        file,
+        Stream.concat(
+                workspace.connectionProblems().stream(), file.problems().inLineOrder().stream())
+            .toList());
+  }
+
+  boolean isValid() {
+    return problems.stream().allMatch(problem -> problem.code().isWarning());
+  }
+}

@@ -1,0 +1,91 @@
+package dev.composite.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.Home;
+import dev.composite.cli.process.Logging;
+import dev.composite.config.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** What every command has: a path to a definition or a workspace, and where the store is. */
+abstract class WorkspaceCommand implements Callable<Integer> {
+  private static final Pattern TENANT = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
+
+  @ParentCommand private Main main;
+
+  @Parameters(paramLabel = "PATH", description = "A definition file, or a workspace folder.")
+  private Path path;
+
+  @Option(names = "--json", description = "Print one JSON object, on one line, for each composite.")
+  private boolean json;
+
+  @Option(
+      names = "--store",
+      paramLabel = "JDBC_URL",
+      defaultValue = "${env:COMPOSITE_STORE}",
+      description = "The store. Default: COMPOSITE_STORE, or else SQLite in .composite/.")
+  private @Nullable String storeUrl;
+
+  @Option(
+      names = "--tenant",
+      paramLabel = "NAME",
+      defaultValue = "default",
+      description = "Whose part of the store to use. Default: default.")
+  private @Nullable String tenant;
+
+  /** Returns the exit status. */
+  abstract int run(Invocation invocation) throws Exception;
+
+  /** Whether the command may start Flink, which needs a log file. */
+  boolean runsJobs() {
+    return false;
+  }
+
+  @Override
+  public final Integer call() throws Exception {
+    Workspace workspace = load();
+    String tenantName = requireNonNull(tenant);
+    if (!TENANT.matcher(tenantName).matches()) {
+      throw CommandFailure.usage(
+          "A tenant's name is at most 100 letters, digits, dots, hyphens and underscores.");
+    }
+    Home home = new Home(workspace.folder(), storeUrl, tenantName);
+    if (runsJobs()) {
+      Logging.toFile(home.logFile());
+    } else {
+      Logging.off();
+    }
+    try {
+      return run(new Invocation(path, workspace, home, main.terminal(), main.stop(), json));
+    } finally {
+      main.terminal().flush();
+    }
+  }
+
+  private Workspace load() throws IOException {
+    if (!Files.exists(path)) {
+      throw CommandFailure.usage(
+          "There is no file or folder " + path + ". Name a definition, or a folder of them.");
+    }
+    if (path.endsWith(Workspace.CONNECTIONS)) {
+      throw CommandFailure.usage(
+          Workspace.CONNECTIONS + " defines no composite. Name its folder, or a definition.");
+    }
+    Workspace workspace = Workspace.load(path);
+    if (workspace.selected().isEmpty()) {
+      throw CommandFailure.usage(
+          path
+              + " has no definition. A workspace has one file for each composite, whose name ends in .yaml.");
+    }
+    return workspace;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.composite.cli.output;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.store.Activity;
+import dev.composite.store.Changes;
+import dev.composite.store.History;
+import java.util.List;
+
+/** A table's activity for programs. Properties may be added, and are never renamed or removed. */
+public final class ActivityJson {
+  private ActivityJson() {}
+
+  public static ObjectNode of(String id, Activity activity, Workspace workspace) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    json.put("id", id).put("status", activity.status().name()).put("rows", activity.rows());
+    json.put(
+        "publishedAt", activity.lastPublished().map(entry -> entry.time().toString()).orElse(null));
+    putChanges(json, activity.changes());
+    ArrayNode notes = json.putArray("notes");
+    ArrayNode errors = json.putArray("errors");
+    for (Activity.Entry entry : activity.entries()) {
+      ObjectNode described = describe(entry, entry.topic().code().isNote() ? notes : errors);
+      ArrayNode samples = described.putArray("samples");
+      entry.samples().forEach(item -> samples.add(item.line()));
+    }
+    ArrayNode events = json.putArray("events");
+    activity
+        .events()
+        .forEach(
+            event ->
+                events
+                    .addObject()
+                    .put("code", event.code())
+                    .put("field", event.field())
+                    .put("time", event.time().toString()));
+    ArrayNode history = json.putArray("history");
+    activity.history().forEach(entry -> describe(entry, history));
+    workspace.dependenciesOf(id).forEach(json.putArray("reads")::add);
+    workspace.readersOf(id).forEach(json.putArray("readBy")::add);
+    return json;
+  }
+
+  public static ObjectNode of(String id, List<EntryPage> pages) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("id", id);
+    ArrayNode entries = json.putArray("entries");
+    for (EntryPage page : pages) {
+      ArrayNode items =
+          describe(page.entry(), entries)
+              .put("page", page.page())
+              .put("pages", page.pages())
+              .putArray("items");
+      page.items()
+          .forEach(
+              item ->
+                  items.addObject().put("subject", item.subject()).put("detail", item.detail()));
+    }
+    return json;
+  }
+
+  private static ObjectNode describe(Activity.Entry entry, ArrayNode list) {
+    Activity.Topic topic = entry.topic();
+    ObjectNode json = list.addObject().put("code", topic.code().name());
+    if (!topic.source().isEmpty()) {
+      json.put("source", topic.source());
+    }
+    if (!topic.column().isEmpty()) {
+      json.put(topic.code() == ActivityCode.MISSING_FIELD ? "field" : "column", topic.column());
+    }
+    return json.put("count", entry.count()).put("message", entry.message());
+  }
+
+  private static void describe(History.Entry entry, ArrayNode list) {
+    ObjectNode json =
+        list.addObject().put("time", entry.time().toString()).put("kind", entry.kind().name());
+    json.put("status", entry.status().name())
+        .put("version", entry.version())
+        .put("rows", entry.rows());
+    putChanges(json, entry.changes());
+  }
+
+  private static void putChanges(ObjectNode json, Changes changes) {
+    json.putObject("changes")
+        .put("inserted", changes.inserted())
+        .put("updated", changes.updated())
+        .put("removed", changes.removed());
+  }
+}

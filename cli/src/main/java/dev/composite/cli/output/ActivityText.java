@@ -1,0 +1,130 @@
+package dev.composite.cli.output;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Status;
+import dev.composite.config.value.Texts;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.store.Activity;
+import dev.composite.store.Changes;
+import dev.composite.store.History;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.commons.text.WordUtils;
+
+/** A table's activity for people. */
+public final class ActivityText {
+  private static final int SENTENCE_WIDTH = 92;
+  private static final int HISTORY_SHOWN = 10;
+
+  private ActivityText() {}
+
+  public static String headline(String id, Activity activity) {
+    return id + ": " + standing(activity, activity.status() == Status.UP_TO_DATE);
+  }
+
+  /** The status and the row count, perhaps with what the last window changed. */
+  public static String standing(Activity activity, boolean withChanges) {
+    String changes = withChanges ? " (" + describe(activity.changes()) + ")" : "";
+    return describe(activity.status()) + ", " + Texts.count(activity.rows(), "row") + changes;
+  }
+
+  /** The notes and the errors, each with its sentence and its samples. */
+  public static List<String> entries(Activity activity) {
+    List<String> lines = new ArrayList<>();
+    addSection(lines, "Notes", activity.notes().stream().flatMap(ActivityText::summary));
+    addSection(lines, "Errors", activity.errors().stream().flatMap(ActivityText::summary));
+    return lines;
+  }
+
+  public static List<String> whole(String id, Activity activity, Workspace workspace) {
+    List<String> lines = new ArrayList<>(List.of(headline(id, activity)));
+    lines.addAll(entries(activity));
+    addSection(
+        lines,
+        "Schema events",
+        activity.events().stream()
+            .map(event -> time(event.time()) + "  " + event.code() + " " + event.field()));
+    addSection(lines, "Reads", workspace.dependenciesOf(id).stream());
+    addSection(lines, "Read by", workspace.readersOf(id).stream());
+    addSection(
+        lines,
+        "History",
+        activity.history().stream().limit(HISTORY_SHOWN).map(ActivityText::describe));
+    return lines;
+  }
+
+  public static List<String> page(EntryPage page) {
+    String title = title(page.entry()) + ", page " + page.page() + " of " + page.pages();
+    return Stream.concat(Stream.of(title), page.items().stream().map(item -> "  " + item.line()))
+        .toList();
+  }
+
+  private static void addSection(List<String> lines, String heading, Stream<String> content) {
+    List<String> indented = content.map(line -> "  " + line).toList();
+    if (!indented.isEmpty()) {
+      lines.add("");
+      lines.add(heading);
+      lines.addAll(indented);
+    }
+  }
+
+  private static Stream<String> summary(Activity.Entry entry) {
+    List<String> lines = new ArrayList<>(List.of(title(entry)));
+    WordUtils.wrap(Terminal.printable(entry.message()), SENTENCE_WIDTH, "\n", false)
+        .lines()
+        .forEach(line -> lines.add("  " + line));
+    ActivityCode code = entry.topic().code();
+    boolean sentenceSaysAll = code.failsTheTable() || code == ActivityCode.MISSING_FIELD;
+    if (!sentenceSaysAll) {
+      entry.samples().forEach(item -> lines.add("  - " + item.line()));
+      if (entry.count() > entry.samples().size()) {
+        lines.add("  … `composite activity --list " + code + "` lists all.");
+      }
+    }
+    return lines.stream();
+  }
+
+  private static String title(Activity.Entry entry) {
+    Activity.Topic topic = entry.topic();
+    return Stream.of(topic.code().name(), topic.source(), topic.column())
+            .filter(part -> !part.isEmpty())
+            .collect(joining(" "))
+        + String.format(Locale.ROOT, " (%,d)", entry.count());
+  }
+
+  private static String describe(History.Entry entry) {
+    String outcome =
+        entry.kind() == History.Kind.STATUS
+            ? describe(entry.status())
+            : Texts.count(entry.rows(), "row") + " (" + describe(entry.changes()) + ")";
+    return String.format(
+        Locale.ROOT,
+        "%s  %-6s  %s",
+        time(entry.time()),
+        entry.kind().name().toLowerCase(Locale.ROOT),
+        outcome);
+  }
+
+  private static String describe(Changes changes) {
+    return String.format(
+        Locale.ROOT,
+        "%,d inserted, %,d updated, %,d removed",
+        changes.inserted(),
+        changes.updated(),
+        changes.removed());
+  }
+
+  private static String describe(Status status) {
+    return status.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  private static String time(Instant time) {
+    return time.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code composite} command. */
+@NullMarked
+package dev.composite.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,13 @@
+package dev.composite.cli.process;
+
+/** Scripts rely on these. */
+public final class ExitStatus {
+  public static final int DONE = 0;
+  public static final int FAILED = 1;
+  public static final int BAD_USAGE = 2;
+
+  /** What shells report for a command ended by Ctrl-C. */
+  public static final int INTERRUPTED = 130;
+
+  private ExitStatus() {}
+}

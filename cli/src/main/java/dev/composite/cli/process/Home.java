@@ -1,0 +1,75 @@
+package dev.composite.cli.process;
+
+import dev.composite.config.value.Keys;
+import dev.composite.job.local.Checkpoints;
+import dev.composite.store.Store;
+import dev.composite.store.StoreAddress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where things are kept for a workspace: in its {@code .composite} folder, unless the store is
+ * elsewhere.
+ */
+public final class Home {
+  private static final int STORE_HASH_DIGITS = 8;
+
+  private final Path folder;
+  private final StoreAddress store;
+
+  /** Tells apart the checkpoints of tenants, and of stores, that share the workspace. */
+  private final String owner;
+
+  public Home(Path workspace, @Nullable String storeUrl, String tenant) {
+    folder = workspace.resolve(".composite");
+    if (storeUrl == null || storeUrl.isBlank()) {
+      store = StoreAddress.ofFile(folder.resolve("store.db"), tenant);
+      owner = tenant;
+      return;
+    }
+    try {
+      store = new StoreAddress(storeUrl, tenant);
+      owner = tenant + "@" + Keys.sha256(store.file().toString()).substring(0, STORE_HASH_DIGITS);
+    } catch (IllegalArgumentException unsupported) {
+      throw CommandFailure.usage(String.valueOf(unsupported.getMessage()));
+    }
+  }
+
+  public StoreAddress store() {
+    return store;
+  }
+
+  /** For commands that only read, and so should create nothing. */
+  public Optional<Store> openStoreIfAny() {
+    return Files.exists(store.file()) ? Optional.of(Store.open(store)) : Optional.empty();
+  }
+
+  public Locks locks() {
+    return new Locks(Path.of(store.file() + "-locks", store.tenant()));
+  }
+
+  public Checkpoints checkpoints(String id) {
+    return new Checkpoints(folder.resolve("checkpoints").resolve(owner).resolve(id));
+  }
+
+  public Path scratchRoot() {
+    return folder.resolve("scratch");
+  }
+
+  /** Creates the folder, and keeps it out of the workspace's version control. */
+  public Path logFile() {
+    try {
+      Path ignore = Files.createDirectories(folder).resolve(".gitignore");
+      if (!Files.exists(ignore)) {
+        Files.writeString(ignore, "*\n");
+      }
+    } catch (IOException failure) {
+      throw CommandFailure.failed(
+          folder + " cannot be written. Use a workspace folder that you may write to.");
+    }
+    return folder.resolve("composite.log");
+  }
+}

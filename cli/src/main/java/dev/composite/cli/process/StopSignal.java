@@ -1,0 +1,53 @@
+package dev.composite.cli.process;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jline.utils.Signals;
+
+/** The request to stop. A shutdown hook would not do: Flink's own hooks would race with it. */
+public final class StopSignal {
+  private final List<String> signals;
+  private final CountDownLatch raised = new CountDownLatch(1);
+
+  private StopSignal(List<String> signals) {
+    this.signals = signals;
+  }
+
+  public static StopSignal ofProcess() {
+    return new StopSignal(List.of("INT", "TERM"));
+  }
+
+  /** One that only {@link #raise} raises. */
+  public static StopSignal manual() {
+    return new StopSignal(List.of());
+  }
+
+  /** From now on, the first Ctrl-C asks to stop, and a second ends the process at once. */
+  public void listen() {
+    for (String name : signals) {
+      Signals.register(
+          name,
+          () -> {
+            if (isRaised()) {
+              Runtime.getRuntime().halt(ExitStatus.INTERRUPTED);
+            }
+            raise();
+          });
+    }
+  }
+
+  public void raise() {
+    raised.countDown();
+  }
+
+  public boolean isRaised() {
+    return raised.getCount() == 0;
+  }
+
+  /** Waits for at most the given time, and returns whether it is time to stop. */
+  public boolean await(Duration time) throws InterruptedException {
+    return raised.await(time.toMillis(), TimeUnit.MILLISECONDS);
+  }
+}

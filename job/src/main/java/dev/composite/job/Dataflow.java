@@ -1,0 +1,162 @@
+package dev.composite.job;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.plan.StagePlan;
+import dev.composite.operators.flow.Change;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.flow.Update;
+import dev.composite.operators.gate.Buckets;
+import dev.composite.operators.gate.Gate;
+import dev.composite.operators.gate.Monitor;
+import dev.composite.operators.gate.Release;
+import dev.composite.operators.gate.Verdict;
+import dev.composite.operators.join.JoinStage;
+import dev.composite.operators.rollup.Projection;
+import dev.composite.operators.runtime.BundlingCoOperator;
+import dev.composite.operators.runtime.BundlingOperator;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.operators.source.SourceSplitter;
+import dev.composite.operators.source.SourceTable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
+
+/**
+ * The one graph that computes a composite, from source events to released windows. Builds and
+ * running jobs differ only in whether their sources end.
+ *
+ * <pre>
+ * events ─ SourceTable ─ JoinStage ─ … ─ JoinStage ─ Projection ─ Gate ─ releases
+ *    └──── reports ───── Monitor ─────── verdicts ─────────────────┘
+ * </pre>
+ */
+public final class Dataflow {
+  private final Plan plan;
+  private final Tuning tuning;
+  private final Boundedness boundedness;
+
+  /** Every stream of rows and findings that goes to the gate. */
+  private final List<DataStream<Update>> updates = new ArrayList<>();
+
+  private Dataflow(Plan plan, Tuning tuning, Boundedness boundedness) {
+    this.plan = plan;
+    this.tuning = tuning;
+    this.boundedness = boundedness;
+  }
+
+  /** The events of one source must come in order, and so from one subtask. */
+  public static DataStream<Release> assemble(
+      DataStream<SourceEvent> events, Plan plan, Tuning tuning, Boundedness boundedness) {
+    return new Dataflow(plan, tuning, boundedness).assemble(events);
+  }
+
+  private DataStream<Release> assemble(DataStream<SourceEvent> events) {
+    SourceSplitter splitter = new SourceSplitter(plan);
+    SingleOutputStreamOperator<SourceEvent> reports =
+        identify(events.process(splitter, SourceSplitter.TYPE), "split")
+            .setParallelism(events.getParallelism());
+    List<DataStream<Change>> tables =
+        plan.sources().stream()
+            .map(source -> table(source, reports.getSideOutput(splitter.outputOf(source))))
+            .toList();
+
+    DataStream<Change> rows = plan.stages().isEmpty() ? union(tables) : tables.get(0);
+    for (int stage = 0; stage < plan.stages().size(); stage++) {
+      rows = join(stage, rows, tables);
+    }
+    if (!plan.lastStageProjects()) {
+      project(rows);
+    }
+    return gate(
+        identify(
+                reports.transform(
+                    "Monitor", Verdict.FORMAT.typeInformation(), new Monitor(plan, boundedness)),
+                "monitor")
+            .forceNonParallel());
+  }
+
+  private DataStream<Change> table(SourcePlan source, DataStream<SourceEvent> events) {
+    return collectFindings(
+        events
+            .keyBy(event -> ((SourceEvent.Keyed) event).key(), Types.STRING)
+            .transform(
+                "Source " + source.alias(),
+                Change.TYPE,
+                new BundlingOperator<>(new SourceTable(plan, source, tuning))),
+        "source/" + source.alias());
+  }
+
+  private DataStream<Change> join(
+      int index, DataStream<Change> soFar, List<DataStream<Change>> tables) {
+    List<StagePlan.Step> steps = plan.stages().get(index).steps();
+    String aliases =
+        steps.stream().map(step -> plan.aliases().get(step.source())).collect(joining("+"));
+    DataStream<Change> joined =
+        union(steps.stream().map(step -> tables.get(step.source())).toList());
+    return collectFindings(
+        byKey(soFar)
+            .connect(byKey(joined))
+            .transform(
+                "Join " + aliases,
+                Change.TYPE,
+                new BundlingCoOperator<>(new JoinStage(plan, index, tuning))),
+        "join/" + aliases);
+  }
+
+  private void project(DataStream<Change> rows) {
+    updates.add(
+        collectFindings(
+            byKey(rows)
+                .transform(
+                    "Projection",
+                    Update.TYPE,
+                    new BundlingOperator<>(new Projection(plan, tuning))),
+            "projection"));
+  }
+
+  private DataStream<Release> gate(DataStream<Verdict> verdicts) {
+    KeyedStream<Update, Integer> byBucket = union(updates).keyBy(Buckets::of, Types.INT);
+    SingleOutputStreamOperator<Release> gate =
+        byBucket
+            .connect(verdicts.broadcast())
+            .transform("Gate", Release.TYPE, new Gate(tuning, boundedness));
+    // The API gives an operator keyed state only if both inputs are keyed; verdicts go to all.
+    @SuppressWarnings("unchecked")
+    TwoInputTransformation<Update, ?, Release> transformation =
+        (TwoInputTransformation<Update, ?, Release>) gate.getTransformation();
+    transformation.setStateKeySelectors(byBucket.getKeySelector(), null);
+    transformation.setStateKeyType(Types.INT);
+    return identify(gate, "gate");
+  }
+
+  private <T> DataStream<T> collectFindings(SingleOutputStreamOperator<T> operator, String role) {
+    updates.add(operator.getSideOutput(Update.SIDE_OUTPUT));
+    return identify(operator, role);
+  }
+
+  private <T> SingleOutputStreamOperator<T> identify(
+      SingleOutputStreamOperator<T> operator, String role) {
+    return operator.uid(uid(plan, role));
+  }
+
+  /** State is found again by this, so it is a stored format. */
+  static String uid(Plan plan, String role) {
+    return plan.id() + "/" + role;
+  }
+
+  private static KeyedStream<Change, String> byKey(DataStream<Change> changes) {
+    return changes.keyBy(Change::key, Types.STRING);
+  }
+
+  private static <T> DataStream<T> union(List<DataStream<T>> streams) {
+    return streams.stream().reduce((first, second) -> first.union(second)).orElseThrow();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.composite.job;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.operators.runtime.KeyGroups;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
+import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
+
+/** The Flink settings that a composite's job needs. */
+public final class JobSettings {
+  /** A barrier waits behind a sweep or a commit, which take minutes in a very large table. */
+  private static final Duration CHECKPOINT_TIMEOUT = Duration.ofHours(1);
+
+  private static final int TOLERATED_CHECKPOINT_FAILURES = 3;
+  private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(20);
+
+  private JobSettings() {}
+
+  /** A build is one window without checkpoints. If it fails, it starts over. */
+  public static Configuration forBuild(Plan plan, int parallelism) {
+    return common(plan, parallelism).set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+  }
+
+  /** A window is an aligned checkpoint, which outlives the job so that the next can resume. */
+  public static Configuration forRun(Plan plan, int parallelism, Path checkpoints) {
+    return common(plan, parallelism)
+        .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, plan.window())
+        .set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE)
+        .set(CheckpointingOptions.ENABLE_UNALIGNED, false)
+        .set(CheckpointingOptions.MAX_CONCURRENT_CHECKPOINTS, 1)
+        .set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, plan.window().dividedBy(4))
+        .set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, CHECKPOINT_TIMEOUT)
+        .set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, TOLERATED_CHECKPOINT_FAILURES)
+        .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
+        .set(
+            CheckpointingOptions.CHECKPOINTS_DIRECTORY,
+            new org.apache.flink.core.fs.Path(checkpoints.toUri()).toString())
+        .set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, false)
+        .set(
+            CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+            ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
+        .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
+  }
+
+  private static Configuration common(Plan plan, int parallelism) {
+    return new Configuration()
+        .set(PipelineOptions.NAME, plan.id())
+        .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING)
+        .set(ExecutionOptions.BUFFER_TIMEOUT, BUFFER_TIMEOUT)
+        .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
+        .set(PipelineOptions.MAX_PARALLELISM, KeyGroups.COUNT)
+        .set(PipelineOptions.OBJECT_REUSE, true)
+        .set(PipelineOptions.GENERIC_TYPES, false)
+        .set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO)
+        .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
+        .set(
+            RocksDBOptions.TIMER_SERVICE_FACTORY,
+            EmbeddedRocksDBStateBackend.PriorityQueueStateType.HEAP)
+        .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
+  }
+}
