@@ -41,7 +41,8 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
   }
 
   DataStream<Release> compute(DataStream<SourceEvent> events) {
-    return Dataflow.assemble(events, plan, tuning, reading.boundedness());
+    // Never chained to the writer, or state taken at parallelism 1 would restore at no other.
+    return Dataflow.assemble(events, plan, tuning, reading.boundedness()).global();
   }
 
   /** Returns the table's version after each commit. */

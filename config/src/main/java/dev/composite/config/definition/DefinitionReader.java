@@ -35,9 +35,7 @@ public final class DefinitionReader {
         problems.add(
             place,
             ProblemCode.MISSING_PROPERTY,
-            "Give the connection `"
-                + entry.getKey()
-                + "` exactly one of `jdbc`, `kafka` and `url`.");
+            "Give this connection exactly one of `jdbc`, `kafka` and `url`.");
       }
       connections.put(entry.getKey(), connection);
     }

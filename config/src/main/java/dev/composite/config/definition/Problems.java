@@ -12,12 +12,23 @@ import java.util.Set;
 /** Collects every problem of one file, and knows on which line each place of that file is. */
 public final class Problems {
   private final Path file;
+  private final boolean holdsSecrets;
   private final Map<Place, Integer> lines = new HashMap<>();
   private final Set<Place> malformed = new HashSet<>();
   private final Set<Problem> found = new LinkedHashSet<>();
 
   public Problems(Path file) {
+    this(file, false);
+  }
+
+  private Problems(Path file, boolean holdsSecrets) {
     this.file = file;
+    this.holdsSecrets = holdsSecrets;
+  }
+
+  /** For a file in which a slip of the keyboard can turn a secret into a name or an alias. */
+  public static Problems ofFileWithSecrets(Path file) {
+    return new Problems(file, true);
   }
 
   /** Adds a problem, unless it only follows from a malformed value that was already reported. */
@@ -51,6 +62,11 @@ public final class Problems {
 
   public List<Problem> inLineOrder() {
     return found.stream().sorted(Comparator.comparingInt(Problem::line)).toList();
+  }
+
+  /** Text from the file as a message may show it. */
+  String shown(String text) {
+    return holdsSecrets ? "(not shown)" : text;
   }
 
   void locate(Place place, int line) {

@@ -88,7 +88,7 @@ final class YamlBinder {
       problems.add(
           line,
           ProblemCode.DUPLICATE_PROPERTY,
-          "`" + key.getValue() + "` is given twice. Keep one.");
+          "`" + problems.shown(key.getValue()) + "` is given twice. Keep one.");
     } else {
       problems.locate(place.at(key.getValue()), line);
     }
@@ -130,7 +130,7 @@ final class YamlBinder {
           place,
           describe(place)
               + " cannot be "
-              + Texts.quote(scalar.getValue())
+              + problems.shown(Texts.quote(scalar.getValue()))
               + ". "
               + invalid.reason());
       return null;
@@ -172,10 +172,10 @@ final class YamlBinder {
     return Collections.unmodifiableMap(bound);
   }
 
-  private static String unknownProperty(String name, List<String> known) {
+  private String unknownProperty(String name, List<String> known) {
     boolean cutAtComma = name.contains(")") || name.contains("(");
     return "There is no property `"
-        + Texts.excerpt(name)
+        + problems.shown(Texts.excerpt(name))
         + "` here. "
         + (cutAtComma
             ? "If it is part of a formula that holds a comma, put quotes around the formula."
@@ -192,8 +192,8 @@ final class YamlBinder {
         && Set.of("", "~", "null").contains(scalar.getValue());
   }
 
-  private static String describe(Place place) {
-    return place.equals(Place.ROOT) ? "The file" : "`" + place + "`";
+  private String describe(Place place) {
+    return place.equals(Place.ROOT) ? "The file" : "`" + problems.shown(place.toString()) + "`";
   }
 
   private static int line(Node node) {

@@ -18,6 +18,9 @@ import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a YAML file as a tree of nodes, within the limits on its size and its aliases. */
 final class YamlDocuments {
@@ -53,13 +56,9 @@ final class YamlDocuments {
     options.setMaxAliasesForCollections(ALIASES);
     options.setNestingDepthLimit(DEPTH);
     try {
-      Node root =
-          new Yaml(options)
-              .compose(
-                  new org.yaml.snakeyaml.reader.UnicodeReader(new ByteArrayInputStream(bytes)));
+      Node root = new Yaml(options).compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
       if (root == null) {
-        return new MappingNode(
-            org.yaml.snakeyaml.nodes.Tag.MAP, List.of(), DumperOptions.FlowStyle.BLOCK);
+        return new MappingNode(Tag.MAP, List.of(), DumperOptions.FlowStyle.BLOCK);
       }
       if (remainingAfter(root, EXPANDED_NODES, 0) < 0) {
         throw new YAMLException("its aliases expand to more than 200,000 values, or to themselves");
@@ -67,8 +66,8 @@ final class YamlDocuments {
       return root;
     } catch (MarkedYAMLException syntax) {
       int line = syntax.getProblemMark() == null ? 1 : syntax.getProblemMark().getLine() + 1;
-      problems.add(line, ProblemCode.INVALID_YAML, describe(syntax));
-    } catch (org.yaml.snakeyaml.reader.ReaderException control) {
+      problems.add(line, ProblemCode.INVALID_YAML, describe(syntax, problems));
+    } catch (ReaderException control) {
       problems.add(
           1,
           ProblemCode.INVALID_YAML,
@@ -91,7 +90,7 @@ final class YamlDocuments {
   }
 
   /** Leaves out the library's excerpt of the file, which could show a secret. */
-  private static String describe(MarkedYAMLException syntax) {
+  private static String describe(MarkedYAMLException syntax, Problems problems) {
     String context = "";
     if (syntax.getContext() != null && syntax.getContextMark() != null) {
       context = " " + syntax.getContext() + " from line " + (syntax.getContextMark().getLine() + 1);
@@ -99,7 +98,7 @@ final class YamlDocuments {
     return "This is not valid YAML"
         + context
         + ": "
-        + syntax.getProblem().strip()
+        + problems.shown(syntax.getProblem().strip())
         + ". Indent with spaces, and put quotes around a value that holds any of , : [ ] { } # & *";
   }
 

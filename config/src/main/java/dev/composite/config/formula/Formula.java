@@ -34,6 +34,9 @@ public record Formula(Expression root, List<String> names) implements Serializab
       return root.evaluate(new Scope(inputs, zone));
     } catch (ValueException failure) {
       return new Value.Failure(failure.reason());
+    } catch (RuntimeException unforeseen) {
+      // The same row would come again after a restart, so no row may fail the job.
+      return new Value.Failure("an internal fault: " + unforeseen);
     }
   }
 }

@@ -78,7 +78,9 @@ public final class Times {
           .parseDefaulting(ChronoField.ERA, 1)
           .toFormatter(Locale.ENGLISH)
           .withResolverStyle(ResolverStyle.STRICT);
-    } catch (IllegalArgumentException invalid) {
+    } catch (IllegalArgumentException | ClassCastException invalid) {
+      // The builder fails with the latter on some patterns that pad, such as "pending".
+
       throw new ValueException(
           Texts.quote(pattern) + " is not a date pattern such as dd/MM/yyyy HH:mm");
     }

@@ -42,7 +42,7 @@ public record Workspace(
     List<DefinitionFile> drafts = paths.stream().map(Workspace::read).toList();
 
     Path connectionsFile = folder.resolve(CONNECTIONS);
-    Problems connectionProblems = new Problems(connectionsFile);
+    Problems connectionProblems = Problems.ofFileWithSecrets(connectionsFile);
     Set<String> connections =
         Files.exists(connectionsFile)
             ? DefinitionReader.readConnections(connectionsFile, connectionProblems).keySet()

@@ -49,7 +49,6 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
   private final Map<Outcome, Long> awaitingCleanCut = new HashMap<>();
 
   private @Nullable Outcome applying;
-  private boolean announced;
 
   PollingReader(Plan plan, ReadOptions options, SourceReaderContext context) {
     this.plan = plan;
@@ -89,11 +88,6 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
 
   @Override
   public InputStatus pollNext(ReaderOutput<SourceEvent> output) throws IOException {
-    if (!announced) {
-      // After a restore too: the table is not up to date until each source has been looked at.
-      plan.sources().forEach(source -> output.collect(SourceEvent.Report.loading(source.index())));
-      announced = true;
-    }
     if (applying != null) {
       continueApplying(applying, output);
       return InputStatus.MORE_AVAILABLE;

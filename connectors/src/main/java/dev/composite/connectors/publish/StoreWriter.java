@@ -33,7 +33,6 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
   private transient @Nullable Store store;
   private transient Publisher publisher;
   private transient Map<Long, Integer> endsByCut;
-  private transient long restoredCut;
 
   public StoreWriter(StoreAddress address, String id, String lineage) {
     this.address = address;
@@ -45,7 +44,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
   @Initializer
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-    restoredCut = context.getRestoredCheckpointId().orElse(0);
+
     endsByCut = new HashMap<>();
     store = Store.open(address);
     try {
@@ -101,7 +100,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
             verdict.rows() == Verdict.Ruling.RELEASE,
             verdict.findings() == Verdict.Ruling.RELEASE,
             verdict.state(),
-            verdict.cut() > restoredCut);
+            !verdict.replayed());
     if (publisher.commit(window)) {
       output.collect(new StreamRecord<>(publisher.version()));
     }

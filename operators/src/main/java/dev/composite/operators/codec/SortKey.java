@@ -50,13 +50,20 @@ public final class SortKey {
     packer.invertFrom(start);
   }
 
+  /** Orders values that {@link #ascending} found equal, such as 01, 1 and 1.0. */
+  public void bySpelling(Value value) {
+    if (Numbers.read(value) != null) {
+      text(value.text());
+    }
+  }
+
   /** A number from 0 to 255. */
   public void rank(int rank) {
     packer.writeByte(rank);
   }
 
   /** UTF-8 sorts by code point and has no byte 0xFF, so adding one frees zero to end the text. */
-  public void text(String text) {
+  private void text(String text) {
     packer.writeByte(TEXT);
     for (byte next : text.getBytes(UTF_8)) {
       packer.writeByte(next + 1);

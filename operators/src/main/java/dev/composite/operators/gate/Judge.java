@@ -8,7 +8,6 @@ import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableState;
-import dev.composite.operators.codec.Codec;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
@@ -27,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Rules on cuts from what the sources have reported, and remembers what it has released. */
 final class Judge {
-  private static final Codec<SourceEvent> EVENTS = new SourceEvent.Format();
 
   private final Plan plan;
   private final List<SourceEvent.Report> reports = new ArrayList<>();
@@ -100,10 +98,13 @@ final class Judge {
     return Optional.of(verdict);
   }
 
+  /**
+   * Reports are left out: after a restore, a source counts as loading until it has looked again.
+   */
   Packed snapshot() {
     Packer packer = new Packer();
     packer.writeText(plan.fingerprint());
-    reports.forEach(report -> EVENTS.write(report, packer));
+
     List<Verdict> verdicts =
         Stream.concat(lastReleases.values().stream(), Stream.ofNullable(latest))
             .distinct()
@@ -127,10 +128,10 @@ final class Judge {
                   + plan.id()
                   + ". Start without it: the job rebuilds, and publishes only the difference."));
     }
-    reports.replaceAll(unused -> (SourceEvent.Report) EVENTS.read(unpacker));
+
     List<Verdict> announced = new ArrayList<>();
     for (Verdict verdict : unpacker.readList(() -> Verdict.FORMAT.read(unpacker))) {
-      latest = verdict;
+      latest = verdict.replay();
       confirm(verdict.cut()).ifPresent(announced::add);
     }
     return announced;

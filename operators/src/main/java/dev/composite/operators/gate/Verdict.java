@@ -11,8 +11,10 @@ import dev.composite.operators.flow.Update;
  * The monitor's decision on one cut through the dataflow.
  *
  * @param cut the id of the checkpoint that the cut is
+ * @param replayed whether it was made before a restore, and so says nothing of the sources as they
+ *     are now
  */
-public record Verdict(long cut, Ruling rows, Ruling findings, TableState state) {
+public record Verdict(long cut, Ruling rows, Ruling findings, TableState state, boolean replayed) {
   /** A build has no checkpoints, and this one cut at its end. */
   public static final long END_OF_BUILD = Long.MAX_VALUE;
 
@@ -24,6 +26,14 @@ public record Verdict(long cut, Ruling rows, Ruling findings, TableState state) 
 
     /** Nothing has been released yet, so what is removed need not be remembered. */
     HOLD_FIRST
+  }
+
+  Verdict(long cut, Ruling rows, Ruling findings, TableState state) {
+    this(cut, rows, findings, state, false);
+  }
+
+  Verdict replay() {
+    return new Verdict(cut, rows, findings, state, true);
   }
 
   public Ruling on(Update.Lane lane) {
@@ -42,6 +52,7 @@ public record Verdict(long cut, Ruling rows, Ruling findings, TableState state) 
       packer.writeText(verdict.rows.name());
       packer.writeText(verdict.findings.name());
       packer.writeText(Json.write(verdict.state));
+      packer.writeBoolean(verdict.replayed);
     }
 
     @Override
@@ -50,7 +61,8 @@ public record Verdict(long cut, Ruling rows, Ruling findings, TableState state) 
           unpacker.readLong(),
           Ruling.valueOf(unpacker.readText()),
           Ruling.valueOf(unpacker.readText()),
-          Json.read(unpacker.readText(), TableState.class));
+          Json.read(unpacker.readText(), TableState.class),
+          unpacker.readBoolean());
     }
   }
 }

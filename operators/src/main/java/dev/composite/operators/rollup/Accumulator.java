@@ -109,9 +109,7 @@ final class Accumulator {
   private static Packed sorted(Value value) {
     SortKey key = new SortKey();
     key.ascending(value);
-    if (Numbers.read(value) != null) {
-      key.text(value.text()); // Orders 01, 1 and 1.0, which are equal by value.
-    }
+    key.bySpelling(value);
     return key.withPayload(packer -> packer.writeValue(value));
   }
 

@@ -47,7 +47,9 @@ record Candidate(long sources, List<Value> picks, List<Value> fields) {
       key.rank(row.parts().get(0).source());
     }
     if (!plan.output().key().isEmpty()) {
-      rankByCopies(key, row, plan);
+      List<Value> copied = plan.output().allFields() ? fieldValues(row, plan) : picks;
+      copied.forEach(key::ascending);
+      copied.forEach(key::bySpelling);
     }
     return key.withPayload(
         packer -> {
@@ -57,19 +59,18 @@ record Candidate(long sources, List<Value> picks, List<Value> fields) {
         });
   }
 
-  private void rankByCopies(SortKey key, JoinedRow row, Plan plan) {
-    if (!plan.output().allFields()) {
-      picks.forEach(key::ascending);
-      return;
-    }
+  /** An empty value ends each source's, so that a source without a row sorts last. */
+  private static List<Value> fieldValues(JoinedRow row, Plan plan) {
+    List<Value> values = new ArrayList<>();
     for (SourcePlan source : plan.sources()) {
       List<Value> named =
           row.has(source.index()) ? namedFields(row.part(source.index()), plan) : List.of();
-      for (int value = 1; value < named.size(); value += 2) {
-        key.ascending(named.get(value));
+      for (int position = 1; position < named.size(); position += 2) {
+        values.add(named.get(position));
       }
-      key.ascending(Value.EMPTY);
+      values.add(Value.EMPTY);
     }
+    return values;
   }
 
   private static List<Value> namedFields(JoinedRow.Part part, Plan plan) {

@@ -1,0 +1,117 @@
+package dev.composite.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.composite.cli.output.Terminal;
+import dev.composite.cli.process.StopSignal;
+import dev.composite.config.table.Json;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/** Runs the command on one workspace: in this process, or in one of its own that can be killed. */
+final class Shell implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  record Result(int status, String out, String err) {
+    JsonNode json() {
+      return Json.read(out, JsonNode.class);
+    }
+  }
+
+  private final Path workspace;
+  private final List<Process> started = new ArrayList<>();
+
+  Shell(Path workspace) {
+    this.workspace = workspace;
+  }
+
+  void write(String name, String content) throws IOException {
+    Files.move(
+        Files.writeString(workspace.resolve(".draft"), content),
+        workspace.resolve(name),
+        StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  Result call(String command, String... options) {
+    return callWith(false, arguments(command, options));
+  }
+
+  static Result callWith(boolean onAScreen, List<String> arguments) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    int status =
+        Main.execute(
+            new Terminal(out, onAScreen, err, onAScreen),
+            StopSignal.manual(),
+            arguments.toArray(String[]::new));
+    assertThat(err.toString(UTF_8)).doesNotContain("\tat ");
+    return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  String csv() {
+    return call("rows", "--format", "csv").out();
+  }
+
+  JsonNode activity() {
+    return call("activity", "--json").json();
+  }
+
+  Process start(String command, String... options) throws IOException {
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Xmx512m"));
+    words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    words.addAll(arguments(command, options));
+    Process process =
+        new ProcessBuilder(words)
+            .redirectErrorStream(true)
+            .redirectOutput(workspace.resolve(".output").toFile())
+            .start();
+    started.add(process);
+    return process;
+  }
+
+  /** What the last process to be started has printed. */
+  String output() {
+    try {
+      return Files.readString(workspace.resolve(".output"));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  void await(Process process, String what, BooleanSupplier condition) throws InterruptedException {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!condition.getAsBoolean()) {
+      assertThat(process.waitFor(20, TimeUnit.MILLISECONDS))
+          .as("it ended before %s:%n%s", what, output())
+          .isFalse();
+      assertThat(Instant.now()).as("waiting until %s:%n%s", what, output()).isBefore(deadline);
+    }
+  }
+
+  @Override
+  public void close() {
+    started.forEach(process -> process.destroyForcibly().onExit().join());
+  }
+
+  private List<String> arguments(String command, String... options) {
+    return Stream.concat(Stream.of(command, workspace.toString()), Stream.of(options)).toList();
+  }
+}

@@ -1,0 +1,187 @@
+package dev.composite.job;
+
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.gate.Release;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * Watches a running job from inside, just after its source and just before its store, and can make
+ * it fail.
+ */
+final class Probe implements AutoCloseable {
+  private static final Map<String, Probe> OPEN = new ConcurrentHashMap<>();
+
+  /** Where a task can be made to fail. */
+  enum Moment {
+    IN_A_READ,
+    AT_A_BARRIER,
+    ON_CHECKPOINT_COMPLETE,
+    IN_A_RELEASE,
+    BEFORE_A_COMMIT,
+    AFTER_A_COMMIT
+  }
+
+  static final class InjectedFailure extends RuntimeException {
+    InjectedFailure(Moment moment) {
+      super("Injected " + moment);
+    }
+  }
+
+  private final String name = UUID.randomUUID().toString();
+  private final Map<Integer, Integer> reports = new HashMap<>();
+  private long firstCutAfterReports;
+  private long lastCutStored;
+  private Moment failAt;
+  private int failAfter;
+  private int failures;
+  private volatile Runnable afterEachCut = () -> {};
+
+  Probe() {
+    OPEN.put(name, this);
+  }
+
+  /** Runs on the store's thread when a cut has been committed, so before any later one is. */
+  void afterEachCut(Runnable check) {
+    afterEachCut = check;
+  }
+
+  /** Fails a task once, when the moment has come round some more times. */
+  synchronized void failAt(Moment moment, int after) {
+    failAt = moment;
+    failAfter = after;
+  }
+
+  synchronized int failures() {
+    return failures;
+  }
+
+  /** How often a source has said that it is loaded, or that it cannot be read. */
+  synchronized int reportsOf(int source) {
+    return reports.getOrDefault(source, 0);
+  }
+
+  /** Whether the store has had a cut that came after every report so far. */
+  synchronized boolean isSettled() {
+    return firstCutAfterReports != 0 && lastCutStored >= firstCutAfterReports;
+  }
+
+  DataStream<SourceEvent> afterSource(DataStream<SourceEvent> events) {
+    return events
+        .transform("After source", events.getType(), new AfterSource(name))
+        .uid("after-source")
+        .forceNonParallel();
+  }
+
+  DataStream<Release> beforeStore(DataStream<Release> releases) {
+    return releases
+        .transform("Before store", Release.TYPE, new BeforeStore(name))
+        .uid("before-store")
+        .forceNonParallel();
+  }
+
+  @Override
+  public void close() {
+    OPEN.remove(name);
+  }
+
+  private synchronized void pass(Moment moment) {
+    if (moment == failAt && failAfter-- == 0) {
+      failAt = null;
+      failures++;
+      throw new InjectedFailure(moment);
+    }
+  }
+
+  private synchronized void see(SourceEvent event) {
+    firstCutAfterReports = 0;
+    if (event instanceof SourceEvent.Report report
+        && (report.loaded() || !report.unreadable().isEmpty())) {
+      reports.merge(report.source(), 1, Integer::sum);
+    }
+  }
+
+  private synchronized void seeBarrier(long cut) {
+    firstCutAfterReports = firstCutAfterReports == 0 ? cut : firstCutAfterReports;
+  }
+
+  private synchronized void seeStored(long cut) {
+    lastCutStored = cut;
+  }
+
+  private static final class AfterSource extends AbstractStreamOperator<SourceEvent>
+      implements OneInputStreamOperator<SourceEvent, SourceEvent> {
+    private final String probe;
+
+    AfterSource(String probe) {
+      this.probe = probe;
+    }
+
+    @Override
+    public void processElement(StreamRecord<SourceEvent> record) {
+      if (record.getValue() instanceof SourceEvent.Upsert) {
+        OPEN.get(probe).pass(Moment.IN_A_READ);
+      }
+      OPEN.get(probe).see(record.getValue());
+      output.collect(record);
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long cut) {
+      OPEN.get(probe).seeBarrier(cut);
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long cut) {
+      OPEN.get(probe).pass(Moment.ON_CHECKPOINT_COMPLETE);
+    }
+  }
+
+  /** Chained to the store's writer, so a record has been handled when it has been collected. */
+  private static final class BeforeStore extends AbstractStreamOperator<Release>
+      implements OneInputStreamOperator<Release, Release> {
+    private final String probe;
+    private final HashMap<Long, Integer> ends = new HashMap<>();
+    private boolean hasUpdates;
+
+    BeforeStore(String probe) {
+      this.probe = probe;
+    }
+
+    @Override
+    public void processElement(StreamRecord<Release> record) {
+      Probe watcher = OPEN.get(probe);
+      if (!(record.getValue() instanceof Release.End end)) {
+        watcher.pass(Moment.IN_A_RELEASE);
+        hasUpdates = true;
+        output.collect(record);
+      } else if (ends.merge(end.verdict().cut(), 1, Integer::sum) < end.subtasks()) {
+        output.collect(record);
+      } else {
+        passIfBusy(watcher, Moment.BEFORE_A_COMMIT);
+        output.collect(record);
+        watcher.afterEachCut.run();
+        watcher.seeStored(end.verdict().cut());
+        passIfBusy(watcher, Moment.AFTER_A_COMMIT);
+        hasUpdates = false;
+      }
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long cut) {
+      OPEN.get(probe).pass(Moment.AT_A_BARRIER);
+    }
+
+    private void passIfBusy(Probe watcher, Moment moment) {
+      if (hasUpdates) {
+        watcher.pass(moment);
+      }
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package dev.composite.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.connectors.poll.ReadOptions;
+import dev.composite.job.local.Checkpoints;
+import dev.composite.job.local.LocalCluster;
+import dev.composite.job.local.RunningJob;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.store.Activity;
+import dev.composite.store.ActivityReader;
+import dev.composite.store.PublishedRows;
+import dev.composite.store.Store;
+import dev.composite.store.StoreAddress;
+import dev.composite.store.StoredComposite;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.function.BooleanSupplier;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.ExceptionUtils;
+
+/**
+ * One composite in a folder of its own, run through the real graph on a cluster that all tests
+ * share.
+ */
+final class TestTable implements AutoCloseable {
+  static final String ID = "subject";
+
+  /** So small that bundles flush in mid-window and bags spill, even with a few rows. */
+  static final Tuning CRAMPED = new Tuning(4_000, 3);
+
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static LocalCluster cluster;
+
+  private final Path folder;
+  private final StoreAddress address;
+  private final Store store;
+  private Plan plan;
+  private Tuning tuning = CRAMPED;
+  private int parallelism = 2;
+  private RunningJob running;
+
+  TestTable(Path folder) {
+    this.folder = folder;
+    address = StoreAddress.ofFile(folder.resolve(".composite/store.db"), "default");
+    store = Store.open(address);
+  }
+
+  TestTable tuned(Tuning other, int otherParallelism) {
+    tuning = other;
+    parallelism = otherParallelism;
+    return this;
+  }
+
+  /** The definition needs no id, and gets a short window. */
+  void define(String yaml) throws IOException {
+    write("subject.yaml", "id: " + ID + "\nwindow: 40ms\n" + yaml);
+    DefinitionFile file = Workspace.load(folder.resolve("subject.yaml")).selected().get(0);
+    assertThat(file.plan()).as("%s%n%s", yaml, file.problems().inLineOrder()).isNotNull();
+    plan = file.plan();
+  }
+
+  /** Replaces a file at once, with one that looks as if it had held still. */
+  void write(String name, String content) throws IOException {
+    Path draft = Files.writeString(folder.resolve(".draft"), content);
+    Files.setLastModifiedTime(draft, FileTime.from(Instant.now().minusSeconds(60)));
+    Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  void delete(String name) throws IOException {
+    Files.delete(folder.resolve(name));
+  }
+
+  Activity build() throws Exception {
+    return build(false);
+  }
+
+  Activity build(boolean fresh) throws Exception {
+    CompositeJob job =
+        job(new ReadOptions(address, Boundedness.BOUNDED, fresh), UUID.randomUUID().toString());
+    RunningJob build =
+        cluster().submit(job.assemble(JobSettings.forBuild(plan, parallelism)), Optional.empty());
+    assertThat(build.awaitEnd(PATIENCE)).as("the build ends").isTrue();
+    if (build.failure().isPresent()) {
+      throw new AssertionError("The build failed", build.failure().get());
+    }
+    return activity();
+  }
+
+  /**
+   * Starts the streaming job with a probe in it, from the last checkpoint if it can. Returns
+   * whether it could.
+   */
+  boolean run(Probe probe) throws Exception {
+    Checkpoints checkpoints = new Checkpoints(folder.resolve(".composite/checkpoints"));
+    Optional<StoredComposite> stored = store.catalog().find(ID);
+    Optional<Path> checkpoint =
+        stored.isPresent() ? checkpoints.resumable(stored.get(), plan) : Optional.empty();
+    String lineage =
+        checkpoint.isPresent() ? stored.get().lineage().id() : UUID.randomUUID().toString();
+    CompositeJob job =
+        job(new ReadOptions(address, Boundedness.CONTINUOUS_UNBOUNDED, false), lineage);
+    Configuration settings =
+        JobSettings.forRun(plan, parallelism, checkpoints.folderOf(lineage))
+            .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
+            .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, Integer.MAX_VALUE)
+            .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ofMillis(10));
+    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
+    job.publish(probe.beforeStore(job.compute(probe.afterSource(job.read(environment)))));
+    running = cluster().submit(environment, checkpoint);
+    return checkpoint.isPresent();
+  }
+
+  void stop() throws InterruptedException, ExecutionException {
+    if (running != null) {
+      running.stop();
+      running = null;
+    }
+  }
+
+  /**
+   * Waits for a condition, and fails at once if the job fails for any reason but an injected one.
+   */
+  void await(String what, BooleanSupplier condition) throws Exception {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!condition.getAsBoolean()) {
+      boolean ended = running.awaitEnd(Duration.ofMillis(10));
+      Optional<Throwable> failure = running.failure();
+      if (failure.isPresent()
+          && ExceptionUtils.findThrowable(failure.get(), Probe.InjectedFailure.class).isEmpty()) {
+        throw new AssertionError("The job failed while waiting until " + what, failure.get());
+      }
+      assertThat(Instant.now()).as("waiting until %s", what).isBefore(deadline);
+      assertThat(ended).as("the job has ended before %s", what).isFalse();
+    }
+  }
+
+  Activity activity() {
+    return new ActivityReader(store, Clock.systemUTC()).read(ID);
+  }
+
+  List<String> subjects(Activity.Topic topic) {
+    return new ActivityReader(store, Clock.systemUTC())
+        .list(ID, topic, 0, Integer.MAX_VALUE).stream().map(Activity.Item::subject).toList();
+  }
+
+  List<String> columns() {
+    return PublishedRows.read(store, ID, (columns, count, rows) -> columns);
+  }
+
+  List<PublishedRows.Row> rows() {
+    return rows(store);
+  }
+
+  static List<PublishedRows.Row> rows(Store store) {
+    return PublishedRows.read(store, ID, (columns, count, rows) -> rows.toList());
+  }
+
+  StoreAddress address() {
+    return address;
+  }
+
+  @Override
+  public void close() throws ExecutionException {
+    try (store) {
+      stop();
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private CompositeJob job(ReadOptions reading, String lineage) {
+    store.catalog().startJob(ID, "subject.yaml", plan.fingerprint(), lineage);
+    return new CompositeJob(plan, reading, lineage, tuning);
+  }
+
+  private static synchronized LocalCluster cluster() throws Exception {
+    if (cluster == null) {
+      cluster =
+          new LocalCluster(
+              Files.createTempDirectory(Path.of("target").toAbsolutePath(), "cluster-"));
+    }
+    return cluster;
+  }
+}

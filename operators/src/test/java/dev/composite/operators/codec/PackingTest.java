@@ -1,0 +1,119 @@
+package dev.composite.operators.codec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.composite.config.value.Value;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiConsumer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.junit.jupiter.api.Test;
+
+class PackingTest {
+  private static final List<Value> IN_ORDER =
+      List.of(
+          number("-1e1000"),
+          Value.of("-10"),
+          number("-1.25"),
+          number("-1.2"),
+          number("-0.001"),
+          number("0"),
+          Value.of(" 0.05"),
+          number("1.2"),
+          Value.of("1.25"),
+          Value.of("007"),
+          number("10"),
+          number("12345678901234567890.5"),
+          Value.of(" "),
+          Value.of("1,5"),
+          new Value.Date(LocalDate.of(2026, 1, 1)),
+          new Value.Timestamp(Instant.parse("2026-01-01T00:00:00Z")),
+          new Value.Timestamp(Instant.parse("2026-01-01T00:00:00.5Z")),
+          Value.of("Z"),
+          Value.of("a"),
+          Value.of("a\0"),
+          Value.of("ab"),
+          Value.FALSE,
+          Value.TRUE,
+          Value.of("\uFFFD"),
+          Value.of("😀"),
+          Value.EMPTY);
+
+  @Test
+  void sortKeysOrderNumbersThenTextThenEmpty() {
+    assertThat(sortedBy(SortKey::ascending)).isEqualTo(IN_ORDER);
+  }
+
+  @Test
+  void descendingKeysKeepEmptyLast() {
+    List<Value> expected = new ArrayList<>(IN_ORDER);
+    Collections.reverse(expected.subList(0, expected.size() - 1));
+    assertThat(sortedBy(SortKey::descending)).isEqualTo(expected);
+  }
+
+  /**
+   * These bytes are in users' checkpoints. Changing them needs a new state format and a migration.
+   */
+  @Test
+  void valuesKeepTheirBytes() {
+    List<Value> values =
+        List.of(
+            Value.EMPTY,
+            Value.of("é"),
+            number("-1.50"),
+            number("1e3"),
+            number("100000000000000000001"),
+            Value.TRUE,
+            new Value.Date(LocalDate.ofEpochDay(64)),
+            new Value.Timestamp(Instant.ofEpochSecond(1, 2)),
+            new Value.Failure("x"));
+    Packer packer = new Packer();
+    packer.writeValues(values);
+    assertThat(packer.pack())
+        .hasToString(
+            "12"
+                + "00"
+                + "0104c3a9"
+                + "02041d"
+                + "020b02"
+                + "020212056bc75e2d63100001"
+                + "04"
+                + "058001"
+                + "060204"
+                + "070278");
+    assertThat(packer.pack().unpack().readValues()).isEqualTo(values);
+  }
+
+  @Test
+  void stateOfANewerFormatIsRefused() {
+    assertThatThrownBy(
+            () ->
+                new CodecSerializer.Snapshot<>()
+                    .readSnapshot(
+                        CodecSerializer.STATE_FORMAT + 1,
+                        new DataInputDeserializer(),
+                        getClass().getClassLoader()))
+        .hasMessageContaining("newer version");
+  }
+
+  private static List<Value> sortedBy(BiConsumer<SortKey, Value> order) {
+    List<Packed> packed = new ArrayList<>();
+    for (Value value : IN_ORDER) {
+      SortKey key = new SortKey();
+      order.accept(key, value);
+      packed.add(key.withPayload(packer -> packer.writeValue(value)));
+    }
+    Collections.shuffle(packed, new Random(1));
+    return packed.stream().sorted().map(item -> SortKey.payloadOf(item).readValue()).toList();
+  }
+
+  private static Value number(String numeral) {
+    return Value.of(new BigDecimal(numeral));
+  }
+}

@@ -1,0 +1,204 @@
+package dev.composite.operators.gate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.config.table.Status;
+import dev.composite.config.table.TableLayout;
+import dev.composite.config.table.TableRow;
+import dev.composite.config.table.TableState;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.flow.Update;
+import dev.composite.operators.gate.Verdict.Ruling;
+import dev.composite.operators.runtime.KeyGroups;
+import dev.composite.operators.runtime.Tuning;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
+import org.apache.flink.util.function.ThrowingRunnable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class GateTest {
+  private static final TableState STATE =
+      new TableState(Status.UP_TO_DATE, TableLayout.NONE, List.of(), List.of());
+
+  private final Deque<ThrowingRunnable<? extends Exception>> mail = new ArrayDeque<>();
+  private Gate gate;
+  private KeyedTwoInputStreamOperatorTestHarness<Integer, Update, Verdict, Release> harness;
+
+  @BeforeEach
+  void start() throws Exception {
+    start(null);
+  }
+
+  @AfterEach
+  void stop() throws Exception {
+    harness.close();
+  }
+
+  @Test
+  void sendsNothingBeforeAVerdictAndNothingOfALaterCut() throws Exception {
+    put("a", "1");
+    barrier(1);
+    put("a", "2");
+    put("b", "2");
+    barrier(2);
+    put("c", "open");
+    assertThat(sent()).isEmpty();
+
+    rule(1, Ruling.RELEASE);
+    assertThat(sent()).containsExactly("a=1", "end 1");
+    rule(2, Ruling.RELEASE);
+    assertThat(sent()).containsExactlyInAnyOrder("a=2", "b=2", "end 2");
+  }
+
+  @Test
+  void aCutWithoutAVerdictFoldsForward() throws Exception {
+    put("a", "1");
+    barrier(1);
+    put("a", "3");
+    barrier(3);
+    rule(3, Ruling.RELEASE);
+    assertThat(sent()).containsExactly("a=1", "a=3", "end 3");
+  }
+
+  @Test
+  void aLongHoldKeepsOneVersionOfEachKeyAndStillReleasesFindings() throws Exception {
+    for (int cut = 1; cut <= 20; cut++) {
+      put("a", "v" + cut);
+      barrier(cut);
+      rule(cut, Ruling.HOLD);
+    }
+    put("gone", null);
+    harness.processElement1(new Update(Update.Lane.FINDINGS, "note", Packed.EMPTY), 0);
+    barrier(21);
+    rule(21, Ruling.HOLD);
+    assertThat(sent()).filteredOn(line -> !line.startsWith("end")).containsExactly("note removed");
+
+    barrier(22);
+    rule(22, Ruling.RELEASE);
+    assertThat(sent()).containsExactlyInAnyOrder("a=v20", "gone removed", "end 22");
+  }
+
+  @Test
+  void whatComesAndGoesDuringTheFirstLoadIsNeverSent() throws Exception {
+    put("padded", "1");
+    barrier(1);
+    put("padded", null);
+    barrier(2);
+    rule(2, Ruling.HOLD_FIRST);
+    barrier(3);
+    rule(3, Ruling.RELEASE);
+    assertThat(sent()).containsExactly("end 2", "end 3");
+  }
+
+  @Test
+  void aReleaseCutShortByARestoreIsFinishedWithoutWhatIsHeldBehindIt() throws Exception {
+    List<String> keys = List.of("a", "b", "c", "d");
+    for (String key : keys) {
+      put(key, "released");
+    }
+    barrier(1);
+    for (String key : keys) {
+      put(key, "held");
+    }
+    harness.processElement2(new Verdict(1, Ruling.RELEASE, Ruling.RELEASE, STATE), 0);
+    mail.remove().run();
+    List<String> all = sent();
+    assertThat(all).as("one slice, after which a barrier gets through").hasSize(1);
+
+    start(barrier(2));
+    rule(1, Ruling.RELEASE);
+    rule(2, Ruling.HOLD);
+    all.addAll(sent());
+    assertThat(all)
+        .containsExactlyInAnyOrder(
+            "a=released", "b=released", "c=released", "d=released", "end 1", "end 2");
+
+    start(barrier(3));
+    rule(1, Ruling.RELEASE);
+    assertThat(sent()).containsExactly("end 1");
+  }
+
+  private void start(OperatorSubtaskState state) throws Exception {
+    if (harness != null) {
+      harness.close();
+    }
+    mail.clear();
+    gate = new Gate(Tuning.DEFAULT, Boundedness.CONTINUOUS_UNBOUNDED);
+    harness =
+        new KeyedTwoInputStreamOperatorTestHarness<>(
+            gate, Buckets::of, null, Types.INT, KeyGroups.COUNT, 1, 0);
+    harness.setup(Release.TYPE.createSerializer(null));
+    harness.initializeState(state);
+    harness.open();
+    gate.setMailboxExecutor(new QueuedMail());
+  }
+
+  private void put(String key, String cells) throws Exception {
+    harness.processElement1(
+        cells == null ? Update.removingRow(key) : Update.ofRow(key, new TableRow(cells, 1, 1)), 0);
+  }
+
+  private OperatorSubtaskState barrier(long cut) throws Exception {
+    harness.prepareSnapshotPreBarrier(cut);
+    return harness.snapshot(cut, 0);
+  }
+
+  private void rule(long cut, Ruling rows) throws Exception {
+    harness.processElement2(new Verdict(cut, rows, Ruling.RELEASE, STATE), 0);
+    while (!mail.isEmpty()) {
+      mail.remove().run();
+    }
+  }
+
+  private List<String> sent() {
+    List<String> lines = new ArrayList<>();
+    for (Release release : harness.extractOutputValues()) {
+      if (release instanceof Release.Batch batch) {
+        batch.forEach(
+            update ->
+                lines.add(
+                    update.key() + (update.isRemoval() ? " removed" : "=" + update.row().cells())));
+      } else if (release instanceof Release.End end) {
+        lines.add("end " + end.verdict().cut());
+      }
+    }
+    harness.getOutput().clear();
+    return lines;
+  }
+
+  /** Runs a slice only when the test says so. */
+  private final class QueuedMail implements MailboxExecutor {
+    @Override
+    public void execute(
+        MailOptions options,
+        ThrowingRunnable<? extends Exception> command,
+        String description,
+        Object... arguments) {
+      mail.add(command);
+    }
+
+    @Override
+    public void yield() {
+      throw new AssertionError("The gate must never block");
+    }
+
+    @Override
+    public boolean tryYield() {
+      return false;
+    }
+
+    @Override
+    public boolean shouldInterrupt() {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,207 @@
+package dev.composite.store;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Finding;
+import dev.composite.config.table.Status;
+import dev.composite.config.table.TableLayout;
+import dev.composite.config.table.TableRow;
+import dev.composite.config.table.TableState;
+import dev.composite.config.value.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PublisherTest {
+  private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
+  private static final Clock CLOCK = Clock.fixed(NOW, ZoneOffset.UTC);
+  private static final TableLayout LAYOUT =
+      new TableLayout(List.of("left", "right"), List.of(column("x", 1), column("y", 2)));
+
+  @TempDir private Path folder;
+
+  private Store store;
+  private Publisher publisher;
+
+  @BeforeEach
+  void start() {
+    store = Store.open(address("default"));
+    publisher = startJob("first");
+  }
+
+  @AfterEach
+  void close() {
+    store.close();
+  }
+
+  @Test
+  void aWindowIsOneNetDifferenceWithItsContributingSources() {
+    put(1, "same", "{\"x\":1}");
+    put(1, "edited", "{\"x\":1,\"y\":1}");
+    put(1, "gone", "{\"x\":1}");
+    commit(1);
+    put(2, "same", "{\"x\":2}");
+    put(2, "passing", "{\"x\":1}");
+    put(3, "same", "{\"x\":1}");
+    put(3, "passing", null);
+    put(3, "edited", "{\"x\":1,\"y\":2}");
+    put(3, "gone", null);
+    put(3, "new", "{\"y\":1,\"x\":1}");
+    commit(3);
+
+    assertThat(activity().changes()).isEqualTo(new Changes(1, 1, 1));
+    assertThat(rows())
+        .containsExactly("edited 1,2 v2 [right]", "new 1,1 v2 [left, right]", "same 1, v1 [left]");
+  }
+
+  @Test
+  void stagedChangesAreUnseenUntilTheirCommitAndSurviveARestart() {
+    commit(1);
+    put(2, "a", "{\"x\":2}");
+    put(3, "a", "{\"x\":3}");
+    publisher.stage();
+    assertThat(rows()).isEmpty();
+
+    publisher = new Publisher(store, "t", "first", CLOCK);
+    commit(2);
+    assertThat(rows()).containsExactly("a 2, v2 [left]");
+    commit(3);
+    assertThat(rows()).containsExactly("a 3, v3 [left]");
+  }
+
+  @Test
+  void aReplayedCutChangesNothingAndAnIdleOneWritesNothing() {
+    put(2, "a", "{\"x\":2}");
+    assertThat(commit(2)).isTrue();
+    put(1, "a", "{\"x\":1}");
+    assertThat(commit(1)).isFalse();
+    assertThat(commit(3)).isFalse();
+    assertThat(rows()).containsExactly("a 2, v1 [left]");
+  }
+
+  @Test
+  void aNewLineageRemovesWhatItDoesNotHaveAndFencesTheOld() {
+    IntStream.range(0, 2_500).forEach(number -> put(1, "k" + number, "{\"x\":1}"));
+    publisher.putFinding(
+        1, "note", Finding.ofSource(ActivityCode.UNMATCHED_KEYS, "left", "[1]", ""));
+    commit(1);
+    Publisher zombie = publisher;
+
+    publisher = startJob("second");
+    put(1, "k7", "{\"x\":1}");
+    commit(1);
+    assertThat(activity().changes()).isEqualTo(new Changes(0, 0, 2_499));
+    assertThat(activity().entries()).isEmpty();
+
+    zombie.putRow(2, "ghost", new TableRow("{}", 1, 1));
+    assertThatThrownBy(zombie::stage).isInstanceOf(FencedException.class);
+    assertThatThrownBy(() -> new Publisher(store, "t", "first", CLOCK))
+        .isInstanceOf(FencedException.class);
+    assertThat(rows()).containsExactly("k7 1, v1 [left]");
+  }
+
+  @Test
+  void onlyExpressionErrorsExpire() {
+    publisher.putFinding(
+        1, "error", new Finding(ActivityCode.EXPRESSION_ERROR, "", "x", "[1]", "division by zero"));
+    publisher.putFinding(1, "bad", Finding.ofSource(ActivityCode.BAD_RECORD, "left", "[1]", ""));
+    commit(1);
+    Function<Duration, List<ActivityCode>> errorsAfter =
+        age ->
+            new ActivityReader(store, Clock.offset(CLOCK, age))
+                .read("t").errors().stream().map(entry -> entry.topic().code()).toList();
+    assertThat(errorsAfter.apply(Duration.ofDays(7).minusSeconds(1))).hasSize(2);
+    assertThat(errorsAfter.apply(Duration.ofDays(7))).containsExactly(ActivityCode.BAD_RECORD);
+  }
+
+  @Test
+  void aTenantSeesAndDeletesOnlyItsOwn() {
+    put(1, "a", "{}");
+    commit(1);
+    try (Store other = Store.open(address("other"))) {
+      assertThat(new ActivityReader(other, CLOCK).read("t")).isEqualTo(Activity.NOT_BUILT);
+      assertThat(other.catalog().delete("t")).isFalse();
+    }
+    assertThat(store.catalog().delete("t")).isTrue();
+    publisher = startJob("again");
+    assertThat(rows()).isEmpty();
+    assertThat(activity().history()).isEmpty();
+  }
+
+  @Test
+  void aStoreOfANewerVersionOrAnotherFileIsRefused() throws IOException {
+    store.update(
+        handle ->
+            handle.execute("UPDATE flyway_schema_history SET version = ?", Migrations.LATEST + 1));
+    assertThatThrownBy(() -> Store.open(address("default")))
+        .isInstanceOf(StoreException.class)
+        .hasMessageContaining("newer version");
+    Path text =
+        Files.writeString(
+            folder.resolve("notes.txt"), "Not a database, but long enough to have a header.");
+    assertThatThrownBy(() -> Store.open(StoreAddress.ofFile(text, "default")))
+        .isInstanceOf(StoreException.class)
+        .hasMessageContaining("notes.txt");
+  }
+
+  private StoreAddress address(String tenant) {
+    return StoreAddress.ofFile(folder.resolve("a store?#%.db"), tenant);
+  }
+
+  private Publisher startJob(String lineage) {
+    store.catalog().startJob("t", "t.yaml", "plan", lineage);
+    return new Publisher(store, "t", lineage, CLOCK);
+  }
+
+  private void put(long cut, String key, String cells) {
+    publisher.putRow(cut, key, cells == null ? null : new TableRow(cells, 3, 3));
+  }
+
+  private boolean commit(long cut) {
+    return publisher.commit(
+        new Publisher.Window(
+            cut,
+            true,
+            true,
+            new TableState(Status.UP_TO_DATE, LAYOUT, List.of(), List.of()),
+            true));
+  }
+
+  private Activity activity() {
+    return new ActivityReader(store, CLOCK).read("t");
+  }
+
+  private List<String> rows() {
+    return PublishedRows.read(
+        store, "t", (columns, count, rows) -> rows.map(PublisherTest::describe).toList());
+  }
+
+  private static String describe(PublishedRows.Row row) {
+    return row.key()
+        + " "
+        + row.values().stream().map(Value::text).collect(joining(","))
+        + " v"
+        + row.version()
+        + " "
+        + row.contributingSources();
+  }
+
+  private static TableLayout.Column column(String name, long sources) {
+    return new TableLayout.Column(
+        name, List.of(new TableLayout.Feed(TableLayout.Feed.Rule.ALL, sources)));
+  }
+}
