@@ -97,8 +97,8 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     Publisher.Window window =
         new Publisher.Window(
             verdict.cut(),
-            verdict.rows() == Verdict.Ruling.RELEASE,
-            verdict.findings() == Verdict.Ruling.RELEASE,
+            verdict.rows().releases(),
+            verdict.findings().releases(),
             verdict.state(),
             !verdict.replayed());
     if (publisher.commit(window)) {

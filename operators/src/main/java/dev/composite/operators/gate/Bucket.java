@@ -7,47 +7,41 @@ import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.state.Shelf;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apache.flink.api.common.state.MapState;
 
 /**
- * The updates that wait in one bucket of the gate. New ones are written in segments, a bundle's
- * worth each, so a window that passes costs no state access per row. Segments of a cut that is held
- * fold into a map by key, so a long hold grows with the keys changed and not with the changes.
+ * The updates that wait in one bucket of the gate. They are written in segments, a bundle's worth
+ * each, so a row costs no state access of its own. Held segments are folded by key whenever they
+ * have doubled, so a long hold grows with the keys changed and not with the changes. Folding takes
+ * one bucket's keys into memory.
  *
  * <p>Each method that touches state needs the bucket to be the current key.
  */
 final class Bucket {
   private static final int BATCH_BYTES = 64 << 10;
-  private static final long NOTHING_HELD = 0;
+  private static final int SEGMENTS_BEFORE_FOLDING = 64;
   private static final Update.Format UPDATES = new Update.Format();
 
-  /** A segment's page, and the last barrier that came before its updates. */
-  private record Segment(long page, long afterCut) {}
+  /** A segment's page and size, and the last barrier that came before any of its latest updates. */
+  private record Segment(long page, long bytes, long afterCut) {}
 
   private final Update.Lane lane;
   private final Shelf shelf;
-  private final MapState<String, Packed> held;
   private final Map<String, Update> open = new HashMap<>();
-  private final Deque<Segment> segments;
+  private final List<Segment> segments;
 
-  /** The latest cut whose updates are among the held ones. */
-  private long heldThrough;
-
-  Bucket(Update.Lane lane, Shelf shelf, MapState<String, Packed> held) {
+  Bucket(Update.Lane lane, Shelf shelf) {
     this.lane = lane;
     this.shelf = shelf;
-    this.held = held;
     Packed index = shelf.value();
     Unpacker unpacker = index == null ? Unpacker.ofZeros() : index.unpack();
-    heldThrough = unpacker.readLong();
     segments =
-        new ArrayDeque<>(
-            unpacker.readList(() -> new Segment(unpacker.readLong(), unpacker.readLong())));
+        unpacker.readList(
+            () -> new Segment(unpacker.readLong(), unpacker.readLong(), unpacker.readLong()));
   }
 
   Update.Lane lane() {
@@ -63,82 +57,88 @@ final class Bucket {
   }
 
   void writeSegment(long afterCut) {
-    Packer packer = new Packer();
-    open.values().forEach(update -> UPDATES.write(update, packer));
+    long page = segments.isEmpty() ? 0 : segments.get(segments.size() - 1).page() + 1;
+    segments.add(write(page, open.values(), afterCut));
     open.clear();
-    long page = segments.isEmpty() ? 0 : segments.getLast().page() + 1;
-    shelf.setPage(page, packer.pack());
-    segments.add(new Segment(page, afterCut));
     saveIndex();
   }
 
   /** Whether a ruling on a cut has anything to do here. */
   boolean awaits(Verdict.Ruling ruling, long cut) {
-    return hasSegmentIn(cut) || (ruling == Verdict.Ruling.RELEASE && holdsOnlyUpTo(cut));
+    List<Segment> due = segmentsIn(cut);
+    if (ruling.releases() || due.isEmpty()) {
+      return !due.isEmpty();
+    }
+    return due.size() > SEGMENTS_BEFORE_FOLDING
+        || due.stream().mapToLong(Segment::bytes).sum() >= 2 * due.get(0).bytes();
   }
 
-  /** Sends all that belongs to a cut or an earlier one, oldest first, and forgets it. */
-  void release(long cut, Consumer<Packed> send) throws Exception {
-    if (holdsOnlyUpTo(cut)) {
-      sendHeld(send);
-      held.clear();
-      heldThrough = NOTHING_HELD;
-    }
-    while (hasSegmentIn(cut)) {
-      send.accept(takeSegment());
-    }
-    saveIndex();
-  }
-
-  void hold(long cut, boolean keepsRemovals) throws Exception {
-    while (hasSegmentIn(cut)) {
-      for (Unpacker unpacker = takeSegment().unpack(); unpacker.hasMore(); ) {
-        Update update = UPDATES.read(unpacker);
-        if (update.isRemoval() && !keepsRemovals) {
-          held.remove(update.key());
-        } else {
-          held.put(update.key(), update.content());
-        }
+  /** Sends the latest update to each key up to a cut, and forgets them. */
+  void release(long cut, boolean keepsRemovals, Consumer<Packed> send) {
+    Packer batch = new Packer();
+    for (Update update : takeFolded(cut, keepsRemovals)) {
+      UPDATES.write(update, batch);
+      if (batch.size() >= BATCH_BYTES) {
+        send.accept(batch.pack());
+        batch = new Packer();
       }
-      heldThrough = cut;
+    }
+    if (batch.size() > 0) {
+      send.accept(batch.pack());
     }
     saveIndex();
   }
 
-  private void sendHeld(Consumer<Packed> send) throws Exception {
+  /** Folds the segments up to a cut into one, which no release of an earlier cut will take. */
+  void hold(long cut, boolean keepsRemovals) {
+    List<Segment> due = segmentsIn(cut);
+    Segment last = due.get(due.size() - 1);
+    Collection<Update> folded = takeFolded(cut, keepsRemovals);
+    if (!folded.isEmpty()) {
+      segments.add(0, write(last.page(), folded, last.afterCut()));
+    }
+    saveIndex();
+  }
+
+  private List<Segment> segmentsIn(long cut) {
+    int count = 0;
+    while (count < segments.size() && segments.get(count).afterCut() < cut) {
+      count++;
+    }
+    return segments.subList(0, count);
+  }
+
+  private Collection<Update> takeFolded(long cut, boolean keepsRemovals) {
+    Map<String, Update> latest = new HashMap<>();
+    List<Segment> due = segmentsIn(cut);
+    for (Segment segment : due) {
+      Unpacker updates =
+          requireNonNull(shelf.page(segment.page()), "A segment of the gate's state is missing")
+              .unpack();
+      while (updates.hasMore()) {
+        Update update = UPDATES.read(updates);
+        latest.compute(
+            update.key(), (key, earlier) -> update.isRemoval() && !keepsRemovals ? null : update);
+      }
+      shelf.setPage(segment.page(), null);
+    }
+    due.clear();
+    return latest.values();
+  }
+
+  private Segment write(long page, Collection<Update> updates, long afterCut) {
     Packer packer = new Packer();
-    for (Map.Entry<String, Packed> entry : held.entries()) {
-      UPDATES.write(new Update(lane, entry.getKey(), entry.getValue()), packer);
-      if (packer.size() >= BATCH_BYTES) {
-        send.accept(packer.pack());
-        packer = new Packer();
-      }
-    }
-    send.accept(packer.pack());
-  }
-
-  /** A release that is announced again after a restore must not take what was held after it. */
-  private boolean holdsOnlyUpTo(long cut) {
-    return heldThrough != NOTHING_HELD && heldThrough <= cut;
-  }
-
-  private boolean hasSegmentIn(long cut) {
-    return !segments.isEmpty() && segments.getFirst().afterCut() < cut;
-  }
-
-  private Packed takeSegment() {
-    long page = segments.removeFirst().page();
-    Packed updates = requireNonNull(shelf.page(page), "A segment of the gate's state is missing");
-    shelf.setPage(page, null);
-    return updates;
+    updates.forEach(update -> UPDATES.write(update, packer));
+    shelf.setPage(page, packer.pack());
+    return new Segment(page, packer.size(), afterCut);
   }
 
   private void saveIndex() {
     Packer packer = new Packer();
-    packer.writeLong(heldThrough);
     packer.writeLong(segments.size());
     for (Segment segment : segments) {
       packer.writeLong(segment.page());
+      packer.writeLong(segment.bytes());
       packer.writeLong(segment.afterCut());
     }
     shelf.setValue(packer.pack());

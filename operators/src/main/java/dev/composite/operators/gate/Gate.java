@@ -2,8 +2,6 @@ package dev.composite.operators.gate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.KeyGroups;
@@ -16,10 +14,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.apache.flink.api.common.operators.MailboxExecutor;
-import org.apache.flink.api.common.state.KeyedStateStore;
-import org.apache.flink.api.common.state.MapState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -66,22 +60,18 @@ public final class Gate extends AbstractStreamOperator<Release>
     lastCut = context.getRestoredCheckpointId().orElse(0);
     verdicts = new ArrayDeque<>();
     buckets = new TreeMap<>();
-    KeyedStateStore state = context.getKeyedStateStore();
-    Shelf shelf = new KeyedShelf(state);
-    MapState<String, Packed> held =
-        state.getMapState(
-            new MapStateDescriptor<>("held", StringSerializer.INSTANCE, PackedCodec.SERIALIZER));
+    Shelf shelf = new KeyedShelf(context.getKeyedStateStore());
     KeyGroupRange owned = KeyGroups.ownedBy(getRuntimeContext().getTaskInfo());
     for (int bucket = 0; bucket < Buckets.COUNT; bucket++) {
       if (owned.contains(KeyGroups.of(bucket))) {
         setCurrentKey(bucket);
-        buckets.put(bucket, new Bucket(Buckets.laneOf(bucket), shelf, held));
+        buckets.put(bucket, new Bucket(Buckets.laneOf(bucket), shelf));
       }
     }
   }
 
   @Override
-  public void processElement1(StreamRecord<Update> record) throws Exception {
+  public void processElement1(StreamRecord<Update> record) {
     Update update = record.getValue();
     requireNonNull(buckets.get((Integer) getCurrentKey())).add(update);
     openBytes += OVERHEAD_BYTES + update.key().length() + update.content().size();
@@ -99,30 +89,26 @@ public final class Gate extends AbstractStreamOperator<Release>
   }
 
   @Override
-  public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+  public void prepareSnapshotPreBarrier(long checkpointId) {
     writeOpenUpdates();
     lastCut = checkpointId;
   }
 
   /** A build's verdict may overtake its rows, so it waits until both inputs have ended. */
   @Override
-  public void finish() throws Exception {
+  public void finish() {
     writeOpenUpdates();
     while (!verdicts.isEmpty()) {
       carryOutSlice();
     }
   }
 
-  private void writeOpenUpdates() throws Exception {
+  private void writeOpenUpdates() {
     for (Map.Entry<Integer, Bucket> entry : buckets.entrySet()) {
       Bucket bucket = entry.getValue();
       if (bucket.hasOpenUpdates()) {
         setCurrentKey(entry.getKey());
         bucket.writeSegment(lastCut);
-        if (boundedness == Boundedness.BOUNDED) {
-          bucket.hold(
-              Verdict.END_OF_BUILD, false); // A build is one first window, so all of it folds.
-        }
       }
     }
     openBytes = 0;
@@ -130,7 +116,6 @@ public final class Gate extends AbstractStreamOperator<Release>
 
   private void scheduleSlice() {
     mailbox.execute(
-        MailboxExecutor.MailOptions.deferrable(),
         () -> {
           if (!verdicts.isEmpty()) {
             carryOutSlice();
@@ -143,17 +128,20 @@ public final class Gate extends AbstractStreamOperator<Release>
   }
 
   /** Applies the oldest verdict to the next bucket that awaits it, or ends that verdict. */
-  private void carryOutSlice() throws Exception {
+  private void carryOutSlice() {
     Verdict verdict = verdicts.getFirst();
     for (Map.Entry<Integer, Bucket> entry : buckets.tailMap(nextBucket, true).entrySet()) {
       Bucket bucket = entry.getValue();
       Verdict.Ruling ruling = verdict.on(bucket.lane());
       if (bucket.awaits(ruling, verdict.cut())) {
         setCurrentKey(entry.getKey());
-        if (ruling == Verdict.Ruling.RELEASE) {
-          bucket.release(verdict.cut(), updates -> send(new Release.Batch(verdict.cut(), updates)));
+        if (ruling.releases()) {
+          bucket.release(
+              verdict.cut(),
+              ruling.keepsRemovals(),
+              updates -> send(new Release.Batch(verdict.cut(), updates)));
         } else {
-          bucket.hold(verdict.cut(), ruling == Verdict.Ruling.HOLD);
+          bucket.hold(verdict.cut(), ruling.keepsRemovals());
         }
         nextBucket = entry.getKey() + 1;
         return;

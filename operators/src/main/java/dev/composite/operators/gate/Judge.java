@@ -77,7 +77,11 @@ final class Judge {
     TableState state =
         new TableState(status, Layouts.of(plan, fields), findings, schema.auditedFields());
     latest =
-        new Verdict(cut, mismatch ? hold(Update.Lane.ROWS) : Ruling.RELEASE, Ruling.RELEASE, state);
+        new Verdict(
+            cut,
+            mismatch ? hold(Update.Lane.ROWS) : release(Update.Lane.ROWS),
+            release(Update.Lane.FINDINGS),
+            state);
   }
 
   /**
@@ -90,7 +94,7 @@ final class Judge {
       return Optional.empty();
     }
     for (Update.Lane lane : Update.Lane.values()) {
-      if (verdict.on(lane) == Ruling.RELEASE) {
+      if (verdict.on(lane).releases()) {
         lastReleases.put(lane, verdict);
       }
     }
@@ -139,5 +143,9 @@ final class Judge {
 
   private Ruling hold(Update.Lane lane) {
     return lastReleases.containsKey(lane) ? Ruling.HOLD : Ruling.HOLD_FIRST;
+  }
+
+  private Ruling release(Update.Lane lane) {
+    return lastReleases.containsKey(lane) ? Ruling.RELEASE : Ruling.RELEASE_FIRST;
   }
 }

@@ -20,12 +20,23 @@ public record Verdict(long cut, Ruling rows, Ruling findings, TableState state, 
 
   public static final Codec<Verdict> FORMAT = new Format();
 
+  /**
+   * What becomes of a lane's updates. Up to its first release, nothing is published that could be
+   * removed.
+   */
   public enum Ruling {
     RELEASE,
+    RELEASE_FIRST,
     HOLD,
+    HOLD_FIRST;
 
-    /** Nothing has been released yet, so what is removed need not be remembered. */
-    HOLD_FIRST
+    public boolean releases() {
+      return this == RELEASE || this == RELEASE_FIRST;
+    }
+
+    boolean keepsRemovals() {
+      return this == RELEASE || this == HOLD;
+    }
   }
 
   Verdict(long cut, Ruling rows, Ruling findings, TableState state) {

@@ -66,7 +66,7 @@ class GateTest {
     put("a", "3");
     barrier(3);
     rule(3, Ruling.RELEASE);
-    assertThat(sent()).containsExactly("a=1", "a=3", "end 3");
+    assertThat(sent()).containsExactly("a=3", "end 3");
   }
 
   @Test
@@ -95,7 +95,7 @@ class GateTest {
     barrier(2);
     rule(2, Ruling.HOLD_FIRST);
     barrier(3);
-    rule(3, Ruling.RELEASE);
+    rule(3, Ruling.RELEASE_FIRST);
     assertThat(sent()).containsExactly("end 2", "end 3");
   }
 

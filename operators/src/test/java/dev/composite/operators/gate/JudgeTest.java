@@ -36,7 +36,7 @@ class JudgeTest {
     load(0, "id");
     assertThat(complete(1).rows()).isEqualTo(Ruling.HOLD_FIRST);
     load(1, "ID ");
-    assertThat(complete(2).rows()).isEqualTo(Ruling.RELEASE);
+    assertThat(complete(2).rows()).isEqualTo(Ruling.RELEASE_FIRST);
     judge.hear(SourceEvent.Report.loading(1));
     Verdict verdict = complete(3);
     assertThat(List.of(verdict.rows(), verdict.findings())).containsOnly(Ruling.HOLD);
@@ -48,7 +48,7 @@ class JudgeTest {
     load(1, "id", "extra");
     Verdict verdict = complete(1);
     assertThat(List.of(verdict.rows(), verdict.findings(), verdict.state().status()))
-        .containsExactly(Ruling.HOLD_FIRST, Ruling.RELEASE, Status.FAILED);
+        .containsExactly(Ruling.HOLD_FIRST, Ruling.RELEASE_FIRST, Status.FAILED);
     assertThat(verdict.state().findings())
         .extracting(Finding::detail)
         .containsExactly("`a` lacks `extra`");

@@ -10,7 +10,11 @@ public final class MemoryShelf implements Shelf {
   private Packed value;
   private int pageAccesses;
 
-  public int takePageAccesses() {
+  public int bytesInPages() {
+    return pages.values().stream().mapToInt(Packed::size).sum();
+  }
+
+  int takePageAccesses() {
     int accesses = pageAccesses;
     pageAccesses = 0;
     return accesses;

@@ -1,0 +1,40 @@
+package dev.composite.operators.gate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.config.table.TableRow;
+import dev.composite.operators.flow.Update;
+import dev.composite.operators.state.MemoryShelf;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class BucketTest {
+  @Test
+  void aLongHoldGrowsWithTheKeysChangedAndNotWithTheChanges() {
+    MemoryShelf shelf = new MemoryShelf();
+    Bucket bucket = new Bucket(Update.Lane.ROWS, shelf);
+    Random random = new Random(1);
+    Map<String, Update> latest = new HashMap<>();
+    for (long cut = 1; cut <= 5_000; cut++) {
+      Update update =
+          Update.ofRow("key " + random.nextInt(20), new TableRow("version " + cut, 1, 1));
+      latest.put(update.key(), update);
+      bucket.add(update);
+      bucket.writeSegment(cut - 1);
+      if (bucket.awaits(Verdict.Ruling.HOLD, cut)) {
+        bucket.hold(cut, true);
+      }
+      assertThat(shelf.bytesInPages()).isLessThan(2 * 20 * 30);
+    }
+
+    List<Update> sent = new ArrayList<>();
+    new Bucket(Update.Lane.ROWS, shelf)
+        .release(5_000, true, batch -> new Release.Batch(5_000, batch).forEach(sent::add));
+    assertThat(sent).containsExactlyInAnyOrderElementsOf(latest.values());
+    assertThat(shelf.bytesInPages()).isZero();
+  }
+}
