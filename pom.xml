@@ -213,7 +213,7 @@
         <version>3.5.4</version>
         <configuration>
           <!-- An odd locale and zone, since neither may change a result. -->
-          <argLine>-Xmx2g -Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+          <argLine>-Xmx2g -Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham </argLine>
           <trimStackTrace>false</trimStackTrace>
         </configuration>
       </plugin>

@@ -80,7 +80,7 @@ final class Follower implements AutoCloseable {
             .orElseThrow(() -> CommandFailure.failed(id + " has been deleted from the store."));
     if (stored.isRebuildRequested()) {
       start();
-    } else if (current.job().awaitEnd(Duration.ZERO)) {
+    } else if (current.job().awaitEnd(Duration.ZERO) || failsToResume(current, stored)) {
       recover(current);
     } else {
       reportRestart(current.job());
@@ -102,7 +102,8 @@ final class Follower implements AutoCloseable {
   }
 
   /**
-   * A job restarts by itself, so it ends only if it is fenced off or its checkpoint cannot be read.
+   * A checkpoint that cannot be restored is given up. Any other end is final, as when the job is
+   * fenced off.
    */
   private void recover(Engine.Started ended) throws Exception {
     Throwable failure =
@@ -112,8 +113,14 @@ final class Follower implements AutoCloseable {
       throw CommandFailure.failed("The job of " + id + " has ended. " + Logging.explain(failure));
     }
     say("cannot resume. " + Logging.explain(failure));
+    stopJob();
     invocation.home().checkpoints(id).deleteAll();
     start();
+  }
+
+  private static boolean failsToResume(Engine.Started current, StoredComposite stored)
+      throws InterruptedException, ExecutionException {
+    return current.resumed() && stored.loading() && current.job().failure().isPresent();
   }
 
   private void reportRestart(RunningJob job) throws InterruptedException, ExecutionException {

@@ -14,6 +14,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command as a process of its own: edited, interrupted and killed while it works. */
 class ProcessLifeTest {
@@ -130,22 +132,27 @@ class ProcessLifeTest {
     assertEqualsAFreshBuild();
   }
 
-  @Test
-  void aDamagedCheckpointMakesItRebuild() throws Exception {
-    shell.write("teams.csv", "id\nn\n");
-    shell.write("sales.csv", "id,team,amount\n1,n,5\n");
-    for (String damaged : List.of("_metadata", "nothing")) {
-      Process run = shell.start("run");
-      awaitUpToDate(run);
-      run.destroyForcibly().waitFor();
-      try (Stream<Path> files = Files.walk(folder.resolve(".composite/checkpoints"))) {
-        for (Path file : files.filter(path -> path.endsWith(damaged)).toList()) {
-          Files.writeString(file, "damaged");
-        }
+  @ParameterizedTest
+  @ValueSource(strings = {".*/_metadata", ".*/shared/.*"})
+  void aDamagedCheckpointMakesItRebuild(String damaged) throws Exception {
+    writeSources();
+    Process first = shell.start("run");
+    awaitUpToDate(first);
+    first.destroyForcibly().waitFor();
+    try (Stream<Path> files = Files.walk(folder.resolve(".composite/checkpoints"))) {
+      for (Path file :
+          files
+              .filter(path -> Files.isRegularFile(path) && path.toString().matches(damaged))
+              .toList()) {
+        Files.writeString(file, "damaged");
       }
     }
-    assertThat(shell.output()).contains("cannot resume", "building");
-    assertThat(shell.csv()).isEqualTo("team,total\nn,5\n");
+    writeSources();
+    Process second = shell.start("run");
+    awaitUpToDate(second);
+    assertThat(shell.output()).containsSubsequence("cannot resume", "building", "up to date");
+    second.destroyForcibly().waitFor();
+    assertEqualsAFreshBuild();
   }
 
   private void assertEqualsAFreshBuild() {

@@ -10,6 +10,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
@@ -25,6 +26,14 @@ public final class JobSettings {
 
   private static final int TOLERATED_CHECKPOINT_FAILURES = 3;
   private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(20);
+
+  /**
+   * A slot's operators share a third of their memory for write buffers. It must hold all of them,
+   * or idle operators' buffers make the busy one flush tiny files until its writes stall.
+   */
+  private static final MemorySize ROCKSDB_MEMORY_AN_OPERATOR = MemorySize.ofMebiBytes(96);
+
+  private static final MemorySize WRITE_BUFFER = MemorySize.ofMebiBytes(16);
 
   private JobSettings() {}
 
@@ -68,6 +77,16 @@ public final class JobSettings {
         .set(
             RocksDBOptions.TIMER_SERVICE_FACTORY,
             EmbeddedRocksDBStateBackend.PriorityQueueStateType.HEAP)
-        .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true);
+        .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
+        .set(RocksDBConfigurableOptions.WRITE_BUFFER_SIZE, WRITE_BUFFER)
+        .set(
+            RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE,
+            ROCKSDB_MEMORY_AN_OPERATOR.multiply(statefulOperators(plan)))
+        .set(RocksDBOptions.OPTIONS_FACTORY, PointReadOptions.class.getName());
+  }
+
+  /** The sources' tables, the stages, perhaps the projection, and the gate. */
+  private static int statefulOperators(Plan plan) {
+    return plan.sources().size() + plan.stages().size() + (plan.lastStageProjects() ? 0 : 1) + 1;
   }
 }

@@ -1,6 +1,7 @@
 package dev.composite.config.table;
 
 import dev.composite.config.value.Keys;
+import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import java.util.List;
 
@@ -15,6 +16,15 @@ import java.util.List;
  */
 public record Finding(
     ActivityCode code, String source, String column, String subject, String detail) {
+
+  private static final int SUBJECT_CHARACTERS = 1_000;
+
+  /** A subject is only shown, so a huge key is cut to its label. */
+  public Finding {
+    if (subject.length() > SUBJECT_CHARACTERS) {
+      subject = subject(Texts.excerpt(Keys.label(subject), SUBJECT_CHARACTERS));
+    }
+  }
 
   public static Finding ofSource(ActivityCode code, String source, String subject, String detail) {
     return new Finding(code, source, "", subject, detail);

@@ -1,23 +1,39 @@
 package dev.composite.connectors.poll;
 
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Hands polls' outcomes from their threads to the task's thread. */
+/**
+ * Hands polls' outcomes from their threads to the task's thread. The first of every source are
+ * handed over together, the last source first: nothing is published before they are all in, and in
+ * that order a left join makes no padded rows only to retract them.
+ */
 final class Inbox {
-  private final Deque<Outcome> outcomes = new ArrayDeque<>();
+  private final List<Outcome> outcomes = new ArrayList<>();
+  private int firstOutcomesDue;
   private CompletableFuture<Void> available = new CompletableFuture<>();
   private @Nullable Throwable failure;
   private boolean closed;
 
+  Inbox(int sources) {
+    firstOutcomesDue = sources;
+  }
+
   synchronized void deliver(Outcome outcome) throws IOException {
     if (closed) {
       outcome.discardSpool();
-    } else {
-      outcomes.add(outcome);
+      return;
+    }
+    outcomes.add(outcome);
+    if (firstOutcomesDue > 0) {
+      firstOutcomesDue--;
+      outcomes.sort(Comparator.comparingInt(Outcome::source).reversed());
+    }
+    if (firstOutcomesDue == 0) {
       available.complete(null);
     }
   }
@@ -32,10 +48,13 @@ final class Inbox {
     if (failure != null) {
       throw new IOException("A source could not be polled: " + failure.getMessage(), failure);
     }
-    if (outcomes.isEmpty() && available.isDone()) {
+    if (firstOutcomesDue == 0 && !outcomes.isEmpty()) {
+      return outcomes.remove(0);
+    }
+    if (available.isDone()) {
       available = new CompletableFuture<>();
     }
-    return outcomes.poll();
+    return null;
   }
 
   synchronized CompletableFuture<Void> available() {

@@ -39,7 +39,7 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
   private final ReadOptions options;
   private final SourceReaderContext context;
   private final List<String> everyKeyGroup = KeyGroups.oneKeyEach();
-  private final Inbox inbox = new Inbox();
+  private final Inbox inbox;
   private final List<Thread> threads = new ArrayList<>();
   private final List<Position> positions;
   private final Set<Integer> polled = new HashSet<>();
@@ -54,6 +54,7 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
     this.plan = plan;
     this.options = options;
     this.context = context;
+    inbox = new Inbox(plan.sources().size());
     positions = new ArrayList<>(Collections.nCopies(plan.sources().size(), Position.START));
     recordsApplied = context.metricGroup().counter(PollingSource.RECORDS_APPLIED);
   }

@@ -24,7 +24,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 public final class LocalCluster implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
   private static final int SLOTS = 256;
-  private static final MemorySize ROCKSDB_MEMORY_A_SLOT = MemorySize.ofMebiBytes(256);
+
   private static final MemorySize NETWORK_MEMORY = MemorySize.ofMebiBytes(128);
 
   private final MiniCluster cluster;
@@ -49,7 +49,6 @@ public final class LocalCluster implements AutoCloseable {
             .set(TaskManagerOptions.MEMORY_SEGMENT_SIZE, MemorySize.parse("8kb"))
             .set(TaskManagerOptions.NETWORK_MEMORY_MIN, NETWORK_MEMORY)
             .set(TaskManagerOptions.NETWORK_MEMORY_MAX, NETWORK_MEMORY)
-            .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, ROCKSDB_MEMORY_A_SLOT.multiply(SLOTS))
             .set(TaskManagerOptions.BUFFER_DEBLOAT_ENABLED, true);
     settings.setString(
         "metrics.reporter.progress.factory.class", ProgressReporter.Factory.class.getName());

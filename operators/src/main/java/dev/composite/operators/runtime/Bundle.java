@@ -12,15 +12,23 @@ public final class Bundle<T> {
   private static final int OVERHEAD_BYTES = 200;
 
   private final long capacityBytes;
-  private final Map<String, List<T>> changes = new HashMap<>();
+
+  /**
+   * One map for each key group. RocksDB orders keys by group first, and is faster in its own order.
+   */
+  private final List<Map<String, List<T>>> groups = new ArrayList<>();
+
   private long bytes;
 
   public Bundle(long capacityBytes) {
     this.capacityBytes = capacityBytes;
+    for (int group = 0; group < KeyGroups.COUNT; group++) {
+      groups.add(new HashMap<>());
+    }
   }
 
   public void add(String key, T change, int changeBytes) {
-    changes.computeIfAbsent(key, unused -> new ArrayList<>(2)).add(change);
+    groups.get(KeyGroups.of(key)).computeIfAbsent(key, unused -> new ArrayList<>(2)).add(change);
     bytes += OVERHEAD_BYTES + key.length() + changeBytes;
   }
 
@@ -28,12 +36,14 @@ public final class Bundle<T> {
     return bytes >= capacityBytes;
   }
 
-  /** Hands over each key's changes in their order of arrival. RocksDB is faster in key order. */
+  /** Hands over each key's changes, in their order of arrival. */
   public void drain(BiConsumer<String, List<T>> apply) {
-    List<Map.Entry<String, List<T>>> sorted = new ArrayList<>(changes.entrySet());
-    sorted.sort(Map.Entry.comparingByKey());
-    sorted.forEach(entry -> apply.accept(entry.getKey(), entry.getValue()));
-    changes.clear();
+    for (Map<String, List<T>> group : groups) {
+      List<Map.Entry<String, List<T>>> sorted = new ArrayList<>(group.entrySet());
+      sorted.sort(Map.Entry.comparingByKey());
+      sorted.forEach(entry -> apply.accept(entry.getKey(), entry.getValue()));
+      group.clear();
+    }
     bytes = 0;
   }
 }
