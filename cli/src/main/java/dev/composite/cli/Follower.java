@@ -40,7 +40,8 @@ final class Follower implements AutoCloseable {
 
   private DefinitionFile file;
   private Engine.@Nullable Started started;
-  private @Nullable StoredComposite lastShown;
+  private long shownCut;
+  private long shownVersion;
   private String lastFailure = "";
   private Instant nextNudge = Instant.MIN;
 
@@ -56,8 +57,9 @@ final class Follower implements AutoCloseable {
 
   void start() throws Exception {
     stopJob();
+    shownCut = 0;
+    shownVersion = store.catalog().find(id).map(StoredComposite::version).orElse(0L);
     started = engine.follow(file);
-    lastShown = null;
     say(started.resumed() ? "resuming from the last checkpoint" : "building");
   }
 
@@ -84,9 +86,10 @@ final class Follower implements AutoCloseable {
       recover(current);
     } else {
       reportRestart(current.job());
-      if (stored.loading()) {
+      if (stored.loading() || !stored.lineage().rowsLevelled()) {
         nudge(current.job());
-      } else {
+      }
+      if (!stored.loading()) {
         reportWindow(stored);
       }
     }
@@ -142,14 +145,12 @@ final class Follower implements AutoCloseable {
   }
 
   private void reportWindow(StoredComposite stored) {
-    if (lastShown != null && lastShown.lineage().lastCut() == stored.lineage().lastCut()) {
+    if (shownCut == stored.lineage().lastCut()) {
       return;
     }
-    boolean newRows =
-        lastShown == null
-            ? !requireNonNull(started).resumed()
-            : lastShown.version() != stored.version();
-    lastShown = stored;
+    boolean newRows = shownVersion != stored.version();
+    shownCut = stored.lineage().lastCut();
+    shownVersion = stored.version();
     Activity activity = new ActivityReader(store, Clock.systemUTC()).read(id);
     if (invocation.json()) {
       invocation.terminal().print(ActivityJson.of(id, activity, invocation.workspace()));

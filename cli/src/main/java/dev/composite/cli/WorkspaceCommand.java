@@ -58,7 +58,7 @@ abstract class WorkspaceCommand implements Callable<Integer> {
       throw CommandFailure.usage(
           "A tenant's name is at most 100 letters, digits, dots, hyphens and underscores.");
     }
-    Home home = new Home(workspace.folder(), storeUrl, tenantName);
+    Home home = new Home(workspace.folder().toRealPath(), storeUrl, tenantName);
     if (runsJobs()) {
       Logging.toFile(home.logFile());
     } else {

@@ -90,6 +90,20 @@ class ProcessLifeTest {
   }
 
   @Test
+  void aLongWindowDoesNotDelayTheFirstLoadAndOnDemandIsLeftAlone() throws Exception {
+    shell.write("totals.yaml", TOTALS.replace("100ms", "1d"));
+    shell.write("manual.yaml", TOTALS.replace("id: totals", "id: manual\nrebuild: on-demand"));
+    shell.write("teams.csv", "id\nn\n");
+    Process run = shell.start("run");
+    shell.await(
+        run, "the missing file is reported", () -> shell.output().contains("totals: failed"));
+    shell.write("sales.csv", "id,team,amount\n1,n,5\n");
+    awaitUpToDate(run);
+    assertThat(shell.call("activity").out())
+        .contains("manual: not built", "totals: up to date, 1 row");
+  }
+
+  @Test
   void afterAKillOfRunItResumesToTheTableOfAFreshBuild() throws Exception {
     writeSources();
     for (int kill = 0; kill < 3; kill++) {

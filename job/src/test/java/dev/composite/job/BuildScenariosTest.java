@@ -7,9 +7,11 @@ import dev.composite.config.table.Status;
 import dev.composite.config.value.Value;
 import dev.composite.store.Activity;
 import dev.composite.store.Changes;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -119,6 +121,66 @@ class BuildScenariosTest {
     assertThat(rows()).hasSize(4);
     table.build(true);
     assertThat(rows()).containsExactly("[\"2\"] Late,", "[\"5\"] Pisa,");
+  }
+
+  @Test
+  void aMendedKeyReadsThePresentFilesAgain() throws Exception {
+    table.write("lines.csv", "order,line\n1,1\n1,2\n2,1\n");
+    table.define(
+        "sources: [{alias: s, file: lines.csv, key: [order], read: changes}]\ncolumns: all");
+    assertThat(table.build().rows()).isEqualTo(2);
+    table.define(
+        "sources: [{alias: s, file: lines.csv, key: [order, line], read: changes}]\ncolumns: all");
+    assertThat(table.build().rows()).isEqualTo(3);
+    assertThat(entries()).isEmpty();
+  }
+
+  @Test
+  void aDecimalCommaLeavesKeysAndDeclaredTextAsTyped() throws Exception {
+    table.define(
+        "sources: [{alias: s, file: s.csv, key: [id], delimiter: ';', decimal: ',', types: {phone: text}}]\ncolumns: all");
+    table.write("s.csv", "id;phone;amount\n1.100;612 345 678;1.233,5\n1100;1,2;1.000\n");
+    table.build();
+    assertThat(rows())
+        .containsExactly("[\"1.100\"] 1.100,612 345 678,1233.5", "[\"1100\"] 1100,1,2,1000");
+  }
+
+  @Test
+  void anErrorReplySavedAsTheExportRemovesNoRow() throws Exception {
+    table.define("sources: [{alias: s, file: s.json, key: [id]}]\ncolumns: all");
+    table.write("s.json", "[{\"id\": 1}]");
+    table.build();
+    table.write("s.json", "{\"error\": \"rate limited\"}");
+    assertThat(table.build().rows()).isEqualTo(1);
+    assertThat(entries())
+        .singleElement()
+        .asString()
+        .contains("SOURCE_UNREADABLE", "No record of s.json has the key field `id`");
+  }
+
+  @Test
+  void aCopyOfAWorkspaceNeverClaimsTheOriginalsCheckpoint(@TempDir Path elsewhere)
+      throws Exception {
+    String definition = "sources: [{alias: s, file: s.csv}]\ncolumns: all";
+    table.define(definition);
+    table.write("s.csv", "id\n1\n");
+    try (Probe probe = new Probe()) {
+      table.run(probe);
+      table.await("it is published", () -> table.activity().rows() == 1);
+      table.stop();
+      try (Stream<Path> paths = Files.walk(folder)) {
+        for (Path path : paths.skip(1).toList()) {
+          Files.copy(path, elsewhere.resolve(folder.relativize(path)));
+        }
+      }
+      try (TestTable copy = new TestTable(elsewhere)) {
+        copy.define(definition);
+        assertThat(copy.activity().rows()).isEqualTo(1);
+        assertThat(copy.run(probe)).as("the copy resumes").isFalse();
+      }
+      assertThat(table.run(probe)).as("the original resumes").isTrue();
+      table.stop();
+    }
   }
 
   @Test

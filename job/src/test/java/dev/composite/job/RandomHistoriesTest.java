@@ -73,7 +73,7 @@ class RandomHistoriesTest {
           }
         }
         table.await(
-            "the step is published",
+            "step " + step + " of seed " + seed + " is published",
             () ->
                 reads.keySet().stream()
                         .allMatch(source -> probe.reportsOf(source.index()) == reads.get(source))

@@ -146,7 +146,9 @@ final class TestTable implements AutoCloseable {
           && ExceptionUtils.findThrowable(failure.get(), Probe.InjectedFailure.class).isEmpty()) {
         throw new AssertionError("The job failed while waiting until " + what, failure.get());
       }
-      assertThat(Instant.now()).as("waiting until %s", what).isBefore(deadline);
+      assertThat(Instant.now())
+          .as(() -> "waiting until " + what + ", with " + activity())
+          .isBefore(deadline);
       assertThat(ended).as("the job has ended before %s", what).isFalse();
     }
   }

@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
  * A parsed formula. It does not know what its names mean: the caller binds each of {@link #names}
  * by its position.
  */
-public record Formula(Expression root, List<String> names) implements Serializable {
+public record Formula(String text, Expression root, List<String> names) implements Serializable {
 
   /** Parses a formula, or throws a {@link ValueException} that names the place and the mend. */
   public static Formula parse(String text) {
@@ -21,11 +21,11 @@ public record Formula(Expression root, List<String> names) implements Serializab
 
   /** The formula that reads one name and does nothing more. */
   public static Formula reading(String name) {
-    return new Formula(new Expression.Name(0), List.of(name));
+    return new Formula(name, new Expression.Name(0), List.of(name));
   }
 
   public Formula withNames(UnaryOperator<String> rename) {
-    return new Formula(root, names.stream().map(rename).toList());
+    return new Formula(text, root, names.stream().map(rename).toList());
   }
 
   /** The result, which is a {@link Value.Failure} if the formula fails. */
@@ -38,5 +38,10 @@ public record Formula(Expression root, List<String> names) implements Serializab
       // The same row would come again after a restart, so no row may fail the job.
       return new Value.Failure("an internal fault: " + unforeseen);
     }
+  }
+
+  @Override
+  public String toString() {
+    return text;
   }
 }

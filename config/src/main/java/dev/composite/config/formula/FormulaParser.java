@@ -17,6 +17,7 @@ import java.util.function.Supplier;
  * sums, products, powers, and a sign, which binds tightest as it does in a spreadsheet.
  */
 final class FormulaParser {
+  private final String text;
   private final FormulaLexer lexer;
   private final List<String> names = new ArrayList<>();
   private Token token;
@@ -27,6 +28,7 @@ final class FormulaParser {
       throw new ValueException(
           "it is longer than the limit of 10,000 characters. Split it over several columns.");
     }
+    text = formula;
     lexer = new FormulaLexer(formula);
     token = lexer.next();
   }
@@ -37,7 +39,7 @@ final class FormulaParser {
     if (token.kind() != Kind.END) {
       throw expected("an operator (a name with spaces goes in [brackets])");
     }
-    return new Formula(root, List.copyOf(names));
+    return new Formula(text, root, List.copyOf(names));
   }
 
   private Expression disjunction() {

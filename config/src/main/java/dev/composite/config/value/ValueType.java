@@ -56,6 +56,16 @@ public final class ValueType implements Serializable {
     return type;
   }
 
+  public boolean isNumeric() {
+    return kind == Kind.NUMBER || kind == Kind.INTEGER;
+  }
+
+  /** As it is declared. */
+  @Override
+  public String toString() {
+    return kind.name().toLowerCase(Locale.ROOT) + (pattern == null ? "" : " " + pattern);
+  }
+
   /** Converts a value. Empty stays empty, and so does blank text unless text is asked for. */
   public Value convert(Value value, ZoneId zone) {
     boolean blank = value instanceof Value.Text && Texts.trim(value.text()).isEmpty();

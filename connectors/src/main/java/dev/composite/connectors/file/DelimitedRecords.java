@@ -120,7 +120,7 @@ final class DelimitedRecords {
     }
     List<Value> values = new ArrayList<>(width);
     for (String cell : cells.subList(0, Math.min(width, cells.size()))) {
-      values.add(Value.of(origin.decimalComma() ? DecimalCommas.toPoint(cell) : cell));
+      values.add(Value.of(cell));
     }
     return new RawRecord(place, header, values, null);
   }

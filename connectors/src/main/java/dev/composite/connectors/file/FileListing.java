@@ -22,7 +22,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.flink.core.fs.FileStatus;
 
@@ -93,7 +95,7 @@ public final class FileListing {
   }
 
   private UnreadableSourceException changing() {
-    return new UnreadableSourceException(
+    return UnreadableSourceException.changing(
         location
             + " is changing while it is read. Write it under another name, and rename it when it is complete.");
   }
@@ -165,19 +167,17 @@ public final class FileListing {
           location
               + " is not a file. To read the files of a folder, write a glob such as exports/*.csv.");
     }
-    // The change time also moves when a copy keeps the old file's size and modification time.
+    // One look, so that a stamp never mixes two versions. The change time also moves when a copy
+    // keeps the old file's size and modification time.
     boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
-    String stamp =
-        attributes.size()
-            + "/"
-            + attributes.lastModifiedTime()
-            + "/"
-            + (unix ? Files.readAttributes(path, "unix:ctime,ino") : "");
+    Map<String, Object> stamp =
+        new TreeMap<>(
+            Files.readAttributes(
+                path, unix ? "unix:size,lastModifiedTime,ctime,ino" : "size,lastModifiedTime"));
     return new SourceFile(
         name,
-        attributes.size(),
         attributes.lastModifiedTime().toInstant(),
-        stamp,
+        stamp.toString(),
         () -> Files.newInputStream(path));
   }
 
@@ -187,7 +187,6 @@ public final class FileListing {
     String stamp = status.getLen() + "/" + status.getModificationTime();
     return new SourceFile(
         location,
-        status.getLen(),
         Instant.ofEpochMilli(status.getModificationTime()),
         stamp,
         () -> path.getFileSystem().open(path));

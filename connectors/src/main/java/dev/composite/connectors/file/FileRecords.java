@@ -41,8 +41,7 @@ public final class FileRecords {
       }
       Format format = origin.format() != null ? origin.format() : formatOf(file.name(), start);
       if (format == Format.JSON || format == Format.JSONL) {
-        new JsonRecords(file.name(), origin.decimalComma(), sink)
-            .read(text, start, format == Format.JSONL);
+        new JsonRecords(file.name(), sink).read(text, start, format == Format.JSONL);
       } else {
         char delimiter = requireNonNullElse(origin.delimiter(), format == Format.TSV ? '\t' : ',');
         new DelimitedRecords(file.name(), origin, sink).read(text, delimiter);

@@ -35,20 +35,18 @@ final class JsonFlattener {
   static final String TOO_LARGE = "it is past the limit of 16 MB or 16,384 fields for a record";
 
   private final JsonParser parser;
-  private final boolean decimalComma;
   private final Map<String, Value> fields = new LinkedHashMap<>();
   private long characters;
 
-  private JsonFlattener(JsonParser parser, boolean decimalComma) {
+  private JsonFlattener(JsonParser parser) {
     this.parser = parser;
-    this.decimalComma = decimalComma;
   }
 
   /**
    * Reads the value that the parser is at, and leaves the parser at its last token. Throws a {@link
    * ValueException} for valid JSON that cannot be a record.
    */
-  static Map<String, Value> read(JsonParser parser, boolean decimalComma) throws IOException {
+  static Map<String, Value> read(JsonParser parser) throws IOException {
     int outerDepth =
         parser.getParsingContext().getNestingDepth()
             - (parser.currentToken().isStructStart() ? 1 : 0);
@@ -56,7 +54,7 @@ final class JsonFlattener {
       if (parser.currentToken() != JsonToken.START_OBJECT) {
         throw new ValueException("it is not a JSON object");
       }
-      JsonFlattener flattener = new JsonFlattener(parser, decimalComma);
+      JsonFlattener flattener = new JsonFlattener(parser);
       flattener.readObject("", 1);
       return flattener.fields;
     } catch (ValueException refused) {
@@ -92,8 +90,7 @@ final class JsonFlattener {
     if (token.isBoolean()) {
       return Value.of(parser.getBooleanValue());
     }
-    String text = token == JsonToken.VALUE_NULL ? "" : wellFormed(parser.getText());
-    return Value.of(decimalComma ? DecimalCommas.toPoint(text) : text);
+    return token == JsonToken.VALUE_NULL ? Value.EMPTY : Value.of(wellFormed(parser.getText()));
   }
 
   private Value readArray(int depth) throws IOException {

@@ -23,13 +23,11 @@ import java.util.function.Supplier;
  */
 final class JsonRecords {
   private final String file;
-  private final boolean decimalComma;
   private final RecordSink sink;
   private FieldNames lastFields = new FieldNames(List.of());
 
-  JsonRecords(String file, boolean decimalComma, RecordSink sink) {
+  JsonRecords(String file, RecordSink sink) {
     this.file = file;
-    this.decimalComma = decimalComma;
     this.sink = sink;
   }
 
@@ -105,7 +103,7 @@ final class JsonRecords {
 
   private RawRecord toRecord(JsonParser parser, Supplier<String> place) throws IOException {
     try {
-      Map<String, Value> fields = JsonFlattener.read(parser, decimalComma);
+      Map<String, Value> fields = JsonFlattener.read(parser);
       List<String> names = List.copyOf(fields.keySet());
       if (!names.equals(lastFields.names())) {
         lastFields = new FieldNames(names);

@@ -20,7 +20,7 @@ import java.util.List;
  * @param name as messages show it: relative to the workspace where it can be
  * @param stamp differs after any change to the file that its file system tells of
  */
-public record SourceFile(String name, long size, Instant modified, String stamp, Opener opener) {
+public record SourceFile(String name, Instant modified, String stamp, Opener opener) {
   public interface Opener {
     InputStream open() throws IOException;
   }

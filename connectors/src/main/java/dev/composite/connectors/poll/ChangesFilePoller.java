@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.FileOrigin;
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Shaping;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
@@ -112,7 +113,7 @@ final class ChangesFilePoller implements Poller {
   }
 
   private void keep(SourceFile file, KeptRecords.FileIntake records) {
-    String keyFields = Keys.of(source.shaping().key().stream().map(Value::of).toList());
+    String keyFields = keyRecipe();
     RecordSink sink =
         new ShapingSink(
             new RecordShaper(plan, source),
@@ -146,16 +147,36 @@ final class ChangesFilePoller implements Poller {
     spool.add(shaped.hasOwnKey() ? shaped.key() : record.key(), content);
   }
 
-  /** A file that is still there is read again when the way to read it changes. */
+  /** A file that is still there is read again when the way to read it, or its key, changes. */
   private String readingOptions() {
     FileOrigin origin = source.origin();
     return Arrays.asList(
-            origin.format(),
-            origin.header(),
-            origin.delimiter(),
-            origin.decimalComma(),
-            origin.encoding())
+            origin.format(), origin.header(), origin.delimiter(), origin.encoding(), keyRecipe())
         .toString();
+  }
+
+  /**
+   * What a record's key is made from. Records are kept apart by it, since another recipe's keys
+   * mean other rows.
+   */
+  private String keyRecipe() {
+    Shaping shaping = source.shaping();
+    List<Value> recipe = new ArrayList<>();
+    for (String field : shaping.key()) {
+      recipe.add(Value.of(field));
+      shaping
+          .renames()
+          .forEach(
+              (oldName, newName) -> {
+                if (newName.equals(field)) {
+                  recipe.add(Value.of(oldName));
+                }
+              });
+      Stream.of(shaping.types().get(field), shaping.computed().get(field))
+          .filter(Objects::nonNull)
+          .forEach(step -> recipe.add(Value.of(step.toString())));
+    }
+    return Keys.published(Keys.of(recipe));
   }
 
   private static String encode(RawRecord record) {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Polls one source, so that a slow read holds up neither the others nor a checkpoint. */
 final class PollingThread implements Runnable {
+  /** A file that is replaced just as it is read is no reason to fail the table. */
+  private static final int TRIES_WHILE_CHANGING = 2;
+
   private final SourcePlan source;
   private final Supplier<Poller> openPoller;
   private final Path spoolFolder;
@@ -36,7 +39,7 @@ final class PollingThread implements Runnable {
     try (Poller poller = openPoller.get()) {
       String reported = null;
       while (true) {
-        Outcome outcome = poll(poller);
+        Outcome outcome = poll(poller, TRIES_WHILE_CHANGING);
         if (outcome.read() != null || !outcome.unreadable().equals(reported)) {
           reported = outcome.unreadable();
           inbox.deliver(outcome);
@@ -51,25 +54,26 @@ final class PollingThread implements Runnable {
     }
   }
 
-  private Outcome poll(Poller poller) throws InterruptedException, IOException {
+  private Outcome poll(Poller poller, int tries) throws InterruptedException, IOException {
     try {
-      Outcome outcome =
-          new Outcome(
-              source.index(),
-              poller.poll(position, this::spool).orElse(null),
-              spool,
-              "",
-              new CompletableFuture<>());
+      Poller.Read read = poller.poll(position, this::spool).orElse(null);
+      Outcome outcome = new Outcome(source.index(), read, spool, "", new CompletableFuture<>());
       spool = null;
       return outcome;
     } catch (UnreadableSourceException unreadable) {
-      return new Outcome(
-          source.index(), null, null, unreadable.reason(), new CompletableFuture<>());
+      discardSpool();
+      return unreadable.isChanging() && tries > 1
+          ? poll(poller, tries - 1)
+          : new Outcome(source.index(), null, null, unreadable.reason(), new CompletableFuture<>());
     } finally {
-      if (spool != null) {
-        spool.close();
-        spool = null;
-      }
+      discardSpool();
+    }
+  }
+
+  private void discardSpool() throws IOException {
+    if (spool != null) {
+      spool.close();
+      spool = null;
     }
   }
 

@@ -52,7 +52,11 @@ final class WholeFilePoller implements Poller {
               }
             });
     refusals.attempt(
-        files, () -> files.forEach(file -> FileRecords.read(file, source.origin(), sink)));
+        files,
+        () -> {
+          files.forEach(file -> FileRecords.read(file, source.origin(), sink));
+          shaper.checkKeyWasSeen();
+        });
     listing.checkUnchanged(files);
     return Optional.of(new Read(cursor, shaper.fieldsSeen()));
   }

@@ -17,6 +17,7 @@ import dev.composite.config.value.ValueType;
 import dev.composite.operators.flow.SourceContent;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -56,20 +57,20 @@ public final class RecordShaper {
    * removed.
    */
   public void seeHeader(String file, FieldNames header) {
-    FieldBinding binding = bind(header);
-    for (String field : shaping.key()) {
-      if (binding.position(field) == FieldNames.ABSENT) {
-        throw new UnreadableSourceException(
-            "The header of "
-                + file
-                + " lacks the key field `"
-                + field
-                + "`. "
-                + Suggestions.choose(field, binding.names())
-                + (header.names().size() == 1
-                    ? " If another character separates its cells, set `delimiter`."
-                    : ""));
-      }
+    String advice =
+        header.names().size() == 1
+            ? " If another character separates its cells, set `delimiter`."
+            : "";
+    requireKeyAmong(bind(header).names(), "The header of " + file + " lacks", advice);
+  }
+
+  /**
+   * The same check for a whole read of records without a header, such as an error reply saved as
+   * the export.
+   */
+  public void checkKeyWasSeen() {
+    if (!fieldsSeen.isEmpty()) {
+      requireKeyAmong(fieldsSeen(), "No record of " + source.origin().location() + " has", "");
     }
   }
 
@@ -85,6 +86,9 @@ public final class RecordShaper {
           position < record.values().size()
               ? withoutEmptyText(record.values().get(position))
               : Value.EMPTY;
+    }
+    if (source.origin().decimalComma()) {
+      readDecimalCommas(binding, values);
     }
     Optional<String> unconverted = convert(binding, values);
     if (unconverted.isPresent()) {
@@ -102,6 +106,21 @@ public final class RecordShaper {
       return bad(record, "its key field `" + shaping.key().get(emptyPart) + "` is empty");
     }
     return row(record, binding, values, key, failures);
+  }
+
+  private void requireKeyAmong(List<String> names, String whatLacks, String advice) {
+    FieldNames fields = new FieldNames(names);
+    for (String field : shaping.key()) {
+      if (!fields.has(field)) {
+        throw new UnreadableSourceException(
+            whatLacks
+                + " the key field `"
+                + field
+                + "`. "
+                + Suggestions.choose(field, names)
+                + advice);
+      }
+    }
   }
 
   private ShapedRecord row(
@@ -163,6 +182,22 @@ public final class RecordShaper {
     return value instanceof Value.Text && shaping.emptyTexts().contains(value.text())
         ? Value.EMPTY
         : value;
+  }
+
+  /**
+   * Key fields and fields of another type stay as typed, unless they are declared to be numbers.
+   */
+  private void readDecimalCommas(FieldBinding binding, Value[] values) {
+    Map<Integer, Boolean> numeric = new HashMap<>();
+    shaping.key().forEach(field -> numeric.put(binding.position(field), false));
+    shaping
+        .types()
+        .forEach((field, type) -> numeric.put(binding.position(field), type.isNumeric()));
+    for (int position = 0; position < values.length; position++) {
+      if (values[position] instanceof Value.Text text && numeric.getOrDefault(position, true)) {
+        values[position] = Value.of(DecimalCommas.toPoint(text.text()));
+      }
+    }
   }
 
   private Optional<String> convert(FieldBinding binding, Value[] values) {

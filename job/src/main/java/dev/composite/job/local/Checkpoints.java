@@ -1,6 +1,7 @@
 package dev.composite.job.local;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.value.Keys;
 import dev.composite.store.StoredComposite;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,14 +16,22 @@ import org.apache.flink.util.FileUtils;
 public final class Checkpoints {
   private static final String PREFIX = "chk-";
 
+  private static final int PLACE_DIGITS = 12;
+
   private final Path folder;
 
   public Checkpoints(Path folder) {
     this.folder = folder;
   }
 
+  /**
+   * A checkpoint names its files by absolute path, and the job that resumes from it deletes them in
+   * time. So the name depends on where the folder is: a workspace that was moved or copied finds no
+   * checkpoint, and rebuilds.
+   */
   public Path folderOf(String lineage) {
-    return folder.resolve(lineage);
+    return folder.resolve(
+        lineage + "-" + Keys.sha256(folder.toString()).substring(0, PLACE_DIGITS));
   }
 
   /**

@@ -1,4 +1,4 @@
-package dev.composite.connectors.file;
+package dev.composite.connectors.record;
 
 import dev.composite.config.value.Texts;
 import java.util.regex.Pattern;
