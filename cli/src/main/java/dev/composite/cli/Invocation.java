@@ -44,7 +44,8 @@ record Invocation(
       if (file.plan() == null) {
         terminal.say(
             file.fileName()
-                + " has problems, so it is not in use as it stands. `composite validate` lists them.");
+                + " has problems, so it is not in use as it stands. `composite validate` lists"
+                + " them.");
       }
     }
     if (ids.isEmpty()) {

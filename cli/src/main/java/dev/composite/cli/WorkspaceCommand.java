@@ -84,7 +84,8 @@ abstract class WorkspaceCommand implements Callable<Integer> {
     if (workspace.selected().isEmpty()) {
       throw CommandFailure.usage(
           path
-              + " has no definition. A workspace has one file for each composite, whose name ends in .yaml.");
+              + " has no definition. A workspace has one file for each composite, whose name ends"
+              + " in .yaml.");
     }
     return workspace;
   }

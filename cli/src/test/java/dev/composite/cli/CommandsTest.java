@@ -43,7 +43,8 @@ class CommandsTest {
         .containsSubsequence(shown.lines().filter(line -> !line.strip().equals("…")).toList());
     assertThat(shell.call("rows", "--format", "jsonl", "--search", "CYCLE").out())
         .isEqualTo(
-            "{\"code\":\"P-104\",\"project\":\"Cycle path lighting\",\"invoices\":null,\"revenue\":null,\"labour\":720,\"margin\":null,\"budget_used\":4.8}\n");
+            "{\"code\":\"P-104\",\"project\":\"Cycle path"
+                + " lighting\",\"invoices\":null,\"revenue\":null,\"labour\":720,\"margin\":null,\"budget_used\":4.8}\n");
     assertThat(shell.call("recompute", "--json").json().get("changes"))
         .hasToString("{\"inserted\":0,\"updated\":0,\"removed\":0}");
   }
@@ -53,16 +54,31 @@ class CommandsTest {
     shell.write("t.yaml", ALL_OF_ONE_FILE);
     shell.write(
         "s.csv",
-        "id,=head\n1,=1+1\n2,-5.0\n3,@x\n4,\"\tq\"\n5,\"a\u001B[2J\u009B\nb\"\n6,'); DROP TABLE table_rows; --\n");
+        "id,=head\n"
+            + "1,=1+1\n"
+            + "2,-5.0\n"
+            + "3,@x\n"
+            + "4,\"\tq\"\n"
+            + "5,\"a\u001B[2J\u009B\n"
+            + "b\"\n"
+            + "6,'); DROP TABLE table_rows; --\n");
     assertThat(shell.call("build").out()).contains("a[2J b").doesNotContain("\u001B", "\u009B");
     assertThat(shell.csv())
         .isEqualTo(
-            "id,'=head\n1,'=1+1\n2,-5.0\n3,'@x\n4,'\tq\n5,\"a\u001B[2J\u009B\nb\"\n6,'); DROP TABLE table_rows; --\n");
+            "id,'=head\n"
+                + "1,'=1+1\n"
+                + "2,-5.0\n"
+                + "3,'@x\n"
+                + "4,'\tq\n"
+                + "5,\"a\u001B[2J\u009B\n"
+                + "b\"\n"
+                + "6,'); DROP TABLE table_rows; --\n");
     assertThat(shell.call("rows", "--format", "csv", "--raw", "--limit", "1").out())
         .isEqualTo("id,=head\n1,=1+1\n");
     assertThat(shell.call("rows", "--json", "--bookkeeping").json().at("/rows/4"))
         .hasToString(
-            "{\"id\":\"5\",\"=head\":\"a\\u001B[2J\u009B\\nb\",\"_key\":\"[\\\"5\\\"]\",\"_version\":1,\"_sources\":\"s\"}");
+            "{\"id\":\"5\",\"=head\":\"a\\u001B[2J\u009B\\n"
+                + "b\",\"_key\":\"[\\\"5\\\"]\",\"_version\":1,\"_sources\":\"s\"}");
     assertThat(Shell.callWith(true, List.of("rows", folder.toString(), "--format", "csv")).out())
         .contains("a[2J\nb");
   }
@@ -125,7 +141,9 @@ class CommandsTest {
   void aFieldThatNoRowHasIsOnlyAWarningAndReadingCreatesNothing() throws IOException {
     shell.write(
         "t.yaml",
-        "id: t\nsources: [{alias: s, file: s.csv}]\ncolumns: [{name: a, from: s.AMOUNT}, {name: b, from: s.amuont}]\n");
+        "id: t\n"
+            + "sources: [{alias: s, file: s.csv}]\n"
+            + "columns: [{name: a, from: s.AMOUNT}, {name: b, from: s.amuont}]\n");
     shell.write("s.csv", "amount\n1\n");
     Shell.Result result = shell.call("validate", "--json");
     assertThat(result.status()).isZero();

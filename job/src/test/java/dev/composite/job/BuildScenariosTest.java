@@ -72,13 +72,17 @@ class BuildScenariosTest {
         .containsExactly(
             "EXPRESSION_ERROR s half: 2: \"ten\" is not a number",
             "EXPRESSION_ERROR s where: s.csv line 7: \"none\" is not a number",
-            "BAD_RECORD s : s.csv line 5: in `at`, \"31/02/2026 08:00\" is not a date of the form dd/MM/yyyy HH:mm; s.csv line 6: its key field `id` is empty");
+            "BAD_RECORD s : s.csv line 5: in `at`, \"31/02/2026 08:00\" is not a date of the form"
+                + " dd/MM/yyyy HH:mm; s.csv line 6: its key field `id` is empty");
   }
 
   @Test
   void aSourceThatCannotBeReadChangesNothing() throws Exception {
     table.define(
-        "sources: [{alias: a, file: a.csv, key: [id], onBadRecord: fail}, {alias: b, file: 'b*.csv'}]\nunion: {}\ncolumns: all");
+        "sources: [{alias: a, file: a.csv, key: [id], onBadRecord: fail}, {alias: b, file:"
+            + " 'b*.csv'}]\n"
+            + "union: {}\n"
+            + "columns: all");
     table.write("a.csv", "id\n1\n");
     table.write("b1.csv", "id\n2\n");
     table.build();
@@ -99,7 +103,8 @@ class BuildScenariosTest {
   @Test
   void whatIsReadByChangesIsKeptUntilAFreshBuild() throws Exception {
     String sources =
-        "sources: [{alias: s, file: 'day-*.csv', key: [id], read: changes, where: 's.city <> \"gone\"'}]\n";
+        "sources: [{alias: s, file: 'day-*.csv', key: [id], read: changes, where: 's.city <>"
+            + " \"gone\"'}]\n";
     table.define(sources + "columns: [{name: city, from: s.city}]");
     table.write("day-1.csv", "id,city,size\n1,Oslo,7\n2,Rome,8\n3,Bern,9\n");
     table.write("day-3.csv", "id,city\n2,Lima\n3,gone\n4,Kyiv\n4,Riga\n,Nowhere\n");
@@ -138,7 +143,9 @@ class BuildScenariosTest {
   @Test
   void aDecimalCommaLeavesKeysAndDeclaredTextAsTyped() throws Exception {
     table.define(
-        "sources: [{alias: s, file: s.csv, key: [id], delimiter: ';', decimal: ',', types: {phone: text}}]\ncolumns: all");
+        "sources: [{alias: s, file: s.csv, key: [id], delimiter: ';', decimal: ',', types: {phone:"
+            + " text}}]\n"
+            + "columns: all");
     table.write("s.csv", "id;phone;amount\n1.100;612 345 678;1.233,5\n1100;1,2;1.000\n");
     table.build();
     assertThat(rows())
@@ -189,7 +196,9 @@ class BuildScenariosTest {
     table.write("s.csv", "day,amount\n2026-01-05,1\n2026-01-20,2\n2026-02-01,4\nsoon,8\n,16\n");
     table.define(
         sources
-            + "key: [month]\ncolumns: [{name: month, formula: 'TEXT(s.day, \"yyyy-MM\")'}, {name: total, rollup: sum, from: s.amount}]");
+            + "key: [month]\n"
+            + "columns: [{name: month, formula: 'TEXT(s.day, \"yyyy-MM\")'}, {name: total, rollup:"
+            + " sum, from: s.amount}]");
     table.build();
     assertThat(rows())
         .containsExactly("[\"2026-01\"] 2026-01,3", "[\"2026-02\"] 2026-02,4", "[null] ,24");
@@ -200,11 +209,15 @@ class BuildScenariosTest {
 
     table.define(
         sources
-            + "key: [month]\ncolumns: [{name: total, rollup: sum, from: s.amount}, {name: month, formula: 'TEXT(s.day, \"yyyy-MM\")'}]");
+            + "key: [month]\n"
+            + "columns: [{name: total, rollup: sum, from: s.amount}, {name: month, formula:"
+            + " 'TEXT(s.day, \"yyyy-MM\")'}]");
     assertThat(table.build().changes()).isEqualTo(Changes.NONE);
     table.define(
         sources
-            + "key: [one]\ncolumns: [{name: one, formula: '1'}, {name: mean, rollup: average, from: s.amount, type: integer}]");
+            + "key: [one]\n"
+            + "columns: [{name: one, formula: '1'}, {name: mean, rollup: average, from: s.amount,"
+            + " type: integer}]");
     assertThat(table.build().changes()).isEqualTo(new Changes(1, 0, 3));
     assertThat(entries())
         .containsExactly("EXPRESSION_ERROR  mean: 1: \"6.2\" is not a whole number");
@@ -237,7 +250,9 @@ class BuildScenariosTest {
   @Test
   void rowsWithoutAKeyAreKnownByTheirSourceRows() throws Exception {
     table.define(
-        "sources: [{alias: a, file: a.csv, key: [id]}, {alias: b, file: b.csv}]\njoin: {match: [{fields: [a.id, b.a]}]}\ncolumns: all");
+        "sources: [{alias: a, file: a.csv, key: [id]}, {alias: b, file: b.csv}]\n"
+            + "join: {match: [{fields: [a.id, b.a]}]}\n"
+            + "columns: all");
     table.write("a.csv", "id\n1\n2\n" + "x".repeat(200) + "\n");
     table.write("b.csv", "a,v\n1,same\n1,same\n");
     table.build();
@@ -251,7 +266,9 @@ class BuildScenariosTest {
   @Test
   void aRunningUnionGainsColumnsAndAStrictOneWaitsUntilItIsMended() throws Exception {
     String sources =
-        "sources: [{alias: eu, file: eu.csv, every: 10ms}, {alias: us, file: us.jsonl, every: 10ms}]\ncolumns: all\n";
+        "sources: [{alias: eu, file: eu.csv, every: 10ms}, {alias: us, file: us.jsonl, every:"
+            + " 10ms}]\n"
+            + "columns: all\n";
     table.write("eu.csv", "id,vat\n1,19\n");
     table.write("us.jsonl", "{\"ID\": 2}\n");
     table.define(sources + "union: {}");
@@ -283,7 +300,8 @@ class BuildScenariosTest {
   @Test
   void aRunningJobFollowsChangesThroughAFailureAndAnUnreadableFile() throws Exception {
     table.define(
-        "sources: [{alias: s, file: '*.jsonl', key: [id], read: changes, every: 10ms}]\ncolumns: [{name: v, from: s.v}]");
+        "sources: [{alias: s, file: '*.jsonl', key: [id], read: changes, every: 10ms}]\n"
+            + "columns: [{name: v, from: s.v}]");
     table.write("1.jsonl", "{\"id\": 1, \"v\": \"a\"}\n{broken\n");
     try (Probe probe = new Probe()) {
       table.run(probe);

@@ -40,7 +40,8 @@ final class SqlOracle implements AutoCloseable {
     execute("CREATE MACRO num(x) AS try_cast(trim(x) AS DECIMAL(18, 4))");
     execute("CREATE MACRO bad(x) AS x IS NOT NULL AND num(x) IS NULL");
     execute(
-        "CREATE MACRO plain(x) AS regexp_replace(CAST(CAST(x AS DECIMAL(28, 6)) AS VARCHAR), '\\.?0*$', '')");
+        "CREATE MACRO plain(x) AS regexp_replace(CAST(CAST(x AS DECIMAL(28, 6)) AS VARCHAR),"
+            + " '\\.?0*$', '')");
     execute("CREATE MACRO as_string(x) AS nullif(lower(trim(x)), '')");
     execute("CREATE MACRO as_numeric(x) AS coalesce(plain(num(x)), as_string(x))");
     execute("CREATE MACRO as_exact(x) AS x");
@@ -122,7 +123,8 @@ final class SqlOracle implements AutoCloseable {
                 source.ranked() ? "seen" : "CAST(NULL AS VARCHAR)",
                 index,
                 source.keyed()
-                    ? "WHERE id IS NOT NULL QUALIFY row_number() OVER (PARTITION BY id ORDER BY line DESC) = 1"
+                    ? "WHERE id IS NOT NULL QUALIFY row_number() OVER (PARTITION BY id ORDER BY"
+                        + " line DESC) = 1"
                     : ""));
   }
 
@@ -406,9 +408,10 @@ final class SqlOracle implements AutoCloseable {
       return "winner." + column.name();
     }
     return """
-        (SELECT CASE WHEN count(*) = 0 THEN NULL WHEN bool_or(x = '%1$s') THEN '%1$s' ELSE %2$s END
-         FROM (SELECT DISTINCT %3$s_row, %3$s AS x FROM joined
-               WHERE joined.output_key = winner.output_key AND %3$s_whole))"""
+    (SELECT CASE WHEN count(*) = 0 THEN NULL WHEN bool_or(x = '%1$s') THEN '%1$s' ELSE %2$s END
+     FROM (SELECT DISTINCT %3$s_row, %3$s AS x FROM joined
+           WHERE joined.output_key = winner.output_key AND %3$s_whole))\
+    """
         .formatted(FAILED, aggregate, column.name());
   }
 

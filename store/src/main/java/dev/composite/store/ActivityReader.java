@@ -102,7 +102,8 @@ public final class ActivityReader {
         .select(
             "SELECT subject, detail "
                 + CURRENT
-                + " AND code = ? AND source_alias = ? AND column_name = ? ORDER BY subject, computed_at, finding_key LIMIT ? OFFSET ?",
+                + " AND code = ? AND source_alias = ? AND column_name = ? ORDER BY subject,"
+                + " computed_at, finding_key LIMIT ? OFFSET ?",
             composite.tableId(),
             expiredAt(),
             topic.code().name(),

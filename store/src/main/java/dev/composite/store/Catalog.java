@@ -34,7 +34,8 @@ public final class Catalog {
         handle ->
             handle
                 .select(
-                    "SELECT id FROM composites WHERE tenant = ? AND file_name = ? ORDER BY table_id DESC",
+                    "SELECT id FROM composites WHERE tenant = ? AND file_name = ? ORDER BY table_id"
+                        + " DESC",
                     store.tenant(),
                     fileName)
                 .mapTo(String.class)
@@ -51,7 +52,8 @@ public final class Catalog {
           StoredComposite composite =
               StoredComposite.find(handle, store.tenant(), id).orElseGet(() -> create(handle, id));
           handle.execute(
-              "UPDATE composites SET file_name = ?, loading = TRUE, fence = fence + 1 WHERE table_id = ?",
+              "UPDATE composites SET file_name = ?, loading = TRUE, fence = fence + 1 WHERE"
+                  + " table_id = ?",
               fileName,
               composite.tableId());
           if (!composite.lineage().id().equals(lineage)) {
@@ -75,7 +77,8 @@ public final class Catalog {
     return store.write(
         handle -> {
           handle.execute(
-              "UPDATE composites SET rebuilds_requested = rebuilds_requested + 1 WHERE tenant = ? AND id = ?",
+              "UPDATE composites SET rebuilds_requested = rebuilds_requested + 1 WHERE tenant = ?"
+                  + " AND id = ?",
               store.tenant(),
               id);
           return StoredComposite.find(handle, store.tenant(), id).stream()
@@ -102,7 +105,8 @@ public final class Catalog {
 
   private StoredComposite create(Handle handle, String id) {
     handle.execute(
-        "INSERT INTO composites (table_id, tenant, id, file_name) SELECT coalesce(max(table_id), 0) + 1, ?, ?, '' FROM composites",
+        "INSERT INTO composites (table_id, tenant, id, file_name) SELECT coalesce(max(table_id), 0)"
+            + " + 1, ?, ?, '' FROM composites",
         store.tenant(),
         id);
     return StoredComposite.find(handle, store.tenant(), id).orElseThrow();

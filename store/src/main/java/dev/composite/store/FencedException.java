@@ -4,6 +4,7 @@ package dev.composite.store;
 public final class FencedException extends RuntimeException {
   FencedException() {
     super(
-        "Another job now writes this table, or it was deleted. This job has stopped; no data is at risk.");
+        "Another job now writes this table, or it was deleted. This job has stopped; no data is at"
+            + " risk.");
   }
 }

@@ -79,7 +79,8 @@ public final class History {
 
   Optional<Entry> lastPublished() {
     return entries(
-            "SELECT * FROM history WHERE table_id = ? AND kind <> 'STATUS' ORDER BY entry_number DESC LIMIT 1")
+            "SELECT * FROM history WHERE table_id = ? AND kind <> 'STATUS' ORDER BY entry_number"
+                + " DESC LIMIT 1")
         .stream()
         .findFirst();
   }
@@ -88,7 +89,8 @@ public final class History {
   List<SchemaEvent> events() {
     return handle
         .select(
-            "SELECT happened_at, code, field_name FROM schema_events WHERE table_id = ? ORDER BY version DESC, code, field_name LIMIT ?",
+            "SELECT happened_at, code, field_name FROM schema_events WHERE table_id = ? ORDER BY"
+                + " version DESC, code, field_name LIMIT ?",
             tableId,
             EVENTS_SHOWN)
         .map(

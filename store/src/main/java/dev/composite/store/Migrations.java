@@ -65,7 +65,8 @@ final class Migrations {
     }
     return handle
         .select(
-            "SELECT coalesce(max(CAST(version AS INTEGER)), 0) FROM flyway_schema_history WHERE success")
+            "SELECT coalesce(max(CAST(version AS INTEGER)), 0) FROM flyway_schema_history WHERE"
+                + " success")
         .mapTo(Integer.class)
         .one();
   }

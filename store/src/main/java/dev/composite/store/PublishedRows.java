@@ -44,7 +44,8 @@ public final class PublishedRows {
     try (Stream<Row> rows =
         handle
             .select(
-                "SELECT row_key, cells, version, contributing_sources FROM table_rows WHERE table_id = ? AND removed_at IS NULL ORDER BY row_key",
+                "SELECT row_key, cells, version, contributing_sources FROM table_rows WHERE"
+                    + " table_id = ? AND removed_at IS NULL ORDER BY row_key",
                 composite.tableId())
             .map(
                 (row, context) ->

@@ -49,7 +49,8 @@ public final class Publisher {
         store.write(
             handle -> {
               handle.execute(
-                  "UPDATE composites SET fence = fence + 1 WHERE tenant = ? AND id = ? AND lineage = ?",
+                  "UPDATE composites SET fence = fence + 1 WHERE tenant = ? AND id = ? AND lineage"
+                      + " = ?",
                   store.tenant(),
                   id,
                   lineage);

@@ -43,7 +43,8 @@ final class RowMerger {
         version = excluded.version, removed_at = excluded.removed_at
       """;
   private static final String RESTATE =
-      "UPDATE table_rows SET cells = ?, winner_sources = ?, all_sources = ? WHERE table_id = ? AND row_key = ?";
+      "UPDATE table_rows SET cells = ?, winner_sources = ?, all_sources = ? WHERE table_id = ? AND"
+          + " row_key = ?";
 
   private final Handle handle;
   private final StoredComposite composite;
@@ -137,7 +138,8 @@ final class RowMerger {
   private Map<String, TableRow> published(Set<String> keys) {
     Query query =
         handle.select(
-            "SELECT row_key, cells, winner_sources, all_sources FROM table_rows WHERE table_id = ? AND removed_at IS NULL AND row_key IN ("
+            "SELECT row_key, cells, winner_sources, all_sources FROM table_rows WHERE table_id = ?"
+                + " AND removed_at IS NULL AND row_key IN ("
                 + String.join(",", Collections.nCopies(keys.size(), "?"))
                 + ")",
             Stream.concat(Stream.of(composite.tableId()), keys.stream()).toArray());

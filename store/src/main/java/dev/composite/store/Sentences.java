@@ -18,12 +18,14 @@ final class Sentences {
           source
               + " has no row for "
               + keys
-              + " that another source has. Rows with such a key are left out by the join, or kept with its columns empty.";
+              + " that another source has. Rows with such a key are left out by the join, or kept"
+              + " with its columns empty.";
       case EMPTY_KEYS ->
           source
               + " has "
               + rows
-              + " with an empty match key, which matches nothing. Only an outer join keeps such a row.";
+              + " with an empty match key, which matches nothing. Only an outer join keeps such a"
+              + " row.";
       case DUPLICATE_KEYS ->
           source + " has " + keys + " on more than one row. The later row stands.";
       case MISSING_FIELD ->
@@ -33,7 +35,8 @@ final class Sentences {
           source
               + " has "
               + rows
-              + " with a match key that is not a number, and so matches nothing. Mend the value, or match with `coerce: string`.";
+              + " with a match key that is not a number, and so matches nothing. Mend the value, or"
+              + " match with `coerce: string`.";
       case KEY_NOT_UNIQUE ->
           source
               + " should be unique, but has several rows for "

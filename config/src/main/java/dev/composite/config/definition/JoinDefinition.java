@@ -39,6 +39,7 @@ public record JoinDefinition(
       @JsonPropertyDescription("One field from each of two or more sources, as alias.field.")
           List<String> fields,
       @JsonPropertyDescription(
-              "string (default) ignores case and outer spaces; numeric compares numbers; exact compares type and value.")
+              "string (default) ignores case and outer spaces; numeric compares numbers; exact"
+                  + " compares type and value.")
           @Nullable Coercion coerce) {}
 }

@@ -38,7 +38,8 @@ final class YamlDocuments {
         problems.add(
             1,
             ProblemCode.LIMIT_EXCEEDED,
-            "The file is larger than the limit of 1 MB for a definition. Keep data in a source file.");
+            "The file is larger than the limit of 1 MB for a definition. Keep data in a source"
+                + " file.");
         return null;
       }
       return compose(bytes, problems);

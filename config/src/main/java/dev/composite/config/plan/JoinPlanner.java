@@ -118,7 +118,8 @@ final class JoinPlanner {
       problems.add(
           place.at("fields"),
           ProblemCode.INVALID_MATCH,
-          "A match entry names a field from each of two or more sources, as in `fields: [orders.customer, customers.id]`.");
+          "A match entry names a field from each of two or more sources, as in `fields:"
+              + " [orders.customer, customers.id]`.");
     }
     NavigableMap<Integer, Slot> bySource = new TreeMap<>();
     for (int index = 0; index < entry.fields().size(); index++) {

@@ -52,7 +52,8 @@ final class KeyPlanner {
       problems.add(
           Place.of("union").at("dedup"),
           ProblemCode.MISSING_PROPERTY,
-          "`dedup: primary-key` needs `key`. Name the columns that identify a row, as in `key: [id]`.");
+          "`dedup: primary-key` needs `key`. Name the columns that identify a row, as in `key:"
+              + " [id]`.");
     }
     if (columns.stream().allMatch(column -> column.rollup() == null)) {
       return List.of();
@@ -91,7 +92,8 @@ final class KeyPlanner {
             ProblemCode.INVALID_KEY_COLUMN,
             "The key `"
                 + name
-                + "` is a roll-up, but the key decides what is rolled up. Use a copied column or a formula over fields.");
+                + "` is a roll-up, but the key decides what is rolled up. Use a copied column or a"
+                + " formula over fields.");
       } else if (key.stream().anyMatch(earlier -> earlier.column() == column)) {
         problems.add(
             KEY.at(index),

@@ -61,7 +61,8 @@ public final class Planner {
       problems.add(
           SOURCES,
           ProblemCode.LIMIT_EXCEEDED,
-          "A composite may have at most 60 sources. Read files of one shape as one source, with a glob.");
+          "A composite may have at most 60 sources. Read files of one shape as one source, with a"
+              + " glob.");
       return null;
     }
     checkAliases();
@@ -145,7 +146,8 @@ public final class Planner {
       problems.add(
           SOURCES,
           ProblemCode.NO_SOURCES,
-          "The composite has no sources. Add one, as in `sources: [{alias: orders, file: orders.csv}]`.");
+          "The composite has no sources. Add one, as in `sources: [{alias: orders, file:"
+              + " orders.csv}]`.");
     }
     for (int index = 0; index < aliases.size(); index++) {
       String alias = aliases.get(index);
@@ -161,7 +163,8 @@ public final class Planner {
             ProblemCode.INVALID_ALIAS,
             "`"
                 + Texts.excerpt(alias)
-                + "` cannot be an alias. Start with a letter, and use only letters, digits, _ and -.");
+                + "` cannot be an alias. Start with a letter, and use only letters, digits, _ and"
+                + " -.");
       } else if (aliases.indexOf(alias) < index) {
         problems.add(
             place,
@@ -204,13 +207,15 @@ public final class Planner {
       problems.add(
           Place.of("bound"),
           ProblemCode.NOT_SUPPORTED,
-          "Bound tables cannot be written in this version. Remove `bound`, and read the table with `composite rows`.");
+          "Bound tables cannot be written in this version. Remove `bound`, and read the table with"
+              + " `composite rows`.");
     }
     if (definition.activity() != null) {
       problems.add(
           Place.of("activity"),
           ProblemCode.NOT_SUPPORTED,
-          "Activity cannot be sent to Kafka in this version. Remove `activity`, and read it with `composite activity`.");
+          "Activity cannot be sent to Kafka in this version. Remove `activity`, and read it with"
+              + " `composite activity`.");
     }
     if (definition.gate() != null) {
       problems.add(

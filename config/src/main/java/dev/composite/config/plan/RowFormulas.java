@@ -65,7 +65,8 @@ final class RowFormulas {
         ProblemCode.INVALID_FORMULA,
         "`"
             + name
-            + "` is not a field. The formula of a key or a roll-up is worked out for each source row, so write alias.field.");
+            + "` is not a field. The formula of a key or a roll-up is worked out for each source"
+            + " row, so write alias.field.");
     return null;
   }
 }

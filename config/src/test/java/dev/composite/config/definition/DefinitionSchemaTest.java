@@ -34,7 +34,8 @@ class DefinitionSchemaTest {
     assertThat(schema.validate(example, InputFormat.YAML)).isEmpty();
     assertThat(
             schema.validate(
-                "{id: t, window: 1s, sources: [{alias: a, rename: {x: y}}], key: [{column: x, coerce: exact}], columns: all}",
+                "{id: t, window: 1s, sources: [{alias: a, rename: {x: y}}], key: [{column: x,"
+                    + " coerce: exact}], columns: all}",
                 InputFormat.YAML))
         .isEmpty();
     Map.of(

@@ -26,7 +26,8 @@ class KeysTest {
     String key = Keys.of(parts);
     assertThat(key)
         .isEqualTo(
-            "[\"a\\\"\\n é\",1000,true,null,{\"date\":\"2026-01-02\"},{\"timestamp\":\"1970-01-01T00:00:00Z\"}]");
+            "[\"a\\\"\\n"
+                + " é\",1000,true,null,{\"date\":\"2026-01-02\"},{\"timestamp\":\"1970-01-01T00:00:00Z\"}]");
     assertThat(ValueJson.parseArray(key)).isEqualTo(parts);
   }
 

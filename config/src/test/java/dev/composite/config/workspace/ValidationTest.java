@@ -106,7 +106,8 @@ class ValidationTest {
             "KEY_NOT_OUTPUT"),
         mistake(
             PAIR
-                + "columns: [{name: n, rollup: sum, from: b.v}]\njoin: {match: [{fields: [a.x, b.x]}]}",
+                + "columns: [{name: n, rollup: sum, from: b.v}]\n"
+                + "join: {match: [{fields: [a.x, b.x]}]}",
             "KEY_NOT_OUTPUT"),
         mistake(ONE + "columns: all\n# " + "x".repeat(1 << 20), "LIMIT_EXCEEDED"),
         mistake("a: &a [*a]", "LIMIT_EXCEEDED"),
@@ -131,7 +132,12 @@ class ValidationTest {
   void scalarsStayAsWrittenAndMappingsMerge() throws IOException {
     Plan plan =
         plan(
-            "\uFEFFid: t\r\nsources:\r\n  - &first {alias: no, file: a.csv, key: 001, empty: [NULL, ~]}\r\n  - {<<: *first, alias: on}\r\nunion:\r\ncolumns: all\r\n");
+            "\uFEFFid: t\r\n"
+                + "sources:\r\n"
+                + "  - &first {alias: no, file: a.csv, key: 001, empty: [NULL, ~]}\r\n"
+                + "  - {<<: *first, alias: on}\r\n"
+                + "union:\r\n"
+                + "columns: all\r\n");
     assertThat(plan.aliases()).containsExactly("no", "on");
     assertThat(plan.sources().get(1).shaping().key()).containsExactly("001");
     assertThat(plan.sources().get(1).shaping().emptyTexts()).containsExactlyInAnyOrder("NULL", "~");
@@ -161,7 +167,8 @@ class ValidationTest {
                 + "join: {match: ["
                 + match
                 + "]}\n"
-                + "columns: [{name: k, from: a.k}, {name: x, rollup: sum, from: b.v}, {name: y, rollup: max, from: c.v}]");
+                + "columns: [{name: k, from: a.k}, {name: x, rollup: sum, from: b.v}, {name: y,"
+                + " rollup: max, from: c.v}]");
     assertThat(plan.stages()).hasSize(1);
     assertThat(plan.lastStageProjects()).isTrue();
     assertThat(plan.sources().subList(1, 3))

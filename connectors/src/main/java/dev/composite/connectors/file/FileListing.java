@@ -97,7 +97,8 @@ public final class FileListing {
   private UnreadableSourceException changing() {
     return UnreadableSourceException.changing(
         location
-            + " is changing while it is read. Write it under another name, and rename it when it is complete.");
+            + " is changing while it is read. Write it under another name, and rename it when it is"
+            + " complete.");
   }
 
   private List<SourceFile> listLocal() throws IOException {
@@ -165,7 +166,8 @@ public final class FileListing {
     if (!attributes.isRegularFile()) {
       throw new UnreadableSourceException(
           location
-              + " is not a file. To read the files of a folder, write a glob such as exports/*.csv.");
+              + " is not a file. To read the files of a folder, write a glob such as"
+              + " exports/*.csv.");
     }
     // One look, so that a stamp never mixes two versions. The change time also moves when a copy
     // keeps the old file's size and modification time.

@@ -34,7 +34,8 @@ public final class FileRecords {
       if (start.isBlank() && start.length() < LOOK_AHEAD) {
         throw new UnreadableSourceException(
             file.name()
-                + " is empty, as a file is when its export has failed. A source without rows still has its header, or [] in JSON.");
+                + " is empty, as a file is when its export has failed. A source without rows still"
+                + " has its header, or [] in JSON.");
       }
       if (start.indexOf(0) >= 0) {
         throw notText(file, origin);
@@ -89,6 +90,7 @@ public final class FileRecords {
         file.name()
             + " is not "
             + origin.encoding()
-            + " text. Save it as UTF-8, or set `encoding`, as in `encoding: windows-1252` or `encoding: UTF-16`.");
+            + " text. Save it as UTF-8, or set `encoding`, as in `encoding: windows-1252` or"
+            + " `encoding: UTF-16`.");
   }
 }

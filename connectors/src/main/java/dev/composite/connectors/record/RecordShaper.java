@@ -172,7 +172,8 @@ public final class RecordShaper {
       fieldsSeen.addAll(lastBinding.names());
       if (fieldsSeen.size() > Limits.RECORD_FIELDS) {
         throw new UnreadableSourceException(
-            "Its records have more than the limit of 16,384 different fields between them. Keep such data in an array, not in the names of fields.");
+            "Its records have more than the limit of 16,384 different fields between them. Keep"
+                + " such data in an array, not in the names of fields.");
       }
     }
     return lastBinding;

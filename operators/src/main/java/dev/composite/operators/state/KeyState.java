@@ -51,7 +51,8 @@ public final class KeyState {
   public void checkBalanced() {
     checkState(
         negativeCounts == 0,
-        "%s rows were removed that had never been added. This is a fault in Composite Tables. Nothing wrong was published; `composite recompute` rebuilds the table.",
+        "%s rows were removed that had never been added. This is a fault in Composite Tables."
+            + " Nothing wrong was published; `composite recompute` rebuilds the table.",
         negativeCounts);
   }
 

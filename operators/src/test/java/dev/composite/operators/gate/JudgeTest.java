@@ -20,7 +20,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class JudgeTest {
   private static final String STRICT_UNION =
-      "id: t\nsources: [{alias: a, file: a.csv}, {alias: b, file: b.csv}]\nunion: {schema: strict}\ncolumns: all\n";
+      "id: t\n"
+          + "sources: [{alias: a, file: a.csv}, {alias: b, file: b.csv}]\n"
+          + "union: {schema: strict}\n"
+          + "columns: all\n";
 
   @TempDir private Path folder;
 
