@@ -8,15 +8,12 @@ import dev.composite.config.plan.Shaping;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
-import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
-import dev.composite.config.value.ValueJson;
 import dev.composite.connectors.file.FileListing;
 import dev.composite.connectors.file.FileRecords;
 import dev.composite.connectors.file.RecordSink;
 import dev.composite.connectors.file.SourceFile;
-import dev.composite.connectors.record.RawRecord;
 import dev.composite.connectors.record.RecordShaper;
 import dev.composite.connectors.record.ShapedRecord;
 import dev.composite.operators.flow.SourceContent;
@@ -46,7 +43,7 @@ final class ChangesFilePoller implements Poller {
   private final FileFingerprints fingerprints = new FileFingerprints();
   private final Refusals refusals = new Refusals();
   private boolean forgetsKept;
-  private FieldNames lastFields = new FieldNames(List.of());
+  private final KeptFields keptFields = new KeptFields();
 
   ChangesFilePoller(Plan plan, SourcePlan source, ReadOptions options, Counter recordsRead) {
     this.plan = plan;
@@ -122,12 +119,7 @@ final class ChangesFilePoller implements Poller {
             (raw, shaped) ->
                 records.add(
                     shaped.hasOwnKey() ? keyFields : KeptRecords.BY_PLACE,
-                    new KeptRecords.Kept(
-                        shaped.key(),
-                        raw.place().get(),
-                        raw.problem() == null ? encode(raw) : null,
-                        raw.problem(),
-                        false)));
+                    KeptFields.keep(shaped.key(), raw)));
     FileRecords.read(file, source.origin(), sink);
   }
 
@@ -137,7 +129,7 @@ final class ChangesFilePoller implements Poller {
       spool.add(record.key(), SourceContent.NOTHING);
       return;
     }
-    ShapedRecord shaped = shaper.shape(decode(record));
+    ShapedRecord shaped = shaper.shape(keptFields.restore(record));
     SourceContent content = shaped.content();
     if (record.repeated()) {
       List<Finding> findings = new ArrayList<>(content.findings());
@@ -164,41 +156,15 @@ final class ChangesFilePoller implements Poller {
     List<Value> recipe = new ArrayList<>();
     for (String field : shaping.key()) {
       recipe.add(Value.of(field));
-      shaping
-          .renames()
-          .forEach(
-              (oldName, newName) -> {
-                if (newName.equals(field)) {
-                  recipe.add(Value.of(oldName));
-                }
-              });
+      for (Map.Entry<String, String> rename : shaping.renames().entrySet()) {
+        if (rename.getValue().equals(field)) {
+          recipe.add(Value.of(rename.getKey()));
+        }
+      }
       Stream.of(shaping.types().get(field), shaping.computed().get(field))
           .filter(Objects::nonNull)
           .forEach(step -> recipe.add(Value.of(step.toString())));
     }
     return Keys.published(Keys.of(recipe));
-  }
-
-  private static String encode(RawRecord record) {
-    List<Value> pairs = new ArrayList<>();
-    for (int position = 0; position < record.fields().names().size(); position++) {
-      pairs.add(Value.of(record.fields().names().get(position)));
-      pairs.add(position < record.values().size() ? record.values().get(position) : Value.EMPTY);
-    }
-    return ValueJson.array(pairs);
-  }
-
-  private RawRecord decode(KeptRecords.Kept record) {
-    List<Value> pairs = record.fields() == null ? List.of() : ValueJson.parseArray(record.fields());
-    List<String> names = new ArrayList<>();
-    List<Value> values = new ArrayList<>();
-    for (int position = 0; position < pairs.size(); position += 2) {
-      names.add(pairs.get(position).text());
-      values.add(pairs.get(position + 1));
-    }
-    if (!names.equals(lastFields.names())) {
-      lastFields = new FieldNames(names);
-    }
-    return new RawRecord(record::place, lastFields, values, record.problem());
   }
 }
