@@ -36,6 +36,10 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class RandomHistoriesTest {
   private static final int SEEDS_IN_CI = 40;
+
+  /** In each of these, a keyed JSON source comes to hold only records without their key. */
+  private static final long[] SEEDS_THAT_FAILED = {1021, 1082, 1166, 1297, 1326};
+
   private static final int STEPS = 8;
   private static final Set<ActivityCode> LISTS_KEYS =
       Set.of(ActivityCode.UNMATCHED_KEYS, ActivityCode.DUPLICATE_KEYS, ActivityCode.KEY_NOT_UNIQUE);
@@ -44,8 +48,12 @@ class RandomHistoriesTest {
     long first = Long.getLong("histories.from", 1);
     long minutes = Long.getLong("histories.minutes", 0);
     Instant end = Instant.now().plus(Duration.ofMinutes(minutes));
-    return LongStream.iterate(
-        first, seed -> seed < first + SEEDS_IN_CI || Instant.now().isBefore(end), seed -> seed + 1);
+    return LongStream.concat(
+        LongStream.of(SEEDS_THAT_FAILED),
+        LongStream.iterate(
+            first,
+            seed -> seed < first + SEEDS_IN_CI || Instant.now().isBefore(end),
+            seed -> seed + 1));
   }
 
   @ParameterizedTest(name = "seed {0}")

@@ -52,11 +52,7 @@ final class WholeFilePoller implements Poller {
               }
             });
     refusals.attempt(
-        files,
-        () -> {
-          files.forEach(file -> FileRecords.read(file, source.origin(), sink));
-          shaper.checkKeyWasSeen();
-        });
+        files, () -> files.forEach(file -> FileRecords.read(file, source.origin(), sink)));
     listing.checkUnchanged(files);
     return Optional.of(new Read(cursor, shaper.fieldsSeen()));
   }

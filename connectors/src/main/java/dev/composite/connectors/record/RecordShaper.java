@@ -57,20 +57,22 @@ public final class RecordShaper {
    * removed.
    */
   public void seeHeader(String file, FieldNames header) {
-    String advice =
-        header.names().size() == 1
-            ? " If another character separates its cells, set `delimiter`."
-            : "";
-    requireKeyAmong(bind(header).names(), "The header of " + file + " lacks", advice);
-  }
-
-  /**
-   * The same check for a whole read of records without a header, such as an error reply saved as
-   * the export.
-   */
-  public void checkKeyWasSeen() {
-    if (!fieldsSeen.isEmpty()) {
-      requireKeyAmong(fieldsSeen(), "No record of " + source.origin().location() + " has", "");
+    FieldBinding binding = bind(header);
+    for (String field : shaping.key()) {
+      if (binding.position(field) == FieldNames.ABSENT) {
+        String advice =
+            header.names().size() == 1
+                ? " If another character separates its cells, set `delimiter`."
+                : "";
+        throw new UnreadableSourceException(
+            "The header of "
+                + file
+                + " lacks the key field `"
+                + field
+                + "`. "
+                + Suggestions.choose(field, binding.names())
+                + advice);
+      }
     }
   }
 
@@ -106,21 +108,6 @@ public final class RecordShaper {
       return bad(record, "its key field `" + shaping.key().get(emptyPart) + "` is empty");
     }
     return row(record, binding, values, key, failures);
-  }
-
-  private void requireKeyAmong(List<String> names, String whatLacks, String advice) {
-    FieldNames fields = new FieldNames(names);
-    for (String field : shaping.key()) {
-      if (!fields.has(field)) {
-        throw new UnreadableSourceException(
-            whatLacks
-                + " the key field `"
-                + field
-                + "`. "
-                + Suggestions.choose(field, names)
-                + advice);
-      }
-    }
   }
 
   private ShapedRecord row(
