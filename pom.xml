@@ -25,7 +25,8 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <flink.version>2.2.1</flink.version>
     <build.folder>target</build.folder>
-    <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
+    <!-- The formatter wraps long strings by concatenation, which that one check would undo. -->
+    <errorprone.options>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF</errorprone.options>
   </properties>
 
   <dependencyManagement>
