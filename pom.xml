@@ -24,7 +24,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <flink.version>2.2.1</flink.version>
+    <kafka.version>4.2.0</kafka.version>
     <build.folder>target</build.folder>
+    <test.language>tr</test.language>
     <!-- The formatter wraps long strings by concatenation, which that one check would undo. -->
     <errorprone.options>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF</errorprone.options>
   </properties>
@@ -91,6 +93,47 @@
         <groupId>org.apache.flink</groupId>
         <artifactId>flink-statebackend-rocksdb</artifactId>
         <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-connector-base</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-connector-kafka</artifactId>
+        <version>5.0.0-2.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-connector-jdbc-core</artifactId>
+        <version>4.1.0-2.2</version>
+        <exclusions>
+          <exclusion>
+            <groupId>io.openlineage</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>3.5.11</version>
+      </dependency>
+      <dependency>
+        <groupId>org.flywaydb</groupId>
+        <artifactId>flyway-database-postgresql</artifactId>
+        <version>13.13.0</version>
       </dependency>
       <dependency>
         <groupId>org.yaml</groupId>
@@ -214,7 +257,7 @@
         <version>3.5.4</version>
         <configuration>
           <!-- An odd locale and zone, since neither may change a result. -->
-          <argLine>-Xmx2g -Duser.language=tr -Duser.country=TR -Duser.timezone=Pacific/Chatham </argLine>
+          <argLine>-Xmx2g -Duser.language=${test.language} -Duser.timezone=Pacific/Chatham</argLine>
           <trimStackTrace>false</trimStackTrace>
         </configuration>
       </plugin>
@@ -245,6 +288,10 @@
           <name>!launcher</name>
         </property>
       </activation>
+      <!-- Here, so that the launcher downloads no server. -->
+      <modules>
+        <module>system-tests</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

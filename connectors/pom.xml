@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>composite-connectors</artifactId>
-  <description>Sources, and the writer that publishes to the store.</description>
+  <description>Sources, the writer that publishes to the store, and delivery to targets.</description>
 
   <dependencies>
     <dependency>
@@ -25,6 +25,22 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-base</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-jdbc-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,7 +1,5 @@
 package dev.composite.cli;
 
-import dev.composite.cli.process.ExitStatus;
-import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.store.Store;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,11 +16,6 @@ final class BuildCommand extends JobCommand {
   @Override
   int run(Invocation invocation, Store store, Engine engine) throws Exception {
     Builds builds = new Builds(invocation, store, engine);
-    int status = ExitStatus.DONE;
-    for (DefinitionFile file : invocation.workspace().selected()) {
-      builds.build(file, fresh);
-      status = Math.max(status, builds.report(file));
-    }
-    return status;
+    return builds.inDependencyOrder(file -> builds.build(file, fresh));
   }
 }

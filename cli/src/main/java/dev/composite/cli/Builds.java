@@ -7,13 +7,15 @@ import dev.composite.cli.output.RowTable;
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.cli.process.Locks;
 import dev.composite.cli.process.Logging;
+import dev.composite.cli.process.TableLocks;
+import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.job.local.RunningJob;
 import dev.composite.store.Activity;
 import dev.composite.store.ActivityReader;
+import dev.composite.store.Lease;
 import dev.composite.store.PublishedRows;
 import dev.composite.store.Store;
 import java.io.IOException;
@@ -27,6 +29,10 @@ final class Builds {
   private static final Duration GLANCE = Duration.ofMillis(100);
   private static final int FIRST_ROWS = 10;
 
+  interface Step {
+    void take(DefinitionFile file) throws Exception;
+  }
+
   private final Invocation invocation;
   private final Store store;
   private final Engine engine;
@@ -38,13 +44,35 @@ final class Builds {
     this.engine = engine;
   }
 
+  /**
+   * Takes a step for each selected composite, after building those that it reads. One that a
+   * running job keeps up to date is read as it is. Returns the exit status that the worst of them
+   * calls for.
+   */
+  int inDependencyOrder(Step step) throws Exception {
+    int status = ExitStatus.DONE;
+    for (DefinitionFile file : invocation.workspace().withDependencies()) {
+      String id = file.id().orElseThrow();
+      if (invocation.workspace().isSelected(file)) {
+        step.take(file);
+        status = Math.max(status, report(id));
+      } else if (!invocation.home().locks().holder(id).equals(Optional.of(Lease.Purpose.RUN))) {
+        build(file, false);
+        status = Math.max(status, reportDependency(id));
+      }
+    }
+    return status;
+  }
+
   void build(DefinitionFile file, boolean fresh) throws Exception {
     String id = file.id().orElseThrow();
-    try (Locks.Held lock = invocation.home().locks().acquire(id, Locks.Purpose.BUILD);
+    try (TableLocks.Held lock = invocation.home().locks().acquire(id, Lease.Purpose.BUILD);
         BuildProgress progress = new BuildProgress(id, invocation.terminal())) {
       RunningJob job = engine.build(file, fresh);
+      boolean warned = false;
       while (!job.awaitEnd(GLANCE)) {
         progress.show(job.progress());
+        warned = warned || warnOfTargets(id);
         if (invocation.stop().isRaised()) {
           job.stop();
           throw interrupted(id);
@@ -55,7 +83,7 @@ final class Builds {
         throw CommandFailure.failed(
             "The build of "
                 + id
-                + " failed, and the table is as it was. "
+                + " failed. The table holds either its old rows or its new ones, never a mix. "
                 + Logging.explain(failure.get()));
       }
     }
@@ -68,7 +96,7 @@ final class Builds {
   boolean rebuildInRunningJob(DefinitionFile file) throws IOException, InterruptedException {
     String id = file.id().orElseThrow();
     OptionalLong request = OptionalLong.empty();
-    while (invocation.home().locks().holder(id).equals(Optional.of(Locks.Purpose.RUN))) {
+    while (invocation.home().locks().holder(id).equals(Optional.of(Lease.Purpose.RUN))) {
       if (request.isEmpty()) {
         request = store.catalog().requestRebuild(id);
         request.ifPresent(
@@ -85,8 +113,7 @@ final class Builds {
   }
 
   /** Returns the exit status that the table's own status calls for. */
-  int report(DefinitionFile file) {
-    String id = file.id().orElseThrow();
+  private int report(String id) {
     Terminal terminal = invocation.terminal();
     Activity activity = new ActivityReader(store, Clock.systemUTC()).read(id);
     if (invocation.json()) {
@@ -113,6 +140,37 @@ final class Builds {
     }
     terminal.flush();
     reportedAny = true;
+    return exitStatus(activity);
+  }
+
+  private int reportDependency(String id) {
+    Activity activity = new ActivityReader(store, Clock.systemUTC()).read(id);
+    invocation.terminal().say(ActivityText.headline(id, activity));
+    ActivityText.failures(activity).forEach(invocation.terminal()::say);
+    return exitStatus(activity);
+  }
+
+  /**
+   * A wrong password should not wait for the end of a long load. Returns whether there was anything
+   * to say.
+   */
+  private boolean warnOfTargets(String id) {
+    boolean unreachable =
+        store
+            .catalog()
+            .find(id)
+            .filter(stored -> stored.unreachableTargets() > 0 && stored.loading())
+            .isPresent();
+    if (unreachable) {
+      new ActivityReader(store, Clock.systemUTC())
+          .read(id).errors().stream()
+              .filter(error -> error.topic().code() == ActivityCode.TARGET_UNREACHABLE)
+              .forEach(error -> invocation.terminal().say(error.message()));
+    }
+    return unreachable;
+  }
+
+  private static int exitStatus(Activity activity) {
     return activity.status() == Status.UP_TO_DATE ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 
@@ -120,7 +178,7 @@ final class Builds {
     return store
         .catalog()
         .find(id)
-        .filter(stored -> stored.rebuildsStarted() >= request && !stored.loading())
+        .filter(stored -> stored.rebuildsStarted() >= request && stored.isSettled())
         .isPresent();
   }
 

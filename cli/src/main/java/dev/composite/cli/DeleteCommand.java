@@ -4,8 +4,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.cli.process.Home;
-import dev.composite.cli.process.Locks;
+import dev.composite.cli.process.TableLocks;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.store.Lease;
 import dev.composite.store.Store;
 import java.io.IOException;
 import java.util.List;
@@ -58,7 +59,7 @@ final class DeleteCommand extends WorkspaceCommand {
 
   private static boolean delete(String id, Store store, Home home)
       throws IOException, InterruptedException {
-    try (Locks.Held lock = home.locks().acquire(id, Locks.Purpose.BUILD)) {
+    try (TableLocks.Held lock = home.locks().acquire(id, Lease.Purpose.BUILD)) {
       home.checkpoints(id).deleteAll();
       return store.catalog().delete(id);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.cli.process.Home;
 import dev.composite.cli.process.Scratch;
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Target;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.job.CompositeJob;
@@ -90,7 +91,14 @@ final class Engine implements AutoCloseable {
       Optional<Path> checkpoint)
       throws Exception {
     Plan plan = requireNonNull(file.plan());
-    store.catalog().startJob(plan.id(), file.fileName(), plan.fingerprint(), lineage);
+    store
+        .catalog()
+        .startJob(
+            plan.id(),
+            file.fileName(),
+            plan.fingerprint(),
+            lineage,
+            plan.targets().stream().map(Target::label).toList());
     if (cluster == null) {
       scratch = Scratch.create(home.scratchRoot());
       cluster = new LocalCluster(scratch.folder());

@@ -5,16 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.cli.output.ActivityJson;
 import dev.composite.cli.output.ActivityText;
 import dev.composite.cli.process.CommandFailure;
-import dev.composite.cli.process.Locks;
 import dev.composite.cli.process.Logging;
+import dev.composite.cli.process.TableLocks;
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.job.local.RunningJob;
 import dev.composite.store.Activity;
 import dev.composite.store.ActivityReader;
 import dev.composite.store.FencedException;
+import dev.composite.store.Lease;
 import dev.composite.store.Store;
+import dev.composite.store.StoreException;
 import dev.composite.store.StoredComposite;
 import java.io.IOException;
 import java.time.Clock;
@@ -36,11 +39,12 @@ final class Follower implements AutoCloseable {
   private final Invocation invocation;
   private final Store store;
   private final Engine engine;
-  private final Locks.Held lock;
+  private final TableLocks.Held lock;
 
   private DefinitionFile file;
   private Engine.@Nullable Started started;
-  private long shownCut;
+  private long shownRevision;
+  private String shownActivity = "";
   private long shownVersion;
   private String lastFailure = "";
   private Instant nextNudge = Instant.MIN;
@@ -52,18 +56,22 @@ final class Follower implements AutoCloseable {
     this.invocation = invocation;
     this.store = store;
     this.engine = engine;
-    this.lock = invocation.home().locks().acquire(id, Locks.Purpose.RUN);
+    this.lock = invocation.home().locks().acquire(id, Lease.Purpose.RUN);
   }
 
   void start() throws Exception {
     stopJob();
-    shownCut = 0;
+    shownRevision = -1;
+    shownActivity = "";
     shownVersion = store.catalog().find(id).map(StoredComposite::version).orElse(0L);
     started = engine.follow(file);
     say(started.resumed() ? "resuming from the last checkpoint" : "building");
   }
 
-  /** A change to the plan rebuilds, one to its timing resumes, and one to a name needs nothing. */
+  /**
+   * A change to the plan rebuilds, one to its timing, connections or targets resumes, and one to a
+   * name needs nothing.
+   */
   void redefine(DefinitionFile edited) throws Exception {
     boolean restarts = !essence(edited).equals(essence(file));
     file = edited;
@@ -74,6 +82,15 @@ final class Follower implements AutoCloseable {
   }
 
   void check() throws Exception {
+    if (!lock.renew()) {
+      throw CommandFailure.failed(
+          "Another job took over "
+              + id
+              + " while the store was down. This one has stopped; no data is at risk.");
+    }
+    if (started == null) {
+      start();
+    }
     Engine.Started current = requireNonNull(started);
     StoredComposite stored =
         store
@@ -89,7 +106,7 @@ final class Follower implements AutoCloseable {
       if (stored.loading() || !stored.lineage().rowsLevelled()) {
         nudge(current.job());
       }
-      if (!stored.loading()) {
+      if (stored.isSettled()) {
         reportWindow(stored);
       }
     }
@@ -123,7 +140,14 @@ final class Follower implements AutoCloseable {
 
   private static boolean failsToResume(Engine.Started current, StoredComposite stored)
       throws InterruptedException, ExecutionException {
-    return current.resumed() && stored.loading() && current.job().failure().isPresent();
+    return current.resumed()
+        && stored.loading()
+        && current
+            .job()
+            .failure()
+            .filter(
+                failure -> ExceptionUtils.findThrowable(failure, StoreException.class).isEmpty())
+            .isPresent();
   }
 
   private void reportRestart(RunningJob job) throws InterruptedException, ExecutionException {
@@ -145,26 +169,29 @@ final class Follower implements AutoCloseable {
   }
 
   private void reportWindow(StoredComposite stored) {
-    if (shownCut == stored.lineage().lastCut()) {
+    if (shownRevision == stored.revision()) {
       return;
     }
     boolean newRows = shownVersion != stored.version();
-    shownCut = stored.lineage().lastCut();
+    shownRevision = stored.revision();
     shownVersion = stored.version();
     Activity activity = new ActivityReader(store, Clock.systemUTC()).read(id);
+    String counts =
+        "; "
+            + Texts.count(activity.notes().size(), "note")
+            + ", "
+            + Texts.count(activity.errors().size(), "error");
+    String shown = activity.status() + " " + activity.entries();
+    if (!newRows && shown.equals(shownActivity)) {
+      return;
+    }
+    shownActivity = shown;
     if (invocation.json()) {
       invocation.terminal().print(ActivityJson.of(id, activity, invocation.workspace()));
       invocation.terminal().flush();
     }
-    say(
-        ActivityText.standing(activity, newRows)
-            + "; "
-            + Texts.count(activity.notes().size(), "note")
-            + ", "
-            + Texts.count(activity.errors().size(), "error"));
-    activity.errors().stream()
-        .filter(error -> error.topic().code().failsTheTable())
-        .forEach(error -> say(error.message()));
+    say(ActivityText.standing(activity, newRows) + counts);
+    ActivityText.failures(activity).forEach(this::say);
   }
 
   private void stopJob() throws InterruptedException, ExecutionException {
@@ -180,11 +207,12 @@ final class Follower implements AutoCloseable {
         .say(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + id + ": " + message);
   }
 
-  private static List<Object> essence(DefinitionFile file) {
+  static List<Object> essence(DefinitionFile file) {
     Plan plan = requireNonNull(file.plan());
     return List.of(
         plan.fingerprint(),
         plan.window(),
-        plan.sources().stream().map(source -> source.origin().every()).toList());
+        plan.sources().stream().map(SourcePlan::origin).toList(),
+        plan.targets());
   }
 }

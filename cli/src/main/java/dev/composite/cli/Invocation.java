@@ -21,15 +21,24 @@ import java.util.Set;
 record Invocation(
     Path path, Workspace workspace, Home home, Terminal terminal, StopSignal stop, boolean json) {
 
-  /** Shows the definitions' problems, and returns whether they can run. */
+  /**
+   * Shows the problems of the definitions and of those that they read, and returns whether they can
+   * run.
+   */
   boolean checkDefinitions() {
-    List<Validation> validations = Validation.of(workspace);
+    List<Validation> validations = Validation.of(workspace.withDependencies(), workspace);
     boolean valid = validations.stream().allMatch(Validation::isValid);
-    for (Validation validation : validations) {
-      ProblemOutput.lines(validation.problems()).forEach(terminal::say);
-      if (json && !validation.isValid()) {
-        terminal.print(ProblemOutput.json(validation));
-      }
+    ProblemOutput.lines(
+            validations.stream()
+                .flatMap(validation -> validation.problems().stream())
+                .distinct()
+                .toList())
+        .forEach(terminal::say);
+    if (json) {
+      validations.stream()
+          .filter(validation -> !validation.isValid())
+          .map(ProblemOutput::json)
+          .forEach(terminal::print);
     }
     return valid;
   }

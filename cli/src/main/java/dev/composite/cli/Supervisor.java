@@ -8,6 +8,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.store.Store;
+import dev.composite.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 
 /** Keeps one job running for each definition, and follows edits to the definitions. */
@@ -33,11 +33,12 @@ final class Supervisor implements AutoCloseable {
   private final DefinitionWatch watch;
   private final Map<String, Follower> followers = new LinkedHashMap<>();
 
-  /** The last good version of each file. */
-  private final Map<Path, DefinitionFile> accepted = new TreeMap<>();
+  /** The last good version of each file, each after those that it reads. */
+  private final Map<Path, DefinitionFile> accepted = new LinkedHashMap<>();
 
   private final Map<Path, List<Problem>> reportedProblems = new HashMap<>();
   private final Set<String> waitingForLock = new HashSet<>();
+  private boolean storeIsDown;
 
   Supervisor(Invocation invocation, Store store, Engine engine) {
     this.invocation = invocation;
@@ -48,18 +49,38 @@ final class Supervisor implements AutoCloseable {
   }
 
   void runUntilStopped() throws Exception {
-    invocation.workspace().selected().forEach(this::accept);
+    Workspace workspace = invocation.workspace();
+    workspace.withDependencies().forEach(this::accept);
     for (DefinitionFile file : wanted().values()) {
-      follow(file);
+      if (workspace.isSelected(file)) {
+        invocation.home().locks().refuseIfHeld(file.id().orElseThrow());
+      }
     }
+    reconcile();
     terminal.say("Following the sources. Ctrl-C stops.");
     while (!invocation.stop().await(TICK)) {
       Optional<Workspace> edited = watch.poll();
       edited.ifPresent(this::acceptEdits);
+      supervise();
+    }
+  }
+
+  /** Outlasts the store's server being down. The jobs restart by themselves until it is back. */
+  private void supervise() throws Exception {
+    try {
       reconcile();
       for (Follower follower : followers.values()) {
         follower.check();
       }
+      if (storeIsDown) {
+        terminal.say("The store is back.");
+      }
+      storeIsDown = false;
+    } catch (StoreException down) {
+      if (!storeIsDown) {
+        terminal.say(down.getMessage() + " Waiting for it.");
+      }
+      storeIsDown = true;
     }
   }
 
@@ -71,12 +92,15 @@ final class Supervisor implements AutoCloseable {
   }
 
   private void acceptEdits(Workspace workspace) {
-    accepted.keySet().retainAll(workspace.selected().stream().map(DefinitionFile::path).toList());
-    for (DefinitionFile file : workspace.selected()) {
+    accepted
+        .keySet()
+        .retainAll(workspace.withDependencies().stream().map(DefinitionFile::path).toList());
+    for (DefinitionFile file : workspace.withDependencies()) {
       DefinitionFile running = accepted.get(file.path());
       if (running != null
           && file.plan() != null
-          && Objects.equals(running.definition(), file.definition())) {
+          && Objects.equals(running.definition(), file.definition())
+          && Follower.essence(running).equals(Follower.essence(file))) {
         reportedProblems.remove(file.path());
         continue;
       }

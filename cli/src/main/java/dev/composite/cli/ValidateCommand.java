@@ -12,7 +12,8 @@ final class ValidateCommand extends WorkspaceCommand {
   @Override
   int run(Invocation invocation) {
     Terminal terminal = invocation.terminal();
-    List<Validation> validations = Validation.of(invocation.workspace());
+    List<Validation> validations =
+        Validation.of(invocation.workspace().selected(), invocation.workspace());
     for (Validation validation : validations) {
       if (invocation.json()) {
         terminal.print(ProblemOutput.json(validation));

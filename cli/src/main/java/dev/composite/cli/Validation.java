@@ -3,7 +3,7 @@ package dev.composite.cli;
 import dev.composite.config.definition.Problem;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.connectors.file.FieldCheck;
+import dev.composite.connectors.sample.FieldCheck;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -13,8 +13,8 @@ import java.util.stream.Stream;
  */
 record Validation(DefinitionFile file, List<Problem> problems) {
 
-  static List<Validation> of(Workspace workspace) {
-    return workspace.selected().stream().map(file -> of(file, workspace)).toList();
+  static List<Validation> of(List<DefinitionFile> files, Workspace workspace) {
+    return files.stream().map(file -> of(file, workspace)).toList();
   }
 
   static Validation of(DefinitionFile file, Workspace workspace) {

@@ -32,7 +32,9 @@ abstract class WorkspaceCommand implements Callable<Integer> {
       names = "--store",
       paramLabel = "JDBC_URL",
       defaultValue = "${env:COMPOSITE_STORE}",
-      description = "The store. Default: COMPOSITE_STORE, or else SQLite in .composite/.")
+      description =
+          "The store, such as a PostgreSQL URL. Default: COMPOSITE_STORE, or else SQLite in"
+              + " .composite/.")
   private @Nullable String storeUrl;
 
   @Option(

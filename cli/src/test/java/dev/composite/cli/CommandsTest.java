@@ -78,7 +78,9 @@ class CommandsTest {
     assertThat(shell.call("rows", "--json", "--bookkeeping").json().at("/rows/4"))
         .hasToString(
             "{\"id\":\"5\",\"=head\":\"a\\u001B[2J\u009B\\n"
-                + "b\",\"_key\":\"[\\\"5\\\"]\",\"_version\":1,\"_sources\":\"s\"}");
+                + "b\",\"_key\":\"[\\\"5\\\"]\",\"_version\":"
+                + shell.activity().at("/history/0/version")
+                + ",\"_sources\":\"s\"}");
     assertThat(Shell.callWith(true, List.of("rows", folder.toString(), "--format", "csv")).out())
         .contains("a[2J\nb");
   }
@@ -124,7 +126,7 @@ class CommandsTest {
 
     shell.write("t.yaml", ALL_OF_ONE_FILE);
     assertRefused(
-        shell.call("rows", "--store", "jdbc:postgresql://db/x?password=hunter2"), 2, "SQLite");
+        shell.call("rows", "--store", "jdbc:oracle://db/x?password=hunter2"), 2, "PostgreSQL");
     assertRefused(shell.call("rows", "--tenant", "../up"), 2, "tenant");
     Shell.Result unreadable = shell.call("build");
     assertThat(unreadable.status()).isEqualTo(1);

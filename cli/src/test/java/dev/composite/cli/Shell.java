@@ -69,6 +69,19 @@ final class Shell implements AutoCloseable {
     return call("activity", "--json").json();
   }
 
+  /** Each error's code and count. */
+  List<String> errors() {
+    List<String> errors = new ArrayList<>();
+    activity()
+        .get("errors")
+        .forEach(error -> errors.add(error.get("code").asText() + " " + error.get("count")));
+    return errors;
+  }
+
+  BackgroundRun run(String... options) {
+    return new BackgroundRun(arguments("run", options));
+  }
+
   Process start(String command, String... options) throws IOException {
     List<String> words =
         new ArrayList<>(

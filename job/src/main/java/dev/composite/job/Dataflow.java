@@ -18,7 +18,6 @@ import dev.composite.operators.rollup.Projection;
 import dev.composite.operators.runtime.BundlingCoOperator;
 import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.Tuning;
-import dev.composite.operators.source.SourceSplitter;
 import dev.composite.operators.source.SourceTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +38,13 @@ import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
  * </pre>
  */
 public final class Dataflow {
+  /**
+   * What the sources give. The events of one key must come in order, and so from one subtask.
+   *
+   * @param rows for each source, its keyed events
+   */
+  public record Inputs(List<DataStream<SourceEvent>> rows, DataStream<SourceEvent> reports) {}
+
   private final Plan plan;
   private final Tuning tuning;
   private final Boundedness boundedness;
@@ -52,20 +58,15 @@ public final class Dataflow {
     this.boundedness = boundedness;
   }
 
-  /** The events of one source must come in order, and so from one subtask. */
   public static DataStream<Release> assemble(
-      DataStream<SourceEvent> events, Plan plan, Tuning tuning, Boundedness boundedness) {
-    return new Dataflow(plan, tuning, boundedness).assemble(events);
+      Inputs inputs, Plan plan, Tuning tuning, Boundedness boundedness) {
+    return new Dataflow(plan, tuning, boundedness).assemble(inputs);
   }
 
-  private DataStream<Release> assemble(DataStream<SourceEvent> events) {
-    SourceSplitter splitter = new SourceSplitter(plan);
-    SingleOutputStreamOperator<SourceEvent> reports =
-        identify(events.process(splitter, SourceSplitter.TYPE), "split")
-            .setParallelism(events.getParallelism());
+  private DataStream<Release> assemble(Inputs inputs) {
     List<DataStream<Change>> tables =
         plan.sources().stream()
-            .map(source -> table(source, reports.getSideOutput(splitter.outputOf(source))))
+            .map(source -> table(source, inputs.rows().get(source.index())))
             .toList();
 
     DataStream<Change> rows = plan.stages().isEmpty() ? union(tables) : tables.get(0);
@@ -77,8 +78,12 @@ public final class Dataflow {
     }
     return gate(
         identify(
-                reports.transform(
-                    "Monitor", Verdict.FORMAT.typeInformation(), new Monitor(plan, boundedness)),
+                inputs
+                    .reports()
+                    .transform(
+                        "Monitor",
+                        Verdict.FORMAT.typeInformation(),
+                        new Monitor(plan, boundedness)),
                 "monitor")
             .forceNonParallel());
   }
@@ -156,7 +161,7 @@ public final class Dataflow {
     return changes.keyBy(Change::key, Types.STRING);
   }
 
-  private static <T> DataStream<T> union(List<DataStream<T>> streams) {
+  static <T> DataStream<T> union(List<DataStream<T>> streams) {
     return streams.stream().reduce((first, second) -> first.union(second)).orElseThrow();
   }
 }

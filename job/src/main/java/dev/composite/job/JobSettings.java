@@ -1,6 +1,7 @@
 package dev.composite.job;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.connectors.poll.PollingSource;
 import dev.composite.operators.runtime.KeyGroups;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,6 +24,9 @@ import org.apache.flink.state.rocksdb.RocksDBOptions;
 public final class JobSettings {
   /** A barrier waits behind a sweep or a commit, which take minutes in a very large table. */
   private static final Duration CHECKPOINT_TIMEOUT = Duration.ofHours(1);
+
+  /** A job restarts while its store is down, and should be back soon after the store is. */
+  private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(10);
 
   private static final int TOLERATED_CHECKPOINT_FAILURES = 3;
   private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(20);
@@ -60,7 +64,10 @@ public final class JobSettings {
         .set(
             CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
             ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
-        .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
+        .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
+        .set(
+            RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
+            LONGEST_RESTART_DELAY);
   }
 
   private static Configuration common(Plan plan, int parallelism) {
@@ -85,8 +92,15 @@ public final class JobSettings {
         .set(RocksDBOptions.OPTIONS_FACTORY, PointReadOptions.class.getName());
   }
 
-  /** The sources' tables, the stages, perhaps the projection, and the gate. */
+  /**
+   * The topics' changelogs, the sources' tables, the stages, perhaps the projection, and the gate.
+   */
   private static int statefulOperators(Plan plan) {
-    return plan.sources().size() + plan.stages().size() + (plan.lastStageProjects() ? 0 : 1) + 1;
+    int topics = plan.sources().size() - PollingSource.sourcesOf(plan).size();
+    return topics
+        + plan.sources().size()
+        + plan.stages().size()
+        + (plan.lastStageProjects() ? 0 : 1)
+        + 1;
   }
 }

@@ -138,7 +138,7 @@ class RandomHistoriesTest {
   }
 
   /** SQL's average is a double, so numbers are compared to six places. */
-  private static String text(Value value) {
+  static String text(Value value) {
     return value instanceof Value.Decimal decimal
         ? Value.of(decimal.number().add(new BigDecimal("1e-10")).setScale(6, RoundingMode.HALF_UP))
             .text()

@@ -75,7 +75,7 @@ final class RandomHistory {
     return rows.get(source).stream().map(RandomHistory::json).collect(joining(",\n", "[", "]"));
   }
 
-  private static String json(List<String> row) {
+  static String json(List<String> row) {
     return IntStream.range(0, FIELDS.size())
         .filter(field -> !row.get(field).isEmpty())
         .mapToObj(field -> "\"%s\": \"%s\", ".formatted(FIELDS.get(field), row.get(field)))

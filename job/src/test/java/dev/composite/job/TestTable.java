@@ -3,6 +3,7 @@ package dev.composite.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Target;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.connectors.poll.ReadOptions;
@@ -121,8 +122,8 @@ final class TestTable implements AutoCloseable {
             .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
             .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, Integer.MAX_VALUE)
             .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ofMillis(10));
-    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
-    job.publish(probe.beforeStore(job.compute(probe.afterSource(job.read(environment)))));
+    StreamExecutionEnvironment environment =
+        job.assemble(settings, probe::afterSource, probe::beforeStore);
     running = cluster().submit(environment, checkpoint);
     return checkpoint.isPresent();
   }
@@ -188,7 +189,14 @@ final class TestTable implements AutoCloseable {
   }
 
   private CompositeJob job(ReadOptions reading, String lineage) {
-    store.catalog().startJob(ID, "subject.yaml", plan.fingerprint(), lineage);
+    store
+        .catalog()
+        .startJob(
+            ID,
+            "subject.yaml",
+            plan.fingerprint(),
+            lineage,
+            plan.targets().stream().map(Target::label).toList());
     return new CompositeJob(plan, reading, lineage, tuning);
   }
 

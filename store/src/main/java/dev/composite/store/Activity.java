@@ -2,13 +2,15 @@ package dev.composite.store;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * How a table stands, and all that is listed about it.
  *
- * @param loading whether the last job to start has yet to publish or fail
+ * @param loading whether the last job to start has yet to publish and deliver, or fail
  * @param lastPublished the last build, or the last window that changed something
  */
 public record Activity(
@@ -18,13 +20,25 @@ public record Activity(
     Optional<History.Entry> lastPublished,
     List<Entry> entries,
     List<History.SchemaEvent> events,
-    List<History.Entry> history) {
+    List<History.Entry> history,
+    List<TargetLedger.Summary> targets) {
 
   public static final Activity NOT_BUILT =
-      new Activity(Status.NOT_BUILT, false, 0, Optional.empty(), List.of(), List.of(), List.of());
+      new Activity(
+          Status.NOT_BUILT, false, 0, Optional.empty(), List.of(), List.of(), List.of(), List.of());
 
   /** What an entry is about. The source and the column are empty where the code has none. */
-  public record Topic(ActivityCode code, String source, String column) {}
+  public record Topic(ActivityCode code, String source, String column) {
+    /** The code and what it is listed under, by the names that they have in JSON. */
+    public Map<String, String> properties() {
+      Map<String, String> properties = new LinkedHashMap<>();
+      properties.put("code", code.name());
+      properties.put(code.isAboutATarget() ? "target" : "source", source);
+      properties.put(code == ActivityCode.MISSING_FIELD ? "field" : "column", column);
+      properties.values().removeIf(String::isEmpty);
+      return properties;
+    }
+  }
 
   /** A key, row or record, as people write it, and the cause if there is more to say. */
   public record Item(String subject, String detail) {
@@ -49,11 +63,16 @@ public record Activity(
     return entries.stream().filter(entry -> !entry.topic().code().isNote()).toList();
   }
 
+  /** Whether a target has been sent all that is published. */
+  public boolean isLevel(TargetLedger.Summary target) {
+    return target.version() >= lastPublished.map(History.Entry::version).orElse(0L);
+  }
+
   public Changes changes() {
     return lastPublished.map(History.Entry::changes).orElse(Changes.NONE);
   }
 
   public Activity withStatus(Status other) {
-    return new Activity(other, loading, rows, lastPublished, entries, events, history);
+    return new Activity(other, loading, rows, lastPublished, entries, events, history, targets);
   }
 }

@@ -2,6 +2,7 @@ package dev.composite.store;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
+import dev.composite.config.table.Status;
 import dev.composite.config.value.Keys;
 import java.time.Clock;
 import java.time.Duration;
@@ -76,13 +77,14 @@ public final class ActivityReader {
             .toList();
     History history = new History(handle, composite.tableId());
     return new Activity(
-        composite.state().status(),
-        composite.loading(),
+        composite.unreachableTargets() > 0 ? Status.FAILED : composite.state().status(),
+        !composite.isSettled(),
         composite.rows(),
         history.lastPublished(),
         entries,
         history.events(),
-        history.recent());
+        history.recent(),
+        TargetLedger.summaries(handle, composite.tableId()));
   }
 
   private List<Activity.Item> items(
@@ -108,7 +110,7 @@ public final class ActivityReader {
             expiredAt(),
             topic.code().name(),
             topic.source(),
-            topic.column(),
+            Batch.storable(topic.column()),
             limit,
             offset)
         .map((row, context) -> new Activity.Item(row.getString(1), row.getString(2)))

@@ -1,7 +1,12 @@
 package dev.composite.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +30,23 @@ final class Batch implements AutoCloseable {
   void add(@Nullable Object... arguments) {
     try {
       for (int index = 0; index < arguments.length; index++) {
-        statement.setObject(index + 1, arguments[index]);
+        statement.setObject(
+            index + 1, arguments[index] instanceof String text ? storable(text) : arguments[index]);
       }
       statement.addBatch();
-      if (++waiting == SIZE) {
-        statement.executeBatch();
-        waiting = 0;
-      }
+
+    } catch (SQLException failure) {
+      throw refused(failure);
+    }
+    if (++waiting == SIZE) {
+      flush();
+    }
+  }
+
+  void flush() {
+    try {
+      statement.executeBatch();
+      waiting = 0;
     } catch (SQLException failure) {
       throw refused(failure);
     }
@@ -49,7 +64,28 @@ final class Batch implements AutoCloseable {
     }
   }
 
+  /** The list of an IN, with a parameter for each item. */
+  static String placeholders(int count) {
+    return "(" + String.join(",", Collections.nCopies(count, "?")) + ")";
+  }
+
+  /** A query's leading arguments, and then the items of its list. */
+  static Object[] arguments(Collection<?> items, Object... leading) {
+    return Stream.concat(Stream.of(leading), items.stream()).toArray();
+  }
+
+  /**
+   * PostgreSQL's text cannot hold a NUL. Keys and cells are JSON, which escapes it, so only labels
+   * lose one.
+   */
+  static String storable(String text) {
+    return text.replace('\0', '\uFFFD');
+  }
+
   private static StoreException refused(SQLException failure) {
-    return new StoreException("The store cannot be written: " + failure.getMessage(), failure);
+    return new StoreException(
+        "The store cannot be written: "
+            + requireNonNullElse(failure.getNextException(), failure).getMessage(),
+        failure);
   }
 }

@@ -16,6 +16,8 @@ public final class Catalog {
           "schema_events",
           "kept_records",
           "kept_files",
+          "targets",
+          "message_keys",
           "composites");
 
   private final Store store;
@@ -46,11 +48,13 @@ public final class Catalog {
    * Records that a job is about to start. Any earlier job is fenced off. A lineage other than the
    * stored one starts from empty state, and so answers every request for a rebuild made so far.
    */
-  public void startJob(String id, String fileName, String planFingerprint, String lineage) {
+  public void startJob(
+      String id, String fileName, String planFingerprint, String lineage, List<String> targets) {
     store.update(
         handle -> {
           StoredComposite composite =
-              StoredComposite.find(handle, store.tenant(), id).orElseGet(() -> create(handle, id));
+              StoredComposite.lock(handle, store.tenant(), id).orElseGet(() -> create(handle, id));
+          TargetLedger.bind(handle, composite.tableId(), targets);
           handle.execute(
               "UPDATE composites SET file_name = ?, loading = TRUE, fence = fence + 1 WHERE"
                   + " table_id = ?",
@@ -91,7 +95,7 @@ public final class Catalog {
   public boolean delete(String id) {
     return store.write(
         handle -> {
-          Optional<StoredComposite> found = StoredComposite.find(handle, store.tenant(), id);
+          Optional<StoredComposite> found = StoredComposite.lock(handle, store.tenant(), id);
           found.ifPresent(
               composite ->
                   TABLES.forEach(
@@ -104,6 +108,7 @@ public final class Catalog {
   }
 
   private StoredComposite create(Handle handle, String id) {
+    store.backend().lockCatalog(handle);
     handle.execute(
         "INSERT INTO composites (table_id, tenant, id, file_name) SELECT coalesce(max(table_id), 0)"
             + " + 1, ?, ?, '' FROM composites",

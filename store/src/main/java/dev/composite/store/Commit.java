@@ -43,14 +43,17 @@ final class Commit {
           batch -> FindingWriter.write(handle, before.tableId(), batch, now));
     }
     boolean isBuild = window.releasesRows() && !lineage.rowsLevelled();
-    RowMerger merger = new RowMerger(handle, before, state.layout(), now);
+    // From the clock, so that versions go on rising in a target after the store is lost or
+    // restored.
+    long nextVersion = Math.max(before.version() + 1, now.toEpochMilli());
+    RowMerger merger = new RowMerger(handle, before, state.layout(), nextVersion, now);
     if (window.releasesRows()) {
       rows.drain(handle, window.cut(), isBuild, merger::merge);
     }
     Changes changes = merger.changes();
     boolean newVersion =
         isBuild || !changes.equals(Changes.NONE) || !state.layout().equals(before.state().layout());
-    long version = before.version() + (newVersion ? 1 : 0);
+    long version = newVersion ? nextVersion : before.version();
     long rowCount = before.rows() + changes.inserted() - changes.removed();
 
     History history = new History(handle, before.tableId());
@@ -70,7 +73,7 @@ final class Commit {
         """
         UPDATE composites
         SET state = ?, version = ?, row_count = ?, last_cut = ?, rows_levelled = ?,
-            findings_levelled = ?, loading = ?
+            findings_levelled = ?, loading = ?, revision = revision + 1
         WHERE table_id = ?
         """,
         Json.write(state),

@@ -10,10 +10,11 @@ import org.jdbi.v3.core.Handle;
 
 /** Lists and clears a window's findings. */
 final class FindingWriter {
+  /** What is listed about targets is not the dataflow's, so a rebuild leaves it. */
   static final Lane.Shape<Finding> LANE =
       new Lane.Shape<>(
           "findings",
-          "findings WHERE TRUE",
+          "findings WHERE code NOT IN ('NOT_DELIVERED', 'TARGET_UNREACHABLE')",
           "finding_key",
           Json::write,
           staged -> Json.read(staged, Finding.class));

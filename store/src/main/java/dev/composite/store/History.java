@@ -110,7 +110,7 @@ public final class History {
             version,
             now.toEpochMilli(),
             code,
-            field);
+            Batch.storable(field));
       }
     }
   }

@@ -1,6 +1,11 @@
 package dev.composite.store;
 
+import dev.composite.config.value.Keys;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
@@ -16,24 +21,32 @@ public final class KeptRecords {
 
   private static final String UPSERT =
       """
-      INSERT INTO kept_records (table_id, source_alias, key_fields, record_key, sequence_number,
-                                file_name, place, fields, problem, repeated)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE)
-      ON CONFLICT (table_id, source_alias, key_fields, record_key) DO UPDATE SET
-        repeated = kept_records.sequence_number > ?, sequence_number = excluded.sequence_number,
+      INSERT INTO kept_records (table_id, source_alias, key_fields, record_key, long_key,
+        sequence_number, file_name, place, fields, problem, repeated)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, FALSE)
+      ON CONFLICT (table_id, source_alias, key_fields, record_key) DO UPDATE
+      SET repeated = kept_records.sequence_number > ?, sequence_number = excluded.sequence_number,
         file_name = excluded.file_name, place = excluded.place, fields = excluded.fields,
         problem = excluded.problem
       """;
+  private static final String IF_CHANGED =
+      " WHERE kept_records.fields IS DISTINCT FROM excluded.fields";
   private static final String OF_SOURCE = " WHERE table_id = ? AND source_alias = ?";
+  private static final String SELECT =
+      "SELECT key_fields, coalesce(long_key, record_key), place, fields, problem, repeated FROM"
+          + " kept_records"
+          + OF_SOURCE;
 
   /**
-   * A kept record. With neither fields nor a problem, it was a bad one whose file has been
-   * replaced.
+   * A kept record. With neither fields nor a problem it is gone: a row that was deleted, or a bad
+   * record whose file has been replaced.
    *
+   * @param keyFields what its key is made from; records are kept apart by this
    * @param fields a JSON array of each name and its value
-   * @param repeated whether its file had the key more than once
+   * @param repeated whether its read had the key more than once
    */
   public record Kept(
+      String keyFields,
       String key,
       String place,
       @Nullable String fields,
@@ -50,8 +63,11 @@ public final class KeptRecords {
     this.alias = alias;
   }
 
-  /** Each file that has been taken in and was still there afterwards, with its fingerprint. */
-  public Map<String, String> files() {
+  /**
+   * Each file that has been taken in and was still there afterwards, with its fingerprint; or a
+   * database's cursor.
+   */
+  public Map<String, String> marks() {
     return store.read(
         handle ->
             handle
@@ -65,7 +81,7 @@ public final class KeptRecords {
     return store.read(this::lastSequence);
   }
 
-  /** Takes files in, all or nothing: if the work throws, what was kept stays as it was. */
+  /** Takes records in, all or nothing: if the work throws, what was kept stays as it was. */
   public void takeIn(Consumer<Intake> work) {
     store.update(handle -> work.accept(new Intake(handle)));
   }
@@ -76,20 +92,11 @@ public final class KeptRecords {
         handle -> {
           handle
               .select(
-                  "SELECT record_key, place, fields, problem, repeated FROM kept_records"
-                      + OF_SOURCE
-                      + " AND sequence_number > ? ORDER BY sequence_number",
+                  SELECT + " AND sequence_number > ? ORDER BY sequence_number",
                   tableId,
                   alias,
                   sequence)
-              .map(
-                  (row, context) ->
-                      new Kept(
-                          row.getString(1),
-                          row.getString(2),
-                          row.getString(3),
-                          row.getString(4),
-                          row.getBoolean(5)))
+              .map((row, context) -> read(row))
               .forEach(visitor);
           return lastSequence(handle);
         });
@@ -105,12 +112,25 @@ public final class KeptRecords {
         .one();
   }
 
-  /** Receives a file's records, each with the names of the fields that its key is made of. */
-  public interface FileIntake {
-    void add(String keyFields, Kept record);
+  private static Kept read(ResultSet row) throws SQLException {
+    return new Kept(
+        row.getString(1),
+        row.getString(2),
+        row.getString(3),
+        row.getString(4),
+        row.getString(5),
+        row.getBoolean(6));
   }
 
-  /** One transaction that takes files in. */
+  /** Receives a file's records. */
+  public interface FileIntake {
+    void add(Kept record);
+
+    /** What is kept under a key so far, from this file or an earlier one. */
+    Optional<Kept> find(String keyFields, String key);
+  }
+
+  /** One transaction that takes records in. */
   public final class Intake {
     private final Handle handle;
     private long sequence;
@@ -145,21 +165,65 @@ public final class KeptRecords {
       long beforeFile = sequence;
       try (Batch batch = new Batch(handle, UPSERT)) {
         read.accept(
-            (keyFields, record) ->
-                batch.add(
-                    tableId,
-                    alias,
-                    keyFields,
-                    record.key(),
-                    ++sequence,
-                    name,
-                    record.place(),
-                    record.fields(),
-                    record.problem(),
-                    beforeFile));
+            new FileIntake() {
+              @Override
+              public void add(Kept record) {
+                write(batch, name, record, beforeFile);
+              }
+
+              @Override
+              public Optional<Kept> find(String keyFields, String key) {
+                batch.flush();
+                return handle
+                    .select(
+                        SELECT + " AND key_fields = ? AND record_key = ?",
+                        tableId,
+                        alias,
+                        keyFields,
+                        Keys.published(key))
+                    .map((row, context) -> read(row))
+                    .findOne();
+              }
+            });
       }
+      mark(name, fingerprint);
+    }
+
+    /**
+     * Adds rows of a database. One that is read again as it was changes nothing.
+     *
+     * @param beforeRead the last sequence number from before the read that these are part of
+     */
+    public void addRows(List<Kept> rows, long beforeRead) {
+      try (Batch batch = new Batch(handle, UPSERT + IF_CHANGED)) {
+        rows.forEach(row -> write(batch, "", row, beforeRead));
+      }
+    }
+
+    public void mark(String name, String value) {
       handle.execute(
-          "INSERT INTO kept_files VALUES (?, ?, ?, ?)", tableId, alias, name, fingerprint);
+          "INSERT INTO kept_files VALUES (?, ?, ?, ?) ON CONFLICT (table_id, source_alias,"
+              + " file_name) DO UPDATE SET fingerprint = excluded.fingerprint",
+          tableId,
+          alias,
+          name,
+          value);
+    }
+
+    private void write(Batch batch, String file, Kept record, long beforeRead) {
+      String indexed = Keys.published(record.key());
+      batch.add(
+          tableId,
+          alias,
+          record.keyFields(),
+          indexed,
+          indexed.equals(record.key()) ? null : record.key(),
+          ++sequence,
+          file,
+          record.place(),
+          record.fields(),
+          record.problem(),
+          beforeRead);
     }
   }
 }

@@ -7,6 +7,8 @@ import dev.composite.config.value.ValueJson;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
@@ -27,7 +29,36 @@ public final class PublishedRows {
     T read(List<String> columns, long rowCount, Stream<Row> rows);
   }
 
+  /** Takes what has changed in a table, all from one window. */
+  public interface ChangeReader<T> {
+    /**
+     * The function gives the rows and tombstones after a version. Its stream must be closed during
+     * the call.
+     */
+    T read(StoredComposite composite, LongFunction<Stream<StoredRow>> changesAfter);
+  }
+
   private PublishedRows() {}
+
+  /** Empty if the store does not know the composite. */
+  public static <T> Optional<T> readChanges(Store store, String id, ChangeReader<T> reader) {
+    return store.read(
+        handle ->
+            StoredComposite.find(handle, store.tenant(), id)
+                .map(
+                    composite ->
+                        reader.read(
+                            composite,
+                            version ->
+                                handle
+                                    .select(
+                                        StoredRow.SELECT
+                                            + " AND version > ? ORDER BY version, row_key",
+                                        composite.tableId(),
+                                        version)
+                                    .map((row, context) -> StoredRow.read(row))
+                                    .stream())));
+  }
 
   public static <T> T read(Store store, String id, Reader<T> reader) {
     return store.read(

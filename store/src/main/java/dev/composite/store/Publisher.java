@@ -140,7 +140,7 @@ public final class Publisher {
   }
 
   private StoredComposite reload(Handle handle) {
-    return StoredComposite.find(handle, store.tenant(), id)
+    return StoredComposite.lock(handle, store.tenant(), id)
         .filter(
             found ->
                 found.lineage().fence() == fence

@@ -8,7 +8,6 @@ import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,12 +50,15 @@ final class RowMerger {
   private final RowReader oldLayout;
   private final RowReader newLayout;
   private final List<String> aliases;
+  private final long version;
   private final long now;
   private long inserted;
   private long updated;
   private long removed;
 
-  RowMerger(Handle handle, StoredComposite composite, TableLayout layout, Instant now) {
+  RowMerger(
+      Handle handle, StoredComposite composite, TableLayout layout, long version, Instant now) {
+    this.version = version;
     this.handle = handle;
     this.composite = composite;
     this.oldLayout = new RowReader(composite.state().layout());
@@ -110,7 +112,7 @@ final class RowMerger {
         kept.winnerSources(),
         kept.allSources(),
         contributingSources(differing, old, current),
-        composite.version() + 1,
+        version,
         current == null ? now : null);
   }
 
@@ -139,10 +141,9 @@ final class RowMerger {
     Query query =
         handle.select(
             "SELECT row_key, cells, winner_sources, all_sources FROM table_rows WHERE table_id = ?"
-                + " AND removed_at IS NULL AND row_key IN ("
-                + String.join(",", Collections.nCopies(keys.size(), "?"))
-                + ")",
-            Stream.concat(Stream.of(composite.tableId()), keys.stream()).toArray());
+                + " AND removed_at IS NULL AND row_key IN "
+                + Batch.placeholders(keys.size()),
+            Batch.arguments(keys, composite.tableId()));
     return query
         .map(
             (row, context) ->

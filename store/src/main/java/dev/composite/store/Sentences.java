@@ -55,6 +55,15 @@ final class Sentences {
           "The sources of this strict union have different fields, so nothing is published: "
               + mismatches(entry)
               + ". Mend the files, use `rename`, or set `schema: permissive`.";
+      case NOT_DELIVERED ->
+          source
+              + " refuses "
+              + rows
+              + ", and keeps what it had for them. The others flow, and these are tried again.";
+      case TARGET_UNREACHABLE ->
+          source
+              + " cannot be written, and is brought level once it can. "
+              + entry.samples().get(0).detail();
     };
   }
 

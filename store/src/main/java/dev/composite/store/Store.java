@@ -1,64 +1,42 @@
 package dev.composite.store;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import javax.sql.DataSource;
 import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteConfig.TransactionMode;
-import org.sqlite.SQLiteConnection;
-import org.sqlite.SQLiteConnectionConfig;
-import org.sqlite.SQLiteDataSource;
+import org.jspecify.annotations.Nullable;
 
-/** One connection to the store, for one thread at a time. */
+/**
+ * One connection to the store, for one thread at a time. If it is lost, the call in progress fails
+ * and the next connects again.
+ */
 public final class Store implements AutoCloseable {
-  /** SQLite has one writer, and another table's window may take minutes to commit. */
-  private static final Duration WAIT_FOR_WRITER = Duration.ofMinutes(30);
+  /** A server may have closed a connection that was idle for longer than this. */
+  private static final Duration TRUSTED_FOR = Duration.ofMillis(500);
 
-  private static final int CACHE_KIBIBYTES = 32 << 10;
+  private static final int CHECK_SECONDS = 5;
 
-  private final Handle handle;
-  private final String tenant;
+  private final StoreAddress address;
+  private final Backend backend;
+  private @Nullable Handle handle;
+  private long lastUsedNanos;
 
-  private Store(Handle handle, String tenant) {
-    this.handle = handle;
-    this.tenant = tenant;
+  private Store(StoreAddress address) {
+    this.address = address;
+    this.backend = Backend.of(address);
   }
 
   /** Opens the store, creating and migrating it as needed. */
   public static Store open(StoreAddress address) {
-    Path file = address.file();
-    try {
-      Files.createDirectories(requireNonNull(file.getParent()));
-      DataSource dataSource = dataSource(file);
-      Handle handle = Jdbi.open(dataSource);
-      try {
-        Migrations.apply(handle, dataSource, file);
-      } catch (IOException | RuntimeException failure) {
-        handle.close();
-        throw failure;
-      }
-      return new Store(handle, address.tenant());
-    } catch (IOException | JdbiException | FlywayException failure) {
-      Throwable cause = requireNonNullElse(failure.getCause(), failure);
-      throw new StoreException(
-          "The store "
-              + file
-              + " cannot be opened: "
-              + cause.getMessage()
-              + ". Check that it is a store, and that you may write to its folder.",
-          failure);
-    }
+    Store store = new Store(address);
+    store.connected();
+    return store;
   }
 
   public Catalog catalog() {
@@ -67,29 +45,32 @@ public final class Store implements AutoCloseable {
 
   @Override
   public void close() {
-    handle.close();
+    Handle closing = handle;
+    handle = null;
+    try {
+      if (closing != null) {
+        closing.close();
+      }
+    } catch (JdbiException alreadyLost) {
+      // The server has rolled back whatever was open.
+    }
   }
 
   String tenant() {
-    return tenant;
+    return address.tenant();
+  }
+
+  Backend backend() {
+    return backend;
   }
 
   /** Reads one consistent state, and holds up no writer. */
   <T> T read(Function<Handle, T> work) {
-    return handle.inTransaction(work::apply);
+    return use(open -> backend.read(open, work));
   }
 
-  /** Takes the write lock at the start, since SQLite cannot wait for it in mid-transaction. */
   <T> T write(Function<Handle, T> work) {
-    SQLiteConnectionConfig connection =
-        ((SQLiteConnection) handle.getConnection()).getConnectionConfig();
-    connection.setTransactionMode(TransactionMode.IMMEDIATE);
-    return handle.inTransaction(
-        transaction -> {
-          // The driver begins again after each commit, which must not take the lock.
-          connection.setTransactionMode(TransactionMode.DEFERRED);
-          return work.apply(transaction);
-        });
+    return use(open -> backend.write(open, work));
   }
 
   void update(Consumer<Handle> work) {
@@ -100,15 +81,60 @@ public final class Store implements AutoCloseable {
         });
   }
 
-  private static DataSource dataSource(Path file) {
-    SQLiteConfig config = new SQLiteConfig();
-    // A checkpoint forgets what it has handed to the store, so a commit must be as durable.
-    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-    config.setBusyTimeout((int) WAIT_FOR_WRITER.toMillis());
-    config.setCacheSize(-CACHE_KIBIBYTES);
-    config.setGetGeneratedKeys(false);
-    SQLiteDataSource dataSource = new SQLiteDataSource(config);
-    dataSource.setUrl("jdbc:sqlite:" + file.toUri());
-    return dataSource;
+  private <T> T use(Function<Handle, T> transaction) {
+    try {
+      return transaction.apply(connected());
+    } catch (JdbiException failure) {
+      close();
+      throw new StoreException(
+          "The store "
+              + address.location()
+              + " failed: "
+              + reason(failure)
+              + ". What was published is not at risk.",
+          failure);
+    } finally {
+      lastUsedNanos = System.nanoTime();
+    }
+  }
+
+  private Handle connected() {
+    if (handle != null
+        && (System.nanoTime() - lastUsedNanos < TRUSTED_FOR.toNanos() || isAlive(handle))) {
+      return handle;
+    }
+    close();
+    try {
+      Handle opened = backend.connect();
+      handle = opened;
+      Migrations.apply(opened, backend, address);
+      return opened;
+    } catch (IOException | JdbiException | FlywayException failure) {
+      close();
+      throw new StoreException(
+          "The store "
+              + address.location()
+              + " cannot be opened: "
+              + reason(failure)
+              + ". "
+              + backend.advice(),
+          failure);
+    } catch (StoreException refused) {
+      close();
+      throw refused;
+    }
+  }
+
+  private static boolean isAlive(Handle handle) {
+    try {
+      return handle.getConnection().isValid(CHECK_SECONDS);
+    } catch (SQLException lost) {
+      return false;
+    }
+  }
+
+  private static String reason(Exception failure) {
+    return String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage())
+        .replaceFirst("\\.$", "");
   }
 }

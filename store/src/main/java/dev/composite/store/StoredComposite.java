@@ -14,6 +14,7 @@ import org.jdbi.v3.core.Handle;
  * What the store knows of one composite.
  *
  * @param version rises with each build, and each window that changes a row or a column
+ * @param revision rises whenever the status, a note or an error may have changed
  * @param loading whether the last job to start has yet to publish or fail
  */
 public record StoredComposite(
@@ -24,8 +25,20 @@ public record StoredComposite(
     Lineage lineage,
     boolean loading,
     long rebuildsRequested,
-    long rebuildsStarted) {
+    long rebuildsStarted,
+    long revision,
+    long pendingTargets,
+    long unreachableTargets) {
 
+  private static final String SELECT =
+      """
+      SELECT composites.*,
+        (SELECT count(*) FROM targets
+         WHERE table_id = composites.table_id AND standing = 'PENDING') AS pending_targets,
+        (SELECT count(*) FROM targets
+         WHERE table_id = composites.table_id AND standing = 'UNREACHABLE') AS unreachable_targets
+      FROM composites WHERE tenant = ? AND id = ?
+      """;
   private static final TableState NOT_BUILT =
       new TableState(Status.NOT_BUILT, TableLayout.NONE, List.of(), List.of());
 
@@ -42,11 +55,19 @@ public record StoredComposite(
     return rebuildsRequested > rebuildsStarted;
   }
 
+  /** Whether the last job to start has published and delivered, or has said why it cannot. */
+  public boolean isSettled() {
+    return unreachableTargets > 0 || (!loading && pendingTargets == 0);
+  }
+
+  /** Finds the composite, and keeps its other writers waiting until the transaction ends. */
+  static Optional<StoredComposite> lock(Handle handle, String tenant, String id) {
+    handle.execute("UPDATE composites SET fence = fence WHERE tenant = ? AND id = ?", tenant, id);
+    return find(handle, tenant, id);
+  }
+
   static Optional<StoredComposite> find(Handle handle, String tenant, String id) {
-    return handle
-        .select("SELECT * FROM composites WHERE tenant = ? AND id = ?", tenant, id)
-        .map((row, context) -> read(row))
-        .findOne();
+    return handle.select(SELECT, tenant, id).map((row, context) -> read(row)).findOne();
   }
 
   private static StoredComposite read(ResultSet row) throws SQLException {
@@ -65,6 +86,9 @@ public record StoredComposite(
             row.getLong("fence")),
         row.getBoolean("loading"),
         row.getLong("rebuilds_requested"),
-        row.getLong("rebuilds_started"));
+        row.getLong("rebuilds_started"),
+        row.getLong("revision"),
+        row.getLong("pending_targets"),
+        row.getLong("unreachable_targets"));
   }
 }

@@ -163,7 +163,7 @@ class PublisherTest {
   }
 
   private Publisher startJob(String lineage) {
-    store.catalog().startJob("t", "t.yaml", "plan", lineage);
+    store.catalog().startJob("t", "t.yaml", "plan", lineage, List.of());
     return new Publisher(store, "t", lineage, CLOCK);
   }
 
@@ -195,13 +195,13 @@ class PublisherTest {
         + " "
         + row.values().stream().map(Value::text).collect(joining(","))
         + " v"
-        + row.version()
+        + (row.version() - NOW.toEpochMilli() + 1)
         + " "
         + row.contributingSources();
   }
 
   private static TableLayout.Column column(String name, long sources) {
     return new TableLayout.Column(
-        name, List.of(new TableLayout.Feed(TableLayout.Feed.Rule.ALL, sources)));
+        name, List.of(new TableLayout.Feed(TableLayout.Feed.Rule.ALL, sources)), null);
   }
 }

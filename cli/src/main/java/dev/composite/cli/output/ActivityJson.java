@@ -3,7 +3,6 @@ package dev.composite.cli.output;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.composite.config.table.ActivityCode;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.store.Activity;
 import dev.composite.store.Changes;
@@ -41,6 +40,19 @@ public final class ActivityJson {
     activity.history().forEach(entry -> describe(entry, history));
     workspace.dependenciesOf(id).forEach(json.putArray("reads")::add);
     workspace.readersOf(id).forEach(json.putArray("readBy")::add);
+    ObjectNode tree = json.putObject("tree");
+    addTree(tree, "reads", DependencyTree.from(id, workspace::dependenciesOf));
+    addTree(tree, "readBy", DependencyTree.from(id, workspace::readersOf));
+    ArrayNode targets = json.putArray("targets");
+    activity
+        .targets()
+        .forEach(
+            target ->
+                targets
+                    .addObject()
+                    .put("target", target.target())
+                    .put("version", target.version())
+                    .put("level", activity.isLevel(target)));
     return json;
   }
 
@@ -62,14 +74,8 @@ public final class ActivityJson {
   }
 
   private static ObjectNode describe(Activity.Entry entry, ArrayNode list) {
-    Activity.Topic topic = entry.topic();
-    ObjectNode json = list.addObject().put("code", topic.code().name());
-    if (!topic.source().isEmpty()) {
-      json.put("source", topic.source());
-    }
-    if (!topic.column().isEmpty()) {
-      json.put(topic.code() == ActivityCode.MISSING_FIELD ? "field" : "column", topic.column());
-    }
+    ObjectNode json = list.addObject();
+    entry.topic().properties().forEach(json::put);
     return json.put("count", entry.count()).put("message", entry.message());
   }
 
@@ -80,6 +86,11 @@ public final class ActivityJson {
         .put("version", entry.version())
         .put("rows", entry.rows());
     putChanges(json, entry.changes());
+  }
+
+  private static void addTree(ObjectNode json, String direction, List<DependencyTree> branches) {
+    ArrayNode list = json.putArray(direction);
+    branches.forEach(branch -> branch.addTo(list, direction));
   }
 
   private static void putChanges(ObjectNode json, Changes changes) {

@@ -9,6 +9,7 @@ import dev.composite.config.workspace.Workspace;
 import dev.composite.store.Activity;
 import dev.composite.store.Changes;
 import dev.composite.store.History;
+import dev.composite.store.TargetLedger;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -42,6 +43,14 @@ public final class ActivityText {
     return lines;
   }
 
+  /** The sentences of the errors that fail the table. */
+  public static List<String> failures(Activity activity) {
+    return activity.errors().stream()
+        .filter(error -> error.topic().code().failsTheTable())
+        .map(Activity.Entry::message)
+        .toList();
+  }
+
   public static List<String> whole(String id, Activity activity, Workspace workspace) {
     List<String> lines = new ArrayList<>(List.of(headline(id, activity)));
     lines.addAll(entries(activity));
@@ -50,8 +59,19 @@ public final class ActivityText {
         "Schema events",
         activity.events().stream()
             .map(event -> time(event.time()) + "  " + event.code() + " " + event.field()));
-    addSection(lines, "Reads", workspace.dependenciesOf(id).stream());
-    addSection(lines, "Read by", workspace.readersOf(id).stream());
+    addSection(
+        lines,
+        "Reads",
+        DependencyTree.from(id, workspace::dependenciesOf).stream().flatMap(DependencyTree::lines));
+    addSection(
+        lines,
+        "Read by",
+        DependencyTree.from(id, workspace::readersOf).stream().flatMap(DependencyTree::lines));
+    addSection(
+        lines,
+        "Targets",
+        activity.targets().stream()
+            .map(target -> target.target() + "  " + describe(target, activity)));
     addSection(
         lines,
         "History",
@@ -109,6 +129,13 @@ public final class ActivityText {
         time(entry.time()),
         entry.kind().name().toLowerCase(Locale.ROOT),
         outcome);
+  }
+
+  private static String describe(TargetLedger.Summary target, Activity activity) {
+    if (target.standing() == TargetLedger.Standing.UNREACHABLE) {
+      return "cannot be written";
+    }
+    return activity.isLevel(target) ? "level" : "behind";
   }
 
   private static String describe(Changes changes) {

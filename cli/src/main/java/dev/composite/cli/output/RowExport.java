@@ -8,6 +8,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -41,7 +42,7 @@ public final class RowExport {
   public static void writeJsonLines(List<String> columns, Stream<List<Value>> rows, Writer output) {
     try (JsonGenerator json = JSON.createGenerator(output)) {
       for (Iterator<List<Value>> remaining = rows.iterator(); remaining.hasNext(); ) {
-        writeRow(columns, remaining.next(), json);
+        json.writeRawValue(ValueJson.plainObject(columns, remaining.next()));
         json.writeRaw('\n');
       }
     } catch (IOException failure) {
@@ -59,7 +60,7 @@ public final class RowExport {
       json.writeArray(columns.toArray(String[]::new), 0, columns.size());
       json.writeArrayFieldStart("rows");
       for (Iterator<List<Value>> remaining = rows.iterator(); remaining.hasNext(); ) {
-        writeRow(columns, remaining.next(), json);
+        json.writeRawValue(ValueJson.plainObject(columns, remaining.next()));
       }
       json.writeEndArray();
       json.writeEndObject();
@@ -67,25 +68,6 @@ public final class RowExport {
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-  }
-
-  private static void writeRow(List<String> columns, List<Value> row, JsonGenerator json)
-      throws IOException {
-    json.writeStartObject();
-    for (int column = 0; column < columns.size(); column++) {
-      Value value = row.get(column);
-      json.writeFieldName(columns.get(column));
-      if (value instanceof Value.Decimal) {
-        json.writeNumber(value.text());
-      } else if (value instanceof Value.Bool bool) {
-        json.writeBoolean(bool.truth());
-      } else if (value.isEmpty()) {
-        json.writeNull();
-      } else {
-        json.writeString(value.text());
-      }
-    }
-    json.writeEndObject();
   }
 
   private static String inert(Value value) {

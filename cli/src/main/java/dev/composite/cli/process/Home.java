@@ -31,8 +31,8 @@ public final class Home {
       return;
     }
     try {
-      store = new StoreAddress(storeUrl, tenant);
-      owner = tenant + "@" + Keys.sha256(store.file().toString()).substring(0, STORE_HASH_DIGITS);
+      store = StoreAddress.parse(storeUrl, tenant);
+      owner = tenant + "@" + Keys.sha256(store.location()).substring(0, STORE_HASH_DIGITS);
     } catch (IllegalArgumentException unsupported) {
       throw CommandFailure.usage(String.valueOf(unsupported.getMessage()));
     }
@@ -44,11 +44,18 @@ public final class Home {
 
   /** For commands that only read, and so should create nothing. */
   public Optional<Store> openStoreIfAny() {
-    return Files.exists(store.file()) ? Optional.of(Store.open(store)) : Optional.empty();
+    return store.file().map(Files::exists).orElse(true)
+        ? Optional.of(Store.open(store))
+        : Optional.empty();
   }
 
-  public Locks locks() {
-    return new Locks(Path.of(store.file() + "-locks", store.tenant()));
+  public TableLocks locks() {
+    Path files =
+        store
+            .file()
+            .map(file -> Path.of(file + "-locks", store.tenant()))
+            .orElse(folder.resolve("locks").resolve(owner));
+    return new TableLocks(new Locks(files), store);
   }
 
   public Checkpoints checkpoints(String id) {

@@ -1,5 +1,6 @@
 package dev.composite.cli.process;
 
+import dev.composite.config.connection.ConnectionException;
 import dev.composite.store.FencedException;
 import dev.composite.store.StoreException;
 import java.nio.file.AccessDeniedException;
@@ -29,7 +30,9 @@ public final class Logging {
     while (cause.getCause() != null && !(cause instanceof StoreException)) {
       cause = cause.getCause();
     }
-    if (cause instanceof StoreException || cause instanceof FencedException) {
+    if (cause instanceof StoreException
+        || cause instanceof ConnectionException
+        || cause instanceof FencedException) {
       return String.valueOf(cause.getMessage());
     }
     if (cause instanceof AccessDeniedException denied) {

@@ -1,5 +1,6 @@
 package dev.composite.cli.process;
 
+import dev.composite.store.Lease;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -24,7 +25,7 @@ public final class Scratch implements Closeable {
     Locks locks = new Locks(root);
     String name = UUID.randomUUID().toString();
     Scratch scratch =
-        new Scratch(locks, root.resolve(name), locks.acquire(name, Locks.Purpose.RUN));
+        new Scratch(locks, root.resolve(name), locks.acquire(name, Lease.Purpose.RUN));
     try (DirectoryStream<Path> others = Files.newDirectoryStream(root, Files::isDirectory)) {
       for (Path other : others) {
         if (locks.holder(String.valueOf(other.getFileName())).isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.composite.config.definition;
 
+import java.io.Serializable;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,8 @@ public record ConnectionDefinition(
     @Nullable String url,
     Map<String, String> headers,
     @Nullable String reuse,
-    @Nullable Role role) {
+    @Nullable Role role)
+    implements Serializable {
 
   public enum Role {
     SOURCE,

@@ -4,12 +4,17 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
 
 /** Reads the two kinds of YAML file that a workspace has. */
 public final class DefinitionReader {
+  /** What a reference stands for is checked when the connection is opened. */
+  private static final Pattern KNOWN_DATABASE =
+      Pattern.compile("(jdbc:)?\\$\\{|jdbc:(postgresql|mariadb|mysql|sqlite):");
+
   private DefinitionReader() {}
 
   /** As much of the definition as could be bound; null if the file is not YAML at all. */
@@ -37,8 +42,34 @@ public final class DefinitionReader {
             ProblemCode.MISSING_PROPERTY,
             "Give this connection exactly one of `jdbc`, `kafka` and `url`.");
       }
+      checkDetails(connection, place, problems);
       connections.put(entry.getKey(), connection);
     }
     return connections;
+  }
+
+  private static void checkDetails(
+      ConnectionDefinition connection, Place place, Problems problems) {
+    if (connection.jdbc() != null && !KNOWN_DATABASE.matcher(connection.jdbc()).lookingAt()) {
+      problems.add(
+          place.at("jdbc"),
+          ProblemCode.INVALID_VALUE,
+          "Write a URL that starts with jdbc:postgresql:, jdbc:mariadb:, jdbc:mysql: or"
+              + " jdbc:sqlite:.");
+    }
+    if (connection.kafka() != null
+        && (connection.user() != null || connection.password() != null)) {
+      problems.add(
+          place,
+          ProblemCode.NO_EFFECT,
+          "`user` and `password` are for a database. Give Kafka's under `properties`, in"
+              + " `sasl.jaas.config`.");
+    }
+    if (connection.reuse() != null) {
+      problems.add(
+          place.at("reuse"),
+          ProblemCode.NO_EFFECT,
+          "This version keeps no snapshots, so every build reads the source.");
+    }
   }
 }

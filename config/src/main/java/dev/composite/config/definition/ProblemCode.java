@@ -25,15 +25,22 @@ public enum ProblemCode {
   INVALID_MATCH,
   SOURCE_NOT_JOINED,
   INVALID_FORMULA,
+  UNKNOWN_COLUMN,
   UNKNOWN_CONNECTION,
+  WRONG_CONNECTION,
+  DUPLICATE_TARGET,
   UNKNOWN_COMPOSITE,
   DEPENDENCY_CYCLE,
   UNKNOWN_FIELD,
   SOURCE_UNREADABLE,
+  UNSTABLE_ROW_KEY,
   NO_EFFECT;
 
   /** A warning does not keep the definition from running. */
   public boolean isWarning() {
-    return this == UNKNOWN_FIELD || this == SOURCE_UNREADABLE || this == NO_EFFECT;
+    return this == UNKNOWN_FIELD
+        || this == SOURCE_UNREADABLE
+        || this == UNSTABLE_ROW_KEY
+        || this == NO_EFFECT;
   }
 }

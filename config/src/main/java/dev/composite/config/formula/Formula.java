@@ -1,5 +1,6 @@
 package dev.composite.config.formula;
 
+import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import java.io.Serializable;
@@ -7,6 +8,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A parsed formula. It does not know what its names mean: the caller binds each of {@link #names}
@@ -26,6 +28,11 @@ public record Formula(String text, Expression root, List<String> names) implemen
 
   public Formula withNames(UnaryOperator<String> rename) {
     return new Formula(text, root, names.stream().map(rename).toList());
+  }
+
+  /** The type of every result, given those of the inputs; null where it cannot be told. */
+  public @Nullable FieldType resultType(IntFunction<@Nullable FieldType> inputs) {
+    return new ResultTypes(inputs).of(root);
   }
 
   /** The result, which is a {@link Value.Failure} if the formula fails. */

@@ -1,8 +1,6 @@
 package dev.composite.config.plan;
 
 import dev.composite.config.definition.SourceDefinition;
-import java.io.Serializable;
-import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,12 +18,9 @@ public record FileOrigin(
     SourceDefinition.@Nullable Format format,
     List<String> header,
     @Nullable Character delimiter,
-    boolean decimalComma,
     String encoding,
-    boolean readsChanges,
-    boolean failsOnBadRecord,
-    Duration every)
-    implements Serializable {
+    Reading reading)
+    implements Origin {
 
   private static final Pattern URI_SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+:/");
 

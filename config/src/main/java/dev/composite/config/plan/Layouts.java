@@ -4,6 +4,7 @@ import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableLayout.Column;
 import dev.composite.config.table.TableLayout.Feed;
 import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,8 +13,10 @@ import java.util.stream.Stream;
 public final class Layouts {
   private Layouts() {}
 
-  /** Only under {@code columns: all} does the layout depend on the fields that the sources have. */
-  public static TableLayout of(Plan plan, List<List<String>> fieldsOfSources) {
+  /** Only under {@code columns: all} do the names depend on the fields that the sources have. */
+  public static TableLayout of(Plan plan, List<Schema> schemas) {
+    ColumnTypes types = new ColumnTypes(plan, schemas);
+    List<List<String>> fieldsOfSources = schemas.stream().map(Schema::names).toList();
     List<Column> declared = new ArrayList<>();
     for (OutputPlan.Column column : plan.output().columns()) {
       List<Feed> feeds =
@@ -21,7 +24,7 @@ public final class Layouts {
               .flatMap(input -> feeds(input, plan, declared))
               .distinct()
               .toList();
-      declared.add(new Column(column.name(), feeds));
+      declared.add(new Column(column.name(), feeds, types.of(column, declared)));
     }
     if (!plan.output().allFields()) {
       return new TableLayout(plan.aliases(), declared);
@@ -29,7 +32,7 @@ public final class Layouts {
     boolean joined = plan.combination() == Plan.Combination.JOIN;
     return new TableLayout(
         plan.aliases(),
-        joined ? prefixed(plan, fieldsOfSources, declared) : merged(fieldsOfSources));
+        joined ? prefixed(plan, fieldsOfSources, declared, types) : merged(fieldsOfSources, types));
   }
 
   private static Stream<Feed> feeds(OutputPlan.Input input, Plan plan, List<Column> earlier) {
@@ -51,13 +54,19 @@ public final class Layouts {
   }
 
   private static List<Column> prefixed(
-      Plan plan, List<List<String>> fieldsOfSources, List<Column> keyColumns) {
+      Plan plan, List<List<String>> fieldsOfSources, List<Column> keyColumns, ColumnTypes types) {
     List<Column> columns = new ArrayList<>();
     for (SourcePlan source : plan.sources()) {
       List<Feed> feeds = List.of(new Feed(Feed.Rule.ALL, 1L << source.index()));
       fieldsOfSources
           .get(source.index())
-          .forEach(field -> columns.add(new Column(source.alias() + "." + field, feeds)));
+          .forEach(
+              field ->
+                  columns.add(
+                      new Column(
+                          source.alias() + "." + field,
+                          feeds,
+                          types.ofField(source.index(), field))));
     }
     FieldNames names = new FieldNames(columns.stream().map(Column::name).toList());
     for (Column key : keyColumns) {
@@ -65,17 +74,17 @@ public final class Layouts {
       if (position == FieldNames.ABSENT) {
         columns.add(key);
       } else {
-        columns.set(position, new Column(columns.get(position).name(), key.feeds()));
+        columns.set(position, new Column(columns.get(position).name(), key.feeds(), key.type()));
       }
     }
     return columns;
   }
 
-  private static List<Column> merged(List<List<String>> fieldsOfSources) {
+  private static List<Column> merged(List<List<String>> fieldsOfSources, ColumnTypes types) {
     List<Feed> feeds =
         List.of(new Feed(Feed.Rule.FIRST_IN_WINNER, (1L << fieldsOfSources.size()) - 1));
     return TableLayout.mergeFields(fieldsOfSources).stream()
-        .map(field -> new Column(field, feeds))
+        .map(field -> new Column(field, feeds, types.ofMerged(field)))
         .toList();
   }
 }

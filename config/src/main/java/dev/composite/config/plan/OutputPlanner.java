@@ -12,7 +12,6 @@ import dev.composite.config.definition.UnionDefinition;
 import dev.composite.config.formula.Formula;
 import dev.composite.config.plan.OutputPlan.Column;
 import dev.composite.config.plan.OutputPlan.Input;
-import dev.composite.config.plan.OutputPlan.Input.Origin;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.ValueType;
@@ -152,12 +151,15 @@ final class OutputPlanner {
     String name = requireNonNullElse(column.name(), "");
     Integer pick = pickOfColumn.get(index);
     if (pick != null) {
-      return new Column(name, ITS_INPUT, List.of(new Input(Origin.PICK, pick)), null);
+      return new Column(name, ITS_INPUT, List.of(new Input(Input.Origin.PICK, pick)), null);
     }
     if (column.rollup() != null) {
       rollups.add(planRollup(index, column.rollup()));
       return new Column(
-          name, ITS_INPUT, List.of(new Input(Origin.ROLLUP, rollups.size() - 1)), type(index));
+          name,
+          ITS_INPUT,
+          List.of(new Input(Input.Origin.ROLLUP, rollups.size() - 1)),
+          type(index));
     }
     Place place = place(index).at("formula");
     Formula formula =
@@ -175,7 +177,7 @@ final class OutputPlanner {
   private Input bind(String name, int column, Place place) {
     List<String> earlier = namesBefore(column);
     if (earlier.contains(name)) {
-      return new Input(Origin.COLUMN, earlier.indexOf(name));
+      return new Input(Input.Origin.COLUMN, earlier.indexOf(name));
     }
     if (!fields.isField(name) && !name.contains(".")) {
       String mend =
@@ -184,7 +186,7 @@ final class OutputPlanner {
               : "A field is written alias.field. " + Suggestions.choose(name, earlier);
       problems.add(
           place, ProblemCode.INVALID_FORMULA, "`" + name + "` is not an earlier column. " + mend);
-      return new Input(Origin.COLUMN, 0);
+      return new Input(Input.Origin.COLUMN, 0);
     }
     Calculation pick =
         Calculation.copying(
@@ -192,7 +194,7 @@ final class OutputPlanner {
     if (!picks.contains(pick)) {
       picks.add(pick);
     }
-    return new Input(Origin.PICK, picks.indexOf(pick));
+    return new Input(Input.Origin.PICK, picks.indexOf(pick));
   }
 
   private OutputPlan.Rollup planRollup(int index, ColumnDefinition.RollupKind kind) {

@@ -23,7 +23,8 @@ public record Plan(
     boolean matchesEmptyKeys,
     List<SourcePlan> sources,
     List<StagePlan> stages,
-    OutputPlan output)
+    OutputPlan output,
+    List<Target> targets)
     implements Serializable {
 
   /** How the sources come together. */

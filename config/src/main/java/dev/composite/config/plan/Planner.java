@@ -2,6 +2,7 @@ package dev.composite.config.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.JoinDefinition;
 import dev.composite.config.definition.Place;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -33,13 +35,17 @@ public final class Planner {
   private static final Place SOURCES = Place.of("sources");
 
   private final Definition definition;
-  private final Path workspace;
+  private final ConnectionResolver connections;
   private final Problems problems;
   private final FieldResolver fields;
 
-  public Planner(Definition definition, Path workspace, Problems problems) {
+  public Planner(
+      Definition definition,
+      Path workspace,
+      Map<String, ConnectionDefinition> connections,
+      Problems problems) {
     this.definition = definition;
-    this.workspace = workspace;
+    this.connections = new ConnectionResolver(connections, workspace, problems);
     this.problems = problems;
     List<String> aliases =
         definition.sources().stream()
@@ -66,7 +72,7 @@ public final class Planner {
       return null;
     }
     checkAliases();
-    checkDelivery();
+    checkGate();
     Plan.Combination combination = combination();
     JoinPlanner join = new JoinPlanner(definition, fields, problems);
     OutputPlan output = new OutputPlanner(definition, fields, join, problems).plan();
@@ -75,6 +81,8 @@ public final class Planner {
         IntStream.range(0, definition.sources().size())
             .mapToObj(index -> planSource(index, join, narrowing))
             .toList();
+    List<Target> targets =
+        new TargetPlanner(definition, output, connections, problems).plan(sources);
     Duration window = window();
     ZoneId zone = zone();
     if (problems.hasErrors()) {
@@ -93,7 +101,8 @@ public final class Planner {
         joined != null && joined.nullPolicy() == JoinDefinition.NullPolicy.MATCH,
         sources,
         join.stages(),
-        output);
+        output,
+        targets);
   }
 
   /** Every field that the definition reads, once {@link #plan} has run. */
@@ -112,7 +121,7 @@ public final class Planner {
     return new SourcePlan(
         index,
         fields.aliases().get(index),
-        new OriginPlanner(source, SOURCES.at(index), problems).plan(workspace),
+        new OriginPlanner(source, SOURCES.at(index), connections, problems).plan(),
         new ShapingPlanner(source, index, fields, problems).plan(),
         fields.fieldsOf(index),
         join.matchFieldsOf(index),
@@ -202,21 +211,7 @@ public final class Planner {
         : Plan.Combination.PERMISSIVE_UNION;
   }
 
-  private void checkDelivery() {
-    if (!definition.bound().isEmpty()) {
-      problems.add(
-          Place.of("bound"),
-          ProblemCode.NOT_SUPPORTED,
-          "Bound tables cannot be written in this version. Remove `bound`, and read the table with"
-              + " `composite rows`.");
-    }
-    if (definition.activity() != null) {
-      problems.add(
-          Place.of("activity"),
-          ProblemCode.NOT_SUPPORTED,
-          "Activity cannot be sent to Kafka in this version. Remove `activity`, and read it with"
-              + " `composite activity`.");
-    }
+  private void checkGate() {
     if (definition.gate() != null) {
       problems.add(
           Place.of("gate"),

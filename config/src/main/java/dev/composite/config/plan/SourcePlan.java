@@ -16,7 +16,7 @@ import java.util.Set;
 public record SourcePlan(
     int index,
     String alias,
-    FileOrigin origin,
+    Origin origin,
     Shaping shaping,
     List<String> fields,
     List<MatchField> matchFields,
@@ -27,11 +27,14 @@ public record SourcePlan(
   public record MatchField(int position, Coercion coercion) implements Serializable {}
 
   public boolean isKeyed() {
-    return !shaping.key().isEmpty();
+    return !shaping.key().isEmpty() || origin.identifiesRows();
   }
 
-  /** The number of values that identify a row: its key, or a hash and an occurrence. */
+  /**
+   * The number of values that identify a row: its key, its own identity, or a hash and an
+   * occurrence.
+   */
   public int identityWidth() {
-    return isKeyed() ? shaping.key().size() : 2;
+    return isKeyed() ? Math.max(1, shaping.key().size()) : 2;
   }
 }

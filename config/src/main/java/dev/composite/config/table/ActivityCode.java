@@ -11,7 +11,9 @@ public enum ActivityCode {
   KEY_NOT_UNIQUE,
   BAD_RECORD,
   SOURCE_UNREADABLE,
-  SCHEMA_MISMATCH;
+  SCHEMA_MISMATCH,
+  NOT_DELIVERED,
+  TARGET_UNREACHABLE;
 
   /** A note is the definition doing what it says; an error means that something is broken. */
   public boolean isNote() {
@@ -22,13 +24,20 @@ public enum ActivityCode {
           KEY_NOT_UNIQUE,
           BAD_RECORD,
           SOURCE_UNREADABLE,
-          SCHEMA_MISMATCH ->
+          SCHEMA_MISMATCH,
+          NOT_DELIVERED,
+          TARGET_UNREACHABLE ->
           false;
     };
   }
 
   /** Whether the table is not up to date for as long as this is listed. */
   public boolean failsTheTable() {
-    return this == SOURCE_UNREADABLE || this == SCHEMA_MISMATCH;
+    return this == SOURCE_UNREADABLE || this == SCHEMA_MISMATCH || this == TARGET_UNREACHABLE;
+  }
+
+  /** Whether it is listed under a target, and not under a source. */
+  public boolean isAboutATarget() {
+    return this == NOT_DELIVERED || this == TARGET_UNREACHABLE;
   }
 }

@@ -9,7 +9,7 @@ import java.util.List;
  * One key, row or record that an activity entry lists. Findings with the same code, source and
  * column make one entry.
  *
- * @param source the alias that it is listed under, or nothing
+ * @param source the alias or the target that it is listed under, or nothing
  * @param column the column or field that it is listed under, or nothing
  * @param subject what is listed, as a key
  * @param detail the cause, or nothing where the code says it all

@@ -1,15 +1,20 @@
 package dev.composite.config.table;
 
 import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.FieldType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A table's columns, and the sources that feed each. */
 public record TableLayout(List<String> aliases, List<Column> columns) {
   public static final TableLayout NONE = new TableLayout(List.of(), List.of());
 
-  public record Column(String name, List<Feed> feeds) {}
+  /** The type is null where neither the definition nor a source tells it. */
+  public record Column(String name, List<Feed> feeds, @Nullable FieldType type) {}
 
   /** Sources that may feed a column, one bit each, and the rule for which do in a given row. */
   public record Feed(Rule rule, long sources) {
@@ -30,6 +35,17 @@ public record TableLayout(List<String> aliases, List<Column> columns) {
 
   public List<String> names() {
     return columns.stream().map(Column::name).toList();
+  }
+
+  /** The types of the columns that have one. */
+  public Map<String, FieldType> types() {
+    Map<String, FieldType> types = new HashMap<>();
+    for (Column column : columns) {
+      if (column.type() != null) {
+        types.put(column.name(), column.type());
+      }
+    }
+    return types;
   }
 
   /** Merges sources' fields by name. A field keeps the spelling of the first source that has it. */

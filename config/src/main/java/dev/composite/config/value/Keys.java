@@ -50,4 +50,9 @@ public final class Keys {
       throw new IllegalStateException("Every Java runtime has SHA-256", impossible);
     }
   }
+
+  /** The label of a {@link #published} key, which may be a hash. */
+  public static String labelOfPublished(String key) {
+    return key.startsWith("[") ? label(key) : key;
+  }
 }

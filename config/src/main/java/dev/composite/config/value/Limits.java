@@ -5,6 +5,7 @@ public final class Limits {
   public static final int DEFINITION_BYTES = 1 << 20;
   public static final int RECORD_CHARACTERS = 16 << 20;
   public static final int RECORD_FIELDS = 16_384;
+  public static final int MESSAGE_CHARACTERS = 400;
   public static final int JSON_DEPTH = 100;
   public static final int FORMULA_CHARACTERS = 10_000;
   public static final int FORMULA_DEPTH = 100;

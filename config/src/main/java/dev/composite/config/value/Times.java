@@ -69,6 +69,13 @@ public final class Times {
     return new Value.Date(date);
   }
 
+  public static Value timestamp(ZonedDateTime time) {
+    if (time.getYear() < 0 || time.getYear() > LAST_YEAR) {
+      throw new ValueException("the time is outside the years 0 to 9999");
+    }
+    return new Value.Timestamp(time.toInstant());
+  }
+
   /** A strict formatter for a pattern such as {@code dd/MM/yyyy}, with English month names. */
   public static DateTimeFormatter formatter(String pattern) {
     try {

@@ -52,6 +52,18 @@ public final class ValueJson {
     return json.append('}').toString();
   }
 
+  /** An object as other programs read it: with every cell, and with times as ISO text. */
+  public static String plainObject(List<String> names, List<Value> values) {
+    StringBuilder json = new StringBuilder(128).append('{');
+    for (int index = 0; index < names.size(); index++) {
+      Value value = values.get(index);
+      boolean isTime = value instanceof Value.Date || value instanceof Value.Timestamp;
+      appendText(index > 0 ? json.append(',') : json, names.get(index));
+      append(json.append(':'), isTime ? Value.of(value.text()) : value);
+    }
+    return json.append('}').toString();
+  }
+
   public static List<Value> parseArray(String json) {
     try (JsonParser parser = JSON.createParser(json)) {
       List<Value> values = new ArrayList<>();

@@ -17,24 +17,19 @@ public final class ValueType implements Serializable {
   public static final List<String> NAMES =
       List.of("text", "number", "integer", "boolean", "date", "timestamp");
 
-  public static final ValueType BOOLEAN = new ValueType(Kind.BOOLEAN, null);
+  public static final ValueType BOOLEAN = new ValueType(FieldType.BOOLEAN, null);
 
-  private enum Kind {
-    TEXT,
-    NUMBER,
-    INTEGER,
-    BOOLEAN,
-    DATE,
-    TIMESTAMP
-  }
-
-  private final Kind kind;
+  private final FieldType kind;
   private final @Nullable String pattern;
   private transient @Nullable DateTimeFormatter formatter;
 
-  private ValueType(Kind kind, @Nullable String pattern) {
+  private ValueType(FieldType kind, @Nullable String pattern) {
     this.kind = kind;
     this.pattern = pattern;
+  }
+
+  public static ValueType of(FieldType kind) {
+    return new ValueType(kind, null);
   }
 
   public static ValueType parse(String declaration) {
@@ -43,11 +38,11 @@ public final class ValueType implements Serializable {
       throw new ValueException(
           Texts.quote(words[0]) + " is not a type. " + Suggestions.choose(words[0], NAMES));
     }
-    Kind kind = Kind.valueOf(words[0].toUpperCase(Locale.ROOT));
+    FieldType kind = FieldType.valueOf(words[0].toUpperCase(Locale.ROOT));
     if (words.length == 1) {
       return new ValueType(kind, null);
     }
-    if (kind != Kind.DATE && kind != Kind.TIMESTAMP) {
+    if (kind != FieldType.DATE && kind != FieldType.TIMESTAMP) {
       throw new ValueException(
           "only a date or a timestamp takes a pattern. Write just `" + words[0] + "`.");
     }
@@ -56,8 +51,8 @@ public final class ValueType implements Serializable {
     return type;
   }
 
-  public boolean isNumeric() {
-    return kind == Kind.NUMBER || kind == Kind.INTEGER;
+  public FieldType kind() {
+    return kind;
   }
 
   /** As it is declared. */
@@ -69,7 +64,7 @@ public final class ValueType implements Serializable {
   /** Converts a value. Empty stays empty, and so does blank text unless text is asked for. */
   public Value convert(Value value, ZoneId zone) {
     boolean blank = value instanceof Value.Text && Texts.trim(value.text()).isEmpty();
-    if (value.isEmpty() || (blank && kind != Kind.TEXT)) {
+    if (value.isEmpty() || (blank && kind != FieldType.TEXT)) {
       return Value.EMPTY;
     }
     return switch (kind) {

@@ -1,26 +1,24 @@
 package dev.composite.config.workspace;
 
+import dev.composite.config.definition.BoundDefinition;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.value.Suggestions;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Checks what the files of one workspace say about each other. */
 final class References {
   private final List<DefinitionFile> files;
-  private final Set<String> connections;
 
-  References(List<DefinitionFile> files, Set<String> connections) {
+  References(List<DefinitionFile> files) {
     this.files = files;
-    this.connections = connections;
   }
 
   void check(DefinitionFile file) {
@@ -42,26 +40,34 @@ final class References {
     for (int index = 0; index < definition.sources().size(); index++) {
       SourceDefinition source = definition.sources().get(index);
       Place place = Place.of("sources").at(index);
-      checkConnection(source.connection(), place, file.problems());
+
       if (source.composite() != null) {
         checkComposite(source.composite(), file, place);
       }
     }
     for (int index = 0; index < definition.bound().size(); index++) {
-      checkConnection(
-          definition.bound().get(index).connection(), Place.of("bound").at(index), file.problems());
+      checkOnlyWriter(definition.bound().get(index), Place.of("bound").at(index), file);
     }
   }
 
-  private void checkConnection(@Nullable String name, Place place, Problems problems) {
-    if (name != null && !connections.contains(name)) {
-      problems.add(
-          place.at("connection"),
-          ProblemCode.UNKNOWN_CONNECTION,
-          "connections.yaml has no connection `"
-              + name
-              + "`. "
-              + Suggestions.choose(name, connections));
+  /** Each would take the other's rows for ghosts, and remove them. */
+  private void checkOnlyWriter(BoundDefinition bound, Place place, DefinitionFile file) {
+    for (DefinitionFile other : files) {
+      Definition definition = other.definition();
+      if (definition != null
+          && bound.table() != null
+          && !other.path().equals(file.path())
+          && definition.bound().stream()
+              .anyMatch(
+                  theirs ->
+                      Objects.equals(theirs.connection(), bound.connection())
+                          && Objects.equals(theirs.table(), bound.table()))) {
+        file.problems()
+            .add(
+                place,
+                ProblemCode.DUPLICATE_TARGET,
+                other.fileName() + " writes the same table. Give each composite its own.");
+      }
     }
   }
 

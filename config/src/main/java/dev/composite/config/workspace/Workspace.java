@@ -2,6 +2,7 @@ package dev.composite.config.workspace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.DefinitionReader;
 import dev.composite.config.definition.Problem;
@@ -12,7 +13,10 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
@@ -43,13 +47,14 @@ public record Workspace(
 
     Path connectionsFile = folder.resolve(CONNECTIONS);
     Problems connectionProblems = Problems.ofFileWithSecrets(connectionsFile);
-    Set<String> connections =
+    Map<String, ConnectionDefinition> connections =
         Files.exists(connectionsFile)
-            ? DefinitionReader.readConnections(connectionsFile, connectionProblems).keySet()
-            : Set.of();
-    drafts.forEach(new References(drafts, connections)::check);
+            ? DefinitionReader.readConnections(connectionsFile, connectionProblems)
+            : Map.of();
+    drafts.forEach(new References(drafts)::check);
 
-    List<DefinitionFile> files = drafts.stream().map(draft -> plan(draft, folder)).toList();
+    List<DefinitionFile> files =
+        drafts.stream().map(draft -> plan(draft, folder, connections)).toList();
     List<DefinitionFile> selected =
         files.stream().filter(file -> whole || file.path().equals(absolute)).toList();
     return new Workspace(folder, files, selected, connectionProblems.inLineOrder());
@@ -64,6 +69,18 @@ public record Workspace(
     paths.remove(folder.resolve(CONNECTIONS));
     paths.removeIf(Files::isDirectory);
     return paths;
+  }
+
+  /** The selected files and all that they read, each after those that it reads itself. */
+  public List<DefinitionFile> withDependencies() {
+    List<DefinitionFile> ordered = new ArrayList<>();
+    Set<Path> seen = new HashSet<>();
+    selected.forEach(file -> addAfterDependencies(file, seen, ordered));
+    return ordered;
+  }
+
+  public boolean isSelected(DefinitionFile file) {
+    return selected.stream().anyMatch(chosen -> chosen.path().equals(file.path()));
   }
 
   /** The ids of the composites that the given one reads. */
@@ -82,18 +99,29 @@ public record Workspace(
         .toList();
   }
 
+  private void addAfterDependencies(
+      DefinitionFile file, Set<Path> seen, List<DefinitionFile> ordered) {
+    if (seen.add(file.path())) {
+      files.stream()
+          .filter(other -> other.id().filter(file.dependencies()::contains).isPresent())
+          .forEach(other -> addAfterDependencies(other, seen, ordered));
+      ordered.add(file);
+    }
+  }
+
   private static DefinitionFile read(Path path) {
     Problems problems = new Problems(path);
     return new DefinitionFile(
         path, DefinitionReader.readDefinition(path, problems), null, List.of(), problems);
   }
 
-  private static DefinitionFile plan(DefinitionFile draft, Path folder) {
+  private static DefinitionFile plan(
+      DefinitionFile draft, Path folder, Map<String, ConnectionDefinition> connections) {
     Definition definition = draft.definition();
     if (definition == null) {
       return draft;
     }
-    Planner planner = new Planner(definition, folder, draft.problems());
+    Planner planner = new Planner(definition, folder, connections, draft.problems());
     Plan plan = planner.plan();
     return new DefinitionFile(
         draft.path(), definition, plan, planner.fieldUses(), draft.problems());

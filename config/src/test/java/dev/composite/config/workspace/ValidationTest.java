@@ -86,16 +86,14 @@ class ValidationTest {
         mistake(ONE + "columns: all\nunion: {}", "CONFLICTING_PROPERTIES"),
         mistake(
             ONE + "columns: all\nbound: [{connection: app, table: t}]",
-            "UNKNOWN_CONNECTION NOT_SUPPORTED"),
+            "UNKNOWN_CONNECTION UNSTABLE_ROW_KEY"),
         mistake(
             "id: t\nsources: [{alias: a, file: a.csv, read: changes}]\ncolumns: all",
             "MISSING_PROPERTY"),
         mistake(
             "id: t\nsources: [{alias: a, file: a.csv, where: b.x > 1}]\ncolumns: all",
             "UNKNOWN_ALIAS"),
-        mistake(
-            "id: t\nsources: [{alias: a, composite: t}]\ncolumns: all",
-            "DEPENDENCY_CYCLE NOT_SUPPORTED"),
+        mistake("id: t\nsources: [{alias: a, composite: t}]\ncolumns: all", "DEPENDENCY_CYCLE"),
         mistake(
             "id: t\nsources: [a.csv, b.csv]\ncolumns: all\nunion:", "INVALID_VALUE INVALID_VALUE"),
         mistake(PAIR + "columns: all", "SOURCE_NOT_JOINED"),

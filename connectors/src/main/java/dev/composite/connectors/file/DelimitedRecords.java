@@ -11,6 +11,7 @@ import dev.composite.config.value.Limits;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.connectors.record.RawRecord;
+import dev.composite.connectors.record.RecordSink;
 import dev.composite.connectors.record.UniqueNames;
 import dev.composite.connectors.record.UnreadableSourceException;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.io.Reader;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +105,7 @@ final class DelimitedRecords {
       names.add(UniqueNames.claim(name.isEmpty() ? "column_" + (names.size() + 1) : name, taken));
     }
     FieldNames header = new FieldNames(names);
-    sink.header(file, header);
+    sink.header(file, header, Map.of());
     return header;
   }
 

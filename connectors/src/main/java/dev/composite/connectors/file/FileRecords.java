@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.definition.SourceDefinition.Format;
 import dev.composite.config.plan.FileOrigin;
+import dev.composite.connectors.record.RecordSink;
 import dev.composite.connectors.record.UnreadableSourceException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -41,8 +42,11 @@ public final class FileRecords {
         throw notText(file, origin);
       }
       Format format = origin.format() != null ? origin.format() : formatOf(file.name(), start);
-      if (format == Format.JSON || format == Format.JSONL) {
-        new JsonRecords(file.name(), sink).read(text, start, format == Format.JSONL);
+      if (format == Format.JSON || format == Format.JSONL || format == Format.DEBEZIUM) {
+        boolean asLines =
+            format == Format.JSONL
+                || (format == Format.DEBEZIUM && formatOf(file.name(), start) == Format.JSONL);
+        new JsonRecords(file.name(), sink).read(text, start, asLines);
       } else {
         char delimiter = requireNonNullElse(origin.delimiter(), format == Format.TSV ? '\t' : ',');
         new DelimitedRecords(file.name(), origin, sink).read(text, delimiter);

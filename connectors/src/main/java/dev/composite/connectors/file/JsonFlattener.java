@@ -11,6 +11,7 @@ import dev.composite.config.value.Limits;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
+import dev.composite.connectors.record.RawRecord;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.LinkedHashMap;
@@ -52,7 +53,10 @@ final class JsonFlattener {
             - (parser.currentToken().isStructStart() ? 1 : 0);
     try {
       if (parser.currentToken() != JsonToken.START_OBJECT) {
-        throw new ValueException("it is not a JSON object");
+        throw new ValueException(
+            parser.currentToken() == JsonToken.VALUE_NULL
+                ? RawRecord.NULL
+                : "it is not a JSON object");
       }
       JsonFlattener flattener = new JsonFlattener(parser);
       flattener.readObject("", 1);

@@ -3,19 +3,10 @@ package dev.composite.connectors.file;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
-import dev.composite.config.value.FieldNames;
-import dev.composite.config.value.Limits;
-import dev.composite.config.value.Value;
-import dev.composite.config.value.ValueException;
-import dev.composite.connectors.record.RawRecord;
+import dev.composite.connectors.record.RecordSink;
 import dev.composite.connectors.record.UnreadableSourceException;
 import java.io.IOException;
 import java.io.Reader;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
 
 /**
  * Reads JSON objects: one a line, in an array, or pretty-printed one after another. Only a line end
@@ -24,7 +15,7 @@ import java.util.function.Supplier;
 final class JsonRecords {
   private final String file;
   private final RecordSink sink;
-  private FieldNames lastFields = new FieldNames(List.of());
+  private final JsonObjects objects = new JsonObjects();
 
   JsonRecords(String file, RecordSink sink) {
     this.file = file;
@@ -46,24 +37,10 @@ final class JsonRecords {
     long number = 0;
     for (String line = lines.next(); line != null; line = lines.next()) {
       long lineNumber = ++number;
-      if (!line.isBlank() && !sink.record(parseLine(line, () -> file + " line " + lineNumber))) {
+      if (!line.isBlank()
+          && !sink.record(objects.parse(line, () -> file + " line " + lineNumber))) {
         return;
       }
-    }
-  }
-
-  private RawRecord parseLine(String line, Supplier<String> place) throws IOException {
-    if (line.length() > Limits.RECORD_CHARACTERS) {
-      return RawRecord.bad(place, JsonFlattener.TOO_LARGE);
-    }
-    try (JsonParser parser = JsonFlattener.JSON.createParser(line)) {
-      parser.nextToken();
-      RawRecord record = toRecord(parser, place);
-      return parser.nextToken() == null
-          ? record
-          : RawRecord.bad(place, "it has more than one JSON value; put each on its own line");
-    } catch (JsonProcessingException broken) {
-      return RawRecord.bad(place, describe(broken));
     }
   }
 
@@ -77,7 +54,7 @@ final class JsonRecords {
           token != null && token != JsonToken.END_ARRAY;
           token = parser.nextToken()) {
         long number = ++count;
-        if (!sink.record(toRecord(parser, () -> file + " record " + number))) {
+        if (!sink.record(objects.read(parser, () -> file + " record " + number))) {
           return;
         }
       }
@@ -96,21 +73,8 @@ final class JsonRecords {
               + " cannot be read"
               + line
               + ": "
-              + describe(broken)
+              + JsonObjects.describe(broken)
               + ". Mend it, or export it again if it was cut short.");
-    }
-  }
-
-  private RawRecord toRecord(JsonParser parser, Supplier<String> place) throws IOException {
-    try {
-      Map<String, Value> fields = JsonFlattener.read(parser);
-      List<String> names = List.copyOf(fields.keySet());
-      if (!names.equals(lastFields.names())) {
-        lastFields = new FieldNames(names);
-      }
-      return new RawRecord(place, lastFields, List.copyOf(fields.values()), null);
-    } catch (ValueException refused) {
-      return RawRecord.bad(place, refused.reason());
     }
   }
 
@@ -124,16 +88,5 @@ final class JsonRecords {
     } catch (JsonProcessingException brokenOrLong) {
       return false;
     }
-  }
-
-  private static String describe(JsonProcessingException broken) {
-    if (broken instanceof StreamConstraintsException) {
-      return "it is past the limit of 16 MB for a record, or nested deeper than the limit of 100";
-    }
-    String column =
-        broken.getLocation() == null ? "" : " at character " + broken.getLocation().getColumnNr();
-    return broken instanceof JsonEOFException
-        ? "the JSON stops before it is complete"
-        : "the JSON is broken" + column;
   }
 }

@@ -1,13 +1,37 @@
 package dev.composite.connectors.poll;
 
-import java.util.List;
+import dev.composite.config.plan.DatabaseOrigin;
+import dev.composite.config.plan.FileOrigin;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.value.Schema;
+import dev.composite.connectors.record.UnreadableSourceException;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.flink.metrics.Counter;
 
 /** Reads one source, each time that it is asked, on a thread of its own. */
 interface Poller extends AutoCloseable {
-  /** What a complete read has reached. Its records are in the spool. */
-  record Read(String cursor, List<String> fields) {}
+  /**
+   * What a complete read has reached. Its records are in the spool.
+   *
+   * @param whole whether they are all that the source has, and not only its changes
+   */
+  record Read(String cursor, Schema schema, boolean whole) {}
+
+  static Poller of(Plan plan, SourcePlan source, ReadOptions options, Counter recordsRead) {
+    if (source.origin() instanceof FileOrigin files) {
+      return files.isChangelog()
+          ? new ChangesFilePoller(plan, source, files, options, recordsRead)
+          : new WholeFilePoller(plan, source, files, recordsRead);
+    }
+    if (source.origin() instanceof DatabaseOrigin table) {
+      return table.isChangelog()
+          ? new ChangesTablePoller(plan, source, table, options, recordsRead)
+          : new WholeTablePoller(plan, source, table, recordsRead);
+    }
+    return new CompositePoller(plan, source, options, recordsRead);
+  }
 
   /**
    * Spools what has changed since a position. Throws {@link UnreadableSourceException} if that

@@ -36,6 +36,7 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
   private static final int RECORDS_A_TURN = 64;
 
   private final Plan plan;
+  private final List<SourcePlan> sources;
   private final ReadOptions options;
   private final SourceReaderContext context;
   private final List<String> everyKeyGroup = KeyGroups.oneKeyEach();
@@ -54,7 +55,8 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
     this.plan = plan;
     this.options = options;
     this.context = context;
-    inbox = new Inbox(plan.sources().size());
+    sources = PollingSource.sourcesOf(plan);
+    inbox = new Inbox(sources.size());
     positions = new ArrayList<>(Collections.nCopies(plan.sources().size(), Position.START));
     recordsApplied = context.metricGroup().counter(PollingSource.RECORDS_APPLIED);
   }
@@ -71,12 +73,8 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
         Path.of(ConfigurationUtils.parseTempDirectories(context.getConfiguration())[0]);
     Counter recordsRead =
         context.metricGroup().counter(PollingSource.RECORDS_READ, new ThreadSafeSimpleCounter());
-    for (SourcePlan source : plan.sources()) {
-      Supplier<Poller> poller =
-          () ->
-              source.origin().readsChanges()
-                  ? new ChangesFilePoller(plan, source, options, recordsRead)
-                  : new WholeFilePoller(plan, source, recordsRead);
+    for (SourcePlan source : sources) {
+      Supplier<Poller> poller = () -> Poller.of(plan, source, options, recordsRead);
       Thread thread =
           new Thread(
               new PollingThread(source, poller, positions.get(source.index()), spoolFolder, inbox),
@@ -93,7 +91,7 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
       continueApplying(applying, output);
       return InputStatus.MORE_AVAILABLE;
     }
-    if (options.boundedness() == Boundedness.BOUNDED && polled.size() == positions.size()) {
+    if (options.boundedness() == Boundedness.BOUNDED && polled.size() == sources.size()) {
       return InputStatus.END_OF_INPUT;
     }
     Outcome outcome = inbox.take();
@@ -150,8 +148,7 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
       applying = outcome;
       return;
     }
-    output.collect(
-        new SourceEvent.Report(source, position.loaded(), position.fields(), outcome.unreadable()));
+    output.collect(position.report(source, outcome.unreadable()));
     if (options.boundedness() != Boundedness.BOUNDED) {
       outcome.done().complete(position);
     }
@@ -161,21 +158,20 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
       throws IOException {
     int source = outcome.source();
     long number = positions.get(source).reads();
-    boolean whole = !plan.sources().get(source).origin().readsChanges();
+    Poller.Read read = requireNonNull(outcome.read());
     Spool spool = outcome.spool();
     if (spool != null && spool.remaining() > 0) {
       for (long left = Math.min(RECORDS_A_TURN, spool.remaining()); left > 0; left--) {
-        output.collect(spool.take(source, whole ? number : SourceEvent.Upsert.CHANGE));
+        output.collect(spool.take(source, read.whole() ? number : SourceEvent.Upsert.CHANGE));
         recordsApplied.inc();
       }
       return;
     }
-    if (whole) {
+    if (read.whole()) {
       everyKeyGroup.forEach(key -> output.collect(new SourceEvent.EndOfRead(source, key, number)));
     }
-    Poller.Read read = requireNonNull(outcome.read());
-    positions.set(source, new Position(read.cursor(), number, true, read.fields()));
-    output.collect(new SourceEvent.Report(source, true, read.fields(), ""));
+    positions.set(source, new Position(read.cursor(), number, true, read.schema()));
+    output.collect(positions.get(source).report(source, ""));
     outcome.discardSpool();
     awaitingCleanCut.put(outcome, 0L);
     applying = null;

@@ -1,6 +1,8 @@
 package dev.composite.connectors.poll;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.plan.TopicOrigin;
 import dev.composite.operators.flow.SourceEvent;
 import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -12,7 +14,9 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** One Flink source for all of a composite's files. It must run at parallelism 1. */
+/**
+ * One Flink source for all of a composite's sources but its topics. It must run at parallelism 1.
+ */
 public final class PollingSource implements Source<SourceEvent, Positions, Positions> {
   /** The counter of records that have been read and spooled. */
   public static final String RECORDS_READ = "numRecordsRead";
@@ -28,6 +32,12 @@ public final class PollingSource implements Source<SourceEvent, Positions, Posit
   public PollingSource(Plan plan, ReadOptions options) {
     this.plan = plan;
     this.options = options;
+  }
+
+  public static List<SourcePlan> sourcesOf(Plan plan) {
+    return plan.sources().stream()
+        .filter(source -> !(source.origin() instanceof TopicOrigin))
+        .toList();
   }
 
   @Override

@@ -45,7 +45,7 @@ final class PollingThread implements Runnable {
           inbox.deliver(outcome);
           position = outcome.done().get();
         }
-        Thread.sleep(source.origin().every().toMillis());
+        Thread.sleep(source.origin().reading().every().toMillis());
       }
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
@@ -57,6 +57,9 @@ final class PollingThread implements Runnable {
   private Outcome poll(Poller poller, int tries) throws InterruptedException, IOException {
     try {
       Poller.Read read = poller.poll(position, this::spool).orElse(null);
+      if (read == null) {
+        discardSpool();
+      }
       Outcome outcome = new Outcome(source.index(), read, spool, "", new CompletableFuture<>());
       spool = null;
       return outcome;

@@ -1,8 +1,9 @@
 package dev.composite.connectors.poll;
 
+import dev.composite.config.value.Schema;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
-import java.util.List;
+import dev.composite.operators.flow.SourceEvent;
 
 /**
  * How far one source has been applied.
@@ -11,22 +12,27 @@ import java.util.List;
  * @param reads the number of the last read that was begun
  * @param loaded whether that read was applied to its end
  */
-record Position(String cursor, long reads, boolean loaded, List<String> fields) {
-  static final Position START = new Position("", 0, false, List.of());
+record Position(String cursor, long reads, boolean loaded, Schema schema) {
+  static final Position START = new Position("", 0, false, Schema.NONE);
 
   Position beginningRead() {
-    return new Position(cursor, reads + 1, false, fields);
+    return new Position(cursor, reads + 1, false, schema);
+  }
+
+  SourceEvent.Report report(int source, String unreadable) {
+    return new SourceEvent.Report(
+        source, SourceEvent.Report.Part.WHOLE, loaded, schema, unreadable);
   }
 
   void write(Packer packer) {
     packer.writeText(cursor);
     packer.writeLong(reads);
     packer.writeBoolean(loaded);
-    packer.writeTexts(fields);
+    packer.writeSchema(schema);
   }
 
   static Position read(Unpacker unpacker) {
     return new Position(
-        unpacker.readText(), unpacker.readLong(), unpacker.readBoolean(), unpacker.readTexts());
+        unpacker.readText(), unpacker.readLong(), unpacker.readBoolean(), unpacker.readSchema());
   }
 }

@@ -36,6 +36,7 @@ public record Positions(List<Position> bySource) implements SourceSplit {
 
     @Override
     public Positions deserialize(int version, byte[] bytes) throws IOException {
+      CodecSerializer.checkFormat(version);
       Unpacker unpacker = Packed.readFrom(new DataInputDeserializer(bytes)).unpack();
       return new Positions(unpacker.readList(() -> Position.read(unpacker)));
     }

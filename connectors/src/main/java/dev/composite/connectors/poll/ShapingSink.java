@@ -1,48 +1,51 @@
 package dev.composite.connectors.poll;
 
-import dev.composite.config.plan.FileOrigin;
 import dev.composite.config.value.FieldNames;
-import dev.composite.connectors.file.RecordSink;
+import dev.composite.config.value.FieldType;
 import dev.composite.connectors.record.RawRecord;
 import dev.composite.connectors.record.RecordShaper;
+import dev.composite.connectors.record.RecordSink;
 import dev.composite.connectors.record.ShapedRecord;
-import dev.composite.connectors.record.UnreadableSourceException;
+import dev.composite.operators.flow.SourceContent;
+import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.apache.flink.metrics.Counter;
 
-/** Shapes a file's records, and hands each on with its raw form. */
+/** Shapes a read's records, and hands each on with its raw form. */
 final class ShapingSink implements RecordSink {
   private final RecordShaper shaper;
-  private final FileOrigin origin;
   private final Counter recordsRead;
   private final BiConsumer<RawRecord, ShapedRecord> receiver;
 
   ShapingSink(
-      RecordShaper shaper,
-      FileOrigin origin,
-      Counter recordsRead,
-      BiConsumer<RawRecord, ShapedRecord> receiver) {
+      RecordShaper shaper, Counter recordsRead, BiConsumer<RawRecord, ShapedRecord> receiver) {
     this.shaper = shaper;
-    this.origin = origin;
     this.recordsRead = recordsRead;
     this.receiver = receiver;
   }
 
+  /** For a whole read, in which a record that is left out is just not there. */
+  static ShapingSink spooling(RecordShaper shaper, Counter recordsRead, Supplier<Spool> spool) {
+    return new ShapingSink(
+        shaper,
+        recordsRead,
+        (raw, shaped) -> {
+          if (!shaped.content().equals(SourceContent.NOTHING)) {
+            spool.get().add(shaped.key(), shaped.content());
+          }
+        });
+  }
+
   @Override
-  public void header(String file, FieldNames fields) {
-    shaper.seeHeader(file, fields);
+  public void header(String source, FieldNames fields, Map<String, FieldType> types) {
+    shaper.seeHeader(source, fields, types);
   }
 
   @Override
   public boolean record(RawRecord record) {
     ShapedRecord shaped = shaper.shape(record);
-    if (origin.failsOnBadRecord() && shaped.badRecord().isPresent()) {
-      throw new UnreadableSourceException(
-          record.place().get()
-              + " cannot be read: "
-              + shaped.badRecord().get().detail()
-              + ". Mend it, or remove `onBadRecord: fail` to leave such records out.");
-    }
+    shaper.refuseIfBad(shaped.content());
     receiver.accept(record, shaped);
     recordsRead.inc();
     return true;

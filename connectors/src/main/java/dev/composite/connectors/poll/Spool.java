@@ -1,5 +1,6 @@
 package dev.composite.connectors.poll;
 
+import dev.composite.config.value.Keys;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
@@ -16,6 +17,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,7 @@ final class Spool implements Closeable {
 
   private final FileChannel file;
   private final DataOutputStream output;
+  private final MessageDigest digest = Keys.newSha256();
   private @Nullable DataInputStream input;
   private long remaining;
 
@@ -44,7 +49,8 @@ final class Spool implements Closeable {
     }
     output =
         new DataOutputStream(
-            new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
+            new BufferedOutputStream(
+                new DigestOutputStream(Channels.newOutputStream(file), digest), BUFFER_BYTES));
   }
 
   void add(String key, SourceContent content) {
@@ -57,6 +63,16 @@ final class Spool implements Closeable {
       throw noRoom(failure);
     }
     remaining++;
+  }
+
+  /** The SHA-256 of the records. It is asked for once, after the last has been added. */
+  String fingerprint() {
+    try {
+      output.flush();
+    } catch (IOException failure) {
+      throw noRoom(failure);
+    }
+    return HexFormat.of().formatHex(digest.digest());
   }
 
   long remaining() {

@@ -1,14 +1,14 @@
 package dev.composite.connectors.poll;
 
+import dev.composite.config.plan.FileOrigin;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Keys;
 import dev.composite.connectors.file.FileListing;
 import dev.composite.connectors.file.FileRecords;
-import dev.composite.connectors.file.RecordSink;
 import dev.composite.connectors.file.SourceFile;
 import dev.composite.connectors.record.RecordShaper;
-import dev.composite.operators.flow.SourceContent;
+import dev.composite.connectors.record.RecordSink;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -18,16 +18,18 @@ import org.apache.flink.metrics.Counter;
 final class WholeFilePoller implements Poller {
   private final Plan plan;
   private final SourcePlan source;
+  private final FileOrigin origin;
   private final Counter recordsRead;
   private final FileListing listing;
   private final FileFingerprints fingerprints = new FileFingerprints();
   private final Refusals refusals = new Refusals();
 
-  WholeFilePoller(Plan plan, SourcePlan source, Counter recordsRead) {
+  WholeFilePoller(Plan plan, SourcePlan source, FileOrigin origin, Counter recordsRead) {
+    this.origin = origin;
     this.plan = plan;
     this.source = source;
     this.recordsRead = recordsRead;
-    this.listing = new FileListing(source.origin());
+    this.listing = new FileListing(origin);
   }
 
   @Override
@@ -41,19 +43,9 @@ final class WholeFilePoller implements Poller {
       return Optional.empty();
     }
     RecordShaper shaper = new RecordShaper(plan, source);
-    RecordSink sink =
-        new ShapingSink(
-            shaper,
-            source.origin(),
-            recordsRead,
-            (raw, shaped) -> {
-              if (!shaped.content().equals(SourceContent.NOTHING)) {
-                spool.get().add(shaped.key(), shaped.content());
-              }
-            });
-    refusals.attempt(
-        files, () -> files.forEach(file -> FileRecords.read(file, source.origin(), sink)));
+    RecordSink sink = ShapingSink.spooling(shaper, recordsRead, spool);
+    refusals.attempt(files, () -> files.forEach(file -> FileRecords.read(file, origin, sink)));
     listing.checkUnchanged(files);
-    return Optional.of(new Read(cursor, shaper.fieldsSeen()));
+    return Optional.of(new Read(cursor, shaper.schema(), true));
   }
 }

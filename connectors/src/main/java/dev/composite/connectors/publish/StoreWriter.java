@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Commits each released window to the store, once every subtask of the gate has sent its part, and
- * emits the table's version after each commit. It runs at parallelism 1, as SQLite has one writer.
+ * emits the table's version after each, even one that changed nothing, for the targets to go on
+ * from. It runs at parallelism 1, as SQLite has one writer.
  */
 public final class StoreWriter extends AbstractStreamOperator<Long>
     implements OneInputStreamOperator<Release, Long> {
@@ -56,7 +57,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
 
   @Override
   public void processElement(StreamRecord<Release> record) {
-    stopIfFenced(
+    Fencing.stopIfFenced(
         () -> {
           if (record.getValue() instanceof Release.Batch batch) {
             batch.forEach(update -> put(batch.cut(), update));
@@ -69,7 +70,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
   /** The gate has forgotten what it sent before this barrier, so the store must have it. */
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
-    stopIfFenced(publisher::stage);
+    Fencing.stopIfFenced(publisher::stage);
   }
 
   @Override
@@ -101,17 +102,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
             verdict.findings().releases(),
             verdict.state(),
             !verdict.replayed());
-    if (publisher.commit(window)) {
-      output.collect(new StreamRecord<>(publisher.version()));
-    }
-  }
-
-  /** A restart would fence off the newer job in turn. */
-  private static void stopIfFenced(Runnable work) {
-    try {
-      work.run();
-    } catch (FencedException fenced) {
-      throw new SuppressRestartsException(fenced);
-    }
+    publisher.commit(window);
+    output.collect(new StreamRecord<>(publisher.version()));
   }
 }

@@ -13,9 +13,20 @@ import org.jspecify.annotations.Nullable;
  */
 public record RawRecord(
     Supplier<String> place, FieldNames fields, List<Value> values, @Nullable String problem) {
+  /** The problem of a JSON null, which a changelog takes for a tombstone. */
+  public static final String NULL = "it is null, not a JSON object";
+
   private static final FieldNames NO_FIELDS = new FieldNames(List.of());
 
   public static RawRecord bad(Supplier<String> place, String problem) {
     return new RawRecord(place, NO_FIELDS, List.of(), problem);
+  }
+
+  /** Empty if the record has no such field. */
+  public Value value(String field) {
+    int position = fields.find(field);
+    return position == FieldNames.ABSENT || position >= values.size()
+        ? Value.EMPTY
+        : values.get(position);
   }
 }

@@ -2,14 +2,18 @@ package dev.composite.connectors.record;
 
 import dev.composite.config.formula.Formula;
 import dev.composite.config.plan.Calculation;
+import dev.composite.config.plan.FileOrigin;
+import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Shaping;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Limits;
+import dev.composite.config.value.Schema;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
@@ -35,11 +39,18 @@ import org.jspecify.annotations.Nullable;
  * with a record becomes a finding; nothing in a record makes it throw.
  */
 public final class RecordShaper {
+  private static final String ENCODING_ADVICE =
+      "; if Debezium has encoded it, set the connector's `value.converter.schemas.enable=true`, or"
+          + " `decimal.handling.mode=string` and `time.precision.mode=isostring`";
+
   private final Plan plan;
   private final SourcePlan source;
   private final Shaping shaping;
   private final Set<String> fieldsSeen = new LinkedHashSet<>();
+  private final Map<String, FieldType> typesDeclared = new HashMap<>();
+  private long declarations;
   private @Nullable FieldBinding lastBinding;
+  private @Nullable FieldBinding lastKeyBinding;
 
   public RecordShaper(Plan plan, SourcePlan source) {
     this.plan = plan;
@@ -48,20 +59,53 @@ public final class RecordShaper {
   }
 
   /** The fields of all headers and records so far, after renaming and computing. */
-  public List<String> fieldsSeen() {
-    return List.copyOf(fieldsSeen);
+  public Schema schema() {
+    return new Schema(List.copyOf(fieldsSeen), Map.copyOf(typesDeclared));
+  }
+
+  /** Rises whenever {@link #schema} may have changed. */
+  public long schemaChanges() {
+    return fieldsSeen.size() + declarations;
+  }
+
+  /** Takes note of the fields of a record that is shaped elsewhere. */
+  public void see(FieldNames fields) {
+    bind(fields);
   }
 
   /**
-   * Takes note of a file's header. Without a key field, every record would be bad and every row
-   * removed.
+   * Takes note of the types that the source gives its fields. The definition's own go before them.
    */
-  public void seeHeader(String file, FieldNames header) {
+  public void declare(FieldNames fields, Map<String, FieldType> types) {
+    FieldBinding binding = bind(fields);
+    declarations++;
+    for (int position = 0; position < fields.names().size(); position++) {
+      FieldType type = types.get(fields.names().get(position));
+      if (type != null) {
+        typesDeclared.put(binding.names().get(position), type);
+      }
+    }
+    shaping.types().keySet().stream()
+        .map(binding::position)
+        .filter(position -> position != FieldNames.ABSENT)
+        .forEach(position -> typesDeclared.remove(binding.names().get(position)));
+    shaping
+        .computed()
+        .keySet()
+        .forEach(
+            field -> typesDeclared.remove(binding.names().get(binding.computedPosition(field))));
+  }
+
+  /**
+   * Takes note of a header. Without a key field, every record would be bad and every row removed.
+   */
+  public void seeHeader(String file, FieldNames header, Map<String, FieldType> types) {
+    declare(header, types);
     FieldBinding binding = bind(header);
     for (String field : shaping.key()) {
       if (binding.position(field) == FieldNames.ABSENT) {
         String advice =
-            header.names().size() == 1
+            header.names().size() == 1 && source.origin() instanceof FileOrigin
                 ? " If another character separates its cells, set `delimiter`."
                 : "";
         throw new UnreadableSourceException(
@@ -77,47 +121,94 @@ public final class RecordShaper {
   }
 
   public ShapedRecord shape(RawRecord record) {
+    return shape(record, "");
+  }
+
+  /** The identity is a key, which serves if the source has no {@code key} fields. */
+  public ShapedRecord shape(RawRecord record, String identity) {
     String problem = record.problem();
     if (problem != null) {
       return bad(record, problem);
     }
     FieldBinding binding = bind(record.fields());
+    Map<String, String> failures = new LinkedHashMap<>();
+    Value[] values = prepare(record, binding, failures);
+    Optional<String> unconverted = convert(binding, values);
+    if (unconverted.isPresent()) {
+      return bad(record, unconverted.get());
+    }
+    compute(binding, values, failures);
+    boolean counts = counts(binding, values, failures);
+    List<Value> key = shaping.key().stream().map(field -> binding.read(field, values)).toList();
+    String ownKey = key.isEmpty() ? identity : Keys.of(key);
+    if (!counts) {
+      return leftOut(record, key.contains(Value.EMPTY) ? "" : ownKey, failures.get("where"));
+    }
+    int emptyPart = key.indexOf(Value.EMPTY);
+    if (emptyPart >= 0) {
+      return bad(record, "its key field `" + shaping.key().get(emptyPart) + "` is empty");
+    }
+    return row(record, binding, values, ownKey, failures);
+  }
+
+  /** The key of a record that may have nothing else, or be bad in its other fields. */
+  public Optional<String> keyOf(RawRecord record) {
+    if (lastKeyBinding == null || !lastKeyBinding.isFor(record.fields())) {
+      lastKeyBinding = new FieldBinding(record.fields(), shaping);
+    }
+    FieldBinding binding = lastKeyBinding;
+    Value[] values = prepare(record, binding, new HashMap<>());
+    convert(binding, values);
+    compute(binding, values, new HashMap<>());
+    List<Value> key = shaping.key().stream().map(field -> binding.read(field, values)).toList();
+    return key.isEmpty() || key.contains(Value.EMPTY)
+        ? Optional.empty()
+        : Optional.of(Keys.of(key));
+  }
+
+  /**
+   * Refuses the whole read, if this is a bad record and the source has {@code onBadRecord: fail}.
+   */
+  public void refuseIfBad(SourceContent content) {
+    for (Finding finding : content.findings()) {
+      if (finding.code() == ActivityCode.BAD_RECORD
+          && source.origin().reading().failsOnBadRecord()) {
+        throw new UnreadableSourceException(
+            Keys.label(finding.subject())
+                + " cannot be read: "
+                + finding.detail()
+                + ". Mend it, or remove `onBadRecord: fail` to leave such records out.");
+      }
+    }
+  }
+
+  private Value[] prepare(RawRecord record, FieldBinding binding, Map<String, String> failures) {
+    Origin.Reading reading = source.origin().reading();
     Value[] values = new Value[binding.names().size()];
     for (int position = 0; position < values.length; position++) {
       values[position] =
           position < record.values().size()
               ? withoutEmptyText(record.values().get(position))
               : Value.EMPTY;
+      if (reading.debezium() && values[position].equals(Unavailable.VALUE)) {
+        failures.put(binding.names().get(position), Unavailable.CAUSE);
+        values[position] = Value.EMPTY;
+      }
     }
-    if (source.origin().decimalComma()) {
+    if (reading.decimalComma()) {
       readDecimalCommas(binding, values);
     }
-    Optional<String> unconverted = convert(binding, values);
-    if (unconverted.isPresent()) {
-      return bad(record, unconverted.get());
-    }
-    Map<String, String> failures = new LinkedHashMap<>();
-    compute(binding, values, failures);
-    boolean counts = counts(binding, values, failures);
-    List<Value> key = shaping.key().stream().map(field -> binding.read(field, values)).toList();
-    if (!counts) {
-      return leftOut(record, key, failures.get("where"));
-    }
-    int emptyPart = key.indexOf(Value.EMPTY);
-    if (emptyPart >= 0) {
-      return bad(record, "its key field `" + shaping.key().get(emptyPart) + "` is empty");
-    }
-    return row(record, binding, values, key, failures);
+    return values;
   }
 
   private ShapedRecord row(
       RawRecord record,
       FieldBinding binding,
       Value[] values,
-      List<Value> key,
+      String key,
       Map<String, String> failures) {
     String hash = source.isKeyed() && !plan.dedupsByContent() ? "" : contentHash(binding, values);
-    String rowKey = Keys.of(source.isKeyed() ? key : List.of(Value.of(hash)));
+    String rowKey = source.isKeyed() ? key : Keys.of(List.of(Value.of(hash)));
     Supplier<String> subject =
         () -> source.isKeyed() ? rowKey : Finding.subject(record.place().get());
     List<Value> narrowed = narrow(binding, values);
@@ -132,7 +223,7 @@ public final class RecordShaper {
    * A change that no longer passes the filter removes its row. In a whole read, it is just not
    * there.
    */
-  private ShapedRecord leftOut(RawRecord record, List<Value> key, @Nullable String failure) {
+  private ShapedRecord leftOut(RawRecord record, String key, @Nullable String failure) {
     SourceContent content =
         failure == null
             ? SourceContent.NOTHING
@@ -140,9 +231,9 @@ public final class RecordShaper {
                 null,
                 "",
                 List.of(expressionError("where", Finding.subject(record.place().get()), failure)));
-    boolean removes = source.origin().readsChanges() && !key.contains(Value.EMPTY);
+    boolean removes = source.origin().isChangelog() && !key.isEmpty();
     return removes
-        ? new ShapedRecord(Keys.of(key), true, content)
+        ? new ShapedRecord(key, true, content)
         : ShapedRecord.atPlace(record.place().get(), content);
   }
 
@@ -180,7 +271,7 @@ public final class RecordShaper {
     shaping.key().forEach(field -> numeric.put(binding.position(field), false));
     shaping
         .types()
-        .forEach((field, type) -> numeric.put(binding.position(field), type.isNumeric()));
+        .forEach((field, type) -> numeric.put(binding.position(field), type.kind().isNumeric()));
     for (int position = 0; position < values.length; position++) {
       if (values[position] instanceof Value.Text text && numeric.getOrDefault(position, true)) {
         values[position] = Value.of(DecimalCommas.toPoint(text.text()));
@@ -188,17 +279,23 @@ public final class RecordShaper {
     }
   }
 
+  /** Returns the first failure. A field that fails is left empty. */
   private Optional<String> convert(FieldBinding binding, Value[] values) {
+    Optional<String> first = Optional.empty();
     for (Map.Entry<String, ValueType> declared : shaping.types().entrySet()) {
       int position = binding.position(declared.getKey());
       if (position != FieldNames.ABSENT) {
         values[position] = Calculation.convert(values[position], declared.getValue(), plan.zone());
         if (values[position] instanceof Value.Failure failure) {
-          return Optional.of("in `" + declared.getKey() + "`, " + failure.cause());
+          values[position] = Value.EMPTY;
+          String advice = source.origin().reading().debezium() ? ENCODING_ADVICE : "";
+          first =
+              first.or(
+                  () -> Optional.of("in `" + declared.getKey() + "`, " + failure.cause() + advice));
         }
       }
     }
-    return Optional.empty();
+    return first;
   }
 
   private void compute(FieldBinding binding, Value[] values, Map<String, String> failures) {

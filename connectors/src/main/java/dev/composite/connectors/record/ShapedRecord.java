@@ -1,12 +1,9 @@
 package dev.composite.connectors.record;
 
-import dev.composite.config.table.ActivityCode;
-import dev.composite.config.table.Finding;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
 import dev.composite.operators.flow.SourceContent;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A record after its source's properties have been applied.
@@ -16,14 +13,12 @@ import java.util.Optional;
  */
 public record ShapedRecord(String key, boolean hasOwnKey, SourceContent content) {
 
-  /** No row has such a key: a row's key has no empty part. */
   static ShapedRecord atPlace(String place, SourceContent content) {
-    return new ShapedRecord(Keys.of(List.of(Value.EMPTY, Value.of(place))), false, content);
+    return new ShapedRecord(keyOfPlace(place), false, content);
   }
 
-  public Optional<Finding> badRecord() {
-    return content.findings().stream()
-        .filter(finding -> finding.code() == ActivityCode.BAD_RECORD)
-        .findFirst();
+  /** No row has such a key: a row's key has no empty part. */
+  public static String keyOfPlace(String place) {
+    return Keys.of(List.of(Value.EMPTY, Value.of(place)));
   }
 }

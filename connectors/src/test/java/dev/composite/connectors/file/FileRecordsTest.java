@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.config.plan.FileOrigin;
 import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.connectors.record.RawRecord;
+import dev.composite.connectors.record.RecordSink;
 import dev.composite.connectors.record.UnreadableSourceException;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -184,7 +186,7 @@ class FileRecordsTest {
         origin(name, properties),
         new RecordSink() {
           @Override
-          public void header(String file, FieldNames fields) {}
+          public void header(String file, FieldNames fields, Map<String, FieldType> types) {}
 
           @Override
           public boolean record(RawRecord record) {
@@ -214,6 +216,7 @@ class FileRecordsTest {
                 + "'"
                 + properties
                 + "}]");
-    return Workspace.load(definition).selected().get(0).plan().sources().get(0).origin();
+    return (FileOrigin)
+        Workspace.load(definition).selected().get(0).plan().sources().get(0).origin();
   }
 }

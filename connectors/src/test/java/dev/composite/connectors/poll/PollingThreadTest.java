@@ -3,12 +3,12 @@ package dev.composite.connectors.poll;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.value.Schema;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.connectors.record.UnreadableSourceException;
 import dev.composite.operators.flow.SourceContent;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,7 +34,7 @@ class PollingThreadTest {
           if (polls.incrementAndGet() <= changingReads) {
             throw UnreadableSourceException.changing("changing");
           }
-          return Optional.of(new Poller.Read("cursor", List.of()));
+          return Optional.of(new Poller.Read("cursor", Schema.NONE, true));
         };
     Inbox inbox = new Inbox(1);
     Thread thread =

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Flink's serializer for any type that has a {@link Codec}. */
 public final class CodecSerializer<T> extends TypeSerializer<T> {
   /** Raise this with any change to what state holds, and migrate the older layouts. */
-  public static final int STATE_FORMAT = 1;
+  public static final int STATE_FORMAT = 2;
 
   private static final long serialVersionUID = 1;
 
@@ -22,6 +22,19 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
 
   CodecSerializer(Codec<T> codec) {
     this.codec = codec;
+  }
+
+  /** Refuses state that this version cannot read. */
+  public static void checkFormat(int format) throws IOException {
+    if (format != STATE_FORMAT) {
+      throw new IOException(
+          "This state has format "
+              + format
+              + ", and this version of Composite Tables reads format "
+              + STATE_FORMAT
+              + ". Use the version that wrote it, or rebuild without it. The published rows are not"
+              + " at risk.");
+    }
   }
 
   @Override
@@ -113,13 +126,7 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
     @Override
     public void readSnapshot(int version, DataInputView input, ClassLoader loader)
         throws IOException {
-      if (version > STATE_FORMAT) {
-        throw new IOException(
-            "This state has format "
-                + version
-                + ", from a newer version of Composite Tables. Upgrade, or"
-                + " rebuild without it. The published rows are not at risk.");
-      }
+      checkFormat(version);
       Class<Codec<T>> type = InstantiationUtil.resolveClassByName(input, loader);
       codec = InstantiationUtil.instantiate(type);
     }

@@ -2,6 +2,7 @@ package dev.composite.operators.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.composite.config.value.Schema;
 import dev.composite.config.value.Value;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -50,6 +51,18 @@ public final class Packer {
   public void writeTexts(List<String> texts) {
     writeLong(texts.size());
     texts.forEach(this::writeText);
+  }
+
+  public void writeSchema(Schema schema) {
+    writeTexts(schema.names());
+    writeLong(schema.types().size());
+    schema
+        .types()
+        .forEach(
+            (field, type) -> {
+              writeText(field);
+              writeText(type.name());
+            });
   }
 
   public void writePacked(Packed packed) {

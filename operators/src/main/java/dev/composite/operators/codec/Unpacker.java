@@ -2,6 +2,8 @@ package dev.composite.operators.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Schema;
 import dev.composite.config.value.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -9,7 +11,9 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +69,15 @@ public final class Unpacker {
 
   public List<String> readTexts() {
     return readList(this::readText);
+  }
+
+  public Schema readSchema() {
+    List<String> names = readTexts();
+    Map<String, FieldType> types = new HashMap<>();
+    for (int left = readInt(); left > 0; left--) {
+      types.put(readText(), FieldType.valueOf(readText()));
+    }
+    return new Schema(names, types);
   }
 
   public Packed readPacked() {

@@ -1,10 +1,10 @@
 package dev.composite.operators.flow;
 
+import dev.composite.config.value.Schema;
 import dev.composite.operators.codec.Codec;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
-import java.util.List;
 
 /** What a connector tells the dataflow about one source. */
 public sealed interface SourceEvent {
@@ -31,13 +31,18 @@ public sealed interface SourceEvent {
   /**
    * How the source stands from here on, for the monitor.
    *
+   * @param part which of the source's readers reports, and out of how many
    * @param loaded false until the initial load is in, and while a read is half applied
    * @param unreadable why the latest attempt to read failed, or nothing
    */
-  record Report(int source, boolean loaded, List<String> fields, String unreadable)
+  record Report(int source, Part part, boolean loaded, Schema schema, String unreadable)
       implements SourceEvent {
+    public record Part(int index, int count) {
+      public static final Part WHOLE = new Part(0, 1);
+    }
+
     public static Report loading(int source) {
-      return new Report(source, false, List.of(), "");
+      return new Report(source, Part.WHOLE, false, Schema.NONE, "");
     }
   }
 
@@ -65,8 +70,10 @@ public sealed interface SourceEvent {
         packer.writeLong(end.read());
       } else if (event instanceof Report report) {
         packer.writeByte(REPORT);
+        packer.writeLong(report.part().index());
+        packer.writeLong(report.part().count());
         packer.writeBoolean(report.loaded());
-        packer.writeTexts(report.fields());
+        packer.writeSchema(report.schema());
         packer.writeText(report.unreadable());
       }
     }
@@ -80,7 +87,12 @@ public sealed interface SourceEvent {
             new Upsert(source, unpacker.readText(), unpacker.readLong(), unpacker.readPacked());
         case END_OF_READ -> new EndOfRead(source, unpacker.readText(), unpacker.readLong());
         case REPORT ->
-            new Report(source, unpacker.readBoolean(), unpacker.readTexts(), unpacker.readText());
+            new Report(
+                source,
+                new Report.Part(unpacker.readInt(), unpacker.readInt()),
+                unpacker.readBoolean(),
+                unpacker.readSchema(),
+                unpacker.readText());
         default -> throw new IllegalStateException("No source event has the tag " + tag);
       };
     }

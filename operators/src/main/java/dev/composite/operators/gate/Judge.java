@@ -8,6 +8,7 @@ import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableState;
+import dev.composite.config.value.Schema;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
@@ -28,34 +29,36 @@ import org.jspecify.annotations.Nullable;
 final class Judge {
 
   private final Plan plan;
-  private final List<SourceEvent.Report> reports = new ArrayList<>();
+  private final List<SourceStanding> sources;
   private final Map<Update.Lane, Verdict> lastReleases = new EnumMap<>(Update.Lane.class);
   private @Nullable Verdict latest;
 
   Judge(Plan plan) {
     this.plan = plan;
-    plan.sources().forEach(source -> reports.add(SourceEvent.Report.loading(source.index())));
+    sources = plan.sources().stream().map(source -> new SourceStanding()).toList();
   }
 
   void hear(SourceEvent.Report report) {
-    reports.set(report.source(), report);
+    sources.get(report.source()).hear(report);
   }
 
   /** Rules on a cut. The verdict counts only once it is confirmed. */
   void rule(long cut) {
     List<Finding> findings = new ArrayList<>();
-    for (SourceEvent.Report report : reports) {
-      if (!report.unreadable().isEmpty()) {
-        SourcePlan source = plan.sources().get(report.source());
-        findings.add(
-            Finding.ofSource(
-                ActivityCode.SOURCE_UNREADABLE,
-                source.alias(),
-                Finding.subject(source.origin().location()),
-                report.unreadable()));
-      }
+    for (SourcePlan source : plan.sources()) {
+      sources
+          .get(source.index())
+          .unreadable()
+          .ifPresent(
+              reason ->
+                  findings.add(
+                      Finding.ofSource(
+                          ActivityCode.SOURCE_UNREADABLE,
+                          source.alias(),
+                          Finding.subject(source.origin().location()),
+                          reason)));
     }
-    if (!reports.stream().allMatch(SourceEvent.Report::loaded)) {
+    if (!sources.stream().allMatch(SourceStanding::isLoaded)) {
       TableState state =
           new TableState(
               findings.isEmpty() ? Status.BUILDING : Status.FAILED,
@@ -65,8 +68,8 @@ final class Judge {
       latest = new Verdict(cut, hold(Update.Lane.ROWS), hold(Update.Lane.FINDINGS), state);
       return;
     }
-    List<List<String>> fields = reports.stream().map(SourceEvent.Report::fields).toList();
-    UnionSchema schema = new UnionSchema(plan, fields);
+    List<Schema> fields = sources.stream().map(SourceStanding::schema).toList();
+    UnionSchema schema = new UnionSchema(plan, fields.stream().map(Schema::names).toList());
     findings.addAll(schema.findings());
     boolean mismatch =
         findings.stream().anyMatch(finding -> finding.code() == ActivityCode.SCHEMA_MISMATCH);

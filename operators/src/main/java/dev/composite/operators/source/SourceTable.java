@@ -91,7 +91,9 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
     for (SourceEvent.Upsert upsert : upserts) {
       after = after.after(upsert, source.isKeyed());
     }
-    confirmed += after.confirmedBy(after.read()) - before.confirmedBy(after.read());
+    if (after.read() != SourceEvent.Upsert.CHANGE) {
+      confirmed += after.confirmedBy(after.read()) - before.confirmedBy(after.read());
+    }
     held += after.copies() - before.copies();
     replace(key, before, after);
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
+import dev.composite.config.value.Schema;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.flow.SourceEvent;
@@ -103,7 +104,9 @@ class JudgeTest {
   }
 
   private void load(int source, String... fields) {
-    judge.hear(new SourceEvent.Report(source, true, List.of(fields), ""));
+    judge.hear(
+        new SourceEvent.Report(
+            source, SourceEvent.Report.Part.WHOLE, true, Schema.untyped(List.of(fields)), ""));
   }
 
   private Verdict complete(long cut) {

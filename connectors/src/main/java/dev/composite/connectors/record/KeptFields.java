@@ -1,29 +1,27 @@
-package dev.composite.connectors.poll;
+package dev.composite.connectors.record;
 
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
-import dev.composite.connectors.record.RawRecord;
-import dev.composite.store.KeptRecords;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** A record's fields as the store keeps them: a JSON array of each name and then its value. */
-final class KeptFields {
+/** A record's fields as they are kept: a JSON array of each name and then its value. */
+public final class KeptFields {
   private FieldNames lastFields = new FieldNames(List.of());
 
-  static KeptRecords.Kept keep(String key, RawRecord record) {
+  public static String write(RawRecord record) {
     List<Value> pairs = new ArrayList<>();
     for (int position = 0; position < record.fields().names().size(); position++) {
       pairs.add(Value.of(record.fields().names().get(position)));
       pairs.add(position < record.values().size() ? record.values().get(position) : Value.EMPTY);
     }
-    String fields = record.problem() == null ? ValueJson.array(pairs) : null;
-    return new KeptRecords.Kept(key, record.place().get(), fields, record.problem(), false);
+    return ValueJson.array(pairs);
   }
 
-  RawRecord restore(KeptRecords.Kept record) {
-    List<Value> pairs = record.fields() == null ? List.of() : ValueJson.parseArray(record.fields());
+  public RawRecord read(String fields, Supplier<String> place) {
+    List<Value> pairs = ValueJson.parseArray(fields);
     List<String> names = new ArrayList<>();
     List<Value> values = new ArrayList<>();
     for (int position = 0; position < pairs.size(); position += 2) {
@@ -33,6 +31,6 @@ final class KeptFields {
     if (!names.equals(lastFields.names())) {
       lastFields = new FieldNames(names);
     }
-    return new RawRecord(record::place, lastFields, values, record.problem());
+    return new RawRecord(place, lastFields, values, null);
   }
 }

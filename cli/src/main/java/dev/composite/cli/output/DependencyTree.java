@@ -1,0 +1,38 @@
+package dev.composite.cli.output;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The composites that one reads, or that read it, and so on outwards. */
+record DependencyTree(String id, List<DependencyTree> branches) {
+
+  /** A cycle, which a broken workspace may have, is followed until it repeats. */
+  static List<DependencyTree> from(String id, Function<String, List<String>> neighbours) {
+    return grow(List.of(id), neighbours);
+  }
+
+  private static List<DependencyTree> grow(
+      List<String> path, Function<String, List<String>> neighbours) {
+    return neighbours.apply(path.get(path.size() - 1)).stream()
+        .map(
+            next ->
+                new DependencyTree(
+                    next,
+                    path.contains(next)
+                        ? List.of()
+                        : grow(Stream.concat(path.stream(), Stream.of(next)).toList(), neighbours)))
+        .toList();
+  }
+
+  Stream<String> lines() {
+    return Stream.concat(
+        Stream.of(id), branches.stream().flatMap(DependencyTree::lines).map(line -> "  " + line));
+  }
+
+  void addTo(ArrayNode list, String direction) {
+    ArrayNode further = list.addObject().put("id", id).putArray(direction);
+    branches.forEach(branch -> branch.addTo(further, direction));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.composite.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.cli.output.Terminal;
+import dev.composite.cli.process.StopSignal;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** {@code composite run} on a thread of this process. */
+final class BackgroundRun implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  private final ByteArrayOutputStream output = new ByteArrayOutputStream();
+  private final StopSignal stop = StopSignal.manual();
+  private final CompletableFuture<Integer> status = new CompletableFuture<>();
+
+  BackgroundRun(List<String> arguments) {
+    Terminal terminal = new Terminal(output, false, output, false);
+    new Thread(
+            () -> status.complete(Main.execute(terminal, stop, arguments.toArray(String[]::new))),
+            "composite run")
+        .start();
+  }
+
+  String output() {
+    return output.toString(UTF_8);
+  }
+
+  <T> void await(Supplier<T> actual, T expected) throws InterruptedException {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    for (T seen = actual.get(); !seen.equals(expected); seen = actual.get()) {
+      if (stop.await(Duration.ofMillis(50)) || status.isDone() || Instant.now().isAfter(deadline)) {
+        assertThat(seen).as(output()).isEqualTo(expected);
+      }
+    }
+  }
+
+  /** No input may make the job restart. */
+  @Override
+  public void close() {
+    stop.raise();
+    assertThat(status.join()).as(output()).isZero();
+    assertThat(output()).doesNotContain("restarting", "cannot resume");
+  }
+}

@@ -1,0 +1,37 @@
+package dev.composite.config.value;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source's fields.
+ *
+ * @param types of the fields whose type is declared, by the definition or by the source
+ */
+public record Schema(List<String> names, Map<String, FieldType> types) {
+  public static final Schema NONE = untyped(List.of());
+
+  public static Schema untyped(List<String> names) {
+    return new Schema(names, Map.of());
+  }
+
+  public @Nullable FieldType typeOf(String field) {
+    FieldType exact = types.get(field);
+    if (exact != null || types.isEmpty()) {
+      return exact;
+    }
+    int position = new FieldNames(names).find(field);
+    return position == FieldNames.ABSENT ? null : types.get(names.get(position));
+  }
+
+  /** These fields, and then the other's new ones. Where both give a type, the other's stands. */
+  public Schema with(Schema other) {
+    Map<String, FieldType> both = new HashMap<>(types);
+    both.putAll(other.types);
+    return new Schema(
+        Stream.concat(names.stream(), other.names.stream()).distinct().toList(), both);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.composite.config.workspace;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.config.definition.Problem;
+import dev.composite.config.definition.ProblemCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a definition says about connections, targets and other composites. */
+class ConnectionUseTest {
+  private static final String CONNECTIONS =
+      """
+      app: {jdbc: 'jdbc:sqlite:app.db'}
+      erp: {jdbc: '${ERP}', role: source}
+      bus: {kafka: 'localhost:9092'}
+      """;
+
+  @TempDir private Path folder;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          table: t                                         |                                          | MISSING_PROPERTY
+          connection: bus, table: t                        |                                          | WRONG_CONNECTION
+          connection: erp, table: t, read: changes         |                                          | MISSING_PROPERTY
+          connection: erp, table: t, query: q              |                                          | CONFLICTING_PROPERTIES
+          connection: bus, topic: a b                      |                                          | INVALID_VALUE
+          connection: bus, topic: t, format: csv           |                                          | INVALID_VALUE
+          connection: bus, topic: t                        | {connection: bus, topic: t}              | DEPENDENCY_CYCLE
+          file: f                                          | {connection: erp, table: t}              | WRONG_CONNECTION
+          file: f                                          | {connection: app}                        | MISSING_PROPERTY
+          file: f                                          | {connection: app, table: t, map: {a: b}} | UNKNOWN_COLUMN
+          file: f                                          | {connection: app, table: t, matchOn: b}  | UNKNOWN_COLUMN
+          file: f                                          | {connection: app, table: t, events: t}   | INVALID_VALUE
+          file: f                                          | {connection: bus, topic: t, events: e}   | NO_EFFECT
+          file: f | {connection: app, table: t}, {connection: app, table: t}                          | DUPLICATE_TARGET
+          file: f | {connection: app, table: t, defaults: {id: 1}}                                    | CONFLICTING_PROPERTIES
+          """)
+  void reportsOnlyTheMistake(String source, String bound, ProblemCode code) throws IOException {
+    Files.writeString(folder.resolve("connections.yaml"), CONNECTIONS);
+    Files.writeString(
+        folder.resolve("t.yaml"),
+        "id: t\nsources: [{alias: s, key: id, %s}]\ncolumns: [{name: id, from: s.id}]\nbound: [%s]"
+            .formatted(source, requireNonNullElse(bound, "")));
+
+    assertThat(Workspace.load(folder).selected().get(0).problems().inLineOrder())
+        .extracting(Problem::code)
+        .containsExactly(code);
+  }
+
+  @Test
+  void aCompositeComesAfterThoseThatItReads() throws IOException {
+    Files.writeString(
+        folder.resolve("a.yaml"),
+        "id: a\n"
+            + "sources: [{alias: b, composite: b}, {alias: c, composite: c}]\n"
+            + "union: {}\n"
+            + "columns: all");
+    Files.writeString(
+        folder.resolve("b.yaml"), "id: b\nsources: [{alias: c, composite: c}]\ncolumns: all");
+    Files.writeString(
+        folder.resolve("c.yaml"), "id: c\nsources: [{alias: s, file: s.csv}]\ncolumns: all");
+
+    assertThat(Workspace.load(folder).withDependencies())
+        .extracting(DefinitionFile::fileName)
+        .containsExactly("c.yaml", "b.yaml", "a.yaml");
+    assertThat(Workspace.load(folder.resolve("b.yaml")).withDependencies())
+        .extracting(DefinitionFile::fileName)
+        .containsExactly("c.yaml", "b.yaml");
+  }
+}

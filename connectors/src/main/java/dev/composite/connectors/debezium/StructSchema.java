@@ -1,0 +1,94 @@
+package dev.composite.connectors.debezium;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.composite.config.table.Json;
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import dev.composite.connectors.record.RawRecord;
+import dev.composite.connectors.record.Unavailable;
+import java.io.UncheckedIOException;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The part of a Kafka Connect schema that describes one struct. */
+final class StructSchema {
+  static final StructSchema NONE = new StructSchema(MissingNode.getInstance());
+
+  private final Map<String, EncodedField> fields = new HashMap<>();
+  private final Map<String, StructSchema> structs = new HashMap<>();
+  private final JsonNode source;
+
+  private StructSchema(JsonNode list) {
+    source = list;
+    for (JsonNode field : list) {
+      String name = field.path("field").asText();
+      fields.put(name, new EncodedField(field));
+      if (field.has("fields")) {
+        structs.put(name, new StructSchema(field.get("fields")));
+      }
+    }
+  }
+
+  static StructSchema parse(String list) {
+    try {
+      return new StructSchema(Json.read(list, JsonNode.class));
+    } catch (UncheckedIOException broken) {
+      throw new ValueException("its `schema` is not a Kafka Connect schema");
+    }
+  }
+
+  StructSchema struct(String name) {
+    return structs.getOrDefault(name, NONE);
+  }
+
+  boolean isSameAs(StructSchema other) {
+    return source.equals(other.source);
+  }
+
+  Map<String, FieldType> types() {
+    Map<String, FieldType> types = new HashMap<>();
+    fields.forEach((name, field) -> types.put(name, field.type()));
+    return types;
+  }
+
+  /** The fields of a flat record that have a prefix, decoded, and without the prefix. */
+  RawRecord read(RawRecord record, String prefix, ZoneId zone) {
+    Map<String, Value> values = new LinkedHashMap<>();
+    List<String> flatNames = record.fields().names();
+    for (int position = 0; position < flatNames.size(); position++) {
+      if (flatNames.get(position).startsWith(prefix)) {
+        String name = flatNames.get(position).substring(prefix.length());
+        String outer = name.substring(0, Math.max(0, name.indexOf('.')));
+        EncodedField decimal = fields.get(outer);
+        if (decimal != null && decimal.hasVariableScale()) {
+          values.put(
+              outer,
+              decimal.decimal(
+                  record.value(prefix + outer + ".value"),
+                  record.value(prefix + outer + ".scale")));
+        } else {
+          values.put(name, decode(name, record.values().get(position), zone));
+        }
+      }
+    }
+    return new RawRecord(
+        record.place(),
+        new FieldNames(List.copyOf(values.keySet())),
+        List.copyOf(values.values()),
+        null);
+  }
+
+  private Value decode(String name, Value value, ZoneId zone) {
+    if (Unavailable.isSpelt(value)) {
+      return Unavailable.VALUE;
+    }
+    EncodedField field = fields.get(name);
+    return field == null || value.isEmpty() ? value : field.decode(value, zone);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.composite.connectors.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.composite.config.connection.ResolvedConnection;
+import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between the databases. */
+interface Dialect {
+  int CONNECT_SECONDS = 7;
+
+  /** Longer than PostgreSQL takes to find a deadlock. */
+  int ROW_LOCK_SECONDS = 2;
+
+  /**
+   * For a server that has gone without closing its connections. A slow query gets longer than a
+   * write.
+   */
+  int SILENCE_SECONDS_READING = 1_800;
+
+  int SILENCE_SECONDS_WRITING = 300;
+
+  /** What a failed write says about its rows. */
+  enum Fault {
+    /** One of them breaks a type or a constraint. */
+    ROW,
+    /** One of them is locked, or was in a deadlock. */
+    CONTENTION,
+    /** Nothing: any row would have failed. */
+    TARGET
+  }
+
+  String driver();
+
+  String url(ResolvedConnection connection);
+
+  /** The driver's properties, unless the connection sets them. */
+  Map<String, String> properties(boolean readOnly);
+
+  /** Statements that make a session independent of the machine's and the server's settings. */
+  List<String> session(boolean readOnly);
+
+  default String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** A table's schema, if it names one, and its own name. */
+  default List<String> nameParts(String table) {
+    return List.of(table.split("\\.", 2));
+  }
+
+  default String quoteTable(String table) {
+    return nameParts(table).stream().map(this::quote).collect(joining("."));
+  }
+
+  /** Why a table or a column cannot have a name, as a clause. */
+  Optional<String> nameProblem(String name);
+
+  /** Equal for two names that one table cannot both have. */
+  default String identityOf(String column) {
+    return column.toLowerCase(Locale.ROOT);
+  }
+
+  String columnType(FieldType type);
+
+  /** Short text that is compared exactly. */
+  String keyType();
+
+  /** Empty if there is no such table. */
+  List<TableColumn> describe(Connection connection, String table) throws SQLException;
+
+  /** Throws a {@link ValueException} if the column cannot hold the value. */
+  @Nullable Object parameter(Value value, TableColumn column, ZoneId zone);
+
+  default void bind(PreparedStatement statement, int position, @Nullable Object parameter)
+      throws SQLException {
+    statement.setObject(position, parameter);
+  }
+
+  default String beginWrite() {
+    return "BEGIN";
+  }
+
+  default String lockingRead() {
+    return " FOR UPDATE";
+  }
+
+  /** Makes an insert do nothing where its key is taken. The column is any of the table's. */
+  default String unlessPresent(String column) {
+    return " ON CONFLICT DO NOTHING";
+  }
+
+  default String addUniqueIndex(String table, String column) {
+    return "ALTER TABLE " + quoteTable(table) + " ADD UNIQUE (" + quote(column) + ")";
+  }
+
+  default boolean keepsTimesAsText() {
+    return false;
+  }
+
+  Fault faultOf(SQLException failure);
+
+  /** Reads a cell of a type that {@link SqlTypes} has named. */
+  default Value read(ResultSet row, int position, String typeName, FieldType type, ZoneId zone)
+      throws SQLException {
+    return SqlTypes.read(row, position, typeName, type, zone);
+  }
+}

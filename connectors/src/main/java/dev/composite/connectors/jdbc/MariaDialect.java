@@ -1,0 +1,186 @@
+package dev.composite.connectors.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.connection.ResolvedConnection;
+import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Value;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** MariaDB and MySQL, both through MariaDB's driver. */
+final class MariaDialect implements Dialect {
+  private static final int NAME_CHARACTERS = 64;
+  private static final DateTimeFormatter DATETIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+
+  /** Data, integrity, check option, and a trigger's SIGNAL. */
+  private static final Pattern ROW_STATES = Pattern.compile("22|23|44|45");
+
+  /**
+   * Row too large, data truncated, a wrong string or value, no partition, and MySQL's check and
+   * JSON.
+   */
+  private static final Set<Integer> ROW_ERRORS = Set.of(1118, 1265, 1292, 1366, 1526, 3140, 3819);
+
+  /** Changed since it was read, lock wait timeout, and deadlock. */
+  private static final Set<Integer> CONTENTION_ERRORS = Set.of(1020, 1205, 1213);
+
+  private static final String COLUMNS =
+      """
+      SELECT column_name, column_type,
+        is_nullable = 'NO' AND column_default IS NULL AND extra = '',
+        coalesce(generation_expression, '') <> '',
+        column_key IN ('PRI', 'UNI')
+      FROM information_schema.columns
+      WHERE table_schema = coalesce(?, database()) AND table_name = ?
+      ORDER BY ordinal_position
+      """;
+
+  @Override
+  public String driver() {
+    return "org.mariadb.jdbc.Driver";
+  }
+
+  @Override
+  public String url(ResolvedConnection connection) {
+    return connection.address().replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+  }
+
+  @Override
+  public Map<String, String> properties(boolean readOnly) {
+    return Map.of(
+        "connectTimeout",
+        CONNECT_SECONDS + "000",
+        "socketTimeout",
+        (readOnly ? SILENCE_SECONDS_READING : SILENCE_SECONDS_WRITING) + "000",
+        "allowLocalInfile",
+        "false",
+        "yearIsDateType",
+        "false");
+  }
+
+  /** Without the strict mode, a value that is too long would be cut without a word. */
+  @Override
+  public List<String> session(boolean readOnly) {
+    String utc = "SET time_zone = '+00:00'";
+    return readOnly
+        ? List.of(utc, "SET SESSION TRANSACTION READ ONLY")
+        : List.of(
+            utc,
+            "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
+            "SET sql_mode = concat_ws(',', nullif(@@sql_mode, ''), 'STRICT_ALL_TABLES')",
+            "SET innodb_lock_wait_timeout = "
+                + ROW_LOCK_SECONDS
+                + ", lock_wait_timeout = "
+                + ROW_LOCK_SECONDS);
+  }
+
+  @Override
+  public String quote(String name) {
+    return '`' + name.replace("`", "``") + '`';
+  }
+
+  @Override
+  public Optional<String> nameProblem(String name) {
+    if (name.endsWith(" ")
+        || name.chars().anyMatch(unit -> unit == 0 || Character.isSurrogate((char) unit))) {
+      return Optional.of(
+          "ends in a space, or has a character that MariaDB and MySQL refuse in a name");
+    }
+    return name.length() > NAME_CHARACTERS
+        ? Optional.of("is longer than the 64 characters of MariaDB and MySQL")
+        : Optional.empty();
+  }
+
+  @Override
+  public String columnType(FieldType type) {
+    return switch (type) {
+      case TEXT -> "LONGTEXT CHARACTER SET utf8mb4";
+      case NUMBER -> "DECIMAL(65, 30)";
+      case INTEGER -> "BIGINT";
+      case BOOLEAN -> "BOOLEAN";
+      case DATE -> "DATE";
+      case TIMESTAMP -> "DATETIME(6)";
+    };
+  }
+
+  /** This collation still ignores trailing spaces, but a row key ends in a bracket or a digit. */
+  @Override
+  public String keyType() {
+    return "VARCHAR(200) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin";
+  }
+
+  @Override
+  public List<TableColumn> describe(Connection connection, String table) throws SQLException {
+    List<String> parts = nameParts(table);
+    return TableColumn.query(
+        connection,
+        COLUMNS,
+        Arrays.asList(parts.size() > 1 ? parts.get(0) : null, parts.get(parts.size() - 1)));
+  }
+
+  @Override
+  public @Nullable Object parameter(Value value, TableColumn column, ZoneId zone) {
+    Value converted = column.convert(value, zone);
+    if (converted instanceof Value.Timestamp timestamp) {
+      return DATETIME.format(timestamp.instant().atZone(zoneOf(column.typeName(), zone)));
+    }
+    if (converted instanceof Value.Decimal decimal) {
+      return new BigDecimal(decimal.text());
+    }
+    if (converted instanceof Value.Bool bool) {
+      return bool.truth();
+    }
+    return converted.isEmpty() ? null : converted.text();
+  }
+
+  @Override
+  public String unlessPresent(String column) {
+    return " ON DUPLICATE KEY UPDATE " + quote(column) + " = " + quote(column);
+  }
+
+  @Override
+  public Fault faultOf(SQLException failure) {
+    if (CONTENTION_ERRORS.contains(failure.getErrorCode())) {
+      return Fault.CONTENTION;
+    }
+    boolean ofARow =
+        ROW_ERRORS.contains(failure.getErrorCode())
+            || ROW_STATES.matcher(requireNonNullElse(failure.getSQLState(), "")).lookingAt();
+    return ofARow ? Fault.ROW : Fault.TARGET;
+  }
+
+  @Override
+  public Value read(ResultSet row, int position, String typeName, FieldType type, ZoneId zone)
+      throws SQLException {
+    if (type != FieldType.TIMESTAMP) {
+      return SqlTypes.read(row, position, typeName, type, zone);
+    }
+    // The driver's text for a time has been through the machine's zone, which may have no such
+    // hour.
+    LocalDateTime time = row.getObject(position, LocalDateTime.class);
+    return time == null
+        ? Value.EMPTY
+        : new Value.Timestamp(time.atZone(zoneOf(typeName, zone)).toInstant());
+  }
+
+  /** A TIMESTAMP is in the session's zone. A DATETIME has none, and so is in the definition's. */
+  private static ZoneId zoneOf(String typeName, ZoneId zone) {
+    return typeName.startsWith("timestamp") ? ZoneOffset.UTC : zone;
+  }
+}

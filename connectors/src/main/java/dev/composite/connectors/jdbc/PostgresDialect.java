@@ -1,0 +1,133 @@
+package dev.composite.connectors.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.connection.ResolvedConnection;
+import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Value;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+final class PostgresDialect implements Dialect {
+  private static final int NAME_BYTES = 63;
+
+  /** Data, integrity, triggered change, check option, program limit, and a function's RAISE. */
+  private static final Pattern ROW_STATES = Pattern.compile("22|23|27|44|54|P0");
+
+  private static final Pattern CONTENTION_STATES = Pattern.compile("40|55P03");
+  private static final String COLUMNS =
+      """
+      SELECT attname,
+        format_type(coalesce(nullif(typbasetype, 0), atttypid), atttypmod),
+        attnotnull AND NOT atthasdef AND attidentity = '' AND typdefault IS NULL,
+        attgenerated <> '' OR attidentity = 'a',
+        EXISTS (SELECT FROM pg_index
+                WHERE indrelid = attrelid AND indisunique AND indnatts = 1 AND indkey[0] = attnum)
+      FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
+      WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped
+      ORDER BY attnum
+      """;
+
+  @Override
+  public String driver() {
+    return "org.postgresql.Driver";
+  }
+
+  @Override
+  public String url(ResolvedConnection connection) {
+    return connection.address();
+  }
+
+  @Override
+  public Map<String, String> properties(boolean readOnly) {
+    return Map.of(
+        "ApplicationName", "composite",
+        "loginTimeout", String.valueOf(CONNECT_SECONDS),
+        "socketTimeout",
+            String.valueOf(readOnly ? SILENCE_SECONDS_READING : SILENCE_SECONDS_WRITING),
+        "tcpKeepAlive", "true",
+        "binaryTransfer", "false");
+  }
+
+  @Override
+  public List<String> session(boolean readOnly) {
+    return List.of(
+        "SET TIME ZONE 'UTC'",
+        readOnly
+            ? "SET default_transaction_read_only = on"
+            : "SET lock_timeout = '" + ROW_LOCK_SECONDS + "s'");
+  }
+
+  @Override
+  public Optional<String> nameProblem(String name) {
+    if (name.indexOf('\0') >= 0) {
+      return Optional.of("has a NUL character");
+    }
+    return name.getBytes(UTF_8).length > NAME_BYTES
+        ? Optional.of("is longer than PostgreSQL's 63 bytes")
+        : Optional.empty();
+  }
+
+  @Override
+  public String identityOf(String column) {
+    return column;
+  }
+
+  @Override
+  public String columnType(FieldType type) {
+    return switch (type) {
+      case TEXT -> "text";
+      case NUMBER -> "numeric";
+      case INTEGER -> "bigint";
+      case BOOLEAN -> "boolean";
+      case DATE -> "date";
+      case TIMESTAMP -> "timestamptz";
+    };
+  }
+
+  @Override
+  public String keyType() {
+    return "text COLLATE \"C\"";
+  }
+
+  @Override
+  public List<TableColumn> describe(Connection connection, String table) throws SQLException {
+    return TableColumn.query(connection, COLUMNS, List.of(quoteTable(table)));
+  }
+
+  /** A column without a zone ignores the offset, and so gets the time in the definition's zone. */
+  @Override
+  public @Nullable Object parameter(Value value, TableColumn column, ZoneId zone) {
+    Value converted = column.convert(value, zone);
+    if (converted instanceof Value.Timestamp timestamp) {
+      return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(timestamp.instant().atZone(zone));
+    }
+    return converted.isEmpty() ? null : converted.text();
+  }
+
+  /** Untyped, so that the server reads it as the column's type, be it uuid, json or an enum. */
+  @Override
+  public void bind(PreparedStatement statement, int position, @Nullable Object parameter)
+      throws SQLException {
+    statement.setObject(position, parameter == null ? null : parameter.toString(), Types.OTHER);
+  }
+
+  @Override
+  public Fault faultOf(SQLException failure) {
+    String state = requireNonNullElse(failure.getSQLState(), "");
+    if (CONTENTION_STATES.matcher(state).lookingAt()) {
+      return Fault.CONTENTION;
+    }
+    return ROW_STATES.matcher(state).lookingAt() ? Fault.ROW : Fault.TARGET;
+  }
+}

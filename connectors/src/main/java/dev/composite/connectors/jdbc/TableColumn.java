@@ -1,0 +1,59 @@
+package dev.composite.connectors.jdbc;
+
+import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column that a table has.
+ *
+ * @param required whether an insert that leaves it out fails
+ * @param unique whether it has a unique index of its own
+ */
+record TableColumn(
+    String name,
+    String typeName,
+    FieldType type,
+    boolean required,
+    boolean generated,
+    boolean unique) {
+
+  /** Runs a catalog query that gives a column's name and type, and then the three flags. */
+  static List<TableColumn> query(
+      Connection connection, String sql, List<@Nullable String> arguments) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int index = 0; index < arguments.size(); index++) {
+        statement.setString(index + 1, arguments.get(index));
+      }
+      try (ResultSet rows = statement.executeQuery()) {
+        List<TableColumn> columns = new ArrayList<>();
+        while (rows.next()) {
+          String typeName = rows.getString(2).toLowerCase(Locale.ROOT);
+          columns.add(
+              new TableColumn(
+                  rows.getString(1),
+                  typeName,
+                  SqlTypes.of(typeName),
+                  rows.getBoolean(3),
+                  rows.getBoolean(4),
+                  rows.getBoolean(5)));
+        }
+        return columns;
+      }
+    }
+  }
+
+  /** The value as this column's type. Text stays as it is, for the database to read. */
+  Value convert(Value value, ZoneId zone) {
+    return ValueType.of(type).convert(value, zone);
+  }
+}

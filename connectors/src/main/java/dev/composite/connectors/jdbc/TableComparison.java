@@ -1,0 +1,99 @@
+package dev.composite.connectors.jdbc;
+
+import dev.composite.connectors.deliver.RowFeed;
+import dev.composite.store.Outbox;
+import dev.composite.store.StoredRow;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Brings a bound table level by what it has, and not by what it was sent. That also mends a table
+ * that was emptied or restored, and one whose store was.
+ */
+final class TableComparison {
+  private static final int PAGE_ROWS = 1_000;
+
+  private final Database database;
+  private final TableStatements sql;
+  private final Outbox outbox;
+  private final RowFeed feed;
+  private final long version;
+
+  TableComparison(
+      Database database, TableStatements sql, Outbox outbox, RowFeed feed, long version) {
+    this.database = database;
+    this.sql = sql;
+    this.outbox = outbox;
+    this.feed = feed;
+    this.version = version;
+  }
+
+  /** Rewriting sends every row, even one that the table has at its version. */
+  void run(boolean rewrite) throws SQLException {
+    if (rewrite || !checksum().equals(outbox.checksum())) {
+      removeGhosts();
+      outbox.changes(false, 0, version, page -> sendDiffering(page, rewrite));
+    }
+  }
+
+  private Outbox.Checksum checksum() throws SQLException {
+    try (Batches batches = new Batches(database)) {
+      return batches
+          .query(
+              sql.checksum(), List.of(), row -> new Outbox.Checksum(row.getLong(1), row.getLong(2)))
+          .get(0);
+    }
+  }
+
+  private void removeGhosts() throws SQLException {
+    for (List<BoundRow> page = liveAfter("");
+        !page.isEmpty();
+        page = liveAfter(page.get(page.size() - 1).key())) {
+      Map<String, StoredRow> stored = outbox.find(page.stream().map(BoundRow::key).toList());
+      feed.send(
+          page.stream()
+              .map(
+                  held ->
+                      notBelow(
+                          held,
+                          stored.getOrDefault(held.key(), StoredRow.ghost(held.key(), version))))
+              .filter(StoredRow::isRemoved)
+              .toList());
+    }
+  }
+
+  private List<BoundRow> liveAfter(String key) throws SQLException {
+    try (Batches batches = new Batches(database)) {
+      return batches.query(sql.liveAfter(PAGE_ROWS), List.of(key), BoundRow::read);
+    }
+  }
+
+  private void sendDiffering(List<StoredRow> page, boolean rewrite) {
+    Map<String, BoundRow> table;
+    try (Batches batches = new Batches(database)) {
+      table = BoundRow.lookUp(batches, sql, page.stream().map(StoredRow::key).toList(), false);
+    } catch (SQLException failure) {
+      throw database.failure("cannot read the table", failure, "Check that the user may read it.");
+    }
+    List<StoredRow> differing = new ArrayList<>();
+    for (StoredRow row : page) {
+      BoundRow held = table.get(row.key());
+      if (held == null) {
+        differing.add(row);
+      } else if (rewrite || held.removed() || held.version() != row.version()) {
+        differing.add(notBelow(held, row));
+      }
+    }
+    feed.send(differing);
+  }
+
+  /**
+   * A store that was restored may have an older version than the table. Its row stands, and no
+   * version falls.
+   */
+  private static StoredRow notBelow(BoundRow held, StoredRow row) {
+    return row.atVersion(Math.max(row.version(), held.version()));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.composite.connectors.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.connection.ConnectionException;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Target;
+import dev.composite.config.table.TableLayout;
+import dev.composite.config.value.Keys;
+import dev.composite.connectors.deliver.Courier;
+import dev.composite.connectors.deliver.MappedRows;
+import dev.composite.connectors.deliver.RowFeed;
+import dev.composite.store.JobScope;
+import dev.composite.store.Outbox;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.StoredRow;
+import dev.composite.store.TargetLedger;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Delivers to a bound table: by a comparison when it connects or the columns change, and then each
+ * window's changes.
+ */
+public final class TableCourier implements Courier {
+  private final Plan plan;
+  private final Target.Table target;
+  private final Outbox outbox;
+  private final RowFeed feed;
+  private final Database database;
+  private @Nullable TableWriter writer;
+
+  /** The columns that the table has been made ready for and brought level in. */
+  private @Nullable List<String> columns;
+
+  public TableCourier(Plan plan, Target.Table target, JobScope job, TargetLedger ledger) {
+    this.plan = plan;
+    this.target = target;
+    outbox = new Outbox(job);
+    feed = new RowFeed(outbox, ledger, this::write);
+    database = new Database(target.connection(), false);
+  }
+
+  @Override
+  public void probe() {
+    try {
+      database.execute(
+          columns == null
+              ? "SELECT 1"
+              : "SELECT 1 FROM " + database.dialect().quoteTable(target.name()) + " WHERE 1 = 0");
+    } catch (SQLException failure) {
+      throw cannotWrite(failure);
+    }
+  }
+
+  @Override
+  public void deliver(StoredComposite table) {
+    TableLayout layout = table.state().layout();
+    if (!layout.names().equals(columns)) {
+      try {
+        level(layout, table.version());
+      } catch (SQLException failure) {
+        throw cannotWrite(failure);
+      }
+      columns = layout.names();
+    }
+    feed.sendChanges(table.version());
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  private void level(TableLayout layout, long version) throws SQLException {
+    MappedRows rows = new MappedRows(target.mapping(), layout);
+    TableSetup setup = new TableSetup(database, plan, target, rows);
+    if (setup.addsColumns()) {
+      feed.record(TargetLedger.Progress.NONE);
+    }
+    TableShape shape = setup.apply(() -> outbox.typesOfValues(layout));
+    TableStatements sql = new TableStatements(database.dialect(), target, shape);
+    writer =
+        new TableWriter(
+            database,
+            sql,
+            new RowWrites(database.dialect(), plan, target, shape, sql),
+            outbox::composite);
+    String written = Keys.sha256(rows.shape() + plan.zone());
+    new TableComparison(database, sql, outbox, feed, version)
+        .run(!written.equals(feed.progress().shape()));
+    feed.record(new TargetLedger.Progress(written, version, version));
+  }
+
+  private Map<String, String> write(List<StoredRow> page) {
+    try {
+      return requireNonNull(writer).write(page);
+    } catch (SQLException failure) {
+      throw cannotWrite(failure);
+    }
+  }
+
+  private ConnectionException cannotWrite(SQLException failure) {
+    return database.failure(
+        "cannot write the table `" + target.name() + "`",
+        failure,
+        "Check that the user may select, insert and update there, and that nothing keeps the table"
+            + " locked.");
+  }
+}

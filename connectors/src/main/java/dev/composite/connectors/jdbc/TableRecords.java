@@ -1,0 +1,162 @@
+package dev.composite.connectors.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.connection.ConnectionException;
+import dev.composite.config.plan.DatabaseOrigin;
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Limits;
+import dev.composite.config.value.Suggestions;
+import dev.composite.config.value.Value;
+import dev.composite.connectors.record.RawRecord;
+import dev.composite.connectors.record.RecordSink;
+import dev.composite.connectors.record.UnreadableSourceException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Reads a table or a query through a cursor, in one read-only transaction. Each method throws an
+ * {@link UnreadableSourceException} unless it has read to the end.
+ */
+public final class TableRecords {
+  private static final int FETCH_ROWS = 1_000;
+
+  private interface Reading {
+    void from(Database database) throws SQLException;
+  }
+
+  private final DatabaseOrigin origin;
+  private final List<String> key;
+  private final ZoneId zone;
+
+  /** The key only names a bad record's place. */
+  public TableRecords(DatabaseOrigin origin, List<String> key, ZoneId zone) {
+    this.origin = origin;
+    this.key = key;
+    this.zone = zone;
+  }
+
+  /** Gives the sink only the header. */
+  public void readHeader(RecordSink sink) {
+    read(database -> stream(database, select(database) + " WHERE 1 = 0", sink, record -> true));
+  }
+
+  public void readAll(RecordSink sink) {
+    read(
+        database ->
+            stream(
+                database,
+                origin.query().isEmpty() ? select(database) : origin.query(),
+                sink,
+                record -> true));
+  }
+
+  /** Reads the rows that a cursor admits, which moves it on. */
+  public void readAfter(Cursor cursor, RecordSink sink) {
+    read(
+        database -> {
+          ResultColumns columns =
+              stream(database, select(database) + " WHERE 1 = 0", sink, record -> true);
+          int position = columns.names().find(origin.updatedAt());
+          if (position == FieldNames.ABSENT) {
+            throw new UnreadableSourceException(
+                origin.location()
+                    + " has no column `"
+                    + origin.updatedAt()
+                    + "` for `updatedAt`. "
+                    + Suggestions.choose(origin.updatedAt(), columns.names().names()));
+          }
+          String name = columns.names().names().get(position);
+          String column = database.dialect().quote(name);
+          String filter =
+              cursor
+                  .lowerBound(requireNonNull(columns.types().get(name)), database.dialect())
+                  .map(bound -> " WHERE " + column + " >= " + bound + " OR " + column + " IS NULL")
+                  .orElse("");
+          stream(
+              database,
+              select(database) + filter + " ORDER BY " + column,
+              sink,
+              record -> cursor.admits(record.value(name)));
+        });
+  }
+
+  private void read(Reading reading) {
+    try (Database database = new Database(origin.connection(), true)) {
+      try {
+        // PostgreSQL's driver fetches by cursor only inside a transaction.
+        database.connection().setAutoCommit(false);
+        reading.from(database);
+      } catch (SQLException failure) {
+        throw origin.query().isEmpty()
+            ? database.failure(
+                "cannot read the table `" + origin.table() + "`",
+                failure,
+                "Check `table`, and that the user may read it.")
+            : database.failure("cannot run the query", failure, "Mend `query`; it may only read.");
+      }
+    } catch (ConnectionException unreachable) {
+      throw new UnreadableSourceException(unreachable.reason());
+    }
+  }
+
+  /** The query is on lines of its own, as it may end in a comment. */
+  private String select(Database database) {
+    return "SELECT * FROM "
+        + (origin.query().isEmpty()
+            ? database.dialect().quoteTable(origin.table())
+            : "(\n" + origin.query() + "\n) AS source");
+  }
+
+  private ResultColumns stream(
+      Database database, String sql, RecordSink sink, Predicate<RawRecord> wanted)
+      throws SQLException {
+    try (Statement statement = database.connection().createStatement()) {
+      statement.setFetchSize(FETCH_ROWS);
+      try (ResultSet rows = statement.executeQuery(sql)) {
+        ResultColumns columns = new ResultColumns(rows.getMetaData(), database.dialect(), zone);
+        sink.header(origin.location(), columns.names(), columns.types());
+        for (long number = 1; rows.next(); number++) {
+          if (Thread.currentThread().isInterrupted()) {
+            throw new SQLException("the job is stopping");
+          }
+          RawRecord record = toRecord(columns.names(), columns.read(rows), number);
+          if (record.problem() != null || wanted.test(record)) {
+            sink.record(record);
+          }
+        }
+        return columns;
+      }
+    }
+  }
+
+  private RawRecord toRecord(FieldNames fields, List<Value> values, long number) {
+    Supplier<String> place =
+        () -> {
+          List<Value> parts =
+              key.stream()
+                  .map(fields::find)
+                  .map(
+                      position ->
+                          position == FieldNames.ABSENT ? Value.EMPTY : values.get(position))
+                  .toList();
+          return origin.location()
+              + (parts.isEmpty() || parts.contains(Value.EMPTY)
+                  ? " row " + number
+                  : " key " + Keys.label(Keys.of(parts)));
+        };
+    long characters =
+        values.stream()
+            .mapToLong(value -> value instanceof Value.Text ? value.text().length() : 0)
+            .sum();
+    return characters > Limits.RECORD_CHARACTERS
+        ? RawRecord.bad(place, "it is past the limit of 16 MB for a record")
+        : new RawRecord(place, fields, values, null);
+  }
+}

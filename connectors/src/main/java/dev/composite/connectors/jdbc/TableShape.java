@@ -1,0 +1,28 @@
+package dev.composite.connectors.jdbc;
+
+import dev.composite.connectors.deliver.MappedRows;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * A bound table that is ready for rows.
+ *
+ * @param unwritable for each of the mapped columns that has no column in the table, by its index,
+ *     why not
+ */
+record TableShape(
+    ExistingTable table, ExistingTable events, MappedRows rows, Map<Integer, String> unwritable) {
+
+  /** The indexes of the mapped columns that are written. */
+  List<Integer> written() {
+    return IntStream.range(0, rows.names().size())
+        .filter(index -> !unwritable.containsKey(index))
+        .boxed()
+        .toList();
+  }
+
+  TableColumn columnOf(int index) {
+    return table.get(rows.names().get(index));
+  }
+}

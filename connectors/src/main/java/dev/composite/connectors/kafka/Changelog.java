@@ -1,0 +1,127 @@
+package dev.composite.connectors.kafka;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.value.Keys;
+import dev.composite.connectors.record.KeptFields;
+import dev.composite.connectors.record.RawRecord;
+import dev.composite.connectors.record.RecordShaper;
+import dev.composite.connectors.record.ShapedRecord;
+import dev.composite.connectors.record.Unavailable;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.PackedCodec;
+import dev.composite.operators.flow.SourceContent;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.runtime.Initializer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.StateTtlConfig;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
+
+/**
+ * Applies a topic's edits by route, and emits what the source now holds. It does what needs an
+ * earlier message: it finds a tombstone's row, fills in unavailable values, orders messages from
+ * different partitions, and clears a bad record that has been mended.
+ */
+public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEvent> {
+  private static final long serialVersionUID = 1;
+
+  /**
+   * A removal is remembered only so that an older message from another partition cannot undo it.
+   */
+  private static final Duration REMOVALS_LAST = Duration.ofDays(7);
+
+  private final Plan plan;
+  private final SourcePlan source;
+  private transient ValueState<Packed> rows;
+  private transient ValueState<Packed> removals;
+  private transient RecordShaper shaper;
+  private transient KeptFields keptFields;
+
+  public Changelog(Plan plan, SourcePlan source) {
+    this.plan = plan;
+    this.source = source;
+  }
+
+  @Initializer
+  @Override
+  public void open(OpenContext context) {
+    rows = getRuntimeContext().getState(new ValueStateDescriptor<>("rows", PackedCodec.SERIALIZER));
+    ValueStateDescriptor<Packed> expiring =
+        new ValueStateDescriptor<>("removals", PackedCodec.SERIALIZER);
+    expiring.enableTimeToLive(StateTtlConfig.newBuilder(REMOVALS_LAST).build());
+    removals = getRuntimeContext().getState(expiring);
+    shaper = new RecordShaper(plan, source);
+    keptFields = new KeptFields();
+  }
+
+  @Override
+  public void processElement(Edit arrived, Context context, Collector<SourceEvent> output)
+      throws IOException {
+    Packed stored = rows.value();
+    LastEdit last = LastEdit.unpack(stored != null ? stored : removals.value());
+    if (last.supersedes(arrived)) {
+      return;
+    }
+    Edit edit = arrived.kind() == Edit.Kind.PARTIAL_UPSERT ? complete(arrived, last) : arrived;
+    String badRecordKey = ShapedRecord.keyOfPlace(edit.route());
+    if (edit.kind() == Edit.Kind.BAD_RECORD) {
+      output.collect(upsert(badRecordKey, edit.content()));
+      rows.update(
+          new LastEdit(
+                  last.partition(),
+                  last.timestamp(),
+                  last.key(),
+                  edit.fields().isEmpty() ? last.fields() : edit.fields(),
+                  true)
+              .pack());
+      return;
+    }
+    if (last.listsBadRecord()) {
+      output.collect(upsert(badRecordKey, SourceContent.PACKED_NOTHING));
+    }
+    if (edit.kind() == Edit.Kind.REMOVAL) {
+      remove(edit, last, output);
+    } else {
+      output.collect(upsert(edit.key(), edit.content()));
+      rows.update(
+          new LastEdit(edit.partition(), edit.timestamp(), edit.key(), edit.fields(), false)
+              .pack());
+    }
+  }
+
+  private void remove(Edit edit, LastEdit last, Collector<SourceEvent> output) throws IOException {
+    String key = last.key().isEmpty() ? edit.key() : last.key();
+    if (!key.isEmpty()) {
+      output.collect(upsert(key, SourceContent.PACKED_NOTHING));
+    }
+    rows.clear();
+    removals.update(new LastEdit(edit.partition(), edit.timestamp(), "", "", false).pack());
+  }
+
+  private Edit complete(Edit edit, LastEdit last) {
+    Supplier<String> place = () -> source.origin().location() + " key " + Keys.label(edit.key());
+    RawRecord record = keptFields.read(edit.fields(), place);
+    if (!last.fields().isEmpty()) {
+      record = Unavailable.filledFrom(keptFields.read(last.fields(), place), record);
+    }
+    ShapedRecord shaped = shaper.shape(record, edit.key());
+    return new Edit(
+        shaped.hasOwnKey() ? Edit.Kind.UPSERT : Edit.Kind.BAD_RECORD,
+        edit.route(),
+        edit.partition(),
+        edit.timestamp(),
+        edit.key(),
+        shaped.content().pack(),
+        KeptFields.write(record));
+  }
+
+  private SourceEvent upsert(String key, Packed content) {
+    return new SourceEvent.Upsert(source.index(), key, SourceEvent.Upsert.CHANGE, content);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.composite.connectors.kafka;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.value.Schema;
+import dev.composite.connectors.record.RecordShaper;
+import dev.composite.connectors.record.UnreadableSourceException;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.PackedCodec;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.SourceContent;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.source.SourceSplitter;
+import java.util.List;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Turns one reader's messages into edits, and reports to the monitor by a side output. It remembers
+ * the fields that it has seen, and a record that has refused the read, since neither is read again
+ * after a restore.
+ */
+public final class MessageDecoder extends ProcessFunction<TopicEvent, Edit>
+    implements CheckpointedFunction {
+  public static final OutputTag<SourceEvent> REPORTS =
+      new OutputTag<>("reports", SourceSplitter.TYPE);
+
+  private static final long serialVersionUID = 1;
+
+  private final Plan plan;
+  private final SourcePlan source;
+  private transient ListState<Packed> state;
+  private transient RecordShaper shaper;
+  private transient MessageEdits edits;
+  private transient Schema restored;
+  private transient String refusal;
+  private transient TopicEvent.Standing standing;
+  private transient long reportedChanges;
+
+  public MessageDecoder(Plan plan, SourcePlan source) {
+    this.plan = plan;
+    this.source = source;
+  }
+
+  @Initializer
+  @Override
+  public void initializeState(FunctionInitializationContext context) throws Exception {
+    shaper = new RecordShaper(plan, source);
+    edits = new MessageEdits(plan, source, shaper);
+    standing = new TopicEvent.Standing(false, "");
+    restored = Schema.NONE;
+    refusal = "";
+    state =
+        context
+            .getOperatorStateStore()
+            .getUnionListState(new ListStateDescriptor<>("seen", PackedCodec.SERIALIZER));
+    for (Packed ofOneReader : state.get()) {
+      Unpacker unpacker = ofOneReader.unpack();
+      restored = restored.with(unpacker.readSchema());
+      refusal = refusal.isEmpty() ? unpacker.readText() : refusal;
+    }
+  }
+
+  @Override
+  public void processElement(TopicEvent event, Context context, Collector<Edit> output) {
+    String earlierRefusal = refusal;
+    if (event instanceof TopicEvent.Standing now) {
+      standing = now;
+    } else if (refusal.isEmpty()) {
+      decode((TopicEvent.Message) event, output);
+    }
+    if (event instanceof TopicEvent.Standing
+        || !refusal.equals(earlierRefusal)
+        || shaper.schemaChanges() != reportedChanges) {
+      reportedChanges = shaper.schemaChanges();
+      context.output(REPORTS, report());
+    }
+  }
+
+  @Override
+  public void snapshotState(FunctionSnapshotContext context) throws Exception {
+    Packer packer = new Packer();
+    packer.writeSchema(restored.with(shaper.schema()));
+    packer.writeText(refusal);
+    state.update(List.of(packer.pack()));
+  }
+
+  private void decode(TopicEvent.Message message, Collector<Edit> output) {
+    try {
+      for (Edit edit : edits.of(message)) {
+        if (edit.kind() == Edit.Kind.BAD_RECORD) {
+          shaper.refuseIfBad(SourceContent.unpack(edit.content()));
+        }
+        output.collect(edit);
+      }
+    } catch (UnreadableSourceException unreadable) {
+      refusal =
+          unreadable.reason()
+              + " Once the topic no longer has that record, `composite recompute` reads it again.";
+    }
+  }
+
+  private SourceEvent.Report report() {
+    TaskInfo task = getRuntimeContext().getTaskInfo();
+    return new SourceEvent.Report(
+        source.index(),
+        new SourceEvent.Report.Part(
+            task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks()),
+        standing.caughtUp() && refusal.isEmpty(),
+        restored.with(shaper.schema()),
+        refusal.isEmpty() ? standing.problem() : refusal);
+  }
+}

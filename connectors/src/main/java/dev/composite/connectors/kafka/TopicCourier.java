@@ -1,0 +1,79 @@
+package dev.composite.connectors.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Target;
+import dev.composite.config.table.TableLayout;
+import dev.composite.config.value.Keys;
+import dev.composite.connectors.deliver.Courier;
+import dev.composite.connectors.deliver.MappedRows;
+import dev.composite.connectors.deliver.RowFeed;
+import dev.composite.store.JobScope;
+import dev.composite.store.MessageKeys;
+import dev.composite.store.Outbox;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.TargetLedger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Delivers to a bound topic. It sends only what the store's books say that the topic lacks. */
+public final class TopicCourier implements Courier {
+  private final Plan plan;
+  private final Target.Topic target;
+  private final Outbox outbox;
+  private final MessageKeys claimed;
+  private final RowFeed feed;
+  private final TopicWriter writer;
+  private @Nullable RowMessages messages;
+  private @Nullable List<String> columns;
+
+  public TopicCourier(Plan plan, Target.Topic target, JobScope job, TargetLedger ledger) {
+    this.plan = plan;
+    this.target = target;
+    outbox = new Outbox(job);
+    claimed = new MessageKeys(job, target.label());
+    feed = new RowFeed(outbox, ledger, page -> requireNonNull(messages).send(page));
+    writer = new TopicWriter(target, plan.id());
+  }
+
+  @Override
+  public void probe() {
+    writer.probe();
+  }
+
+  @Override
+  public void deliver(StoredComposite table) {
+    TableLayout layout = table.state().layout();
+    if (layout.names().equals(columns)) {
+      feed.sendChanges(table.version());
+      return;
+    }
+    MappedRows rows = new MappedRows(target.mapping(), layout);
+    RowMessages format =
+        switch (target.format()) {
+          case CHANGES -> new ChangeMessages(writer, rows, outbox);
+          case UPSERT -> new UpsertMessages(writer, rows, plan.output(), claimed);
+        };
+    messages = format;
+    Leftovers leftovers = new Leftovers(claimed);
+    String place = writer.topicId() + " " + target.format() + " ";
+    String shape = place + Keys.sha256(format.shape() + target.mapping().columns());
+    TargetLedger.Progress progress = feed.progress();
+    if (!progress.shape().startsWith(place)) {
+      claimed.releaseAll();
+      leftovers.find(writer.broker(), plan.id());
+      feed.record(new TargetLedger.Progress(shape, 0, table.version()));
+    } else if (!progress.shape().equals(shape)) {
+      feed.record(new TargetLedger.Progress(shape, 0, progress.removalsVersion()));
+    }
+    feed.sendChanges(table.version());
+    leftovers.drain(keys -> format.removeLeftovers(keys, table.version()));
+    columns = layout.names();
+  }
+
+  @Override
+  public void close() {
+    writer.close();
+  }
+}

@@ -1,0 +1,126 @@
+package dev.composite.connectors.kafka;
+
+import dev.composite.config.connection.ConnectionException;
+import dev.composite.config.plan.TopicOrigin;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.connector.source.SplitsAssignment;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.util.FlinkRuntimeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks at a topic now and then, hands its partitions to the readers, and tells them how it stands.
+ * It takes the place of the connector's own enumerator, which fails the job when a broker is down
+ * and keeps its end offsets to itself.
+ */
+final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Assigned> {
+  private final TopicOrigin origin;
+  private final SplitEnumeratorContext<KafkaPartitionSplit> context;
+  private final Set<Integer> assigned;
+  private String topicId;
+  private @Nullable Survey latest;
+
+  /** Used by the worker thread, and closed by the coordinator's. */
+  private final AtomicReference<@Nullable Broker> broker = new AtomicReference<>();
+
+  TopicEnumerator(
+      TopicOrigin origin, SplitEnumeratorContext<KafkaPartitionSplit> context, Assigned state) {
+    this.origin = origin;
+    this.context = context;
+    assigned = new HashSet<>(state.partitions());
+    topicId = state.topicId();
+  }
+
+  @Override
+  public void start() {
+    context.callAsync(this::survey, this::hear, 0, origin.reading().every().toMillis());
+  }
+
+  @Override
+  public void addReader(int subtask) {
+    if (latest != null) {
+      brief(subtask, latest, true);
+    }
+  }
+
+  @Override
+  public void addSplitsBack(List<KafkaPartitionSplit> splits, int subtask) {
+    splits.forEach(split -> assigned.remove(split.getPartition()));
+  }
+
+  @Override
+  public void handleSplitRequest(int subtask, @Nullable String host) {}
+
+  @Override
+  public Assigned snapshotState(long checkpointId) {
+    return new Assigned(topicId, Set.copyOf(assigned));
+  }
+
+  @Override
+  public void close() {
+    Broker open = broker.getAndSet(null);
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  private Survey survey() {
+    try {
+      Broker open = broker.get();
+      if (open == null) {
+        open = new Broker(origin.connection(), origin.topic());
+        broker.set(open);
+      }
+      return Survey.of(open);
+    } catch (ConnectionException unreachable) {
+      close(); // The next look resolves the secrets anew.
+      return Survey.failed(unreachable.reason());
+    }
+  }
+
+  private void hear(@Nullable Survey survey, @Nullable Throwable failure) {
+    if (failure instanceof CancellationException) {
+      return;
+    }
+    if (survey == null) {
+      throw new FlinkRuntimeException(
+          "The topic " + origin.location() + " could not be looked at", failure);
+    }
+    if (topicId.isEmpty()) {
+      topicId = survey.topicId();
+    }
+    Survey now =
+        survey.problem().isEmpty() && !survey.topicId().equals(topicId)
+            ? Survey.ofReplaced(origin.topic())
+            : survey;
+    boolean isNews = latest == null || !latest.problem().equals(now.problem());
+    latest = now;
+    context.registeredReaders().keySet().forEach(subtask -> brief(subtask, now, isNews));
+  }
+
+  /** A reader starts on its partitions when the survey that follows them arrives. */
+  private void brief(int subtask, Survey survey, boolean isNews) {
+    List<KafkaPartitionSplit> splits =
+        survey.beginnings().entrySet().stream()
+            .filter(
+                start ->
+                    start.getKey().partition() % context.currentParallelism() == subtask
+                        && !assigned.contains(start.getKey().partition()))
+            .map(start -> new KafkaPartitionSplit(start.getKey(), start.getValue()))
+            .toList();
+    if (!splits.isEmpty()) {
+      splits.forEach(split -> assigned.add(split.getPartition()));
+      context.assignSplits(new SplitsAssignment<>(Map.of(subtask, splits)));
+    }
+    if (isNews || !splits.isEmpty()) {
+      context.sendEventToSourceReader(subtask, survey);
+    }
+  }
+}

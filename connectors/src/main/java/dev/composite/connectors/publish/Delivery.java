@@ -1,0 +1,165 @@
+package dev.composite.connectors.publish;
+
+import dev.composite.config.connection.ConnectionException;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Target;
+import dev.composite.connectors.deliver.Courier;
+import dev.composite.connectors.deliver.UnfitTargetException;
+import dev.composite.connectors.jdbc.TableCourier;
+import dev.composite.connectors.kafka.ActivityCourier;
+import dev.composite.connectors.kafka.TopicCourier;
+import dev.composite.connectors.poll.ReadOptions;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.store.JobScope;
+import dev.composite.store.Outbox;
+import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.TargetLedger;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings one target level with the store after each window, and then passes the word on. It has no
+ * state: how far the target has got is in the store, so a restore from any checkpoint goes on from
+ * there. It runs at parallelism 1.
+ *
+ * <p>While the target is down, a running job stays here and tries again. That holds the next
+ * checkpoint, and so the table's next window.
+ */
+public final class Delivery extends AbstractStreamOperator<Long>
+    implements OneInputStreamOperator<Long, Long> {
+  private static final long serialVersionUID = 1;
+  private static final Duration BETWEEN_TRIES = Duration.ofSeconds(1);
+  private static final Duration BETWEEN_PROBES = Duration.ofSeconds(3);
+
+  private final Plan plan;
+  private final Target target;
+  private final ReadOptions options;
+  private final String lineage;
+  private transient JobScope job;
+  private transient TargetLedger ledger;
+  private transient @Nullable Courier courier;
+  private transient @Nullable Store store;
+  private transient TargetLedger.@Nullable Standing standing;
+  private transient String problem;
+  private transient Instant nextProbe;
+
+  public Delivery(Plan plan, Target target, ReadOptions options, String lineage) {
+    this.plan = plan;
+    this.target = target;
+    this.options = options;
+    this.lineage = lineage;
+  }
+
+  /** Connects at once, so that a wrong password shows before a long load has ended. */
+  @Initializer
+  @Override
+  public void open() throws Exception {
+    super.open();
+    problem = "";
+    nextProbe = Instant.MIN;
+    store = Store.open(options.store());
+    job = new JobScope(store, plan.id(), lineage);
+    ledger = new TargetLedger(job, target.label(), Clock.systemUTC());
+    Fencing.stopIfFenced(
+        () -> {
+          try {
+            connected();
+          } catch (ConnectionException down) {
+            stand(TargetLedger.Standing.UNREACHABLE, down.reason());
+          }
+        });
+  }
+
+  @Override
+  public void processElement(StreamRecord<Long> version) throws InterruptedException {
+    Fencing.stopIfFenced(this::attempt);
+    output.collect(version);
+    while (isDown() && options.boundedness() != Boundedness.BOUNDED) {
+      Thread.sleep(BETWEEN_TRIES.toMillis());
+      Fencing.stopIfFenced(this::attempt);
+      output.collect(version);
+    }
+  }
+
+  @Override
+  public void close() throws Exception {
+    super.close();
+    disconnect();
+    if (store != null) {
+      store.close();
+    }
+  }
+
+  private void attempt() {
+    boolean wasConnected = courier != null;
+    try {
+      deliver(connected());
+    } catch (UnfitTargetException unfit) {
+      stand(TargetLedger.Standing.UNREACHABLE, unfit.reason());
+    } catch (ConnectionException down) {
+      disconnect();
+      if (wasConnected) {
+        attempt(); // The server may only have closed an idle connection.
+      } else {
+        stand(TargetLedger.Standing.UNREACHABLE, down.reason());
+      }
+    }
+  }
+
+  /** Rows of an earlier definition are not sent, as this one's mapping may not fit them. */
+  private void deliver(Courier connected) {
+    StoredComposite table = new Outbox(job).composite();
+    if (table.lineage().rowsLevelled()
+        || (target instanceof Target.ActivityTopic && !table.loading())) {
+      connected.deliver(table);
+    }
+    stand(table.loading() ? TargetLedger.Standing.PENDING : TargetLedger.Standing.FOLLOWING, "");
+  }
+
+  /** An unfit target is not waited for, since the window that is held might be its mend. */
+  private boolean isDown() {
+    return courier == null;
+  }
+
+  private Courier connected() {
+    if (courier == null) {
+      courier = connect();
+      nextProbe = Instant.now().plus(BETWEEN_PROBES);
+    } else if (Instant.now().isAfter(nextProbe)) {
+      courier.probe();
+      nextProbe = Instant.now().plus(BETWEEN_PROBES);
+    }
+    return courier;
+  }
+
+  private Courier connect() {
+    if (target instanceof Target.Table table) {
+      return new TableCourier(plan, table, job, ledger);
+    }
+    return target instanceof Target.Topic topic
+        ? new TopicCourier(plan, topic, job, ledger)
+        : new ActivityCourier(target, job, ledger);
+  }
+
+  private void disconnect() {
+    if (courier != null) {
+      courier.close();
+      courier = null;
+    }
+  }
+
+  private void stand(TargetLedger.Standing now, String reason) {
+    if (now != standing || !reason.equals(problem)) {
+      ledger.stand(now, reason);
+      standing = now;
+      problem = reason;
+    }
+  }
+}

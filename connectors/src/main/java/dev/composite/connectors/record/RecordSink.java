@@ -1,0 +1,18 @@
+package dev.composite.connectors.record;
+
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.FieldType;
+import java.util.Map;
+
+/** Receives what a file or a table holds, in order. */
+public interface RecordSink {
+  /**
+   * The fields of a source that names them before its records.
+   *
+   * @param types of the fields whose type the source declares
+   */
+  void header(String source, FieldNames fields, Map<String, FieldType> types);
+
+  /** Returns whether to go on. */
+  boolean record(RawRecord record);
+}

@@ -1,0 +1,3 @@
+app:
+  jdbc: jdbc:sqlite:app.db
+  role: target

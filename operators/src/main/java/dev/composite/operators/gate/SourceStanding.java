@@ -1,0 +1,36 @@
+package dev.composite.operators.gate;
+
+import dev.composite.config.value.Schema;
+import dev.composite.operators.flow.SourceEvent;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** How one source stands, by the latest report of each of its readers. */
+final class SourceStanding {
+  private final NavigableMap<Integer, SourceEvent.Report> reports = new TreeMap<>();
+
+  void hear(SourceEvent.Report report) {
+    reports.put(report.part().index(), report);
+  }
+
+  boolean isLoaded() {
+    return !reports.isEmpty()
+        && reports.values().stream()
+            .allMatch(report -> report.loaded() && report.part().count() == reports.size());
+  }
+
+  Optional<String> unreadable() {
+    return reports.values().stream()
+        .map(SourceEvent.Report::unreadable)
+        .filter(reason -> !reason.isEmpty())
+        .findFirst();
+  }
+
+  Schema schema() {
+    return reports.values().stream()
+        .map(SourceEvent.Report::schema)
+        .reduce(Schema::with)
+        .orElse(Schema.NONE);
+  }
+}

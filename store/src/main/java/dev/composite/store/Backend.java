@@ -1,0 +1,34 @@
+package dev.composite.store;
+
+import java.io.IOException;
+import java.util.function.Function;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.jdbi.v3.core.Handle;
+
+/** What differs between the databases that can hold the store. */
+interface Backend {
+  static Backend of(StoreAddress address) {
+    return address
+        .file()
+        .<Backend>map(SqliteBackend::new)
+        .orElseGet(() -> new PostgresBackend(address));
+  }
+
+  Handle connect() throws IOException;
+
+  /** What to check when the store cannot be opened. */
+  String advice();
+
+  boolean hasMigrationHistory(Handle handle);
+
+  /** Completes Flyway's settings and runs it, while no other process does. */
+  void migrate(FluentConfiguration flyway) throws IOException;
+
+  /** A transaction that sees one state throughout, and holds up no writer. */
+  <T> T read(Handle handle, Function<Handle, T> work);
+
+  <T> T write(Handle handle, Function<Handle, T> work);
+
+  /** Keeps others from adding a composite until the current write ends. */
+  void lockCatalog(Handle handle);
+}

@@ -1,0 +1,110 @@
+package dev.composite.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Function;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteConnectionConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** A store in a file. It has one writer at a time, and one host. */
+final class SqliteBackend implements Backend {
+  /** Another table's window may take minutes to commit. */
+  private static final Duration WAIT_FOR_WRITER = Duration.ofMinutes(30);
+
+  private static final int CACHE_KIBIBYTES = 32 << 10;
+
+  private final Path file;
+  private final SQLiteDataSource dataSource;
+
+  SqliteBackend(Path file) {
+    this.file = file;
+    SQLiteConfig config = new SQLiteConfig();
+    // A checkpoint forgets what it has handed to the store, so a commit must be as durable.
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    config.setBusyTimeout((int) WAIT_FOR_WRITER.toMillis());
+    config.setCacheSize(-CACHE_KIBIBYTES);
+    config.setGetGeneratedKeys(false);
+    dataSource = new SQLiteDataSource(config);
+    dataSource.setUrl("jdbc:sqlite:" + file.toUri());
+  }
+
+  @Override
+  public Handle connect() throws IOException {
+    Files.createDirectories(requireNonNull(file.getParent()));
+    return Jdbi.open(dataSource);
+  }
+
+  @Override
+  public String advice() {
+    return "Check that it is a store, and that you may write to its folder.";
+  }
+
+  @Override
+  public boolean hasMigrationHistory(Handle handle) {
+    return handle
+        .select("SELECT count(*) > 0 FROM sqlite_master WHERE name = 'flyway_schema_history'")
+        .mapTo(Boolean.class)
+        .one();
+  }
+
+  /**
+   * Flyway cannot lock SQLite, so a file keeps out other processes, and the monitor other threads.
+   */
+  @Override
+  public void migrate(FluentConfiguration flyway) throws IOException {
+    synchronized (SqliteBackend.class) {
+      try (FileChannel channel =
+              FileChannel.open(
+                  Path.of(file + "-migration"),
+                  StandardOpenOption.CREATE,
+                  StandardOpenOption.WRITE);
+          FileLock lock = channel.lock();
+          Handle handle = connect()) {
+        handle.createQuery("PRAGMA journal_mode = WAL").mapTo(String.class).one();
+        flyway
+            .dataSource(dataSource)
+            .locations(Migrations.SHARED)
+            .placeholders(Map.of("clustered", "WITHOUT ROWID"))
+            .load()
+            .migrate();
+      }
+    }
+  }
+
+  @Override
+  public <T> T read(Handle handle, Function<Handle, T> work) {
+    return handle.inTransaction(work::apply);
+  }
+
+  /** Takes the write lock at the start, since SQLite cannot wait for it in mid-transaction. */
+  @Override
+  public <T> T write(Handle handle, Function<Handle, T> work) {
+    SQLiteConnectionConfig connection =
+        ((SQLiteConnection) handle.getConnection()).getConnectionConfig();
+    connection.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+    return handle.inTransaction(
+        transaction -> {
+          // The driver begins again after each commit, which must not take the lock.
+          connection.setTransactionMode(SQLiteConfig.TransactionMode.DEFERRED);
+          return work.apply(transaction);
+        });
+  }
+
+  @Override
+  public void lockCatalog(Handle handle) {
+    // Every write has the whole file.
+  }
+}

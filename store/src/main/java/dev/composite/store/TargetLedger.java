@@ -1,0 +1,191 @@
+package dev.composite.store;
+
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Finding;
+import dev.composite.config.value.Keys;
+import java.time.Clock;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * What the store remembers of one target: how far it has got, what it refused, and whether it is
+ * down.
+ */
+public final class TargetLedger {
+  private static final String OF_TARGET = " WHERE table_id = ? AND target = ?";
+  private static final String REFUSALS =
+      " FROM findings WHERE table_id = ? AND code = 'NOT_DELIVERED' AND source_alias = ?";
+
+  /** The names are stored. */
+  public enum Standing {
+    /** A job has started, and has not brought the target level yet. */
+    PENDING,
+    FOLLOWING,
+    UNREACHABLE,
+    /** It has left the definition. */
+    UNBOUND
+  }
+
+  /**
+   * What a target has been sent. Rows and removals differ while all rows are being sent again.
+   *
+   * @param shape how rows are written; when it changes, they are all sent again
+   */
+  public record Progress(String shape, long rowsVersion, long removalsVersion) {
+    public static final Progress NONE = new Progress("", 0, 0);
+  }
+
+  /** A target, as activity shows it. */
+  public record Summary(String target, Standing standing, long version) {}
+
+  private final JobScope job;
+  private final String target;
+  private final Clock clock;
+
+  public TargetLedger(JobScope job, String target, Clock clock) {
+    this.job = job;
+    this.target = target;
+    this.clock = clock;
+  }
+
+  public Progress progress() {
+    return job.read(
+        (handle, composite) ->
+            handle
+                .select(
+                    "SELECT shape, rows_version, removals_version FROM targets" + OF_TARGET,
+                    composite.tableId(),
+                    target)
+                .map(
+                    (row, context) ->
+                        new Progress(row.getString(1), row.getLong(2), row.getLong(3)))
+                .one());
+  }
+
+  public void record(Progress progress) {
+    job.update(
+        (handle, composite) ->
+            handle.execute(
+                "UPDATE targets SET shape = ?, rows_version = ?, removals_version = ?" + OF_TARGET,
+                progress.shape(),
+                progress.rowsVersion(),
+                progress.removalsVersion(),
+                composite.tableId(),
+                target));
+  }
+
+  /** Sets the standing, and lists or clears {@code TARGET_UNREACHABLE}. */
+  public void stand(Standing standing, String problem) {
+    Finding finding =
+        Finding.ofSource(ActivityCode.TARGET_UNREACHABLE, target, Finding.subject(target), problem);
+    job.update(
+        (handle, composite) -> {
+          handle.execute(
+              "UPDATE targets SET standing = ?" + OF_TARGET,
+              standing.name(),
+              composite.tableId(),
+              target);
+          write(
+              handle,
+              composite,
+              Map.of(
+                  finding.id(""),
+                  Optional.of(finding).filter(unused -> standing == Standing.UNREACHABLE)));
+        });
+  }
+
+  /**
+   * Lists the rows that were refused, each with its reason, and clears the others that were sent.
+   */
+  public void settle(Collection<String> sent, Map<String, String> refused) {
+    Map<String, Optional<Finding>> findings = new TreeMap<>();
+    sent.forEach(key -> findings.put(refusalPrefix() + key, Optional.empty()));
+    refused.forEach(
+        (key, reason) ->
+            findings.put(
+                refusalPrefix() + key,
+                Optional.of(
+                    Finding.ofSource(
+                        ActivityCode.NOT_DELIVERED,
+                        target,
+                        Finding.subject(Keys.labelOfPublished(key)),
+                        reason))));
+    job.update((handle, composite) -> write(handle, composite, findings));
+  }
+
+  /** The next page of refused rows after a key, in key order, each with its reason. */
+  public Map<String, String> refusedAfter(String key) {
+    Map<String, String> reasons = new LinkedHashMap<>();
+    job.read(
+            (handle, composite) ->
+                handle
+                    .select(
+                        "SELECT finding_key, detail"
+                            + REFUSALS
+                            + " AND finding_key > ? ORDER BY finding_key LIMIT ?",
+                        composite.tableId(),
+                        target,
+                        refusalPrefix() + key,
+                        Batch.SIZE)
+                    .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
+                    .list())
+        .forEach(
+            refusal ->
+                reasons.put(
+                    refusal.getKey().substring(refusalPrefix().length()), refusal.getValue()));
+    return reasons;
+  }
+
+  /** Records which targets a job that is starting has. What is listed about the others goes. */
+  static void bind(Handle handle, long tableId, List<String> targets) {
+    handle.execute(
+        "DELETE FROM findings WHERE table_id = ? AND code = 'TARGET_UNREACHABLE'", tableId);
+    for (Summary known : summaries(handle, tableId)) {
+      if (!targets.contains(known.target())) {
+        handle.execute(
+            "UPDATE targets SET standing = 'UNBOUND'" + OF_TARGET, tableId, known.target());
+        if (handle.execute("DELETE" + REFUSALS, tableId, known.target()) > 0) {
+          // Nothing says any more which rows it lacks.
+          handle.execute(
+              "UPDATE targets SET rows_version = 0" + OF_TARGET, tableId, known.target());
+        }
+      }
+    }
+    targets.forEach(
+        target ->
+            handle.execute(
+                "INSERT INTO targets (table_id, target, standing) VALUES (?, ?, 'PENDING') ON"
+                    + " CONFLICT (table_id, target) DO UPDATE SET standing = 'PENDING'",
+                tableId,
+                target));
+  }
+
+  static List<Summary> summaries(Handle handle, long tableId) {
+    return handle
+        .select(
+            "SELECT target, standing, rows_version FROM targets WHERE table_id = ? AND standing <>"
+                + " 'UNBOUND' ORDER BY target",
+            tableId)
+        .map(
+            (row, context) ->
+                new Summary(row.getString(1), Standing.valueOf(row.getString(2)), row.getLong(3)))
+        .list();
+  }
+
+  private void write(
+      Handle handle, StoredComposite composite, Map<String, Optional<Finding>> findings) {
+    FindingWriter.write(handle, composite.tableId(), findings, clock.instant());
+    handle.execute(
+        "UPDATE composites SET revision = revision + 1 WHERE table_id = ?", composite.tableId());
+  }
+
+  /** Not a finding's usual id, which may be a hash: the row's key must be read back from it. */
+  private String refusalPrefix() {
+    return ActivityCode.NOT_DELIVERED + "/" + target + "/";
+  }
+}

@@ -1,0 +1,57 @@
+package dev.composite.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.config.value.Value;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.Jdbi;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StoreTest {
+  @Test
+  void aStoreOfTheFirstFormatOpensWithItsRows(@TempDir Path folder) {
+    Path file = folder.resolve("store.db");
+    String url = "jdbc:sqlite:" + file;
+    Flyway.configure()
+        .dataSource(url, null, null)
+        .locations(Migrations.SHARED)
+        .placeholders(Map.of("clustered", "WITHOUT ROWID"))
+        .target("1")
+        .load()
+        .migrate();
+    Jdbi.create(url)
+        .useHandle(
+            handle -> {
+              handle.execute(
+                  "INSERT INTO composites (table_id, tenant, id, file_name, state, version,"
+                      + " row_count) VALUES (1, 'default', 't', 't.yaml', ?, 7, 1)",
+                  """
+                  {"status": "UP_TO_DATE", "findings": [], "auditedFields": [],
+                   "layout": {"aliases": ["s"], "columns": [{"name": "x", "feeds": []}]}}
+                  """);
+              handle.execute(
+                  "INSERT INTO table_rows VALUES (1, '[1]', '{\"x\":1}', 1, 1, '[\"s\"]', 7,"
+                      + " NULL)");
+            });
+
+    try (Store store = Store.open(StoreAddress.ofFile(file, "default"))) {
+      assertThat(
+              PublishedRows.<List<PublishedRows.Row>>read(
+                  store, "t", (columns, count, rows) -> rows.toList()))
+          .containsExactly(new PublishedRows.Row("[1]", List.of(Value.of(1)), 7, List.of("s")));
+    }
+  }
+
+  @Test
+  void anAddressCarriesNoPassword() {
+    StoreAddress address =
+        StoreAddress.parse("jdbc:postgresql://db/x?password=a%26b&user=me", "default");
+
+    assertThat(address.url()).isEqualTo("jdbc:postgresql://db/x?user=me");
+    assertThat(address.secrets()).isEqualTo(Map.of("password", "a&b"));
+  }
+}

@@ -1,0 +1,237 @@
+package dev.composite.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.servers.MariaServer;
+import dev.composite.servers.PostgresServer;
+import dev.composite.servers.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Bound tables in PostgreSQL and MariaDB. */
+class BoundTablesTest {
+  private static final String COPY =
+      """
+      id: copy
+      window: 50ms
+      sources: [{alias: s, file: s.jsonl, key: [id], every: 20ms}]
+      key: [{column: id, coerce: exact}]
+      columns: all
+      bound: [{connection: app, table: t}]
+      """;
+  private static final String LIVE = "SELECT id, v FROM t WHERE _removed_at IS NULL ORDER BY _key";
+
+  @TempDir private Path folder;
+  private Shell shell;
+  private TestDatabase app;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "postgres; text bigint numeric date timestamp with time zone boolean numeric;"
+            + " a|2|12345678901234567890.12|2026-03-29|t|1.5",
+        "maria; longtext bigint decimal date datetime tinyint decimal;"
+            + " a|2|12345678901234567890.120000000000000000000000000000|2026-03-29|1|1.500000000000000000000000000000"
+      })
+  void aCreatedTableHasRealTypesAndGainsColumns(String server, String types, String row)
+      throws Exception {
+    use(server);
+    String definition =
+        """
+        id: totals
+        timezone: Europe/Oslo
+        sources: [{alias: s, file: s.jsonl, types: {day: date, at: timestamp}}]
+        key: [id]
+        bound: [{connection: app, table: t}]
+        columns:
+          - {name: id, from: s.id}
+          - {name: n, rollup: count, from: s}
+          - {name: total, rollup: sum, from: s.v}
+          - {name: day, from: s.day}
+          - {name: at, from: s.at}
+          - {name: large, formula: total > 5}
+        """;
+    shell.write("copy.yaml", definition);
+    shell.write("s.jsonl", "[]");
+    assertThat(shell.call("build").status()).isZero();
+    shell.write(
+        "s.jsonl",
+        """
+        {"id": "a", "v": 12345678901234567890.1, "day": "2026-03-29", "at": "2026-07-01 12:00", "rate": 1.5}
+        {"id": "a", "v": "0.02", "day": "2026-03-30", "at": "2026-07-01 12:00", "rate": 1.5}
+        """);
+    shell.write("copy.yaml", definition + "  - {name: rate, from: s.rate}\n");
+    assertThat(shell.call("build").status()).isZero();
+
+    String database = app.url().replaceFirst(".*/", "");
+    assertThat(
+            app
+                .rows(
+                    "SELECT data_type FROM information_schema.columns WHERE table_name = 't' AND"
+                        + " left(column_name, 1) <> '_' AND '"
+                        + database
+                        + "' IN (table_catalog, table_schema) ORDER BY ordinal_position")
+                .stream()
+                .collect(joining(" ")))
+        .isEqualTo(types);
+    assertThat(app.rows("SELECT id, n, total, day, large, rate FROM t")).containsExactly(row);
+    assertThat(
+            app.rows(
+                "SELECT id FROM t WHERE at = '2026-07-01 12:00"
+                    + (server.equals("postgres") ? "+02'" : "'")))
+        .containsExactly("a");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "maria"})
+  void refusedRowsAreListedWhileTheOthersFlow(String server) throws Exception {
+    use(server);
+    app.execute(
+        "CREATE TABLE t (id integer, v varchar(5) UNIQUE, CHECK (v <> 'bad'))",
+        "INSERT INTO t VALUES (99, 'mine')");
+    write("1", "fine", "2", "far too long", "3", "bad", "4", "mine", "5.5", "half", "6", "also");
+    try (BackgroundRun run = shell.run()) {
+      run.await(shell::errors, List.of("NOT_DELIVERED 4"));
+      assertThat(app.rows(LIVE)).containsExactlyInAnyOrder("1|fine", "6|also", "99|mine");
+      assertThat(shell.activity().at("/errors/0/samples").toString().toLowerCase(Locale.ROOT))
+          .contains("too long", "constraint", "not a whole number");
+      assertThat(shell.activity().get("status").asText()).isEqualTo("UP_TO_DATE");
+
+      write("1", "fine", "2", "short", "4", "mine", "6", "also");
+      app.execute("DELETE FROM t WHERE id = 99");
+      run.await(() -> app.rows(LIVE), List.of("1|fine", "2|short", "4|mine", "6|also"));
+      run.await(shell::errors, List.of());
+    }
+  }
+
+  @Test
+  void textThatPostgresRefusesAndADeferredConstraintStopOnlyTheirRows() throws Exception {
+    use("postgres");
+    app.execute(
+        "CREATE TABLE known (v text PRIMARY KEY)",
+        "INSERT INTO known VALUES ('a')",
+        "CREATE TABLE t (id text, v text REFERENCES known DEFERRABLE INITIALLY DEFERRED)");
+    write("1", "a", "2", "nul\\u0000", "3", "unknown", "4\\u0000", "a", "5", "a");
+
+    Shell.Result build =
+        shell.call(
+            "build", "--store", PostgresServer.shared().newDatabase().urlWithLogin(), "--json");
+
+    assertThat(build.status()).isZero();
+    assertThat(build.json().at("/errors/0/count").asInt()).isEqualTo(3);
+    assertThat(app.rows(LIVE)).containsExactly("1|a", "5|a");
+  }
+
+  @Test
+  void keysThatDifferOnlyInCaseOrATrailingSpaceStayApartInMaria() throws Exception {
+    use("maria");
+    shell.write("connections.yaml", app.connection("app").replace("jdbc:mariadb:", "jdbc:mysql:"));
+    write("a", "1", "A", "2", "a ", "3", "á", "4", "😀", "5");
+    shell.call("build");
+    write("a", "1", "a ", "33", "á", "4", "😀", "5");
+
+    assertThat(shell.call("build", "--json").json().get("errors")).isEmpty();
+    assertThat(app.rows(LIVE)).containsExactlyInAnyOrder("a|1", "a |33", "á|4", "😀|5");
+    assertThat(app.rows("SELECT `key` FROM t_events")).containsExactly("[\"A\"]");
+  }
+
+  @Test
+  void namesThatCollideAt63BytesAreRefusedAndLaterOnesStopOnlyTheirRows() throws Exception {
+    use("postgres");
+    String colliding = "{\"id\": \"2\", \"%1$s1\": 1, \"%1$s2\": 2}\n".formatted("é".repeat(32));
+    shell.write("s.jsonl", colliding);
+    Shell.Result build = shell.call("build");
+    assertThat(build.status()).isEqualTo(1);
+    assertThat(build.out().replaceAll("\\s+", " "))
+        .contains("é1` is longer than PostgreSQL's 63 bytes", "`map`");
+    assertThat(app.rows("SELECT to_regclass('t')")).containsExactly("");
+
+    write("1", "a");
+    try (BackgroundRun run = shell.run()) {
+      run.await(() -> app.rows(LIVE), List.of("1|a"));
+      shell.write("s.jsonl", colliding + "{\"id\": \"1\", \"v\": \"b\"}");
+      run.await(() -> app.rows(LIVE), List.of("1|b"));
+      run.await(shell::errors, List.of("NOT_DELIVERED 1"));
+    }
+  }
+
+  @Test
+  void aDeadlockWithTheAppHoldsUpNoOtherRow() throws Exception {
+    use("postgres");
+    write("1", "old", "2", "old", "3", "old");
+    try (BackgroundRun run = shell.run();
+        Connection session = app.connect();
+        Statement writes = session.createStatement()) {
+      run.await(() -> app.rows(LIVE), List.of("1|old", "2|old", "3|old"));
+      writes.execute("ALTER TABLE t ADD note text; SET deadlock_timeout = '1min'");
+      session.setAutoCommit(false);
+      writes.execute("UPDATE t SET note = 'mine' WHERE id = '2'");
+      write("1", "new", "2", "new", "3", "new");
+      run.await(() -> app.rows("SELECT count(*) FROM pg_locks WHERE NOT granted"), List.of("1"));
+      writes.execute("UPDATE t SET note = 'mine' WHERE id = '1'");
+
+      run.await(() -> app.rows(LIVE), List.of("1|old", "2|old", "3|new"));
+      session.commit();
+      run.await(
+          () -> app.rows("SELECT id, v, note FROM t ORDER BY id"),
+          List.of("1|new|mine", "2|new|mine", "3|new|"));
+      run.await(shell::errors, List.of());
+    }
+    assertThat(
+            app.rows(
+                "SELECT deadlocks > 0 FROM pg_stat_database WHERE datname = current_database()"))
+        .containsExactly("t");
+  }
+
+  @Test
+  void withoutTheRightToCreateTheMessageGivesSqlThatWorks() throws Exception {
+    use("postgres");
+    app.execute("CREATE ROLE writer LOGIN PASSWORD 'only-writes'");
+    shell.write(
+        "connections.yaml", new TestDatabase(app.url(), "writer", "only-writes").connection("app"));
+    write("1", "a");
+
+    String message = shell.call("build", "--json").json().at("/errors/0/message").asText();
+    assertThat(message).contains("permission denied", "run: CREATE TABLE");
+    app.execute(
+        message.substring(message.indexOf("CREATE TABLE")),
+        "GRANT SELECT, INSERT, UPDATE ON t, t_events TO writer");
+
+    assertThat(shell.call("build").status()).isZero();
+    assertThat(app.rows(LIVE)).containsExactly("1|a");
+  }
+
+  private void use(String server) throws Exception {
+    app =
+        server.equals("postgres")
+            ? PostgresServer.shared().newDatabase()
+            : MariaServer.shared().newDatabase();
+    shell = new Shell(folder);
+    shell.write("connections.yaml", app.connection("app"));
+    shell.write("copy.yaml", COPY);
+  }
+
+  /** Each id, and then its value. */
+  private void write(String... cells) throws IOException {
+    shell.write(
+        "s.jsonl",
+        IntStream.range(0, cells.length / 2)
+            .mapToObj(
+                row ->
+                    "{\"id\": \"%s\", \"v\": \"%s\"}\n"
+                        .formatted(cells[2 * row], cells[2 * row + 1]))
+            .collect(joining()));
+  }
+}
