@@ -256,8 +256,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <!-- An odd locale and zone, since neither may change a result. -->
-          <argLine>-Xmx2g -Duser.language=${test.language} -Duser.timezone=Pacific/Chatham</argLine>
+          <!-- An odd locale and zone, since neither may change a result. Tests are short, so the
+               optimizing compiler would only take a core from them. -->
+          <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.language=${test.language} -Duser.timezone=Pacific/Chatham</argLine>
           <trimStackTrace>false</trimStackTrace>
         </configuration>
       </plugin>
@@ -302,7 +303,7 @@
                 <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.composite -XepOpt:NullAway:CustomInitializerAnnotations=dev.composite.operators.runtime.Initializer -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ParentCommand</arg>
+                <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.composite -XepOpt:NullAway:CustomInitializerAnnotations=dev.composite.operators.runtime.Initializer -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

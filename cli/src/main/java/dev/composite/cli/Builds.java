@@ -55,10 +55,10 @@ final class Builds {
       String id = file.id().orElseThrow();
       if (invocation.workspace().isSelected(file)) {
         step.take(file);
-        status = Math.max(status, report(id));
+        status = ExitStatus.worse(status, report(id));
       } else if (!invocation.home().locks().holder(id).equals(Optional.of(Lease.Purpose.RUN))) {
         build(file, false);
-        status = Math.max(status, reportDependency(id));
+        status = ExitStatus.worse(status, reportDependency(id));
       }
     }
     return status;
@@ -146,7 +146,7 @@ final class Builds {
   private int reportDependency(String id) {
     Activity activity = new ActivityReader(store, Clock.systemUTC()).read(id);
     invocation.terminal().say(ActivityText.headline(id, activity));
-    ActivityText.failures(activity).forEach(invocation.terminal()::say);
+    ActivityText.obstacles(activity).forEach(invocation.terminal()::say);
     return exitStatus(activity);
   }
 
@@ -171,6 +171,9 @@ final class Builds {
   }
 
   private static int exitStatus(Activity activity) {
+    if (activity.status().isHeld()) {
+      return ExitStatus.HELD;
+    }
     return activity.status() == Status.UP_TO_DATE ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 

@@ -3,7 +3,6 @@ package dev.composite.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.cli.process.Home;
-import dev.composite.cli.process.Scratch;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.config.workspace.DefinitionFile;
@@ -11,7 +10,6 @@ import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.job.CompositeJob;
 import dev.composite.job.JobSettings;
 import dev.composite.job.local.Checkpoints;
-import dev.composite.job.local.LocalCluster;
 import dev.composite.job.local.RunningJob;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.store.Store;
@@ -20,27 +18,22 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.configuration.Configuration;
-import org.jspecify.annotations.Nullable;
 
-/** Starts composites' jobs, on an embedded Flink cluster that starts with the first of them. */
-final class Engine implements AutoCloseable {
-  static final int MOST_PARALLELISM = 16;
+/** Starts composites' jobs, and records their start in the store. */
+final class Engine {
 
   record Started(RunningJob job, boolean resumed) {}
 
   private final Home home;
   private final Store store;
-  private final int parallelism;
-  private @Nullable Scratch scratch;
-  private @Nullable LocalCluster cluster;
+  private final EmbeddedFlink flink;
 
-  Engine(Home home, Store store, int parallelism) {
+  Engine(Home home, Store store, EmbeddedFlink flink) {
     this.home = home;
     this.store = store;
-    this.parallelism = parallelism;
+    this.flink = flink;
   }
 
   /** The caller holds the composite's lock. */
@@ -48,7 +41,11 @@ final class Engine implements AutoCloseable {
     Plan plan = requireNonNull(file.plan());
     ReadOptions reading = new ReadOptions(home.store(), Boundedness.BOUNDED, fresh);
     return submit(
-        file, reading, newLineage(plan), JobSettings.forBuild(plan, parallelism), Optional.empty());
+        file,
+        reading,
+        newLineage(plan),
+        JobSettings.forBuild(plan, flink.parallelism()),
+        Optional.empty());
   }
 
   /**
@@ -64,18 +61,10 @@ final class Engine implements AutoCloseable {
     String lineage =
         checkpoint.isPresent() ? stored.orElseThrow().lineage().id() : newLineage(plan);
     ReadOptions reading = new ReadOptions(home.store(), Boundedness.CONTINUOUS_UNBOUNDED, false);
-    Configuration settings = JobSettings.forRun(plan, parallelism, checkpoints.folderOf(lineage));
+    Configuration settings =
+        JobSettings.forRun(plan, flink.parallelism(), checkpoints.folderOf(lineage));
     return new Started(
         submit(file, reading, lineage, settings, checkpoint), checkpoint.isPresent());
-  }
-
-  @Override
-  public void close() throws IOException, ExecutionException {
-    try (Scratch removed = scratch) {
-      if (cluster != null) {
-        cluster.close();
-      }
-    }
   }
 
   private String newLineage(Plan plan) throws IOException {
@@ -99,11 +88,7 @@ final class Engine implements AutoCloseable {
             plan.fingerprint(),
             lineage,
             plan.targets().stream().map(Target::label).toList());
-    if (cluster == null) {
-      scratch = Scratch.create(home.scratchRoot());
-      cluster = new LocalCluster(scratch.folder());
-    }
-    return cluster.submit(
-        new CompositeJob(plan, reading, lineage, Tuning.DEFAULT).assemble(settings), checkpoint);
+    return flink.submit(
+        new CompositeJob(plan, reading, lineage, Tuning.DEFAULT), settings, checkpoint);
   }
 }

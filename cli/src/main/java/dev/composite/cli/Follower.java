@@ -16,6 +16,7 @@ import dev.composite.store.Activity;
 import dev.composite.store.ActivityReader;
 import dev.composite.store.FencedException;
 import dev.composite.store.Lease;
+import dev.composite.store.Review;
 import dev.composite.store.Store;
 import dev.composite.store.StoreException;
 import dev.composite.store.StoredComposite;
@@ -69,8 +70,8 @@ final class Follower implements AutoCloseable {
   }
 
   /**
-   * A change to the plan rebuilds, one to its timing, connections or targets resumes, and one to a
-   * name needs nothing.
+   * A change to the plan rebuilds, one to its timing, thresholds, connections or targets resumes,
+   * and one to a name needs nothing.
    */
   void redefine(DefinitionFile edited) throws Exception {
     boolean restarts = !essence(edited).equals(essence(file));
@@ -181,7 +182,8 @@ final class Follower implements AutoCloseable {
             + Texts.count(activity.notes().size(), "note")
             + ", "
             + Texts.count(activity.errors().size(), "error");
-    String shown = activity.status() + " " + activity.entries();
+    String shown =
+        activity.status() + " " + activity.entries() + activity.openReview().map(Review::number);
     if (!newRows && shown.equals(shownActivity)) {
       return;
     }
@@ -191,7 +193,7 @@ final class Follower implements AutoCloseable {
       invocation.terminal().flush();
     }
     say(ActivityText.standing(activity, newRows) + counts);
-    ActivityText.failures(activity).forEach(this::say);
+    ActivityText.obstacles(activity).forEach(this::say);
   }
 
   private void stopJob() throws InterruptedException, ExecutionException {
@@ -212,6 +214,7 @@ final class Follower implements AutoCloseable {
     return List.of(
         plan.fingerprint(),
         plan.window(),
+        plan.thresholds(),
         plan.sources().stream().map(SourcePlan::origin).toList(),
         plan.targets());
   }

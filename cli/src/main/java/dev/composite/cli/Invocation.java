@@ -1,5 +1,7 @@
 package dev.composite.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.Home;
@@ -7,11 +9,13 @@ import dev.composite.cli.process.StopSignal;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.store.Store;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One use of a command.
@@ -41,6 +45,28 @@ record Invocation(
           .forEach(terminal::print);
     }
     return valid;
+  }
+
+  /**
+   * The arguments that name one composite and its store, as they would be typed. The store's
+   * password is left out.
+   */
+  String argumentsFor(String id) {
+    Path file =
+        Files.isDirectory(path) && workspace.selected().size() > 1
+            ? workspace.selected().stream()
+                .filter(definition -> definition.id().equals(Optional.of(id)))
+                .findFirst()
+                .map(definition -> path.resolve(definition.fileName()))
+                .orElse(path)
+            : path;
+    return Stream.concat(Stream.of(file.toString()), home.options().stream())
+        .map(Invocation::quoted)
+        .collect(joining(" "));
+  }
+
+  private static String quoted(String word) {
+    return word.matches("[\\w./:@=-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
   /** The ids of the composites named. What is stored can be read while its definition is broken. */

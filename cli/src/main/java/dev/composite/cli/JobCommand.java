@@ -1,19 +1,12 @@
 package dev.composite.cli;
 
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.store.Store;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
-/** A command that may run Flink jobs. */
+/** A command that may run Flink jobs that publish. */
 abstract class JobCommand extends WorkspaceCommand {
-  private static final int MOST_BY_DEFAULT = 4;
-
-  @Option(
-      names = "--parallelism",
-      paramLabel = "N",
-      description = "Subtasks for each operator. Default: the number of cores, at most 4.")
-  private int parallelism = Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors());
+  @Mixin private ParallelismOption parallelism;
 
   /** Called only with valid definitions. Returns the exit status. */
   abstract int run(Invocation invocation, Store store, Engine engine) throws Exception;
@@ -25,17 +18,14 @@ abstract class JobCommand extends WorkspaceCommand {
 
   @Override
   final int run(Invocation invocation) throws Exception {
-    if (parallelism < 1 || parallelism > Engine.MOST_PARALLELISM) {
-      throw CommandFailure.usage(
-          "--parallelism must be from 1 to " + Engine.MOST_PARALLELISM + ".");
-    }
-    if (!invocation.checkDefinitions()) {
-      return ExitStatus.BAD_USAGE;
-    }
-    invocation.stop().listen();
-    try (Store store = Store.open(invocation.home().store());
-        Engine engine = new Engine(invocation.home(), store, parallelism)) {
-      return run(invocation, store, engine);
+    try (EmbeddedFlink flink = parallelism.flinkIn(invocation.home())) {
+      if (!invocation.checkDefinitions()) {
+        return ExitStatus.BAD_USAGE;
+      }
+      invocation.stop().listen();
+      try (Store store = Store.open(invocation.home().store())) {
+        return run(invocation, store, new Engine(invocation.home(), store, flink));
+      }
     }
   }
 }

@@ -28,6 +28,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ValidateCommand.class,
       RowsCommand.class,
       ActivityCommand.class,
+      ReviewCommand.class,
+      PreviewCommand.class,
       RecomputeCommand.class,
       DeleteCommand.class
     },
@@ -35,7 +37,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeList = {
       "0:done, with or without notes and row errors",
       "1:failed",
-      "2:bad usage or definition"
+      "2:bad usage or definition",
+      "3:held for review"
     })
 public final class Main {
   private final Terminal terminal;
@@ -71,7 +74,7 @@ public final class Main {
 
   private static int explainUsage(ParameterException mistake, Terminal terminal) {
     CommandLine command = mistake.getCommandLine();
-    if (command.getParent() == null && !(mistake instanceof UnmatchedArgumentException)) {
+    if (!command.getSubcommands().isEmpty() && !(mistake instanceof UnmatchedArgumentException)) {
       command.getUsageMessage().lines().forEach(terminal::say);
       return ExitStatus.BAD_USAGE;
     }

@@ -12,15 +12,16 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
 
 /** What every command has: a path to a definition or a workspace, and where the store is. */
 abstract class WorkspaceCommand implements Callable<Integer> {
   private static final Pattern TENANT = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 
-  @ParentCommand private Main main;
+  @Spec private CommandSpec command;
 
   @Parameters(paramLabel = "PATH", description = "A definition file, or a workspace folder.")
   private Path path;
@@ -54,6 +55,7 @@ abstract class WorkspaceCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() throws Exception {
+    Main main = (Main) command.root().userObject();
     Workspace workspace = load();
     String tenantName = requireNonNull(tenant);
     if (!TENANT.matcher(tenantName).matches()) {

@@ -103,7 +103,8 @@ final class Shell implements AutoCloseable {
   /** What the last process to be started has printed. */
   String output() {
     try {
-      return Files.readString(workspace.resolve(".output"));
+      Path output = workspace.resolve(".output");
+      return Files.exists(output) ? Files.readString(output) : "";
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
@@ -125,6 +126,8 @@ final class Shell implements AutoCloseable {
   }
 
   private List<String> arguments(String command, String... options) {
-    return Stream.concat(Stream.of(command, workspace.toString()), Stream.of(options)).toList();
+    return Stream.of(command.split(" ", -1), new String[] {workspace.toString()}, options)
+        .flatMap(Stream::of)
+        .toList();
   }
 }

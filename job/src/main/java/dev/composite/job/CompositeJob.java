@@ -4,6 +4,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.connectors.publish.Delivery;
+import dev.composite.connectors.publish.StoreDocket;
 import dev.composite.connectors.publish.StoreWriter;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.gate.Release;
@@ -36,9 +37,13 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
       UnaryOperator<DataStream<Release>> beforeStore) {
     StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
     Dataflow.Inputs inputs = new Sources(plan, reading, environment).read(afterPolling);
+    Dataflow.Purpose purpose =
+        new Dataflow.Purpose(
+            reading.boundedness(),
+            reading.isPreview(),
+            new StoreDocket(reading.store(), plan.id()));
     // Never chained to the writer, or state taken at parallelism 1 would restore at no other.
-    DataStream<Release> releases =
-        Dataflow.assemble(inputs, plan, tuning, reading.boundedness()).global();
+    DataStream<Release> releases = Dataflow.assemble(inputs, plan, tuning, purpose).global();
     deliver(publish(beforeStore.apply(releases)));
     return environment;
   }

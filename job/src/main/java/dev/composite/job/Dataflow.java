@@ -7,13 +7,17 @@ import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.plan.StagePlan;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.gate.Buckets;
+import dev.composite.operators.gate.Docket;
 import dev.composite.operators.gate.Gate;
 import dev.composite.operators.gate.Monitor;
 import dev.composite.operators.gate.Release;
 import dev.composite.operators.gate.Verdict;
 import dev.composite.operators.join.JoinStage;
+import dev.composite.operators.join.NearKey;
+import dev.composite.operators.join.NearMisses;
 import dev.composite.operators.rollup.Projection;
 import dev.composite.operators.runtime.BundlingCoOperator;
 import dev.composite.operators.runtime.BundlingOperator;
@@ -34,7 +38,7 @@ import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
  *
  * <pre>
  * events ─ SourceTable ─ JoinStage ─ … ─ JoinStage ─ Projection ─ Gate ─ releases
- *    └──── reports ───── Monitor ─────── verdicts ─────────────────┘
+ *    └─ reports, and tallies from every step ─ Monitor ─ verdicts ─┘
  * </pre>
  */
 public final class Dataflow {
@@ -45,22 +49,30 @@ public final class Dataflow {
    */
   public record Inputs(List<DataStream<SourceEvent>> rows, DataStream<SourceEvent> reports) {}
 
+  /**
+   * Who asks for the table: a preview also has the keys counted that another coercion would match.
+   */
+  public record Purpose(Boundedness boundedness, boolean preview, Docket docket) {}
+
   private final Plan plan;
   private final Tuning tuning;
-  private final Boundedness boundedness;
+  private final Purpose purpose;
 
   /** Every stream of rows and findings that goes to the gate. */
   private final List<DataStream<Update>> updates = new ArrayList<>();
 
-  private Dataflow(Plan plan, Tuning tuning, Boundedness boundedness) {
+  private final List<DataStream<Tally>> tallies = new ArrayList<>();
+  private final List<DataStream<NearKey>> nearKeys = new ArrayList<>();
+
+  private Dataflow(Plan plan, Tuning tuning, Purpose purpose) {
     this.plan = plan;
     this.tuning = tuning;
-    this.boundedness = boundedness;
+    this.purpose = purpose;
   }
 
   public static DataStream<Release> assemble(
-      Inputs inputs, Plan plan, Tuning tuning, Boundedness boundedness) {
-    return new Dataflow(plan, tuning, boundedness).assemble(inputs);
+      Inputs inputs, Plan plan, Tuning tuning, Purpose purpose) {
+    return new Dataflow(plan, tuning, purpose).assemble(inputs);
   }
 
   private DataStream<Release> assemble(Inputs inputs) {
@@ -76,20 +88,37 @@ public final class Dataflow {
     if (!plan.lastStageProjects()) {
       project(rows);
     }
-    return gate(
+    if (!nearKeys.isEmpty()) {
+      countNearMisses();
+    }
+    return gate(monitor(inputs.reports()));
+  }
+
+  private void countNearMisses() {
+    tallies.add(
         identify(
-                inputs
-                    .reports()
-                    .transform(
-                        "Monitor",
-                        Verdict.FORMAT.typeInformation(),
-                        new Monitor(plan, boundedness)),
-                "monitor")
-            .forceNonParallel());
+            union(nearKeys)
+                .keyBy(NearKey::route, Types.STRING)
+                .transform(
+                    "Near misses",
+                    Tally.TYPE,
+                    new BundlingOperator<>(new NearMisses(plan, tuning))),
+            "near-misses"));
+  }
+
+  private DataStream<Verdict> monitor(DataStream<SourceEvent> reports) {
+    Monitor monitor = new Monitor(plan, purpose.docket(), purpose.boundedness());
+    return identify(
+            reports
+                .global()
+                .connect(union(tallies).global())
+                .transform("Monitor", Verdict.FORMAT.typeInformation(), monitor),
+            "monitor")
+        .forceNonParallel();
   }
 
   private DataStream<Change> table(SourcePlan source, DataStream<SourceEvent> events) {
-    return collectFindings(
+    return collectSideOutputs(
         events
             .keyBy(event -> ((SourceEvent.Keyed) event).key(), Types.STRING)
             .transform(
@@ -106,19 +135,22 @@ public final class Dataflow {
         steps.stream().map(step -> plan.aliases().get(step.source())).collect(joining("+"));
     DataStream<Change> joined =
         union(steps.stream().map(step -> tables.get(step.source())).toList());
-    return collectFindings(
+    SingleOutputStreamOperator<Change> stage =
         byKey(soFar)
             .connect(byKey(joined))
             .transform(
                 "Join " + aliases,
                 Change.TYPE,
-                new BundlingCoOperator<>(new JoinStage(plan, index, tuning))),
-        "join/" + aliases);
+                new BundlingCoOperator<>(new JoinStage(plan, index, tuning, purpose.preview())));
+    if (purpose.preview()) {
+      nearKeys.add(stage.getSideOutput(NearKey.SIDE_OUTPUT));
+    }
+    return collectSideOutputs(stage, "join/" + aliases);
   }
 
   private void project(DataStream<Change> rows) {
     updates.add(
-        collectFindings(
+        collectSideOutputs(
             byKey(rows)
                 .transform(
                     "Projection",
@@ -132,7 +164,7 @@ public final class Dataflow {
     SingleOutputStreamOperator<Release> gate =
         byBucket
             .connect(verdicts.broadcast())
-            .transform("Gate", Release.TYPE, new Gate(tuning, boundedness));
+            .transform("Gate", Release.TYPE, new Gate(tuning, purpose.boundedness()));
     // The API gives an operator keyed state only if both inputs are keyed; verdicts go to all.
     @SuppressWarnings("unchecked")
     TwoInputTransformation<Update, ?, Release> transformation =
@@ -142,8 +174,10 @@ public final class Dataflow {
     return identify(gate, "gate");
   }
 
-  private <T> DataStream<T> collectFindings(SingleOutputStreamOperator<T> operator, String role) {
+  private <T> DataStream<T> collectSideOutputs(
+      SingleOutputStreamOperator<T> operator, String role) {
     updates.add(operator.getSideOutput(Update.SIDE_OUTPUT));
+    tallies.add(operator.getSideOutput(Tally.SIDE_OUTPUT));
     return identify(operator, role);
   }
 

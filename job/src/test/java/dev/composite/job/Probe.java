@@ -38,6 +38,8 @@ final class Probe implements AutoCloseable {
   private final Map<Integer, Integer> reports = new HashMap<>();
   private long firstCutAfterReports;
   private long lastCutStored;
+  private int unread = -1;
+  private boolean readHasBegun;
   private Moment failAt;
   private int failAfter;
   private int failures;
@@ -65,6 +67,16 @@ final class Probe implements AutoCloseable {
   /** How often a source has said that it is loaded, or that it cannot be read. */
   synchronized int reportsOf(int source) {
     return reports.getOrDefault(source, 0);
+  }
+
+  /** Call this before changing a source, and then wait for {@link #hasRead}. */
+  synchronized void awaitRead(int source) {
+    unread = source;
+    readHasBegun = false;
+  }
+
+  synchronized boolean hasRead() {
+    return unread < 0;
   }
 
   /** Whether the store has had a cut that came after every report so far. */
@@ -101,6 +113,10 @@ final class Probe implements AutoCloseable {
 
   private synchronized void see(SourceEvent event) {
     firstCutAfterReports = 0;
+    if (event.source() == unread && event instanceof SourceEvent.Report report) {
+      unread = readHasBegun && report.loaded() ? -1 : unread;
+      readHasBegun = !report.loaded();
+    }
     if (event instanceof SourceEvent.Report report
         && (report.loaded() || !report.unreadable().isEmpty())) {
       reports.merge(report.source(), 1, Integer::sum);

@@ -93,7 +93,7 @@ final class RandomDefinition {
   }
 
   String yaml() {
-    StringBuilder yaml = new StringBuilder("sources:\n");
+    StringBuilder yaml = new StringBuilder("gate: {fanoutHaltThreshold: 0}\nsources:\n");
     sources.forEach(source -> yaml.append(yaml(source)));
     if (union) {
       yaml.append("union: {dedup: %s}\n".formatted(dedup));

@@ -14,6 +14,8 @@ import dev.composite.operators.runtime.Tuning;
 import dev.composite.store.Activity;
 import dev.composite.store.ActivityReader;
 import dev.composite.store.PublishedRows;
+import dev.composite.store.Review;
+import dev.composite.store.Reviews;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import dev.composite.store.StoredComposite;
@@ -27,6 +29,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
@@ -44,7 +47,7 @@ final class TestTable implements AutoCloseable {
   static final String ID = "subject";
 
   /** So small that bundles flush in mid-window and bags spill, even with a few rows. */
-  static final Tuning CRAMPED = new Tuning(4_000, 3);
+  static final Tuning CRAMPED = new Tuning(4_000, 3, 4);
 
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static LocalCluster cluster;
@@ -152,6 +155,11 @@ final class TestTable implements AutoCloseable {
           .isBefore(deadline);
       assertThat(ended).as("the job has ended before %s", what).isFalse();
     }
+  }
+
+  Review decide(Review.Ruling ruling) {
+    return new Reviews(store, Clock.systemUTC())
+        .decide(ID, OptionalLong.empty(), ruling, "test", "");
   }
 
   Activity activity() {

@@ -2,6 +2,7 @@ package dev.composite.store;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,8 @@ import java.util.Optional;
  *
  * @param loading whether the last job to start has yet to publish and deliver, or fail
  * @param lastPublished the last build, or the last window that changed something
+ * @param fanout of a join that has been published
+ * @param reviews the newest first
  */
 public record Activity(
     Status status,
@@ -21,11 +24,28 @@ public record Activity(
     List<Entry> entries,
     List<History.SchemaEvent> events,
     List<History.Entry> history,
-    List<TargetLedger.Summary> targets) {
+    List<TargetLedger.Summary> targets,
+    Optional<Fanout> fanout,
+    List<Review> reviews) {
 
   public static final Activity NOT_BUILT =
       new Activity(
-          Status.NOT_BUILT, false, 0, Optional.empty(), List.of(), List.of(), List.of(), List.of());
+          Status.NOT_BUILT,
+          false,
+          0,
+          Optional.empty(),
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of(),
+          Optional.empty(),
+          List.of());
+
+  /**
+   * The published ratio, and the threshold in force: zero if it is off, and perhaps raised by an
+   * approval.
+   */
+  public record Fanout(BigDecimal ratio, BigDecimal threshold, boolean raisedByApproval) {}
 
   /** What an entry is about. The source and the column are empty where the code has none. */
   public record Topic(ActivityCode code, String source, String column) {
@@ -73,6 +93,12 @@ public record Activity(
   }
 
   public Activity withStatus(Status other) {
-    return new Activity(other, loading, rows, lastPublished, entries, events, history, targets);
+    return new Activity(
+        other, loading, rows, lastPublished, entries, events, history, targets, fanout, reviews);
+  }
+
+  /** The review that is holding changes. */
+  public Optional<Review> openReview() {
+    return reviews.stream().filter(Review::isOpen).findFirst();
   }
 }

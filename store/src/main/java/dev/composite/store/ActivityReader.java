@@ -1,15 +1,20 @@
 package dev.composite.store;
 
+import dev.composite.config.gate.Counts;
+import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.Thresholds;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
 import dev.composite.config.value.Keys;
+import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /** Reads a table's activity. */
@@ -76,15 +81,40 @@ public final class ActivityReader {
                         items(handle, composite, count.getKey(), 0, SAMPLES)))
             .toList();
     History history = new History(handle, composite.tableId());
+    List<Review> reviews = new ReviewLog(handle, composite.tableId()).recent();
     return new Activity(
-        composite.unreachableTargets() > 0 ? Status.FAILED : composite.state().status(),
+        status(composite, reviews),
         !composite.isSettled(),
         composite.rows(),
         history.lastPublished(),
         entries,
         history.events(),
         history.recent(),
-        TargetLedger.summaries(handle, composite.tableId()));
+        TargetLedger.summaries(handle, composite.tableId()),
+        fanout(composite),
+        reviews);
+  }
+
+  private static Status status(StoredComposite composite, List<Review> reviews) {
+    if (composite.unreachableTargets() > 0) {
+      return Status.FAILED;
+    }
+    Status ruled = composite.state().status();
+    return ruled.isHeld() && reviews.get(0).is(Review.Ruling.REJECTED) ? Status.REJECTED : ruled;
+  }
+
+  private static Optional<Activity.Fanout> fanout(StoredComposite composite) {
+    Counts counts = composite.state().counts();
+    Thresholds thresholds = composite.state().thresholds();
+    if (counts == null || thresholds == null || !thresholds.joins()) {
+      return Optional.empty();
+    }
+    BigDecimal threshold =
+        new Precedent(counts, composite.approvedRatio(), null)
+            .threshold(thresholds.join(), thresholds.fanoutRatio());
+    return Optional.of(
+        new Activity.Fanout(
+            counts.ratio(), threshold, threshold.compareTo(thresholds.fanoutRatio()) > 0));
   }
 
   private List<Activity.Item> items(

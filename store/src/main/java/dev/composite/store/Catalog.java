@@ -18,6 +18,7 @@ public final class Catalog {
           "kept_files",
           "targets",
           "message_keys",
+          "reviews",
           "composites");
 
   private final Store store;

@@ -1,39 +1,40 @@
 package dev.composite.store;
 
+import dev.composite.config.gate.Breach;
+import dev.composite.config.gate.Counts;
+import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.Thresholds;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Json;
+import dev.composite.config.table.Status;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** The transaction that publishes one window. */
 final class Commit {
   private final Handle handle;
   private final StoredComposite before;
   private final Publisher.Window window;
-  private final TableState state;
+
   private final Instant now;
 
   Commit(Handle handle, StoredComposite before, Publisher.Window window, Instant now) {
     this.handle = handle;
     this.before = before;
     this.window = window;
-    this.state = stateAfter(before, window);
+
     this.now = now;
   }
 
-  /** While rows are held, the published ones keep their columns. */
-  static TableState stateAfter(StoredComposite before, Publisher.Window window) {
-    TableState ruled = window.state();
-    TableState published = before.state();
-    return window.releasesRows()
-        ? ruled
-        : new TableState(
-            ruled.status(), published.layout(), ruled.findings(), published.auditedFields());
-  }
-
-  void apply(Lane<TableRow> rows, Lane<Finding> findings) {
+  void apply(Lane<TableRow> rows, Lane<Finding> findings, Map<String, Optional<TableRow>> sampled) {
+    Optional<Breach> hold = new Hold(handle, before, window).settle(rows, sampled, now);
+    boolean releasesRows = window.releasesRows() && hold.isEmpty();
+    TableState state = releasesRows ? window.state() : whileHeld(hold);
     StoredComposite.Lineage lineage = before.lineage();
     if (window.releasesFindings()) {
       findings.drain(
@@ -42,12 +43,12 @@ final class Commit {
           !lineage.findingsLevelled(),
           batch -> FindingWriter.write(handle, before.tableId(), batch, now));
     }
-    boolean isBuild = window.releasesRows() && !lineage.rowsLevelled();
+    boolean isBuild = releasesRows && !lineage.rowsLevelled();
     // From the clock, so that versions go on rising in a target after the store is lost or
     // restored.
     long nextVersion = Math.max(before.version() + 1, now.toEpochMilli());
     RowMerger merger = new RowMerger(handle, before, state.layout(), nextVersion, now);
-    if (window.releasesRows()) {
+    if (releasesRows) {
       rows.drain(handle, window.cut(), isBuild, merger::merge);
     }
     Changes changes = merger.changes();
@@ -80,9 +81,40 @@ final class Commit {
         version,
         rowCount,
         window.cut(),
-        lineage.rowsLevelled() || window.releasesRows(),
+        lineage.rowsLevelled() || releasesRows,
         lineage.findingsLevelled() || window.releasesFindings(),
         before.loading() && !window.endsLoading(),
         before.tableId());
+    forgetApprovalOfAnotherJoin(state.thresholds());
+  }
+
+  /**
+   * The published rows keep their columns, and their counts unless the held ones have passed the
+   * fan-out checks.
+   */
+  private TableState whileHeld(Optional<Breach> hold) {
+    TableState ruled = window.state();
+    TableState published = before.state();
+    Status status =
+        ruled.status() == Status.FAILED
+            ? Status.FAILED
+            : hold.map(Status::pending).orElse(ruled.status());
+    Counts passed = window.releasesRows() ? ruled.counts() : null;
+    return new TableState(
+        status,
+        published.layout(),
+        ruled.findings(),
+        published.auditedFields(),
+        passed == null ? published.counts() : passed.atLeast(published.counts()),
+        ruled.thresholds() == null ? published.thresholds() : ruled.thresholds(),
+        ruled.truncated());
+  }
+
+  private void forgetApprovalOfAnotherJoin(@Nullable Thresholds thresholds) {
+    Precedent.ApprovedRatio approved = before.approvedRatio();
+    if (approved != null && thresholds != null && !approved.join().equals(thresholds.join())) {
+      handle.execute(
+          "UPDATE composites SET approved_ratio = NULL WHERE table_id = ?", before.tableId());
+    }
   }
 }

@@ -49,6 +49,26 @@ final class Lane<T> {
       ORDER BY <key> LIMIT :limit
       """;
 
+  private static final String FOLD =
+      """
+      DELETE FROM staged_changes WHERE table_id = :table AND lane = :lane AND cut < :cut
+        AND EXISTS (SELECT 1 FROM staged_changes AS later
+          WHERE later.table_id = :table AND later.lane = :lane AND later.item_key = staged_changes.item_key
+            AND later.cut > staged_changes.cut AND later.cut <= :cut)
+      """;
+  private static final String LEFT_OUT_OF_WHOLE =
+      """
+      SELECT <key> AS item_key FROM <live> AND table_id = :table
+        AND NOT EXISTS (SELECT 1 FROM staged_changes WHERE table_id = :table AND lane = :lane
+          AND item_key = <key> AND cut <= :cut AND content IS NOT NULL)
+      """;
+  private static final String STAGED_REMOVALS =
+      """
+      SELECT item_key FROM staged_changes
+      WHERE table_id = :table AND lane = :lane AND cut <= :cut AND content IS NULL
+        AND EXISTS (SELECT 1 FROM <live> AND table_id = :table AND <key> = item_key)
+      """;
+
   private final Shape<T> shape;
   private final long tableId;
   private final NavigableMap<Long, Map<String, Optional<T>>> inMemory = new TreeMap<>();
@@ -61,16 +81,20 @@ final class Lane<T> {
     this.tableId = tableId;
   }
 
+  /** The last cut of which an earlier attempt has staged anything, in any lane; else zero. */
+  static long lastStagedCut(Handle handle, long tableId) {
+    return handle
+        .select("SELECT coalesce(max(cut), 0) FROM staged_changes WHERE table_id = ?", tableId)
+        .mapTo(Long.class)
+        .one();
+  }
+
   void put(long cut, String key, @Nullable T item) {
     inMemory.computeIfAbsent(cut, unused -> new HashMap<>()).put(key, Optional.ofNullable(item));
   }
 
   boolean hasAnyInMemory() {
     return !inMemory.isEmpty();
-  }
-
-  boolean mayHaveAny() {
-    return hasAnyInMemory() || mayHaveStaged;
   }
 
   void stage(Handle handle) {
@@ -103,13 +127,7 @@ final class Lane<T> {
     }
     stage(handle);
     if (whole) {
-      drainQuery(
-          handle,
-          STORED_BUT_NOT_STAGED
-              .replace("<key>", shape.keyColumn())
-              .replace("<live>", shape.liveItems()),
-          cut,
-          apply);
+      drainQuery(handle, complete(STORED_BUT_NOT_STAGED), cut, apply);
     }
     drainQuery(handle, LATEST_STAGED, cut, apply);
     handle.execute(
@@ -126,6 +144,51 @@ final class Lane<T> {
             .mapTo(Integer.class)
             .findOne()
             .isPresent();
+  }
+
+  /** No more stored items than this would be removed. It asks nothing of the store. */
+  long mostRemovals() {
+    return mayHaveStaged
+        ? Long.MAX_VALUE
+        : inMemory.values().stream()
+            .flatMap(items -> items.values().stream())
+            .filter(Optional::isEmpty)
+            .count();
+  }
+
+  /**
+   * The stored items that a drain would remove. What waits is staged and folded by key, so it can
+   * go on waiting.
+   */
+  long countRemovals(Handle handle, long cut, boolean whole) {
+    stage(handle);
+    handle.createUpdate(FOLD).bindMap(upTo(cut)).execute();
+    return handle
+        .createQuery("SELECT count(*) FROM (" + removals(whole) + ") AS removals")
+        .bindMap(upTo(cut))
+        .mapTo(Long.class)
+        .one();
+  }
+
+  /** The first keys of those that were just counted. */
+  List<String> firstRemovals(Handle handle, long cut, boolean whole, int limit) {
+    return handle
+        .createQuery(removals(whole) + " ORDER BY item_key LIMIT " + limit)
+        .bindMap(upTo(cut))
+        .mapTo(String.class)
+        .list();
+  }
+
+  private String removals(boolean whole) {
+    return complete(whole ? LEFT_OUT_OF_WHOLE : STAGED_REMOVALS);
+  }
+
+  private String complete(String sql) {
+    return sql.replace("<key>", shape.keyColumn()).replace("<live>", shape.liveItems());
+  }
+
+  private Map<String, Object> upTo(long cut) {
+    return Map.of("table", tableId, "lane", shape.name(), "cut", cut);
   }
 
   private void drainMemory(long cut, Consumer<Map<String, Optional<T>>> apply) {
@@ -150,18 +213,9 @@ final class Lane<T> {
       List<Map.Entry<String, Optional<String>>> page =
           handle
               .createQuery(sql)
-              .bindMap(
-                  Map.of(
-                      "table",
-                      tableId,
-                      "lane",
-                      shape.name(),
-                      "after",
-                      after,
-                      "cut",
-                      cut,
-                      "limit",
-                      Batch.SIZE))
+              .bindMap(upTo(cut))
+              .bind("after", after)
+              .bind("limit", Batch.SIZE)
               .map(
                   (row, context) ->
                       Map.entry(row.getString(1), Optional.ofNullable(row.getString(2))))

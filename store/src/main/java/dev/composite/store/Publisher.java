@@ -1,10 +1,14 @@
 package dev.composite.store;
 
+import dev.composite.config.gate.Screening;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
 import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +30,20 @@ public final class Publisher {
       boolean releasesRows,
       boolean releasesFindings,
       TableState state,
-      boolean endsLoading) {}
+      Screening screening,
+      boolean endsLoading) {
+    private boolean repeats(@Nullable Window last) {
+      return last != null
+          && equals(
+              new Window(
+                  cut,
+                  last.releasesRows,
+                  last.releasesFindings,
+                  last.state,
+                  last.screening,
+                  last.endsLoading));
+    }
+  }
 
   private final Store store;
   private final String id;
@@ -36,6 +53,9 @@ public final class Publisher {
   private final long fence;
   private StoredComposite composite;
   private long bytes;
+  private final Map<String, Optional<TableRow>> sampled = new HashMap<>();
+  private @Nullable Window lastWindow;
+  private long lastCutWithChanges;
 
   /**
    * Fences off earlier attempts. The lineage must be the one that {@link Catalog#startJob}
@@ -59,6 +79,7 @@ public final class Publisher {
                   .orElseThrow(FencedException::new);
             });
     fence = composite.lineage().fence();
+    lastCutWithChanges = store.read(handle -> Lane.lastStagedCut(handle, composite.tableId()));
     rows = new Lane<>(RowMerger.LANE, composite.tableId());
     findings = new Lane<>(FindingWriter.LANE, composite.tableId());
   }
@@ -76,6 +97,11 @@ public final class Publisher {
         key,
         finding,
         finding == null ? 0 : finding.subject().length() + finding.detail().length());
+  }
+
+  /** One of the rows that the gate holds, for the review to show. Null is a removal. */
+  public void sampleRow(String key, @Nullable TableRow row) {
+    sampled.put(key, Optional.ofNullable(row));
   }
 
   /** Makes every change given so far durable, without publishing it. */
@@ -99,14 +125,18 @@ public final class Publisher {
    */
   public boolean commit(Window window) {
     if (isCommitted(window.cut()) || window.state().status() == Status.BUILDING || isIdle(window)) {
+      sampled.clear();
       return false;
     }
     composite =
         store.write(
             handle -> {
-              new Commit(handle, reload(handle), window, clock.instant()).apply(rows, findings);
+              new Commit(handle, reload(handle), window, clock.instant())
+                  .apply(rows, findings, sampled);
               return reload(handle);
             });
+    lastWindow = window;
+    sampled.clear();
     if (!rows.hasAnyInMemory() && !findings.hasAnyInMemory()) {
       bytes = 0;
     }
@@ -120,6 +150,7 @@ public final class Publisher {
   private <T> void put(Lane<T> lane, long cut, String key, @Nullable T item, int size) {
     if (!isCommitted(cut)) {
       lane.put(cut, key, item);
+      lastCutWithChanges = Math.max(lastCutWithChanges, cut);
       bytes += OVERHEAD_BYTES + key.length() + size;
       if (bytes >= BYTES_IN_MEMORY) {
         stage();
@@ -131,12 +162,16 @@ public final class Publisher {
     return cut <= composite.lineage().lastCut();
   }
 
+  /** Nothing has changed since the last commit and, if a review is open, nobody has decided it. */
   private boolean isIdle(Window window) {
-    StoredComposite.Lineage lineage = composite.lineage();
-    return !(window.releasesRows() && (rows.mayHaveAny() || !lineage.rowsLevelled()))
-        && !(window.releasesFindings() && (findings.mayHaveAny() || !lineage.findingsLevelled()))
-        && !(window.endsLoading() && composite.loading())
-        && Commit.stateAfter(composite, window).equals(composite.state());
+    return window.repeats(lastWindow)
+        && isCommitted(lastCutWithChanges)
+        && (composite.state().status() == Status.UP_TO_DATE
+            || store
+                .catalog()
+                .find(id)
+                .filter(stored -> stored.revision() == composite.revision())
+                .isPresent());
   }
 
   private StoredComposite reload(Handle handle) {

@@ -1,23 +1,17 @@
 package dev.composite.store;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
-import dev.composite.config.table.RowReader;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a window's rows with the published ones, and writes only what differs. */
@@ -30,7 +24,6 @@ final class RowMerger {
           RowMerger::encode,
           RowMerger::decode);
 
-  private static final TableRow ABSENT = new TableRow("{}", 0, 0);
   private static final String UPSERT =
       """
       INSERT INTO table_rows (table_id, row_key, cells, winner_sources, all_sources,
@@ -47,9 +40,7 @@ final class RowMerger {
 
   private final Handle handle;
   private final StoredComposite composite;
-  private final RowReader oldLayout;
-  private final RowReader newLayout;
-  private final List<String> aliases;
+  private final RowComparison comparison;
   private final long version;
   private final long now;
   private long inserted;
@@ -61,12 +52,7 @@ final class RowMerger {
     this.version = version;
     this.handle = handle;
     this.composite = composite;
-    this.oldLayout = new RowReader(composite.state().layout());
-    this.newLayout = new RowReader(layout);
-    this.aliases =
-        Stream.concat(layout.aliases().stream(), composite.state().layout().aliases().stream())
-            .distinct()
-            .toList();
+    this.comparison = new RowComparison(composite.state().layout(), layout);
     this.now = now.toEpochMilli();
   }
 
@@ -75,7 +61,7 @@ final class RowMerger {
   }
 
   void merge(Map<String, Optional<TableRow>> rows) {
-    Map<String, TableRow> published = composite.rows() == 0 ? Map.of() : published(rows.keySet());
+    Map<String, TableRow> published = RowComparison.published(handle, composite, rows.keySet());
     try (Batch upserts = new Batch(handle, UPSERT);
         Batch restatements = new Batch(handle, RESTATE)) {
       rows.forEach(
@@ -92,65 +78,27 @@ final class RowMerger {
     if (Objects.equals(old, current)) {
       return;
     }
-    TableRow before = requireNonNullElse(old, ABSENT);
-    TableRow after = requireNonNullElse(current, ABSENT);
-    Set<String> differing = differingCells(before, after);
-    if (old != null && current != null && differing.isEmpty()) {
+    TableRow kept = requireNonNull(current == null ? old : current);
+    Optional<List<String>> sources = comparison.contributingSources(old, current);
+    if (sources.isEmpty()) {
       // The same values, in another order or from another source: no change that a reader sees.
       restatements.add(
-          after.cells(), after.winnerSources(), after.allSources(), composite.tableId(), key);
+          kept.cells(), kept.winnerSources(), kept.allSources(), composite.tableId(), key);
       return;
     }
     inserted += old == null ? 1 : 0;
     removed += current == null ? 1 : 0;
     updated += old != null && current != null ? 1 : 0;
-    TableRow kept = current == null ? before : after;
+
     upserts.add(
         composite.tableId(),
         key,
         kept.cells(),
         kept.winnerSources(),
         kept.allSources(),
-        contributingSources(differing, old, current),
+        ValueJson.array(sources.get().stream().map(Value::of).toList()),
         version,
         current == null ? now : null);
-  }
-
-  private String contributingSources(
-      Set<String> cells, @Nullable TableRow old, @Nullable TableRow current) {
-    Set<String> sources = new HashSet<>();
-    if (old != null) {
-      sources.addAll(oldLayout.sourcesOf(cells, old));
-    }
-    if (current != null) {
-      sources.addAll(newLayout.sourcesOf(cells, current));
-    }
-    return ValueJson.array(aliases.stream().filter(sources::contains).map(Value::of).toList());
-  }
-
-  private static Set<String> differingCells(TableRow before, TableRow after) {
-    Map<String, Value> old = ValueJson.parseObject(before.cells());
-    Map<String, Value> current = ValueJson.parseObject(after.cells());
-    Set<String> differing = new HashSet<>(old.keySet());
-    differing.addAll(current.keySet());
-    differing.removeIf(name -> Objects.equals(old.get(name), current.get(name)));
-    return differing;
-  }
-
-  private Map<String, TableRow> published(Set<String> keys) {
-    Query query =
-        handle.select(
-            "SELECT row_key, cells, winner_sources, all_sources FROM table_rows WHERE table_id = ?"
-                + " AND removed_at IS NULL AND row_key IN "
-                + Batch.placeholders(keys.size()),
-            Batch.arguments(keys, composite.tableId()));
-    return query
-        .map(
-            (row, context) ->
-                Map.entry(
-                    row.getString(1),
-                    new TableRow(row.getString(2), row.getLong(3), row.getLong(4))))
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   private static String encode(TableRow row) {

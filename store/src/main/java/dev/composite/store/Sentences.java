@@ -55,6 +55,11 @@ final class Sentences {
           "The sources of this strict union have different fields, so nothing is published: "
               + mismatches(entry)
               + ". Mend the files, use `rename`, or set `schema: permissive`.";
+      case JOIN_FANOUT_EXCEEDED ->
+          "The join would multiply more rows than `gate.fanoutRowCap` allows, so nothing is"
+              + " published: "
+              + entry.samples().get(0).detail()
+              + ". Mend the keys, match on more fields, or raise the cap.";
       case NOT_DELIVERED ->
           source
               + " refuses "

@@ -1,14 +1,15 @@
 package dev.composite.store;
 
+import dev.composite.config.gate.Precedent;
 import dev.composite.config.table.Json;
 import dev.composite.config.table.Status;
-import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableState;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the store knows of one composite.
@@ -28,7 +29,8 @@ public record StoredComposite(
     long rebuildsStarted,
     long revision,
     long pendingTargets,
-    long unreachableTargets) {
+    long unreachableTargets,
+    Precedent.@Nullable ApprovedRatio approvedRatio) {
 
   private static final String SELECT =
       """
@@ -39,8 +41,7 @@ public record StoredComposite(
          WHERE table_id = composites.table_id AND standing = 'UNREACHABLE') AS unreachable_targets
       FROM composites WHERE tenant = ? AND id = ?
       """;
-  private static final TableState NOT_BUILT =
-      new TableState(Status.NOT_BUILT, TableLayout.NONE, List.of(), List.of());
+  private static final TableState NOT_BUILT = TableState.without(Status.NOT_BUILT, List.of());
 
   /** The run of Flink state that writes the table, and how far it has got. */
   public record Lineage(
@@ -72,6 +73,7 @@ public record StoredComposite(
 
   private static StoredComposite read(ResultSet row) throws SQLException {
     String state = row.getString("state");
+    String approved = row.getString("approved_ratio");
     return new StoredComposite(
         row.getLong("table_id"),
         state == null ? NOT_BUILT : Json.read(state, TableState.class),
@@ -89,6 +91,7 @@ public record StoredComposite(
         row.getLong("rebuilds_started"),
         row.getLong("revision"),
         row.getLong("pending_targets"),
-        row.getLong("unreachable_targets"));
+        row.getLong("unreachable_targets"),
+        approved == null ? null : Json.read(approved, Precedent.ApprovedRatio.class));
   }
 }

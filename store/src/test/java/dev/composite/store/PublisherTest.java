@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.composite.config.gate.Screening;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
@@ -177,7 +178,8 @@ class PublisherTest {
             cut,
             true,
             true,
-            new TableState(Status.UP_TO_DATE, LAYOUT, List.of(), List.of()),
+            new TableState(Status.UP_TO_DATE, LAYOUT, List.of(), List.of(), null, null, List.of()),
+            Screening.NONE,
             true));
   }
 

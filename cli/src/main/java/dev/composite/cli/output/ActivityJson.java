@@ -19,13 +19,15 @@ public final class ActivityJson {
     json.put(
         "publishedAt", activity.lastPublished().map(entry -> entry.time().toString()).orElse(null));
     putChanges(json, activity.changes());
-    ArrayNode notes = json.putArray("notes");
-    ArrayNode errors = json.putArray("errors");
-    for (Activity.Entry entry : activity.entries()) {
-      ObjectNode described = describe(entry, entry.topic().code().isNote() ? notes : errors);
-      ArrayNode samples = described.putArray("samples");
-      entry.samples().forEach(item -> samples.add(item.line()));
-    }
+    putEntries(json, activity);
+    json.put(
+        "fanoutRatio",
+        activity.fanout().map(fanout -> ReviewJson.plain(fanout.ratio())).orElse(null));
+    json.put(
+        "fanoutThreshold",
+        activity.fanout().map(fanout -> ReviewJson.plain(fanout.threshold())).orElse(null));
+    json.set("review", activity.openReview().map(ReviewJson::whole).orElse(null));
+    json.putArray("reviews").addAll(activity.reviews().stream().map(ReviewJson::brief).toList());
     ArrayNode events = json.putArray("events");
     activity
         .events()
@@ -93,7 +95,17 @@ public final class ActivityJson {
     branches.forEach(branch -> branch.addTo(list, direction));
   }
 
-  private static void putChanges(ObjectNode json, Changes changes) {
+  static void putEntries(ObjectNode json, Activity activity) {
+    ArrayNode notes = json.putArray("notes");
+    ArrayNode errors = json.putArray("errors");
+    for (Activity.Entry entry : activity.entries()) {
+      ArrayNode samples =
+          describe(entry, entry.topic().code().isNote() ? notes : errors).putArray("samples");
+      entry.samples().forEach(item -> samples.add(item.line()));
+    }
+  }
+
+  static void putChanges(ObjectNode json, Changes changes) {
     json.putObject("changes")
         .put("inserted", changes.inserted())
         .put("updated", changes.updated())

@@ -7,20 +7,19 @@ import dev.composite.config.table.Status;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.store.Activity;
+import dev.composite.store.BreachSentences;
 import dev.composite.store.Changes;
 import dev.composite.store.History;
+import dev.composite.store.Review;
 import dev.composite.store.TargetLedger;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.apache.commons.text.WordUtils;
 
 /** A table's activity for people. */
 public final class ActivityText {
-  private static final int SENTENCE_WIDTH = 92;
+
   private static final int HISTORY_SHOWN = 10;
 
   private ActivityText() {}
@@ -35,16 +34,35 @@ public final class ActivityText {
     return describe(activity.status()) + ", " + Texts.count(activity.rows(), "row") + changes;
   }
 
-  /** The notes and the errors, each with its sentence and its samples. */
+  /**
+   * What holds the changes, and then the notes and the errors, each with its sentence and its
+   * samples.
+   */
   public static List<String> entries(Activity activity) {
     List<String> lines = new ArrayList<>();
-    addSection(lines, "Notes", activity.notes().stream().flatMap(ActivityText::summary));
-    addSection(lines, "Errors", activity.errors().stream().flatMap(ActivityText::summary));
+    activity
+        .openReview()
+        .ifPresent(
+            review ->
+                Sections.add(
+                    lines,
+                    "Held by review " + review.number(),
+                    ReviewText.summary(review).stream().flatMap(Sections::wrap)));
+    Sections.add(lines, "Notes", activity.notes().stream().flatMap(ActivityText::summary));
+    Sections.add(lines, "Errors", activity.errors().stream().flatMap(ActivityText::summary));
     return lines;
   }
 
+  /** Why the table is not up to date. */
+  public static List<String> obstacles(Activity activity) {
+    return Stream.concat(
+            failures(activity).stream(),
+            activity.openReview().stream().flatMap(review -> ReviewText.summary(review).stream()))
+        .toList();
+  }
+
   /** The sentences of the errors that fail the table. */
-  public static List<String> failures(Activity activity) {
+  static List<String> failures(Activity activity) {
     return activity.errors().stream()
         .filter(error -> error.topic().code().failsTheTable())
         .map(Activity.Entry::message)
@@ -54,25 +72,30 @@ public final class ActivityText {
   public static List<String> whole(String id, Activity activity, Workspace workspace) {
     List<String> lines = new ArrayList<>(List.of(headline(id, activity)));
     lines.addAll(entries(activity));
-    addSection(
+    Sections.add(lines, "Fan-out", activity.fanout().stream().map(ActivityText::describe));
+    Sections.add(
+        lines,
+        "Reviews",
+        activity.reviews().stream().limit(HISTORY_SHOWN).map(ActivityText::describe));
+    Sections.add(
         lines,
         "Schema events",
         activity.events().stream()
-            .map(event -> time(event.time()) + "  " + event.code() + " " + event.field()));
-    addSection(
+            .map(event -> Sections.time(event.time()) + "  " + event.code() + " " + event.field()));
+    Sections.add(
         lines,
         "Reads",
         DependencyTree.from(id, workspace::dependenciesOf).stream().flatMap(DependencyTree::lines));
-    addSection(
+    Sections.add(
         lines,
         "Read by",
         DependencyTree.from(id, workspace::readersOf).stream().flatMap(DependencyTree::lines));
-    addSection(
+    Sections.add(
         lines,
         "Targets",
         activity.targets().stream()
             .map(target -> target.target() + "  " + describe(target, activity)));
-    addSection(
+    Sections.add(
         lines,
         "History",
         activity.history().stream().limit(HISTORY_SHOWN).map(ActivityText::describe));
@@ -85,22 +108,13 @@ public final class ActivityText {
         .toList();
   }
 
-  private static void addSection(List<String> lines, String heading, Stream<String> content) {
-    List<String> indented = content.map(line -> "  " + line).toList();
-    if (!indented.isEmpty()) {
-      lines.add("");
-      lines.add(heading);
-      lines.addAll(indented);
-    }
-  }
-
   private static Stream<String> summary(Activity.Entry entry) {
     List<String> lines = new ArrayList<>(List.of(title(entry)));
-    WordUtils.wrap(Terminal.printable(entry.message()), SENTENCE_WIDTH, "\n", false)
-        .lines()
-        .forEach(line -> lines.add("  " + line));
+    Sections.wrap(entry.message()).forEach(line -> lines.add("  " + line));
     ActivityCode code = entry.topic().code();
-    boolean sentenceSaysAll = code.failsTheTable() || code == ActivityCode.MISSING_FIELD;
+    boolean sentenceSaysAll =
+        (code.failsTheTable() && code != ActivityCode.JOIN_FANOUT_EXCEEDED)
+            || code == ActivityCode.MISSING_FIELD;
     if (!sentenceSaysAll) {
       entry.samples().forEach(item -> lines.add("  - " + item.line()));
       if (entry.count() > entry.samples().size()) {
@@ -118,6 +132,28 @@ public final class ActivityText {
         + String.format(Locale.ROOT, " (%,d)", entry.count());
   }
 
+  private static String describe(Activity.Fanout fanout) {
+    String threshold =
+        fanout.threshold().signum() == 0
+            ? "the checks are off"
+            : "the threshold is " + BreachSentences.figure(fanout.threshold());
+    return "The published ratio is "
+        + BreachSentences.figure(fanout.ratio())
+        + ", and "
+        + threshold
+        + (fanout.raisedByApproval() ? ", raised by an approval." : ".");
+  }
+
+  private static String describe(Review review) {
+    Review.Decision decision = review.decision();
+    return Sections.time(review.openedAt())
+        + "  review "
+        + review.number()
+        + "  "
+        + review.state().toLowerCase(Locale.ROOT)
+        + (decision == null ? "" : ". " + ReviewText.describe(decision));
+  }
+
   private static String describe(History.Entry entry) {
     String outcome =
         entry.kind() == History.Kind.STATUS
@@ -126,7 +162,7 @@ public final class ActivityText {
     return String.format(
         Locale.ROOT,
         "%s  %-6s  %s",
-        time(entry.time()),
+        Sections.time(entry.time()),
         entry.kind().name().toLowerCase(Locale.ROOT),
         outcome);
   }
@@ -138,7 +174,7 @@ public final class ActivityText {
     return activity.isLevel(target) ? "level" : "behind";
   }
 
-  private static String describe(Changes changes) {
+  static String describe(Changes changes) {
     return String.format(
         Locale.ROOT,
         "%,d inserted, %,d updated, %,d removed",
@@ -149,9 +185,5 @@ public final class ActivityText {
 
   private static String describe(Status status) {
     return status.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-  }
-
-  private static String time(Instant time) {
-    return time.truncatedTo(ChronoUnit.SECONDS).toString();
   }
 }

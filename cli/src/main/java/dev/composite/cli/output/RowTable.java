@@ -52,6 +52,15 @@ public final class RowTable {
     return lines;
   }
 
+  /** Rows that are the first of a table which is not published, and so cannot be listed. */
+  static List<String> firstLines(List<String> columns, List<List<Value>> rows, long total) {
+    List<String> lines = lines(columns, rows.stream(), rows.size(), OptionalLong.empty());
+    if (total > rows.size()) {
+      lines.add("… and " + Texts.count(total - rows.size(), "more row") + ".");
+    }
+    return lines;
+  }
+
   /** Columns of numbers are aligned to the right. */
   private static String align(List<String> cells, int[] widths, boolean[] hasText) {
     StringJoiner line = new StringJoiner(GAP);

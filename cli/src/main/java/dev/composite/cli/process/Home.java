@@ -7,6 +7,8 @@ import dev.composite.store.StoreAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +44,25 @@ public final class Home {
     return store;
   }
 
+  /** The options with which another command would find this store. */
+  public List<String> options() {
+    List<String> options = new ArrayList<>();
+    if (owner.contains("@") && System.getenv("COMPOSITE_STORE") == null) {
+      options.addAll(List.of("--store", store.url()));
+    }
+    if (!store.tenant().equals("default")) {
+      options.addAll(List.of("--tenant", store.tenant()));
+    }
+    return options;
+  }
+
   /** For commands that only read, and so should create nothing. */
   public Optional<Store> openStoreIfAny() {
-    return store.file().map(Files::exists).orElse(true)
-        ? Optional.of(Store.open(store))
-        : Optional.empty();
+    return hasStore() ? Optional.of(Store.open(store)) : Optional.empty();
+  }
+
+  public boolean hasStore() {
+    return store.file().map(Files::exists).orElse(true);
   }
 
   public TableLocks locks() {

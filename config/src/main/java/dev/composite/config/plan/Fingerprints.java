@@ -1,5 +1,6 @@
 package dev.composite.config.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.definition.Definition;
@@ -7,6 +8,7 @@ import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -24,6 +26,19 @@ final class Fingerprints {
   /** Only what is set counts, so a property that a later version adds changes no fingerprint. */
   static String of(Definition definition) {
     return Keys.sha256(describe(definition));
+  }
+
+  /** The same for as long as the same sources meet, and multiply, in the same way. */
+  static String ofJoin(Definition definition, List<SourcePlan> sources) {
+    List<Object> parts = new ArrayList<>(List.of(requireNonNull(definition.join())));
+    for (SourcePlan source : sources) {
+      parts.add(
+          List.of(
+              source.alias(),
+              String.valueOf(definition.sources().get(source.index()).join()),
+              source.onlySummarised()));
+    }
+    return Keys.sha256(describe(parts));
   }
 
   private static String describe(Object part) {

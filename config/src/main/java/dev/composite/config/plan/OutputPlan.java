@@ -59,4 +59,19 @@ public record OutputPlan(
       COLUMN
     }
   }
+
+  /** The names of the columns that are sums. */
+  public List<String> sumColumns() {
+    return columns.stream()
+        .filter(
+            column ->
+                column.inputs().stream()
+                    .anyMatch(
+                        input ->
+                            input.origin() == Input.Origin.ROLLUP
+                                && rollups.get(input.index()).kind()
+                                    == ColumnDefinition.RollupKind.SUM))
+        .map(Column::name)
+        .toList();
+  }
 }

@@ -1,5 +1,6 @@
 package dev.composite.config.plan;
 
+import dev.composite.config.gate.Thresholds;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -24,6 +25,7 @@ public record Plan(
     List<SourcePlan> sources,
     List<StagePlan> stages,
     OutputPlan output,
+    Thresholds thresholds,
     List<Target> targets)
     implements Serializable {
 
@@ -46,5 +48,23 @@ public record Plan(
   /** Whether the last stage is keyed by the table's own key, and so can make the rows itself. */
   public boolean lastStageProjects() {
     return !stages.isEmpty() && stages.get(stages.size() - 1).hasTableKey();
+  }
+
+  /** The same table, which no review holds and no target is sent. */
+  public Plan forPreview() {
+    return new Plan(
+        id,
+        fingerprint,
+        window,
+        zone,
+        onDemand,
+        combination,
+        dedupsByContent,
+        matchesEmptyKeys,
+        sources,
+        stages,
+        output,
+        thresholds.withoutReviews(),
+        List.of());
   }
 }

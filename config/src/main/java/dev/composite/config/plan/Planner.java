@@ -10,6 +10,7 @@ import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.definition.UnionDefinition;
+import dev.composite.config.gate.Thresholds;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
@@ -72,7 +73,6 @@ public final class Planner {
       return null;
     }
     checkAliases();
-    checkGate();
     Plan.Combination combination = combination();
     JoinPlanner join = new JoinPlanner(definition, fields, problems);
     OutputPlan output = new OutputPlanner(definition, fields, join, problems).plan();
@@ -83,6 +83,7 @@ public final class Planner {
             .toList();
     List<Target> targets =
         new TargetPlanner(definition, output, connections, problems).plan(sources);
+    Thresholds thresholds = new GatePlanner(definition, problems).plan(sources);
     Duration window = window();
     ZoneId zone = zone();
     if (problems.hasErrors()) {
@@ -102,6 +103,7 @@ public final class Planner {
         sources,
         join.stages(),
         output,
+        thresholds,
         targets);
   }
 
@@ -209,15 +211,6 @@ public final class Planner {
     return union.schema() == UnionDefinition.Schema.STRICT
         ? Plan.Combination.STRICT_UNION
         : Plan.Combination.PERMISSIVE_UNION;
-  }
-
-  private void checkGate() {
-    if (definition.gate() != null) {
-      problems.add(
-          Place.of("gate"),
-          ProblemCode.NO_EFFECT,
-          "This version holds no window for review, so these thresholds are not applied.");
-    }
   }
 
   private Duration window() {

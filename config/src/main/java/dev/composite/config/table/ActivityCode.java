@@ -12,6 +12,7 @@ public enum ActivityCode {
   BAD_RECORD,
   SOURCE_UNREADABLE,
   SCHEMA_MISMATCH,
+  JOIN_FANOUT_EXCEEDED,
   NOT_DELIVERED,
   TARGET_UNREACHABLE;
 
@@ -25,6 +26,7 @@ public enum ActivityCode {
           BAD_RECORD,
           SOURCE_UNREADABLE,
           SCHEMA_MISMATCH,
+          JOIN_FANOUT_EXCEEDED,
           NOT_DELIVERED,
           TARGET_UNREACHABLE ->
           false;
@@ -33,7 +35,12 @@ public enum ActivityCode {
 
   /** Whether the table is not up to date for as long as this is listed. */
   public boolean failsTheTable() {
-    return this == SOURCE_UNREADABLE || this == SCHEMA_MISMATCH || this == TARGET_UNREACHABLE;
+    return holdsTheRows() || this == SOURCE_UNREADABLE || this == TARGET_UNREACHABLE;
+  }
+
+  /** Whether no row is published for as long as this is listed. */
+  public boolean holdsTheRows() {
+    return this == SCHEMA_MISMATCH || this == JOIN_FANOUT_EXCEEDED;
   }
 
   /** Whether it is listed under a target, and not under a source. */

@@ -1,12 +1,45 @@
 package dev.composite.config.table;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.gate.Counts;
+import dev.composite.config.gate.RemovalCheck;
+import dev.composite.config.gate.Thresholds;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is true of a whole table at the end of a window.
  *
  * @param findings those that no single row or key owns
  * @param auditedFields a permissive union's fields, whose changes are kept as events; else empty
+ * @param counts null until every source is in
+ * @param thresholds null until a job has ruled on a window
+ * @param truncated the Kafka sources that have lost their beginning to retention
  */
 public record TableState(
-    Status status, TableLayout layout, List<Finding> findings, List<String> auditedFields) {}
+    Status status,
+    TableLayout layout,
+    List<Finding> findings,
+    List<String> auditedFields,
+    @Nullable Counts counts,
+    @Nullable Thresholds thresholds,
+    List<String> truncated) {
+  /** The first format of the store had no list of truncated sources. */
+  public TableState {
+    truncated = requireNonNullElse(truncated, List.of());
+  }
+
+  /** The state of a table whose rows are not known yet. */
+  public static TableState without(Status status, List<Finding> findings) {
+    return new TableState(status, TableLayout.NONE, findings, List.of(), null, null, List.of());
+  }
+
+  public RemovalCheck removalCheck() {
+    return new RemovalCheck(thresholds == null ? null : thresholds.removalShare(), truncated);
+  }
+
+  public boolean lists(ActivityCode code) {
+    return findings.stream().anyMatch(finding -> finding.code() == code);
+  }
+}

@@ -56,7 +56,7 @@ public final class MessageDecoder extends ProcessFunction<TopicEvent, Edit>
   public void initializeState(FunctionInitializationContext context) throws Exception {
     shaper = new RecordShaper(plan, source);
     edits = new MessageEdits(plan, source, shaper);
-    standing = new TopicEvent.Standing(false, "");
+    standing = new TopicEvent.Standing(false, "", false);
     restored = Schema.NONE;
     refusal = "";
     state =
@@ -117,6 +117,7 @@ public final class MessageDecoder extends ProcessFunction<TopicEvent, Edit>
             task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks()),
         standing.caughtUp() && refusal.isEmpty(),
         restored.with(shaper.schema()),
-        refusal.isEmpty() ? standing.problem() : refusal);
+        refusal.isEmpty() ? standing.problem() : refusal,
+        standing.truncated());
   }
 }

@@ -24,8 +24,9 @@ public sealed interface TopicEvent {
    * How the reader stands from here on.
    *
    * @param caughtUp whether it has passed the offsets at which its partitions ended when it started
+   * @param truncated whether retention has deleted the beginning of a partition
    */
-  record Standing(boolean caughtUp, String problem) implements TopicEvent {}
+  record Standing(boolean caughtUp, String problem, boolean truncated) implements TopicEvent {}
 
   final class Format implements Codec<TopicEvent> {
     @Override
@@ -46,6 +47,7 @@ public sealed interface TopicEvent {
       } else if (event instanceof Standing standing) {
         packer.writeBoolean(standing.caughtUp());
         packer.writeText(standing.problem());
+        packer.writeBoolean(standing.truncated());
       }
     }
 
@@ -59,7 +61,7 @@ public sealed interface TopicEvent {
               unpacker.readText(),
               unpacker.readText(),
               unpacker.readText())
-          : new Standing(unpacker.readBoolean(), unpacker.readText());
+          : new Standing(unpacker.readBoolean(), unpacker.readText(), unpacker.readBoolean());
     }
   }
 }

@@ -48,7 +48,8 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
   private Phase phase = Phase.UNBRIEFED;
   private String problem = "";
   private boolean replaced;
-  private TopicEvent.Standing reported = new TopicEvent.Standing(false, "");
+  private boolean truncated;
+  private TopicEvent.Standing reported = new TopicEvent.Standing(false, "", false);
   private CompletableFuture<Void> available = new CompletableFuture<>();
 
   TopicReader(TopicOrigin origin, Boundedness boundedness, SourceReaderContext context) {
@@ -71,6 +72,7 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
     problem = survey.problem();
     replaced |= survey.replaced();
     if (problem.isEmpty() && phase == Phase.UNBRIEFED) {
+      truncated = survey.truncated();
       catchUp(survey.ends());
     } else if (problem.isEmpty() && phase == Phase.FOLLOWING) {
       follow();
@@ -89,7 +91,7 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
       follow();
     }
     TopicEvent.Standing standing =
-        new TopicEvent.Standing(phase == Phase.FOLLOWING && !replaced, problem);
+        new TopicEvent.Standing(phase == Phase.FOLLOWING && !replaced, problem, truncated);
     if (!standing.equals(reported)) {
       reported = standing;
       output.collect(standing);

@@ -42,7 +42,7 @@ final class CompositePoller implements Poller {
     this.upstream = source.origin().location();
     this.boundedness = options.boundedness();
     this.recordsRead = recordsRead;
-    store = Store.open(options.store());
+    store = Store.open(options.realStore());
   }
 
   @Override

@@ -21,7 +21,7 @@ record Position(String cursor, long reads, boolean loaded, Schema schema) {
 
   SourceEvent.Report report(int source, String unreadable) {
     return new SourceEvent.Report(
-        source, SourceEvent.Report.Part.WHOLE, loaded, schema, unreadable);
+        source, SourceEvent.Report.Part.WHOLE, loaded, schema, unreadable, false);
   }
 
   void write(Packer packer) {

@@ -61,6 +61,11 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
         () -> {
           if (record.getValue() instanceof Release.Batch batch) {
             batch.forEach(update -> put(batch.cut(), update));
+          } else if (record.getValue() instanceof Release.Sample sample) {
+            sample
+                .held()
+                .forEach(
+                    held -> publisher.sampleRow(held.key(), held.isRemoval() ? null : held.row()));
           } else if (record.getValue() instanceof Release.End end) {
             countEnd(end);
           }
@@ -101,6 +106,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
             verdict.rows().releases(),
             verdict.findings().releases(),
             verdict.state(),
+            verdict.screening(),
             !verdict.replayed());
     publisher.commit(window);
     output.collect(new StreamRecord<>(publisher.version()));

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Flink's serializer for any type that has a {@link Codec}. */
 public final class CodecSerializer<T> extends TypeSerializer<T> {
   /** Raise this with any change to what state holds, and migrate the older layouts. */
-  public static final int STATE_FORMAT = 2;
+  public static final int STATE_FORMAT = 3;
 
   private static final long serialVersionUID = 1;
 
@@ -28,9 +28,11 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
   public static void checkFormat(int format) throws IOException {
     if (format != STATE_FORMAT) {
       throw new IOException(
-          "This state has format "
+          "This state was written by "
+              + (format > STATE_FORMAT ? "a newer" : "an older")
+              + " version of Composite Tables. It has format "
               + format
-              + ", and this version of Composite Tables reads format "
+              + ", and this version reads format "
               + STATE_FORMAT
               + ". Use the version that wrote it, or rebuild without it. The published rows are not"
               + " at risk.");

@@ -34,15 +34,17 @@ public sealed interface SourceEvent {
    * @param part which of the source's readers reports, and out of how many
    * @param loaded false until the initial load is in, and while a read is half applied
    * @param unreadable why the latest attempt to read failed, or nothing
+   * @param truncated whether the source had lost its oldest records before they were read
    */
-  record Report(int source, Part part, boolean loaded, Schema schema, String unreadable)
+  record Report(
+      int source, Part part, boolean loaded, Schema schema, String unreadable, boolean truncated)
       implements SourceEvent {
     public record Part(int index, int count) {
       public static final Part WHOLE = new Part(0, 1);
     }
 
     public static Report loading(int source) {
-      return new Report(source, Part.WHOLE, false, Schema.NONE, "");
+      return new Report(source, Part.WHOLE, false, Schema.NONE, "", false);
     }
   }
 
@@ -75,6 +77,7 @@ public sealed interface SourceEvent {
         packer.writeBoolean(report.loaded());
         packer.writeSchema(report.schema());
         packer.writeText(report.unreadable());
+        packer.writeBoolean(report.truncated());
       }
     }
 
@@ -92,7 +95,8 @@ public sealed interface SourceEvent {
                 new Report.Part(unpacker.readInt(), unpacker.readInt()),
                 unpacker.readBoolean(),
                 unpacker.readSchema(),
-                unpacker.readText());
+                unpacker.readText(),
+                unpacker.readBoolean());
         default -> throw new IllegalStateException("No source event has the tag " + tag);
       };
     }

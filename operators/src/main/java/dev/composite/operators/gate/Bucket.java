@@ -27,7 +27,7 @@ final class Bucket {
   private static final Update.Format UPDATES = new Update.Format();
 
   /** A segment's page and size, and the last barrier that came before any of its latest updates. */
-  private record Segment(long page, long bytes, long afterCut) {}
+  private record Segment(long page, long updates, long bytes, long afterCut) {}
 
   private final Update.Lane lane;
   private final Shelf shelf;
@@ -41,7 +41,12 @@ final class Bucket {
     Unpacker unpacker = index == null ? Unpacker.ofZeros() : index.unpack();
     segments =
         unpacker.readList(
-            () -> new Segment(unpacker.readLong(), unpacker.readLong(), unpacker.readLong()));
+            () ->
+                new Segment(
+                    unpacker.readLong(),
+                    unpacker.readLong(),
+                    unpacker.readLong(),
+                    unpacker.readLong()));
   }
 
   Update.Lane lane() {
@@ -75,8 +80,28 @@ final class Bucket {
 
   /** Sends the latest update to each key up to a cut, and forgets them. */
   void release(long cut, boolean keepsRemovals, Consumer<Packed> send) {
+    sendInBatches(takeFolded(cut, keepsRemovals), send);
+    saveIndex();
+  }
+
+  /** Sends the latest update to some keys up to a cut, and keeps them. Returns how many. */
+  int sample(long cut, int most, Consumer<Packed> send) {
+    List<Update> sampled = fold(segmentsIn(cut), true).stream().limit(most).toList();
+    sendInBatches(sampled, send);
+    return sampled.size();
+  }
+
+  /**
+   * The updates that wait here. A key counts once for each segment that has it, until they are
+   * folded.
+   */
+  long updates() {
+    return segments.stream().mapToLong(Segment::updates).sum();
+  }
+
+  private static void sendInBatches(Collection<Update> updates, Consumer<Packed> send) {
     Packer batch = new Packer();
-    for (Update update : takeFolded(cut, keepsRemovals)) {
+    for (Update update : updates) {
       UPDATES.write(update, batch);
       if (batch.size() >= BATCH_BYTES) {
         send.accept(batch.pack());
@@ -86,7 +111,6 @@ final class Bucket {
     if (batch.size() > 0) {
       send.accept(batch.pack());
     }
-    saveIndex();
   }
 
   /** Folds the segments up to a cut into one, which no release of an earlier cut will take. */
@@ -109,8 +133,15 @@ final class Bucket {
   }
 
   private Collection<Update> takeFolded(long cut, boolean keepsRemovals) {
-    Map<String, Update> latest = new HashMap<>();
     List<Segment> due = segmentsIn(cut);
+    Collection<Update> folded = fold(due, keepsRemovals);
+    due.forEach(segment -> shelf.setPage(segment.page(), null));
+    due.clear();
+    return folded;
+  }
+
+  private Collection<Update> fold(List<Segment> due, boolean keepsRemovals) {
+    Map<String, Update> latest = new HashMap<>();
     for (Segment segment : due) {
       Unpacker updates =
           requireNonNull(shelf.page(segment.page()), "A segment of the gate's state is missing")
@@ -120,9 +151,7 @@ final class Bucket {
         latest.compute(
             update.key(), (key, earlier) -> update.isRemoval() && !keepsRemovals ? null : update);
       }
-      shelf.setPage(segment.page(), null);
     }
-    due.clear();
     return latest.values();
   }
 
@@ -130,7 +159,7 @@ final class Bucket {
     Packer packer = new Packer();
     updates.forEach(update -> UPDATES.write(update, packer));
     shelf.setPage(page, packer.pack());
-    return new Segment(page, packer.size(), afterCut);
+    return new Segment(page, updates.size(), packer.size(), afterCut);
   }
 
   private void saveIndex() {
@@ -138,6 +167,7 @@ final class Bucket {
     packer.writeLong(segments.size());
     for (Segment segment : segments) {
       packer.writeLong(segment.page());
+      packer.writeLong(segment.updates());
       packer.writeLong(segment.bytes());
       packer.writeLong(segment.afterCut());
     }

@@ -2,6 +2,7 @@ package dev.composite.operators.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.config.gate.Breach;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.KeyGroups;
@@ -20,6 +21,7 @@ import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps updates in checkpointed state until the {@link Monitor} releases their cut. It decides
@@ -31,6 +33,9 @@ public final class Gate extends AbstractStreamOperator<Release>
   private static final long serialVersionUID = 1;
   private static final int OVERHEAD_BYTES = 150;
 
+  /** Many, since most rows of a rebuild are equal to the published ones. */
+  private static final int ROWS_SAMPLED = 5_000;
+
   private final Tuning tuning;
   private final Boundedness boundedness;
 
@@ -40,6 +45,7 @@ public final class Gate extends AbstractStreamOperator<Release>
   private transient int nextBucket;
   private transient long lastCut;
   private transient long openBytes;
+  private transient Breach.@Nullable Fanout sampledFor;
 
   public Gate(Tuning tuning, Boundedness boundedness) {
     this.tuning = tuning;
@@ -148,10 +154,30 @@ public final class Gate extends AbstractStreamOperator<Release>
       }
     }
     nextBucket = 0;
+    sample(verdict);
     send(
         new Release.End(
             verdicts.removeFirst(),
             getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks()));
+  }
+
+  /** Sends samples whenever the figures of a review have changed. */
+  private void sample(Verdict verdict) {
+    Breach.Fanout breach = verdict.screening().fanout();
+    int wanted = breach == null || breach.equals(sampledFor) ? 0 : ROWS_SAMPLED;
+    for (Map.Entry<Integer, Bucket> entry : buckets.entrySet()) {
+      if (wanted > 0 && entry.getValue().lane() == Update.Lane.ROWS) {
+        setCurrentKey(entry.getKey());
+        wanted -=
+            entry
+                .getValue()
+                .sample(
+                    verdict.cut(),
+                    wanted,
+                    updates -> send(new Release.Sample(new Release.Batch(verdict.cut(), updates))));
+      }
+    }
+    sampledFor = breach;
   }
 
   private void send(Release release) {

@@ -1,20 +1,24 @@
 package dev.composite.operators.gate;
 
+import dev.composite.config.gate.Breach;
+import dev.composite.config.gate.Counts;
+import dev.composite.config.gate.FanoutChecks;
+import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.Screening;
 import dev.composite.config.plan.Layouts;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
-import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableState;
 import dev.composite.config.value.Schema;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
-import dev.composite.operators.gate.Verdict.Ruling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -25,16 +29,26 @@ import java.util.stream.Stream;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
-/** Rules on cuts from what the sources have reported, and remembers what it has released. */
+/**
+ * Rules on cuts from what the sources and operators have reported, and remembers what it has
+ * released.
+ */
 final class Judge {
-
   private final Plan plan;
+  private final Docket docket;
+  private final Ledger ledger;
   private final List<SourceStanding> sources;
   private final Map<Update.Lane, Verdict> lastReleases = new EnumMap<>(Update.Lane.class);
+
+  /** What has held the rows since their last release. The store may not have heard of it yet. */
+  private Breach.@Nullable Fanout standing;
+
   private @Nullable Verdict latest;
 
-  Judge(Plan plan) {
+  Judge(Plan plan, Docket docket) {
     this.plan = plan;
+    this.docket = docket;
+    ledger = new Ledger(plan);
     sources = plan.sources().stream().map(source -> new SourceStanding()).toList();
   }
 
@@ -42,49 +56,45 @@ final class Judge {
     sources.get(report.source()).hear(report);
   }
 
+  void hear(Tally tally) {
+    ledger.hear(tally);
+  }
+
   /** Rules on a cut. The verdict counts only once it is confirmed. */
   void rule(long cut) {
-    List<Finding> findings = new ArrayList<>();
-    for (SourcePlan source : plan.sources()) {
-      sources
-          .get(source.index())
-          .unreadable()
-          .ifPresent(
-              reason ->
-                  findings.add(
-                      Finding.ofSource(
-                          ActivityCode.SOURCE_UNREADABLE,
-                          source.alias(),
-                          Finding.subject(source.origin().location()),
-                          reason)));
-    }
+    List<Finding> findings = unreadableSources();
     if (!sources.stream().allMatch(SourceStanding::isLoaded)) {
       TableState state =
-          new TableState(
-              findings.isEmpty() ? Status.BUILDING : Status.FAILED,
-              TableLayout.NONE,
-              findings,
-              List.of());
-      latest = new Verdict(cut, hold(Update.Lane.ROWS), hold(Update.Lane.FINDINGS), state);
+          TableState.without(findings.isEmpty() ? Status.BUILDING : Status.FAILED, findings);
+      latest =
+          new Verdict(
+              cut,
+              hold(Update.Lane.ROWS),
+              hold(Update.Lane.FINDINGS),
+              state,
+              Screening.NONE,
+              false);
       return;
     }
     List<Schema> fields = sources.stream().map(SourceStanding::schema).toList();
     UnionSchema schema = new UnionSchema(plan, fields.stream().map(Schema::names).toList());
+    Counts counts = ledger.counts();
     findings.addAll(schema.findings());
-    boolean mismatch =
-        findings.stream().anyMatch(finding -> finding.code() == ActivityCode.SCHEMA_MISMATCH);
-    Status status =
-        findings.stream().anyMatch(finding -> finding.code().failsTheTable())
-            ? Status.FAILED
-            : Status.UP_TO_DATE;
+    findings.addAll(RowCap.findings(counts, plan.thresholds().rowCap()));
+    boolean unfit = findings.stream().anyMatch(finding -> finding.code().holdsTheRows());
+    Screening screening = unfit ? Screening.NONE : screen(counts);
     TableState state =
-        new TableState(status, Layouts.of(plan, fields), findings, schema.auditedFields());
-    latest =
-        new Verdict(
-            cut,
-            mismatch ? hold(Update.Lane.ROWS) : release(Update.Lane.ROWS),
-            release(Update.Lane.FINDINGS),
-            state);
+        new TableState(
+            status(findings, screening),
+            Layouts.of(plan, fields),
+            findings,
+            schema.auditedFields(),
+            counts,
+            plan.thresholds(),
+            truncatedSources());
+    Verdict.Ruling rows =
+        unfit || screening.fanout() != null ? hold(Update.Lane.ROWS) : release(Update.Lane.ROWS);
+    latest = new Verdict(cut, rows, release(Update.Lane.FINDINGS), state, screening, false);
   }
 
   /**
@@ -101,6 +111,9 @@ final class Judge {
         lastReleases.put(lane, verdict);
       }
     }
+    if (verdict.rows().releases() || verdict.screening().fanout() != null) {
+      standing = verdict.screening().fanout();
+    }
     latest = null;
     return Optional.of(verdict);
   }
@@ -111,7 +124,7 @@ final class Judge {
   Packed snapshot() {
     Packer packer = new Packer();
     packer.writeText(plan.fingerprint());
-
+    ledger.write(packer);
     List<Verdict> verdicts =
         Stream.concat(lastReleases.values().stream(), Stream.ofNullable(latest))
             .distinct()
@@ -135,7 +148,7 @@ final class Judge {
                   + plan.id()
                   + ". Start without it: the job rebuilds, and publishes only the difference."));
     }
-
+    ledger.restore(unpacker);
     List<Verdict> announced = new ArrayList<>();
     for (Verdict verdict : unpacker.readList(() -> Verdict.FORMAT.read(unpacker))) {
       latest = verdict.replay();
@@ -144,11 +157,61 @@ final class Judge {
     return announced;
   }
 
-  private Ruling hold(Update.Lane lane) {
-    return lastReleases.containsKey(lane) ? Ruling.HOLD : Ruling.HOLD_FIRST;
+  private Screening screen(Counts counts) {
+    Verdict released = lastReleases.get(Update.Lane.ROWS);
+    long answered = released == null ? 0 : released.screening().answered();
+    Precedent precedent = plan.thresholds().joins() ? docket.consult() : Precedent.NONE;
+    Optional<Precedent.OpenReview> review =
+        Optional.ofNullable(precedent.review())
+            .filter(open -> open.breach() instanceof Breach.Fanout && open.number() > answered);
+    Optional<Breach.Fanout> breach =
+        new FanoutChecks(plan.thresholds(), counts, precedent)
+            .breach(
+                released == null ? null : released.state().counts(),
+                standing != null ? standing : review.map(Precedent.OpenReview::breach).orElse(null))
+            .filter(found -> review.filter(open -> open.allows(found)).isEmpty());
+
+    return new Screening(
+        breach.orElse(null), review.map(Precedent.OpenReview::number).orElse(answered));
   }
 
-  private Ruling release(Update.Lane lane) {
-    return lastReleases.containsKey(lane) ? Ruling.RELEASE : Ruling.RELEASE_FIRST;
+  private List<String> truncatedSources() {
+    return plan.sources().stream()
+        .filter(source -> sources.get(source.index()).isTruncated())
+        .map(SourcePlan::alias)
+        .toList();
+  }
+
+  private List<Finding> unreadableSources() {
+    List<Finding> findings = new ArrayList<>();
+    for (SourcePlan source : plan.sources()) {
+      sources
+          .get(source.index())
+          .unreadable()
+          .ifPresent(
+              reason ->
+                  findings.add(
+                      Finding.ofSource(
+                          ActivityCode.SOURCE_UNREADABLE,
+                          source.alias(),
+                          Finding.subject(source.origin().location()),
+                          reason)));
+    }
+    return findings;
+  }
+
+  private static Status status(List<Finding> findings, Screening screening) {
+    if (findings.stream().anyMatch(finding -> finding.code().failsTheTable())) {
+      return Status.FAILED;
+    }
+    return screening.fanout() == null ? Status.UP_TO_DATE : Status.PENDING_FANOUT_REVIEW;
+  }
+
+  private Verdict.Ruling hold(Update.Lane lane) {
+    return lastReleases.containsKey(lane) ? Verdict.Ruling.HOLD : Verdict.Ruling.HOLD_FIRST;
+  }
+
+  private Verdict.Ruling release(Update.Lane lane) {
+    return lastReleases.containsKey(lane) ? Verdict.Ruling.RELEASE : Verdict.Ruling.RELEASE_FIRST;
   }
 }

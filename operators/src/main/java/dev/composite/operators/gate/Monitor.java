@@ -4,6 +4,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.flow.Tally;
 import dev.composite.operators.runtime.Initializer;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
@@ -12,7 +13,7 @@ import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
@@ -21,17 +22,19 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * windows elsewhere, so a row sent from a lost window might never be retracted.
  */
 public final class Monitor extends AbstractStreamOperator<Verdict>
-    implements OneInputStreamOperator<SourceEvent, Verdict> {
+    implements TwoInputStreamOperator<SourceEvent, Tally, Verdict> {
   private static final long serialVersionUID = 1;
 
   private final Plan plan;
+  private final Docket docket;
   private final Boundedness boundedness;
 
   private transient Judge judge;
   private transient ListState<Packed> snapshot;
 
-  public Monitor(Plan plan, Boundedness boundedness) {
+  public Monitor(Plan plan, Docket docket, Boundedness boundedness) {
     this.plan = plan;
+    this.docket = docket;
     this.boundedness = boundedness;
   }
 
@@ -39,7 +42,7 @@ public final class Monitor extends AbstractStreamOperator<Verdict>
   @Initializer
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-    judge = new Judge(plan);
+    judge = new Judge(plan, docket);
     snapshot =
         context
             .getOperatorStateStore()
@@ -55,8 +58,13 @@ public final class Monitor extends AbstractStreamOperator<Verdict>
   }
 
   @Override
-  public void processElement(StreamRecord<SourceEvent> record) {
+  public void processElement1(StreamRecord<SourceEvent> record) {
     judge.hear((SourceEvent.Report) record.getValue());
+  }
+
+  @Override
+  public void processElement2(StreamRecord<Tally> record) {
+    judge.hear(record.getValue());
   }
 
   @Override
@@ -79,6 +87,12 @@ public final class Monitor extends AbstractStreamOperator<Verdict>
       judge.rule(Verdict.END_OF_BUILD);
       judge.confirm(Verdict.END_OF_BUILD).ifPresent(this::announce);
     }
+  }
+
+  @Override
+  public void close() throws Exception {
+    super.close();
+    docket.close();
   }
 
   private void announce(Verdict verdict) {

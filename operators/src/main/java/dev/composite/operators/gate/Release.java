@@ -22,10 +22,17 @@ public sealed interface Release {
     }
   }
 
+  /** Some of the rows that a review holds, to be shown and not published. */
+  record Sample(Batch held) implements Release {}
+
   /** The cut is complete once this has come from each of the gate's subtasks. */
   record End(Verdict verdict, int subtasks) implements Release {}
 
   final class Format implements Codec<Release> {
+    private static final int BATCH = 0;
+    private static final int END = 1;
+    private static final int SAMPLE = 2;
+
     @Override
     public Class<Release> type() {
       return Release.class;
@@ -33,11 +40,15 @@ public sealed interface Release {
 
     @Override
     public void write(Release release, Packer packer) {
-      packer.writeBoolean(release instanceof End);
       if (release instanceof End end) {
+        packer.writeByte(END);
         Verdict.FORMAT.write(end.verdict(), packer);
         packer.writeLong(end.subtasks());
+      } else if (release instanceof Sample sample) {
+        packer.writeByte(SAMPLE);
+        write(sample.held(), packer);
       } else if (release instanceof Batch batch) {
+        packer.writeByte(BATCH);
         packer.writeLong(batch.cut());
         packer.writePacked(batch.packed());
       }
@@ -45,9 +56,11 @@ public sealed interface Release {
 
     @Override
     public Release read(Unpacker unpacker) {
-      return unpacker.readBoolean()
-          ? new End(Verdict.FORMAT.read(unpacker), unpacker.readInt())
-          : new Batch(unpacker.readLong(), unpacker.readPacked());
+      return switch (unpacker.readByte()) {
+        case END -> new End(Verdict.FORMAT.read(unpacker), unpacker.readInt());
+        case SAMPLE -> new Sample((Batch) read(unpacker));
+        default -> new Batch(unpacker.readLong(), unpacker.readPacked());
+      };
     }
   }
 }

@@ -20,6 +20,10 @@ final class SourceStanding {
             .allMatch(report -> report.loaded() && report.part().count() == reports.size());
   }
 
+  boolean isTruncated() {
+    return reports.values().stream().anyMatch(SourceEvent.Report::truncated);
+  }
+
   Optional<String> unreadable() {
     return reports.values().stream()
         .map(SourceEvent.Report::unreadable)

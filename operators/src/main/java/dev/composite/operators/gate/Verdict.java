@@ -1,5 +1,6 @@
 package dev.composite.operators.gate;
 
+import dev.composite.config.gate.Screening;
 import dev.composite.config.table.Json;
 import dev.composite.config.table.TableState;
 import dev.composite.operators.codec.Codec;
@@ -14,7 +15,13 @@ import dev.composite.operators.flow.Update;
  * @param replayed whether it was made before a restore, and so says nothing of the sources as they
  *     are now
  */
-public record Verdict(long cut, Ruling rows, Ruling findings, TableState state, boolean replayed) {
+public record Verdict(
+    long cut,
+    Ruling rows,
+    Ruling findings,
+    TableState state,
+    Screening screening,
+    boolean replayed) {
   /** A build has no checkpoints, and this one cut at its end. */
   public static final long END_OF_BUILD = Long.MAX_VALUE;
 
@@ -39,12 +46,8 @@ public record Verdict(long cut, Ruling rows, Ruling findings, TableState state, 
     }
   }
 
-  Verdict(long cut, Ruling rows, Ruling findings, TableState state) {
-    this(cut, rows, findings, state, false);
-  }
-
   Verdict replay() {
-    return new Verdict(cut, rows, findings, state, true);
+    return new Verdict(cut, rows, findings, state, screening, true);
   }
 
   public Ruling on(Update.Lane lane) {
@@ -63,6 +66,7 @@ public record Verdict(long cut, Ruling rows, Ruling findings, TableState state, 
       packer.writeText(verdict.rows.name());
       packer.writeText(verdict.findings.name());
       packer.writeText(Json.write(verdict.state));
+      packer.writeText(Json.write(verdict.screening));
       packer.writeBoolean(verdict.replayed);
     }
 
@@ -73,6 +77,7 @@ public record Verdict(long cut, Ruling rows, Ruling findings, TableState state, 
           Ruling.valueOf(unpacker.readText()),
           Ruling.valueOf(unpacker.readText()),
           Json.read(unpacker.readText(), TableState.class),
+          Json.read(unpacker.readText(), Screening.class),
           unpacker.readBoolean());
     }
   }

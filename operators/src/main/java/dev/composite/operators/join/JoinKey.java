@@ -10,12 +10,14 @@ import dev.composite.operators.flow.Change;
 import dev.composite.operators.state.Bag;
 import dev.composite.operators.state.KeyState;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
 /**
  * The rows of every side under one join key. Applying changes emits exactly the difference between
- * the join before and after, whatever their order, and reads no side that it does not need.
+ * the join before and after, whatever their order, and reads no side that it does not need. Changes
+ * may be parked instead: they count at once, and are joined later.
  */
 final class JoinKey {
   /** Receives joined rows with a weight of 1 or -1. */
@@ -27,7 +29,13 @@ final class JoinKey {
 
   private final StagePlan stage;
   private final long[] counts;
+
+  /** The counts without what is parked. */
+  private final long[] joinedCounts;
+
   private final Bag[] sides;
+  private final ParkedChanges parked;
+  private boolean isParked;
 
   JoinKey(StagePlan stage, KeyState state, Unpacker unpacker) {
     this.stage = stage;
@@ -37,6 +45,12 @@ final class JoinKey {
       counts[side] = unpacker.readLong();
       sides[side] = new Bag(state, unpacker);
     }
+    parked = new ParkedChanges(state, unpacker);
+    isParked = unpacker.readBoolean();
+    joinedCounts = counts.clone();
+    if (isParked) {
+      Arrays.setAll(joinedCounts, side -> unpacker.readLong());
+    }
   }
 
   void write(Packer packer) {
@@ -44,10 +58,33 @@ final class JoinKey {
       packer.writeLong(counts[side]);
       sides[side].write(packer);
     }
+    parked.write(packer);
+    packer.writeBoolean(isParked);
+    if (isParked) {
+      Arrays.stream(joinedCounts).forEach(packer::writeLong);
+    }
+  }
+
+  boolean isParked() {
+    return isParked;
+  }
+
+  /** The summarised sides are bits. */
+  SideCounts sideCounts(long summarised) {
+    long[] rows = new long[counts.length];
+    for (int side = 0; side < rows.length; side++) {
+      long count = Math.max(0, counts[side]);
+      rows[side] = (summarised & (1L << side)) != 0 ? Math.min(1, count) : count;
+    }
+    return new SideCounts(stage, rows);
   }
 
   /** A bit for each side that has more rows than the given number. */
   long sidesWithMoreThan(int rows) {
+    return sidesWithMoreThan(rows, counts);
+  }
+
+  private static long sidesWithMoreThan(int rows, long[] counts) {
     long found = 0;
     for (int side = 0; side < counts.length; side++) {
       found |= counts[side] > rows ? 1L << side : 0;
@@ -55,12 +92,26 @@ final class JoinKey {
     return found;
   }
 
-  /** Applies changes that each have a row and a side. It reorders the list. */
-  void apply(List<Change> changes, JoinedRows joined) {
-    List<Long> before = Patterns.of(stage, sidesWithMoreThan(0));
+  /** Counts changes that each have a row and a side. They must then be applied or parked. */
+  void count(List<Change> changes) {
     changes.forEach(change -> counts[change.side()] += change.weight());
-    List<Long> after = Patterns.of(stage, sidesWithMoreThan(0));
+  }
 
+  void park(List<Change> changes) {
+    changes.forEach(parked::add);
+    isParked = true;
+  }
+
+  void unpark(String key, JoinedRows joined) {
+    parked.drain(key, changes -> apply(changes, joined));
+    isParked = false;
+  }
+
+  /** It reorders the list. */
+  void apply(List<Change> changes, JoinedRows joined) {
+    List<Long> before = Patterns.of(stage, sidesWithMoreThan(0, joinedCounts));
+    changes.forEach(change -> joinedCounts[change.side()] += change.weight());
+    List<Long> after = Patterns.of(stage, sidesWithMoreThan(0, joinedCounts));
     List<Long> lasting = new ArrayList<>(2);
     for (long pattern : before) {
       if (after.contains(pattern)) {
@@ -77,24 +128,39 @@ final class JoinKey {
     }
   }
 
-  /** Sums the changes to each row, so that one which came and went costs nothing. */
+  /**
+   * Sums the changes to each row, so that one which came and went costs nothing. Removals go first,
+   * or rows that are coming would be joined with rows that are going.
+   */
   private void applyNet(List<Change> changes, List<Long> lasting, JoinedRows joined) {
     Comparator<Change> byRow =
         Comparator.comparingInt(Change::side).thenComparing(change -> requireNonNull(change.row()));
     changes.sort(byRow);
-    long weight = 0;
+    List<Change> additions = new ArrayList<>(changes.size());
+    int weight = 0;
     for (int index = 0; index < changes.size(); index++) {
       Change change = changes.get(index);
       weight += change.weight();
       if (index + 1 == changes.size() || byRow.compare(change, changes.get(index + 1)) != 0) {
-        applyRow(change.side(), requireNonNull(change.row()), weight, lasting, joined);
+        Change net =
+            weight == change.weight()
+                ? change
+                : new Change(change.key(), change.side(), change.row(), null, weight);
+        if (weight > 0) {
+          additions.add(net);
+        } else {
+          applyRow(net, lasting, joined);
+        }
         weight = 0;
       }
     }
+    additions.forEach(addition -> applyRow(addition, lasting, joined));
   }
 
-  private void applyRow(int side, Packed row, long weight, List<Long> lasting, JoinedRows joined) {
-    int appeared = sides[side].add(row, weight);
+  private void applyRow(Change change, List<Long> lasting, JoinedRows joined) {
+    int side = change.side();
+    Packed row = requireNonNull(change.row());
+    int appeared = sides[side].add(row, change.weight());
     for (long pattern : lasting) {
       if (appeared != 0 && (pattern & (1L << side)) != 0) {
         new Product(side, row, appeared, joined).emit(pattern, Packed.EMPTY);

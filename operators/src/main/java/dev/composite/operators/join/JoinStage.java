@@ -1,6 +1,7 @@
 package dev.composite.operators.join;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.StagePlan;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Change;
@@ -16,6 +17,7 @@ import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyState;
 import dev.composite.operators.state.KeyedShelf;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +37,19 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
   private final Plan plan;
   private final int index;
   private final Tuning tuning;
+  private final boolean findsNearMisses;
 
   private transient Ports<Change> ports;
   private transient KeyState state;
   private transient Bundle<Change> bundle;
   private transient Router router;
   private transient KeyFindings findings;
+  private transient Multiplication multiplication;
+  private transient long summarisedSides;
   private transient @Nullable Projector projector;
 
-  public JoinStage(Plan plan, int index, Tuning tuning) {
+  public JoinStage(Plan plan, int index, Tuning tuning, boolean findsNearMisses) {
+    this.findsNearMisses = findsNearMisses;
     this.plan = plan;
     this.index = index;
     this.tuning = tuning;
@@ -57,6 +63,11 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
     bundle = new Bundle<>(tuning.bundleBytes());
     router = new Router(plan);
     findings = new KeyFindings(plan, index, ports::publish);
+    multiplication = new Multiplication(plan, stage(), tuning, ports);
+    // In a later stage, side 0 is joined rows and no source's own.
+    for (int side = index == 0 ? 0 : 1; side < stage().sideCount(); side++) {
+      summarisedSides |= plan.sources().get(stage().source(side)).onlySummarised() ? 1L << side : 0;
+    }
     boolean projects = index == plan.stages().size() - 1 && plan.lastStageProjects();
     projector = projects ? new Projector(plan, ports::publish) : null;
   }
@@ -74,7 +85,13 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
   @Override
   public void endWindow() {
     bundle.drain(this::apply);
+    multiplication.unpark(
+        key -> update(key, List.of(), (rows, joined) -> rows.unpark(key, joined)));
     state.checkBalanced();
+    multiplication.report();
+    if (projector != null) {
+      projector.report(ports::count);
+    }
   }
 
   private void receive(Change change) {
@@ -97,26 +114,53 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
   }
 
   private void apply(String key, List<Change> changes) {
+    update(key, changes, (rows, joined) -> join(key, rows, changes, joined));
+  }
+
+  /** Counts first, so that rows past the cap are never made. */
+  private void join(String key, JoinKey rows, List<Change> changes, JoinKey.JoinedRows joined) {
+    changes.removeIf(change -> change.side() == Change.UNMATCHABLE);
+    KeyFindings.Sides sidesBefore = KeyFindings.Sides.of(rows);
+    SideCounts countsBefore = rows.sideCounts(summarisedSides);
+    rows.count(changes);
+    if (multiplication.account(
+        key, countsBefore, rows.sideCounts(summarisedSides), rows.isParked())) {
+      rows.park(changes);
+    } else {
+      rows.apply(changes, joined);
+    }
+    KeyFindings.Sides sides = KeyFindings.Sides.of(rows);
+    findings.emit(key, sidesBefore, sides);
+    if (findsNearMisses && sides.present() != sidesBefore.present()) {
+      NearKey.of(index, stage(), key, sidesBefore.present(), sides.present())
+          .forEach(near -> ports.emit(NearKey.SIDE_OUTPUT, near));
+    }
+  }
+
+  /** Loads a key, has its rows joined into its group or on to the next operator, and saves it. */
+  private void update(
+      String key, List<Change> changes, BiConsumer<JoinKey, JoinKey.JoinedRows> join) {
     ports.selectKey(key);
     Unpacker stored = state.load();
-    JoinKey rows = new JoinKey(plan.stages().get(index), state, stored);
-    KeyFindings.Sides before = KeyFindings.Sides.of(rows);
+    JoinKey rows = new JoinKey(stage(), state, stored);
     if (projector == null) {
-      rows.apply(changes, this::passOn);
+      join.accept(rows, this::passOn);
       state.save(rows::write);
-    } else {
-      Group group = projector.read(state, stored);
-      changes.forEach(group::addUnjoined);
-      changes.removeIf(change -> change.side() == Change.UNMATCHABLE);
-      rows.apply(changes, group::addRow);
-      projector.publish(key, group);
-      state.save(
-          packer -> {
-            rows.write(packer);
-            group.write(packer);
-          });
+      return;
     }
-    findings.emit(key, before, KeyFindings.Sides.of(rows));
+    Group group = projector.read(state, stored);
+    changes.forEach(group::addUnjoined);
+    join.accept(rows, group::addRow);
+    projector.publish(key, group);
+    state.save(
+        packer -> {
+          rows.write(packer);
+          group.write(packer);
+        });
+  }
+
+  private StagePlan stage() {
+    return plan.stages().get(index);
   }
 
   private void passOn(Packed joined, int weight) {

@@ -11,10 +11,13 @@ import java.util.function.Consumer;
 /** Lists and clears what a stage's per-side counts say about a key. */
 final class KeyFindings {
   /** Sets of sides, as bits. */
-  record Sides(long lacking, long repeating) {
+  record Sides(long present, long repeating) {
     static Sides of(JoinKey key) {
-      long present = key.sidesWithMoreThan(0);
-      return new Sides(present == 0 ? 0 : ~present, key.sidesWithMoreThan(1));
+      return new Sides(key.sidesWithMoreThan(0), key.sidesWithMoreThan(1));
+    }
+
+    long lacking() {
+      return present == 0 ? 0 : ~present;
     }
   }
 

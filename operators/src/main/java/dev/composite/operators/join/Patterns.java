@@ -13,8 +13,19 @@ final class Patterns {
 
   /** Sets of sides are bits. */
   static List<Long> of(StagePlan stage, long present) {
+    return before(stage, present, stage.sideCount());
+  }
+
+  /** The patterns of earlier sides that a side's rows are joined with. */
+  static List<Long> meeting(StagePlan stage, long present, int side) {
+    return before(stage, present, side).stream()
+        .filter(pattern -> givesWholeKey(pattern, stage.steps().get(side - 1)))
+        .toList();
+  }
+
+  private static List<Long> before(StagePlan stage, long present, int end) {
     List<Long> patterns = (present & 1) == 0 ? List.of() : List.of(1L);
-    for (int side = 1; side < stage.sideCount(); side++) {
+    for (int side = 1; side < end; side++) {
       patterns = join(patterns, stage.steps().get(side - 1), present & (1L << side));
     }
     return patterns;

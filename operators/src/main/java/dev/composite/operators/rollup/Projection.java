@@ -53,6 +53,7 @@ public final class Projection extends KeyedProcessFunction<String, Change, Updat
   public void endWindow() {
     bundle.drain(this::apply);
     state.checkBalanced();
+    projector.report(ports::count);
   }
 
   private void apply(String key, List<Change> changes) {

@@ -12,6 +12,8 @@ import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.RunningSum;
+import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.state.KeyState;
 import java.util.ArrayList;
@@ -31,6 +33,7 @@ public final class Projector {
   private final List<Long> repeatableUnits;
   private final boolean keyIsAHash;
   private final Consumer<Update> updates;
+  private final RunningSum rows = new RunningSum(Tally.Sum.TABLE_ROWS, 0);
 
   public Projector(Plan plan, Consumer<Update> updates) {
     this.plan = plan;
@@ -78,8 +81,14 @@ public final class Projector {
     for (Map.Entry<Integer, String> failure : failures.entrySet()) {
       updates.accept(Update.listing(error(failure.getKey(), subject, failure.getValue()), key));
     }
+    rows.add((winner != null ? 1 : 0) - (group.published ? 1 : 0));
     group.published = winner != null;
     group.failingColumns = List.copyOf(failures.keySet());
+  }
+
+  /** Tells the monitor how many rows the table has gained. */
+  public void report(Consumer<Tally> monitor) {
+    rows.report(monitor);
   }
 
   private List<Value> evaluate(Candidate winner, Group group, Map<Integer, String> failures) {

@@ -1,12 +1,15 @@
 package dev.composite.operators.runtime;
 
+import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
 
 /** What a {@link Bundling} function needs of its operator when no record is being processed. */
 public final class Ports<OUT> {
@@ -33,9 +36,20 @@ public final class Ports<OUT> {
     operator.setCurrentKey(key);
   }
 
-  /** The keys that have a value in a state at this moment. The stream must be closed. */
-  public Stream<String> keys(String stateName) {
-    return operator.<String>getKeyedStateBackend().getKeys(stateName, VoidNamespace.INSTANCE);
+  /** Visits the keys that have a value in a state at this moment, each as the current key. */
+  public void forEachKey(String stateName, Consumer<String> visitor) {
+    try (Stream<String> keys =
+        operator.<String>getKeyedStateBackend().getKeys(stateName, VoidNamespace.INSTANCE)) {
+      keys.forEach(
+          key -> {
+            selectKey(key);
+            visitor.accept(key);
+          });
+    }
+  }
+
+  public int subtask() {
+    return operator.getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
   }
 
   /** Of the keys from {@link KeyGroups#oneKeyEach}, each subtask leads exactly one. */
@@ -48,7 +62,15 @@ public final class Ports<OUT> {
     output.collect(new StreamRecord<>(record));
   }
 
+  public <T> void emit(OutputTag<T> side, T record) {
+    output.collect(side, new StreamRecord<>(record));
+  }
+
   public void publish(Update update) {
-    output.collect(Update.SIDE_OUTPUT, new StreamRecord<>(update));
+    emit(Update.SIDE_OUTPUT, update);
+  }
+
+  public void count(Tally tally) {
+    emit(Tally.SIDE_OUTPUT, tally);
   }
 }

@@ -7,7 +7,8 @@ import java.io.Serializable;
  *
  * @param bundleBytes the heap that one subtask of an operator may fill with changes
  * @param pageEntries the items of a bag that lie inline, and then on each page
+ * @param eagerRows the multiplied rows that one key may gain without waiting for the window's end
  */
-public record Tuning(long bundleBytes, int pageEntries) implements Serializable {
-  public static final Tuning DEFAULT = new Tuning(32 << 20, 50);
+public record Tuning(long bundleBytes, int pageEntries, long eagerRows) implements Serializable {
+  public static final Tuning DEFAULT = new Tuning(32 << 20, 50, 1_000);
 }

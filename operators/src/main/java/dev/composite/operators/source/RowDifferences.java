@@ -12,12 +12,14 @@ import dev.composite.operators.codec.Packer;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.JoinedRow;
 import dev.composite.operators.flow.Router;
+import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SourceContent;
+import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
+import dev.composite.operators.runtime.Ports;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Emits the difference between two versions of what a source holds under a key. */
@@ -28,15 +30,14 @@ final class RowDifferences {
   private final int stage;
   private final int side;
   private final List<Calculation> summarised;
-  private final Consumer<Change> changes;
-  private final Consumer<Update> findings;
+  private final Ports<Change> ports;
+  private final RunningSum rows;
 
-  RowDifferences(
-      Plan plan, SourcePlan source, Consumer<Change> changes, Consumer<Update> findings) {
+  RowDifferences(Plan plan, SourcePlan source, Ports<Change> ports) {
     this.plan = plan;
     this.source = source;
-    this.changes = changes;
-    this.findings = findings;
+    this.ports = ports;
+    rows = new RunningSum(Tally.Sum.SOURCE_ROWS, source.index());
     router = new Router(plan);
     stage = Router.stageOf(source.index(), plan);
     side =
@@ -53,7 +54,7 @@ final class RowDifferences {
   void emit(String key, HeldRow before, HeldRow after) {
     if (isDuplicate(before) != isDuplicate(after)) {
       Finding duplicate = Finding.ofSource(ActivityCode.DUPLICATE_KEYS, source.alias(), key, "");
-      findings.accept(
+      ports.publish(
           isDuplicate(after) ? Update.listing(duplicate, key) : Update.clearing(duplicate, key));
     }
     int unchanged =
@@ -73,6 +74,11 @@ final class RowDifferences {
     }
   }
 
+  /** Tells the monitor how many rows the source has gained. */
+  void report() {
+    rows.report(ports::count);
+  }
+
   private void emitCopy(String identity, SourceContent old, SourceContent current) {
     if (!Objects.equals(old.values(), current.values())
         || !old.contentHash().equals(current.contentHash())) {
@@ -80,8 +86,8 @@ final class RowDifferences {
       emitRow(identity, current, 1);
     }
     if (!old.findings().equals(current.findings())) {
-      old.findings().forEach(finding -> findings.accept(Update.clearing(finding, identity)));
-      current.findings().forEach(finding -> findings.accept(Update.listing(finding, identity)));
+      old.findings().forEach(finding -> ports.publish(Update.clearing(finding, identity)));
+      current.findings().forEach(finding -> ports.publish(Update.listing(finding, identity)));
     }
   }
 
@@ -90,6 +96,7 @@ final class RowDifferences {
     if (values == null) {
       return;
     }
+    rows.add(weight);
     JoinedRow.Part whole =
         new JoinedRow.Part(
             source.index(),
@@ -98,7 +105,7 @@ final class RowDifferences {
     JoinedRow row = new JoinedRow(List.of(whole));
     Change change = router.route(stage, side, row, narrow(whole).pack(), summarise(row), weight);
     if (change != null) {
-      changes.accept(change);
+      ports.emit(change);
     }
   }
 

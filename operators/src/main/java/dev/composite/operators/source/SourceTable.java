@@ -2,8 +2,6 @@ package dev.composite.operators.source;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.Bundle;
@@ -11,12 +9,8 @@ import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Tuning;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.composite.operators.state.StateCell;
 import java.util.List;
-import java.util.stream.Stream;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
@@ -38,7 +32,7 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
   private final Tuning tuning;
 
   private transient Ports<Change> ports;
-  private transient ValueState<Packed> rows;
+  private transient StateCell rows;
   private transient Bundle<SourceEvent.Upsert> bundle;
   private transient RowDifferences differences;
 
@@ -58,9 +52,9 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
   @Initializer
   public void connect(Ports<Change> operatorPorts) {
     ports = operatorPorts;
-    rows = ports.state().getState(new ValueStateDescriptor<>(ROWS, PackedCodec.SERIALIZER));
+    rows = new StateCell(ports.state(), ROWS);
     bundle = new Bundle<>(tuning.bundleBytes() / SHARE_OF_BUNDLE);
-    differences = new RowDifferences(plan, source, ports::emit, ports::publish);
+    differences = new RowDifferences(plan, source, ports);
     counted = !ports.isRestored();
   }
 
@@ -83,10 +77,12 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
   @Override
   public void endWindow() {
     bundle.drain(this::apply);
+    differences.report();
   }
 
   private void apply(String key, List<SourceEvent.Upsert> upserts) {
-    HeldRow before = load(key);
+    ports.selectKey(key);
+    HeldRow before = HeldRow.unpack(rows.get());
     HeldRow after = before;
     for (SourceEvent.Upsert upsert : upserts) {
       after = after.after(upsert, source.isKeyed());
@@ -101,36 +97,22 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
   /** Removes the rows that a whole read did not have. */
   private void sweep(long read) {
     held = 0;
-    try (Stream<String> keys = ports.keys(ROWS)) {
-      keys.forEach(
-          key -> {
-            HeldRow before = load(key);
-            HeldRow after = before.afterEndOf(read);
-            held += after.copies();
-            replace(key, before, after);
-          });
-    }
+    ports.forEachKey(
+        ROWS,
+        key -> {
+          HeldRow before = HeldRow.unpack(rows.get());
+          HeldRow after = before.afterEndOf(read);
+          held += after.copies();
+          replace(key, before, after);
+        });
     counted = true;
-  }
-
-  private HeldRow load(String key) {
-    ports.selectKey(key);
-    try {
-      return HeldRow.unpack(rows.value());
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
   }
 
   private void replace(String key, HeldRow before, HeldRow after) {
     if (after.equals(before)) {
       return;
     }
-    try {
-      rows.update(after.copies() == 0 ? null : after.pack());
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    rows.set(after.copies() == 0 ? null : after.pack());
     differences.emit(key, before, after);
   }
 }

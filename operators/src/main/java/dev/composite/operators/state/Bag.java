@@ -64,6 +64,17 @@ public final class Bag {
     return (before + weight > 0 ? 1 : 0) - (before > 0 ? 1 : 0);
   }
 
+  public long count(Packed item) {
+    Page page = root;
+    while (page.branch) {
+      page = child(page.entries.get(page.floor(item)));
+    }
+    int position = page.floor(item);
+    return position >= 0 && page.entries.get(position).item.equals(item)
+        ? page.entries.get(position).number
+        : 0;
+  }
+
   /** The least item of a bag that is not empty. */
   public Packed first() {
     Page page = root;

@@ -2,24 +2,23 @@ package dev.composite.operators.state;
 
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Shelf} in Flink's keyed state. */
 public final class KeyedShelf implements Shelf {
-  private final ValueState<Packed> value;
+  /** The name of the state in which every key has its value. */
+  public static final String VALUE = "value";
+
+  private final StateCell value;
   private final MapState<Long, Packed> pages;
 
   public KeyedShelf(KeyedStateStore state) {
-    value = state.getState(new ValueStateDescriptor<>("value", PackedCodec.SERIALIZER));
+    value = new StateCell(state, VALUE);
     pages =
         state.getMapState(
             new MapStateDescriptor<>("pages", LongSerializer.INSTANCE, PackedCodec.SERIALIZER));
@@ -27,20 +26,12 @@ public final class KeyedShelf implements Shelf {
 
   @Override
   public @Nullable Packed value() {
-    try {
-      return value.value();
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    return value.get();
   }
 
   @Override
   public void setValue(@Nullable Packed packed) {
-    try {
-      value.update(packed);
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    value.set(packed);
   }
 
   @Override

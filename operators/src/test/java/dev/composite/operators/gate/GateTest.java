@@ -2,8 +2,8 @@ package dev.composite.operators.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.composite.config.gate.Screening;
 import dev.composite.config.table.Status;
-import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
 import dev.composite.operators.codec.Packed;
@@ -26,8 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class GateTest {
-  private static final TableState STATE =
-      new TableState(Status.UP_TO_DATE, TableLayout.NONE, List.of(), List.of());
+  private static final TableState STATE = TableState.without(Status.UP_TO_DATE, List.of());
 
   private final Deque<ThrowingRunnable<? extends Exception>> mail = new ArrayDeque<>();
   private Gate gate;
@@ -109,7 +108,8 @@ class GateTest {
     for (String key : keys) {
       put(key, "held");
     }
-    harness.processElement2(new Verdict(1, Ruling.RELEASE, Ruling.RELEASE, STATE), 0);
+    harness.processElement2(
+        new Verdict(1, Ruling.RELEASE, Ruling.RELEASE, STATE, Screening.NONE, false), 0);
     mail.remove().run();
     List<String> all = sent();
     assertThat(all).as("one slice, after which a barrier gets through").hasSize(1);
@@ -153,7 +153,8 @@ class GateTest {
   }
 
   private void rule(long cut, Ruling rows) throws Exception {
-    harness.processElement2(new Verdict(cut, rows, Ruling.RELEASE, STATE), 0);
+    harness.processElement2(
+        new Verdict(cut, rows, Ruling.RELEASE, STATE, Screening.NONE, false), 0);
     while (!mail.isEmpty()) {
       mail.remove().run();
     }

@@ -3,6 +3,7 @@ package dev.composite.operators.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.composite.config.gate.Precedent;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
@@ -32,7 +33,7 @@ class JudgeTest {
 
   @BeforeEach
   void start() throws IOException {
-    judge = new Judge(plan(STRICT_UNION));
+    judge = new Judge(plan(STRICT_UNION), () -> Precedent.NONE);
   }
 
   @Test
@@ -77,7 +78,8 @@ class JudgeTest {
     judge.hear(SourceEvent.Report.loading(0));
     judge.rule(4);
 
-    List<Verdict> announced = new Judge(plan(STRICT_UNION)).restore(judge.snapshot());
+    List<Verdict> announced =
+        new Judge(plan(STRICT_UNION), () -> Precedent.NONE).restore(judge.snapshot());
     assertThat(announced)
         .extracting(verdict -> verdict.cut() + " " + verdict.rows())
         .containsExactly("2 RELEASE", "4 HOLD");
@@ -97,7 +99,7 @@ class JudgeTest {
 
   @Test
   void refusesTheStateOfAnotherPlan() throws IOException {
-    Judge other = new Judge(plan(STRICT_UNION + "key: [id]"));
+    Judge other = new Judge(plan(STRICT_UNION + "key: [id]"), () -> Precedent.NONE);
     assertThatThrownBy(() -> other.restore(judge.snapshot()))
         .rootCause()
         .hasMessageContaining("another definition");
@@ -106,7 +108,12 @@ class JudgeTest {
   private void load(int source, String... fields) {
     judge.hear(
         new SourceEvent.Report(
-            source, SourceEvent.Report.Part.WHOLE, true, Schema.untyped(List.of(fields)), ""));
+            source,
+            SourceEvent.Report.Part.WHOLE,
+            true,
+            Schema.untyped(List.of(fields)),
+            "",
+            false));
   }
 
   private Verdict complete(long cut) {

@@ -1,0 +1,53 @@
+package dev.composite.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.cli.output.PreviewJson;
+import dev.composite.cli.output.PreviewText;
+import dev.composite.cli.output.Terminal;
+import dev.composite.cli.process.ExitStatus;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.store.Preview;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "preview",
+    description = "Shows what a build would make and change, and changes nothing.")
+final class PreviewCommand extends WorkspaceCommand {
+  @Mixin private ParallelismOption parallelism;
+
+  @Override
+  boolean runsJobs() {
+    return true;
+  }
+
+  @Override
+  int run(Invocation invocation) throws Exception {
+    try (EmbeddedFlink flink = parallelism.flinkIn(invocation.home())) {
+      if (!invocation.checkDefinitions()) {
+        return ExitStatus.BAD_USAGE;
+      }
+      invocation.stop().listen();
+      Previewer previewer = new Previewer(invocation.home(), flink, invocation.stop());
+      Terminal terminal = invocation.terminal();
+      List<DefinitionFile> files = invocation.workspace().selected();
+      for (DefinitionFile file : files) {
+        Plan plan = requireNonNull(file.plan());
+        Preview preview = previewer.preview(plan);
+        if (invocation.json()) {
+          terminal.print(PreviewJson.of(plan.id(), preview));
+        } else {
+          if (!file.equals(files.get(0))) {
+            terminal.print("");
+          }
+          PreviewText.lines(plan, preview).forEach(terminal::print);
+        }
+        terminal.flush();
+      }
+    }
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.composite.cli;
+
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.ExitStatus;
+import dev.composite.cli.process.Home;
+import dev.composite.cli.process.Logging;
+import dev.composite.cli.process.StopSignal;
+import dev.composite.config.plan.Plan;
+import dev.composite.connectors.poll.ReadOptions;
+import dev.composite.job.CompositeJob;
+import dev.composite.job.JobSettings;
+import dev.composite.job.local.RunningJob;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.store.Preview;
+import dev.composite.store.Rehearsal;
+import dev.composite.store.Store;
+import dev.composite.store.StoreAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.util.FileUtils;
+
+/**
+ * Runs a composite's own job into a store that is thrown away. It takes no lock, so it works beside
+ * a running job.
+ */
+final class Previewer {
+  private static final Duration GLANCE = Duration.ofMillis(100);
+  private static final String LINEAGE = "preview";
+
+  private final Home home;
+  private final EmbeddedFlink flink;
+  private final StopSignal stop;
+
+  Previewer(Home home, EmbeddedFlink flink, StopSignal stop) {
+    this.home = home;
+    this.flink = flink;
+    this.stop = stop;
+  }
+
+  Preview preview(Plan plan) throws Exception {
+    Path folder = flink.scratchFolder().resolve("preview-" + UUID.randomUUID());
+    StoreAddress scratchAddress =
+        StoreAddress.ofFile(folder.resolve("scratch.db"), home.store().tenant());
+    StoreAddress realAddress =
+        home.hasStore()
+            ? home.store()
+            : StoreAddress.ofFile(folder.resolve("empty.db"), home.store().tenant());
+    try (Store scratch = Store.open(scratchAddress);
+        Store real = Store.open(realAddress)) {
+      Rehearsal rehearsal = new Rehearsal(plan, real, scratch);
+      rehearsal.prepare(LINEAGE);
+      CompositeJob job =
+          new CompositeJob(
+              plan.forPreview(),
+              ReadOptions.forPreview(scratchAddress, realAddress),
+              LINEAGE,
+              Tuning.DEFAULT);
+      await(
+          flink.submit(job, JobSettings.forBuild(plan, flink.parallelism()), Optional.empty()),
+          plan.id());
+      return rehearsal.conclude();
+    } finally {
+      FileUtils.deleteDirectoryQuietly(folder.toFile());
+    }
+  }
+
+  private void await(RunningJob job, String id) throws InterruptedException, ExecutionException {
+    while (!job.awaitEnd(GLANCE)) {
+      if (stop.isRaised()) {
+        job.stop();
+        throw new CommandFailure("The preview of " + id + " was stopped.", ExitStatus.INTERRUPTED);
+      }
+    }
+    Optional<Throwable> failure = job.failure();
+    if (failure.isPresent()) {
+      throw CommandFailure.failed(
+          "The preview of "
+              + id
+              + " failed. Nothing has changed. "
+              + Logging.explain(failure.get()));
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.composite.cli;
+
+import dev.composite.cli.output.ReviewJson;
+import dev.composite.cli.output.ReviewText;
+import dev.composite.cli.output.Terminal;
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.ExitStatus;
+import dev.composite.store.Activity;
+import dev.composite.store.ActivityReader;
+import dev.composite.store.RefusedDecisionException;
+import dev.composite.store.Review;
+import dev.composite.store.Reviews;
+import dev.composite.store.Store;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "review",
+    description = "Shows, approves or rejects the changes that the gate holds.",
+    subcommands = {
+      ReviewCommand.Show.class,
+      ReviewCommand.Approve.class,
+      ReviewCommand.Reject.class
+    })
+final class ReviewCommand {
+  /** A command about one review of each composite. */
+  private abstract static class OnReview extends WorkspaceCommand {
+    @Option(
+        names = "--review",
+        paramLabel = "ID",
+        description = "The review's number. Default: the one that is holding changes.")
+    private @Nullable Long review;
+
+    OptionalLong number() {
+      return review == null ? OptionalLong.empty() : OptionalLong.of(review);
+    }
+  }
+
+  @Command(name = "show", description = "Explains why changes are held, with the keys that did it.")
+  static final class Show extends OnReview {
+    @Override
+    int run(Invocation invocation) {
+      Terminal terminal = invocation.terminal();
+      Optional<Store> existing = invocation.home().openStoreIfAny();
+      try (Store store = existing.orElse(null)) {
+        List<String> ids = invocation.ids(existing);
+        for (String id : ids) {
+          Activity activity =
+              existing
+                  .map(open -> new ActivityReader(open, Clock.systemUTC()).read(id))
+                  .orElse(Activity.NOT_BUILT);
+          Optional<Review> review =
+              existing.flatMap(open -> new Reviews(open, Clock.systemUTC()).find(id, number()));
+          if (review.isEmpty() && number().isPresent() && ids.size() == 1) {
+            throw CommandFailure.failed(id + " has no review " + number().getAsLong() + ".");
+          }
+          if (invocation.json()) {
+            terminal.print(ReviewJson.of(id, activity, review));
+          } else {
+            if (!id.equals(ids.get(0))) {
+              terminal.print("");
+            }
+            ReviewText.whole(id, activity, review, invocation.argumentsFor(id))
+                .forEach(terminal::print);
+          }
+        }
+      }
+      return ExitStatus.DONE;
+    }
+  }
+
+  private abstract static class Decide extends OnReview {
+    private static final int REASON_CHARACTERS = 2_000;
+
+    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the record.")
+    private String reason = "";
+
+    abstract Review.Ruling ruling();
+
+    @Override
+    final int run(Invocation invocation) {
+      if (reason.length() > REASON_CHARACTERS) {
+        throw CommandFailure.usage("A reason is at most 2,000 characters.");
+      }
+      try (Store store =
+          invocation
+              .home()
+              .openStoreIfAny()
+              .orElseThrow(
+                  () ->
+                      CommandFailure.failed(
+                          "Nothing has been built here, so nothing is waiting for review."))) {
+        Reviews reviews = new Reviews(store, Clock.systemUTC());
+        String id = choose(invocation.ids(Optional.of(store)), reviews);
+        Review review =
+            reviews.decide(id, number(), ruling(), System.getProperty("user.name"), reason);
+        if (invocation.json()) {
+          invocation
+              .terminal()
+              .print(
+                  ReviewJson.of(
+                      id,
+                      new ActivityReader(store, Clock.systemUTC()).read(id),
+                      Optional.of(review)));
+        } else {
+          invocation.terminal().print(ReviewText.decided(id, review));
+        }
+        return ExitStatus.DONE;
+      } catch (RefusedDecisionException refused) {
+        throw CommandFailure.failed(String.valueOf(refused.getMessage()));
+      }
+    }
+
+    /** One decision never answers several composites. */
+    private static String choose(List<String> ids, Reviews reviews) {
+      if (ids.size() == 1) {
+        return ids.get(0);
+      }
+      List<String> waiting =
+          ids.stream()
+              .filter(
+                  id ->
+                      reviews.find(id, OptionalLong.empty()).filter(Review::isPending).isPresent())
+              .toList();
+      if (waiting.isEmpty()) {
+        throw CommandFailure.failed("No composite here is waiting for review.");
+      }
+      if (waiting.size() > 1) {
+        throw CommandFailure.usage(
+            String.join(" and ", waiting)
+                + " are waiting for review. Name the definition file of one.");
+      }
+      return waiting.get(0);
+    }
+  }
+
+  @Command(name = "approve", description = "Lets the held changes flow.")
+  static final class Approve extends Decide {
+    @Override
+    Review.Ruling ruling() {
+      return Review.Ruling.APPROVED;
+    }
+  }
+
+  @Command(
+      name = "reject",
+      description = "Keeps the changes held until the data or the definition is mended.")
+  static final class Reject extends Decide {
+    @Override
+    Review.Ruling ruling() {
+      return Review.Ruling.REJECTED;
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.composite.config.gate;
+
+import dev.composite.config.value.Coercion;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the dataflow holds at one cut.
+ *
+ * @param join as in {@link Thresholds}
+ * @param rows of the table
+ * @param nearMisses only a preview counts them
+ */
+public record Counts(String join, long rows, List<Step> sources, List<NearMiss> nearMisses) {
+  private static final MathContext RATIO = new MathContext(12, RoundingMode.UP);
+
+  /**
+   * A source, and the step that joins it to those before it.
+   *
+   * @param arrivals the rows that have ever arrived under the step's multiplying keys
+   * @param keys those that multiply most, worst first
+   */
+  public record Step(
+      String source, long rows, long multiplied, long arrivals, List<MultiplyingKey> keys) {}
+
+  /** How many of the keys that a source lacks it would have under another coercion. */
+  public record NearMiss(String source, Coercion coercion, long keys) {}
+
+  public Step largestSource() {
+    return Collections.max(sources, Comparator.comparingLong(Step::rows));
+  }
+
+  /** Table rows over the rows of the largest source. */
+  public BigDecimal ratio() {
+    long largest = largestSource().rows();
+    return largest <= 0
+        ? BigDecimal.ZERO
+        : BigDecimal.valueOf(rows).divide(BigDecimal.valueOf(largest), RATIO);
+  }
+
+  /**
+   * For rows that passed the fan-out checks and are not published: going back to the published ones
+   * is no burst.
+   */
+  public Counts atLeast(@Nullable Counts published) {
+    if (published == null || !published.join.equals(join)) {
+      return this;
+    }
+    List<Step> greater = new ArrayList<>();
+    for (int index = 0; index < sources.size(); index++) {
+      Step own = sources.get(index);
+      Step other = published.sources.get(index);
+      greater.add(
+          own.multiplied() >= other.multiplied()
+              ? own
+              : new Step(
+                  own.source(), other.rows(), other.multiplied(), own.arrivals(), other.keys()));
+    }
+    return new Counts(join, rows, greater, nearMisses);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.composite.config.gate;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The ratio check and the burst check, on the counts of one cut. */
+public final class FanoutChecks {
+  private static final int KEYS_SHOWN = 10;
+
+  private final Thresholds thresholds;
+  private final Counts now;
+  private final Precedent precedent;
+  private final BigDecimal threshold;
+
+  public FanoutChecks(Thresholds thresholds, Counts now, Precedent precedent) {
+    this.thresholds = thresholds;
+    this.now = now;
+    this.precedent = precedent;
+    this.threshold = precedent.threshold(thresholds.join(), thresholds.fanoutRatio());
+  }
+
+  /**
+   * What trips, whether or not it has been approved.
+   *
+   * @param released the counts of this job's last release; null in a build, which compares with the
+   *     store's
+   * @param standing the breach that is holding rows already
+   */
+  public Optional<Breach.Fanout> breach(@Nullable Counts released, @Nullable Breach standing) {
+    if (threshold.signum() == 0) {
+      return Optional.empty();
+    }
+    Counts before = baseline(released);
+    List<Breach.Burst> bursts = new ArrayList<>();
+    List<MultiplyingKey> risen = new ArrayList<>();
+    if (before != null) {
+      for (int index = 1; index < now.sources().size(); index++) {
+        Counts.Step step = now.sources().get(index);
+        Counts.Step earlier = before.sources().get(index);
+        long arrivals =
+            released == null ? growth(before, index) : step.arrivals() - earlier.arrivals();
+        Breach.Burst burst =
+            new Breach.Burst(
+                step.source(), step.multiplied() - earlier.multiplied(), Math.max(1, arrivals));
+        if (trips(burst, standing)) {
+          bursts.add(burst);
+          risen.addAll(risenKeys(step, earlier));
+        }
+      }
+    }
+    if (bursts.isEmpty() && now.ratio().compareTo(threshold) <= 0) {
+      return Optional.empty();
+    }
+    Stream<MultiplyingKey> keys =
+        risen.isEmpty()
+            ? now.sources().stream().flatMap(step -> step.keys().stream())
+            : risen.stream();
+    Counts.Step largest = now.largestSource();
+    return Optional.of(
+        new Breach.Fanout(
+            now.join(),
+            now.rows(),
+            largest.source(),
+            largest.rows(),
+            now.ratio(),
+            threshold,
+            bursts,
+            keys.sorted(MultiplyingKey.WORST_FIRST).limit(KEYS_SHOWN).toList()));
+  }
+
+  /** Null for a first load or a redefined join, which have no burst check. */
+  private @Nullable Counts baseline(@Nullable Counts released) {
+    Counts stored = precedent.counts();
+    if (released == null) {
+      return stored != null && stored.join().equals(now.join()) ? stored : null;
+    }
+    Precedent.OpenReview review = precedent.review();
+    return review != null && review.breach() instanceof Breach.Removal
+        ? released.atLeast(stored)
+        : released;
+  }
+
+  /** Once a burst has tripped, no number of later arrivals explains it. */
+  private boolean trips(Breach.Burst burst, @Nullable Breach standing) {
+    boolean hasTripped =
+        standing instanceof Breach.Fanout fanout
+            && fanout.join().equals(now.join())
+            && fanout.bursts().stream()
+                .anyMatch(earlier -> earlier.source().equals(burst.source()));
+    BigDecimal explained = threshold.multiply(BigDecimal.valueOf(burst.arrivals()));
+    return burst.gain() >= thresholds.burstRows()
+        && (hasTripped || BigDecimal.valueOf(burst.gain()).compareTo(explained) > 0);
+  }
+
+  private long growth(Counts before, int step) {
+    return IntStream.rangeClosed(0, step)
+        .mapToLong(source -> now.sources().get(source).rows() - before.sources().get(source).rows())
+        .sum();
+  }
+
+  private static List<MultiplyingKey> risenKeys(Counts.Step step, Counts.Step earlier) {
+    return step.keys().stream()
+        .filter(
+            key ->
+                earlier.keys().stream()
+                    .noneMatch(
+                        known ->
+                            known.key().equals(key.key())
+                                && known.multiplied() >= key.multiplied()))
+        .toList();
+  }
+}

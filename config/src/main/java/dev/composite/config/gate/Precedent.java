@@ -1,0 +1,31 @@
+package dev.composite.config.gate;
+
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What earlier jobs and people's decisions have left in the store for the checks.
+ *
+ * @param counts of the last window that passed the fan-out checks
+ * @param ratio the last that a person approved
+ */
+public record Precedent(
+    @Nullable Counts counts, @Nullable ApprovedRatio ratio, @Nullable OpenReview review) {
+  public static final Precedent NONE = new Precedent(null, null, null);
+
+  public record ApprovedRatio(String join, BigDecimal ratio) {}
+
+  /** A review whose changes are still held. */
+  public record OpenReview(long number, Breach breach, boolean approved) {
+    public boolean allows(Breach now) {
+      return approved && now.staysWithin(breach);
+    }
+  }
+
+  /** The definition's threshold, or what an approval has raised it to. */
+  public BigDecimal threshold(String join, BigDecimal defined) {
+    return ratio == null || !ratio.join().equals(join) || defined.signum() == 0
+        ? defined
+        : defined.max(ratio.ratio().multiply(Breach.LEEWAY));
+  }
+}

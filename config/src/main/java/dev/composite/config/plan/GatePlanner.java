@@ -1,0 +1,58 @@
+package dev.composite.config.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.GateDefinition;
+import dev.composite.config.definition.Place;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.gate.Thresholds;
+import java.math.BigDecimal;
+import java.util.List;
+
+/** Checks a definition's `gate`, and fills in its defaults. */
+final class GatePlanner {
+  private static final BigDecimal DEFAULT_RATIO = BigDecimal.valueOf(5);
+  private static final long DEFAULT_BURST_ROWS = 10_000;
+  private static final long DEFAULT_ROW_CAP = 1_000_000;
+
+  private final Definition definition;
+  private final Problems problems;
+
+  GatePlanner(Definition definition, Problems problems) {
+    this.definition = definition;
+    this.problems = problems;
+  }
+
+  Thresholds plan(List<SourcePlan> sources) {
+    GateDefinition gate =
+        requireNonNullElse(definition.gate(), new GateDefinition(null, null, null, null));
+    BigDecimal ratio = requireNonNullElse(gate.fanoutHaltThreshold(), DEFAULT_RATIO);
+    long burstRows = requireNonNullElse(gate.fanoutBurstRows(), DEFAULT_BURST_ROWS);
+    long rowCap = requireNonNullElse(gate.fanoutRowCap(), DEFAULT_ROW_CAP);
+    BigDecimal share = gate.removalHaltThreshold();
+    require(
+        ratio.signum() >= 0,
+        "fanoutHaltThreshold",
+        "Write a ratio such as 5, or 0 to turn the fan-out checks off.");
+    require(burstRows > 0, "fanoutBurstRows", "Write a number of rows, 1 or more.");
+    require(rowCap >= 0, "fanoutRowCap", "Write a number of rows; 0 lets no row be multiplied.");
+    require(
+        share == null || (share.signum() >= 0 && share.compareTo(BigDecimal.ONE) <= 0),
+        "removalHaltThreshold",
+        "Write a share from 0 to 1, such as 0.5 for half of the rows.");
+    return definition.join() == null
+        ? new Thresholds("", BigDecimal.ZERO, burstRows, rowCap, share)
+        : new Thresholds(Fingerprints.ofJoin(definition, sources), ratio, burstRows, rowCap, share);
+  }
+
+  private void require(boolean valid, String property, String mend) {
+    if (!valid) {
+      problems.add(
+          Place.of("gate").at(property),
+          ProblemCode.INVALID_VALUE,
+          "`" + property + "` is out of range. " + mend);
+    }
+  }
+}

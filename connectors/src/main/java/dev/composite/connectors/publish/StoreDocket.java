@@ -1,0 +1,38 @@
+package dev.composite.connectors.publish;
+
+import dev.composite.config.gate.Precedent;
+import dev.composite.operators.gate.Docket;
+import dev.composite.store.Reviews;
+import dev.composite.store.Store;
+import dev.composite.store.StoreAddress;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** Decisions reach the job through the store, wherever it runs. */
+public final class StoreDocket implements Docket {
+  private static final long serialVersionUID = 1;
+
+  private final StoreAddress address;
+  private final String id;
+  private transient @Nullable Store store;
+
+  public StoreDocket(StoreAddress address, String id) {
+    this.address = address;
+    this.id = id;
+  }
+
+  @Override
+  public Precedent consult() {
+    if (store == null) {
+      store = Store.open(address);
+    }
+    return new Reviews(store, Clock.systemUTC()).precedent(id);
+  }
+
+  @Override
+  public void close() {
+    if (store != null) {
+      store.close();
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.composite.operators.flow;
+
+import dev.composite.config.gate.MultiplyingKey;
+import dev.composite.config.table.Json;
+import dev.composite.operators.codec.Codec;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * What an operator has counted, for the monitor. It is sent just ahead of each barrier, so it
+ * belongs to that cut.
+ */
+public sealed interface Tally {
+  TypeInformation<Tally> TYPE = new Format().typeInformation();
+  OutputTag<Tally> SIDE_OUTPUT = new OutputTag<>("tallies", TYPE);
+
+  /** What the monitor adds up. The names are stored. */
+  enum Sum {
+    TABLE_ROWS,
+    SOURCE_ROWS,
+    /** Rows that came under a multiplying key of the step that joins the source. */
+    ARRIVALS,
+    NEAR_MISSES_AS_STRING,
+    NEAR_MISSES_AS_NUMERIC
+  }
+
+  /** A change to a sum. The source is zero for the table's rows. */
+  record Delta(Sum sum, int source, long change) implements Tally {}
+
+  /** All that one subtask of the step that joins a source has multiplied, and its worst keys. */
+  record Multiplied(int source, int subtask, long rows, List<MultiplyingKey> keys)
+      implements Tally {}
+
+  final class Format implements Codec<Tally> {
+    @Override
+    public Class<Tally> type() {
+      return Tally.class;
+    }
+
+    @Override
+    public void write(Tally tally, Packer packer) {
+      packer.writeBoolean(tally instanceof Delta);
+      if (tally instanceof Delta delta) {
+        packer.writeText(delta.sum().name());
+        packer.writeLong(delta.source());
+        packer.writeLong(delta.change());
+      } else {
+        packer.writeText(Json.write(tally));
+      }
+    }
+
+    @Override
+    public Tally read(Unpacker unpacker) {
+      return unpacker.readBoolean()
+          ? new Delta(Sum.valueOf(unpacker.readText()), unpacker.readInt(), unpacker.readLong())
+          : Json.read(unpacker.readText(), Multiplied.class);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.composite.operators.gate;
+
+import dev.composite.config.gate.Counts;
+import dev.composite.config.gate.MultiplyingKey;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.value.Coercion;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.Tally;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The monitor's sums of what the operators have counted. */
+final class Ledger {
+  private static final int KEYS_KEPT = 20;
+  private static final Map<Coercion, Tally.Sum> NEAR_MISSES =
+      new EnumMap<>(
+          Map.of(
+              Coercion.STRING,
+              Tally.Sum.NEAR_MISSES_AS_STRING,
+              Coercion.NUMERIC,
+              Tally.Sum.NEAR_MISSES_AS_NUMERIC));
+
+  private final Plan plan;
+  private final Map<Tally.Sum, long[]> sums = new EnumMap<>(Tally.Sum.class);
+
+  /**
+   * For each source, by subtask. It is in no snapshot: after a restore, the stages report it again
+   * before the first cut.
+   */
+  private final List<Map<Integer, Tally.Multiplied>> multiplied = new ArrayList<>();
+
+  Ledger(Plan plan) {
+    this.plan = plan;
+    plan.sources().forEach(source -> multiplied.add(new HashMap<>()));
+  }
+
+  void hear(Tally tally) {
+    if (tally instanceof Tally.Delta delta) {
+      sum(delta.sum())[delta.source()] += delta.change();
+    } else if (tally instanceof Tally.Multiplied share) {
+      multiplied.get(share.source()).put(share.subtask(), share);
+    }
+  }
+
+  Counts counts() {
+    List<Counts.NearMiss> nearMisses = new ArrayList<>();
+    for (SourcePlan source : plan.sources()) {
+      NEAR_MISSES.forEach(
+          (coercion, kind) ->
+              nearMisses.add(
+                  new Counts.NearMiss(source.alias(), coercion, sum(kind)[source.index()])));
+    }
+    nearMisses.removeIf(miss -> miss.keys() == 0);
+    return new Counts(
+        plan.thresholds().join(),
+        sum(Tally.Sum.TABLE_ROWS)[0],
+        plan.sources().stream().map(this::step).toList(),
+        nearMisses);
+  }
+
+  void write(Packer packer) {
+    packer.writeLong(sums.size());
+    sums.forEach(
+        (kind, bySource) -> {
+          packer.writeText(kind.name());
+          Arrays.stream(bySource).forEach(packer::writeLong);
+        });
+  }
+
+  void restore(Unpacker unpacker) {
+    for (int left = unpacker.readInt(); left > 0; left--) {
+      Arrays.setAll(sum(Tally.Sum.valueOf(unpacker.readText())), source -> unpacker.readLong());
+    }
+  }
+
+  private Counts.Step step(SourcePlan source) {
+    Collection<Tally.Multiplied> shares = multiplied.get(source.index()).values();
+    return new Counts.Step(
+        source.alias(),
+        sum(Tally.Sum.SOURCE_ROWS)[source.index()],
+        shares.stream().mapToLong(Tally.Multiplied::rows).sum(),
+        sum(Tally.Sum.ARRIVALS)[source.index()],
+        shares.stream()
+            .flatMap(share -> share.keys().stream())
+            .sorted(MultiplyingKey.WORST_FIRST)
+            .limit(KEYS_KEPT)
+            .toList());
+  }
+
+  private long[] sum(Tally.Sum kind) {
+    return sums.computeIfAbsent(kind, unused -> new long[plan.sources().size()]);
+  }
+}

@@ -1,0 +1,157 @@
+package dev.composite.operators.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.gate.MultiplyingKey;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.StagePlan;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.Change;
+import dev.composite.operators.flow.RunningSum;
+import dev.composite.operators.flow.Tally;
+import dev.composite.operators.runtime.Ports;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.operators.state.StateCell;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * One subtask's account of the rows that its stage multiplies. The few keys that multiply, or are
+ * parked, have an entry in a state of their own. The totals are in memory, and are taken again from
+ * those entries after a restore, at any parallelism.
+ */
+final class Multiplication {
+  private static final String STATE = "multiplying";
+
+  private record Entry(boolean parked, SideCounts counts) {}
+
+  private final Plan plan;
+  private final StagePlan stage;
+  private final long eagerRows;
+  private final Ports<Change> ports;
+  private final StateCell entries;
+
+  // By side. Side 0 is joined by no step of this stage, and stays empty.
+  private final long[] totals;
+  private final WorstKeys[] worstKeys;
+  private final RunningSum[] arrivals;
+
+  private long parkedKeys;
+  private boolean hasNews;
+
+  Multiplication(Plan plan, StagePlan stage, Tuning tuning, Ports<Change> ports) {
+    this.plan = plan;
+    this.stage = stage;
+    this.eagerRows = tuning.eagerRows();
+    this.ports = ports;
+    entries = new StateCell(ports.state(), STATE);
+    totals = new long[stage.sideCount()];
+    worstKeys = new WorstKeys[stage.sideCount()];
+    arrivals = new RunningSum[stage.sideCount()];
+    Arrays.setAll(arrivals, side -> new RunningSum(Tally.Sum.ARRIVALS, stage.source(side)));
+    recount();
+  }
+
+  /**
+   * Accounts for a change to the current key, before any of its rows are made. Returns whether the
+   * key is parked: a large gain waits for the window's end, when more of the total is known, and
+   * past the cap every gain waits.
+   */
+  boolean account(String key, SideCounts before, SideCounts after, boolean wasParked) {
+    if (!wasParked && !before.multiplies() && !after.multiplies()) {
+      return false;
+    }
+    long gain = 0;
+    for (int side = 1; side < totals.length; side++) {
+      long multiplied = after.multiplied(side);
+      long change = multiplied - before.multiplied(side);
+      totals[side] += change;
+      worstKeys[side].set(new WorstKeys.Ranked(key, multiplied, after));
+      arrivals[side].add(multiplied > 0 ? after.arrivalsSince(before, side) : 0);
+      gain = Math.max(gain, change);
+    }
+    boolean parked = wasParked || gain > eagerRows || (gain > 0 && isPastCap());
+    parkedKeys += parked && !wasParked ? 1 : 0;
+    save(new Entry(parked, after));
+    hasNews = true;
+    return parked;
+  }
+
+  /**
+   * Has the parked keys expanded, unless this subtask alone is past the cap. So a cut that is
+   * within the cap has none parked.
+   */
+  void unpark(Consumer<String> expand) {
+    if (parkedKeys > 0 && !isPastCap()) {
+      forEachEntry(
+          (key, entry) -> {
+            if (entry.parked()) {
+              save(new Entry(false, entry.counts()));
+              expand.accept(key);
+            }
+          });
+      parkedKeys = 0;
+    }
+  }
+
+  void report() {
+    if (!hasNews) {
+      return;
+    }
+    if (Arrays.stream(worstKeys).anyMatch(WorstKeys::isDepleted)) {
+      recount();
+    }
+    IntStream.range(1, totals.length).forEach(this::report);
+    hasNews = false;
+  }
+
+  private void report(int side) {
+    List<MultiplyingKey> keys =
+        worstKeys[side]
+            .worst()
+            .map(ranked -> ranked.counts().describe(ranked.key(), side, plan.aliases()))
+            .toList();
+    ports.count(new Tally.Multiplied(stage.source(side), ports.subtask(), totals[side], keys));
+    arrivals[side].report(ports::count);
+  }
+
+  private boolean isPastCap() {
+    return Arrays.stream(totals).anyMatch(total -> total > plan.thresholds().rowCap());
+  }
+
+  private void recount() {
+    Arrays.fill(totals, 0);
+    Arrays.setAll(worstKeys, side -> new WorstKeys());
+    parkedKeys = 0;
+    forEachEntry(
+        (key, entry) -> {
+          parkedKeys += entry.parked() ? 1 : 0;
+          for (int side = 1; side < totals.length; side++) {
+            long multiplied = entry.counts().multiplied(side);
+            totals[side] += multiplied;
+            worstKeys[side].set(new WorstKeys.Ranked(key, multiplied, entry.counts()));
+          }
+          hasNews = true;
+        });
+  }
+
+  private void forEachEntry(BiConsumer<String, Entry> visitor) {
+    ports.forEachKey(
+        STATE,
+        key -> {
+          Unpacker stored = requireNonNull(entries.get()).unpack();
+          visitor.accept(key, new Entry(stored.readBoolean(), SideCounts.read(stage, stored)));
+        });
+  }
+
+  private void save(Entry entry) {
+    Packer packer = new Packer();
+    packer.writeBoolean(entry.parked());
+    entry.counts().write(packer);
+    entries.set(entry.parked() || entry.counts().multiplies() ? packer.pack() : null);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.composite.operators.join;
+
+import dev.composite.config.plan.StagePlan;
+import dev.composite.config.value.Coercion;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
+import dev.composite.operators.codec.Codec;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.Tally;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * A join key as another coercion would have it, and the sides that the real key had before and
+ * after a change.
+ *
+ * @param sum which coercion it is
+ */
+public record NearKey(int stage, Tally.Sum sum, String key, long sidesBefore, long sidesAfter) {
+  public static final TypeInformation<NearKey> TYPE = new Format().typeInformation();
+  public static final OutputTag<NearKey> SIDE_OUTPUT = new OutputTag<>("near keys", TYPE);
+
+  /** One for each coercion that matches more than the stage's own. */
+  static List<NearKey> of(int index, StagePlan stage, String key, long before, long after) {
+    List<Value> parts = ValueJson.parseArray(key);
+    List<NearKey> near = new ArrayList<>(2);
+    if (stage.coercions().contains(Coercion.EXACT)) {
+      near.add(
+          new NearKey(
+              index,
+              Tally.Sum.NEAR_MISSES_AS_STRING,
+              under(Coercion.STRING, parts),
+              before,
+              after));
+    }
+    if (IntStream.range(0, parts.size())
+        .anyMatch(
+            part ->
+                stage.coercions().get(part) != Coercion.NUMERIC
+                    && Numbers.read(parts.get(part)) != null)) {
+      near.add(
+          new NearKey(
+              index,
+              Tally.Sum.NEAR_MISSES_AS_NUMERIC,
+              under(Coercion.NUMERIC, parts),
+              before,
+              after));
+    }
+    return near;
+  }
+
+  /** Keys that would match have the same route. */
+  public String route() {
+    return stage + "/" + sum + "/" + key;
+  }
+
+  private static String under(Coercion coercion, List<Value> parts) {
+    return Keys.of(parts.stream().map(coercion::normalize).toList());
+  }
+
+  public static final class Format implements Codec<NearKey> {
+    @Override
+    public Class<NearKey> type() {
+      return NearKey.class;
+    }
+
+    @Override
+    public void write(NearKey near, Packer packer) {
+      packer.writeLong(near.stage);
+      packer.writeText(near.sum.name());
+      packer.writeText(near.key);
+      packer.writeLong(near.sidesBefore);
+      packer.writeLong(near.sidesAfter);
+    }
+
+    @Override
+    public NearKey read(Unpacker unpacker) {
+      return new NearKey(
+          unpacker.readInt(),
+          Tally.Sum.valueOf(unpacker.readText()),
+          unpacker.readText(),
+          unpacker.readLong(),
+          unpacker.readLong());
+    }
+  }
+}

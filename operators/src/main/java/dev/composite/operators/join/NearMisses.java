@@ -1,0 +1,93 @@
+package dev.composite.operators.join;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.StagePlan;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.Tally;
+import dev.composite.operators.runtime.Bundle;
+import dev.composite.operators.runtime.Bundling;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.Ports;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.operators.state.StateCell;
+import java.util.List;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
+
+/**
+ * Counts, for a preview, the unmatched keys that another coercion would match. It is keyed by the
+ * key under that coercion.
+ */
+public final class NearMisses extends KeyedProcessFunction<String, NearKey, Tally>
+    implements Bundling<Tally> {
+  private static final long serialVersionUID = 1;
+
+  private final Plan plan;
+  private final Tuning tuning;
+
+  private transient Ports<Tally> ports;
+  private transient StateCell sides;
+  private transient Bundle<NearKey> bundle;
+
+  public NearMisses(Plan plan, Tuning tuning) {
+    this.plan = plan;
+    this.tuning = tuning;
+  }
+
+  @Override
+  @Initializer
+  public void connect(Ports<Tally> operatorPorts) {
+    ports = operatorPorts;
+    sides = new StateCell(ports.state(), "sides");
+    bundle = new Bundle<>(tuning.bundleBytes());
+  }
+
+  @Override
+  public void processElement(NearKey near, Context context, Collector<Tally> unused) {
+    bundle.add(near.route(), near, near.key().length());
+    if (bundle.isFull()) {
+      bundle.drain(this::apply);
+    }
+  }
+
+  @Override
+  public void endWindow() {
+    bundle.drain(this::apply);
+  }
+
+  /** For each side, the state has how many of the real keys it has, and how many it lacks. */
+  private void apply(String route, List<NearKey> changes) {
+    ports.selectKey(route);
+    Packed stored = sides.get();
+    Unpacker before = stored == null ? Unpacker.ofZeros() : stored.unpack();
+    Packer after = new Packer();
+    StagePlan stage = plan.stages().get(changes.get(0).stage());
+    for (int side = 0; side < stage.sideCount(); side++) {
+      long having = before.readLong();
+      long lacking = before.readLong();
+      long missesBefore = having > 0 ? lacking : 0;
+      for (NearKey change : changes) {
+        having += has(change.sidesAfter(), side) - has(change.sidesBefore(), side);
+        lacking += lacks(change.sidesAfter(), side) - lacks(change.sidesBefore(), side);
+      }
+      after.writeLong(having);
+      after.writeLong(lacking);
+      long misses = having > 0 ? lacking : 0;
+      if (misses != missesBefore) {
+        ports.emit(
+            new Tally.Delta(changes.get(0).sum(), stage.source(side), misses - missesBefore));
+      }
+    }
+    sides.set(after.pack());
+  }
+
+  private static long has(long present, int side) {
+    return (present >>> side) & 1;
+  }
+
+  private static long lacks(long present, int side) {
+    return present == 0 ? 0 : 1 - has(present, side);
+  }
+}

@@ -1,0 +1,209 @@
+package dev.composite.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.gate.Breach;
+import dev.composite.config.gate.Counts;
+import dev.composite.config.gate.FanoutChecks;
+import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.RemovalCheck;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Status;
+import dev.composite.config.table.TableLayout;
+import dev.composite.config.table.TableRow;
+import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Value;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.time.Clock;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A preview is a build into a store that is then thrown away. This prepares that store, and
+ * compares it with the real one, which it only reads.
+ */
+public final class Rehearsal {
+  private static final int FIRST_ROWS = 10;
+  private static final List<String> KEPT_TABLES = List.of("kept_records", "kept_files");
+
+  private final Plan plan;
+  private final Store real;
+  private final Store scratch;
+
+  public Rehearsal(Plan plan, Store real, Store scratch) {
+    this.plan = plan;
+    this.real = real;
+    this.scratch = scratch;
+  }
+
+  /**
+   * Starts a lineage in the scratch store, with a copy of what the sources that are read by changes
+   * have kept.
+   */
+  public void prepare(String lineage) {
+    scratch.catalog().startJob(plan.id(), "", plan.fingerprint(), lineage, List.of());
+    long copyId = scratch.catalog().find(plan.id()).orElseThrow().tableId();
+    real.read(
+        from -> {
+          StoredComposite.find(from, real.tenant(), plan.id())
+              .ifPresent(
+                  composite ->
+                      scratch.update(
+                          to ->
+                              KEPT_TABLES.forEach(
+                                  table -> copy(table, from, composite.tableId(), to, copyId))));
+          return true;
+        });
+  }
+
+  /** To be called when the job has ended. */
+  public Preview conclude() {
+    Activity activity = new ActivityReader(scratch, Clock.systemUTC()).read(plan.id());
+    StoredComposite built = scratch.catalog().find(plan.id()).orElseThrow();
+    Counts counts = built.state().counts();
+    Map<String, Long> unmatched = unmatched(activity);
+    if (counts == null || activity.status() == Status.FAILED) {
+      return new Preview(
+          activity,
+          BigDecimal.ZERO,
+          unmatched,
+          List.of(),
+          List.of(),
+          List.of(),
+          Changes.NONE,
+          List.of(),
+          List.of(),
+          null);
+    }
+    TableDifference difference = compare(built);
+    Map<String, BigDecimal> before = totals(real);
+    List<Preview.Total> totals =
+        totals(scratch).entrySet().stream()
+            .map(
+                total ->
+                    new Preview.Total(total.getKey(), before.get(total.getKey()), total.getValue()))
+            .toList();
+    List<List<Value>> firstRows =
+        PublishedRows.read(
+            scratch,
+            plan.id(),
+            (columns, count, rows) ->
+                rows.limit(FIRST_ROWS).map(PublishedRows.Row::values).toList());
+    return new Preview(
+        activity,
+        counts.ratio(),
+        unmatched,
+        counts.nearMisses(),
+        built.state().layout().names(),
+        firstRows,
+        difference.changes(),
+        difference.samples(),
+        totals,
+        breach(counts, difference.changes(), built.state().truncated()));
+  }
+
+  private Map<String, Long> unmatched(Activity activity) {
+    Map<String, Long> unmatched = new LinkedHashMap<>();
+    plan.aliases().forEach(alias -> unmatched.put(alias, 0L));
+    activity.notes().stream()
+        .filter(note -> note.topic().code() == ActivityCode.UNMATCHED_KEYS)
+        .forEach(note -> unmatched.put(note.topic().source(), note.count()));
+    return unmatched;
+  }
+
+  private TableDifference compare(StoredComposite built) {
+    return real.read(
+        old ->
+            scratch.read(
+                current -> {
+                  Optional<StoredComposite> published =
+                      StoredComposite.find(old, real.tenant(), plan.id());
+                  TableDifference difference =
+                      new TableDifference(
+                          new RowComparison(
+                              published
+                                  .map(found -> found.state().layout())
+                                  .orElse(TableLayout.NONE),
+                              built.state().layout()));
+                  try (Stream<Map.Entry<String, TableRow>> before =
+                          published
+                              .map(found -> RowComparison.all(old, found))
+                              .orElseGet(Stream::empty);
+                      Stream<Map.Entry<String, TableRow>> after =
+                          RowComparison.all(current, built)) {
+                    difference.walk(before.iterator(), after.iterator());
+                  }
+                  return difference;
+                }));
+  }
+
+  private @Nullable Breach breach(Counts counts, Changes changes, List<String> truncated) {
+    Precedent precedent = new Reviews(real, Clock.systemUTC()).precedent(plan.id());
+    Optional<Precedent.OpenReview> review = Optional.ofNullable(precedent.review());
+    long published = counts.rows() - changes.inserted() + changes.removed();
+    return Stream.<Breach>concat(
+            new FanoutChecks(plan.thresholds(), counts, precedent)
+                .breach(null, review.map(Precedent.OpenReview::breach).orElse(null)).stream(),
+            new RemovalCheck(plan.thresholds().removalShare(), truncated)
+                .breach(changes.removed(), published, true).stream())
+        .filter(breach -> review.filter(open -> open.allows(breach)).isEmpty())
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Each of the plan's sums that a store's table has, over all rows. */
+  private Map<String, BigDecimal> totals(Store store) {
+    return PublishedRows.read(
+        store,
+        plan.id(),
+        (columns, count, rows) -> {
+          Map<String, BigDecimal> totals = new LinkedHashMap<>();
+          plan.output().sumColumns().stream()
+              .filter(columns::contains)
+              .forEach(column -> totals.put(column, BigDecimal.ZERO));
+          if (!totals.isEmpty()) {
+            rows.forEach(
+                row ->
+                    totals.replaceAll(
+                        (column, total) ->
+                            total.add(
+                                requireNonNullElse(
+                                    Numbers.read(row.values().get(columns.indexOf(column))),
+                                    BigDecimal.ZERO))));
+          }
+          return totals;
+        });
+  }
+
+  /** The table's id is the first column. */
+  private static void copy(String table, Handle from, long fromId, Handle to, long toId) {
+    from.select("SELECT * FROM " + table + " WHERE table_id = ?", fromId)
+        .scanResultSet(
+            (results, context) -> {
+              try (context) {
+                ResultSet row = results.get();
+                @Nullable Object[] values = new Object[row.getMetaData().getColumnCount()];
+                try (Batch batch =
+                    new Batch(
+                        to,
+                        "INSERT INTO " + table + " VALUES " + Batch.placeholders(values.length))) {
+                  while (row.next()) {
+                    values[0] = toId;
+                    for (int column = 1; column < values.length; column++) {
+                      values[column] = row.getObject(column + 1);
+                    }
+                    batch.add(values);
+                  }
+                }
+              }
+              return true;
+            });
+  }
+}
