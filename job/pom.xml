@@ -52,4 +52,82 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>shipping</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <version>3.6.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/composite-job.jar</outputFile>
+                  <!-- All that a Flink distribution lacks. -->
+                  <artifactSet>
+                    <includes>
+                      <include>dev.composite:*</include>
+                      <include>org.apache.flink:flink-connector-kafka</include>
+                      <include>org.apache.flink:flink-connector-jdbc-core</include>
+                      <include>org.apache.kafka:*</include>
+                      <include>com.github.luben:zstd-jni</include>
+                      <include>com.fasterxml.jackson.*:*</include>
+                      <include>de.siegmar:*</include>
+                      <include>org.yaml:*</include>
+                      <include>org.flywaydb:*</include>
+                      <include>org.jdbi:*</include>
+                      <include>io.leangen.geantyref:*</include>
+                      <include>org.postgresql:*</include>
+                      <include>org.mariadb.jdbc:*</include>
+                      <include>org.xerial:sqlite-jdbc</include>
+                      <include>org.apache.commons:commons-lang3</include>
+                      <include>org.apache.commons:commons-text</include>
+                    </includes>
+                  </artifactSet>
+                  <filters>
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <exclude>**/module-info.class</exclude>
+                        <exclude>META-INF/*.MF</exclude>
+                        <exclude>META-INF/*.SF</exclude>
+                        <exclude>META-INF/*.RSA</exclude>
+                        <exclude>META-INF/DEPENDENCIES</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                  <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                      <addHeader>false</addHeader>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/LICENSE</resource>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/LICENSE.txt</resource>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                      <mainClass>dev.composite.job.cluster.ClusterJob</mainClass>
+                    </transformer>
+                  </transformers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

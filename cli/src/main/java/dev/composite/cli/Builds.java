@@ -18,6 +18,7 @@ import dev.composite.store.ActivityReader;
 import dev.composite.store.Lease;
 import dev.composite.store.PublishedRows;
 import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -97,6 +98,12 @@ final class Builds {
     String id = file.id().orElseThrow();
     OptionalLong request = OptionalLong.empty();
     while (invocation.home().locks().holder(id).equals(Optional.of(Lease.Purpose.RUN))) {
+      if (store.catalog().find(id).filter(StoredComposite::onCluster).isPresent()) {
+        throw CommandFailure.failed(
+            id
+                + " runs on a cluster, where a rebuild is a submission without a savepoint. Targets"
+                + " keep their rows meanwhile, and are then sent only the difference.");
+      }
       if (request.isEmpty()) {
         request = store.catalog().requestRebuild(id);
         request.ifPresent(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.cli.process.Home;
 import dev.composite.config.plan.Plan;
-import dev.composite.config.plan.Target;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.job.CompositeJob;
@@ -82,12 +81,7 @@ final class Engine {
     Plan plan = requireNonNull(file.plan());
     store
         .catalog()
-        .startJob(
-            plan.id(),
-            file.fileName(),
-            plan.fingerprint(),
-            lineage,
-            plan.targets().stream().map(Target::label).toList());
+        .startJob(plan.id(), file.fileName(), plan.fingerprint(), lineage, plan.targetLabels());
     return flink.submit(
         new CompositeJob(plan, reading, lineage, Tuning.DEFAULT), settings, checkpoint);
   }

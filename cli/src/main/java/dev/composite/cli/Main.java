@@ -31,7 +31,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ReviewCommand.class,
       PreviewCommand.class,
       RecomputeCommand.class,
-      DeleteCommand.class
+      DeleteCommand.class,
+      CompletionCommand.class
     },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
@@ -74,7 +75,8 @@ public final class Main {
 
   private static int explainUsage(ParameterException mistake, Terminal terminal) {
     CommandLine command = mistake.getCommandLine();
-    if (!command.getSubcommands().isEmpty() && !(mistake instanceof UnmatchedArgumentException)) {
+    if (!command.getSubcommands().isEmpty()
+        && (command.getParent() != null || !(mistake instanceof UnmatchedArgumentException))) {
       command.getUsageMessage().lines().forEach(terminal::say);
       return ExitStatus.BAD_USAGE;
     }

@@ -49,6 +49,20 @@ final class ReviewCommand {
       Optional<Store> existing = invocation.home().openStoreIfAny();
       try (Store store = existing.orElse(null)) {
         List<String> ids = invocation.ids(existing);
+        if (number().isPresent()) {
+          ids =
+              ids.stream()
+                  .filter(
+                      id ->
+                          existing
+                              .flatMap(
+                                  open -> new Reviews(open, Clock.systemUTC()).find(id, number()))
+                              .isPresent())
+                  .toList();
+          if (ids.isEmpty()) {
+            throw CommandFailure.failed("There is no review " + number().getAsLong() + " here.");
+          }
+        }
         for (String id : ids) {
           Activity activity =
               existing
@@ -56,9 +70,7 @@ final class ReviewCommand {
                   .orElse(Activity.NOT_BUILT);
           Optional<Review> review =
               existing.flatMap(open -> new Reviews(open, Clock.systemUTC()).find(id, number()));
-          if (review.isEmpty() && number().isPresent() && ids.size() == 1) {
-            throw CommandFailure.failed(id + " has no review " + number().getAsLong() + ".");
-          }
+
           if (invocation.json()) {
             terminal.print(ReviewJson.of(id, activity, review));
           } else {

@@ -81,7 +81,11 @@ final class RowsCommand extends WorkspaceCommand {
             : PublishedRows.read(store, id, printer))) {
           invocation
               .terminal()
-              .say("Nothing of " + id + " is published yet. `composite build` makes it.");
+              .say(
+                  "Nothing of "
+                      + id
+                      + " is published yet. `composite build` makes it, and `composite activity`"
+                      + " says what is in the way.");
         }
       }
     }

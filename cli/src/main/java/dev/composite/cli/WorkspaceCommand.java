@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -19,7 +18,6 @@ import picocli.CommandLine.Spec;
 
 /** What every command has: a path to a definition or a workspace, and where the store is. */
 abstract class WorkspaceCommand implements Callable<Integer> {
-  private static final Pattern TENANT = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 
   @Spec private CommandSpec command;
 
@@ -57,12 +55,8 @@ abstract class WorkspaceCommand implements Callable<Integer> {
   public final Integer call() throws Exception {
     Main main = (Main) command.root().userObject();
     Workspace workspace = load();
-    String tenantName = requireNonNull(tenant);
-    if (!TENANT.matcher(tenantName).matches()) {
-      throw CommandFailure.usage(
-          "A tenant's name is at most 100 letters, digits, dots, hyphens and underscores.");
-    }
-    Home home = new Home(workspace.folder().toRealPath(), storeUrl, tenantName);
+
+    Home home = new Home(workspace.folder().toRealPath(), storeUrl, requireNonNull(tenant));
     if (runsJobs()) {
       Logging.toFile(home.logFile());
     } else {

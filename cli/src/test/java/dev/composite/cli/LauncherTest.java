@@ -22,6 +22,7 @@ class LauncherTest {
       if [ -e broken ]; then echo '[ERROR] it is broken'; exit 1; fi
       mkdir -p cli/target/launcher/lib && touch cli/target/launcher/cli.jar
       """;
+  private static final String SCRIPT = "cli/src/main/dist/bin/composite";
   private static final String JAVA = "#!/bin/sh\npwd\nprintf '<%s>' \"$@\"\n";
 
   @TempDir private Path folder;
@@ -36,6 +37,7 @@ class LauncherTest {
       create(checkout.resolve(name), "");
     }
     create(checkout.resolve("composite"), Files.readString(Path.of("../composite")));
+    create(checkout.resolve(SCRIPT), Files.readString(Path.of("..", SCRIPT)));
     create(folder.resolve("bin/mvn"), MAVEN);
     create(folder.resolve("bin/java"), JAVA);
     Files.createSymbolicLink(folder.resolve("bin/link"), Path.of("../my checkout/composite"));

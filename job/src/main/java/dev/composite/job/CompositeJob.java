@@ -9,6 +9,9 @@ import dev.composite.connectors.publish.StoreWriter;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.gate.Release;
 import dev.composite.operators.runtime.Tuning;
+import dev.composite.store.StoreAddress;
+import dev.composite.store.Submission;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
@@ -23,35 +26,49 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  */
 public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tuning tuning) {
 
+  /** A job for a cluster, with a lineage of its own. */
+  public static CompositeJob submitted(Plan plan, String fileName, StoreAddress store) {
+    String lineage = UUID.randomUUID().toString();
+    Submission submission =
+        new Submission(plan.id(), fileName, plan.fingerprint(), lineage, plan.targetLabels());
+    return new CompositeJob(
+        plan, ReadOptions.forCluster(store, submission), lineage, Tuning.DEFAULT);
+  }
+
   /** The whole graph, in an environment of its own. */
   public StreamExecutionEnvironment assemble(Configuration settings) {
-    return assemble(settings, UnaryOperator.identity(), UnaryOperator.identity());
+    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
+    addTo(environment);
+    return environment;
+  }
+
+  public void addTo(StreamExecutionEnvironment environment) {
+    addTo(environment, UnaryOperator.identity(), UnaryOperator.identity());
   }
 
   /**
    * With operators added after the polled sources and before the store, for tests to watch through.
    */
-  StreamExecutionEnvironment assemble(
-      Configuration settings,
+  void addTo(
+      StreamExecutionEnvironment environment,
       UnaryOperator<DataStream<SourceEvent>> afterPolling,
       UnaryOperator<DataStream<Release>> beforeStore) {
-    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
     Dataflow.Inputs inputs = new Sources(plan, reading, environment).read(afterPolling);
     Dataflow.Purpose purpose =
         new Dataflow.Purpose(
             reading.boundedness(),
             reading.isPreview(),
-            new StoreDocket(reading.store(), plan.id()));
+            lineage,
+            new StoreDocket(reading, plan.id()));
     // Never chained to the writer, or state taken at parallelism 1 would restore at no other.
     DataStream<Release> releases = Dataflow.assemble(inputs, plan, tuning, purpose).global();
     deliver(publish(beforeStore.apply(releases)));
-    return environment;
   }
 
   /** Returns the table's version after each window. */
   private DataStream<Long> publish(DataStream<Release> releases) {
     return releases
-        .transform("Store", Types.LONG, new StoreWriter(reading.store(), plan.id(), lineage))
+        .transform("Store", Types.LONG, new StoreWriter(reading, plan, lineage))
         .uid(Dataflow.uid(plan, "store"))
         .forceNonParallel();
   }

@@ -21,6 +21,7 @@ import dev.composite.operators.join.NearMisses;
 import dev.composite.operators.rollup.Projection;
 import dev.composite.operators.runtime.BundlingCoOperator;
 import dev.composite.operators.runtime.BundlingOperator;
+import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceTable;
 import java.util.ArrayList;
@@ -50,13 +51,16 @@ public final class Dataflow {
   public record Inputs(List<DataStream<SourceEvent>> rows, DataStream<SourceEvent> reports) {}
 
   /**
-   * Who asks for the table: a preview also has the keys counted that another coercion would match.
+   * What kind of job it is.
+   *
+   * @param preview whether to count the keys that another coercion would match
    */
-  public record Purpose(Boundedness boundedness, boolean preview, Docket docket) {}
+  public record Purpose(Boundedness boundedness, boolean preview, String lineage, Docket docket) {}
 
   private final Plan plan;
   private final Tuning tuning;
   private final Purpose purpose;
+  private final Provenance provenance;
 
   /** Every stream of rows and findings that goes to the gate. */
   private final List<DataStream<Update>> updates = new ArrayList<>();
@@ -68,6 +72,7 @@ public final class Dataflow {
     this.plan = plan;
     this.tuning = tuning;
     this.purpose = purpose;
+    provenance = new Provenance(plan.id(), plan.fingerprint(), purpose.lineage());
   }
 
   public static DataStream<Release> assemble(
@@ -102,18 +107,17 @@ public final class Dataflow {
                 .transform(
                     "Near misses",
                     Tally.TYPE,
-                    new BundlingOperator<>(new NearMisses(plan, tuning))),
+                    new BundlingOperator<>(new NearMisses(plan, tuning), provenance)),
             "near-misses"));
   }
 
   private DataStream<Verdict> monitor(DataStream<SourceEvent> reports) {
-    Monitor monitor = new Monitor(plan, purpose.docket(), purpose.boundedness());
-    return identify(
-            reports
-                .global()
-                .connect(union(tallies).global())
-                .transform("Monitor", Verdict.FORMAT.typeInformation(), monitor),
-            "monitor")
+    Monitor monitor = new Monitor(plan, provenance, purpose.docket(), purpose.boundedness());
+    return reports
+        .global()
+        .connect(union(tallies).global())
+        .transform("Monitor", Verdict.FORMAT.typeInformation(), monitor)
+        .uid(monitorUid(plan))
         .forceNonParallel();
   }
 
@@ -124,7 +128,7 @@ public final class Dataflow {
             .transform(
                 "Source " + source.alias(),
                 Change.TYPE,
-                new BundlingOperator<>(new SourceTable(plan, source, tuning))),
+                new BundlingOperator<>(new SourceTable(plan, source, tuning), provenance)),
         "source/" + source.alias());
   }
 
@@ -141,7 +145,8 @@ public final class Dataflow {
             .transform(
                 "Join " + aliases,
                 Change.TYPE,
-                new BundlingCoOperator<>(new JoinStage(plan, index, tuning, purpose.preview())));
+                new BundlingCoOperator<>(
+                    new JoinStage(plan, index, tuning, purpose.preview()), provenance));
     if (purpose.preview()) {
       nearKeys.add(stage.getSideOutput(NearKey.SIDE_OUTPUT));
     }
@@ -155,7 +160,7 @@ public final class Dataflow {
                 .transform(
                     "Projection",
                     Update.TYPE,
-                    new BundlingOperator<>(new Projection(plan, tuning))),
+                    new BundlingOperator<>(new Projection(plan, tuning), provenance)),
             "projection"));
   }
 
@@ -164,7 +169,7 @@ public final class Dataflow {
     SingleOutputStreamOperator<Release> gate =
         byBucket
             .connect(verdicts.broadcast())
-            .transform("Gate", Release.TYPE, new Gate(tuning, purpose.boundedness()));
+            .transform("Gate", Release.TYPE, new Gate(plan.id(), tuning, purpose.boundedness()));
     // The API gives an operator keyed state only if both inputs are keyed; verdicts go to all.
     @SuppressWarnings("unchecked")
     TwoInputTransformation<Update, ?, Release> transformation =
@@ -189,6 +194,14 @@ public final class Dataflow {
   /** State is found again by this, so it is a stored format. */
   static String uid(Plan plan, String role) {
     return plan.id() + "/" + role;
+  }
+
+  /**
+   * It has the plan's fingerprint, so that Flink refuses another plan's savepoint before any task
+   * starts.
+   */
+  public static String monitorUid(Plan plan) {
+    return uid(plan, "monitor/" + plan.fingerprint());
   }
 
   private static KeyedStream<Change, String> byKey(DataStream<Change> changes) {

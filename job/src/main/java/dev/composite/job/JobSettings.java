@@ -7,14 +7,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
@@ -39,57 +42,92 @@ public final class JobSettings {
 
   private static final MemorySize WRITE_BUFFER = MemorySize.ofMebiBytes(16);
 
-  private JobSettings() {}
+  private final ReadableConfig given;
+  private final Configuration settings = new Configuration();
+
+  private JobSettings(ReadableConfig given) {
+    this.given = given;
+  }
 
   /** A build is one window without checkpoints. If it fails, it starts over. */
   public static Configuration forBuild(Plan plan, int parallelism) {
-    return common(plan, parallelism).set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+    return new JobSettings(new Configuration())
+        .common(plan)
+        .embedded(plan, parallelism)
+        .offer(RestartStrategyOptions.RESTART_STRATEGY, "none")
+        .settings;
+  }
+
+  public static Configuration forRun(Plan plan, int parallelism, Path checkpoints) {
+    return new JobSettings(new Configuration())
+        .common(plan)
+        .windows(plan)
+        .embedded(plan, parallelism)
+        .offer(
+            CheckpointingOptions.CHECKPOINTS_DIRECTORY,
+            new org.apache.flink.core.fs.Path(checkpoints.toUri()).toString())
+        .offer(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, false)
+        .settings;
+  }
+
+  /** Only the settings that the cluster leaves open. */
+  public static Configuration forCluster(Plan plan, ReadableConfig cluster) {
+    return new JobSettings(cluster)
+        .common(plan)
+        .windows(plan)
+        .offer(TaskManagerOptions.BUFFER_DEBLOAT_ENABLED, true)
+        .settings;
   }
 
   /** A window is an aligned checkpoint, which outlives the job so that the next can resume. */
-  public static Configuration forRun(Plan plan, int parallelism, Path checkpoints) {
-    return common(plan, parallelism)
-        .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, plan.window())
-        .set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE)
-        .set(CheckpointingOptions.ENABLE_UNALIGNED, false)
-        .set(CheckpointingOptions.MAX_CONCURRENT_CHECKPOINTS, 1)
-        .set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, plan.window().dividedBy(4))
-        .set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, CHECKPOINT_TIMEOUT)
-        .set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, TOLERATED_CHECKPOINT_FAILURES)
-        .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
-        .set(
-            CheckpointingOptions.CHECKPOINTS_DIRECTORY,
-            new org.apache.flink.core.fs.Path(checkpoints.toUri()).toString())
-        .set(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, false)
-        .set(
+  private JobSettings windows(Plan plan) {
+    return offer(CheckpointingOptions.CHECKPOINTING_INTERVAL, plan.window())
+        .offer(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE)
+        .offer(CheckpointingOptions.ENABLE_UNALIGNED, false)
+        .offer(CheckpointingOptions.MAX_CONCURRENT_CHECKPOINTS, 1)
+        .offer(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, plan.window().dividedBy(4))
+        .offer(CheckpointingOptions.CHECKPOINTING_TIMEOUT, CHECKPOINT_TIMEOUT)
+        .offer(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, TOLERATED_CHECKPOINT_FAILURES)
+        .offer(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
+        .offer(
             CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
             ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
-        .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
-        .set(
+        .offer(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
+        .offer(
             RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
             LONGEST_RESTART_DELAY);
   }
 
-  private static Configuration common(Plan plan, int parallelism) {
-    return new Configuration()
-        .set(PipelineOptions.NAME, plan.id())
-        .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING)
-        .set(ExecutionOptions.BUFFER_TIMEOUT, BUFFER_TIMEOUT)
-        .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
-        .set(PipelineOptions.MAX_PARALLELISM, KeyGroups.COUNT)
-        .set(PipelineOptions.OBJECT_REUSE, true)
-        .set(PipelineOptions.GENERIC_TYPES, false)
-        .set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO)
-        .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
-        .set(
+  /** On a cluster, RocksDB has the slot's managed memory instead. */
+  private JobSettings embedded(Plan plan, int parallelism) {
+    return offer(CoreOptions.DEFAULT_PARALLELISM, parallelism)
+        .offer(
+            RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE,
+            ROCKSDB_MEMORY_AN_OPERATOR.multiply(statefulOperators(plan)));
+  }
+
+  private JobSettings common(Plan plan) {
+    return offer(PipelineOptions.NAME, plan.id())
+        .offer(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING)
+        .offer(ExecutionOptions.BUFFER_TIMEOUT, BUFFER_TIMEOUT)
+        .offer(PipelineOptions.MAX_PARALLELISM, KeyGroups.COUNT)
+        .offer(PipelineOptions.OBJECT_REUSE, true)
+        .offer(PipelineOptions.GENERIC_TYPES, false)
+        .offer(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO)
+        .offer(StateBackendOptions.STATE_BACKEND, "rocksdb")
+        .offer(
             RocksDBOptions.TIMER_SERVICE_FACTORY,
             EmbeddedRocksDBStateBackend.PriorityQueueStateType.HEAP)
-        .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
-        .set(RocksDBConfigurableOptions.WRITE_BUFFER_SIZE, WRITE_BUFFER)
-        .set(
-            RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE,
-            ROCKSDB_MEMORY_AN_OPERATOR.multiply(statefulOperators(plan)))
-        .set(RocksDBOptions.OPTIONS_FACTORY, PointReadOptions.class.getName());
+        .offer(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
+        .offer(RocksDBConfigurableOptions.WRITE_BUFFER_SIZE, WRITE_BUFFER)
+        .offer(RocksDBOptions.OPTIONS_FACTORY, PointReadOptions.class.getName());
+  }
+
+  private <T> JobSettings offer(ConfigOption<T> option, T value) {
+    if (given.getOptional(option).isEmpty()) {
+      settings.set(option, value);
+    }
+    return this;
   }
 
   /**

@@ -85,7 +85,7 @@ final class Sources {
     SingleOutputStreamOperator<Edit> edits =
         environment
             .fromSource(
-                new TopicSource(topic, reading.boundedness()),
+                new TopicSource(plan.id(), alias, topic, reading.boundedness()),
                 WatermarkStrategy.noWatermarks(),
                 "Topic " + alias,
                 TopicEvent.TYPE)

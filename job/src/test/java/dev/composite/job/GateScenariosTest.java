@@ -84,7 +84,7 @@ class GateScenariosTest {
     table.run(probe);
     await(Status.UP_TO_DATE, 800);
     change(1, "customers.csv", TWO_ACMES + "4,acme,Acme once more\n");
-    assertThat(held().gain()).isEqualTo(400);
+    assertThat(held().gainAt("customers")).isEqualTo(400);
     assertThat(table.activity().reviews())
         .extracting(Review::state)
         .containsExactly("PENDING", "RELEASED", "SUPERSEDED");
@@ -227,5 +227,47 @@ class GateScenariosTest {
     return IntStream.range(0, rows)
         .mapToObj(id -> id + ",k" + id % keys + ",n" + id + "\n")
         .collect(joining("", "id,code,name\n", ""));
+  }
+
+  @Test
+  void anApprovedBurstCoversNoOtherStepAndARemovalHoldHidesNone() throws Exception {
+    table.define(
+        """
+        sources:
+          - {alias: orders, file: orders.csv, key: [id]}
+          - {alias: customers, file: customers.csv, key: [id]}
+          - {alias: makers, file: makers.csv, key: [id]}
+        join: {type: inner, match: [{fields: [orders.code, customers.code]}, {fields: [orders.name, makers.name]}]}
+        columns: [{name: order, from: orders.id}, {name: customer, from: customers.id}, {name: maker, from: makers.id}]
+        gate: {fanoutBurstRows: 100, removalHaltThreshold: 0.3}
+        """);
+    String orders =
+        IntStream.range(0, 1_000)
+            .mapToObj(id -> id + ",k" + id / 60 + ",n" + id / 200 + "\n")
+            .collect(joining("", "id,code,name\n", ""));
+    String customers = keyed(17, 17);
+    table.write("orders.csv", orders);
+    table.write("customers.csv", customers);
+    table.write("makers.csv", keyed(5, 5));
+    assertThat(table.build().rows()).isEqualTo(1_000);
+
+    table.write("makers.csv", keyed(2, 2));
+    table.write("customers.csv", customers + "a,k0,x\n");
+    assertThat(table.build().status()).isEqualTo(Status.PENDING_REMOVAL_REVIEW);
+    table.write("makers.csv", keyed(5, 5));
+    table.write("customers.csv", customers + "a,k0,x\nb,k1,x\n");
+    table.build();
+    assertThat(held().gainAt("customers")).isEqualTo(120);
+
+    table.decide(Review.Ruling.APPROVED);
+    table.write("makers.csv", keyed(5, 5) + "twin,k,n4\n");
+    table.build();
+    assertThat(held().gainAt("makers")).isEqualTo(200);
+
+    table.decide(Review.Ruling.APPROVED);
+    table.write("makers.csv", "id,code,name\n0,k,n0\n4,k,n4\ntwin,k,n4\n");
+    assertThat(table.build().status()).isEqualTo(Status.PENDING_REMOVAL_REVIEW);
+    table.decide(Review.Ruling.APPROVED);
+    assertThat(table.build().rows()).isEqualTo(720);
   }
 }

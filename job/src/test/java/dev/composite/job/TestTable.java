@@ -3,7 +3,6 @@ package dev.composite.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.config.plan.Target;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.connectors.poll.ReadOptions;
@@ -38,6 +37,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.FileUtils;
 
 /**
  * One composite in a folder of its own, run through the real graph on a cluster that all tests
@@ -125,10 +125,32 @@ final class TestTable implements AutoCloseable {
             .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
             .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, Integer.MAX_VALUE)
             .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ofMillis(10));
-    StreamExecutionEnvironment environment =
-        job.assemble(settings, probe::afterSource, probe::beforeStore);
+    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
+    job.addTo(environment, probe::afterSource, probe::beforeStore);
     running = cluster().submit(environment, checkpoint);
     return checkpoint.isPresent();
+  }
+
+  /** Starts the job as a cluster would, from a savepoint unless that is null. */
+  void submit(Path savepoint) throws Exception {
+    Configuration settings =
+        JobSettings.forRun(plan, parallelism, folder.resolve(".composite/submitted"));
+    Path own = savepoint == null ? null : folder.resolve(".composite/savepoint");
+    if (own != null) {
+      FileUtils.copy(
+          new org.apache.flink.core.fs.Path(savepoint.toUri()),
+          new org.apache.flink.core.fs.Path(own.toUri()),
+          false);
+    }
+    running =
+        cluster()
+            .submit(
+                CompositeJob.submitted(plan, "subject.yaml", address).assemble(settings),
+                Optional.ofNullable(own));
+  }
+
+  Path savepoint(Path parent) throws InterruptedException, ExecutionException {
+    return running.savepoint(parent);
   }
 
   void stop() throws InterruptedException, ExecutionException {
@@ -197,14 +219,7 @@ final class TestTable implements AutoCloseable {
   }
 
   private CompositeJob job(ReadOptions reading, String lineage) {
-    store
-        .catalog()
-        .startJob(
-            ID,
-            "subject.yaml",
-            plan.fingerprint(),
-            lineage,
-            plan.targets().stream().map(Target::label).toList());
+    store.catalog().startJob(ID, "subject.yaml", plan.fingerprint(), lineage, plan.targetLabels());
     return new CompositeJob(plan, reading, lineage, tuning);
   }
 

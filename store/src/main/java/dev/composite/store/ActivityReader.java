@@ -33,10 +33,19 @@ public final class ActivityReader {
   }
 
   public Activity read(String id) {
+    return read(id, SAMPLES);
+  }
+
+  /** Quicker, for those who want only the counts. */
+  public Activity readWithoutSamples(String id) {
+    return read(id, 0);
+  }
+
+  private Activity read(String id, int samples) {
     return store.read(
         handle ->
             StoredComposite.find(handle, store.tenant(), id)
-                .map(composite -> read(handle, composite))
+                .map(composite -> read(handle, composite, samples))
                 .orElse(Activity.NOT_BUILT));
   }
 
@@ -49,7 +58,7 @@ public final class ActivityReader {
                 .orElse(List.of()));
   }
 
-  private Activity read(Handle handle, StoredComposite composite) {
+  private Activity read(Handle handle, StoredComposite composite, int samples) {
     Map<Activity.Topic, Long> counts = new HashMap<>();
     composite.state().findings().forEach(finding -> counts.merge(topic(finding), 1L, Long::sum));
     handle
@@ -78,7 +87,9 @@ public final class ActivityReader {
                     new Activity.Entry(
                         count.getKey(),
                         count.getValue(),
-                        items(handle, composite, count.getKey(), 0, SAMPLES)))
+                        samples == 0
+                            ? List.of()
+                            : items(handle, composite, count.getKey(), 0, samples)))
             .toList();
     History history = new History(handle, composite.tableId());
     List<Review> reviews = new ReviewLog(handle, composite.tableId()).recent();

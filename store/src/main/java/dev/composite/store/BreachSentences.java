@@ -21,19 +21,22 @@ public final class BreachSentences {
           .forEach(
               burst ->
                   sentences.add(
-                      "Joining `%s` has gained %s from only %s."
+                      "Joining `%s` has gained %s from only %s, which is a burst: at least `fanoutBurstRows`, and more than %s for each."
                           .formatted(
                               burst.source(),
                               Texts.count(burst.gain(), "multiplied row"),
-                              Texts.count(burst.arrivals(), "new row"))));
+                              Texts.count(burst.arrivals(), "new row"),
+                              figure(fanout.threshold()))));
       sentences.add(
-          "The table would have %s, %s times the %s of its largest source, `%s`. The threshold is %s."
-              .formatted(
-                  Texts.count(fanout.rows(), "row"),
-                  figure(fanout.ratio()),
-                  Texts.count(fanout.largestRows(), "row"),
-                  fanout.largestSource(),
-                  figure(fanout.threshold())));
+          "The table would have %s, %s times the %s of its largest source, `%s`."
+                  .formatted(
+                      Texts.count(fanout.rows(), "row"),
+                      figure(fanout.ratio()),
+                      Texts.count(fanout.largestRows(), "row"),
+                      fanout.largestSource())
+              + (fanout.exceedsRatio()
+                  ? " The threshold is " + figure(fanout.threshold()) + "."
+                  : ""));
     } else if (breach instanceof Breach.Removal removal) {
       BigDecimal threshold = removal.threshold();
       sentences.add(

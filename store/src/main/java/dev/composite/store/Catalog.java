@@ -1,12 +1,16 @@
 package dev.composite.store;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** The composites that a tenant has in the store. */
 public final class Catalog {
+  private static final int LINEAGES_REMEMBERED = 50;
   private static final List<String> TABLES =
       List.of(
           "table_rows",
@@ -52,27 +56,32 @@ public final class Catalog {
   public void startJob(
       String id, String fileName, String planFingerprint, String lineage, List<String> targets) {
     store.update(
+        handle ->
+            start(
+                handle,
+                lockOrCreate(handle, id),
+                new Submission(id, fileName, planFingerprint, lineage, targets),
+                false));
+  }
+
+  /**
+   * Starts a submission's lineage, unless another of its tasks has. Throws a {@link
+   * FencedException} if it has been replaced since.
+   */
+  public void admit(Submission submission) {
+    if (find(submission.id())
+        .filter(found -> found.lineage().id().equals(submission.lineage()))
+        .isPresent()) {
+      return;
+    }
+    store.update(
         handle -> {
-          StoredComposite composite =
-              StoredComposite.lock(handle, store.tenant(), id).orElseGet(() -> create(handle, id));
-          TargetLedger.bind(handle, composite.tableId(), targets);
-          handle.execute(
-              "UPDATE composites SET file_name = ?, loading = TRUE, fence = fence + 1 WHERE"
-                  + " table_id = ?",
-              fileName,
-              composite.tableId());
-          if (!composite.lineage().id().equals(lineage)) {
-            handle.execute("DELETE FROM staged_changes WHERE table_id = ?", composite.tableId());
-            handle.execute(
-                """
-                UPDATE composites
-                SET lineage = ?, plan_fingerprint = ?, last_cut = 0, rows_levelled = FALSE,
-                    findings_levelled = FALSE, rebuilds_started = rebuilds_requested
-                WHERE table_id = ?
-                """,
-                lineage,
-                planFingerprint,
-                composite.tableId());
+          StoredComposite composite = lockOrCreate(handle, submission.id());
+          if (pastLineages(handle, composite).contains(submission.lineage())) {
+            throw new FencedException();
+          }
+          if (!composite.lineage().id().equals(submission.lineage())) {
+            start(handle, composite, submission, true);
           }
         });
   }
@@ -108,13 +117,56 @@ public final class Catalog {
         });
   }
 
-  private StoredComposite create(Handle handle, String id) {
-    store.backend().lockCatalog(handle);
+  private static void start(
+      Handle handle, StoredComposite composite, Submission job, boolean onCluster) {
+    TargetLedger.bind(handle, composite.tableId(), job.targets());
     handle.execute(
-        "INSERT INTO composites (table_id, tenant, id, file_name) SELECT coalesce(max(table_id), 0)"
-            + " + 1, ?, ?, '' FROM composites",
-        store.tenant(),
-        id);
-    return StoredComposite.find(handle, store.tenant(), id).orElseThrow();
+        "UPDATE composites SET file_name = ?, loading = TRUE, on_cluster = ?, fence = fence + 1"
+            + " WHERE table_id = ?",
+        job.fileName(),
+        onCluster,
+        composite.tableId());
+    if (composite.lineage().id().equals(job.lineage())) {
+      return;
+    }
+    String past =
+        Stream.concat(Stream.of(composite.lineage().id()), pastLineages(handle, composite).stream())
+            .limit(LINEAGES_REMEMBERED)
+            .collect(joining(" "));
+    handle.execute("DELETE FROM staged_changes WHERE table_id = ?", composite.tableId());
+    handle.execute(
+        """
+        UPDATE composites SET lineage = ?, past_lineages = ?, plan_fingerprint = ?, last_cut = 0,
+          rows_levelled = FALSE, findings_levelled = FALSE, rebuilds_started = rebuilds_requested
+        WHERE table_id = ?
+        """,
+        job.lineage(),
+        past,
+        job.planFingerprint(),
+        composite.tableId());
+  }
+
+  private static List<String> pastLineages(Handle handle, StoredComposite composite) {
+    return List.of(
+        handle
+            .select("SELECT past_lineages FROM composites WHERE table_id = ?", composite.tableId())
+            .mapTo(String.class)
+            .one()
+            .split(" "));
+  }
+
+  private StoredComposite lockOrCreate(Handle handle, String id) {
+    return StoredComposite.lock(handle, store.tenant(), id)
+        .orElseGet(
+            () -> {
+              store.backend().lockCatalog(handle);
+              handle.execute(
+                  "INSERT INTO composites (table_id, tenant, id, file_name) SELECT"
+                      + " coalesce(max(table_id), 0) + 1, ?, ?, '' FROM composites WHERE TRUE ON"
+                      + " CONFLICT (tenant, id) DO NOTHING",
+                  store.tenant(),
+                  id);
+              return StoredComposite.lock(handle, store.tenant(), id).orElseThrow();
+            });
   }
 }

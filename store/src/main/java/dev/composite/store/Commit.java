@@ -1,5 +1,7 @@
 package dev.composite.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.Precedent;
@@ -31,10 +33,17 @@ final class Commit {
     this.now = now;
   }
 
-  void apply(Lane<TableRow> rows, Lane<Finding> findings, Map<String, Optional<TableRow>> sampled) {
-    Optional<Breach> hold = new Hold(handle, before, window).settle(rows, sampled, now);
+  /** Returns what it has done to the rows. */
+  Changes apply(
+      Lane<TableRow> rows,
+      Lane<Finding> findings,
+      Map<String, Optional<TableRow>> sampled,
+      Instant lastReleased) {
+    Hold gate = new Hold(handle, before, window);
+    boolean usesApproval = gate.usesFanoutApproval();
+    Optional<Breach> hold = gate.settle(rows, sampled, now);
     boolean releasesRows = window.releasesRows() && hold.isEmpty();
-    TableState state = releasesRows ? window.state() : whileHeld(hold);
+    TableState state = releasesRows ? window.state() : whileHeld(hold, usesApproval);
     StoredComposite.Lineage lineage = before.lineage();
     if (window.releasesFindings()) {
       findings.drain(
@@ -74,7 +83,7 @@ final class Commit {
         """
         UPDATE composites
         SET state = ?, version = ?, row_count = ?, last_cut = ?, rows_levelled = ?,
-            findings_levelled = ?, loading = ?, revision = revision + 1
+            findings_levelled = ?, loading = ?, released_at = ?, revision = revision + 1
         WHERE table_id = ?
         """,
         Json.write(state),
@@ -84,28 +93,31 @@ final class Commit {
         lineage.rowsLevelled() || releasesRows,
         lineage.findingsLevelled() || window.releasesFindings(),
         before.loading() && !window.endsLoading(),
+        (releasesRows ? now : lastReleased).toEpochMilli(),
         before.tableId());
     forgetApprovalOfAnotherJoin(state.thresholds());
+    Retention.prune(handle, before.tableId(), now);
+    return changes;
   }
 
-  /**
-   * The published rows keep their columns, and their counts unless the held ones have passed the
-   * fan-out checks.
-   */
-  private TableState whileHeld(Optional<Breach> hold) {
+  /** The published rows keep their columns and their counts. */
+  private TableState whileHeld(Optional<Breach> hold, boolean usesApproval) {
     TableState ruled = window.state();
     TableState published = before.state();
     Status status =
         ruled.status() == Status.FAILED
             ? Status.FAILED
             : hold.map(Status::pending).orElse(ruled.status());
-    Counts passed = window.releasesRows() ? ruled.counts() : null;
+    Counts counts = published.counts();
+    if (usesApproval && counts != null) {
+      counts = counts.allowing(requireNonNull(ruled.counts()));
+    }
     return new TableState(
         status,
         published.layout(),
         ruled.findings(),
         published.auditedFields(),
-        passed == null ? published.counts() : passed.atLeast(published.counts()),
+        counts,
         ruled.thresholds() == null ? published.thresholds() : ruled.thresholds(),
         ruled.truncated());
   }

@@ -60,6 +60,16 @@ final class Hold {
     return removal;
   }
 
+  /** Whether the monitor has let this window through while an approved fan-out review was open. */
+  boolean usesFanoutApproval() {
+    return window.releasesRows()
+        && reviews
+            .open()
+            .filter(
+                open -> open.is(Review.Ruling.APPROVED) && open.breach() instanceof Breach.Fanout)
+            .isPresent();
+  }
+
   private Optional<Breach> removal(Lane<TableRow> rows) {
     RemovalCheck check = window.state().removalCheck();
     if (before.rows() == 0 || !check.applies(isBuild())) {

@@ -6,6 +6,7 @@ import dev.composite.config.table.Status;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -56,6 +57,8 @@ public final class Publisher {
   private final Map<String, Optional<TableRow>> sampled = new HashMap<>();
   private @Nullable Window lastWindow;
   private long lastCutWithChanges;
+  private Instant lastReleased;
+  private long rowsPublished;
 
   /**
    * Fences off earlier attempts. The lineage must be the one that {@link Catalog#startJob}
@@ -79,6 +82,8 @@ public final class Publisher {
                   .orElseThrow(FencedException::new);
             });
     fence = composite.lineage().fence();
+    lastReleased =
+        composite.releasedAt().equals(Instant.EPOCH) ? clock.instant() : composite.releasedAt();
     lastCutWithChanges = store.read(handle -> Lane.lastStagedCut(handle, composite.tableId()));
     rows = new Lane<>(RowMerger.LANE, composite.tableId());
     findings = new Lane<>(FindingWriter.LANE, composite.tableId());
@@ -124,23 +129,43 @@ public final class Publisher {
    * @return whether the store was written
    */
   public boolean commit(Window window) {
-    if (isCommitted(window.cut()) || window.state().status() == Status.BUILDING || isIdle(window)) {
+    if (isCommitted(window.cut()) || window.state().status() == Status.BUILDING) {
       sampled.clear();
+      return false;
+    }
+    if (isIdle(window)) {
+      lastReleased =
+          window.releasesRows() && !composite.state().status().isHeld()
+              ? clock.instant()
+              : lastReleased;
       return false;
     }
     composite =
         store.write(
             handle -> {
-              new Commit(handle, reload(handle), window, clock.instant())
-                  .apply(rows, findings, sampled);
+              rowsPublished +=
+                  new Commit(handle, reload(handle), window, clock.instant())
+                      .apply(rows, findings, sampled, lastReleased)
+                      .total();
               return reload(handle);
             });
+    lastReleased = composite.releasedAt();
     lastWindow = window;
     sampled.clear();
     if (!rows.hasAnyInMemory() && !findings.hasAnyInMemory()) {
       bytes = 0;
     }
     return true;
+  }
+
+  /** When the rows were last known to be current, even if that window changed nothing. */
+  public Instant lastReleased() {
+    return lastReleased;
+  }
+
+  /** The rows that this attempt has inserted, updated or removed. */
+  public long rowsPublished() {
+    return rowsPublished;
   }
 
   public long version() {

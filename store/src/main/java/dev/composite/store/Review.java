@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One time that changes were held for a person.
  *
- * @param breach the latest figures or, once it is approved, those that were approved
+ * @param breach the latest figures or, once it is decided, those that were decided on
  * @param ending null while its changes are held
  */
 public record Review(
@@ -28,7 +28,7 @@ public record Review(
 
   /** The names are stored. */
   public enum Ending {
-    /** The approved changes have been published. */
+    /** It was approved, and rows have been published since. */
     RELEASED,
     MENDED,
     /** A later review has taken its place, as the figures grew or another check tripped. */

@@ -51,11 +51,9 @@ final class ReviewLog {
     if (open == null) {
       add(breach, samples, now);
     } else if (!lasts(open, breach)) {
-      boolean passedItsCheck =
-          open.breach() instanceof Breach.Fanout && breach instanceof Breach.Removal;
-      end(open, passedItsCheck ? passed(open) : Review.Ending.SUPERSEDED, now);
+      end(open, Review.Ending.SUPERSEDED, now);
       add(breach, samples, now);
-    } else if (!open.is(Review.Ruling.APPROVED)) {
+    } else if (open.isPending()) {
       handle.execute(
           "UPDATE reviews SET breach = ?, samples = ?" + OF_REVIEW,
           Json.write(breach),
@@ -67,7 +65,15 @@ final class ReviewLog {
 
   /** Records that rows have been published, which ends any review. */
   void release(Instant now) {
-    open().ifPresent(review -> end(review, passed(review), now));
+    open()
+        .ifPresent(
+            review ->
+                end(
+                    review,
+                    review.is(Review.Ruling.APPROVED)
+                        ? Review.Ending.RELEASED
+                        : Review.Ending.MENDED,
+                    now));
   }
 
   void decide(Review review, Review.Decision decision) {
@@ -86,10 +92,6 @@ final class ReviewLog {
       return breach.continues(open.breach());
     }
     return breach.staysWithin(open.is(Review.Ruling.APPROVED) ? open.breach() : open.firstBreach());
-  }
-
-  private static Review.Ending passed(Review review) {
-    return review.is(Review.Ruling.APPROVED) ? Review.Ending.RELEASED : Review.Ending.MENDED;
   }
 
   private void add(Breach breach, List<SampleChange> samples, Instant now) {

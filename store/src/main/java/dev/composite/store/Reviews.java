@@ -100,7 +100,7 @@ public final class Reviews {
           name
               + " has closed: "
               + switch (ending) {
-                case RELEASED -> "it was approved, and its changes are published.";
+                case RELEASED -> "it was approved, and nothing is held any more.";
                 case MENDED -> "the data or the definition was mended.";
                 case SUPERSEDED ->
                     "the figures changed, and a later review took its place. Look at that one.";

@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 public record StoreAddress(String url, String tenant) implements Serializable {
   private static final String SQLITE = "jdbc:sqlite:";
   private static final String POSTGRESQL = "jdbc:postgresql:";
+  private static final Pattern TENANT = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
   private static final Pattern SECRET =
       Pattern.compile("(?<=[?&])(password|sslpassword)=([^&]*)&?");
   private static final Map<String, Map<String, String>> SECRETS_BY_URL = new ConcurrentHashMap<>();
@@ -42,6 +43,15 @@ public record StoreAddress(String url, String tenant) implements Serializable {
     String shown = SECRET.matcher(url).replaceAll("").replaceFirst("[?&]$", "");
     SECRETS_BY_URL.put(shown, secrets);
     return new StoreAddress(shown, tenant);
+  }
+
+  /** Returns the name, or throws an {@link IllegalArgumentException}. */
+  public static String checkTenant(String tenant) {
+    if (!TENANT.matcher(tenant).matches()) {
+      throw new IllegalArgumentException(
+          "A tenant's name is at most 100 letters, digits, dots, hyphens and underscores.");
+    }
+    return tenant;
   }
 
   public static StoreAddress ofFile(Path file, String tenant) {

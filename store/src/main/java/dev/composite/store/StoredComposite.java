@@ -6,6 +6,7 @@ import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param version rises with each build, and each window that changes a row or a column
  * @param revision rises whenever the status, a note or an error may have changed
  * @param loading whether the last job to start has yet to publish or fail
+ * @param onCluster whether that job was submitted to a cluster
+ * @param releasedAt the time of the last window that was not held, as of the last commit
+ * @param prunedVersion tombstones up to this version may be gone
  */
 public record StoredComposite(
     long tableId,
@@ -30,7 +34,10 @@ public record StoredComposite(
     long revision,
     long pendingTargets,
     long unreachableTargets,
-    Precedent.@Nullable ApprovedRatio approvedRatio) {
+    Precedent.@Nullable ApprovedRatio approvedRatio,
+    boolean onCluster,
+    Instant releasedAt,
+    long prunedVersion) {
 
   private static final String SELECT =
       """
@@ -92,6 +99,9 @@ public record StoredComposite(
         row.getLong("revision"),
         row.getLong("pending_targets"),
         row.getLong("unreachable_targets"),
-        approved == null ? null : Json.read(approved, Precedent.ApprovedRatio.class));
+        approved == null ? null : Json.read(approved, Precedent.ApprovedRatio.class),
+        row.getBoolean("on_cluster"),
+        Instant.ofEpochMilli(row.getLong("released_at")),
+        row.getLong("pruned_version"));
   }
 }

@@ -21,7 +21,9 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -205,5 +207,48 @@ class PublisherTest {
   private static TableLayout.Column column(String name, long sources) {
     return new TableLayout.Column(
         name, List.of(new TableLayout.Feed(TableLayout.Feed.Rule.ALL, sources)), null);
+  }
+
+  @Test
+  void tombstonesGoAfterThirtyDaysAndTheStoreSaysUpToWhichVersion() {
+    put(1, "old", "{}");
+    put(1, "recent", "{}");
+    commit(1);
+    put(2, "old", null);
+    commit(2);
+    long removal = publisher.version();
+    Supplier<List<String>> kept =
+        () ->
+            PublishedRows.readChanges(
+                    store,
+                    "t",
+                    (composite, after) -> {
+                      try (Stream<StoredRow> rows = after.apply(0)) {
+                        return rows.map(StoredRow::key).toList();
+                      }
+                    })
+                .orElseThrow();
+
+    publisher = new Publisher(store, "t", "first", Clock.offset(CLOCK, Duration.ofDays(30)));
+    put(3, "recent", null);
+    commit(3);
+    assertThat(kept.get()).containsExactly("old", "recent");
+
+    publisher = new Publisher(store, "t", "first", Clock.offset(CLOCK, Duration.ofDays(31)));
+    commit(4);
+    assertThat(kept.get()).containsExactly("recent");
+    assertThat(store.catalog().find("t").orElseThrow().prunedVersion()).isEqualTo(removal);
+  }
+
+  @Test
+  void aSubmissionStartsOnceAndNeverAgainAfterItIsReplaced() {
+    Submission older = new Submission("t", "t.yaml", "plan", "older", List.of());
+    store.catalog().admit(older);
+    publisher = new Publisher(store, "t", "older", CLOCK);
+    store.catalog().admit(older);
+    assertThat(commit(1)).isTrue();
+
+    store.catalog().admit(new Submission("t", "t.yaml", "plan", "newer", List.of()));
+    assertThatThrownBy(() -> store.catalog().admit(older)).isInstanceOf(FencedException.class);
   }
 }

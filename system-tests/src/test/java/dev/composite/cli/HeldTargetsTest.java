@@ -15,7 +15,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Reviews with Kafka for a source, and PostgreSQL for the target and the store. */
+/** Targets on real servers that are kept waiting: by a review, or by having been unbound. */
 class HeldTargetsTest {
   private static final int ORDERS = 200_000;
   private static final int ORDERS_OF_ACME = 20_000;
@@ -111,5 +111,31 @@ class HeldTargetsTest {
     shell.call("review approve", "--store", store);
     assertThat(shell.call("build", "--store", store, "--json").json().get("rows").asInt())
         .isEqualTo(3);
+  }
+
+  @Test
+  void aTopicThatIsBehindThePrunedTombstonesIsComparedInFull() throws Exception {
+    KafkaServer kafka = KafkaServer.shared();
+    String topic = kafka.newName();
+    String unbound = "id: ids\nsources: [{alias: ids, file: ids.csv, key: [id]}]\ncolumns: all\n";
+    String bound = unbound + "bound: [{connection: bus, topic: " + topic + "}]\n";
+    Shell shell = new Shell(folder);
+    shell.write("connections.yaml", kafka.connection("bus"));
+    shell.write("ids.csv", "id\nkept\ngone\n");
+    shell.write("ids.yaml", bound);
+    shell.call("build");
+    shell.write("ids.csv", "id\nkept\n");
+    shell.write("ids.yaml", unbound);
+    shell.call("build");
+    TestDatabase store = TestDatabase.sqlite(folder.resolve(".composite/store.db"));
+    store.execute("UPDATE table_rows SET removed_at = 1 WHERE removed_at IS NOT NULL");
+    assertThat(kafka.liveRows(topic)).hasSize(2);
+
+    shell.write("ids.yaml", bound);
+    shell.call("build");
+    assertThat(store.rows("SELECT count(*) FROM table_rows")).containsExactly("1");
+    assertThat(kafka.liveRows(topic))
+        .extracting(row -> row.get("id").asText())
+        .containsExactly("kept");
   }
 }

@@ -1,19 +1,14 @@
 package dev.composite.servers;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 
 /**
@@ -61,19 +56,10 @@ public final class MariaServer {
 
   public static synchronized MariaServer shared() throws IOException, InterruptedException {
     if (shared == null) {
-      Optional<Path> program = find("mariadbd");
-      Optional<Path> installer = find("mariadb-install-db");
-      boolean installed = program.isPresent() && installer.isPresent();
-      assertThat(installed || !Boolean.parseBoolean(System.getenv("CI")))
-          .as("CI has MariaDB installed")
-          .isTrue();
-      if (!installed) {
-        System.err.println(
-            "Skipping a test of MariaDB, which is not installed. On Debian: apt-get install"
-                + " mariadb-server");
-      }
-      assumeTrue(installed, "MariaDB is not installed");
-      shared = new MariaServer(program.get(), installer.get());
+      shared =
+          new MariaServer(
+              Programs.onPath("mariadbd", "mariadb-server"),
+              Programs.onPath("mariadb-install-db", "mariadb-server"));
     }
     return shared;
   }
@@ -108,14 +94,5 @@ public final class MariaServer {
   private void remove() {
     server.destroyForcibly().onExit().join();
     FileUtils.deleteDirectoryQuietly(folder.toFile());
-  }
-
-  private static Optional<Path> find(String program) {
-    return Stream.concat(
-            Pattern.compile(File.pathSeparator).splitAsStream(System.getenv("PATH")),
-            Stream.of("/usr/sbin"))
-        .map(place -> Path.of(place, program))
-        .filter(Files::isExecutable)
-        .findFirst();
   }
 }

@@ -42,6 +42,9 @@ public final class ActivityText {
     List<String> lines = new ArrayList<>();
     activity
         .openReview()
+        .filter(
+            review ->
+                activity.errors().stream().noneMatch(error -> error.topic().code().holdsTheRows()))
         .ifPresent(
             review ->
                 Sections.add(

@@ -53,7 +53,7 @@ public final class ReviewText {
     }
     Sections.add(
         lines,
-        "The table has failed, which no review can change",
+        "The table has failed",
         ActivityText.failures(activity).stream().flatMap(Sections::wrap));
     return lines;
   }
@@ -85,7 +85,7 @@ public final class ReviewText {
     Review.Decision decision = review.decision();
     sentences.add(
         decision == null
-            ? "`composite review show` has the keys, sample changes, and how to decide."
+            ? "`composite review show` has the details, and how to decide."
             : describe(decision));
     return sentences;
   }

@@ -1,5 +1,7 @@
 package dev.composite.cli.process;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.composite.config.value.Keys;
 import dev.composite.job.local.Checkpoints;
 import dev.composite.store.Store;
@@ -27,14 +29,17 @@ public final class Home {
 
   public Home(Path workspace, @Nullable String storeUrl, String tenant) {
     folder = workspace.resolve(".composite");
-    if (storeUrl == null || storeUrl.isBlank()) {
-      store = StoreAddress.ofFile(folder.resolve("store.db"), tenant);
-      owner = tenant;
-      return;
-    }
     try {
-      store = StoreAddress.parse(storeUrl, tenant);
-      owner = tenant + "@" + Keys.sha256(store.location()).substring(0, STORE_HASH_DIGITS);
+      StoreAddress.checkTenant(tenant);
+      boolean inWorkspace = storeUrl == null || storeUrl.isBlank();
+      store =
+          inWorkspace
+              ? StoreAddress.ofFile(folder.resolve("store.db"), tenant)
+              : StoreAddress.parse(requireNonNull(storeUrl), tenant);
+      owner =
+          inWorkspace
+              ? tenant
+              : tenant + "@" + Keys.sha256(store.location()).substring(0, STORE_HASH_DIGITS);
     } catch (IllegalArgumentException unsupported) {
       throw CommandFailure.usage(String.valueOf(unsupported.getMessage()));
     }

@@ -18,9 +18,11 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A connection with its secrets. It is not serializable, so it stays where it was resolved. */
@@ -31,6 +33,8 @@ public final class ResolvedConnection {
   private static final String HIDDEN = "***";
   private static final Pattern SECRET_NAME =
       Pattern.compile("(?i)password|secret|token|jaas|\\.key$");
+  private static final Pattern WHOLLY_SECRET_NAME =
+      Pattern.compile("(?i)(password|secret|token|authorization|cookie|[.-]key)$");
   private static final List<Pattern> EMBEDDED_SECRETS =
       List.of(
           Pattern.compile(
@@ -112,6 +116,15 @@ public final class ResolvedConnection {
   @Override
   public String toString() {
     return connection.name();
+  }
+
+  static boolean spellsOutASecret(String property, String written) {
+    Stream<String> embedded =
+        EMBEDDED_SECRETS.stream()
+            .flatMap(pattern -> pattern.matcher(written).results())
+            .map(MatchResult::group);
+    return (WHOLLY_SECRET_NAME.matcher(property).find() ? Stream.of(written) : embedded)
+        .anyMatch(secret -> !secret.isEmpty() && !secret.contains("${"));
   }
 
   /** A short value, such as a user named a, is hidden only where it stands alone. */

@@ -41,8 +41,12 @@ public sealed interface Breach {
       return ratio.compareTo(threshold) > 0;
     }
 
-    public long gain() {
-      return bursts.stream().mapToLong(Burst::gain).max().orElse(0);
+    /** The gain of the step that joins a source; zero unless it has tripped. */
+    public long gainAt(String source) {
+      return bursts.stream()
+          .filter(burst -> burst.source().equals(source))
+          .mapToLong(Burst::gain)
+          .sum();
     }
 
     @Override
@@ -54,7 +58,8 @@ public sealed interface Breach {
     public boolean staysWithin(Breach earlier) {
       return earlier instanceof Fanout fanout
           && continues(earlier)
-          && withinLeeway(gain(), fanout.gain())
+          && bursts.stream()
+              .allMatch(burst -> withinLeeway(burst.gain(), fanout.gainAt(burst.source())))
           && (!exceedsRatio()
               || (fanout.exceedsRatio() && ratio.compareTo(fanout.ratio.multiply(LEEWAY)) <= 0));
     }

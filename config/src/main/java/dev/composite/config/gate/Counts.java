@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the dataflow holds at one cut.
@@ -45,23 +44,19 @@ public record Counts(String join, long rows, List<Step> sources, List<NearMiss> 
   }
 
   /**
-   * For rows that passed the fan-out checks and are not published: going back to the published ones
-   * is no burst.
+   * These counts, and the multiplied rows of a burst that was approved and then held for its
+   * removals, which must not trip again.
    */
-  public Counts atLeast(@Nullable Counts published) {
-    if (published == null || !published.join.equals(join)) {
+  public Counts allowing(Counts approved) {
+    if (!approved.join.equals(join)) {
       return this;
     }
-    List<Step> greater = new ArrayList<>();
-    for (int index = 0; index < sources.size(); index++) {
-      Step own = sources.get(index);
-      Step other = published.sources.get(index);
-      greater.add(
-          own.multiplied() >= other.multiplied()
-              ? own
-              : new Step(
-                  own.source(), other.rows(), other.multiplied(), own.arrivals(), other.keys()));
+    List<Step> raised = new ArrayList<>();
+    for (Step own : sources) {
+      long multiplied =
+          Math.max(own.multiplied(), approved.sources.get(raised.size()).multiplied());
+      raised.add(new Step(own.source(), own.rows(), multiplied, own.arrivals(), own.keys()));
     }
-    return new Counts(join, rows, greater, nearMisses);
+    return new Counts(join, rows, raised, nearMisses);
   }
 }

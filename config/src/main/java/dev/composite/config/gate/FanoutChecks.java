@@ -35,15 +35,15 @@ public final class FanoutChecks {
     if (threshold.signum() == 0) {
       return Optional.empty();
     }
-    Counts before = baseline(released);
+    boolean asBuild = released == null || isHeldForRemoval();
+    Counts before = asBuild ? storedBaseline() : released;
     List<Breach.Burst> bursts = new ArrayList<>();
     List<MultiplyingKey> risen = new ArrayList<>();
     if (before != null) {
       for (int index = 1; index < now.sources().size(); index++) {
         Counts.Step step = now.sources().get(index);
         Counts.Step earlier = before.sources().get(index);
-        long arrivals =
-            released == null ? growth(before, index) : step.arrivals() - earlier.arrivals();
+        long arrivals = asBuild ? growth(before, index) : step.arrivals() - earlier.arrivals();
         Breach.Burst burst =
             new Breach.Burst(
                 step.source(), step.multiplied() - earlier.multiplied(), Math.max(1, arrivals));
@@ -74,15 +74,15 @@ public final class FanoutChecks {
   }
 
   /** Null for a first load or a redefined join, which have no burst check. */
-  private @Nullable Counts baseline(@Nullable Counts released) {
+  private @Nullable Counts storedBaseline() {
     Counts stored = precedent.counts();
-    if (released == null) {
-      return stored != null && stored.join().equals(now.join()) ? stored : null;
-    }
+    return stored != null && stored.join().equals(now.join()) ? stored : null;
+  }
+
+  /** What this job has released since then is not published. */
+  private boolean isHeldForRemoval() {
     Precedent.OpenReview review = precedent.review();
-    return review != null && review.breach() instanceof Breach.Removal
-        ? released.atLeast(stored)
-        : released;
+    return review != null && review.breach() instanceof Breach.Removal;
   }
 
   /** Once a burst has tripped, no number of later arrivals explains it. */
@@ -90,8 +90,7 @@ public final class FanoutChecks {
     boolean hasTripped =
         standing instanceof Breach.Fanout fanout
             && fanout.join().equals(now.join())
-            && fanout.bursts().stream()
-                .anyMatch(earlier -> earlier.source().equals(burst.source()));
+            && fanout.gainAt(burst.source()) > 0;
     BigDecimal explained = threshold.multiply(BigDecimal.valueOf(burst.arrivals()));
     return burst.gain() >= thresholds.burstRows()
         && (hasTripped || BigDecimal.valueOf(burst.gain()).compareTo(explained) > 0);

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What earlier jobs and people's decisions have left in the store for the checks.
  *
- * @param counts of the last window that passed the fan-out checks
+ * @param counts of the published table
  * @param ratio the last that a person approved
  */
 public record Precedent(

@@ -8,7 +8,6 @@ import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.value.Suggestions;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -22,17 +21,17 @@ final class ConnectionResolver {
       new ConnectionDefinition(null, null, null, null, Map.of(), null, Map.of(), null, null);
 
   private final Map<String, ConnectionDefinition> connections;
-  private final Path workspace;
+  private final String workspace;
   private final Problems problems;
 
   ConnectionResolver(
-      Map<String, ConnectionDefinition> connections, Path workspace, Problems problems) {
+      Map<String, ConnectionDefinition> connections, String workspace, Problems problems) {
     this.connections = connections;
     this.workspace = workspace;
     this.problems = problems;
   }
 
-  Path workspace() {
+  String workspace() {
     return workspace;
   }
 
@@ -91,6 +90,6 @@ final class ConnectionResolver {
               + ". Name another connection.");
     }
     return new NamedConnection(
-        requireNonNullElse(name, ""), requireNonNullElse(found, UNKNOWN), workspace.toString());
+        requireNonNullElse(name, ""), requireNonNullElse(found, UNKNOWN), workspace);
   }
 }

@@ -2,6 +2,7 @@ package dev.composite.config.plan;
 
 import dev.composite.config.connection.NamedConnection;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * A table or a query.
@@ -20,5 +21,10 @@ public record DatabaseOrigin(
   @Override
   public String location() {
     return connection.name() + (table.isEmpty() ? " query" : "." + table);
+  }
+
+  @Override
+  public Optional<NamedConnection> through() {
+    return Optional.of(connection);
   }
 }

@@ -1,7 +1,9 @@
 package dev.composite.config.plan;
 
+import dev.composite.config.connection.NamedConnection;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Optional;
 
 /** Where a source's records come from. */
 public sealed interface Origin extends Serializable
@@ -11,6 +13,11 @@ public sealed interface Origin extends Serializable
   String location();
 
   Reading reading();
+
+  /** The connection that it is read through, if any. */
+  default Optional<NamedConnection> through() {
+    return Optional.empty();
+  }
 
   /**
    * How records are taken, wherever they come from.

@@ -91,9 +91,9 @@ final class OriginPlanner {
     if (isDebezium() && !changes) {
       requireKey("Debezium events are applied by their key.");
     }
-    boolean remote = FileOrigin.isUri(location) && !location.startsWith("file:");
+    boolean remote = FileOrigin.remoteUri(connections.workspace(), location).isPresent();
     return new FileOrigin(
-        connections.workspace().toString(),
+        connections.workspace(),
         location,
         source.format(),
         source.header(),

@@ -1,10 +1,12 @@
 package dev.composite.config.plan;
 
+import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.gate.Thresholds;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a job runs for one composite.
@@ -43,6 +45,19 @@ public record Plan(
 
   public List<String> aliases() {
     return sources.stream().map(SourcePlan::alias).toList();
+  }
+
+  public List<String> targetLabels() {
+    return targets.stream().map(Target::label).toList();
+  }
+
+  /** Those of the sources and of the targets. */
+  public List<NamedConnection> connections() {
+    return Stream.concat(
+            sources.stream().flatMap(source -> source.origin().through().stream()),
+            targets.stream().map(Target::connection))
+        .distinct()
+        .toList();
   }
 
   /** Whether the last stage is keyed by the table's own key, and so can make the rows itself. */

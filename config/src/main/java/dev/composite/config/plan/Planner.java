@@ -14,7 +14,6 @@ import dev.composite.config.gate.Thresholds;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
-import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -42,7 +41,7 @@ public final class Planner {
 
   public Planner(
       Definition definition,
-      Path workspace,
+      String workspace,
       Map<String, ConnectionDefinition> connections,
       Problems problems) {
     this.definition = definition;

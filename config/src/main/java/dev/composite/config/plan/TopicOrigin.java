@@ -1,6 +1,7 @@
 package dev.composite.config.plan;
 
 import dev.composite.config.connection.NamedConnection;
+import java.util.Optional;
 
 /** A Kafka topic, read as a changelog. */
 public record TopicOrigin(NamedConnection connection, String topic, Reading reading)
@@ -8,5 +9,10 @@ public record TopicOrigin(NamedConnection connection, String topic, Reading read
   @Override
   public String location() {
     return connection.name() + "." + topic;
+  }
+
+  @Override
+  public Optional<NamedConnection> through() {
+    return Optional.of(connection);
   }
 }

@@ -1,6 +1,7 @@
 package dev.composite.config.workspace;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Definition;
@@ -21,6 +22,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder's definitions as they were at one moment.
@@ -36,6 +38,11 @@ public record Workspace(
 
   /** Loads the workspace that a path is, or that the definition file at that path is in. */
   public static Workspace load(Path path) throws IOException {
+    return load(path, null);
+  }
+
+  /** For a copy of a workspace: its relative paths start from the original's path or URI. */
+  public static Workspace load(Path path, @Nullable String original) throws IOException {
     Path absolute = path.toAbsolutePath().normalize();
     boolean whole = Files.isDirectory(absolute);
     Path folder = whole ? absolute : requireNonNull(absolute.getParent());
@@ -54,7 +61,9 @@ public record Workspace(
     drafts.forEach(new References(drafts)::check);
 
     List<DefinitionFile> files =
-        drafts.stream().map(draft -> plan(draft, folder, connections)).toList();
+        drafts.stream()
+            .map(draft -> plan(draft, requireNonNullElse(original, folder.toString()), connections))
+            .toList();
     List<DefinitionFile> selected =
         files.stream().filter(file -> whole || file.path().equals(absolute)).toList();
     return new Workspace(folder, files, selected, connectionProblems.inLineOrder());
@@ -116,7 +125,7 @@ public record Workspace(
   }
 
   private static DefinitionFile plan(
-      DefinitionFile draft, Path folder, Map<String, ConnectionDefinition> connections) {
+      DefinitionFile draft, String folder, Map<String, ConnectionDefinition> connections) {
     Definition definition = draft.definition();
     if (definition == null) {
       return draft;

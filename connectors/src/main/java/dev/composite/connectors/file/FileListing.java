@@ -23,33 +23,35 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
-import org.apache.flink.core.fs.FileStatus;
 
 /**
  * Lists the files that a source's {@code file} names: a path, a glob, or a Flink file system URI.
  */
 public final class FileListing {
-  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
   private static final Duration STILL_FOR = Duration.ofMillis(250);
   private static final int LOOKS = 12;
 
   private final Path workspace;
   private final String location;
+  private final Optional<String> remote;
 
   public FileListing(FileOrigin origin) {
     workspace = Path.of(origin.workspace());
     location = origin.location();
+    remote = FileOrigin.remoteUri(origin.workspace(), location);
   }
 
   /** The files, in name order. Only a glob can have none. */
   public List<SourceFile> list() {
     try {
-      return FileOrigin.isUri(location) && !location.startsWith("file:")
-          ? List.of(describeRemote())
-          : listLocal();
+      List<SourceFile> files = remote.isPresent() ? RemoteFiles.list(remote.get()) : listLocal();
+      return files.stream()
+          .sorted(Comparator.comparing(SourceFile::name, Texts::compareByCodePoint))
+          .toList();
     } catch (IOException failure) {
       throw SourceFile.unreadable(location, failure);
     } catch (UncheckedIOException failure) {
@@ -104,29 +106,20 @@ public final class FileListing {
   private List<SourceFile> listLocal() throws IOException {
     String written = FileOrigin.isUri(location) ? decodeFileUri() : location;
     Path path = workspace.resolve(written);
-    if (!WILDCARD.matcher(written).find() || Files.exists(path)) {
+    Optional<Glob> glob = Glob.of(written);
+    if (glob.isEmpty() || Files.exists(path)) {
       return List.of(describeLocal(path.normalize()));
     }
-    Path pattern = Path.of(written);
-    int fixed = 0;
-    while (!WILDCARD.matcher(pattern.getName(fixed).toString()).find()) {
-      fixed++;
-    }
-    Path start = pattern.isAbsolute() ? requireNonNull(pattern.getRoot()) : workspace;
-    Path base = fixed == 0 ? start : start.resolve(pattern.subpath(0, fixed)).normalize();
-    return matching(base, pattern.subpath(fixed, pattern.getNameCount()));
+    return matching(workspace.resolve(glob.get().base()).normalize(), glob.get());
   }
 
-  private List<SourceFile> matching(Path base, Path glob) throws IOException {
-    // As in a shell, **/ also stands for no folder at all.
-    PathMatcher matcher =
-        base.getFileSystem().getPathMatcher("glob:" + glob.toString().replace("**/", "{**/,}"));
-    int depth = glob.toString().contains("**") ? Integer.MAX_VALUE : glob.getNameCount();
+  private List<SourceFile> matching(Path base, Glob glob) throws IOException {
+    PathMatcher matcher = glob.matcher();
     List<SourceFile> files = new ArrayList<>();
     Files.walkFileTree(
         base,
         Set.of(FileVisitOption.FOLLOW_LINKS),
-        depth,
+        glob.depth(),
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
@@ -156,7 +149,7 @@ public final class FileListing {
             throw failure;
           }
         });
-    files.sort(Comparator.comparing(SourceFile::name, Texts::compareByCodePoint));
+
     return files;
   }
 
@@ -181,17 +174,6 @@ public final class FileListing {
         attributes.lastModifiedTime().toInstant(),
         stamp.toString(),
         () -> Files.newInputStream(path));
-  }
-
-  private SourceFile describeRemote() throws IOException {
-    org.apache.flink.core.fs.Path path = new org.apache.flink.core.fs.Path(location);
-    FileStatus status = path.getFileSystem().getFileStatus(path);
-    String stamp = status.getLen() + "/" + status.getModificationTime();
-    return new SourceFile(
-        location,
-        Instant.ofEpochMilli(status.getModificationTime()),
-        stamp,
-        () -> path.getFileSystem().open(path));
   }
 
   private String decodeFileUri() {

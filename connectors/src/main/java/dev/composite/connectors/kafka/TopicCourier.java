@@ -60,7 +60,7 @@ public final class TopicCourier implements Courier {
     String place = writer.topicId() + " " + target.format() + " ";
     String shape = place + Keys.sha256(format.shape() + target.mapping().columns());
     TargetLedger.Progress progress = feed.progress();
-    if (!progress.shape().startsWith(place)) {
+    if (!progress.shape().startsWith(place) || progress.removalsVersion() < table.prunedVersion()) {
       claimed.releaseAll();
       leftovers.find(writer.broker(), plan.id());
       feed.record(new TargetLedger.Progress(shape, 0, table.version()));

@@ -18,10 +18,14 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 public final class TopicSource implements Source<TopicEvent, KafkaPartitionSplit, Assigned> {
   private static final long serialVersionUID = 1;
 
+  private final String id;
+  private final String alias;
   private final TopicOrigin origin;
   private final Boundedness boundedness;
 
-  public TopicSource(TopicOrigin origin, Boundedness boundedness) {
+  public TopicSource(String id, String alias, TopicOrigin origin, Boundedness boundedness) {
+    this.id = id;
+    this.alias = alias;
     this.origin = origin;
     this.boundedness = boundedness;
   }
@@ -33,7 +37,7 @@ public final class TopicSource implements Source<TopicEvent, KafkaPartitionSplit
 
   @Override
   public SourceReader<TopicEvent, KafkaPartitionSplit> createReader(SourceReaderContext context) {
-    return new TopicReader(origin, boundedness, context);
+    return new TopicReader(origin, boundedness, new LabelledContext(context, id, alias));
   }
 
   @Override

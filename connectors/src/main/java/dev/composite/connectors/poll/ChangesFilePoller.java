@@ -44,7 +44,7 @@ final class ChangesFilePoller implements Poller {
     this.source = source;
     this.origin = origin;
     this.recordsRead = recordsRead;
-    kept = new KeptSource(plan, source, options.store());
+    kept = new KeptSource(plan, source, options);
     listing = new FileListing(origin);
     fresh = options.fresh();
   }

@@ -49,7 +49,7 @@ final class ChangesTablePoller implements Poller {
     this.source = source;
     this.origin = origin;
     this.recordsRead = recordsRead;
-    kept = new KeptSource(plan, source, options.store());
+    kept = new KeptSource(plan, source, options);
     cursorName =
         "cursor "
             + Keys.sha256(

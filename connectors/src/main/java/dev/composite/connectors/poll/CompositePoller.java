@@ -79,6 +79,8 @@ final class CompositePoller implements Poller {
     boolean whole =
         !position.loaded()
             || !position.cursor().startsWith(epoch)
+            || Long.parseLong(position.cursor().substring(epoch.length()))
+                < composite.prunedVersion()
             || !source.shaping().key().isEmpty();
     RecordShaper shaper = new RecordShaper(plan, source);
     FieldNames fields = new FieldNames(layout.names());
@@ -123,6 +125,7 @@ final class CompositePoller implements Poller {
     return new UnreadableSourceException(
         "The composite `"
             + upstream
-            + "` has published nothing yet. Build it; if that fails, its own activity says why.");
+            + "` has published nothing yet. Build it; if it fails or is held for review, its own"
+            + " activity says why.");
   }
 }

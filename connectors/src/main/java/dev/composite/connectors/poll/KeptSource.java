@@ -15,7 +15,6 @@ import dev.composite.connectors.record.ShapedRecord;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.store.KeptRecords;
 import dev.composite.store.Store;
-import dev.composite.store.StoreAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,10 +34,10 @@ final class KeptSource implements AutoCloseable {
   private final String keyRecipe;
   private final KeptFields keptFields = new KeptFields();
 
-  KeptSource(Plan plan, SourcePlan source, StoreAddress address) {
+  KeptSource(Plan plan, SourcePlan source, ReadOptions options) {
     this.plan = plan;
     this.source = source;
-    store = Store.open(address);
+    store = options.openStore();
     records = new KeptRecords(store, plan.id(), source.alias());
     keyRecipe = keyRecipe(source.shaping());
   }

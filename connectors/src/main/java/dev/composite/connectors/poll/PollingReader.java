@@ -6,6 +6,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.KeyGroups;
+import dev.composite.operators.runtime.MetricGroups;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Supplier;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -51,6 +53,9 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
 
   private @Nullable Outcome applying;
 
+  /** For each source, the records of its read that are still in the spool. */
+  private final AtomicLongArray pending;
+
   PollingReader(Plan plan, ReadOptions options, SourceReaderContext context) {
     this.plan = plan;
     this.options = options;
@@ -58,6 +63,11 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
     sources = PollingSource.sourcesOf(plan);
     inbox = new Inbox(sources.size());
     positions = new ArrayList<>(Collections.nCopies(plan.sources().size(), Position.START));
+    pending = new AtomicLongArray(plan.sources().size());
+    sources.forEach(
+        source ->
+            MetricGroups.source(context.metricGroup(), plan.id(), source.alias())
+                .gauge(MetricGroups.PENDING_RECORDS, () -> pending.get(source.index())));
     recordsApplied = context.metricGroup().counter(PollingSource.RECORDS_APPLIED);
   }
 
@@ -165,6 +175,7 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
         output.collect(spool.take(source, read.whole() ? number : SourceEvent.Upsert.CHANGE));
         recordsApplied.inc();
       }
+      pending.set(source, spool.remaining());
       return;
     }
     if (read.whole()) {

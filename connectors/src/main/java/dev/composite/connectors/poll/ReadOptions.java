@@ -2,9 +2,13 @@ package dev.composite.connectors.poll;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.store.FencedException;
+import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
+import dev.composite.store.Submission;
 import java.io.Serializable;
 import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,16 +17,42 @@ import org.jspecify.annotations.Nullable;
  * @param boundedness bounded to read each source once, as a build does
  * @param fresh whether to forget what sources that are read by changes have kept
  * @param previewed in a preview, the real store, which is only read; else null
+ * @param submission on a cluster, the job whose start its own tasks record; else null
  */
 public record ReadOptions(
-    StoreAddress store, Boundedness boundedness, boolean fresh, @Nullable StoreAddress previewed)
+    StoreAddress store,
+    Boundedness boundedness,
+    boolean fresh,
+    @Nullable StoreAddress previewed,
+    @Nullable Submission submission)
     implements Serializable {
   public ReadOptions(StoreAddress store, Boundedness boundedness, boolean fresh) {
-    this(store, boundedness, fresh, null);
+    this(store, boundedness, fresh, null, null);
   }
 
   public static ReadOptions forPreview(StoreAddress scratch, StoreAddress real) {
-    return new ReadOptions(scratch, Boundedness.BOUNDED, false, real);
+    return new ReadOptions(scratch, Boundedness.BOUNDED, false, real, null);
+  }
+
+  public static ReadOptions forCluster(StoreAddress store, Submission submission) {
+    return new ReadOptions(store, Boundedness.CONTINUOUS_UNBOUNDED, false, null, submission);
+  }
+
+  /**
+   * Opens the store, in which the job's start is then on record. A job that has been replaced ends
+   * for good.
+   */
+  public Store openStore() {
+    Store opened = Store.open(store);
+    try {
+      if (submission != null) {
+        opened.catalog().admit(submission);
+      }
+      return opened;
+    } catch (RuntimeException failure) {
+      opened.close();
+      throw failure instanceof FencedException ? new SuppressRestartsException(failure) : failure;
+    }
   }
 
   public boolean isPreview() {

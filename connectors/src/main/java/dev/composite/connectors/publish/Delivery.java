@@ -10,6 +10,7 @@ import dev.composite.connectors.kafka.ActivityCourier;
 import dev.composite.connectors.kafka.TopicCourier;
 import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.store.JobScope;
 import dev.composite.store.Outbox;
 import dev.composite.store.Store;
@@ -46,7 +47,7 @@ public final class Delivery extends AbstractStreamOperator<Long>
   private transient TargetLedger ledger;
   private transient @Nullable Courier courier;
   private transient @Nullable Store store;
-  private transient TargetLedger.@Nullable Standing standing;
+  private transient volatile TargetLedger.@Nullable Standing standing;
   private transient String problem;
   private transient Instant nextProbe;
 
@@ -64,7 +65,9 @@ public final class Delivery extends AbstractStreamOperator<Long>
     super.open();
     problem = "";
     nextProbe = Instant.MIN;
-    store = Store.open(options.store());
+    store = options.openStore();
+    MetricGroups.target(getMetricGroup(), plan.id(), target.label())
+        .gauge("unreachable", () -> standing == TargetLedger.Standing.UNREACHABLE ? 1 : 0);
     job = new JobScope(store, plan.id(), lineage);
     ledger = new TargetLedger(job, target.label(), Clock.systemUTC());
     Fencing.stopIfFenced(

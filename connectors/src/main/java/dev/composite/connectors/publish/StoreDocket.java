@@ -1,10 +1,10 @@
 package dev.composite.connectors.publish;
 
 import dev.composite.config.gate.Precedent;
+import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.operators.gate.Docket;
 import dev.composite.store.Reviews;
 import dev.composite.store.Store;
-import dev.composite.store.StoreAddress;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -12,19 +12,19 @@ import org.jspecify.annotations.Nullable;
 public final class StoreDocket implements Docket {
   private static final long serialVersionUID = 1;
 
-  private final StoreAddress address;
+  private final ReadOptions options;
   private final String id;
   private transient @Nullable Store store;
 
-  public StoreDocket(StoreAddress address, String id) {
-    this.address = address;
+  public StoreDocket(ReadOptions options, String id) {
+    this.options = options;
     this.id = id;
   }
 
   @Override
   public Precedent consult() {
     if (store == null) {
-      store = Store.open(address);
+      store = options.openStore();
     }
     return new Reviews(store, Clock.systemUTC()).precedent(id);
   }

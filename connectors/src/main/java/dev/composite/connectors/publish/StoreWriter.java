@@ -1,5 +1,9 @@
 package dev.composite.connectors.publish;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.gate.Release;
 import dev.composite.operators.gate.Verdict;
@@ -7,7 +11,6 @@ import dev.composite.operators.runtime.Initializer;
 import dev.composite.store.FencedException;
 import dev.composite.store.Publisher;
 import dev.composite.store.Store;
-import dev.composite.store.StoreAddress;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,17 +30,19 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     implements OneInputStreamOperator<Release, Long> {
   private static final long serialVersionUID = 1;
 
-  private final StoreAddress address;
-  private final String id;
+  private final ReadOptions options;
+  private final Plan plan;
   private final String lineage;
 
   private transient @Nullable Store store;
   private transient Publisher publisher;
+  private transient TableMetrics tableMetrics;
+  private transient @Nullable ClusterLease lease;
   private transient Map<Long, Integer> endsByCut;
 
-  public StoreWriter(StoreAddress address, String id, String lineage) {
-    this.address = address;
-    this.id = id;
+  public StoreWriter(ReadOptions options, Plan plan, String lineage) {
+    this.options = options;
+    this.plan = plan;
     this.lineage = lineage;
   }
 
@@ -47,12 +52,16 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     super.initializeState(context);
 
     endsByCut = new HashMap<>();
-    store = Store.open(address);
+    store = options.openStore();
     try {
-      publisher = new Publisher(store, id, lineage, Clock.systemUTC());
+      publisher = new Publisher(store, plan.id(), lineage, Clock.systemUTC());
     } catch (FencedException fenced) {
       throw new SuppressRestartsException(fenced);
     }
+    lease = new ClusterLease(options, plan.id());
+    lease.renew();
+    tableMetrics = new TableMetrics(plan, store, getMetricGroup());
+    tableMetrics.refresh(publisher);
   }
 
   @Override
@@ -84,6 +93,9 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     if (store != null) {
       store.close();
     }
+    if (lease != null) {
+      lease.close();
+    }
   }
 
   private void put(long cut, Update update) {
@@ -110,5 +122,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
             !verdict.replayed());
     publisher.commit(window);
     output.collect(new StreamRecord<>(publisher.version()));
+    tableMetrics.refresh(publisher);
+    requireNonNull(lease).renew();
   }
 }

@@ -1,6 +1,8 @@
 package dev.composite.job.local;
 
 import dev.composite.connectors.poll.PollingSource;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -8,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
@@ -63,6 +66,19 @@ public final class RunningJob {
     } catch (ExecutionException | TimeoutException notReadyOrSlow) {
       // The periodic checkpoint ends it instead.
     }
+  }
+
+  /**
+   * Takes a savepoint in a folder of its own below the given one, in the form that every state
+   * backend reads.
+   */
+  public Path savepoint(Path parent) throws InterruptedException, ExecutionException {
+    return Path.of(
+        URI.create(
+            cluster
+                .triggerSavepoint(
+                    id, parent.toUri().toString(), false, SavepointFormatType.CANONICAL)
+                .get()));
   }
 
   /** Cancels the job, and waits until it has stopped. Its last checkpoint stays. */

@@ -6,6 +6,7 @@ import dev.composite.config.gate.Breach;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.KeyGroups;
+import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyedShelf;
 import dev.composite.operators.state.Shelf;
@@ -36,6 +37,7 @@ public final class Gate extends AbstractStreamOperator<Release>
   /** Many, since most rows of a rebuild are equal to the published ones. */
   private static final int ROWS_SAMPLED = 5_000;
 
+  private final String id;
   private final Tuning tuning;
   private final Boundedness boundedness;
 
@@ -45,9 +47,11 @@ public final class Gate extends AbstractStreamOperator<Release>
   private transient int nextBucket;
   private transient long lastCut;
   private transient long openBytes;
+  private transient volatile long heldRows;
   private transient Breach.@Nullable Fanout sampledFor;
 
-  public Gate(Tuning tuning, Boundedness boundedness) {
+  public Gate(String id, Tuning tuning, Boundedness boundedness) {
+    this.id = id;
     this.tuning = tuning;
     this.boundedness = boundedness;
   }
@@ -66,6 +70,7 @@ public final class Gate extends AbstractStreamOperator<Release>
     lastCut = context.getRestoredCheckpointId().orElse(0);
     verdicts = new ArrayDeque<>();
     buckets = new TreeMap<>();
+    MetricGroups.table(getMetricGroup(), id).gauge(MetricGroups.HELD_ROWS, () -> heldRows);
     Shelf shelf = new KeyedShelf(context.getKeyedStateStore());
     KeyGroupRange owned = KeyGroups.ownedBy(getRuntimeContext().getTaskInfo());
     for (int bucket = 0; bucket < Buckets.COUNT; bucket++) {
@@ -154,6 +159,13 @@ public final class Gate extends AbstractStreamOperator<Release>
       }
     }
     nextBucket = 0;
+    heldRows =
+        verdict.rows().releases()
+            ? 0
+            : buckets.values().stream()
+                .filter(bucket -> bucket.lane() == Update.Lane.ROWS)
+                .mapToLong(Bucket::updates)
+                .sum();
     sample(verdict);
     send(
         new Release.End(

@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,7 +93,16 @@ final class Judge {
             truncatedSources());
     Verdict.Ruling rows =
         unfit || screening.fanout() != null ? hold(Update.Lane.ROWS) : release(Update.Lane.ROWS);
-    latest = new Verdict(cut, rows, release(Update.Lane.FINDINGS), state, screening, false);
+    // Parked rows have not reached the later stages, whose unmatched keys would be false.
+    boolean partial = plan.stages().size() > 1 && state.lists(ActivityCode.JOIN_FANOUT_EXCEEDED);
+    latest =
+        new Verdict(
+            cut,
+            rows,
+            partial ? hold(Update.Lane.FINDINGS) : release(Update.Lane.FINDINGS),
+            state,
+            screening,
+            false);
   }
 
   /**
@@ -123,7 +131,7 @@ final class Judge {
    */
   Packed snapshot() {
     Packer packer = new Packer();
-    packer.writeText(plan.fingerprint());
+
     ledger.write(packer);
     List<Verdict> verdicts =
         Stream.concat(lastReleases.values().stream(), Stream.ofNullable(latest))
@@ -141,13 +149,7 @@ final class Judge {
    */
   List<Verdict> restore(Packed snapshot) {
     Unpacker unpacker = snapshot.unpack();
-    if (!unpacker.readText().equals(plan.fingerprint())) {
-      throw new SuppressRestartsException(
-          new IllegalStateException(
-              "This state belongs to another definition of "
-                  + plan.id()
-                  + ". Start without it: the job rebuilds, and publishes only the difference."));
-    }
+
     ledger.restore(unpacker);
     List<Verdict> announced = new ArrayList<>();
     for (Verdict verdict : unpacker.readList(() -> Verdict.FORMAT.read(unpacker))) {
@@ -155,6 +157,14 @@ final class Judge {
       confirm(verdict.cut()).ifPresent(announced::add);
     }
     return announced;
+  }
+
+  /**
+   * Takes the counts of another lineage. What that has released means nothing to the store any
+   * more.
+   */
+  void adopt(Packed snapshot) {
+    ledger.restore(snapshot.unpack());
   }
 
   private Screening screen(Counts counts) {

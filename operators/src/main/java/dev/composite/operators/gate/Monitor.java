@@ -6,6 +6,7 @@ import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.flow.Tally;
 import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.Provenance;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -26,14 +27,17 @@ public final class Monitor extends AbstractStreamOperator<Verdict>
   private static final long serialVersionUID = 1;
 
   private final Plan plan;
+  private final Provenance provenance;
   private final Docket docket;
   private final Boundedness boundedness;
 
   private transient Judge judge;
+  private transient Provenance.Start start;
   private transient ListState<Packed> snapshot;
 
-  public Monitor(Plan plan, Docket docket, Boundedness boundedness) {
+  public Monitor(Plan plan, Provenance provenance, Docket docket, Boundedness boundedness) {
     this.plan = plan;
+    this.provenance = provenance;
     this.docket = docket;
     this.boundedness = boundedness;
   }
@@ -42,6 +46,7 @@ public final class Monitor extends AbstractStreamOperator<Verdict>
   @Initializer
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
+    start = provenance.claim(context);
     judge = new Judge(plan, docket);
     snapshot =
         context
@@ -53,7 +58,11 @@ public final class Monitor extends AbstractStreamOperator<Verdict>
   public void open() throws Exception {
     super.open();
     for (Packed restored : snapshot.get()) {
-      judge.restore(restored).forEach(this::announce);
+      if (start == Provenance.Start.ADOPTED) {
+        judge.adopt(restored);
+      } else {
+        judge.restore(restored).forEach(this::announce);
+      }
     }
   }
 

@@ -83,6 +83,22 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
   }
 
   @Override
+  public void restate() {
+    ports.forEachKey(
+        KeyedShelf.VALUE,
+        key -> {
+          Unpacker stored = state.load();
+          findings.emit(
+              key,
+              new KeyFindings.Sides(0, 0),
+              KeyFindings.Sides.of(new JoinKey(stage(), state, stored)));
+          if (projector != null) {
+            projector.publish(key, projector.read(state, stored));
+          }
+        });
+  }
+
+  @Override
   public void endWindow() {
     bundle.drain(this::apply);
     multiplication.unpark(

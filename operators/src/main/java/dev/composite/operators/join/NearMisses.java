@@ -53,6 +53,11 @@ public final class NearMisses extends KeyedProcessFunction<String, NearKey, Tall
   }
 
   @Override
+  public void restate() {
+    throw new IllegalStateException("A preview never starts from a savepoint");
+  }
+
+  @Override
   public void endWindow() {
     bundle.drain(this::apply);
   }

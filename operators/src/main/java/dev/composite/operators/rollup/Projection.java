@@ -50,6 +50,12 @@ public final class Projection extends KeyedProcessFunction<String, Change, Updat
   }
 
   @Override
+  public void restate() {
+    ports.forEachKey(
+        KeyedShelf.VALUE, key -> projector.publish(key, projector.read(state, state.load())));
+  }
+
+  @Override
   public void endWindow() {
     bundle.drain(this::apply);
     state.checkBalanced();

@@ -6,6 +6,12 @@ public interface Bundling<OUT> {
   void connect(Ports<OUT> ports);
 
   /**
+   * Sends every row and finding that the state holds again. Called after {@link #connect}, if at
+   * all.
+   */
+  void restate();
+
+  /**
    * Applies all that is held back. Called before each checkpoint barrier, and at the end of input.
    */
   void endWindow();

@@ -9,24 +9,30 @@ public final class BundlingCoOperator<IN, OUT> extends KeyedCoProcessOperator<St
   private static final long serialVersionUID = 1;
 
   private final Bundling<OUT> function;
-  private transient boolean restored;
+  private final Provenance provenance;
+  private transient Provenance.Start start;
 
   public <F extends KeyedCoProcessFunction<String, IN, IN, OUT> & Bundling<OUT>> BundlingCoOperator(
-      F function) {
+      F function, Provenance provenance) {
     super(function);
     this.function = function;
+    this.provenance = provenance;
   }
 
   @Override
+  @Initializer
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-    restored = context.isRestored();
+    start = provenance.claim(context);
   }
 
   @Override
   public void open() throws Exception {
     super.open();
-    function.connect(new Ports<>(this, output, restored));
+    function.connect(new Ports<>(this, output, start != Provenance.Start.EMPTY));
+    if (start == Provenance.Start.ADOPTED) {
+      function.restate();
+    }
   }
 
   @Override

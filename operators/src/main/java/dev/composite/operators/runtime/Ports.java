@@ -5,7 +5,9 @@ import dev.composite.operators.flow.Update;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.KeyedStateStore;
+import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -38,13 +40,15 @@ public final class Ports<OUT> {
 
   /** Visits the keys that have a value in a state at this moment, each as the current key. */
   public void forEachKey(String stateName, Consumer<String> visitor) {
-    try (Stream<String> keys =
-        operator.<String>getKeyedStateBackend().getKeys(stateName, VoidNamespace.INSTANCE)) {
-      keys.forEach(
-          key -> {
-            selectKey(key);
-            visitor.accept(key);
-          });
+    KeyedStateBackend<String> backend = operator.getKeyedStateBackend();
+    try (Stream<String> keys = backend.getKeys(stateName, VoidNamespace.INSTANCE)) {
+      // RocksDB iterates a snapshot. The heap's iterator fails once a key is removed.
+      (backend instanceof HeapKeyedStateBackend ? keys.toList().stream() : keys)
+          .forEach(
+              key -> {
+                selectKey(key);
+                visitor.accept(key);
+              });
     }
   }
 

@@ -53,9 +53,7 @@ final class RowDifferences {
 
   void emit(String key, HeldRow before, HeldRow after) {
     if (isDuplicate(before) != isDuplicate(after)) {
-      Finding duplicate = Finding.ofSource(ActivityCode.DUPLICATE_KEYS, source.alias(), key, "");
-      ports.publish(
-          isDuplicate(after) ? Update.listing(duplicate, key) : Update.clearing(duplicate, key));
+      emitDuplicate(key, isDuplicate(after));
     }
     int unchanged =
         before.content().equals(after.content()) ? Math.min(before.copies(), after.copies()) : 0;
@@ -77,6 +75,23 @@ final class RowDifferences {
   /** Tells the monitor how many rows the source has gained. */
   void report() {
     rows.report(ports::count);
+  }
+
+  /** Lists again what is wrong with a row. */
+  void restate(String key, HeldRow row) {
+    if (isDuplicate(row)) {
+      emitDuplicate(key, true);
+    }
+    for (Finding finding : SourceContent.unpack(row.content()).findings()) {
+      for (int copy = 1; copy <= row.copies(); copy++) {
+        ports.publish(Update.listing(finding, identity(key, copy)));
+      }
+    }
+  }
+
+  private void emitDuplicate(String key, boolean isListed) {
+    Finding duplicate = Finding.ofSource(ActivityCode.DUPLICATE_KEYS, source.alias(), key, "");
+    ports.publish(isListed ? Update.listing(duplicate, key) : Update.clearing(duplicate, key));
   }
 
   private void emitCopy(String identity, SourceContent old, SourceContent current) {

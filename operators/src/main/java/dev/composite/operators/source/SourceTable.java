@@ -7,10 +7,12 @@ import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.Bundle;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.StateCell;
 import java.util.List;
+import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
@@ -35,6 +37,7 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
   private transient StateCell rows;
   private transient Bundle<SourceEvent.Upsert> bundle;
   private transient RowDifferences differences;
+  private transient Counter recordsIn;
 
   // If a read confirms every row that is held, there is nothing to sweep for. A restore loses
   // the count, and the next sweep takes it again.
@@ -56,11 +59,15 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
     bundle = new Bundle<>(tuning.bundleBytes() / SHARE_OF_BUNDLE);
     differences = new RowDifferences(plan, source, ports);
     counted = !ports.isRestored();
+    recordsIn =
+        MetricGroups.source(getRuntimeContext().getMetricGroup(), plan.id(), source.alias())
+            .counter("numRecordsIn");
   }
 
   @Override
   public void processElement(SourceEvent event, Context context, Collector<Change> unused) {
     if (event instanceof SourceEvent.Upsert upsert) {
+      recordsIn.inc();
       bundle.add(upsert.key(), upsert, upsert.content().size());
       if (bundle.isFull()) {
         bundle.drain(this::apply);
@@ -72,6 +79,11 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
       }
       confirmed = 0;
     }
+  }
+
+  @Override
+  public void restate() {
+    ports.forEachKey(ROWS, key -> differences.restate(key, HeldRow.unpack(rows.get())));
   }
 
   @Override

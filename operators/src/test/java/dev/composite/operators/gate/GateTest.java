@@ -132,7 +132,7 @@ class GateTest {
       harness.close();
     }
     mail.clear();
-    gate = new Gate(Tuning.DEFAULT, Boundedness.CONTINUOUS_UNBOUNDED);
+    gate = new Gate("t", Tuning.DEFAULT, Boundedness.CONTINUOUS_UNBOUNDED);
     harness =
         new KeyedTwoInputStreamOperatorTestHarness<>(
             gate, Buckets::of, null, Types.INT, KeyGroups.COUNT, 1, 0);

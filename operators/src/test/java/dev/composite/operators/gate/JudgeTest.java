@@ -1,7 +1,6 @@
 package dev.composite.operators.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.config.gate.Precedent;
 import dev.composite.config.plan.Plan;
@@ -11,6 +10,7 @@ import dev.composite.config.value.Schema;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.flow.Tally;
 import dev.composite.operators.gate.Verdict.Ruling;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -98,11 +98,19 @@ class JudgeTest {
   }
 
   @Test
-  void refusesTheStateOfAnotherPlan() throws IOException {
-    Judge other = new Judge(plan(STRICT_UNION + "key: [id]"), () -> Precedent.NONE);
-    assertThatThrownBy(() -> other.restore(judge.snapshot()))
-        .rootCause()
-        .hasMessageContaining("another definition");
+  void anAdoptedStateIsReleasedAsIfForTheFirstTime() throws IOException {
+    load(0, "id");
+    load(1, "id");
+    judge.hear(new Tally.Delta(Tally.Sum.TABLE_ROWS, 0, 7));
+    complete(1);
+    Packed snapshot = judge.snapshot();
+    start();
+    judge.adopt(snapshot);
+    load(0, "id");
+    load(1, "id");
+    Verdict verdict = complete(2);
+    assertThat(verdict.rows()).isEqualTo(Ruling.RELEASE_FIRST);
+    assertThat(verdict.state().counts().rows()).isEqualTo(7);
   }
 
   private void load(int source, String... fields) {

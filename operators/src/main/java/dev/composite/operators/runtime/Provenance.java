@@ -1,0 +1,57 @@
+package dev.composite.operators.runtime;
+
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.PackedCodec;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.state.StateInitializationContext;
+
+/**
+ * Whose state an operator holds: which plan made it, and in which lineage it has been published.
+ */
+public record Provenance(String id, String fingerprint, String lineage) implements Serializable {
+  /** Where an operator's state has come from. */
+  public enum Start {
+    EMPTY,
+    RESUMED,
+    /**
+     * From a savepoint of another lineage. The store may be anywhere, so all that the state holds
+     * is sent again.
+     */
+    ADOPTED
+  }
+
+  /** Says why another plan's state is refused, and what to do. */
+  public static String refusal(String id) {
+    return "This savepoint belongs to another definition of "
+        + id
+        + ". On a cluster, a rebuild is a submission without a savepoint: targets keep their rows"
+        + " meanwhile, and are then sent only the difference.";
+  }
+
+  /** Marks an operator's state as this lineage's, or refuses it for good. */
+  public Start claim(StateInitializationContext context) throws Exception {
+    ListState<Packed> marks =
+        context
+            .getOperatorStateStore()
+            .getUnionListState(new ListStateDescriptor<>("provenance", PackedCodec.SERIALIZER));
+    Start start = Start.EMPTY;
+    for (Packed mark : marks.get()) {
+      Unpacker unpacker = mark.unpack();
+      if (!unpacker.readText().equals(fingerprint)) {
+        throw new SuppressRestartsException(new IllegalStateException(refusal(id)));
+      }
+      start = unpacker.readText().equals(lineage) ? Start.RESUMED : Start.ADOPTED;
+    }
+    Packer packer = new Packer();
+    packer.writeText(fingerprint);
+    packer.writeText(lineage);
+    marks.update(List.of(packer.pack()));
+    return start;
+  }
+}

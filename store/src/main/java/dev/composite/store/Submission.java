@@ -1,0 +1,14 @@
+package dev.composite.store;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A job that has been submitted to a cluster. Its tasks record its start, since the client that
+ * submits it may have no access to the store, and may be run again while the job lives on.
+ *
+ * @param lineage is new for each submission
+ */
+public record Submission(
+    String id, String fileName, String planFingerprint, String lineage, List<String> targets)
+    implements Serializable {}
