@@ -16,6 +16,7 @@
     <module>store</module>
     <module>connectors</module>
     <module>job</module>
+    <module>console</module>
     <module>cli</module>
   </modules>
 
@@ -28,7 +29,7 @@
     <build.folder>target</build.folder>
     <test.language>tr</test.language>
     <!-- The formatter wraps long strings by concatenation, which that one check would undo. -->
-    <errorprone.options>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF</errorprone.options>
+    <errorprone.options>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
   <dependencyManagement>
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>dev.composite</groupId>
         <artifactId>composite-job</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.composite</groupId>
+        <artifactId>composite-console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
       <artifactId>composite-job</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.composite</groupId>
+      <artifactId>composite-console</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -16,7 +16,6 @@ spec:
     high-availability.storageDir: s3://example-bucket/customer-totals/high-availability
     metrics.reporter.prometheus.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
     metrics.reporter.prometheus.port: "9249"
-    metrics.reporter.prometheus.filterLabelValueCharacters: "false"
   podTemplate:
     metadata:
       annotations:

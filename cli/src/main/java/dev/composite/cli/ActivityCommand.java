@@ -1,13 +1,13 @@
 package dev.composite.cli;
 
-import dev.composite.cli.output.ActivityJson;
 import dev.composite.cli.output.ActivityText;
-import dev.composite.cli.output.EntryPage;
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
+import dev.composite.console.export.ActivityJson;
+import dev.composite.console.export.EntryPage;
 import dev.composite.store.Activity;
 import dev.composite.store.ActivityReader;
 import dev.composite.store.Store;
@@ -23,7 +23,6 @@ import picocli.CommandLine.Option;
     name = "activity",
     description = "Shows a table's status, notes, errors, schema events and history.")
 final class ActivityCommand extends WorkspaceCommand {
-  private static final int PAGE_SIZE = 100;
 
   @Option(
       names = "--list",
@@ -70,16 +69,10 @@ final class ActivityCommand extends WorkspaceCommand {
   }
 
   private List<EntryPage> pages(ActivityReader reader, String id, Activity activity) {
-    long offset = (page - 1L) * PAGE_SIZE;
+
     return activity.entries().stream()
         .filter(entry -> entry.topic().code() == list)
-        .map(
-            entry ->
-                new EntryPage(
-                    entry,
-                    page,
-                    (entry.count() + PAGE_SIZE - 1) / PAGE_SIZE,
-                    reader.list(id, entry.topic(), offset, PAGE_SIZE)))
+        .map(entry -> EntryPage.read(reader, id, entry, page))
         .toList();
   }
 

@@ -1,6 +1,5 @@
 package dev.composite.cli;
 
-import dev.composite.cli.output.ActivityJson;
 import dev.composite.cli.output.ActivityText;
 import dev.composite.cli.output.BuildProgress;
 import dev.composite.cli.output.RowTable;
@@ -12,6 +11,7 @@ import dev.composite.cli.process.TableLocks;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
 import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.console.export.ActivityJson;
 import dev.composite.job.local.RunningJob;
 import dev.composite.store.Activity;
 import dev.composite.store.ActivityReader;
@@ -99,10 +99,7 @@ final class Builds {
     OptionalLong request = OptionalLong.empty();
     while (invocation.home().locks().holder(id).equals(Optional.of(Lease.Purpose.RUN))) {
       if (store.catalog().find(id).filter(StoredComposite::onCluster).isPresent()) {
-        throw CommandFailure.failed(
-            id
-                + " runs on a cluster, where a rebuild is a submission without a savepoint. Targets"
-                + " keep their rows meanwhile, and are then sent only the difference.");
+        throw CommandFailure.failed(rebuildOnCluster(id));
       }
       if (request.isEmpty()) {
         request = store.catalog().requestRebuild(id);
@@ -117,6 +114,12 @@ final class Builds {
       }
     }
     return false;
+  }
+
+  static String rebuildOnCluster(String id) {
+    return id
+        + " runs on a cluster, where a rebuild is a submission without a savepoint. Targets keep"
+        + " their rows meanwhile, and are then sent only the difference.";
   }
 
   /** Returns the exit status that the table's own status calls for. */

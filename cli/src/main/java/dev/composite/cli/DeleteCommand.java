@@ -57,7 +57,7 @@ final class DeleteCommand extends WorkspaceCommand {
     }
   }
 
-  private static boolean delete(String id, Store store, Home home)
+  static boolean delete(String id, Store store, Home home)
       throws IOException, InterruptedException {
     try (TableLocks.Held lock = home.locks().acquire(id, Lease.Purpose.BUILD)) {
       home.checkpoints(id).deleteAll();

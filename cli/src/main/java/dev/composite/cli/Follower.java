@@ -2,7 +2,6 @@ package dev.composite.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.cli.output.ActivityJson;
 import dev.composite.cli.output.ActivityText;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.Logging;
@@ -11,6 +10,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.console.export.ActivityJson;
 import dev.composite.job.local.RunningJob;
 import dev.composite.store.Activity;
 import dev.composite.store.ActivityReader;

@@ -25,6 +25,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       BuildCommand.class,
       RunCommand.class,
+      ServerCommand.Serve.class,
+      ServerCommand.ConsoleOnly.class,
+      FieldsCommand.class,
       ValidateCommand.class,
       RowsCommand.class,
       ActivityCommand.class,
@@ -32,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       PreviewCommand.class,
       RecomputeCommand.class,
       DeleteCommand.class,
+      TokenCommand.class,
       CompletionCommand.class
     },
     exitCodeListHeading = "%nExit status:%n",

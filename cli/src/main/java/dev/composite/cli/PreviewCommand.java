@@ -2,12 +2,12 @@ package dev.composite.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.cli.output.PreviewJson;
 import dev.composite.cli.output.PreviewText;
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.console.export.PreviewJson;
 import dev.composite.store.Preview;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,10 +1,9 @@
 package dev.composite.cli;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.composite.config.definition.Problem;
 import dev.composite.config.value.Texts;
+import dev.composite.console.export.ProblemJson;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -41,19 +40,7 @@ final class ProblemOutput {
   }
 
   static ObjectNode json(Validation validation) {
-    ObjectNode json = JsonNodeFactory.instance.objectNode();
-    json.put("id", validation.file().id().orElse(null)).put("valid", validation.isValid());
-    ArrayNode errors = json.putArray("problems");
-    ArrayNode warnings = json.putArray("warnings");
-    for (Problem problem : validation.problems()) {
-      (problem.code().isWarning() ? warnings : errors)
-          .addObject()
-          .put("code", problem.code().name())
-          .put("file", String.valueOf(problem.file().getFileName()))
-          .put("line", problem.line())
-          .put("message", problem.message());
-    }
-    return json;
+    return ProblemJson.of(validation.file().id().orElse(null), validation.problems());
   }
 
   private static Path shorten(Path file) {

@@ -1,10 +1,10 @@
 package dev.composite.cli;
 
-import dev.composite.cli.output.ReviewJson;
 import dev.composite.cli.output.ReviewText;
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
+import dev.composite.console.export.ReviewJson;
 import dev.composite.store.Activity;
 import dev.composite.store.ActivityReader;
 import dev.composite.store.RefusedDecisionException;

@@ -2,19 +2,18 @@ package dev.composite.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.cli.output.RowExport;
 import dev.composite.cli.output.RowTable;
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
+import dev.composite.console.export.RowExport;
 import dev.composite.store.PublishedRows;
+import dev.composite.store.RowSearch;
 import dev.composite.store.Store;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -104,7 +103,8 @@ final class RowsCommand extends WorkspaceCommand {
         bookkeeping
             ? Stream.concat(ownColumns.stream(), Stream.of("_key", "_version", "_sources")).toList()
             : ownColumns;
-    Stream<List<Value>> rows = all.filter(matches()).map(this::cells);
+    RowSearch sought = new RowSearch(search);
+    Stream<List<Value>> rows = all.filter(row -> sought.matches(row.values())).map(this::cells);
     long most = requireNonNullElse(limit, Long.MAX_VALUE);
     if (invocation.json()) {
       RowExport.writeJson(id, columns, rows.limit(most), terminal.data());
@@ -122,13 +122,6 @@ final class RowsCommand extends WorkspaceCommand {
       }
     }
     return !ownColumns.isEmpty();
-  }
-
-  private Predicate<PublishedRows.Row> matches() {
-    String sought = Texts.fold(search);
-    return row ->
-        sought.isEmpty()
-            || row.values().stream().anyMatch(value -> Texts.fold(value.text()).contains(sought));
   }
 
   private List<Value> cells(PublishedRows.Row row) {

@@ -48,9 +48,20 @@ final class Supervisor implements AutoCloseable {
     this.watch = new DefinitionWatch(invocation.path());
   }
 
+  /** The definitions have been checked. */
   void runUntilStopped() throws Exception {
+    invocation.workspace().withDependencies().forEach(this::accept);
+    follow();
+  }
+
+  /** Definitions with problems are reported, and run once they are mended. */
+  void runValidUntilStopped() throws Exception {
+    acceptEdits(invocation.workspace());
+    follow();
+  }
+
+  private void follow() throws Exception {
     Workspace workspace = invocation.workspace();
-    workspace.withDependencies().forEach(this::accept);
     for (DefinitionFile file : wanted().values()) {
       if (workspace.isSelected(file)) {
         invocation.home().locks().refuseIfHeld(file.id().orElseThrow());

@@ -21,7 +21,10 @@ abstract class WorkspaceCommand implements Callable<Integer> {
 
   @Spec private CommandSpec command;
 
-  @Parameters(paramLabel = "PATH", description = "A definition file, or a workspace folder.")
+  @Parameters(
+      index = "0",
+      paramLabel = "PATH",
+      description = "A definition file, or a workspace folder.")
   private Path path;
 
   @Option(names = "--json", description = "Print one JSON object, on one line, for each composite.")
@@ -49,6 +52,11 @@ abstract class WorkspaceCommand implements Callable<Integer> {
   /** Whether the command may start Flink, which needs a log file. */
   boolean runsJobs() {
     return false;
+  }
+
+  /** Whether a workspace without any definition is a mistake. */
+  boolean needsADefinition() {
+    return true;
   }
 
   @Override
@@ -79,7 +87,7 @@ abstract class WorkspaceCommand implements Callable<Integer> {
           Workspace.CONNECTIONS + " defines no composite. Name its folder, or a definition.");
     }
     Workspace workspace = Workspace.load(path);
-    if (workspace.selected().isEmpty()) {
+    if (workspace.selected().isEmpty() && needsADefinition()) {
       throw CommandFailure.usage(
           path
               + " has no definition. A workspace has one file for each composite, whose name ends"

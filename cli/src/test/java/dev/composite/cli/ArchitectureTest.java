@@ -31,6 +31,8 @@ class ArchitectureTest {
         .definedBy("dev.composite.connectors..")
         .layer("job")
         .definedBy("dev.composite.job..")
+        .layer("console")
+        .definedBy("dev.composite.console..")
         .layer("cli")
         .definedBy("dev.composite.cli..")
         .whereLayer("config")
@@ -41,6 +43,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("config")
         .whereLayer("connectors")
         .mayOnlyAccessLayers("config", "operators", "store")
+        .whereLayer("console")
+        .mayOnlyAccessLayers("config", "store")
         .whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
         .check(PRODUCT);
@@ -52,10 +56,11 @@ class ArchitectureTest {
   }
 
   @Test
-  void configAndTheStoreKnowNoFlink() {
+  void configTheStoreAndTheConsoleKnowNoFlink() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.composite.config..", "dev.composite.store..")
+        .resideInAnyPackage(
+            "dev.composite.config..", "dev.composite.store..", "dev.composite.console..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.flink..")

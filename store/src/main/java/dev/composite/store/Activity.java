@@ -26,7 +26,8 @@ public record Activity(
     List<History.Entry> history,
     List<TargetLedger.Summary> targets,
     Optional<Fanout> fanout,
-    List<Review> reviews) {
+    List<Review> reviews,
+    List<String> columns) {
 
   public static final Activity NOT_BUILT =
       new Activity(
@@ -39,6 +40,7 @@ public record Activity(
           List.of(),
           List.of(),
           Optional.empty(),
+          List.of(),
           List.of());
 
   /**
@@ -94,7 +96,17 @@ public record Activity(
 
   public Activity withStatus(Status other) {
     return new Activity(
-        other, loading, rows, lastPublished, entries, events, history, targets, fanout, reviews);
+        other,
+        loading,
+        rows,
+        lastPublished,
+        entries,
+        events,
+        history,
+        targets,
+        fanout,
+        reviews,
+        columns);
   }
 
   /** The review that is holding changes. */

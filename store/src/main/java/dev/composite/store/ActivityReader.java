@@ -1,20 +1,15 @@
 package dev.composite.store;
 
-import dev.composite.config.gate.Counts;
-import dev.composite.config.gate.Precedent;
-import dev.composite.config.gate.Thresholds;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
 import dev.composite.config.value.Keys;
-import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /** Reads a table's activity. */
@@ -47,6 +42,15 @@ public final class ActivityReader {
             StoredComposite.find(handle, store.tenant(), id)
                 .map(composite -> read(handle, composite, samples))
                 .orElse(Activity.NOT_BUILT));
+  }
+
+  /** The newest first. */
+  public List<History.Entry> history(String id, int count) {
+    return store.read(
+        handle ->
+            StoredComposite.find(handle, store.tenant(), id)
+                .map(composite -> new History(handle, composite.tableId()).recent(count))
+                .orElse(List.of()));
   }
 
   /** One page of all that an entry lists, in the order of the subjects. */
@@ -102,8 +106,9 @@ public final class ActivityReader {
         history.events(),
         history.recent(),
         TargetLedger.summaries(handle, composite.tableId()),
-        fanout(composite),
-        reviews);
+        composite.fanoutOf(composite.state()),
+        reviews,
+        composite.state().layout().names());
   }
 
   private static Status status(StoredComposite composite, List<Review> reviews) {
@@ -112,20 +117,6 @@ public final class ActivityReader {
     }
     Status ruled = composite.state().status();
     return ruled.isHeld() && reviews.get(0).is(Review.Ruling.REJECTED) ? Status.REJECTED : ruled;
-  }
-
-  private static Optional<Activity.Fanout> fanout(StoredComposite composite) {
-    Counts counts = composite.state().counts();
-    Thresholds thresholds = composite.state().thresholds();
-    if (counts == null || thresholds == null || !thresholds.joins()) {
-      return Optional.empty();
-    }
-    BigDecimal threshold =
-        new Precedent(counts, composite.approvedRatio(), null)
-            .threshold(thresholds.join(), thresholds.fanoutRatio());
-    return Optional.of(
-        new Activity.Fanout(
-            counts.ratio(), threshold, threshold.compareTo(thresholds.fanoutRatio()) > 0));
   }
 
   private List<Activity.Item> items(

@@ -21,6 +21,12 @@ interface Backend {
 
   boolean hasMigrationHistory(Handle handle);
 
+  /**
+   * A condition that a column is LIKE a parameter in lower case, whatever the case of its own ASCII
+   * letters.
+   */
+  String likeInAnyCase(String column);
+
   /** Completes Flyway's settings and runs it, while no other process does. */
   void migrate(FluentConfiguration flyway) throws IOException;
 

@@ -6,6 +6,7 @@ import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.Precedent;
 import dev.composite.config.gate.Thresholds;
+import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Json;
 import dev.composite.config.table.Status;
@@ -24,6 +25,7 @@ final class Commit {
   private final Publisher.Window window;
 
   private final Instant now;
+  private boolean wroteFindings;
 
   Commit(Handle handle, StoredComposite before, Publisher.Window window, Instant now) {
     this.handle = handle;
@@ -50,7 +52,10 @@ final class Commit {
           handle,
           window.cut(),
           !lineage.findingsLevelled(),
-          batch -> FindingWriter.write(handle, before.tableId(), batch, now));
+          batch -> {
+            FindingWriter.write(handle, before.tableId(), batch, now);
+            wroteFindings = true;
+          });
     }
     boolean isBuild = releasesRows && !lineage.rowsLevelled();
     // From the clock, so that versions go on rising in a target after the store is lost or
@@ -68,7 +73,13 @@ final class Commit {
 
     History history = new History(handle, before.tableId());
     history.auditFields(before.state().auditedFields(), state.auditedFields(), version, now);
-    if (newVersion || state.status() != before.state().status()) {
+    History.Figures last =
+        history.recent(1).stream()
+            .map(History.Entry::figures)
+            .findFirst()
+            .orElse(History.Figures.NONE);
+    History.Figures figures = figures(last);
+    if (newVersion || state.status() != before.state().status() || !figures.listsAsMany(last)) {
       History.Kind published = isBuild ? History.Kind.BUILD : History.Kind.WINDOW;
       history.add(
           new History.Entry(
@@ -77,7 +88,8 @@ final class Commit {
               state.status(),
               version,
               rowCount,
-              changes));
+              changes,
+              figures));
     }
     handle.execute(
         """
@@ -120,6 +132,29 @@ final class Commit {
         counts,
         ruled.thresholds() == null ? published.thresholds() : ruled.thresholds(),
         ruled.truncated());
+  }
+
+  /** Findings are counted only if they may have changed, as there can be millions. */
+  private History.Figures figures(History.Figures last) {
+    TableState ruled = window.state();
+    long unmatched = last.unmatchedKeys();
+    long errors = last.errors();
+    if (wroteFindings || !ruled.findings().equals(before.state().findings())) {
+      Map<ActivityCode, Long> counts = FindingWriter.countByCode(handle, before.tableId());
+      ruled.findings().forEach(finding -> counts.merge(finding.code(), 1L, Long::sum));
+      unmatched = counts.getOrDefault(ActivityCode.UNMATCHED_KEYS, 0L);
+      errors =
+          counts.entrySet().stream()
+              .filter(count -> !count.getKey().isNote())
+              .mapToLong(Map.Entry::getValue)
+              .sum();
+    }
+    Optional<Activity.Fanout> fanout = before.fanoutOf(ruled);
+    return new History.Figures(
+        unmatched,
+        errors,
+        fanout.map(Activity.Fanout::ratio).orElse(last.fanoutRatio()),
+        fanout.map(Activity.Fanout::threshold).orElse(last.fanoutThreshold()));
   }
 
   private void forgetApprovalOfAnotherJoin(@Nullable Thresholds thresholds) {

@@ -1,9 +1,11 @@
 package dev.composite.store;
 
+import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Json;
 import dev.composite.config.value.Keys;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
@@ -49,5 +51,14 @@ final class FindingWriter {
                           now.toEpochMilli()),
                   () -> clearings.add(tableId, key)));
     }
+  }
+
+  static Map<ActivityCode, Long> countByCode(Handle handle, long tableId) {
+    Map<ActivityCode, Long> counts = new EnumMap<>(ActivityCode.class);
+    handle
+        .select("SELECT code, count(*) FROM findings WHERE table_id = ? GROUP BY code", tableId)
+        .map((row, context) -> Map.entry(ActivityCode.valueOf(row.getString(1)), row.getLong(2)))
+        .forEach(count -> counts.put(count.getKey(), count.getValue()));
+    return counts;
   }
 }

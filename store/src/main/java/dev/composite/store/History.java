@@ -2,10 +2,13 @@ package dev.composite.store;
 
 import dev.composite.config.table.Status;
 import dev.composite.config.value.FieldNames;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** A table's builds and windows, and the changes to its set of fields. */
 public final class History {
@@ -17,12 +20,34 @@ public final class History {
     BUILD,
     WINDOW,
 
-    /** The table failed or recovered, and no row was published. */
+    /** The status or the number of notes or errors changed, and no row was published. */
     STATUS
   }
 
   public record Entry(
-      Instant time, Kind kind, Status status, long version, long rows, Changes changes) {}
+      Instant time,
+      Kind kind,
+      Status status,
+      long version,
+      long rows,
+      Changes changes,
+      Figures figures) {}
+
+  /**
+   * What is charted besides the rows. The ratio is that of the window, even if it was held; it is
+   * null without a join.
+   */
+  public record Figures(
+      long unmatchedKeys,
+      long errors,
+      @Nullable BigDecimal fanoutRatio,
+      @Nullable BigDecimal fanoutThreshold) {
+    static final Figures NONE = new Figures(0, 0, null, null);
+
+    boolean listsAsMany(Figures other) {
+      return unmatchedKeys == other.unmatchedKeys && errors == other.errors;
+    }
+  }
 
   /** The code is FIELD_ADDED or FIELD_REMOVED. */
   public record SchemaEvent(Instant time, String code, String field) {}
@@ -35,6 +60,7 @@ public final class History {
     this.tableId = tableId;
   }
 
+  /** The last entry that published is never pruned. */
   void add(Entry entry) {
     long number =
         handle
@@ -44,8 +70,9 @@ public final class History {
             .mapTo(Long.class)
             .one();
     Changes changes = entry.changes();
+    Figures figures = entry.figures();
     handle.execute(
-        "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO history VALUES " + Batch.placeholders(14),
         tableId,
         number,
         entry.time().toEpochMilli(),
@@ -55,11 +82,18 @@ public final class History {
         entry.rows(),
         changes.inserted(),
         changes.updated(),
-        changes.removed());
+        changes.removed(),
+        figures.unmatchedKeys(),
+        figures.errors(),
+        Objects.toString(figures.fanoutRatio(), null),
+        Objects.toString(figures.fanoutThreshold(), null));
     handle.execute(
-        "DELETE FROM history WHERE table_id = ? AND entry_number <= ?",
+        "DELETE FROM history WHERE table_id = ? AND entry_number <= ? AND entry_number <> (SELECT"
+            + " coalesce(max(entry_number), 0) FROM history WHERE table_id = ? AND kind <>"
+            + " 'STATUS')",
         tableId,
-        number - ENTRIES_KEPT);
+        number - ENTRIES_KEPT,
+        tableId);
   }
 
   /** The first set of fields is only recorded: there is nothing to compare it with. */
@@ -72,9 +106,12 @@ public final class History {
 
   /** The newest first. */
   List<Entry> recent() {
+    return recent(ENTRIES_SHOWN);
+  }
+
+  List<Entry> recent(int count) {
     return entries(
-        "SELECT * FROM history WHERE table_id = ? ORDER BY entry_number DESC LIMIT "
-            + ENTRIES_SHOWN);
+        "SELECT * FROM history WHERE table_id = ? ORDER BY entry_number DESC LIMIT " + count);
   }
 
   Optional<Entry> lastPublished() {
@@ -127,7 +164,16 @@ public final class History {
                     row.getLong("version"),
                     row.getLong("row_count"),
                     new Changes(
-                        row.getLong("inserted"), row.getLong("updated"), row.getLong("removed"))))
+                        row.getLong("inserted"), row.getLong("updated"), row.getLong("removed")),
+                    new Figures(
+                        row.getLong("unmatched_keys"),
+                        row.getLong("errors"),
+                        decimal(row.getString("fanout_ratio")),
+                        decimal(row.getString("fanout_threshold")))))
         .list();
+  }
+
+  private static @Nullable BigDecimal decimal(@Nullable String text) {
+    return text == null ? null : new BigDecimal(text);
   }
 }

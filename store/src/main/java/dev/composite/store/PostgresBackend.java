@@ -100,4 +100,9 @@ final class PostgresBackend implements Backend {
         "SELECT pg_advisory_xact_lock(CAST(CAST(CAST('composites' AS regclass) AS oid) AS"
             + " bigint))");
   }
+
+  @Override
+  public String likeInAnyCase(String column) {
+    return "lower(" + column + " COLLATE \"C\") LIKE ?";
+  }
 }

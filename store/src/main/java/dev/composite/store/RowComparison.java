@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -33,6 +34,7 @@ final class RowComparison {
   private static final String LIVE_ROWS =
       "SELECT row_key, cells, winner_sources, all_sources FROM table_rows WHERE table_id = ? AND"
           + " removed_at IS NULL";
+  private static final Pattern HASH = Pattern.compile("\\b[0-9a-f]{32}, \\d+");
   private static final TableRow ABSENT = new TableRow("{}", 0, 0);
 
   private final RowReader oldLayout;
@@ -90,10 +92,12 @@ final class RowComparison {
 
   Optional<SampleChange> describe(String key, @Nullable TableRow old, @Nullable TableRow current) {
     return contributingSources(old, current)
-        .map(
-            sources ->
-                new SampleChange(
-                    Keys.labelOfPublished(key), excerpts(old), excerpts(current), sources));
+        .map(sources -> new SampleChange(label(key), excerpts(old), excerpts(current), sources));
+  }
+
+  /** A row of a source without a key is known by a hash, which says nothing to a person. */
+  private static String label(String key) {
+    return HASH.matcher(Keys.labelOfPublished(key)).replaceAll("(no key)");
   }
 
   private static Set<String> differingCells(TableRow before, TableRow after) {

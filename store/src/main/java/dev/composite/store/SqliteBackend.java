@@ -107,4 +107,9 @@ final class SqliteBackend implements Backend {
   public void lockCatalog(Handle handle) {
     // Every write has the whole file.
   }
+
+  @Override
+  public String likeInAnyCase(String column) {
+    return column + " LIKE ?";
+  }
 }

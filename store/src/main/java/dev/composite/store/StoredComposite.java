@@ -1,9 +1,12 @@
 package dev.composite.store;
 
+import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.Thresholds;
 import dev.composite.config.table.Json;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -37,7 +40,8 @@ public record StoredComposite(
     Precedent.@Nullable ApprovedRatio approvedRatio,
     boolean onCluster,
     Instant releasedAt,
-    long prunedVersion) {
+    long prunedVersion,
+    long targetsBehind) {
 
   private static final String SELECT =
       """
@@ -45,7 +49,8 @@ public record StoredComposite(
         (SELECT count(*) FROM targets
          WHERE table_id = composites.table_id AND standing = 'PENDING') AS pending_targets,
         (SELECT count(*) FROM targets
-         WHERE table_id = composites.table_id AND standing = 'UNREACHABLE') AS unreachable_targets
+         WHERE table_id = composites.table_id AND standing = 'UNREACHABLE') AS unreachable_targets,
+        (SELECT count(*) FROM targets WHERE table_id = composites.table_id AND rows_version < composites.version) AS targets_behind
       FROM composites WHERE tenant = ? AND id = ?
       """;
   private static final TableState NOT_BUILT = TableState.without(Status.NOT_BUILT, List.of());
@@ -66,6 +71,21 @@ public record StoredComposite(
   /** Whether the last job to start has published and delivered, or has said why it cannot. */
   public boolean isSettled() {
     return unreachableTargets > 0 || (!loading && pendingTargets == 0);
+  }
+
+  /** The ratio of a state's join, and the threshold that is in force for it. */
+  Optional<Activity.Fanout> fanoutOf(TableState ofJoin) {
+    Counts counts = ofJoin.counts();
+    Thresholds thresholds = ofJoin.thresholds();
+    if (counts == null || thresholds == null || !thresholds.joins()) {
+      return Optional.empty();
+    }
+    BigDecimal threshold =
+        new Precedent(counts, approvedRatio, null)
+            .threshold(thresholds.join(), thresholds.fanoutRatio());
+    return Optional.of(
+        new Activity.Fanout(
+            counts.ratio(), threshold, threshold.compareTo(thresholds.fanoutRatio()) > 0));
   }
 
   /** Finds the composite, and keeps its other writers waiting until the transaction ends. */
@@ -102,6 +122,7 @@ public record StoredComposite(
         approved == null ? null : Json.read(approved, Precedent.ApprovedRatio.class),
         row.getBoolean("on_cluster"),
         Instant.ofEpochMilli(row.getLong("released_at")),
-        row.getLong("pruned_version"));
+        row.getLong("pruned_version"),
+        row.getLong("targets_behind"));
   }
 }

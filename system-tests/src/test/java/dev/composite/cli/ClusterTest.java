@@ -182,7 +182,7 @@ class ClusterTest {
                 && metric("reviewPending") == 0);
     String scraped = cluster.metrics();
     assertThat(scraped)
-        .contains("composite=\"sales\"", "source=\"orders\"", "target=\"app.sales\"");
+        .contains("composite=\"sales\"", "source=\"orders\"", "target=\"app_sales\"");
     for (String file : List.of("alerts.yaml", "dashboard.json")) {
       assertThat(
               Pattern.compile("flink_\\w+")

@@ -55,7 +55,6 @@ public final class FlinkCluster implements AutoCloseable {
       io.tmp.dirs: '%s'
       web.tmpdir: '%5$s'
       metrics.reporter.prometheus.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
-      metrics.reporter.prometheus.filterLabelValueCharacters: false
       """;
   private static final String LOGGING =
       """

@@ -6,6 +6,8 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.console.export.DependencyTree;
+import dev.composite.console.export.EntryPage;
 import dev.composite.store.Activity;
 import dev.composite.store.BreachSentences;
 import dev.composite.store.Changes;

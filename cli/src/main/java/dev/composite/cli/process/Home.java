@@ -87,8 +87,13 @@ public final class Home {
     return folder.resolve("scratch");
   }
 
-  /** Creates the folder, and keeps it out of the workspace's version control. */
   public Path logFile() {
+    createFolder();
+    return folder.resolve("composite.log");
+  }
+
+  /** Keeps it out of the workspace's version control. */
+  public void createFolder() {
     try {
       Path ignore = Files.createDirectories(folder).resolve(".gitignore");
       if (!Files.exists(ignore)) {
@@ -98,6 +103,5 @@ public final class Home {
       throw CommandFailure.failed(
           folder + " cannot be written. Use a workspace folder that you may write to.");
     }
-    return folder.resolve("composite.log");
   }
 }

@@ -46,6 +46,10 @@ public final class StopSignal {
     return raised.getCount() == 0;
   }
 
+  public void await() throws InterruptedException {
+    raised.await();
+  }
+
   /** Waits for at most the given time, and returns whether it is time to stop. */
   public boolean await(Duration time) throws InterruptedException {
     return raised.await(time.toMillis(), TimeUnit.MILLISECONDS);

@@ -27,4 +27,16 @@ public record ConnectionDefinition(
   public String toString() {
     return "ConnectionDefinition";
   }
+
+  /** `jdbc`, `kafka` or `url`. */
+  public String kind() {
+    if (jdbc != null) {
+      return "jdbc";
+    }
+    return kafka != null ? "kafka" : "url";
+  }
+
+  public boolean mayBe(Role use) {
+    return role == null || role == use;
+  }
 }

@@ -1,5 +1,7 @@
 package dev.composite.config.definition;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,7 +21,14 @@ public final class DefinitionReader {
 
   /** As much of the definition as could be bound; null if the file is not YAML at all. */
   public static @Nullable Definition readDefinition(Path file, Problems problems) {
-    Node root = YamlDocuments.read(file, problems);
+    return bind(YamlDocuments.read(file, problems), problems);
+  }
+
+  public static @Nullable Definition readDraft(String yaml, Problems problems) {
+    return bind(YamlDocuments.parse(yaml.getBytes(UTF_8), problems), problems);
+  }
+
+  private static @Nullable Definition bind(@Nullable Node root, Problems problems) {
     return root == null
         ? null
         : new YamlBinder(problems).bindRecord(root, Definition.class, Place.ROOT);

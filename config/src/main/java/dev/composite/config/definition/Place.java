@@ -1,5 +1,7 @@
 package dev.composite.config.definition;
 
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A place in a YAML document, such as {@code sources[1].key}. */
@@ -21,5 +23,14 @@ public record Place(@Nullable Place parent, String step) {
   @Override
   public String toString() {
     return parent == null ? step : parent + step;
+  }
+
+  /** The places of a list's items. */
+  public List<Place> items(int count) {
+    return IntStream.range(0, count).mapToObj(this::at).toList();
+  }
+
+  boolean isWithin(Place outer) {
+    return equals(outer) || (parent != null && parent.isWithin(outer));
   }
 }

@@ -15,6 +15,7 @@ public final class Problems {
   private final boolean holdsSecrets;
   private final Map<Place, Integer> lines = new HashMap<>();
   private final Set<Place> malformed = new HashSet<>();
+  private final Map<Problem, Place> places = new HashMap<>();
   private final Set<Problem> found = new LinkedHashSet<>();
 
   public Problems(Path file) {
@@ -38,7 +39,9 @@ public final class Problems {
         return;
       }
     }
-    add(line(place), code, message);
+    Problem problem = new Problem(file, line(place), code, message);
+    found.add(problem);
+    places.put(problem, place);
   }
 
   public void add(int line, ProblemCode code, String message) {
@@ -62,6 +65,13 @@ public final class Problems {
 
   public List<Problem> inLineOrder() {
     return found.stream().sorted(Comparator.comparingInt(Problem::line)).toList();
+  }
+
+  /** Those at a place, or within it. */
+  public List<Problem> under(Place place) {
+    return inLineOrder().stream()
+        .filter(problem -> places.getOrDefault(problem, Place.ROOT).isWithin(place))
+        .toList();
   }
 
   /** Text from the file as a message may show it. */

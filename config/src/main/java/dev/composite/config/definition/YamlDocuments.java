@@ -1,10 +1,13 @@
 package dev.composite.config.definition;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.composite.config.value.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +26,7 @@ import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a YAML file as a tree of nodes, within the limits on its size and its aliases. */
-final class YamlDocuments {
+public final class YamlDocuments {
   private static final int ALIASES = 200;
   private static final int EXPANDED_NODES = 200_000;
   private static final int DEPTH = 50;
@@ -33,16 +36,7 @@ final class YamlDocuments {
   /** The document's root, or null if a problem was added. An empty file is an empty mapping. */
   static @Nullable Node read(Path file, Problems problems) {
     try (InputStream input = Files.newInputStream(file)) {
-      byte[] bytes = input.readNBytes(Limits.DEFINITION_BYTES + 1);
-      if (bytes.length > Limits.DEFINITION_BYTES) {
-        problems.add(
-            1,
-            ProblemCode.LIMIT_EXCEEDED,
-            "The file is larger than the limit of 1 MB for a definition. Keep data in a source"
-                + " file.");
-        return null;
-      }
-      return compose(bytes, problems);
+      return parse(input.readNBytes(Limits.DEFINITION_BYTES + 1), problems);
     } catch (IOException failure) {
       problems.add(
           1,
@@ -52,7 +46,22 @@ final class YamlDocuments {
     }
   }
 
-  private static @Nullable Node compose(byte[] bytes, Problems problems) {
+  /** A file's text, in whichever form of Unicode it is. What is not text is replaced. */
+  public static String text(byte[] bytes) {
+    boolean utf16 = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE && (bytes[1] & 0xFE) == 0xFE;
+    return new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8).replaceFirst("^\uFEFF", "");
+  }
+
+  /** As {@link #read}, for a file's bytes. */
+  public static @Nullable Node parse(byte[] bytes, Problems problems) {
+    if (bytes.length > Limits.DEFINITION_BYTES) {
+      problems.add(
+          1,
+          ProblemCode.LIMIT_EXCEEDED,
+          "The file is larger than the limit of 1 MB for a definition. Keep data in a source"
+              + " file.");
+      return null;
+    }
     LoaderOptions options = new LoaderOptions();
     options.setMaxAliasesForCollections(ALIASES);
     options.setNestingDepthLimit(DEPTH);

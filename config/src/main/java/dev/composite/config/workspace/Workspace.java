@@ -22,6 +22,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,7 @@ public record Workspace(
     Path folder,
     List<DefinitionFile> files,
     List<DefinitionFile> selected,
+    Map<String, ConnectionDefinition> connections,
     List<Problem> connectionProblems) {
   public static final String CONNECTIONS = "connections.yaml";
 
@@ -66,7 +68,58 @@ public record Workspace(
             .toList();
     List<DefinitionFile> selected =
         files.stream().filter(file -> whole || file.path().equals(absolute)).toList();
-    return new Workspace(folder, files, selected, connectionProblems.inLineOrder());
+    return new Workspace(folder, files, selected, connections, connectionProblems.inLineOrder());
+  }
+
+  /** Plans a text as if it were saved at a path in this workspace. */
+  public DefinitionFile withDraft(Path path, String yaml) {
+    Problems problems = new Problems(path);
+    DefinitionFile draft =
+        new DefinitionFile(
+            path, DefinitionReader.readDraft(yaml, problems), null, List.of(), problems);
+    new References(
+            Stream.concat(
+                    files.stream().filter(file -> !file.path().equals(path)), Stream.of(draft))
+                .toList())
+        .check(draft);
+    return plan(draft, folder.toString(), connections);
+  }
+
+  /**
+   * A composite of nothing but one of a file's sources, which can be read whatever state the rest
+   * is in. Empty if there is no such source.
+   */
+  public Optional<DefinitionFile> sourceAlone(DefinitionFile file, String alias) {
+    return Optional.ofNullable(file.definition())
+        .flatMap(
+            whole ->
+                whole.sources().stream()
+                    .filter(source -> alias.equals(source.alias()))
+                    .findFirst()
+                    .map(
+                        source ->
+                            new Definition(
+                                file.id().orElse("unnamed"),
+                                null,
+                                null,
+                                null,
+                                null,
+                                whole.timezone(),
+                                List.of(source),
+                                null,
+                                null,
+                                List.of(),
+                                new Definition.Columns(true, List.of()),
+                                null,
+                                List.of(),
+                                null)))
+        .map(
+            alone ->
+                plan(
+                    new DefinitionFile(
+                        file.path(), alone, null, List.of(), new Problems(file.path())),
+                    folder.toString(),
+                    connections));
   }
 
   /** Every {@code *.yaml} that defines a composite. Hidden files are editors' drafts. */

@@ -127,8 +127,8 @@ public final class TableRecords {
             throw new SQLException("the job is stopping");
           }
           RawRecord record = toRecord(columns.names(), columns.read(rows), number);
-          if (record.problem() != null || wanted.test(record)) {
-            sink.record(record);
+          if ((record.problem() != null || wanted.test(record)) && !sink.record(record)) {
+            break;
           }
         }
         return columns;

@@ -151,15 +151,29 @@ public final class RecordShaper {
     return row(record, binding, values, ownKey, failures);
   }
 
+  /** A record's fields as the definition sees them, to be shown. What fails is empty. */
+  public Map<String, Value> cells(RawRecord record) {
+    FieldBinding binding = bind(record.fields());
+    Value[] values = shaped(record, binding);
+    Map<String, Value> cells = new LinkedHashMap<>();
+    binding.names().forEach(name -> cells.put(name, values[cells.size()]));
+    return cells;
+  }
+
+  private Value[] shaped(RawRecord record, FieldBinding binding) {
+    Value[] values = prepare(record, binding, new HashMap<>());
+    convert(binding, values);
+    compute(binding, values, new HashMap<>());
+    return values;
+  }
+
   /** The key of a record that may have nothing else, or be bad in its other fields. */
   public Optional<String> keyOf(RawRecord record) {
     if (lastKeyBinding == null || !lastKeyBinding.isFor(record.fields())) {
       lastKeyBinding = new FieldBinding(record.fields(), shaping);
     }
     FieldBinding binding = lastKeyBinding;
-    Value[] values = prepare(record, binding, new HashMap<>());
-    convert(binding, values);
-    compute(binding, values, new HashMap<>());
+    Value[] values = shaped(record, binding);
     List<Value> key = shaping.key().stream().map(field -> binding.read(field, values)).toList();
     return key.isEmpty() || key.contains(Value.EMPTY)
         ? Optional.empty()

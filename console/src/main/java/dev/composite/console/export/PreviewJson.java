@@ -1,4 +1,4 @@
-package dev.composite.cli.output;
+package dev.composite.console.export;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;

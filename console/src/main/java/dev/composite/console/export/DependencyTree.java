@@ -1,4 +1,4 @@
-package dev.composite.cli.output;
+package dev.composite.console.export;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.util.List;
@@ -6,10 +6,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The composites that one reads, or that read it, and so on outwards. */
-record DependencyTree(String id, List<DependencyTree> branches) {
+public record DependencyTree(String id, List<DependencyTree> branches) {
 
   /** A cycle, which a broken workspace may have, is followed until it repeats. */
-  static List<DependencyTree> from(String id, Function<String, List<String>> neighbours) {
+  public static List<DependencyTree> from(String id, Function<String, List<String>> neighbours) {
     return grow(List.of(id), neighbours);
   }
 
@@ -26,7 +26,7 @@ record DependencyTree(String id, List<DependencyTree> branches) {
         .toList();
   }
 
-  Stream<String> lines() {
+  public Stream<String> lines() {
     return Stream.concat(
         Stream.of(id), branches.stream().flatMap(DependencyTree::lines).map(line -> "  " + line));
   }

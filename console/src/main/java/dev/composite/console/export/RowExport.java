@@ -1,4 +1,4 @@
-package dev.composite.cli.output;
+package dev.composite.console.export;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;

@@ -1,4 +1,4 @@
-package dev.composite.cli.output;
+package dev.composite.console.export;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -25,7 +25,7 @@ public final class ReviewJson {
     return json.set("review", review.map(ReviewJson::whole).orElse(null));
   }
 
-  static ObjectNode whole(Review review) {
+  public static ObjectNode whole(Review review) {
     ObjectNode json = brief(review);
     json.setAll(figures(review.breach()));
     return json.set("samples", samples(review.samples()));

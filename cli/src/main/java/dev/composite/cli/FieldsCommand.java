@@ -1,0 +1,85 @@
+package dev.composite.cli;
+
+import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.process.ExitStatus;
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.table.SourceSample;
+import dev.composite.config.value.Suggestions;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.connectors.sample.Sampler;
+import dev.composite.console.export.SampleJson;
+import dev.composite.store.Store;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "fields", description = "Lists a source's fields, from its first 5,000 rows.")
+final class FieldsCommand extends WorkspaceCommand {
+  @Parameters(index = "1", paramLabel = "ALIAS", description = "The source.")
+  private String alias;
+
+  /**
+   * The rest of the definition may be unfinished, since this is how its author finds what to write.
+   */
+  @Override
+  int run(Invocation invocation) {
+    List<DefinitionFile> files =
+        invocation.workspace().selected().stream()
+            .filter(file -> aliases(file).contains(alias))
+            .toList();
+    if (files.isEmpty()) {
+      throw CommandFailure.usage(
+          "There is no source `"
+              + alias
+              + "`. "
+              + Suggestions.choose(
+                  alias,
+                  invocation.workspace().selected().stream()
+                      .flatMap(file -> aliases(file).stream())
+                      .distinct()
+                      .toList()));
+    }
+    if (files.size() > 1) {
+      throw CommandFailure.usage(
+          "Several composites have a source `" + alias + "`. Name the definition file of one.");
+    }
+    DefinitionFile alone = invocation.workspace().sourceAlone(files.get(0), alias).orElseThrow();
+    Plan plan = alone.plan();
+    if (plan == null) {
+      ProblemOutput.lines(alone.problems().inLineOrder()).forEach(invocation.terminal()::say);
+      return ExitStatus.BAD_USAGE;
+    }
+    Optional<Store> existing = invocation.home().openStoreIfAny();
+    try (Store store = existing.orElse(null)) {
+      print(new Sampler(plan, plan.sources().get(0), 0, 0).sample(existing), plan.id(), invocation);
+    }
+    return ExitStatus.DONE;
+  }
+
+  private void print(SourceSample sample, String id, Invocation invocation) {
+    if (!sample.problem().isEmpty()) {
+      throw CommandFailure.failed("`" + alias + "` cannot be read. " + sample.problem());
+    }
+    if (invocation.json()) {
+      invocation.terminal().print(SampleJson.of(id, alias, sample));
+    } else {
+      sample.fields().forEach(invocation.terminal()::print);
+      invocation.terminal().flush();
+      invocation.terminal().say("`" + alias + "` has " + sample.describe());
+    }
+  }
+
+  private static List<String> aliases(DefinitionFile file) {
+    Definition definition = file.definition();
+    return definition == null
+        ? List.of()
+        : definition.sources().stream()
+            .map(SourceDefinition::alias)
+            .filter(Objects::nonNull)
+            .toList();
+  }
+}

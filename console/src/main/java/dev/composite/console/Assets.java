@@ -1,0 +1,40 @@
+package dev.composite.console;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.console.http.Route;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** The pages' styles and scripts. They hold no data, so the sign-in page may have them. */
+final class Assets {
+  private static final String OWN = "dev/composite/console/assets/";
+  private static final String SCRIPT = "text/javascript; charset=utf-8";
+
+  private Assets() {}
+
+  static List<Route> routes() throws IOException {
+    return List.of(
+        route("console.css", OWN + "console.css", "text/css; charset=utf-8"),
+        route("console.js", OWN + "console.js", SCRIPT),
+        route("icon.svg", OWN + "icon.svg", "image/svg+xml"),
+        route("htmx.js", "META-INF/resources/webjars/htmx.org/2.0.10/dist/htmx.min.js", SCRIPT));
+  }
+
+  private static Route route(String name, String resource, String type) throws IOException {
+    try (InputStream input =
+        requireNonNull(Assets.class.getClassLoader().getResourceAsStream(resource), resource)) {
+      byte[] bytes = input.readAllBytes();
+      return Route.get(
+          "/assets/" + name,
+          null,
+          request ->
+              request
+                  .context()
+                  .contentType(type)
+                  .header("Cache-Control", "max-age=600")
+                  .result(bytes));
+    }
+  }
+}

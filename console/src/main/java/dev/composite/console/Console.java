@@ -1,0 +1,122 @@
+package dev.composite.console;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.composite.console.access.Guard;
+import dev.composite.console.api.DefinitionApi;
+import dev.composite.console.api.OpenApi;
+import dev.composite.console.api.TableApi;
+import dev.composite.console.edit.DataFiles;
+import dev.composite.console.http.Request;
+import dev.composite.console.http.Route;
+import dev.composite.console.page.EditorPages;
+import dev.composite.console.page.SignInPages;
+import dev.composite.console.page.TablePages;
+import dev.composite.console.page.WizardPages;
+import dev.composite.console.service.Definitions;
+import dev.composite.console.service.Tables;
+import dev.composite.console.service.Workbench;
+import dev.composite.store.StoreAddress;
+import dev.composite.store.StorePool;
+import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
+import io.javalin.config.SizeUnit;
+import io.javalin.http.HttpResponseException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The server. Every route passes the {@link Guard}. */
+public final class Console implements AutoCloseable {
+  private static final Map<String, String> HEADERS =
+      Map.of(
+          "Content-Security-Policy",
+          "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src"
+              + " 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+          "X-Content-Type-Options",
+          "nosniff",
+          "Referrer-Policy",
+          "same-origin",
+          "Cache-Control",
+          "no-store");
+
+  /** A definition of 1 MB, as a form encodes it. */
+  private static final long LARGEST_BODY_BYTES = 4 << 20;
+
+  /**
+   * What a server serves.
+   *
+   * @param path a workspace, or one definition in it
+   * @param writable whether its definitions may be changed
+   */
+  public record Site(Path path, boolean writable, StoreAddress store, Workbench workbench) {}
+
+  private final StorePool stores;
+  private final List<Route> routes = new ArrayList<>();
+  private final Javalin server;
+
+  /** The first token is an editor's. */
+  public Console(Site site, String firstToken, Clock clock) throws IOException {
+    stores = new StorePool(site.store());
+    Guard guard = new Guard(stores, firstToken, clock);
+    Definitions definitions =
+        new Definitions(site.path(), site.writable(), stores, site.workbench(), clock);
+    Tables tables = new Tables(definitions, stores, site.workbench(), clock);
+
+    routes.add(
+        Route.get(
+                "/health",
+                null,
+                request -> request.reply(JsonNodeFactory.instance.objectNode().put("status", "UP")))
+            .does("Whether the server answers."));
+    routes.addAll(new TableApi(tables, definitions).routes());
+    routes.addAll(new DefinitionApi(definitions).routes());
+    routes.add(OpenApi.of(routes));
+    routes.addAll(Assets.routes());
+    routes.addAll(new SignInPages(guard).routes());
+    routes.addAll(new TablePages(tables, definitions).routes());
+    routes.addAll(new EditorPages(tables, definitions).routes());
+    routes.addAll(new WizardPages(definitions).routes());
+    server = Javalin.create(config -> configure(config, guard));
+  }
+
+  /** Returns the port, which is any free one if zero was asked for. */
+  public int start(String host, int port) {
+    return server.start(host, port).port();
+  }
+
+  public List<Route> routes() {
+    return List.copyOf(routes);
+  }
+
+  @Override
+  public void close() {
+    try (stores) {
+      server.stop();
+    }
+  }
+
+  private void configure(JavalinConfig config, Guard guard) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.http.prefer405over404 = true;
+    config.http.maxRequestSize = LARGEST_BODY_BYTES;
+    config.jetty.multipartConfig.maxTotalRequestSize(
+        DataFiles.LARGEST_UPLOAD_BYTES + LARGEST_BODY_BYTES, SizeUnit.BYTES);
+    config.jetty.modifyServletContextHandler(
+        handler -> handler.setMaxFormContentSize((int) LARGEST_BODY_BYTES));
+    config.routes.before(context -> HEADERS.forEach(context::header));
+    for (Route route : routes) {
+      config.routes.addHttpHandler(
+          route.method(),
+          route.path(),
+          context ->
+              route.action().answer(new Request(context, guard.admit(context, route.role()))));
+    }
+    config.routes.exception(Exception.class, Failures::answer);
+    config.routes.exception(HttpResponseException.class, Failures::answer);
+  }
+}

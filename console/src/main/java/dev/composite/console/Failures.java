@@ -1,0 +1,74 @@
+package dev.composite.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.composite.config.table.Json;
+import dev.composite.console.export.ProblemJson;
+import dev.composite.console.http.Caller;
+import dev.composite.console.http.Refusal;
+import dev.composite.console.http.Request;
+import dev.composite.console.page.Views;
+import dev.composite.store.StoreException;
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Answers a request that could not be served: as problem+json in the API, and as a page elsewhere.
+ */
+final class Failures {
+  private static final org.slf4j.Logger LOG = LoggerFactory.getLogger(Failures.class);
+
+  private Failures() {}
+
+  static void answer(Exception failure, Context context) {
+    Refusal refusal = asRefusal(failure);
+    refusal.headers().forEach(context::header);
+    if (Request.isForApi(context)) {
+      ObjectNode problem =
+          JsonNodeFactory.instance
+              .objectNode()
+              .put("type", "about:blank")
+              .put("title", refusal.status().getMessage())
+              .put("status", refusal.status().getCode())
+              .put("detail", refusal.detail());
+      if (!refusal.problems().isEmpty()) {
+        problem.set("problems", ProblemJson.of(null, refusal.problems()).get("problems"));
+      }
+      context
+          .status(refusal.status())
+          .contentType("application/problem+json")
+          .result(Json.write(problem).getBytes(UTF_8));
+    } else if (refusal.status() == HttpStatus.UNAUTHORIZED) {
+      new Request(context, Caller.ANYONE).goTo("/sign-in");
+    } else {
+      Views.render(context.status(refusal.status()), "refusal", refusal);
+    }
+  }
+
+  private static Refusal asRefusal(Exception failure) {
+    if (failure instanceof Refusal refusal) {
+      return refusal;
+    }
+    if (failure instanceof HttpResponseException unserved) {
+      HttpStatus status = HttpStatus.forStatus(unserved.getStatus());
+      return new Refusal(
+          status,
+          status == HttpStatus.NOT_FOUND
+              ? "There is nothing at this address."
+              : status.getMessage() + ".");
+    }
+    if (failure instanceof StoreException) {
+      return new Refusal(
+          HttpStatus.SERVICE_UNAVAILABLE,
+          "The store does not answer. What was published is not at risk.");
+    }
+    LOG.error("A request failed", failure);
+    return new Refusal(
+        HttpStatus.INTERNAL_SERVER_ERROR,
+        "Something went wrong. The details are in the server's .composite/composite.log.");
+  }
+}

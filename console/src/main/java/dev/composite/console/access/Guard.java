@@ -1,0 +1,140 @@
+package dev.composite.console.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.value.Keys;
+import dev.composite.console.http.Caller;
+import dev.composite.console.http.Refusal;
+import dev.composite.store.Role;
+import dev.composite.store.StorePool;
+import dev.composite.store.Tokens;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpStatus;
+import java.security.MessageDigest;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows callers by a bearer token, or by the session that they began with one. A revoked token ends
+ * its sessions at once.
+ */
+public final class Guard {
+  public static final String FORM_TOKEN = "form-token";
+
+  private static final Duration SESSION_LASTS = Duration.ofHours(12);
+  private static final String BEARER = "Bearer ";
+
+  private record Session(String tokenHash, String formToken, Instant ends) {}
+
+  private final StorePool stores;
+  private final String firstTokenHash;
+  private final Clock clock;
+  private final Map<String, Session> sessions = new ConcurrentHashMap<>();
+
+  /** The first token is an editor's, and is in no store. */
+  public Guard(StorePool stores, String firstToken, Clock clock) {
+    this.stores = stores;
+    this.firstTokenHash = Keys.sha256(firstToken);
+    this.clock = clock;
+  }
+
+  /** Throws unless the request may go ahead. */
+  public Caller admit(Context context, @Nullable Role needed) {
+    boolean changes = !context.method().equals(HandlerType.GET);
+    String site = requireNonNullElse(context.header("Sec-Fetch-Site"), "none");
+    if (changes && !site.equals("same-origin") && !site.equals("none")) {
+      throw new Refusal(HttpStatus.FORBIDDEN, "This request came from another site.");
+    }
+    if (needed == null) {
+      return Caller.ANYONE;
+    }
+    Caller caller =
+        identify(context)
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        HttpStatus.UNAUTHORIZED,
+                        "Send a valid token, as in `Authorization: Bearer TOKEN`.",
+                        List.of(),
+                        Map.of("WWW-Authenticate", "Bearer")));
+    if (!caller.role().includes(needed)) {
+      throw new Refusal(
+          HttpStatus.FORBIDDEN,
+          "This needs the role "
+              + needed.label()
+              + ", and your token has the role "
+              + caller.role().label()
+              + ".");
+    }
+    if (changes
+        && !caller.formToken().isEmpty()
+        && !isSame(caller.formToken(), context.formParam(FORM_TOKEN))) {
+      throw new Refusal(
+          HttpStatus.FORBIDDEN, "This form is not from your current session. Load its page again.");
+    }
+    return caller;
+  }
+
+  /** Returns whether the token is valid. */
+  public boolean signIn(Context context, String token) {
+    String hash = Keys.sha256(token.strip());
+    if (owner(hash, "").isEmpty()) {
+      return false;
+    }
+    Instant now = clock.instant();
+    sessions.values().removeIf(session -> session.ends().isBefore(now));
+    String id = Tokens.newSecret();
+    sessions.put(id, new Session(hash, Tokens.newSecret(), now.plus(SESSION_LASTS)));
+    boolean secure = "https".equals(context.header("X-Forwarded-Proto"));
+    context.header(
+        "Set-Cookie",
+        cookieName(context)
+            + "="
+            + id
+            + "; Path=/; HttpOnly; SameSite=Lax"
+            + (secure ? "; Secure" : ""));
+    return true;
+  }
+
+  public void signOut(Context context) {
+    Optional.ofNullable(context.cookie(cookieName(context))).ifPresent(sessions::remove);
+  }
+
+  private Optional<Caller> identify(Context context) {
+    String authorization = requireNonNullElse(context.header("Authorization"), "");
+    if (authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+      return owner(Keys.sha256(authorization.substring(BEARER.length()).strip()), "");
+    }
+    return Optional.ofNullable(context.cookie(cookieName(context)))
+        .map(sessions::get)
+        .filter(session -> session.ends().isAfter(clock.instant()))
+        .flatMap(session -> owner(session.tokenHash(), session.formToken()));
+  }
+
+  private Optional<Caller> owner(String hash, String formToken) {
+    if (isSame(firstTokenHash, hash)) {
+      return Optional.of(new Caller("admin", Role.EDITOR, formToken));
+    }
+    return stores
+        .use(store -> new Tokens(store).withHash(hash))
+        .map(token -> new Caller(token.name(), token.role(), formToken));
+  }
+
+  /** Browsers share cookies between the ports of one host. */
+  private static String cookieName(Context context) {
+    return "composite-" + context.req().getLocalPort();
+  }
+
+  private static boolean isSame(String secret, @Nullable String offered) {
+    return offered != null
+        && MessageDigest.isEqual(secret.getBytes(UTF_8), offered.getBytes(UTF_8));
+  }
+}

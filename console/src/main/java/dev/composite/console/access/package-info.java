@@ -1,0 +1,5 @@
+/** Who may do what. */
+@NullMarked
+package dev.composite.console.access;
+
+import org.jspecify.annotations.NullMarked;

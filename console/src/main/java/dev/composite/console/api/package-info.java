@@ -1,0 +1,5 @@
+/** The JSON API. */
+@NullMarked
+package dev.composite.console.api;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,97 @@
+package dev.composite.console.edit;
+
+import java.io.StringWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeId;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** Between YAML's nodes and {@link Mapping}s. Aliases and merges are expanded. */
+final class YamlTrees {
+  private static final int LINE_WIDTH = 1_000;
+  private static final Pattern NULL = Pattern.compile("|~|null|Null|NULL|<<");
+
+  private YamlTrees() {}
+
+  static Mapping read(MappingNode node) {
+    Map<String, Object> entries = new LinkedHashMap<>();
+    for (NodeTuple entry : node.getValue()) {
+      Object value = read(entry.getValueNode());
+      if (entry.getKeyNode().getTag().equals(Tag.MERGE)) {
+        Mapping.empty()
+            .set("merged", value)
+            .mappings("merged")
+            .forEach(merged -> merged.entries().forEach(entries::putIfAbsent));
+      } else if (entry.getKeyNode() instanceof ScalarNode key) {
+        entries.put(key.getValue(), value);
+      }
+    }
+    return new Mapping(entries);
+  }
+
+  /** One top-level property. The items of a list each take a line. */
+  static String write(String name, Object value) {
+    DumperOptions options = new DumperOptions();
+    options.setWidth(LINE_WIDTH);
+    options.setIndicatorIndent(2);
+    options.setIndentWithIndicator(true);
+    StringWriter text = new StringWriter();
+    new Yaml(options).serialize(node(new Mapping(Map.of(name, value)), false), text);
+    return text.toString();
+  }
+
+  private static Object read(Node node) {
+    if (node instanceof MappingNode mapping) {
+      return read(mapping);
+    }
+    if (node instanceof SequenceNode sequence) {
+      return sequence.getValue().stream().map(YamlTrees::read).toList();
+    }
+    return ((ScalarNode) node).getValue();
+  }
+
+  private static Node node(Object value, boolean inline) {
+    if (value instanceof Mapping mapping) {
+      List<NodeTuple> entries =
+          mapping.entries().entrySet().stream()
+              .map(
+                  entry ->
+                      new NodeTuple(node(entry.getKey(), inline), node(entry.getValue(), inline)))
+              .toList();
+      return new MappingNode(
+          Tag.MAP, entries, inline ? DumperOptions.FlowStyle.FLOW : DumperOptions.FlowStyle.BLOCK);
+    }
+    if (value instanceof List<?> list) {
+      boolean onOneLine = inline || list.stream().allMatch(String.class::isInstance);
+      return new SequenceNode(
+          Tag.SEQ,
+          list.stream().map(item -> node(item, true)).toList(),
+          onOneLine ? DumperOptions.FlowStyle.FLOW : DumperOptions.FlowStyle.BLOCK);
+    }
+    String text = value.toString();
+    // With the tag that it would be read with, a number needs no quotes. Values are taken as
+    // written in any case.
+    Tag tag =
+        NULL.matcher(text).matches()
+            ? Tag.STR
+            : new org.yaml.snakeyaml.resolver.Resolver().resolve(NodeId.scalar, text, true);
+    boolean isPlainTag = tag.equals(Tag.INT) || tag.equals(Tag.FLOAT) || tag.equals(Tag.BOOL);
+    return new ScalarNode(
+        isPlainTag ? tag : Tag.STR,
+        text,
+        null,
+        null,
+        text.contains("\n")
+            ? DumperOptions.ScalarStyle.DOUBLE_QUOTED
+            : DumperOptions.ScalarStyle.PLAIN);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.composite.console.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.composite.config.table.Json;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import io.javalin.http.UploadedFile;
+import java.io.BufferedWriter;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Optional;
+
+/**
+ * A request that has passed the guard. What it lacks, or has in the wrong form, is a {@link
+ * Refusal}.
+ */
+public record Request(Context context, Caller caller) {
+  private static final int CSV_BUFFER = 1 << 16;
+
+  public static boolean isForApi(Context context) {
+    return context.path().startsWith("/api/");
+  }
+
+  public static boolean isFromHtmx(Context context) {
+    return context.header("HX-Request") != null;
+  }
+
+  /** The composite that the path names. */
+  public String id() {
+    return context.pathParam("id");
+  }
+
+  /** Nothing if it is absent. */
+  public String query(String name) {
+    String value = requireNonNullElse(context.queryParam(name), "");
+    if (value.indexOf(0) >= 0) {
+      throw Refusal.badRequest("`" + name + "` holds a NUL character. Remove it.");
+    }
+    return value;
+  }
+
+  public long number(String name, long usual, long least, long most) {
+    return query(name).isEmpty() ? usual : parse(name, query(name), least, most);
+  }
+
+  public long pathNumber(String name) {
+    return parse(name, context.pathParam(name), 1, Long.MAX_VALUE);
+  }
+
+  /** A form's field, with plain line ends; nothing if it is absent. */
+  public String field(String name) {
+    return requireNonNullElse(context.formParam(name), "").replace("\r\n", "\n");
+  }
+
+  /** A text property of the JSON body, if there is a body and it has one. */
+  public Optional<String> property(String name) {
+    JsonNode body;
+    try {
+      body = Json.read(context.body().isBlank() ? "{}" : context.body(), JsonNode.class);
+    } catch (UncheckedIOException broken) {
+      throw Refusal.badRequest("The body is not JSON. Send one object.");
+    }
+    if (!body.isObject() || (body.hasNonNull(name) && !body.get(name).isTextual())) {
+      throw Refusal.badRequest("The body must be a JSON object, and its `" + name + "` text.");
+    }
+    return Optional.ofNullable(body.path(name).textValue());
+  }
+
+  public UploadedFile upload(String name) {
+    return Optional.ofNullable(context.uploadedFile(name))
+        .filter(file -> !file.filename().isEmpty())
+        .orElseThrow(() -> Refusal.badRequest("Choose a file first."));
+  }
+
+  public void reply(JsonNode json) {
+    context.contentType("application/json").result(Json.write(json).getBytes(UTF_8));
+  }
+
+  /** Starts a download, which is sent as it is written. The name must need no quoting. */
+  public Writer downloadCsv(String name) {
+    context
+        .contentType("text/csv; charset=utf-8")
+        .header("Content-Disposition", "attachment; filename=\"" + name + ".csv\"");
+    return new BufferedWriter(new OutputStreamWriter(context.outputStream(), UTF_8), CSV_BUFFER);
+  }
+
+  /** Sends the browser to another page, even from within a part of one. */
+  public void goTo(String path) {
+    if (isFromHtmx(context)) {
+      context.header("HX-Redirect", path).status(HttpStatus.NO_CONTENT);
+    } else {
+      context.redirect(path, HttpStatus.SEE_OTHER);
+    }
+  }
+
+  private static long parse(String name, String text, long least, long most) {
+    if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
+      throw Refusal.badRequest(
+          "`"
+              + name
+              + "` must be a whole number from "
+              + least
+              + (most == Long.MAX_VALUE ? " up." : " to " + most + "."));
+    }
+    return Long.parseLong(text);
+  }
+}

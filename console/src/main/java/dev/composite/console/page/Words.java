@@ -1,0 +1,69 @@
+package dev.composite.console.page;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.table.Status;
+import dev.composite.store.Activity;
+import dev.composite.store.Changes;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Figures and states as the pages say them. */
+public final class Words {
+  private Words() {}
+
+  public static String number(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+
+  /** A constant's name as a phrase, as in "Unmatched keys". */
+  public static String phrase(String constant) {
+    return constant.charAt(0) + constant.substring(1).toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  public static String status(Status status) {
+    return status.isHeld() && status != Status.REJECTED ? "Held for review" : phrase(status.name());
+  }
+
+  /** The class that colours a status. */
+  public static String tone(Status status) {
+    return switch (status) {
+      case UP_TO_DATE -> "good";
+      case NOT_BUILT, BUILDING -> "quiet";
+      case PENDING_FANOUT_REVIEW, PENDING_REMOVAL_REVIEW -> "held";
+      case FAILED, REJECTED -> "bad";
+    };
+  }
+
+  public static String changes(Changes changes) {
+    return number(changes.inserted())
+        + " added, "
+        + number(changes.updated())
+        + " changed, "
+        + number(changes.removed())
+        + " removed";
+  }
+
+  public static String topic(Activity.Topic topic) {
+    return Stream.of(phrase(topic.code().name()), topic.source(), topic.column())
+        .filter(part -> !part.isEmpty())
+        .collect(joining(" · "));
+  }
+
+  public static String origin(SourceDefinition source) {
+    String place =
+        Stream.of(source.file(), source.table(), source.topic(), source.composite())
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse("query");
+    return source.connection() == null ? place : source.connection() + " · " + place;
+  }
+
+  /** The pieces between backticks are at the odd positions. */
+  public static List<String> pieces(String sentence) {
+    return List.of(sentence.split("`", -1));
+  }
+}

@@ -1,0 +1,199 @@
+package dev.composite.console.service;
+
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Status;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Texts;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.console.export.EntryPage;
+import dev.composite.console.export.RowExport;
+import dev.composite.console.http.Refusal;
+import dev.composite.console.http.Request;
+import dev.composite.store.Activity;
+import dev.composite.store.ActivityReader;
+import dev.composite.store.History;
+import dev.composite.store.PublishedRows;
+import dev.composite.store.RefusedDecisionException;
+import dev.composite.store.Review;
+import dev.composite.store.Reviews;
+import dev.composite.store.RowPages;
+import dev.composite.store.RowSearch;
+import dev.composite.store.StorePool;
+import java.io.IOException;
+import java.io.Writer;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+/** What the store has of a workspace's composites, and what operators do to them. */
+public final class Tables {
+  private static final int REASON_CHARACTERS = 2_000;
+  private static final int CHARTED_ENTRIES = 200;
+
+  private final Definitions definitions;
+  private final StorePool stores;
+  private final Workbench workbench;
+  private final Clock clock;
+
+  public Tables(Definitions definitions, StorePool stores, Workbench workbench, Clock clock) {
+    this.definitions = definitions;
+    this.stores = stores;
+    this.workbench = workbench;
+    this.clock = clock;
+  }
+
+  public List<Summary> list() {
+    return definitions.all().entrySet().stream()
+        .map(entry -> summarise(entry.getKey(), entry.getValue(), false))
+        .toList();
+  }
+
+  public Summary summary(String id, boolean withSamples) {
+    return summarise(id, definitions.find(id), withSamples);
+  }
+
+  /**
+   * Differs whenever a page about any composite may have. It is cheap, as open pages ask for it all
+   * the time.
+   */
+  public String stamp() {
+    List<Object> parts = new ArrayList<>();
+    definitions
+        .all()
+        .forEach(
+            (id, file) -> {
+              parts.add(definitions.revisionOf(file));
+              stores
+                  .use(store -> store.catalog().find(id))
+                  .ifPresent(
+                      stored ->
+                          parts.add(
+                              List.of(
+                                  stored.revision(),
+                                  stored.isSettled(),
+                                  stored.targetsBehind(),
+                                  stored.lineage().id())));
+            });
+    return Keys.sha256(parts.toString());
+  }
+
+  /** Empty for a composite that has not been built. */
+  public Optional<RowPages.Page> rows(
+      String id, int limit, Function<RowPages, Optional<RowPages.Page>> which) {
+    definitions.find(id);
+    return stores.use(store -> which.apply(new RowPages(store, id, limit)));
+  }
+
+  public void downloadCsv(Request request) throws IOException {
+    String id = request.id();
+    definitions.find(id);
+    RowSearch search = new RowSearch(request.query("search"));
+    Writer output = request.downloadCsv(id);
+    stores.use(
+        store ->
+            PublishedRows.read(
+                store,
+                id,
+                (columns, count, rows) -> {
+                  if (!columns.isEmpty()) {
+                    RowExport.writeCsv(
+                        columns,
+                        rows.map(PublishedRows.Row::values).filter(search::matches),
+                        false,
+                        output);
+                  }
+                  return true;
+                }));
+    output.flush();
+  }
+
+  /**
+   * A page of what each entry with a code lists. A source or a column, where one is asked for,
+   * narrows that.
+   */
+  public List<EntryPage> entryPages(Summary summary, Request request) {
+    String code = request.context().pathParam("code");
+    if (Arrays.stream(ActivityCode.values()).noneMatch(known -> known.name().equals(code))) {
+      throw Refusal.notFound("No note or error has the code " + Texts.quote(code) + ".");
+    }
+    int page = (int) request.number("page", 1, 1, Integer.MAX_VALUE);
+    return summary.activity().entries().stream()
+        .filter(
+            entry ->
+                entry.topic().code().name().equals(code)
+                    && List.of("", entry.topic().source()).contains(request.query("source"))
+                    && List.of("", entry.topic().column()).contains(request.query("column")))
+        .map(
+            entry ->
+                stores.use(
+                    store ->
+                        EntryPage.read(
+                            new ActivityReader(store, clock), summary.id(), entry, page)))
+        .toList();
+  }
+
+  /** The oldest first. */
+  public List<History.Entry> history(String id) {
+    List<History.Entry> entries =
+        new ArrayList<>(
+            stores.use(store -> new ActivityReader(store, clock).history(id, CHARTED_ENTRIES)));
+    Collections.reverse(entries);
+    return entries;
+  }
+
+  public Review review(String id, long number) {
+    definitions.find(id);
+    return stores
+        .use(store -> new Reviews(store, clock).find(id, OptionalLong.of(number)))
+        .orElseThrow(() -> Refusal.notFound(id + " has no review " + number + "."));
+  }
+
+  public Review decide(Request request, Review.Ruling ruling, String reason) {
+    long number = review(request.id(), request.pathNumber("number")).number();
+    if (reason.length() > REASON_CHARACTERS) {
+      throw Refusal.badRequest("A reason is at most 2,000 characters.");
+    }
+    try {
+      return stores.use(
+          store ->
+              new Reviews(store, clock)
+                  .decide(
+                      request.id(),
+                      OptionalLong.of(number),
+                      ruling,
+                      request.caller().name(),
+                      reason));
+    } catch (RefusedDecisionException refused) {
+      throw Refusal.conflict(String.valueOf(refused.getMessage()));
+    }
+  }
+
+  public void recompute(String id) throws Exception {
+    DefinitionFile file = definitions.find(id);
+    if (file.plan() == null) {
+      throw Refusal.invalid(file.problems().inLineOrder());
+    }
+    workbench.recompute(file);
+  }
+
+  /** A job that was killed while loading has left its mark, but not its lock. */
+  private Summary summarise(String id, DefinitionFile file, boolean withSamples) {
+    Activity activity =
+        stores.use(
+            store ->
+                withSamples
+                    ? new ActivityReader(store, clock).read(id)
+                    : new ActivityReader(store, clock).readWithoutSamples(id));
+    return new Summary(
+        id,
+        file,
+        activity.loading() && workbench.isBusy(id)
+            ? activity.withStatus(Status.BUILDING)
+            : activity);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.composite.console.service;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.table.SourceSample;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.console.edit.DataFiles;
+import dev.composite.console.http.Refusal;
+import dev.composite.store.Preview;
+
+/**
+ * What the console asks of its host, which has Flink and the connectors. Each method may throw a
+ * {@link Refusal}.
+ */
+public interface Workbench extends DataFiles.Lister {
+  /** Adds warnings of fields that a valid definition reads and that its sources lack. */
+  void checkFields(DefinitionFile file);
+
+  /** With a count of its rows, from a first one on. */
+  SourceSample sample(Plan plan, int first, int count);
+
+  Preview preview(Plan plan) throws Exception;
+
+  /** Whether a job or a build is working on the composite. */
+  boolean isBusy(String id);
+
+  /** Starts a rebuild, and does not wait for it. */
+  void recompute(DefinitionFile file) throws Exception;
+
+  /**
+   * Removes what is stored for a composite whose definition has just gone, once its job has
+   * stopped.
+   */
+  void forget(String id) throws Exception;
+}

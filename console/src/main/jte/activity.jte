@@ -1,0 +1,131 @@
+@import dev.composite.console.export.DependencyTree
+@import dev.composite.console.page.*
+@import dev.composite.store.*
+@param TablePages.ActivityView view
+!{var activity = view.table().activity(); String id = view.table().id();}
+@template.parts.layout(frame = view.frame(), content = @`
+  @if(!view.charts().isEmpty())
+    <div class="charts">
+      @for(var chart : view.charts())
+        <figure class="card">
+          <figcaption><span class="muted">${chart.title()}</span> <strong>${chart.latest()}</strong></figcaption>
+          <svg viewBox="0 0 300 80" preserveAspectRatio="none" role="img" aria-label="${chart.title()} over time, from 0 to ${chart.top()}">
+            <path class="area" d="${chart.line()}V80H0Z"></path>
+            <path class="line" d="${chart.line()}"></path>
+            @if(!chart.limit().isEmpty())<path class="limit" d="${chart.limit()}"></path>@endif
+          </svg>
+          <p class="axis muted"><span>since @template.parts.time(view.chartsFrom())</span><span>0 to ${chart.top()}</span></p>
+        </figure>
+      @endfor
+    </div>
+  @endif
+
+  <section>
+    <h2>Errors and notes</h2>
+    @for(var entry : activity.errors())@template.parts.entry(entry, Links.entry(id, entry.topic(), 1))@endfor
+    @for(var entry : activity.notes())@template.parts.entry(entry, Links.entry(id, entry.topic(), 1))@endfor
+    @if(activity.entries().isEmpty())<p class="card muted">Nothing to report.</p>@endif
+  </section>
+
+  <section>
+    <h2>Dependencies</h2>
+    <div class="card flow" tabindex="0" role="region" aria-label="Dependencies">
+      <ul class="upstream">
+        @for(var source : view.table().sources())
+          @if(source.composite() == null)<li><span class="node">${Words.origin(source)}</span></li>@endif
+        @endfor
+        @template.parts.tree(DependencyTree.from(id, view.workspace()::dependenciesOf))
+      </ul>
+      <span class="node own">${id}</span>
+      @if(!activity.targets().isEmpty() || !view.workspace().readersOf(id).isEmpty())
+        <ul class="downstream">
+          @template.parts.tree(DependencyTree.from(id, view.workspace()::readersOf))
+          @for(var target : activity.targets())<li><span class="node">${target.target()}</span></li>@endfor
+        </ul>
+      @endif
+    </div>
+  </section>
+
+  @if(!activity.targets().isEmpty())
+    <section>
+      <h2>Bound tables</h2>
+      <div class="scroll">
+        <table>
+          <thead><tr><th>Target</th><th>How far it has got</th><th class="number">Version</th></tr></thead>
+          <tbody>
+            @for(var target : activity.targets())
+              <tr>
+                <td>${target.target()}</td>
+                <td>
+                  @if(target.standing() == TargetLedger.Standing.UNREACHABLE)<span class="status bad">Cannot be written</span>
+                  @elseif(activity.isLevel(target))<span class="status good">Level</span>
+                  @else<span class="status quiet">Behind</span>@endif
+                </td>
+                <td class="number">${target.version()}</td>
+              </tr>
+            @endfor
+          </tbody>
+        </table>
+      </div>
+    </section>
+  @endif
+
+  @if(!activity.reviews().isEmpty())
+    <section>
+      <h2>Reviews and decisions</h2>
+      <div class="scroll">
+        <table>
+          <thead><tr><th>Review</th><th>Opened</th><th>State</th><th>Decision</th></tr></thead>
+          <tbody>
+            @for(var review : activity.reviews())
+              <tr>
+                <td><a href="${Links.review(id, review)}">Review ${review.number()}</a></td>
+                <td>@template.parts.time(review.openedAt())</td>
+                <td>${Words.phrase(review.state())}</td>
+                <td>@if(review.decision() != null)${Words.phrase(review.decision().ruling().name())} by ${review.decision().by()} <span class="muted">${review.decision().reason()}</span>@endif</td>
+              </tr>
+            @endfor
+          </tbody>
+        </table>
+      </div>
+    </section>
+  @endif
+
+  @if(!activity.events().isEmpty())
+    <section>
+      <h2>Schema events</h2>
+      <div class="scroll">
+        <table>
+          <thead><tr><th>When</th><th>Event</th><th>Field</th></tr></thead>
+          <tbody>
+            @for(var event : activity.events())
+              <tr><td>@template.parts.time(event.time())</td><td>${Words.phrase(event.code())}</td><td>${event.field()}</td></tr>
+            @endfor
+          </tbody>
+        </table>
+      </div>
+    </section>
+  @endif
+
+  @if(!activity.history().isEmpty())
+    <section>
+      <h2>History</h2>
+      <div class="scroll">
+        <table>
+          <thead><tr><th>When</th><th>What</th><th>Status</th><th class="number">Rows</th><th>Changes</th></tr></thead>
+          <tbody>
+            @for(var entry : activity.history())
+              <tr>
+                <td>@template.parts.time(entry.time())</td>
+                <td>${Words.phrase(entry.kind().name())}</td>
+                <td>@template.parts.status(entry.status())</td>
+                <td class="number">${Words.number(entry.rows())}</td>
+                <td>${entry.kind() == History.Kind.STATUS ? "" : Words.changes(entry.changes())}</td>
+              </tr>
+            @endfor
+          </tbody>
+        </table>
+      </div>
+    </section>
+  @endif
+`)

@@ -1,0 +1,22 @@
+@import dev.composite.config.gate.Breach
+@import dev.composite.console.page.Words
+@import dev.composite.store.BreachSentences
+@param Breach breach
+<dl class="figures">
+  @if(breach instanceof Breach.Fanout fanout)
+    <div><dt>Fan-out ratio</dt><dd>${BreachSentences.figure(fanout.ratio())}</dd></div>
+    <div><dt>Threshold</dt><dd>${BreachSentences.figure(fanout.threshold())}</dd></div>
+    <div><dt>Rows it would have</dt><dd>${Words.number(fanout.rows())}</dd></div>
+    <div><dt>Rows of ${fanout.largestSource()}</dt><dd>${Words.number(fanout.largestRows())}</dd></div>
+  @elseif(breach instanceof Breach.Removal removal)
+    <div><dt>Rows it would remove</dt><dd>${Words.number(removal.removed())}</dd></div>
+    <div><dt>Published rows</dt><dd>${Words.number(removal.rows())}</dd></div>
+  @endif
+</dl>
+<p>@template.parts.sentence(String.join(" ", BreachSentences.explain(breach)))</p>
+@if(breach instanceof Breach.Fanout fanout && !fanout.keys().isEmpty())
+  <h3>Keys that multiply most</h3>
+  <ul class="keys">
+    @for(var key : fanout.keys())<li>@template.parts.sentence(key.explain() + ".")</li>@endfor
+  </ul>
+@endif

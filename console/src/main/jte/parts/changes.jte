@@ -1,0 +1,16 @@
+@param java.util.List<dev.composite.store.SampleChange> changes
+<div class="scroll" tabindex="0" role="region" aria-label="Changes">
+  <table class="changes">
+    <thead><tr><th>Row</th><th>Before</th><th>After</th><th>Sources</th></tr></thead>
+    <tbody>
+      @for(var change : changes)
+        <tr>
+          <td>${dev.composite.config.value.Texts.excerpt(change.key(), 30)}</td>
+          <td>@template.parts.cells(change.before(), change.after(), "Not there")</td>
+          <td>@template.parts.cells(change.after(), change.before(), "Removed")</td>
+          <td>${String.join(", ", change.contributingSources())}</td>
+        </tr>
+      @endfor
+    </tbody>
+  </table>
+</div>

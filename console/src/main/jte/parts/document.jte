@@ -1,0 +1,18 @@
+@param String title
+@param gg.jte.Content body
+<!doctype html>
+<html lang="en">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <meta name="htmx-config" content='{"allowEval": false, "allowScriptTags": false, "includeIndicatorStyles": false, "historyEnabled": false, "attributesToSettle": []}'>
+  <title>${title} · Composite Tables</title>
+  <link rel="icon" href="/assets/icon.svg">
+  <link rel="stylesheet" href="/assets/console.css">
+  <script src="/assets/htmx.js" defer></script>
+  <script src="/assets/console.js" defer></script>
+</head>
+<body>
+${body}
+</body>
+</html>

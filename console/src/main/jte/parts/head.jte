@@ -1,0 +1,27 @@
+@import dev.composite.console.page.*
+@param Frame frame
+!{var table = frame.table(); String home = Links.table(table.id());}
+<div id="head">
+  @if(frame.tab().edits())
+    <div hx-get="${frame.refresh()}&tab=${frame.tab()}" hx-trigger="every 2s" hx-target="#head" hx-swap="outerHTML"></div>
+  @endif
+  <div class="title">
+    <h1>${table.name()}</h1>
+    @template.parts.status(table.activity().status())
+  </div>
+  @if(!table.description().isEmpty())
+    <p class="muted description">${table.description()}</p>
+  @endif
+  @if(!table.isValid())
+    <p class="notice bad">The definition has problems, so it is not in use as it stands. <a href="${home}/settings">See them</a></p>
+  @endif
+  @if(table.pendingReview().isPresent() && frame.tab() != Frame.Tab.NONE)
+    <p class="notice held">Changes are held, and apps keep their last good rows. <a href="${Links.review(table.id(), table.pendingReview().get())}">Review them</a></p>
+  @endif
+  <nav class="tabs" aria-label="Sections">
+    <a id="tab-columns" href="${home}/columns" aria-current="${frame.tab() == Frame.Tab.COLUMNS ? "page" : null}">Columns</a>
+    <a id="tab-rows" href="${home}" aria-current="${frame.tab() == Frame.Tab.ROWS ? "page" : null}">Computed rows</a>
+    <a id="tab-activity" href="${home}/activity" aria-current="${frame.tab() == Frame.Tab.ACTIVITY ? "page" : null}">Activity @template.parts.count(table.activity())</a>
+    <a id="tab-settings" href="${home}/settings" aria-current="${frame.tab() == Frame.Tab.SETTINGS ? "page" : null}">Settings</a>
+  </nav>
+</div>

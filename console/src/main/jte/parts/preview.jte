@@ -1,0 +1,38 @@
+@import dev.composite.config.value.*
+@import dev.composite.console.page.*
+@param dev.composite.store.Preview preview
+<section id="preview" class="card" tabindex="-1">
+  <h2>Preview</h2>
+  @if(preview.hasFailed())
+    <p class="notice bad">A build would fail.</p>
+  @else
+    <dl class="figures">
+      <div><dt>Rows</dt><dd>${Words.number(preview.activity().rows())}</dd></div>
+      <div><dt>Added</dt><dd>${Words.number(preview.changes().inserted())}</dd></div>
+      <div><dt>Changed</dt><dd>${Words.number(preview.changes().updated())}</dd></div>
+      <div><dt>Removed</dt><dd>${Words.number(preview.changes().removed())}</dd></div>
+      @if(preview.activity().fanout().isPresent())
+        <div><dt>Fan-out ratio</dt><dd>${dev.composite.store.BreachSentences.figure(preview.fanoutRatio())}</dd></div>
+      @endif
+    </dl>
+    @for(var total : preview.totals())
+      <p>The total of <code>${total.column()}</code>: ${total.before() == null ? "not published" : Value.of(total.before()).text()} → <strong>${Value.of(total.after()).text()}</strong></p>
+    @endfor
+    @for(var miss : preview.nearMisses())
+      <p class="notice held">Compared ${miss.coercion() == Coercion.NUMERIC ? "as numbers" : "as text"}, <code>${miss.source()}</code> would match ${Texts.count(miss.keys(), "more key")}.</p>
+    @endfor
+    @if(preview.breach() != null)
+      <p class="notice held">A build would be held for review.</p>
+      @template.parts.breach(preview.breach())
+    @endif
+    @if(preview.changes().updated() + preview.changes().removed() > 0)
+      <h3>Some of the rows that would move</h3>
+      @template.parts.changes(preview.samples())
+    @endif
+    <h3>First rows</h3>
+    @template.parts.grid(new Grid(preview.columns(), preview.firstRows(), false))
+  @endif
+  @for(var entry : preview.activity().entries())
+    @template.parts.entry(entry, "")
+  @endfor
+</section>
