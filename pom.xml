@@ -187,6 +187,17 @@
         <version>2.0.20</version>
       </dependency>
       <dependency>
+        <!-- This and the next are newer than Flink's, for the reader of workbooks. -->
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-text</artifactId>
         <version>1.14.0</version>

@@ -27,6 +27,13 @@
     @if(activity.entries().isEmpty())<p class="card muted">Nothing to report.</p>@endif
   </section>
 
+  @if(!activity.assumptions().isEmpty())
+    <section>
+      <h2>How the files were read</h2>
+      <div class="card">@for(String assumption : activity.assumptions())<p>@template.parts.sentence(assumption)</p>@endfor</div>
+    </section>
+  @endif
+
   <section>
     <h2>Dependencies</h2>
     <div class="card flow" tabindex="0" role="region" aria-label="Dependencies">

@@ -32,6 +32,9 @@
     <h3>First rows</h3>
     @template.parts.grid(new Grid(preview.columns(), preview.firstRows(), false))
   @endif
+  @for(String assumption : preview.activity().assumptions())
+    <p class="muted">Assumed for @template.parts.sentence(assumption)</p>
+  @endfor
   @for(var entry : preview.activity().entries())
     @template.parts.entry(entry, "")
   @endfor

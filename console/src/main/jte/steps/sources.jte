@@ -29,8 +29,8 @@
       <button id="add-file" name="action" value="add:file">Add file</button>
     </div>
   @endif
-  @for(String kind : java.util.List.of("table", "topic"))
-    !{var connections = editor.connections(kind.equals("table") ? "jdbc" : "kafka", ConnectionDefinition.Role.SOURCE);}
+  @for(String kind : java.util.List.of("table", "topic", "path"))
+    !{var connections = editor.connections(java.util.Map.of("table", "jdbc", "topic", "kafka", "path", "url").get(kind), ConnectionDefinition.Role.SOURCE);}
     @if(!connections.isEmpty())
       <div class="row">
         <label>Connection <select name="new-${kind}-connection">@for(String name : connections)<option value="${name}">${name}</option>@endfor</select></label>

@@ -1,5 +1,6 @@
 package dev.composite.cli;
 
+import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.store.Store;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -10,12 +11,17 @@ import picocli.CommandLine.Option;
 final class BuildCommand extends JobCommand {
   @Option(
       names = "--fresh",
-      description = "Forget what sources with `read: changes` have read before.")
+      description =
+          "Reuse no snapshot, and forget what sources with `read: changes` have read before.")
   private boolean fresh;
 
   @Override
   int run(Invocation invocation, Store store, Engine engine) throws Exception {
     Builds builds = new Builds(invocation, store, engine);
-    return builds.inDependencyOrder(file -> builds.build(file, fresh));
+    return builds.inDependencyOrder(
+        fresh ? ReadOptions.Freshness.CURRENT : ReadOptions.Freshness.REUSED,
+        file ->
+            builds.build(
+                file, fresh ? ReadOptions.Freshness.FROM_NOTHING : ReadOptions.Freshness.REUSED));
   }
 }

@@ -11,6 +11,7 @@ import dev.composite.cli.process.TableLocks;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
 import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.console.export.ActivityJson;
 import dev.composite.job.local.RunningJob;
 import dev.composite.store.Activity;
@@ -50,7 +51,7 @@ final class Builds {
    * running job keeps up to date is read as it is. Returns the exit status that the worst of them
    * calls for.
    */
-  int inDependencyOrder(Step step) throws Exception {
+  int inDependencyOrder(ReadOptions.Freshness ofDependencies, Step step) throws Exception {
     int status = ExitStatus.DONE;
     for (DefinitionFile file : invocation.workspace().withDependencies()) {
       String id = file.id().orElseThrow();
@@ -58,18 +59,18 @@ final class Builds {
         step.take(file);
         status = ExitStatus.worse(status, report(id));
       } else if (!invocation.home().locks().holder(id).equals(Optional.of(Lease.Purpose.RUN))) {
-        build(file, false);
+        build(file, ofDependencies);
         status = ExitStatus.worse(status, reportDependency(id));
       }
     }
     return status;
   }
 
-  void build(DefinitionFile file, boolean fresh) throws Exception {
+  void build(DefinitionFile file, ReadOptions.Freshness freshness) throws Exception {
     String id = file.id().orElseThrow();
     try (TableLocks.Held lock = invocation.home().locks().acquire(id, Lease.Purpose.BUILD);
         BuildProgress progress = new BuildProgress(id, invocation.terminal())) {
-      RunningJob job = engine.build(file, fresh);
+      RunningJob job = engine.build(file, freshness);
       boolean warned = false;
       while (!job.awaitEnd(GLANCE)) {
         progress.show(job.progress());

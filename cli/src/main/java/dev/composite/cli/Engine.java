@@ -36,9 +36,9 @@ final class Engine {
   }
 
   /** The caller holds the composite's lock. */
-  RunningJob build(DefinitionFile file, boolean fresh) throws Exception {
+  RunningJob build(DefinitionFile file, ReadOptions.Freshness freshness) throws Exception {
     Plan plan = requireNonNull(file.plan());
-    ReadOptions reading = new ReadOptions(home.store(), Boundedness.BOUNDED, fresh);
+    ReadOptions reading = new ReadOptions(home.store(), Boundedness.BOUNDED, freshness);
     return submit(
         file,
         reading,
@@ -59,7 +59,9 @@ final class Engine {
         stored.isPresent() ? checkpoints.resumable(stored.get(), plan) : Optional.empty();
     String lineage =
         checkpoint.isPresent() ? stored.orElseThrow().lineage().id() : newLineage(plan);
-    ReadOptions reading = new ReadOptions(home.store(), Boundedness.CONTINUOUS_UNBOUNDED, false);
+    ReadOptions reading =
+        new ReadOptions(
+            home.store(), Boundedness.CONTINUOUS_UNBOUNDED, ReadOptions.Freshness.CURRENT);
     Configuration settings =
         JobSettings.forRun(plan, flink.parallelism(), checkpoints.folderOf(lineage));
     return new Started(

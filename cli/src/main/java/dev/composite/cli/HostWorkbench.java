@@ -11,6 +11,7 @@ import dev.composite.config.table.SourceSample;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.connectors.file.FileListing;
 import dev.composite.connectors.file.SourceFile;
+import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.connectors.record.UnreadableSourceException;
 import dev.composite.connectors.sample.FieldCheck;
 import dev.composite.connectors.sample.Sampler;
@@ -122,7 +123,8 @@ final class HostWorkbench implements Workbench {
   /** For a composite that no job follows, such as one that is built on demand. */
   private void build(DefinitionFile file) {
     try (Store store = Store.open(home.store())) {
-      new Builds(invocation, store, new Engine(home, store, flink)).build(file, false);
+      new Builds(invocation, store, new Engine(home, store, flink))
+          .build(file, ReadOptions.Freshness.CURRENT);
     } catch (CommandFailure failed) {
       invocation.terminal().say(String.valueOf(failed.getMessage()));
     } catch (Exception failure) {

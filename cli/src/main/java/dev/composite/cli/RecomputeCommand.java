@@ -1,5 +1,6 @@
 package dev.composite.cli;
 
+import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.store.Store;
 import picocli.CommandLine.Command;
 
@@ -11,9 +12,10 @@ final class RecomputeCommand extends JobCommand {
   int run(Invocation invocation, Store store, Engine engine) throws Exception {
     Builds builds = new Builds(invocation, store, engine);
     return builds.inDependencyOrder(
+        ReadOptions.Freshness.CURRENT,
         file -> {
           if (!builds.rebuildInRunningJob(file)) {
-            builds.build(file, false);
+            builds.build(file, ReadOptions.Freshness.CURRENT);
           }
         });
   }

@@ -97,7 +97,12 @@ final class TestTable implements AutoCloseable {
 
   Activity build(boolean fresh) throws Exception {
     CompositeJob job =
-        job(new ReadOptions(address, Boundedness.BOUNDED, fresh), UUID.randomUUID().toString());
+        job(
+            new ReadOptions(
+                address,
+                Boundedness.BOUNDED,
+                fresh ? ReadOptions.Freshness.FROM_NOTHING : ReadOptions.Freshness.REUSED),
+            UUID.randomUUID().toString());
     RunningJob build =
         cluster().submit(job.assemble(JobSettings.forBuild(plan, parallelism)), Optional.empty());
     assertThat(build.awaitEnd(PATIENCE)).as("the build ends").isTrue();
@@ -119,7 +124,10 @@ final class TestTable implements AutoCloseable {
     String lineage =
         checkpoint.isPresent() ? stored.get().lineage().id() : UUID.randomUUID().toString();
     CompositeJob job =
-        job(new ReadOptions(address, Boundedness.CONTINUOUS_UNBOUNDED, false), lineage);
+        job(
+            new ReadOptions(
+                address, Boundedness.CONTINUOUS_UNBOUNDED, ReadOptions.Freshness.CURRENT),
+            lineage);
     Configuration settings =
         JobSettings.forRun(plan, parallelism, checkpoints.folderOf(lineage))
             .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")

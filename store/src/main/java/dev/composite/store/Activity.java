@@ -27,7 +27,8 @@ public record Activity(
     List<TargetLedger.Summary> targets,
     Optional<Fanout> fanout,
     List<Review> reviews,
-    List<String> columns) {
+    List<String> columns,
+    List<String> assumptions) {
 
   public static final Activity NOT_BUILT =
       new Activity(
@@ -40,6 +41,7 @@ public record Activity(
           List.of(),
           List.of(),
           Optional.empty(),
+          List.of(),
           List.of(),
           List.of());
 
@@ -106,7 +108,8 @@ public record Activity(
         targets,
         fanout,
         reviews,
-        columns);
+        columns,
+        assumptions);
   }
 
   /** The review that is holding changes. */

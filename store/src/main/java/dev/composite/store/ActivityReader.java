@@ -108,7 +108,8 @@ public final class ActivityReader {
         TargetLedger.summaries(handle, composite.tableId()),
         composite.fanoutOf(composite.state()),
         reviews,
-        composite.state().layout().names());
+        composite.state().layout().names(),
+        composite.state().assumptions());
   }
 
   private static Status status(StoredComposite composite, List<Review> reviews) {

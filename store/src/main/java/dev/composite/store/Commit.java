@@ -131,7 +131,8 @@ final class Commit {
         published.auditedFields(),
         counts,
         ruled.thresholds() == null ? published.thresholds() : ruled.thresholds(),
-        ruled.truncated());
+        ruled.truncated(),
+        ruled.assumptions());
   }
 
   /** Findings are counted only if they may have changed, as there can be millions. */

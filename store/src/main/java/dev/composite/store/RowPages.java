@@ -74,15 +74,20 @@ public final class RowPages {
                 .map(
                     table -> {
                       RowReader cells = new RowReader(table.state().layout());
-                      try (Stream<StoredRow> stored =
+                      try (Stream<Optional<StoredRow>> stored =
                           handle
                               .select(
                                   StoredRow.SELECT + condition,
                                   Batch.arguments(arguments, table.tableId()))
-                              .map((row, context) -> StoredRow.read(row))
+                              .map(
+                                  (row, context) ->
+                                      search.mayMatch(row.getString(2))
+                                          ? Optional.of(StoredRow.read(row))
+                                          : Optional.<StoredRow>empty())
                               .stream()) {
                         List<Row> rows =
                             stored
+                                .flatMap(Optional::stream)
                                 .map(row -> new Row(row, cells.values(row.cells())))
                                 .filter(row -> search.matches(row.values()))
                                 .limit(limit + 1L)

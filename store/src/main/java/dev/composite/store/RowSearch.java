@@ -23,6 +23,28 @@ public final class RowSearch {
   }
 
   /**
+   * False only if a row with these stored cells cannot match, which is far quicker to tell than to
+   * parse them.
+   */
+  boolean mayMatch(String cells) {
+    if (sought.isEmpty() || cells.indexOf('\\') >= 0) {
+      return true;
+    }
+    String folded = Texts.fold(cells);
+    for (int found = folded.indexOf(sought);
+        found >= 0;
+        found = folded.indexOf(sought, found + 1)) {
+      int quote = folded.indexOf('"', found);
+      boolean inAName =
+          quote > 0 && folded.startsWith("\":", quote) && folded.charAt(quote - 1) != ',';
+      if (!inAName) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
    * A LIKE pattern that the stored cells of every match have, so that the database can pass over
    * most other rows.
    */

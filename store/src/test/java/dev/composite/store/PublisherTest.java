@@ -180,7 +180,8 @@ class PublisherTest {
             cut,
             true,
             true,
-            new TableState(Status.UP_TO_DATE, LAYOUT, List.of(), List.of(), null, null, List.of()),
+            new TableState(
+                Status.UP_TO_DATE, LAYOUT, List.of(), List.of(), null, null, List.of(), List.of()),
             Screening.NONE,
             true));
   }

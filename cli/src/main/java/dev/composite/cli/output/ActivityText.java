@@ -53,6 +53,7 @@ public final class ActivityText {
                     lines,
                     "Held by review " + review.number(),
                     ReviewText.summary(review).stream().flatMap(Sections::wrap)));
+    Sections.add(lines, "Assumed", activity.assumptions().stream().flatMap(Sections::wrap));
     Sections.add(lines, "Notes", activity.notes().stream().flatMap(ActivityText::summary));
     Sections.add(lines, "Errors", activity.errors().stream().flatMap(ActivityText::summary));
     return lines;

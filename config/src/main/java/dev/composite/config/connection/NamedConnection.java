@@ -2,6 +2,7 @@ package dev.composite.config.connection;
 
 import dev.composite.config.definition.ConnectionDefinition;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -31,5 +32,20 @@ public record NamedConnection(String name, ConnectionDefinition definition, Stri
             entry ->
                 entry.getValue() != null
                     && ResolvedConnection.spellsOutASecret(entry.getKey(), entry.getValue()));
+  }
+
+  /**
+   * Tells apart what connections read, by what is written. It may hold a secret, so only its hash
+   * is kept.
+   */
+  public String identity() {
+    return Arrays.asList(
+            name,
+            definition.jdbc(),
+            definition.url(),
+            definition.user(),
+            definition.properties(),
+            String.valueOf(definition.jdbc()).startsWith("jdbc:sqlite:") ? workspace : "")
+        .toString();
   }
 }

@@ -52,6 +52,7 @@ public final class ResolvedConnection {
               .thenComparing(Comparator.naturalOrder()));
 
   private final String address;
+  private final Map<String, String> headers = new LinkedHashMap<>();
   private final Map<String, String> properties = new LinkedHashMap<>();
 
   ResolvedConnection(NamedConnection connection, Function<String, @Nullable String> environment) {
@@ -61,8 +62,11 @@ public final class ResolvedConnection {
     address =
         resolve(
             "address",
-            requireNonNullElse(definition.jdbc(), requireNonNullElse(definition.kafka(), "")));
+            requireNonNullElse(
+                definition.jdbc(),
+                requireNonNullElse(definition.kafka(), requireNonNullElse(definition.url(), ""))));
     definition.properties().forEach((name, value) -> properties.put(name, resolve(name, value)));
+    definition.headers().forEach((name, value) -> headers.put(name, resolve("secret", value)));
     if (definition.jdbc() != null && definition.user() != null) {
       properties.put("user", resolve("user", definition.user()));
     }
@@ -71,7 +75,7 @@ public final class ResolvedConnection {
     }
   }
 
-  /** The JDBC URL, or Kafka's bootstrap servers. */
+  /** The URL, or Kafka's bootstrap servers. */
   public String address() {
     return address;
   }
@@ -79,6 +83,10 @@ public final class ResolvedConnection {
   /** For the driver or the clients. A database's user and password are among them. */
   public Map<String, String> properties() {
     return Collections.unmodifiableMap(properties);
+  }
+
+  public Map<String, String> headers() {
+    return Collections.unmodifiableMap(headers);
   }
 
   public Path workspace() {

@@ -1,7 +1,10 @@
 package dev.composite.config.definition;
 
+import dev.composite.config.value.ValueException;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code connections.yaml}. Its {@code ${…}} references stay unresolved here. */
@@ -16,6 +19,9 @@ public record ConnectionDefinition(
     @Nullable String reuse,
     @Nullable Role role)
     implements Serializable {
+
+  private static final Duration USUAL_REUSE = Duration.ofMinutes(15);
+  private static final Duration LONGEST_REUSE = Duration.ofDays(7);
 
   public enum Role {
     SOURCE,
@@ -38,5 +44,23 @@ public record ConnectionDefinition(
 
   public boolean mayBe(Role use) {
     return role == null || role == use;
+  }
+
+  /**
+   * How long a whole read may be reused; empty if not at all. Throws a {@link ValueException} if
+   * that is written wrongly.
+   */
+  public Optional<Duration> reuseTime() {
+    if (reuse == null || reuse.equalsIgnoreCase("false")) {
+      return Optional.empty();
+    }
+    Duration time =
+        reuse.equalsIgnoreCase("true")
+            ? USUAL_REUSE
+            : (Duration) Scalars.parse(reuse, Duration.class);
+    if (time.compareTo(LONGEST_REUSE) > 0) {
+      throw new ValueException("A snapshot is reused for at most 7 days.");
+    }
+    return Optional.of(time);
   }
 }

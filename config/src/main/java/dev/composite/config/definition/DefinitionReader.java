@@ -2,6 +2,7 @@ package dev.composite.config.definition;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.composite.config.value.ValueException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -74,11 +75,24 @@ public final class DefinitionReader {
           "`user` and `password` are for a database. Give Kafka's under `properties`, in"
               + " `sasl.jaas.config`.");
     }
-    if (connection.reuse() != null) {
+    if (connection.url() != null && !connection.url().matches("(?s)(https?://|\\$\\{).+")) {
+      problems.add(
+          place.at("url"),
+          ProblemCode.INVALID_VALUE,
+          "Write a URL that starts with https:// or http://.");
+    }
+    try {
+      if (connection.reuseTime().isPresent() && connection.kafka() != null) {
+        problems.add(
+            place.at("reuse"),
+            ProblemCode.NO_EFFECT,
+            "A topic is never read whole, so `reuse` does nothing. Remove it.");
+      }
+    } catch (ValueException invalid) {
       problems.add(
           place.at("reuse"),
-          ProblemCode.NO_EFFECT,
-          "This version keeps no snapshots, so every build reads the source.");
+          ProblemCode.INVALID_VALUE,
+          "`reuse` is true, or a time. " + invalid.reason());
     }
   }
 }

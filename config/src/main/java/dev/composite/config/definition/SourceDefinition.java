@@ -24,9 +24,11 @@ public record SourceDefinition(
         @Nullable String range,
     @JsonPropertyDescription("The field names, for a file that has no header.") List<String> header,
     @JsonPropertyDescription("The character between cells.") @Nullable String delimiter,
-    @JsonPropertyDescription("The decimal mark: a point (default) or a comma.")
+    @JsonPropertyDescription(
+            "The decimal mark, a point or a comma, where the data does not tell it.")
         @Nullable String decimal,
-    @JsonPropertyDescription("The file's encoding. Default UTF-8.") @Nullable String encoding,
+    @JsonPropertyDescription("The file's encoding, if not UTF-8, UTF-16 or Windows-1252.")
+        @Nullable String encoding,
     @JsonPropertyDescription("whole (default) replaces the source; changes only adds and updates.")
         @Nullable Read read,
     @JsonPropertyDescription("How far behind its cursor a database is read again.")

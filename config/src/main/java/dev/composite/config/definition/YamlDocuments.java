@@ -79,14 +79,15 @@ public final class YamlDocuments {
       problems.add(line, ProblemCode.INVALID_YAML, describe(syntax, problems));
     } catch (ReaderException control) {
       problems.add(
-          1,
+          firstLineWith(bytes, control.getCodePoint()),
           ProblemCode.INVALID_YAML,
-          "The file holds a control character, at character "
-              + (control.getPosition() + 1)
-              + ". Remove it.");
+          "This line holds a control character. Remove it.");
     } catch (YAMLException other) {
       if (other.getCause() instanceof CharacterCodingException) {
-        problems.add(1, ProblemCode.INVALID_YAML, "The file is not UTF-8. Save it as UTF-8.");
+        problems.add(
+            firstLineWith(bytes, '\uFFFD'),
+            ProblemCode.INVALID_YAML,
+            "This line is not UTF-8. Save the file as UTF-8.");
       } else {
         problems.add(
             1,
@@ -97,6 +98,10 @@ public final class YamlDocuments {
       }
     }
     return null;
+  }
+
+  private static int firstLineWith(byte[] bytes, int codePoint) {
+    return 1 + (int) text(bytes).lines().takeWhile(line -> line.indexOf(codePoint) < 0).count();
   }
 
   /** Leaves out the library's excerpt of the file, which could show a secret. */

@@ -1,11 +1,14 @@
 package dev.composite.config.formula;
 
 import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Need;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,11 @@ public record Formula(String text, Expression root, List<String> names) implemen
   /** The type of every result, given those of the inputs; null where it cannot be told. */
   public @Nullable FieldType resultType(IntFunction<@Nullable FieldType> inputs) {
     return new ResultTypes(inputs).of(root);
+  }
+
+  /** Tells a listener what each name must be, by its position, if the result must be as given. */
+  public void traceNeeds(Set<Need> ofResult, BiConsumer<Integer, Set<Need>> listener) {
+    new InputNeeds(listener).visit(root, ofResult);
   }
 
   /** The result, which is a {@link Value.Failure} if the formula fails. */

@@ -39,6 +39,15 @@ final class ConnectionResolver {
     return find(name, role, place, "jdbc", connection -> connection.jdbc() != null);
   }
 
+  NamedConnection web(String name, Place place) {
+    return find(
+        name,
+        ConnectionDefinition.Role.SOURCE,
+        place,
+        "url",
+        connection -> connection.url() != null);
+  }
+
   NamedConnection broker(
       @Nullable String name, String topic, ConnectionDefinition.Role role, Place place) {
     if (!TOPIC.matcher(topic).matches()) {

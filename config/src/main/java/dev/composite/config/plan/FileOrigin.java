@@ -1,38 +1,62 @@
 package dev.composite.config.plan;
 
+import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.SourceDefinition;
+import java.io.Serializable;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a file source's records come from, and how to read them.
+ * Where a file source's records come from.
  *
  * @param workspace the folder, or its URI, that a relative location starts from
  * @param location a path, a glob or a URI, as the definition gives it
- * @param format null where each file's name or content tells it
+ * @param connection the `url` connection that the location is below, if any
  */
 public record FileOrigin(
     String workspace,
     String location,
-    SourceDefinition.@Nullable Format format,
-    List<String> header,
-    @Nullable Character delimiter,
-    String encoding,
+    @Nullable NamedConnection connection,
+    Layout layout,
     Reading reading)
     implements Origin {
-
   private static final Pattern URI_SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+:/");
+
+  /**
+   * What the definition says of the files. Whatever is null is told from each file.
+   *
+   * @param header the names, for a file that has none
+   * @param expectedFields those that the definition reads, folded, by which a header is known
+   * @param zone of a workbook's times
+   */
+  public record Layout(
+      SourceDefinition.@Nullable Format format,
+      List<String> header,
+      @Nullable Character delimiter,
+      @Nullable String encoding,
+      @Nullable String sheet,
+      CellRange range,
+      Set<String> expectedFields,
+      ZoneId zone)
+      implements Serializable {}
 
   public static boolean isUri(String location) {
     return URI_SCHEME.matcher(location).lookingAt();
   }
 
-  /** The location as a URI, unless it is on the local file system. */
+  /** The location as a URI on a Flink file system, unless it is on the local one. */
   public static Optional<String> remoteUri(String workspace, String location) {
     boolean belowUri = isUri(workspace) && !isUri(location) && !location.startsWith("/");
     return Optional.of(belowUri ? workspace + "/" + location : location)
         .filter(uri -> isUri(uri) && !uri.startsWith("file:"));
+  }
+
+  @Override
+  public Optional<NamedConnection> through() {
+    return Optional.ofNullable(connection);
   }
 }

@@ -4,6 +4,7 @@ import dev.composite.config.connection.NamedConnection;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Where a source's records come from. */
 public sealed interface Origin extends Serializable
@@ -23,12 +24,13 @@ public sealed interface Origin extends Serializable
    * How records are taken, wherever they come from.
    *
    * @param changes whether a read only adds and updates
+   * @param decimalMark null unless it is declared
    * @param every the time between two looks at the source
    */
   record Reading(
       boolean changes,
       boolean debezium,
-      boolean decimalComma,
+      @Nullable Character decimalMark,
       boolean failsOnBadRecord,
       Duration every)
       implements Serializable {}

@@ -2,13 +2,14 @@ package dev.composite.config.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.definition.SourceDefinition;
-import java.nio.charset.Charset;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +27,8 @@ final class OriginPlanner {
   private static final Duration TOPIC_POLL = Duration.ofSeconds(5);
 
   private static final Duration DEFAULT_LOOKBACK = Duration.ofMinutes(1);
-  private static final Pattern WORKBOOK = Pattern.compile("(?i)\\.xls[xm]?$");
+  private static final Pattern LEADS_UPWARDS =
+      Pattern.compile("(?i)^/|(^|/|\\\\|%2f|%5c)(\\.|%2e){2}");
   private static final ConnectionDefinition.Role SOURCE = ConnectionDefinition.Role.SOURCE;
 
   private final SourceDefinition source;
@@ -42,7 +44,8 @@ final class OriginPlanner {
     this.problems = problems;
   }
 
-  Origin plan() {
+  /** The fields are those that the definition reads of the source, folded. */
+  Origin plan(Set<String> expectedFields, ZoneId zone) {
     checkOneKind();
     if (source.composite() != null) {
       return planComposite(source.composite());
@@ -50,7 +53,9 @@ final class OriginPlanner {
     if (source.topic() != null) {
       return planTopic(source.topic());
     }
-    return source.table() != null || source.query() != null ? planDatabase() : planFile();
+    return source.table() != null || source.query() != null
+        ? planDatabase()
+        : planFile(new LayoutPlanner(source, place, problems).plan(expectedFields, zone));
   }
 
   private void checkOneKind() {
@@ -72,33 +77,31 @@ final class OriginPlanner {
     }
   }
 
-  private Origin planFile() {
+  private Origin planFile(FileOrigin.Layout layout) {
     String location = requireNonNullElse(source.file(), "");
-    if (source.connection() != null && source.file() != null) {
+    NamedConnection connection =
+        source.connection() == null || source.file() == null
+            ? null
+            : connections.web(source.connection(), place);
+    if (connection != null
+        && (FileOrigin.isUri(location) || LEADS_UPWARDS.matcher(location).find())) {
       problems.add(
-          place,
-          ProblemCode.NOT_SUPPORTED,
-          "Files cannot be read through a connection in this version. Download the file, and give"
-              + " its path.");
-    } else if (isWorkbook(location)) {
-      problems.add(
-          place,
-          ProblemCode.NOT_SUPPORTED,
-          "Workbooks cannot be read in this version. Save the sheet as CSV.");
+          place.at("file"),
+          ProblemCode.INVALID_VALUE,
+          "With a connection, `file` is a path below its `url`, such as export?format=csv.");
     }
     warnIfSet(source.lookback(), "lookback", "a file");
     boolean changes = requireKeyForChanges();
     if (isDebezium() && !changes) {
       requireKey("Debezium events are applied by their key.");
     }
-    boolean remote = FileOrigin.remoteUri(connections.workspace(), location).isPresent();
+    boolean remote =
+        connection != null || FileOrigin.remoteUri(connections.workspace(), location).isPresent();
     return new FileOrigin(
         connections.workspace(),
         location,
-        source.format(),
-        source.header(),
-        delimiter(),
-        encoding(),
+        connection,
+        layout,
         reading(changes, remote ? REMOTE_POLL : LOCAL_POLL));
   }
 
@@ -151,7 +154,7 @@ final class OriginPlanner {
     return new Origin.Reading(
         changes,
         isDebezium() && (source.file() != null || source.topic() != null),
-        decimalComma(),
+        decimalMark(),
         source.onBadRecord() == SourceDefinition.OnBadRecord.FAIL,
         requireNonNullElse(source.every(), usualPoll));
   }
@@ -211,49 +214,15 @@ final class OriginPlanner {
     }
   }
 
-  private boolean isWorkbook(String file) {
-    return source.format() == SourceDefinition.Format.XLSX
-        || source.sheet() != null
-        || source.range() != null
-        || (source.format() == null && WORKBOOK.matcher(file).find());
-  }
-
-  private @Nullable Character delimiter() {
-    String delimiter = source.delimiter();
-    if (delimiter == null) {
+  private @Nullable Character decimalMark() {
+    String mark = source.decimal();
+    if (mark == null) {
       return null;
     }
-    if (delimiter.equals("tab") || delimiter.equals("\\t")) {
-      return '\t';
-    }
-    if (delimiter.length() != 1 || "\"\r\n".contains(delimiter)) {
-      problems.add(
-          place.at("delimiter"),
-          ProblemCode.INVALID_VALUE,
-          "`delimiter` must be one character, such as \";\", or the word tab.");
-      return null;
-    }
-    return delimiter.charAt(0);
-  }
-
-  private boolean decimalComma() {
-    String mark = requireNonNullElse(source.decimal(), ".");
     if (!Set.of(".", ",", "point", "comma").contains(mark)) {
       problems.add(
           place.at("decimal"), ProblemCode.INVALID_VALUE, "`decimal` must be \".\" or \",\".");
     }
-    return mark.equals(",") || mark.equals("comma");
-  }
-
-  private String encoding() {
-    try {
-      return Charset.forName(requireNonNullElse(source.encoding(), "UTF-8")).name();
-    } catch (IllegalArgumentException unknown) {
-      problems.add(
-          place.at("encoding"),
-          ProblemCode.INVALID_VALUE,
-          "There is no such encoding. Write one such as UTF-8, UTF-16 or windows-1252.");
-      return "UTF-8";
-    }
+    return mark.equals(",") || mark.equals("comma") ? ',' : '.';
   }
 }

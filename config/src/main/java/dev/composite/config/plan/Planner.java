@@ -20,8 +20,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,16 +77,15 @@ public final class Planner {
     Plan.Combination combination = combination();
     JoinPlanner join = new JoinPlanner(definition, fields, problems);
     OutputPlan output = new OutputPlanner(definition, fields, join, problems).plan();
-    Narrowing narrowing = new Narrowing(output, join);
+    ZoneId zone = zone();
     List<SourcePlan> sources =
         IntStream.range(0, definition.sources().size())
-            .mapToObj(index -> planSource(index, join, narrowing))
+            .mapToObj(index -> planSource(index, join, output, zone))
             .toList();
     List<Target> targets =
         new TargetPlanner(definition, output, connections, problems).plan(sources);
     Thresholds thresholds = new GatePlanner(definition, problems).plan(sources);
     Duration window = window();
-    ZoneId zone = zone();
     if (problems.hasErrors()) {
       return null;
     }
@@ -111,7 +112,7 @@ public final class Planner {
     return fields.uses();
   }
 
-  private SourcePlan planSource(int index, JoinPlanner join, Narrowing narrowing) {
+  private SourcePlan planSource(int index, JoinPlanner join, OutputPlan output, ZoneId zone) {
     SourceDefinition source = definition.sources().get(index);
     if (definition.join() == null && (source.unique() != null || source.join() != null)) {
       problems.add(
@@ -119,15 +120,26 @@ public final class Planner {
           ProblemCode.NO_EFFECT,
           "A source's `unique` and `join` are only for a join. Remove them.");
     }
+    Shaping shaping = new ShapingPlanner(source, index, fields, problems).plan();
+    Set<String> expected =
+        fields.uses().stream()
+            .filter(use -> (use.sources() & (1L << index)) != 0)
+            .map(use -> Texts.fold(use.field()))
+            .collect(Collectors.toUnmodifiableSet());
+    Narrowing narrowing = new Narrowing(output, join);
     return new SourcePlan(
         index,
         fields.aliases().get(index),
-        new OriginPlanner(source, SOURCES.at(index), connections, problems).plan(),
-        new ShapingPlanner(source, index, fields, problems).plan(),
+        new OriginPlanner(source, SOURCES.at(index), connections, problems).plan(expected, zone),
+        shaping,
         fields.fieldsOf(index),
         join.matchFieldsOf(index),
         narrowing.carried(index),
-        narrowing.isOnlySummarised(index));
+        narrowing.isOnlySummarised(index),
+        problems.hasErrors()
+            ? Map.of()
+            : FieldNeeds.of(
+                index, fields.fieldsOf(index), output, join.matchFieldsOf(index), shaping));
   }
 
   private String checkId() {

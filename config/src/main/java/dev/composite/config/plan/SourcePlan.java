@@ -1,8 +1,10 @@
 package dev.composite.config.plan;
 
 import dev.composite.config.value.Coercion;
+import dev.composite.config.value.Need;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -12,6 +14,7 @@ import java.util.Set;
  * @param matchFields the source's own fields in any match entry
  * @param carried the positions that joined rows need; the others end in a summary or a key
  * @param onlySummarised whether a join needs to know only that the source has rows, not which
+ * @param needs the fields whose text must be read as a number or a date
  */
 public record SourcePlan(
     int index,
@@ -21,7 +24,8 @@ public record SourcePlan(
     List<String> fields,
     List<MatchField> matchFields,
     Set<Integer> carried,
-    boolean onlySummarised)
+    boolean onlySummarised,
+    Map<String, Set<Need>> needs)
     implements Serializable {
 
   public record MatchField(int position, Coercion coercion) implements Serializable {}

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param counts null until every source is in
  * @param thresholds null until a job has ruled on a window
  * @param truncated the Kafka sources that have lost their beginning to retention
+ * @param assumptions how files were read, where that was not the plain way
  */
 public record TableState(
     Status status,
@@ -24,15 +25,18 @@ public record TableState(
     List<String> auditedFields,
     @Nullable Counts counts,
     @Nullable Thresholds thresholds,
-    List<String> truncated) {
-  /** The first format of the store had no list of truncated sources. */
+    List<String> truncated,
+    List<String> assumptions) {
+  /** The first format of the store had neither list. */
   public TableState {
     truncated = requireNonNullElse(truncated, List.of());
+    assumptions = requireNonNullElse(assumptions, List.of());
   }
 
   /** The state of a table whose rows are not known yet. */
   public static TableState without(Status status, List<Finding> findings) {
-    return new TableState(status, TableLayout.NONE, findings, List.of(), null, null, List.of());
+    return new TableState(
+        status, TableLayout.NONE, findings, List.of(), null, null, List.of(), List.of());
   }
 
   public RemovalCheck removalCheck() {

@@ -34,8 +34,17 @@ public final class Numbers {
     }
     String shown = Texts.quote(value.text());
     boolean tooLarge = isNumeral(Texts.trim(value.text()));
+    if (tooLarge) {
+      throw new ValueException(shown + " is too large: " + PAST_THE_LIMIT);
+    }
+    WrittenNumber written = WrittenNumber.of(value.text());
     throw new ValueException(
-        tooLarge ? shown + " is too large: " + PAST_THE_LIMIT : shown + " is not a number");
+        shown + " " + (written == null ? "is not a number" : written.advice()));
+  }
+
+  /** Whether text is a numeral as programs write them. */
+  public static boolean isPlain(String text) {
+    return isNumeral(Texts.trim(text));
   }
 
   /** The result of a calculation, which fails if it is past the limits. */

@@ -10,12 +10,13 @@ import org.jspecify.annotations.Nullable;
  * A source's fields.
  *
  * @param types of the fields whose type is declared, by the definition or by the source
+ * @param assumptions a sentence for each file or table that was not read in the plain way
  */
-public record Schema(List<String> names, Map<String, FieldType> types) {
+public record Schema(List<String> names, Map<String, FieldType> types, List<String> assumptions) {
   public static final Schema NONE = untyped(List.of());
 
   public static Schema untyped(List<String> names) {
-    return new Schema(names, Map.of());
+    return new Schema(names, Map.of(), List.of());
   }
 
   public @Nullable FieldType typeOf(String field) {
@@ -32,6 +33,8 @@ public record Schema(List<String> names, Map<String, FieldType> types) {
     Map<String, FieldType> both = new HashMap<>(types);
     both.putAll(other.types);
     return new Schema(
-        Stream.concat(names.stream(), other.names.stream()).distinct().toList(), both);
+        Stream.concat(names.stream(), other.names.stream()).distinct().toList(),
+        both,
+        other.assumptions.isEmpty() ? assumptions : other.assumptions);
   }
 }

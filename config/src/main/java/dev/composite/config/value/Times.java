@@ -56,6 +56,10 @@ public final class Times {
     if (time instanceof Value.Timestamp timestamp) {
       return timestamp.instant().atZone(zone);
     }
+    WrittenDate written = WrittenDate.of(value.text());
+    if (written != null && written.isAmbiguous()) {
+      throw new ValueException(Texts.quote(value.text()) + " " + written.advice());
+    }
     throw new ValueException(
         Texts.quote(value.text())
             + " is not a date such as 2026-01-31; declare another form under the source's"

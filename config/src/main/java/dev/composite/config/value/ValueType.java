@@ -8,6 +8,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,16 @@ public final class ValueType implements Serializable {
 
   public FieldType kind() {
     return kind;
+  }
+
+  /** What text must be read as before it is converted. A pattern reads it by itself. */
+  public Set<Need> need() {
+    if (kind.isNumeric()) {
+      return Need.A_NUMBER;
+    }
+    return pattern == null && (kind == FieldType.DATE || kind == FieldType.TIMESTAMP)
+        ? Need.A_DATE
+        : Need.NONE;
   }
 
   /** As it is declared. */

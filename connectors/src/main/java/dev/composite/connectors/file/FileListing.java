@@ -26,11 +26,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lists the files that a source's {@code file} names: a path, a glob, or a Flink file system URI.
+ * Lists the files that a source's {@code file} names: a path, a glob, a Flink file system URI, or a
+ * path below a `url` connection.
  */
-public final class FileListing {
+public final class FileListing implements AutoCloseable {
 
   private static final Duration STILL_FOR = Duration.ofMillis(250);
   private static final int LOOKS = 12;
@@ -38,15 +40,20 @@ public final class FileListing {
   private final Path workspace;
   private final String location;
   private final Optional<String> remote;
+  private final @Nullable HttpFile download;
 
   public FileListing(FileOrigin origin) {
     workspace = Path.of(origin.workspace());
     location = origin.location();
+    download = origin.connection() == null ? null : new HttpFile(origin.connection(), location);
     remote = FileOrigin.remoteUri(origin.workspace(), location);
   }
 
   /** The files, in name order. Only a glob can have none. */
   public List<SourceFile> list() {
+    if (download != null) {
+      return List.of(download.fetch());
+    }
     try {
       List<SourceFile> files = remote.isPresent() ? RemoteFiles.list(remote.get()) : listLocal();
       return files.stream()
@@ -84,7 +91,8 @@ public final class FileListing {
 
   /** Throws unless the files that were read are still as they were listed. */
   public void checkUnchanged(List<SourceFile> read) {
-    if (!Set.copyOf(SourceFile.stamps(list())).containsAll(SourceFile.stamps(read))) {
+    if (download == null
+        && !Set.copyOf(SourceFile.stamps(list())).containsAll(SourceFile.stamps(read))) {
       throw changing();
     }
   }
@@ -94,6 +102,13 @@ public final class FileListing {
         "No file matches "
             + location
             + ". Put one there, or mend `file`; paths start from the workspace folder.");
+  }
+
+  @Override
+  public void close() {
+    if (download != null) {
+      download.close();
+    }
   }
 
   private UnreadableSourceException changing() {
@@ -181,6 +196,8 @@ public final class FileListing {
   }
 
   private static boolean isHidden(Path path) {
-    return String.valueOf(path.getFileName()).startsWith(".");
+    // A spreadsheet keeps a file such as ~$orders.xlsx beside one that is open.
+    String name = String.valueOf(path.getFileName());
+    return name.startsWith(".") || name.startsWith("~$");
   }
 }

@@ -3,59 +3,127 @@ package dev.composite.connectors.file;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.config.definition.SourceDefinition.Format;
+import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.plan.FileOrigin;
 import dev.composite.connectors.record.RecordSink;
 import dev.composite.connectors.record.UnreadableSourceException;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
+import java.util.HexFormat;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 
 /** Reads one file's records, in whichever format it has. */
 public final class FileRecords {
   private static final char BYTE_ORDER_MARK = '\uFEFF';
   private static final int LOOK_AHEAD = 1 << 16;
+  private static final String GZIP = "1f8b";
+  private static final String ZIP = "504b0304";
+  private static final String OLD_OFFICE = "d0cf11e0";
+  private static final Pattern WEB_PAGE =
+      Pattern.compile("(?i)\\s*<(!doctype html|html|head|\\?xml)[\\s>]");
 
-  private FileRecords() {}
+  private final SourceFile file;
+  private final FileOrigin.Layout layout;
+  private final RecordSink sink;
+
+  private FileRecords(SourceFile file, FileOrigin.Layout layout, RecordSink sink) {
+    this.file = file;
+    this.layout = layout;
+    this.sink = sink;
+  }
 
   /** Throws {@link UnreadableSourceException} if the file cannot be read to its end. */
   public static void read(SourceFile file, FileOrigin origin, RecordSink sink) {
-    CharsetDecoder strict = Charset.forName(origin.encoding()).newDecoder();
-    try (InputStream bytes = file.opener().open();
-        BufferedReader text =
-            new BufferedReader(new InputStreamReader(bytes, strict), LOOK_AHEAD)) {
-      String start = peek(text);
-      if (start.isBlank() && start.length() < LOOK_AHEAD) {
-        throw new UnreadableSourceException(
-            file.name()
-                + " is empty, as a file is when its export has failed. A source without rows still"
-                + " has its header, or [] in JSON.");
-      }
-      if (start.indexOf(0) >= 0) {
-        throw notText(file, origin);
-      }
-      Format format = origin.format() != null ? origin.format() : formatOf(file.name(), start);
-      if (format == Format.JSON || format == Format.JSONL || format == Format.DEBEZIUM) {
-        boolean asLines =
-            format == Format.JSONL
-                || (format == Format.DEBEZIUM && formatOf(file.name(), start) == Format.JSONL);
-        new JsonRecords(file.name(), sink).read(text, start, asLines);
-      } else {
-        char delimiter = requireNonNullElse(origin.delimiter(), format == Format.TSV ? '\t' : ',');
-        new DelimitedRecords(file.name(), origin, sink).read(text, delimiter);
-      }
+    FileRecords records = new FileRecords(file, origin.layout(), sink);
+    try (BufferedInputStream stored = new BufferedInputStream(file.opener().open(), LOOK_AHEAD);
+        BufferedInputStream bytes =
+            signature(stored).startsWith(GZIP)
+                ? new BufferedInputStream(new GZIPInputStream(stored, LOOK_AHEAD), LOOK_AHEAD)
+                : stored) {
+      records.readBytes(bytes);
     } catch (UncheckedIOException failure) {
-      throw unreadable(file, origin, requireNonNull(failure.getCause()));
+      throw records.unreadable(requireNonNull(failure.getCause()));
     } catch (IOException failure) {
-      throw unreadable(file, origin, failure);
+      throw records.unreadable(failure);
     }
+  }
+
+  private void readBytes(BufferedInputStream bytes) throws IOException {
+    String signature = signature(bytes);
+    if (signature.equals(OLD_OFFICE)) {
+      throw new UnreadableSourceException(
+          file.name()
+              + " is an .xls workbook, or one with a password. Save it as .xlsx, without one.");
+    }
+    if (signature.equals(ZIP)) {
+      new WorkbookRecords(file.name(), layout, sink).read(bytes);
+      return;
+    }
+    BufferedReader text =
+        new BufferedReader(new DecodedText(bytes, layout.encoding(), sink::assume), LOOK_AHEAD);
+    String start = peek(text);
+    checkIsData(start);
+    SourceDefinition.Format format = requireNonNullElse(layout.format(), formatOf(start));
+    switch (format) {
+      case JSON, JSONL ->
+          new JsonRecords(file.name(), sink)
+              .read(text, start, format == SourceDefinition.Format.JSONL);
+      case DEBEZIUM ->
+          new JsonRecords(file.name(), sink)
+              .read(text, start, formatOf(start) == SourceDefinition.Format.JSONL);
+      case CSV, TSV ->
+          readDelimited(text, start, format == SourceDefinition.Format.TSV ? '\t' : ',');
+      case XLSX ->
+          throw new UnreadableSourceException(
+              file.name()
+                  + " is not a workbook. Save it as .xlsx, or set `format` to what it is, without"
+                  + " `sheet` and `range`.");
+    }
+  }
+
+  private void checkIsData(String start) {
+    if (start.isBlank() && start.length() < LOOK_AHEAD) {
+      throw new UnreadableSourceException(
+          file.name()
+              + " is empty, as a file is when its export has failed. A source without rows still"
+              + " has its header, or [] in JSON.");
+    }
+    if (start.indexOf(0) >= 0) {
+      throw notText();
+    }
+    if (WEB_PAGE.matcher(start).lookingAt()) {
+      throw new UnreadableSourceException(
+          file.name()
+              + " is a web page, such as a sign-in page, and not data. Check the link, and who may"
+              + " open it.");
+    }
+  }
+
+  /** A `sep=` line is skipped up to its end, so that the lines after it keep their numbers. */
+  private void readDelimited(BufferedReader text, String start, char usual) throws IOException {
+    Matcher sepLine = Delimiters.SEP_LINE.matcher(start);
+    Character told = layout.delimiter();
+    if (sepLine.lookingAt() && text.skip(sepLine.end()) > 0 && told == null) {
+      told = sepLine.group(1).charAt(0);
+    }
+    char delimiter = told != null ? told : Delimiters.guess(start, layout, usual);
+    if (told == null && delimiter != usual) {
+      sink.assume(Delimiters.name(delimiter));
+    }
+    new TableLines(file.name(), TableLines.Kind.TEXT, layout, sink)
+        .read(new DelimitedLines(file.name(), text, delimiter));
+  }
+
+  private static String signature(BufferedInputStream bytes) throws IOException {
+    return HexFormat.of().formatHex(DecodedText.peek(bytes, 4));
   }
 
   /** Skips a byte order mark, and returns the start of the text without consuming it. */
@@ -71,30 +139,36 @@ public final class FileRecords {
     return start.flip().toString();
   }
 
-  private static Format formatOf(String name, String start) {
+  private SourceDefinition.Format formatOf(String start) {
+    String name = file.name().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
     String content = start.stripLeading();
-    return switch (name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)) {
-      case "csv" -> Format.CSV;
-      case "tsv", "tab" -> Format.TSV;
-      case "json" -> Format.JSON;
-      case "jsonl", "ndjson" -> Format.JSONL;
-      default -> content.startsWith("{") || content.startsWith("[") ? Format.JSON : Format.CSV;
+    return switch (name.substring(name.lastIndexOf('.') + 1)) {
+      case "csv" -> SourceDefinition.Format.CSV;
+      case "tsv", "tab" -> SourceDefinition.Format.TSV;
+      case "json" -> SourceDefinition.Format.JSON;
+      case "jsonl", "ndjson" -> SourceDefinition.Format.JSONL;
+      case "xlsx", "xlsm" -> SourceDefinition.Format.XLSX;
+      default ->
+          content.startsWith("{") || content.startsWith("[")
+              ? SourceDefinition.Format.JSON
+              : SourceDefinition.Format.CSV;
     };
   }
 
-  private static UnreadableSourceException unreadable(
-      SourceFile file, FileOrigin origin, IOException failure) {
+  private UnreadableSourceException unreadable(IOException failure) {
+    if (failure instanceof EOFException) {
+      return new UnreadableSourceException(file.name() + " is cut short. Export it again.");
+    }
     return failure instanceof CharacterCodingException
-        ? notText(file, origin)
+        ? notText()
         : SourceFile.unreadable(file.name(), failure);
   }
 
-  private static UnreadableSourceException notText(SourceFile file, FileOrigin origin) {
+  private UnreadableSourceException notText() {
     return new UnreadableSourceException(
         file.name()
             + " is not "
-            + origin.encoding()
-            + " text. Save it as UTF-8, or set `encoding`, as in `encoding: windows-1252` or"
-            + " `encoding: UTF-16`.");
+            + requireNonNullElse(layout.encoding(), "all UTF-8, UTF-16 or Windows-1252")
+            + " text. Save it as UTF-8, or set `encoding`, as in `encoding: windows-1252`.");
   }
 }

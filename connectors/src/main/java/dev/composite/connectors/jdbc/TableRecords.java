@@ -136,7 +136,7 @@ public final class TableRecords {
     }
   }
 
-  private RawRecord toRecord(FieldNames fields, List<Value> values, long number) {
+  RawRecord toRecord(FieldNames fields, List<Value> values, long number) {
     Supplier<String> place =
         () -> {
           List<Value> parts =

@@ -1,7 +1,9 @@
 package dev.composite.connectors.poll;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.plan.FileOrigin;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
@@ -10,7 +12,6 @@ import dev.composite.connectors.file.FileListing;
 import dev.composite.connectors.file.FileRecords;
 import dev.composite.connectors.file.SourceFile;
 import dev.composite.connectors.record.RecordShaper;
-import dev.composite.connectors.record.RecordSink;
 import dev.composite.store.KeptRecords;
 import java.util.Arrays;
 import java.util.List;
@@ -46,7 +47,7 @@ final class ChangesFilePoller implements Poller {
     this.recordsRead = recordsRead;
     kept = new KeptSource(plan, source, options);
     listing = new FileListing(origin);
-    fresh = options.fresh();
+    fresh = options.freshness() == ReadOptions.Freshness.FROM_NOTHING;
   }
 
   @Override
@@ -62,6 +63,7 @@ final class ChangesFilePoller implements Poller {
   @Override
   public void close() {
     kept.close();
+    listing.close();
   }
 
   private boolean startsOver() {
@@ -106,7 +108,7 @@ final class ChangesFilePoller implements Poller {
   }
 
   private void keep(SourceFile file, RecordShaper shaper, KeptRecords.FileIntake records) {
-    RecordSink rows =
+    ShapingSink rows =
         new ShapingSink(shaper, recordsRead, (raw, shaped) -> records.add(kept.keep(raw, shaped)));
     FileRecords.read(
         file,
@@ -114,17 +116,23 @@ final class ChangesFilePoller implements Poller {
         origin.reading().debezium()
             ? new ChangelogSink(shaper, plan.zone(), kept, records, rows)
             : rows);
+    shaper.assume(file.name(), rows.assumptions());
   }
 
   /** A file that is still there is read again when the way to read it, or its key, changes. */
   private String readingOptions() {
+    FileOrigin.Layout layout = origin.layout();
     List<@Nullable Object> options =
         Arrays.asList(
-            origin.format(),
-            origin.header(),
-            origin.delimiter(),
-            origin.encoding(),
+            layout.format(),
+            layout.header(),
+            layout.delimiter(),
+            requireNonNullElse(layout.encoding(), "UTF-8"),
             kept.keyRecipe());
-    return options + (origin.reading().changes() ? "" : " whole");
+    return options
+        + (origin.reading().changes() ? "" : " whole")
+        + (layout.format() == SourceDefinition.Format.XLSX
+            ? " " + layout.sheet() + " " + layout.range()
+            : "");
   }
 }

@@ -60,7 +60,7 @@ final class ChangesTablePoller implements Poller {
                         kept.keyRecipe(),
                         plan.zone())
                     .toString());
-    fresh = options.fresh();
+    fresh = options.freshness() == ReadOptions.Freshness.FROM_NOTHING;
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Schema;
 import dev.composite.connectors.record.UnreadableSourceException;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.flink.metrics.Counter;
@@ -23,12 +24,12 @@ interface Poller extends AutoCloseable {
     if (source.origin() instanceof FileOrigin files) {
       return files.isChangelog()
           ? new ChangesFilePoller(plan, source, files, options, recordsRead)
-          : new WholeFilePoller(plan, source, files, recordsRead);
+          : new WholeFilePoller(plan, source, files, options, recordsRead);
     }
     if (source.origin() instanceof DatabaseOrigin table) {
       return table.isChangelog()
           ? new ChangesTablePoller(plan, source, table, options, recordsRead)
-          : new WholeTablePoller(plan, source, table, recordsRead);
+          : new WholeTablePoller(plan, source, table, options, recordsRead);
     }
     return new CompositePoller(plan, source, options, recordsRead);
   }
@@ -40,7 +41,8 @@ interface Poller extends AutoCloseable {
    * @param spool makes the spool when it is first needed
    * @return nothing if the source is as it was at that position
    */
-  Optional<Read> poll(Position position, Supplier<Spool> spool) throws InterruptedException;
+  Optional<Read> poll(Position position, Supplier<Spool> spool)
+      throws InterruptedException, IOException;
 
   @Override
   default void close() {}

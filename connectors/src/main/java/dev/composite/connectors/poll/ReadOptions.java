@@ -15,27 +15,36 @@ import org.jspecify.annotations.Nullable;
  * How a job reads its sources.
  *
  * @param boundedness bounded to read each source once, as a build does
- * @param fresh whether to forget what sources that are read by changes have kept
  * @param previewed in a preview, the real store, which is only read; else null
  * @param submission on a cluster, the job whose start its own tasks record; else null
  */
 public record ReadOptions(
     StoreAddress store,
     Boundedness boundedness,
-    boolean fresh,
+    Freshness freshness,
     @Nullable StoreAddress previewed,
     @Nullable Submission submission)
     implements Serializable {
-  public ReadOptions(StoreAddress store, Boundedness boundedness, boolean fresh) {
-    this(store, boundedness, fresh, null, null);
+  /** How much of what was read before may be used again. */
+  public enum Freshness {
+    /** Snapshots that are young enough. */
+    REUSED,
+    /** Only what sources that are read by changes have kept. */
+    CURRENT,
+    FROM_NOTHING
+  }
+
+  public ReadOptions(StoreAddress store, Boundedness boundedness, Freshness freshness) {
+    this(store, boundedness, freshness, null, null);
   }
 
   public static ReadOptions forPreview(StoreAddress scratch, StoreAddress real) {
-    return new ReadOptions(scratch, Boundedness.BOUNDED, false, real, null);
+    return new ReadOptions(scratch, Boundedness.BOUNDED, Freshness.REUSED, real, null);
   }
 
   public static ReadOptions forCluster(StoreAddress store, Submission submission) {
-    return new ReadOptions(store, Boundedness.CONTINUOUS_UNBOUNDED, false, null, submission);
+    return new ReadOptions(
+        store, Boundedness.CONTINUOUS_UNBOUNDED, Freshness.CURRENT, null, submission);
   }
 
   /**
@@ -59,7 +68,7 @@ public record ReadOptions(
     return previewed != null;
   }
 
-  /** Where other composites are read. */
+  /** Where other composites and snapshots are read. */
   StoreAddress realStore() {
     return requireNonNullElse(previewed, store);
   }

@@ -7,6 +7,8 @@ import dev.composite.connectors.record.RecordShaper;
 import dev.composite.connectors.record.RecordSink;
 import dev.composite.connectors.record.ShapedRecord;
 import dev.composite.operators.flow.SourceContent;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -16,6 +18,7 @@ import org.apache.flink.metrics.Counter;
 final class ShapingSink implements RecordSink {
   private final RecordShaper shaper;
   private final Counter recordsRead;
+  private final List<String> assumptions = new ArrayList<>();
   private final BiConsumer<RawRecord, ShapedRecord> receiver;
 
   ShapingSink(
@@ -49,5 +52,14 @@ final class ShapingSink implements RecordSink {
     receiver.accept(record, shaped);
     recordsRead.inc();
     return true;
+  }
+
+  @Override
+  public void assume(String assumption) {
+    assumptions.add(assumption);
+  }
+
+  List<String> assumptions() {
+    return assumptions;
   }
 }

@@ -1,11 +1,22 @@
 package dev.composite.connectors.poll;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.composite.config.plan.DatabaseOrigin;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Schema;
+import dev.composite.connectors.file.ScratchFile;
+import dev.composite.connectors.jdbc.RecordedTable;
 import dev.composite.connectors.jdbc.TableRecords;
 import dev.composite.connectors.record.RecordShaper;
+import dev.composite.connectors.record.RecordSink;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.flink.metrics.Counter;
@@ -17,25 +28,55 @@ import org.apache.flink.metrics.Counter;
 final class WholeTablePoller implements Poller {
   private final Plan plan;
   private final SourcePlan source;
-  private final DatabaseOrigin origin;
   private final Counter recordsRead;
+  private final TableRecords table;
+  private final Optional<Reuse> reuse;
 
-  WholeTablePoller(Plan plan, SourcePlan source, DatabaseOrigin origin, Counter recordsRead) {
+  WholeTablePoller(
+      Plan plan,
+      SourcePlan source,
+      DatabaseOrigin origin,
+      ReadOptions options,
+      Counter recordsRead) {
     this.plan = plan;
     this.source = source;
-    this.origin = origin;
     this.recordsRead = recordsRead;
+    table = new TableRecords(origin, source.shaping().key(), plan.zone());
+    reuse = Reuse.of(origin, plan.zone() + " " + origin.query(), options);
   }
 
   @Override
-  public Optional<Read> poll(Position position, Supplier<Spool> spool) {
+  public Optional<Read> poll(Position position, Supplier<Spool> spool) throws IOException {
     RecordShaper shaper = new RecordShaper(plan, source);
-    new TableRecords(origin, source.shaping().key(), plan.zone())
-        .readAll(ShapingSink.spooling(shaper, recordsRead, spool));
+    RecordSink sink = ShapingSink.spooling(shaper, recordsRead, spool);
+    if (reuse.isEmpty()) {
+      table.readAll(sink);
+    } else {
+      readOrReuse(reuse.get(), shaper, sink);
+    }
     Schema schema = shaper.schema();
     String cursor = spool.get().fingerprint();
     boolean unchanged =
         position.loaded() && cursor.equals(position.cursor()) && schema.equals(position.schema());
     return unchanged ? Optional.empty() : Optional.of(new Read(cursor, schema, true));
+  }
+
+  private void readOrReuse(Reuse snapshot, RecordShaper shaper, RecordSink sink)
+      throws IOException {
+    String location = source.origin().location();
+    try (Reuse.Restored restored = snapshot.restore().orElse(null)) {
+      if (restored != null) {
+        RecordedTable.replay(restored.content().input(), table, location, sink);
+        shaper.assume(location, List.of(restored.assumption()));
+        return;
+      }
+    }
+    Instant began = Instant.now();
+    try (ScratchFile recording = new ScratchFile()) {
+      Writer lines = new BufferedWriter(new OutputStreamWriter(recording.output(), UTF_8));
+      table.readAll(new RecordedTable(sink, lines));
+      lines.flush();
+      snapshot.keep(recording.asSource(location), began);
+    }
   }
 }

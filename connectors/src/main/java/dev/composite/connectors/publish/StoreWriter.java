@@ -10,8 +10,11 @@ import dev.composite.operators.gate.Verdict;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.store.FencedException;
 import dev.composite.store.Publisher;
+import dev.composite.store.Snapshots;
 import dev.composite.store.Store;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
@@ -29,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoreWriter extends AbstractStreamOperator<Long>
     implements OneInputStreamOperator<Release, Long> {
   private static final long serialVersionUID = 1;
+  private static final Duration BETWEEN_PURGES = Duration.ofHours(1);
 
   private final ReadOptions options;
   private final Plan plan;
@@ -36,6 +40,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
 
   private transient @Nullable Store store;
   private transient Publisher publisher;
+  private transient Instant nextPurge;
   private transient TableMetrics tableMetrics;
   private transient @Nullable ClusterLease lease;
   private transient Map<Long, Integer> endsByCut;
@@ -52,6 +57,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     super.initializeState(context);
 
     endsByCut = new HashMap<>();
+    nextPurge = Instant.MIN;
     store = options.openStore();
     try {
       publisher = new Publisher(store, plan.id(), lineage, Clock.systemUTC());
@@ -124,5 +130,9 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     output.collect(new StreamRecord<>(publisher.version()));
     tableMetrics.refresh(publisher);
     requireNonNull(lease).renew();
+    if (Instant.now().isAfter(nextPurge)) {
+      new Snapshots(requireNonNull(store), Clock.systemUTC()).purge();
+      nextPurge = Instant.now().plus(BETWEEN_PURGES);
+    }
   }
 }

@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  * with a record becomes a finding; nothing in a record makes it throw.
  */
 public final class RecordShaper {
+  private static final int FILES_WITH_ASSUMPTIONS = 10;
   private static final String ENCODING_ADVICE =
       "; if Debezium has encoded it, set the connector's `value.converter.schemas.enable=true`, or"
           + " `decimal.handling.mode=string` and `time.precision.mode=isostring`";
@@ -48,6 +49,8 @@ public final class RecordShaper {
   private final Shaping shaping;
   private final Set<String> fieldsSeen = new LinkedHashSet<>();
   private final Map<String, FieldType> typesDeclared = new HashMap<>();
+  private final List<String> assumptions = new ArrayList<>();
+  private CellForms forms;
   private long declarations;
   private @Nullable FieldBinding lastBinding;
   private @Nullable FieldBinding lastKeyBinding;
@@ -56,11 +59,24 @@ public final class RecordShaper {
     this.plan = plan;
     this.source = source;
     this.shaping = source.shaping();
+    forms = CellForms.declared(source);
   }
 
   /** The fields of all headers and records so far, after renaming and computing. */
   public Schema schema() {
-    return new Schema(List.copyOf(fieldsSeen), Map.copyOf(typesDeclared));
+    return new Schema(List.copyOf(fieldsSeen), Map.copyOf(typesDeclared), List.copyOf(assumptions));
+  }
+
+  /** For the records that follow, in place of the declared forms. */
+  public void readAs(CellForms found) {
+    forms = found;
+  }
+
+  /** Takes note of how a file or a table has been read, for the first few that were not plain. */
+  public void assume(String name, List<String> assumed) {
+    if (!assumed.isEmpty() && assumptions.size() < FILES_WITH_ASSUMPTIONS) {
+      assumptions.add(name + ": " + String.join(", ", assumed) + ".");
+    }
   }
 
   /** Rises whenever {@link #schema} may have changed. */
@@ -209,9 +225,7 @@ public final class RecordShaper {
         values[position] = Value.EMPTY;
       }
     }
-    if (reading.decimalComma()) {
-      readDecimalCommas(binding, values);
-    }
+    forms.apply(binding, values, failures);
     return values;
   }
 
@@ -275,22 +289,6 @@ public final class RecordShaper {
     return value instanceof Value.Text && shaping.emptyTexts().contains(value.text())
         ? Value.EMPTY
         : value;
-  }
-
-  /**
-   * Key fields and fields of another type stay as typed, unless they are declared to be numbers.
-   */
-  private void readDecimalCommas(FieldBinding binding, Value[] values) {
-    Map<Integer, Boolean> numeric = new HashMap<>();
-    shaping.key().forEach(field -> numeric.put(binding.position(field), false));
-    shaping
-        .types()
-        .forEach((field, type) -> numeric.put(binding.position(field), type.kind().isNumeric()));
-    for (int position = 0; position < values.length; position++) {
-      if (values[position] instanceof Value.Text text && numeric.getOrDefault(position, true)) {
-        values[position] = Value.of(DecimalCommas.toPoint(text.text()));
-      }
-    }
   }
 
   /** Returns the first failure. A field that fails is left empty. */

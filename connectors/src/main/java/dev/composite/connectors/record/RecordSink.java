@@ -13,6 +13,9 @@ public interface RecordSink {
    */
   void header(String source, FieldNames fields, Map<String, FieldType> types);
 
+  /** Something that had to be told from the file, such as "semicolons". */
+  default void assume(String assumption) {}
+
   /** Returns whether to go on. */
   boolean record(RawRecord record);
 }

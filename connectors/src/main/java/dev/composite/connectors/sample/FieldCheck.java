@@ -15,7 +15,7 @@ import java.util.List;
 
 /**
  * Warns of fields that a definition reads and that no sampled row has. They may still appear later.
- * Topics and composites are not sampled.
+ * Topics, composites, and `url` or `reuse` connections are not sampled.
  */
 public final class FieldCheck {
   private FieldCheck() {}

@@ -1,5 +1,6 @@
 package dev.composite.connectors.sample;
 
+import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.DatabaseOrigin;
 import dev.composite.config.plan.FieldUse;
 import dev.composite.config.plan.FileOrigin;
@@ -83,6 +84,15 @@ public final class Sampler implements RecordSink {
    * job would.
    */
   void readFields() {
+    // Validation comes before every build, and must not make the request that reuse would save.
+    if (source
+        .origin()
+        .through()
+        .map(NamedConnection::definition)
+        .filter(connection -> connection.url() != null || connection.reuse() != null)
+        .isPresent()) {
+      return;
+    }
     checksKey = true;
     if (source.origin() instanceof FileOrigin files) {
       readFiles(files);
@@ -92,14 +102,15 @@ public final class Sampler implements RecordSink {
   }
 
   private void readFiles(FileOrigin origin) {
-    FileListing listing = new FileListing(origin);
-    List<SourceFile> files = listing.list();
-    if (files.isEmpty() && !origin.reading().changes()) {
-      throw listing.nothingMatches();
+    try (FileListing listing = new FileListing(origin)) {
+      List<SourceFile> files = listing.list();
+      if (files.isEmpty() && !origin.reading().changes()) {
+        throw listing.nothingMatches();
+      }
+      files.stream()
+          .takeWhile(file -> !hasMore)
+          .forEach(file -> FileRecords.read(file, origin, this));
     }
-    files.stream()
-        .takeWhile(file -> !hasMore)
-        .forEach(file -> FileRecords.read(file, origin, this));
   }
 
   @Override

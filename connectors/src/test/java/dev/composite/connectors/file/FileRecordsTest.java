@@ -141,12 +141,14 @@ class FileRecordsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"windows-1252", "UTF-16", "UTF-16LE"})
-  void anotherEncodingIsNeverMisread(String encoding) throws IOException {
+  void anotherEncodingIsToldEvenFromTheLastLineAndAWrongOneIsNeverMisread(String encoding)
+      throws IOException {
     Files.writeString(
         folder.resolve("a.csv"),
         "city\n" + "Oslo\n".repeat(50_000) + "Málaga\n",
         Charset.forName(encoding));
-    assertThatThrownBy(() -> read("a.csv", ""))
+    assertThat(read("a.csv", "")).hasSize(50_001).last().isEqualTo("{\"city\":\"Málaga\"}");
+    assertThatThrownBy(() -> read("a.csv", ", encoding: UTF-8"))
         .isInstanceOf(UnreadableSourceException.class)
         .hasMessageContaining("set `encoding`");
   }
@@ -218,5 +220,18 @@ class FileRecordsTest {
                 + "}]");
     return (FileOrigin)
         Workspace.load(definition).selected().get(0).plan().sources().get(0).origin();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "name~Ann~Bob~Lee, Cyd",
+        "name~Ann~a;b~Bob~Cyd",
+        "name,city~~Ann,Oslo~Bob,Rome",
+        "name,,~Ann,Oslo,1~Bob,Rome,2"
+      })
+  void aFirstLineThatMayBeTheHeaderIsNeverSkipped(String text) throws IOException {
+    assertThat(read("a.csv", "", text.replace('~', '\n')).get(0))
+        .matches("\\{\"name\":\"Ann\".*|a.csv line 2: it has 3 cells.*");
   }
 }

@@ -46,7 +46,11 @@ public final class SourcesForm {
     definition.set("sources", sources);
     if (form.asks("add")) {
       String kind = form.object();
-      add(definition, kind, form.get("new-" + kind), form.get("new-" + kind + "-connection"));
+      add(
+          definition,
+          kind.equals("path") ? "file" : kind,
+          form.get("new-" + kind),
+          form.get("new-" + kind + "-connection"));
     }
     if (definition.mappings("sources").size() < 2) {
       definition.set("join", "").set("union", "");

@@ -96,6 +96,7 @@ public final class ActivityJson {
   }
 
   static void putEntries(ObjectNode json, Activity activity) {
+    activity.assumptions().forEach(json.putArray("assumptions")::add);
     ArrayNode notes = json.putArray("notes");
     ArrayNode errors = json.putArray("errors");
     for (Activity.Entry entry : activity.entries()) {

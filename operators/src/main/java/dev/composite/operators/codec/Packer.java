@@ -63,6 +63,7 @@ public final class Packer {
               writeText(field);
               writeText(type.name());
             });
+    writeTexts(schema.assumptions());
   }
 
   public void writePacked(Packed packed) {

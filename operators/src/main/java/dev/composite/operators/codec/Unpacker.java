@@ -77,7 +77,7 @@ public final class Unpacker {
     for (int left = readInt(); left > 0; left--) {
       types.put(readText(), FieldType.valueOf(readText()));
     }
-    return new Schema(names, types);
+    return new Schema(names, types, readTexts());
   }
 
   public Packed readPacked() {

@@ -90,7 +90,8 @@ final class Judge {
             schema.auditedFields(),
             counts,
             plan.thresholds(),
-            truncatedSources());
+            truncatedSources(),
+            fields.stream().flatMap(source -> source.assumptions().stream()).distinct().toList());
     Verdict.Ruling rows =
         unfit || screening.fanout() != null ? hold(Update.Lane.ROWS) : release(Update.Lane.ROWS);
     // Parked rows have not reached the later stages, whose unmatched keys would be false.

@@ -1,0 +1,92 @@
+package dev.composite.connectors.file;
+
+import dev.composite.config.plan.FileOrigin;
+import dev.composite.connectors.record.UnreadableSourceException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Tells which character separates the cells of a text, by trying each on its start. */
+final class Delimiters {
+  static final Pattern SEP_LINE =
+      Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?[,;\\t|]*(?=[\\r\\n])");
+
+  /** The comma is last, since cells hold it more often than the others. */
+  private static final List<Character> CANDIDATES = List.of('\t', ';', '|', ',');
+
+  /** The greatest is the best. A delimiter that splits nothing has no share. */
+  private record Trial(char delimiter, long expectedFields, double shareAsWide, int width) {
+    static final Comparator<Trial> ORDER =
+        Comparator.comparingLong(Trial::expectedFields)
+            .thenComparingDouble(Trial::shareAsWide)
+            .thenComparingInt(Trial::width);
+  }
+
+  private Delimiters() {}
+
+  static char guess(String start, FileOrigin.Layout layout, char usual) {
+    Trial best = trial(start, layout, usual);
+    for (char candidate : CANDIDATES) {
+      if (candidate != usual && start.indexOf(candidate) >= 0) {
+        Trial trial = trial(start, layout, candidate);
+        int order = Trial.ORDER.compare(trial, best);
+        best =
+            trial.width() > 1 && (order > 0 || (order == 0 && best.delimiter() == ','))
+                ? trial
+                : best;
+      }
+    }
+    return best.delimiter();
+  }
+
+  static String name(char delimiter) {
+    return switch (delimiter) {
+      case ',' -> "commas";
+      case ';' -> "semicolons";
+      case '\t' -> "tabs";
+      case '|' -> "bars";
+      default -> "`" + delimiter + "` between cells";
+    };
+  }
+
+  private static Trial trial(String start, FileOrigin.Layout layout, char delimiter) {
+    List<Line> lines = new ArrayList<>();
+    try {
+      TableLines.takeFirst(new DelimitedLines("", new StringReader(start), delimiter), lines);
+    } catch (UnreadableSourceException cutOrWronglySplit) {
+      // The lines up to there tell enough.
+    }
+    if (lines.isEmpty()) {
+      return new Trial(delimiter, 0, 0, 0);
+    }
+    if (!layout.header().isEmpty()) {
+      return measure(delimiter, 0, lines, 0, layout.header().size());
+    }
+    HeaderSearch search = new HeaderSearch(lines, layout.expectedFields());
+    int header = search.find();
+    Line names = lines.get(header);
+    return measure(
+        delimiter,
+        search.expectedIn(header),
+        lines,
+        header,
+        names.problem() == null ? names.cells().size() : 0);
+  }
+
+  private static Trial measure(
+      char delimiter, long expectedFields, List<Line> lines, int header, int width) {
+    long asWide =
+        lines.stream()
+            .skip(header)
+            .filter(
+                line ->
+                    width > 1
+                        && line.problem() == null
+                        && line.cells().size() > 1
+                        && line.width() <= width)
+            .count();
+    return new Trial(delimiter, expectedFields, (double) asWide / lines.size(), width);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.composite.connectors.record;
+
+import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.Times;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.WrittenDate;
+import dev.composite.config.value.WrittenNumber;
+import java.time.ZoneOffset;
+import java.util.regex.Pattern;
+
+/**
+ * How one column writes its numbers or its dates. It gives each cell as a clean file would have it,
+ * and leaves alone what it cannot read.
+ */
+sealed interface CellForm {
+  /** A {@link Value.Failure} is a cell that would be misread if it were left. */
+  Value read(Value.Text cell);
+
+  /** What is assumed, for people; nothing in the plain case. */
+  String assumption();
+
+  /** Which of two conventions a column follows. */
+  enum Convention {
+    /** A decimal point, or the day first. */
+    FIRST,
+    SECOND,
+    /** Nothing in the column tells. */
+    UNTOLD,
+    /** The column has both. */
+    MIXED
+  }
+
+  /** Ordered is whether text that is left would be put in the wrong order, and not refused. */
+  record Numeric(Convention mark, boolean ordered) implements CellForm {
+    @Override
+    public Value read(Value.Text cell) {
+      boolean plain = Numbers.isPlain(cell.text());
+      WrittenNumber number =
+          plain
+                  && (mark == Convention.FIRST
+                      || mark == Convention.UNTOLD
+                      || cell.text().indexOf('.') < 0)
+              ? null
+              : WrittenNumber.of(cell.text());
+      if (number == null) {
+        return cell;
+      }
+      boolean undecided =
+          number.isAmbiguous()
+              && (mark == Convention.MIXED
+                  || (mark == Convention.UNTOLD && cell.text().indexOf(',') >= 0));
+      String numeral = mark == Convention.SECOND ? number.withComma() : number.withPoint();
+      if (numeral != null && !undecided) {
+        return Value.of(numeral);
+      }
+      return (plain ? undecided : ordered)
+          ? new Value.Failure(Texts.quote(cell.text()) + " " + number.advice())
+          : cell;
+    }
+
+    @Override
+    public String assumption() {
+      return mark == Convention.SECOND ? "a decimal comma" : "";
+    }
+  }
+
+  record Temporal(Convention order, boolean ordered, boolean shortYears) implements CellForm {
+    @Override
+    public Value read(Value.Text cell) {
+      WrittenDate date =
+          Times.read(cell, ZoneOffset.UTC) == null ? WrittenDate.of(cell.text()) : null;
+      if (date == null) {
+        return cell;
+      }
+      if (date.isAmbiguous() && (order == Convention.UNTOLD || order == Convention.MIXED)) {
+        return ordered ? new Value.Failure(Texts.quote(cell.text()) + " " + date.advice()) : cell;
+      }
+      String iso =
+          order == Convention.SECOND || date.dayFirst() == null
+              ? date.monthFirst()
+              : date.dayFirst();
+      return iso == null ? cell : Value.of(iso);
+    }
+
+    @Override
+    public String assumption() {
+      String assumed =
+          switch (order) {
+            case FIRST -> "the day first";
+            case SECOND -> "the month first";
+            case UNTOLD, MIXED -> "";
+          };
+      return shortYears
+          ? (assumed.isEmpty() ? "" : assumed + " and ") + "years from 1950 to 2049"
+          : assumed;
+    }
+  }
+
+  /**
+   * For the fields that need not be numbers, in a source that declares a decimal comma. It changes
+   * nothing but the marks.
+   */
+  record DecimalCommas() implements CellForm {
+    private static final Pattern NUMBER =
+        Pattern.compile(
+            "[-+]?(?:[1-9]\\d{0,2}(?:[. \\u00A0\\u202F]\\d{3}){1,300}(?:,\\d+)?|\\d+,\\d+)");
+    private static final Pattern THOUSANDS = Pattern.compile("[. \\u00A0\\u202F]");
+
+    @Override
+    public Value read(Value.Text cell) {
+      String trimmed = Texts.trim(cell.text());
+      return NUMBER.matcher(trimmed).matches()
+          ? Value.of(THOUSANDS.matcher(trimmed).replaceAll("").replace(',', '.'))
+          : cell;
+    }
+
+    @Override
+    public String assumption() {
+      return "";
+    }
+  }
+}

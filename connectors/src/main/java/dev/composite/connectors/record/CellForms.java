@@ -1,0 +1,106 @@
+package dev.composite.connectors.record;
+
+import dev.composite.config.plan.Origin;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Need;
+import dev.composite.config.value.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The forms of a source's numbers and dates: as its definition declares them, or as a {@link
+ * FormSurvey} has found them in one file.
+ */
+public final class CellForms {
+  private final SourcePlan source;
+  private final Map<String, CellForm> byField;
+  private @Nullable FieldBinding boundTo;
+  private final Map<Integer, CellForm> byPosition = new HashMap<>();
+
+  CellForms(SourcePlan source, Map<String, CellForm> byField) {
+    this.source = source;
+    this.byField = byField;
+  }
+
+  /**
+   * Without `decimal`, only a field with a type is read in another form, and only where that leaves
+   * no doubt.
+   */
+  static CellForms declared(SourcePlan source) {
+    Optional<CellForm.Convention> mark = declaredMark(source.origin().reading());
+    Map<String, CellForm> forms = new HashMap<>();
+    source
+        .needs()
+        .forEach(
+            (field, needs) -> {
+              boolean typed = source.shaping().types().containsKey(field);
+              if (typed && needs.equals(Need.A_DATE)) {
+                forms.put(field, new CellForm.Temporal(CellForm.Convention.UNTOLD, false, false));
+              } else if ((typed || mark.isPresent()) && !needs.equals(Need.A_DATE)) {
+                forms.put(
+                    field, new CellForm.Numeric(mark.orElse(CellForm.Convention.UNTOLD), false));
+              }
+            });
+    return new CellForms(source, forms);
+  }
+
+  static Optional<CellForm.Convention> declaredMark(Origin.Reading reading) {
+    return Optional.ofNullable(reading.decimalMark())
+        .map(mark -> mark == ',' ? CellForm.Convention.SECOND : CellForm.Convention.FIRST);
+  }
+
+  /** What has been assumed, column by column. */
+  public List<String> assumptions() {
+    boolean markIsDeclared = source.origin().reading().decimalMark() != null;
+    return byField.entrySet().stream()
+        .filter(
+            form ->
+                !form.getValue().assumption().isEmpty()
+                    && !(markIsDeclared && form.getValue() instanceof CellForm.Numeric))
+        .map(form -> form.getValue().assumption() + " in `" + form.getKey() + "`")
+        .sorted()
+        .toList();
+  }
+
+  /** A cell that would be misread is left empty, and is among the failures. */
+  void apply(FieldBinding binding, Value[] values, Map<String, String> failures) {
+    if (!binding.equals(boundTo)) {
+      bind(binding);
+    }
+    byPosition.forEach(
+        (position, form) -> {
+          if (values[position] instanceof Value.Text cell) {
+            values[position] = form.read(cell);
+          }
+          if (values[position] instanceof Value.Failure failure) {
+            failures.put(binding.names().get(position), failure.cause());
+            values[position] = Value.EMPTY;
+          }
+        });
+  }
+
+  /**
+   * Under a declared decimal comma, every other field that has no type and is no key loses its
+   * commas too.
+   */
+  private void bind(FieldBinding binding) {
+    boundTo = binding;
+    byPosition.clear();
+    if (Objects.equals(source.origin().reading().decimalMark(), ',')) {
+      IntStream.range(0, binding.names().size())
+          .forEach(position -> byPosition.put(position, new CellForm.DecimalCommas()));
+      Stream.concat(source.shaping().key().stream(), source.shaping().types().keySet().stream())
+          .map(binding::position)
+          .forEach(byPosition::remove);
+    }
+    byField.forEach((field, form) -> byPosition.put(binding.position(field), form));
+    byPosition.remove(FieldNames.ABSENT);
+  }
+}

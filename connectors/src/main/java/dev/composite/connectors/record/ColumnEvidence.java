@@ -1,0 +1,99 @@
+package dev.composite.connectors.record;
+
+import dev.composite.config.plan.Origin;
+import dev.composite.config.value.Need;
+import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Times;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.WrittenDate;
+import dev.composite.config.value.WrittenNumber;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import java.util.Set;
+
+/** What all the cells of one column say about its form. */
+final class ColumnEvidence {
+  private final Set<Need> needs;
+  private long cells;
+  private long numbers;
+  private long pointsOnly;
+  private long commasOnly;
+  private long dates;
+  private long dayFirstOnly;
+  private long monthFirstOnly;
+  private long ambiguousWithDots;
+  private long ambiguousWithoutDots;
+  private boolean shortYears;
+
+  ColumnEvidence(Set<Need> needs) {
+    this.needs = needs;
+  }
+
+  void see(String cell) {
+    if (cell.isBlank()) {
+      return;
+    }
+    cells++;
+    if (needs.equals(Need.A_DATE) || !seeNumber(cell)) {
+      seeDate(cell);
+    }
+  }
+
+  /**
+   * Empty for a column that is only ordered, and is mostly other text. A declared decimal mark goes
+   * before what the cells say.
+   */
+  Optional<CellForm> form(Origin.Reading reading) {
+    boolean ordered = needs.contains(Need.ORDER);
+    if (needs.equals(Need.AN_ORDER) && 2 * Math.max(numbers, dates) <= cells) {
+      return Optional.empty();
+    }
+    if (needs.equals(Need.A_DATE) || (!needs.equals(Need.A_NUMBER) && dates > numbers)) {
+      CellForm.Convention order = between(dayFirstOnly, monthFirstOnly);
+      boolean onlyDots =
+          order == CellForm.Convention.UNTOLD && ambiguousWithDots > 0 && ambiguousWithoutDots == 0;
+      return Optional.of(
+          new CellForm.Temporal(onlyDots ? CellForm.Convention.FIRST : order, ordered, shortYears));
+    }
+    return Optional.of(
+        new CellForm.Numeric(
+            CellForms.declaredMark(reading).orElse(between(pointsOnly, commasOnly)), ordered));
+  }
+
+  private boolean seeNumber(String cell) {
+    if (Numbers.isPlain(cell) && (pointsOnly > 0 || cell.indexOf('.') < 0)) {
+      numbers++;
+      return true;
+    }
+    WrittenNumber number = WrittenNumber.of(cell);
+    if (number != null) {
+      numbers++;
+      pointsOnly += number.withComma() == null ? 1 : 0;
+      commasOnly += number.withPoint() == null ? 1 : 0;
+    }
+    return number != null;
+  }
+
+  private void seeDate(String cell) {
+    if (Times.read(Value.of(cell), ZoneOffset.UTC) != null) {
+      dates++;
+      return;
+    }
+    WrittenDate date = WrittenDate.of(cell);
+    if (date != null) {
+      dates++;
+      dayFirstOnly += date.monthFirst() == null ? 1 : 0;
+      monthFirstOnly += date.dayFirst() == null ? 1 : 0;
+      ambiguousWithDots += date.isAmbiguous() && date.dotted() ? 1 : 0;
+      ambiguousWithoutDots += date.isAmbiguous() && !date.dotted() ? 1 : 0;
+      shortYears |= date.shortYear();
+    }
+  }
+
+  private static CellForm.Convention between(long first, long second) {
+    if (first > 0) {
+      return second > 0 ? CellForm.Convention.MIXED : CellForm.Convention.FIRST;
+    }
+    return second > 0 ? CellForm.Convention.SECOND : CellForm.Convention.UNTOLD;
+  }
+}

@@ -1,0 +1,130 @@
+package dev.composite.connectors.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.composite.config.plan.FileOrigin;
+import dev.composite.connectors.record.UnreadableSourceException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class WorkbookRecordsTest {
+  private static final String HEADER = "<row r='1'>" + TestFiles.text("A1", "value") + "</row>";
+
+  @TempDir private Path folder;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          ><v>-20.420000000000002</v>          | false | -20.42
+          s='4'><v>1.5</v>                     | false | 1.5
+          s='1'><v>46023</v>                   | false | 2026-01-01
+          s='1'><v>41051</v>                   | true  | 2016-05-23
+          s='1'><v>1</v>                       | false | 1900-01-01
+          s='2'><v>46023.604166666664</v>      | false | 2026-01-01T13:30:00Z
+          s='3'><v>0.25</v>                    | false | 06:00:00
+          t='s'><v>0</v>                       | false | rich text
+          t='b'><v>1</v>                       | false | true
+          t='e'><f>1/0</f><v>#DIV/0!</v>       | false | #DIV/0!
+          ><f>1+1</f><v>2</v>                  | false | 2
+          s='1'><f>TODAY()</f><v>46023</v>     | false | 2026-01-01
+          t='str'><f>A1</f><v>007</v>          | false | 007
+          ><f>1+1</f>                          | false | #NOT_CALCULATED
+          ><f>""</f><v>0</v>                   | false | 0
+          """)
+  void aCellIsWhatItsSheetShows(String cell, boolean from1904, String shown) throws IOException {
+    assertThat(read("", from1904, HEADER + "<row r='2'><c r='A2' " + cell + "</c></row>").lines)
+        .containsExactly(List.of("value"), List.of(shown));
+  }
+
+  @Test
+  void aFormulaWithoutAValueIsEmptyUnlessTheWorkbookWasNeverCalculated() throws IOException {
+    String rows = HEADER + "<row r='2'><c r='A2' t='str'><f>B2</f><v></v></c></row>";
+    assertThat(read("", false, rows).lines).containsExactly(List.of("value"));
+
+    Map<String, String> parts = TestFiles.workbook(false, rows);
+    parts.compute(
+        "xl/workbook.xml",
+        (part, xml) -> xml.replace("</workbook>", "<calcPr fullCalcOnLoad='1'/></workbook>"));
+    FileOrigin origin =
+        TestFiles.origin(folder, "columns: all\nsources: [{alias: s, file: a.xlsx}]");
+    assertThat(TestFiles.read("a.xlsx", TestFiles.zip(parts), origin).lines)
+        .endsWith(List.of("#NOT_CALCULATED"));
+  }
+
+  @Test
+  void aTableIsFoundBelowItsTitleOrByItsRange() throws IOException {
+    String rows =
+        "<row r='1'>"
+            + TestFiles.text("B1", "Sales")
+            + "</row><row r='3'>"
+            + TestFiles.text("B3", "id")
+            + TestFiles.text("C3", "note")
+            + "</row><row r='4'><c r='B4'><v>1</v></c><c r='C4' t='s'><v>1</v></c></row><row r='9'>"
+            + TestFiles.text("C9", "Total")
+            + "</row>";
+    TestFiles whole = read("", false, rows);
+    assertThat(whole.lines)
+        .containsExactly(List.of("id", "note"), List.of("1", "one\rtwo"), List.of("", "Total"));
+    assertThat(whole.assumptions).containsExactly("the sheet `Data`", "header on row 3");
+    assertThat(read(", sheet: 2, range: 'B3:B8'", false, rows).lines)
+        .containsExactly(List.of("id"), List.of("1"));
+    assertThatThrownBy(() -> read(", sheet: Date", false, rows))
+        .hasMessageContaining("no sheet `Date`")
+        .hasMessageContaining("`Data`");
+    assertThatThrownBy(() -> read(", sheet: Old", false, rows))
+        .hasMessageContaining("has no header");
+  }
+
+  @Test
+  void aDamagedOrOversizedWorkbookIsUnreadable() {
+    assertThatThrownBy(() -> read("", false, HEADER + "<row r='2'><c>"))
+        .isInstanceOf(UnreadableSourceException.class)
+        .hasMessageContaining("damaged");
+    assertThatThrownBy(
+            () ->
+                read(
+                    "",
+                    false,
+                    HEADER + "<row r='2'>" + TestFiles.text("A2", "x".repeat(17 << 20)) + "</row>"))
+        .hasMessageContaining("limit of 16 MB");
+  }
+
+  private TestFiles read(String properties, boolean from1904, String rows) throws IOException {
+    FileOrigin origin =
+        TestFiles.origin(
+            folder,
+            "timezone: Europe/Oslo\ncolumns: all\nsources: [{alias: s, file: a.xlsx"
+                + properties
+                + "}]");
+    return TestFiles.read("a.xlsx", TestFiles.zip(TestFiles.workbook(from1904, rows)), origin);
+  }
+
+  @Test
+  void notesAboveTheHeaderAndTheIndentationOfXmlAreNoData() throws IOException {
+    String rows =
+        "<row r='1'>"
+            + TestFiles.text("A1", "Draft")
+            + TestFiles.text("C1", "Do not share")
+            + "</row><row r='2'>"
+            + TestFiles.text("A2", "id")
+            + TestFiles.text("B2", "name")
+            + TestFiles.text("C2", "age")
+            + "</row><row r='3'><c r='A3'><v>1</v></c><c r='B3' t='inlineStr'>\n"
+            + "  <is>\n"
+            + "    <t>Ann</t>\n"
+            + "  </is>\n"
+            + "  </c><c r='C3'><v>40</v></c></row>";
+    assertThat(read("", false, rows).lines)
+        .containsExactly(List.of("id", "name", "age"), List.of("1", "Ann", "40"));
+  }
+}
