@@ -3,6 +3,7 @@ package dev.composite.job;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.composite.config.value.Value;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.store.Activity;
 import dev.composite.store.Changes;
@@ -90,6 +91,9 @@ class SavedFormsTest {
           rollup: max, from: s.v       | 01/02/2026~02/01/2026 |            | "01/02/2026" could be 2026-02-01 or 2026-01-02; declare
           rollup: min, formula: MONTH(s.v) | 5 March 2026~Apr 1, 2026 |     | 3
           rollup: count, from: s       | 9,5~10,5          | where: s.v > 10| 1
+          rollup: max, from: s.v       | 2026-01-31 9:00~2026-01-31 17:00 | | 2026-01-31T17:00:00
+          rollup: max, from: s.v       | 13/01/2026~02/03/2026~-~-~- |      | 2026-03-02
+          rollup: count, from: s       | 13/01/2026        | where: s.v > "01/02/2026" | "01/02/2026" cannot be compared
           rollup: concat, from: s.v    | 1,5~(2)           |                | (2), 1,5
           rollup: sum, from: s.v       | 1,5               | read: changes  | "1,5" is not in the form
           """)
@@ -123,6 +127,32 @@ class SavedFormsTest {
   private static void save(TestTable table, UnaryOperator<String> form) throws IOException {
     for (String name : List.of("projects.csv", "invoices.csv")) {
       table.write(name, form.apply(Files.readString(EXAMPLE.resolve(name))));
+    }
+  }
+
+  @Test
+  void keysAndMatchesAreReadAlikeAndADoubtfulCellSpoilsItsSum() throws Exception {
+    try (TestTable table = new TestTable(folder)) {
+      table.define(
+          """
+          sources: [{alias: a, file: a.csv, key: [day]}, {alias: b, file: b.csv}]
+          join: {type: inner, match: [{fields: [a.day, b.day]}]}
+          key: [year]
+          columns:
+            - {name: year, formula: YEAR(a.day)}
+            - {name: last, rollup: max, from: a.day}
+            - {name: total, rollup: sum, from: b.amount}
+            - {name: least, rollup: min, from: b.amount}
+          """);
+      table.write("a.csv", "day\n13/01/2026\n02/03/2026\n");
+      table.write(
+          "b.csv", "day;amount;note\n13/01/2026;1,234;\n02/03/2026;500;\n02/03/2026;1;2;\n");
+      assertThat(table.build().errors())
+          .extracting(error -> error.topic().code() + " " + error.topic().column())
+          .containsExactly("EXPRESSION_ERROR total", "EXPRESSION_ERROR amount", "BAD_RECORD ");
+      assertThat(table.rows().get(0).values())
+          .extracting(Value::text)
+          .startsWith("2026", "2026-03-02", "");
     }
   }
 }

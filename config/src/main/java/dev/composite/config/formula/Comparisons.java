@@ -4,9 +4,12 @@ import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import dev.composite.config.value.WrittenDate;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** Compares two values in a formula: as numbers or times where both read as such, else as text. */
 final class Comparisons {
@@ -16,6 +19,7 @@ final class Comparisons {
     if (left instanceof Value.Bool || right instanceof Value.Bool) {
       return Texts.fold(left.text()).equals(Texts.fold(right.text()));
     }
+    refuseWrittenDates(left, right, zone, false);
     return left.equals(right) || bothRead(left, right, zone).equals(OptionalInt.of(0));
   }
 
@@ -31,7 +35,22 @@ final class Comparisons {
     if (isTime(left) || isTime(right)) {
       return compareTimes(left, right, zone);
     }
+    refuseWrittenDates(left, right, zone, true);
     return Texts.compareByCodePoint(left.text(), right.text());
+  }
+
+  /** A date that is not ISO text compares wrongly with one that is, and sorts wrongly with any. */
+  private static void refuseWrittenDates(Value left, Value right, ZoneId zone, boolean forOrder) {
+    int iso = (Times.read(left, zone) == null ? 0 : 1) + (Times.read(right, zone) == null ? 0 : 1);
+    if ((iso == 1 || (iso == 0 && forOrder))
+        && Stream.of(left, right)
+            .allMatch(
+                side -> Times.read(side, zone) != null || WrittenDate.of(side.text()) != null)) {
+      throw new ValueException(
+          Texts.quote((Times.read(left, zone) == null ? left : right).text())
+              + " cannot be compared as a date; write 2026-01-31 in a formula, and declare a"
+              + " field's form under `types`");
+    }
   }
 
   private static OptionalInt bothRead(Value left, Value right, ZoneId zone) {

@@ -15,41 +15,60 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Traces what the table needs to be a number or a date back to the fields of one source. */
+/** Traces what the table needs to be a number or a date back to its sources' fields. */
 final class FieldNeeds {
-  private final int source;
-  private final List<String> fields;
-  private final Map<String, Set<Need>> needs = new TreeMap<>();
+  private final FieldResolver fields;
+  private final List<Shaping> shapings;
+  private final List<Map<String, Set<Need>>> needs = new ArrayList<>();
 
-  private FieldNeeds(int source, List<String> fields) {
-    this.source = source;
+  FieldNeeds(FieldResolver fields, List<Shaping> shapings) {
     this.fields = fields;
+    this.shapings = shapings;
+    shapings.forEach(shaping -> needs.add(new TreeMap<>()));
   }
 
-  /** A declared type settles what a field is. Without one, a key field stays as it is typed. */
-  static Map<String, Set<Need>> of(
-      int source,
-      List<String> fields,
-      OutputPlan output,
-      List<SourcePlan.MatchField> matches,
-      Shaping shaping) {
-    FieldNeeds traced = new FieldNeeds(source, fields);
-    traced.traceOutput(output);
-    matches.stream()
-        .filter(match -> match.coercion() == Coercion.NUMERIC)
-        .forEach(match -> traced.add(fields.get(match.position()), Need.A_NUMBER));
-    traced.traceShaping(shaping);
-    traced.needs.keySet().removeAll(shaping.key());
-    shaping
+  void trace(OutputPlan output, List<StagePlan> stages) {
+    traceOutput(output);
+    IntStream.range(0, shapings.size()).forEach(this::traceShaping);
+    stages.forEach(this::traceMatches);
+  }
+
+  /** A declared type settles what a field is. */
+  Map<String, Set<Need>> of(int source) {
+    shapings
+        .get(source)
         .types()
         .forEach(
             (field, type) -> {
-              traced.needs.keySet().removeIf(name -> Texts.fold(name).equals(Texts.fold(field)));
-              traced.add(field, type.need());
+              needs
+                  .get(source)
+                  .keySet()
+                  .removeIf(name -> Texts.fold(name).equals(Texts.fold(field)));
+              add(source, field, type.need());
             });
-    return traced.needs;
+    return needs.get(source);
+  }
+
+  /**
+   * Fields that are matched as text must be rewritten alike or not at all, and none may be left in
+   * doubt without a word.
+   */
+  private void traceMatches(StagePlan stage) {
+    for (int part = 0; part < stage.coercions().size(); part++) {
+      List<Slot> matched = new ArrayList<>();
+      for (int side = 0; side < stage.sideCount(); side++) {
+        matched.addAll(stage.key(side).get(part).slots());
+      }
+      if (stage.coercions().get(part) == Coercion.NUMERIC) {
+        add(new FieldRef(matched), Need.A_NUMBER);
+      } else if (matched.stream()
+          .anyMatch(slot -> needs.get(slot.source()).containsKey(nameOf(slot)))) {
+        add(new FieldRef(matched), Need.AN_ORDER);
+      }
+    }
   }
 
   /** Last column first, since a column reads only those before it. */
@@ -95,32 +114,36 @@ final class FieldNeeds {
             (name, need) -> add(calculation.inputs().get(name), need));
   }
 
-  private void traceShaping(Shaping shaping) {
+  private void traceShaping(int source) {
+    Shaping shaping = shapings.get(source);
     if (shaping.where() != null) {
-      trace(shaping.where(), Need.NONE);
+      trace(source, shaping.where(), Need.NONE);
     }
     List<String> computed = new ArrayList<>(shaping.computed().keySet());
     Collections.reverse(computed);
     for (String field : computed) {
       trace(
+          source,
           requireNonNull(shaping.computed().get(field)),
-          requireNonNullElse(needs.remove(field), Need.NONE));
+          requireNonNullElse(needs.get(source).remove(field), Need.NONE));
     }
   }
 
-  private void trace(Formula formula, Set<Need> ofResult) {
-    formula.traceNeeds(ofResult, (name, need) -> add(formula.names().get(name), need));
+  private void trace(int source, Formula formula, Set<Need> ofResult) {
+    formula.traceNeeds(ofResult, (name, need) -> add(source, formula.names().get(name), need));
   }
 
   private void add(FieldRef field, Set<Need> need) {
-    field.slots().stream()
-        .filter(slot -> slot.source() == source)
-        .forEach(slot -> add(fields.get(slot.position()), need));
+    field.slots().forEach(slot -> add(slot.source(), nameOf(slot), need));
   }
 
-  private void add(String field, Set<Need> need) {
+  private void add(int source, String field, Set<Need> need) {
     if (!need.isEmpty()) {
-      needs.computeIfAbsent(field, unused -> EnumSet.noneOf(Need.class)).addAll(need);
+      needs.get(source).computeIfAbsent(field, unused -> EnumSet.noneOf(Need.class)).addAll(need);
     }
+  }
+
+  private String nameOf(Slot slot) {
+    return fields.fieldsOf(slot.source()).get(slot.position());
   }
 }

@@ -78,9 +78,32 @@ public final class Planner {
     JoinPlanner join = new JoinPlanner(definition, fields, problems);
     OutputPlan output = new OutputPlanner(definition, fields, join, problems).plan();
     ZoneId zone = zone();
-    List<SourcePlan> sources =
+    List<Shaping> shapings =
         IntStream.range(0, definition.sources().size())
-            .mapToObj(index -> planSource(index, join, output, zone))
+            .mapToObj(
+                index ->
+                    new ShapingPlanner(definition.sources().get(index), index, fields, problems)
+                        .plan())
+            .toList();
+    FieldNeeds needs = new FieldNeeds(fields, shapings);
+    if (!problems.hasErrors()) {
+      needs.trace(output, join.stages());
+    }
+    Narrowing narrowing = new Narrowing(output, join);
+    List<SourcePlan> sources =
+        IntStream.range(0, shapings.size())
+            .mapToObj(
+                index ->
+                    new SourcePlan(
+                        index,
+                        fields.aliases().get(index),
+                        planOrigin(index, zone),
+                        shapings.get(index),
+                        fields.fieldsOf(index),
+                        join.matchFieldsOf(index),
+                        narrowing.carried(index),
+                        narrowing.isOnlySummarised(index),
+                        needs.of(index)))
             .toList();
     List<Target> targets =
         new TargetPlanner(definition, output, connections, problems).plan(sources);
@@ -112,7 +135,7 @@ public final class Planner {
     return fields.uses();
   }
 
-  private SourcePlan planSource(int index, JoinPlanner join, OutputPlan output, ZoneId zone) {
+  private Origin planOrigin(int index, ZoneId zone) {
     SourceDefinition source = definition.sources().get(index);
     if (definition.join() == null && (source.unique() != null || source.join() != null)) {
       problems.add(
@@ -120,26 +143,13 @@ public final class Planner {
           ProblemCode.NO_EFFECT,
           "A source's `unique` and `join` are only for a join. Remove them.");
     }
-    Shaping shaping = new ShapingPlanner(source, index, fields, problems).plan();
+
     Set<String> expected =
         fields.uses().stream()
             .filter(use -> (use.sources() & (1L << index)) != 0)
             .map(use -> Texts.fold(use.field()))
             .collect(Collectors.toUnmodifiableSet());
-    Narrowing narrowing = new Narrowing(output, join);
-    return new SourcePlan(
-        index,
-        fields.aliases().get(index),
-        new OriginPlanner(source, SOURCES.at(index), connections, problems).plan(expected, zone),
-        shaping,
-        fields.fieldsOf(index),
-        join.matchFieldsOf(index),
-        narrowing.carried(index),
-        narrowing.isOnlySummarised(index),
-        problems.hasErrors()
-            ? Map.of()
-            : FieldNeeds.of(
-                index, fields.fieldsOf(index), output, join.matchFieldsOf(index), shaping));
+    return new OriginPlanner(source, SOURCES.at(index), connections, problems).plan(expected, zone);
   }
 
   private String checkId() {

@@ -45,6 +45,9 @@ final class TableLines {
   private final RecordSink sink;
   private int margin;
 
+  /** The most cells that a line of this table has a right to, empty ones at its end included. */
+  private int usualCells;
+
   TableLines(String file, Kind kind, FileOrigin.Layout layout, RecordSink sink) {
     this.file = file;
     this.kind = kind;
@@ -68,6 +71,16 @@ final class TableLines {
     List<Line> first = new ArrayList<>();
     takeFirst(lines, first);
     FieldNames header = announce(layout.header().isEmpty() ? takeHeader(first) : layout.header());
+    usualCells =
+        Math.max(
+            usualCells,
+            first.isEmpty()
+                ? 0
+                : first.stream()
+                    .map(line -> line.cells().size())
+                    .sorted()
+                    .toList()
+                    .get((first.size() - 1) / 2));
     boolean goesOn = first.stream().allMatch(line -> sink.record(toRecord(line, header)));
     while (goesOn && lines.hasNext()) {
       Line line = lines.next();
@@ -95,6 +108,7 @@ final class TableLines {
       sink.assume("header on " + kind.lineWord + " " + header.number());
     }
     first.subList(0, position + 1).clear();
+    usualCells = header.cells().size();
     while (kind == Kind.SHEET
         && header.cell(margin).isEmpty()
         && first.stream().allMatch(line -> line.cell(margin).isEmpty())) {
@@ -122,13 +136,17 @@ final class TableLines {
     }
     List<Value> cells = line.cells();
     int end = margin + header.names().size();
-    if ((cells.size() > end && line.width() > end)
+    // A delimiter that was not quoted shifts the cells after it, even if the last of them is empty.
+    boolean shifted =
+        kind == Kind.TEXT && cells.size() > Math.max(usualCells, end) && line.width() == end;
+    if (shifted
+        || (cells.size() > end && line.width() > end)
         || (margin > 0
             && IntStream.range(0, margin).anyMatch(column -> !line.cell(column).isEmpty()))) {
       return RawRecord.bad(
           place,
           "it has "
-              + Math.max(line.width(), end)
+              + cells.size()
               + " cells and the header "
               + header.names().size()
               + "; "

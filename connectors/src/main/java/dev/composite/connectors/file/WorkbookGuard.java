@@ -44,9 +44,14 @@ final class WorkbookGuard {
                 + " has more text than the limit of a quarter of Java's memory. Save its sheet as"
                 + " CSV, or give Java more.");
       }
+      long sharedBytes =
+          parts.stream()
+              .filter(part -> part.getName().matches("(?i).*sharedStrings[^/]*"))
+              .mapToLong(ZipEntry::getSize)
+              .sum();
       for (ZipEntry part : parts) {
         try (InputStream content = zip.getInputStream(part)) {
-          checkPart(content, part.getSize(), name);
+          checkPart(content, part.getSize(), new SharedTextNumbers(sharedBytes), name);
         }
       }
     }
@@ -67,12 +72,14 @@ final class WorkbookGuard {
   }
 
   /** A part may lie about its size. */
-  private static void checkPart(InputStream content, long declared, String name)
+  private static void checkPart(
+      InputStream content, long declared, SharedTextNumbers numbers, String name)
       throws IOException {
     byte[] chunk = new byte[1 << 16];
     long size = 0;
     long lastTag = 0;
     for (int count = content.read(chunk); count >= 0; count = content.read(chunk)) {
+      numbers.check(chunk, count);
       int tag = count - 1;
       while (tag >= 0 && chunk[tag] != '<') {
         tag--;

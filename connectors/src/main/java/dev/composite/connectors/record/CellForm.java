@@ -65,11 +65,13 @@ sealed interface CellForm {
     }
   }
 
-  record Temporal(Convention order, boolean ordered, boolean shortYears) implements CellForm {
+  /** Beside dates in other forms, ISO text is rewritten too, so that all sort alike. */
+  record Temporal(Convention order, boolean ordered, boolean shortYears, boolean allIso)
+      implements CellForm {
     @Override
     public Value read(Value.Text cell) {
       WrittenDate date =
-          Times.read(cell, ZoneOffset.UTC) == null ? WrittenDate.of(cell.text()) : null;
+          allIso && Times.read(cell, ZoneOffset.UTC) != null ? null : WrittenDate.of(cell.text());
       if (date == null) {
         return cell;
       }

@@ -4,6 +4,7 @@ import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Need;
+import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import java.util.HashMap;
 import java.util.List;
@@ -42,8 +43,10 @@ public final class CellForms {
             (field, needs) -> {
               boolean typed = source.shaping().types().containsKey(field);
               if (typed && needs.equals(Need.A_DATE)) {
-                forms.put(field, new CellForm.Temporal(CellForm.Convention.UNTOLD, false, false));
-              } else if ((typed || mark.isPresent()) && !needs.equals(Need.A_DATE)) {
+                forms.put(
+                    field, new CellForm.Temporal(CellForm.Convention.UNTOLD, false, false, true));
+              } else if ((typed || (mark.isPresent() && !source.shaping().key().contains(field)))
+                  && !needs.equals(Need.A_DATE)) {
                 forms.put(
                     field, new CellForm.Numeric(mark.orElse(CellForm.Convention.UNTOLD), false));
               }
@@ -69,7 +72,10 @@ public final class CellForms {
         .toList();
   }
 
-  /** A cell that would be misread is left empty, and is among the failures. */
+  /**
+   * A cell that would be misread is among the failures. It gets a question mark if it would pass
+   * for a number, so that no sum takes it.
+   */
   void apply(FieldBinding binding, Value[] values, Map<String, String> failures) {
     if (!binding.equals(boundTo)) {
       bind(binding);
@@ -78,10 +84,10 @@ public final class CellForms {
         (position, form) -> {
           if (values[position] instanceof Value.Text cell) {
             values[position] = form.read(cell);
-          }
-          if (values[position] instanceof Value.Failure failure) {
-            failures.put(binding.names().get(position), failure.cause());
-            values[position] = Value.EMPTY;
+            if (values[position] instanceof Value.Failure failure) {
+              failures.put(binding.names().get(position), failure.cause());
+              values[position] = Numbers.isPlain(cell.text()) ? Value.of(cell.text() + "?") : cell;
+            }
           }
         });
   }

@@ -3,22 +3,32 @@ package dev.composite.connectors.record;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.value.Need;
 import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.WrittenDate;
 import dev.composite.config.value.WrittenNumber;
 import java.time.ZoneOffset;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
 /** What all the cells of one column say about its form. */
 final class ColumnEvidence {
+  /**
+   * So few different texts, such as a dash or tbd, stand for missing values however often they
+   * come.
+   */
+  private static final int PLACEHOLDERS = 3;
+
   private final Set<Need> needs;
+  private final Set<String> otherTexts = new HashSet<>();
   private long cells;
   private long numbers;
   private long pointsOnly;
   private long commasOnly;
   private long dates;
+  private long isoDates;
   private long dayFirstOnly;
   private long monthFirstOnly;
   private long ambiguousWithDots;
@@ -45,7 +55,9 @@ final class ColumnEvidence {
    */
   Optional<CellForm> form(Origin.Reading reading) {
     boolean ordered = needs.contains(Need.ORDER);
-    if (needs.equals(Need.AN_ORDER) && 2 * Math.max(numbers, dates) <= cells) {
+    if (needs.equals(Need.AN_ORDER)
+        && 2 * Math.max(numbers, dates) <= cells
+        && (numbers + dates == 0 || otherTexts.size() > PLACEHOLDERS)) {
       return Optional.empty();
     }
     if (needs.equals(Need.A_DATE) || (!needs.equals(Need.A_NUMBER) && dates > numbers)) {
@@ -53,7 +65,11 @@ final class ColumnEvidence {
       boolean onlyDots =
           order == CellForm.Convention.UNTOLD && ambiguousWithDots > 0 && ambiguousWithoutDots == 0;
       return Optional.of(
-          new CellForm.Temporal(onlyDots ? CellForm.Convention.FIRST : order, ordered, shortYears));
+          new CellForm.Temporal(
+              onlyDots ? CellForm.Convention.FIRST : order,
+              ordered,
+              shortYears,
+              dates == isoDates));
     }
     return Optional.of(
         new CellForm.Numeric(
@@ -77,6 +93,7 @@ final class ColumnEvidence {
   private void seeDate(String cell) {
     if (Times.read(Value.of(cell), ZoneOffset.UTC) != null) {
       dates++;
+      isoDates++;
       return;
     }
     WrittenDate date = WrittenDate.of(cell);
@@ -87,6 +104,8 @@ final class ColumnEvidence {
       ambiguousWithDots += date.isAmbiguous() && date.dotted() ? 1 : 0;
       ambiguousWithoutDots += date.isAmbiguous() && !date.dotted() ? 1 : 0;
       shortYears |= date.shortYear();
+    } else if (otherTexts.size() <= PLACEHOLDERS) {
+      otherTexts.add(Texts.excerpt(cell));
     }
   }
 

@@ -87,6 +87,9 @@ class WorkbookRecordsTest {
 
   @Test
   void aDamagedOrOversizedWorkbookIsUnreadable() {
+    assertThatThrownBy(
+            () -> read("", false, HEADER + "<row r='2'><c r='A2' t='s'><v>999999999</v></c></row>"))
+        .hasMessageContaining("damaged");
     assertThatThrownBy(() -> read("", false, HEADER + "<row r='2'><c>"))
         .isInstanceOf(UnreadableSourceException.class)
         .hasMessageContaining("damaged");

@@ -30,6 +30,12 @@ record Cursor(long since, long version, String key) {
 
   /** Zero is a reader that is just beginning. */
   void checkKept(StoredComposite table) {
+    if (since > table.version()) {
+      throw new Refusal(
+          HttpStatus.GONE,
+          "The table is older than that version, so its store has been restored. Read it again from"
+              + " its beginning.");
+    }
     if (since > 0 && since < table.prunedVersion()) {
       throw new Refusal(
           HttpStatus.GONE,

@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.table.SourceSample;
+import dev.composite.config.value.Texts;
 import dev.composite.config.value.ValueJson;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.console.edit.DefinitionText;
+import dev.composite.console.edit.SourcesForm;
 import dev.composite.console.export.PreviewJson;
 import dev.composite.console.export.ProblemJson;
 import dev.composite.console.export.SampleJson;
@@ -106,6 +108,9 @@ public final class DefinitionApi {
 
   private void source(Request request) {
     String alias = request.context().pathParam("alias");
+    if (!SourcesForm.aliases(definitions.open(request.id()).text().tree()).contains(alias)) {
+      throw Refusal.notFound("There is no source " + Texts.quote(alias) + ".");
+    }
     int page = (int) request.number("page", 1, 1, SourceSample.ROWS / SOURCE_ROWS);
     SourceSample sample =
         definitions.sample(

@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.config.value.Texts;
 import dev.composite.console.http.Refusal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The steps that name a composite, choose its sources, and say how they come together. */
@@ -28,9 +31,16 @@ public final class SourcesForm {
 
   public static void applySources(Mapping definition, Form form) {
     List<Mapping> sources = definition.mappings("sources");
+    Map<String, String> newAliases = new HashMap<>();
+    IntStream.range(0, sources.size())
+        .forEach(row -> newAliases.put(sources.get(row).text("alias"), form.get("alias", row)));
+    if (Set.copyOf(newAliases.values()).size() < newAliases.size()
+        || newAliases.containsValue("")) {
+      throw Refusal.badRequest("Give each source an alias of its own.");
+    }
+    rename(definition, newAliases);
     for (int row = 0; row < sources.size(); row++) {
       Mapping source = sources.get(row);
-      rename(definition, source.text("alias"), form.get("alias", row));
       source.set("alias", form.get("alias", row));
       if (!form.get("key", row).equals(String.join(", ", source.texts("key")))) {
         source.set(
@@ -154,15 +164,12 @@ public final class SourcesForm {
    * Matches and copies follow a new alias. Formulas are left for their author, and validation
    * points to them.
    */
-  private static void rename(Mapping definition, String old, String alias) {
-    if (old.equals(alias)) {
-      return;
-    }
+  private static void rename(Mapping definition, Map<String, String> newAliases) {
     UnaryOperator<String> follow =
-        field ->
-            field.equals(old) || field.startsWith(old + ".")
-                ? alias + field.substring(old.length())
-                : field;
+        field -> {
+          String alias = field.replaceFirst("(?s)\\..*", "");
+          return newAliases.getOrDefault(alias, alias) + field.substring(alias.length());
+        };
     definition
         .mapping("join")
         .mappings("match")

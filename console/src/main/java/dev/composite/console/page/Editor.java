@@ -8,6 +8,7 @@ import dev.composite.config.definition.Problem;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.table.SourceSample;
 import dev.composite.config.value.Keys;
+import dev.composite.console.edit.ColumnsForm;
 import dev.composite.console.edit.DefinitionText;
 import dev.composite.console.edit.Mapping;
 import dev.composite.console.http.Caller;
@@ -189,7 +190,14 @@ public final class Editor {
   private boolean movesRows() {
     Mapping saved = definitions.open(draft.id()).text().tree();
     Mapping edited = draft.text().tree();
-    return Stream.of("sources", "join", "union", "key")
-        .anyMatch(property -> !saved.items(property).equals(edited.items(property)));
+    return !keyColumns(saved).equals(keyColumns(edited))
+        || Stream.of("sources", "join", "union", "key")
+            .anyMatch(property -> !saved.items(property).equals(edited.items(property)));
+  }
+
+  private static List<Mapping> keyColumns(Mapping definition) {
+    return definition.mappings("columns").stream()
+        .filter(column -> ColumnsForm.isKey(definition, column))
+        .toList();
   }
 }

@@ -95,4 +95,19 @@ class DefinitionTextTest {
           .isEqualTo(new DefinitionText(yaml).tree().set("name", ""));
     }
   }
+
+  @Test
+  void matchesFollowAliasesThatAreSwapped() {
+    Map<String, String> fields = Map.of("alias-0", "b", "alias-1", "a");
+    DefinitionText text =
+        new DefinitionText(
+            "sources: [{alias: a}, {alias: b}]\njoin: {match: [{fields: [a.x, b.y]}]}\n");
+    assertThat(
+            text.edit(
+                    definition ->
+                        SourcesForm.applySources(
+                            definition, new Form(name -> fields.getOrDefault(name, ""))))
+                .yaml())
+        .contains("[b.x, a.y]");
+  }
 }
