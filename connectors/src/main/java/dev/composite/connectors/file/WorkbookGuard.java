@@ -23,6 +23,8 @@ final class WorkbookGuard {
 
   private static final Pattern AWAITS_CALCULATION = Pattern.compile("fullCalcOnLoad=.(1|true)");
 
+  private static final Pattern STYLES = Pattern.compile("styles\\+xml");
+
   private WorkbookGuard() {}
 
   static void check(Path workbook, String name) throws IOException {
@@ -37,7 +39,7 @@ final class WorkbookGuard {
       if (parts.stream()
           .anyMatch(
               part ->
-                  part.getName().matches("(?i).*(sharedStrings|styles|workbook)[^/]*")
+                  part.getName().matches("(?i).*(sharedStrings|styles|workbook|Content_Types)[^/]*")
                       && part.getSize() > HELD_BYTES)) {
         throw new UnreadableSourceException(
             name
@@ -51,7 +53,10 @@ final class WorkbookGuard {
               .sum();
       for (ZipEntry part : parts) {
         try (InputStream content = zip.getInputStream(part)) {
-          checkPart(content, part.getSize(), new SharedTextNumbers(sharedBytes), name);
+          checkPart(content, part.getSize(), name);
+        }
+        try (InputStream content = zip.getInputStream(part)) {
+          CellReferences.check(content, sharedBytes);
         }
       }
     }
@@ -62,24 +67,31 @@ final class WorkbookGuard {
    * is opened.
    */
   static boolean awaitsCalculation(Path workbook) throws IOException {
+    return mentions(workbook, "xl/workbook.xml", AWAITS_CALCULATION);
+  }
+
+  /** The library fails if it is asked for the formats of a workbook without any. */
+  static boolean hasStyles(Path workbook) throws IOException {
+    return mentions(workbook, "[Content_Types].xml", STYLES);
+  }
+
+  private static boolean mentions(Path workbook, String partName, Pattern pattern)
+      throws IOException {
     try (ZipFile zip = new ZipFile(workbook.toFile())) {
-      ZipEntry part = zip.getEntry("xl/workbook.xml");
+      ZipEntry part = zip.getEntry(partName);
       return part != null
-          && AWAITS_CALCULATION
-              .matcher(new String(zip.getInputStream(part).readAllBytes(), UTF_8))
-              .find();
+          && pattern.matcher(new String(zip.getInputStream(part).readAllBytes(), UTF_8)).find();
     }
   }
 
   /** A part may lie about its size. */
-  private static void checkPart(
-      InputStream content, long declared, SharedTextNumbers numbers, String name)
+  private static void checkPart(InputStream content, long declared, String name)
       throws IOException {
     byte[] chunk = new byte[1 << 16];
     long size = 0;
     long lastTag = 0;
     for (int count = content.read(chunk); count >= 0; count = content.read(chunk)) {
-      numbers.check(chunk, count);
+
       int tag = count - 1;
       while (tag >= 0 && chunk[tag] != '<') {
         tag--;

@@ -29,7 +29,6 @@ import org.dhatim.fastexcel.reader.SheetVisibility;
 
 /** Streams one sheet of an xlsx workbook. */
 final class WorkbookRecords {
-  private static final ReadingOptions WITH_FORMATS_AND_BAD_CELLS = new ReadingOptions(true, true);
 
   private final String file;
   private final FileOrigin.Layout layout;
@@ -63,7 +62,11 @@ final class WorkbookRecords {
 
   private ReadableWorkbook open(Path copy) throws IOException {
     WorkbookGuard.check(copy, file);
-    return new ReadableWorkbook(copy.toFile(), WITH_FORMATS_AND_BAD_CELLS);
+    return new ReadableWorkbook(
+        copy.toFile(),
+        new ReadingOptions(
+            /* withCellFormat= */ WorkbookGuard.hasStyles(copy),
+            /* cellInErrorIfParseError= */ true));
   }
 
   private void read(ReadableWorkbook workbook, WorkbookCells cells) {

@@ -88,6 +88,9 @@ class WorkbookRecordsTest {
   @Test
   void aDamagedOrOversizedWorkbookIsUnreadable() {
     assertThatThrownBy(
+            () -> read("", false, HEADER + "<row r='2'><c r='ZZZZZZ2'><v>1</v></c></row>"))
+        .hasMessageContaining("damaged");
+    assertThatThrownBy(
             () -> read("", false, HEADER + "<row r='2'><c r='A2' t='s'><v>999999999</v></c></row>"))
         .hasMessageContaining("damaged");
     assertThatThrownBy(() -> read("", false, HEADER + "<row r='2'><c>"))
@@ -129,5 +132,18 @@ class WorkbookRecordsTest {
             + "  </c><c r='C3'><v>40</v></c></row>";
     assertThat(read("", false, rows).lines)
         .containsExactly(List.of("id", "name", "age"), List.of("1", "Ann", "40"));
+  }
+
+  @Test
+  void aWorkbookNeedsNoStyles() throws IOException {
+    Map<String, String> parts =
+        TestFiles.workbook(false, HEADER + "<row r='2'><c r='A2'><v>1.5</v></c></row>");
+    parts.remove("xl/styles.xml");
+    parts.compute(
+        "[Content_Types].xml", (part, xml) -> xml.replaceAll("<Override[^>]*styles[^>]*>", ""));
+    FileOrigin origin =
+        TestFiles.origin(folder, "columns: all\nsources: [{alias: s, file: a.xlsx}]");
+    assertThat(TestFiles.read("a.xlsx", TestFiles.zip(parts), origin).lines)
+        .containsExactly(List.of("value"), List.of("1.5"));
   }
 }
