@@ -309,6 +309,7 @@
       <!-- Here, so that the launcher downloads no server. -->
       <modules>
         <module>system-tests</module>
+        <module>bench</module>
       </modules>
       <build>
         <plugins>

@@ -20,6 +20,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.flink.util.FileUtils;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -49,7 +50,7 @@ public final class KafkaServer {
 
   private static KafkaServer shared;
 
-  private final Path data = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "kafka-");
+  private final Path data = Files.createTempDirectory("kafka-");
   private final int port = Loopback.freePort();
   private final int loginPort = Loopback.freePort();
   private final int controllerPort = Loopback.freePort();
@@ -71,6 +72,7 @@ public final class KafkaServer {
     start();
     admin = Admin.create(client());
     producer = producer(Map.of());
+    Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
   }
 
   public static synchronized KafkaServer shared() throws Exception {
@@ -233,5 +235,10 @@ public final class KafkaServer {
     Properties properties = new Properties();
     properties.setProperty(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, address());
     return properties;
+  }
+
+  private void remove() {
+    stop();
+    FileUtils.deleteDirectoryQuietly(data.toFile());
   }
 }

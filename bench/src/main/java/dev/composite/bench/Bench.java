@@ -1,0 +1,131 @@
+package dev.composite.bench;
+
+import dev.composite.config.table.Json;
+import dev.composite.config.value.Texts;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "bench/run",
+    mixinStandardHelpOptions = true,
+    description = "Measures Composite Tables beside Flink SQL.")
+public final class Bench implements Callable<Integer> {
+  private static final long GROUPED_ORDERS = 1_000_000;
+  private static final long ROLLED_UP_ROWS = 10_000;
+
+  @Parameters(
+      paramLabel = "WORKLOAD",
+      description =
+          "star, rollup, chain, skew or end-to-end; by default all five. For the product alone:"
+              + " groups, or steady.")
+  private List<String> workloads = List.copyOf(Comparison.WORKLOADS.keySet());
+
+  @Option(names = "--json", paramLabel = "FILE", description = "Also write each median there.")
+  private @Nullable Path json;
+
+  @Option(names = "--changes", description = "In each workload. Default: ${DEFAULT-VALUE}.")
+  private long changes = Workload.USUAL_CHANGES;
+
+  @Option(names = "--repeats", description = "Default: ${DEFAULT-VALUE}.")
+  private int repeats = 3;
+
+  @Option(
+      names = "--only",
+      paramLabel = "CONTENDER",
+      description = "composite, flink-sql or pass-through.")
+  private @Nullable String only;
+
+  @Option(
+      names = "--rate",
+      description = "The changes a second of steady. Default: ${DEFAULT-VALUE}.")
+  private long rate = 6_000;
+
+  @Option(names = "--minutes", description = "The length of steady. Default: ${DEFAULT-VALUE}.")
+  private int minutes = 20;
+
+  public static void main(String[] arguments) {
+    System.exit(new CommandLine(new Bench()).execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    Map<String, Map<String, Long>> medians = new LinkedHashMap<>();
+    try (Setup setup = new Setup()) {
+      for (String workload : workloads) {
+        if (Comparison.WORKLOADS.containsKey(workload)) {
+          medians.put(workload, compare(setup, workload));
+        } else if (workload.equals("groups")) {
+          measureGroups(setup);
+        } else if (workload.equals("steady")) {
+          new Steady(setup, Workload.chain(changes)).run(rate, minutes);
+        } else {
+          System.err.println("There is no workload " + workload + ". See --help.");
+          return 2;
+        }
+      }
+    }
+    if (json != null) {
+      Files.writeString(json, Json.write(medians) + "\n");
+    }
+    return 0;
+  }
+
+  private Map<String, Long> compare(Setup setup, String workload) throws Exception {
+    Map<String, Long> medians = new LinkedHashMap<>();
+    new Comparison(setup, workload, contender -> only == null || only.equals(contender))
+        .measure(changes, repeats)
+        .forEach(
+            (contender, rates) -> {
+              medians.put(contender, Math.round(rates.get(rates.size() / 2)));
+              System.out.printf(
+                  Locale.ROOT,
+                  "%-11s %-13s %,9d changes a second (%,.0f to %,.0f)%n",
+                  workload,
+                  contender,
+                  medians.get(contender),
+                  rates.get(0),
+                  rates.get(rates.size() - 1));
+            });
+    Long ours = medians.get(Comparison.COMPOSITE);
+    Long theirs = medians.get(Comparison.SQL);
+    if (ours != null && theirs != null) {
+      System.out.printf(
+          Locale.ROOT, "%-11s %.1f times Flink SQL%n", workload, (double) ours / theirs);
+    }
+    return medians;
+  }
+
+  private static void measureGroups(Setup setup) throws Exception {
+    CompositeContender.run(setup, Workload.groups(GROUPED_ORDERS / 5, 100, true), true);
+    for (boolean removes : List.of(false, true)) {
+      for (long size : List.of(100L, GROUPED_ORDERS)) {
+        Workload workload = Workload.groups(GROUPED_ORDERS, size, removes);
+        double seconds = CompositeContender.run(setup, workload, true).seconds();
+        System.out.printf(
+            Locale.ROOT,
+            "%s, in groups of %,d: %.1f µs a change%n",
+            removes ? "removing the largest" : "adding an order",
+            size,
+            1e6 * seconds / workload.feeds().get(1).changes());
+      }
+    }
+    for (long keys : List.of(ROLLED_UP_ROWS, 1L)) {
+      System.out.printf(
+          Locale.ROOT,
+          "two rolled-up sources of 10,000 rows, under %s: %.2f s%n",
+          Texts.count(keys, "key"),
+          CompositeContender.run(setup, Workload.twoRolledUp(ROLLED_UP_ROWS, keys), false)
+              .seconds());
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.composite.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+
+/** Runs the contenders of one workload in turn, and fails unless they end with the same table. */
+final class Comparison {
+  static final String COMPOSITE = "composite";
+  static final String SQL = "flink-sql";
+  static final Map<String, LongFunction<Workload>> WORKLOADS = workloads();
+
+  private static final String END_TO_END = "end-to-end";
+  private static final int TRIAL_SHARE = 6;
+  private static final Duration WARM_UP = Duration.ofSeconds(30);
+  private static final int MOST_WARM_UP_RUNS = 5;
+
+  private final Setup setup;
+  private final String name;
+  private final Predicate<String> enters;
+
+  Comparison(Setup setup, String name, Predicate<String> enters) {
+    this.setup = setup;
+    this.name = name;
+    this.enters = enters;
+  }
+
+  /** Each contender's changes a second, in each run, slowest first. */
+  Map<String, List<Double>> measure(long changes, int repeats) throws Exception {
+    boolean multiJoin = isFasterWithMultiJoin(workload(Workload.USUAL_CHANGES / TRIAL_SHARE));
+    Workload workload = workload(changes);
+    Map<String, List<Double>> rates = new LinkedHashMap<>();
+    Map<String, Callable<Result>> contenders = contenders(workload, multiJoin);
+    for (Callable<Result> contender :
+        (changes > Workload.USUAL_CHANGES
+                ? contenders(workload(Workload.USUAL_CHANGES), multiJoin)
+                : contenders)
+            .values()) {
+      warmUp(contender);
+    }
+    for (int repeat = 0; repeat < repeats; repeat++) {
+      runAll(contenders)
+          .forEach(
+              (contender, result) ->
+                  rates
+                      .computeIfAbsent(contender, unused -> new ArrayList<>())
+                      .add(workload.changes() / result.seconds()));
+    }
+    rates.values().forEach(Collections::sort);
+    return rates;
+  }
+
+  Map<String, Result> runOnce(long changes) throws Exception {
+    return runAll(contenders(workload(changes), false));
+  }
+
+  /** On two busy cores, the JIT compiler takes this long. */
+  private static void warmUp(Callable<Result> contender) throws Exception {
+    Instant warm = Instant.now().plus(WARM_UP);
+    for (int run = 0; run < MOST_WARM_UP_RUNS && Instant.now().isBefore(warm); run++) {
+      contender.call();
+    }
+  }
+
+  /** Only three sources can use it. The better of two runs counts, as the first is cold. */
+  private boolean isFasterWithMultiJoin(Workload workload) throws Exception {
+    if (!enters.test(SQL) || workload.feeds().size() < 3 || name.equals(END_TO_END)) {
+      return false;
+    }
+    double binary = Double.MAX_VALUE;
+    double multiple = Double.MAX_VALUE;
+    for (int run = 0; run < 2; run++) {
+      binary = Math.min(binary, SqlContender.run(setup, workload, false).seconds());
+      multiple = Math.min(multiple, SqlContender.run(setup, workload, true).seconds());
+    }
+    boolean multiJoin = multiple < binary;
+    System.err.println(
+        name + ": SQL is faster " + (multiJoin ? "with" : "without") + " its multi-join");
+    return multiJoin;
+  }
+
+  private Map<String, Callable<Result>> contenders(Workload workload, boolean multiJoin)
+      throws Exception {
+    Map<String, Callable<Result>> contenders = new LinkedHashMap<>();
+    if (name.equals(END_TO_END)) {
+      EndToEnd pipeline = new EndToEnd(setup, workload);
+      contenders.put(COMPOSITE, pipeline::runComposite);
+      contenders.put(SQL, () -> pipeline.runSql(multiJoin));
+    } else {
+      contenders.put(COMPOSITE, () -> CompositeContender.run(setup, workload, false));
+      contenders.put(SQL, () -> SqlContender.run(setup, workload, multiJoin));
+      contenders.put("pass-through", () -> PassThrough.run(setup, workload));
+    }
+    contenders.keySet().removeIf(enters.negate());
+    return contenders;
+  }
+
+  private Map<String, Result> runAll(Map<String, Callable<Result>> contenders) throws Exception {
+    Map<String, Result> results = new LinkedHashMap<>();
+    for (Map.Entry<String, Callable<Result>> contender : contenders.entrySet()) {
+      System.gc();
+      Result result = contender.getValue().call();
+      results.put(contender.getKey(), result);
+      System.err.printf(
+          Locale.ROOT, "%s: %s took %.1f s%n", name, contender.getKey(), result.seconds());
+    }
+    if (results.values().stream().flatMap(result -> result.table().stream()).distinct().count()
+        > 1) {
+      throw new IllegalStateException(
+          "The contenders of " + name + " end with different tables: " + results);
+    }
+    return results;
+  }
+
+  private Workload workload(long changes) {
+    return requireNonNull(WORKLOADS.get(name)).apply(changes);
+  }
+
+  private static Map<String, LongFunction<Workload>> workloads() {
+    Map<String, LongFunction<Workload>> workloads = new LinkedHashMap<>();
+    workloads.put("star", Workload::star);
+    workloads.put("rollup", Workload::rollup);
+    workloads.put("chain", Workload::chain);
+    workloads.put("skew", Workload::skew);
+    workloads.put(END_TO_END, Workload::chain);
+    return Collections.unmodifiableMap(workloads);
+  }
+}

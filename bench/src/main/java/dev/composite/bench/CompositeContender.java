@@ -1,0 +1,192 @@
+package dev.composite.bench;
+
+import dev.composite.config.gate.Precedent;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
+import dev.composite.connectors.kafka.MessageDecoder;
+import dev.composite.connectors.record.RawRecord;
+import dev.composite.connectors.record.RecordShaper;
+import dev.composite.connectors.record.ShapedRecord;
+import dev.composite.job.Dataflow;
+import dev.composite.job.local.RunningJob;
+import dev.composite.operators.flow.SourceContent;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.flow.Update;
+import dev.composite.operators.gate.Release;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.operators.source.SourceSplitter;
+import io.javalin.http.Context;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
+import org.apache.flink.util.Collector;
+
+/**
+ * The product's own graph, from shaping its records to the gate's releases, with its checks and its
+ * notes.
+ */
+final class CompositeContender {
+  private CompositeContender() {}
+
+  /** With a pause after the load, only the changes that follow it are timed. */
+  static Result run(Setup setup, Workload workload, boolean pausesAfterLoad) throws Exception {
+    Plan plan = setup.plan(workload);
+    StreamExecutionEnvironment environment = setup.environment(plan);
+    List<SingleOutputStreamOperator<SourceEvent>> sources =
+        plan.sources().stream()
+            .map(
+                source -> {
+                  Feed feed = workload.feeds().get(source.index());
+                  return FeedSource.read(environment, feed, Boundedness.CONTINUOUS_UNBOUNDED)
+                      .process(new Shape(plan, source, feed), SourceSplitter.TYPE);
+                })
+            .toList();
+    DataStream<SourceEvent> reports =
+        sources.stream()
+            .<DataStream<SourceEvent>>map(source -> source.getSideOutput(MessageDecoder.REPORTS))
+            .reduce((first, second) -> first.union(second))
+            .orElseThrow();
+    Dataflow.Purpose purpose =
+        new Dataflow.Purpose(
+            Boundedness.CONTINUOUS_UNBOUNDED, false, "bench", () -> Precedent.NONE);
+    Dataflow.assemble(
+            new Dataflow.Inputs(List.copyOf(sources), reports), plan, Tuning.DEFAULT, purpose)
+        .global()
+        .flatMap(new Receive(), Types.LONG)
+        .setParallelism(1)
+        .sinkTo(new DiscardingSink<>())
+        .setParallelism(1);
+
+    Progress progress = Progress.begin(workload, pausesAfterLoad);
+    RunningJob job = setup.submit(environment);
+    awaitRelease(job, progress);
+    if (pausesAfterLoad) {
+      progress.resume();
+      awaitRelease(job, progress);
+    }
+    job.stop();
+    return new Result(progress.seconds(), Optional.of(checksum(plan, progress)));
+  }
+
+  /** The last window is cut when the input ends, as the peer's last mini-batch is. */
+  private static void awaitRelease(RunningJob job, Progress progress) throws Exception {
+    Setup.await(
+        job,
+        () -> {
+          if (progress.awaitsACut()) {
+            job.endWindow();
+          }
+          return progress.isAllReleased();
+        });
+  }
+
+  private static Checksum checksum(Plan plan, Progress progress) {
+    Checksum checksum = Checksum.EMPTY;
+    for (Update row : progress.published.values()) {
+      Map<String, Value> cells = ValueJson.parseObject(row.row().cells());
+      checksum =
+          checksum.plus(
+              Checksum.hash(
+                  plan.output().columns().stream()
+                      .map(column -> cells.getOrDefault(column.name(), Value.EMPTY).text())));
+    }
+    return checksum;
+  }
+
+  /** Does what a topic's decoder does once it has parsed a message. */
+  private static final class Shape extends ProcessFunction<Row, SourceEvent> {
+    private static final long serialVersionUID = 1;
+
+    private final Plan plan;
+    private final SourcePlan source;
+    private final Feed feed;
+    private transient RecordShaper shaper;
+    private transient FieldNames fields;
+    private transient SourceEvent.Report.Part part;
+    private transient long untilLoaded;
+
+    Shape(Plan plan, SourcePlan source, Feed feed) {
+      this.plan = plan;
+      this.source = source;
+      this.feed = feed;
+    }
+
+    @Override
+    @Initializer
+    public void open(OpenContext context) {
+      int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+      shaper = new RecordShaper(plan, source);
+      fields = new FieldNames(List.of(feed.type().getFieldNames()));
+      untilLoaded = feed.loadOf(subtask);
+      part = new SourceEvent.Report.Part(subtask, (int) Math.min(feed.rows(), Setup.PARALLELISM));
+    }
+
+    @Override
+    public void processElement(Row row, Context context, Collector<SourceEvent> output) {
+      List<Value> values = new ArrayList<>(row.getArity());
+      for (int field = 0; field < row.getArity(); field++) {
+        values.add(
+            row.getField(field) instanceof Long number
+                ? Value.of(number)
+                : Value.of(Objects.toString(row.getField(field), "")));
+      }
+      ShapedRecord shaped =
+          row.getKind() == RowKind.DELETE
+              ? new ShapedRecord(Keys.of(values.subList(0, 1)), true, SourceContent.NOTHING)
+              : shaper.shape(new RawRecord(feed::name, fields, values, null));
+      output.collect(
+          new SourceEvent.Upsert(
+              source.index(), shaped.key(), SourceEvent.Upsert.CHANGE, shaped.content().pack()));
+      if (--untilLoaded == 0) {
+        context.output(
+            MessageDecoder.REPORTS,
+            new SourceEvent.Report(source.index(), part, true, shaper.schema(), "", false));
+      }
+    }
+  }
+
+  /** Keeps each row's latest version, in the store's place. */
+  private static final class Receive implements FlatMapFunction<Release, Long> {
+    private static final long serialVersionUID = 1;
+
+    private final HashMap<Long, Integer> ends = new HashMap<>();
+
+    @Override
+    public void flatMap(Release release, Collector<Long> unused) {
+      Progress progress = Progress.current();
+      if (release instanceof Release.Batch batch) {
+        batch.forEach(
+            update -> {
+              if (update.lane() == Update.Lane.ROWS) {
+                progress.published.compute(
+                    update.key(), (key, earlier) -> update.isRemoval() ? null : update);
+              }
+            });
+        progress.sawOutput();
+      } else if (release instanceof Release.End end
+          && end.verdict().rows().releases()
+          && ends.merge(end.verdict().cut(), 1, Integer::sum) == end.subtasks()) {
+        progress.sawRelease(end.verdict().cut());
+      }
+    }
+  }
+}

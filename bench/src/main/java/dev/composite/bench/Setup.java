@@ -1,0 +1,103 @@
+package dev.composite.bench;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.job.JobSettings;
+import dev.composite.job.local.LocalCluster;
+import dev.composite.job.local.RunningJob;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.FileUtils;
+
+/**
+ * What every contender runs on: one embedded cluster, with the settings of the product's own job.
+ */
+final class Setup implements AutoCloseable {
+  static final int PARALLELISM = 2;
+  static final Duration WINDOW = Duration.ofSeconds(2);
+
+  private static final Duration GLANCE = Duration.ofMillis(20);
+  private static final Duration PATIENCE = Duration.ofMinutes(30);
+
+  private final Path folder = Files.createTempDirectory("bench-");
+  private final LocalCluster cluster = new LocalCluster(folder.resolve("scratch"));
+
+  Setup() throws Exception {}
+
+  Path checkpoints() {
+    return folder.resolve("checkpoints");
+  }
+
+  /** Each source is given by its properties after its alias. */
+  Plan plan(Workload workload, Function<Feed, String> source, String more, String connections)
+      throws IOException {
+    Files.writeString(folder.resolve("connections.yaml"), connections);
+    String sources =
+        workload.feeds().stream()
+            .map(feed -> "  - {alias: " + feed.name() + ", " + source.apply(feed) + "}\n")
+            .collect(joining());
+    DefinitionFile file =
+        Workspace.load(
+                Files.writeString(
+                    folder.resolve("bench.yaml"),
+                    "id: bench\nsources:\n" + sources + workload.definition() + more))
+            .selected()
+            .get(0);
+    return requireNonNull(file.plan(), () -> file.problems().inLineOrder().toString());
+  }
+
+  /** For sources that are fed in this process. */
+  Plan plan(Workload workload) throws IOException {
+    return plan(
+        workload,
+        feed -> "file: generated.json, key: [id]",
+        "window: " + WINDOW.toSeconds() + "s\n",
+        "");
+  }
+
+  /** The same parallelism, RocksDB memory and options, and checkpoints for all. */
+  StreamExecutionEnvironment environment(Plan plan) throws IOException {
+    FileUtils.deleteDirectory(checkpoints().toFile());
+    return new StreamExecutionEnvironment(JobSettings.forRun(plan, PARALLELISM, checkpoints()));
+  }
+
+  RunningJob submit(StreamExecutionEnvironment environment)
+      throws InterruptedException, ExecutionException {
+    return cluster.submit(environment, Optional.empty());
+  }
+
+  /** A run with a restart in it would measure nothing. */
+  static void await(RunningJob job, Duration glance, Callable<Boolean> condition) throws Exception {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!condition.call()) {
+      job.awaitEnd(glance);
+      Optional<Throwable> failure = job.failure();
+      if (failure.isPresent() || Instant.now().isAfter(deadline)) {
+        throw new IllegalStateException(
+            "The job has failed, or has not reached its end", failure.orElse(null));
+      }
+    }
+  }
+
+  static void await(RunningJob job, Callable<Boolean> condition) throws Exception {
+    await(job, GLANCE.multipliedBy(5), condition);
+  }
+
+  @Override
+  public void close() throws IOException, ExecutionException {
+    cluster.close();
+    FileUtils.deleteDirectory(folder.toFile());
+  }
+}
