@@ -53,7 +53,7 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
       StreamExecutionEnvironment environment,
       UnaryOperator<DataStream<SourceEvent>> afterPolling,
       UnaryOperator<DataStream<Release>> beforeStore) {
-    Dataflow.Inputs inputs = new Sources(plan, reading, environment).read(afterPolling);
+    Dataflow.Inputs inputs = new Sources(this, environment).read(afterPolling);
     Dataflow.Purpose purpose =
         new Dataflow.Purpose(
             reading.boundedness(),
@@ -70,6 +70,7 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
     return releases
         .transform("Store", Types.LONG, new StoreWriter(reading, plan, lineage))
         .uid(Dataflow.uid(plan, "store"))
+        .setBufferTimeout(Dataflow.PROMPT_MILLISECONDS)
         .forceNonParallel();
   }
 
@@ -90,6 +91,7 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
         .transform(
             "Deliver " + target.label(), Types.LONG, new Delivery(plan, target, reading, lineage))
         .uid(Dataflow.uid(plan, "target/" + target.label()))
+        .setBufferTimeout(Dataflow.PROMPT_MILLISECONDS)
         .forceNonParallel();
   }
 }

@@ -43,6 +43,9 @@ import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
  * </pre>
  */
 public final class Dataflow {
+  /** The buffer timeout from the monitor on, where no barrier follows to flush a record. */
+  static final long PROMPT_MILLISECONDS = 20;
+
   /**
    * What the sources give. The events of one key must come in order, and so from one subtask.
    *
@@ -107,7 +110,7 @@ public final class Dataflow {
                 .transform(
                     "Near misses",
                     Tally.TYPE,
-                    new BundlingOperator<>(new NearMisses(plan, tuning), provenance)),
+                    new BundlingOperator<>(new NearMisses(plan, tuning), provenance, tuning)),
             "near-misses"));
   }
 
@@ -118,6 +121,7 @@ public final class Dataflow {
         .connect(union(tallies).global())
         .transform("Monitor", Verdict.FORMAT.typeInformation(), monitor)
         .uid(monitorUid(plan))
+        .setBufferTimeout(PROMPT_MILLISECONDS)
         .forceNonParallel();
   }
 
@@ -128,7 +132,7 @@ public final class Dataflow {
             .transform(
                 "Source " + source.alias(),
                 Change.TYPE,
-                new BundlingOperator<>(new SourceTable(plan, source, tuning), provenance)),
+                new BundlingOperator<>(new SourceTable(plan, source), provenance, tuning)),
         "source/" + source.alias());
   }
 
@@ -146,7 +150,7 @@ public final class Dataflow {
                 "Join " + aliases,
                 Change.TYPE,
                 new BundlingCoOperator<>(
-                    new JoinStage(plan, index, tuning, purpose.preview()), provenance));
+                    new JoinStage(plan, index, tuning, purpose.preview()), provenance, tuning));
     if (purpose.preview()) {
       nearKeys.add(stage.getSideOutput(NearKey.SIDE_OUTPUT));
     }
@@ -160,7 +164,7 @@ public final class Dataflow {
                 .transform(
                     "Projection",
                     Update.TYPE,
-                    new BundlingOperator<>(new Projection(plan, tuning), provenance)),
+                    new BundlingOperator<>(new Projection(plan, tuning), provenance, tuning)),
             "projection"));
   }
 
@@ -176,7 +180,7 @@ public final class Dataflow {
         (TwoInputTransformation<Update, ?, Release>) gate.getTransformation();
     transformation.setStateKeySelectors(byBucket.getKeySelector(), null);
     transformation.setStateKeyType(Types.INT);
-    return identify(gate, "gate");
+    return identify(gate, "gate").setBufferTimeout(PROMPT_MILLISECONDS);
   }
 
   private <T> DataStream<T> collectSideOutputs(

@@ -32,7 +32,9 @@ public final class JobSettings {
   private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(10);
 
   private static final int TOLERATED_CHECKPOINT_FAILURES = 3;
-  private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(20);
+
+  /** A barrier flushes rows anyway. What follows a verdict has a shorter timeout of its own. */
+  private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(200);
 
   /**
    * A slot's operators share a third of their memory for write buffers. It must hold all of them,

@@ -11,6 +11,9 @@ import dev.composite.connectors.kafka.TopicSource;
 import dev.composite.connectors.poll.PollingSource;
 import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.runtime.BundlingOperator;
+import dev.composite.operators.runtime.Provenance;
+import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceSplitter;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,13 +38,17 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 final class Sources {
   private final Plan plan;
   private final ReadOptions reading;
+  private final Tuning tuning;
+  private final Provenance provenance;
   private final StreamExecutionEnvironment environment;
   private final NavigableMap<Integer, DataStream<SourceEvent>> rows = new TreeMap<>();
   private final List<DataStream<SourceEvent>> reports = new ArrayList<>();
 
-  Sources(Plan plan, ReadOptions reading, StreamExecutionEnvironment environment) {
-    this.plan = plan;
-    this.reading = reading;
+  Sources(CompositeJob job, StreamExecutionEnvironment environment) {
+    plan = job.plan();
+    reading = job.reading();
+    tuning = job.tuning();
+    provenance = new Provenance(plan.id(), plan.fingerprint(), job.lineage());
     this.environment = environment;
   }
 
@@ -98,8 +105,10 @@ final class Sources {
         source.index(),
         edits
             .keyBy(Edit::route, Types.STRING)
-            .process(new Changelog(plan, source), SourceSplitter.TYPE)
-            .name("Changelog " + alias)
+            .transform(
+                "Changelog " + alias,
+                SourceSplitter.TYPE,
+                new BundlingOperator<>(new Changelog(plan, source), provenance, tuning))
             .uid(Dataflow.uid(plan, "changelog/" + alias)));
   }
 }

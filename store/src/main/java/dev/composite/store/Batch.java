@@ -17,9 +17,15 @@ final class Batch implements AutoCloseable {
   static final int SIZE = 1_000;
 
   private final PreparedStatement statement;
+  private final int size;
   private int waiting;
 
   Batch(Handle handle, String sql) {
+    this(handle, sql, SIZE);
+  }
+
+  Batch(Handle handle, String sql, int size) {
+    this.size = size;
     try {
       statement = handle.getConnection().prepareStatement(sql);
     } catch (SQLException failure) {
@@ -38,7 +44,7 @@ final class Batch implements AutoCloseable {
     } catch (SQLException failure) {
       throw refused(failure);
     }
-    if (++waiting == SIZE) {
+    if (++waiting == size) {
       flush();
     }
   }
@@ -64,7 +70,15 @@ final class Batch implements AutoCloseable {
     }
   }
 
-  /** The list of an IN, with a parameter for each item. */
+  /**
+   * Narrows a query to some values of a column. The order keeps PostgreSQL on that column's index;
+   * without statistics it would scan another.
+   */
+  static String among(String column, Collection<?> items) {
+    return " AND " + column + " IN " + placeholders(items.size()) + " ORDER BY " + column;
+  }
+
+  /** A list with a parameter for each item. */
   static String placeholders(int count) {
     return "(" + String.join(",", Collections.nCopies(count, "?")) + ")";
   }

@@ -24,7 +24,7 @@ final class FindingWriter {
   private static final String UPSERT =
       """
       INSERT INTO findings (table_id, finding_key, code, source_alias, column_name, subject, detail, computed_at)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+      VALUES <rows>
       ON CONFLICT (table_id, finding_key) DO UPDATE SET
         subject = excluded.subject, detail = excluded.detail, computed_at = excluded.computed_at
       """;
@@ -33,7 +33,7 @@ final class FindingWriter {
 
   static void write(
       Handle handle, long tableId, Map<String, Optional<Finding>> findings, Instant now) {
-    try (Batch listings = new Batch(handle, UPSERT);
+    try (Inserts listings = new Inserts(handle, UPSERT);
         Batch clearings =
             new Batch(handle, "DELETE FROM findings WHERE table_id = ? AND finding_key = ?")) {
       findings.forEach(

@@ -30,7 +30,7 @@ final class Lane<T> {
 
   private static final String STAGE =
       """
-      INSERT INTO staged_changes (table_id, lane, item_key, cut, content) VALUES (?, ?, ?, ?, ?)
+      INSERT INTO staged_changes (table_id, lane, item_key, cut, content) VALUES <rows>
       ON CONFLICT (table_id, lane, item_key, cut) DO UPDATE SET content = excluded.content
       """;
   private static final String LATEST_STAGED =
@@ -73,10 +73,11 @@ final class Lane<T> {
   private final long tableId;
   private final NavigableMap<Long, Map<String, Optional<T>>> inMemory = new TreeMap<>();
 
-  /** True at first, since an earlier attempt may have left some. */
-  private boolean mayHaveStaged = true;
+  private boolean mayHaveStaged;
 
-  Lane(Shape<T> shape, long tableId) {
+  /** An earlier attempt may have left some staged. */
+  Lane(Shape<T> shape, long tableId, boolean mayHaveStaged) {
+    this.mayHaveStaged = mayHaveStaged;
     this.shape = shape;
     this.tableId = tableId;
   }
@@ -98,18 +99,18 @@ final class Lane<T> {
   }
 
   void stage(Handle handle) {
-    try (Batch batch = new Batch(handle, STAGE)) {
+    try (Inserts batch = new Inserts(handle, STAGE)) {
       inMemory.forEach(
           (cut, items) ->
-              new TreeMap<>(items)
+              inKeyOrder(items)
                   .forEach(
-                      (key, item) ->
+                      item ->
                           batch.add(
                               tableId,
                               shape.name(),
-                              key,
+                              item.getKey(),
                               cut,
-                              item.map(shape.encode()).orElse(null))));
+                              item.getValue().map(shape.encode()).orElse(null))));
     }
     mayHaveStaged |= hasAnyInMemory();
     inMemory.clear();
@@ -121,12 +122,13 @@ final class Lane<T> {
    * @param whole whether they are all that there is, so that whatever else is stored is removed
    */
   void drain(Handle handle, long cut, boolean whole, Consumer<Map<String, Optional<T>>> apply) {
-    if (!whole && !mayHaveStaged) {
+    boolean replaces = whole && hasStoredItems(handle);
+    if (!replaces && !mayHaveStaged) {
       drainMemory(cut, apply);
       return;
     }
     stage(handle);
-    if (whole) {
+    if (replaces) {
       drainQuery(handle, complete(STORED_BUT_NOT_STAGED), cut, apply);
     }
     drainQuery(handle, LATEST_STAGED, cut, apply);
@@ -179,6 +181,14 @@ final class Lane<T> {
         .list();
   }
 
+  private boolean hasStoredItems(Handle handle) {
+    return handle
+        .select(complete("SELECT 1 FROM <live> AND table_id = ? LIMIT 1"), tableId)
+        .mapTo(Integer.class)
+        .findOne()
+        .isPresent();
+  }
+
   private String removals(boolean whole) {
     return complete(whole ? LEFT_OUT_OF_WHOLE : STAGED_REMOVALS);
   }
@@ -192,17 +202,28 @@ final class Lane<T> {
   }
 
   private void drainMemory(long cut, Consumer<Map<String, Optional<T>>> apply) {
-    NavigableMap<String, Optional<T>> latest = new TreeMap<>();
-    inMemory.headMap(cut, true).values().forEach(latest::putAll);
+    Map<String, Optional<T>> latest =
+        inMemory.headMap(cut, true).values().stream()
+            .reduce(
+                (earlier, later) -> {
+                  earlier.putAll(later);
+                  return earlier;
+                })
+            .orElse(Map.of());
     inMemory.headMap(cut, true).clear();
-    while (!latest.isEmpty()) {
+    List<Map.Entry<String, Optional<T>>> sorted = inKeyOrder(latest);
+    for (int start = 0; start < sorted.size(); start += Batch.SIZE) {
       Map<String, Optional<T>> batch = new LinkedHashMap<>();
-      while (!latest.isEmpty() && batch.size() < Batch.SIZE) {
-        Map.Entry<String, Optional<T>> first = latest.pollFirstEntry();
-        batch.put(first.getKey(), first.getValue());
-      }
+      sorted
+          .subList(start, Math.min(sorted.size(), start + Batch.SIZE))
+          .forEach(item -> batch.put(item.getKey(), item.getValue()));
       apply.accept(batch);
     }
+  }
+
+  /** Indexes are written fastest in their own order. */
+  private List<Map.Entry<String, Optional<T>>> inKeyOrder(Map<String, Optional<T>> items) {
+    return items.entrySet().stream().sorted(Map.Entry.comparingByKey()).toList();
   }
 
   private void drainQuery(

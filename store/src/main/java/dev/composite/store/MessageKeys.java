@@ -33,7 +33,7 @@ public final class MessageKeys {
 
   /** The message keys of a page of owners, each with its owner. */
   public Map<String, String> ownedBy(Collection<String> owners) {
-    return select(" AND owner IN " + Batch.placeholders(owners.size()), owners);
+    return select(Batch.among("owner", owners), owners);
   }
 
   /** Some of one owner's message keys; none only if it has none. */

@@ -55,7 +55,7 @@ public final class Outbox {
   public Map<String, StoredRow> find(Collection<String> keys) {
     Map<String, StoredRow> found = new LinkedHashMap<>();
     if (!keys.isEmpty()) {
-      select(StoredRow.SELECT + " AND row_key IN " + Batch.placeholders(keys.size()), keys)
+      select(StoredRow.SELECT + Batch.among("row_key", keys), keys)
           .forEach(row -> found.put(row.key(), row));
     }
     return found;

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * transaction, so a reader of the store never sees half of one.
  */
 public final class Publisher {
-  private static final long BYTES_IN_MEMORY = 32 << 20;
+  /** A window that fits is written once. A larger one is staged first. */
+  private static final long BYTES_IN_MEMORY =
+      Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 16);
+
   private static final int OVERHEAD_BYTES = 200;
 
   /**
@@ -85,8 +88,8 @@ public final class Publisher {
     lastReleased =
         composite.releasedAt().equals(Instant.EPOCH) ? clock.instant() : composite.releasedAt();
     lastCutWithChanges = store.read(handle -> Lane.lastStagedCut(handle, composite.tableId()));
-    rows = new Lane<>(RowMerger.LANE, composite.tableId());
-    findings = new Lane<>(FindingWriter.LANE, composite.tableId());
+    rows = new Lane<>(RowMerger.LANE, composite.tableId(), lastCutWithChanges > 0);
+    findings = new Lane<>(FindingWriter.LANE, composite.tableId(), lastCutWithChanges > 0);
   }
 
   /** Null removes the row. */

@@ -64,8 +64,7 @@ final class RowComparison {
     }
     return handle
         .select(
-            LIVE_ROWS + " AND row_key IN " + Batch.placeholders(keys.size()),
-            Batch.arguments(keys, composite.tableId()))
+            LIVE_ROWS + Batch.among("row_key", keys), Batch.arguments(keys, composite.tableId()))
         .map(RowComparison::read)
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }

@@ -24,11 +24,14 @@ final class RowMerger {
           RowMerger::encode,
           RowMerger::decode);
 
-  private static final String UPSERT =
+  private static final String INSERT =
       """
       INSERT INTO table_rows (table_id, row_key, cells, winner_sources, all_sources,
                               contributing_sources, version, removed_at)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+      VALUES <rows>
+      """;
+  private static final String OR_REPLACE =
+      """
       ON CONFLICT (table_id, row_key) DO UPDATE SET
         cells = excluded.cells, winner_sources = excluded.winner_sources,
         all_sources = excluded.all_sources, contributing_sources = excluded.contributing_sources,
@@ -43,6 +46,7 @@ final class RowMerger {
   private final RowComparison comparison;
   private final long version;
   private final long now;
+  private final boolean startsEmpty;
   private long inserted;
   private long updated;
   private long removed;
@@ -54,6 +58,13 @@ final class RowMerger {
     this.composite = composite;
     this.comparison = new RowComparison(composite.state().layout(), layout);
     this.now = now.toEpochMilli();
+    startsEmpty =
+        composite.rows() == 0
+            && handle
+                .select("SELECT 1 FROM table_rows WHERE table_id = ? LIMIT 1", composite.tableId())
+                .mapTo(Integer.class)
+                .findOne()
+                .isEmpty();
   }
 
   Changes changes() {
@@ -62,7 +73,7 @@ final class RowMerger {
 
   void merge(Map<String, Optional<TableRow>> rows) {
     Map<String, TableRow> published = RowComparison.published(handle, composite, rows.keySet());
-    try (Batch upserts = new Batch(handle, UPSERT);
+    try (Inserts upserts = new Inserts(handle, startsEmpty ? INSERT : INSERT + OR_REPLACE);
         Batch restatements = new Batch(handle, RESTATE)) {
       rows.forEach(
           (key, row) -> merge(key, published.get(key), row.orElse(null), upserts, restatements));
@@ -73,7 +84,7 @@ final class RowMerger {
       String key,
       @Nullable TableRow old,
       @Nullable TableRow current,
-      Batch upserts,
+      Inserts upserts,
       Batch restatements) {
     if (Objects.equals(old, current)) {
       return;

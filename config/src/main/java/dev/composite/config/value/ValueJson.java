@@ -32,7 +32,7 @@ public final class ValueJson {
   private ValueJson() {}
 
   public static String array(List<Value> values) {
-    StringBuilder json = new StringBuilder().append('[');
+    StringBuilder json = new StringBuilder(32).append('[');
     for (Value value : values) {
       append(json.length() > 1 ? json.append(',') : json, value);
     }
@@ -106,8 +106,23 @@ public final class ValueJson {
   }
 
   private static void appendText(StringBuilder json, String text) {
-    JsonStringEncoder.getInstance().quoteAsString(text, json.append('"'));
     json.append('"');
+    if (needsEscapes(text)) {
+      JsonStringEncoder.getInstance().quoteAsString(text, json);
+    } else {
+      json.append(text);
+    }
+    json.append('"');
+  }
+
+  private static boolean needsEscapes(String text) {
+    for (int index = 0; index < text.length(); index++) {
+      char next = text.charAt(index);
+      if (next < ' ' || next == '"' || next == '\\') {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static Value read(JsonParser parser) throws IOException {

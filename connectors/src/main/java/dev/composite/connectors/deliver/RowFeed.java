@@ -25,7 +25,7 @@ public final class RowFeed {
   private final TargetLedger ledger;
   private final Sender sender;
   private TargetLedger.Progress progress;
-  private boolean mayHaveRefusals = true;
+  private boolean mayHaveRefusals;
   private Instant nextRetry = Instant.MIN;
 
   public RowFeed(Outbox outbox, TargetLedger ledger, Sender sender) {
@@ -33,6 +33,7 @@ public final class RowFeed {
     this.ledger = ledger;
     this.sender = sender;
     progress = ledger.progress();
+    mayHaveRefusals = !ledger.refusedAfter("").isEmpty();
   }
 
   public TargetLedger.Progress progress() {

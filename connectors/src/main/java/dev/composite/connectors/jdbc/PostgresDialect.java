@@ -51,12 +51,18 @@ final class PostgresDialect implements Dialect {
   @Override
   public Map<String, String> properties(boolean readOnly) {
     return Map.of(
-        "ApplicationName", "composite",
-        "loginTimeout", String.valueOf(CONNECT_SECONDS),
+        "ApplicationName",
+        "composite",
+        "loginTimeout",
+        String.valueOf(CONNECT_SECONDS),
         "socketTimeout",
-            String.valueOf(readOnly ? SILENCE_SECONDS_READING : SILENCE_SECONDS_WRITING),
-        "tcpKeepAlive", "true",
-        "binaryTransfer", "false");
+        String.valueOf(readOnly ? SILENCE_SECONDS_READING : SILENCE_SECONDS_WRITING),
+        "tcpKeepAlive",
+        "true",
+        "reWriteBatchedInserts",
+        "true",
+        "binaryTransfer",
+        "false");
   }
 
   @Override

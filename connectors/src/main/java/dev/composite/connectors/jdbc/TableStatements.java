@@ -51,6 +51,10 @@ final class TableStatements {
         + limit;
   }
 
+  String anyRow() {
+    return selectHeld() + key + " IS NOT NULL LIMIT 1";
+  }
+
   String checksum() {
     return "SELECT count(*), coalesce(sum("
         + version

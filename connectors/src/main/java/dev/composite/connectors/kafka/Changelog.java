@@ -12,11 +12,14 @@ import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.Ports;
+import dev.composite.operators.state.CachedShelf;
+import io.javalin.http.Context;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Supplier;
-import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
@@ -28,7 +31,8 @@ import org.apache.flink.util.Collector;
  * earlier message: it finds a tombstone's row, fills in unavailable values, orders messages from
  * different partitions, and clears a bad record that has been mended.
  */
-public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEvent> {
+public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEvent>
+    implements Bundling<SourceEvent> {
   private static final long serialVersionUID = 1;
 
   /**
@@ -38,7 +42,9 @@ public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEv
 
   private final Plan plan;
   private final SourcePlan source;
-  private transient ValueState<Packed> rows;
+  private transient Ports<SourceEvent> ports;
+  private transient CachedShelf rows;
+  private transient boolean mayHaveRemovals;
   private transient ValueState<Packed> removals;
   private transient RecordShaper shaper;
   private transient KeptFields keptFields;
@@ -50,8 +56,10 @@ public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEv
 
   @Initializer
   @Override
-  public void open(OpenContext context) {
-    rows = getRuntimeContext().getState(new ValueStateDescriptor<>("rows", PackedCodec.SERIALIZER));
+  public void connect(Ports<SourceEvent> operatorPorts) {
+    ports = operatorPorts;
+    rows = ports.shelf();
+    mayHaveRemovals = ports.isRestored();
     ValueStateDescriptor<Packed> expiring =
         new ValueStateDescriptor<>("removals", PackedCodec.SERIALIZER);
     expiring.enableTimeToLive(StateTtlConfig.newBuilder(REMOVALS_LAST).build());
@@ -63,16 +71,15 @@ public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEv
   @Override
   public void processElement(Edit arrived, Context context, Collector<SourceEvent> output)
       throws IOException {
-    Packed stored = rows.value();
-    LastEdit last = LastEdit.unpack(stored != null ? stored : removals.value());
+    LastEdit last = lastEdit(arrived.route());
     if (last.supersedes(arrived)) {
       return;
     }
     Edit edit = arrived.kind() == Edit.Kind.PARTIAL_UPSERT ? complete(arrived, last) : arrived;
-    String badRecordKey = ShapedRecord.keyOfPlace(edit.route());
+
     if (edit.kind() == Edit.Kind.BAD_RECORD) {
-      output.collect(upsert(badRecordKey, edit.content()));
-      rows.update(
+      output.collect(upsert(ShapedRecord.keyOfPlace(edit.route()), edit.content()));
+      rows.setValue(
           new LastEdit(
                   last.partition(),
                   last.timestamp(),
@@ -83,16 +90,33 @@ public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEv
       return;
     }
     if (last.listsBadRecord()) {
-      output.collect(upsert(badRecordKey, SourceContent.PACKED_NOTHING));
+      output.collect(upsert(ShapedRecord.keyOfPlace(edit.route()), SourceContent.PACKED_NOTHING));
     }
     if (edit.kind() == Edit.Kind.REMOVAL) {
       remove(edit, last, output);
     } else {
       output.collect(upsert(edit.key(), edit.content()));
-      rows.update(
+      rows.setValue(
           new LastEdit(edit.partition(), edit.timestamp(), edit.key(), edit.fields(), false)
               .pack());
     }
+  }
+
+  /** The source's table has all that a row is listed for. */
+  @Override
+  public void restate() {}
+
+  @Override
+  public void endWindow() {}
+
+  private LastEdit lastEdit(String route) throws IOException {
+    rows.select(route);
+    Packed stored = rows.value();
+    if (stored != null || !mayHaveRemovals) {
+      return LastEdit.unpack(stored);
+    }
+    ports.selectKey(route);
+    return LastEdit.unpack(removals.value());
   }
 
   private void remove(Edit edit, LastEdit last, Collector<SourceEvent> output) throws IOException {
@@ -100,7 +124,9 @@ public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEv
     if (!key.isEmpty()) {
       output.collect(upsert(key, SourceContent.PACKED_NOTHING));
     }
-    rows.clear();
+    rows.setValue(null);
+    mayHaveRemovals = true;
+    ports.selectKey(edit.route());
     removals.update(new LastEdit(edit.partition(), edit.timestamp(), "", "", false).pack());
   }
 

@@ -155,7 +155,7 @@ public final class RecordShaper {
     }
     compute(binding, values, failures);
     boolean counts = counts(binding, values, failures);
-    List<Value> key = shaping.key().stream().map(field -> binding.read(field, values)).toList();
+    List<Value> key = keyParts(binding, values);
     String ownKey = key.isEmpty() ? identity : Keys.of(key);
     if (!counts) {
       return leftOut(record, key.contains(Value.EMPTY) ? "" : ownKey, failures.get("where"));
@@ -190,7 +190,7 @@ public final class RecordShaper {
     }
     FieldBinding binding = lastKeyBinding;
     Value[] values = shaped(record, binding);
-    List<Value> key = shaping.key().stream().map(field -> binding.read(field, values)).toList();
+    List<Value> key = keyParts(binding, values);
     return key.isEmpty() || key.contains(Value.EMPTY)
         ? Optional.empty()
         : Optional.of(Keys.of(key));
@@ -210,6 +210,14 @@ public final class RecordShaper {
                 + ". Mend it, or remove `onBadRecord: fail` to leave such records out.");
       }
     }
+  }
+
+  private List<Value> keyParts(FieldBinding binding, Value[] values) {
+    List<Value> parts = new ArrayList<>(shaping.key().size());
+    for (String field : shaping.key()) {
+      parts.add(binding.read(field, values));
+    }
+    return parts;
   }
 
   private Value[] prepare(RawRecord record, FieldBinding binding, Map<String, String> failures) {
@@ -360,6 +368,9 @@ public final class RecordShaper {
     Map<ActivityCode, String> details = new EnumMap<>(ActivityCode.class);
     for (SourcePlan.MatchField match : source.matchFields()) {
       Value value = narrowed.get(match.position());
+      if (value instanceof Value.Decimal) {
+        continue; // A number is a key under any coercion.
+      }
       Value normalized = match.coercion().normalize(value);
       String field = source.fields().get(match.position());
       if (match.coercion().rejects(normalized)) {

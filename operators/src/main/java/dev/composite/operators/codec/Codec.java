@@ -1,5 +1,7 @@
 package dev.composite.operators.codec;
 
+import java.io.DataOutput;
+import java.io.IOException;
 import java.io.Serializable;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -16,6 +18,12 @@ public interface Codec<T> extends Serializable {
     Packer packer = new Packer();
     write(value, packer);
     return packer.pack();
+  }
+
+  default void writeTo(T value, DataOutput output) throws IOException {
+    Packer packer = new Packer();
+    write(value, packer);
+    packer.writeTo(output);
   }
 
   default T unpack(Packed packed) {

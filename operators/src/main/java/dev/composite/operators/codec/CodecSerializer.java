@@ -41,7 +41,7 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
 
   @Override
   public void serialize(T value, DataOutputView target) throws IOException {
-    codec.pack(value).writeTo(target);
+    codec.writeTo(value, target);
   }
 
   @Override

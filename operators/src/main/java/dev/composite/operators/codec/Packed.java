@@ -21,15 +21,6 @@ public final class Packed implements Comparable<Packed> {
     return bytes.length;
   }
 
-  public boolean isAllZero() {
-    for (byte next : bytes) {
-      if (next != 0) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   public Packed concat(Packed tail) {
     byte[] both = Arrays.copyOf(bytes, bytes.length + tail.bytes.length);
     System.arraycopy(tail.bytes, 0, both, bytes.length, tail.bytes.length);

@@ -1,5 +1,7 @@
 package dev.composite.operators.codec;
 
+import java.io.DataOutput;
+import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 
 /** For state that its owner packs by itself. */
@@ -29,5 +31,10 @@ public final class PackedCodec implements Codec<Packed> {
   @Override
   public Packed unpack(Packed packed) {
     return packed;
+  }
+
+  @Override
+  public void writeTo(Packed value, DataOutput output) throws IOException {
+    value.writeTo(output);
   }
 }

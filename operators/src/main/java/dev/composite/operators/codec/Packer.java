@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.Schema;
 import dev.composite.config.value.Value;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
@@ -13,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Writes {@link Packed} bytes. Zero, false, empty and absent are all written as bytes of zero. */
 public final class Packer {
   private static final int LONG_DIGITS = 18;
+  private static final int FIRST_BYTES = 64;
+  private static final int MOST_BYTES_KEPT = 64 << 10;
 
-  private byte[] bytes = new byte[96];
+  private byte[] bytes = new byte[FIRST_BYTES];
   private int size;
 
   public int size() {
@@ -23,6 +27,30 @@ public final class Packer {
 
   public Packed pack() {
     return new Packed(Arrays.copyOf(bytes, size));
+  }
+
+  /** Empties it for another use. */
+  public Packer clear() {
+    size = 0;
+    if (bytes.length > MOST_BYTES_KEPT) {
+      bytes = new byte[FIRST_BYTES];
+    }
+    return this;
+  }
+
+  public boolean hasOnlyZerosFrom(int start) {
+    for (int index = start; index < size; index++) {
+      if (bytes[index] != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** As {@link Packed#writeTo} would, without a copy. */
+  void writeTo(DataOutput output) throws IOException {
+    output.writeInt(size);
+    output.write(bytes, 0, size);
   }
 
   public void writeByte(int value) {
@@ -134,9 +162,13 @@ public final class Packer {
 
   private void writeSized(byte[] content) {
     writeLong(content.length);
-    reserve(content.length);
-    System.arraycopy(content, 0, bytes, size, content.length);
-    size += content.length;
+    writeBytes(content, content.length);
+  }
+
+  void writeBytes(byte[] content, int length) {
+    reserve(length);
+    System.arraycopy(content, 0, bytes, size, length);
+    size += length;
   }
 
   private void reserve(int more) {

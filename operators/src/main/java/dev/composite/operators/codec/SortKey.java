@@ -92,7 +92,8 @@ public final class SortKey {
     packer.writeByte(number.signum() < 0 ? NEGATIVE : POSITIVE);
     int start = packer.size();
     packer.writeOrderedInt(number.precision() - number.scale());
-    number.unscaledValue().abs().toString().chars().forEach(packer::writeByte);
+    byte[] digits = number.abs().scaleByPowerOfTen(number.scale()).toPlainString().getBytes(UTF_8);
+    packer.writeBytes(digits, digits.length);
     packer.writeByte(0);
     if (number.signum() < 0) {
       packer.invertFrom(start);

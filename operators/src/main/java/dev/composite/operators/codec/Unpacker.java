@@ -125,6 +125,14 @@ public final class Unpacker {
     return items;
   }
 
+  /** With room for more behind them. */
+  byte[] readBytes(int length, int spare) {
+    byte[] read = new byte[length + spare];
+    System.arraycopy(bytes, position, read, 0, length);
+    position += length;
+    return read;
+  }
+
   private byte[] readSized() {
     int length = readInt();
     position += length;

@@ -31,7 +31,8 @@ final class Bucket {
 
   private final Update.Lane lane;
   private final Shelf shelf;
-  private final Map<String, Update> open = new HashMap<>();
+  private Packer open = new Packer();
+  private long openUpdates;
   private final List<Segment> segments;
 
   Bucket(Update.Lane lane, Shelf shelf) {
@@ -54,17 +55,20 @@ final class Bucket {
   }
 
   void add(Update update) {
-    open.put(update.key(), update);
+    UPDATES.write(update, open);
+    openUpdates++;
   }
 
   boolean hasOpenUpdates() {
-    return !open.isEmpty();
+    return openUpdates > 0;
   }
 
   void writeSegment(long afterCut) {
     long page = segments.isEmpty() ? 0 : segments.get(segments.size() - 1).page() + 1;
-    segments.add(write(page, open.values(), afterCut));
-    open.clear();
+    shelf.setPage(page, open.pack());
+    segments.add(new Segment(page, openUpdates, open.size(), afterCut));
+    open = new Packer();
+    openUpdates = 0;
     saveIndex();
   }
 
@@ -74,8 +78,11 @@ final class Bucket {
     if (ruling.releases() || due.isEmpty()) {
       return !due.isEmpty();
     }
-    return due.size() > SEGMENTS_BEFORE_FOLDING
-        || due.stream().mapToLong(Segment::bytes).sum() >= 2 * due.get(0).bytes();
+    return due.size() > SEGMENTS_BEFORE_FOLDING || bytesIn(cut) >= 2 * due.get(0).bytes();
+  }
+
+  long bytesIn(long cut) {
+    return segmentsIn(cut).stream().mapToLong(Segment::bytes).sum();
   }
 
   /** Sends the latest update to each key up to a cut, and forgets them. */
@@ -91,10 +98,7 @@ final class Bucket {
     return sampled.size();
   }
 
-  /**
-   * The updates that wait here. A key counts once for each segment that has it, until they are
-   * folded.
-   */
+  /** The updates that wait here. A key may count several times, until they are folded. */
   long updates() {
     return segments.stream().mapToLong(Segment::updates).sum();
   }

@@ -32,10 +32,11 @@ import org.jspecify.annotations.Nullable;
 public final class Gate extends AbstractStreamOperator<Release>
     implements TwoInputStreamOperator<Update, Verdict, Release> {
   private static final long serialVersionUID = 1;
-  private static final int OVERHEAD_BYTES = 150;
 
   /** Many, since most rows of a rebuild are equal to the published ones. */
   private static final int ROWS_SAMPLED = 5_000;
+
+  private static final int BUNDLES_AHEAD_OF_A_BARRIER = 4;
 
   private final String id;
   private final Tuning tuning;
@@ -43,6 +44,7 @@ public final class Gate extends AbstractStreamOperator<Release>
 
   private transient MailboxExecutor mailbox;
   private transient NavigableMap<Integer, Bucket> buckets;
+  private transient @Nullable Bucket[] bucketsByNumber;
   private transient Deque<Verdict> verdicts;
   private transient int nextBucket;
   private transient long lastCut;
@@ -70,23 +72,32 @@ public final class Gate extends AbstractStreamOperator<Release>
     lastCut = context.getRestoredCheckpointId().orElse(0);
     verdicts = new ArrayDeque<>();
     buckets = new TreeMap<>();
+    bucketsByNumber = new Bucket[Buckets.COUNT];
     MetricGroups.table(getMetricGroup(), id).gauge(MetricGroups.HELD_ROWS, () -> heldRows);
     Shelf shelf = new KeyedShelf(context.getKeyedStateStore());
     KeyGroupRange owned = KeyGroups.ownedBy(getRuntimeContext().getTaskInfo());
     for (int bucket = 0; bucket < Buckets.COUNT; bucket++) {
       if (owned.contains(KeyGroups.of(bucket))) {
         setCurrentKey(bucket);
-        buckets.put(bucket, new Bucket(Buckets.laneOf(bucket), shelf));
+        bucketsByNumber[bucket] = new Bucket(Buckets.laneOf(bucket), shelf);
+        buckets.put(bucket, bucketsByNumber[bucket]);
       }
     }
+  }
+
+  /** A bucket is selected only when it is written. */
+  @Override
+  public boolean hasKeyContext1() {
+    return false;
   }
 
   @Override
   public void processElement1(StreamRecord<Update> record) {
     Update update = record.getValue();
-    requireNonNull(buckets.get((Integer) getCurrentKey())).add(update);
-    openBytes += OVERHEAD_BYTES + update.key().length() + update.content().size();
-    if (openBytes >= tuning.bundleBytes()) {
+    requireNonNull(bucketsByNumber[Buckets.of(update)]).add(update);
+    openBytes += update.key().length() + update.content().size();
+    // A buffer may be twice as large as what it has.
+    if (openBytes >= tuning.bundleBytes() / 2) {
       writeOpenUpdates();
     }
   }
@@ -101,6 +112,15 @@ public final class Gate extends AbstractStreamOperator<Release>
 
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
+    // A release that a barrier cuts in two must be staged in the store, which costs more than this
+    // wait.
+    while (!verdicts.isEmpty()
+        && bytesIn(verdicts.getFirst().cut())
+            <= BUNDLES_AHEAD_OF_A_BARRIER * tuning.bundleBytes()) {
+      for (int waiting = verdicts.size(); verdicts.size() == waiting; ) {
+        carryOutSlice();
+      }
+    }
     writeOpenUpdates();
     lastCut = checkpointId;
   }
@@ -112,6 +132,10 @@ public final class Gate extends AbstractStreamOperator<Release>
     while (!verdicts.isEmpty()) {
       carryOutSlice();
     }
+  }
+
+  private long bytesIn(long cut) {
+    return buckets.values().stream().mapToLong(bucket -> bucket.bytesIn(cut)).sum();
   }
 
   private void writeOpenUpdates() {

@@ -15,7 +15,7 @@ import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyState;
-import dev.composite.operators.state.KeyedShelf;
+import io.javalin.http.Context;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
@@ -59,7 +59,7 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
   @Initializer
   public void connect(Ports<Change> operatorPorts) {
     ports = operatorPorts;
-    state = new KeyState(new KeyedShelf(ports.state()), tuning.pageEntries());
+    state = new KeyState(ports.shelf(), tuning.pageEntries());
     bundle = new Bundle<>(tuning.bundleBytes());
     router = new Router(plan);
     findings = new KeyFindings(plan, index, ports::publish);
@@ -84,18 +84,19 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
 
   @Override
   public void restate() {
-    ports.forEachKey(
-        KeyedShelf.VALUE,
-        key -> {
-          Unpacker stored = state.load();
-          findings.emit(
-              key,
-              new KeyFindings.Sides(0, 0),
-              KeyFindings.Sides.of(new JoinKey(stage(), state, stored)));
-          if (projector != null) {
-            projector.publish(key, projector.read(state, stored));
-          }
-        });
+    ports
+        .shelf()
+        .forEachKey(
+            key -> {
+              Unpacker stored = state.load();
+              findings.emit(
+                  key,
+                  new KeyFindings.Sides(0, 0),
+                  KeyFindings.Sides.of(new JoinKey(stage(), state, stored)));
+              if (projector != null) {
+                projector.publish(key, projector.read(state, stored));
+              }
+            });
   }
 
   @Override
@@ -156,7 +157,7 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
   /** Loads a key, has its rows joined into its group or on to the next operator, and saves it. */
   private void update(
       String key, List<Change> changes, BiConsumer<JoinKey, JoinKey.JoinedRows> join) {
-    ports.selectKey(key);
+    ports.shelf().select(key);
     Unpacker stored = state.load();
     JoinKey rows = new JoinKey(stage(), state, stored);
     if (projector == null) {

@@ -57,9 +57,9 @@ final class Multiplication {
   }
 
   /**
-   * Accounts for a change to the current key, before any of its rows are made. Returns whether the
-   * key is parked: a large gain waits for the window's end, when more of the total is known, and
-   * past the cap every gain waits.
+   * Accounts for a change to a key, before any of its rows are made. Returns whether the key is
+   * parked: a large gain waits for the window's end, when more of the total is known, and past the
+   * cap every gain waits.
    */
   boolean account(String key, SideCounts before, SideCounts after, boolean wasParked) {
     if (!wasParked && !before.multiplies() && !after.multiplies()) {
@@ -76,7 +76,7 @@ final class Multiplication {
     }
     boolean parked = wasParked || gain > eagerRows || (gain > 0 && isPastCap());
     parkedKeys += parked && !wasParked ? 1 : 0;
-    save(new Entry(parked, after));
+    save(key, new Entry(parked, after));
     hasNews = true;
     return parked;
   }
@@ -90,7 +90,7 @@ final class Multiplication {
       forEachEntry(
           (key, entry) -> {
             if (entry.parked()) {
-              save(new Entry(false, entry.counts()));
+              save(key, new Entry(false, entry.counts()));
               expand.accept(key);
             }
           });
@@ -148,7 +148,8 @@ final class Multiplication {
         });
   }
 
-  private void save(Entry entry) {
+  private void save(String key, Entry entry) {
+    ports.selectKey(key);
     Packer packer = new Packer();
     packer.writeBoolean(entry.parked());
     entry.counts().write(packer);

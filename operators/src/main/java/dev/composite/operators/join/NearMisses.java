@@ -11,7 +11,8 @@ import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Tuning;
-import dev.composite.operators.state.StateCell;
+import dev.composite.operators.state.CachedShelf;
+import io.javalin.http.Context;
 import java.util.List;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
@@ -28,7 +29,7 @@ public final class NearMisses extends KeyedProcessFunction<String, NearKey, Tall
   private final Tuning tuning;
 
   private transient Ports<Tally> ports;
-  private transient StateCell sides;
+  private transient CachedShelf sides;
   private transient Bundle<NearKey> bundle;
 
   public NearMisses(Plan plan, Tuning tuning) {
@@ -40,7 +41,7 @@ public final class NearMisses extends KeyedProcessFunction<String, NearKey, Tall
   @Initializer
   public void connect(Ports<Tally> operatorPorts) {
     ports = operatorPorts;
-    sides = new StateCell(ports.state(), "sides");
+    sides = ports.shelf();
     bundle = new Bundle<>(tuning.bundleBytes());
   }
 
@@ -64,8 +65,8 @@ public final class NearMisses extends KeyedProcessFunction<String, NearKey, Tall
 
   /** For each side, the state has how many of the real keys it has, and how many it lacks. */
   private void apply(String route, List<NearKey> changes) {
-    ports.selectKey(route);
-    Packed stored = sides.get();
+    sides.select(route);
+    Packed stored = sides.value();
     Unpacker before = stored == null ? Unpacker.ofZeros() : stored.unpack();
     Packer after = new Packer();
     StagePlan stage = plan.stages().get(changes.get(0).stage());
@@ -85,7 +86,7 @@ public final class NearMisses extends KeyedProcessFunction<String, NearKey, Tall
             new Tally.Delta(changes.get(0).sum(), stage.source(side), misses - missesBefore));
       }
     }
-    sides.set(after.pack());
+    sides.setValue(after.pack());
   }
 
   private static long has(long present, int side) {

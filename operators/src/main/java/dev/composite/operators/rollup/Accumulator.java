@@ -15,9 +15,12 @@ import dev.composite.operators.state.KeyState;
 import java.math.BigDecimal;
 import java.util.StringJoiner;
 
-/** One roll-up of one output row. A change costs the same however many values it holds. */
+/**
+ * What the roll-ups of one input need, for one output row. A change costs the same however many
+ * values it holds.
+ */
 final class Accumulator {
-  private final OutputPlan.Rollup rollup;
+  private final RollupKind kind;
   private long rows;
   private long values;
   private BigDecimal sum;
@@ -25,7 +28,7 @@ final class Accumulator {
   private final Failures failures;
 
   Accumulator(OutputPlan.Rollup rollup, KeyState state, Unpacker unpacker) {
-    this.rollup = rollup;
+    kind = rollup.kind();
     rows = unpacker.readLong();
     values = unpacker.readLong();
     sum = unpacker.readDecimal();
@@ -47,7 +50,7 @@ final class Accumulator {
     if (value instanceof Value.Failure failure) {
       failures.add(failure.cause(), weight);
     } else if (!value.isEmpty()) {
-      switch (rollup.kind()) {
+      switch (kind) {
         case COUNT -> values += weight;
         case SUM, AVERAGE -> addNumber(value, weight);
         case MIN, MAX, COUNT_DISTINCT, CONCAT -> ordered.add(sorted(value), weight);
@@ -55,7 +58,7 @@ final class Accumulator {
     }
   }
 
-  Value result() {
+  Value result(OutputPlan.Rollup rollup) {
     if (rows == 0) {
       return Value.EMPTY;
     }
@@ -76,7 +79,7 @@ final class Accumulator {
         case AVERAGE -> Numbers.checked(sum.divide(BigDecimal.valueOf(values), Numbers.DIVISION));
         case MIN -> valueOf(ordered.first());
         case MAX -> valueOf(ordered.last());
-        case CONCAT -> concatenate();
+        case CONCAT -> concatenate(rollup.separator());
       };
     } catch (ValueException pastALimit) {
       return new Value.Failure(pastALimit.reason());
@@ -92,8 +95,8 @@ final class Accumulator {
     }
   }
 
-  private Value concatenate() {
-    StringJoiner joined = new StringJoiner(rollup.separator());
+  private Value concatenate(String separator) {
+    StringJoiner joined = new StringJoiner(separator);
     ordered.forEach(
         (item, count) -> {
           String text = valueOf(item).text();

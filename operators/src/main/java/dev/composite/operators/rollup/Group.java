@@ -21,9 +21,17 @@ import org.jspecify.annotations.Nullable;
 /** The rows under one output key, reduced to what its winner and its roll-ups need. */
 public final class Group {
   private final Plan plan;
-  private final List<Long> repeatableUnits;
+  private final GroupLayout layout;
 
   private final Bag candidates;
+
+  /**
+   * Most groups have one joined row, which need not be ranked. It waits here, outside all the
+   * counts, until another comes.
+   */
+  private @Nullable Packed loneRow;
+
+  private @Nullable Candidate loneCandidate;
 
   /** For each source, the joined rows that have it. */
   private final long[] presence;
@@ -41,15 +49,16 @@ public final class Group {
 
   List<Integer> failingColumns;
 
-  Group(Plan plan, List<Long> repeatableUnits, KeyState state, Unpacker unpacker) {
+  Group(Plan plan, GroupLayout layout, KeyState state, Unpacker unpacker) {
     this.plan = plan;
-    this.repeatableUnits = repeatableUnits;
+    this.layout = layout;
+    loneRow = unpacker.readOptional();
     candidates = new Bag(state, unpacker);
     presence = new long[plan.sources().size()];
     Arrays.setAll(presence, source -> unpacker.readLong());
     repeatable = new Bag(state, unpacker);
-    plan.output()
-        .rollups()
+    layout
+        .accumulated()
         .forEach(rollup -> accumulators.add(new Accumulator(rollup, state, unpacker)));
     plan.output().key().forEach(part -> keyFailures.add(new Failures(state, unpacker)));
     published = unpacker.readBoolean();
@@ -57,6 +66,7 @@ public final class Group {
   }
 
   public void write(Packer packer) {
+    packer.writeOptional(loneRow);
     candidates.write(packer);
     for (long rows : presence) {
       packer.writeLong(rows);
@@ -80,6 +90,20 @@ public final class Group {
   }
 
   public void addRow(Packed packed, int weight) {
+    Packed lone = loneRow;
+    loneRow = null;
+    loneCandidate = null;
+    if (lone == null && weight == 1 && candidates.isEmpty() && layout.repeatableUnits().isEmpty()) {
+      loneRow = packed;
+    } else if (weight != -1 || !packed.equals(lone)) {
+      if (lone != null) {
+        count(lone, 1);
+      }
+      count(packed, weight);
+    }
+  }
+
+  private void count(Packed packed, int weight) {
     JoinedRow row = JoinedRow.unpack(packed);
     Candidate candidate = Candidate.of(row, plan);
     candidates.add(candidate.rank(row, plan), weight);
@@ -90,7 +114,7 @@ public final class Group {
         keyFailures.get(part).add(failure.cause(), weight);
       }
     }
-    for (long unit : repeatableUnits) {
+    for (long unit : layout.repeatableUnits()) {
       if ((row.sources() & unit) != 0) {
         addRepeatable(row, unit, weight);
       }
@@ -98,11 +122,12 @@ public final class Group {
   }
 
   @Nullable Candidate winner() {
-    return candidates.isEmpty() ? null : Candidate.unpack(candidates.first());
+    return candidates.isEmpty() ? loneCandidate() : Candidate.unpack(candidates.first());
   }
 
   long presentSources() {
-    long sources = 0;
+    Candidate lone = loneCandidate();
+    long sources = lone == null ? 0 : lone.sources();
     for (int source = 0; source < presence.length; source++) {
       sources |= presence[source] > 0 ? 1L << source : 0;
     }
@@ -111,17 +136,32 @@ public final class Group {
 
   /** A summarised source adds up whether or not the join keeps its rows; only then does it show. */
   Value rollup(int index) {
-    boolean joined = (presentSources() & plan.output().rollups().get(index).sources()) != 0;
-    return joined ? accumulators.get(index).result() : Value.EMPTY;
+    OutputPlan.Rollup rollup = plan.output().rollups().get(index);
+    boolean joined = (presentSources() & rollup.sources()) != 0;
+    return joined
+        ? accumulators.get(layout.accumulatorOf().get(index)).result(rollup)
+        : Value.EMPTY;
   }
 
   Value.@Nullable Failure keyFailure(int part) {
-    return keyFailures.get(part).first();
+    Candidate lone = loneCandidate();
+    return lone != null
+            && lone.picks().get(plan.output().key().get(part).pick())
+                instanceof Value.Failure failure
+        ? failure
+        : keyFailures.get(part).first();
+  }
+
+  private @Nullable Candidate loneCandidate() {
+    if (loneCandidate == null && loneRow != null) {
+      loneCandidate = Candidate.of(JoinedRow.unpack(loneRow), plan);
+    }
+    return loneCandidate;
   }
 
   private void addSummary(Unpacker summary, int weight) {
     int source = summary.readInt();
-    List<OutputPlan.Rollup> rollups = plan.output().rollups();
+    List<OutputPlan.Rollup> rollups = layout.accumulated();
     for (int index = 0; index < rollups.size(); index++) {
       if (rollups.get(index).summarised() && rollups.get(index).counts(source)) {
         accumulators.get(index).add(summary.readValue(), weight);
@@ -131,7 +171,7 @@ public final class Group {
 
   /** A unit is the set of sources whose combined rows some roll-ups count. */
   private void addRepeatable(JoinedRow row, long unit, int weight) {
-    List<OutputPlan.Rollup> rollups = plan.output().rollups();
+    List<OutputPlan.Rollup> rollups = layout.accumulated();
     Map<Integer, Value> inputs = new LinkedHashMap<>();
     for (int index = 0; index < rollups.size(); index++) {
       OutputPlan.Rollup rollup = rollups.get(index);

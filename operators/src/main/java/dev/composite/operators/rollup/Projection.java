@@ -9,7 +9,7 @@ import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyState;
-import dev.composite.operators.state.KeyedShelf;
+import io.javalin.http.Context;
 import java.util.List;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
@@ -18,6 +18,12 @@ import org.apache.flink.util.Collector;
 public final class Projection extends KeyedProcessFunction<String, Change, Update>
     implements Bundling<Update> {
   private static final long serialVersionUID = 1;
+
+  /**
+   * Without roll-ups a bundle folds little more than the halves of an update, and a small one stays
+   * in the processor's cache.
+   */
+  private static final int PLAIN_ROWS_SHARE = 16;
 
   private final Plan plan;
   private final Tuning tuning;
@@ -36,8 +42,10 @@ public final class Projection extends KeyedProcessFunction<String, Change, Updat
   @Initializer
   public void connect(Ports<Update> operatorPorts) {
     ports = operatorPorts;
-    state = new KeyState(new KeyedShelf(ports.state()), tuning.pageEntries());
-    bundle = new Bundle<>(tuning.bundleBytes());
+    state = new KeyState(ports.shelf(), tuning.pageEntries());
+    bundle =
+        new Bundle<>(
+            tuning.bundleBytes() / (plan.output().rollups().isEmpty() ? PLAIN_ROWS_SHARE : 1));
     projector = new Projector(plan, this::send);
   }
 
@@ -51,8 +59,7 @@ public final class Projection extends KeyedProcessFunction<String, Change, Updat
 
   @Override
   public void restate() {
-    ports.forEachKey(
-        KeyedShelf.VALUE, key -> projector.publish(key, projector.read(state, state.load())));
+    ports.shelf().forEachKey(key -> projector.publish(key, projector.read(state, state.load())));
   }
 
   @Override
@@ -63,7 +70,7 @@ public final class Projection extends KeyedProcessFunction<String, Change, Updat
   }
 
   private void apply(String key, List<Change> changes) {
-    ports.selectKey(key);
+    ports.shelf().select(key);
     Group group = projector.read(state, state.load());
     changes.forEach(group::addUnjoined);
     projector.publish(key, group);

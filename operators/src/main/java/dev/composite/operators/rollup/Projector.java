@@ -30,7 +30,7 @@ public final class Projector {
 
   private final Plan plan;
   private final OutputPlan output;
-  private final List<Long> repeatableUnits;
+  private final GroupLayout layout;
   private final boolean keyIsAHash;
   private final Consumer<Update> updates;
   private final RunningSum rows = new RunningSum(Tally.Sum.TABLE_ROWS, 0);
@@ -39,19 +39,14 @@ public final class Projector {
     this.plan = plan;
     this.output = plan.output();
     this.updates = updates;
-    repeatableUnits =
-        output.rollups().stream()
-            .filter(rollup -> !rollup.summarised())
-            .map(OutputPlan.Rollup::sources)
-            .distinct()
-            .toList();
+    layout = GroupLayout.of(output);
     keyIsAHash =
         output.key().isEmpty()
             && (plan.dedupsByContent() || !plan.sources().stream().allMatch(SourcePlan::isKeyed));
   }
 
   public Group read(KeyState state, Unpacker unpacker) {
-    return new Group(plan, repeatableUnits, state, unpacker);
+    return new Group(plan, layout, state, unpacker);
   }
 
   /**

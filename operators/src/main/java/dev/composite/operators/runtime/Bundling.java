@@ -1,6 +1,11 @@
 package dev.composite.operators.runtime;
 
-/** A keyed function that holds changes back in a {@link Bundle}. */
+import dev.composite.operators.state.CachedShelf;
+
+/**
+ * A keyed function whose state is on a {@link CachedShelf}, and which may hold changes back in a
+ * {@link Bundle}.
+ */
 public interface Bundling<OUT> {
   /** Called once, before any record. */
   void connect(Ports<OUT> ports);

@@ -1,8 +1,8 @@
 package dev.composite.operators.runtime;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
@@ -15,6 +15,8 @@ public final class KeyGroups {
    */
   public static final int COUNT = 120;
 
+  private static final List<String> ONE_KEY_EACH = findOneKeyEach();
+
   private KeyGroups() {}
 
   public static int of(Object key) {
@@ -26,9 +28,16 @@ public final class KeyGroups {
         COUNT, subtask.getNumberOfParallelSubtasks(), subtask.getIndexOfThisSubtask());
   }
 
-  /** A key in each group. Records with these keys reach every subtask, behind all sent before. */
+  /**
+   * A key in each group, in the groups' order. Records with these keys reach every subtask, behind
+   * all sent before.
+   */
   public static List<String> oneKeyEach() {
-    Map<Integer, String> keys = new HashMap<>();
+    return ONE_KEY_EACH;
+  }
+
+  private static List<String> findOneKeyEach() {
+    Map<Integer, String> keys = new TreeMap<>();
     for (int candidate = 0; keys.size() < COUNT; candidate++) {
       keys.putIfAbsent(of("#" + candidate), "#" + candidate);
     }

@@ -2,6 +2,8 @@ package dev.composite.operators.runtime;
 
 import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
+import dev.composite.operators.state.CachedShelf;
+import dev.composite.operators.state.HeapAccount;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.KeyedStateStore;
@@ -18,8 +20,20 @@ public final class Ports<OUT> {
   private final AbstractStreamOperator<OUT> operator;
   private final Output<StreamRecord<OUT>> output;
   private final boolean restored;
+  private final CachedShelf shelf;
 
-  Ports(AbstractStreamOperator<OUT> operator, Output<StreamRecord<OUT>> output, boolean restored) {
+  Ports(
+      AbstractStreamOperator<OUT> operator,
+      Output<StreamRecord<OUT>> output,
+      boolean restored,
+      HeapAccount heap)
+      throws Exception {
+    shelf =
+        new CachedShelf(
+            operator.getKeyedStateStore(),
+            KeyGroups.ownedBy(operator.getRuntimeContext().getTaskInfo()),
+            operator::setCurrentKey,
+            heap);
     this.operator = operator;
     this.output = output;
     this.restored = restored;
@@ -30,6 +44,14 @@ public final class Ports<OUT> {
     return restored;
   }
 
+  public CachedShelf shelf() {
+    return shelf;
+  }
+
+  /**
+   * For state that is seldom touched. Its key must be selected before each use, as the shelf
+   * selects others.
+   */
   public KeyedStateStore state() {
     return operator.getKeyedStateStore();
   }
@@ -38,7 +60,7 @@ public final class Ports<OUT> {
     operator.setCurrentKey(key);
   }
 
-  /** Visits the keys that have a value in a state at this moment, each as the current key. */
+  /** Visits the keys that have a value in such a state at this moment, each as the current key. */
   public void forEachKey(String stateName, Consumer<String> visitor) {
     KeyedStateBackend<String> backend = operator.getKeyedStateBackend();
     try (Stream<String> keys = backend.getKeys(stateName, VoidNamespace.INSTANCE)) {

@@ -16,10 +16,12 @@ import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
+import dev.composite.operators.rollup.GroupLayout;
 import dev.composite.operators.runtime.Ports;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Emits the difference between two versions of what a source holds under a key. */
@@ -29,6 +31,7 @@ final class RowDifferences {
   private final Router router;
   private final int stage;
   private final int side;
+  private final int[] dropped;
   private final List<Calculation> summarised;
   private final Ports<Change> ports;
   private final RunningSum rows;
@@ -39,13 +42,17 @@ final class RowDifferences {
     this.ports = ports;
     rows = new RunningSum(Tally.Sum.SOURCE_ROWS, source.index());
     router = new Router(plan);
+    dropped =
+        IntStream.range(0, source.fields().size())
+            .filter(position -> !source.carried().contains(position))
+            .toArray();
     stage = Router.stageOf(source.index(), plan);
     side =
         source.index() == 0 || plan.stages().isEmpty()
             ? 0
             : source.index() - plan.stages().get(stage).source(1) + 1;
     summarised =
-        plan.output().rollups().stream()
+        GroupLayout.of(plan.output()).accumulated().stream()
             .filter(rollup -> rollup.summarised() && rollup.counts(source.index()))
             .map(OutputPlan.Rollup::input)
             .toList();
@@ -127,10 +134,8 @@ final class RowDifferences {
   /** Rows that are only summarised lose their identity too, so that a join sees them as one. */
   private JoinedRow.Part narrow(JoinedRow.Part whole) {
     List<Value> values = new ArrayList<>(whole.values());
-    for (int position = 0; position < source.fields().size(); position++) {
-      if (!source.carried().contains(position)) {
-        values.set(position, Value.EMPTY);
-      }
+    for (int position : dropped) {
+      values.set(position, Value.EMPTY);
     }
     return new JoinedRow.Part(
         whole.source(), source.onlySummarised() ? "" : whole.identity(), values);

@@ -1,12 +1,8 @@
 package dev.composite.operators.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.ObjLongConsumer;
 
 /**
@@ -18,6 +14,9 @@ import java.util.function.ObjLongConsumer;
 public final class Bag {
   private static final int PAGES_IN_MEMORY = 1_024;
 
+  /** Most bags stay empty, so they share this root, which never changes. */
+  private static final Page NOTHING = new Page(false);
+
   private final KeyState state;
   private Page root;
   private long distinct;
@@ -26,7 +25,7 @@ public final class Bag {
   public Bag(KeyState state, Unpacker unpacker) {
     this.state = state;
     distinct = unpacker.readLong();
-    root = distinct == 0 ? new Page(false, new ArrayList<>()) : Page.read(unpacker);
+    root = distinct == 0 ? NOTHING : Page.read(unpacker);
   }
 
   /** Writes the inline part, and saves the pages that changed. */
@@ -55,6 +54,9 @@ public final class Bag {
     if (weight == 0) {
       return 0;
     }
+    if (root == NOTHING) {
+      root = new Page(false);
+    }
     long before = addUnder(root, item, weight);
     state.countChanged(before, before + weight);
     reshapeRoot();
@@ -67,30 +69,28 @@ public final class Bag {
   public long count(Packed item) {
     Page page = root;
     while (page.branch) {
-      page = child(page.entries.get(page.floor(item)));
+      page = child(page, page.floor(item));
     }
     int position = page.floor(item);
-    return position >= 0 && page.entries.get(position).item.equals(item)
-        ? page.entries.get(position).number
-        : 0;
+    return page.hasAt(position, item) ? page.entries.number(position) : 0;
   }
 
   /** The least item of a bag that is not empty. */
   public Packed first() {
     Page page = root;
     while (page.branch) {
-      page = child(page.entries.get(0));
+      page = child(page, 0);
     }
-    return page.entries.get(0).item;
+    return page.entries.item(0);
   }
 
   /** The greatest item of a bag that is not empty. */
   public Packed last() {
     Page page = root;
     while (page.branch) {
-      page = child(page.entries.get(page.entries.size() - 1));
+      page = child(page, page.entries.size() - 1);
     }
-    return page.entries.get(page.entries.size() - 1).item;
+    return page.entries.item(page.entries.size() - 1);
   }
 
   /** Visits the items whose count is positive, in order, with one page a level in memory. */
@@ -99,11 +99,13 @@ public final class Bag {
   }
 
   private void visit(Page page, ObjLongConsumer<Packed> visitor) {
-    for (Page.Entry entry : page.entries) {
+    for (int position = 0; position < page.entries.size(); position++) {
+      long number = page.entries.number(position);
       if (page.branch) {
-        visit(entry.child != null ? entry.child : load(entry), visitor);
-      } else if (entry.number > 0) {
-        visitor.accept(entry.item, entry.number);
+        Page child = page.children.get(number);
+        visit(child != null ? child : state.loadPage(number), visitor);
+      } else if (number > 0) {
+        visitor.accept(page.entries.item(position), number);
       }
     }
   }
@@ -114,92 +116,89 @@ public final class Bag {
     if (!page.branch) {
       return addToLeaf(page, position, item, weight);
     }
-    Page.Entry entry = page.entries.get(position);
-    Page child = child(entry);
+    Page child = child(page, position);
     long before = addUnder(child, item, weight);
-    if (child.entries.isEmpty()) {
-      state.shelf().setPage(entry.number, null);
+    if (child.entries.size() == 0) {
+      page.children.remove(page.entries.number(position));
+      state.removePage(page.entries.number(position));
       page.entries.remove(position);
       page.changed = true;
     } else if (child.entries.size() > state.pageEntries()) {
-      page.entries.add(position + 1, adopt(child.split()));
-      page.changed = true;
+      child.changed = true;
+      adopt(page, position + 1, child.split());
     }
     return before;
   }
 
   private long addToLeaf(Page leaf, int position, Packed item, long weight) {
     leaf.changed = true;
-    if (position < 0 || !leaf.entries.get(position).item.equals(item)) {
-      leaf.entries.add(position + 1, new Page.Entry(item, weight));
+    if (!leaf.hasAt(position, item)) {
+      leaf.entries.insert(position + 1, item, weight);
       distinct++;
       return 0;
     }
-    Page.Entry entry = leaf.entries.get(position);
-    entry.number += weight;
-    if (entry.number == 0) {
+    long before = leaf.entries.number(position);
+    leaf.entries.setNumber(position, before + weight);
+    if (before + weight == 0) {
       leaf.entries.remove(position);
       distinct--;
     }
-    return entry.number - weight;
+    return before;
   }
 
   private void reshapeRoot() {
+    Page earlier = root;
     if (root.entries.size() > state.pageEntries()) {
-      Page upper = root.split();
-      root = new Page(true, new ArrayList<>(List.of(adopt(root), adopt(upper))));
+      root = new Page(true);
+      adopt(root, 0, earlier.split());
+      adopt(root, 0, earlier);
     } else if (root.branch && distinct <= state.pageEntries() * 4L / 5) {
-      List<Page.Entry> inline = new ArrayList<>();
-      reclaim(root, inline);
-      root = new Page(false, inline);
+      root = new Page(false);
+      reclaim(earlier);
     }
   }
 
-  private void reclaim(Page page, List<Page.Entry> inline) {
+  /** Moves all that is under a page into the root. */
+  private void reclaim(Page page) {
     if (!page.branch) {
-      inline.addAll(page.entries);
+      page.entries.moveTail(0, root.entries);
       return;
     }
-    for (Page.Entry entry : page.entries) {
-      reclaim(child(entry), inline);
-      state.shelf().setPage(entry.number, null);
+    for (int position = 0; position < page.entries.size(); position++) {
+      reclaim(child(page, position));
+      state.removePage(page.entries.number(position));
     }
   }
 
-  private Page.Entry adopt(Page child) {
-    Page.Entry entry = new Page.Entry(child.entries.get(0).item, state.newPageId());
-    entry.child = child;
+  private void adopt(Page parent, int position, Page child) {
+    long id = state.newPageId();
+    parent.entries.insert(position, child.entries.item(0), id);
+    parent.children.put(id, child);
+    parent.changed = true;
     child.changed = true;
     pagesInMemory++;
-    return entry;
   }
 
-  private Page child(Page.Entry entry) {
-    if (entry.child == null) {
-      entry.child = load(entry);
-      pagesInMemory++;
-    }
-    return entry.child;
-  }
-
-  private Page load(Page.Entry entry) {
-    return Page.read(
-        requireNonNull(state.shelf().page(entry.number), "A page of state is missing").unpack());
+  private Page child(Page parent, int position) {
+    return parent.children.computeIfAbsent(
+        parent.entries.number(position),
+        id -> {
+          pagesInMemory++;
+          return state.loadPage(id);
+        });
   }
 
   private void saveChildren(Page page) {
     pagesInMemory = 0;
-    for (Page.Entry entry : page.entries) {
-      Page child = entry.child;
-      if (child != null) {
-        saveChildren(child);
-        if (child.changed) {
-          Packer packer = new Packer();
-          child.write(packer);
-          state.shelf().setPage(entry.number, packer.pack());
-        }
-        entry.child = null;
-      }
+    if (page.branch) {
+      page.children.forEach(
+          (id, child) -> {
+            saveChildren(child);
+            if (child.changed) {
+              state.savePage(id, child);
+            }
+          });
+      page.children.clear();
     }
   }
 }

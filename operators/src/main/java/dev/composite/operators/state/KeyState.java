@@ -1,5 +1,6 @@
 package dev.composite.operators.state;
 
+import static java.util.Objects.requireNonNull;
 import static org.apache.flink.util.Preconditions.checkState;
 
 import dev.composite.operators.codec.Packed;
@@ -14,6 +15,8 @@ import java.util.function.Consumer;
 public final class KeyState {
   private final Shelf shelf;
   private final int pageEntries;
+  private final Packer valuePacker = new Packer();
+  private final Packer pagePacker = new Packer();
   private long pagesMade;
   private boolean stored;
   private long negativeCounts;
@@ -32,13 +35,11 @@ public final class KeyState {
   }
 
   public void save(Consumer<Packer> writeContent) {
-    Packer packer = new Packer();
-    writeContent.accept(packer);
-    Packed content = packer.pack();
-    if (!content.isAllZero()) {
-      Packer header = new Packer();
-      header.writeLong(pagesMade);
-      shelf.setValue(header.pack().concat(content));
+    valuePacker.clear().writeLong(pagesMade);
+    int contentStart = valuePacker.size();
+    writeContent.accept(valuePacker);
+    if (!valuePacker.hasOnlyZerosFrom(contentStart)) {
+      shelf.setValue(valuePacker.pack());
     } else if (stored) {
       shelf.setValue(null);
     }
@@ -64,8 +65,17 @@ public final class KeyState {
     return ++pagesMade;
   }
 
-  Shelf shelf() {
-    return shelf;
+  Page loadPage(long id) {
+    return Page.read(requireNonNull(shelf.page(id), "A page of state is missing").unpack());
+  }
+
+  void savePage(long id, Page page) {
+    page.write(pagePacker.clear());
+    shelf.setPage(id, pagePacker.pack());
+  }
+
+  void removePage(long id) {
+    shelf.setPage(id, null);
   }
 
   void countChanged(long before, long after) {

@@ -9,16 +9,14 @@ import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Shelf} in Flink's keyed state. */
+/** A {@link Shelf} straight in Flink's keyed state, for values that are large and few. */
 public final class KeyedShelf implements Shelf {
-  /** The name of the state in which every key has its value. */
-  public static final String VALUE = "value";
 
   private final StateCell value;
   private final MapState<Long, Packed> pages;
 
   public KeyedShelf(KeyedStateStore state) {
-    value = new StateCell(state, VALUE);
+    value = new StateCell(state, "value");
     pages =
         state.getMapState(
             new MapStateDescriptor<>("pages", LongSerializer.INSTANCE, PackedCodec.SERIALIZER));

@@ -1,52 +1,42 @@
 package dev.composite.operators.state;
 
+import dev.composite.operators.codec.NumberedItems;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * A node of a {@link Bag}'s tree. In a leaf, each entry is an item and its count. In a branch, it
  * is the least item that belongs under a child, and that child's page id.
  */
 final class Page {
-  static final class Entry {
-    final Packed item;
-    long number;
-
-    /** The child, while it is in memory. */
-    @Nullable Page child;
-
-    Entry(Packed item, long number) {
-      this.item = item;
-      this.number = number;
-    }
-  }
-
   final boolean branch;
-  final List<Entry> entries;
+  final NumberedItems entries;
+
+  /** A branch's children by page id, while they are in memory. */
+  final Map<Long, Page> children;
+
   boolean changed;
 
-  Page(boolean branch, List<Entry> entries) {
+  Page(boolean branch) {
+    this(branch, new NumberedItems());
+  }
+
+  private Page(boolean branch, NumberedItems entries) {
     this.branch = branch;
     this.entries = entries;
+    children = branch ? new HashMap<>() : Map.of();
   }
 
   static Page read(Unpacker unpacker) {
-    return new Page(
-        unpacker.readBoolean(),
-        unpacker.readList(() -> new Entry(unpacker.readPacked(), unpacker.readLong())));
+    return new Page(unpacker.readBoolean(), NumberedItems.read(unpacker));
   }
 
   void write(Packer packer) {
     packer.writeBoolean(branch);
-    packer.writeLong(entries.size());
-    for (Entry entry : entries) {
-      packer.writePacked(entry.item);
-      packer.writeLong(entry.number);
-    }
+    entries.write(packer);
   }
 
   /** The position of the last entry that is not greater than the item; -1 if there is none. */
@@ -56,7 +46,7 @@ final class Page {
     int high = entries.size() - 1;
     while (low <= high) {
       int middle = (low + high) >>> 1;
-      if (entries.get(middle).item.compareTo(item) <= 0) {
+      if (entries.compareItem(middle, item) <= 0) {
         low = middle + 1;
       } else {
         high = middle - 1;
@@ -65,11 +55,21 @@ final class Page {
     return high;
   }
 
+  boolean hasAt(int position, Packed item) {
+    return position >= 0 && entries.compareItem(position, item) == 0;
+  }
+
   /** Moves the upper half of the entries to a new page. */
   Page split() {
-    List<Entry> upper = entries.subList(entries.size() / 2, entries.size());
-    Page sibling = new Page(branch, new ArrayList<>(upper));
-    upper.clear();
+    Page sibling = new Page(branch);
+    entries.moveTail(entries.size() / 2, sibling.entries);
+    for (int position = 0; branch && position < sibling.entries.size(); position++) {
+      long id = sibling.entries.number(position);
+      Page child = children.remove(id);
+      if (child != null) {
+        sibling.children.put(id, child);
+      }
+    }
     return sibling;
   }
 }

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class GateTest {
+  private static final int BUNDLE_BYTES = 1_000;
   private static final TableState STATE = TableState.without(Status.UP_TO_DATE, List.of());
 
   private final Deque<ThrowingRunnable<? extends Exception>> mail = new ArrayDeque<>();
@@ -101,8 +102,9 @@ class GateTest {
   @Test
   void aReleaseCutShortByARestoreIsFinishedWithoutWhatIsHeldBehindIt() throws Exception {
     List<String> keys = List.of("a", "b", "c", "d");
+    String large = "x".repeat(2 * BUNDLE_BYTES);
     for (String key : keys) {
-      put(key, "released");
+      put(key, large);
     }
     barrier(1);
     for (String key : keys) {
@@ -120,11 +122,23 @@ class GateTest {
     all.addAll(sent());
     assertThat(all)
         .containsExactlyInAnyOrder(
-            "a=released", "b=released", "c=released", "d=released", "end 1", "end 2");
+            "a=" + large, "b=" + large, "c=" + large, "d=" + large, "end 1", "end 2");
 
     start(barrier(3));
     rule(1, Ruling.RELEASE);
     assertThat(sent()).containsExactly("end 1");
+  }
+
+  @Test
+  void aSmallReleaseIsFinishedAheadOfTheBarrier() throws Exception {
+    put("a", "1");
+    put("b", "1");
+    barrier(1);
+    put("a", "2");
+    harness.processElement2(
+        new Verdict(1, Ruling.RELEASE, Ruling.RELEASE, STATE, Screening.NONE, false), 0);
+    barrier(2);
+    assertThat(sent()).containsExactlyInAnyOrder("a=1", "b=1", "end 1");
   }
 
   private void start(OperatorSubtaskState state) throws Exception {
@@ -132,7 +146,7 @@ class GateTest {
       harness.close();
     }
     mail.clear();
-    gate = new Gate("t", Tuning.DEFAULT, Boundedness.CONTINUOUS_UNBOUNDED);
+    gate = new Gate("t", new Tuning(BUNDLE_BYTES, 0, 0, 0), Boundedness.CONTINUOUS_UNBOUNDED);
     harness =
         new KeyedTwoInputStreamOperatorTestHarness<>(
             gate, Buckets::of, null, Types.INT, KeyGroups.COUNT, 1, 0);

@@ -1,0 +1,230 @@
+package dev.composite.operators.codec;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+import org.apache.flink.util.MathUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A map of packed keys and values in one array, so that the garbage collector has nothing to trace.
+ * Each put appends a record, and an index points at each key's latest. So the changes since a
+ * checkpoint are a slice at its end, and replaying the slices rebuilds the map.
+ */
+public final class Journal {
+  /** The value of a key that has been removed. */
+  public static final Packed REMOVED = Packed.EMPTY;
+
+  /** A record is its key's length, its value's length, its key and its value. */
+  private static final int HEADER_BYTES = 2 * Integer.BYTES;
+
+  private static final int FEWEST_SLOTS = 8;
+  private static final long FREE = 0;
+
+  private final boolean keepsRemovals;
+  private ByteBuffer records = ByteBuffer.allocate(0);
+
+  /**
+   * Open addressing. A slot has a key's hash in its upper half, and one more than its record's
+   * offset in the lower.
+   */
+  private long[] slots = new long[FEWEST_SLOTS];
+
+  private int keys;
+  private int liveBytes;
+  private int takenBytes;
+
+  /** Removals must be kept where they hide an older value that lies elsewhere. */
+  public Journal(boolean keepsRemovals) {
+    this.keepsRemovals = keepsRemovals;
+  }
+
+  /** Null if it has never heard of the key. */
+  public @Nullable Packed get(Packed key) {
+    long slot = slots[find(key, hash(key))];
+    return slot == FREE ? null : valueAt(offsetIn(slot));
+  }
+
+  public void put(Packed key, Packed value) {
+    int length = HEADER_BYTES + key.size() + value.size();
+    if (records.remaining() < length) {
+      makeRoom(length);
+    }
+    append(key, value);
+  }
+
+  /** Visits each key's latest value. The visitor must not change the journal. */
+  public void forEach(BiConsumer<Packed, Packed> visitor) {
+    for (long slot : slots) {
+      if (slot != FREE && isLive(offsetIn(slot))) {
+        visitor.accept(keyAt(offsetIn(slot)), valueAt(offsetIn(slot)));
+      }
+    }
+  }
+
+  /** The heap that it takes. */
+  public long footprint() {
+    return records.capacity() + (long) Long.BYTES * (slots.length - FEWEST_SLOTS);
+  }
+
+  /** Whether the next slice has all that there is, and so replaces those taken before. */
+  public boolean startsOver() {
+    return takenBytes == 0;
+  }
+
+  /** The latest record of each key that has been put since the last slice. */
+  public Packed takeSlice() {
+    ByteBuffer slice = ByteBuffer.allocate(records.position() - takenBytes);
+    for (long slot : slots) {
+      if (offsetIn(slot) >= takenBytes) {
+        slice.put(records.array(), offsetIn(slot), length(offsetIn(slot)));
+      }
+    }
+    takenBytes = records.position();
+    return new Packed(Arrays.copyOf(slice.array(), slice.position()));
+  }
+
+  /** Puts a slice's records back, as already taken. */
+  public void replay(Packed slice) {
+    reserve(slice.size());
+    for (ByteBuffer input = ByteBuffer.wrap(slice.bytes); input.hasRemaining(); ) {
+      byte[] key = new byte[input.getInt()];
+      byte[] value = new byte[input.getInt()];
+      input.get(key).get(value);
+      append(new Packed(key), new Packed(value));
+    }
+    takenBytes = records.position();
+  }
+
+  private void append(Packed key, Packed value) {
+    int hash = hash(key);
+    int index = find(key, hash);
+    int offset = records.position();
+    records.putInt(key.size()).putInt(value.size()).put(key.bytes).put(value.bytes);
+    liveBytes += liveLength(offset);
+    if (slots[index] == FREE) {
+      keys++;
+    } else {
+      liveBytes -= liveLength(offsetIn(slots[index]));
+    }
+    slots[index] = slot(hash, offset);
+    if (keys > slots.length / 4 * 3) {
+      growIndex();
+    }
+  }
+
+  /** The key's slot, or the free one where it belongs. */
+  private int find(Packed key, int hash) {
+    int index = hash & (slots.length - 1);
+    while (slots[index] != FREE
+        && (hashIn(slots[index]) != hash || !hasKey(offsetIn(slots[index]), key))) {
+      index = (index + 1) & (slots.length - 1);
+    }
+    return index;
+  }
+
+  private void makeRoom(int length) {
+    if (liveBytes <= records.position() / 2) {
+      compact();
+    }
+    reserve(length);
+  }
+
+  private void reserve(int length) {
+    if (records.remaining() < length) {
+      records =
+          ByteBuffer.allocate(Math.addExact(records.position() + records.position() / 2, length))
+              .put(records.flip());
+    }
+  }
+
+  /** Drops the records that later ones have replaced. */
+  private void compact() {
+    ByteBuffer live = ByteBuffer.allocate(2 * liveBytes);
+    long[] earlier = slots;
+    slots = new long[earlier.length];
+    keys = 0;
+    for (long slot : earlier) {
+      if (slot != FREE && isLive(offsetIn(slot))) {
+        place(slot(hashIn(slot), live.position()));
+        live.put(records.array(), offsetIn(slot), liveLength(offsetIn(slot)));
+        keys++;
+      }
+    }
+    records = live;
+    takenBytes = 0;
+  }
+
+  private void growIndex() {
+    long[] earlier = slots;
+    slots = new long[2 * earlier.length];
+    for (long slot : earlier) {
+      if (slot != FREE) {
+        place(slot);
+      }
+    }
+  }
+
+  private void place(long slot) {
+    int index = hashIn(slot) & (slots.length - 1);
+    while (slots[index] != FREE) {
+      index = (index + 1) & (slots.length - 1);
+    }
+    slots[index] = slot;
+  }
+
+  private boolean hasKey(int offset, Packed key) {
+    int start = offset + HEADER_BYTES;
+    return Arrays.equals(
+        records.array(), start, start + keyLength(offset), key.bytes, 0, key.size());
+  }
+
+  private boolean isLive(int offset) {
+    return keepsRemovals || valueLength(offset) > 0;
+  }
+
+  private int liveLength(int offset) {
+    return isLive(offset) ? length(offset) : 0;
+  }
+
+  private int length(int offset) {
+    return HEADER_BYTES + keyLength(offset) + valueLength(offset);
+  }
+
+  private int keyLength(int offset) {
+    return records.getInt(offset);
+  }
+
+  private int valueLength(int offset) {
+    return records.getInt(offset + Integer.BYTES);
+  }
+
+  private Packed keyAt(int offset) {
+    return copy(offset + HEADER_BYTES, keyLength(offset));
+  }
+
+  private Packed valueAt(int offset) {
+    return copy(offset + HEADER_BYTES + keyLength(offset), valueLength(offset));
+  }
+
+  private Packed copy(int start, int length) {
+    return new Packed(Arrays.copyOfRange(records.array(), start, start + length));
+  }
+
+  private static int hash(Packed key) {
+    return MathUtils.bitMix(key.hashCode());
+  }
+
+  private static long slot(int hash, int offset) {
+    return (long) hash << Integer.SIZE | (offset + 1);
+  }
+
+  private static int hashIn(long slot) {
+    return (int) (slot >>> Integer.SIZE);
+  }
+
+  /** -1 for a free slot. */
+  private static int offsetIn(long slot) {
+    return (int) slot - 1;
+  }
+}

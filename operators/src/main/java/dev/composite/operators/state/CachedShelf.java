@@ -1,0 +1,151 @@
+package dev.composite.operators.state;
+
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.codec.PackedCodec;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.runtime.KeyGroups;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.state.KeyedStateStore;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.IntSerializer;
+import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.util.FlinkRuntimeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One subtask's keyed state, behind a write-back cache that has a {@link Shard} for each key group.
+ * It is the {@link Shelf} of the key that was last selected.
+ */
+public final class CachedShelf implements Shelf {
+
+  /** An entry's key is a page's id, or this, and then the key's text. */
+  private static final long VALUE = 0;
+
+  private final List<Shard> shards = new ArrayList<>();
+  private final Packer packer = new Packer();
+  private final int firstGroup;
+  private final HeapAccount heap;
+  private Shard shard;
+  private String key = "";
+  private Packed valueKey = Packed.EMPTY;
+
+  /** Flink's own key is set to one that stands for a whole group, whenever RocksDB is needed. */
+  public CachedShelf(
+      KeyedStateStore store, KeyGroupRange groups, Consumer<String> setFlinkKey, HeapAccount heap)
+      throws Exception {
+
+    this.heap = heap;
+    firstGroup = groups.getStartKeyGroup();
+    MapState<Packed, Packed> spilled =
+        store.getMapState(
+            new MapStateDescriptor<>("entries", PackedCodec.SERIALIZER, PackedCodec.SERIALIZER));
+    MapState<Integer, Packed> log =
+        store.getMapState(
+            new MapStateDescriptor<>("log", IntSerializer.INSTANCE, PackedCodec.SERIALIZER));
+    for (int group : groups) {
+      String groupKey = KeyGroups.oneKeyEach().get(group);
+      Shard restored = new Shard(spilled, log, () -> setFlinkKey.accept(groupKey));
+      shards.add(restored);
+      heap.add(restored.footprint());
+      makeRoom();
+    }
+    shard = shards.get(0);
+  }
+
+  public void select(String selected) {
+    key = selected;
+    shard = shards.get(KeyGroups.of(key) - firstGroup);
+    valueKey = entryKey(VALUE);
+  }
+
+  /** Selects each key that has a value, in turn. */
+  public void forEachKey(Consumer<String> visitor) {
+    for (Shard visited : shards) {
+      for (Packed entryKey : keysOf(visited)) {
+        Unpacker parts = entryKey.unpack();
+        if (parts.readLong() == VALUE) {
+          select(parts.readText());
+          visitor.accept(key);
+        }
+      }
+    }
+  }
+
+  @Override
+  public @Nullable Packed value() {
+    return get(valueKey);
+  }
+
+  @Override
+  public void setValue(@Nullable Packed value) {
+    put(valueKey, value);
+  }
+
+  @Override
+  public @Nullable Packed page(long id) {
+    return get(entryKey(id));
+  }
+
+  @Override
+  public void setPage(long id, @Nullable Packed page) {
+    put(entryKey(id), page);
+  }
+
+  /** Must come before each snapshot of Flink's state. */
+  public void logChanges() throws Exception {
+    makeRoom();
+    for (Shard changed : shards) {
+      changed.logChanges();
+    }
+  }
+
+  private Packed entryKey(long page) {
+    packer.clear().writeLong(page);
+    packer.writeText(key);
+    return packer.pack();
+  }
+
+  private @Nullable Packed get(Packed entryKey) {
+    try {
+      return shard.get(entryKey);
+    } catch (Exception failure) {
+      throw new FlinkRuntimeException("Cannot read state", failure);
+    }
+  }
+
+  private void put(Packed entryKey, @Nullable Packed content) {
+    long before = shard.footprint();
+    shard.put(entryKey, content);
+    if (shard.footprint() != before) {
+      heap.add(shard.footprint() - before);
+      makeRoom();
+    }
+  }
+
+  private void makeRoom() {
+    while (heap.isOverdrawn()) {
+      Shard largest = Collections.max(shards, Comparator.comparingLong(Shard::footprint));
+      heap.add(-largest.footprint());
+      try {
+        largest.spill();
+      } catch (Exception failure) {
+        throw new FlinkRuntimeException("Cannot write state", failure);
+      }
+    }
+  }
+
+  private static Set<Packed> keysOf(Shard shard) {
+    try {
+      return shard.keys();
+    } catch (Exception failure) {
+      throw new FlinkRuntimeException("Cannot read state", failure);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.composite.operators.state;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The heap that one subtask's cache takes. All the caches of a process, or of one job on a cluster,
+ * share an eighth of it.
+ */
+public final class HeapAccount implements AutoCloseable {
+  private static final long SHARED_BYTES = Runtime.getRuntime().maxMemory() / 8;
+  private static final AtomicLong ALL_BYTES = new AtomicLong();
+  private static final AtomicInteger OPEN_ACCOUNTS = new AtomicInteger();
+
+  private final long mostBytes;
+  private long bytes;
+
+  public HeapAccount(long mostBytes) {
+    this.mostBytes = mostBytes;
+    OPEN_ACCOUNTS.incrementAndGet();
+  }
+
+  void add(long more) {
+    bytes += more;
+    ALL_BYTES.addAndGet(more);
+  }
+
+  /**
+   * A cache may borrow what the others leave, and gives it back at its next write or checkpoint.
+   */
+  boolean isOverdrawn() {
+    return bytes > mostBytes
+        || (ALL_BYTES.get() > SHARED_BYTES && bytes > SHARED_BYTES / OPEN_ACCOUNTS.get());
+  }
+
+  @Override
+  public void close() {
+    add(-bytes);
+    OPEN_ACCOUNTS.decrementAndGet();
+  }
+}

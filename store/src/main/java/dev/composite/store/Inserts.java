@@ -1,0 +1,60 @@
+package dev.composite.store;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One INSERT, run for many rows that have different keys. A statement of a hundred rows costs the
+ * database far less than a hundred statements.
+ */
+final class Inserts implements AutoCloseable {
+  private static final int ROWS_A_STATEMENT = 100;
+
+  private final Handle handle;
+  private final String sql;
+  private final List<@Nullable Object[]> waiting = new ArrayList<>();
+  private @Nullable Batch hundreds;
+
+  /** The SQL has {@code <rows>} after VALUES. */
+  Inserts(Handle handle, String sql) {
+    this.handle = handle;
+    this.sql = sql;
+  }
+
+  void add(@Nullable Object... row) {
+    waiting.add(row);
+    if (waiting.size() == ROWS_A_STATEMENT) {
+      if (hundreds == null) {
+        hundreds = prepare(ROWS_A_STATEMENT);
+      }
+      @Nullable Object[] arguments = new Object[ROWS_A_STATEMENT * row.length];
+      for (int index = 0; index < ROWS_A_STATEMENT; index++) {
+        System.arraycopy(waiting.get(index), 0, arguments, index * row.length, row.length);
+      }
+      hundreds.add(arguments);
+      waiting.clear();
+    }
+  }
+
+  /** Runs what is still waiting. */
+  @Override
+  public void close() {
+    if (hundreds != null) {
+      hundreds.close();
+    }
+    if (!waiting.isEmpty()) {
+      try (Batch rest = prepare(1)) {
+        waiting.forEach(rest::add);
+      }
+    }
+  }
+
+  private Batch prepare(int rows) {
+    String values =
+        String.join(",", Collections.nCopies(rows, Batch.placeholders(waiting.get(0).length)));
+    return new Batch(handle, sql.replace("<rows>", values), Batch.SIZE / rows);
+  }
+}
