@@ -1,6 +1,7 @@
 package dev.composite.bench;
 
 import static java.util.Objects.requireNonNull;
+import static org.apache.flink.util.Preconditions.checkArgument;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -37,13 +38,13 @@ final class Comparison {
 
   /** Each contender's changes a second, in each run, slowest first. */
   Map<String, List<Double>> measure(long changes, int repeats) throws Exception {
-    boolean multiJoin = isFasterWithMultiJoin(workload(Workload.USUAL_CHANGES / TRIAL_SHARE));
+    boolean specialised = isFasterSpecialised(workload(Workload.USUAL_CHANGES / TRIAL_SHARE));
     Workload workload = workload(changes);
     Map<String, List<Double>> rates = new LinkedHashMap<>();
-    Map<String, Callable<Result>> contenders = contenders(workload, multiJoin);
+    Map<String, Callable<Result>> contenders = contenders(workload, specialised);
     for (Callable<Result> contender :
         (changes > Workload.USUAL_CHANGES
-                ? contenders(workload(Workload.USUAL_CHANGES), multiJoin)
+                ? contenders(workload(Workload.USUAL_CHANGES), specialised)
                 : contenders)
             .values()) {
       warmUp(contender);
@@ -72,36 +73,40 @@ final class Comparison {
     }
   }
 
-  /** Only three sources can use it. The better of two runs counts, as the first is cold. */
-  private boolean isFasterWithMultiJoin(Workload workload) throws Exception {
-    if (!enters.test(SQL) || workload.feeds().size() < 3 || name.equals(END_TO_END)) {
+  /** The better of two runs counts, as the first is cold. */
+  private boolean isFasterSpecialised(Workload workload) throws Exception {
+    if (!enters.test(SQL)) {
       return false;
     }
-    double binary = Double.MAX_VALUE;
-    double multiple = Double.MAX_VALUE;
+    double plain = Double.MAX_VALUE;
+    double special = Double.MAX_VALUE;
     for (int run = 0; run < 2; run++) {
-      binary = Math.min(binary, SqlContender.run(setup, workload, false).seconds());
-      multiple = Math.min(multiple, SqlContender.run(setup, workload, true).seconds());
+      plain = Math.min(plain, SqlContender.run(setup, workload, false).seconds());
+      special = Math.min(special, SqlContender.run(setup, workload, true).seconds());
     }
-    boolean multiJoin = multiple < binary;
+    boolean specialised = special < plain;
     System.err.println(
-        name + ": SQL is faster " + (multiJoin ? "with" : "without") + " its multi-join");
-    return multiJoin;
+        name
+            + ": SQL is faster "
+            + (specialised ? "with" : "without")
+            + " its multi-join and split aggregation");
+    return specialised;
   }
 
-  private Map<String, Callable<Result>> contenders(Workload workload, boolean multiJoin)
+  private Map<String, Callable<Result>> contenders(Workload workload, boolean specialised)
       throws Exception {
     Map<String, Callable<Result>> contenders = new LinkedHashMap<>();
     if (name.equals(END_TO_END)) {
       EndToEnd pipeline = new EndToEnd(setup, workload);
       contenders.put(COMPOSITE, pipeline::runComposite);
-      contenders.put(SQL, () -> pipeline.runSql(multiJoin));
+      contenders.put(SQL, () -> pipeline.runSql(specialised));
     } else {
       contenders.put(COMPOSITE, () -> CompositeContender.run(setup, workload, false));
-      contenders.put(SQL, () -> SqlContender.run(setup, workload, multiJoin));
+      contenders.put(SQL, () -> SqlContender.run(setup, workload, specialised));
       contenders.put("pass-through", () -> PassThrough.run(setup, workload));
     }
     contenders.keySet().removeIf(enters.negate());
+    checkArgument(!contenders.isEmpty(), "%s has no such contender. See --help.", name);
     return contenders;
   }
 
@@ -112,7 +117,12 @@ final class Comparison {
       Result result = contender.getValue().call();
       results.put(contender.getKey(), result);
       System.err.printf(
-          Locale.ROOT, "%s: %s took %.1f s%n", name, contender.getKey(), result.seconds());
+          Locale.ROOT,
+          "%s: %s took %.1f s, and checkpointed %d MB%n",
+          name,
+          contender.getKey(),
+          result.seconds(),
+          setup.checkpointMegabytes());
     }
     if (results.values().stream().flatMap(result -> result.table().stream()).distinct().count()
         > 1) {

@@ -20,7 +20,6 @@ import dev.composite.operators.gate.Release;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceSplitter;
-import io.javalin.http.Context;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,10 +44,18 @@ import org.apache.flink.util.Collector;
  * notes.
  */
 final class CompositeContender {
+  private static final Tuning UNBUNDLED =
+      new Tuning(
+          0,
+          Tuning.DEFAULT.gateBytes(),
+          Tuning.DEFAULT.cacheBytes(),
+          Tuning.DEFAULT.pageEntries(),
+          Tuning.DEFAULT.eagerRows());
+
   private CompositeContender() {}
 
-  /** With a pause after the load, only the changes that follow it are timed. */
-  static Result run(Setup setup, Workload workload, boolean pausesAfterLoad) throws Exception {
+  /** Singly, no change is bundled with another, and only those that follow the load are timed. */
+  static Result run(Setup setup, Workload workload, boolean singly) throws Exception {
     Plan plan = setup.plan(workload);
     StreamExecutionEnvironment environment = setup.environment(plan);
     List<SingleOutputStreamOperator<SourceEvent>> sources =
@@ -69,17 +76,20 @@ final class CompositeContender {
         new Dataflow.Purpose(
             Boundedness.CONTINUOUS_UNBOUNDED, false, "bench", () -> Precedent.NONE);
     Dataflow.assemble(
-            new Dataflow.Inputs(List.copyOf(sources), reports), plan, Tuning.DEFAULT, purpose)
+            new Dataflow.Inputs(List.copyOf(sources), reports),
+            plan,
+            singly ? UNBUNDLED : Tuning.DEFAULT,
+            purpose)
         .global()
         .flatMap(new Receive(), Types.LONG)
         .setParallelism(1)
         .sinkTo(new DiscardingSink<>())
         .setParallelism(1);
 
-    Progress progress = Progress.begin(workload, pausesAfterLoad);
+    Progress progress = Progress.begin(workload, singly);
     RunningJob job = setup.submit(environment);
     awaitRelease(job, progress);
-    if (pausesAfterLoad) {
+    if (singly) {
       progress.resume();
       awaitRelease(job, progress);
     }

@@ -88,20 +88,21 @@ final class EndToEnd {
     return new Started(job, target, store, (System.nanoTime() - began) / 1e9);
   }
 
-  Result runSql(boolean multiJoin) throws Exception {
+  Result runSql(boolean specialised) throws Exception {
     TestDatabase target = PostgresServer.shared().newDatabase();
     target.execute(
         "CREATE TABLE result (id bigint PRIMARY KEY, quantity bigint, sale bigint, name text)");
     long began = System.nanoTime();
     // The RocksDB memory is that of the product's job on topics.
     StreamExecutionEnvironment environment =
-        setup.environment(
+        setup.environmentForSql(
             setup.plan(
                 workload,
                 feed -> "connection: bus, topic: unused, key: [id]",
                 "",
                 kafka.connection("bus")));
-    StreamTableEnvironment sql = SqlContender.tuned(environment, multiJoin);
+    StreamTableEnvironment sql =
+        SqlContender.tuned(environment, workload.feeds().size(), specialised);
     for (Feed feed : workload.feeds()) {
       String columns =
           Stream.of(feed.type().getFieldNames())
@@ -146,8 +147,16 @@ final class EndToEnd {
         row.getKind() == RowKind.DELETE ? null : Json.write(fields));
   }
 
+  /** Counting is cheap, so looking takes little from the job. */
   private void awaitTable(RunningJob job, TestDatabase target, String live) throws Exception {
-    Setup.await(job, BETWEEN_LOOKS, () -> target.rows(TOTALS + live).equals(expected));
+    Setup.await(
+        job,
+        BETWEEN_LOOKS,
+        () ->
+            expected
+                    .get(0)
+                    .startsWith(target.rows("SELECT count(*) FROM result" + live).get(0) + "|")
+                && target.rows(TOTALS + live).equals(expected));
   }
 
   /** Returns the rows that the feed ends with. */

@@ -1,6 +1,7 @@
 package dev.composite.bench;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.plan.Plan;
@@ -9,6 +10,8 @@ import dev.composite.config.workspace.Workspace;
 import dev.composite.job.JobSettings;
 import dev.composite.job.local.LocalCluster;
 import dev.composite.job.local.RunningJob;
+import dev.composite.operators.state.HeapAccount;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +21,10 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.FileUtils;
 
@@ -36,7 +43,7 @@ final class Setup implements AutoCloseable {
 
   Setup() throws Exception {}
 
-  Path checkpoints() {
+  private Path checkpoints() {
     return folder.resolve("checkpoints");
   }
 
@@ -71,6 +78,25 @@ final class Setup implements AutoCloseable {
   StreamExecutionEnvironment environment(Plan plan) throws IOException {
     FileUtils.deleteDirectory(checkpoints().toFile());
     return new StreamExecutionEnvironment(JobSettings.forRun(plan, PARALLELISM, checkpoints()));
+  }
+
+  /** RocksDB gets the memory that the product takes for its cache, too. */
+  StreamExecutionEnvironment environmentForSql(Plan plan) throws IOException {
+    StreamExecutionEnvironment environment = environment(plan);
+    MemorySize slot = environment.getConfiguration().get(RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE);
+    environment.configure(
+        new Configuration()
+            .set(
+                RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE,
+                slot.add(new MemorySize(HeapAccount.SHARED_BYTES / PARALLELISM))));
+    return environment;
+  }
+
+  /** The compressed state of the job that runs, or ran last. */
+  long checkpointMegabytes() {
+    File[] files =
+        requireNonNullElse(checkpoints().resolve("shared").toFile().listFiles(), new File[0]);
+    return Stream.of(files).mapToLong(File::length).sum() >> 20;
   }
 
   RunningJob submit(StreamExecutionEnvironment environment)

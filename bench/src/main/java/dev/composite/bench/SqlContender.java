@@ -27,7 +27,12 @@ import org.apache.flink.util.Collector;
 final class SqlContender {
   private SqlContender() {}
 
-  static StreamTableEnvironment tuned(StreamExecutionEnvironment environment, boolean multiJoin) {
+  /**
+   * Specialised, it has the multi-join for three sources, and the split aggregation for a distinct
+   * count. Either may help or harm.
+   */
+  static StreamTableEnvironment tuned(
+      StreamExecutionEnvironment environment, int sources, boolean specialised) {
     Configuration settings =
         Configuration.fromMap(
             Map.of(
@@ -38,14 +43,16 @@ final class SqlContender {
                 "table.exec.mini-batch.size",
                 "50000",
                 "table.optimizer.multi-join.enabled",
-                String.valueOf(multiJoin)));
+                String.valueOf(specialised && sources > 2),
+                "table.optimizer.distinct-agg.split.enabled",
+                String.valueOf(specialised)));
     return StreamTableEnvironment.create(
         environment, EnvironmentSettings.newInstance().withConfiguration(settings).build());
   }
 
-  static Result run(Setup setup, Workload workload, boolean multiJoin) throws Exception {
-    StreamExecutionEnvironment environment = setup.environment(setup.plan(workload));
-    StreamTableEnvironment sql = tuned(environment, multiJoin);
+  static Result run(Setup setup, Workload workload, boolean specialised) throws Exception {
+    StreamExecutionEnvironment environment = setup.environmentForSql(setup.plan(workload));
+    StreamTableEnvironment sql = tuned(environment, workload.feeds().size(), specialised);
     for (Feed feed : workload.feeds()) {
 
       sql.createTemporaryView(

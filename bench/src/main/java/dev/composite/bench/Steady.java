@@ -2,10 +2,9 @@ package dev.composite.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.composite.job.local.RunningJob;
 import dev.composite.servers.TestDatabase;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -28,6 +27,7 @@ final class Steady {
   private static final int TICKS_A_SECOND = 20;
   private static final long NANOSECONDS_A_TICK = Duration.ofSeconds(1).toNanos() / TICKS_A_SECOND;
   private static final long MEGABYTE = 1 << 20;
+  private static final Duration IDLE = Duration.ofSeconds(20);
 
   /** Marked lines have ids of their own, and go round so that the table does not grow. */
   private static final long FIRST_MARK = 1L << 40;
@@ -69,10 +69,12 @@ final class Steady {
         awaited.put(tick, due);
         collect(target);
         if (tick % (60L * TICKS_A_SECOND) == 0) {
+          checkRunning(started.job());
           report(tick / 60 / TICKS_A_SECOND, started.store());
         }
       }
     }
+    reportIdle(started.job());
     started.job().stop();
   }
 
@@ -102,7 +104,7 @@ final class Steady {
         percentile(50),
         percentile(99),
         awaited.size(),
-        checkpointBytes() / MEGABYTE,
+        setup.checkpointMegabytes(),
         Long.parseLong(store.rows("SELECT pg_database_size(current_database())").get(0)) / MEGABYTE,
         (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory()) / MEGABYTE);
     latencies.clear();
@@ -114,9 +116,22 @@ final class Steady {
         : latencies.get((latencies.size() - 1) * percent / 100) / 1e9;
   }
 
-  private long checkpointBytes() throws IOException {
-    try (Stream<Path> files = Files.list(setup.checkpoints().resolve("shared"))) {
-      return files.mapToLong(file -> file.toFile().length()).sum();
-    }
+  private static void reportIdle(RunningJob job) throws Exception {
+    job.awaitEnd(IDLE);
+    Duration before = processorTime();
+    job.awaitEnd(IDLE);
+    checkRunning(job);
+    System.out.printf(
+        Locale.ROOT,
+        "idle, with the broker: %.1f%% of a core%n",
+        100.0 * processorTime().minus(before).toMillis() / IDLE.toMillis());
+  }
+
+  private static Duration processorTime() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+  }
+
+  private static void checkRunning(RunningJob job) throws Exception {
+    Setup.await(job, Duration.ZERO, () -> job.failure().isEmpty());
   }
 }

@@ -16,7 +16,6 @@ import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.state.CachedShelf;
-import io.javalin.http.Context;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Supplier;

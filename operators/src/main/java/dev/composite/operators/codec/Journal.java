@@ -87,6 +87,10 @@ public final class Journal {
   /** Puts a slice's records back, as already taken. */
   public void replay(Packed slice) {
     reserve(slice.size());
+    // A slice is in the order of its index, which would pile up in a smaller one.
+    for (int expected = keys + countRecords(slice); isCrowdedBy(expected); ) {
+      growIndex();
+    }
     for (ByteBuffer input = ByteBuffer.wrap(slice.bytes); input.hasRemaining(); ) {
       byte[] key = new byte[input.getInt()];
       byte[] value = new byte[input.getInt()];
@@ -108,7 +112,7 @@ public final class Journal {
       liveBytes -= liveLength(offsetIn(slots[index]));
     }
     slots[index] = slot(hash, offset);
-    if (keys > slots.length / 4 * 3) {
+    if (isCrowdedBy(keys)) {
       growIndex();
     }
   }
@@ -153,6 +157,19 @@ public final class Journal {
     }
     records = live;
     takenBytes = 0;
+  }
+
+  private static int countRecords(Packed slice) {
+    int count = 0;
+    for (ByteBuffer input = ByteBuffer.wrap(slice.bytes); input.hasRemaining(); count++) {
+      int length = input.getInt() + input.getInt();
+      input.position(input.position() + length);
+    }
+    return count;
+  }
+
+  private boolean isCrowdedBy(int count) {
+    return count > slots.length / 4 * 3;
   }
 
   private void growIndex() {

@@ -36,7 +36,7 @@ public final class Gate extends AbstractStreamOperator<Release>
   /** Many, since most rows of a rebuild are equal to the published ones. */
   private static final int ROWS_SAMPLED = 5_000;
 
-  private static final int BUNDLES_AHEAD_OF_A_BARRIER = 4;
+  private static final int WRITES_AHEAD_OF_A_BARRIER = 8;
 
   private final String id;
   private final Tuning tuning;
@@ -96,8 +96,8 @@ public final class Gate extends AbstractStreamOperator<Release>
     Update update = record.getValue();
     requireNonNull(bucketsByNumber[Buckets.of(update)]).add(update);
     openBytes += update.key().length() + update.content().size();
-    // A buffer may be twice as large as what it has.
-    if (openBytes >= tuning.bundleBytes() / 2) {
+
+    if (openBytes >= tuning.gateBytes()) {
       writeOpenUpdates();
     }
   }
@@ -115,8 +115,7 @@ public final class Gate extends AbstractStreamOperator<Release>
     // A release that a barrier cuts in two must be staged in the store, which costs more than this
     // wait.
     while (!verdicts.isEmpty()
-        && bytesIn(verdicts.getFirst().cut())
-            <= BUNDLES_AHEAD_OF_A_BARRIER * tuning.bundleBytes()) {
+        && bytesIn(verdicts.getFirst().cut()) <= WRITES_AHEAD_OF_A_BARRIER * tuning.gateBytes()) {
       for (int waiting = verdicts.size(); verdicts.size() == waiting; ) {
         carryOutSlice();
       }

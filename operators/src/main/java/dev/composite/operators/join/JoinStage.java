@@ -15,7 +15,6 @@ import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyState;
-import io.javalin.http.Context;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;

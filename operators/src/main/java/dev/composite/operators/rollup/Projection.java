@@ -9,7 +9,6 @@ import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyState;
-import io.javalin.http.Context;
 import java.util.List;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;

@@ -9,7 +9,6 @@ import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.state.CachedShelf;
-import io.javalin.http.Context;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;

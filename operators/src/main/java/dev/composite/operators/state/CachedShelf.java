@@ -28,6 +28,12 @@ public final class CachedShelf implements Shelf {
   /** An entry's key is a page's id, or this, and then the key's text. */
   private static final long VALUE = 0;
 
+  /**
+   * Logging and spilling copy a shard, and one key's pages could make it as large as the whole
+   * cache.
+   */
+  private static final long LARGEST_SHARD_BYTES = 8 << 20;
+
   private final List<Shard> shards = new ArrayList<>();
   private final Packer packer = new Packer();
   private final int firstGroup;
@@ -125,19 +131,25 @@ public final class CachedShelf implements Shelf {
     shard.put(entryKey, content);
     if (shard.footprint() != before) {
       heap.add(shard.footprint() - before);
+      if (shard.footprint() > LARGEST_SHARD_BYTES) {
+        spill(shard);
+      }
       makeRoom();
     }
   }
 
   private void makeRoom() {
     while (heap.isOverdrawn()) {
-      Shard largest = Collections.max(shards, Comparator.comparingLong(Shard::footprint));
-      heap.add(-largest.footprint());
-      try {
-        largest.spill();
-      } catch (Exception failure) {
-        throw new FlinkRuntimeException("Cannot write state", failure);
-      }
+      spill(Collections.max(shards, Comparator.comparingLong(Shard::footprint)));
+    }
+  }
+
+  private void spill(Shard full) {
+    heap.add(-full.footprint());
+    try {
+      full.spill();
+    } catch (Exception failure) {
+      throw new FlinkRuntimeException("Cannot write state", failure);
     }
   }
 

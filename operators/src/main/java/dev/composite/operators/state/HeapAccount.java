@@ -5,10 +5,11 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The heap that one subtask's cache takes. All the caches of a process, or of one job on a cluster,
- * share an eighth of it.
+ * share an eighth of it unless a system property says otherwise.
  */
 public final class HeapAccount implements AutoCloseable {
-  private static final long SHARED_BYTES = Runtime.getRuntime().maxMemory() / 8;
+  public static final long SHARED_BYTES =
+      Long.getLong("composite.cache.megabytes", Runtime.getRuntime().maxMemory() / 8 >> 20) << 20;
   private static final AtomicLong ALL_BYTES = new AtomicLong();
   private static final AtomicInteger OPEN_ACCOUNTS = new AtomicInteger();
 
@@ -26,7 +27,8 @@ public final class HeapAccount implements AutoCloseable {
   }
 
   /**
-   * A cache may borrow what the others leave, and gives it back at its next write or checkpoint.
+   * A cache may borrow what the others leave, and gives it back when it next grows, or at a
+   * checkpoint.
    */
   boolean isOverdrawn() {
     return bytes > mostBytes

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class GateTest {
-  private static final int BUNDLE_BYTES = 1_000;
+  private static final int GATE_BYTES = 1_000;
   private static final TableState STATE = TableState.without(Status.UP_TO_DATE, List.of());
 
   private final Deque<ThrowingRunnable<? extends Exception>> mail = new ArrayDeque<>();
@@ -102,7 +102,7 @@ class GateTest {
   @Test
   void aReleaseCutShortByARestoreIsFinishedWithoutWhatIsHeldBehindIt() throws Exception {
     List<String> keys = List.of("a", "b", "c", "d");
-    String large = "x".repeat(2 * BUNDLE_BYTES);
+    String large = "x".repeat(4 * GATE_BYTES);
     for (String key : keys) {
       put(key, large);
     }
@@ -146,7 +146,7 @@ class GateTest {
       harness.close();
     }
     mail.clear();
-    gate = new Gate("t", new Tuning(BUNDLE_BYTES, 0, 0, 0), Boundedness.CONTINUOUS_UNBOUNDED);
+    gate = new Gate("t", new Tuning(0, GATE_BYTES, 0, 0, 0), Boundedness.CONTINUOUS_UNBOUNDED);
     harness =
         new KeyedTwoInputStreamOperatorTestHarness<>(
             gate, Buckets::of, null, Types.INT, KeyGroups.COUNT, 1, 0);

@@ -10,7 +10,6 @@ import dev.composite.operators.runtime.KeyGroups;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.Tuning;
-import io.javalin.http.Context;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
@@ -89,7 +88,7 @@ class CachedShelfTest {
             new BundlingOperator<>(
                 new Lender(),
                 new Provenance("t", "plan", "lineage"),
-                new Tuning(0, cacheBytes, 0, 0)),
+                new Tuning(0, 0, cacheBytes, 0, 0)),
             key -> key,
             Types.STRING,
             KeyGroups.COUNT,
