@@ -8,8 +8,11 @@ import java.util.concurrent.atomic.AtomicLong;
  * share an eighth of it unless a system property says otherwise.
  */
 public final class HeapAccount implements AutoCloseable {
+  private static final long MEGABYTE = 1 << 20;
+
   public static final long SHARED_BYTES =
-      Long.getLong("composite.cache.megabytes", Runtime.getRuntime().maxMemory() / 8 >> 20) << 20;
+      Long.getLong("composite.cache.megabytes", Runtime.getRuntime().maxMemory() / 8 / MEGABYTE)
+          * MEGABYTE;
   private static final AtomicLong ALL_BYTES = new AtomicLong();
   private static final AtomicInteger OPEN_ACCOUNTS = new AtomicInteger();
 
