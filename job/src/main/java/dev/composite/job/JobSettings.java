@@ -2,7 +2,7 @@ package dev.composite.job;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.connectors.poll.PollingSource;
-import dev.composite.operators.runtime.KeyGroups;
+import dev.composite.operators.state.KeyGroups;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.apache.flink.api.common.RuntimeExecutionMode;

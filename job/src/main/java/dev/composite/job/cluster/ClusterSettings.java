@@ -2,7 +2,7 @@ package dev.composite.job.cluster;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.job.JobSettings;
-import dev.composite.operators.runtime.KeyGroups;
+import dev.composite.operators.state.KeyGroups;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

@@ -4,6 +4,7 @@ import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.state.CachedShelf;
 import dev.composite.operators.state.HeapAccount;
+import dev.composite.operators.state.KeyGroups;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.KeyedStateStore;

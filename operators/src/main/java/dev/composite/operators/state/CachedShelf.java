@@ -4,7 +4,6 @@ import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
-import dev.composite.operators.runtime.KeyGroups;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

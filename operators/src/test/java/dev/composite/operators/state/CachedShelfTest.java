@@ -6,7 +6,6 @@ import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.BundlingOperator;
-import dev.composite.operators.runtime.KeyGroups;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.Tuning;

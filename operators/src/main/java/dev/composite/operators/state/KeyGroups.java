@@ -1,4 +1,4 @@
-package dev.composite.operators.runtime;
+package dev.composite.operators.state;
 
 import java.util.List;
 import java.util.Map;
