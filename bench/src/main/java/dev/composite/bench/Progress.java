@@ -17,7 +17,7 @@ final class Progress {
 
   final LongAdder rows = new LongAdder();
   final LongAdder hashes = new LongAdder();
-  final Map<String, Update> published = new ConcurrentHashMap<>();
+  final Map<String, Update> published = new ConcurrentHashMap<>((int) Workload.USUAL_CHANGES);
 
   private final int readers;
   private final AtomicLong began = new AtomicLong();

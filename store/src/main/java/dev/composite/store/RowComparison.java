@@ -1,6 +1,6 @@
 package dev.composite.store;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.table.RowReader;
 import dev.composite.config.table.TableLayout;
@@ -35,7 +35,6 @@ final class RowComparison {
       "SELECT row_key, cells, winner_sources, all_sources FROM table_rows WHERE table_id = ? AND"
           + " removed_at IS NULL";
   private static final Pattern HASH = Pattern.compile("\\b[0-9a-f]{32}, \\d+");
-  private static final TableRow ABSENT = new TableRow("{}", 0, 0);
 
   private final RowReader oldLayout;
   private final RowReader newLayout;
@@ -75,7 +74,9 @@ final class RowComparison {
       return Optional.empty();
     }
     Set<String> cells =
-        differingCells(requireNonNullElse(old, ABSENT), requireNonNullElse(current, ABSENT));
+        old == null || current == null
+            ? ValueJson.parseNames(requireNonNull(old == null ? current : old).cells())
+            : differingCells(old, current);
     if (old != null && current != null && cells.isEmpty()) {
       return Optional.empty();
     }

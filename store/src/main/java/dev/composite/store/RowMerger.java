@@ -7,6 +7,7 @@ import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,6 +48,7 @@ final class RowMerger {
   private final long version;
   private final long now;
   private final boolean startsEmpty;
+  private final Map<List<String>, String> sourcesAsJson = new HashMap<>();
   private long inserted;
   private long updated;
   private long removed;
@@ -107,7 +109,8 @@ final class RowMerger {
         kept.cells(),
         kept.winnerSources(),
         kept.allSources(),
-        ValueJson.array(sources.get().stream().map(Value::of).toList()),
+        sourcesAsJson.computeIfAbsent(
+            sources.get(), aliases -> ValueJson.array(aliases.stream().map(Value::of).toList())),
         version,
         current == null ? now : null);
   }

@@ -17,7 +17,8 @@ public enum Coercion {
       return Value.EMPTY;
     }
     return switch (this) {
-      case STRING -> Value.of(Texts.fold(value.text()));
+      case STRING ->
+          Value.of(value instanceof Value.Decimal ? value.text() : Texts.fold(value.text()));
       case NUMERIC -> {
         BigDecimal number = Numbers.read(value);
         yield number == null ? STRING.normalize(value) : Value.of(number);

@@ -10,9 +10,11 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Values as JSON that keeps their type: {@code null}, text, a number, a boolean, {@code {"date":…}}
@@ -42,13 +44,16 @@ public final class ValueJson {
   /** An object of the cells that are not empty, in their order. */
   public static String object(Map<String, Value> cells) {
     StringBuilder json = new StringBuilder(128).append('{');
-    cells.forEach(
-        (name, value) -> {
-          if (!value.isEmpty()) {
-            appendText(json.length() > 1 ? json.append(',') : json, name);
-            append(json.append(':'), value);
-          }
-        });
+    cells.forEach((name, value) -> appendCell(json, name, value));
+    return json.append('}').toString();
+  }
+
+  /** The same, for names that all differ. */
+  public static String object(List<String> names, List<Value> values) {
+    StringBuilder json = new StringBuilder(128).append('{');
+    for (int index = 0; index < names.size(); index++) {
+      appendCell(json, names.get(index), values.get(index));
+    }
     return json.append('}').toString();
   }
 
@@ -88,6 +93,29 @@ public final class ValueJson {
       return cells;
     } catch (IOException damaged) {
       throw new UncheckedIOException(damaged);
+    }
+  }
+
+  /** The names in an object, which is quicker than its values. */
+  public static Set<String> parseNames(String json) {
+    try (JsonParser parser = JSON.createParser(json)) {
+      Set<String> names = new HashSet<>();
+      parser.nextToken();
+      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+        names.add(name);
+        parser.nextToken();
+        parser.skipChildren();
+      }
+      return names;
+    } catch (IOException damaged) {
+      throw new UncheckedIOException(damaged);
+    }
+  }
+
+  private static void appendCell(StringBuilder json, String name, Value value) {
+    if (!value.isEmpty()) {
+      appendText(json.length() > 1 ? json.append(',') : json, name);
+      append(json.append(':'), value);
     }
   }
 

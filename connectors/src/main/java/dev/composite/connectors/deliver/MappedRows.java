@@ -9,6 +9,7 @@ import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Value;
 import dev.composite.store.StoredRow;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -59,9 +60,11 @@ public final class MappedRows {
 
   public List<Value> values(StoredRow row) {
     List<Value> all = reader.values(row.cells());
-    return positions.stream()
-        .map(position -> position == FieldNames.ABSENT ? Value.EMPTY : all.get(position))
-        .toList();
+    List<Value> mapped = new ArrayList<>(positions.size());
+    for (int position : positions) {
+      mapped.add(position == FieldNames.ABSENT ? Value.EMPTY : all.get(position));
+    }
+    return mapped;
   }
 
   /** Why a row is too large to send, if it is. */

@@ -35,6 +35,8 @@ final class JsonFlattener {
 
   static final String TOO_LARGE = "it is past the limit of 16 MB or 16,384 fields for a record";
 
+  private static final int LONG_DIGITS = 18;
+
   private final JsonParser parser;
   private final Map<String, Value> fields = new LinkedHashMap<>();
   private long characters;
@@ -87,6 +89,9 @@ final class JsonFlattener {
     JsonToken token = parser.currentToken();
     if (token == JsonToken.START_ARRAY) {
       return readArray(depth);
+    }
+    if (token == JsonToken.VALUE_NUMBER_INT && parser.getTextLength() <= LONG_DIGITS) {
+      return Value.of(parser.getLongValue());
     }
     if (token.isNumeric()) {
       return Value.of(Numbers.require(Value.of(parser.getText())));

@@ -11,8 +11,10 @@ import dev.composite.config.value.ValueException;
 import dev.composite.connectors.record.RawRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Reads JSON objects as records, one at a time. What cannot be read is a bad record. */
@@ -42,9 +44,8 @@ public final class JsonObjects {
   RawRecord read(JsonParser parser, Supplier<String> place) throws IOException {
     try {
       Map<String, Value> fields = JsonFlattener.read(parser);
-      List<String> names = List.copyOf(fields.keySet());
-      if (!names.equals(lastFields.names())) {
-        lastFields = new FieldNames(names);
+      if (!areLastFields(fields.keySet())) {
+        lastFields = new FieldNames(List.copyOf(fields.keySet()));
       }
       return new RawRecord(place, lastFields, List.copyOf(fields.values()), null);
     } catch (ValueException refused) {
@@ -61,5 +62,15 @@ public final class JsonObjects {
     return broken instanceof JsonEOFException
         ? "the JSON stops before it is complete"
         : "the JSON is broken" + column;
+  }
+
+  private boolean areLastFields(Set<String> names) {
+    Iterator<String> last = lastFields.names().iterator();
+    for (String name : names) {
+      if (!last.hasNext() || !last.next().equals(name)) {
+        return false;
+      }
+    }
+    return !last.hasNext();
   }
 }

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,7 @@ final class RowWrites {
   private final List<@Nullable Object> defaults = new ArrayList<>();
   private final String insert;
   private final String update;
+  private final Map<String, String> sourcesByJson = new HashMap<>();
 
   RowWrites(
       Dialect dialect, Plan plan, Target.Table target, TableShape shape, TableStatements sql) {
@@ -135,19 +137,21 @@ final class RowWrites {
 
   private List<@Nullable Object> parameters(StoredRow row) {
     List<Value> values = shape.rows().values(row);
-    Optional<String> refusal =
-        shape
-            .rows()
-            .oversize(values)
-            .or(
-                () ->
-                    shape.unwritable().entrySet().stream()
-                        .filter(column -> !values.get(column.getKey()).isEmpty())
-                        .map(Map.Entry::getValue)
-                        .findFirst());
-    if (refusal.isPresent()) {
-      throw new ValueException(refusal.get());
-    }
+    shape
+        .rows()
+        .oversize(values)
+        .ifPresent(
+            reason -> {
+              throw new ValueException(reason);
+            });
+    shape
+        .unwritable()
+        .forEach(
+            (column, reason) -> {
+              if (!values.get(column).isEmpty()) {
+                throw new ValueException(reason);
+              }
+            });
     List<@Nullable Object> parameters = new ArrayList<>();
     for (int position = 0; position < columns.size(); position++) {
       TableColumn column = columns.get(position);
@@ -167,10 +171,10 @@ final class RowWrites {
     return parameters;
   }
 
-  private static String sources(StoredRow row) {
-    return ValueJson.parseArray(row.contributingSources()).stream()
-        .map(Value::text)
-        .collect(joining(","));
+  private String sources(StoredRow row) {
+    return sourcesByJson.computeIfAbsent(
+        row.contributingSources(),
+        json -> ValueJson.parseArray(json).stream().map(Value::text).collect(joining(",")));
   }
 
   private static List<@Nullable Object> concat(

@@ -161,10 +161,7 @@ final class MessageEdits {
     if (message.key().isEmpty()) {
       return Optional.empty();
     }
-    List<Value> parts =
-        keyFields(message)
-            .map(key -> key.fields().names().stream().sorted().map(key::value).toList())
-            .orElse(List.of());
+    List<Value> parts = keyFields(message).map(MessageEdits::inOrderOfNames).orElse(List.of());
     return Optional.of(
         Keys.of(
             parts.isEmpty() || parts.contains(Value.EMPTY)
@@ -179,5 +176,11 @@ final class MessageEdits {
     RawRecord key = keys.parse(message.key(), () -> "");
     return Optional.of(debezium ? events.decodeKey(key) : key)
         .filter(fields -> fields.problem() == null);
+  }
+
+  private static List<Value> inOrderOfNames(RawRecord key) {
+    return key.values().size() == 1
+        ? key.values()
+        : key.fields().names().stream().sorted().map(key::value).toList();
   }
 }

@@ -11,7 +11,6 @@ import dev.composite.operators.state.Bag;
 import dev.composite.operators.state.KeyState;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -109,9 +108,15 @@ final class JoinKey {
 
   /** It reorders the list. */
   void apply(List<Change> changes, JoinedRows joined) {
-    List<Long> before = Patterns.of(stage, sidesWithMoreThan(0, joinedCounts));
+    long presentBefore = sidesWithMoreThan(0, joinedCounts);
+    List<Long> before = Patterns.of(stage, presentBefore);
     changes.forEach(change -> joinedCounts[change.side()] += change.weight());
-    List<Long> after = Patterns.of(stage, sidesWithMoreThan(0, joinedCounts));
+    long present = sidesWithMoreThan(0, joinedCounts);
+    if (present == presentBefore) {
+      applyNet(changes, before, joined);
+      return;
+    }
+    List<Long> after = Patterns.of(stage, present);
     List<Long> lasting = new ArrayList<>(2);
     for (long pattern : before) {
       if (after.contains(pattern)) {
@@ -133,15 +138,14 @@ final class JoinKey {
    * or rows that are coming would be joined with rows that are going.
    */
   private void applyNet(List<Change> changes, List<Long> lasting, JoinedRows joined) {
-    Comparator<Change> byRow =
-        Comparator.comparingInt(Change::side).thenComparing(change -> requireNonNull(change.row()));
-    changes.sort(byRow);
+
+    changes.sort(JoinKey::compareRows);
     List<Change> additions = new ArrayList<>(changes.size());
     int weight = 0;
     for (int index = 0; index < changes.size(); index++) {
       Change change = changes.get(index);
       weight += change.weight();
-      if (index + 1 == changes.size() || byRow.compare(change, changes.get(index + 1)) != 0) {
+      if (index + 1 == changes.size() || compareRows(change, changes.get(index + 1)) != 0) {
         Change net =
             weight == change.weight()
                 ? change
@@ -155,6 +159,12 @@ final class JoinKey {
       }
     }
     additions.forEach(addition -> applyRow(addition, lasting, joined));
+  }
+
+  private static int compareRows(Change one, Change other) {
+    return one.side() == other.side()
+        ? requireNonNull(one.row()).compareTo(requireNonNull(other.row()))
+        : one.side() - other.side();
   }
 
   private void applyRow(Change change, List<Long> lasting, JoinedRows joined) {

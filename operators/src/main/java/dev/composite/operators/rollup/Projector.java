@@ -31,6 +31,7 @@ public final class Projector {
   private final Plan plan;
   private final OutputPlan output;
   private final GroupLayout layout;
+  private final List<String> names;
   private final boolean keyIsAHash;
   private final Consumer<Update> updates;
   private final RunningSum rows = new RunningSum(Tally.Sum.TABLE_ROWS, 0);
@@ -40,6 +41,7 @@ public final class Projector {
     this.output = plan.output();
     this.updates = updates;
     layout = GroupLayout.of(output);
+    names = output.columns().stream().map(OutputPlan.Column::name).toList();
     keyIsAHash =
         output.key().isEmpty()
             && (plan.dedupsByContent() || !plan.sources().stream().allMatch(SourcePlan::isKeyed));
@@ -57,11 +59,13 @@ public final class Projector {
     NavigableMap<Integer, String> failures = new TreeMap<>();
     String subject = key;
     if (winner != null) {
-      Map<String, Value> cells = name(evaluate(winner, group, failures), winner);
+      List<Value> values = evaluate(winner, group, failures);
+      String cells =
+          output.allFields()
+              ? ValueJson.object(amongFields(values, winner))
+              : ValueJson.object(names, values);
       updates.accept(
-          Update.ofRow(
-              key,
-              new TableRow(ValueJson.object(cells), winner.sources(), group.presentSources())));
+          Update.ofRow(key, new TableRow(cells, winner.sources(), group.presentSources())));
       if (keyIsAHash && !failures.isEmpty() && !winner.picks().isEmpty()) {
         subject = Keys.of(winner.picks().stream().limit(CELLS_IN_A_LABEL).toList());
       }
@@ -120,14 +124,14 @@ public final class Projector {
   }
 
   /** Under {@code columns: all}, a key column takes the place of the field that it names. */
-  private Map<String, Value> name(List<Value> columnValues, Candidate winner) {
+  private Map<String, Value> amongFields(List<Value> columnValues, Candidate winner) {
     Map<String, Value> cells = new LinkedHashMap<>();
     for (int field = 0; field < winner.fields().size(); field += 2) {
       cells.put(winner.fields().get(field).text(), winner.fields().get(field + 1));
     }
     for (int column = 0; column < columnValues.size(); column++) {
-      String name = output.columns().get(column).name();
-      if (output.allFields() && !cells.containsKey(name)) {
+      String name = names.get(column);
+      if (!cells.containsKey(name)) {
         FieldNames fields = new FieldNames(List.copyOf(cells.keySet()));
         name = fields.has(name) ? fields.names().get(fields.find(name)) : name;
       }

@@ -133,6 +133,9 @@ final class RowDifferences {
 
   /** Rows that are only summarised lose their identity too, so that a join sees them as one. */
   private JoinedRow.Part narrow(JoinedRow.Part whole) {
+    if (dropped.length == 0 && !source.onlySummarised()) {
+      return whole;
+    }
     List<Value> values = new ArrayList<>(whole.values());
     for (int position : dropped) {
       values.set(position, Value.EMPTY);
