@@ -35,6 +35,12 @@ interface Backend {
 
   <T> T write(Handle handle, Function<Handle, T> work);
 
+  /**
+   * The fastest way to add rows whose keys are new. Until it is closed, the connection takes
+   * nothing else.
+   */
+  Insertion load(Handle handle, String tableAndColumns);
+
   /** Keeps others from adding a composite until the current write ends. */
   void lockCatalog(Handle handle);
 }

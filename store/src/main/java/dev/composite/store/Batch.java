@@ -96,7 +96,7 @@ final class Batch implements AutoCloseable {
     return text.replace('\0', '\uFFFD');
   }
 
-  private static StoreException refused(SQLException failure) {
+  static StoreException refused(SQLException failure) {
     return new StoreException(
         "The store cannot be written: "
             + requireNonNullElse(failure.getNextException(), failure).getMessage(),

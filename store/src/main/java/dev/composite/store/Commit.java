@@ -20,18 +20,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The transaction that publishes one window. */
 final class Commit {
+  private final Backend backend;
   private final Handle handle;
   private final StoredComposite before;
   private final Publisher.Window window;
-
   private final Instant now;
   private boolean wroteFindings;
 
-  Commit(Handle handle, StoredComposite before, Publisher.Window window, Instant now) {
+  Commit(
+      Backend backend,
+      Handle handle,
+      StoredComposite before,
+      Publisher.Window window,
+      Instant now) {
+    this.backend = backend;
     this.handle = handle;
     this.before = before;
     this.window = window;
-
     this.now = now;
   }
 
@@ -61,7 +66,7 @@ final class Commit {
     // From the clock, so that versions go on rising in a target after the store is lost or
     // restored.
     long nextVersion = Math.max(before.version() + 1, now.toEpochMilli());
-    RowMerger merger = new RowMerger(handle, before, state.layout(), nextVersion, now);
+    RowMerger merger = new RowMerger(backend, handle, before, state.layout(), nextVersion, now);
     if (releasesRows) {
       rows.drain(handle, window.cut(), isBuild, merger::merge);
     }

@@ -6,8 +6,8 @@ import dev.composite.config.table.Json;
 import dev.composite.config.value.Keys;
 import java.time.Instant;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /** Lists and clears a window's findings. */
@@ -31,25 +31,26 @@ final class FindingWriter {
 
   private FindingWriter() {}
 
-  static void write(
-      Handle handle, long tableId, Map<String, Optional<Finding>> findings, Instant now) {
+  static void write(Handle handle, long tableId, List<Lane.Change<Finding>> findings, Instant now) {
     try (Inserts listings = new Inserts(handle, UPSERT);
         Batch clearings =
             new Batch(handle, "DELETE FROM findings WHERE table_id = ? AND finding_key = ?")) {
-      findings.forEach(
-          (key, change) ->
-              change.ifPresentOrElse(
-                  finding ->
-                      listings.add(
-                          tableId,
-                          key,
-                          finding.code().name(),
-                          finding.source(),
-                          finding.column(),
-                          Keys.label(finding.subject()),
-                          finding.detail(),
-                          now.toEpochMilli()),
-                  () -> clearings.add(tableId, key)));
+      for (Lane.Change<Finding> change : findings) {
+        Finding finding = change.item();
+        if (finding == null) {
+          clearings.add(tableId, change.key());
+        } else {
+          listings.add(
+              tableId,
+              change.key(),
+              finding.code().name(),
+              finding.source(),
+              finding.column(),
+              Keys.label(finding.subject()),
+              finding.detail(),
+              now.toEpochMilli());
+        }
+      }
     }
   }
 

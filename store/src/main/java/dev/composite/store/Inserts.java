@@ -7,10 +7,10 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One INSERT, run for many rows that have different keys. A statement of a hundred rows costs the
- * database far less than a hundred statements.
+ * One INSERT, run for many rows. A statement of a hundred rows costs the database far less than a
+ * hundred statements.
  */
-final class Inserts implements AutoCloseable {
+final class Inserts implements Insertion {
   private static final int ROWS_A_STATEMENT = 100;
 
   private final Handle handle;
@@ -24,7 +24,8 @@ final class Inserts implements AutoCloseable {
     this.sql = sql;
   }
 
-  void add(@Nullable Object... row) {
+  @Override
+  public void add(@Nullable Object... row) {
     waiting.add(row);
     if (waiting.size() == ROWS_A_STATEMENT) {
       if (hundreds == null) {
@@ -39,7 +40,6 @@ final class Inserts implements AutoCloseable {
     }
   }
 
-  /** Runs what is still waiting. */
   @Override
   public void close() {
     if (hundreds != null) {

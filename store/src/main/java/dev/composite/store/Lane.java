@@ -1,11 +1,10 @@
 package dev.composite.store;
 
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * They wait in memory, and are staged in the store when there are many or a checkpoint needs them
  * safe.
  *
- * @param <T> a row or a finding; an empty {@code Optional} is a removal
+ * @param <T> a row or a finding
  */
 final class Lane<T> {
   /** How a lane's items are stored: in which table, by which key, and as what text while staged. */
@@ -27,6 +26,9 @@ final class Lane<T> {
       String keyColumn,
       Function<T, String> encode,
       Function<String, T> decode) {}
+
+  /** A null item is a removal. */
+  record Change<T>(String key, @Nullable T item) {}
 
   private static final String STAGE =
       """
@@ -71,7 +73,7 @@ final class Lane<T> {
 
   private final Shape<T> shape;
   private final long tableId;
-  private final NavigableMap<Long, Map<String, Optional<T>>> inMemory = new TreeMap<>();
+  private final NavigableMap<Long, Map<String, Change<T>>> inMemory = new TreeMap<>();
 
   private boolean mayHaveStaged;
 
@@ -91,7 +93,7 @@ final class Lane<T> {
   }
 
   void put(long cut, String key, @Nullable T item) {
-    inMemory.computeIfAbsent(cut, unused -> new HashMap<>()).put(key, Optional.ofNullable(item));
+    inMemory.computeIfAbsent(cut, unused -> new HashMap<>()).put(key, new Change<>(key, item));
   }
 
   boolean hasAnyInMemory() {
@@ -101,27 +103,29 @@ final class Lane<T> {
   void stage(Handle handle) {
     try (Inserts batch = new Inserts(handle, STAGE)) {
       inMemory.forEach(
-          (cut, items) ->
-              inKeyOrder(items)
-                  .forEach(
-                      item ->
-                          batch.add(
-                              tableId,
-                              shape.name(),
-                              item.getKey(),
-                              cut,
-                              item.getValue().map(shape.encode()).orElse(null))));
+          (cut, changes) -> {
+            for (Change<T> change : inKeyOrder(changes)) {
+              T item = change.item();
+              batch.add(
+                  tableId,
+                  shape.name(),
+                  change.key(),
+                  cut,
+                  item == null ? null : shape.encode().apply(item));
+            }
+          });
     }
     mayHaveStaged |= hasAnyInMemory();
     inMemory.clear();
   }
 
   /**
-   * Hands over each key's latest change up to a cut, a batch at a time, and forgets them.
+   * Hands over each key's latest change up to a cut, and forgets them. What was staged comes a page
+   * at a time.
    *
    * @param whole whether they are all that there is, so that whatever else is stored is removed
    */
-  void drain(Handle handle, long cut, boolean whole, Consumer<Map<String, Optional<T>>> apply) {
+  void drain(Handle handle, long cut, boolean whole, Consumer<List<Change<T>>> apply) {
     boolean replaces = whole && hasStoredItems(handle);
     if (!replaces && !mayHaveStaged) {
       drainMemory(cut, apply);
@@ -154,7 +158,7 @@ final class Lane<T> {
         ? Long.MAX_VALUE
         : inMemory.values().stream()
             .flatMap(items -> items.values().stream())
-            .filter(Optional::isEmpty)
+            .filter(change -> change.item() == null)
             .count();
   }
 
@@ -201,8 +205,8 @@ final class Lane<T> {
     return Map.of("table", tableId, "lane", shape.name(), "cut", cut);
   }
 
-  private void drainMemory(long cut, Consumer<Map<String, Optional<T>>> apply) {
-    Map<String, Optional<T>> latest =
+  private void drainMemory(long cut, Consumer<List<Change<T>>> apply) {
+    Map<String, Change<T>> latest =
         inMemory.headMap(cut, true).values().stream()
             .reduce(
                 (earlier, later) -> {
@@ -211,42 +215,36 @@ final class Lane<T> {
                 })
             .orElse(Map.of());
     inMemory.headMap(cut, true).clear();
-    List<Map.Entry<String, Optional<T>>> sorted = inKeyOrder(latest);
-    for (int start = 0; start < sorted.size(); start += Batch.SIZE) {
-      Map<String, Optional<T>> batch = new LinkedHashMap<>();
-      sorted
-          .subList(start, Math.min(sorted.size(), start + Batch.SIZE))
-          .forEach(item -> batch.put(item.getKey(), item.getValue()));
-      apply.accept(batch);
+    if (!latest.isEmpty()) {
+      apply.accept(inKeyOrder(latest));
     }
   }
 
   /** Indexes are written fastest in their own order. */
-  private List<Map.Entry<String, Optional<T>>> inKeyOrder(Map<String, Optional<T>> items) {
-    return items.entrySet().stream().sorted(Map.Entry.comparingByKey()).toList();
+  private List<Change<T>> inKeyOrder(Map<String, Change<T>> changes) {
+    return changes.values().stream().sorted(Comparator.comparing(Change::key)).toList();
   }
 
-  private void drainQuery(
-      Handle handle, String sql, long cut, Consumer<Map<String, Optional<T>>> apply) {
+  private void drainQuery(Handle handle, String sql, long cut, Consumer<List<Change<T>>> apply) {
     String after = "";
     while (true) {
-      Map<String, Optional<T>> batch = new LinkedHashMap<>();
-      List<Map.Entry<String, Optional<String>>> page =
+      List<Change<T>> page =
           handle
               .createQuery(sql)
               .bindMap(upTo(cut))
               .bind("after", after)
               .bind("limit", Batch.SIZE)
-              .map(
-                  (row, context) ->
-                      Map.entry(row.getString(1), Optional.ofNullable(row.getString(2))))
+              .map((row, context) -> decode(row.getString(1), row.getString(2)))
               .list();
       if (page.isEmpty()) {
         return;
       }
-      page.forEach(staged -> batch.put(staged.getKey(), staged.getValue().map(shape.decode())));
-      after = page.get(page.size() - 1).getKey();
-      apply.accept(batch);
+      after = page.get(page.size() - 1).key();
+      apply.accept(page);
     }
+  }
+
+  private Change<T> decode(String key, @Nullable String staged) {
+    return new Change<>(key, staged == null ? null : shape.decode().apply(staged));
   }
 }

@@ -95,6 +95,11 @@ final class PostgresBackend implements Backend {
   }
 
   @Override
+  public Insertion load(Handle handle, String tableAndColumns) {
+    return new PostgresCopy(handle, tableAndColumns);
+  }
+
+  @Override
   public void lockCatalog(Handle handle) {
     handle.execute(
         "SELECT pg_advisory_xact_lock(CAST(CAST(CAST('composites' AS regclass) AS oid) AS"

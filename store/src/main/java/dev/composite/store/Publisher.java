@@ -147,7 +147,7 @@ public final class Publisher {
         store.write(
             handle -> {
               rowsPublished +=
-                  new Commit(handle, reload(handle), window, clock.instant())
+                  new Commit(store.backend(), handle, reload(handle), window, clock.instant())
                       .apply(rows, findings, sampled, lastReleased)
                       .total();
               return reload(handle);

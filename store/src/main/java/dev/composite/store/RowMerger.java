@@ -25,23 +25,26 @@ final class RowMerger {
           RowMerger::encode,
           RowMerger::decode);
 
-  private static final String INSERT =
+  private static final String TABLE_AND_COLUMNS =
       """
-      INSERT INTO table_rows (table_id, row_key, cells, winner_sources, all_sources,
-                              contributing_sources, version, removed_at)
-      VALUES <rows>
+      table_rows (table_id, row_key, cells, winner_sources, all_sources,
+                  contributing_sources, version, removed_at)
       """;
-  private static final String OR_REPLACE =
-      """
-      ON CONFLICT (table_id, row_key) DO UPDATE SET
-        cells = excluded.cells, winner_sources = excluded.winner_sources,
-        all_sources = excluded.all_sources, contributing_sources = excluded.contributing_sources,
-        version = excluded.version, removed_at = excluded.removed_at
-      """;
+  private static final String UPSERT =
+      "INSERT INTO "
+          + TABLE_AND_COLUMNS
+          + """
+          VALUES <rows>
+          ON CONFLICT (table_id, row_key) DO UPDATE SET
+            cells = excluded.cells, winner_sources = excluded.winner_sources,
+            all_sources = excluded.all_sources, contributing_sources = excluded.contributing_sources,
+            version = excluded.version, removed_at = excluded.removed_at
+          """;
   private static final String RESTATE =
       "UPDATE table_rows SET cells = ?, winner_sources = ?, all_sources = ? WHERE table_id = ? AND"
           + " row_key = ?";
 
+  private final Backend backend;
   private final Handle handle;
   private final StoredComposite composite;
   private final RowComparison comparison;
@@ -54,7 +57,13 @@ final class RowMerger {
   private long removed;
 
   RowMerger(
-      Handle handle, StoredComposite composite, TableLayout layout, long version, Instant now) {
+      Backend backend,
+      Handle handle,
+      StoredComposite composite,
+      TableLayout layout,
+      long version,
+      Instant now) {
+    this.backend = backend;
     this.version = version;
     this.handle = handle;
     this.composite = composite;
@@ -73,12 +82,25 @@ final class RowMerger {
     return new Changes(inserted, updated, removed);
   }
 
-  void merge(Map<String, Optional<TableRow>> rows) {
-    Map<String, TableRow> published = RowComparison.published(handle, composite, rows.keySet());
-    try (Inserts upserts = new Inserts(handle, startsEmpty ? INSERT : INSERT + OR_REPLACE);
+  void merge(List<Lane.Change<TableRow>> rows) {
+    if (startsEmpty) {
+      merge(rows, Map.of(), backend.load(handle, TABLE_AND_COLUMNS));
+      return;
+    }
+    for (int start = 0; start < rows.size(); start += Batch.SIZE) {
+      List<Lane.Change<TableRow>> page =
+          rows.subList(start, Math.min(rows.size(), start + Batch.SIZE));
+      List<String> keys = page.stream().map(Lane.Change::key).toList();
+      merge(page, RowComparison.published(handle, composite, keys), new Inserts(handle, UPSERT));
+    }
+  }
+
+  private void merge(
+      List<Lane.Change<TableRow>> rows, Map<String, TableRow> published, Insertion upserts) {
+    try (upserts;
         Batch restatements = new Batch(handle, RESTATE)) {
       rows.forEach(
-          (key, row) -> merge(key, published.get(key), row.orElse(null), upserts, restatements));
+          row -> merge(row.key(), published.get(row.key()), row.item(), upserts, restatements));
     }
   }
 
@@ -86,7 +108,7 @@ final class RowMerger {
       String key,
       @Nullable TableRow old,
       @Nullable TableRow current,
-      Inserts upserts,
+      Insertion upserts,
       Batch restatements) {
     if (Objects.equals(old, current)) {
       return;

@@ -104,6 +104,11 @@ final class SqliteBackend implements Backend {
   }
 
   @Override
+  public Insertion load(Handle handle, String tableAndColumns) {
+    return new Inserts(handle, "INSERT INTO " + tableAndColumns + " VALUES <rows>");
+  }
+
+  @Override
   public void lockCatalog(Handle handle) {
     // Every write has the whole file.
   }

@@ -8,9 +8,9 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the store remembers of one target: how far it has got, what it refused, and whether it is
@@ -93,9 +93,9 @@ public final class TargetLedger {
           write(
               handle,
               composite,
-              Map.of(
-                  finding.id(""),
-                  Optional.of(finding).filter(unused -> standing == Standing.UNREACHABLE)));
+              List.of(
+                  new Lane.Change<>(
+                      finding.id(""), standing == Standing.UNREACHABLE ? finding : null)));
         });
   }
 
@@ -103,18 +103,12 @@ public final class TargetLedger {
    * Lists the rows that were refused, each with its reason, and clears the others that were sent.
    */
   public void settle(Collection<String> sent, Map<String, String> refused) {
-    Map<String, Optional<Finding>> findings = new TreeMap<>();
-    sent.forEach(key -> findings.put(refusalPrefix() + key, Optional.empty()));
-    refused.forEach(
-        (key, reason) ->
-            findings.put(
-                refusalPrefix() + key,
-                Optional.of(
-                    Finding.ofSource(
-                        ActivityCode.NOT_DELIVERED,
-                        target,
-                        Finding.subject(Keys.labelOfPublished(key)),
-                        reason))));
+    List<Lane.Change<Finding>> findings =
+        Stream.concat(sent.stream(), refused.keySet().stream())
+            .distinct()
+            .sorted()
+            .map(key -> listing(key, refused.get(key)))
+            .toList();
     job.update((handle, composite) -> write(handle, composite, findings));
   }
 
@@ -178,10 +172,23 @@ public final class TargetLedger {
   }
 
   private void write(
-      Handle handle, StoredComposite composite, Map<String, Optional<Finding>> findings) {
+      Handle handle, StoredComposite composite, List<Lane.Change<Finding>> findings) {
     FindingWriter.write(handle, composite.tableId(), findings, clock.instant());
     handle.execute(
         "UPDATE composites SET revision = revision + 1 WHERE table_id = ?", composite.tableId());
+  }
+
+  /** Without a reason, the row was taken. */
+  private Lane.Change<Finding> listing(String key, @Nullable String reason) {
+    return new Lane.Change<>(
+        refusalPrefix() + key,
+        reason == null
+            ? null
+            : Finding.ofSource(
+                ActivityCode.NOT_DELIVERED,
+                target,
+                Finding.subject(Keys.labelOfPublished(key)),
+                reason));
   }
 
   /** Not a finding's usual id, which may be a hash: the row's key must be read back from it. */
