@@ -121,6 +121,9 @@ public final class JobSettings {
             RocksDBOptions.TIMER_SERVICE_FACTORY,
             EmbeddedRocksDBStateBackend.PriorityQueueStateType.HEAP)
         .offer(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
+        // A large file's whole filter fits no shard of the block cache, and would be read again for
+        // each key.
+        .offer(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true)
         .offer(RocksDBConfigurableOptions.WRITE_BUFFER_SIZE, WRITE_BUFFER)
         .offer(RocksDBOptions.OPTIONS_FACTORY, PointReadOptions.class.getName());
   }
