@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Flink's serializer for any type that has a {@link Codec}. */
 public final class CodecSerializer<T> extends TypeSerializer<T> {
   /** Raise this with any change to what state holds, and migrate the older layouts. */
-  public static final int STATE_FORMAT = 4;
+  public static final int STATE_FORMAT = 5;
 
   private static final long serialVersionUID = 1;
 

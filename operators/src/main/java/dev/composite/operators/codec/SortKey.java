@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
@@ -17,11 +16,14 @@ import java.util.function.Consumer;
  * ordered state compares bytes and decodes nothing.
  */
 public final class SortKey {
-  private static final int NEGATIVE = 1;
-  private static final int ZERO = 2;
-  private static final int POSITIVE = 3;
-  private static final int TEXT = 4;
-  private static final int LAST = 5;
+  private static final int TEXT = OrderedNumbers.AFTER_ALL;
+  private static final int LAST = TEXT + 1;
+
+  /** Nearly every number is spelled plainly, so only the others pay for their text. */
+  private static final int BEFORE_PLAIN = 1;
+
+  private static final int PLAIN = 2;
+  private static final int AFTER_PLAIN = 3;
 
   /** With every digit of the fraction, so that timestamps' text sorts as they do. */
   private static final DateTimeFormatter TIMESTAMP =
@@ -29,10 +31,31 @@ public final class SortKey {
 
   private final Packer packer = new Packer();
 
+  /** One value, which {@link #valueOf} reads back. A number needs no payload for that. */
+  public static Packed of(Value value) {
+    SortKey key = new SortKey();
+    key.ascending(value);
+    key.bySpelling(value);
+    return value instanceof Value.Decimal
+        ? key.packer.pack()
+        : key.withPayload(payload -> payload.writeValue(value));
+  }
+
+  public static Value valueOf(Packed sorted) {
+    if (sorted.bytes[0] < OrderedNumbers.AFTER_ALL) {
+      Unpacker unpacker = sorted.unpack();
+      BigDecimal number = OrderedNumbers.read(unpacker);
+      if (unpacker.readByte() == PLAIN && !unpacker.hasMore()) {
+        return Value.of(number);
+      }
+    }
+    return payloadOf(sorted).readValue();
+  }
+
   public void ascending(Value value) {
     BigDecimal number = Numbers.read(value);
     if (number != null) {
-      writeNumber(number.stripTrailingZeros());
+      OrderedNumbers.write(number.stripTrailingZeros(), packer);
     } else if (value instanceof Value.Timestamp timestamp) {
       text(TIMESTAMP.format(timestamp.instant()));
     } else if (value.text().isEmpty()) {
@@ -52,7 +75,16 @@ public final class SortKey {
 
   /** Orders values that {@link #ascending} found equal, such as 01, 1 and 1.0. */
   public void bySpelling(Value value) {
-    if (Numbers.read(value) != null) {
+    BigDecimal number = Numbers.read(value);
+    if (number == null) {
+      return;
+    }
+    int order =
+        value instanceof Value.Decimal ? 0 : value.text().compareTo(Value.of(number).text());
+    if (order == 0) {
+      packer.writeByte(PLAIN);
+    } else {
+      packer.writeByte(order < 0 ? BEFORE_PLAIN : AFTER_PLAIN);
       text(value.text());
     }
   }
@@ -79,24 +111,7 @@ public final class SortKey {
   }
 
   public static Unpacker payloadOf(Packed sorted) {
-    int start =
-        ByteBuffer.wrap(sorted.bytes).getInt(sorted.size() - Integer.BYTES) ^ Integer.MIN_VALUE;
+    int start = new Unpacker(sorted.bytes, sorted.size() - Integer.BYTES).readOrderedInt();
     return new Unpacker(sorted.bytes, start);
-  }
-
-  private void writeNumber(BigDecimal number) {
-    if (number.signum() == 0) {
-      packer.writeByte(ZERO);
-      return;
-    }
-    packer.writeByte(number.signum() < 0 ? NEGATIVE : POSITIVE);
-    int start = packer.size();
-    packer.writeOrderedInt(number.precision() - number.scale());
-    byte[] digits = number.abs().scaleByPowerOfTen(number.scale()).toPlainString().getBytes(UTF_8);
-    packer.writeBytes(digits, digits.length);
-    packer.writeByte(0);
-    if (number.signum() < 0) {
-      packer.invertFrom(start);
-    }
   }
 }

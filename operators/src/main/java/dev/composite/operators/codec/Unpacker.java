@@ -125,6 +125,14 @@ public final class Unpacker {
     return items;
   }
 
+  int readOrderedInt() {
+    int biased = 0;
+    for (int index = 0; index < Integer.BYTES; index++) {
+      biased = biased << Byte.SIZE | readByte();
+    }
+    return biased ^ Integer.MIN_VALUE;
+  }
+
   /** With room for more behind them. */
   byte[] readBytes(int length, int spare) {
     byte[] read = new byte[length + spare];

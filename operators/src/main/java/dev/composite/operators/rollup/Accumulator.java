@@ -6,7 +6,6 @@ import dev.composite.config.value.Limits;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.SortKey;
 import dev.composite.operators.codec.Unpacker;
@@ -53,7 +52,7 @@ final class Accumulator {
       switch (kind) {
         case COUNT -> values += weight;
         case SUM, AVERAGE -> addNumber(value, weight);
-        case MIN, MAX, COUNT_DISTINCT, CONCAT -> ordered.add(sorted(value), weight);
+        case MIN, MAX, COUNT_DISTINCT, CONCAT -> ordered.add(SortKey.of(value), weight);
       }
     }
   }
@@ -77,8 +76,8 @@ final class Accumulator {
         case COUNT_DISTINCT -> Value.of(ordered.distinct());
         case SUM -> Numbers.checked(sum);
         case AVERAGE -> Numbers.checked(sum.divide(BigDecimal.valueOf(values), Numbers.DIVISION));
-        case MIN -> valueOf(ordered.first());
-        case MAX -> valueOf(ordered.last());
+        case MIN -> SortKey.valueOf(ordered.first());
+        case MAX -> SortKey.valueOf(ordered.last());
         case CONCAT -> concatenate(rollup.separator());
       };
     } catch (ValueException pastALimit) {
@@ -99,7 +98,7 @@ final class Accumulator {
     StringJoiner joined = new StringJoiner(separator);
     ordered.forEach(
         (item, count) -> {
-          String text = valueOf(item).text();
+          String text = SortKey.valueOf(item).text();
           for (long copy = 0; copy < count; copy++) {
             if (joined.add(text).length() > Limits.RECORD_CHARACTERS) {
               throw new ValueException("the text is longer than the limit of 16 MB for a cell");
@@ -107,16 +106,5 @@ final class Accumulator {
           }
         });
     return Value.of(joined.toString());
-  }
-
-  private static Packed sorted(Value value) {
-    SortKey key = new SortKey();
-    key.ascending(value);
-    key.bySpelling(value);
-    return key.withPayload(packer -> packer.writeValue(value));
-  }
-
-  private static Value valueOf(Packed sorted) {
-    return SortKey.payloadOf(sorted).readValue();
   }
 }

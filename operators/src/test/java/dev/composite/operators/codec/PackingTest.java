@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.config.value.Value;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +57,37 @@ class PackingTest {
     List<Value> expected = new ArrayList<>(IN_ORDER);
     Collections.reverse(expected.subList(0, expected.size() - 1));
     assertThat(sortedBy(SortKey::descending)).isEqualTo(expected);
+  }
+
+  @Test
+  void randomNumbersSortByValueAndAreReadBack() {
+    Random random = new Random(1);
+    List<Value> numbers =
+        Stream.generate(
+                () ->
+                    new BigDecimal(
+                        new BigInteger(random.nextInt(80), random)
+                            .multiply(BigInteger.valueOf(random.nextInt(3) - 1)),
+                        random.nextBoolean() ? random.nextInt(-3, 4) : random.nextInt(-300, 300)))
+            .limit(20_000)
+            .sorted()
+            .map(Value::of)
+            .toList();
+    assertThat(sortedAlone(numbers)).isEqualTo(numbers);
+  }
+
+  @Test
+  void equalNumbersSortByTheirSpelling() {
+    List<Value> spellings =
+        List.of(
+            Value.of(" 1"),
+            Value.of("01"),
+            number("1"),
+            Value.of("1"),
+            Value.of("1.0"),
+            Value.of("1.00"));
+    assertThat(sortedAlone(spellings)).isEqualTo(spellings);
+    assertThat(sortedAlone(IN_ORDER)).isEqualTo(IN_ORDER);
   }
 
   /**
@@ -111,6 +144,12 @@ class PackingTest {
     }
     Collections.shuffle(packed, new Random(1));
     return packed.stream().sorted().map(item -> SortKey.payloadOf(item).readValue()).toList();
+  }
+
+  private static List<Value> sortedAlone(List<Value> values) {
+    List<Value> shuffled = new ArrayList<>(values);
+    Collections.shuffle(shuffled, new Random(1));
+    return shuffled.stream().map(SortKey::of).sorted().map(SortKey::valueOf).toList();
   }
 
   private static Value number(String numeral) {
