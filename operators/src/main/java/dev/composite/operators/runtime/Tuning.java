@@ -14,5 +14,5 @@ import java.io.Serializable;
 public record Tuning(
     long bundleBytes, long gateBytes, long cacheBytes, int pageEntries, long eagerRows)
     implements Serializable {
-  public static final Tuning DEFAULT = new Tuning(16 << 20, 8 << 20, 256 << 20, 50, 1_000);
+  public static final Tuning DEFAULT = new Tuning(16 << 20, 8 << 20, 1 << 30, 50, 1_000);
 }
