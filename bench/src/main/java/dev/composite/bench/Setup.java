@@ -80,12 +80,16 @@ final class Setup implements AutoCloseable {
     return new StreamExecutionEnvironment(JobSettings.forRun(plan, PARALLELISM, checkpoints()));
   }
 
-  /** RocksDB gets the memory that the product takes for its cache, too. */
+  /**
+   * RocksDB gets the memory that the product takes for its cache, too. It keeps whole filters,
+   * which are faster while files are small.
+   */
   StreamExecutionEnvironment environmentForSql(Plan plan) throws IOException {
     StreamExecutionEnvironment environment = environment(plan);
     MemorySize slot = environment.getConfiguration().get(RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE);
     environment.configure(
         new Configuration()
+            .set(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, false)
             .set(
                 RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE,
                 slot.add(new MemorySize(HeapAccount.SHARED_BYTES / PARALLELISM))));
