@@ -99,6 +99,19 @@ sealed interface CellForm {
     }
   }
 
+  /** Text such as 1.2.10, which would pass for dates in a column that nothing needs to be dates. */
+  record Versions() implements CellForm {
+    @Override
+    public Value read(Value.Text cell) {
+      return cell;
+    }
+
+    @Override
+    public String assumption() {
+      return "text rather than dates";
+    }
+  }
+
   /**
    * For the fields that need not be numbers, in a source that declares a decimal comma. It changes
    * nothing but the marks.

@@ -12,6 +12,7 @@ import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** What all the cells of one column say about its form. */
 final class ColumnEvidence {
@@ -20,6 +21,8 @@ final class ColumnEvidence {
    * come.
    */
   private static final int PLACEHOLDERS = 3;
+
+  private static final Pattern VERSION = Pattern.compile("[1-9]\\d?\\.[1-9]\\d?\\.[1-9]\\d");
 
   private final Set<Need> needs;
   private final Set<String> otherTexts = new HashSet<>();
@@ -34,6 +37,8 @@ final class ColumnEvidence {
   private long ambiguousWithDots;
   private long ambiguousWithoutDots;
   private boolean shortYears;
+  private long likeVersions;
+  private boolean hasUnpaddedDate;
 
   ColumnEvidence(Set<Need> needs) {
     this.needs = needs;
@@ -59,6 +64,9 @@ final class ColumnEvidence {
         && 2 * Math.max(numbers, dates) <= cells
         && (numbers + dates == 0 || otherTexts.size() > PLACEHOLDERS)) {
       return Optional.empty();
+    }
+    if (needs.equals(Need.AN_ORDER) && hasUnpaddedDate && likeVersions == dates) {
+      return Optional.of(new CellForm.Versions());
     }
     if (needs.equals(Need.A_DATE) || (!needs.equals(Need.A_NUMBER) && dates > numbers)) {
       CellForm.Convention order = between(dayFirstOnly, monthFirstOnly);
@@ -104,6 +112,8 @@ final class ColumnEvidence {
       ambiguousWithDots += date.isAmbiguous() && date.dotted() ? 1 : 0;
       ambiguousWithoutDots += date.isAmbiguous() && !date.dotted() ? 1 : 0;
       shortYears |= date.shortYear();
+      likeVersions += VERSION.matcher(cell).matches() ? 1 : 0;
+      hasUnpaddedDate |= cell.length() < "dd.MM.yy".length();
     } else if (otherTexts.size() <= PLACEHOLDERS) {
       otherTexts.add(Texts.excerpt(cell));
     }
