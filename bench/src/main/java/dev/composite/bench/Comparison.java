@@ -24,7 +24,7 @@ final class Comparison {
   private static final String END_TO_END = "end-to-end";
   private static final int TRIAL_SHARE = 6;
   private static final Duration WARM_UP = Duration.ofSeconds(30);
-  private static final int MOST_WARM_UP_RUNS = 5;
+  private static final int MOST_WARM_UP_RUNS = 8;
 
   private final Setup setup;
   private final String name;

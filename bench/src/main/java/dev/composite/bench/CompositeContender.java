@@ -47,6 +47,7 @@ final class CompositeContender {
   private static final Tuning UNBUNDLED =
       new Tuning(
           0,
+          0,
           Tuning.DEFAULT.gateBytes(),
           Tuning.DEFAULT.cacheBytes(),
           Tuning.DEFAULT.pageEntries(),

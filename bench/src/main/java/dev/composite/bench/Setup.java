@@ -23,6 +23,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -82,7 +83,8 @@ final class Setup implements AutoCloseable {
 
   /**
    * RocksDB gets the memory that the product takes for its cache, too. It keeps whole filters,
-   * which are faster while files are small.
+   * which are faster while files are small, and Flink's buffer timeout, since its output does not
+   * wait for barriers.
    */
   StreamExecutionEnvironment environmentForSql(Plan plan) throws IOException {
     StreamExecutionEnvironment environment = environment(plan);
@@ -90,6 +92,7 @@ final class Setup implements AutoCloseable {
     environment.configure(
         new Configuration()
             .set(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, false)
+            .set(ExecutionOptions.BUFFER_TIMEOUT_ENABLED, true)
             .set(
                 RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE,
                 slot.add(new MemorySize(HeapAccount.SHARED_BYTES / PARALLELISM))));

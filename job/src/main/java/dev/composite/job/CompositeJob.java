@@ -70,7 +70,7 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
     return releases
         .transform("Store", Types.LONG, new StoreWriter(reading, plan, lineage))
         .uid(Dataflow.uid(plan, "store"))
-        .setBufferTimeout(Dataflow.PROMPT_MILLISECONDS)
+        .setBufferTimeout(Dataflow.AT_ONCE)
         .forceNonParallel();
   }
 
@@ -91,7 +91,7 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
         .transform(
             "Deliver " + target.label(), Types.LONG, new Delivery(plan, target, reading, lineage))
         .uid(Dataflow.uid(plan, "target/" + target.label()))
-        .setBufferTimeout(Dataflow.PROMPT_MILLISECONDS)
+        .setBufferTimeout(Dataflow.AT_ONCE)
         .forceNonParallel();
   }
 }

@@ -6,10 +6,10 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.plan.StagePlan;
 import dev.composite.operators.flow.Change;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
-import dev.composite.operators.gate.Buckets;
 import dev.composite.operators.gate.Docket;
 import dev.composite.operators.gate.Gate;
 import dev.composite.operators.gate.Monitor;
@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -44,7 +45,7 @@ import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
  */
 public final class Dataflow {
   /** The buffer timeout from the monitor on, where no barrier follows to flush a record. */
-  static final long PROMPT_MILLISECONDS = 20;
+  static final long AT_ONCE = ExecutionOptions.FLUSH_AFTER_EVERY_RECORD;
 
   /**
    * What the sources give. The events of one key must come in order, and so from one subtask.
@@ -64,18 +65,20 @@ public final class Dataflow {
   private final Tuning tuning;
   private final Purpose purpose;
   private final Provenance provenance;
+  private final Shuffles shuffles;
 
   /** Every stream of rows and findings that goes to the gate. */
-  private final List<DataStream<Update>> updates = new ArrayList<>();
+  private final List<DataStream<Parcel>> updates = new ArrayList<>();
 
   private final List<DataStream<Tally>> tallies = new ArrayList<>();
-  private final List<DataStream<NearKey>> nearKeys = new ArrayList<>();
+  private final List<DataStream<Parcel>> nearKeys = new ArrayList<>();
 
   private Dataflow(Plan plan, Tuning tuning, Purpose purpose) {
     this.plan = plan;
     this.tuning = tuning;
     this.purpose = purpose;
     provenance = new Provenance(plan.id(), plan.fingerprint(), purpose.lineage());
+    shuffles = new Shuffles(plan, tuning);
   }
 
   public static DataStream<Release> assemble(
@@ -84,12 +87,12 @@ public final class Dataflow {
   }
 
   private DataStream<Release> assemble(Inputs inputs) {
-    List<DataStream<Change>> tables =
+    List<DataStream<Parcel>> tables =
         plan.sources().stream()
             .map(source -> table(source, inputs.rows().get(source.index())))
             .toList();
 
-    DataStream<Change> rows = plan.stages().isEmpty() ? union(tables) : tables.get(0);
+    DataStream<Parcel> rows = plan.stages().isEmpty() ? union(tables) : tables.get(0);
     for (int stage = 0; stage < plan.stages().size(); stage++) {
       rows = join(stage, rows, tables);
     }
@@ -105,8 +108,7 @@ public final class Dataflow {
   private void countNearMisses() {
     tallies.add(
         identify(
-            union(nearKeys)
-                .keyBy(NearKey::route, Types.STRING)
+            Shuffles.byKeyGroup(union(nearKeys))
                 .transform(
                     "Near misses",
                     Tally.TYPE,
@@ -121,14 +123,19 @@ public final class Dataflow {
         .connect(union(tallies).global())
         .transform("Monitor", Verdict.FORMAT.typeInformation(), monitor)
         .uid(monitorUid(plan))
-        .setBufferTimeout(PROMPT_MILLISECONDS)
+        .setBufferTimeout(AT_ONCE)
         .forceNonParallel();
   }
 
-  private DataStream<Change> table(SourcePlan source, DataStream<SourceEvent> events) {
-    return collectSideOutputs(
-        events
-            .keyBy(event -> ((SourceEvent.Keyed) event).key(), Types.STRING)
+  private DataStream<Parcel> table(SourcePlan source, DataStream<SourceEvent> events) {
+    DataStream<Parcel> parcels =
+        shuffles.packByKey(
+            events,
+            SourceEvent.FORMAT,
+            event -> ((SourceEvent.Keyed) event).key(),
+            "events/" + source.alias());
+    return changesOf(
+        Shuffles.byKeyGroup(parcels)
             .transform(
                 "Source " + source.alias(),
                 Change.TYPE,
@@ -136,58 +143,68 @@ public final class Dataflow {
         "source/" + source.alias());
   }
 
-  private DataStream<Change> join(
-      int index, DataStream<Change> soFar, List<DataStream<Change>> tables) {
+  private DataStream<Parcel> join(
+      int index, DataStream<Parcel> soFar, List<DataStream<Parcel>> tables) {
     List<StagePlan.Step> steps = plan.stages().get(index).steps();
     String aliases =
         steps.stream().map(step -> plan.aliases().get(step.source())).collect(joining("+"));
-    DataStream<Change> joined =
+    DataStream<Parcel> joined =
         union(steps.stream().map(step -> tables.get(step.source())).toList());
     SingleOutputStreamOperator<Change> stage =
-        byKey(soFar)
-            .connect(byKey(joined))
+        Shuffles.byKeyGroup(soFar)
+            .connect(Shuffles.byKeyGroup(joined))
             .transform(
                 "Join " + aliases,
                 Change.TYPE,
                 new BundlingCoOperator<>(
                     new JoinStage(plan, index, tuning, purpose.preview()), provenance, tuning));
     if (purpose.preview()) {
-      nearKeys.add(stage.getSideOutput(NearKey.SIDE_OUTPUT));
+      nearKeys.add(
+          shuffles.packByKey(
+              stage.getSideOutput(NearKey.SIDE_OUTPUT),
+              NearKey.FORMAT,
+              NearKey::route,
+              "near-keys/" + aliases));
     }
-    return collectSideOutputs(stage, "join/" + aliases);
+    return changesOf(stage, "join/" + aliases);
   }
 
-  private void project(DataStream<Change> rows) {
-    updates.add(
-        collectSideOutputs(
-            byKey(rows)
-                .transform(
-                    "Projection",
-                    Update.TYPE,
-                    new BundlingOperator<>(new Projection(plan, tuning), provenance, tuning)),
-            "projection"));
+  private void project(DataStream<Parcel> rows) {
+    SingleOutputStreamOperator<Update> projection =
+        Shuffles.byKeyGroup(rows)
+            .transform(
+                "Projection",
+                Update.TYPE,
+                new BundlingOperator<>(new Projection(plan, tuning), provenance, tuning));
+    collectSideOutputs(projection, "projection");
+    updates.add(shuffles.packByBucket(projection, "rows"));
   }
 
   private DataStream<Release> gate(DataStream<Verdict> verdicts) {
-    KeyedStream<Update, Integer> byBucket = union(updates).keyBy(Buckets::of, Types.INT);
+    KeyedStream<Parcel, Integer> byBucket = Shuffles.byBucket(union(updates));
     SingleOutputStreamOperator<Release> gate =
         byBucket
             .connect(verdicts.broadcast())
             .transform("Gate", Release.TYPE, new Gate(plan.id(), tuning, purpose.boundedness()));
     // The API gives an operator keyed state only if both inputs are keyed; verdicts go to all.
     @SuppressWarnings("unchecked")
-    TwoInputTransformation<Update, ?, Release> transformation =
-        (TwoInputTransformation<Update, ?, Release>) gate.getTransformation();
+    TwoInputTransformation<Parcel, ?, Release> transformation =
+        (TwoInputTransformation<Parcel, ?, Release>) gate.getTransformation();
     transformation.setStateKeySelectors(byBucket.getKeySelector(), null);
     transformation.setStateKeyType(Types.INT);
-    return identify(gate, "gate").setBufferTimeout(PROMPT_MILLISECONDS);
+    return identify(gate, "gate").setBufferTimeout(AT_ONCE);
   }
 
-  private <T> DataStream<T> collectSideOutputs(
-      SingleOutputStreamOperator<T> operator, String role) {
-    updates.add(operator.getSideOutput(Update.SIDE_OUTPUT));
+  private DataStream<Parcel> changesOf(SingleOutputStreamOperator<Change> operator, String role) {
+    collectSideOutputs(operator, role);
+    return shuffles.packByKey(operator, Change.FORMAT, Change::key, "changes/" + role);
+  }
+
+  private void collectSideOutputs(SingleOutputStreamOperator<?> operator, String role) {
+    identify(operator, role);
+    updates.add(
+        shuffles.packByBucket(operator.getSideOutput(Update.SIDE_OUTPUT), "updates/" + role));
     tallies.add(operator.getSideOutput(Tally.SIDE_OUTPUT));
-    return identify(operator, role);
   }
 
   private <T> SingleOutputStreamOperator<T> identify(
@@ -206,10 +223,6 @@ public final class Dataflow {
    */
   public static String monitorUid(Plan plan) {
     return uid(plan, "monitor/" + plan.fingerprint());
-  }
-
-  private static KeyedStream<Change, String> byKey(DataStream<Change> changes) {
-    return changes.keyBy(Change::key, Types.STRING);
   }
 
   static <T> DataStream<T> union(List<DataStream<T>> streams) {

@@ -33,9 +33,6 @@ public final class JobSettings {
 
   private static final int TOLERATED_CHECKPOINT_FAILURES = 3;
 
-  /** A barrier flushes rows anyway. What follows a verdict has a shorter timeout of its own. */
-  private static final Duration BUFFER_TIMEOUT = Duration.ofMillis(200);
-
   /**
    * A slot's operators share a third of their memory for write buffers. It must hold all of them,
    * or idle operators' buffers make the busy one flush tiny files until its writes stall.
@@ -111,7 +108,8 @@ public final class JobSettings {
   private JobSettings common(Plan plan) {
     return offer(PipelineOptions.NAME, plan.id())
         .offer(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING)
-        .offer(ExecutionOptions.BUFFER_TIMEOUT, BUFFER_TIMEOUT)
+        // Barriers flush rows, and an idle job then has no timer for each of its outputs.
+        .offer(ExecutionOptions.BUFFER_TIMEOUT_ENABLED, false)
         .offer(PipelineOptions.MAX_PARALLELISM, KeyGroups.COUNT)
         .offer(PipelineOptions.OBJECT_REUSE, true)
         .offer(PipelineOptions.GENERIC_TYPES, false)

@@ -10,6 +10,7 @@ import dev.composite.connectors.kafka.TopicEvent;
 import dev.composite.connectors.kafka.TopicSource;
 import dev.composite.connectors.poll.PollingSource;
 import dev.composite.connectors.poll.ReadOptions;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.Provenance;
@@ -21,7 +22,6 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -101,10 +101,11 @@ final class Sources {
             .name("Decode " + alias)
             .uid(Dataflow.uid(plan, "decode/" + alias));
     reports.add(edits.getSideOutput(MessageDecoder.REPORTS));
+    DataStream<Parcel> parcels =
+        new Shuffles(plan, tuning).packByKey(edits, Edit.FORMAT, Edit::route, "edits/" + alias);
     rows.put(
         source.index(),
-        edits
-            .keyBy(Edit::route, Types.STRING)
+        Shuffles.byKeyGroup(parcels)
             .transform(
                 "Changelog " + alias,
                 SourceSplitter.TYPE,

@@ -47,7 +47,7 @@ final class TestTable implements AutoCloseable {
   static final String ID = "subject";
 
   /** So small that bundles flush in mid-window and bags spill, even with a few rows. */
-  static final Tuning CRAMPED = new Tuning(4_000, 200, 1_000, 3, 4);
+  static final Tuning CRAMPED = new Tuning(60, 200, 200, 1_000, 3, 4);
 
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static LocalCluster cluster;

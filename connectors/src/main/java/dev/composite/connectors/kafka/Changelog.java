@@ -10,6 +10,8 @@ import dev.composite.connectors.record.ShapedRecord;
 import dev.composite.connectors.record.Unavailable;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
+import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.Bundling;
@@ -30,7 +32,7 @@ import org.apache.flink.util.Collector;
  * earlier message: it finds a tombstone's row, fills in unavailable values, orders messages from
  * different partitions, and clears a bad record that has been mended.
  */
-public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEvent>
+public final class Changelog extends KeyedProcessFunction<String, Parcel, SourceEvent>
     implements Bundling<SourceEvent> {
   private static final long serialVersionUID = 1;
 
@@ -68,8 +70,21 @@ public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEv
   }
 
   @Override
-  public void processElement(Edit arrived, Context context, Collector<SourceEvent> output)
+  public void processElement(Parcel edits, Context context, Collector<SourceEvent> output)
       throws IOException {
+    for (Unpacker unpacker = edits.records().unpack(); unpacker.hasMore(); ) {
+      apply(Edit.FORMAT.read(unpacker), output);
+    }
+  }
+
+  /** The source's table has all that a row is listed for. */
+  @Override
+  public void restate() {}
+
+  @Override
+  public void endWindow() {}
+
+  private void apply(Edit arrived, Collector<SourceEvent> output) throws IOException {
     LastEdit last = lastEdit(arrived.route());
     if (last.supersedes(arrived)) {
       return;
@@ -100,13 +115,6 @@ public final class Changelog extends KeyedProcessFunction<String, Edit, SourceEv
               .pack());
     }
   }
-
-  /** The source's table has all that a row is listed for. */
-  @Override
-  public void restate() {}
-
-  @Override
-  public void endWindow() {}
 
   private LastEdit lastEdit(String route) throws IOException {
     rows.select(route);

@@ -24,7 +24,8 @@ public record Edit(
     String key,
     Packed content,
     String fields) {
-  public static final TypeInformation<Edit> TYPE = new Format().typeInformation();
+  public static final Format FORMAT = new Format();
+  public static final TypeInformation<Edit> TYPE = FORMAT.typeInformation();
 
   public enum Kind {
     UPSERT,

@@ -3,6 +3,7 @@ package dev.composite.operators.codec;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 
@@ -28,6 +29,13 @@ public interface Codec<T> extends Serializable {
 
   default T unpack(Packed packed) {
     return read(packed.unpack());
+  }
+
+  /** Visits values that were written one after another. */
+  default void forEach(Packed values, Consumer<T> visitor) {
+    for (Unpacker unpacker = values.unpack(); unpacker.hasMore(); ) {
+      visitor.accept(read(unpacker));
+    }
   }
 
   default TypeInformation<T> typeInformation() {

@@ -160,6 +160,11 @@ public final class Packer {
     }
   }
 
+  /** Without its size, so that it goes on from what was written before. */
+  public void append(Packed packed) {
+    writeBytes(packed.bytes, packed.size());
+  }
+
   private void writeSized(byte[] content) {
     writeLong(content.length);
     writeBytes(content, content.length);

@@ -21,10 +21,11 @@ public record Change(
   /** The row's key matches nothing, so the row passes the stage by without touching its state. */
   public static final int UNMATCHABLE = -1;
 
-  public static final TypeInformation<Change> TYPE = new Format().typeInformation();
+  public static final Format FORMAT = new Format();
+  public static final TypeInformation<Change> TYPE = FORMAT.typeInformation();
 
-  public int bytes() {
-    return (row == null ? 0 : row.size()) + (summary == null ? 0 : summary.size());
+  public boolean isUnmatchable() {
+    return side == UNMATCHABLE;
   }
 
   public static final class Format implements Codec<Change> {

@@ -8,6 +8,8 @@ import dev.composite.operators.codec.Unpacker;
 
 /** What a connector tells the dataflow about one source. */
 public sealed interface SourceEvent {
+  Format FORMAT = new Format();
+
   int source();
 
   /** What goes to a source's table, by key. */

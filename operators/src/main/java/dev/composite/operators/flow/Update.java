@@ -18,7 +18,8 @@ import org.apache.flink.util.OutputTag;
  * @param content {@link Packed#EMPTY} where the row or finding is gone
  */
 public record Update(Lane lane, String key, Packed content) {
-  public static final TypeInformation<Update> TYPE = new Format().typeInformation();
+  public static final Format FORMAT = new Format();
+  public static final TypeInformation<Update> TYPE = FORMAT.typeInformation();
   public static final OutputTag<Update> SIDE_OUTPUT = new OutputTag<>("updates", TYPE);
 
   /** Findings may be released while rows are held, to say what is wrong with the held data. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.state.Shelf;
 import java.util.Collection;
@@ -24,7 +25,6 @@ import java.util.function.Consumer;
 final class Bucket {
   private static final int BATCH_BYTES = 64 << 10;
   private static final int SEGMENTS_BEFORE_FOLDING = 64;
-  private static final Update.Format UPDATES = new Update.Format();
 
   /** A segment's page and size, and the last barrier that came before any of its latest updates. */
   private record Segment(long page, long updates, long bytes, long afterCut) {}
@@ -54,9 +54,9 @@ final class Bucket {
     return lane;
   }
 
-  void add(Update update) {
-    UPDATES.write(update, open);
-    openUpdates++;
+  void add(Parcel updates) {
+    open.append(updates.records());
+    openUpdates += updates.count();
   }
 
   boolean hasOpenUpdates() {
@@ -106,7 +106,7 @@ final class Bucket {
   private static void sendInBatches(Collection<Update> updates, Consumer<Packed> send) {
     Packer batch = new Packer();
     for (Update update : updates) {
-      UPDATES.write(update, batch);
+      Update.FORMAT.write(update, batch);
       if (batch.size() >= BATCH_BYTES) {
         send.accept(batch.pack());
         batch = new Packer();
@@ -151,7 +151,7 @@ final class Bucket {
           requireNonNull(shelf.page(segment.page()), "A segment of the gate's state is missing")
               .unpack();
       while (updates.hasMore()) {
-        Update update = UPDATES.read(updates);
+        Update update = Update.FORMAT.read(updates);
         latest.compute(
             update.key(), (key, earlier) -> update.isRemoval() && !keepsRemovals ? null : update);
       }
@@ -161,7 +161,7 @@ final class Bucket {
 
   private Segment write(long page, Collection<Update> updates, long afterCut) {
     Packer packer = new Packer();
-    updates.forEach(update -> UPDATES.write(update, packer));
+    updates.forEach(update -> Update.FORMAT.write(update, packer));
     shelf.setPage(page, packer.pack());
     return new Segment(page, updates.size(), packer.size(), afterCut);
   }

@@ -3,6 +3,7 @@ package dev.composite.operators.gate;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.gate.Breach;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.MetricGroups;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * records and barriers, and a restore has the monitor announce it again.
  */
 public final class Gate extends AbstractStreamOperator<Release>
-    implements TwoInputStreamOperator<Update, Verdict, Release> {
+    implements TwoInputStreamOperator<Parcel, Verdict, Release> {
   private static final long serialVersionUID = 1;
 
   /** Many, since most rows of a rebuild are equal to the published ones. */
@@ -92,10 +93,10 @@ public final class Gate extends AbstractStreamOperator<Release>
   }
 
   @Override
-  public void processElement1(StreamRecord<Update> record) {
-    Update update = record.getValue();
-    requireNonNull(bucketsByNumber[Buckets.of(update)]).add(update);
-    openBytes += update.key().length() + update.content().size();
+  public void processElement1(StreamRecord<Parcel> record) {
+    Parcel updates = record.getValue();
+    requireNonNull(bucketsByNumber[updates.address()]).add(updates);
+    openBytes += updates.records().size();
 
     if (openBytes >= tuning.gateBytes()) {
       writeOpenUpdates();

@@ -15,10 +15,7 @@ public sealed interface Release {
   /** Of several updates to one key in a cut, the last stands. */
   record Batch(long cut, Packed packed) implements Release {
     public void forEach(Consumer<Update> visitor) {
-      Update.Format format = new Update.Format();
-      for (Unpacker unpacker = packed.unpack(); unpacker.hasMore(); ) {
-        visitor.accept(format.read(unpacker));
-      }
+      Update.FORMAT.forEach(packed, visitor);
     }
   }
 

@@ -6,6 +6,7 @@ import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.JoinedRow;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Router;
 import dev.composite.operators.rollup.Group;
 import dev.composite.operators.rollup.Projector;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A last stage whose key is the table's key also projects: the key's {@link Group} shares its
  * packed value, and finished rows leave by the side output.
  */
-public final class JoinStage extends KeyedCoProcessFunction<String, Change, Change, Change>
+public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parcel, Change>
     implements Bundling<Change> {
   private static final long serialVersionUID = 1;
 
@@ -59,7 +60,7 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
   public void connect(Ports<Change> operatorPorts) {
     ports = operatorPorts;
     state = new KeyState(ports.shelf(), tuning.pageEntries());
-    bundle = new Bundle<>(tuning.bundleBytes());
+    bundle = new Bundle<>(Change.FORMAT, Change::key, this::apply, tuning);
     router = new Router(plan);
     findings = new KeyFindings(plan, index, ports::publish);
     multiplication = new Multiplication(plan, stage(), tuning, ports);
@@ -72,13 +73,13 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
   }
 
   @Override
-  public void processElement1(Change change, Context context, Collector<Change> unused) {
-    receive(change);
+  public void processElement1(Parcel changes, Context context, Collector<Change> unused) {
+    bundle.add(changes);
   }
 
   @Override
-  public void processElement2(Change change, Context context, Collector<Change> unused) {
-    receive(change);
+  public void processElement2(Parcel changes, Context context, Collector<Change> unused) {
+    bundle.add(changes);
   }
 
   @Override
@@ -100,7 +101,7 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
 
   @Override
   public void endWindow() {
-    bundle.drain(this::apply);
+    bundle.drain();
     multiplication.unpark(
         key -> update(key, List.of(), (rows, joined) -> rows.unpark(key, joined)));
     state.checkBalanced();
@@ -110,32 +111,19 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
     }
   }
 
-  private void receive(Change change) {
-    if (projector == null) {
-      if (change.summary() != null) {
-        ports.emit(
-            new Change(change.key(), Change.UNMATCHABLE, null, change.summary(), change.weight()));
-      }
-      if (change.side() == Change.UNMATCHABLE) {
-        if (change.row() != null) {
-          passOn(change.row(), change.weight());
-        }
-        return;
-      }
-    }
-    bundle.add(change.key(), change, change.bytes());
-    if (bundle.isFull()) {
-      bundle.drain(this::apply);
-    }
-  }
-
   private void apply(String key, List<Change> changes) {
-    update(key, changes, (rows, joined) -> join(key, rows, changes, joined));
+    if (projector == null) {
+      changes.forEach(this::passOnUnjoined);
+      changes.removeIf(Change::isUnmatchable);
+    }
+    if (!changes.isEmpty()) {
+      update(key, changes, (rows, joined) -> join(key, rows, changes, joined));
+    }
   }
 
   /** Counts first, so that rows past the cap are never made. */
   private void join(String key, JoinKey rows, List<Change> changes, JoinKey.JoinedRows joined) {
-    changes.removeIf(change -> change.side() == Change.UNMATCHABLE);
+    changes.removeIf(Change::isUnmatchable);
     KeyFindings.Sides sidesBefore = KeyFindings.Sides.of(rows);
     SideCounts countsBefore = rows.sideCounts(summarisedSides);
     rows.count(changes);
@@ -177,6 +165,17 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Change, Chan
 
   private StagePlan stage() {
     return plan.stages().get(index);
+  }
+
+  /** A summary needs no join, and nor does a row that matches nothing. */
+  private void passOnUnjoined(Change change) {
+    if (change.summary() != null) {
+      ports.emit(
+          new Change(change.key(), Change.UNMATCHABLE, null, change.summary(), change.weight()));
+    }
+    if (change.isUnmatchable() && change.row() != null) {
+      passOn(change.row(), change.weight());
+    }
   }
 
   private void passOn(Packed joined, int weight) {

@@ -23,7 +23,8 @@ import org.apache.flink.util.OutputTag;
  * @param sum which coercion it is
  */
 public record NearKey(int stage, Tally.Sum sum, String key, long sidesBefore, long sidesAfter) {
-  public static final TypeInformation<NearKey> TYPE = new Format().typeInformation();
+  public static final Format FORMAT = new Format();
+  public static final TypeInformation<NearKey> TYPE = FORMAT.typeInformation();
   public static final OutputTag<NearKey> SIDE_OUTPUT = new OutputTag<>("near keys", TYPE);
 
   /** One for each coercion that matches more than the stage's own. */

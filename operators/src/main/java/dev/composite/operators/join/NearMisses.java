@@ -5,6 +5,7 @@ import dev.composite.config.plan.StagePlan;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Tally;
 import dev.composite.operators.runtime.Bundle;
 import dev.composite.operators.runtime.Bundling;
@@ -20,7 +21,7 @@ import org.apache.flink.util.Collector;
  * Counts, for a preview, the unmatched keys that another coercion would match. It is keyed by the
  * key under that coercion.
  */
-public final class NearMisses extends KeyedProcessFunction<String, NearKey, Tally>
+public final class NearMisses extends KeyedProcessFunction<String, Parcel, Tally>
     implements Bundling<Tally> {
   private static final long serialVersionUID = 1;
 
@@ -41,15 +42,12 @@ public final class NearMisses extends KeyedProcessFunction<String, NearKey, Tall
   public void connect(Ports<Tally> operatorPorts) {
     ports = operatorPorts;
     sides = ports.shelf();
-    bundle = new Bundle<>(tuning.bundleBytes());
+    bundle = new Bundle<>(NearKey.FORMAT, NearKey::route, this::apply, tuning);
   }
 
   @Override
-  public void processElement(NearKey near, Context context, Collector<Tally> unused) {
-    bundle.add(near.route(), near, near.key().length());
-    if (bundle.isFull()) {
-      bundle.drain(this::apply);
-    }
+  public void processElement(Parcel keys, Context context, Collector<Tally> unused) {
+    bundle.add(keys);
   }
 
   @Override
@@ -59,7 +57,7 @@ public final class NearMisses extends KeyedProcessFunction<String, NearKey, Tall
 
   @Override
   public void endWindow() {
-    bundle.drain(this::apply);
+    bundle.drain();
   }
 
   /** For each side, the state has how many of the real keys it has, and how many it lacks. */

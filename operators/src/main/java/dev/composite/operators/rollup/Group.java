@@ -84,7 +84,7 @@ public final class Group {
     if (change.summary() != null) {
       addSummary(change.summary().unpack(), change.weight());
     }
-    if (change.row() != null && change.side() == Change.UNMATCHABLE) {
+    if (change.row() != null && change.isUnmatchable()) {
       addRow(change.row(), change.weight());
     }
   }

@@ -2,6 +2,7 @@ package dev.composite.operators.rollup;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.operators.flow.Change;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.Bundle;
 import dev.composite.operators.runtime.Bundling;
@@ -14,15 +15,9 @@ import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
 /** Keyed by the output key, it collapses joined rows into the table's rows. */
-public final class Projection extends KeyedProcessFunction<String, Change, Update>
+public final class Projection extends KeyedProcessFunction<String, Parcel, Update>
     implements Bundling<Update> {
   private static final long serialVersionUID = 1;
-
-  /**
-   * Without roll-ups a bundle folds little more than the halves of an update, and a small one stays
-   * in the processor's cache.
-   */
-  private static final int PLAIN_ROWS_SHARE = 16;
 
   private final Plan plan;
   private final Tuning tuning;
@@ -42,18 +37,13 @@ public final class Projection extends KeyedProcessFunction<String, Change, Updat
   public void connect(Ports<Update> operatorPorts) {
     ports = operatorPorts;
     state = new KeyState(ports.shelf(), tuning.pageEntries());
-    bundle =
-        new Bundle<>(
-            tuning.bundleBytes() / (plan.output().rollups().isEmpty() ? PLAIN_ROWS_SHARE : 1));
+    bundle = new Bundle<>(Change.FORMAT, Change::key, this::apply, tuning);
     projector = new Projector(plan, this::send);
   }
 
   @Override
-  public void processElement(Change change, Context context, Collector<Update> unused) {
-    bundle.add(change.key(), change, change.bytes());
-    if (bundle.isFull()) {
-      bundle.drain(this::apply);
-    }
+  public void processElement(Parcel changes, Context context, Collector<Update> unused) {
+    bundle.add(changes);
   }
 
   @Override
@@ -63,7 +53,7 @@ public final class Projection extends KeyedProcessFunction<String, Change, Updat
 
   @Override
   public void endWindow() {
-    bundle.drain(this::apply);
+    bundle.drain();
     state.checkBalanced();
     projector.report(ports::count);
   }

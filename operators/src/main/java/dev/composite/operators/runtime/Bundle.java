@@ -1,37 +1,72 @@
 package dev.composite.operators.runtime;
 
+import dev.composite.operators.codec.Codec;
+import dev.composite.operators.codec.Packed;
+import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.state.KeyGroups;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Changes waiting in memory, by key, so that each key's state is unpacked and packed once. */
+/**
+ * Changes waiting in memory, so that each key's state is unpacked and packed once. They wait in
+ * their parcels, which cost the garbage collector little. They are applied a key group at a time,
+ * so that the group's state stays in the processor's cache.
+ */
 public final class Bundle<T> {
-  /** Roughly what the objects around a change's bytes take. */
-  private static final int OVERHEAD_BYTES = 200;
-
+  private final Codec<T> codec;
+  private final Function<T, String> keyOf;
+  private final BiConsumer<String, List<T>> apply;
   private final long capacityBytes;
-  private final Map<String, List<T>> changes = new LinkedHashMap<>();
-  private long bytes;
+  private final List<Waiting> byGroup =
+      Stream.generate(Waiting::new).limit(KeyGroups.COUNT).toList();
 
-  public Bundle(long capacityBytes) {
-    this.capacityBytes = capacityBytes;
+  /** Each key's changes are applied together, in their order of arrival. */
+  public Bundle(
+      Codec<T> codec, Function<T, String> keyOf, BiConsumer<String, List<T>> apply, Tuning tuning) {
+    this.codec = codec;
+    this.keyOf = keyOf;
+    this.apply = apply;
+    capacityBytes = tuning.bundleBytes();
   }
 
-  public void add(String key, T change, int changeBytes) {
-    changes.computeIfAbsent(key, unused -> new ArrayList<>(2)).add(change);
-    bytes += OVERHEAD_BYTES + key.length() + changeBytes;
+  /** Applies the parcel's key group, if that is now full. */
+  public void add(Parcel parcel) {
+    Waiting group = byGroup.get(parcel.address());
+    group.parcels.add(parcel.records());
+    group.bytes += parcel.records().size();
+    group.changes += parcel.count();
+    if (group.bytes >= capacityBytes) {
+      drain(group);
+    }
   }
 
-  public boolean isFull() {
-    return bytes >= capacityBytes;
+  /** Applies all that waits. */
+  public void drain() {
+    byGroup.forEach(this::drain);
   }
 
-  /** Hands over each key's changes, in their order of arrival. */
-  public void drain(BiConsumer<String, List<T>> apply) {
-    changes.forEach(apply);
-    changes.clear();
-    bytes = 0;
+  private void drain(Waiting group) {
+    Map<String, List<T>> byKey = new LinkedHashMap<>(group.changes);
+    for (Packed records : group.parcels) {
+      codec.forEach(
+          records,
+          change ->
+              byKey.computeIfAbsent(keyOf.apply(change), key -> new ArrayList<>(2)).add(change));
+    }
+    group.parcels.clear();
+    group.bytes = 0;
+    group.changes = 0;
+    byKey.forEach(apply);
+  }
+
+  private static final class Waiting {
+    final List<Packed> parcels = new ArrayList<>();
+    long bytes;
+    int changes;
   }
 }

@@ -79,12 +79,6 @@ public final class Ports<OUT> {
     return operator.getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
   }
 
-  /** Of the keys from {@link KeyGroups#oneKeyEach}, each subtask leads exactly one. */
-  public boolean leads(String key) {
-    return KeyGroups.of(key)
-        == KeyGroups.ownedBy(operator.getRuntimeContext().getTaskInfo()).getStartKeyGroup();
-  }
-
   public void emit(OUT record) {
     output.collect(new StreamRecord<>(record));
   }

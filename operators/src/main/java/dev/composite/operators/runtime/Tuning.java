@@ -5,14 +5,20 @@ import java.io.Serializable;
 /**
  * Sizes that change speed and memory, and never a result.
  *
- * @param bundleBytes the heap that one subtask of an operator may fill with changes
+ * @param parcelBytes the records that travel as one
+ * @param bundleBytes the changes to one key group that an operator collects before it applies them
  * @param gateBytes the updates that one subtask of the gate collects before it writes them
  * @param cacheBytes the most heap that one subtask may fill with state
  * @param pageEntries the items of a bag that lie inline, and then on each page
  * @param eagerRows the multiplied rows that one key may gain without waiting for the window's end
  */
 public record Tuning(
-    long bundleBytes, long gateBytes, long cacheBytes, int pageEntries, long eagerRows)
+    int parcelBytes,
+    long bundleBytes,
+    long gateBytes,
+    long cacheBytes,
+    int pageEntries,
+    long eagerRows)
     implements Serializable {
-  public static final Tuning DEFAULT = new Tuning(16 << 20, 8 << 20, 1 << 30, 50, 1_000);
+  public static final Tuning DEFAULT = new Tuning(1 << 10, 256 << 10, 8 << 20, 1 << 30, 50, 1_000);
 }

@@ -3,12 +3,16 @@ package dev.composite.operators.source;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.operators.flow.Change;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.state.CachedShelf;
+import dev.composite.operators.state.KeyGroups;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
@@ -18,23 +22,18 @@ import org.apache.flink.util.Collector;
  * retractions and additions. It retracts from its own copy, so a replay changes nothing, and an
  * update to a field that is not in use ends here.
  */
-public final class SourceTable extends KeyedProcessFunction<String, SourceEvent, Change>
+public final class SourceTable extends KeyedProcessFunction<String, Parcel, Change>
     implements Bundling<Change> {
   private static final long serialVersionUID = 1;
 
   private final Plan plan;
   private final SourcePlan source;
 
-  private transient Ports<Change> ports;
   private transient CachedShelf rows;
   private transient RowDifferences differences;
   private transient Counter recordsIn;
 
-  // If a read confirms every row that is held, there is nothing to sweep for. A restore loses
-  // the count, and the next sweep takes it again.
-  private transient boolean counted;
-  private transient long held;
-  private transient long confirmed;
+  private transient List<Census> byGroup;
 
   public SourceTable(Plan plan, SourcePlan source) {
     this.plan = plan;
@@ -43,28 +42,19 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
 
   @Override
   @Initializer
-  public void connect(Ports<Change> operatorPorts) {
-    ports = operatorPorts;
+  public void connect(Ports<Change> ports) {
     rows = ports.shelf();
     differences = new RowDifferences(plan, source, ports);
-    counted = !ports.isRestored();
+    byGroup =
+        Stream.generate(() -> new Census(!ports.isRestored())).limit(KeyGroups.COUNT).toList();
     recordsIn =
         MetricGroups.source(getRuntimeContext().getMetricGroup(), plan.id(), source.alias())
             .counter("numRecordsIn");
   }
 
   @Override
-  public void processElement(SourceEvent event, Context context, Collector<Change> unused) {
-    if (event instanceof SourceEvent.Upsert upsert) {
-      recordsIn.inc();
-      apply(upsert);
-    } else if (event instanceof SourceEvent.EndOfRead end && ports.leads(end.key())) {
-
-      if (!counted || confirmed < held) {
-        sweep(end.read());
-      }
-      confirmed = 0;
-    }
+  public void processElement(Parcel events, Context context, Collector<Change> unused) {
+    SourceEvent.FORMAT.forEach(events.records(), event -> receive(event, events.address()));
   }
 
   @Override
@@ -78,28 +68,42 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
     differences.report();
   }
 
-  private void apply(SourceEvent.Upsert upsert) {
+  private void receive(SourceEvent event, int group) {
+    Census census = byGroup.get(group);
+    if (event instanceof SourceEvent.Upsert upsert) {
+      recordsIn.inc();
+      apply(upsert, census);
+    } else if (event instanceof SourceEvent.EndOfRead end) {
+      if (!census.isComplete || census.confirmed < census.held) {
+        sweep(end.read(), group, census);
+      }
+      census.confirmed = 0;
+    }
+  }
+
+  private void apply(SourceEvent.Upsert upsert, Census census) {
     rows.select(upsert.key());
     HeldRow before = HeldRow.unpack(rows.value());
     HeldRow after = before.after(upsert, source.isKeyed());
     if (after.read() != SourceEvent.Upsert.CHANGE) {
-      confirmed += after.confirmedBy(after.read()) - before.confirmedBy(after.read());
+      census.confirmed += after.confirmedBy(after.read()) - before.confirmedBy(after.read());
     }
-    held += after.copies() - before.copies();
+    census.held += after.copies() - before.copies();
     replace(upsert.key(), before, after);
   }
 
   /** Removes the rows that a whole read did not have. */
-  private void sweep(long read) {
-    held = 0;
+  private void sweep(long read, int group, Census census) {
+    census.held = 0;
     rows.forEachKey(
+        group,
         key -> {
           HeldRow before = HeldRow.unpack(rows.value());
           HeldRow after = before.afterEndOf(read);
-          held += after.copies();
+          census.held += after.copies();
           replace(key, before, after);
         });
-    counted = true;
+    census.isComplete = true;
   }
 
   private void replace(String key, HeldRow before, HeldRow after) {
@@ -108,5 +112,19 @@ public final class SourceTable extends KeyedProcessFunction<String, SourceEvent,
     }
     rows.setValue(after.copies() == 0 ? null : after.pack());
     differences.emit(key, before, after);
+  }
+
+  /**
+   * The rows of one key group. If a read confirms all that are held, there is nothing to sweep for.
+   * A restore loses the count, and the next sweep takes it again.
+   */
+  private static final class Census {
+    boolean isComplete;
+    long held;
+    long confirmed;
+
+    Census(boolean isComplete) {
+      this.isComplete = isComplete;
+    }
   }
 }

@@ -72,13 +72,18 @@ public final class CachedShelf implements Shelf {
 
   /** Selects each key that has a value, in turn. */
   public void forEachKey(Consumer<String> visitor) {
-    for (Shard visited : shards) {
-      for (Packed entryKey : keysOf(visited)) {
-        Unpacker parts = entryKey.unpack();
-        if (parts.readLong() == VALUE) {
-          select(parts.readText());
-          visitor.accept(key);
-        }
+    for (int group = firstGroup; group < firstGroup + shards.size(); group++) {
+      forEachKey(group, visitor);
+    }
+  }
+
+  /** The same, in one key group. */
+  public void forEachKey(int group, Consumer<String> visitor) {
+    for (Packed entryKey : keysOf(shards.get(group - firstGroup))) {
+      Unpacker parts = entryKey.unpack();
+      if (parts.readLong() == VALUE) {
+        select(parts.readText());
+        visitor.accept(key);
       }
     }
   }

@@ -29,8 +29,8 @@ public final class KeyGroups {
   }
 
   /**
-   * A key in each group, in the groups' order. Records with these keys reach every subtask, behind
-   * all sent before.
+   * A key in each group, in the groups' order. It stands for its group in a shuffle and in Flink's
+   * state.
    */
   public static List<String> oneKeyEach() {
     return ONE_KEY_EACH;

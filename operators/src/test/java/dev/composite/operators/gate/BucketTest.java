@@ -3,6 +3,7 @@ package dev.composite.operators.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.table.TableRow;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.state.MemoryShelf;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ class BucketTest {
       Update update =
           Update.ofRow("key " + random.nextInt(20), new TableRow("version " + cut, 1, 1));
       latest.put(update.key(), update);
-      bucket.add(update);
+      bucket.add(new Parcel(0, 1, Update.FORMAT.pack(update)));
       bucket.writeSegment(cut - 1);
       if (bucket.awaits(Verdict.Ruling.HOLD, cut)) {
         bucket.hold(cut, true);

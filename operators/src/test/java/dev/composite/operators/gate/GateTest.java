@@ -7,6 +7,7 @@ import dev.composite.config.table.Status;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
 import dev.composite.operators.codec.Packed;
+import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.gate.Verdict.Ruling;
 import dev.composite.operators.runtime.Tuning;
@@ -31,7 +32,7 @@ class GateTest {
 
   private final Deque<ThrowingRunnable<? extends Exception>> mail = new ArrayDeque<>();
   private Gate gate;
-  private KeyedTwoInputStreamOperatorTestHarness<Integer, Update, Verdict, Release> harness;
+  private KeyedTwoInputStreamOperatorTestHarness<Integer, Parcel, Verdict, Release> harness;
 
   @BeforeEach
   void start() throws Exception {
@@ -77,7 +78,7 @@ class GateTest {
       rule(cut, Ruling.HOLD);
     }
     put("gone", null);
-    harness.processElement1(new Update(Update.Lane.FINDINGS, "note", Packed.EMPTY), 0);
+    put(new Update(Update.Lane.FINDINGS, "note", Packed.EMPTY));
     barrier(21);
     rule(21, Ruling.HOLD);
     assertThat(sent()).filteredOn(line -> !line.startsWith("end")).containsExactly("note removed");
@@ -146,10 +147,10 @@ class GateTest {
       harness.close();
     }
     mail.clear();
-    gate = new Gate("t", new Tuning(0, GATE_BYTES, 0, 0, 0), Boundedness.CONTINUOUS_UNBOUNDED);
+    gate = new Gate("t", new Tuning(0, 0, GATE_BYTES, 0, 0, 0), Boundedness.CONTINUOUS_UNBOUNDED);
     harness =
         new KeyedTwoInputStreamOperatorTestHarness<>(
-            gate, Buckets::of, null, Types.INT, KeyGroups.COUNT, 1, 0);
+            gate, Parcel::address, null, Types.INT, KeyGroups.COUNT, 1, 0);
     harness.setup(Release.TYPE.createSerializer(null));
     harness.initializeState(state);
     harness.open();
@@ -157,8 +158,11 @@ class GateTest {
   }
 
   private void put(String key, String cells) throws Exception {
-    harness.processElement1(
-        cells == null ? Update.removingRow(key) : Update.ofRow(key, new TableRow(cells, 1, 1)), 0);
+    put(cells == null ? Update.removingRow(key) : Update.ofRow(key, new TableRow(cells, 1, 1)));
+  }
+
+  private void put(Update update) throws Exception {
+    harness.processElement1(new Parcel(Buckets.of(update), 1, Update.FORMAT.pack(update)), 0);
   }
 
   private OperatorSubtaskState barrier(long cut) throws Exception {

@@ -87,7 +87,7 @@ class CachedShelfTest {
             new BundlingOperator<>(
                 new Lender(),
                 new Provenance("t", "plan", "lineage"),
-                new Tuning(0, 0, cacheBytes, 0, 0)),
+                new Tuning(0, 0, 0, cacheBytes, 0, 0)),
             key -> key,
             Types.STRING,
             KeyGroups.COUNT,

@@ -1,0 +1,88 @@
+package dev.composite.operators.runtime;
+
+import dev.composite.operators.codec.Codec;
+import dev.composite.operators.codec.Packer;
+import dev.composite.operators.flow.Parcel;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * Sorts records into {@link Parcel}s, ahead of a shuffle. It is chained to their maker, and sends
+ * all that it has before each barrier. Records keep their order only within an address.
+ */
+public final class Packager<T> extends AbstractStreamOperator<Parcel>
+    implements OneInputStreamOperator<T, Parcel> {
+  private static final long serialVersionUID = 1;
+
+  /** Gives a record's address, a small number from zero. */
+  public interface Addressing<T> extends ToIntFunction<T>, Serializable {}
+
+  private final Codec<T> codec;
+  private final Addressing<T> addressing;
+  private final int parcelBytes;
+
+  private transient List<OpenParcel> byAddress;
+
+  public Packager(Codec<T> codec, Addressing<T> addressing, Tuning tuning) {
+    this.codec = codec;
+    this.addressing = addressing;
+    parcelBytes = tuning.parcelBytes();
+  }
+
+  @Override
+  @Initializer
+  public void open() throws Exception {
+    super.open();
+    byAddress = new ArrayList<>();
+  }
+
+  @Override
+  public void processElement(StreamRecord<T> record) {
+    int address = addressing.applyAsInt(record.getValue());
+    while (byAddress.size() <= address) {
+      byAddress.add(new OpenParcel(byAddress.size()));
+    }
+    byAddress.get(address).add(record.getValue());
+  }
+
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) {
+    byAddress.forEach(OpenParcel::send);
+  }
+
+  @Override
+  public void finish() {
+    byAddress.forEach(OpenParcel::send);
+  }
+
+  private final class OpenParcel {
+    private final int address;
+    private final Packer records = new Packer();
+    private int count;
+
+    OpenParcel(int address) {
+      this.address = address;
+    }
+
+    void add(T record) {
+      codec.write(record, records);
+      count++;
+      if (records.size() >= parcelBytes) {
+        send();
+      }
+    }
+
+    void send() {
+      if (count > 0) {
+        output.collect(new StreamRecord<>(new Parcel(address, count, records.pack())));
+        records.clear();
+        count = 0;
+      }
+    }
+  }
+}
