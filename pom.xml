@@ -132,6 +132,13 @@
         <version>42.7.15</version>
       </dependency>
       <dependency>
+        <!-- The driver's COPY classes carry these annotations, and javac warns without them. -->
+        <groupId>org.checkerframework</groupId>
+        <artifactId>checker-qual</artifactId>
+        <version>3.55.1</version>
+        <scope>provided</scope>
+      </dependency>
+      <dependency>
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
         <version>3.5.11</version>

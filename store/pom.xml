@@ -35,11 +35,8 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
-      <!-- The driver's COPY classes carry these annotations, and javac warns without them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>

@@ -13,6 +13,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -132,6 +133,36 @@ class BoundTablesTest {
     assertThat(build.status()).isZero();
     assertThat(build.json().at("/errors/0/count").asInt()).isEqualTo(3);
     assertThat(app.rows(LIVE)).containsExactly("1|a", "5|a");
+  }
+
+  @Test
+  void aFirstLoadIsStreamedAndItsTextStaysText() throws Exception {
+    use("postgres");
+    app.execute(
+        "CREATE TABLE t (id text, v text, statement text DEFAULT left(current_query(), 4))");
+    write("1", "a,\\\"b\\\"", "2", "x\\n\\\\.\\r\\ny", "3", "\\\\N", "4", "");
+    assertThat(shell.call("build").status()).isZero();
+    assertThat(app.rows("SELECT id, coalesce(v, 'null'), statement FROM t ORDER BY id"))
+        .containsExactly("1|a,\"b\"|COPY", "2|x\n\\.\r\ny|COPY", "3|\\N|COPY", "4|null|COPY");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ALTER TABLE t ADD CHECK (id <> '7500')",
+        "CREATE RULE skip AS ON INSERT TO t WHERE NEW.id = '7500' DO INSTEAD NOTHING"
+      })
+  void aLargeFirstLoadLacksOnlyTheRowThatTheAppTurnsAway(String guard) throws Exception {
+    use("postgres");
+    app.execute("CREATE TABLE t (id text, v text)", guard);
+    write(
+        IntStream.range(1_000, 10_000)
+            .boxed()
+            .flatMap(id -> Stream.of(id.toString(), "x".repeat(600)))
+            .toArray(String[]::new));
+    assertThat(shell.call("build").status()).isZero();
+    assertThat(app.rows("SELECT count(*), count(*) FILTER (WHERE id = '7500') FROM t"))
+        .containsExactly("8999|0");
   }
 
   @Test

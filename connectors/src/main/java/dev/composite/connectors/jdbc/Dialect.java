@@ -89,6 +89,12 @@ interface Dialect {
     statement.setObject(position, parameter);
   }
 
+  /** Empty if the table can only be written by statements. */
+  default Optional<RowStream> streamInto(Database database, String table, String tableAndColumns)
+      throws SQLException {
+    return Optional.empty();
+  }
+
   default String beginWrite() {
     return "BEGIN";
   }

@@ -25,6 +25,8 @@ final class PostgresDialect implements Dialect {
   private static final Pattern ROW_STATES = Pattern.compile("22|23|27|44|54|P0");
 
   private static final Pattern CONTENTION_STATES = Pattern.compile("40|55P03");
+  private static final String HAS_RULES =
+      "SELECT relhasrules FROM pg_class WHERE oid = to_regclass(?)";
   private static final String COLUMNS =
       """
       SELECT attname,
@@ -126,6 +128,21 @@ final class PostgresDialect implements Dialect {
   public void bind(PreparedStatement statement, int position, @Nullable Object parameter)
       throws SQLException {
     statement.setObject(position, parameter == null ? null : parameter.toString(), Types.OTHER);
+  }
+
+  /** COPY fires a table's triggers, but not its rules. */
+  @Override
+  public Optional<RowStream> streamInto(Database database, String table, String tableAndColumns)
+      throws SQLException {
+    try (Batches batches = new Batches(database)) {
+      boolean hasRules =
+          batches
+              .query(HAS_RULES, List.of(quoteTable(table)), row -> row.getBoolean(1))
+              .contains(true);
+      return hasRules
+          ? Optional.empty()
+          : Optional.of(new PostgresRowStream(database, tableAndColumns));
+    }
   }
 
   @Override

@@ -81,9 +81,19 @@ final class RowWrites {
     List<@Nullable Object> cells = parameters(row);
     if (held != null) {
       batches.add(update, concat(cells, List.of(row.key())));
-    } else if (matchOn.isEmpty() || !adopt(cells, batches)) {
+    } else if (!adopts() || !adopt(cells, batches)) {
       batches.add(insert, concat(cells, defaults));
     }
+  }
+
+  /** Whether a new row may take over one of the app's. */
+  boolean adopts() {
+    return !matchOn.isEmpty();
+  }
+
+  /** The parameters of a row's insert. Throws a {@link ValueException} if it cannot be written. */
+  List<@Nullable Object> asNew(StoredRow row) {
+    return concat(parameters(row), defaults);
   }
 
   /**

@@ -32,15 +32,14 @@ final class TableComparison {
 
   /** Rewriting sends every row, even one that the table has at its version. */
   void run(boolean rewrite) throws SQLException {
-    if (isEmpty()) {
-      outbox.changes(false, 0, version, feed::send);
-    } else if (rewrite || !checksum().equals(outbox.checksum())) {
+    if (rewrite || !checksum().equals(outbox.checksum())) {
       removeGhosts();
       outbox.changes(false, 0, version, page -> sendDiffering(page, rewrite));
     }
   }
 
-  private boolean isEmpty() throws SQLException {
+  /** Whether the table has none of the composite's rows. */
+  boolean isEmpty() throws SQLException {
     try (Batches batches = new Batches(database)) {
       return batches.query(sql.anyRow(), List.of(), BoundRow::read).isEmpty();
     }

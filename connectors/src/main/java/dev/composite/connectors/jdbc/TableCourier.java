@@ -18,6 +18,7 @@ import dev.composite.store.TargetLedger;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,16 +83,26 @@ public final class TableCourier implements Courier {
     }
     TableShape shape = setup.apply(() -> outbox.typesOfValues(layout));
     TableStatements sql = new TableStatements(database.dialect(), target, shape);
-    writer =
-        new TableWriter(
-            database,
-            sql,
-            new RowWrites(database.dialect(), plan, target, shape, sql),
-            outbox::composite);
+    RowWrites writes = new RowWrites(database.dialect(), plan, target, shape, sql);
+    writer = new TableWriter(database, sql, writes, outbox::composite);
     String written = Keys.sha256(rows.shape() + plan.zone());
-    new TableComparison(database, sql, outbox, feed, version)
-        .run(!written.equals(feed.progress().shape()));
+    TableComparison comparison = new TableComparison(database, sql, outbox, feed, version);
+    if (comparison.isEmpty()) {
+      load(sql, writes, version);
+    } else {
+      comparison.run(!written.equals(feed.progress().shape()));
+    }
     feed.record(new TargetLedger.Progress(written, version, version));
+  }
+
+  private void load(TableStatements sql, RowWrites writes, long version) throws SQLException {
+    Optional<RowStream> stream =
+        database.dialect().streamInto(database, target.name(), sql.tableAndColumns());
+    if (stream.isPresent() && !writes.adopts()) {
+      new FirstLoad(stream.get(), writes, outbox, feed).run(version);
+    } else {
+      outbox.changes(false, 0, version, feed::send);
+    }
   }
 
   private Map<String, String> write(List<StoredRow> page) {

@@ -76,15 +76,16 @@ final class TableStatements {
 
   /** Takes the written columns, and then the defaults. */
   String insert() {
-    List<String> columns =
-        Stream.concat(written.stream(), target.defaults().keySet().stream().map(this::column))
-            .toList();
     return "INSERT INTO "
-        + table
-        + " ("
-        + String.join(", ", columns)
-        + ") VALUES "
-        + parameters(columns.size());
+        + tableAndColumns()
+        + " VALUES "
+        + parameters(written.size() + target.defaults().size());
+  }
+
+  /** The columns are those of {@link #insert}. */
+  String tableAndColumns() {
+    return Stream.concat(written.stream(), target.defaults().keySet().stream().map(this::column))
+        .collect(joining(", ", table + " (", ")"));
   }
 
   /** Takes the written columns, and then the key that the row has now. */
