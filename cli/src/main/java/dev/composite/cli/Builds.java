@@ -23,8 +23,10 @@ import dev.composite.store.StoredComposite;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** Builds composites one after another, and shows how each came out. */
 final class Builds {
@@ -53,9 +55,18 @@ final class Builds {
    */
   int inDependencyOrder(ReadOptions.Freshness ofDependencies, Step step) throws Exception {
     int status = ExitStatus.DONE;
+    Set<String> waiting = new HashSet<>();
     for (DefinitionFile file : invocation.workspace().withDependencies()) {
       String id = file.id().orElseThrow();
-      if (invocation.workspace().isSelected(file)) {
+      Optional<String> awaited =
+          file.dependencies().stream()
+              .filter(read -> waiting.contains(read) || isHeldWithoutRows(read))
+              .findFirst();
+      if (awaited.isPresent()) {
+        waiting.add(id);
+        reportWaiting(file, awaited.get());
+        status = ExitStatus.worse(status, ExitStatus.HELD);
+      } else if (invocation.workspace().isSelected(file)) {
         step.take(file);
         status = ExitStatus.worse(status, report(id));
       } else if (!invocation.home().locks().holder(id).equals(Optional.of(Lease.Purpose.RUN))) {
@@ -152,6 +163,21 @@ final class Builds {
     terminal.flush();
     reportedAny = true;
     return exitStatus(activity);
+  }
+
+  private boolean isHeldWithoutRows(String id) {
+    return store.catalog().find(id).filter(stored -> stored.version() == 0).isPresent()
+        && new ActivityReader(store, Clock.systemUTC()).read(id).status().isHeld();
+  }
+
+  private void reportWaiting(DefinitionFile file, String awaited) {
+    String id = file.id().orElseThrow();
+    invocation
+        .terminal()
+        .say(id + " is not built: it reads " + awaited + ", whose first rows wait for a review.");
+    if (invocation.workspace().isSelected(file)) {
+      report(id);
+    }
   }
 
   private int reportDependency(String id) {

@@ -67,6 +67,24 @@ class ReviewCommandsTest {
   }
 
   @Test
+  void whatReadsAHeldFirstBuildWaitsForItsReview() throws IOException {
+    String reader = "id: %s\nsources: [{alias: read, composite: %s}]\ncolumns: all\n";
+    shell.write("near.yaml", reader.formatted("near", "territory-bookings"));
+    shell.write("far.yaml", reader.formatted("far", "near"));
+
+    Shell.Result held = shell.call("build");
+    assertThat(held.status()).isEqualTo(3);
+    assertThat(held.err())
+        .contains(
+            "near is not built: it reads territory-bookings", "far is not built: it reads near");
+
+    shell.write(DEFINITION, mended());
+    Shell.Result mended = shell.call("build");
+    assertThat(mended.status()).isZero();
+    assertThat(mended.out()).containsPattern("far\\b.*12 rows");
+  }
+
+  @Test
   void aReviewSurvivesAKillAndIsApprovedWhileTheJobIsDown() throws Exception {
     Process first = shell.start("run", "--parallelism", "2");
     shell.await(first, "it halts", () -> shell.output().contains("pending fanout review"));
