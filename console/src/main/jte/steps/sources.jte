@@ -33,8 +33,14 @@
     !{var connections = editor.connections(java.util.Map.of("table", "jdbc", "topic", "kafka", "path", "url").get(kind), ConnectionDefinition.Role.SOURCE);}
     @if(!connections.isEmpty())
       <div class="row">
-        <label>Connection <select name="new-${kind}-connection">@for(String name : connections)<option value="${name}">${name}</option>@endfor</select></label>
-        <label class="grow">Its ${kind} <input name="new-${kind}"></label>
+        !{var listing = editor.listing();}
+        <label>Connection <select name="new-${kind}-connection">@for(String name : connections)@template.parts.option(name, name, listing.connection())@endfor</select></label>
+        @if(connections.contains(listing.connection()) && !listing.names().isEmpty())
+          <label class="grow">Its ${kind} <select name="new-${kind}">@for(String name : listing.names())<option value="${name}">${name}</option>@endfor</select></label>
+        @else
+          <label class="grow">Its ${kind} <input name="new-${kind}"></label>
+        @endif
+        @if(!kind.equals("path"))<button id="list-${kind}" name="action" value="list:${kind}">List ${kind}s</button>@endif
         <button id="add-${kind}" name="action" value="add:${kind}">Add ${kind}</button>
       </div>
     @endif

@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.Home;
 import dev.composite.cli.process.Logging;
+import dev.composite.config.connection.ConnectionException;
+import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.FileOrigin;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.SourceSample;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.connectors.file.FileListing;
 import dev.composite.connectors.file.SourceFile;
+import dev.composite.connectors.jdbc.TableNames;
+import dev.composite.connectors.kafka.TopicRecords;
 import dev.composite.connectors.poll.ReadOptions;
 import dev.composite.connectors.record.UnreadableSourceException;
 import dev.composite.connectors.sample.FieldCheck;
@@ -64,6 +68,17 @@ final class HostWorkbench implements Workbench {
   public SourceSample sample(Plan plan, int first, int count) {
     try (Store store = Store.open(home.store())) {
       return new Sampler(plan, plan.sources().get(0), first, count).sample(Optional.of(store));
+    }
+  }
+
+  @Override
+  public List<String> contentsOf(NamedConnection connection) {
+    try {
+      return connection.definition().kafka() == null
+          ? TableNames.of(connection)
+          : TopicRecords.topicsOf(connection);
+    } catch (ConnectionException unreachable) {
+      throw Refusal.conflict(unreachable.reason());
     }
   }
 

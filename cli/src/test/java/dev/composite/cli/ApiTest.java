@@ -56,6 +56,7 @@ class ApiTest {
         "connections.yaml",
         "db: {jdbc: 'jdbc:sqlite:x.db', password: hunter2, user: '${file:user.txt}'}\n");
     shell.write("user.txt", "hunter2");
+    shell.write("x.db", "");
   }
 
   @Test
@@ -76,6 +77,7 @@ class ApiTest {
                 .replace("{number}", "1")
                 .replace("{code}", "BAD_RECORD")
                 .replace("{alias}", "a")
+                .replace("{connection}", "db")
                 .replace("{name}", "b.csv");
         String method = route.method().name();
         assertThat(route.role() == null).as("%s is open", path).isEqualTo(OPEN.contains(path));

@@ -12,6 +12,8 @@ import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
+import dev.composite.servers.KafkaServer;
+import dev.composite.servers.PostgresServer;
 import dev.composite.servers.Programs;
 import dev.composite.servers.TestDatabase;
 import java.nio.file.Files;
@@ -144,6 +146,39 @@ class BrowserTest {
       expect("#yaml").isHidden();
       follow("Computed rows");
       expect("#grid").containsText("bobBob Ray8");
+    }
+  }
+
+  @Test
+  void anAnalystChoosesATableAndATopicFromLists() throws Exception {
+    TestDatabase erp = PostgresServer.shared().newDatabase();
+    erp.execute(
+        "CREATE TABLE orders (id int)",
+        "CREATE SCHEMA crm",
+        "CREATE VIEW crm.leads AS SELECT 1 AS id");
+    KafkaServer kafka = KafkaServer.shared();
+    String topic = kafka.newTopic(1);
+    new Shell(folder)
+        .write(
+            "connections.yaml",
+            erp.connection("erp")
+                + kafka.connection("bus")
+                + "app: {jdbc: 'jdbc:sqlite:app.db', role: target}\n");
+    try (Server server = new Server("serve", folder)) {
+      page.navigate(server.address + "/sign-in#token=" + server.token);
+      follow("Add composite");
+      page.getByLabel("Name").first().fill("Leads");
+      press("Next");
+      press("List tables");
+      expect("[name=new-table] option").hasText(new String[] {"crm.leads", "orders"});
+      look("new-sources-listed");
+      press("Add table");
+      press("List topics");
+      page.getByLabel("Its topic").selectOption(topic);
+      press("Add topic");
+      expect(".row strong").hasText(new String[] {"erp · crm.leads", "bus · " + topic});
+      assertThat(server.send("GET", "/api/v1/connections/app", Map.of()).statusCode())
+          .isEqualTo(404);
     }
   }
 

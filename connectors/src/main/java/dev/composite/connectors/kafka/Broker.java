@@ -32,6 +32,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
@@ -41,6 +42,9 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
  */
 final class Broker implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofSeconds(7);
+
+  /** For a client that only lists the topics. */
+  static final String NO_TOPIC = "";
 
   private final ResolvedConnection connection;
   private final String topic;
@@ -152,17 +156,22 @@ final class Broker implements AutoCloseable {
   }
 
   ConnectionException noSuchTopic() {
-    List<String> topics =
-        awaitUnless(admin.listTopics().names(), ApiException.class).orElse(Set.of()).stream()
-            .sorted()
-            .toList();
     return new ConnectionException(
         "Connection `"
             + connection
             + "` has no topic `"
             + topic
             + "`. Create it, or mend `topic`. "
-            + Suggestions.choose(topic, topics));
+            + Suggestions.choose(topic, allTopics()));
+  }
+
+  /** None if this client may not see them. */
+  List<String> allTopics() {
+    return awaitUnless(admin.listTopics().names(), TopicAuthorizationException.class)
+        .orElse(Set.of())
+        .stream()
+        .sorted()
+        .toList();
   }
 
   ConnectionException failure(Throwable failure) {
@@ -174,9 +183,9 @@ final class Broker implements AutoCloseable {
       return new ConnectionException(
           "Connection `"
               + connection
-              + "` gets no answer for the topic `"
-              + topic
-              + "`. Check its address and `properties` in connections.yaml, and that the brokers"
+              + "` gets no answer for "
+              + subject()
+              + ". Check its address and `properties` in connections.yaml, and that the brokers"
               + " are up.");
     }
     // The parser of sasl.jaas.config quotes the word at which it failed, which may be part of a
@@ -186,7 +195,7 @@ final class Broker implements AutoCloseable {
             || Arrays.stream(cause.getStackTrace())
                 .anyMatch(frame -> frame.getClassName().endsWith("JaasConfig"));
     return connection.failure(
-        "cannot use the topic `" + topic + "`",
+        "cannot use " + subject(),
         mayQuoteSecret ? new KafkaException("`sasl.jaas.config` is missing or not valid") : cause,
         "Check its address and `properties` in connections.yaml, and this client's rights.");
   }
@@ -194,6 +203,10 @@ final class Broker implements AutoCloseable {
   @Override
   public void close() {
     admin.close(Duration.ZERO);
+  }
+
+  private String subject() {
+    return topic.equals(NO_TOPIC) ? "its topics" : "the topic `" + topic + "`";
   }
 
   /** Empty if the cluster answers with the given refusal. */

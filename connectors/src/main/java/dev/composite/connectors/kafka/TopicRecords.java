@@ -1,12 +1,14 @@
 package dev.composite.connectors.kafka;
 
 import dev.composite.config.connection.ConnectionException;
+import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.TopicOrigin;
 import dev.composite.connectors.file.JsonObjects;
 import dev.composite.connectors.record.RecordSink;
 import dev.composite.connectors.record.UnreadableSourceException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -14,9 +16,16 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
-/** Reads the start of a topic outside a job, for a sample. */
+/** Looks at topics from outside a job: their names, and the start of one for a sample. */
 public final class TopicRecords {
   private TopicRecords() {}
+
+  /** Throws a {@link ConnectionException} if the cluster does not answer. */
+  public static List<String> topicsOf(NamedConnection connection) {
+    try (Broker broker = new Broker(connection, Broker.NO_TOPIC)) {
+      return broker.allTopics();
+    }
+  }
 
   /** It goes on until the sink has had enough or the topic ends. */
   public static void read(TopicOrigin origin, RecordSink sink) {

@@ -67,6 +67,8 @@ public final class DefinitionApi {
             .takes("page", "From 1."),
         Route.get(TableApi.ROOT + "/connections", Role.EDITOR, this::connections)
             .does("The `connections`, by name, kind and role only."),
+        Route.get(TableApi.ROOT + "/connections/{connection}", Role.EDITOR, this::contents)
+            .does("The `names` of a source connection's tables or topics."),
         Route.get(TableApi.ROOT + "/files", Role.EDITOR, this::files)
             .does("The workspace's data `files`."),
         Route.of(HandlerType.PUT, TableApi.ROOT + "/files/{name}", Role.EDITOR, this::upload)
@@ -144,6 +146,14 @@ public final class DefinitionApi {
                     .put("kind", connection.kind())
                     .put("source", connection.mayBe(ConnectionDefinition.Role.SOURCE))
                     .put("target", connection.mayBe(ConnectionDefinition.Role.TARGET)));
+    request.reply(json);
+  }
+
+  private void contents(Request request) {
+    ObjectNode json = TableApi.object();
+    definitions
+        .contentsOf(request.context().pathParam("connection"))
+        .forEach(json.putArray("names")::add);
     request.reply(json);
   }
 

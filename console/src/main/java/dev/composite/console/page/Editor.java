@@ -8,6 +8,7 @@ import dev.composite.config.definition.Problem;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.table.SourceSample;
 import dev.composite.config.value.Keys;
+import dev.composite.config.value.Texts;
 import dev.composite.console.edit.ColumnsForm;
 import dev.composite.console.edit.DefinitionText;
 import dev.composite.console.edit.Mapping;
@@ -37,9 +38,13 @@ public final class Editor {
   private Draft draft;
   private @Nullable Problems problems;
   private @Nullable Preview preview;
+  private Listing listing = new Listing("", List.of());
   private String refusal = "";
   private String confirmation = "";
   private String previewed = "";
+
+  /** The tables or topics of one connection, to choose from. */
+  public record Listing(String connection, List<String> names) {}
 
   interface Step {
     void take() throws Exception;
@@ -129,6 +134,11 @@ public final class Editor {
         .toList();
   }
 
+  /** Of no connection, unless this request has asked for one. */
+  public Listing listing() {
+    return listing;
+  }
+
   public List<String> files() {
     return definitions.dataFiles().list();
   }
@@ -158,6 +168,14 @@ public final class Editor {
   void check() {
     problems =
         (caller.edits() ? definitions.checkWithFields(draft) : definitions.check(draft)).problems();
+  }
+
+  void list(String connection) {
+    listing = new Listing(connection, definitions.contentsOf(connection));
+    if (listing.names().isEmpty()) {
+      throw Refusal.notFound(
+          "Connection " + Texts.quote(connection) + " has nothing that its user may see.");
+    }
   }
 
   void confirm(String message) {

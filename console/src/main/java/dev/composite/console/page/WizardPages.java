@@ -122,6 +122,9 @@ public final class WizardPages {
 
   private void sources(Request request, Form form, Editor editor) throws IOException {
     editor.edit(definition -> SourcesForm.applySources(definition, form));
+    if (form.asks("list")) {
+      editor.list(form.get("new-" + form.object() + "-connection"));
+    }
     if (form.asks("upload")) {
       UploadedFile upload = request.upload("upload");
       try (InputStream content = upload.content()) {

@@ -3,6 +3,8 @@ package dev.composite.console.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.config.connection.NamedConnection;
+import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.YamlDocuments;
@@ -151,6 +153,20 @@ public final class Definitions {
         .findFirst()
         .map(problem -> SourceSample.unreadable(problem.message()))
         .orElseGet(() -> workbench.sample(requireNonNull(file.plan()), first, count));
+  }
+
+  /** The tables or topics of a connection that may be a source. */
+  public List<String> contentsOf(String name) {
+    Workspace workspace = workspace();
+    ConnectionDefinition connection = workspace.connections().get(name);
+    if (connection == null
+        || connection.url() != null
+        || !connection.mayBe(ConnectionDefinition.Role.SOURCE)) {
+      throw Refusal.notFound(
+          "There is no database or Kafka connection " + Texts.quote(name) + " to read.");
+    }
+    return workbench.contentsOf(
+        new NamedConnection(name, connection, workspace.folder().toString()));
   }
 
   public Preview preview(Draft draft) throws Exception {

@@ -1,11 +1,13 @@
 package dev.composite.console.service;
 
+import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.SourceSample;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.console.edit.DataFiles;
 import dev.composite.console.http.Refusal;
 import dev.composite.store.Preview;
+import java.util.List;
 
 /**
  * What the console asks of its host, which has Flink and the connectors. Each method may throw a
@@ -17,6 +19,9 @@ public interface Workbench extends DataFiles.Lister {
 
   /** With a count of its rows, from a first one on. */
   SourceSample sample(Plan plan, int first, int count);
+
+  /** A database's tables, or a Kafka cluster's topics. */
+  List<String> contentsOf(NamedConnection connection);
 
   Preview preview(Plan plan) throws Exception;
 
