@@ -116,9 +116,13 @@ final class FeedSource
           : InputStatus.NOTHING_AVAILABLE;
     }
 
+    /** Flink also asks after back pressure, though the last poll said that there was more. */
     @Override
     public CompletableFuture<Void> isAvailable() {
-      return restedAt == Long.MAX_VALUE ? new CompletableFuture<>() : progress.afterLoad();
+      if (restedAt == Long.MAX_VALUE) {
+        return new CompletableFuture<>();
+      }
+      return restedAt == sent ? progress.afterLoad() : CompletableFuture.completedFuture(null);
     }
 
     @Override
