@@ -90,6 +90,8 @@ class SavedFormsTest {
           rollup: max, from: s.v       | 01.02.2026~02.01.2026 |            | 2026-02-01
           rollup: max, from: s.v       | 01/02/2026~02/01/2026 |            | "01/02/2026" could be 2026-02-01 or 2026-01-02; declare
           rollup: max, from: s.v       | 1.2.10~1.10.12~1.1.3 |             | 1.2.10
+          rollup: max, from: s.v       | 9.1.25~15.3.26~3.12.25 |           | 2026-03-15
+          rollup: count, from: s       | 9.1.25~15.3.26    | where: s.v >= "2026-01-01" | 1
           rollup: max, from: s.v       | 1.2.26~01.03.25   |                | 2026-02-01
           rollup: max, formula: YEAR(s.v) | 1.2.10~1.10.12 |                | 2012
           rollup: min, formula: MONTH(s.v) | 5 March 2026~Apr 1, 2026 |     | 3

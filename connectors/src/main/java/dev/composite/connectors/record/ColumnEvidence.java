@@ -22,7 +22,9 @@ final class ColumnEvidence {
    */
   private static final int PLACEHOLDERS = 3;
 
-  private static final Pattern VERSION = Pattern.compile("[1-9]\\d?\\.[1-9]\\d?\\.[1-9]\\d");
+  /** No date has a year of one digit, or a day or a month of zero. */
+  private static final Pattern PLAINLY_A_VERSION =
+      Pattern.compile("\\d+\\.\\d+\\.\\d|0\\.\\d+\\.\\d+|\\d+\\.0\\.\\d+");
 
   private final Set<Need> needs;
   private final Set<String> otherTexts = new HashSet<>();
@@ -37,8 +39,7 @@ final class ColumnEvidence {
   private long ambiguousWithDots;
   private long ambiguousWithoutDots;
   private boolean shortYears;
-  private long likeVersions;
-  private boolean hasUnpaddedDate;
+  private boolean hasVersion;
 
   ColumnEvidence(Set<Need> needs) {
     this.needs = needs;
@@ -65,7 +66,7 @@ final class ColumnEvidence {
         && (numbers + dates == 0 || otherTexts.size() > PLACEHOLDERS)) {
       return Optional.empty();
     }
-    if (needs.equals(Need.AN_ORDER) && hasUnpaddedDate && likeVersions == dates) {
+    if (needs.equals(Need.AN_ORDER) && hasVersion && shortYears && dates > numbers) {
       return Optional.of(new CellForm.Versions());
     }
     if (needs.equals(Need.A_DATE) || (!needs.equals(Need.A_NUMBER) && dates > numbers)) {
@@ -112,9 +113,10 @@ final class ColumnEvidence {
       ambiguousWithDots += date.isAmbiguous() && date.dotted() ? 1 : 0;
       ambiguousWithoutDots += date.isAmbiguous() && !date.dotted() ? 1 : 0;
       shortYears |= date.shortYear();
-      likeVersions += VERSION.matcher(cell).matches() ? 1 : 0;
-      hasUnpaddedDate |= cell.length() < "dd.MM.yy".length();
-    } else if (otherTexts.size() <= PLACEHOLDERS) {
+      return;
+    }
+    hasVersion = hasVersion || PLAINLY_A_VERSION.matcher(cell).matches();
+    if (otherTexts.size() <= PLACEHOLDERS) {
       otherTexts.add(Texts.excerpt(cell));
     }
   }
