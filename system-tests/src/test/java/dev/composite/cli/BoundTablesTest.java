@@ -166,6 +166,25 @@ class BoundTablesTest {
   }
 
   @Test
+  void aTriggerThatRaisesLongNoticesDoesNotBlockALoad() throws Exception {
+    use("postgres");
+    app.execute(
+        "CREATE TABLE t (id text, v text, notices text DEFAULT"
+            + " current_setting('client_min_messages'))",
+        "CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql"
+            + " AS $$ BEGIN RAISE NOTICE '%', NEW; RETURN NEW; END $$",
+        "CREATE TRIGGER tell BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION tell()");
+    write(
+        IntStream.range(0, 1_000)
+            .boxed()
+            .flatMap(id -> Stream.of(id.toString(), "x".repeat(32_000)))
+            .toArray(String[]::new));
+    assertThat(shell.call("build").status()).isZero();
+    assertThat(app.rows("SELECT notices, count(*) FROM t GROUP BY notices"))
+        .containsExactly("error|1000");
+  }
+
+  @Test
   void keysThatDifferOnlyInCaseOrATrailingSpaceStayApartInMaria() throws Exception {
     use("maria");
     shell.write("connections.yaml", app.connection("app").replace("jdbc:mariadb:", "jdbc:mysql:"));

@@ -71,6 +71,8 @@ final class PostgresDialect implements Dialect {
   public List<String> session(boolean readOnly) {
     return List.of(
         "SET TIME ZONE 'UTC'",
+        // The driver reads nothing while it writes, so a trigger's notices could block both ends.
+        "SET client_min_messages = error",
         readOnly
             ? "SET default_transaction_read_only = on"
             : "SET lock_timeout = '" + ROW_LOCK_SECONDS + "s'");
