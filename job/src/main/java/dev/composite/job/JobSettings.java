@@ -1,6 +1,7 @@
 package dev.composite.job;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.connectors.kafka.RowOrder;
 import dev.composite.connectors.poll.PollingSource;
 import dev.composite.operators.state.KeyGroups;
 import java.nio.file.Path;
@@ -134,11 +135,14 @@ public final class JobSettings {
   }
 
   /**
-   * The topics' changelogs, the sources' tables, the stages, perhaps the projection, and the gate.
+   * The topics' changelogs and orders, the sources' tables, the stages, perhaps the projection, and
+   * the gate.
    */
   private static int statefulOperators(Plan plan) {
     int topics = plan.sources().size() - PollingSource.sourcesOf(plan).size();
+    int ordered = (int) plan.sources().stream().filter(RowOrder::isNeededFor).count();
     return topics
+        + ordered
         + plan.sources().size()
         + plan.stages().size()
         + (plan.lastStageProjects() ? 0 : 1)

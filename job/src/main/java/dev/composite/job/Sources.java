@@ -6,11 +6,11 @@ import dev.composite.config.plan.TopicOrigin;
 import dev.composite.connectors.kafka.Changelog;
 import dev.composite.connectors.kafka.Edit;
 import dev.composite.connectors.kafka.MessageDecoder;
+import dev.composite.connectors.kafka.RowOrder;
 import dev.composite.connectors.kafka.TopicEvent;
 import dev.composite.connectors.kafka.TopicSource;
 import dev.composite.connectors.poll.PollingSource;
 import dev.composite.connectors.poll.ReadOptions;
-import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.Provenance;
@@ -31,8 +31,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * polled by one.
  *
  * <pre>
- * topic ─ MessageDecoder ─ keyBy(route) ─ Changelog ─ rows
- * files, tables, composites ─ SourceSplitter ──────── rows of each
+ * topic ─ MessageDecoder ─ keyBy(route) ─ Changelog ─ perhaps keyBy(row) ─ RowOrder ─ rows
+ * files, tables, composites ─ SourceSplitter ─ rows of each
  * </pre>
  */
 final class Sources {
@@ -101,15 +101,30 @@ final class Sources {
             .name("Decode " + alias)
             .uid(Dataflow.uid(plan, "decode/" + alias));
     reports.add(edits.getSideOutput(MessageDecoder.REPORTS));
-    DataStream<Parcel> parcels =
-        new Shuffles(plan, tuning).packByKey(edits, Edit.FORMAT, Edit::route, "edits/" + alias);
-    rows.put(
-        source.index(),
-        Shuffles.byKeyGroup(parcels)
+    Shuffles shuffles = new Shuffles(plan, tuning);
+    DataStream<Edit> resolved =
+        Shuffles.byKeyGroup(shuffles.packByKey(edits, Edit.FORMAT, Edit::route, "edits/" + alias))
             .transform(
                 "Changelog " + alias,
-                SourceSplitter.TYPE,
+                Edit.TYPE,
                 new BundlingOperator<>(new Changelog(plan, source), provenance, tuning))
-            .uid(Dataflow.uid(plan, "changelog/" + alias)));
+            .uid(Dataflow.uid(plan, "changelog/" + alias));
+    if (RowOrder.isNeededFor(source)) {
+      resolved =
+          Shuffles.byKeyGroup(
+                  shuffles.packByKey(resolved, Edit.FORMAT, Edit::key, "resolved/" + alias))
+              .transform(
+                  "Order " + alias,
+                  Edit.TYPE,
+                  new BundlingOperator<>(new RowOrder(), provenance, tuning))
+              .uid(Dataflow.uid(plan, "order/" + alias));
+    }
+    int index = source.index();
+    rows.put(
+        index,
+        resolved
+            .map(edit -> edit.toEvent(index), SourceSplitter.TYPE)
+            .name("Rows of " + alias)
+            .uid(Dataflow.uid(plan, "events/" + alias)));
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.composite.servers.KafkaServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -14,6 +15,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TopicSourcesTest {
   @TempDir private Path folder;
@@ -86,6 +89,36 @@ class TopicSourcesTest {
       assertThat(shell.errors()).isEmpty();
       assertThat(run.output()).contains("resuming");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void aRowThatComesUnderSeveralMessageKeysEndsAsItsLastMessageLeftIt(int partitions)
+      throws Exception {
+    String topic = kafka.newTopic(partitions);
+    define(topic, ", key: [id]");
+    long now = System.currentTimeMillis();
+    List<ProducerRecord<String, String>> messages = new ArrayList<>();
+    StringBuilder expected = new StringBuilder("id,v\n");
+    for (int id = 10; id < 40; id++) {
+      for (int event = 1; event <= 5; event++) {
+        messages.add(
+            new ProducerRecord<>(topic, null, now + event, id + "-" + event, row(id, "v" + event)));
+      }
+      if (id >= 20) {
+        messages.add(new ProducerRecord<String, String>(topic, null, now + 6, id + "-5", null));
+      }
+      if (id >= 30) {
+        messages.add(new ProducerRecord<>(topic, null, now + 6, id + "-moved", row(id, "moved")));
+        expected.append(id).append(",moved\n");
+      } else if (id < 20) {
+        expected.append(id).append(",v5\n");
+      }
+    }
+    kafka.send(messages);
+
+    assertThat(shell.call("build", "--parallelism", "2").status()).isZero();
+    assertThat(shell.csv()).isEqualTo(expected.toString());
   }
 
   @Test

@@ -8,45 +8,29 @@ import dev.composite.connectors.record.RawRecord;
 import dev.composite.connectors.record.RecordShaper;
 import dev.composite.connectors.record.ShapedRecord;
 import dev.composite.connectors.record.Unavailable;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceContent;
-import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
-import dev.composite.operators.state.CachedShelf;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.function.Supplier;
-import org.apache.flink.api.common.state.StateTtlConfig;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
 /**
- * Applies a topic's edits by route, and emits what the source now holds. It does what needs an
- * earlier message: it finds a tombstone's row, fills in unavailable values, orders messages from
- * different partitions, and clears a bad record that has been mended.
+ * Applies a topic's edits by route, and emits what each does to a row of the source. It does what
+ * needs an earlier message: it finds a tombstone's row, fills in unavailable values, orders
+ * messages from different partitions, and clears a bad record that has been mended.
  */
-public final class Changelog extends KeyedProcessFunction<String, Parcel, SourceEvent>
-    implements Bundling<SourceEvent> {
+public final class Changelog extends KeyedProcessFunction<String, Parcel, Edit>
+    implements Bundling<Edit> {
   private static final long serialVersionUID = 1;
-
-  /**
-   * A removal is remembered only so that an older message from another partition cannot undo it.
-   */
-  private static final Duration REMOVALS_LAST = Duration.ofDays(7);
 
   private final Plan plan;
   private final SourcePlan source;
-  private transient Ports<SourceEvent> ports;
-  private transient CachedShelf rows;
-  private transient boolean mayHaveRemovals;
-  private transient ValueState<Packed> removals;
+  private transient EditMemory memory;
   private transient RecordShaper shaper;
   private transient KeptFields keptFields;
 
@@ -57,20 +41,14 @@ public final class Changelog extends KeyedProcessFunction<String, Parcel, Source
 
   @Initializer
   @Override
-  public void connect(Ports<SourceEvent> operatorPorts) {
-    ports = operatorPorts;
-    rows = ports.shelf();
-    mayHaveRemovals = ports.isRestored();
-    ValueStateDescriptor<Packed> expiring =
-        new ValueStateDescriptor<>("removals", PackedCodec.SERIALIZER);
-    expiring.enableTimeToLive(StateTtlConfig.newBuilder(REMOVALS_LAST).build());
-    removals = getRuntimeContext().getState(expiring);
+  public void connect(Ports<Edit> ports) {
+    memory = new EditMemory(ports, getRuntimeContext());
     shaper = new RecordShaper(plan, source);
     keptFields = new KeptFields();
   }
 
   @Override
-  public void processElement(Parcel edits, Context context, Collector<SourceEvent> output)
+  public void processElement(Parcel edits, Context context, Collector<Edit> output)
       throws IOException {
     for (Unpacker unpacker = edits.records().unpack(); unpacker.hasMore(); ) {
       apply(Edit.FORMAT.read(unpacker), output);
@@ -84,16 +62,16 @@ public final class Changelog extends KeyedProcessFunction<String, Parcel, Source
   @Override
   public void endWindow() {}
 
-  private void apply(Edit arrived, Collector<SourceEvent> output) throws IOException {
-    LastEdit last = lastEdit(arrived.route());
+  private void apply(Edit arrived, Collector<Edit> output) throws IOException {
+    LastEdit last = LastEdit.unpack(memory.recall(arrived.route()));
     if (last.supersedes(arrived)) {
       return;
     }
     Edit edit = arrived.kind() == Edit.Kind.PARTIAL_UPSERT ? complete(arrived, last) : arrived;
 
     if (edit.kind() == Edit.Kind.BAD_RECORD) {
-      output.collect(upsert(ShapedRecord.keyOfPlace(edit.route()), edit.content()));
-      rows.setValue(
+      output.collect(edit.resolvedTo(ShapedRecord.keyOfPlace(edit.route()), edit.content()));
+      memory.remember(
           new LastEdit(
                   last.partition(),
                   last.timestamp(),
@@ -104,37 +82,25 @@ public final class Changelog extends KeyedProcessFunction<String, Parcel, Source
       return;
     }
     if (last.listsBadRecord()) {
-      output.collect(upsert(ShapedRecord.keyOfPlace(edit.route()), SourceContent.PACKED_NOTHING));
+      output.collect(
+          edit.resolvedTo(ShapedRecord.keyOfPlace(edit.route()), SourceContent.PACKED_NOTHING));
     }
     if (edit.kind() == Edit.Kind.REMOVAL) {
       remove(edit, last, output);
     } else {
-      output.collect(upsert(edit.key(), edit.content()));
-      rows.setValue(
+      output.collect(edit.resolvedTo(edit.key(), edit.content()));
+      memory.remember(
           new LastEdit(edit.partition(), edit.timestamp(), edit.key(), edit.fields(), false)
               .pack());
     }
   }
 
-  private LastEdit lastEdit(String route) throws IOException {
-    rows.select(route);
-    Packed stored = rows.value();
-    if (stored != null || !mayHaveRemovals) {
-      return LastEdit.unpack(stored);
-    }
-    ports.selectKey(route);
-    return LastEdit.unpack(removals.value());
-  }
-
-  private void remove(Edit edit, LastEdit last, Collector<SourceEvent> output) throws IOException {
+  private void remove(Edit edit, LastEdit last, Collector<Edit> output) throws IOException {
     String key = last.key().isEmpty() ? edit.key() : last.key();
     if (!key.isEmpty()) {
-      output.collect(upsert(key, SourceContent.PACKED_NOTHING));
+      output.collect(edit.resolvedTo(key, SourceContent.PACKED_NOTHING));
     }
-    rows.setValue(null);
-    mayHaveRemovals = true;
-    ports.selectKey(edit.route());
-    removals.update(new LastEdit(edit.partition(), edit.timestamp(), "", "", false).pack());
+    memory.rememberRemoval(new LastEdit(edit.partition(), edit.timestamp(), "", "", false).pack());
   }
 
   private Edit complete(Edit edit, LastEdit last) {
@@ -148,13 +114,10 @@ public final class Changelog extends KeyedProcessFunction<String, Parcel, Source
         shaped.hasOwnKey() ? Edit.Kind.UPSERT : Edit.Kind.BAD_RECORD,
         edit.route(),
         edit.partition(),
+        edit.offset(),
         edit.timestamp(),
         edit.key(),
         shaped.content().pack(),
         KeptFields.write(record));
-  }
-
-  private SourceEvent upsert(String key, Packed content) {
-    return new SourceEvent.Upsert(source.index(), key, SourceEvent.Upsert.CHANGE, content);
   }
 }

@@ -6,12 +6,13 @@ import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.SourceContent;
+import dev.composite.operators.flow.SourceEvent;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 /**
  * What one message does to a source, on its way to the {@link Changelog}.
  *
- * @param route what the changelog is keyed by: messages about one row have the same
+ * @param route what the changelog is keyed by
  * @param key the row's key; for a removal, nothing if only the route's last row tells it
  * @param content a packed {@link SourceContent}
  * @param fields for Debezium, the row as {@link KeptFields}; else nothing
@@ -20,6 +21,7 @@ public record Edit(
     Kind kind,
     String route,
     int partition,
+    long offset,
     long timestamp,
     String key,
     Packed content,
@@ -36,6 +38,17 @@ public record Edit(
     BAD_RECORD
   }
 
+  /** What the source then holds, once the {@link Changelog} has resolved the edit. */
+  public SourceEvent toEvent(int source) {
+    return new SourceEvent.Upsert(source, key, SourceEvent.Upsert.CHANGE, content);
+  }
+
+  /** The same message, as it bears on one row of the source. */
+  Edit resolvedTo(String rowKey, Packed rowContent) {
+    Kind resolved = rowContent.equals(SourceContent.PACKED_NOTHING) ? Kind.REMOVAL : Kind.UPSERT;
+    return new Edit(resolved, route, partition, offset, timestamp, rowKey, rowContent, "");
+  }
+
   public static final class Format implements Codec<Edit> {
     @Override
     public Class<Edit> type() {
@@ -47,6 +60,7 @@ public record Edit(
       packer.writeText(edit.kind.name());
       packer.writeText(edit.route);
       packer.writeLong(edit.partition);
+      packer.writeLong(edit.offset);
       packer.writeLong(edit.timestamp);
       packer.writeText(edit.key);
       packer.writePacked(edit.content);
@@ -59,6 +73,7 @@ public record Edit(
           Kind.valueOf(unpacker.readText()),
           unpacker.readText(),
           unpacker.readInt(),
+          unpacker.readLong(),
           unpacker.readLong(),
           unpacker.readText(),
           unpacker.readPacked(),
