@@ -37,6 +37,7 @@ final class Setup implements AutoCloseable {
   static final Duration WINDOW = Duration.ofSeconds(2);
 
   private static final Duration GLANCE = Duration.ofMillis(20);
+  private static final Duration SQL_BUFFER_TIMEOUT = Duration.ofMillis(200);
   private static final Duration PATIENCE = Duration.ofMinutes(30);
 
   private final Path folder = Files.createTempDirectory("bench-");
@@ -83,8 +84,8 @@ final class Setup implements AutoCloseable {
 
   /**
    * RocksDB gets the memory that the product takes for its cache, too. It keeps whole filters,
-   * which are faster while files are small, and Flink's buffer timeout, since its output does not
-   * wait for barriers.
+   * which are faster while files are small, and a buffer timeout, since its output does not wait
+   * for barriers.
    */
   StreamExecutionEnvironment environmentForSql(Plan plan) throws IOException {
     StreamExecutionEnvironment environment = environment(plan);
@@ -93,6 +94,7 @@ final class Setup implements AutoCloseable {
         new Configuration()
             .set(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, false)
             .set(ExecutionOptions.BUFFER_TIMEOUT_ENABLED, true)
+            .set(ExecutionOptions.BUFFER_TIMEOUT, SQL_BUFFER_TIMEOUT)
             .set(
                 RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE,
                 slot.add(new MemorySize(HeapAccount.SHARED_BYTES / PARALLELISM))));
