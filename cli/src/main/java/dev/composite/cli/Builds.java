@@ -174,7 +174,8 @@ final class Builds {
     String id = file.id().orElseThrow();
     invocation
         .terminal()
-        .say(id + " is not built: it reads " + awaited + ", whose first rows wait for a review.");
+        .say(
+            id + " is not built: it reads " + awaited + ", whose first rows are held by the gate.");
     if (invocation.workspace().isSelected(file)) {
       report(id);
     }
