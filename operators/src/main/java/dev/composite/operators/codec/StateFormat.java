@@ -19,7 +19,10 @@ public final class StateFormat {
   /** A {@link SortKey} orders timestamps as moments, also where they are text. */
   public static final int SORTED_MOMENTS = 6;
 
-  public static final int CURRENT = SORTED_MOMENTS;
+  /** State can tell that the store or a source has been restored from a backup. */
+  public static final int SEES_RESTORES = 7;
+
+  public static final int CURRENT = SEES_RESTORES;
 
   private StateFormat() {}
 
