@@ -94,7 +94,7 @@ public final class JobSettings {
         .offer(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE)
         .offer(CheckpointingOptions.ENABLE_UNALIGNED, false)
         .offer(CheckpointingOptions.MAX_CONCURRENT_CHECKPOINTS, 1)
-        .offer(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, plan.window().dividedBy(4))
+        .offer(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, window.dividedBy(4))
         .offer(CheckpointingOptions.CHECKPOINTING_TIMEOUT, CHECKPOINT_TIMEOUT)
         .offer(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, TOLERATED_CHECKPOINT_FAILURES)
         .offer(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)

@@ -49,6 +49,9 @@ final class PostgresBackend implements Backend {
       "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; SET LOCAL"
           + " idle_in_transaction_session_timeout = 0; ";
 
+  private static final String NO_TRANSACTION_TIMEOUT = "SET LOCAL transaction_timeout = 0; ";
+  private static final int FIRST_WITH_TRANSACTION_TIMEOUT = 17;
+
   /**
    * For a transaction that another waits for. If it queued behind an ALTER TABLE that waits for
    * that other, the server could not see the deadlock.
@@ -141,7 +144,10 @@ final class PostgresBackend implements Backend {
 
   @Override
   public <T> T read(Handle handle, Function<Handle, T> work) {
-    return inTransaction(handle, BEGIN_READ + PLANNER, work);
+    int version =
+        Batch.unchecked(() -> handle.getConnection().getMetaData().getDatabaseMajorVersion());
+    String unlimited = version < FIRST_WITH_TRANSACTION_TIMEOUT ? "" : NO_TRANSACTION_TIMEOUT;
+    return inTransaction(handle, BEGIN_READ + unlimited + PLANNER, work);
   }
 
   @Override

@@ -40,6 +40,15 @@ class SubmissionTest {
     assertThat(added.get(CheckpointingOptions.CHECKPOINTING_INTERVAL)).hasSeconds(7);
   }
 
+  @Test
+  void thePauseBetweenCheckpointsFollowsTheClustersInterval() throws IOException {
+    Configuration cluster = Configuration.fromMap(Map.of("execution.checkpointing.interval", "1s"));
+
+    Configuration added = ClusterSettings.complete(cluster, load("user: me").plan());
+
+    assertThat(added.get(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS)).hasMillis(250);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "execution.checkpointing.unaligned.enabled, true",

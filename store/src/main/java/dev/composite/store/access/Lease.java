@@ -22,6 +22,10 @@ public final class Lease implements AutoCloseable {
         AND CAST(classid AS bigint) = ? AND CAST(objid AS bigint) / 2 = ?
       """;
 
+  /** The lock's session is idle for as long as a build takes. An old server has no such limit. */
+  private static final String OUTLAST_IDLENESS =
+      "SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'idle_session_timeout'";
+
   /** A build holds one lock, and a running job a second as well. */
   public enum Purpose {
     BUILD,
@@ -62,6 +66,7 @@ public final class Lease implements AutoCloseable {
   }
 
   private boolean lock(Handle handle, int second) {
+    handle.select(OUTLAST_IDLENESS).mapTo(String.class).list();
     return handle
         .select("SELECT pg_try_advisory_lock(?, ?)", high, second)
         .mapTo(Boolean.class)

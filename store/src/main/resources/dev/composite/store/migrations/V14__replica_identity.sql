@@ -1,0 +1,1 @@
+-- No table changes. A store is migrated only when it lacks a whole number, and PostgreSQL's must run 13.1.
