@@ -14,6 +14,14 @@ public interface TargetSink extends AutoCloseable {
   /** Sends whatever the target lacks of the table as it stands here. */
   void deliver(StoredComposite table) throws IOException;
 
+  /**
+   * Has the next delivery compare every value, and write the rows that differ. A sink that cannot
+   * returns false. It is then made anew with no progress on record, and so sends everything again.
+   */
+  default boolean mend() {
+    return false;
+  }
+
   @Override
   default void close() {}
 }
