@@ -30,6 +30,7 @@ public final class Catalog {
           "targets",
           "message_keys",
           "reviews",
+          "reviewed_rows",
           "composites");
 
   private final Session store;

@@ -12,5 +12,7 @@ public record GateDefinition(
         @Nullable Long fanoutBurstRows,
     @Help("Multiplied rows past which the table fails. Default 1,000,000.")
         @Nullable Long fanoutRowCap,
-    @Help("The share of rows that one window may remove. Off unless set.")
+    @Help(
+            "The share of rows that one window may remove, or that a source may lose. Unless it is"
+                + " set, only shrinking by more than half is held; 1 is off.")
         @Nullable BigDecimal removalHaltThreshold) {}

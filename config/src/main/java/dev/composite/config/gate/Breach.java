@@ -1,5 +1,7 @@
 package dev.composite.config.gate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.math.BigDecimal;
@@ -58,10 +60,22 @@ public sealed interface Breach {
     public boolean staysWithin(Breach earlier) {
       return earlier instanceof Fanout fanout
           && continues(earlier)
+          && hasTheKeysOf(fanout)
           && bursts.stream()
               .allMatch(burst -> withinLeeway(burst.gain(), fanout.gainAt(burst.source())))
           && (!exceedsRatio()
               || (fanout.exceedsRatio() && ratio.compareTo(fanout.ratio.multiply(LEEWAY)) <= 0));
+    }
+
+    /** Keys that were not shown count as growth, even where they take the place of others. */
+    private boolean hasTheKeysOf(Fanout earlier) {
+      long shown = earlier.keys.stream().mapToLong(MultiplyingKey::multiplied).sum();
+      long unshown =
+          keys.stream()
+              .filter(key -> earlier.keys.stream().noneMatch(key::isSameKey))
+              .mapToLong(MultiplyingKey::multiplied)
+              .sum();
+      return withinLeeway(shown + unshown, shown);
     }
   }
 
@@ -72,13 +86,31 @@ public sealed interface Breach {
   record Burst(String source, long gain, long arrivals) {}
 
   /**
-   * Too many of the published rows would go.
+   * Too many of the published rows would go, or a source or the table has shrunk.
    *
    * @param threshold null unless the share is what tripped
    * @param truncated the sources that have lost their beginning, if that is what tripped
+   * @param unforeseen those of the removed rows that were to stay at some time since their review
+   *     opened
    */
-  record Removal(long removed, long rows, @Nullable BigDecimal threshold, List<String> truncated)
+  record Removal(
+      long removed,
+      long rows,
+      @Nullable BigDecimal threshold,
+      List<String> truncated,
+      List<Shrinkage> shrunk,
+      long unforeseen)
       implements Breach {
+
+    /** Earlier formats of the store lack the list. */
+    public Removal {
+      shrunk = requireNonNullElse(shrunk, List.of());
+    }
+
+    public Removal withUnforeseen(long count) {
+      return new Removal(removed, rows, threshold, truncated, shrunk, count);
+    }
+
     @Override
     public boolean continues(Breach earlier) {
       return earlier instanceof Removal;
@@ -86,7 +118,23 @@ public sealed interface Breach {
 
     @Override
     public boolean staysWithin(Breach earlier) {
-      return earlier instanceof Removal removal && withinLeeway(removed, removal.removed);
+      return earlier instanceof Removal shown
+          && removesLittleMoreThan(shown)
+          && shrunk.stream().allMatch(now -> shown.shrunk.stream().anyMatch(now::staysWithin));
+    }
+
+    /** Rows that were to stay count as growth, even where they go in the place of others. */
+    public boolean removesLittleMoreThan(Removal shown) {
+      return Math.max(removed - shown.removed, unforeseen - shown.unforeseen)
+          <= leeway(shown.removed, shown.rows - shown.removed);
+    }
+
+    /**
+     * The further rows that an approval covers: a quarter of those that were to go, and no more
+     * than half of those that were to stay. So nobody who approves a few rows is left with none.
+     */
+    static long leeway(long going, long staying) {
+      return Math.min(going / 4, staying / 2);
     }
   }
 

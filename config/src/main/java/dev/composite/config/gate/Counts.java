@@ -39,6 +39,11 @@ public record Counts(String join, long rows, List<Step> sources, List<NearMiss> 
         String source, long rows, long multiplied, long arrivals, List<MultiplyingKey> keys) {
       this(source, rows, multiplied, arrivals, keys, 0, 0);
     }
+
+    /** Its rows before its own {@code where}. */
+    long rowsRead() {
+      return rows + filtered;
+    }
   }
 
   /** How many of the keys that a source lacks it would have under another coercion. */

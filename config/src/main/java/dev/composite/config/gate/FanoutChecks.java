@@ -82,9 +82,7 @@ public final class FanoutChecks {
   private MultiplyingKey withGrowth(MultiplyingKey key, Counts before) {
     return before.sources().stream()
         .flatMap(step -> step.keys().stream())
-        .filter(
-            earlier ->
-                earlier.key().equals(key.key()) && earlier.rightSource().equals(key.rightSource()))
+        .filter(key::isSameKey)
         .findFirst()
         .map(
             earlier ->

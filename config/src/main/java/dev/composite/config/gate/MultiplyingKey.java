@@ -31,6 +31,10 @@ public record MultiplyingKey(
     this(key, leftSource, leftRows, rightSource, rightRows, null);
   }
 
+  boolean isSameKey(MultiplyingKey other) {
+    return key.equals(other.key) && rightSource.equals(other.rightSource);
+  }
+
   MultiplyingKey afterGrowth(boolean onTheLeft, boolean onTheRight) {
     return onTheLeft == onTheRight
         ? this

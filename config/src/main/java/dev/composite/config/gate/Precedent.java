@@ -15,11 +15,25 @@ public record Precedent(
 
   public record ApprovedRatio(String join, BigDecimal ratio) {}
 
-  /** A review whose changes are still held. */
+  /** A review whose changes are still held. If it is approved, the breach is what was approved. */
   public record OpenReview(long number, Breach breach, boolean approved) {
     public boolean allows(Breach now) {
       return approved && now.staysWithin(breach);
     }
+  }
+
+  /**
+   * As it will be once the store has heard that the review with a number was answered. An approved
+   * ratio becomes the threshold only then, since until then it covers just what was shown.
+   */
+  public Precedent afterAnswering(long number) {
+    return review != null
+            && review.number() <= number
+            && review.approved()
+            && review.breach() instanceof Breach.Fanout fanout
+            && fanout.exceedsRatio()
+        ? new Precedent(counts, new ApprovedRatio(fanout.join(), fanout.ratio()), review)
+        : this;
   }
 
   /** The definition's threshold, or what an approval has raised it to. */

@@ -33,16 +33,15 @@ record GatePlanner(Definition definition, Problems problems) {
         share == null || (share.signum() >= 0 && share.compareTo(BigDecimal.ONE) <= 0),
         "removalHaltThreshold",
         "Write a share from 0 to 1, such as 0.5 for half of the rows.");
-    boolean holdsEmptying = targets.stream().anyMatch(Target::takesWholeTable);
-    return definition.join() == null
-        ? new Thresholds("", BigDecimal.ZERO, burstRows, rowCap, share, holdsEmptying)
-        : new Thresholds(
-            Fingerprints.ofJoin(definition, sources),
-            ratio,
-            burstRows,
-            rowCap,
-            share,
-            holdsEmptying);
+    boolean joins = definition.join() != null;
+    return new Thresholds(
+        joins ? Fingerprints.ofJoin(definition, sources) : "",
+        joins ? ratio : BigDecimal.ZERO,
+        burstRows,
+        rowCap,
+        share,
+        targets.stream().anyMatch(Target::takesWholeTable),
+        targets.stream().anyMatch(target -> !target.carriesActivity()));
   }
 
   private void require(boolean valid, String property, String mend) {

@@ -103,6 +103,15 @@ public record Plan(
 
   /** The same table, which no review holds and no target is sent. */
   public Plan forPreview() {
+    return with(thresholds.withoutReviews(), List.of());
+  }
+
+  /** The same table, checked for shrinking even if its definition has changed. */
+  public Plan guardingEdits() {
+    return with(thresholds.guardingEdits(true), targets);
+  }
+
+  private Plan with(Thresholds otherThresholds, List<Target> otherTargets) {
     return new Plan(
         id,
         fingerprint,
@@ -115,8 +124,8 @@ public record Plan(
         sources,
         stages,
         output,
-        thresholds.withoutReviews(),
-        List.of(),
+        otherThresholds,
+        otherTargets,
         inquiry);
   }
 

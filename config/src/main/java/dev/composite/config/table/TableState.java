@@ -3,7 +3,6 @@ package dev.composite.config.table;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.gate.Counts;
-import dev.composite.config.gate.RemovalCheck;
 import dev.composite.config.gate.Thresholds;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -62,12 +61,6 @@ public record TableState(
   public static TableState without(Status status, List<Finding> findings) {
     return new TableState(
         status, TableLayout.NONE, findings, List.of(), null, null, List.of(), List.of());
-  }
-
-  public RemovalCheck removalCheck() {
-    return thresholds == null || counts == null
-        ? new RemovalCheck(null, truncated, false)
-        : RemovalCheck.of(thresholds, truncated, counts.rows());
   }
 
   public boolean lists(ActivityCode code) {

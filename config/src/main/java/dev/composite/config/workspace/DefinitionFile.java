@@ -43,4 +43,11 @@ public record DefinitionFile(
         .distinct()
         .toList();
   }
+
+  /** With what its plan must know of the workspace's other files: whether any of them reads it. */
+  DefinitionFile among(List<DefinitionFile> files) {
+    return plan != null && files.stream().anyMatch(file -> file.dependencies().contains(plan.id()))
+        ? new DefinitionFile(path, definition, plan.guardingEdits(), fieldUses, problems)
+        : this;
+  }
 }

@@ -68,6 +68,7 @@ public record Workspace(
     List<DefinitionFile> files =
         drafts.stream()
             .map(draft -> plan(draft, requireNonNullElse(original, folder.toString()), connections))
+            .map(file -> file.among(drafts))
             .toList();
     List<DefinitionFile> selected =
         files.stream().filter(file -> whole || file.path().equals(absolute)).toList();
@@ -89,7 +90,7 @@ public record Workspace(
                     files.stream().filter(file -> !file.path().equals(path)), Stream.of(draft))
                 .toList())
         .check(draft);
-    return plan(draft, folder.toString(), connections);
+    return plan(draft, folder.toString(), connections).among(files);
   }
 
   /**

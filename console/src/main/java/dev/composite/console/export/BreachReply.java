@@ -3,6 +3,7 @@ package dev.composite.console.export;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.MultiplyingKey;
+import dev.composite.config.gate.Shrinkage;
 import dev.composite.config.value.Numbers;
 import dev.composite.store.reviews.BreachSentences;
 import java.math.BigDecimal;
@@ -19,7 +20,17 @@ record BreachReply(
   record OfJoin(
       BigDecimal fanoutRatio, Largest largestSource, List<Breach.Burst> bursts, List<Key> keys) {}
 
-  record OfRemoval(long removed, List<String> truncatedSources) {}
+  record OfRemoval(long removed, List<String> truncatedSources, List<Shrunk> shrunk) {}
+
+  /** The source is null for the table. */
+  record Shrunk(@Nullable String source, long before, long after) {
+    Shrunk(Shrinkage shrinkage) {
+      this(
+          shrinkage.source().isEmpty() ? null : shrinkage.source(),
+          shrinkage.before(),
+          shrinkage.after());
+    }
+  }
 
   record Largest(String source, long rows) {}
 
@@ -46,7 +57,11 @@ record BreachReply(
   static BreachReply of(Breach breach) {
     String message = String.join(" ", BreachSentences.explain(breach));
     if (breach instanceof Breach.Removal removal) {
-      OfRemoval figures = new OfRemoval(removal.removed(), removal.truncated());
+      OfRemoval figures =
+          new OfRemoval(
+              removal.removed(),
+              removal.truncated(),
+              removal.shrunk().stream().map(Shrunk::new).toList());
       return new BreachReply(message, removal.rows(), removal.threshold(), null, figures);
     }
     Breach.Fanout fanout = (Breach.Fanout) breach;

@@ -43,6 +43,11 @@ public record SourceContent(
     return new SourceContent(null, "", List.of(), elements, filtered);
   }
 
+  /** The same, standing for one row that the source's {@code where} leaves out. */
+  public SourceContent leftOut() {
+    return new SourceContent(values, contentHash, findings, elements, 1);
+  }
+
   public boolean hasRows() {
     return values != null || elements.values().stream().anyMatch(SourceContent::hasRows);
   }

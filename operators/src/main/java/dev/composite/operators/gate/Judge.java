@@ -176,7 +176,8 @@ final class Judge {
   private Screening screen(Counts counts) {
     Verdict released = lastReleases.get(Update.Lane.ROWS);
     long answered = released == null ? 0 : released.screening().answered();
-    Precedent precedent = plan.thresholds().joins() ? docket.consult() : Precedent.NONE;
+    Precedent precedent =
+        plan.thresholds().joins() ? docket.consult().afterAnswering(answered) : Precedent.NONE;
     Optional<Precedent.OpenReview> review =
         Optional.ofNullable(precedent.review())
             .filter(open -> open.breach() instanceof Breach.Fanout && open.number() > answered);
@@ -184,11 +185,15 @@ final class Judge {
         new FanoutChecks(plan.thresholds(), counts, precedent)
             .breach(
                 released == null ? null : released.state().counts(),
-                standing != null ? standing : review.map(Precedent.OpenReview::breach).orElse(null))
-            .filter(found -> review.filter(open -> open.allows(found)).isEmpty());
-
+                standing != null
+                    ? standing
+                    : review.map(Precedent.OpenReview::breach).orElse(null));
+    Optional<Breach.Fanout> allowed =
+        breach.filter(found -> review.filter(open -> open.allows(found)).isPresent());
     return new Screening(
-        breach.orElse(null), review.map(Precedent.OpenReview::number).orElse(answered));
+        allowed.isPresent() ? null : breach.orElse(null),
+        allowed.orElse(null),
+        review.map(Precedent.OpenReview::number).orElse(answered));
   }
 
   private List<String> truncatedSources() {

@@ -2,6 +2,7 @@ package dev.composite.runtime.record;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.composite.config.plan.CompositeOrigin;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Shaping;
 import dev.composite.config.plan.SourcePlan;
@@ -207,13 +208,15 @@ public final class RecordShaper {
       return bad(record, problem);
     }
     filtered++;
-    // A change that no longer passes the filter removes its row. In a whole read, it is just not
-    // there.
+    // A change that no longer passes the filter removes its row, and is still counted. A whole read
+    // of a file or a table counts all such records at its end.
     SourceContent content = contents.filtered(record.place(), verdict);
-    boolean removes = source.origin().isChangelog() && hasKey && !ownKey.isEmpty();
-    return removes
-        ? new ShapedRecord(ownKey, true, content)
-        : ShapedRecord.atPlace(record.place().get(), content);
+    if (source.origin().isChangelog() && hasKey && !ownKey.isEmpty()) {
+      return new ShapedRecord(ownKey, true, content.leftOut());
+    }
+    return ShapedRecord.atPlace(
+        record.place().get(),
+        source.origin() instanceof CompositeOrigin ? content.leftOut() : content);
   }
 
   /**

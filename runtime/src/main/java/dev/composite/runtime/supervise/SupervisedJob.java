@@ -2,6 +2,7 @@ package dev.composite.runtime.supervise;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.config.gate.Thresholds;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
@@ -227,6 +228,8 @@ final class SupervisedJob implements AutoCloseable {
   static List<Object> essence(DefinitionFile file) {
     Plan plan = requireNonNull(file.plan());
     List<Origin> origins = plan.sources().stream().map(SourcePlan::origin).toList();
-    return List.of(plan.fingerprint(), plan.window(), plan.thresholds(), origins, plan.targets());
+    // A composite that gains or loses a reader keeps its job.
+    Thresholds thresholds = plan.thresholds().guardingEdits(false);
+    return List.of(plan.fingerprint(), plan.window(), thresholds, origins, plan.targets());
   }
 }

@@ -8,7 +8,6 @@ import dev.composite.config.table.MatchSide;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
 import dev.composite.config.value.Texts;
-import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.TargetLedger;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.rows.Changes;
@@ -70,14 +69,15 @@ public record Activity(
    */
   public record Fanout(BigDecimal ratio, BigDecimal threshold, boolean raisedByApproval) {
     /** The ratio of a state's join, and the threshold that is in force for it. */
-    public static Optional<Fanout> of(StoredComposite table, TableState ofJoin) {
+    public static Optional<Fanout> of(
+        Precedent.@Nullable ApprovedRatio approved, TableState ofJoin) {
       Counts counts = ofJoin.counts();
       Thresholds thresholds = ofJoin.thresholds();
       if (counts == null || thresholds == null || !thresholds.joins()) {
         return Optional.empty();
       }
       BigDecimal threshold =
-          new Precedent(counts, table.approvedRatio(), null)
+          new Precedent(counts, approved, null)
               .threshold(thresholds.join(), thresholds.fanoutRatio());
       return Optional.of(
           new Fanout(counts.ratio(), threshold, threshold.compareTo(thresholds.fanoutRatio()) > 0));

@@ -105,7 +105,7 @@ public final class ActivityReader {
         history.events(),
         history.recent(),
         TargetLedger.summaries(handle, composite.tableId(), clock.instant()),
-        Activity.Fanout.of(composite, composite.state()),
+        Activity.Fanout.of(composite.approvedRatio(), composite.state()),
         reviews,
         composite.state().layout().names(),
         composite.state().assumptions(),

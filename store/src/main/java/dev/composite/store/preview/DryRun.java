@@ -6,7 +6,6 @@ import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.FanoutChecks;
 import dev.composite.config.gate.Precedent;
-import dev.composite.config.gate.RemovalCheck;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
@@ -20,6 +19,8 @@ import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
+import dev.composite.store.reviews.RemovalChecks;
+import dev.composite.store.reviews.ReviewedRows;
 import dev.composite.store.reviews.Reviews;
 import dev.composite.store.rows.Changes;
 import dev.composite.store.rows.PublishedRows;
@@ -114,7 +115,7 @@ public record DryRun(Plan plan, Store real, Store scratch) {
         difference.changes(),
         difference.samples(),
         totals,
-        breach(counts, difference.changes(), built.state().truncated()));
+        breach(counts, difference, built.state().truncated()));
   }
 
   private Map<String, Long> unmatched(Activity activity) {
@@ -133,8 +134,14 @@ public record DryRun(Plan plan, Store real, Store scratch) {
   private TableDifference compare(Handle old, Handle current, StoredComposite built) {
     Optional<StoredComposite> published = Session.of(real).find(old, plan.id());
     TableLayout layout = published.map(found -> found.state().layout()).orElse(TableLayout.NONE);
+    Optional<ReviewedRows> reviewed =
+        published
+            .map(found -> new ReviewedRows(old, found.tableId()))
+            .filter(rows -> rows.count() > 0);
     TableDifference difference =
-        new TableDifference(new RowComparison(layout, built.state().layout()));
+        new TableDifference(
+            new RowComparison(layout, built.state().layout()),
+            key -> reviewed.filter(rows -> rows.has(key)).isPresent());
     try (Stream<Map.Entry<String, TableRow>> before =
             published.map(found -> RowComparison.all(old, found)).orElseGet(Stream::empty);
         Stream<Map.Entry<String, TableRow>> after = RowComparison.all(current, built)) {
@@ -143,16 +150,24 @@ public record DryRun(Plan plan, Store real, Store scratch) {
     return difference;
   }
 
-  private @Nullable Breach breach(Counts counts, Changes changes, List<String> truncated) {
+  private @Nullable Breach breach(
+      Counts counts, TableDifference difference, List<String> truncated) {
     Precedent precedent = new Reviews(real, Clock.systemUTC()).precedent(plan.id());
     Optional<Precedent.OpenReview> review = Optional.ofNullable(precedent.review());
-    long published = counts.rows() - changes.inserted() + changes.removed();
+    Optional<Breach.Removal> removal =
+        Session.of(real)
+            .read(
+                plan.id(),
+                (handle, table) ->
+                    new RemovalChecks(handle, table)
+                        .of(plan.fingerprint(), plan.thresholds(), counts, truncated)
+                        .breach(difference.changes().removed(), table.rows(), true))
+            .flatMap(found -> found)
+            .map(found -> found.withUnforeseen(difference.unforeseen()));
     return Stream.<Breach>concat(
             new FanoutChecks(plan.thresholds(), counts, precedent)
                 .breach(null, review.map(Precedent.OpenReview::breach).orElse(null)).stream(),
-            RemovalCheck.of(plan.thresholds(), truncated, counts.rows())
-                .breach(changes.removed(), published, true)
-                .stream())
+            removal.stream())
         .filter(breach -> review.filter(open -> open.allows(breach)).isEmpty())
         .findFirst()
         .orElse(null);

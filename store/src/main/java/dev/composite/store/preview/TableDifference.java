@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Walks two tables in key order, and counts what would turn the first into the second. */
@@ -17,12 +18,15 @@ final class TableDifference {
   private static final int LEAST_OF_A_KIND = 3;
 
   private final RowComparison comparison;
+  private final Predicate<String> isReviewed;
   private final List<SampleChange> samples = new ArrayList<>();
   private long inserted;
   private long updated;
   private long removed;
+  private long reviewedRemovals;
 
-  TableDifference(RowComparison comparison) {
+  TableDifference(RowComparison comparison, Predicate<String> isReviewed) {
+    this.isReviewed = isReviewed;
     this.comparison = comparison;
   }
 
@@ -38,6 +42,7 @@ final class TableDifference {
       } else if (old != null
           && (current == null || Texts.compareByCodePoint(old.getKey(), current.getKey()) < 0)) {
         removed += compare(old.getKey(), old.getValue(), null);
+        reviewedRemovals += isReviewed.test(old.getKey()) ? 1 : 0;
         old = next(before);
       } else if (current != null) {
         inserted += compare(current.getKey(), null, current.getValue());
@@ -48,6 +53,11 @@ final class TableDifference {
 
   Changes changes() {
     return new Changes(inserted, updated, removed);
+  }
+
+  /** The removed rows that no review has shown. */
+  long unforeseen() {
+    return removed - reviewedRemovals;
   }
 
   List<SampleChange> samples() {

@@ -23,6 +23,7 @@ import dev.composite.store.rows.RowMerger;
 import dev.composite.store.rows.StagedChanges;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -59,10 +60,11 @@ final class Commit {
       Map<String, Optional<TableRow>> sampled,
       Instant lastReleased) {
     Hold gate = new Hold(handle, before, window);
-    boolean usesApproval = gate.usesFanoutApproval();
+    Optional<Breach.Fanout> approval = gate.usedFanoutApproval();
     Optional<Breach> hold = gate.settle(rows, sampled, now);
     boolean releasesRows = window.releasesRows() && hold.isEmpty();
-    TableState state = releasesRows ? window.state() : whileHeld(hold, usesApproval);
+    TableState state = releasesRows ? window.state() : whileHeld(hold, approval.isPresent());
+    Precedent.ApprovedRatio approvedRatio = approvedRatio(approval, state.thresholds());
     StoredComposite.Lineage lineage = before.lineage();
     if (window.releasesFindings()) {
       findings.drain(
@@ -95,7 +97,7 @@ final class Commit {
             .map(History.Entry::figures)
             .findFirst()
             .orElse(History.Figures.NONE);
-    History.Figures figures = figures(last);
+    History.Figures figures = figures(last, approvedRatio);
     if (newVersion || state.status() != before.state().status() || !figures.listsAsMany(last)) {
       History.Kind published = isBuild ? History.Kind.BUILD : History.Kind.WINDOW;
       history.add(
@@ -127,7 +129,17 @@ final class Commit {
         before.loading() && !window.endsLoading(),
         (releasesRows ? now : lastReleased).toEpochMilli(),
         before.tableId());
-    forgetApprovalOfAnotherJoin(state.thresholds());
+    if (isBuild) {
+      handle.execute(
+          "UPDATE composites SET published_plan = plan_fingerprint WHERE table_id = ?",
+          before.tableId());
+    }
+    if (!Objects.equals(approvedRatio, before.approvedRatio())) {
+      handle.execute(
+          "UPDATE composites SET approved_ratio = ? WHERE table_id = ?",
+          approvedRatio == null ? null : Json.write(approvedRatio),
+          before.tableId());
+    }
     Retention.prune(handle, before.tableId(), now);
     return changes;
   }
@@ -157,13 +169,14 @@ final class Commit {
   }
 
   /** Findings are counted only if they may have changed, as there can be millions. */
-  private History.Figures figures(History.Figures last) {
+  private History.Figures figures(
+      History.Figures last, Precedent.@Nullable ApprovedRatio approved) {
     TableState ruled = window.state();
     History.Figures listed =
         wroteFindings || !ruled.findings().equals(before.state().findings())
             ? last.counting(handle, before.tableId(), ruled)
             : last;
-    Optional<Activity.Fanout> fanout = Activity.Fanout.of(before, ruled);
+    Optional<Activity.Fanout> fanout = Activity.Fanout.of(approved, ruled);
     return new History.Figures(
         listed.unmatchedKeys(),
         listed.errors(),
@@ -171,11 +184,14 @@ final class Commit {
         fanout.map(Activity.Fanout::threshold).orElse(last.fanoutThreshold()));
   }
 
-  private void forgetApprovalOfAnotherJoin(@Nullable Thresholds thresholds) {
-    Precedent.ApprovedRatio approved = before.approvedRatio();
-    if (approved != null && thresholds != null && !approved.join().equals(thresholds.join())) {
-      handle.execute(
-          "UPDATE composites SET approved_ratio = NULL WHERE table_id = ?", before.tableId());
-    }
+  /** An approved ratio counts from the window that uses it, until the join is redefined. */
+  private Precedent.@Nullable ApprovedRatio approvedRatio(
+      Optional<Breach.Fanout> approval, @Nullable Thresholds thresholds) {
+    return approval
+        .filter(Breach.Fanout::exceedsRatio)
+        .map(used -> new Precedent.ApprovedRatio(used.join(), used.ratio()))
+        .or(() -> Optional.ofNullable(before.approvedRatio()))
+        .filter(ratio -> thresholds == null || ratio.join().equals(thresholds.join()))
+        .orElse(null);
   }
 }

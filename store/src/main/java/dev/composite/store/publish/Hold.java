@@ -5,26 +5,28 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.RemovalCheck;
 import dev.composite.config.table.TableRow;
+import dev.composite.config.table.TableState;
 import dev.composite.store.Batch;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.reviews.RemovalChecks;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.reviews.ReviewLog;
+import dev.composite.store.reviews.ReviewedRows;
 import dev.composite.store.rows.RowComparison;
 import dev.composite.store.rows.SampleChange;
 import dev.composite.store.rows.StagedChanges;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 
 /**
  * Settles, within a window's commit, whether its rows wait for a person. Fan-out has been ruled on
- * by the monitor. Removals are counted here, since only the store knows which rows are published;
- * the rows of such a window stay staged.
+ * by the monitor. Shrinking and removals are checked here, since only the store knows which rows
+ * are published; the rows of such a window stay staged.
  */
 final class Hold {
   private static final int SAMPLES = 10;
@@ -33,12 +35,14 @@ final class Hold {
   private final StoredComposite before;
   private final Publisher.Window window;
   private final ReviewLog reviews;
+  private final ReviewedRows reviewed;
 
   Hold(Handle handle, StoredComposite before, Publisher.Window window) {
     this.handle = handle;
     this.before = before;
     this.window = window;
     reviews = new ReviewLog(handle, before.tableId());
+    reviewed = new ReviewedRows(handle, before.tableId());
   }
 
   /**
@@ -56,47 +60,87 @@ final class Hold {
     if (!window.releasesRows()) {
       return Optional.empty();
     }
-    Optional<Breach> removal = removal(rows).filter(found -> !isApproved(found));
-    if (removal.isPresent()) {
-      Map<String, Optional<TableRow>> removed = new TreeMap<>();
-      rows.firstRemovals(handle, window.cut(), isBuild(), SAMPLES)
-          .forEach(key -> removed.put(key, Optional.empty()));
-      reviews.hold(removal.get(), changesAmong(removed), now);
-    } else {
-      reviews.release(now);
-    }
-    return removal;
-  }
-
-  /** Whether the monitor has let this window through while an approved fan-out review was open. */
-  boolean usesFanoutApproval() {
-    Predicate<Review> approves =
-        open -> open.is(Review.Ruling.APPROVED) && open.breach() instanceof Breach.Fanout;
-    return window.releasesRows() && reviews.open().filter(approves).isPresent();
-  }
-
-  private Optional<Breach> removal(StagedChanges<TableRow> rows) {
-    RemovalCheck check = window.state().removalCheck();
-    if (before.rows() == 0 || !check.applies(isBuild())) {
+    Breach.Removal removal = removal(rows).orElse(null);
+    if (removal == null) {
+      reviews.release(window.screening().allowed(), now);
       return Optional.empty();
     }
-    if (!isBuild() && check.breach(rows.mostRemovals(), before.rows(), false).isEmpty()) {
+    return settleRemoval(removal, rows, now);
+  }
+
+  /** What was approved, if the monitor has let this window through for that. */
+  Optional<Breach.Fanout> usedFanoutApproval() {
+    return (window.releasesRows() ? reviews.open() : Optional.<Review>empty())
+        .filter(open -> open.is(Review.Ruling.APPROVED))
+        .map(Review::baseline)
+        .filter(Breach.Fanout.class::isInstance)
+        .map(Breach.Fanout.class::cast);
+  }
+
+  private Optional<Breach> settleRemoval(
+      Breach.Removal found, StagedChanges<TableRow> rows, Instant now) {
+    StagedChanges.Keys going = rows.removalKeys(window.cut(), isBuild());
+    reviews.open().ifPresent(open -> adoptIfUnrecorded(open, found, going));
+    Review open = reviews.open().orElse(null);
+    long foreseen = open == null ? 0 : reviewed.countAmong(going);
+    Breach removal = found.withUnforeseen(found.removed() - foreseen);
+    if (open != null && open.is(Review.Ruling.APPROVED) && removal.staysWithin(open.baseline())) {
+      reviews.release(removal, now);
       return Optional.empty();
     }
-    return check
-        .breach(rows.countRemovals(handle, window.cut(), isBuild()), before.rows(), isBuild())
-        .map(Breach.class::cast);
+    if (reviews.hold(removal, samplesOf(rows), now)) {
+      reviewed.replace(going);
+    } else if (foreseen < reviewed.count()) {
+      reviewed.retain(going);
+    }
+    return Optional.of(removal);
+  }
+
+  /** A review from an earlier format of the store has only its count to go by. */
+  private void adoptIfUnrecorded(Review open, Breach.Removal found, StagedChanges.Keys going) {
+    if (open.breach() instanceof Breach.Removal shown
+        && shown.removed() > shown.unforeseen()
+        && reviewed.count() == 0
+        && found.removesLittleMoreThan(shown)) {
+      reviews.restate(open.number(), found);
+      reviewed.replace(going);
+    }
+  }
+
+  private Optional<Breach.Removal> removal(StagedChanges<TableRow> rows) {
+    TableState state = window.state();
+    if (state.thresholds() == null || state.counts() == null) {
+      return Optional.empty();
+    }
+    RemovalCheck check =
+        new RemovalChecks(handle, before)
+            .of(
+                before.lineage().planFingerprint(),
+                state.thresholds(),
+                state.counts(),
+                state.truncated());
+    // Counting stages the rows, so it is done only if the most that could go would trip.
+    long most = isBuild() ? before.rows() : Math.min(before.rows(), rows.mostRemovals());
+    return check.breach(most, before.rows(), isBuild()).isEmpty()
+        ? Optional.empty()
+        : check.breach(
+            rows.countRemovals(handle, window.cut(), isBuild()), before.rows(), isBuild());
   }
 
   private boolean isBuild() {
     return !before.lineage().rowsLevelled();
   }
 
-  private boolean isApproved(Breach breach) {
-    return reviews
-        .open()
-        .filter(open -> open.is(Review.Ruling.APPROVED) && breach.staysWithin(open.breach()))
-        .isPresent();
+  /** Removals first. A source that is only rolled up shrinks without any. */
+  private List<SampleChange> samplesOf(StagedChanges<TableRow> rows) {
+    Map<String, Optional<TableRow>> held = new LinkedHashMap<>();
+    rows.firstRemovals(handle, window.cut(), isBuild(), SAMPLES)
+        .forEach(key -> held.put(key, Optional.empty()));
+    if (held.size() < SAMPLES) {
+      rows.firstChanges(handle, window.cut())
+          .forEach(change -> held.putIfAbsent(change.key(), Optional.ofNullable(change.item())));
+    }
+    return changesAmong(held);
   }
 
   private List<SampleChange> changesAmong(Map<String, Optional<TableRow>> held) {

@@ -1,6 +1,7 @@
 package dev.composite.store.reviews;
 
 import dev.composite.config.gate.Breach;
+import dev.composite.config.gate.Shrinkage;
 import dev.composite.config.value.Texts;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -39,10 +40,13 @@ public final class BreachSentences {
           threshold == null
               ? ""
               : " The threshold is " + figure(threshold.movePointRight(2)) + "%.";
-      sentences.add(
-          String.format(Locale.ROOT, "%,d of %s would be removed.", removal.removed(), rows)
-              + limit);
-      if (threshold == null && removal.truncated().isEmpty()) {
+      if (removal.removed() > 0) {
+        sentences.add(
+            String.format(Locale.ROOT, "%,d of %s would be removed.", removal.removed(), rows)
+                + limit);
+      }
+      removal.shrunk().forEach(shrinkage -> sentences.add(explain(shrinkage)));
+      if (threshold == null && removal.truncated().isEmpty() && removal.shrunk().isEmpty()) {
         sentences.add("That would empty a target which takes the whole table.");
       }
       for (String source : removal.truncated()) {
@@ -53,6 +57,17 @@ public final class BreachSentences {
       }
     }
     return sentences;
+  }
+
+  private static String explain(Shrinkage shrinkage) {
+    return String.format(
+        Locale.ROOT,
+        "%s from %s to %,d.",
+        shrinkage.source().isEmpty()
+            ? "The table would shrink"
+            : "The source `" + shrinkage.source() + "` has shrunk",
+        Texts.count(shrinkage.before(), "row"),
+        shrinkage.after());
   }
 
   /**

@@ -9,13 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * One time that changes were held for a person.
  *
- * @param breach the latest figures or, once it is decided, those that were decided on
+ * @param baseline the figures that it opened with or, once it is approved, those that were approved
+ * @param breach the latest figures or, once it is released, those that were published
  * @param ending null while its changes are held
  */
 public record Review(
     long number,
     Instant openedAt,
-    Breach firstBreach,
+    Breach baseline,
     Breach breach,
     List<SampleChange> samples,
     @Nullable Decision decision,
@@ -32,7 +33,7 @@ public record Review(
     /** It was approved, and rows have been published since. */
     RELEASED,
     MENDED,
-    /** A later review has taken its place, as the figures grew or another check tripped. */
+    /** A later review has taken its place, as what is held has changed. */
     SUPERSEDED
   }
 

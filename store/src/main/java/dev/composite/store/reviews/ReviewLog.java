@@ -1,5 +1,7 @@
 package dev.composite.store.reviews;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.composite.config.gate.Breach;
 import dev.composite.config.table.Json;
 import dev.composite.store.Batch;
@@ -10,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** One table's reviews, within a transaction. */
 public record ReviewLog(Handle handle, long tableId) {
@@ -34,38 +37,63 @@ public record ReviewLog(Handle handle, long tableId) {
   }
 
   /**
-   * Records that changes are held. A review lasts while its figures stay within a quarter of those
-   * that it opened with, or that were approved, so that no decision covers much more than a person
-   * could have seen.
+   * Records that changes are held. A review lasts while they stay within what it has shown, so that
+   * a decision on its number covers little more than a person could have seen. A rejection passes
+   * to the review that takes its place.
    *
    * @param samples empty to keep those of the open review
+   * @return whether a review has opened
    */
-  public void hold(Breach breach, List<SampleChange> samples, Instant now) {
+  public boolean hold(Breach breach, List<SampleChange> samples, Instant now) {
+    Review open = open().orElse(null);
+    if (open != null && lasts(open, breach)) {
+      if (!open.is(Review.Ruling.APPROVED)) {
+        String sql = "UPDATE reviews SET breach = ?, samples = ?" + OF_REVIEW;
+        String shown = Json.write(samples.isEmpty() ? open.samples() : samples);
+        handle.execute(sql, Json.write(breach), shown, tableId, open.number());
+      }
+      return false;
+    }
+    if (open != null) {
+      end(open, Review.Ending.SUPERSEDED, now);
+    }
+    long number =
+        add(
+            breach instanceof Breach.Removal removal ? removal.withUnforeseen(0) : breach,
+            samples,
+            now);
+    if (open != null && open.is(Review.Ruling.REJECTED) && breach.continues(open.breach())) {
+      decide(number, requireNonNull(open.decision()));
+    }
+    return true;
+  }
+
+  /**
+   * Records that rows have been published, which ends any review.
+   *
+   * @param allowed what an approval has let through; null if nothing tripped
+   */
+  public void release(@Nullable Breach allowed, Instant now) {
     Review open = open().orElse(null);
     if (open == null) {
-      add(breach, samples, now);
-    } else if (!lasts(open, breach)) {
-      end(open, Review.Ending.SUPERSEDED, now);
-      add(breach, samples, now);
-    } else if (open.isPending()) {
-      String sql = "UPDATE reviews SET breach = ?, samples = ?" + OF_REVIEW;
-      String shown = Json.write(samples.isEmpty() ? open.samples() : samples);
-      handle.execute(sql, Json.write(breach), shown, tableId, open.number());
+      return;
+    }
+    if (allowed == null || !open.is(Review.Ruling.APPROVED)) {
+      end(open, Review.Ending.MENDED, now);
+    } else {
+      String sql = "UPDATE reviews SET breach = ?" + OF_REVIEW;
+      handle.execute(sql, Json.write(allowed), tableId, open.number());
+      end(open, Review.Ending.RELEASED, now);
     }
   }
 
-  /** Records that rows have been published, which ends any review. */
-  public void release(Instant now) {
-    Review open = open().orElse(null);
-    if (open != null) {
-      end(
-          open,
-          open.is(Review.Ruling.APPROVED) ? Review.Ending.RELEASED : Review.Ending.MENDED,
-          now);
-    }
+  /** Puts other figures in the place of all that a review has had. */
+  public void restate(long number, Breach breach) {
+    String sql = "UPDATE reviews SET first_breach = ?, breach = ?" + OF_REVIEW;
+    handle.execute(sql, Json.write(breach), Json.write(breach), tableId, number);
   }
 
-  void decide(Review review, Review.Decision decision) {
+  void decide(long number, Review.Decision decision) {
     handle.execute(
         "UPDATE reviews SET ruling = ?, decided_by = ?, decided_at = ?, reason = ?" + OF_REVIEW,
         decision.ruling().name(),
@@ -73,17 +101,14 @@ public record ReviewLog(Handle handle, long tableId) {
         decision.time().toEpochMilli(),
         Batch.storable(decision.reason()),
         tableId,
-        review.number());
+        number);
   }
 
   private static boolean lasts(Review open, Breach breach) {
-    if (open.is(Review.Ruling.REJECTED)) {
-      return breach.continues(open.breach());
-    }
-    return breach.staysWithin(open.is(Review.Ruling.APPROVED) ? open.breach() : open.firstBreach());
+    return breach.staysWithin(open.baseline()) && breach.staysWithin(open.breach());
   }
 
-  private void add(Breach breach, List<SampleChange> samples, Instant now) {
+  private long add(Breach breach, List<SampleChange> samples, Instant now) {
     long number = latest(1).stream().mapToLong(Review::number).sum() + 1;
     String sql =
         "INSERT INTO reviews (table_id, review_number, opened_at, first_breach, breach, samples)"
@@ -94,11 +119,13 @@ public record ReviewLog(Handle handle, long tableId) {
         "DELETE FROM reviews WHERE table_id = ? AND review_number <= ? AND ruling IS NULL",
         tableId,
         number - KEPT);
+    return number;
   }
 
   private void end(Review review, Review.Ending ending, Instant now) {
     String sql = "UPDATE reviews SET ending = ?, ended_at = ?" + OF_REVIEW;
     handle.execute(sql, ending.name(), now.toEpochMilli(), tableId, review.number());
+    new ReviewedRows(handle, tableId).clear();
   }
 
   private List<Review> latest(int count) {

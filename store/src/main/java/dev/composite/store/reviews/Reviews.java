@@ -1,9 +1,7 @@
 package dev.composite.store.reviews;
 
-import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.Precedent;
 import dev.composite.config.table.ActivityCode;
-import dev.composite.config.table.Json;
 import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
@@ -84,16 +82,10 @@ public final class Reviews {
             refuseUnlessPending(id, review);
           }
           ReviewLog log = new ReviewLog(handle, composite.tableId());
-          log.decide(review, new Review.Decision(ruling, by, clock.instant(), reason));
-          if (ruling == Review.Ruling.APPROVED
-              && review.breach() instanceof Breach.Fanout fanout
-              && fanout.exceedsRatio()) {
-            handle.execute(
-                "UPDATE composites SET approved_ratio = ? WHERE table_id = ?",
-                Json.write(new Precedent.ApprovedRatio(fanout.join(), fanout.ratio())),
-                composite.tableId());
+          log.decide(review.number(), new Review.Decision(ruling, by, clock.instant(), reason));
+          if (ruling == Review.Ruling.APPROVED) {
+            log.restate(review.number(), review.breach());
           }
-
           handle.execute(
               "UPDATE composites SET revision = revision + 1 WHERE table_id = ?",
               composite.tableId());
@@ -119,7 +111,8 @@ public final class Reviews {
                 case RELEASED -> "it was approved, and nothing is held any more.";
                 case MENDED -> "the data or the definition was mended.";
                 case SUPERSEDED ->
-                    "the figures changed, and a later review took its place. Look at that one.";
+                    "what is held has changed, and a later review took its place. Look at that"
+                        + " one.";
               });
     }
     if (decision != null) {

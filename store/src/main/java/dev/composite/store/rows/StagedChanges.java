@@ -34,6 +34,9 @@ public final class StagedChanges<T> {
   /** A null item is a removal. */
   public record Change<T>(String key, @Nullable T item) {}
 
+  /** A query for some items' keys, as {@code item_key}. Its arguments include {@code table}. */
+  public record Keys(String sql, Map<String, Object> arguments) {}
+
   private static final String STAGE =
       """
       INSERT INTO staged_changes (table_id, lane, item_key, cut, content) VALUES <rows>
@@ -187,6 +190,16 @@ public final class StagedChanges<T> {
         .list();
   }
 
+  /** The keys of those that were just counted. */
+  public Keys removalKeys(long cut, boolean whole) {
+    return new Keys(removals(whole), upTo(cut));
+  }
+
+  /** The first page of what was just staged. */
+  public List<Change<T>> firstChanges(Handle handle, long cut) {
+    return page(handle, LATEST_STAGED, cut, "");
+  }
+
   private List<Change<T>> forget(Handle handle, long cut, List<Change<T>> page) {
     handle
         .createUpdate(FORGET)
@@ -240,20 +253,23 @@ public final class StagedChanges<T> {
   private void drainQuery(Handle handle, String sql, long cut, Consumer<List<Change<T>>> apply) {
     String after = "";
     while (true) {
-      List<Change<T>> page =
-          handle
-              .createQuery(sql)
-              .bindMap(upTo(cut))
-              .bind("after", after)
-              .bind("limit", Batch.SIZE)
-              .map((row, context) -> decode(row.getString(1), LongTexts.read(row, 2)))
-              .list();
+      List<Change<T>> page = page(handle, sql, cut, after);
       if (page.isEmpty()) {
         return;
       }
       after = page.get(page.size() - 1).key();
       apply.accept(page);
     }
+  }
+
+  private List<Change<T>> page(Handle handle, String sql, long cut, String after) {
+    return handle
+        .createQuery(sql)
+        .bindMap(upTo(cut))
+        .bind("after", after)
+        .bind("limit", Batch.SIZE)
+        .map((row, context) -> decode(row.getString(1), LongTexts.read(row, 2)))
+        .list();
   }
 
   private Change<T> decode(String key, @Nullable String staged) {
