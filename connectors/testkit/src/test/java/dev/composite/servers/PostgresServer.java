@@ -1,5 +1,6 @@
 package dev.composite.servers;
 
+import dev.composite.testkit.Patience;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -7,10 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 
-/** A real PostgreSQL, started once for all tests. Its user {@code app} needs a password. */
-public final class PostgresServer {
+/** A real PostgreSQL. Its user {@code app} needs a password. */
+public final class PostgresServer implements AutoCloseable {
   public static final String PASSWORD = "correct-horse";
 
   private static PostgresServer shared;
@@ -29,14 +32,51 @@ public final class PostgresServer {
         .execute(
             "CREATE ROLE app SUPERUSER LOGIN PASSWORD '" + PASSWORD + "'",
             "DO 'BEGIN PERFORM pg_reload_conf(); END'");
-    Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
   }
 
+  /** Started once for all tests. It bounds the log that a slot may keep, so slots last. */
   public static synchronized PostgresServer shared() throws IOException, SQLException {
     if (shared == null) {
       shared = new PostgresServer();
+      Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+      shared.boundSlots();
     }
     return shared;
+  }
+
+  /** For a test that restores or reconfigures a whole server, and then closes it. */
+  public static PostgresServer separate() throws IOException, SQLException {
+    return new PostgresServer();
+  }
+
+  /** Without a bound, which is PostgreSQL's default, a job's slot is temporary. */
+  public void boundSlots() throws SQLException {
+    set("max_slot_wal_keep_size", "10GB");
+  }
+
+  /** Returns once new connections have the value, which is written as SHOW gives it. */
+  public void set(String setting, String value) throws SQLException {
+    administrator()
+        .execute(
+            "ALTER SYSTEM SET " + setting + " = '" + value + "'",
+            "DO 'BEGIN PERFORM pg_reload_conf(); END'");
+    Patience.waitUntil(setting + " is " + value)
+        .until(() -> administrator().rows("SHOW " + setting).equals(List.of(value)));
+  }
+
+  /** Stops the server, copies its data directory with its slots, and starts it again. */
+  public void copyTo(Path backup) throws IOException {
+    stop();
+    copy(data, backup);
+    start();
+  }
+
+  /** Stops the server, and starts it on what {@link #copyTo} has copied. */
+  public void restoreFrom(Path backup) throws IOException {
+    stop();
+    FileUtils.cleanDirectory(data.toFile());
+    copy(backup, data);
+    start();
   }
 
   public TestDatabase newDatabase() throws SQLException {
@@ -79,7 +119,22 @@ public final class PostgresServer {
     return "jdbc:postgresql://" + Loopback.ADDRESS + ":" + port + "/" + database;
   }
 
-  private void remove() {
+  private static void copy(Path from, Path to) throws IOException {
+    try (Stream<Path> paths = Files.walk(from)) {
+      for (Path path : paths.toList()) {
+        Path copy = to.resolve(from.relativize(path));
+        if (Files.isDirectory(path)) {
+          Files.createDirectories(copy);
+        } else {
+          Files.copy(path, copy);
+        }
+      }
+    }
+  }
+
+  /** Stops it for good, and removes its data. */
+  @Override
+  public void close() {
     try {
       stop();
     } catch (IOException failure) {
