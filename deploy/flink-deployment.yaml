@@ -51,4 +51,5 @@ spec:
       - --store
       - jdbc:postgresql://postgres.example.com/composite?user=composite
     parallelism: 2
+    # Under last-state the operator would set a checkpoint interval of five minutes, in place of each `window`.
     upgradeMode: savepoint

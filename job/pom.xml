@@ -121,6 +121,7 @@
                       <include>org.apache.flink:flink-connector-kafka</include>
                       <include>org.apache.flink:flink-connector-jdbc-core</include>
                       <include>org.apache.kafka:*</include>
+                      <include>org.bitbucket.b_c:jose4j</include>
                       <include>com.github.luben:zstd-jni</include>
                       <include>com.fasterxml.jackson.*:*</include>
                       <include>de.siegmar:*</include>

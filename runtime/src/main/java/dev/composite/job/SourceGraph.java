@@ -7,6 +7,7 @@ import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.Provenance;
+import dev.composite.runtime.failure.RedactingSource;
 import java.io.Serializable;
 import java.util.function.Function;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -31,7 +32,11 @@ public record SourceGraph(
 
   public <T> DataStream<T> read(Source<T, ?, ?> stream, TypeInformation<T> type) {
     return environment
-        .fromSource(stream, WatermarkStrategy.noWatermarks(), "Topic " + source.alias(), type)
+        .fromSource(
+            new RedactingSource<>(stream),
+            WatermarkStrategy.noWatermarks(),
+            "Topic " + source.alias(),
+            type)
         .uid(Dataflow.uid(plan(), "topic/" + source.alias()));
   }
 

@@ -7,6 +7,7 @@ import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.source.SourceSplitter;
+import dev.composite.runtime.failure.RedactingSource;
 import dev.composite.runtime.log.LogRows;
 import dev.composite.runtime.log.LogSource;
 import dev.composite.runtime.log.LoggedSources;
@@ -97,7 +98,11 @@ final class Sources {
             new LoggedSources(plan, connection), job.reading(), environment.getParallelism());
     DataStream<Parcel> events =
         environment
-            .fromSource(log, WatermarkStrategy.noWatermarks(), "Log of " + connection, Parcel.TYPE)
+            .fromSource(
+                new RedactingSource<>(log),
+                WatermarkStrategy.noWatermarks(),
+                "Log of " + connection,
+                Parcel.TYPE)
             .uid(Dataflow.uid(plan, "log/" + connection))
             .forceNonParallel();
     Provenance provenance = new Provenance(plan.id(), plan.fingerprint(), job.lineage());
@@ -124,7 +129,7 @@ final class Sources {
       CompositeJob job, StreamExecutionEnvironment environment) {
     return environment
         .fromSource(
-            new PollingSource(job.plan(), job.reading()),
+            new RedactingSource<>(new PollingSource(job.plan(), job.reading())),
             WatermarkStrategy.noWatermarks(),
             "Polled sources",
             SourceSplitter.TYPE)

@@ -2,6 +2,7 @@ package dev.composite.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.value.RedactedException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -110,8 +111,8 @@ public final class Batch implements AutoCloseable {
   static StoreException refused(SQLException failure) {
     return new StoreException(
         "The store cannot be written: "
-            + requireNonNullElse(failure.getNextException(), failure).getMessage(),
-        failure);
+            + RedactedException.reason(requireNonNullElse(failure.getNextException(), failure)),
+        RedactedException.of(failure));
   }
 
   interface SqlCall<T> {

@@ -2,6 +2,7 @@ package dev.composite.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.value.RedactedException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -130,10 +131,11 @@ public final class Session implements AutoCloseable {
       return transaction.apply(connected());
     } catch (JdbiException failure) {
       close();
+      Throwable shown = RedactedException.of(failure);
       throw new StoreException(
           "The store %s failed: %s. What was published is not at risk."
-              .formatted(address.location(), reason(failure)),
-          failure);
+              .formatted(address.location(), reason(shown)),
+          shown);
     } finally {
       lastUsedNanos = System.nanoTime();
     }
@@ -168,7 +170,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private static String reason(Exception failure) {
+  private static String reason(Throwable failure) {
     return String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage())
         .replaceFirst("\\.$", "");
   }

@@ -53,6 +53,7 @@ final class SqliteBackend implements Backend {
   @Override
   public Handle connect() throws IOException {
     Files.createDirectories(requireNonNull(file.getParent()));
+    OwnerOnly.createFile(file); // SQLite gives its other files the same permissions.
     return Jdbi.open(dataSource);
   }
 

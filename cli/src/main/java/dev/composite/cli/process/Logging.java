@@ -1,6 +1,7 @@
 package dev.composite.cli.process;
 
 import dev.composite.config.connection.ConnectionException;
+import dev.composite.config.value.RedactedException;
 import dev.composite.runtime.local.RunException;
 import dev.composite.store.FencedException;
 import dev.composite.store.StoreException;
@@ -17,6 +18,7 @@ public final class Logging {
   public static void toFile(Path file) {
     System.setProperty(FILE_PROPERTY, file.toString());
     System.setProperty("log4j2.configurationFile", "dev/composite/cli/log4j2.properties");
+    System.setProperty("log4j2.logEventFactory", RedactedLogEvents.class.getName());
   }
 
   /** For commands that only read: starting the logger would double their time. */
@@ -25,7 +27,7 @@ public final class Logging {
     System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
   }
 
-  /** Logs an unexpected failure, and returns what to tell the user. */
+  /** Logs an unexpected failure, and returns what to tell the user, which quotes no row. */
   public static String explain(Throwable failure) {
     Throwable cause = failure;
     while (cause.getCause() != null && !(cause instanceof StoreException)) {
@@ -45,11 +47,15 @@ public final class Logging {
         cause instanceof OutOfMemoryError
             ? " Give Java more memory, as in COMPOSITE_JAVA_OPTS=-Xmx4g."
             : "";
+    String shown =
+        RedactedException.of(cause) instanceof RedactedException standIn
+            ? String.valueOf(standIn.getMessage())
+            : cause.toString();
     String file = System.getProperty(FILE_PROPERTY);
     if (file == null) {
-      return cause + "." + advice;
+      return shown + "." + advice;
     }
     LoggerFactory.getLogger(Logging.class).error("A command or a job failed", failure);
-    return cause + "." + advice + " The details are in " + file + ".";
+    return shown + "." + advice + " The details are in " + file + ".";
   }
 }

@@ -1,9 +1,11 @@
 package dev.composite.operators.runtime;
 
+import dev.composite.config.value.RedactedException;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
 import org.apache.flink.streaming.api.operators.co.KeyedCoProcessOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Runs a two-input {@link Bundling} function, and ends its window ahead of each barrier. */
 public final class BundlingCoOperator<IN, OUT> extends KeyedCoProcessOperator<String, IN, IN, OUT> {
@@ -27,6 +29,26 @@ public final class BundlingCoOperator<IN, OUT> extends KeyedCoProcessOperator<St
   public void open() throws Exception {
     super.open();
     lifecycle.open(this, output);
+  }
+
+  @Override
+  public void processElement1(StreamRecord<IN> record) throws Exception {
+    try {
+      super.processElement1(record);
+    } catch (Exception failure) {
+      RedactedException.throwIfQuoting(failure);
+      throw failure;
+    }
+  }
+
+  @Override
+  public void processElement2(StreamRecord<IN> record) throws Exception {
+    try {
+      super.processElement2(record);
+    } catch (Exception failure) {
+      RedactedException.throwIfQuoting(failure);
+      throw failure;
+    }
   }
 
   @Override

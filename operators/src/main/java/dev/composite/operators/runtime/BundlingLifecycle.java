@@ -2,6 +2,7 @@ package dev.composite.operators.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.config.value.RedactedException;
 import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.state.HeapAccount;
 import java.io.Serializable;
@@ -59,7 +60,12 @@ final class BundlingLifecycle<OUT> implements Serializable {
   }
 
   void endWindow() {
-    function.endWindow();
+    try {
+      function.endWindow();
+    } catch (RuntimeException failure) {
+      RedactedException.throwIfQuoting(failure);
+      throw failure;
+    }
   }
 
   void snapshot() throws Exception {

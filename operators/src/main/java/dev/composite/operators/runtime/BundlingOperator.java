@@ -1,9 +1,11 @@
 package dev.composite.operators.runtime;
 
+import dev.composite.config.value.RedactedException;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Runs a one-input {@link Bundling} function, and ends its window ahead of each barrier. */
 public final class BundlingOperator<IN, OUT> extends KeyedProcessOperator<String, IN, OUT> {
@@ -27,6 +29,16 @@ public final class BundlingOperator<IN, OUT> extends KeyedProcessOperator<String
   public void open() throws Exception {
     super.open();
     lifecycle.open(this, output);
+  }
+
+  @Override
+  public void processElement(StreamRecord<IN> record) throws Exception {
+    try {
+      super.processElement(record);
+    } catch (Exception failure) {
+      RedactedException.throwIfQuoting(failure);
+      throw failure;
+    }
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.connection.NamedConnection;
+import dev.composite.config.value.RedactedException;
 import dev.composite.spi.ConnectorException;
 import dev.composite.store.FencedException;
 import dev.composite.store.StoreException;
@@ -90,7 +91,7 @@ public final class Attempts {
     frames.setStackTrace(fault.getStackTrace());
     LOG.error("{}: its connector has failed", subject, frames);
     String what = "The connector of " + subject + " has failed with " + fault.getClass().getName();
-    return ConnectorException.unavailable(what, fault, "The log says where.");
+    return ConnectorException.unavailable(what, RedactedException.of(fault), "The log says where.");
   }
 
   private ConnectorException remember(ConnectionException failure) {

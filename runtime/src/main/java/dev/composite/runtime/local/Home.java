@@ -3,6 +3,7 @@ package dev.composite.runtime.local;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Keys;
+import dev.composite.store.OwnerOnly;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import java.io.IOException;
@@ -99,10 +100,11 @@ public final class Home {
     return Files.isWritable(folder.resolve(LOG_FILE));
   }
 
-  /** Keeps it out of the workspace's version control. */
+  /** Keeps it from the machine's other users, and out of the workspace's version control. */
   public void createFolder() {
     try {
-      Path ignore = Files.createDirectories(folder).resolve(".gitignore");
+      OwnerOnly.createFolder(folder);
+      Path ignore = folder.resolve(".gitignore");
       if (!Files.exists(ignore)) {
         Files.writeString(ignore, "*\n");
       }

@@ -17,10 +17,9 @@ import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** An embedded Flink cluster. It listens only on 127.0.0.1, and takes no jobs from outside. */
+/** An embedded Flink cluster. Nothing outside this process can reach it. */
 public final class LocalCluster implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
   private static final int SLOTS = 256;
@@ -35,8 +34,6 @@ public final class LocalCluster implements AutoCloseable {
         new Configuration()
             .set(CoreOptions.TMP_DIRS, Files.createDirectories(scratch).toString())
             .set(WebOptions.TMP_DIR, scratch.toString())
-            .set(WebOptions.SUBMIT_ENABLE, false)
-            .set(WebOptions.CANCEL_ENABLE, false)
             .set(RestOptions.ADDRESS, LOOPBACK)
             .set(RestOptions.BIND_ADDRESS, LOOPBACK)
             .set(RestOptions.BIND_PORT, "0")
@@ -53,13 +50,7 @@ public final class LocalCluster implements AutoCloseable {
             .set(TaskManagerOptions.NETWORK_MEMORY_MAX, NETWORK_MEMORY);
     settings.setString(
         "metrics.reporter.progress.factory.class", ProgressReporter.Factory.class.getName());
-    cluster =
-        new MiniCluster(
-            new MiniClusterConfiguration.Builder()
-                .setConfiguration(settings)
-                .setNumTaskManagers(1)
-                .setNumSlotsPerTaskManager(SLOTS)
-                .build());
+    cluster = new ClosedCluster(settings, SLOTS);
     cluster.start();
   }
 

@@ -1,5 +1,6 @@
 package dev.composite.runtime.publish;
 
+import dev.composite.config.value.RedactedException;
 import dev.composite.store.FencedException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 
@@ -15,6 +16,9 @@ public final class Fencing {
       work.run();
     } catch (FencedException fenced) {
       throw new SuppressRestartsException(fenced);
+    } catch (RuntimeException failure) {
+      RedactedException.throwIfQuoting(failure);
+      throw failure;
     }
   }
 }
