@@ -2,7 +2,7 @@ package dev.composite.store;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.config.value.RedactedException;
+import dev.composite.config.connection.RedactedException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;

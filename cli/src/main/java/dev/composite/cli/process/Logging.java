@@ -1,7 +1,7 @@
 package dev.composite.cli.process;
 
 import dev.composite.config.connection.ConnectionException;
-import dev.composite.config.value.RedactedException;
+import dev.composite.config.connection.RedactedException;
 import dev.composite.runtime.local.RunException;
 import dev.composite.store.FencedException;
 import dev.composite.store.StoreException;

@@ -1,6 +1,6 @@
 package dev.composite.cli.process;
 
-import dev.composite.config.value.RedactedException;
+import dev.composite.config.connection.RedactedException;
 import java.util.List;
 import org.apache.flink.util.SerializedThrowable;
 import org.apache.logging.log4j.Level;

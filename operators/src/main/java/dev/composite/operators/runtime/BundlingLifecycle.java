@@ -2,7 +2,7 @@ package dev.composite.operators.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.config.value.RedactedException;
+import dev.composite.config.connection.RedactedException;
 import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.state.HeapAccount;
 import java.io.Serializable;

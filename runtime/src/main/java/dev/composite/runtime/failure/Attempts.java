@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.config.value.RedactedException;
+import dev.composite.config.connection.RedactedException;
 import dev.composite.spi.ConnectorException;
 import dev.composite.store.FencedException;
 import dev.composite.store.StoreException;

@@ -1,6 +1,6 @@
 package dev.composite.runtime.failure;
 
-import dev.composite.config.value.RedactedException;
+import dev.composite.config.connection.RedactedException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.Boundedness;

@@ -1,6 +1,6 @@
 package dev.composite.runtime.publish;
 
-import dev.composite.config.value.RedactedException;
+import dev.composite.config.connection.RedactedException;
 import dev.composite.store.FencedException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 

@@ -1,9 +1,10 @@
-package dev.composite.config.value;
+package dev.composite.config.connection;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.composite.config.value.ValueException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

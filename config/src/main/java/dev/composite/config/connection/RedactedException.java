@@ -1,7 +1,8 @@
-package dev.composite.config.value;
+package dev.composite.config.connection;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.value.ValueException;
 import java.io.IOException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
