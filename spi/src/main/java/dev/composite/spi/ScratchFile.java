@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 
@@ -19,9 +20,13 @@ public final class ScratchFile implements AutoCloseable {
   private final FileChannel channel;
 
   public ScratchFile() throws IOException {
+    this(Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  public ScratchFile(Path folder) throws IOException {
     channel =
         FileChannel.open(
-            Files.createTempFile("composite-", ""),
+            Files.createTempFile(folder, "composite-", ""),
             StandardOpenOption.READ,
             StandardOpenOption.WRITE,
             StandardOpenOption.DELETE_ON_CLOSE);

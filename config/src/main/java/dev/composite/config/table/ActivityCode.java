@@ -16,6 +16,7 @@ public enum ActivityCode {
   NOT_DELIVERED,
   TARGET_UNREACHABLE,
   RECORDS_LOST,
+  LOG_UNBOUNDED,
   FUTURE_UPDATED_AT,
   STALE_COLUMN,
   CHECK_FAILED;
@@ -27,6 +28,7 @@ public enum ActivityCode {
           EMPTY_KEYS,
           DUPLICATE_KEYS,
           MISSING_FIELD,
+          LOG_UNBOUNDED,
           FUTURE_UPDATED_AT,
           STALE_COLUMN ->
           true;

@@ -13,6 +13,7 @@ import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class EventSpool implements Log.Changes, AutoCloseable {
   private static final int PAGE_BYTES = 1 << 16;
 
   private final List<SourcePlan> sources;
+  private final Path folder;
   private final Packer page = new Packer();
   private int events;
   private @Nullable ScratchFile file;
@@ -31,7 +33,8 @@ final class EventSpool implements Log.Changes, AutoCloseable {
   private long pagesOnDisk;
 
   /** A table's number is its source's place in the list. */
-  EventSpool(List<SourcePlan> sources) {
+  EventSpool(List<SourcePlan> sources, Path folder) {
+    this.folder = folder;
     this.sources = sources;
   }
 
@@ -83,14 +86,16 @@ final class EventSpool implements Log.Changes, AutoCloseable {
   /** Its failure is no I/O exception, which would pass for a fault of the database. */
   private void spill() {
     try {
-      file = file != null ? file : new ScratchFile();
+      file = file != null ? file : new ScratchFile(folder);
       DataOutputStream output = new DataOutputStream(new BufferedOutputStream(file.output()));
       output.writeInt(events);
       page.pack().writeTo(output);
       output.flush();
     } catch (IOException failure) {
       throw ConnectorException.unavailable(
-          "Changes cannot be set aside on disk", failure, "Make room in the temporary folder.");
+          "The job cannot set rows aside in its scratch folder " + folder,
+          failure,
+          "Make room on that disk. Nothing is wrong with the source.");
     }
     page.clear();
     events = 0;

@@ -30,6 +30,13 @@ final class Handover {
     wake();
   }
 
+  /** Waits until the job has taken all that was shipped. */
+  void awaitTaken() throws InterruptedException {
+    while (!shipments.isEmpty()) {
+      Thread.sleep(BETWEEN_SIGNS_OF_LIFE.toMillis());
+    }
+  }
+
   void fail(Throwable cause) {
     failure = cause;
     wake();

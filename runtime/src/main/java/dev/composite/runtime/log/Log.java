@@ -45,7 +45,7 @@ public interface Log extends AutoCloseable {
     /** Takes one message, and returns false if none is waiting. */
     boolean read(Changes changes);
 
-    /** How far it has been read; empty within a transaction. */
+    /** How far it has been read; empty within a transaction, and until the history is checked. */
     Optional<String> position();
 
     /**
@@ -74,6 +74,12 @@ public interface Log extends AutoCloseable {
   void checkFollowable();
 
   /**
+   * What its people should know of how the server would keep its log under a name, with the mend;
+   * or nothing.
+   */
+  String caution(String name);
+
+  /**
    * Reads every row as of one moment, and leaves nothing behind. Each part of a table takes a
    * receiver of its own, in their order.
    */
@@ -81,7 +87,7 @@ public interface Log extends AutoCloseable {
 
   /**
    * The same, and has the server keep its log from that moment on, under a name that is not in use.
-   * Returns that position.
+   * Returns that position. The server may keep it only until this log, or its tail, is closed.
    */
   String snapshotAndKeep(String name, Shards shards, Supplier<Changes> parts);
 

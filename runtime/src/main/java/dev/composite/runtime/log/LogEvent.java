@@ -18,8 +18,10 @@ sealed interface LogEvent {
    *
    * @param beginsSnapshot whether the rows up to the next {@link EndOfSnapshot} replace all that it
    *     has
+   * @param caution see {@link Log#caution}
    */
-  record Description(int source, Log.Table table, boolean beginsSnapshot) implements LogEvent {}
+  record Description(int source, Log.Table table, boolean beginsSnapshot, String caution)
+      implements LogEvent {}
 
   record Edit(int source, @Nullable List<Value> before, @Nullable List<Value> after)
       implements LogEvent {}
@@ -55,6 +57,7 @@ sealed interface LogEvent {
         packer.writeLong(description.source());
         packer.writeText(Json.write(description.table()));
         packer.writeBoolean(description.beginsSnapshot());
+        packer.writeText(description.caution());
       } else if (event instanceof EndOfSnapshot end) {
         packer.writeByte(END_OF_SNAPSHOT);
         packer.writeLong(end.source());
@@ -76,7 +79,8 @@ sealed interface LogEvent {
             new Description(
                 unpacker.readInt(),
                 Json.read(unpacker.readText(), Log.Table.class),
-                unpacker.readBoolean());
+                unpacker.readBoolean(),
+                unpacker.readText());
         case END_OF_SNAPSHOT -> new EndOfSnapshot(unpacker.readInt());
         case TRUNCATION -> new Truncation(unpacker.readInt());
         case REPORT -> new Report((SourceEvent.Report) SourceEvent.FORMAT.read(unpacker));

@@ -9,6 +9,8 @@ import dev.composite.runtime.poll.Positions;
 import dev.composite.runtime.poll.ReadOptions;
 import dev.composite.store.Shards;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
@@ -18,8 +20,9 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.core.io.InputStatus;
-import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +30,13 @@ import org.jspecify.annotations.Nullable;
  * #pollNext}, and one call applies whole transactions, so every barrier falls between two of them.
  */
 final class LogReader implements SourceReader<Parcel, Positions> {
+  private static final Duration TIME_TO_TIDY = Duration.ofSeconds(2);
+
   private final LoggedSources logged;
   private final List<SourcePlan> sources;
   private final ReadOptions options;
   private final Shards shards;
+  private final Path scratch;
   private final Handover handover = new Handover();
   private final NavigableMap<Long, String> byCheckpoint = new TreeMap<>();
   private @Nullable Thread thread;
@@ -46,14 +52,15 @@ final class LogReader implements SourceReader<Parcel, Positions> {
   private boolean hasReportedInThisWindow;
   private boolean hasEnded;
 
-  LogReader(LoggedSources logged, ReadOptions options, Shards shards, MetricGroup metrics) {
+  LogReader(LoggedSources logged, ReadOptions options, Shards shards, SourceReaderContext context) {
+    scratch = Path.of(ConfigurationUtils.parseTempDirectories(context.getConfiguration())[0]);
     this.logged = logged;
     sources = logged.sources();
     this.options = options;
     this.shards = shards;
     positions = Collections.nCopies(sources.size(), Position.START);
     for (SourcePlan source : sources) {
-      MetricGroups.source(metrics, logged.plan().id(), source.alias())
+      MetricGroups.source(context.metricGroup(), logged.plan().id(), source.alias())
           .gauge("retainedLogBytes", handover::retainedBytes);
     }
   }
@@ -67,7 +74,7 @@ final class LogReader implements SourceReader<Parcel, Positions> {
   @Override
   public void start() {
     String name = "log " + logged.plan().id() + "/" + logged.connectionName();
-    thread = new Thread(new LogThread(logged, options, shards, handover, cursor()), name);
+    thread = new Thread(new LogThread(logged, options, shards, scratch, handover, cursor()), name);
     thread.setDaemon(true);
     thread.start();
   }
@@ -113,14 +120,18 @@ final class LogReader implements SourceReader<Parcel, Positions> {
   @Override
   public void notifyNoMoreSplits() {}
 
+  /** The thread gets a moment to drop what it has made for a temporary slot. */
   @Override
-  public void close() {
+  public void close() throws InterruptedException {
     if (thread != null) {
       thread.interrupt();
     }
     handover.discardAll();
     if (applying != null) {
       applying.discard();
+    }
+    if (thread != null) {
+      thread.join(TIME_TO_TIDY.toMillis());
     }
   }
 

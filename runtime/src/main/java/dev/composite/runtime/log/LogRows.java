@@ -61,10 +61,13 @@ public final class LogRows extends KeyedProcessFunction<String, Parcel, SourceEv
               plan,
               source,
               description.table(),
+              description.caution(),
               new RowMemory(ports.shelf(), source.index()),
               ports::emit));
       if (description.beginsSnapshot()) {
         table(source.index()).beginSnapshot();
+      } else {
+        table(source.index()).listCaution();
       }
     } else if (event instanceof LogEvent.EndOfSnapshot end) {
       table(end.source()).endSnapshot();

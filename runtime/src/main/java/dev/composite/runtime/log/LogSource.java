@@ -31,6 +31,6 @@ public final class LogSource extends SingleReaderSource<Parcel> {
 
   @Override
   public SourceReader<Parcel, Positions> createReader(SourceReaderContext context) {
-    return new LogReader(logged, options, new Shards(parallelism), context.metricGroup());
+    return new LogReader(logged, options, new Shards(parallelism), context);
   }
 }

@@ -15,6 +15,7 @@ import dev.composite.store.Store;
 import dev.composite.store.activity.History;
 import dev.composite.store.sources.FollowedLogs;
 import dev.composite.store.sources.SourceHeaders;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,6 +40,7 @@ final class LogThread implements Runnable {
   private final List<SourcePlan> sources;
   private final ReadOptions options;
   private final Shards shards;
+  private final Path scratch;
   private final Handover handover;
 
   /** Of the last shipment; nothing while a snapshot is needed. */
@@ -53,12 +55,14 @@ final class LogThread implements Runnable {
       LoggedSources logged,
       ReadOptions options,
       Shards shards,
+      Path scratch,
       Handover handover,
       String position) {
     this.logged = logged;
     sources = logged.sources();
     this.options = options;
     this.shards = shards;
+    this.scratch = scratch;
     this.handover = handover;
     this.position = position;
   }
@@ -88,6 +92,7 @@ final class LogThread implements Runnable {
       ship(
           snapshot(
               log,
+              "",
               parts -> {
                 log.snapshot(shards, parts);
                 return "";
@@ -105,18 +110,23 @@ final class LogThread implements Runnable {
     if (needsSnapshot) {
       // First, so that the server keeps no log for tables that turn out to be unreadable.
       logged.release(name);
+      // Nor for a job that is stuck, and could not take the snapshot.
+      handover.awaitTaken();
     }
     try (Log log = logged.open()) {
       if (needsSnapshot) {
         begin(log, name);
       }
       try (Log.Tail tail = log.follow(name, position)) {
+        Tailing tailing = new Tailing(tail, this::newSpool, handover);
         if (!needsSnapshot) {
-          ship(new Shipment.Resumption(describe(log, false), schemasOf(log)));
+          tailing.ship(
+              new Shipment.Resumption(describe(log, false, log.caution(name)), schemasOf(log)));
+          reported = "";
         }
         LOG.info(
             "{}: following the log of {} as {}", logged.plan().id(), logged.connectionName(), name);
-        new Tailing(tail, sources, handover).run(reached -> position = reached);
+        tailing.run(reached -> position = reached);
       }
     } catch (Log.Outdated reason) {
       LOG.warn(
@@ -132,7 +142,8 @@ final class LogThread implements Runnable {
 
   private void begin(Log log, String name) throws InterruptedException {
     log.checkFollowable();
-    Shipment.Snapshot snapshot = snapshot(log, parts -> log.snapshotAndKeep(name, shards, parts));
+    Shipment.Snapshot snapshot =
+        snapshot(log, log.caution(name), parts -> log.snapshotAndKeep(name, shards, parts));
     ship(snapshot);
     position = snapshot.position();
     if (!outdated.isEmpty()) {
@@ -150,17 +161,18 @@ final class LogThread implements Runnable {
   }
 
   /** The function reads the rows, and returns their position. */
-  private Shipment.Snapshot snapshot(Log log, Function<Supplier<Log.Changes>, String> read) {
+  private Shipment.Snapshot snapshot(
+      Log log, String caution, Function<Supplier<Log.Changes>, String> read) {
     List<Schema> schemas = schemasOf(log);
-    List<EventSpool> spools = new ArrayList<>(List.of(describe(log, true)));
+    List<EventSpool> spools = new ArrayList<>(List.of(describe(log, true, caution)));
     try {
       String reached =
           read.apply(
               () -> {
-                spools.add(new EventSpool(sources));
+                spools.add(newSpool());
                 return spools.get(spools.size() - 1);
               });
-      EventSpool ends = new EventSpool(sources);
+      EventSpool ends = newSpool();
       sources.forEach(source -> ends.add(new LogEvent.EndOfSnapshot(source.index())));
       spools.add(ends);
       return new Shipment.Snapshot(spools, schemas, reached);
@@ -170,12 +182,20 @@ final class LogThread implements Runnable {
     }
   }
 
-  private EventSpool describe(Log log, boolean beginsSnapshot) {
-    EventSpool descriptions = new EventSpool(sources);
+  private EventSpool newSpool() {
+    return new EventSpool(sources, scratch);
+  }
+
+  /** The caution is listed once, under the first source of the definition. */
+  private EventSpool describe(Log log, boolean beginsSnapshot, String caution) {
+    EventSpool descriptions = newSpool();
     for (int table = 0; table < sources.size(); table++) {
       descriptions.add(
           new LogEvent.Description(
-              sources.get(table).index(), log.tables().get(table), beginsSnapshot));
+              sources.get(table).index(),
+              log.tables().get(table),
+              beginsSnapshot,
+              table == sources.size() - 1 ? caution : ""));
     }
     return descriptions;
   }

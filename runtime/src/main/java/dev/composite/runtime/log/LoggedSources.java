@@ -8,10 +8,13 @@ import dev.composite.config.plan.SourcePlan;
 import dev.composite.runtime.failure.Attempts;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Connectors;
+import dev.composite.store.Store;
+import dev.composite.store.sources.FollowedLogs;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** A plan's sources that are read from one connection's log. */
 public record LoggedSources(Plan plan, String connectionName) implements Serializable {
@@ -60,14 +63,18 @@ public record LoggedSources(Plan plan, String connectionName) implements Seriali
   }
 
   /**
-   * Throws a {@link ConnectorException} if a running job could not follow them. It changes nothing.
+   * Throws a {@link ConnectorException} if a running job could not follow them. It changes nothing,
+   * and returns the log's caution.
    */
-  public void check() {
-    new Attempts(label(), connection())
-        .run(
+  public String check(Optional<Store> store) {
+    String name =
+        store.map(open -> new FollowedLogs(open, plan.id()).all().get(connectionName)).orElse("");
+    return new Attempts(label(), connection())
+        .get(
             () -> {
               try (Log log = openOrRefuse()) {
                 log.checkFollowable();
+                return log.caution(name);
               }
             });
   }

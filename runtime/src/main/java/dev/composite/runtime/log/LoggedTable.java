@@ -30,7 +30,10 @@ import org.jspecify.annotations.Nullable;
  * does not say enough.
  */
 final class LoggedTable {
+  private static final String SLOT = "the slot";
+
   private final SourcePlan source;
+  private final String caution;
   private final FieldNames fields;
   private final RecordShaper shaper;
   private final RowMemory memory;
@@ -48,9 +51,11 @@ final class LoggedTable {
       Plan plan,
       SourcePlan source,
       Log.Table table,
+      String caution,
       RowMemory memory,
       Consumer<SourceEvent> output) {
     this.source = source;
+    this.caution = caution;
     this.memory = memory;
     this.output = output;
     fields = new FieldNames(table.fields());
@@ -64,6 +69,17 @@ final class LoggedTable {
   void beginSnapshot() {
     memory.beginGeneration();
     read = memory.generation();
+    listCaution();
+  }
+
+  /** The source holds it as it would a record, so it is published with the rows. */
+  void listCaution() {
+    Finding note =
+        Finding.ofSource(
+            ActivityCode.LOG_UNBOUNDED, source.alias(), Finding.subject(SLOT), caution);
+    emit(
+        ShapedRecord.keyOfPlace(SLOT),
+        SourceContent.noting(caution.isEmpty() ? List.of() : List.of(note)));
   }
 
   void endSnapshot() {

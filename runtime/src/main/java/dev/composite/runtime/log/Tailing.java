@@ -1,11 +1,10 @@
 package dev.composite.runtime.log;
 
-import dev.composite.config.plan.SourcePlan;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Ships a tail's transactions, whole, and confirms what checkpoints hold. */
 final class Tailing {
@@ -14,17 +13,22 @@ final class Tailing {
   private static final Duration BETWEEN_INSPECTIONS = Duration.ofSeconds(2);
 
   private final Log.Tail tail;
-  private final List<SourcePlan> sources;
+  private final Supplier<EventSpool> spools;
   private final Handover handover;
   private EventSpool events;
   private Instant nextConfirmation = Instant.MIN;
   private Instant nextInspection = Instant.MIN;
 
-  Tailing(Log.Tail tail, List<SourcePlan> sources, Handover handover) {
+  Tailing(Log.Tail tail, Supplier<EventSpool> spools, Handover handover) {
     this.tail = tail;
-    this.sources = sources;
+    this.spools = spools;
     this.handover = handover;
-    events = new EventSpool(sources);
+    events = spools.get();
+  }
+
+  /** Ships something else, and meanwhile goes on watching how much log the server keeps. */
+  void ship(Shipment shipment) throws InterruptedException {
+    handover.ship(shipment, this::keepInTouch);
   }
 
   /**
@@ -39,8 +43,8 @@ final class Tailing {
         if (isDue || (!events.isEmpty() && (!hasRead || events.isNearlyFull()))) {
           Optional<String> position = tail.position();
           if (position.isPresent()) {
-            handover.ship(new Shipment.Transactions(events, position.get()), this::keepInTouch);
-            events = new EventSpool(sources);
+            ship(new Shipment.Transactions(events, position.get()));
+            events = spools.get();
             shipped.accept(position.get());
           }
         }

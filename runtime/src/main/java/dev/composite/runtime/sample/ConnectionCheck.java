@@ -44,8 +44,7 @@ public record ConnectionCheck(Plan plan, Optional<Store> store) {
 
   private Result tryLog(String connection) {
     try {
-      new LoggedSources(plan, connection).check();
-      return new Result("log", connection, true, "");
+      return new Result("log", connection, true, new LoggedSources(plan, connection).check(store));
     } catch (ConnectorException lacking) {
       return new Result("log", connection, false, lacking.reason());
     }

@@ -1,7 +1,11 @@
 package dev.composite.runtime.log;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.composite.config.value.Value;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.operators.flow.Parcel;
+import dev.composite.runtime.failure.Attempts;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
 import dev.composite.store.Shards;
@@ -45,11 +49,12 @@ class TailingIT {
             log.follow(
                 "held",
                 log.snapshotAndKeep(
-                    "held", Shards.one(), () -> new EventSpool(logged.sources())))) {
+                    "held", Shards.one(), () -> new EventSpool(logged.sources(), folder)))) {
       Future<?> tailing =
           thread.submit(
               () -> {
-                new Tailing(tail, logged.sources(), handover).run(position -> {});
+                new Tailing(tail, () -> new EventSpool(logged.sources(), folder), handover)
+                    .run(position -> {});
                 return true;
               });
       for (int transaction = 0; transaction < TRANSACTIONS; transaction++) {
@@ -69,6 +74,19 @@ class TailingIT {
           .until(() -> rows.addAndGet(takeAll(handover)) == TRANSACTIONS * 1_000);
     } finally {
       thread.shutdownNow();
+    }
+  }
+
+  @Test
+  void aSpoolWithoutRoomNamesItsFolderAndNotTheSource(@TempDir Path folder) {
+    Path scratch = folder.resolve("gone");
+    try (EventSpool spool = new EventSpool(List.of(), scratch)) {
+      LogEvent large = new LogEvent.Edit(0, null, List.of(Value.of("x".repeat(100_000))));
+      spool.add(large);
+
+      assertThatThrownBy(() -> new Attempts("The log", null).run(() -> spool.add(large)))
+          .hasMessageContainingAll("scratch folder " + scratch, "Make room")
+          .hasMessageNotContaining("connector");
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.composite.connectors.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Options.Help;
@@ -7,6 +9,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.flink.configuration.MemorySize;
 import org.jspecify.annotations.Nullable;
 
 /** A database, and how to log in to it. */
@@ -18,9 +21,13 @@ record DatabaseOptions(
     @Help("Passed to the driver.") Map<String, String> properties,
     @Help("How long the server may take to answer. Default 7s.") @Nullable Duration timeout,
     @Help("For `read: log`, a publication of your own. By default the job makes one.")
-        @Nullable String publication)
+        @Nullable String publication,
+    @Help("For `read: log`, how far behind a job may be before it gives up its slot. Default 10GB.")
+        @Nullable String maxRetainedLog)
     implements Options {
   private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(7);
+  private static final String USUAL_RETAINED_LOG = "10GB";
+  private static final Pattern SIZE = Pattern.compile("(?i)[1-9]\\d{0,5} ?[KMGT]B");
 
   /** What a reference stands for is checked when the connection is opened. */
   private static final Pattern KNOWN_DATABASE =
@@ -37,6 +44,13 @@ record DatabaseOptions(
     if (timeToAnswer().compareTo(Duration.ofDays(1)) > 0) {
       checks.invalid("timeout", "Write a time of at most 1d.");
     }
+    if (maxRetainedLog != null && !SIZE.matcher(maxRetainedLog).matches()) {
+      checks.invalid("maxRetainedLog", "Write a size, such as 500MB or 10GB.");
+    }
+  }
+
+  MemorySize mostRetainedLog() {
+    return MemorySize.parse(requireNonNullElse(maxRetainedLog, USUAL_RETAINED_LOG));
   }
 
   /** The drivers count in whole seconds. */

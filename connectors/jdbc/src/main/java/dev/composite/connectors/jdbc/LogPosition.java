@@ -2,6 +2,7 @@ package dev.composite.connectors.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.composite.config.table.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Texts;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
 /**
@@ -19,13 +21,41 @@ import org.postgresql.replication.LogSequenceNumber;
  * checkpoints.
  *
  * @param outline a short hash of each part of the tables' {@link TableFacts#outline}
+ * @param origin null in a position of state format 6, which knows nothing of its history
+ * @param last the last transaction before it, unless there has been none since the snapshot
  */
-record LogPosition(LogSequenceNumber lsn, String outline) {
+record LogPosition(
+    LogSequenceNumber lsn, String outline, @Nullable Origin origin, @Nullable Commit last) {
   private static final int HASH_DIGITS = 12;
 
+  /** The server that gave the snapshot, and the snapshot's place in its log. */
+  record Origin(String system, String timeline, long lsn) {
+    /** Throws a {@link Log.Outdated} if another one answers. */
+    void check(SlotSession.Server server, String slot) {
+      String left =
+          ". If the former one still has the slot " + slot + ", `composite slots` drops it";
+      if (!system.equals(server.system())) {
+        throw new Log.Outdated("the connection leads to another server" + left);
+      }
+      if (!timeline.equals(server.timeline())) {
+        throw new Log.Outdated("the server was restored, or a standby has taken over" + left);
+      }
+    }
+  }
+
+  /** What tells a transaction from any other, also from one at the same place in another log. */
+  record Commit(long lsn, long microseconds, int transaction) {}
+
+  record Stored(String lsn, String outline, @Nullable Origin origin, @Nullable Commit last) {}
+
   static LogPosition parse(String text) {
-    String[] parts = text.split(" ", 2);
-    return new LogPosition(LogSequenceNumber.valueOf(parts[0]), parts[1]);
+    if (!text.startsWith("{")) {
+      String[] parts = text.split(" ", 2);
+      return new LogPosition(LogSequenceNumber.valueOf(parts[0]), parts[1], null, null);
+    }
+    Stored stored = Json.read(text, Stored.class);
+    return new LogPosition(
+        LogSequenceNumber.valueOf(stored.lsn()), stored.outline(), stored.origin(), stored.last());
   }
 
   static String outlineOf(Map<String, String> parts) {
@@ -36,7 +66,18 @@ record LogPosition(LogSequenceNumber lsn, String outline) {
   }
 
   LogPosition at(LogSequenceNumber later) {
-    return new LogPosition(later, outline);
+    return new LogPosition(later, outline, origin, last);
+  }
+
+  LogPosition after(Commit commit) {
+    return new LogPosition(lsn, outline, origin, commit);
+  }
+
+  /** With one part of another outline, if its own lacks that. */
+  LogPosition adopting(String part, String other) {
+    Map<String, Value> parts = new TreeMap<>(ValueJson.parseObject(outline));
+    parts.putIfAbsent(part, ValueJson.parseObject(other).get(part));
+    return new LogPosition(lsn, ValueJson.object(parts), origin, last);
   }
 
   /** Throws a {@link Log.Outdated} that names what differs, if anything does. */
@@ -62,6 +103,6 @@ record LogPosition(LogSequenceNumber lsn, String outline) {
 
   @Override
   public String toString() {
-    return lsn.asString() + " " + outline;
+    return Json.write(new Stored(lsn.asString(), outline, origin, last));
   }
 }

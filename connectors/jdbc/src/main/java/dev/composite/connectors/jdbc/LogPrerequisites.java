@@ -1,9 +1,13 @@
 package dev.composite.connectors.jdbc;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import dev.composite.config.table.Json;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +25,15 @@ final class LogPrerequisites {
       FROM pg_roles WHERE rolname = current_user
       """;
 
+  private static final String OPTIONS =
+      "SELECT pubinsert AND pubupdate AND pubdelete AND pubtruncate, pubviaroot FROM pg_publication"
+          + " WHERE pubname = ?";
+
   /** Filters and lists of columns came with version 15, so they are read as JSON. */
-  private static final String PUBLISHED =
+  private static final String LISTED =
       """
-      SELECT pubinsert AND pubupdate AND pubdelete AND pubtruncate, pubviaroot, listed.tablename IS NOT NULL,
-        to_jsonb(listed) ->> 'rowfilter', to_jsonb(listed) ->> 'attnames'
-      FROM pg_publication LEFT JOIN pg_publication_tables AS listed
-        ON listed.pubname = pg_publication.pubname AND format('%I.%I', schemaname, tablename) = ?
-      WHERE pg_publication.pubname = ?
+      SELECT format('%I.%I', schemaname, tablename), to_jsonb(listed) ->> 'rowfilter', to_jsonb(listed) ->> 'attnames'
+      FROM pg_publication_tables AS listed WHERE pubname = ?
       """;
 
   private final Database database;
@@ -50,20 +55,20 @@ final class LogPrerequisites {
       return List.of("It must be a primary server, of PostgreSQL 13 or later.");
     }
     String user = server.get(3);
-    require(
-        server.get(1).equals("logical"),
-        "Run `ALTER SYSTEM SET wal_level = logical;`, and restart the server.");
-    require(TableFacts.isTrue(server.get(4)), "Run `ALTER ROLE " + user + " REPLICATION;`.");
+    SlotSettings settings = SlotSettings.of(database);
+    require(server.get(1).equals("logical"), settings.howToLogChanges());
+    require(TableFacts.isTrue(server.get(4)), settings.howToLetReplicate(user));
     tables.forEach(table -> check(table, user));
     if (publication != null) {
-      for (FollowedTable table : tables) {
-        checkPublished(table, publication);
-      }
+      checkPublished(publication);
     } else if (!TableFacts.isTrue(server.get(5))
-        || !tables.stream().allMatch(table -> table.facts().root().isOwn())) {
+        || !tables.stream()
+            .flatMap(table -> table.facts().relations().stream())
+            .allMatch(TableFacts.Relation::isOwn)) {
       problems.add(
           "Only the tables' owner, with CREATE on the database %s, can publish them. Have the owner run `%s;`, and give the connection `publication: composite`."
-              .formatted(server.get(6), ReplicationSlot.createPublication("composite", tables)));
+              .formatted(
+                  server.get(6), new Publication(database, "composite").statementFor(tables)));
     }
     return List.copyOf(problems);
   }
@@ -91,6 +96,10 @@ final class LogPrerequisites {
           part.hasIdentity() && root.hasIdentity() && isLikeRoot,
           "Without a replica identity, its own updates would fail: give %s a primary key, or run `ALTER TABLE %<s REPLICA IDENTITY FULL;`."
               .formatted(part.name()));
+      require(
+          !part.hasVirtualIdentity(),
+          "With a virtual column under REPLICA IDENTITY FULL, its own updates would fail: give %s a primary key, and run `ALTER TABLE %<s REPLICA IDENTITY DEFAULT;`."
+              .formatted(part.name()));
     }
     require(
         !root.hidesRows(),
@@ -109,30 +118,46 @@ final class LogPrerequisites {
                         .formatted(column.name(), root.name())));
   }
 
-  private void checkPublished(FollowedTable table, String name) throws SQLException {
+  private void checkPublished(String name) throws SQLException {
     String quoted = database.dialect().quote(name);
-    String own = table.facts().root().name();
-    List<List<String>> found = database.texts(PUBLISHED, own, name);
-    if (found.isEmpty()) {
-      problems.add("Run `" + ReplicationSlot.createPublication(quoted, tables) + ";`.");
+    List<List<String>> options = database.texts(OPTIONS, name);
+    if (options.isEmpty()) {
+      problems.add("Run `" + new Publication(database, quoted).statementFor(tables) + ";`.");
       return;
     }
-    List<String> row = found.get(0);
     String alter = "Run `ALTER PUBLICATION " + quoted;
     require(
-        TableFacts.isTrue(row.get(0)),
+        TableFacts.isTrue(options.get(0).get(0)),
         alter + " SET (publish = 'insert, update, delete, truncate');`.");
-    require(
-        TableFacts.isTrue(row.get(1)) || !table.facts().isPartitioned(),
-        alter + " SET (publish_via_partition_root = true);`.");
-    require(TableFacts.isTrue(row.get(2)), alter + " ADD TABLE " + own + ";`.");
+    boolean namesParents = TableFacts.isTrue(options.get(0).get(1));
+    Map<String, List<String>> listed =
+        database.texts(LISTED, name).stream()
+            .collect(toMap(row -> row.get(0), row -> row, (first, second) -> first));
+    for (FollowedTable table : tables) {
+      TableFacts facts = table.facts();
+      List<TableFacts.Relation> senders =
+          listed.containsKey(facts.root().name()) ? List.of(facts.root()) : facts.leaves();
+      List<TableFacts.Relation> absent =
+          senders.stream().filter(part -> !listed.containsKey(part.name())).toList();
+      if (absent.isEmpty()) {
+        senders.forEach(part -> checkWhole(table, requireNonNull(listed.get(part.name()))));
+      } else if (namesParents && !facts.parents().isEmpty()) {
+        problems.add(alter + " SET (publish_via_partition_root = false);`.");
+      } else {
+        (facts.toPublish().contains(facts.root()) ? facts.toPublish() : absent)
+            .forEach(part -> problems.add(alter + " ADD TABLE " + part.name() + ";`."));
+      }
+    }
+  }
+
+  private void checkWhole(FollowedTable table, List<String> listed) {
     boolean hasColumns =
-        row.get(4).isEmpty()
-            || List.of(Json.read(row.get(4), String[].class))
+        listed.get(2).isEmpty()
+            || List.of(Json.read(listed.get(2), String[].class))
                 .containsAll(table.used().stream().map(table.names()::get).toList());
     require(
-        row.get(3).isEmpty() && hasColumns,
-        "The publication leaves out rows or columns of " + own + ". Publish it whole.");
+        listed.get(1).isEmpty() && hasColumns,
+        "The publication leaves out rows or columns of " + listed.get(0) + ". Publish it whole.");
   }
 
   private void require(boolean holds, String mend) {

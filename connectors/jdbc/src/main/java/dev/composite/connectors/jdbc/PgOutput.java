@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.config.value.Value;
 import dev.composite.runtime.log.Log;
 import java.nio.ByteBuffer;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,18 +24,29 @@ import org.jspecify.annotations.Nullable;
 final class PgOutput {
   private static final int UNUSED = -1;
 
+  interface Listener {
+    /** Returns whether the transaction's changes are wanted. */
+    boolean begin(LogPosition.Commit commit);
+
+    /** It may be a new partition, whose rows must not be passed over. */
+    void meetUnknownTable() throws SQLException;
+  }
+
   /** Where each of a relation's columns goes in one source's rows. */
-  private record Route(int table, List<Integer> fields) {}
+  private record Route(int table, boolean isWholeTable, List<Integer> fields) {}
 
   /** A cell is its text, null for a NULL, or {@link #LEFT_OUT}. */
   private static final Object LEFT_OUT = new Object();
 
   private final List<FollowedTable> tables;
   private final Map<Integer, List<Route>> routes = new HashMap<>();
+  private final Listener listener;
   private boolean isInTransaction;
+  private boolean isWanted;
 
-  PgOutput(List<FollowedTable> tables) {
+  PgOutput(List<FollowedTable> tables, Listener listener) {
     this.tables = tables;
+    this.listener = listener;
   }
 
   boolean isInTransaction() {
@@ -43,9 +54,9 @@ final class PgOutput {
   }
 
   /** Throws a {@link Log.Outdated} if a table's columns in use are not as they were. */
-  void decode(ByteBuffer message, Log.Changes changes) {
+  void decode(ByteBuffer message, Log.Changes changes) throws SQLException {
     switch (message.get()) {
-      case 'B' -> isInTransaction = true;
+      case 'B' -> readBegin(message);
       case 'C' -> isInTransaction = false;
       case 'R' -> readRelation(message);
       case 'I', 'U', 'D' -> readChange(message, changes);
@@ -56,7 +67,14 @@ final class PgOutput {
 
   private record Described(String name, long type, int modifier) {}
 
-  private void readRelation(ByteBuffer message) {
+  private void readBegin(ByteBuffer message) {
+    isInTransaction = true;
+    isWanted =
+        listener.begin(
+            new LogPosition.Commit(message.getLong(), message.getLong(), message.getInt()));
+  }
+
+  private void readRelation(ByteBuffer message) throws SQLException {
     int oid = message.getInt();
     readName(message); // Its schema.
     readName(message);
@@ -68,15 +86,21 @@ final class PgOutput {
           new Described(
               readName(message), Integer.toUnsignedLong(message.getInt()), message.getInt()));
     }
-    routes.put(
-        oid,
-        IntStream.range(0, tables.size())
-            .filter(table -> tables.get(table).facts().root().oid() == Integer.toUnsignedLong(oid))
-            .mapToObj(table -> route(table, columns, logsWholeRows))
-            .toList());
+    List<Route> found = new ArrayList<>();
+    for (int table = 0; table < tables.size(); table++) {
+      for (TableFacts.Relation part : tables.get(table).facts().relations()) {
+        if (part.oid() == Integer.toUnsignedLong(oid)) {
+          found.add(route(table, part, columns, logsWholeRows));
+        }
+      }
+    }
+    if (routes.put(oid, found) == null && found.isEmpty()) {
+      listener.meetUnknownTable();
+    }
   }
 
-  private Route route(int number, List<Described> columns, boolean logsWholeRows) {
+  private Route route(
+      int number, TableFacts.Relation part, List<Described> columns, boolean logsWholeRows) {
     FollowedTable table = tables.get(number);
     Set<Described> expected =
         table.used().stream()
@@ -87,7 +111,7 @@ final class PgOutput {
         columns.stream()
             .filter(column -> table.usesColumn().test(column.name()))
             .collect(Collectors.toSet());
-    if (!found.equals(expected) || logsWholeRows != table.facts().root().logsWholeRows()) {
+    if (!found.equals(expected) || logsWholeRows != part.logsWholeRows()) {
       String names =
           Stream.concat(expected.stream(), found.stream())
               .filter(column -> expected.contains(column) != found.contains(column))
@@ -103,6 +127,7 @@ final class PgOutput {
     }
     return new Route(
         number,
+        part.equals(table.facts().root()),
         columns.stream()
             .map(column -> found.contains(column) ? table.names().indexOf(column.name()) : UNUSED)
             .toList());
@@ -111,7 +136,7 @@ final class PgOutput {
   private void readChange(ByteBuffer message, Log.Changes changes) {
     boolean isInsert = message.get(message.position() - 1) == 'I';
     List<Route> wanted = routes.getOrDefault(message.getInt(), List.of());
-    if (wanted.isEmpty()) {
+    if (wanted.isEmpty() || !isWanted) {
       return;
     }
     byte kind = message.get();
@@ -130,10 +155,14 @@ final class PgOutput {
   private void readTruncation(ByteBuffer message, Log.Changes changes) {
     int count = message.getInt();
     message.get(); // Its options.
-    for (; count > 0; count--) {
-      routes
-          .getOrDefault(message.getInt(), List.of())
-          .forEach(route -> changes.truncate(route.table()));
+    for (; count > 0 && isWanted; count--) {
+      for (Route route : routes.getOrDefault(message.getInt(), List.of())) {
+        if (!route.isWholeTable()) {
+          String name = tables.get(route.table()).facts().root().name();
+          throw new Log.Outdated("a partition of " + name + " was truncated");
+        }
+        changes.truncate(route.table());
+      }
     }
   }
 

@@ -2,7 +2,6 @@ package dev.composite.connectors.jdbc;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.runtime.log.Log;
@@ -18,7 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
+import org.postgresql.replication.LogSequenceNumber;
 import org.postgresql.replication.ReplicationSlotInfo;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,26 +34,25 @@ final class PostgresLog implements Log {
       "SET %1$s TIME ZONE 'UTC'; SET %1$s bytea_output = hex; SET %1$s"
           + " idle_in_transaction_session_timeout = 0";
 
-  private static final Map<String, String> REPLICATION =
-      Map.of(
-          "replication", "database", "assumeMinServerVersion", "9.4", "preferQueryMode", "simple");
-
-  /** Each row's revision, so that a table which has been out of it meanwhile shows. */
-  private static final String PUBLICATION =
-      """
-      SELECT concat(pg_publication.xmin, ARRAY(SELECT oid FROM pg_publication_rel
-        WHERE prpubid = pg_publication.oid AND prrelid = ANY (CAST(? AS oid[])) ORDER BY oid))
-      FROM pg_publication WHERE pubname = ?
-      """;
-
   private final NamedConnection connection;
   private final Database database;
   private final @Nullable String givenPublication;
   private final List<FollowedTable> tables = new ArrayList<>();
+  private final DatabaseOptions options;
+  private @Nullable SlotSettings settings;
+
+  /** It has the temporary slot of a snapshot that has been taken, and is not yet followed. */
+  private @Nullable SlotSession unfollowed;
+
+  /** What was published for a temporary slot, and the revision by which to know it again. */
+  private @Nullable Publication passing;
+
+  private String passingRevision = "";
 
   PostgresLog(NamedConnection connection, List<LogConnector.Wanted> wanted) {
     this.connection = connection;
-    givenPublication = connection.resolve().options(DatabaseOptions.class).publication();
+    options = connection.resolve().options(DatabaseOptions.class);
+    givenPublication = options.publication();
     database = new Database(connection, true);
     try {
       if (!(database.dialect() instanceof PostgresDialect)) {
@@ -92,63 +90,81 @@ final class PostgresLog implements Log {
   }
 
   @Override
+  public String caution(String name) {
+    try {
+      if (settings().isBounded()) {
+        return "";
+      }
+      String consequence =
+          new ReplicationSlot(database, name).find().isPresent()
+              ? "it keeps its log without end for the slot %s while the job is stopped."
+                  .formatted(name)
+              : "the slot ends with the job, and each restart reads the tables again.";
+      return "The server of `%s` sets no bound on the log that a slot may keep, so %s %s"
+          .formatted(connection.name(), consequence, settings().howToBound());
+    } catch (SQLException failure) {
+      throw database.failure("cannot read the catalog", failure, "Check the user's rights.");
+    }
+  }
+
+  @Override
   public void snapshot(Shards shards, Supplier<Changes> parts) {
     new TableSnapshot(connection, tables).read(Optional.empty(), shards, parts);
   }
 
   /**
    * The slot is temporary until the snapshot has been read, so that a start which fails or is
-   * killed leaves none.
+   * killed leaves none. It stays so where the server would keep its log without end.
    */
   @Override
   public String snapshotAndKeep(String name, Shards shards, Supplier<Changes> parts) {
     ReplicationSlot slot = new ReplicationSlot(database, name);
-    try (Database replication = openReplication()) {
+    try {
+      SlotSession session = new SlotSession(connection, name);
+      unfollowed = session;
       if (givenPublication == null) {
-        slot.publish(tables);
+        passing = new Publication(database, name);
+        passing.create(tables);
+        passingRevision = passing.revision(List.of());
       }
       String outline = outline(tables.stream().map(FollowedTable::facts).toList(), name);
-      ReplicationSlotInfo temporary =
-          replication
-              .connection()
-              .unwrap(PGConnection.class)
-              .getReplicationAPI()
-              .createReplicationSlot()
-              .logical()
-              .withSlotName(name + "_new")
-              .withOutputPlugin("pgoutput")
-              .withTemporaryOption()
-              .make();
+      // A publication that was edited before this outline would never show as changed.
+      checkFollowable();
+      SlotSession.Server server = session.identify();
+      ReplicationSlotInfo temporary = session.createTemporarySlot();
       new TableSnapshot(connection, tables)
           .read(Optional.of(requireNonNull(temporary.getSnapshotName())), shards, parts);
-      LogPosition position = new LogPosition(temporary.getConsistentPoint(), outline);
+      LogSequenceNumber start = temporary.getConsistentPoint();
+      LogPosition.Origin origin =
+          new LogPosition.Origin(server.system(), server.timeline(), start.asLong());
+      LogPosition position = new LogPosition(start, outline, origin, null);
       position.checkOutline(outlineNow(name));
-      slot.copyFrom(temporary.getSlotName());
+      if (settings().isBounded()) {
+        slot.copyFrom(temporary.getSlotName(), false);
+        passing = null;
+        unfollowed = null;
+        session.close();
+      }
       return position.toString();
     } catch (SQLException failure) {
-      throw undo(slot, slot.failure("cannot begin to follow its log", failure));
-    } catch (RuntimeException failure) {
-      throw undo(slot, failure);
+      throw slot.failure("cannot begin to follow its log", failure);
     }
   }
 
   @Override
   public Tail follow(String name, String saved) {
     ReplicationSlot slot = new ReplicationSlot(database, name);
-    LogPosition position = LogPosition.parse(saved);
     try {
-      // The server would move an older start forward without a word.
-      if (slot.standing().confirmed().compareTo(position.lsn()) > 0) {
-        throw new Outdated("the slot " + name + " is ahead of the state that was restored");
+      if (unfollowed == null) {
+        unfollowed = new SlotSession(connection, name);
       }
-      position.checkOutline(outlineNow(name));
-      return new PostgresTail(
-          openReplication(),
-          slot,
-          requireNonNullElse(givenPublication, name),
-          position,
-          tables,
-          () -> outlineNow(name));
+      LogHistory history = historyOf(LogPosition.parse(saved), unfollowed, name);
+      PostgresTail.Subject subject =
+          new PostgresTail.Subject(
+              slot, publications(name), tables, () -> outlineNow(name), options.mostRetainedLog());
+      Tail tail = new PostgresTail(subject, unfollowed, history, settings());
+      unfollowed = null;
+      return tail;
     } catch (SQLException failure) {
       throw slot.failure("cannot follow its log", failure);
     }
@@ -156,7 +172,71 @@ final class PostgresLog implements Log {
 
   @Override
   public void close() {
-    database.close();
+    try (database) {
+      if (unfollowed != null) {
+        unfollowed.close();
+      }
+      if (passing != null) {
+        withdraw(passing);
+      }
+    }
+  }
+
+  private LogHistory historyOf(LogPosition saved, SlotSession session, String name)
+      throws SQLException {
+    SlotSession.Server server = session.identify();
+    if (saved.origin() != null) {
+      saved.origin().check(server, name);
+    }
+    ReplicationSlot slot = new ReplicationSlot(database, session.slotName());
+    if (slot.find().isEmpty() && !settings().isBounded()) {
+      throw new Outdated(
+          "the slot is lost: it ends with its connection where the server sets no"
+              + " `max_slot_wal_keep_size`");
+    }
+    LogSequenceNumber confirmed = slot.standing().confirmed();
+    // The server would move an older start forward without a word.
+    if (confirmed.compareTo(saved.lsn()) > 0) {
+      throw new Outdated("the slot " + name + " is ahead of the state that was restored");
+    }
+    String outline = outlineNow(name);
+    LogPosition position = saved.adopting(coverageOf(name), outline);
+    LogHistory history = new LogHistory(position, server, confirmed);
+    position.checkOutline(outline);
+    return history;
+  }
+
+  private List<String> publications(String name) throws SQLException {
+    if (givenPublication != null) {
+      return List.of(givenPublication);
+    }
+    Publication own = new Publication(database, name);
+    if (own.endangersNewPartitions()) {
+      throw new Outdated("its publication would have made updates of a new partition fail");
+    }
+    return own.made();
+  }
+
+  /** As they were when first asked for, so that what is said and what is done agree. */
+  private SlotSettings settings() throws SQLException {
+    if (settings == null) {
+      settings = SlotSettings.of(database);
+    }
+    return settings;
+  }
+
+  /** Unless its slot has come to last, or a later job has published under that name. */
+  private void withdraw(Publication publication) {
+    try {
+      if (publication.revision(List.of()).equals(passingRevision)
+          && new ReplicationSlot(database, publication.name()).find().isEmpty()) {
+        publication.drop();
+      }
+    } catch (SQLException unreachable) {
+      LOG.warn(
+          "The publication {} stays until the next start, or `composite delete`",
+          publication.name());
+    }
   }
 
   private FollowedTable describe(LogConnector.Wanted table) {
@@ -167,17 +247,6 @@ final class PostgresLog implements Log {
           "cannot read " + table.origin().location(),
           failure,
           "Check `table`, and that the user may read it.");
-    }
-  }
-
-  private Database openReplication() throws SQLException {
-    Database replication = new Database(connection, true, REPLICATION);
-    try {
-      replication.execute(TEXT_FORMS.formatted("SESSION"));
-      return replication;
-    } catch (SQLException failure) {
-      replication.close();
-      throw failure;
     }
   }
 
@@ -196,23 +265,14 @@ final class PostgresLog implements Log {
     for (int table = 0; table < tables.size(); table++) {
       parts.putAll(facts.get(table).outline(tables.get(table).usesColumn()));
     }
-    String oids =
-        facts.stream()
-            .map(table -> String.valueOf(table.root().oid()))
-            .collect(joining(",", "{", "}"));
-    String publication = requireNonNullElse(givenPublication, name);
-    parts.put(
-        "the publication " + publication,
-        database.texts(PUBLICATION, oids, publication).toString());
+    Publication publication = new Publication(database, requireNonNullElse(givenPublication, name));
+    parts.put("the publication " + publication.name(), publication.revision(facts));
+    parts.put(coverageOf(name), publication.coverage(facts));
     return LogPosition.outlineOf(parts);
   }
 
-  private static RuntimeException undo(ReplicationSlot slot, RuntimeException failure) {
-    try {
-      slot.drop();
-    } catch (ConnectorException unreachable) {
-      LOG.warn("The publication {} stays until the next try, or `composite delete`", slot.name());
-    }
-    return failure;
+  /** An outline of state format 6 lacks this part. */
+  private String coverageOf(String name) {
+    return "what the publication " + requireNonNullElse(givenPublication, name) + " covers";
   }
 }

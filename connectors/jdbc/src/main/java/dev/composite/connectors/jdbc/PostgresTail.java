@@ -5,60 +5,55 @@ import dev.composite.spi.ConnectorException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import org.postgresql.PGConnection;
+import org.apache.flink.configuration.MemorySize;
 import org.postgresql.replication.LogSequenceNumber;
 import org.postgresql.replication.PGReplicationStream;
 
 /** A slot's stream. */
-final class PostgresTail implements Log.Tail {
-  private final Database replication;
-  private final ReplicationSlot slot;
-  private final LogPosition start;
-  private final Database.Query<String> outline;
-  private final PgOutput messages;
-  private final PGReplicationStream stream;
-  private LogSequenceNumber reached;
-  private LogSequenceNumber confirmed = LogSequenceNumber.INVALID_LSN;
+final class PostgresTail implements Log.Tail, PgOutput.Listener {
+  private static final Duration BETWEEN_RECONNECTIONS = Duration.ofSeconds(30);
 
   /**
-   * It closes the replication connection, also if it fails here. The query gives the tables'
-   * outline as it is now.
+   * What is followed.
+   *
+   * @param slot the lasting one, whether or not it exists, on a connection that asks the catalog
+   * @param outline gives the tables' outline as it is now
    */
-  PostgresTail(
-      Database replication,
+  record Subject(
       ReplicationSlot slot,
-      String publication,
-      LogPosition start,
+      List<String> publications,
       List<FollowedTable> tables,
-      Database.Query<String> outline)
+      Database.Query<String> outline,
+      MemorySize maxRetainedLog) {}
+
+  private final Subject subject;
+  private final Database catalog;
+  private final SlotSession session;
+  private final LogHistory history;
+  private final PgOutput messages;
+  private SlotSettings settings;
+  private PGReplicationStream stream;
+
+  /** Only a later position is confirmed, so each stream gets further than the one before it. */
+  private LogSequenceNumber streamStart;
+
+  private Instant nextReconnection = Instant.MIN;
+
+  /** It closes the session. */
+  PostgresTail(Subject subject, SlotSession session, LogHistory history, SlotSettings settings)
       throws SQLException {
-    this.replication = replication;
-    this.slot = slot;
-    this.start = start;
-    this.outline = outline;
-    messages = new PgOutput(tables);
-    reached = start.lsn();
-    try {
-      stream =
-          replication
-              .connection()
-              .unwrap(PGConnection.class)
-              .getReplicationAPI()
-              .replicationStream()
-              .logical()
-              .withSlotName(slot.name())
-              .withStartPosition(start.lsn())
-              .withSlotOption("proto_version", 1)
-              .withSlotOption(
-                  "publication_names", replication.dialect().quote(publication).replace("'", "''"))
-              .withAutomaticFlush(false)
-              .start();
-    } catch (SQLException failure) {
-      replication.close();
-      throw failure;
-    }
+    this.subject = subject;
+    catalog = subject.slot().database();
+    this.session = session;
+    this.history = history;
+    this.settings = settings;
+    messages = new PgOutput(subject.tables(), this);
+    streamStart = history.position().lsn();
+    stream = session.stream(subject.publications(), history.from());
   }
 
   @Override
@@ -72,8 +67,8 @@ final class PostgresTail implements Log.Tail {
       }
       // Between transactions this is a commit's end, or a keepalive's word that nothing before it
       // is left to send.
-      if (!messages.isInTransaction() && stream.getLastReceiveLSN().compareTo(reached) > 0) {
-        reached = stream.getLastReceiveLSN();
+      if (!messages.isInTransaction()) {
+        history.reach(stream.getLastReceiveLSN());
       }
       return message != null;
     } catch (SQLException failure) {
@@ -82,25 +77,32 @@ final class PostgresTail implements Log.Tail {
   }
 
   @Override
-  public Optional<String> position() {
-    return messages.isInTransaction()
-        ? Optional.empty()
-        : Optional.of(start.at(reached).toString());
+  public boolean begin(LogPosition.Commit commit) {
+    return history.begin(commit);
   }
 
-  /**
-   * A position from before this stream's start may be from before its slot's, and would move that
-   * back.
-   */
+  @Override
+  public void meetUnknownTable() throws SQLException {
+    checkOutline();
+  }
+
+  @Override
+  public Optional<String> position() {
+    return messages.isInTransaction() || !history.isProven()
+        ? Optional.empty()
+        : Optional.of(history.position().toString());
+  }
+
+  /** A position that follows an earlier snapshot says nothing about this slot, or this log. */
   @Override
   public void confirm(String position) {
-    LogSequenceNumber durable = position.isEmpty() ? confirmed : LogPosition.parse(position).lsn();
-    if (durable.compareTo(start.lsn()) >= 0) {
-      confirmed = durable;
-      stream.setFlushedLSN(durable);
-      stream.setAppliedLSN(durable);
-    }
     try {
+      if (!position.isEmpty() && history.isProven()) {
+        LogPosition durable = LogPosition.parse(position);
+        if (Objects.equals(durable.origin(), history.position().origin())) {
+          confirm(durable.lsn());
+        }
+      }
       stream.forceUpdateStatus();
     } catch (SQLException failure) {
       throw lost(failure);
@@ -114,25 +116,70 @@ final class PostgresTail implements Log.Tail {
   @Override
   public long inspect() {
     try {
-      start.checkOutline(outline.run());
-      ReplicationSlot.Standing standing = slot.standing();
+      checkOutline();
+      ReplicationSlot.Standing standing =
+          new ReplicationSlot(catalog, session.slotName()).standing();
       if (!standing.isActive()) {
         throw new SQLException("the server has dropped this reader");
       }
+      if (standing.retainedBytes() > subject.maxRetainedLog().getBytes()) {
+        throw new Log.Outdated(
+            "the job fell more than the connection's `maxRetainedLog` behind, and gave up its"
+                + " slot");
+      }
+      adaptTo(SlotSettings.of(catalog));
       return standing.retainedBytes();
     } catch (SQLException failure) {
       throw lost(failure);
     }
   }
 
-  /** The stream's own close would first read to the end of a transaction. */
   @Override
   public void close() {
-    replication.close();
+    session.close();
+  }
+
+  /** A server never counts a reader as a standby that has not said how far it has flushed. */
+  private void confirm(LogSequenceNumber durable) throws SQLException {
+    if (!settings.wouldWaitForReader()) {
+      if (durable.compareTo(streamStart) >= 0) {
+        sayFlushed(durable);
+      }
+    } else if (durable.compareTo(streamStart) > 0
+        && !messages.isInTransaction()
+        && Instant.now().isAfter(nextReconnection)) {
+      session.reconnectAdvancedTo(durable);
+      streamStart = history.position().lsn();
+      stream = session.stream(subject.publications(), streamStart);
+      nextReconnection = Instant.now().plus(BETWEEN_RECONNECTIONS);
+    }
+  }
+
+  private void adaptTo(SlotSettings now) throws SQLException {
+    if (now.wouldWaitForReader() && !settings.wouldWaitForReader()) {
+      sayFlushed(LogSequenceNumber.INVALID_LSN);
+      stream.forceUpdateStatus();
+    }
+    if (now.isBounded() != settings.isBounded()) {
+      if (session.isTemporary()) {
+        subject.slot().copyFrom(session.slotName(), false);
+      }
+      throw new SQLException("`max_slot_wal_keep_size` has changed");
+    }
+    settings = now;
+  }
+
+  private void sayFlushed(LogSequenceNumber position) {
+    stream.setFlushedLSN(position);
+    stream.setAppliedLSN(position);
+  }
+
+  private void checkOutline() throws SQLException {
+    history.position().checkOutline(subject.outline().run());
   }
 
   private ConnectorException lost(SQLException failure) {
-    return slot.database()
+    return catalog
         .failure("has lost its log's stream", failure, "It connects again.")
         .retryIn(Duration.ofSeconds(1));
   }

@@ -1,18 +1,13 @@
 package dev.composite.connectors.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.composite.runtime.log.Log;
 import dev.composite.spi.ConnectorException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
+import java.util.Optional;
 import org.postgresql.replication.LogSequenceNumber;
 
-/**
- * A slot, and the publication of the same name that a job makes unless its connection has one. The
- * name needs no quotes.
- */
+/** A slot, as one connection sees it. The name needs no quotes. */
 record ReplicationSlot(Database database, String name) {
   private static final String IN_USE = "55006";
 
@@ -27,19 +22,8 @@ record ReplicationSlot(Database database, String name) {
 
   record Standing(LogSequenceNumber confirmed, boolean isActive, long retainedBytes) {}
 
-  static String createPublication(String name, List<FollowedTable> tables) {
-    return tables.stream()
-        .map(table -> table.facts().root().name())
-        .distinct()
-        .collect(
-            joining(
-                ", ",
-                "CREATE PUBLICATION " + name + " FOR TABLE ",
-                " WITH (publish_via_partition_root = true)"));
-  }
-
-  /** Throws a {@link Log.Outdated} if the slot is gone, or the server has given up its log. */
-  Standing standing() throws SQLException {
+  /** Empty if the slot is gone, or the server has given up its log. */
+  Optional<Standing> find() throws SQLException {
     return database.texts(STANDING, name).stream()
         .map(
             row ->
@@ -47,39 +31,47 @@ record ReplicationSlot(Database database, String name) {
                     LogSequenceNumber.valueOf(row.get(0)),
                     TableFacts.isTrue(row.get(1)),
                     Long.parseLong(row.get(2))))
-        .findFirst()
-        .orElseThrow(() -> new Log.Outdated("the slot " + name + " is lost"));
+        .findFirst();
   }
 
-  /**
-   * It gives way to an app that holds a table's lock, and never queues in front of that app's
-   * writes for long.
-   */
-  void publish(List<FollowedTable> tables) throws SQLException {
-    database.executeAlone(createPublication(name, tables));
+  /** Throws a {@link Log.Outdated} if it cannot be found. */
+  Standing standing() throws SQLException {
+    return find().orElseThrow(() -> new Log.Outdated("the slot " + name + " is lost"));
   }
 
-  /** Makes the slot a lasting copy of a temporary one. */
-  void copyFrom(String temporary) throws SQLException {
-    database.texts("SELECT pg_copy_logical_replication_slot(?, ?, FALSE)", temporary, name);
+  /** Makes the slot as a copy of another. A temporary one ends with this connection. */
+  void copyFrom(String other, boolean isTemporary) throws SQLException {
+    database.texts(
+        "SELECT pg_copy_logical_replication_slot(?, ?, " + isTemporary + ")", other, name);
   }
 
+  /** No other connection may be using it. */
+  void advanceTo(LogSequenceNumber position) throws SQLException {
+    database.texts(
+        "SELECT pg_replication_slot_advance(?, CAST(? AS pg_lsn))", name, position.asString());
+  }
+
+  /** With the publications of its name. A standby has those of its primary, which stay. */
   void drop() {
     try {
       database.texts(
           "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name ="
               + " ?",
           name);
-      if (!database.texts("SELECT FROM pg_publication WHERE pubname = ?", name).isEmpty()) {
-        database.executeAlone("DROP PUBLICATION " + name);
+      if (database.texts("SELECT WHERE pg_is_in_recovery()").isEmpty()) {
+        new Publication(database, name).drop();
       }
     } catch (SQLException refused) {
       throw failure("cannot drop the slot " + name, refused);
     }
   }
 
+  static boolean isInUse(Throwable failure) {
+    return failure instanceof SQLException refused && IN_USE.equals(refused.getSQLState());
+  }
+
   ConnectorException failure(String what, SQLException cause) {
-    return IN_USE.equals(cause.getSQLState())
+    return isInUse(cause)
         ? database
             .failure(what, cause, "Stop the other job that reads it.")
             .retryIn(RELEASED_WITHIN)

@@ -1,6 +1,7 @@
 package dev.composite.connectors.jdbc;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.composite.config.table.Json;
 import java.sql.SQLException;
@@ -15,8 +16,14 @@ import java.util.function.Predicate;
  * table.
  *
  * @param relations the table, and then any partitions or heirs
+ * @param parents the tables of which it is a partition, if any
+ * @param spellings by column, what its type's enums and composite types make of its stored values
  */
-record TableFacts(List<Relation> relations, List<Column> columns) {
+record TableFacts(
+    List<Relation> relations,
+    List<Column> columns,
+    List<String> parents,
+    Map<String, String> spellings) {
   private static final String RELATIONS =
       """
       WITH RECURSIVE tree(oid, depth) AS (
@@ -29,7 +36,8 @@ record TableFacts(List<Relation> relations, List<Column> columns) {
               JOIN pg_attribute ON attrelid = indrelid AND attnum = number
             WHERE place <= indnkeyatts ORDER BY place))
           FROM pg_index WHERE indrelid = tree.oid AND indimmediate
-            AND CASE relreplident WHEN 'i' THEN indisreplident ELSE indisprimary END)
+            AND CASE relreplident WHEN 'i' THEN indisreplident ELSE indisprimary END),
+        EXISTS (SELECT FROM pg_attribute WHERE attrelid = tree.oid AND attgenerated = 'v' AND NOT attisdropped)
       FROM tree JOIN pg_class ON pg_class.oid = tree.oid JOIN pg_namespace ON pg_namespace.oid = relnamespace
       ORDER BY depth, tree.oid
       """;
@@ -37,6 +45,25 @@ record TableFacts(List<Relation> relations, List<Column> columns) {
       """
       SELECT attname, atttypid, atttypmod, attstorage <> 'p', attgenerated <> '', xmin
       FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped ORDER BY attnum
+      """;
+  private static final String PARENTS =
+      "SELECT CAST(relid AS oid) FROM pg_partition_ancestors(to_regclass(?)) OFFSET 1";
+
+  /**
+   * It looks inside arrays, domains, composite types and ranges. Types below 16384 are built in.
+   */
+  private static final String SPELLINGS =
+      """
+      WITH RECURSIVE held(name, type) AS (
+        SELECT attname, atttypid FROM pg_attribute WHERE attrelid = to_regclass(?) AND atttypid >= 16384
+        UNION SELECT name, part FROM held JOIN pg_type ON pg_type.oid = type, LATERAL (
+            SELECT typelem UNION SELECT typbasetype UNION SELECT atttypid FROM pg_attribute WHERE attrelid = typrelid
+            UNION SELECT rngsubtype FROM pg_range WHERE rngtypid = type OR to_jsonb(pg_range) ->> 'rngmultitypid' = CAST(type AS text)
+          ) AS parts(part) WHERE part >= 16384)
+      SELECT name, string_agg(fact, ' ' ORDER BY fact) FROM held JOIN pg_type ON pg_type.oid = type, LATERAL (
+          SELECT concat(oid, ':', xmin) FROM pg_enum WHERE enumtypid = type
+          UNION SELECT concat(attrelid, ':', attnum, ':', atttypid) FROM pg_attribute WHERE attrelid = typrelid AND attnum > 0
+        ) AS facts(fact) GROUP BY name
       """;
 
   /**
@@ -57,9 +84,15 @@ record TableFacts(List<Relation> relations, List<Column> columns) {
       boolean isLogged,
       boolean hidesRows,
       boolean isOwn,
-      List<String> key) {
+      List<String> key,
+      boolean hasVirtualColumn) {
     boolean logsWholeRows() {
       return replicaIdentity.equals("f");
+    }
+
+    /** No publication can have such a column, and updates fail if it is part of an identity. */
+    boolean hasVirtualIdentity() {
+      return logsWholeRows() && hasVirtualColumn;
     }
 
     /** Otherwise its updates and deletes would fail once it is published. */
@@ -81,8 +114,16 @@ record TableFacts(List<Relation> relations, List<Column> columns) {
   static Optional<TableFacts> of(Database database, String table) throws SQLException {
     List<Relation> relations =
         database.texts(RELATIONS, table).stream().map(TableFacts::relation).toList();
-    List<Column> columns = database.texts(COLUMNS, table).stream().map(TableFacts::column).toList();
-    return relations.isEmpty() ? Optional.empty() : Optional.of(new TableFacts(relations, columns));
+    if (relations.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new TableFacts(
+            relations,
+            database.texts(COLUMNS, table).stream().map(TableFacts::column).toList(),
+            database.texts(PARENTS, table).stream().map(row -> row.get(0)).toList(),
+            database.texts(SPELLINGS, table).stream()
+                .collect(toMap(row -> row.get(0), row -> row.get(1)))));
   }
 
   Relation root() {
@@ -91,6 +132,16 @@ record TableFacts(List<Relation> relations, List<Column> columns) {
 
   boolean isPartitioned() {
     return root().kind().equals("p");
+  }
+
+  /** Those that hold rows. */
+  List<Relation> leaves() {
+    return relations.stream().filter(part -> !part.kind().equals("p")).toList();
+  }
+
+  /** For a publication that outlives partitions: the table, if new ones get its identity. */
+  List<Relation> toPublish() {
+    return root().replicaIdentity().equals("d") ? List.of(root()) : leaves();
   }
 
   /**
@@ -105,7 +156,9 @@ record TableFacts(List<Relation> relations, List<Column> columns) {
     outline.put(
         "the identity of " + name,
         relations.stream()
-            .map(part -> part.replicaIdentity() + part.key())
+            .map(
+                part ->
+                    part.replicaIdentity() + part.key() + (part.hasVirtualIdentity() ? "v" : ""))
             .distinct()
             .collect(joining()));
     outline.put(
@@ -119,6 +172,14 @@ record TableFacts(List<Relation> relations, List<Column> columns) {
         .forEach(
             column ->
                 outline.put("the column `" + column.name() + "` of " + name, column.toString()));
+    spellings.keySet().stream()
+        .filter(usesColumn)
+        .forEach(
+            column ->
+                outline.put("the type of `" + column + "` of " + name, spellings.get(column)));
+    if (!parents.isEmpty()) {
+      outline.put("the parent of " + name, parents.toString());
+    }
     return outline;
   }
 
@@ -135,7 +196,8 @@ record TableFacts(List<Relation> relations, List<Column> columns) {
         isTrue(row.get(6)),
         isTrue(row.get(7)),
         isTrue(row.get(8)),
-        key);
+        key,
+        isTrue(row.get(10)));
   }
 
   private static Column column(List<String> row) {

@@ -1,0 +1,145 @@
+package dev.composite.connectors.jdbc;
+
+import dev.composite.config.connection.NamedConnection;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.postgresql.PGConnection;
+import org.postgresql.replication.LogSequenceNumber;
+import org.postgresql.replication.PGReplicationStream;
+import org.postgresql.replication.ReplicationSlotInfo;
+
+/**
+ * A replication connection, and the slot that it reads: a lasting one, or one that ends with it.
+ */
+final class SlotSession implements AutoCloseable {
+  private static final Map<String, String> REPLICATION =
+      Map.of(
+          "replication", "database", "assumeMinServerVersion", "9.4", "preferQueryMode", "simple");
+  private static final RetryPolicy<Object> UNTIL_RELEASED =
+      RetryPolicy.builder()
+          .handleIf(ReplicationSlot::isInUse)
+          .withDelay(Duration.ofMillis(50))
+          .withMaxAttempts(200)
+          .build();
+
+  /**
+   * Who answers.
+   *
+   * @param system the number that a data directory gets when it is made, and that its copies keep
+   * @param timeline it changes when a standby is promoted, or a backup is recovered
+   * @param end of its log
+   */
+  record Server(String system, String timeline, LogSequenceNumber end) {}
+
+  private final NamedConnection connection;
+  private final String lastingName;
+  private Database replication;
+  private boolean isTemporary;
+
+  SlotSession(NamedConnection connection, String lastingName) throws SQLException {
+    this.connection = connection;
+    this.lastingName = lastingName;
+    replication = connect();
+  }
+
+  /** A temporary slot has its connection's process in its name, so it never meets another. */
+  String slotName() throws SQLException {
+    return isTemporary ? lastingName + "_" + driver().getBackendPID() : lastingName;
+  }
+
+  boolean isTemporary() {
+    return isTemporary;
+  }
+
+  Server identify() throws SQLException {
+    try (Statement statement = replication.connection().createStatement();
+        ResultSet row = statement.executeQuery("IDENTIFY_SYSTEM")) {
+      row.next();
+      return new Server(
+          row.getString(1), row.getString(2), LogSequenceNumber.valueOf(row.getString(3)));
+    }
+  }
+
+  /** Its exported snapshot lasts until the session's next command. */
+  ReplicationSlotInfo createTemporarySlot() throws SQLException {
+    isTemporary = true;
+    return driver()
+        .getReplicationAPI()
+        .createReplicationSlot()
+        .logical()
+        .withSlotName(slotName())
+        .withOutputPlugin("pgoutput")
+        .withTemporaryOption()
+        .make();
+  }
+
+  /**
+   * It has the transactions whose commit begins at the position, or after it. Once a connection.
+   */
+  PGReplicationStream stream(List<String> publications, LogSequenceNumber from)
+      throws SQLException {
+    List<String> quoted = publications.stream().map(replication.dialect()::quote).toList();
+    return driver()
+        .getReplicationAPI()
+        .replicationStream()
+        .logical()
+        .withSlotName(slotName())
+        .withStartPosition(from)
+        .withSlotOption("proto_version", 1)
+        .withSlotOption("publication_names", String.join(",", quoted).replace("'", "''"))
+        .withAutomaticFlush(false)
+        .start();
+  }
+
+  /**
+   * Confirms a position without a word on the stream, which ends. A slot can be advanced only while
+   * nobody reads it, so a new connection takes over, with a copy of the slot if that is temporary.
+   */
+  void reconnectAdvancedTo(LogSequenceNumber position) throws SQLException {
+    String former = slotName();
+    Database ending = replication;
+    replication = connect();
+    ReplicationSlot slot = new ReplicationSlot(replication, slotName());
+    try (ending) {
+      if (isTemporary) {
+        slot.copyFrom(former, true);
+      }
+    }
+    try {
+      Failsafe.with(UNTIL_RELEASED).run(() -> slot.advanceTo(position));
+    } catch (FailsafeException wrapped) {
+      if (wrapped.getCause() instanceof SQLException refused) {
+        throw refused;
+      }
+      throw wrapped;
+    }
+  }
+
+  /** A stream's own close would first read to the end of a transaction. */
+  @Override
+  public void close() {
+    replication.close();
+  }
+
+  private PGConnection driver() throws SQLException {
+    return replication.connection().unwrap(PGConnection.class);
+  }
+
+  private Database connect() throws SQLException {
+    Database opened = new Database(connection, true, REPLICATION);
+    try {
+      opened.execute(PostgresLog.TEXT_FORMS.formatted("SESSION"));
+      return opened;
+    } catch (SQLException failure) {
+      opened.close();
+      throw failure;
+    }
+  }
+}
