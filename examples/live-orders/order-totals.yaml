@@ -19,7 +19,7 @@ columns:
   - {name: total, rollup: sum, formula: lines.quantity * lines.price}
 
 bound:
-  - {connection: shop, table: order_totals, atomic: true}
+  - {connection: shop, table: order_totals}
 
 tests:
   - name: an order has the sum of its lines

@@ -42,9 +42,10 @@ final class TableDestination implements Destination {
     return forTheProduct.connection("out");
   }
 
+  /** In batches, as the contenders write. */
   @Override
   public String bound() {
-    return "{connection: out, table: result}";
+    return "{connection: out, table: result, atomic: false}";
   }
 
   @Override

@@ -35,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       FieldsCommand.class,
       ValidateCommand.class,
       CheckCommand.class,
+      VerifyCommand.class,
       RowsCommand.class,
       ActivityCommand.class,
       ReviewCommand.class,
@@ -53,7 +54,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "0:done, with or without notes and row errors",
       "1:failed",
       "2:bad usage or definition",
-      "3:held for review"
+      "3:held for review",
+      "4:a target differs from its table"
     })
 public final class Main {
   private final Host host;

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Bound tables with {@code atomic: true}. Their windows have several pages. */
+/** Bound tables take each window in one transaction. These windows have several pages. */
 class AtomicTablesIT {
   private static final int ROWS = 2_500;
   private static final String VALUES =
@@ -57,7 +57,7 @@ class AtomicTablesIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"postgres", "maria"})
-  void aLockedRowKeepsItsWholeWindowWaiting(String server) throws Exception {
+  void aLockedRowKeepsItsWindowWaitingOnlyForAWhile(String server) throws Exception {
     use(
         server.equals("maria")
             ? MariaServer.shared().newDatabase()
@@ -70,11 +70,41 @@ class AtomicTablesIT {
       session.setAutoCommit(false);
       TestDatabase.rows(session, "SELECT v FROM t WHERE id = 999 FOR UPDATE");
       write(0, "b", "9999,far too long\n");
-      run.await(() -> shell.errors().contains("TARGET_UNREACHABLE 1"), true);
+      run.await(() -> app.rows(VALUES).equals(List.of("a|2500")), false);
+      assertThat(app.rows(VALUES)).containsExactly("a|1", "b|2499");
+      run.await(shell::errors, List.of("NOT_DELIVERED 2"));
+      assertThat(shell.activity().at("/errors/0/samples").toString()).contains("keeps it locked");
+
+      write(0, "c", "9999,far too long\n");
+      run.await(() -> app.rows(VALUES), List.of("a|1", "c|2499"));
+      session.rollback();
+      run.await(shell::errors, List.of("NOT_DELIVERED 1"));
+      run.await(() -> app.rows(VALUES), List.of("c|2500"));
+    }
+  }
+
+  @Test
+  void aWindowThatMeetsAShortLockIsStillWhole() throws Exception {
+    use(PostgresServer.shared().newDatabase());
+    app.execute("CREATE TABLE t (id integer, v text)");
+    write(0, "a", "");
+    String waits =
+        "SELECT transactionid FROM pg_locks JOIN pg_stat_activity USING (pid) WHERE locktype ="
+            + " 'transactionid' AND granted AND wait_event_type = 'Lock' AND datname ="
+            + " current_database()";
+    try (BackgroundRun run = shell.run();
+        Connection session = app.connect()) {
+      run.await(() -> app.rows(VALUES), List.of("a|2500"));
+      session.setAutoCommit(false);
+      TestDatabase.rows(session, "SELECT v FROM t WHERE id = 999 FOR UPDATE");
+      write(0, "b", "");
+      run.await(() -> app.rows(waits).isEmpty(), false);
+      List<String> firstTry = app.rows(waits);
+      run.await(() -> app.rows(waits).stream().anyMatch(id -> !firstTry.contains(id)), true);
       assertThat(app.rows(VALUES)).containsExactly("a|2500");
 
       session.rollback();
-      run.await(shell::errors, List.of("NOT_DELIVERED 1"));
+      run.await(() -> app.rows(VALUES).equals(List.of("a|2500")), false);
       assertThat(app.rows(VALUES)).containsExactly("b|2500");
     }
   }
@@ -118,7 +148,7 @@ class AtomicTablesIT {
         sources: [{alias: s, file: s.csv, key: [id], every: 20ms}]
         key: [id]
         columns: all
-        bound: [{connection: app, table: t, atomic: true}]
+        bound: [{connection: app, table: t}]
         """);
   }
 

@@ -42,7 +42,7 @@ class LargeWindowsIT {
 
   @Test
   void aLoadAndAWindowAreWrittenThroughSeveralConnections() throws Exception {
-    define(app.connection("out"), "{connection: out, table: t}");
+    define(app.connection("out"), "{connection: out, table: t, atomic: false}");
     app.execute("CREATE TABLE t (id text, v text CHECK (v <> 'refused'))", IN_COMPANY);
     write(0, ROWS, id -> "k" + id + ",a");
 
@@ -63,7 +63,7 @@ class LargeWindowsIT {
         "GRANT ALL ON SCHEMA public TO " + user);
     define(
         new TestDatabase(app.url(), user, "secret").connection("out"),
-        "{connection: out, table: t}");
+        "{connection: out, table: t, atomic: false}");
     write(0, ROWS, id -> "k" + id + ",a");
 
     build();
@@ -73,7 +73,7 @@ class LargeWindowsIT {
 
   @Test
   void aTriggerThatLeadsThePagesIntoADeadlockLosesNoRow() throws Exception {
-    define(app.connection("out"), "{connection: out, table: t}");
+    define(app.connection("out"), "{connection: out, table: t, atomic: false}");
     app.execute(
         "CREATE TABLE t (id text, v text)",
         IN_COMPANY,

@@ -6,6 +6,7 @@ public final class ExitStatus {
   public static final int FAILED = 1;
   public static final int BAD_USAGE = 2;
   public static final int HELD = 3;
+  public static final int DIFFERS = 4;
 
   /** What shells report for a command ended by Ctrl-C. */
   public static final int INTERRUPTED = 130;

@@ -36,6 +36,7 @@ final class Deliverer implements AutoCloseable {
   private @Nullable TargetSink sink;
   private String problem = "";
   private Instant nextProbe = Instant.MIN;
+  private long mendsUnderWay;
   private volatile TargetLedger.@Nullable Standing standing;
   private volatile Optional<Instant> behindSince = Optional.empty();
 
@@ -74,7 +75,13 @@ final class Deliverer implements AutoCloseable {
       behindSince = ledger.behindSince();
     }
     try {
-      attempts.run(() -> deliver(connected()));
+      attempts.run(
+          () -> {
+            TargetSink connected = connected();
+            do {
+              deliver(connected);
+            } while (connected.prepare());
+          });
     } catch (ConnectorException failure) {
       boolean reopens = failure.isTransient() && wasConnected;
       if (failure.isTransient()) {
@@ -135,6 +142,10 @@ final class Deliverer implements AutoCloseable {
                 } catch (IOException failure) {
                   throw new UncheckedIOException(failure);
                 }
+                if (!connected.isReady()) {
+                  return;
+                }
+                answerMendRequests();
                 behindSince = target.takesWholeTable() ? ledger.behindSince() : Optional.empty();
               }
               stand(
@@ -146,12 +157,29 @@ final class Deliverer implements AutoCloseable {
   private TargetSink connected() throws IOException {
     if (sink == null) {
       sink = context.open(pace);
-      nextProbe = Instant.now().plus(BETWEEN_PROBES);
+      mendsUnderWay = 0;
     } else if (Instant.now().isAfter(nextProbe)) {
       sink.probe();
-      nextProbe = Instant.now().plus(BETWEEN_PROBES);
+    } else {
+      return sink;
     }
+    nextProbe = Instant.now().plus(BETWEEN_PROBES);
+    long requests = ledger.mendRequests();
+    if (requests > mendsUnderWay && !sink.mend()) {
+      disconnect();
+      ledger.record(TargetLedger.Progress.NONE);
+      sink = context.open(pace);
+    }
+    mendsUnderWay = requests;
     return sink;
+  }
+
+  private void answerMendRequests() {
+    if (mendsUnderWay > 0) {
+      context.note(target.label() + " was brought level at the request of `composite verify`.");
+      ledger.answerMendRequests(mendsUnderWay);
+      mendsUnderWay = 0;
+    }
   }
 
   private void disconnect() {

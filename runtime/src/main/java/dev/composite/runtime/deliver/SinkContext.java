@@ -2,14 +2,17 @@ package dev.composite.runtime.deliver;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
+import dev.composite.config.value.Texts;
 import dev.composite.runtime.failure.Redaction;
 import dev.composite.spi.ChangeTarget;
 import dev.composite.spi.WholeTableTarget;
 import dev.composite.store.JobScope;
 import dev.composite.store.Shards;
+import dev.composite.store.activity.History;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -37,6 +40,20 @@ public record SinkContext(
       redacted.replaceAll((key, reason) -> redaction.ofWords(reason));
     }
     return redacted;
+  }
+
+  /** Adds a line to the history, for rows that the target had lost and has been sent again. */
+  public void noteMend(long rows) {
+    note(
+        "%s no longer held %s as delivered, and was mended."
+            .formatted(target.label(), Texts.count(rows, "row")));
+  }
+
+  void note(String line) {
+    job.update(
+        (handle, table) ->
+            new History(handle, table.tableId())
+                .note(table, History.Kind.STATUS, line, Instant.now()));
   }
 
   String memo() {

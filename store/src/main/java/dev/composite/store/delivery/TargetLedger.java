@@ -18,10 +18,12 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
@@ -215,6 +217,40 @@ public record TargetLedger(JobScope job, String target, Clock clock) {
             refusalPrefix() + key)
         .forEach(refusal -> reasons.put(refusal.getKey(), refusal.getValue()));
     return reasons;
+  }
+
+  public Set<String> refusedKeys() {
+    Set<String> keys = new HashSet<>();
+    for (List<String> page = List.copyOf(refusedAfter("").keySet());
+        !page.isEmpty();
+        page = List.copyOf(refusedAfter(page.get(page.size() - 1)).keySet())) {
+      keys.addAll(page);
+    }
+    return keys;
+  }
+
+  /** Asks whichever job delivers to the target to mend it. */
+  public void requestMend() {
+    addMendRequests(1);
+  }
+
+  /** How many requests to mend it are open. */
+  public long mendRequests() {
+    String sql = "SELECT mend_requests FROM targets" + OF_TARGET;
+    return job.select(sql, (row, context) -> row.getLong(1), target).get(0);
+  }
+
+  /** Closes the requests that were open when a mend began. */
+  public void answerMendRequests(long count) {
+    addMendRequests(-count);
+  }
+
+  private void addMendRequests(long count) {
+    String sql =
+        "UPDATE targets SET mend_requests = mend_requests + ?"
+            + OF_TARGET
+            + " AND mend_requests + ? >= 0";
+    job.update((handle, table) -> handle.execute(sql, count, table.tableId(), target, count));
   }
 
   /** When the oldest version that the target lacks was published, if it lacks any. */

@@ -3,10 +3,13 @@ package dev.composite.connectors.jdbc;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.TableLayout;
+import dev.composite.console.edit.Mapping;
 import dev.composite.runtime.deliver.MappedRows;
+import dev.composite.runtime.deliver.ReadableTarget;
 import dev.composite.runtime.deliver.ReconcilingTarget;
 import dev.composite.runtime.deliver.SinkContext;
 import dev.composite.runtime.deliver.TargetSink;
+import dev.composite.runtime.deliver.Verification;
 import java.util.List;
 import java.util.Map;
 
@@ -26,7 +29,7 @@ record BoundTable(
     List<String> matchOn,
     Map<String, String> defaults,
     boolean atomic)
-    implements ReconcilingTarget {
+    implements ReconcilingTarget, ReadableTarget {
   @Override
   public TargetSink open(SinkContext context) {
     return new TableSink(this, context);
@@ -35,6 +38,11 @@ record BoundTable(
   @Override
   public String check(Plan plan, TableLayout layout) {
     return new TableCheck(this, plan, new MappedRows(mapping, layout)).run();
+  }
+
+  @Override
+  public void compare(Verification verification) {
+    new TableVerification(this, verification).run();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.definition.BoundDefinition;
 import dev.composite.config.definition.Options;
+import dev.composite.config.definition.Options.Help;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
@@ -25,7 +26,8 @@ record BoundTableOptions(
     @Help("The table for link-broken records.") @Nullable String events,
     @Help("Target columns by which the app's own rows are adopted.") List<String> matchOn,
     @Help("Target column: value, for inserts only.") Map<String, String> defaults,
-    @Help("Whether each window is applied in one transaction.") @Nullable Boolean atomic)
+    @Help("Whether each window is applied in one transaction. Default true.")
+        @Nullable Boolean atomic)
     implements TargetOptions {
   @Override
   public String name() {
@@ -52,7 +54,7 @@ record BoundTableOptions(
         records,
         matchOn,
         defaults,
-        Boolean.TRUE.equals(atomic));
+        !Boolean.FALSE.equals(atomic));
   }
 
   private void check(FieldNames written, Place place, Problems problems) {

@@ -211,11 +211,11 @@ final class Database implements AutoCloseable {
   }
 
   /** An index on a large table takes as long as it takes, while the server answers. */
-  void changeSchema(String sql) throws SQLException {
+  void changeSchema(Work change) throws SQLException {
     int silence = connection.getNetworkTimeout();
     connection.setNetworkTimeout(Runnable::run, 0);
     try {
-      executeAlone(sql);
+      change.run();
     } finally {
       if (!connection.isClosed()) {
         connection.setNetworkTimeout(Runnable::run, silence);

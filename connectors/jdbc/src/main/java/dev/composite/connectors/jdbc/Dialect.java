@@ -153,8 +153,28 @@ interface Dialect {
     return " ON CONFLICT DO NOTHING";
   }
 
-  default String addUniqueIndex(String table, String column) {
-    return "ALTER TABLE " + quoteTable(table) + " ADD UNIQUE (" + quote(column) + ")";
+  /** Indexes a column of an app's table, with the least locking, and as unique if it can be. */
+  List<SchemaChange> indexKey(Database database, String table, String column) throws SQLException;
+
+  /** Whether a statement failed only for want of a right, so that another user could run it. */
+  boolean isDenied(SQLException failure);
+
+  /** Whether a row was refused because another has its value. */
+  boolean isDuplicate(SQLException failure);
+
+  default Optional<Rounding> rounding(TableColumn column) {
+    return Rounding.of(column);
+  }
+
+  /**
+   * A condition that is true if a column holds what writing the one parameter would put there.
+   * Empty if the column keeps a value just as it is given.
+   */
+  Optional<String> holds(TableColumn column);
+
+  /** Changes when the connection's address has come to name another database than the open one. */
+  default String identity(ResolvedConnection connection) {
+    return "";
   }
 
   default boolean keepsTimesAsText() {

@@ -20,6 +20,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -53,16 +54,29 @@ final class MariaDialect implements Dialect {
   /** Changed since it was read, lock wait timeout, and deadlock. */
   private static final Set<Integer> CONTENTION_ERRORS = Set.of(1020, 1205, 1213);
 
+  /** No right to a database, a table or a column, or no privilege. */
+  private static final Set<Integer> DENIALS = Set.of(1044, 1142, 1143, 1227);
+
+  private static final int DUPLICATE_ENTRY = 1062;
+  private static final Pattern KEPT_AS_GIVEN =
+      Pattern.compile("varchar.*|.*text|varbinary.*|.*blob");
+  private static final Pattern SIZED = Pattern.compile("(\\w+)(\\((?:\\d+,)?(\\d+)\\))?.*");
+
+  private static final String IS_PARTITIONED =
+      "SELECT 1 FROM information_schema.tables WHERE table_schema = coalesce(?, database())"
+          + " AND table_name = ? AND create_options LIKE '%partitioned%'";
+
   private static final String COLUMNS =
       """
       SELECT column_name, column_type,
         is_nullable = 'NO' AND column_default IS NULL AND extra = '',
         coalesce(generation_expression, '') <> '',
-        column_key IN ('PRI', 'UNI')
+        column_key IN ('PRI', 'UNI') OR (column_key = 'MUL' AND EXISTS (%s))
       FROM information_schema.columns
       WHERE table_schema = coalesce(?, database()) AND table_name = ?
       ORDER BY ordinal_position
-      """;
+      """
+          .formatted(IS_PARTITIONED);
 
   @Override
   public String driver() {
@@ -153,11 +167,9 @@ final class MariaDialect implements Dialect {
 
   @Override
   public List<TableColumn> describe(Connection connection, String table) throws SQLException {
-    List<String> parts = nameParts(table);
-    return TableColumn.query(
-        connection,
-        COLUMNS,
-        Arrays.asList(parts.size() > 1 ? parts.get(0) : null, parts.get(parts.size() - 1)));
+    List<@Nullable String> twice = new ArrayList<>(schemaAndName(table));
+    twice.addAll(schemaAndName(table));
+    return TableColumn.query(connection, COLUMNS, twice);
   }
 
   @Override
@@ -182,6 +194,50 @@ final class MariaDialect implements Dialect {
   @Override
   public String unlessPresent(String column) {
     return " ON DUPLICATE KEY UPDATE " + quote(column) + " = " + quote(column);
+  }
+
+  /** InnoDB builds an index beside the writers. A unique one would need the partition key. */
+  @Override
+  public List<SchemaChange> indexKey(Database database, String table, String column)
+      throws SQLException {
+    try (Batches batches = new Batches(database)) {
+      boolean isUnique = batches.query(IS_PARTITIONED, schemaAndName(table), row -> true).isEmpty();
+      return List.of(
+          new SchemaChange(
+              "ALTER TABLE %s ADD %s (%s)"
+                  .formatted(quoteTable(table), isUnique ? "UNIQUE" : "INDEX", quote(column))));
+    }
+  }
+
+  @Override
+  public boolean isDenied(SQLException failure) {
+    return DENIALS.contains(failure.getErrorCode());
+  }
+
+  @Override
+  public boolean isDuplicate(SQLException failure) {
+    return failure.getErrorCode() == DUPLICATE_ENTRY;
+  }
+
+  @Override
+  public Optional<String> holds(TableColumn column) {
+    Matcher type = SIZED.matcher(column.typeName());
+    if (KEPT_AS_GIVEN.matcher(column.typeName()).matches() || !type.matches()) {
+      return Optional.empty();
+    }
+    String size = requireNonNullElse(type.group(2), "");
+    String rounded = size.isEmpty() ? "?" : "round(?, " + type.group(3) + ")";
+    String written =
+        switch (type.group(1)) {
+          case "decimal", "datetime", "time", "binary", "json" ->
+              "CAST(? AS " + type.group(1) + size + ")";
+          case "timestamp" -> "CAST(? AS datetime" + size + ")";
+          case "float" -> "CAST(" + rounded + " AS float)";
+          case "double" -> rounded;
+          case "char" -> "CONVERT(? USING utf8mb4) COLLATE utf8mb4_bin";
+          default -> "?";
+        };
+    return Optional.of(quote(column.name()) + " <=> " + written);
   }
 
   @Override
@@ -219,6 +275,12 @@ final class MariaDialect implements Dialect {
     } catch (SQLDataException | DateTimeException noSuchDay) {
       return Value.of(row.getString(position));
     }
+  }
+
+  /** The schema is null for the connection's own. */
+  private List<@Nullable String> schemaAndName(String table) {
+    List<String> parts = nameParts(table);
+    return Arrays.asList(parts.size() > 1 ? parts.get(0) : null, parts.get(parts.size() - 1));
   }
 
   /** BOOLEAN is a name for TINYINT(1), which holds other numbers too. A BIT takes no text. */

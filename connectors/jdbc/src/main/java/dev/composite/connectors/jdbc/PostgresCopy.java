@@ -24,7 +24,9 @@ record PostgresCopy(Database database, String tableAndColumns) implements BulkIn
           row.stream().map(PostgresCopy::text).collect(joining("\t", "", "\n")).getBytes(UTF_8);
       copy.writeToCopy(line, 0, line.length);
     }
-    copy.endCopy();
+    if (copy.endCopy() != rows.size()) {
+      throw new SQLException("A trigger has skipped a row");
+    }
   }
 
   private static String text(@Nullable Object cell) {

@@ -38,6 +38,8 @@ final class PostgresDialect implements Dialect {
   /** The driver reads nothing while it writes, so a trigger's notices could block both ends. */
   private static final String NO_NOTICES = "SET LOCAL client_min_messages = error";
 
+  private static final String INSUFFICIENT_PRIVILEGE = "42501";
+  private static final String UNIQUE_VIOLATION = "23505";
   private static final int LAST_YEAR = 9999;
 
   private static final String HAS_RULES =
@@ -58,11 +60,12 @@ final class PostgresDialect implements Dialect {
   private static final String COLUMNS =
       """
       SELECT attname,
-        format_type(coalesce(nullif(typbasetype, 0), atttypid), atttypmod),
+        format_type(coalesce(nullif(typbasetype, 0), atttypid), greatest(atttypmod, typtypmod)),
         attnotnull AND NOT atthasdef AND attidentity = '' AND typdefault IS NULL,
         attgenerated <> '' OR attidentity = 'a',
-        EXISTS (SELECT FROM pg_index
-                WHERE indrelid = attrelid AND indisunique AND indnatts = 1 AND indkey[0] = attnum)
+        EXISTS (SELECT FROM pg_index JOIN pg_class ON pg_class.oid = indrelid
+                WHERE indrelid = attrelid AND indisvalid AND (indisunique OR relkind = 'p')
+                  AND indnatts = 1 AND indkey[0] = attnum)
       FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
       WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped
       ORDER BY attnum
@@ -243,6 +246,36 @@ final class PostgresDialect implements Dialect {
   @Override
   public String checkDeferredConstraints() {
     return "SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED; ";
+  }
+
+  /** A stronger lock would wait for an app that only refers to the row. */
+  @Override
+  public String lockingRead() {
+    return " FOR NO KEY UPDATE";
+  }
+
+  @Override
+  public List<SchemaChange> indexKey(Database database, String table, String column)
+      throws SQLException {
+    return PostgresKeyIndex.of(database, table, column);
+  }
+
+  @Override
+  public boolean isDenied(SQLException failure) {
+    return INSUFFICIENT_PRIVILEGE.equals(failure.getSQLState());
+  }
+
+  @Override
+  public boolean isDuplicate(SQLException failure) {
+    return UNIQUE_VIOLATION.equals(failure.getSQLState());
+  }
+
+  /** As text, since not every type has an equality, and some ignore letter case. */
+  @Override
+  public Optional<String> holds(TableColumn column) {
+    return Optional.of(
+        "CAST(%s AS text) COLLATE \"C\" IS NOT DISTINCT FROM CAST(CAST(? AS %s) AS text)"
+            .formatted(quote(column.name()), column.declaredType()));
   }
 
   @Override

@@ -30,6 +30,7 @@ final class RowWrites {
   private final TableStatements sql;
   private final List<Integer> written;
   private final List<TableColumn> columns;
+  private final List<Optional<Rounding>> roundings;
   private final List<Integer> matchOn;
   private final List<@Nullable Object> defaults = new ArrayList<>();
   private final String insert;
@@ -44,6 +45,7 @@ final class RowWrites {
     this.sql = sql;
     written = shape.written();
     columns = written.stream().map(shape::columnOf).toList();
+    roundings = columns.stream().map(dialect::rounding).toList();
     List<String> adoptedBy = shape.table().hasOnlyOurRows() ? List.of() : target.matchOn();
     matchOn = adoptedBy.stream().map(name -> columns.indexOf(shape.table().get(name))).toList();
     target
@@ -163,7 +165,9 @@ final class RowWrites {
     for (int position = 0; position < columns.size(); position++) {
       TableColumn column = columns.get(position);
       try {
-        parameters.add(dialect.parameter(values.get(written.get(position)), column, plan.zone()));
+        Value value = values.get(written.get(position));
+        roundings.get(position).ifPresent(rounding -> rounding.check(value));
+        parameters.add(dialect.parameter(value, column, plan.zone()));
       } catch (ValueException misfit) {
         throw new ValueException(
             "the column `%s` is %s, and %s"

@@ -7,12 +7,16 @@ import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
+import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteOpenMode;
 
 final class SqliteDialect implements Dialect {
@@ -160,9 +165,59 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public String addUniqueIndex(String table, String column) {
-    return "CREATE UNIQUE INDEX %s ON %s (%s)"
-        .formatted(quote(table + "_" + column), quote(table), quote(column));
+  public List<SchemaChange> indexKey(Database database, String table, String column) {
+    // A table that was renamed to make way for a restored one has kept its index's name.
+    String name = quote(table + "_" + column + "_" + Instant.now().toEpochMilli());
+    return List.of(
+        new SchemaChange(
+            "CREATE UNIQUE INDEX %s ON %s (%s)".formatted(name, quote(table), quote(column))));
+  }
+
+  @Override
+  public boolean isDenied(SQLException failure) {
+    return failure.getErrorCode() == SQLiteErrorCode.SQLITE_READONLY.code;
+  }
+
+  @Override
+  public boolean isDuplicate(SQLException failure) {
+    return failure instanceof SQLiteException own
+        && own.getResultCode() == SQLiteErrorCode.SQLITE_CONSTRAINT_UNIQUE;
+  }
+
+  /** Whatever a column's scale, a number is a double here, unless it is an integer of 64 bits. */
+  @Override
+  public Optional<Rounding> rounding(TableColumn column) {
+    if (!column.type().isNumeric()) {
+      return Optional.empty();
+    }
+    boolean keepsIntegers = !column.typeName().matches("(real|floa|doub).*");
+    return Optional.of(
+        new Rounding(
+            number ->
+                keepsIntegers && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0
+                    ? number
+                    : Rounding.TO_A_DOUBLE.kept().apply(number)));
+  }
+
+  /** The column's affinity is applied to the parameter, as in a write. */
+  @Override
+  public Optional<String> holds(TableColumn column) {
+    return Optional.of(quote(column.name()) + " IS ? COLLATE BINARY");
+  }
+
+  /** An open connection goes on reading a file that has been deleted, or replaced by a copy. */
+  @Override
+  public String identity(ResolvedConnection connection) {
+    String location = connection.address().substring(PREFIX.length()).split("\\?", 2)[0];
+    try {
+      Path file =
+          location.startsWith("file:")
+              ? Path.of(location.substring("file:".length()))
+              : connection.workspace().resolve(location);
+      return String.valueOf(Files.readAttributes(file, BasicFileAttributes.class).fileKey());
+    } catch (IOException noSuchFile) {
+      return "";
+    }
   }
 
   @Override

@@ -18,11 +18,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column that a table has.
  *
+ * @param typeName the declared type in lower case
  * @param required whether an insert that leaves it out fails
- * @param unique whether it has a unique index of its own
+ * @param unique whether it has an index of its own that is unique, or any in a partitioned table
  */
 record TableColumn(
     String name,
+    String declaredType,
     String typeName,
     FieldType type,
     boolean required,
@@ -43,6 +45,7 @@ record TableColumn(
           columns.add(
               new TableColumn(
                   rows.getString(1),
+                  rows.getString(2),
                   typeName,
                   SqlTypes.of(typeName),
                   rows.getBoolean(3),

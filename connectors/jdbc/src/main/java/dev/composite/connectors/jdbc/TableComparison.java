@@ -1,6 +1,5 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.runtime.deliver.RowFeed;
 import dev.composite.store.Shards;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.rows.StoredRow;
@@ -8,20 +7,42 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Brings a bound table level by what it has, and not by what it was sent. That also mends a table
- * that was emptied or restored, and one whose store was.
+ * Compares a bound table with one version of the store, by what it has and not what it was sent.
  */
 record TableComparison(
-    Database database, TableStatements sql, Outbox outbox, RowFeed feed, long version) {
+    Database database, TableStatements sql, ValueComparison values, Outbox outbox, long version) {
   private static final int PAGE_ROWS = 1_000;
 
-  /** Rewriting sends every row, even one that the table has at its version. */
-  void run(boolean rewrite) throws SQLException {
-    if (rewrite || !checksum().equals(outbox.checksum())) {
-      removeGhosts();
-      outbox.changes(false, 0, Shards.one(), shard -> page -> sendDiffering(page, rewrite));
+  /** What makes a row that the table has count as different. */
+  enum Depth {
+    VERSIONS,
+    VALUES,
+    /** Nothing need: every row counts. */
+    ALL
+  }
+
+  /**
+   * A row, or its removal, that the table lacks.
+   *
+   * @param columns those whose values are known to differ
+   */
+  record Mismatch(StoredRow row, @Nullable BoundRow held, List<String> columns) {
+    /** A store that was restored may have an older version than the table, but no version falls. */
+    StoredRow toSend() {
+      return held == null ? row : row.atVersion(Math.max(row.version(), held.version()));
+    }
+  }
+
+  /** Hands over a page at a time, removals first. The consumer may write to the table. */
+  void run(Depth depth, Consumer<List<Mismatch>> mismatches) throws SQLException {
+    if (depth != Depth.VERSIONS || !checksum().equals(outbox.checksum())) {
+      findGhosts(mismatches);
+      outbox.changes(
+          false, 0, Shards.one(), shard -> page -> mismatches.accept(among(page, depth)));
     }
   }
 
@@ -30,23 +51,36 @@ record TableComparison(
     return query(sql.anyRow(), List.of(), BoundRow::read).isEmpty();
   }
 
-  private Outbox.Checksum checksum() throws SQLException {
+  Outbox.Checksum checksum() throws SQLException {
     return query(
             sql.checksum(), List.of(), row -> new Outbox.Checksum(row.getLong(1), row.getLong(2)))
         .get(0);
   }
 
-  private void removeGhosts() throws SQLException {
+  /** The rows with the highest versions, highest first. It reads the whole table. */
+  List<BoundRow> newest(int count) throws SQLException {
+    return query(sql.newest(count), List.of(), BoundRow::read);
+  }
+
+  Map<String, BoundRow> lookUp(List<String> keys) throws SQLException {
+    try (Batches batches = new Batches(database)) {
+      return database.alone(() -> BoundRow.lookUp(batches, sql::lookUp, keys));
+    }
+  }
+
+  private void findGhosts(Consumer<List<Mismatch>> mismatches) throws SQLException {
     for (List<BoundRow> page = liveAfter("");
         !page.isEmpty();
         page = liveAfter(page.get(page.size() - 1).key())) {
       Map<String, StoredRow> stored = outbox.find(page.stream().map(BoundRow::key).toList());
-      List<StoredRow> rows = new ArrayList<>();
+      List<Mismatch> ghosts = new ArrayList<>();
       for (BoundRow held : page) {
-        rows.add(
-            notBelow(held, stored.getOrDefault(held.key(), StoredRow.ghost(held.key(), version))));
+        StoredRow row = stored.getOrDefault(held.key(), StoredRow.ghost(held.key(), version));
+        if (row.isRemoved()) {
+          ghosts.add(new Mismatch(row, held, List.of()));
+        }
       }
-      feed.send(rows.stream().filter(StoredRow::isRemoved).toList());
+      mismatches.accept(ghosts);
     }
   }
 
@@ -61,31 +95,34 @@ record TableComparison(
     }
   }
 
-  private void sendDiffering(List<StoredRow> page, boolean rewrite) {
-    Map<String, BoundRow> table;
-    try (Batches batches = new Batches(database)) {
-      List<String> keys = page.stream().map(StoredRow::key).toList();
-      table = database.alone(() -> BoundRow.lookUp(batches, sql, keys, false));
+  private List<Mismatch> among(List<StoredRow> page, Depth depth) {
+    try {
+      Map<String, BoundRow> table = lookUp(page.stream().map(StoredRow::key).toList());
+      Map<String, List<String>> edited =
+          values.differing(
+              page.stream().filter(row -> needsValues(row, table.get(row.key()), depth)).toList());
+      List<Mismatch> mismatches = new ArrayList<>();
+      for (StoredRow row : page) {
+        BoundRow held = table.get(row.key());
+        List<String> columns = edited.getOrDefault(row.key(), List.of());
+        if (depth == Depth.ALL
+            || held == null
+            || held.removed()
+            || held.version() < row.version()
+            || !columns.isEmpty()) {
+          mismatches.add(new Mismatch(row, held, columns));
+        }
+      }
+      return mismatches;
     } catch (SQLException failure) {
       throw database.failure("cannot read the table", failure, "Check that the user may read it.");
     }
-    List<StoredRow> differing = new ArrayList<>();
-    for (StoredRow row : page) {
-      BoundRow held = table.get(row.key());
-      if (held == null) {
-        differing.add(row);
-      } else if (rewrite || held.removed() || held.version() != row.version()) {
-        differing.add(notBelow(held, row));
-      }
-    }
-    feed.send(differing);
   }
 
-  /**
-   * A store that was restored may have an older version than the table. Its row stands, and no
-   * version falls.
-   */
-  private static StoredRow notBelow(BoundRow held, StoredRow row) {
-    return row.atVersion(Math.max(row.version(), held.version()));
+  /** A version above the store's says nothing about the values. */
+  private static boolean needsValues(StoredRow row, @Nullable BoundRow held, Depth depth) {
+    return held != null
+        && !held.removed()
+        && (depth == Depth.VALUES || (depth == Depth.VERSIONS && held.version() > row.version()));
   }
 }

@@ -84,12 +84,47 @@ final class TableSetup {
     if (!events.exists()) {
       statements.add(createEvents());
     }
-    run(statements);
+    List<SchemaChange> changes = statements.stream().map(SchemaChange::new).toList();
+    run(changes, keyIndex());
     return new TableShape(
         new ExistingTable(database, target.name()),
         new ExistingTable(database, target.events()),
         rows,
         unwritable);
+  }
+
+  /** Whether {@link #indexKey} must follow {@link #apply}. */
+  boolean lacksIndex() {
+    return table.exists() && !isIndexed(table);
+  }
+
+  /** It may wait for every open transaction of the database, so the caller must have none. */
+  void indexKey() throws SQLException {
+    run(keyIndex(), List.of());
+    if (!isIndexed(new ExistingTable(database, target.name()))) {
+      throw ConnectorException.misconfigured(
+          "`%s` can have no index on `_key`. Bind an ordinary table.".formatted(target.name()));
+    }
+  }
+
+  /** The table as it stands, without the columns that {@link #apply} would add. */
+  TableShape unchanged() {
+    Map<Integer, String> absent = new HashMap<>(unwritable);
+    missing.forEach(index -> absent.put(index, "its column is missing"));
+    return new TableShape(table, events, rows, absent);
+  }
+
+  List<String> missingNames() {
+    return missing.stream().map(rows.names()::get).toList();
+  }
+
+  private static boolean isIndexed(ExistingTable existing) {
+    return existing.find(Bookkeeping.KEY).filter(TableColumn::unique).isPresent();
+  }
+
+  private List<SchemaChange> keyIndex() throws SQLException {
+    String key = table.find(Bookkeeping.KEY).map(TableColumn::name).orElse(Bookkeeping.KEY);
+    return lacksIndex() ? dialect.indexKey(database, target.name(), key) : List.of();
   }
 
   private void checkTableName(String name, String property) {
@@ -226,17 +261,12 @@ final class TableSetup {
   }
 
   private List<String> alterTable(Supplier<Map<String, FieldType>> typesOfValues) {
-    List<String> statements = new ArrayList<>();
     List<String> columns = new ArrayList<>(missingColumns(typesOfValues));
     Bookkeeping.OF_A_ROW.stream()
         .filter(name -> table.find(name).isEmpty())
         .forEach(name -> columns.add(bookkeeping(name)));
     String alter = "ALTER TABLE " + dialect.quoteTable(target.name()) + " ADD COLUMN ";
-    columns.forEach(column -> statements.add(alter + column));
-    if (table.find(Bookkeeping.KEY).filter(TableColumn::unique).isEmpty()) {
-      statements.add(dialect.addUniqueIndex(target.name(), Bookkeeping.KEY));
-    }
-    return statements;
+    return columns.stream().map(alter::concat).toList();
   }
 
   private String createEvents() {
@@ -269,20 +299,27 @@ final class TableSetup {
     return dialect.quote(name) + " " + Bookkeeping.typeOf(name, dialect);
   }
 
-  private void run(List<String> statements) throws SQLException {
-    for (int done = 0; done < statements.size(); done++) {
+  /** The later changes are only named, to a user who has to get them all made by someone else. */
+  private void run(List<SchemaChange> changes, List<SchemaChange> later) throws SQLException {
+    for (int done = 0; done < changes.size(); done++) {
       try {
-        LOG.info("{} to {}: running {}", plan.id(), target.label(), statements.get(done));
-        database.changeSchema(statements.get(done));
+        LOG.info("{} to {}: running {}", plan.id(), target.label(), changes.get(done).sql());
+        changes.get(done).apply(database);
       } catch (SQLException refused) {
-        if (!database.isAlive()) {
+        if (!database.isAlive() || dialect.faultOf(refused) == Dialect.Fault.CONTENTION) {
           throw refused;
         }
+        String rest =
+            Stream.concat(changes.stream().skip(done), later.stream())
+                .map(SchemaChange::sql)
+                .collect(joining("; "));
         throw ConnectorException.misconfigured(
             "Connection `" + target.connection().name() + "` cannot set the table up",
             Database.plain(refused),
-            "Have someone who may do so run: %s;"
-                .formatted(String.join("; ", statements.subList(done, statements.size()))));
+            dialect.isDenied(refused)
+                ? "Have someone who may do so run: " + rest + ";"
+                : "Remove that cause, or bind another table. The statement was: "
+                    + changes.get(done).sql());
       }
     }
   }

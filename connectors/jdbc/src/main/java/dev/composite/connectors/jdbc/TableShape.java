@@ -1,8 +1,12 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.runtime.deliver.MappedRows;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -36,6 +40,29 @@ record TableShape(
             written().stream().map(this::columnOf),
             Stream.of(Bookkeeping.KEY, Bookkeeping.VERSION, Bookkeeping.SOURCES).map(table::get))
         .map(TableColumn::name)
+        .toList();
+  }
+
+  /**
+   * The written columns that are unique and may be empty for a moment. A foreign key would carry
+   * that into the app's other rows.
+   */
+  List<TableColumn> blankable(Database database, String tableName) throws SQLException {
+    List<String> parts = database.dialect().nameParts(tableName);
+    Set<String> referenced = new HashSet<>();
+    try (ResultSet keys =
+        database
+            .connection()
+            .getMetaData()
+            .getExportedKeys(null, null, parts.get(parts.size() - 1))) {
+      while (keys.next()) {
+        referenced.add(database.dialect().identityOf(keys.getString("PKCOLUMN_NAME")));
+      }
+    }
+    return written().stream()
+        .map(this::columnOf)
+        .filter(column -> column.unique() && !column.required())
+        .filter(column -> !referenced.contains(database.dialect().identityOf(column.name())))
         .toList();
   }
 

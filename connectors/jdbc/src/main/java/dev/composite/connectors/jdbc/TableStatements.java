@@ -31,8 +31,47 @@ final class TableStatements {
   }
 
   /** Gives each row's key and version, and whether it is removed. */
-  String lookUp(int keys, boolean locking) {
-    return selectHeld() + key + " IN " + parameters(keys) + (locking ? dialect.lockingRead() : "");
+  String lookUp(int keys) {
+    return selectHeld() + key + " IN " + parameters(keys);
+  }
+
+  /** As {@link #lookUp}, and locks the rows. */
+  String lock(int keys) {
+    return lookUp(keys) + dialect.lockingRead();
+  }
+
+  /** As {@link #lock}, without the rows that others have locked. */
+  String lockFree(int keys) {
+    return lock(keys) + " SKIP LOCKED";
+  }
+
+  /** As {@link #lookUp}, for the rows with the highest versions. */
+  String newest(int limit) {
+    return selectHeld()
+        + "%s IS NOT NULL AND %s IS NOT NULL ORDER BY %2$s DESC LIMIT %s"
+            .formatted(key, version, limit);
+  }
+
+  /** Gives the written columns, which end with the key, the version and the sources. */
+  String values(int keys) {
+    return selectWritten() + key + " IN " + parameters(keys);
+  }
+
+  /** Fails if the table or a written column has gone. */
+  String readNothing() {
+    return selectWritten() + "1 = 0";
+  }
+
+  /** Takes the condition's parameter, and then the key. */
+  String evaluate(String condition) {
+    return "SELECT %s FROM %s WHERE %s = ?".formatted(condition, table, key);
+  }
+
+  /** Takes the key. */
+  String blank(List<TableColumn> columns) {
+    String cells =
+        columns.stream().map(own -> dialect.quote(own.name()) + " = NULL").collect(joining(", "));
+    return "UPDATE %s SET %s WHERE %s = ?".formatted(table, cells, key);
   }
 
   /** As {@link #lookUp}, for a page of the rows that are not removed, after a key. */
@@ -107,6 +146,12 @@ final class TableStatements {
 
   private String selectHeld() {
     return "SELECT %s, %s, %s IS NOT NULL FROM %s WHERE ".formatted(key, version, removedAt, table);
+  }
+
+  /** SQLite would take the bare name of a column that has gone for text. */
+  private String selectWritten() {
+    return "SELECT %s FROM %s AS held WHERE "
+        .formatted(written.stream().map("held."::concat).collect(joining(", ")), table);
   }
 
   private String assignWritten() {

@@ -4,6 +4,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.value.ValueException;
 import dev.composite.store.rows.StoredRow;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableWriter {
   private static final int TRIES_UNDER_CONTENTION = 2;
+  private static final String LOCKED = "another transaction keeps it locked";
+  private static final String SKIPPED = "a trigger, a rule or a policy skipped or undid its write";
 
   /**
    * What the writers of one table have in common.
@@ -27,6 +30,9 @@ final class TableWriter {
    */
   record Table(
       Plan plan, BoundTable target, TableShape shape, Contention contention, Runnable checkFence) {}
+
+  /** The rows of a page that were refused, and those among them whose value another row has. */
+  private record Refusals(Map<String, String> reasons, List<StoredRow> duplicates) {}
 
   private final Database database;
   private final Table table;
@@ -57,6 +63,10 @@ final class TableWriter {
     return table;
   }
 
+  TableStatements statements() {
+    return sql;
+  }
+
   /** Two writers could adopt the same row of the app's. */
   boolean mustBeAlone() {
     return table.target().atomic() || writes.adopts() || !database.dialect().hasRowLocks();
@@ -81,35 +91,142 @@ final class TableWriter {
 
   /** Returns the rows that were refused, each key with its reason. */
   Map<String, String> write(List<StoredRow> page) throws SQLException {
-    Map<String, String> refused = new HashMap<>();
-    write(page, TRIES_UNDER_CONTENTION, refused);
-    return refused;
+    Refusals refused = new Refusals(new HashMap<>(), new ArrayList<>());
+    Set<String> leftOut = table.contention().leftOut();
+    List<String> lockedBefore = keysOf(page).stream().filter(leftOut::contains).toList();
+    lockedBefore.forEach(leftOut::remove);
+    writeAround(lockedAmong(lockedBefore), page, refused);
+    if (refused.duplicates().size() > 1 && exchangeValues(refused.duplicates())) {
+      keysOf(refused.duplicates()).forEach(refused.reasons()::remove);
+    }
+    return refused.reasons();
   }
 
-  private void write(List<StoredRow> rows, int tries, Map<String, String> refused)
+  private void writeAround(List<String> locked, List<StoredRow> rows, Refusals refused)
       throws SQLException {
+    if (!locked.isEmpty()) {
+      table.contention().note();
+      table.contention().leftOut().addAll(locked);
+      locked.forEach(key -> refused.reasons().put(key, LOCKED));
+    }
+    write(
+        rows.stream().filter(row -> !refused.reasons().containsKey(row.key())).toList(),
+        TRIES_UNDER_CONTENTION,
+        refused);
+  }
+
+  private void write(List<StoredRow> rows, int tries, Refusals refused) throws SQLException {
     try {
-      refused.putAll(commit(() -> writeEach(updateAsASet(rows))));
+      refused.reasons().putAll(commit(() -> writeEach(updateAsASet(rows))));
     } catch (SQLException failure) {
       Dialect.Fault fault = database.dialect().faultOf(Database.own(failure));
-      // A window that must be whole waits for a row that is locked.
-      if (fault == Dialect.Fault.TARGET
-          || (fault == Dialect.Fault.CONTENTION && database.isInTransaction())) {
+      if (fault == Dialect.Fault.TARGET) {
         throw failure;
       }
       if (fault == Dialect.Fault.CONTENTION) {
-        table.contention().note();
-        database.executeAlone(sql.writeNothing()); // Fails if the whole table is locked.
-      }
-      if (rows.size() > 1) {
-        write(rows.subList(0, rows.size() / 2), tries, refused);
-        write(rows.subList(rows.size() / 2, rows.size()), tries, refused);
-      } else if (fault == Dialect.Fault.CONTENTION && tries > 1) {
-        write(rows, tries - 1, refused);
+        meetLock(rows, tries, refused, failure);
       } else {
-        refused.put(rows.get(0).key(), String.valueOf(Database.plain(failure).getMessage()));
+        halve(rows, tries, refused, failure);
       }
     }
+  }
+
+  private void meetLock(List<StoredRow> rows, int tries, Refusals refused, SQLException failure)
+      throws SQLException {
+    table.contention().note();
+    database.executeAlone(sql.writeNothing()); // Fails if the whole table is locked.
+    if (database.isInTransaction()) {
+      table.contention().meetInWindow(failure);
+    } else if (tries > 1) {
+      write(rows, tries - 1, refused);
+      return;
+    }
+    List<String> locked = lockedAmong(keysOf(rows));
+    if (locked.isEmpty()) {
+      halve(rows, tries, refused, failure); // The lock is on a unique value, or in another table.
+    } else {
+      writeAround(locked, rows, refused);
+    }
+  }
+
+  private void halve(List<StoredRow> rows, int tries, Refusals refused, SQLException failure)
+      throws SQLException {
+    if (rows.size() > 1) {
+      write(rows.subList(0, rows.size() / 2), tries, refused);
+      write(rows.subList(rows.size() / 2, rows.size()), tries, refused);
+      return;
+    }
+    for (StoredRow row : rows) {
+      refused.reasons().put(row.key(), String.valueOf(Database.plain(failure).getMessage()));
+      if (database.dialect().isDuplicate(Database.own(failure))) {
+        refused.duplicates().add(row);
+      }
+    }
+  }
+
+  private List<String> lockedAmong(List<String> keys) throws SQLException {
+    if (keys.isEmpty()) {
+      return keys;
+    }
+    try (Batches batches = new Batches(database)) {
+      return database.inTransaction(
+          () -> lockedBeside(BoundRow.lookUp(batches, sql::lockFree, keys), keys, batches));
+    }
+  }
+
+  private List<String> lockedBeside(Map<String, BoundRow> free, List<String> keys, Batches batches)
+      throws SQLException {
+    List<String> others = keys.stream().filter(key -> !free.containsKey(key)).toList();
+    return List.copyOf(BoundRow.lookUp(batches, sql::lookUp, others).keySet());
+  }
+
+  /**
+   * MariaDB may scan the table for many keys, and would then wait for a row that is not asked for.
+   */
+  private Map<String, BoundRow> lock(List<String> keys, Batches batches) throws SQLException {
+    if (!table.contention().isRecent()) {
+      return BoundRow.lookUp(batches, sql::lock, keys);
+    }
+    Map<String, BoundRow> held = BoundRow.lookUp(batches, sql::lockFree, keys);
+    held.putAll(BoundRow.lookUp(batches, sql::lock, lockedBeside(held, keys, batches)));
+    return held;
+  }
+
+  /**
+   * Rows that take over each other's unique values can be written in no order, so they all give
+   * theirs up first. Returns whether that has worked; otherwise nothing has changed.
+   */
+  private boolean exchangeValues(List<StoredRow> rows) throws SQLException {
+    List<TableColumn> unique = table.shape().blankable(database, table.target().name());
+    if (unique.isEmpty()) {
+      return false;
+    }
+    SQLException skipped = new SQLException(SKIPPED);
+    try (Batches batches = new Batches(database)) {
+      commit(
+          () -> {
+            for (StoredRow row : rows) {
+              batches.add(sql.blank(unique), List.of(row.key()));
+            }
+            batches.flush();
+            if (!writeEach(rows).isEmpty()) {
+              throw skipped;
+            }
+            return Map.of();
+          });
+      return true;
+    } catch (SQLException stillRefused) {
+      // In a window, the failure may have ended the whole transaction.
+      if (!stillRefused.equals(skipped)
+          && database.dialect().faultOf(Database.own(stillRefused)) == Dialect.Fault.TARGET) {
+        throw stillRefused;
+      }
+      return false;
+    }
+  }
+
+  private static List<String> keysOf(List<StoredRow> rows) {
+    return rows.stream().map(StoredRow::key).toList();
   }
 
   private Map<String, String> commit(Database.Query<Map<String, String>> statements)
@@ -140,8 +257,7 @@ final class TableWriter {
       return refused;
     }
     try (Batches batches = new Batches(database)) {
-      Map<String, BoundRow> held =
-          BoundRow.lookUp(batches, sql, rows.stream().map(StoredRow::key).toList(), true);
+      Map<String, BoundRow> held = lock(keysOf(rows), batches);
       // Rows that the table has go first, so that none is adopted just as its own key returns.
       for (StoredRow row :
           rows.stream()
@@ -154,6 +270,10 @@ final class TableWriter {
         }
       }
       batches.flush();
+      Map<String, BoundRow> after = BoundRow.lookUp(batches, sql::lookUp, keysOf(rows));
+      rows.stream()
+          .filter(row -> !BoundRow.of(row).isReachedBy(after.get(row.key())))
+          .forEach(row -> refused.putIfAbsent(row.key(), SKIPPED));
     }
     return refused;
   }

@@ -1,0 +1,94 @@
+package dev.composite.connectors.jdbc;
+
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import dev.composite.store.rows.StoredRow;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the cells of a bound table that are not what writing the store's rows would leave there.
+ * Most are equal as text. The database is asked about the rest, since only it knows what its types
+ * make of a value.
+ */
+record ValueComparison(Database database, TableStatements sql, TableShape shape, ZoneId zone) {
+
+  /**
+   * For each key whose row differs, the columns that do. Rows that the table lacks are left out.
+   */
+  Map<String, List<String>> differing(List<StoredRow> rows) throws SQLException {
+    Map<String, List<String>> differing = new HashMap<>();
+    if (rows.isEmpty()) {
+      return differing;
+    }
+    List<Integer> written = shape.written();
+    try (Batches batches = new Batches(database)) {
+      Map<String, List<Value>> table = database.alone(() -> read(rows));
+      for (StoredRow row : rows) {
+        List<Value> held = table.getOrDefault(row.key(), List.of());
+        List<Value> values = shape.rows().values(row);
+        for (int position = 0; position < written.size() && !held.isEmpty(); position++) {
+          TableColumn column = shape.columnOf(written.get(position));
+          Value value = values.get(written.get(position));
+          if (!SqlTypes.typed(value, column.type(), zone).text().equals(held.get(position).text())
+              && !holds(row.key(), column, value, batches)) {
+            differing.computeIfAbsent(row.key(), key -> new ArrayList<>()).add(column.name());
+          }
+        }
+      }
+    }
+    return differing;
+  }
+
+  private Map<String, List<Value>> read(List<StoredRow> rows) throws SQLException {
+    try (PreparedStatement select =
+        database.connection().prepareStatement(sql.values(rows.size()))) {
+      for (int index = 0; index < rows.size(); index++) {
+        database.dialect().bind(select, index + 1, rows.get(index).key());
+      }
+      try (ResultSet result = select.executeQuery()) {
+        ResultColumns columns =
+            new ResultColumns(result.getMetaData(), database.dialect(), zone, ZoneOffset.UTC);
+        int key = shape.written().size() + 1;
+        Map<String, List<Value>> held = new HashMap<>();
+        while (result.next()) {
+          held.put(result.getString(key), columns.read(result));
+        }
+        return held;
+      }
+    }
+  }
+
+  private boolean holds(String key, TableColumn column, Value value, Batches batches)
+      throws SQLException {
+    Optional<String> condition = database.dialect().holds(column);
+    if (condition.isEmpty()) {
+      return false;
+    }
+    try {
+      List<@Nullable Object> parameters =
+          Arrays.asList(database.dialect().parameter(value, column, zone), key);
+      String select = sql.evaluate(condition.get());
+      return database
+          .alone(() -> batches.query(select, parameters, row -> row.getBoolean(1)))
+          .contains(true);
+    } catch (ValueException unwritable) {
+      return false;
+    } catch (SQLException failure) {
+      if (database.dialect().faultOf(failure) == Dialect.Fault.ROW) {
+        return false;
+      }
+      throw failure;
+    }
+  }
+}
