@@ -156,7 +156,12 @@ final class HostWorkbench implements Workbench {
 
   @Override
   public boolean isBusy(String id) {
-    return home.locks().isHeld(id);
+    return home.jobs().isBusy(id);
+  }
+
+  @Override
+  public Optional<String> failure(String id) {
+    return home.jobs().failure(id);
   }
 
   @Override

@@ -106,7 +106,7 @@ record Invocation(
   }
 
   WorkspaceActivity activity(Store store) {
-    return new WorkspaceActivity(store, Clock.systemUTC(), workspace, home.locks()::isHeld);
+    return new WorkspaceActivity(store, Clock.systemUTC(), workspace, home.jobs());
   }
 
   /** Those by which a table's rows are shown to people; none while its definition is broken. */

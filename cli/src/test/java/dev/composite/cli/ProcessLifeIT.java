@@ -79,6 +79,7 @@ class ProcessLifeIT {
 
     run.destroy();
     assertThat(run.waitFor()).isZero();
+    assertThat(shell.activity().get("current").asBoolean()).isTrue();
     assertThat(shell.output())
         .contains("Stopped.")
         .doesNotContain("Exception", "restarting", "SLF4J");
@@ -116,8 +117,11 @@ class ProcessLifeIT {
     Process run = shell.start("run");
     awaitUpToDate(run);
     assertThat(shell.output()).contains("resuming from the last checkpoint");
+    assertThat(shell.activity().get("current").asBoolean()).isTrue();
     run.destroyForcibly().waitFor();
+    assertThat(shell.activity().at("/staleness/0/cause").asText()).isEqualTo("JOB_STOPPED");
     assertEqualsAFreshBuild();
+    assertThat(shell.activity().get("current").asBoolean()).isTrue();
   }
 
   @Test

@@ -242,7 +242,9 @@ final class TestTable implements AutoCloseable {
   }
 
   private CompositeJob job(ReadOptions reading, String lineage) {
-    store.catalog().startJob(ID, "subject.yaml", plan.fingerprint(), lineage, plan.targetLabels());
+    store
+        .catalog()
+        .startJob(ID, "subject.yaml", plan.fingerprint().current(), lineage, plan.targetLabels());
     return new CompositeJob(plan, reading, lineage, tuning);
   }
 }

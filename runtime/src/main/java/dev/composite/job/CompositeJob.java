@@ -34,7 +34,8 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
   public static CompositeJob submitted(Plan plan, String fileName, StoreAddress store) {
     String lineage = UUID.randomUUID().toString();
     Submission submission =
-        new Submission(plan.id(), fileName, plan.fingerprint(), lineage, plan.targetLabels());
+        new Submission(
+            plan.id(), fileName, plan.fingerprint().current(), lineage, plan.targetLabels());
     return new CompositeJob(
         plan, ReadOptions.forCluster(store, submission), lineage, Tuning.DEFAULT);
   }

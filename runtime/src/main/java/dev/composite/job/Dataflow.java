@@ -30,6 +30,7 @@ import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceTable;
 import dev.composite.operators.witness.Witness;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -37,6 +38,7 @@ import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 
 /**
@@ -130,7 +132,9 @@ public final class Dataflow {
         .global()
         .connect(union(tallies).global())
         .transform("Monitor", Verdict.FORMAT.typeInformation(), monitor)
-        .uid(monitorUid(plan))
+        .uid(monitorUid(plan, plan.fingerprint().current()))
+        // Flink looks for state under this name first.
+        .setUidHash(operatorId(monitorUid(plan, plan.fingerprint().withNotify())))
         .setBufferTimeout(AT_ONCE)
         .forceNonParallel();
   }
@@ -272,8 +276,12 @@ public final class Dataflow {
    * It has the plan's fingerprint, so that Flink refuses another plan's savepoint before any task
    * starts.
    */
-  public static String monitorUid(Plan plan) {
-    return uid(plan, "monitor/" + plan.fingerprint());
+  public static String monitorUid(Plan plan, String fingerprint) {
+    return uid(plan, "monitor/" + fingerprint);
+  }
+
+  private static String operatorId(String uid) {
+    return HexFormat.of().formatHex(StreamGraphHasherV2.generateUserSpecifiedHash(uid));
   }
 
   static <T> DataStream<T> union(List<DataStream<T>> streams) {

@@ -26,7 +26,8 @@ public record SavedState(List<String> uids) {
   }
 
   public boolean belongsTo(Plan plan) {
-    return uids.contains(Dataflow.monitorUid(plan));
+    return uids.contains(Dataflow.monitorUid(plan, plan.fingerprint().current()))
+        || uids.contains(Dataflow.monitorUid(plan, plan.fingerprint().withNotify()));
   }
 
   public boolean hasATopic() {

@@ -87,7 +87,7 @@ public final class Catalog {
     store.update(
         handle -> {
           StoredComposite composite = lockOrCreate(handle, submission.id());
-          if (pastLineages(handle, composite).contains(submission.lineage())) {
+          if (composite.lineage().replaced().contains(submission.lineage())) {
             throw new FencedException();
           }
           if (!composite.lineage().id().equals(submission.lineage())) {
@@ -137,36 +137,29 @@ public final class Catalog {
       Handle handle, StoredComposite composite, Submission job, boolean onCluster) {
     bindTargets(handle, composite.tableId(), job.targets());
     String sql =
-        "UPDATE composites SET file_name = ?, loading = TRUE, on_cluster = ?, fence = fence + 1"
-            + " WHERE table_id = ?";
-    handle.execute(sql, job.fileName(), onCluster, composite.tableId());
+        """
+        UPDATE composites SET file_name = ?, plan_fingerprint = ?, on_cluster = ?, loading = TRUE,
+          followed = FALSE, restarts = 0, fence = fence + 1
+        WHERE table_id = ?
+        """;
+    handle.execute(sql, job.fileName(), job.planFingerprint(), onCluster, composite.tableId());
     if (composite.lineage().id().equals(job.lineage())) {
       return;
     }
     String past =
-        Stream.concat(Stream.of(composite.lineage().id()), pastLineages(handle, composite).stream())
+        Stream.concat(Stream.of(composite.lineage().id()), composite.lineage().replaced().stream())
             .limit(LINEAGES_REMEMBERED)
             .collect(joining(" "));
     handle.execute("DELETE FROM staged_changes WHERE table_id = ?", composite.tableId());
     handle.execute(
         """
-        UPDATE composites SET lineage = ?, past_lineages = ?, plan_fingerprint = ?, last_cut = 0,
+        UPDATE composites SET lineage = ?, past_lineages = ?, last_cut = 0,
           rows_levelled = FALSE, findings_levelled = FALSE, rebuilds_started = rebuilds_requested
         WHERE table_id = ?
         """,
         job.lineage(),
         past,
-        job.planFingerprint(),
         composite.tableId());
-  }
-
-  private static List<String> pastLineages(Handle handle, StoredComposite composite) {
-    return List.of(
-        handle
-            .select("SELECT past_lineages FROM composites WHERE table_id = ?", composite.tableId())
-            .mapTo(String.class)
-            .one()
-            .split(" "));
   }
 
   private StoredComposite lockOrCreate(Handle handle, String id) {

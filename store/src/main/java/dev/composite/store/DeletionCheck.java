@@ -1,7 +1,6 @@
 package dev.composite.store;
 
 import dev.composite.config.definition.Problem;
-import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import java.util.List;
@@ -113,6 +112,6 @@ public final class DeletionCheck {
         .anyMatch(
             file ->
                 submitted.isEmpty()
-                    || submitted.equals(Optional.ofNullable(file.plan()).map(Plan::fingerprint)));
+                    || (file.plan() != null && file.plan().fingerprint().matches(submitted.get())));
   }
 }

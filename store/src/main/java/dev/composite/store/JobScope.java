@@ -33,9 +33,31 @@ public record JobScope(Store store, String id, String lineage) {
     return own(store.session().lock(handle, id));
   }
 
+  /** Records whether the job is meant to be running, so that its absence can be told. */
+  public void setFollowed(boolean followed) {
+    String sql = "UPDATE composites SET followed = ?, revision = revision + 1 WHERE table_id = ?";
+    update((handle, table) -> handle.execute(sql, followed, table.tableId()));
+  }
+
+  /** After a restart, the job has its sources to go through again. */
+  public void noteRestart() {
+    String sql =
+        """
+        UPDATE composites SET restarts = CASE WHEN loading THEN restarts + 1 ELSE 1 END,
+          loading = TRUE, revision = revision + 1
+        WHERE table_id = ?
+        """;
+    update((handle, table) -> handle.execute(sql, table.tableId()));
+  }
+
+  /** A store that has never heard of the lineage is older than its start. */
   private StoredComposite own(Optional<StoredComposite> found) {
-    return found
-        .filter(composite -> composite.lineage().id().equals(lineage))
-        .orElseThrow(FencedException::new);
+    StoredComposite composite = found.orElseThrow(FencedException::new);
+    if (composite.lineage().id().equals(lineage)) {
+      return composite;
+    }
+    throw composite.lineage().replaced().contains(lineage)
+        ? new FencedException()
+        : StoreException.restored();
   }
 }

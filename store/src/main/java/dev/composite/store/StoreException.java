@@ -7,4 +7,12 @@ public final class StoreException extends RuntimeException {
   StoreException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
+
+  /** The job restarts, and then brings the store level. */
+  public static StoreException restored() {
+    return new StoreException(
+        "The store is not as this job left it, so one of the two was restored from a backup. The"
+            + " job sends every row again, and targets keep theirs meanwhile.",
+        null);
+  }
 }

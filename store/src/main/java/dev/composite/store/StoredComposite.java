@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param onCluster whether that job was submitted to a cluster
  * @param releasedAt the time of the last window that was not held, as of the last commit
  * @param prunedVersion tombstones up to this version may be gone
+ * @param followed whether a job has started, and has not been stopped in good order
+ * @param restarts of that job, since it last caught up
  */
 public record StoredComposite(
     long tableId,
@@ -38,7 +40,12 @@ public record StoredComposite(
     boolean onCluster,
     Instant releasedAt,
     long prunedVersion,
-    long targetsBehind) {
+    long targetsBehind,
+    boolean followed,
+    long restarts) {
+
+  /** In place of the pruned version, from when a restore is noticed until the table is level. */
+  public static final long LOST_VERSIONS = Long.MAX_VALUE;
 
   private static final String SELECT =
       """
@@ -52,14 +59,31 @@ public record StoredComposite(
       """;
   private static final TableState NOT_BUILT = TableState.without(Status.NOT_BUILT, List.of());
 
-  /** The run of Flink state that writes the table, and how far it has got. */
+  /**
+   * The run of Flink state that writes the table, and how far it has got.
+   *
+   * @param writtenAt of the last write of any lineage; it only rises
+   * @param replaced the latest lineages before this one
+   */
   public record Lineage(
       String id,
       String planFingerprint,
       long lastCut,
       boolean rowsLevelled,
       boolean findingsLevelled,
-      long fence) {}
+      long fence,
+      long writtenAt,
+      List<String> replaced) {}
+
+  /** Whether readers may have been sent versions that a restore has taken from the store. */
+  public boolean hasLostVersions() {
+    return prunedVersion == LOST_VERSIONS;
+  }
+
+  /** One restart is part of a cluster's ordinary life. */
+  public boolean keepsRestarting() {
+    return loading && restarts > 1;
+  }
 
   public boolean isRebuildRequested() {
     return rebuildsRequested > rebuildsStarted;
@@ -88,7 +112,9 @@ public record StoredComposite(
             row.getLong("last_cut"),
             row.getBoolean("rows_levelled"),
             row.getBoolean("findings_levelled"),
-            row.getLong("fence")),
+            row.getLong("fence"),
+            row.getLong("written_at"),
+            List.of(row.getString("past_lineages").split(" "))),
         row.getBoolean("loading"),
         row.getLong("rebuilds_requested"),
         row.getLong("rebuilds_started"),
@@ -99,6 +125,8 @@ public record StoredComposite(
         row.getBoolean("on_cluster"),
         Instant.ofEpochMilli(row.getLong("released_at")),
         row.getLong("pruned_version"),
-        row.getLong("targets_behind"));
+        row.getLong("targets_behind"),
+        row.getBoolean("followed"),
+        row.getLong("restarts"));
   }
 }

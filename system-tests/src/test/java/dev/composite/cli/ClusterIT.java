@@ -158,8 +158,8 @@ class ClusterIT {
                   && values("broken").equals("4")
                   && values("kept").equals("1 3"));
       assertThat(cluster.logs())
-          .containsPattern("kept, .*adopted another lineage")
-          .doesNotContainPattern("changed, .*adopted another lineage");
+          .containsPattern("kept, .*sends again all the state")
+          .doesNotContainPattern("changed, .*sends again all the state");
     }
   }
 

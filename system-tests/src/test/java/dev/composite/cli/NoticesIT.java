@@ -17,7 +17,9 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -100,6 +102,40 @@ class NoticesIT {
     String text = verified.values().iterator().next().get("text").asText();
     assertThat(text).startsWith("t has errors.\nEXPRESSION_ERROR share: 1").doesNotContain("<");
     assertThat(text.contains("&lt;!channel&gt;")).isEqualTo(samples);
+  }
+
+  /** As with a full disk, neither a checkpoint nor the store can be written. */
+  @Test
+  void aFailingJobIsToldOfThoughItsStoreCannotBeWritten() throws Exception {
+    listen();
+    shell.write("t.yaml", DEFINITION.formatted("when: [failed, recovered]"));
+    Jdbi store = Jdbi.create("jdbc:sqlite:" + folder.resolve(".composite/store.db"));
+    try (BackgroundRun run = shell.run()) {
+      run.expectRestarts();
+      run.await(() -> shell.activity().get("current").asBoolean(), true);
+      store.useHandle(
+          handle ->
+              handle.execute(
+                  "CREATE TRIGGER no_room BEFORE UPDATE ON composites BEGIN SELECT RAISE(FAIL, 'no"
+                      + " room'); END"));
+      shell.write("a.csv", "id,k,n\n1,x,1\n");
+
+      run.await(this::types, List.of("failed.began"));
+      assertThat(shell.activity().get("current").asBoolean()).isFalse();
+      assertThat(shell.activity().get("status").asText()).isEqualTo("FAILED");
+      assertThat(shell.activity().at("/errors/0/message").asText()).contains("no room");
+
+      store.useHandle(handle -> handle.execute("DROP TRIGGER no_room"));
+      run.await(this::types, List.of("failed.began", "failed.ended", "recovered"));
+      run.await(() -> shell.activity().get("current").asBoolean(), true);
+      assertThat(shell.activity().get("rows").asInt()).isEqualTo(1);
+    }
+  }
+
+  private List<String> types() {
+    return List.copyOf(verified.values()).stream()
+        .map(notice -> notice.get("type").asText())
+        .toList();
   }
 
   private void listen() throws IOException {

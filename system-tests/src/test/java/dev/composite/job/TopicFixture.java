@@ -8,6 +8,7 @@ import dev.composite.runtime.local.Checkpoints;
 import dev.composite.servers.KafkaServer;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,6 +29,9 @@ final class TopicFixture {
   interface Past {
     void play(TestTable table, Probe probe, Path workspace) throws Exception;
   }
+
+  /** The database of the connection `copy`, which is kept with the fixture. */
+  static final String BOUND = "bound.db";
 
   private static final String TOPIC_ID = "the-id-of-the-topic---";
   private static final String STORE = ".composite/store.db";
@@ -69,6 +73,7 @@ final class TopicFixture {
 
     Files.createDirectories(workspace.resolve(STORE).getParent());
     Files.copy(fixture.resolve("store.db"), workspace.resolve(STORE));
+    copyBoundTables(fixture, workspace);
     TestTable table = define(workspace);
     String savepoint = Files.readString(fixture.resolve("_metadata"), ISO_8859_1);
     Files.writeString(
@@ -95,6 +100,7 @@ final class TopicFixture {
         savepoint.replace(topicId, TOPIC_ID).replace(workspace.toString(), nowhere),
         ISO_8859_1);
     Files.copy(workspace.resolve(STORE), fixture.resolve("store.db"));
+    copyBoundTables(workspace, fixture);
     FileUtils.deleteDirectory(workspace.toFile());
   }
 
@@ -102,9 +108,24 @@ final class TopicFixture {
     TestTable table = new TestTable(workspace);
     table.write(
         "connections.yaml",
-        KafkaServer.shared().connection("bus") + "app: {jdbc: 'jdbc:sqlite:app.db'}\n");
-    table.define(definition.replace("TOPIC", topic));
+        KafkaServer.shared().connection("bus")
+            + """
+            app: {jdbc: 'jdbc:sqlite:app.db'}
+            copy: {jdbc: 'jdbc:sqlite:bound.db'}
+            chat: {webhook: 'http://127.0.0.1:1/never-called'}
+            """);
+    define(table, definition);
     return table;
+  }
+
+  void define(TestTable table, String yaml) throws IOException {
+    table.define(yaml.replace("TOPIC", topic));
+  }
+
+  private static void copyBoundTables(Path from, Path to) throws IOException {
+    if (Files.exists(from.resolve(BOUND))) {
+      Files.copy(from.resolve(BOUND), to.resolve(BOUND));
+    }
   }
 
   private String fillTopic() throws Exception {

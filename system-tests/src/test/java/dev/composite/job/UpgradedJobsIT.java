@@ -13,6 +13,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,7 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Jobs that an earlier release left running go on, though their sources have lost all that they had
- * read. Release a7b4d55 wrote format 5, in which timestamps sorted as text. {@code
+ * read. Release a7b4d55 wrote format 5, in which timestamps sorted as text. Release 6db62f7 wrote
+ * format 6, in which {@code notify} was part of the fingerprint. {@code
  * -Dtest='UpgradedJobsIT#write*' -Dfixtures.write=format-N} adds a format's fixtures.
  */
 class UpgradedJobsIT {
@@ -65,10 +67,20 @@ class UpgradedJobsIT {
         - {name: times, rollup: concat, from: at}
       """;
 
+  /** It has a bound table, and tells a webhook of its reviews. */
+  private static final String ORDERS =
+      """
+      sources: [{alias: orders, connection: bus, topic: TOPIC, key: [id], every: 50ms}]
+      key: [id]
+      columns: [{name: id, from: orders.id}, {name: amount, from: orders.amount}]
+      bound: [{connection: copy, table: orders}]
+      notify: [{connection: chat, when: [review]}]
+      """;
+
   @TempDir private Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = "format-5")
+  @ValueSource(strings = {"format-5", "format-6"})
   void aJoinStaysHeldUntilItsReviewIsApprovedAndThenRetractsWhatItHad(String format)
       throws Exception {
     TopicFixture visits = visits(format);
@@ -95,7 +107,7 @@ class UpgradedJobsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = "format-5")
+  @ValueSource(strings = {"format-5", "format-6"})
   void aUnionCorrectsItsOrderAtOnceAndThenRetractsWhatItHad(String format) throws Exception {
     TopicFixture readings = readings(format);
     try (Probe probe = new Probe();
@@ -110,6 +122,35 @@ class UpgradedJobsIT {
       readings.send("r1", null);
       addReading(folder, "'m1', 'z', '2026-03-03T00:00:00Z'");
       awaitRows(table, "x r2 2026-03-01 09:15", y, "z m1 2026-03-03T00:00:00Z");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = "format-6")
+  void aTableWithNoticesResumesAndSendsNoRowAgain(String format) throws Exception {
+    TopicFixture orders = orders(format);
+    try (Probe probe = new Probe();
+        TestTable table = orders.restore(folder)) {
+      Jdbi copy = Jdbi.create("jdbc:sqlite:" + folder.resolve(TopicFixture.BOUND));
+      copy.useHandle(
+          handle -> {
+            handle.execute("CREATE TABLE written (id)");
+            handle.execute(
+                "CREATE TRIGGER watch AFTER UPDATE ON orders BEGIN INSERT INTO written VALUES"
+                    + " (new.id); END");
+          });
+      resume(table, probe);
+      orders.send("o1", "{\"id\": \"o1\", \"amount\": 3}");
+      awaitRows(table, "o1 3", "o2 2");
+      table.stop();
+
+      orders.define(table, ORDERS.replace("[review]", "[review, errors]"));
+      resume(table, probe);
+      assertThat(rows(table)).containsExactly("o1 3", "o2 2");
+      List<String> written =
+          copy.withHandle(
+              handle -> handle.select("SELECT id FROM written").mapTo(String.class).list());
+      assertThat(written).containsExactly("o1");
     }
   }
 
@@ -134,6 +175,21 @@ class UpgradedJobsIT {
               table.run(probe);
               table.await("it is published", () -> table.activity().rows() == 2);
             });
+    orders(format)
+        .write(
+            (table, probe, workspace) -> {
+              table.run(probe);
+              table.await(
+                  "it is delivered",
+                  () -> table.activity().rows() == 2 && !table.activity().loading());
+            });
+  }
+
+  private static TopicFixture orders(String format) {
+    String order = "{\"id\": \"%s\", \"amount\": %s}";
+    return new TopicFixture(FIXTURES.resolve(format + "-orders"), ORDERS)
+        .having("o1", order.formatted("o1", 1))
+        .having("o2", order.formatted("o2", 2));
   }
 
   private static TopicFixture visits(String format) {

@@ -14,25 +14,33 @@ import org.jspecify.annotations.Nullable;
 
 /** One output column: a copy, a roll-up or a formula. */
 public record ColumnDefinition(
-    @Help("The column's name.") @Nullable String name,
-    @Help("The field to copy or roll up; or, for a count, an alias.") @Nullable String from,
-    @Help("A formula over fields and earlier columns.") @Nullable String formula,
-    @Help("How the values of many source rows become one.") @Nullable RollupKind rollup,
-    @Help("A formula. Rows for which it is not true count as empty in this roll-up.")
+    @AffectsRows(true) @Help("The column's name.") @Nullable String name,
+    @AffectsRows(true) @Help("The field to copy or roll up; or, for a count, an alias.")
+        @Nullable String from,
+    @AffectsRows(true) @Help("A formula over fields and earlier columns.") @Nullable String formula,
+    @AffectsRows(true) @Help("How the values of many source rows become one.")
+        @Nullable RollupKind rollup,
+    @AffectsRows(true)
+        @Help("A formula. Rows for which it is not true count as empty in this roll-up.")
         @Nullable String where,
-    @Help("The field that says which row is first, or last.") @Nullable String by,
-    @Help("Makes concat give each value once.") @Nullable Boolean distinct,
-    @Help("What concat puts between values. Default a comma and a space.")
+    @AffectsRows(true) @Help("The field that says which row is first, or last.")
+        @Nullable String by,
+    @AffectsRows(true) @Help("Makes concat give each value once.") @Nullable Boolean distinct,
+    @AffectsRows(true) @Help("What concat puts between values. Default a comma and a space.")
         @Nullable String separator,
-    @Help("Converts the column: text, number, integer, boolean, date or timestamp.")
+    @AffectsRows(true)
+        @Help("Converts the column: text, number, integer, boolean, date or timestamp.")
         @Nullable String type,
-    @Help("The value in place of empty, such as 0.") @Options.Named("default")
+    @AffectsRows(true) @Help("The value in place of empty, such as 0.") @Options.Named("default")
         @Nullable String whenEmpty,
-    @Help("Formulas, having and top may read the column, but it is not published.")
+    @AffectsRows(true)
+        @Help("Formulas, having and top may read the column, but it is not published.")
         @Nullable Boolean hidden,
-    @Help("How the console shows its values: a pattern such as #,##0.00 or dd/MM/yyyy.")
+    @AffectsRows(false)
+        @Help("How the console shows its values: a pattern such as #,##0.00 or dd/MM/yyyy.")
         @Nullable String display,
-    @Help("What the column means, for people and assistants who read the table.")
+    @AffectsRows(false)
+        @Help("What the column means, for people and assistants who read the table.")
         @Nullable String description) {
 
   /** A copy of a field, under the field's own name. */

@@ -8,35 +8,47 @@ import org.jspecify.annotations.Nullable;
 
 /** One composite, as its YAML file gives it. */
 public record Definition(
-    @Help("The composite's permanent name, in kebab-case.") @Nullable String id,
-    @Help("The name that people see.") @Nullable String name,
-    @Help("What the table is for.") @Nullable String description,
-    @Help("on-change (default) follows the sources; on-demand waits for build or recompute.")
+    @AffectsRows(true) @Help("The composite's permanent name, in kebab-case.") @Nullable String id,
+    @AffectsRows(false) @Help("The name that people see.") @Nullable String name,
+    @AffectsRows(false) @Help("What the table is for.") @Nullable String description,
+    @AffectsRows(false)
+        @Help("on-change (default) follows the sources; on-demand waits for build or recompute.")
         @Nullable Rebuild rebuild,
-    @Help("How often changes are published, such as 500ms or 2s (default).")
+    @AffectsRows(false) @Help("How often changes are published, such as 500ms or 2s (default).")
         @Nullable Duration window,
-    @Help("The zone of times that name none, such as Europe/Oslo. Default UTC.")
+    @AffectsRows(true) @Help("The zone of times that name none, such as Europe/Oslo. Default UTC.")
         @Nullable String timezone,
-    @Help("Where the rows come from. The first is the left side of a join.")
+    @AffectsRows(true) @Help("Where the rows come from. The first is the left side of a join.")
         List<SourceDefinition> sources,
-    @Help("Puts the sources side by side.") @Nullable JoinDefinition join,
-    @Help("Puts the sources one below the other.") @Nullable UnionDefinition union,
-    @Help("A formula. Only joined rows for which it is true count.") @Nullable String where,
-    @Help("The output columns that identify a row. Rows that share them become one.")
+    @AffectsRows(true) @Help("Puts the sources side by side.") @Nullable JoinDefinition join,
+    @AffectsRows(true) @Help("Puts the sources one below the other.")
+        @Nullable UnionDefinition union,
+    @AffectsRows(true) @Help("A formula. Only joined rows for which it is true count.")
+        @Nullable String where,
+    @AffectsRows(true)
+        @Help("The output columns that identify a row. Rows that share them become one.")
         List<KeyColumn> key,
-    @Help("In place of a key: all rows make one, as a grand total.") @Nullable Boolean total,
-    @Help("The output columns, or `all` for every field.") @Nullable Columns columns,
-    @Help("A formula over columns. A row is in the table only while it is true.")
+    @AffectsRows(true) @Help("In place of a key: all rows make one, as a grand total.")
+        @Nullable Boolean total,
+    @AffectsRows(true) @Help("The output columns, or `all` for every field.")
+        @Nullable Columns columns,
+    @AffectsRows(true) @Help("A formula over columns. A row is in the table only while it is true.")
         @Nullable String having,
-    @Help("Keeps only the first rows of each group, or of the table.") @Nullable Top top,
-    @Help("What should be true of every row. One that fails is published, and listed.")
+    @AffectsRows(true) @Help("Keeps only the first rows of each group, or of the table.")
+        @Nullable Top top,
+    @AffectsRows(true)
+        @Help("What should be true of every row. One that fails is published, and listed.")
         List<Check> checks,
-    @Help("When a window is held for review.") @Nullable GateDefinition gate,
-    @Help("The tables and topics that receive the rows.") List<BoundDefinition> bound,
-    @Help("A topic that receives the notes and errors.") @Nullable ActivityTopic activity,
-    @Help("The webhooks that are told when the table needs a person.") @Options.Named("notify")
+    @AffectsRows(false) @Help("When a window is held for review.") @Nullable GateDefinition gate,
+    @AffectsRows(false) @Help("The tables and topics that receive the rows.")
+        List<BoundDefinition> bound,
+    @AffectsRows(false) @Help("A topic that receives the notes and errors.")
+        @Nullable ActivityTopic activity,
+    @AffectsRows(false)
+        @Help("The webhooks that are told when the table needs a person.")
+        @Options.Named("notify")
         List<Notify> notices,
-    @Help("Examples that `composite test` runs.") List<TestDefinition> tests) {
+    @AffectsRows(false) @Help("Examples that `composite test` runs.") List<TestDefinition> tests) {
 
   /** The same table from other sources, which is delivered nowhere. */
   public Definition reading(List<SourceDefinition> others) {

@@ -8,36 +8,45 @@ import org.jspecify.annotations.Nullable;
 
 /** One source of a composite: the properties that every kind has, and then its own. */
 public record SourceDefinition(
-    @Help("The name by which columns and matches refer to this source.") @Nullable String alias,
-    @Help("A connection from connections.yaml.") @Nullable String connection,
-    @Help("The decimal mark, a point or a comma, where the data does not tell it.")
+    @AffectsRows(true) @Help("The name by which columns and matches refer to this source.")
+        @Nullable String alias,
+    @AffectsRows(true) @Help("A connection from connections.yaml.") @Nullable String connection,
+    @AffectsRows(true)
+        @Help("The decimal mark, a point or a comma, where the data does not tell it.")
         @Nullable String decimal,
-    @Help(
+    @AffectsRows(true)
+        @Help(
             "whole (default) replaces the source; changes only adds and updates; log follows"
                 + " PostgreSQL's log.")
         @Nullable Read read,
-    @Help("The fields that identify a row of this source.") List<String> key,
-    @Help("The field that says how recent a row is. The latest row wins.")
+    @AffectsRows(true) @Help("The fields that identify a row of this source.") List<String> key,
+    @AffectsRows(true) @Help("The field that says how recent a row is. The latest row wins.")
         @Nullable String updatedAt,
-    @Help("How often to look for changes. Default 1s for local files, else 30s.")
+    @AffectsRows(false)
+        @Help("How often to look for changes. Default 1s for local files, else 30s.")
         @Nullable Duration every,
-    @Help("Texts that mean no value, such as NULL.") List<String> empty,
-    @Help("Fields that may come and go. Losing another one in use is an error.")
+    @AffectsRows(true) @Help("Texts that mean no value, such as NULL.") List<String> empty,
+    @AffectsRows(true) @Help("Fields that may come and go. Losing another one in use is an error.")
         List<String> optional,
-    @Help("Old field name: new name.") Map<String, String> rename,
-    @Help("An array. Each of its elements makes a row.") @Nullable String unnest,
-    @Help("Makes a row of each field that is not kept, as for a column a month.")
+    @AffectsRows(true) @Help("Old field name: new name.") Map<String, String> rename,
+    @AffectsRows(true) @Help("An array. Each of its elements makes a row.") @Nullable String unnest,
+    @AffectsRows(true) @Help("Makes a row of each field that is not kept, as for a column a month.")
         @Nullable Unpivot unpivot,
-    @Help("Field: text, number, integer, boolean, date or timestamp. A date may carry a pattern.")
+    @AffectsRows(true)
+        @Help(
+            "Field: text, number, integer, boolean, date or timestamp. A date may carry a pattern.")
         Map<String, String> types,
-    @Help("New field: formula.") Map<String, String> compute,
-    @Help("A formula. Only rows for which it is true count.") @Nullable String where,
-    @Help("skip (default) lists a bad record and goes on; fail refuses the whole read.")
+    @AffectsRows(true) @Help("New field: formula.") Map<String, String> compute,
+    @AffectsRows(true) @Help("A formula. Only rows for which it is true count.")
+        @Nullable String where,
+    @AffectsRows(true)
+        @Help("skip (default) lists a bad record and goes on; fail refuses the whole read.")
         @Nullable OnBadRecord onBadRecord,
-    @Help("How this source is joined, in place of the join's type.")
+    @AffectsRows(true) @Help("How this source is joined, in place of the join's type.")
         JoinDefinition.@Nullable JoinType join,
-    @Help("List a match key that several rows share as an error.") @Nullable Boolean unique,
-    Settings settings)
+    @AffectsRows(true) @Help("List a match key that several rows share as an error.")
+        @Nullable Boolean unique,
+    @AffectsRows(true) Settings settings)
     implements Released.Source {
 
   /** The id of the composite that it reads, if it reads one. */

@@ -3,8 +3,10 @@ package dev.composite.config.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.composite.config.definition.AffectsRows;
 import dev.composite.config.definition.ColumnDefinition;
 import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.Kind;
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
@@ -16,28 +18,24 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether two definitions compute the same table from the same state. */
 final class Fingerprints {
-  private static final Set<String> NOT_IN_THE_TABLE =
-      Set.of(
-          "name",
-          "description",
-          "rebuild",
-          "window",
-          "gate",
-          "bound",
-          "activity",
-          "notify",
-          "tests");
-  private static final Set<String> NOT_IN_A_COLUMN = Set.of("display", "description");
-  private static final Set<String> NOT_IN_A_SOURCE = Set.of("every", "settings");
+  /** Any other record is the value of one of their properties, and counts whole if that does. */
+  private static final Set<Class<?>> MIXED =
+      Set.of(Definition.class, SourceDefinition.class, ColumnDefinition.class);
 
   private Fingerprints() {}
 
   /** Only what is set counts, so a property that a later version adds changes no fingerprint. */
-  static String of(Definition definition) {
-    return Keys.sha256(describe(definition));
+  static Fingerprint of(Definition definition) {
+    NavigableMap<String, Object> properties = properties(definition);
+    String current = Keys.sha256(describe(properties));
+    if (!definition.notices().isEmpty()) {
+      properties.put("notices", definition.notices());
+    }
+    return new Fingerprint(current, Keys.sha256(describe(properties)));
   }
 
   /** The same for as long as the same sources meet, and multiply, in the same way. */
@@ -70,27 +68,35 @@ final class Fingerprints {
 
   private static NavigableMap<String, Object> properties(Record record) {
     NavigableMap<String, Object> properties = new TreeMap<>();
-    for (RecordComponent component : record.getClass().getRecordComponents()) {
-      try {
-        Object value = component.getAccessor().invoke(record);
-        if (value != null && !value.equals(List.of()) && !value.equals(Map.of())) {
-          properties.put(component.getName(), value);
-        }
-      } catch (ReflectiveOperationException unexpected) {
-        throw new LinkageError("Cannot read " + component, unexpected);
+    for (RecordComponent component : Kind.componentsOf(record.getClass())) {
+      Object value = affectsRows(component) ? valueOf(component, record) : null;
+      if (value != null && !value.equals(List.of()) && !value.equals(Map.of())) {
+        properties.put(component.getName(), value);
       }
     }
-    if (record instanceof Definition) {
-      properties.keySet().removeAll(NOT_IN_THE_TABLE);
-    } else if (record instanceof ColumnDefinition) {
-      properties.keySet().removeAll(NOT_IN_A_COLUMN);
-    } else if (record instanceof SourceDefinition source) {
+    if (record instanceof SourceDefinition source) {
+      properties.remove("settings");
       properties.putAll(source.settings().values());
       // Released fingerprints have a format's name in capitals.
       properties.computeIfPresent(
           "format", (name, format) -> format.toString().toUpperCase(Locale.ROOT));
-      properties.keySet().removeAll(NOT_IN_A_SOURCE);
     }
     return properties;
+  }
+
+  private static boolean affectsRows(RecordComponent property) {
+    AffectsRows declared = property.getAnnotation(AffectsRows.class);
+    if (declared == null && MIXED.contains(property.getDeclaringRecord())) {
+      throw new IllegalStateException(property + " must declare whether it affects rows");
+    }
+    return declared == null || declared.value();
+  }
+
+  private static @Nullable Object valueOf(RecordComponent component, Record record) {
+    try {
+      return component.getAccessor().invoke(record);
+    } catch (ReflectiveOperationException unexpected) {
+      throw new LinkageError("Cannot read " + component, unexpected);
+    }
   }
 }

@@ -16,14 +16,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a job runs for one composite.
  *
- * @param fingerprint the same for two plans exactly when one may resume from the other's state
  * @param stages the chain of joins; empty for a union or a single source
  * @param matchesEmptyKeys whether an empty match key is a value like any other
  * @param inquiry null unless the plan is run to explain one row
  */
 public record Plan(
     String id,
-    String fingerprint,
+    Fingerprint fingerprint,
     Duration window,
     ZoneId zone,
     boolean onDemand,

@@ -19,7 +19,8 @@ public enum ActivityCode {
   LOG_UNBOUNDED,
   FUTURE_UPDATED_AT,
   STALE_COLUMN,
-  CHECK_FAILED;
+  CHECK_FAILED,
+  JOB_FAILING;
 
   /** A note is the definition doing what it says; an error means that something is broken. */
   public boolean isNote() {
@@ -42,14 +43,18 @@ public enum ActivityCode {
           NOT_DELIVERED,
           TARGET_UNREACHABLE,
           RECORDS_LOST,
-          CHECK_FAILED ->
+          CHECK_FAILED,
+          JOB_FAILING ->
           false;
     };
   }
 
   /** Whether the table is not up to date for as long as this is listed. */
   public boolean failsTheTable() {
-    return holdsTheRows() || this == SOURCE_UNREADABLE || this == TARGET_UNREACHABLE;
+    return holdsTheRows()
+        || this == SOURCE_UNREADABLE
+        || this == TARGET_UNREACHABLE
+        || this == JOB_FAILING;
   }
 
   /** Whether no row is published for as long as this is listed. */

@@ -59,8 +59,8 @@ public record Cursor(long since, long version, String key, List<String> sorted) 
     if (since > 0 && since < table.prunedVersion()) {
       throw new Refusal(
           HttpStatus.GONE,
-          "Removals are kept for 30 days, and some since then are gone. Read the table again from"
-              + " its beginning.");
+          "Some removals since then are gone: they are kept for 30 days, and a store that is"
+              + " restored loses them. Read the table again from its beginning.");
     }
   }
 

@@ -199,8 +199,7 @@ public record Tables(Definitions definitions, StorePool stores, Workbench workbe
     Activity activity =
         stores.use(
             store -> {
-              WorkspaceActivity reader =
-                  new WorkspaceActivity(store, clock, workspace, workbench::isBusy);
+              WorkspaceActivity reader = new WorkspaceActivity(store, clock, workspace, workbench);
               return withSamples ? reader.read(id) : reader.readWithoutSamples(id);
             });
     return new Summary(id, file, activity);

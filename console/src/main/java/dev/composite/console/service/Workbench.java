@@ -9,6 +9,7 @@ import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.console.edit.DataFiles;
 import dev.composite.console.http.Refusal;
+import dev.composite.store.activity.Jobs;
 import dev.composite.store.preview.Explanation;
 import dev.composite.store.preview.Preview;
 import dev.composite.store.preview.UnmatchedKey;
@@ -19,7 +20,7 @@ import java.util.Optional;
  * What the console asks of its host, which has Flink and the connectors. Each method may throw a
  * {@link Refusal}.
  */
-public interface Workbench extends DataFiles.Lister {
+public interface Workbench extends DataFiles.Lister, Jobs {
   /** Adds warnings of fields that a valid definition reads and that its sources lack. */
   void checkFields(DefinitionFile file, Workspace workspace);
 
@@ -47,9 +48,6 @@ public interface Workbench extends DataFiles.Lister {
 
   /** Whether binding it would leave rows of its own beside ours. False if it cannot be asked. */
   boolean hasRowsOfItsOwn(Target target);
-
-  /** Whether a job or a build is working on the composite. */
-  boolean isBusy(String id);
 
   /** Starts a rebuild, and does not wait for it. */
   void recompute(DefinitionFile file) throws Exception;

@@ -1,11 +1,9 @@
 package dev.composite.job.cluster;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.job.Dataflow;
 import dev.composite.job.SavedState;
 import dev.composite.operators.runtime.Provenance;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,26 +29,15 @@ final class Savepoints {
     }
   }
 
-  /** For a {@link WorkspaceJob}. */
-  static void check(String location, List<Plan> plans) {
-    read(location)
-        .ifPresent(
-            saved -> {
-              if (!isOfAWorkspace(saved)) {
-                throw new RefusedSubmissionException(
-                    "This savepoint is of a job of one composite, and this job has several. Submit"
-                        + " it without a savepoint.");
-              }
-              plans.stream()
-                  .filter(
-                      plan ->
-                          !saved.uids().contains(WorkspaceJob.uid(plan, Dataflow.monitorUid(plan))))
-                  .forEach(
-                      plan ->
-                          LOG.warn(
-                              "{}: the savepoint has nothing of this definition, so it is rebuilt",
-                              plan.id()));
-            });
+  /** For a {@link WorkspaceJob}. Empty if it cannot be read here. */
+  static Optional<SavedState> ofAWorkspace(String location) {
+    Optional<SavedState> saved = read(location);
+    if (saved.filter(state -> !isOfAWorkspace(state)).isPresent()) {
+      throw new RefusedSubmissionException(
+          "This savepoint is of a job of one composite, and this job has several. Submit it without"
+              + " a savepoint.");
+    }
+    return saved;
   }
 
   private static boolean isOfAWorkspace(SavedState saved) {

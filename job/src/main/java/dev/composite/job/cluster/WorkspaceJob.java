@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.job.CompositeJob;
+import dev.composite.job.Dataflow;
+import dev.composite.job.SavedState;
 import dev.composite.store.StoreAddress;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
@@ -34,22 +38,38 @@ record WorkspaceJob(List<DefinitionFile> files, StoreAddress store) {
   void addTo(StreamExecutionEnvironment environment) {
     List<Plan> plans = files.stream().map(file -> requireNonNull(file.plan())).toList();
     environment.configure(settings(environment.getConfiguration(), plans));
-    environment
-        .getConfiguration()
-        .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
-        .ifPresent(savepoint -> Savepoints.check(savepoint, plans));
+    Optional<SavedState> saved =
+        environment
+            .getConfiguration()
+            .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+            .flatMap(Savepoints::ofAWorkspace);
     Set<Transformation<?>> named = Collections.newSetFromMap(new IdentityHashMap<>());
     for (DefinitionFile file : files) {
       Plan plan = requireNonNull(file.plan());
       CompositeJob.submitted(plan, file.fileName(), store).addTo(environment);
-      environment.getTransformations().forEach(step -> name(step, plan, named));
+      String fingerprint =
+          saved.map(state -> fingerprintIn(state, plan)).orElse(plan.fingerprint().current());
+      UnaryOperator<String> uid =
+          own -> uid(fingerprint, own.replace(plan.fingerprint().current(), fingerprint));
+      environment.getTransformations().forEach(step -> name(step, uid, named));
       LOG.info(
           "{}: submitting plan {}, unless its job was recovered", plan.id(), plan.fingerprint());
     }
   }
 
-  static String uid(Plan plan, String own) {
-    return UID_PREFIX + plan.fingerprint() + "/" + own;
+  static String uid(String fingerprint, String own) {
+    return UID_PREFIX + fingerprint + "/" + own;
+  }
+
+  /** Flink cannot give an enumerator's state another uid, so the saved ones are kept. */
+  private static String fingerprintIn(SavedState saved, Plan plan) {
+    for (String known : List.of(plan.fingerprint().current(), plan.fingerprint().withNotify())) {
+      if (saved.uids().contains(uid(known, Dataflow.monitorUid(plan, known)))) {
+        return known;
+      }
+    }
+    LOG.warn("{}: the savepoint has nothing of this definition, so it is rebuilt", plan.id());
+    return plan.fingerprint().current();
   }
 
   /** A job has one checkpoint interval, so all have the shortest window. */
@@ -62,12 +82,13 @@ record WorkspaceJob(List<DefinitionFile> files, StoreAddress store) {
     return settings.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
   }
 
-  private static void name(Transformation<?> step, Plan plan, Set<Transformation<?>> named) {
+  private static void name(
+      Transformation<?> step, UnaryOperator<String> uid, Set<Transformation<?>> named) {
     if (named.add(step)) {
       if (step.getUid() != null) {
-        step.setUid(uid(plan, step.getUid()));
+        step.setUid(uid.apply(step.getUid()));
       }
-      step.getInputs().forEach(input -> name(input, plan, named));
+      step.getInputs().forEach(input -> name(input, uid, named));
     }
   }
 }

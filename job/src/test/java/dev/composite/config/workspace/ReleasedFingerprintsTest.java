@@ -3,6 +3,7 @@ package dev.composite.config.workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.plan.Fingerprint;
 import dev.composite.config.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,7 +32,18 @@ class ReleasedFingerprintsTest {
           summarised, ee53f6387fe73167a10fb81da00346db1fc1848884491905e7e24ffee22b422d
           """)
   void aPlanKeepsItsFingerprint(String id, String fingerprint) throws IOException {
-    assertThat(plan(id).fingerprint()).isEqualTo(fingerprint);
+    assertThat(plan(id).fingerprint().current()).isEqualTo(fingerprint);
+  }
+
+  /** Release 6db62f7 counted `notify`, so that an edit there threw the state away. */
+  @Test
+  void noticesAreNoPartOfItAndYetTheirOldStateIsKnown() throws IOException {
+    Fingerprint fingerprint = plan("told").fingerprint();
+    assertThat(fingerprint.current())
+        .isEqualTo("37b6813b65c67a134dbd7f88ebe8b825b3bfd5648019d37c5efeff987cc959f7");
+    assertThat(
+            fingerprint.matches("de9844d730a100765310200666f5ed8a642d715162141d104daf20bf38259ec5"))
+        .isTrue();
   }
 
   /** With another, the gate would forget the join's counts and what was approved for it. */

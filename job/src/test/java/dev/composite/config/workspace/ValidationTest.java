@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.definition.Problem;
 import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.plan.Fingerprint;
 import dev.composite.config.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -143,7 +144,7 @@ class ValidationTest {
 
   @Test
   void onlyWhatChangesTheTableChangesTheFingerprint() throws IOException {
-    String fingerprint = plan(ONE + "columns: all").fingerprint();
+    Fingerprint fingerprint = plan(ONE + "columns: all").fingerprint();
     assertThat(
             plan("columns: all\nname: New\nwindow: 1m\ngate: {fanoutRowCap: 5}\n"
                     + ONE.replace("}", ", every: 1h}"))

@@ -154,7 +154,7 @@ class FilePollersTest {
                 ReadOptions.Freshness.CURRENT)
             .in("first");
     try (Store store = options.openStore()) {
-      store.catalog().startJob("t", "t.yaml", plan.fingerprint(), "first", List.of());
+      store.catalog().startJob("t", "t.yaml", plan.fingerprint().current(), "first", List.of());
     }
     List<String> cells = new ArrayList<>();
     try (Spool spool = new Spool(folder);

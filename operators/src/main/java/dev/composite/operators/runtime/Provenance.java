@@ -1,5 +1,6 @@
 package dev.composite.operators.runtime;
 
+import dev.composite.config.plan.Fingerprint;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.codec.Packer;
@@ -18,7 +19,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Whose state an operator holds: which plan made it, and in which lineage it has been published.
  */
-public record Provenance(String id, String fingerprint, String lineage) implements Serializable {
+public record Provenance(String id, Fingerprint fingerprint, String lineage)
+    implements Serializable {
   private static final Logger LOG = LoggerFactory.getLogger(Provenance.class);
 
   /** Where an operator's state has come from. */
@@ -26,8 +28,8 @@ public record Provenance(String id, String fingerprint, String lineage) implemen
     EMPTY,
     RESUMED,
     /**
-     * From a savepoint of another lineage. The store may be anywhere, so all that the state holds
-     * is sent again.
+     * From a savepoint of another lineage, or after a {@link Restatement}. The store may be
+     * anywhere, so all that the state holds is sent again.
      */
     ADOPTED
   }
@@ -50,22 +52,26 @@ public record Provenance(String id, String fingerprint, String lineage) implemen
     Start start = Start.EMPTY;
     for (Packed mark : marks.get()) {
       Unpacker unpacker = mark.unpack();
-      if (!unpacker.readText().equals(fingerprint)) {
+      if (!fingerprint.matches(unpacker.readText())) {
         LOG.error("{}: refused the state of another definition", label(operator));
         throw new SuppressRestartsException(new IllegalStateException(refusal(id)));
       }
       start = unpacker.readText().equals(lineage) ? Start.RESUMED : Start.ADOPTED;
     }
+    long checkpoint = context.getRestoredCheckpointId().orElse(0);
+    if (start == Start.RESUMED && new Restatement(operator, id).isDemanded(checkpoint)) {
+      start = Start.ADOPTED;
+    }
     Packer packer = new Packer();
-    packer.writeText(fingerprint);
+    packer.writeText(fingerprint.current());
     packer.writeText(lineage);
     marks.update(List.of(packer.pack()));
     if (start != Start.EMPTY) {
       LOG.info(
           "{}: {} checkpoint {}",
           label(operator),
-          start == Start.RESUMED ? "resumed from" : "adopted another lineage's state, of",
-          context.getRestoredCheckpointId().orElse(0));
+          start == Start.RESUMED ? "resumed from" : "sends again all the state of",
+          checkpoint);
     }
     return start;
   }

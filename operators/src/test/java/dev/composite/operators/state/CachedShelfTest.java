@@ -2,6 +2,7 @@ package dev.composite.operators.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.composite.config.plan.Fingerprint;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.runtime.Bundling;
@@ -86,7 +87,7 @@ class CachedShelfTest {
         new KeyedOneInputStreamOperatorTestHarness<>(
             new BundlingOperator<>(
                 new Lender(),
-                new Provenance("t", "plan", "lineage"),
+                new Provenance("t", new Fingerprint("plan", "plan"), "lineage"),
                 new Tuning(0, 0, 0, cacheBytes, 0, 0)),
             key -> key,
             Types.STRING,

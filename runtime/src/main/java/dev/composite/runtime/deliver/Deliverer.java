@@ -7,6 +7,7 @@ import dev.composite.spi.ConnectorException;
 import dev.composite.store.JobScope;
 import dev.composite.store.Shards;
 import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.History;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger;
@@ -39,6 +40,7 @@ final class Deliverer implements AutoCloseable {
   private long mendsUnderWay;
   private volatile TargetLedger.@Nullable Standing standing;
   private volatile Optional<Instant> behindSince = Optional.empty();
+  private volatile long published = Long.MAX_VALUE;
 
   /** It opens a second connection to the store, and closes both that and the job's. */
   Deliverer(
@@ -58,6 +60,14 @@ final class Deliverer implements AutoCloseable {
             shards);
     attempts = new Attempts(target.label(), target.connection());
     LOG.info("{}: starting", ledger.name());
+  }
+
+  /**
+   * Hears of the writer's latest version, on any thread. A store that has an older one was
+   * restored, and would set the target back, so nothing is sent until the writer has spoken.
+   */
+  void expect(long version) {
+    published = version;
   }
 
   /** Sends what the target lacks of the latest version, or records why it cannot. */
@@ -127,6 +137,7 @@ final class Deliverer implements AutoCloseable {
   }
 
   private void deliver(TargetSink connected) {
+    long expected = published;
     context
         .outbox()
         .pass(
@@ -134,9 +145,8 @@ final class Deliverer implements AutoCloseable {
               if (table.targetsBehind() > 0) {
                 behindSince = ledger.behindSince();
               }
-              // Rows of an earlier definition are not sent, as this one's mapping may not fit them.
-              if (table.lineage().rowsLevelled()
-                  || (target.carriesActivity() && !table.loading())) {
+              boolean isTrusted = table.version() >= expected;
+              if (isTrusted ? isDue(table) : tellsOfRestarts(table)) {
                 try {
                   connected.deliver(table);
                 } catch (IOException failure) {
@@ -149,9 +159,22 @@ final class Deliverer implements AutoCloseable {
                 behindSince = target.takesWholeTable() ? ledger.behindSince() : Optional.empty();
               }
               stand(
-                  table.loading() ? TargetLedger.Standing.PENDING : TargetLedger.Standing.FOLLOWING,
+                  table.loading() || !isTrusted
+                      ? TargetLedger.Standing.PENDING
+                      : TargetLedger.Standing.FOLLOWING,
                   "");
             });
+  }
+
+  /** Rows of an earlier definition are not sent, as this one's mapping may not fit them. */
+  private boolean isDue(StoredComposite table) {
+    return table.lineage().rowsLevelled()
+        || (target.carriesActivity() && !table.loading())
+        || tellsOfRestarts(table);
+  }
+
+  private boolean tellsOfRestarts(StoredComposite table) {
+    return target.carriesActivity() && table.keepsRestarting();
   }
 
   private TargetSink connected() throws IOException {

@@ -91,6 +91,7 @@ public final class Delivery extends AbstractStreamOperator<Long>
 
   @Override
   public void processElement(StreamRecord<Long> version) {
+    requireNonNull(deliverer).expect(version.getValue());
     if (thread == null) {
       Fencing.stopIfFenced(requireNonNull(deliverer)::attempt);
     } else {

@@ -54,11 +54,14 @@ public final class Checkpoints {
    */
   public Optional<Path> resumable(StoredComposite stored, Plan plan) throws IOException {
     StoredComposite.Lineage lineage = stored.lineage();
-    if (stored.isRebuildRequested() || !lineage.planFingerprint().equals(plan.fingerprint())) {
+    if (stored.isRebuildRequested() || !plan.fingerprint().matches(lineage.planFingerprint())) {
       return Optional.empty();
     }
     List<Path> all = checkpointsIn(folderOf(lineage.id()));
-    Optional<Path> latest = latest(all).filter(path -> number(path) >= lineage.lastCut());
+    Optional<Path> latest =
+        latest(all)
+            .filter(path -> number(path) >= lineage.lastCut())
+            .filter(path -> read(path).map(state -> state.belongsTo(plan)).orElse(true));
     for (Path other : all) {
       if (latest.isPresent() && !latest.get().equals(other)) {
         FileUtils.deleteDirectory(other.toFile());
@@ -83,6 +86,16 @@ public final class Checkpoints {
       Files.delete(folder.resolve(NOTE));
     }
     return latest;
+  }
+
+  /** Whether a job has run here that the store has never heard of. */
+  public boolean haveALineageUnknownTo(StoredComposite.Lineage stored) throws IOException {
+    List<Path> known =
+        Stream.concat(Stream.of(stored.id()), stored.replaced().stream())
+            .map(this::folderOf)
+            .toList();
+    return list(folder).stream()
+        .anyMatch(lineage -> name(lineage).endsWith(place()) && !known.contains(lineage));
   }
 
   /** Whether a job that was resuming has failed because its checkpoint cannot be read. */

@@ -75,12 +75,11 @@ public final class Home {
   }
 
   public TableLocks locks() {
-    Path files =
-        store
-            .file()
-            .map(file -> Path.of(file + "-locks", store.tenant()))
-            .orElse(folder.resolve("locks").resolve(owner));
-    return new TableLocks(new Locks(files), store);
+    return new TableLocks(lockFiles(), store);
+  }
+
+  public LocalJobs jobs() {
+    return new LocalJobs(locks(), lockFiles());
   }
 
   public Checkpoints checkpoints(String id) {
@@ -112,5 +111,13 @@ public final class Home {
       throw new RunException(
           folder + " cannot be written. Use a workspace folder that you may write to.");
     }
+  }
+
+  private Locks lockFiles() {
+    return new Locks(
+        store
+            .file()
+            .map(file -> Path.of(file + "-locks", store.tenant()))
+            .orElse(folder.resolve("locks").resolve(owner)));
   }
 }

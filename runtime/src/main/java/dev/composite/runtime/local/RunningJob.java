@@ -32,6 +32,7 @@ public final class RunningJob {
   private final JobID id;
   private final CompletableFuture<JobResult> result;
   private long restartsSeen;
+  private long restartsTold;
   private Optional<Throwable> lastFailure = Optional.empty();
 
   RunningJob(MiniCluster cluster, JobID id) {
@@ -58,13 +59,21 @@ public final class RunningJob {
     }
     // The graph is copied for each request, so it is asked for only when there is news.
     long restarts = ProgressReporter.count(id, MetricNames.NUM_RESTARTS);
-    if (restarts != restartsSeen) {
+    if (restarts > restartsSeen) {
       restartsSeen = restarts;
       lastFailure =
           Optional.ofNullable(cluster.getExecutionGraph(id).get().getFailureInfo())
               .map(failure -> failure.getException().deserializeError(loader));
     }
     return lastFailure;
+  }
+
+  /** Why the job has restarted, if it has since this was last asked. */
+  public Optional<Throwable> newFailure() throws InterruptedException, ExecutionException {
+    Optional<Throwable> failure = failure();
+    boolean isNew = restartsSeen > restartsTold;
+    restartsTold = restartsSeen;
+    return isNew ? failure : Optional.empty();
   }
 
   public Progress progress() {

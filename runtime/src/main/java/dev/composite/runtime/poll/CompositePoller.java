@@ -68,22 +68,21 @@ final class CompositePoller implements Poller {
     TableLayout layout = composite.state().layout();
     String epoch = composite.lineage().id() + "/" + Keys.sha256(layout.names().toString()) + "/";
     String cursor = epoch + composite.version();
-    if (position.loaded() && position.cursor().endsWith("/" + composite.version())) {
+    // A store that was restored has older rows than were read from it, until its job has mended it.
+    if ((position.loaded() && versionOf(position) >= composite.version())
+        || (composite.hasLostVersions() && polled.options().boundedness() != Boundedness.BOUNDED)) {
       return Optional.empty();
     }
     boolean whole =
         !position.loaded()
             || !position.cursor().startsWith(epoch)
-            || Long.parseLong(position.cursor().substring(epoch.length()))
-                < composite.prunedVersion()
+            || versionOf(position) < composite.prunedVersion()
             || !polled.source().shaping().key().isEmpty();
     RecordShaper shaper = guard.newShaper();
     FieldNames fields = new FieldNames(layout.names());
     shaper.seeHeader(upstream, fields, layout.types());
     RowReader cells = new RowReader(layout);
-    try (Stream<StoredRow> rows =
-        changesAfter.apply(
-            whole ? 0 : Long.parseLong(position.cursor().substring(epoch.length())))) {
+    try (Stream<StoredRow> rows = changesAfter.apply(whole ? 0 : versionOf(position))) {
       rows.forEach(
           row -> {
             Supplier<String> place = () -> upstream + " row " + Keys.labelOfPublished(row.key());
@@ -114,6 +113,10 @@ final class CompositePoller implements Poller {
               shaped.content());
       polled.recordsRead().inc();
     }
+  }
+
+  private static long versionOf(Position position) {
+    return Long.parseLong(position.cursor().substring(position.cursor().lastIndexOf('/') + 1));
   }
 
   private ConnectorException notBuilt() {

@@ -1,6 +1,7 @@
 package dev.composite.runtime.publish;
 
 import dev.composite.runtime.poll.ReadOptions;
+import dev.composite.store.JobScope;
 import dev.composite.store.access.Lease;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,14 @@ final class ClusterLease implements AutoCloseable {
         options.submission() == null || options.store().file().isPresent()
             ? null
             : new Lease(options.store(), id);
+  }
+
+  /** From now on, a table without the lease is one whose job has stopped. */
+  void take(JobScope job) {
+    if (lease != null) {
+      renew();
+      job.setFollowed(true);
+    }
   }
 
   void renew() {

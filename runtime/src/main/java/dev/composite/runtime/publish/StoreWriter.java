@@ -9,6 +9,7 @@ import dev.composite.operators.gate.Verdict;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.runtime.poll.ReadOptions;
 import dev.composite.store.FencedException;
+import dev.composite.store.JobScope;
 import dev.composite.store.Shards;
 import dev.composite.store.Store;
 import dev.composite.store.publish.Publisher;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.ScheduledFuture;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -49,6 +51,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
   private transient WindowLog windowLog;
   private transient @Nullable ClusterLease lease;
   private transient Map<Long, Integer> endsByCut;
+  private transient RestoreGuard restoreGuard;
 
   public StoreWriter(ReadOptions options, Plan plan, String lineage, int parallelism) {
     this.options = options;
@@ -65,14 +68,19 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     endsByCut = new HashMap<>();
     nextPurge = Instant.MIN;
     store = options.openStore();
+    JobScope job = new JobScope(store, plan.id(), lineage);
+    lease = new ClusterLease(options, plan.id());
     try {
+      restoreGuard = new RestoreGuard(this, context, job, plan);
+      if (getRuntimeContext().getTaskInfo().getAttemptNumber() > 0) {
+        job.noteRestart();
+      }
       Shards shards = new Shards(parallelism);
       publisher = new Publisher(store, plan.id(), lineage, shards, Clock.systemUTC());
+      lease.take(job);
     } catch (FencedException fenced) {
       throw new SuppressRestartsException(fenced);
     }
-    lease = new ClusterLease(options, plan.id());
-    lease.renew();
     windowLog = new WindowLog(plan.id(), store, publisher);
     tableMetrics = new TableMetrics(plan, store, getMetricGroup());
     tableMetrics.refresh(publisher);
@@ -88,7 +96,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
             .scheduleWithFixedDelay(
                 time -> {
                   requireNonNull(lease).renew();
-                  tableMetrics.refresh(publisher);
+                  Fencing.stopIfFenced(() -> tableMetrics.refresh(publisher));
                 },
                 period,
                 period);
@@ -115,6 +123,12 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
     Fencing.stopIfFenced(publisher::stage);
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    super.snapshotState(context);
+    restoreGuard.remember(publisher.mark());
   }
 
   @Override
@@ -153,7 +167,9 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     if (publisher.commit(window) && !options.isPreview()) {
       windowLog.committed(window.cut());
     }
-    output.collect(new StreamRecord<>(publisher.version()));
+    if (restoreGuard.isReplayed(window.cut())) {
+      output.collect(new StreamRecord<>(publisher.version()));
+    }
     tableMetrics.refresh(publisher);
     if (Instant.now().isAfter(nextPurge)) {
       new Snapshots(requireNonNull(store), Clock.systemUTC()).purge();

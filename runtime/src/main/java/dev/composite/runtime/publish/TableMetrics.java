@@ -6,7 +6,6 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
 import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.store.Store;
-import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.publish.Publisher;
@@ -66,11 +65,13 @@ final class TableMetrics {
     }
   }
 
-  /** Reads the activity again only if it may have changed. */
+  /**
+   * Reads the activity again only if it may have changed. Throws if the table is lost to this task.
+   */
   void refresh(Publisher publisher) {
     lastReleased = publisher.lastReleased();
     rowsPublished.inc(publisher.rowsPublished() - rowsPublished.getCount());
-    long stored = store.catalog().find(id).map(StoredComposite::revision).orElse(revision);
+    long stored = publisher.reread().revision();
     if (stored != revision) {
       revision = stored;
       activity = new ActivityReader(store, Clock.systemUTC()).readWithoutSamples(id);

@@ -13,10 +13,14 @@ import dev.composite.runtime.local.Home;
 import dev.composite.runtime.local.RunningJob;
 import dev.composite.runtime.log.LogRelease;
 import dev.composite.runtime.poll.ReadOptions;
+import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.publish.Publisher;
+import dev.composite.store.publish.Restores;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -37,6 +41,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
     Plan plan = requireNonNull(file.plan());
     ReadOptions reading = new ReadOptions(home.store(), Boundedness.BOUNDED, freshness);
     LOG.info("{}: building once, with freshness {}", plan.id(), freshness);
+    noticeRestore(plan.id());
     clearCheckpoints(plan);
     releaseLogs(plan.id(), Set.of());
     return submit(
@@ -53,6 +58,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
    */
   public Started follow(DefinitionFile file) throws Exception {
     Plan plan = requireNonNull(file.plan());
+    noticeRestore(plan.id());
     Checkpoints checkpoints = home.checkpoints(plan.id());
     Optional<StoredComposite> stored = store.catalog().find(plan.id());
     Optional<Path> own =
@@ -80,6 +86,15 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
         .forEach(message -> reporter.say(message));
   }
 
+  /** A job that resumes finds this out from its state, which a rebuild does not have. */
+  private void noticeRestore(String id) throws IOException {
+    StoredComposite stored = store.catalog().find(id).orElse(null);
+    if (stored != null && home.checkpoints(id).haveALineageUnknownTo(stored.lineage())) {
+      Restores.begin(
+          new JobScope(store, id, stored.lineage().id()), Publisher.Mark.NONE, Instant.now());
+    }
+  }
+
   private static String whyNotResumed(Optional<StoredComposite> stored, Plan plan) {
     if (stored.isEmpty()) {
       return "the store has nothing of it";
@@ -87,7 +102,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
     if (stored.get().isRebuildRequested()) {
       return "a rebuild was asked for";
     }
-    return stored.get().lineage().planFingerprint().equals(plan.fingerprint())
+    return plan.fingerprint().matches(stored.get().lineage().planFingerprint())
         ? "no checkpoint here agrees with the store"
         : "its definition has changed";
   }
@@ -118,7 +133,8 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
     Plan plan = requireNonNull(file.plan());
     store
         .catalog()
-        .startJob(plan.id(), file.fileName(), plan.fingerprint(), lineage, plan.targetLabels());
+        .startJob(
+            plan.id(), file.fileName(), plan.fingerprint().current(), lineage, plan.targetLabels());
     String start = checkpoint.map(path -> "checkpoint " + path).orElse("empty state");
     LOG.info(
         "{}: starting lineage {} of plan {} from {}",

@@ -12,10 +12,14 @@ import dev.composite.runtime.local.Checkpoints;
 import dev.composite.runtime.local.RunException;
 import dev.composite.runtime.local.RunningJob;
 import dev.composite.runtime.local.TableLocks;
+import dev.composite.store.FencedException;
+import dev.composite.store.JobScope;
 import dev.composite.store.Store;
+import dev.composite.store.StoreException;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.access.Lease;
 import dev.composite.store.activity.Activity;
+import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.activity.WorkspaceActivity;
 import dev.composite.store.reviews.Review;
 import java.io.IOException;
@@ -43,6 +47,7 @@ final class SupervisedJob implements AutoCloseable {
   private final JobStarter starter;
   private final Checkpoints checkpoints;
   private final TableLocks.Held lock;
+  private final JobHealth health;
 
   private DefinitionFile file;
   private JobStarter.@Nullable Started started;
@@ -51,6 +56,11 @@ final class SupervisedJob implements AutoCloseable {
   private long shownVersion;
   private String lastFailure = "";
   private Instant nextNudge = Instant.MIN;
+  private Activity lastActivity = Activity.NOT_BUILT;
+  private long fence;
+
+  /** The attempt of the writer that was at work at the last failure. */
+  private long failedFence;
 
   SupervisedJob(DefinitionFile file, JobStarter starter) throws IOException, InterruptedException {
     this.id = file.id().orElseThrow();
@@ -60,6 +70,7 @@ final class SupervisedJob implements AutoCloseable {
     this.starter = starter;
     this.checkpoints = starter.home().checkpoints(id);
     this.lock = starter.home().locks().acquire(id, Lease.Purpose.RUN);
+    health = new JobHealth(id, starter.home().jobs());
   }
 
   void start() throws Exception {
@@ -67,7 +78,13 @@ final class SupervisedJob implements AutoCloseable {
     shownStamp = List.of();
     shownActivity = "";
     shownVersion = store.catalog().find(id).map(StoredComposite::version).orElse(0L);
-    started = starter.follow(file);
+    try {
+      started = starter.follow(file);
+    } catch (Exception failure) {
+      health.fail(requireNonNull(file.plan()), lastActivity, starter.reporter().explain(failure));
+      throw failure;
+    }
+    scopeOf(started).setFollowed(true);
     say(started.resumed() ? "resuming from the last checkpoint" : "building");
   }
 
@@ -87,6 +104,10 @@ final class SupervisedJob implements AutoCloseable {
 
   /** Throws a {@link RunException} once this composite cannot be followed any more. */
   void check(Workspace workspace) throws Exception {
+    // First, since the failure may be that of the store.
+    if (started != null) {
+      started.job().newFailure().ifPresent(this::reportRestart);
+    }
     if (!lock.renew()) {
       throw takenOver();
     }
@@ -94,14 +115,17 @@ final class SupervisedJob implements AutoCloseable {
       start();
     }
     JobStarter.Started current = requireNonNull(started);
-    StoredComposite stored =
-        store
-            .catalog()
-            .find(id)
-            .orElseThrow(() -> new RunException(id + " has been deleted from the store."));
-    if (!stored.lineage().id().equals(current.lineage())) {
+    StoredComposite stored = store.catalog().find(id).orElse(null);
+    if (stored != null && stored.lineage().replaced().contains(current.lineage())) {
       throw takenOver();
     }
+    if (stored == null || !stored.lineage().id().equals(current.lineage())) {
+      LOG.warn("{}: the store does not know this job, so it was restored", id);
+      say("the store is older than this job, so it was restored from a backup");
+      start();
+      return;
+    }
+    fence = stored.lineage().fence();
     boolean ended = current.job().awaitEnd(Duration.ZERO);
     Optional<Throwable> failure = current.job().failure();
     if (stored.isRebuildRequested()) {
@@ -111,11 +135,13 @@ final class SupervisedJob implements AutoCloseable {
         && failure.filter(checkpoints::isDamaged).isPresent()) {
       rebuildAfterDamage(failure.orElseThrow());
     } else if (ended) {
-      throw new RunException(
-          "The job of %s has ended. %s"
-              .formatted(id, failure.map(starter.reporter()::explain).orElse("It was cancelled.")));
+      String reason = failure.map(starter.reporter()::explain).orElse("It was cancelled.");
+      health.fail(requireNonNull(file.plan()), lastActivity, reason);
+      throw new RunException("The job of %s has ended. %s".formatted(id, reason));
     } else {
-      failure.ifPresent(this::reportRestart);
+      if (health.isFailing() && fence != failedFence && !stored.loading()) {
+        recover();
+      }
       if (stored.loading() || !stored.lineage().rowsLevelled()) {
         nudge(current.job());
       }
@@ -125,11 +151,28 @@ final class SupervisedJob implements AutoCloseable {
 
   @Override
   public void close() throws IOException, ExecutionException {
-    try (lock) {
+    try (lock;
+        health) {
+      JobStarter.Started last = started;
       stopJob();
+      if (last != null && !health.isFailing()) {
+        noteStopInGoodOrder(scopeOf(last));
+      }
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private void noteStopInGoodOrder(JobScope job) {
+    try {
+      job.setFollowed(false);
+    } catch (StoreException | FencedException notOursToSay) {
+      LOG.info("{}: the store is down or has another job, and is not told of this stop", id);
+    }
+  }
+
+  private JobScope scopeOf(JobStarter.Started job) {
+    return new JobScope(store, id, job.lineage());
   }
 
   private RunException takenOver() {
@@ -164,13 +207,24 @@ final class SupervisedJob implements AutoCloseable {
   }
 
   private void reportRestart(Throwable failure) {
-    if (!failure.toString().equals(lastFailure)) {
-      lastFailure = failure.toString();
+    String reason = starter.reporter().explain(failure);
+    failedFence = fence;
+    health.fail(requireNonNull(file.plan()), lastActivity, reason);
+    if (!reason.equals(lastFailure)) {
+      lastFailure = reason;
       LOG.warn("{}: the job has failed, and retries from its last checkpoint", id);
       say(
           "the job failed and is restarting; if that goes on, `composite recompute` rebuilds it. "
-              + starter.reporter().explain(failure));
+              + reason);
     }
+  }
+
+  private void recover() {
+    health.recover(
+        requireNonNull(file.plan()), new ActivityReader(store, Clock.systemUTC()).read(id));
+    lastFailure = "";
+    shownStamp = List.of();
+    shownActivity = "";
   }
 
   private void nudge(RunningJob job) throws InterruptedException {
@@ -189,8 +243,10 @@ final class SupervisedJob implements AutoCloseable {
     }
     shownStamp = stamp;
     Activity activity =
-        new WorkspaceActivity(store, Clock.systemUTC(), workspace, starter.home().locks()::isHeld)
-            .read(id);
+        new WorkspaceActivity(store, Clock.systemUTC(), workspace, starter.home().jobs()).read(id);
+    if (!health.isFailing()) {
+      lastActivity = activity;
+    }
     if (!stored.isSettled() && activity.overridingStaleness().isEmpty()) {
       return;
     }
@@ -230,6 +286,7 @@ final class SupervisedJob implements AutoCloseable {
     List<Origin> origins = plan.sources().stream().map(SourcePlan::origin).toList();
     // A composite that gains or loses a reader keeps its job.
     Thresholds thresholds = plan.thresholds().guardingEdits(false);
-    return List.of(plan.fingerprint(), plan.window(), thresholds, origins, plan.targets());
+    return List.of(
+        plan.fingerprint().current(), plan.window(), thresholds, origins, plan.targets());
   }
 }

@@ -12,6 +12,7 @@ import dev.composite.store.delivery.TargetLedger;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.rows.Changes;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -135,6 +136,10 @@ public record Activity(
     public String message() {
       return Sentences.explain(this);
     }
+
+    public boolean isOfTheJob() {
+      return topic.code() == ActivityCode.JOB_FAILING;
+    }
   }
 
   public List<Entry> notes() {
@@ -192,12 +197,26 @@ public record Activity(
 
   /** A job that was killed while loading has left its mark in the store, but is not building. */
   Activity inContext(boolean hasJob, List<Staleness> found) {
+    boolean isBuilding = loading && hasJob && entries.stream().noneMatch(Entry::isOfTheJob);
+    return with(isBuilding ? Status.BUILDING : status, entries, hasJob, found);
+  }
+
+  /** With the error of a job that fails, in place of any such that it has. */
+  public Activity withFailingJob(String reason) {
+    Topic topic = new Topic(ActivityCode.JOB_FAILING, "", "");
+    List<Entry> listed = new ArrayList<>(entries);
+    listed.removeIf(Entry::isOfTheJob);
+    listed.add(new Entry(topic, 1, List.of(new Item("the job", reason)), List.of()));
+    return with(Status.FAILED, listed, running, staleness);
+  }
+
+  private Activity with(Status shown, List<Entry> listed, boolean hasJob, List<Staleness> found) {
     return new Activity(
-        loading && hasJob ? Status.BUILDING : status,
+        shown,
         loading,
         rows,
         lastPublished,
-        entries,
+        listed,
         events,
         history,
         targets,

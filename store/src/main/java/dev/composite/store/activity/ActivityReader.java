@@ -47,7 +47,7 @@ public final class ActivityReader {
 
   private Activity read(String id, int samples) {
     return store
-        .read(id, (handle, table) -> read(handle, table, samples))
+        .read(id, (handle, table) -> withRestarts(read(handle, table, samples), table))
         .orElse(Activity.NOT_BUILT);
   }
 
@@ -112,6 +112,13 @@ public final class ActivityReader {
         false,
         List.of(),
         Activity.SourceRows.of(composite.state().counts()));
+  }
+
+  private static Activity withRestarts(Activity activity, StoredComposite table) {
+    return table.keepsRestarting()
+        ? activity.withFailingJob(
+            "It has restarted several times. Its log, or Flink's list of its exceptions, says why.")
+        : activity;
   }
 
   static Status status(StoredComposite composite, List<Review> reviews) {

@@ -53,6 +53,9 @@ final class Sentences {
       case TARGET_UNREACHABLE ->
           "%s cannot be written, and is brought level once it can. %s"
               .formatted(source, entry.samples().get(0).detail());
+      case JOB_FAILING ->
+          "Its job has failed and not caught up since, so the table keeps what it had. "
+              + entry.samples().get(0).detail();
       case RECORDS_LOST ->
           ("%s may have missed changes, so the table may have rows that are stale or should be"
                   + " gone. %s")

@@ -15,7 +15,8 @@ public record Staleness(Cause cause, String composite) {
     DEFINITION_INVALID,
     DEFINITION_CHANGED,
     BUILD_UNFINISHED,
-    APPROVAL_NOT_APPLIED
+    APPROVAL_NOT_APPLIED,
+    JOB_STOPPED
   }
 
   /** What to call the table's state, in place of its status. */
@@ -27,7 +28,8 @@ public record Staleness(Cause cause, String composite) {
           UPSTREAM_OUTDATED,
           DEFINITION_INVALID,
           DEFINITION_CHANGED,
-          BUILD_UNFINISHED ->
+          BUILD_UNFINISHED,
+          JOB_STOPPED ->
           "out of date";
     };
   }
@@ -45,6 +47,9 @@ public record Staleness(Cause cause, String composite) {
       case DEFINITION_CHANGED -> "Its definition has changed since it was built." + rebuild;
       case BUILD_UNFINISHED ->
           "Its last build ended early, so the rows are those of the one before." + rebuild;
+      case JOB_STOPPED ->
+          "Its job has stopped without catching up, so the rows may be behind the sources. Start it"
+              + " again, or build the table.";
       case APPROVAL_NOT_APPLIED ->
           "Its held changes are approved, but no job is running to publish them." + rebuild;
     };

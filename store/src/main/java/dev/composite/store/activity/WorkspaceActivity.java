@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * A table's activity as it stands now. The store knows only what the last job did; this adds what
@@ -23,15 +22,13 @@ public final class WorkspaceActivity {
   private final Store store;
   private final ActivityReader reader;
   private final Workspace workspace;
-  private final Predicate<String> hasJob;
+  private final Jobs jobs;
 
-  /** The predicate tells whether a job or a build holds a composite's lock. */
-  public WorkspaceActivity(
-      Store store, Clock clock, Workspace workspace, Predicate<String> hasJob) {
+  public WorkspaceActivity(Store store, Clock clock, Workspace workspace, Jobs jobs) {
     this.store = store;
     this.reader = new ActivityReader(store, clock);
     this.workspace = workspace;
-    this.hasJob = hasJob;
+    this.jobs = jobs;
   }
 
   public Activity read(String id) {
@@ -48,12 +45,13 @@ public final class WorkspaceActivity {
     List<Staleness> staleness = new ArrayList<>();
     ownCause(id, stored, running).ifPresent(cause -> staleness.add(new Staleness(cause, id)));
     addUpstream(id, new HashSet<>(Set.of(id)), staleness);
-    return stored.inContext(running, staleness);
+    Activity activity = stored.inContext(running, staleness);
+    return jobs.failure(id).map(activity::withFailingJob).orElse(activity);
   }
 
   /** Asking costs a connection to the store, so it is left out where the answer changes nothing. */
   private boolean isRunning(String id, Activity activity) {
-    return (activity.loading() || activity.status() != Status.UP_TO_DATE) && hasJob.test(id);
+    return (activity.loading() || activity.status() != Status.UP_TO_DATE) && jobs.isBusy(id);
   }
 
   private Optional<Staleness.Cause> ownCause(String id, Activity activity, boolean running) {
@@ -70,13 +68,16 @@ public final class WorkspaceActivity {
     if (activity.status() == Status.UP_TO_DATE && !lineage.rowsLevelled()) {
       return Optional.of(Staleness.Cause.BUILD_UNFINISHED);
     }
+    if ((published.get().followed() || published.get().loading()) && !running && !jobs.isBusy(id)) {
+      return Optional.of(Staleness.Cause.JOB_STOPPED);
+    }
     Optional<Plan> plan = workspace.planOf(id);
     if (plan.isEmpty()) {
       return Optional.of(Staleness.Cause.DEFINITION_INVALID);
     }
     List<String> known = activity.targets().stream().map(TargetLedger.Summary::target).toList();
     boolean same =
-        plan.get().fingerprint().equals(lineage.planFingerprint())
+        plan.get().fingerprint().matches(lineage.planFingerprint())
             && known.containsAll(plan.get().targetLabels());
     return same ? Optional.empty() : Optional.of(Staleness.Cause.DEFINITION_CHANGED);
   }
@@ -92,7 +93,8 @@ public final class WorkspaceActivity {
 
   private Optional<Staleness.Cause> upstreamCause(String upstream) {
     Activity activity = reader.readWithoutSamples(upstream);
-    if (activity.status() == Status.FAILED && hasFailedToPublish(upstream)) {
+    if (jobs.failure(upstream).isPresent()
+        || (activity.status() == Status.FAILED && hasFailedToPublish(upstream))) {
       return Optional.of(Staleness.Cause.UPSTREAM_FAILED);
     }
     if (activity.openReview().isPresent()) {
@@ -105,6 +107,6 @@ public final class WorkspaceActivity {
   /** A target that is down fails a build that has published, but holds back a running job. */
   private boolean hasFailedToPublish(String id) {
     Optional<Status> status = store.catalog().find(id).map(found -> found.state().status());
-    return hasJob.test(id) || status.equals(Optional.of(Status.FAILED));
+    return jobs.isBusy(id) || status.equals(Optional.of(Status.FAILED));
   }
 }

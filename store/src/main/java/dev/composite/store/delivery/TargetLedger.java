@@ -5,7 +5,6 @@ import dev.composite.config.table.Finding;
 import dev.composite.config.table.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.store.Batch;
-import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
 import dev.composite.store.Session;
 import dev.composite.store.Store;
@@ -302,7 +301,8 @@ public record TargetLedger(JobScope job, String target, Clock clock) {
                     .select(sql, store.tenant(), job.id(), job.lineage(), target)
                     .mapTo(Long.class)
                     .findOne())
-        .orElseThrow(FencedException::new);
+        // Throws if the job has lost the table, with the reason.
+        .orElseGet(() -> job.read((handle, table) -> 0L));
   }
 
   /** A target that is new, or starts again, has not been behind since the table's first version. */

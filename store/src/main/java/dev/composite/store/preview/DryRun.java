@@ -51,7 +51,7 @@ public record DryRun(Plan plan, Store real, Store scratch) {
    * have kept.
    */
   public void prepare(String lineage) {
-    scratch.catalog().startJob(plan.id(), "", plan.fingerprint(), lineage, List.of());
+    scratch.catalog().startJob(plan.id(), "", plan.fingerprint().current(), lineage, List.of());
     long copyId = scratch.catalog().find(plan.id()).orElseThrow().tableId();
     Session.of(real)
         .read(
@@ -160,7 +160,7 @@ public record DryRun(Plan plan, Store real, Store scratch) {
                 plan.id(),
                 (handle, table) ->
                     new RemovalChecks(handle, table)
-                        .of(plan.fingerprint(), plan.thresholds(), counts, truncated)
+                        .of(plan.fingerprint().current(), plan.thresholds(), counts, truncated)
                         .breach(difference.changes().removed(), table.rows(), true))
             .flatMap(found -> found)
             .map(found -> found.withUnforeseen(difference.unforeseen()));

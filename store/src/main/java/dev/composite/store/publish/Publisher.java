@@ -10,6 +10,7 @@ import dev.composite.store.JobScope;
 import dev.composite.store.Session;
 import dev.composite.store.Shards;
 import dev.composite.store.Store;
+import dev.composite.store.StoreException;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.rows.Changes;
 import dev.composite.store.rows.FindingWriter;
@@ -59,8 +60,13 @@ public final class Publisher {
     }
   }
 
+  /** How far the store has been written. A checkpoint holds it, as the gate forgets that much. */
+  public record Mark(long writtenAt, long lastCut) {
+    public static final Mark NONE = new Mark(0, 0);
+  }
+
   private final Session store;
-  private final String id;
+  private final JobScope job;
   private final Shards shards;
   private final Clock clock;
   private final StagedChanges<TableRow> rows;
@@ -81,14 +87,14 @@ public final class Publisher {
    */
   public Publisher(Store opened, String id, String lineage, Shards shards, Clock clock) {
     store = Session.of(opened);
-    this.id = id;
+    job = new JobScope(opened, id, lineage);
     this.shards = shards;
     this.clock = clock;
     String sql = "UPDATE composites SET fence = fence + 1 WHERE table_id = ?";
     composite =
         store.write(
             handle -> {
-              handle.execute(sql, new JobScope(opened, id, lineage).lock(handle).tableId());
+              handle.execute(sql, job.lock(handle).tableId());
               return store.find(handle, id).orElseThrow();
             });
     fence = composite.lineage().fence();
@@ -102,6 +108,10 @@ public final class Publisher {
     findings =
         new StagedChanges<>(
             FindingWriter.LANE, store.backend(), composite.tableId(), lastCutWithChanges > 0);
+  }
+
+  public Mark mark() {
+    return new Mark(composite.lineage().writtenAt(), composite.lineage().lastCut());
   }
 
   /** Null removes the row. */
@@ -123,12 +133,14 @@ public final class Publisher {
   /** Makes every change given so far durable, without publishing it. */
   public void stage() {
     if (rows.hasAnyInMemory() || findings.hasAnyInMemory()) {
-      store.update(
-          handle -> {
-            reload(handle);
-            rows.stage(handle);
-            findings.stage(handle);
-          });
+      composite =
+          store.write(
+              handle -> {
+                StoredComposite before = reload(handle);
+                rows.stage(handle);
+                findings.stage(handle);
+                return written(handle, before);
+              });
     }
     bytes = 0;
   }
@@ -154,10 +166,14 @@ public final class Publisher {
     composite =
         store.write(
             handle -> {
+              StoredComposite before = reload(handle);
               lastChanges =
-                  new Commit(store, shards, handle, reload(handle), window, clock.instant())
+                  new Commit(store, shards, handle, before, window, clock.instant())
                       .apply(rows, findings, sampled, lastReleased);
-              return reload(handle);
+              StoredComposite after = written(handle, before);
+              return before.hasLostVersions() && after.version() > before.version()
+                  ? Restores.end(job, handle, after)
+                  : after;
             });
     rowsPublished += lastChanges.total();
     lastReleased = composite.releasedAt();
@@ -184,7 +200,12 @@ public final class Publisher {
     return lastChanges;
   }
 
-  /** The table as of the last commit. */
+  /** The table as it is now. Throws if it is no longer as this attempt has left it. */
+  public StoredComposite reread() {
+    return own(job.read((handle, table) -> table));
+  }
+
+  /** The table as of the last write. */
   public StoredComposite stored() {
     return composite;
   }
@@ -213,18 +234,29 @@ public final class Publisher {
     return window.repeats(lastWindow)
         && isCommitted(lastCutWithChanges)
         && (composite.state().status() == Status.UP_TO_DATE
-            || store
-                .read(id, (handle, now) -> now.revision() == composite.revision())
-                .orElse(false));
+            || reread().revision() == composite.revision());
   }
 
   private StoredComposite reload(Handle handle) {
-    return store
-        .lock(handle, id)
-        .filter(
-            found ->
-                found.lineage().fence() == fence
-                    && found.lineage().id().equals(composite.lineage().id()))
-        .orElseThrow(FencedException::new);
+    return own(job.lock(handle));
+  }
+
+  private StoredComposite own(StoredComposite found) {
+    if (found.lineage().fence() > fence) {
+      throw new FencedException();
+    }
+    if (found.lineage().fence() < fence || found.lineage().writtenAt() < mark().writtenAt()) {
+      throw StoreException.restored();
+    }
+    return found;
+  }
+
+  /** By the clock, so that what is written after a restore is later than any older copy. */
+  private StoredComposite written(Handle handle, StoredComposite before) {
+    handle.execute(
+        "UPDATE composites SET written_at = ? WHERE table_id = ?",
+        Math.max(before.lineage().writtenAt() + 1, clock.millis()),
+        before.tableId());
+    return store.find(handle, job.id()).orElseThrow();
   }
 }

@@ -1,8 +1,11 @@
 package dev.composite.connectors.webhook;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.composite.config.table.Json;
 import dev.composite.config.value.Texts;
 import dev.composite.store.activity.Activity;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -42,6 +45,15 @@ record Notice(String type, String timestamp, Data data) {
                           .toList()))
           .toList();
     }
+  }
+
+  static Notice of(String id, Troubles.Event event, List<Listed> errors) {
+    String console = requireNonNullElse(System.getenv("COMPOSITE_URL"), "").replaceFirst("/+$", "");
+    String link = console.isEmpty() ? "" : console + "/composites/" + id;
+    return new Notice(
+        event.type(),
+        Instant.now().toString(),
+        new Data(id, id + " " + event.message(), link, errors));
   }
 
   String body(WebhookOptions.Style style) {

@@ -8,10 +8,13 @@ import dev.composite.config.plan.Target;
 import dev.composite.config.plan.TargetContext;
 import dev.composite.config.plan.TargetOptions;
 import dev.composite.config.table.TableLayout;
+import dev.composite.runtime.deliver.AlarmTarget;
 import dev.composite.runtime.deliver.ReconcilingTarget;
 import dev.composite.runtime.deliver.SinkContext;
 import dev.composite.runtime.deliver.TargetSink;
+import dev.composite.store.activity.Activity;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code notify}. */
@@ -54,7 +57,7 @@ record NoticeOptions(
       WebhookOptions.Style style,
       boolean samples,
       Mapping mapping)
-      implements ReconcilingTarget {
+      implements ReconcilingTarget, AlarmTarget {
 
     @Override
     public String name() {
@@ -69,6 +72,32 @@ record NoticeOptions(
     @Override
     public TargetSink open(SinkContext context) {
       return new NoticeSink(this, context);
+    }
+
+    @Override
+    public List<Runnable> alarms(String id, Activity before, Activity after) {
+      Troubles.Seen seen = troubles(Troubles.atFirst(before), before).seen();
+      return posts(id, troubles(seen, after)).stream()
+          .<Runnable>map(post -> () -> new Receiver(connection).post(post))
+          .toList();
+    }
+
+    /** A receiver is not told of its own outage. */
+    Troubles troubles(Troubles.Seen seen, Activity activity) {
+      return new Troubles(
+          seen,
+          activity.reviews(),
+          activity.errors().stream()
+              .filter(entry -> !entry.topic().source().equals(label()))
+              .toList());
+    }
+
+    List<Post> posts(String id, Troubles troubles) {
+      return troubles.events().stream()
+          .filter(event -> when.contains(event.occasion()))
+          .map(event -> Notice.of(id, event, Notice.Listed.of(troubles.errors(), samples)))
+          .map(notice -> new Post("msg_" + UUID.randomUUID(), notice.body(style)))
+          .toList();
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.composite.connectors.webhook;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Json;
@@ -23,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 
 /**
  * Queues each notice in the store, in one transaction with what it has seen, and then posts the
@@ -57,8 +54,12 @@ final class NoticeSink implements TargetSink {
   @Override
   public void deliver(StoredComposite table) {
     if (table.revision() != revision) {
-      enqueue(
-          new ActivityReader(context.job().store(), Clock.systemUTC()).read(context.job().id()));
+      Activity activity =
+          new ActivityReader(context.job().store(), Clock.systemUTC()).read(context.job().id());
+      // Elsewhere, the command that runs the job raises the alarm.
+      if (table.onCluster() || activity.errors().stream().noneMatch(Activity.Entry::isOfTheJob)) {
+        enqueue(activity);
+      }
       if (context.ledger().progress().rowsVersion() != table.version()) {
         context.ledger().record(new TargetLedger.Progress("", table.version(), table.version()));
       }
@@ -103,7 +104,7 @@ final class NoticeSink implements TargetSink {
       int space = notice.indexOf(' ');
       context.outbox().checkFence();
       new Receiver(target.connection())
-          .post(notice.substring(0, space), notice.substring(space + 1));
+          .post(new Post(notice.substring(0, space), notice.substring(space + 1)));
       queue.release(List.of(notice));
     }
   }
@@ -113,36 +114,15 @@ final class NoticeSink implements TargetSink {
     String stored = queued.remove(SEEN);
     Troubles.Seen before =
         stored == null ? Troubles.atFirst(activity) : Json.read(stored, Troubles.Seen.class);
-    List<Activity.Entry> errors =
-        activity.errors().stream()
-            .filter(entry -> !entry.topic().source().equals(target.label()))
-            .toList();
-    Troubles troubles = new Troubles(before, activity.reviews(), errors);
+    Troubles troubles = target.troubles(before, activity);
     long place = queued.values().stream().mapToLong(Long::parseLong).max().orElse(0);
     Map<String, String> added = new HashMap<>();
-    for (Troubles.Event event : troubles.events()) {
-      if (target.when().contains(event.occasion())) {
-        added.put(
-            "msg_" + UUID.randomUUID() + " " + notice(event, errors).body(target.style()),
-            String.format(Locale.ROOT, "%019d", ++place));
-      }
+    for (Post post : target.posts(context.job().id(), troubles)) {
+      added.put(post.id() + " " + post.body(), String.format(Locale.ROOT, "%019d", ++place));
     }
     if (stored == null || !added.isEmpty() || !troubles.seen().equals(before)) {
       added.put(SEEN, Json.write(troubles.seen()));
       queue.claim(added);
     }
-  }
-
-  private Notice notice(Troubles.Event event, List<Activity.Entry> errors) {
-    String id = context.job().id();
-    String console = requireNonNullElse(System.getenv("COMPOSITE_URL"), "").replaceFirst("/+$", "");
-    return new Notice(
-        event.type(),
-        Instant.now().toString(),
-        new Notice.Data(
-            id,
-            id + " " + event.message(),
-            console.isEmpty() ? "" : console + "/composites/" + id,
-            Notice.Listed.of(errors, target.samples())));
   }
 }

@@ -31,9 +31,8 @@ final class Receiver {
     request("msg_check", "");
   }
 
-  /** The id is the same on each try, so that a receiver can tell a repeat. */
-  void post(String id, String body) {
-    int status = service.call(request(id, body), HttpResponse::getCode);
+  void post(Post post) {
+    int status = service.call(request(post.id(), post.body()), HttpResponse::getCode);
     if (status / 100 != 2) {
       throw ConnectorException.unavailable(
           "The webhook of connection `%s` answers %s. Check its address and its `secret`. Notices wait until it takes them."

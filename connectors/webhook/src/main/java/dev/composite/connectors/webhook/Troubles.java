@@ -25,9 +25,11 @@ final class Troubles {
 
   private final Set<Occasion> lasting = EnumSet.noneOf(Occasion.class);
   private final List<Event> events = new ArrayList<>();
+  private final List<Activity.Entry> errors;
   private long review;
 
   Troubles(Seen before, List<Review> reviews, List<Activity.Entry> errors) {
+    this.errors = errors;
     lasting.addAll(before.lasting());
     review = before.review();
     // Reviews are kept, so even one that began and ended during a crash is told of.
@@ -59,6 +61,10 @@ final class Troubles {
 
   Seen seen() {
     return new Seen(List.copyOf(lasting), review);
+  }
+
+  List<Activity.Entry> errors() {
+    return errors;
   }
 
   List<Event> events() {
