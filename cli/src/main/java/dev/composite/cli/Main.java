@@ -45,6 +45,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DraftCommand.class,
       RecomputeCommand.class,
       DeleteCommand.class,
+      SlotsCommand.class,
       TokenCommand.class,
       SchemaCommand.class,
       CompletionCommand.class

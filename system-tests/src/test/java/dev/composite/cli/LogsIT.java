@@ -299,6 +299,52 @@ class LogsIT {
   }
 
   @Test
+  void aDefinitionThatIsRemovedWhileStoppedLeavesNoSlotAfterTheNextRun() throws Exception {
+    try (BackgroundRun run = shell.run()) {
+      follow(run);
+    }
+    Files.delete(folder.resolve("t.yaml"));
+    shell.write("u.yaml", "id: u\nsources: [{alias: t, connection: erp, table: t}]\ncolumns: all");
+    assertThat(erp.rows(MADE)).containsExactly("2");
+
+    try (BackgroundRun run = shell.run()) {
+      run.awaitOutput("Following");
+      assertThat(erp.rows(MADE)).containsExactly("0");
+    }
+  }
+
+  @Test
+  void aSlotThatAnotherAddressLeavesBehindIsReportedAndCanBeDropped() throws Exception {
+    String name;
+    try (BackgroundRun run = shell.run()) {
+      follow(run, "UPDATE t SET n = 1");
+      name = shell.call("slots", "--json").json().get("name").asText();
+      run.await(() -> shell.call("slots").out().contains("is of t, is being read"), true);
+      assertThat(shell.call(1, "slots", "--drop", name).err()).contains("Stop that job");
+    }
+    TestDatabase former = erp;
+    try (PostgresServer other = PostgresServer.separate()) {
+      erp = other.newDatabase();
+      erp.execute(
+          "CREATE TABLE t (id int PRIMARY KEY, code text, n int)",
+          "INSERT INTO t VALUES (1, 'z', 1), (2, 'y', 2)");
+      shell.write("connections.yaml", erp.connection("erp"));
+      try (BackgroundRun run = shell.run()) {
+        follow(run);
+        assertThat(snapshots().toString()).contains("has another address", name);
+      }
+    }
+
+    erp = former;
+    Files.delete(folder.resolve("t.yaml"));
+    shell.write("connections.yaml", former.connection("former"));
+    assertThat(shell.call("slots", "--drop", name).out()).contains("is dropped");
+    assertThat(former.rows(MADE)).containsExactly("0");
+    shell.write("connections.yaml", former.connection("erp"));
+    define("", "all");
+  }
+
+  @Test
   void aBuildReadsAConnectionsPolledTablesInOneTransaction() throws Exception {
     String query =
         "query: 'SELECT CAST(now() AS text) || pg_backend_pid() ||"

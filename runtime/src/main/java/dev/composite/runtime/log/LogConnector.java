@@ -18,8 +18,18 @@ public interface LogConnector extends Connector {
    */
   record Wanted(Origin origin, Predicate<String> usesColumn) {}
 
+  /**
+   * What some job has made under one name.
+   *
+   * @param retainedBytes of the server's log
+   */
+  record Made(String name, boolean isInUse, long retainedBytes) {}
+
   /** A table's number is its place in the list. */
   Log openLog(NamedConnection connection, List<Wanted> tables);
+
+  /** All that any job has made in the connection's database. */
+  List<Made> listLogs(NamedConnection connection);
 
   /** Drops whatever was made under a name to follow the log, if anything was. */
   void releaseLog(NamedConnection connection, String name);

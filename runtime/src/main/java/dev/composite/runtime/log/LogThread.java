@@ -102,10 +102,7 @@ final class LogThread implements Runnable {
 
   /** Returns only when a new snapshot is needed. */
   private void follow() throws InterruptedException {
-    String name;
-    try (Store store = options.openStore()) {
-      name = FollowedLogs.claim(scope(store), logged.connectionName());
-    }
+    String name = claim();
     boolean needsSnapshot = position.isEmpty();
     if (needsSnapshot) {
       // First, so that the server keeps no log for tables that turn out to be unreadable.
@@ -137,6 +134,22 @@ final class LogThread implements Runnable {
       }
       outdated = String.valueOf(reason.getMessage());
       position = "";
+    }
+  }
+
+  /** Returns the slot's name, once the store has it with the server's address. */
+  private String claim() {
+    ConnectionLogs logs = new ConnectionLogs(logged.connection());
+    String connection = logged.connectionName();
+    String address = logs.address();
+    try (Store store = options.openStore()) {
+      JobScope job = scope(store);
+      String name = FollowedLogs.claim(job, connection);
+      if (new FollowedLogs(store, job.id()).ledElsewhere(connection, address)) {
+        History.noteDeed(store, job.id(), logs.leftBehind(name), Instant.now());
+      }
+      FollowedLogs.locate(job, connection, address);
+      return name;
     }
   }
 

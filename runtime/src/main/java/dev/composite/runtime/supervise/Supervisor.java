@@ -2,7 +2,9 @@ package dev.composite.runtime.supervise;
 
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.runtime.local.Home;
 import dev.composite.runtime.local.RunException;
+import dev.composite.runtime.log.LogRelease;
 import dev.composite.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -97,6 +99,9 @@ public final class Supervisor implements AutoCloseable {
         starter.home().locks().refuseIfHeld(file.id().orElseThrow());
       }
     }
+    Home home = starter.home();
+    LogRelease.ofRemoved(workspace, home.workspace(), starter.store(), home.locks()::isHeld)
+        .forEach(reporter::say);
     reconcile();
     reporter.say("Following the sources. Ctrl-C stops.");
   }

@@ -29,11 +29,31 @@ public record FollowedLogs(Store store, String id) {
     job.update(
         (handle, table) ->
             handle.execute(
-                "INSERT INTO followed_logs VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                "INSERT INTO followed_logs VALUES (?, ?, ?, '') ON CONFLICT DO NOTHING",
                 table.tableId(),
                 connection,
                 name));
     return requireNonNull(new FollowedLogs(job.store(), job.id()).all().get(connection));
+  }
+
+  /** Records where a claimed connection leads, as a hash. */
+  public static void locate(JobScope job, String connection, String address) {
+    String sql = "UPDATE followed_logs SET address = ? WHERE table_id = ? AND connection_name = ?";
+    job.update((handle, table) -> handle.execute(sql, address, table.tableId(), connection));
+  }
+
+  /** Whether the connection is on record with another address. */
+  public boolean ledElsewhere(String connection, String address) {
+    String sql =
+        "SELECT count(*) FROM followed_logs WHERE table_id = ? AND connection_name = ? AND address"
+            + " NOT IN ('', ?)";
+    return Session.of(store)
+        .read(
+            id,
+            (handle, table) ->
+                handle.select(sql, table.tableId(), connection, address).mapTo(Long.class).one()
+                    > 0)
+        .orElse(false);
   }
 
   /** Each name, by its connection. */

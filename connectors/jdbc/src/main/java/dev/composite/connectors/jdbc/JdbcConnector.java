@@ -43,6 +43,16 @@ public final class JdbcConnector implements LogConnector {
   }
 
   @Override
+  public List<Made> listLogs(NamedConnection connection) {
+    if (!connection.resolve().address().startsWith("jdbc:postgresql:")) {
+      return List.of();
+    }
+    try (Database database = new Database(connection, true)) {
+      return ReplicationSlot.allOfJobs(database);
+    }
+  }
+
+  @Override
   public void releaseLog(NamedConnection connection, String name) {
     try (Database database = new Database(connection, true)) {
       if (database.dialect() instanceof PostgresDialect) {

@@ -1,9 +1,11 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.runtime.log.Log;
+import dev.composite.runtime.log.LogConnector;
 import dev.composite.spi.ConnectorException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -20,7 +22,33 @@ record ReplicationSlot(Database database, String name) {
       FROM pg_replication_slots WHERE slot_name = ? AND database = current_database() AND wal_status <> 'lost'
       """;
 
+  /** A temporary slot, and a second publication, have a further ending. */
+  private static final String OF_JOBS =
+      """
+      SELECT name, bool_or(active), max(retained) FROM (
+          SELECT slot_name, active, coalesce(pg_wal_lsn_diff(
+              CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_lsn() END, restart_lsn), 0)
+            FROM pg_replication_slots WHERE database = current_database()
+          UNION ALL SELECT pubname, FALSE, 0 FROM pg_publication
+        ) AS made(whole, active, retained),
+        substring(whole FROM '^(composite_[a-z0-9_]+_[0-9a-f]{8})(?:_parts|_[0-9]{1,7}){0,1}$') AS name
+      WHERE name IS NOT NULL GROUP BY name ORDER BY name
+      """;
+
   record Standing(LogSequenceNumber confirmed, boolean isActive, long retainedBytes) {}
+
+  static List<LogConnector.Made> allOfJobs(Database database) {
+    try {
+      return database.texts(OF_JOBS).stream()
+          .map(
+              row ->
+                  new LogConnector.Made(
+                      row.get(0), TableFacts.isTrue(row.get(1)), Long.parseLong(row.get(2))))
+          .toList();
+    } catch (SQLException refused) {
+      throw database.failure("cannot list its slots", refused, "Check the user's rights.");
+    }
+  }
 
   /** Empty if the slot is gone, or the server has given up its log. */
   Optional<Standing> find() throws SQLException {
