@@ -60,7 +60,7 @@ final class Sentences {
           ("%s may have missed changes, so the table may have rows that are stale or should be"
                   + " gone. %s")
               .formatted(source, entry.samples().get(0).detail());
-      case LOG_UNBOUNDED -> entry.samples().get(0).detail();
+      case LOG_UNBOUNDED -> source + " is followed on a server that does not bound its slots.";
       case FUTURE_UPDATED_AT ->
           ("%s has %s whose `updatedAt` is in the future. Such a row counts, and is read again at"
                   + " every poll until its time has come.")

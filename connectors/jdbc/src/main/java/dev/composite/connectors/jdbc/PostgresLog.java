@@ -109,7 +109,7 @@ final class PostgresLog implements Log {
 
   @Override
   public void snapshot(Shards shards, Supplier<Changes> parts) {
-    new TableSnapshot(connection, tables).read(Optional.empty(), shards, parts);
+    new TableSnapshot(connection, tables, () -> {}).read(Optional.empty(), shards, parts);
   }
 
   /**
@@ -132,7 +132,8 @@ final class PostgresLog implements Log {
       checkFollowable();
       SlotSession.Server server = session.identify();
       ReplicationSlotInfo temporary = session.createTemporarySlot();
-      new TableSnapshot(connection, tables)
+      ReplicationSlot reserved = new ReplicationSlot(database, temporary.getSlotName());
+      new TableSnapshot(connection, tables, new SlotWatch(reserved, options.mostRetainedLog()))
           .read(Optional.of(requireNonNull(temporary.getSnapshotName())), shards, parts);
       LogSequenceNumber start = temporary.getConsistentPoint();
       LogPosition.Origin origin =

@@ -12,6 +12,7 @@ import org.postgresql.replication.LogSequenceNumber;
 /** A slot, as one connection sees it. The name needs no quotes. */
 record ReplicationSlot(Database database, String name) {
   private static final String IN_USE = "55006";
+  private static final String WAITED_IN_VAIN = "55P03";
 
   /** The server takes a moment to notice that a reader has gone. */
   private static final Duration RELEASED_WITHIN = Duration.ofSeconds(1);
@@ -99,6 +100,12 @@ record ReplicationSlot(Database database, String name) {
   }
 
   ConnectorException failure(String what, SQLException cause) {
+    if (WAITED_IN_VAIN.equals(cause.getSQLState())) {
+      return database.failure(
+          what,
+          cause,
+          "A transaction stays open. Find it in pg_stat_activity, or wait for its end.");
+    }
     return isInUse(cause)
         ? database
             .failure(what, cause, "Stop the other job that reads it.")

@@ -67,9 +67,14 @@ final class SlotSession implements AutoCloseable {
     }
   }
 
-  /** Its exported snapshot lasts until the session's next command. */
+  /**
+   * Its exported snapshot lasts until the session's next command. It waits for the transactions
+   * that are writing, and already keeps the log meanwhile, also for a client that has left. So one
+   * that stays open is not waited for without end.
+   */
   ReplicationSlotInfo createTemporarySlot() throws SQLException {
     isTemporary = true;
+    replication.execute("SET SESSION lock_timeout = '10min'");
     return driver()
         .getReplicationAPI()
         .createReplicationSlot()

@@ -20,8 +20,12 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
-/** Reads tables as of one moment, in ranges of their pages, on several connections at once. */
-record TableSnapshot(NamedConnection connection, List<FollowedTable> tables) {
+/**
+ * Reads tables as of one moment, in ranges of their pages, on several connections at once.
+ *
+ * @param watch runs before each fetch, and may end the read by throwing
+ */
+record TableSnapshot(NamedConnection connection, List<FollowedTable> tables, Runnable watch) {
   private static final int FETCH_ROWS = 2_000;
   private static final long LEAST_PAGES = 1_000;
 
@@ -115,7 +119,10 @@ record TableSnapshot(NamedConnection connection, List<FollowedTable> tables) {
       ResultSet rows =
           statement.executeQuery(
               "SELECT " + columns + " FROM " + table.written() + part.condition());
-      while (rows.next()) {
+      for (long count = 0; rows.next(); count++) {
+        if (count % FETCH_ROWS == 0) {
+          watch.run();
+        }
         if (Thread.currentThread().isInterrupted()) {
           throw new CancellationException("The job is stopping");
         }

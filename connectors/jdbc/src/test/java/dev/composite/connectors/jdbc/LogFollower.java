@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -55,10 +56,15 @@ final class LogFollower implements Log.Changes, AutoCloseable {
 
   /** Takes a snapshot, follows on from it, and returns its position. */
   String begin() {
+    return begin(() -> this);
+  }
+
+  /** The receivers are asked for once the slot has been made, and before any row is read. */
+  String begin(Supplier<Log.Changes> receivers) {
     close();
     log = new PostgresLog(connection, wanted);
     log.checkFollowable();
-    String position = log.snapshotAndKeep(name, Shards.one(), () -> this);
+    String position = log.snapshotAndKeep(name, Shards.one(), receivers);
     changes.clear();
     tail = log.follow(name, position);
     return position;

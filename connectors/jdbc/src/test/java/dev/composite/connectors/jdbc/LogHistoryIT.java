@@ -9,6 +9,7 @@ import dev.composite.servers.TestDatabase;
 import dev.composite.testkit.Patience;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -188,6 +189,22 @@ class LogHistoryIT {
     assertThatThrownBy(follower.tail()::inspect)
         .isInstanceOf(Log.Outdated.class)
         .hasMessageContaining("maxRetainedLog");
+  }
+
+  @Test
+  void aSnapshotThatKeepsTooMuchLogIsGivenUp() throws Exception {
+    follower = new LogFollower(folder, erp, "maxRetainedLog: 1MB", "t");
+    erp.execute("INSERT INTO t VALUES (1)");
+    Supplier<Log.Changes> whileTheAppWrites =
+        () -> {
+          erp.rows("INSERT INTO busy SELECT generate_series(1, 50000) RETURNING n");
+          return follower;
+        };
+
+    assertThatThrownBy(() -> follower.begin(whileTheAppWrites))
+        .hasMessageContaining("Raise `maxRetainedLog`");
+    follower.disconnect();
+    assertThat(erp.rows("SELECT slot_name FROM pg_replication_slots")).isEmpty();
   }
 
   @Test

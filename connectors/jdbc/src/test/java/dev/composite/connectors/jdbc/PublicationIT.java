@@ -58,6 +58,33 @@ class PublicationIT {
   }
 
   @Test
+  void aPublicationOfStateFormat6ThatReachesNewPartitionsIsNotKept() throws Exception {
+    erp.execute("ALTER TABLE t REPLICA IDENTITY FULL", "ALTER TABLE low REPLICA IDENTITY FULL");
+    follow("", "t");
+    try (Database database = new Database(TestConnections.to(erp), true)) {
+      Publication own = new Publication(database, follower.name());
+      assertThat(own.endangersNewPartitions()).isFalse();
+
+      erp.execute("ALTER PUBLICATION " + follower.name() + " SET TABLE t");
+
+      assertThat(own.endangersNewPartitions()).isTrue();
+    }
+  }
+
+  @Test
+  void aTableThatWasUnloggedForAWhileIsNoticed() throws Exception {
+    erp.execute("CREATE PUBLICATION ours FOR ALL TABLES");
+    follow("publication: ours", "loose");
+
+    erp.execute(
+        "ALTER TABLE loose SET UNLOGGED",
+        "INSERT INTO loose VALUES (1, 1)",
+        "ALTER TABLE loose SET LOGGED");
+
+    assertOutdated("publication ours");
+  }
+
+  @Test
   void aPartitionAndItsParentBothGetItsChanges() throws Exception {
     follow("", "t", "low");
 
