@@ -75,9 +75,13 @@ record ReplicationSlot(Database database, String name) {
   }
 
   /** No other connection may be using it. */
-  void advanceTo(LogSequenceNumber position) throws SQLException {
-    database.texts(
-        "SELECT pg_replication_slot_advance(?, CAST(? AS pg_lsn))", name, position.asString());
+  void advanceTo(LogSequenceNumber position) {
+    try {
+      database.texts(
+          "SELECT pg_replication_slot_advance(?, CAST(? AS pg_lsn))", name, position.asString());
+    } catch (SQLException refused) {
+      throw failure("cannot advance the slot " + name, refused);
+    }
   }
 
   /** With the publications of its name. A standby has those of its primary, which stay. */
@@ -95,10 +99,6 @@ record ReplicationSlot(Database database, String name) {
     }
   }
 
-  static boolean isInUse(Throwable failure) {
-    return failure instanceof SQLException refused && IN_USE.equals(refused.getSQLState());
-  }
-
   ConnectorException failure(String what, SQLException cause) {
     if (WAITED_IN_VAIN.equals(cause.getSQLState())) {
       return database.failure(
@@ -106,7 +106,7 @@ record ReplicationSlot(Database database, String name) {
           cause,
           "A transaction stays open. Find it in pg_stat_activity, or wait for its end.");
     }
-    return isInUse(cause)
+    return IN_USE.equals(cause.getSQLState())
         ? database
             .failure(what, cause, "Stop the other job that reads it.")
             .retryIn(RELEASED_WITHIN)

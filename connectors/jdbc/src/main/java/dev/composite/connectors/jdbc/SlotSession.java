@@ -1,13 +1,10 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.config.connection.NamedConnection;
-import dev.failsafe.Failsafe;
-import dev.failsafe.FailsafeException;
-import dev.failsafe.RetryPolicy;
+import dev.composite.runtime.failure.Attempts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.postgresql.PGConnection;
@@ -22,12 +19,6 @@ final class SlotSession implements AutoCloseable {
   private static final Map<String, String> REPLICATION =
       Map.of(
           "replication", "database", "assumeMinServerVersion", "9.4", "preferQueryMode", "simple");
-  private static final RetryPolicy<Object> UNTIL_RELEASED =
-      RetryPolicy.builder()
-          .handleIf(ReplicationSlot::isInUse)
-          .withDelay(Duration.ofMillis(50))
-          .withMaxAttempts(200)
-          .build();
 
   /**
    * Who answers.
@@ -109,22 +100,17 @@ final class SlotSession implements AutoCloseable {
    */
   void reconnectAdvancedTo(LogSequenceNumber position) throws SQLException {
     String former = slotName();
-    Database ending = replication;
-    replication = connect();
+    if (isTemporary) {
+      try (Database holder = replication) {
+        replication = connect();
+        new ReplicationSlot(replication, slotName()).copyFrom(former, true);
+      }
+    } else {
+      replication.close();
+      replication = connect();
+    }
     ReplicationSlot slot = new ReplicationSlot(replication, slotName());
-    try (ending) {
-      if (isTemporary) {
-        slot.copyFrom(former, true);
-      }
-    }
-    try {
-      Failsafe.with(UNTIL_RELEASED).run(() -> slot.advanceTo(position));
-    } catch (FailsafeException wrapped) {
-      if (wrapped.getCause() instanceof SQLException refused) {
-        throw refused;
-      }
-      throw wrapped;
-    }
+    new Attempts(connection.name(), connection).run(() -> slot.advanceTo(position));
   }
 
   /** A stream's own close would first read to the end of a transaction. */
