@@ -4,16 +4,16 @@
 @param SourcePages.FileView view
 !{var preview = view.preview(); String address = Links.file(view.table().id(), view.name());}
 @template.parts.layout(frame = view.frame(), content = @`
-  @if(!view.message().isEmpty())<p class="notice ${view.offer().isEmpty() ? "good" : "held"}" role="status">@template.parts.sentence(view.message())</p>@endif
-  @if(!view.offer().isEmpty())
+  @if(!view.message().isEmpty())<p class="notice ${view.isRefusal() ? "bad" : "good"}" role="status">@template.parts.sentence(view.message())</p>@endif
+  @if(preview != null)
     <form class="card" method="post" action="${address}">
       @template.parts.formToken(view.frame().caller())
       <input type="hidden" name="offer" value="${view.offer()}">
       <h2>Nothing is replaced yet</h2>
-      @if(preview != null && preview.hasFailed())
+      @if(preview.hasFailed())
         <p class="notice bad">This version cannot take the place of ${view.name()}, for the reasons below. Choose another.</p>
       @else
-        @if(preview != null && preview.changes().removed() > preview.activity().rows())<p class="notice bad">It would remove most of the table's rows.</p>@endif
+        @if(preview.changes().removed() > preview.activity().rows())<p class="notice bad">It would remove most of the table's rows.</p>@endif
         @if(view.readers().size() > 1)<p>${String.join(", ", view.readers())} all read this file. The preview is of ${view.table().id()}.</p>@endif
         <div class="actions">
           <button class="primary" name="action" value="replace">Replace ${view.name()}</button>
@@ -21,7 +21,7 @@
         </div>
       @endif
     </form>
-    @if(preview != null)@template.parts.preview(preview, new Grid(preview.columns(), preview.firstRows(), false, Grid.displaysOf(view.table().file())))@endif
+    @template.parts.preview(preview, new Grid(preview.columns(), preview.firstRows(), false, Grid.displaysOf(view.table().file())))
   @endif
   <form class="card" method="post" action="${address}" enctype="multipart/form-data">
     @template.parts.formToken(view.frame().caller())

@@ -1,6 +1,7 @@
 @import dev.composite.console.page.Links
 @import dev.composite.console.page.TablePages
 @import dev.composite.console.page.Words
+@import dev.composite.store.reviews.BreachSentences
 @import dev.composite.store.reviews.Review
 @param TablePages.ReviewView view
 !{var review = view.review(); var decision = review.decision(); String id = view.table().id();}
@@ -11,8 +12,8 @@
       <span class="status ${review.isPending() ? "held" : "quiet"}">${Words.phrase(review.state())}</span>
       <span class="muted">opened @template.parts.time(review.openedAt())</span>
     </div>
-    @if(!review.isOpen() && view.table().pendingReview().isPresent())
-      <p class="notice held">A later review is waiting. <a href="${Links.review(id, view.table().pendingReview().get())}">Open it</a></p>
+    @if(!review.isOpen() && view.table().activity().openReview().isPresent())
+      <p class="notice held">A later review is waiting. <a href="${Links.review(id, view.table().activity().openReview().get())}">Open it</a></p>
     @endif
     @template.parts.breach(review.breach())
   </section>
@@ -21,6 +22,9 @@
     <section class="card">
       <h2>${Words.phrase(decision.ruling().name())} by ${decision.by()}</h2>
       <p class="description">${decision.reason()}</p>
+      @if(review.approvedIfOther().isPresent())
+        <p>When it was approved: @template.parts.sentence(String.join(" ", BreachSentences.explain(review.baseline())))</p>
+      @endif
       <p class="muted">@template.parts.time(decision.time())</p>
     </section>
   @endif

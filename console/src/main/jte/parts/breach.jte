@@ -17,6 +17,11 @@
   @elseif(breach instanceof Breach.Removal removal)
     <div><dt>Rows it would remove</dt><dd>${Words.number(removal.removed())}</dd></div>
     <div><dt>Published rows</dt><dd>${Words.number(removal.rows())}</dd></div>
+    @for(var shrinkage : removal.shrunk())
+      @if(!shrinkage.source().isEmpty())
+        <div><dt>Rows left in ${shrinkage.source()}</dt><dd>${Words.number(shrinkage.after())} of ${Words.number(shrinkage.before())}</dd></div>
+      @endif
+    @endfor
   @endif
 </dl>
 <p>@template.parts.sentence(String.join(" ", BreachSentences.explain(breach)))</p>

@@ -3,6 +3,7 @@ package dev.composite.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.composite.config.value.Keys;
 import dev.composite.console.Console;
 import dev.composite.console.http.Route;
 import dev.composite.store.StoreAddress;
@@ -20,6 +21,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -61,6 +63,31 @@ class ApiIT {
         "db: {jdbc: 'jdbc:sqlite:x.db', password: hunter2, user: '${file:user.txt}'}\n");
     shell.write("user.txt", "hunter2");
     shell.write("x.db", "");
+  }
+
+  @Test
+  void anUploadReplacesAFileOnlyIfItCanBeReadAndTheOldOnesAreKept() throws Exception {
+    String original = Files.readString(workspace.resolve("a.csv"));
+    try (Server server = new Server("serve", workspace)) {
+      Function<String, Integer> put =
+          content ->
+              server
+                  .send(
+                      "PUT",
+                      "/api/v1/files/a.csv",
+                      content,
+                      "Authorization",
+                      "Bearer " + server.token)
+                  .statusCode();
+      assertThat(Stream.of("", "other,fields\n1,2\n").map(put)).containsExactly(409, 409);
+      assertThat(workspace.resolve("a.csv")).hasContent(original);
+
+      assertThat(Stream.of("id,name\n1,B\n", "id,name\n1,C\n").map(put)).containsExactly(200, 200);
+      assertThat(workspace.resolve("a.csv")).hasContent("id,name\n1,C\n");
+      Path kept = workspace.resolve(".composite/previous").resolve(Keys.sha256("a.csv"));
+      assertThat(kept.resolve("a.csv")).hasContent("id,name\n1,B\n");
+      assertThat(kept.resolve("2-a.csv")).hasContent(original);
+    }
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.composite.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -145,6 +147,41 @@ class ReviewCommandsIT {
             "`customers` lacks 2 keys; `coerce: numeric` would match 1",
             "total: 15 → 15.5",
             "1 of 3 published rows would be removed");
+  }
+
+  @Test
+  void aRejectionThatTheDataHasLeftBehindCannotBeApprovedAfterAll() throws IOException {
+    shell.write(DEFINITION, "id: t\nsources: [{alias: s, file: s.csv, key: [id]}]\ncolumns: all\n");
+    export(0, 100);
+    shell.call("build");
+    export(0, 19);
+    assertThat(shell.call("preview", "--json").json().at("/review/shrunk/0"))
+        .hasToString("{\"source\":\"s\",\"before\":100,\"after\":19}");
+    shell.call(3, "build");
+    shell.call("review reject");
+    export(0, 0);
+    shell.call(3, "build");
+    assertThat(shell.call(1, "review approve", "--review", "1").err()).contains("a later review");
+
+    export(0, 40);
+    shell.call(3, "build");
+    assertThat(shell.call("review approve", "--review", "2").out()).contains("60 of 100");
+    export(60, 100);
+    assertThat(shell.call("preview", "--json").json().get("status").asText())
+        .isEqualTo("PENDING_REMOVAL_REVIEW");
+    export(0, 38);
+    assertThat(shell.call("preview", "--json").json().get("status").asText())
+        .isEqualTo("UP_TO_DATE");
+    shell.call("build");
+    JsonNode released = shell.call("review show", "--review", "2", "--json").json();
+    assertThat(released.at("/review/removed").asInt()).isEqualTo(62);
+    assertThat(released.at("/review/approved/removed").asInt()).isEqualTo(60);
+  }
+
+  private void export(int from, int to) throws IOException {
+    shell.write(
+        "s.csv",
+        IntStream.range(from, to).mapToObj(id -> id + ",x\n").collect(joining("", "id,v\n", "")));
   }
 
   private String mended() {

@@ -104,7 +104,8 @@ final class RandomDefinition {
   }
 
   String yaml() {
-    StringBuilder yaml = new StringBuilder("gate: {fanoutHaltThreshold: 0}\nsources:\n");
+    StringBuilder yaml =
+        new StringBuilder("gate: {fanoutHaltThreshold: 0, removalHaltThreshold: 1}\nsources:\n");
     sources.forEach(source -> yaml.append(yaml(source)));
     if (union) {
       yaml.append("union: {dedup: %s}\n".formatted(dedup));

@@ -107,7 +107,9 @@ final class RandomReport {
   }
 
   String yaml() {
-    List<String> lines = new ArrayList<>(List.of("gate: {fanoutHaltThreshold: 0}", "sources:"));
+    List<String> lines =
+        new ArrayList<>(
+            List.of("gate: {fanoutHaltThreshold: 0, removalHaltThreshold: 1}", "sources:"));
     sources.forEach(
         source ->
             lines.add(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -70,6 +71,32 @@ class NothingIsLostIT {
       visit.press("Replace orders.csv");
       visit.expect(".notice.good").isVisible();
       assertThat(folder.resolve("orders.csv")).hasContent(ORDERS);
+    }
+  }
+
+  @Test
+  void pastTheLimitOfPreviewsNoFileIsReplaced() throws Exception {
+    for (int preview = 0; preview < 10; preview++) {
+      server.send("POST", "/api/v1/composites/t/preview", Map.of());
+    }
+    try (Visit visit = Visit.of(server, "/composites/t/sources")) {
+      visit.follow("Replace orders.csv");
+      offer(visit, "");
+      visit.expect("main").containsText("There have been 10 previews");
+      visit.expect("button[value=replace]").hasCount(0);
+    }
+  }
+
+  @Test
+  void anUploadInTheStepsLeavesAFileOfItsNameAlone() throws Exception {
+    try (Visit visit = Visit.of(server, "/new")) {
+      visit.field("Name").fill("Draft");
+      visit.press("Next");
+      visit.upload("new.csv", "id\n6\n");
+      visit.expect(".source tbody").hasText("6");
+      visit.upload("new.csv", "id\n7\n");
+      visit.expect(".source tbody").hasText("7");
+      assertThat(folder.resolve("new.csv")).hasContent("id\n6\n");
     }
   }
 

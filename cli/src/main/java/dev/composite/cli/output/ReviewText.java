@@ -37,6 +37,12 @@ public final class ReviewText {
                   Sections.time(review.openedAt())));
       addCause(lines, review.breach());
       Sections.add(
+          lines,
+          "When it was approved",
+          review.approvedIfOther().stream()
+              .flatMap(shown -> BreachSentences.explain(shown).stream())
+              .flatMap(Sections::wrap));
+      Sections.add(
           lines, "Sample changes", review.samples().stream().flatMap(ReviewText::describe));
       Sections.add(
           lines, "Decision", Stream.ofNullable(review.decision()).map(ReviewText::describe));
@@ -59,8 +65,8 @@ public final class ReviewText {
     String name = " review " + review.number() + " of " + id + ". ";
     return review.is(Review.Ruling.APPROVED)
         ? ("Approved%sA running job publishes the changes in its next window; without one, the next"
-                + " build does.")
-            .formatted(name)
+                + " build does. %s")
+            .formatted(name, String.join(" ", BreachSentences.explain(review.breach())))
         : "Rejected" + name + "The changes stay held until the data or the definition is mended.";
   }
 

@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.SourceSample;
+import dev.composite.config.table.Status;
 import dev.composite.runtime.sample.Sampler;
+import dev.composite.store.activity.Activity;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,6 +70,28 @@ public abstract class SourceContract extends ConnectorContract {
   }
 
   @Test
+  void itsShrinkingIsHeldAndRowsThatLeaveItsWhereAreNoShrinking() throws Exception {
+    fill(named(30, 30));
+    table.define(
+        connections(),
+        """
+        sources: [{alias: s, key: [id], where: 's.name = "in"', %s}]
+        total: true
+        columns: [{name: rows, rollup: count, from: s}]
+        """
+            .formatted(source()));
+    table.build();
+
+    fill(named(30, 1));
+    table.build();
+    assertThat(table.activity().sources()).containsExactly(new Activity.SourceRows("s", 30, 29));
+
+    fill(named(1, 1));
+    table.build();
+    assertThat(table.activity().status()).isEqualTo(Status.PENDING_REMOVAL_REVIEW);
+  }
+
+  @Test
   void aSampleStopsWhenItHasEnough() throws Exception {
     fill(
         IntStream.rangeClosed(0, SourceSample.ROWS + 10)
@@ -121,6 +145,12 @@ public abstract class SourceContract extends ConnectorContract {
 
     table.await(table::rows, LATER);
     table.await(table::errors, List.of());
+  }
+
+  private static Map<String, String> named(int rows, int passing) {
+    return IntStream.rangeClosed(1, rows)
+        .boxed()
+        .collect(Collectors.toMap(String::valueOf, id -> id <= passing ? "in" : "out"));
   }
 
   private void buildFirst() throws Exception {

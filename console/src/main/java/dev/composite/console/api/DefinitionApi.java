@@ -7,6 +7,7 @@ import dev.composite.config.table.SourceSample;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.console.edit.DefinitionText;
+import dev.composite.console.edit.FileVersions;
 import dev.composite.console.edit.SourcesForm;
 import dev.composite.console.export.FieldsReply;
 import dev.composite.console.export.PreviewReply;
@@ -103,7 +104,8 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
         Route.of(HandlerType.PUT, TableApi.ROOT + "/files/{name}", Role.EDITOR, this::upload)
             .gives(
                 Uploaded.class,
-                "Writes the request's body as a data file, in place of any of that name."));
+                "Writes the request's body as a data file. It replaces one of that name, which is"
+                    + " kept, only if the sources that have that can read it."));
   }
 
   private void save(Request request) throws IOException {
@@ -177,7 +179,20 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
   private void upload(Request request) throws IOException {
     String name = request.context().pathParam("name");
     InputStream body = request.context().req().getInputStream();
-    request.reply(new Uploaded(definitions.upload(name, body)));
+    definitions.requireWritable();
+    if (definitions.dataFiles().has(name)) {
+      FileVersions versions = definitions.fileVersions();
+      FileVersions.Offer offer = versions.offer(name, body);
+      try {
+        trials.requireReadable(offer);
+        definitions.replaceFile(offer, request.caller());
+      } finally {
+        versions.withdraw(offer);
+      }
+    } else {
+      definitions.addFile(name, body);
+    }
+    request.reply(new Uploaded(name));
   }
 
   private Draft draft(Request request) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -19,6 +20,16 @@ public final class AtomicFiles {
   private AtomicFiles() {}
 
   public static void write(Path file, Content content) throws IOException {
+    writeAndMove(file, content, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Throws a {@link java.nio.file.FileAlreadyExistsException} rather than replace a file. */
+  static void create(Path file, Content content) throws IOException {
+    writeAndMove(file, content);
+  }
+
+  private static void writeAndMove(Path file, Content content, CopyOption... move)
+      throws IOException {
     // The dot hides the draft from globs and from the workspace.
     Path draft = file.resolveSibling("." + UUID.randomUUID() + ".draft");
     try {
@@ -30,7 +41,7 @@ public final class AtomicFiles {
       if (Files.exists(file) && Files.getFileStore(file).supportsFileAttributeView("posix")) {
         Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
       }
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(draft, file, move);
     } finally {
       Files.deleteIfExists(draft);
     }

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -106,10 +107,18 @@ public final class DataFiles {
     }
   }
 
-  /** Writes a file whole or not at all, in place of any of that name, and returns its name. */
-  public String store(String offered, InputStream content) throws IOException {
-    write(pathOf(offered), content);
-    return offered;
+  /** Writes a new file, whole or not at all. Only {@link FileVersions} replaces one. */
+  public void create(String name, InputStream content) throws IOException {
+    try {
+      AtomicFiles.create(pathOf(name), limited(content));
+    } catch (FileAlreadyExistsException taken) {
+      throw Refusal.conflict(
+          "Another " + name + " has just arrived, so yours was not saved. Upload it again.");
+    }
+  }
+
+  public boolean has(String name) {
+    return Files.exists(pathOf(name));
   }
 
   /** Where a data file of this name is, or would be. */
@@ -126,20 +135,18 @@ public final class DataFiles {
     return name;
   }
 
-  static void write(Path file, InputStream content) throws IOException {
-    AtomicFiles.write(
-        file,
-        output -> {
-          byte[] chunk = new byte[1 << 16];
-          long total = 0;
-          for (int count = content.read(chunk); count >= 0; count = content.read(chunk)) {
-            total += count;
-            if (total > LARGEST_UPLOAD_BYTES) {
-              throw new Refusal(HttpStatus.CONTENT_TOO_LARGE, "An upload is at most 1 GB.");
-            }
-            output.write(chunk, 0, count);
-          }
-        });
+  static AtomicFiles.Content limited(InputStream content) {
+    return output -> {
+      byte[] chunk = new byte[1 << 16];
+      long total = 0;
+      for (int count = content.read(chunk); count >= 0; count = content.read(chunk)) {
+        total += count;
+        if (total > LARGEST_UPLOAD_BYTES) {
+          throw new Refusal(HttpStatus.CONTENT_TOO_LARGE, "An upload is at most 1 GB.");
+        }
+        output.write(chunk, 0, count);
+      }
+    };
   }
 
   private String checkNewName(String name) {

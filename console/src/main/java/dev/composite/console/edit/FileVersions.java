@@ -6,52 +6,112 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
- * Beside each data file, the version that someone has offered to take its place, and the one that
- * it last replaced. They lie where no source and no list of files finds them.
+ * Beside each data file, the versions that have been offered to take its place, and the last ones
+ * that were replaced. They lie where no source and no list of files finds them.
  */
 public record FileVersions(Path workspace, DataFiles files) {
-  /** Returns where it waits, under the file's own name, which tells its format. */
-  public Path offer(String name, InputStream content) throws IOException {
-    Path offered = aside("offered", name);
-    Files.createDirectories(offered.getParent());
-    DataFiles.write(offered, content);
-    return offered;
-  }
+  private static final int KEPT = 10;
+  private static final Duration OFFERS_WAIT = Duration.ofHours(1);
+
+  /** Two replacements at once would both keep the same version, and lose the one between. */
+  private static final Object REPLACING = new Object();
 
   /**
-   * Differs for each offer, so that nobody confirms one that they have not seen. Nothing if there
-   * is none.
+   * A version that waits to replace a file.
+   *
+   * @param stamp differs for each offer, so that nobody confirms one that they have not seen
+   * @param path has the file's own name, which tells its format
    */
-  public String stampOfOffer(String name) throws IOException {
-    Path offered = aside("offered", name);
-    return Files.exists(offered)
-        ? Files.getLastModifiedTime(offered) + "/" + Files.size(offered)
-        : "";
+  public record Offer(String name, String stamp, Path path) {}
+
+  public Offer offer(String name, InputStream content) throws IOException {
+    Instant stale = Instant.now().minus(OFFERS_WAIT);
+    for (Path earlier : children(aside("offered", name))) {
+      if (Files.getLastModifiedTime(earlier).toInstant().isBefore(stale)) {
+        delete(earlier);
+      }
+    }
+    Offer offer = offerAt(name, UUID.randomUUID().toString());
+    Files.createDirectories(offer.path().getParent());
+    AtomicFiles.write(offer.path(), DataFiles.limited(content));
+    return offer;
+  }
+
+  public Optional<Offer> waiting(String name, String stamp) throws IOException {
+    return children(aside("offered", name)).stream()
+        .map(folder -> offerAt(name, String.valueOf(folder.getFileName())))
+        .filter(offer -> offer.stamp().equals(stamp) && Files.exists(offer.path()))
+        .findFirst();
   }
 
   /** The offer takes the file's place, and the file becomes the previous version. */
-  public void accept(String name) throws IOException {
-    Path previous = aside("previous", name);
-    Files.createDirectories(previous.getParent());
-    Files.copy(files.pathOf(name), previous, StandardCopyOption.REPLACE_EXISTING);
-    try (InputStream offered = Files.newInputStream(aside("offered", name))) {
-      files.store(name, offered);
+  public void accept(Offer offer) throws IOException {
+    Path file = files.pathOf(offer.name());
+    synchronized (REPLACING) {
+      if (Files.mismatch(file, offer.path()) >= 0) {
+        keep(offer.name());
+      }
+      AtomicFiles.write(file, output -> Files.copy(offer.path(), output));
     }
-    Files.delete(aside("offered", name));
+    withdraw(offer);
+  }
+
+  public void withdraw(Offer offer) throws IOException {
+    delete(aside("offered", offer.name()).resolve(offer.stamp()));
   }
 
   public Optional<Path> previous(String name) {
-    return Optional.of(aside("previous", name)).filter(Files::exists);
+    return Optional.of(version(name, 1)).filter(Files::exists);
+  }
+
+  private void keep(String name) throws IOException {
+    for (int age = KEPT - 1; age > 0; age--) {
+      if (Files.exists(version(name, age))) {
+        Files.move(version(name, age), version(name, age + 1), StandardCopyOption.REPLACE_EXISTING);
+      }
+    }
+    Files.createDirectories(aside("previous", name));
+    AtomicFiles.write(version(name, 1), output -> Files.copy(files.pathOf(name), output));
+  }
+
+  /** The latest has the file's name, and older ones a number before it. */
+  private Path version(String name, int age) {
+    return aside("previous", name)
+        .resolve((age == 1 ? "" : age + "-") + files.pathOf(name).getFileName());
+  }
+
+  private Offer offerAt(String name, String stamp) {
+    return new Offer(
+        name,
+        stamp,
+        aside("offered", name).resolve(stamp).resolve(files.pathOf(name).getFileName()));
   }
 
   private Path aside(String role, String name) {
-    return workspace
-        .resolve(".composite")
-        .resolve(role)
-        .resolve(Keys.sha256(name))
-        .resolve(files.pathOf(name).getFileName());
+    return workspace.resolve(".composite").resolve(role).resolve(Keys.sha256(name));
+  }
+
+  private static List<Path> children(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> listing = Files.list(folder)) {
+      return listing.toList();
+    }
+  }
+
+  private static void delete(Path offer) throws IOException {
+    for (Path file : children(offer)) {
+      Files.deleteIfExists(file);
+    }
+    Files.deleteIfExists(offer);
   }
 }

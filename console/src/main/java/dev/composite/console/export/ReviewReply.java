@@ -12,7 +12,11 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A review. In brief, it has neither figures nor samples. */
+/**
+ * A review. In brief, it has neither figures nor samples.
+ *
+ * @param approved the figures that were approved, if those that were then published differ
+ */
 public record ReviewReply(
     long id,
     String state,
@@ -21,6 +25,7 @@ public record ReviewReply(
     @Nullable Instant endedAt,
     Review.@Nullable Decision decision,
     @JsonUnwrapped @Nullable BreachReply figures,
+    @JsonInclude(Include.NON_NULL) @Nullable BreachReply approved,
     @JsonInclude(Include.NON_NULL) @Nullable List<Sample> samples) {
 
   /** A review, if there is one, with its table. */
@@ -54,6 +59,7 @@ public record ReviewReply(
         review.endedAt(),
         review.decision(),
         figures,
+        figures == null ? null : review.approvedIfOther().map(BreachReply::of).orElse(null),
         samples);
   }
 }

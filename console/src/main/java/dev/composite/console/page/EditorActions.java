@@ -54,19 +54,16 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
   }
 
   /**
-   * A file that was chosen is taken whichever button was pressed. It replaces one that only this
-   * draft reads. Any other stays as it is, and the new one gets a name of its own.
+   * A file that was chosen is taken whichever button was pressed. One of the same name stays as it
+   * is: the new one gets a name of its own, and the draft reads that instead.
    */
   void take(UploadedFile upload) throws IOException {
     String offered = upload.filename();
     boolean isInDraft =
         editor.tree().mappings("sources").stream().anyMatch(source -> reads(source, offered));
-    String name =
-        isInDraft && definitions.readersOfFile(offered).isEmpty()
-            ? offered
-            : definitions.dataFiles().freeName(offered);
+    String name = definitions.dataFiles().freeName(offered);
     try (InputStream content = upload.content()) {
-      definitions.upload(name, content);
+      definitions.addFile(name, content);
     }
     editor.edit(
         draft -> {

@@ -14,7 +14,6 @@ import dev.composite.store.access.Role;
 import dev.composite.store.preview.Preview;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +40,14 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
       boolean hasPrevious,
       String offer,
       @Nullable Preview preview,
-      String message) {}
+      String message,
+      boolean isRefusal) {}
 
   public List<Route> routes() {
     String table = TablePages.TABLE;
     return List.of(
         Route.get(table + "/source", Role.EDITOR, this::source),
-        Route.get(table + "/file", Role.EDITOR, request -> show(request, "", null, "")),
+        Route.get(table + "/file", Role.EDITOR, request -> show(request, "", null, "", false)),
         Route.post(table + "/file", Role.EDITOR, this::replace));
   }
 
@@ -74,19 +74,17 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
     String name = fileName(request);
     FileVersions versions = definitions.fileVersions();
     if (request.field("action").equals("replace")) {
-      if (request.field("offer").isEmpty()
-          || !request.field("offer").equals(versions.stampOfOffer(name))) {
-        throw Refusal.conflict("That version is no longer waiting. Choose the file again.");
-      }
-      versions.accept(name);
-      definitions
-          .readersOfFile(name)
-          .forEach(
-              id -> definitions.note(id, name + " replaced by " + request.caller().name() + "."));
-      show(request, "", null, "Replaced " + name + ". The version that it had is kept.");
+      FileVersions.Offer offer =
+          versions
+              .waiting(name, request.field("offer"))
+              .orElseThrow(
+                  () ->
+                      Refusal.conflict(
+                          "That version is no longer waiting. Choose the file again."));
+      definitions.replaceFile(offer, request.caller());
+      show(request, "", null, "Replaced " + name + ". The version that it had is kept.", false);
       return;
     }
-    Path offered;
     try (InputStream content =
         request.field("action").equals("undo")
             ? Files.newInputStream(
@@ -97,20 +95,26 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
                 .upload("upload")
                 .orElseThrow(() -> Refusal.badRequest("Choose a file first."))
                 .content()) {
-      offered = versions.offer(name, content);
+      tryOut(request, versions.offer(name, content));
     }
+  }
+
+  /** Only an offer that has passed goes on waiting, so no other can be confirmed. */
+  private void tryOut(Request request, FileVersions.Offer offer) throws Exception {
+    boolean passed = false;
     try {
-      show(
-          request,
-          versions.stampOfOffer(name),
-          trials.previewWith(request.id(), name, offered),
-          "");
-    } catch (Refusal noPreview) {
-      show(
-          request,
-          versions.stampOfOffer(name),
-          null,
-          "It could not be tried. " + noPreview.detail());
+      Preview preview = trials.previewWith(request.id(), offer);
+      if (!preview.hasFailed()) {
+        trials.requireReadable(offer);
+        passed = true;
+      }
+      show(request, passed ? offer.stamp() : "", preview, "", false);
+    } catch (Refusal refused) {
+      show(request, "", null, "Nothing is replaced. " + refused.detail(), true);
+    } finally {
+      if (!passed) {
+        definitions.fileVersions().withdraw(offer);
+      }
     }
   }
 
@@ -123,7 +127,8 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
     return name;
   }
 
-  private void show(Request request, String offer, @Nullable Preview preview, String message) {
+  private void show(
+      Request request, String offer, @Nullable Preview preview, String message, boolean isRefusal) {
     Summary table = tables.summary(request.id(), false);
     String name = fileName(request);
     Views.render(
@@ -137,6 +142,7 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
             definitions.fileVersions().previous(name).isPresent(),
             offer,
             preview,
-            message));
+            message,
+            isRefusal));
   }
 }

@@ -194,11 +194,19 @@ public final class Definitions {
         });
   }
 
-  /** Writes a data file, in place of any of that name. */
-  public String upload(String name, InputStream content) throws IOException {
+  /** Writes a data file that is not there yet. */
+  public void addFile(String name, InputStream content) throws IOException {
     requireWritable();
-    LOG.info("Saved the uploaded file {}", dataFiles.store(name, content));
-    return name;
+    dataFiles.create(name, content);
+    LOG.info("Saved the uploaded file {}", name);
+  }
+
+  /** For an offer that has been tried. */
+  public void replaceFile(FileVersions.Offer offer, Caller by) throws IOException {
+    fileVersions().accept(offer);
+    LOG.info("{} replaced {}", by.name(), offer.name());
+    readersOfFile(offer.name())
+        .forEach(id -> note(id, offer.name() + " replaced by " + by.name() + "."));
   }
 
   public FileVersions fileVersions() {

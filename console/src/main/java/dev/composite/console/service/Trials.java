@@ -4,8 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.ConnectionDefinition;
+import dev.composite.config.definition.Problem;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.YamlDocuments;
 import dev.composite.config.plan.Inquiry;
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.plan.Target;
 import dev.composite.config.table.SourceSample;
 import dev.composite.config.table.Survey;
@@ -13,16 +17,22 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.console.access.RunLimit;
+import dev.composite.console.edit.DefinitionText;
+import dev.composite.console.edit.FileVersions;
+import dev.composite.console.edit.Mapping;
 import dev.composite.console.http.Refusal;
 import dev.composite.store.StorePool;
 import dev.composite.store.preview.Explanation;
 import dev.composite.store.preview.Preview;
 import dev.composite.store.preview.UnmatchedKey;
-import java.nio.file.Path;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Looks into a draft's sources and targets, and runs it, without changing anything. */
 public final class Trials {
@@ -97,22 +107,42 @@ public final class Trials {
     return preview(definitions.requireValid(draft));
   }
 
-  /** Of a saved composite, with another file in the place of one that it reads. */
-  public Preview previewWith(String id, String name, Path file) throws Exception {
-    Draft saved = definitions.open(id);
-    definitions.requireValid(saved);
-    Draft other =
-        saved.edit(
-            draft ->
-                draft.mappings("sources").stream()
-                    .filter(source -> source.text("file").equals(name) && !source.has("connection"))
-                    .forEach(source -> source.set("file", file.toString())));
-    return preview(
-        requireNonNull(
-            definitions
-                .workspace()
-                .withDraft(definitions.fileOf(saved), other.text().yaml())
-                .plan()));
+  /** Of a saved composite, with an offer in the place of a file that it names. */
+  public Preview previewWith(String id, FileVersions.Offer offer) throws Exception {
+    Plan plan = definitions.requireValid(definitions.open(id));
+    Predicate<Mapping> namesIt =
+        source -> source.text("file").equals(offer.name()) && !source.has("connection");
+    Plan tried = requireNonNull(with(definitions.find(id), namesIt, offer).plan());
+    if (tried.fingerprint().equals(plan.fingerprint())) {
+      throw Refusal.conflict("No source of " + id + " names " + offer.name() + ".");
+    }
+    // Only for this preview is the definition another.
+    return preview(tried.guardingEdits());
+  }
+
+  /**
+   * Refuses an offer that is empty, or whose start any source that has the file could not read. It
+   * runs no job, so the limit of previews does not apply.
+   */
+  public void requireReadable(FileVersions.Offer offer) throws IOException {
+    if (Files.size(offer.path()) == 0) {
+      throw unfit(offer, "It is empty.");
+    }
+    Workspace workspace = definitions.workspace();
+    for (DefinitionFile file : workspace.files()) {
+      for (String alias : aliasesReading(offer.name(), file, workspace)) {
+        DefinitionFile tried = with(file, source -> source.text("alias").equals(alias), offer);
+        DefinitionFile alone = workspace.sourceAlone(tried, alias).orElseThrow();
+        workbench.checkFields(alone, workspace);
+        for (Problem problem : alone.problems().inLineOrder()) {
+          if (problem.code() == ProblemCode.SOURCE_UNREADABLE) {
+            String cause = problem.message().replace(offer.path().toString(), offer.name());
+            throw unfit(
+                offer, "`%s` in %s could not read it. %s".formatted(alias, file.fileName(), cause));
+          }
+        }
+      }
+    }
   }
 
   public Explanation explain(String id, List<String> values) throws Exception {
@@ -126,6 +156,43 @@ public final class Trials {
     DefinitionFile file = valid(id);
     explanations.take();
     return workbench.explainUnmatched(file, definitions.workspace(), source, key);
+  }
+
+  /**
+   * A definition that has a mistake elsewhere counts too, as its last good version may be running.
+   */
+  private List<String> aliasesReading(String name, DefinitionFile file, Workspace workspace) {
+    return Stream.ofNullable(file.definition())
+        .flatMap(definition -> definition.sources().stream())
+        .flatMap(source -> Stream.ofNullable(source.alias()))
+        .flatMap(alias -> workspace.sourceAlone(file, alias).map(DefinitionFile::plan).stream())
+        .map(alone -> alone.sources().get(0))
+        .filter(
+            source ->
+                source.origin().connection() == null
+                    && workbench.filesOf(source.origin()).contains(name))
+        .map(SourcePlan::alias)
+        .toList();
+  }
+
+  private DefinitionFile with(
+      DefinitionFile file, Predicate<Mapping> reads, FileVersions.Offer offer) throws IOException {
+    Draft saved =
+        new Draft(
+            file.id().orElse(""),
+            new DefinitionText(YamlDocuments.text(Files.readAllBytes(file.path()))),
+            "");
+    Draft other =
+        saved.edit(
+            draft ->
+                draft.mappings("sources").stream()
+                    .filter(reads)
+                    .forEach(source -> source.set("file", offer.path().toString())));
+    return definitions.workspace().withDraft(file.path(), other.text().yaml());
+  }
+
+  private static Refusal unfit(FileVersions.Offer offer, String why) {
+    return Refusal.conflict("This version cannot take the place of " + offer.name() + ". " + why);
   }
 
   private Preview preview(Plan plan) throws Exception {

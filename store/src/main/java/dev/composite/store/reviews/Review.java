@@ -4,6 +4,7 @@ import dev.composite.config.gate.Breach;
 import dev.composite.store.rows.SampleChange;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,13 @@ public record Review(
 
   public boolean is(Ruling ruling) {
     return decision != null && decision.ruling() == ruling;
+  }
+
+  /** The figures that were approved, if those that were then published differ. */
+  public Optional<Breach> approvedIfOther() {
+    return ending == Ending.RELEASED && !baseline.equals(breach)
+        ? Optional.of(baseline)
+        : Optional.empty();
   }
 
   /** PENDING, or the ruling while changes are still held, or else the ending. */
