@@ -50,6 +50,8 @@ class BoundTabIT extends TargetContract {
     assertThat(google.tab("Out").cells).hasSize(1_501);
 
     defineFrom("id,n\n=1+1,0.12345678901234567\n007,123456789012345678\n", OWN_TAB);
+    table.build();
+    table.approve();
     assertThat(table.build()).isEmpty();
     assertThat(table.build()).isEmpty();
     assertThat(google.tab("Out").cells)
