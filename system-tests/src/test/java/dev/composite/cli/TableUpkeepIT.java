@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.composite.servers.FakeSheets;
 import dev.composite.servers.MariaServer;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -64,6 +67,63 @@ class TableUpkeepIT {
       atOnce("DROP TABLE t");
       run.await(() -> app.rows(LIVE), all);
       run.await(this::mends, 3L);
+    }
+  }
+
+  @Test
+  void aRestoreThatIsUnderWayIsLeftToFinish() throws Exception {
+    use("postgres");
+    shell.write("s.csv", "id,v\n1,a\n");
+    try (BackgroundRun run = shell.run()) {
+      run.await(() -> app.rows(LIVE), List.of("1|a"));
+      app.execute("ALTER TABLE t ADD mine text DEFAULT 'kept'", "CREATE TABLE dump AS TABLE t");
+      shell.write("s.csv", "id,v\n1,b\n");
+      run.await(() -> app.rows(LIVE), List.of("1|b"));
+
+      try (Connection restore = app.connect();
+          Statement steps = restore.createStatement()) {
+        steps.execute("SET application_name = 'pg_restore'");
+        steps.execute("DROP TABLE t; CREATE TABLE t (LIKE dump)");
+        run.await(() -> shell.errors().size() + app.rows(LIVE).size(), 1);
+        steps.execute("INSERT INTO t TABLE dump; ALTER TABLE t ADD PRIMARY KEY (_key)");
+      }
+      run.await(() -> app.rows("SELECT v, mine FROM t"), List.of("b|kept"));
+    }
+  }
+
+  @Test
+  void aDatabaseFileThatIsReplacedByAnEarlierCopyIsMended() throws Exception {
+    use("sqlite");
+    shell.write("s.csv", "id,v\n1,a\n");
+    try (BackgroundRun run = shell.run()) {
+      run.await(() -> app.rows(LIVE), List.of("1|a"));
+      app.execute("VACUUM INTO '" + folder.resolve("copy.db") + "'");
+      shell.write("s.csv", "id,v\n1,b\n");
+      run.await(() -> app.rows(LIVE), List.of("1|b"));
+
+      Files.move(
+          folder.resolve("copy.db"), folder.resolve("app.db"), StandardCopyOption.ATOMIC_MOVE);
+      run.await(() -> app.rows(LIVE), List.of("1|b"));
+      run.await(this::mends, 1L);
+    }
+  }
+
+  @Test
+  void aTargetThatCannotBeReadBackIsSentEverythingAgain() throws Exception {
+    try (FakeSheets google = new FakeSheets()) {
+      shell = new Shell(folder);
+      shell.write("connections.yaml", "app: " + google.connection());
+      shell.write(
+          "copy.yaml", COPY.replace("table: t", "spreadsheet: " + FakeSheets.ID + ", sheet: Out"));
+      shell.write("s.csv", "id,v\n1,a\n");
+      shell.call("build");
+      List<List<Object>> delivered = google.tab("Out").cells;
+      google.tab("Out").cells = List.of();
+
+      assertThat(shell.call("verify").out()).contains("cannot be read back");
+      assertThat(google.tab("Out").cells).isNotEqualTo(delivered);
+      assertThat(shell.call("verify", "--mend").out()).contains("was sent everything again");
+      assertThat(google.tab("Out").cells).isEqualTo(delivered);
     }
   }
 

@@ -190,7 +190,7 @@ final class Deliverer implements AutoCloseable {
     long requests = ledger.mendRequests();
     if (requests > mendsUnderWay && !sink.mend()) {
       disconnect();
-      ledger.record(TargetLedger.Progress.NONE);
+      ledger.record(ledger.progress().outdated());
       sink = context.open(pace);
     }
     mendsUnderWay = requests;

@@ -79,6 +79,7 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
     try (Store books = job.store();
         Deliverer deliverer =
             new Deliverer(plan, target, job, connect, Shards.one(), new Pace(target, false))) {
+      deliverer.expect(stored().version());
       deliverer.attempt();
     }
   }
@@ -104,7 +105,7 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
     boolean lacksColumns =
         IntStream.range(0, rows.names().size()).anyMatch(index -> rows.column(index).isEmpty());
     StoredComposite.Lineage lineage = table.get().lineage();
-    return !lineage.planFingerprint().equals(plan.fingerprint())
+    return !plan.fingerprint().matches(lineage.planFingerprint())
             || (lacksColumns && !lineage.rowsLevelled())
         ? Optional.of("The definition has changed since its rows were published." + BUILD_FIRST)
         : Optional.empty();

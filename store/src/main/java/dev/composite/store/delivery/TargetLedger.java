@@ -72,6 +72,11 @@ public record TargetLedger(JobScope job, String target, Clock clock) {
    */
   public record Progress(String shape, long rowsVersion, long removalsVersion) {
     public static final Progress NONE = new Progress("", 0, 0);
+
+    /** Has everything sent again. A target that was never written still shows as such. */
+    public Progress outdated() {
+      return new Progress(shape.isEmpty() ? "" : "outdated", 0, 0);
+    }
   }
 
   /**

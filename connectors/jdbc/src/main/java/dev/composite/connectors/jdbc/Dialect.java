@@ -172,6 +172,11 @@ interface Dialect {
    */
   Optional<String> holds(TableColumn column);
 
+  /** Whether a dump is being read in that creates its tables long before it fills them. */
+  default boolean isBeingRestored(Database database) throws SQLException {
+    return false;
+  }
+
   /** Changes when the connection's address has come to name another database than the open one. */
   default String identity(ResolvedConnection connection) {
     return "";

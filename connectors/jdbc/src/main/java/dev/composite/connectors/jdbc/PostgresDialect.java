@@ -57,6 +57,16 @@ final class PostgresDialect implements Dialect {
       FROM coalesce(nullif(?, ''), current_schema()) AS name
       WHERE NOT has_schema_privilege(name, 'CREATE')
       """;
+
+  /** Only some users see the statements of others, but all see their programs' names. */
+  private static final String RESTORES =
+      """
+      SELECT pid FROM pg_stat_activity WHERE datname = current_database()
+        AND (application_name = 'pg_restore'
+          OR application_name = 'psql' AND query LIKE '%COPY %FROM stdin%'
+            AND (state = 'active' OR state_change > now() - interval '5 seconds'))
+      """;
+
   private static final String COLUMNS =
       """
       SELECT attname,
@@ -258,6 +268,11 @@ final class PostgresDialect implements Dialect {
   public List<SchemaChange> indexKey(Database database, String table, String column)
       throws SQLException {
     return PostgresKeyIndex.of(database, table, column);
+  }
+
+  @Override
+  public boolean isBeingRestored(Database database) throws SQLException {
+    return !database.texts(RESTORES).isEmpty();
   }
 
   @Override

@@ -161,6 +161,9 @@ final class TableSink implements TargetSink {
     spares.closeAll();
     MappedRows rows = new MappedRows(target.mapping(), layout);
     TableSetup setup = new TableSetup(database, plan, target, rows);
+    if (!setup.table().exists() || setup.lacksIndex()) {
+      giveWayToARestore();
+    }
     List<String> earlier = writtenColumns.earlier(setup.table());
     LostRows losses = requireNonNullElseGet(lost, () -> new LostRows(feed.progress(), ledger));
     lost = losses;
@@ -182,6 +185,9 @@ final class TableSink implements TargetSink {
     awaitedVersion = newest.isEmpty() ? 0 : newest.get(0).version();
     if (isAwaitingStore(version)) {
       return true;
+    }
+    if (newest.isEmpty()) {
+      giveWayToARestore();
     }
     watch.begin(newest);
     String written =
@@ -213,6 +219,14 @@ final class TableSink implements TargetSink {
                 page -> feed.send(page.stream().map(Mismatch::toSend).toList())));
     if (rewrites) {
       losses.forget();
+    }
+  }
+
+  /** Rows that are sent ahead of a dump's would make it fail, and it has the app's own columns. */
+  private void giveWayToARestore() throws SQLException {
+    if (feed.progress().rowsVersion() > 0 && database.dialect().isBeingRestored(database)) {
+      throw ConnectorException.unavailable(
+          "A dump is being restored to its database, and the table is left alone until that ends.");
     }
   }
 
