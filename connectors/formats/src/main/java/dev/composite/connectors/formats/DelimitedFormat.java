@@ -36,17 +36,25 @@ final class DelimitedFormat implements Format {
   public void read(SourceFile file, Origin.Reading reading, RecordSink sink) throws IOException {
     Layout layout = new Layout(reading);
     char usual = List.of("tsv", "tab").contains(layout.formatOr(file.extension())) ? '\t' : ',';
-    TotalRows.read(
-        layout,
-        sink,
-        rows ->
-            TextFile.read(
-                file, layout, rows::assume, text -> read(file.name(), text, usual, layout, rows)));
+    LastRow lastRow = new LastRow();
+    boolean endsInATotal =
+        TotalRows.read(
+            layout,
+            sink,
+            rows ->
+                TextFile.read(
+                    file,
+                    layout,
+                    rows::assume,
+                    text -> read(file.name(), text, usual, layout, rows, lastRow)));
+    if (!endsInATotal) {
+      lastRow.refuseIfCut(file.name());
+    }
   }
 
   /** A `sep=` line is skipped up to its end, so that the lines after it keep their numbers. */
   private static void read(
-      String file, TextFile content, char usual, Layout layout, RecordSink sink)
+      String file, TextFile content, char usual, Layout layout, RecordSink sink, LastRow lastRow)
       throws IOException {
     String start = content.start();
     Matcher sepLine = Delimiters.SEP_LINE.matcher(start);
@@ -63,7 +71,9 @@ final class DelimitedFormat implements Format {
       sink.assume(AsWritten.SPACES.unless("spaces around cells"));
     }
     DelimitedLines lines = new DelimitedLines(file, content.text(), dialect);
-    new TableLines(file, TableLines.Kind.TEXT, layout, sink).read(lines);
+    if (new TableLines(file, TableLines.Kind.TEXT, layout, sink).read(lines, lastRow)) {
+      lastRow.seeEnd(lines.unendedLine());
+    }
     if (lines.firstWithQuotedLines() > 0) {
       sink.assume(
           AsWritten.QUOTES.unless(

@@ -28,6 +28,7 @@ final class DelimitedLines implements Iterator<Line> {
   private final RecordGuard guard;
   private final Iterator<CsvRecord> records;
   private long linesCut;
+  private long lastNumber;
 
   private boolean hadFormulas;
   private long firstWithQuotedLines;
@@ -70,6 +71,7 @@ final class DelimitedLines implements Iterator<Line> {
   public Line next() {
     CsvRecord record = records.next();
     long number = record.getStartingLineNumber() + linesCut;
+    lastNumber = number;
     RecordGuard.Cut cut = guard.cutFrom(record.getFields());
     linesCut += cut == null ? 0 : cut.lines();
     List<Value> cells = new ArrayList<>(record.getFieldCount());
@@ -84,6 +86,11 @@ final class DelimitedLines implements Iterator<Line> {
       cells.add(Value.of(opened(cell)));
     }
     return new Line(number, cells, cut == null ? null : cut.problem());
+  }
+
+  /** Once all are read: the number of the last line if it has no line end, or 0. */
+  long unendedLine() {
+    return guard.endsALine() ? 0 : lastNumber;
   }
 
   /** Whether some cell so far was written as in {@code ="0042"}. */

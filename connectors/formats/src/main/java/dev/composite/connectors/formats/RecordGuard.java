@@ -70,6 +70,11 @@ final class RecordGuard extends Reader {
     this.file = file;
   }
 
+  /** Once the text has been read: whether its last line has a line end. */
+  boolean endsALine() {
+    return previous == '\n' || previous == '\r';
+  }
+
   /** What was cut from a record that the parser has given, if anything. */
   @Nullable Cut cutFrom(List<String> cells) {
     return cells.get(cells.size() - 1).equals(MARK) ? cuts.poll() : null;

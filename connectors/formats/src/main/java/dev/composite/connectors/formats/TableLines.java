@@ -73,12 +73,18 @@ final class TableLines {
   }
 
   void read(Iterator<Line> lines) {
+    read(lines, new LastRow());
+  }
+
+  /** Returns whether the sink has taken every line, which that of a sample does not. */
+  boolean read(Iterator<Line> lines, LastRow lastRow) {
     List<Line> first = new ArrayList<>();
     takeFirst(lines, layout, first);
     boolean hasHeader = layout.options().header().isEmpty() || layout.options().headerRow() != null;
     List<Line> heading = hasHeader ? takeHeading(first) : List.of();
     FieldNames header =
         announce(layout.options().header().isEmpty() ? writtenNames : layout.options().header());
+    lastRow.seeHeader(header.names().size());
     int[] widths = first.stream().mapToInt(line -> line.cells().size()).sorted().toArray();
     if (!hasHeader
         && kind == Kind.TEXT
@@ -95,7 +101,10 @@ final class TableLines {
     RepeatedHeaders body =
         new RepeatedHeaders(
             mayRepeat(header, first) ? heading : List.of(),
-            line -> sink.record(toRecord(line, header)));
+            line -> {
+              lastRow.see(line);
+              return sink.record(toRecord(line, header));
+            });
     boolean goesOn = first.stream().allMatch(body::accept);
     while (goesOn && lines.hasNext()) {
       Line line = lines.next();
@@ -109,6 +118,7 @@ final class TableLines {
           AsWritten.REPEATED_HEADERS.unless(
               "the header again on " + kind.lineWord + " " + body.firstRepeat()));
     }
+    return goesOn;
   }
 
   /** Text that is copied from a chat or a README comes inside a code fence. */

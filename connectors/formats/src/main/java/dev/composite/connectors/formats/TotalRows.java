@@ -41,6 +41,7 @@ final class TotalRows implements RecordSink {
   private @Nullable RawRecord first;
   private long handedOn;
   private boolean stopped;
+  private boolean hadTotal;
 
   /** One pass over the file. */
   interface Pass {
@@ -51,15 +52,17 @@ final class TotalRows implements RecordSink {
     this.sink = sink;
   }
 
-  static void read(Layout layout, RecordSink sink, Pass pass) throws IOException {
+  /** Returns whether the table ends in a total that adds up, which shows that it is complete. */
+  static boolean read(Layout layout, RecordSink sink, Pass pass) throws IOException {
     if (layout.takesAsWritten(AsWritten.TOTALS)) {
       pass.into(sink);
-    } else {
-      TotalRows rows = new TotalRows(sink);
-      pass.into(rows);
-      rows.leaveOutFooter(pass);
-      rows.noteTotalOnTop(pass);
+      return false;
     }
+    TotalRows rows = new TotalRows(sink);
+    pass.into(rows);
+    rows.leaveOutFooter(pass);
+    rows.noteTotalOnTop(pass);
+    return rows.hadTotal;
   }
 
   @Override
@@ -96,6 +99,7 @@ final class TotalRows implements RecordSink {
         if (sums.addUpTo(row, has(row, ONLY_A_LABEL.asMatchPredicate()) ? 1 : 2)) {
           assume(AsWritten.TOTALS.unless("a total at " + row.place().get()));
           held.removeFirst();
+          hadTotal = true;
           leaveOutStatistics();
           continue;
         }

@@ -40,7 +40,7 @@ class FileRecordsTest {
   void everyFormatReadsTheSameWithAnyLineEnd(String end) throws IOException {
     Map<String, String> files =
         Map.of(
-            "a.csv", "\uFEFF id ,v,\n\n007,\"a,\"\"b\"\"\" ,\n,,\n2",
+            "a.csv", "\uFEFF id ,v,\n\n007,\"a,\"\"b\"\"\" ,\n,,\n2\n",
             "a.TSV", "id\tv\n007\ta,\"b\"\n2\t\n",
             "a.jsonl", "\uFEFF{\"id\":\"007\",\"v\":\"a,\\\"b\\\"\"}\n\n{\"id\":\"2\",\"v\":null}",
             "a.json", "[\n{\"id\":\"007\",\n\"v\":\"a,\\\"b\\\"\"},\n{\"id\":\"2\",\"v\":\"\"}]\n",

@@ -1,0 +1,64 @@
+package dev.composite.connectors.formats;
+
+import dev.composite.config.value.Texts;
+import dev.composite.spi.ConnectorException;
+import org.jspecify.annotations.Nullable;
+
+/** Watches the rows of delimited text for a last one that is cut short. */
+final class LastRow {
+  private int fewestCells = Integer.MAX_VALUE;
+  private boolean hasWordsInFirstColumn;
+  private @Nullable Line last;
+  private boolean isAfterAGap;
+  private long unendedLine;
+
+  /** Later passes over the text may stop early, and tell nothing new. */
+  private boolean isAtTheEnd;
+
+  void seeHeader(int cells) {
+    if (!isAtTheEnd) {
+      fewestCells = cells;
+    }
+  }
+
+  void see(Line row) {
+    if (isAtTheEnd) {
+      return;
+    }
+    if (last != null) {
+      fewestCells = Math.min(fewestCells, last.cells().size());
+      hasWordsInFirstColumn = hasWordsInFirstColumn || startsWithWords(last);
+    }
+    isAfterAGap = last != null && row.number() > last.number() + 1;
+    last = row;
+  }
+
+  /** The number is that of the text's last line if that has no line end, and otherwise 0. */
+  void seeEnd(long unended) {
+    unendedLine = unended;
+    isAtTheEnd = true;
+  }
+
+  void refuseIfCut(String file) {
+    if (last != null
+        && last.number() == unendedLine
+        && last.cells().size() < fewestCells
+        && !isNote(last)) {
+      throw ConnectorException.misconfigured(
+          ("%s line %s, the last, has no line end and fewer cells than all the others, as if the"
+                  + " file were cut short. Export it again, or end that line if it is complete.")
+              .formatted(file, unendedLine));
+    }
+  }
+
+  /** Such as "Exported by Ann" below a blank line, or below a column of codes. */
+  private boolean isNote(Line row) {
+    return row.cells().size() == 1
+        && startsWithWords(row)
+        && (isAfterAGap || !hasWordsInFirstColumn);
+  }
+
+  private static boolean startsWithWords(Line row) {
+    return Texts.trim(row.cell(0).text()).contains(" ");
+  }
+}
