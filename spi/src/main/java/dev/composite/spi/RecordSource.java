@@ -19,6 +19,11 @@ public interface RecordSource extends Origin {
     /** It is stored, and so must hold no secret. */
     String save();
 
+    /** After {@link #readOn}: what the system that was read says of itself. */
+    default Ancestry ancestry() {
+      return Ancestry.UNKNOWN;
+    }
+
     /** A record's time of change, if that is in the future, which is worth a note. */
     default Optional<Value> timeInTheFuture(RawRecord record) {
       return Optional.empty();

@@ -1,11 +1,13 @@
 package dev.composite.spi;
 
 import java.io.FilterInputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,24 +19,47 @@ import java.time.Instant;
  * even a kill leaves it behind.
  */
 public final class ScratchFile implements AutoCloseable {
+  private final Path folder;
   private final FileChannel channel;
 
+  /** It and its output throw a {@link ScratchException} if the disk is full. */
   public ScratchFile() throws IOException {
     this(Path.of(System.getProperty("java.io.tmpdir")));
   }
 
   public ScratchFile(Path folder) throws IOException {
-    channel =
-        FileChannel.open(
-            Files.createTempFile(folder, "composite-", ""),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
+    this.folder = folder;
+    try {
+      channel =
+          FileChannel.open(
+              Files.createTempFile(folder, "composite-", ""),
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.DELETE_ON_CLOSE);
+    } catch (IOException failure) {
+      throw new ScratchException(folder, failure);
+    }
   }
 
   /** It appends, and must not be closed. */
   public OutputStream output() {
-    return Channels.newOutputStream(channel);
+    return new FilterOutputStream(Channels.newOutputStream(channel)) {
+      @Override
+      public void write(int oneByte) throws IOException {
+        write(new byte[] {(byte) oneByte}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) throws IOException {
+        try {
+          out.write(bytes, offset, length);
+        } catch (ClosedChannelException stopped) {
+          throw stopped;
+        } catch (IOException failure) {
+          throw new ScratchException(folder, failure);
+        }
+      }
+    };
   }
 
   /** From the beginning. Only one is read at a time, and closing it leaves the file. */

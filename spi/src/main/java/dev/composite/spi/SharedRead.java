@@ -1,8 +1,8 @@
 package dev.composite.spi;
 
 /**
- * One state of a connection's system, such as a transaction, in which a build reads all its polled
- * sources there. They are read from several threads. It connects when the first of them is.
+ * One state of a connection's system, such as a transaction, in which one poll reads a composite's
+ * sources there, one after another. It connects when the first of them is.
  */
 public interface SharedRead extends AutoCloseable {
   /** The same source, as this state has it. */

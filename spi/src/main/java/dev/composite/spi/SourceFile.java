@@ -15,14 +15,29 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file as it was when it was listed.
  *
  * @param name as messages show it: relative to the workspace where it can be
  * @param stamp differs after any change to the file that its file system tells of
+ * @param inode null where a file is only ever replaced as a whole, or nothing tells
  */
-public record SourceFile(String name, Instant modified, String stamp, Opener opener) {
+public record SourceFile(
+    String name, Instant modified, String stamp, Opener opener, @Nullable Inode inode) {
+  /**
+   * What tells a file that is written in place from one that is renamed into place.
+   *
+   * @param id stays when the file is written to, and differs when another takes its name
+   * @param writtenUnderItsName true if it surely was, and false if that is not known
+   */
+  public record Inode(String id, boolean writtenUnderItsName) {}
+
+  public SourceFile(String name, Instant modified, String stamp, Opener opener) {
+    this(name, modified, stamp, opener, null);
+  }
+
   public interface Opener {
     InputStream open() throws IOException;
   }

@@ -85,11 +85,9 @@ class DatabaseSourcesIT {
       run.await(this::values, List.of("1,c", "2,b"));
       erp.execute("UPDATE items SET changed = '2020-01-03' WHERE id = 2");
       run.await(this::notes, List.of());
-      assertThat(shell.activity().toString()).doesNotContain("--fresh");
 
       shell.write("url", other.urlWithLogin());
-      run.await(this::values, List.of("1,d", "2,b", "3,e"));
-      run.await(() -> shell.activity().toString().contains("`build --fresh` forgets them"), true);
+      run.await(this::values, List.of("1,d", "3,e"));
     }
   }
 

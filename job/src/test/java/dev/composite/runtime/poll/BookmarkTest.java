@@ -18,20 +18,20 @@ class BookmarkTest {
   @ParameterizedTest
   @CsvSource({
     "//127.0.0.1/erp?password=two&user=a,                 ann, two, true,  false",
-    "//127.0.0.1/erp?password=one&user=a&currentSchema=b, ann, one, false, false",
-    "//127.0.0.1/erp?password=one&user=a,                 bob, one, false, false",
+    "//127.0.0.1/erp?password=one&user=a&currentSchema=b, ann, one, false, true",
+    "//127.0.0.1/erp?password=one&user=a,                 bob, one, false, true",
     "//127.0.0.1/crm?password=one&user=a,                 ann, one, false, true"
   })
   void aCursorOutlastsOnlyAChangeOfSecrets(
-      String address, String user, String password, boolean resumes, boolean mixed)
+      String address, String user, String password, boolean resumes, boolean hasMoved)
       throws IOException {
     Bookmark saved =
         beginning("//127.0.0.1/erp?password=one&user=a", "ann", "one").at("[7]", List.of("id"));
 
-    Bookmark next = beginning(address, user, password).resuming(saved);
+    Bookmark next = beginning(address, user, password);
 
-    assertThat(next.cursor()).isEqualTo(resumes ? "[7]" : "");
-    assertThat(next.mixed()).isEqualTo(mixed);
+    assertThat(next.resuming(saved).cursor()).isEqualTo(resumes ? "[7]" : "");
+    assertThat(next.hasMovedFrom(saved)).isEqualTo(hasMoved);
   }
 
   private Bookmark beginning(String address, String user, String password) throws IOException {

@@ -75,6 +75,8 @@ class FilePollersTest {
       textBlock =
           """
           , key: [id]                   | id,n~1,5 / id,n~,6~2,7,8    | 1.txt line 2: its key field
+          , key: [id]                   | id,n,p~1,5,a~2,6,b~3,10    | 0.txt line 4, the last, has no line end
+          , key: [id], read: changes    | id,n,p~1,5,a~3,10          | 0.txt line 3, the last, has no line end
           , types: {n: number}          | n~five                      | 0.txt line 2
           , key: [id], read: changes    | id,n~1,5 / {"id":           | 1.txt line 1
           , key: [id], read: changes    | {"error": "timeout"}        | is an error reply
@@ -94,6 +96,11 @@ class FilePollersTest {
       textBlock =
           """
           , key: [id]                | id,n~1,5~,6 / id,n
+          , where: s.n = 5           | item,n~a nut,5~a bolt,7~~Exported by Ann
+          , where: s.n = 5           | item,n~nut,5~bolt,7~Exported by Ann
+          , where: s.n < 6           | item,n,p~nut,5,a~bolt,7,b~Total,12
+          , where: s.n < 6           | item,n,p~nut,5,a~bolt,7~pin,8
+          , where: s.n < 6           | item,n,p~nut,5,a~bolt,7~
           , where: s.n < 6           | n~5 / n~6
           , key: [id], read: changes | id,n~1,5 / id,n~,6
           """)
@@ -124,6 +131,17 @@ class FilePollersTest {
     }
 
     assertThat(poll("id,n~1,5", Position.START)).isEqualTo("6");
+  }
+
+  @Test
+  void aBatchReachesAJobThatIsAheadOfARestoredStore() throws Exception {
+    define(", key: [id], read: changes", "n");
+    poll("id,n~1,5", Position.START);
+
+    assertThat(poll("id,n~1,5 / id,n~2,6", new Position("50", 9, true, Schema.NONE)))
+        .isEqualTo("6");
+    assertThat(poll("id,n~1,5 / id,n~2,6", new Position(read.cursor(), 10, true, Schema.NONE)))
+        .isEmpty();
   }
 
   private void define(String properties, String summed) throws IOException {
@@ -161,7 +179,7 @@ class FilePollersTest {
         Poller poller =
             Poller.of(
                 new PolledSource(plan, plan.sources().get(0), options, new SimpleCounter()),
-                plan.sources().get(0).origin())) {
+                new Moment(plan.sources()))) {
       read = poller.poll(position, () -> spool).orElse(null);
       while (spool.remaining() > 0) {
         List<Value> values = SourceContent.unpack(spool.take(0, 1).content()).values();

@@ -6,6 +6,7 @@ import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.connection.RedactedException;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.ScratchException;
 import dev.composite.store.FencedException;
 import dev.composite.store.StoreException;
 import dev.failsafe.Failsafe;
@@ -59,6 +60,7 @@ public final class Attempts {
     } catch (ConnectionException failure) {
       throw remember(failure);
     } catch (StoreException
+        | ScratchException
         | FencedException
         | SuppressRestartsException
         | CancellationException ofTheJob) {

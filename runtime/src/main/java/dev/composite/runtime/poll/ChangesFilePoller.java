@@ -37,6 +37,7 @@ final class ChangesFilePoller implements Poller {
   private final DriftGuard guard;
   private final KeptSource kept;
   private final FileListing listing;
+  private final Rewrites rewrites;
   private final FileFingerprints fingerprints = new FileFingerprints();
   private final BrokenFiles brokenFiles = new BrokenFiles();
   private boolean fresh;
@@ -46,6 +47,7 @@ final class ChangesFilePoller implements Poller {
     this.polled = polled;
     this.origin = origin;
     this.guard = guard;
+    rewrites = new Rewrites(polled);
     kept = new KeptSource(polled.plan(), polled.source(), polled.options());
     listing = new FileListing(origin);
     fresh = polled.startsFromNothing();
@@ -57,8 +59,13 @@ final class ChangesFilePoller implements Poller {
     if (files.isEmpty() && (startsOver() || kept.records().lastSequence() == 0)) {
       throw listing.nothingMatches();
     }
-    brokenFiles.attempt(files, () -> takeIn(files));
-    return kept.replay(position, declared, spool);
+    kept.numberAfter(position);
+    return rewrites.watch(
+        files,
+        () -> {
+          brokenFiles.attempt(files, () -> takeIn(files));
+          return kept.replay(position, declared, !origin.reading().changes(), spool);
+        });
   }
 
   @Override
@@ -108,6 +115,7 @@ final class ChangesFilePoller implements Poller {
   /** A batch whose records can be parsed removes no row by being bad, so later ones may flow. */
   private void keep(
       SourceFile file, boolean isWholeSource, RecordShaper shaper, KeptRecords.FileIntake records) {
+    Rewrites.Tally tally = rewrites.tally(file);
     Set<String> doubts = new HashSet<>();
     ShapingSink rows =
         new ShapingSink(
@@ -115,6 +123,7 @@ final class ChangesFilePoller implements Poller {
             polled.recordsRead(),
             (raw, shaped) -> {
               records.add(kept.keep(raw, shaped));
+              tally.count(shaped.key());
               if (doubts.isEmpty() && suggestsDecimalCommas(raw)) {
                 doubts.add(
                     "a decimal point, although %s seems to have a decimal comma (`decimal` settles it)"
@@ -128,6 +137,7 @@ final class ChangesFilePoller implements Poller {
                 shaper, polled.plan().zone(), polled.source().shaping(), kept, records, rows)
             : rows;
     FileRecords.read(file, origin.reading(), broken.watching(sink));
+    tally.end();
     broken.refuseIfAll(file.name());
     if (isWholeSource) {
       rows.badRecords().refuseIfAll(file.name());

@@ -2,13 +2,16 @@ package dev.composite.runtime.poll;
 
 import dev.composite.config.table.Json;
 import dev.composite.config.value.Keys;
+import dev.composite.config.value.Schema;
 import dev.composite.runtime.record.KeptFields;
 import dev.composite.runtime.record.RecordShaper;
 import dev.composite.runtime.record.ShapedRecord;
+import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSource;
 import dev.composite.store.sources.KeptRecords;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +23,9 @@ import org.slf4j.LoggerFactory;
  * Reads the records that have changed since a source's cursor, into the store. They are taken in a
  * page at a time, so that a slow database never holds the store's lock. A read that fails halfway
  * still shows nowhere: its cursor stays, and the dataflow is fed only after a complete one.
+ *
+ * <p>Rows that the source deletes are kept. Those of another database, and those that a restore has
+ * undone, are not. A {@link Recount} tells them apart when there is reason to doubt.
  */
 final class CursorPoller implements Poller {
   private static final Logger LOG = LoggerFactory.getLogger(CursorPoller.class);
@@ -34,12 +40,14 @@ final class CursorPoller implements Poller {
 
   private final PolledSource polled;
   private final RecordSource origin;
+  private final Moment moment;
   private final DriftGuard guard;
   private final KeptSource kept;
 
   private boolean fresh;
 
-  CursorPoller(PolledSource polled, RecordSource origin, DriftGuard guard) {
+  CursorPoller(PolledSource polled, RecordSource origin, Moment moment, DriftGuard guard) {
+    this.moment = moment;
     this.polled = polled;
     this.origin = origin;
     this.guard = guard;
@@ -49,12 +57,26 @@ final class CursorPoller implements Poller {
 
   @Override
   public Optional<Read> poll(Position position, Supplier<Spool> spool) throws IOException {
-    return poll(bookmark(), position, spool);
+    kept.numberAfter(position);
+    Bookmark bookmark = Bookmark.beginningOf(origin, kept.keyRecipe());
+    String json = fresh ? null : kept.records().marks().get(BOOKMARK);
+    if (json == null) {
+      return poll(bookmark, position, spool);
+    }
+    Bookmark saved = Json.read(json, Bookmark.class);
+    Bookmark resumed = bookmark.resuming(saved);
+    if (bookmark.hasMovedFrom(saved)) {
+      resumed = forgetUndone(recount(saved, true), resumed, position).orElse(resumed);
+    }
+    return poll(resumed, position, spool);
   }
 
   private Optional<Read> poll(Bookmark bookmark, Position position, Supplier<Spool> spool)
       throws IOException {
-    RecordSource.Cursor cursor = origin.cursorAt(bookmark.cursor());
+    kept.records().numberAfter(bookmark.forgotten());
+    RecordSource.Cursor cursor = moment.of(origin).cursorAt(bookmark.cursor());
+    Landmark.Watch landmarks =
+        new Landmark.Watch(new RowTimes(origin, cursor), bookmark.landmark());
     long beforeRead = kept.records().lastSequence();
     RecordShaper shaper = guard.newShaper();
     FutureRows future = new FutureRows();
@@ -64,7 +86,9 @@ final class CursorPoller implements Poller {
             shaper,
             polled.recordsRead(),
             (raw, shaped) -> {
-              page.add(keep(raw, shaper));
+              KeptRecords.Kept row = keep(raw, shaper);
+              page.add(row);
+              landmarks.see(row.key(), raw);
               if (shaped.content().hasRows()) {
                 cursor
                     .timeInTheFuture(raw)
@@ -75,13 +99,23 @@ final class CursorPoller implements Poller {
               }
             });
     cursor.readOn(sink);
+    Bookmark next = bookmark.knowing(cursor.ancestry(), landmarks.latest());
+    if (landmarks.missesFormer()
+        || (cursor.ancestry().breaksWith(bookmark.ancestry()) && !landmarks.hasFormerUnchanged())) {
+      Recount recount = recount(bookmark, false);
+      Optional<Bookmark> anew = forgetUndone(recount, bookmark, position);
+      if (anew.isPresent()) {
+        return poll(anew.get(), position, spool);
+      }
+      next = recount.foundRows() ? next : bookmark;
+    }
     List<String> fields = sink.headerFields().isEmpty() ? bookmark.fields() : sink.headerFields();
     if (!bookmark.cursor().isEmpty() && !fields.equals(bookmark.fields())) {
       // A column that is added or renamed changes every row, and no row's `updatedAt`.
-      return poll(bookmark.at("", List.of()), position, spool);
+      return poll(bookmark.rewound(), position, spool);
     }
     page.addAll(future.clearings(kept.records()));
-    Bookmark reached = bookmark.at(cursor.save(), fields);
+    Bookmark reached = next.at(cursor.save(), fields);
     if (!page.isEmpty() || !reached.equals(bookmark)) {
       takeIn(page, beforeRead, reached);
     }
@@ -95,9 +129,13 @@ final class CursorPoller implements Poller {
     if (bookmark.mixed()) {
       shaper.assume(origin.location(), List.of(MIXED));
     }
-    // The assumption is news even if the database has no row that is.
-    boolean isNews = bookmark.mixed() && position.schema().assumptions().isEmpty();
-    return kept.replay(isNews ? position.beginningRead() : position, shaper.schema(), spool);
+    if (position.reads() == 0 || KeptSource.appliedAt(position) >= bookmark.forgotten()) {
+      return kept.replay(position, shaper.schema(), false, spool);
+    }
+    // The job has rows that have been forgotten since, and only a whole read removes those.
+    Position afterForgetting =
+        new Position(String.valueOf(bookmark.forgotten()), position.reads(), false, Schema.NONE);
+    return kept.replay(afterForgetting, shaper.schema(), true, spool);
   }
 
   @Override
@@ -115,11 +153,39 @@ final class CursorPoller implements Poller {
     return kept.keep(KeptRecords.BY_PLACE, content, raw);
   }
 
-  /** Another database, login, table, query, column or key starts from the beginning. */
-  private Bookmark bookmark() {
-    Bookmark beginning = Bookmark.beginningOf(origin, kept.keyRecipe());
-    String saved = fresh ? null : kept.records().marks().get(BOOKMARK);
-    return saved == null ? beginning : beginning.resuming(Json.read(saved, Bookmark.class));
+  private Recount recount(Bookmark saved, boolean hasMoved) throws IOException {
+    return new Recount(moment.of(origin), kept, guard.newShaper(), saved, hasMoved);
+  }
+
+  /**
+   * Returns where to start again, if any row is forgotten. Those that still hold come back then.
+   */
+  private Optional<Bookmark> forgetUndone(Recount recount, Bookmark bookmark, Position position) {
+    long last = kept.records().lastSequence();
+    if (recount.foundAnotherDatabase()) {
+      log("is another database now, and the rows of the last are forgotten");
+      long applied = Math.max(KeptSource.appliedAt(position), bookmark.forgotten());
+      Bookmark anew = bookmark.havingForgottenAt(Math.max(last, applied) + 1);
+      kept.records()
+          .takeIn(
+              intake -> {
+                intake.forgetEverything();
+                intake.mark(BOOKMARK, Json.write(anew));
+              });
+      return Optional.of(anew);
+    }
+    List<KeptRecords.Kept> removals = recount.removalsAfterARestore();
+    if (removals.isEmpty()) {
+      return Optional.empty();
+    }
+    log("has been set back, and the rows that came after its backup are forgotten");
+    takeIn(removals, last, bookmark.rewound());
+    return Optional.of(bookmark.rewound());
+  }
+
+  private void log(String finding) {
+    LOG.warn(
+        "{}/{}: {} {}", polled.plan().id(), polled.source().alias(), origin.location(), finding);
   }
 
   /** The bookmark goes with every page, since another's cursor is void once a row is replaced. */
@@ -129,6 +195,9 @@ final class CursorPoller implements Poller {
             intake -> {
               if (fresh) {
                 intake.forgetEverything();
+              } else if (!polled.startsFromNothing() && intake.isBehind(beforeRead)) {
+                throw ConnectorException.unavailable("The store was set back during the read.")
+                    .retryIn(Duration.ZERO);
               }
               intake.addRows(page, beforeRead);
               intake.mark(BOOKMARK, Json.write(bookmark));

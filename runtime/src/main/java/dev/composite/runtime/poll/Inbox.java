@@ -8,32 +8,32 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands polls' outcomes from their threads to the task's thread. The first of every source are
- * handed over together, the last source first: nothing is published before they are all in, and in
- * that order a left join makes no padded rows only to retract them.
+ * Hands polls' rounds from their threads to the task's thread. The first of every group are handed
+ * over together, the last source first: nothing is published before they are all in, and in that
+ * order a left join makes no padded rows only to retract them.
  */
 final class Inbox {
-  private final List<Outcome> outcomes = new ArrayList<>();
-  private int firstOutcomesDue;
+  private final List<Round> rounds = new ArrayList<>();
+  private int firstRoundsDue;
   private CompletableFuture<Void> available = new CompletableFuture<>();
   private @Nullable Throwable failure;
   private boolean closed;
 
-  Inbox(int sources) {
-    firstOutcomesDue = sources;
+  Inbox(int groups) {
+    firstRoundsDue = groups;
   }
 
-  synchronized void deliver(Outcome outcome) throws IOException {
+  synchronized void deliver(Round round) throws IOException {
     if (closed) {
-      outcome.discardSpool();
+      round.discardSpools();
       return;
     }
-    outcomes.add(outcome);
-    if (firstOutcomesDue > 0) {
-      firstOutcomesDue--;
-      outcomes.sort(Comparator.comparingInt(Outcome::source).reversed());
+    rounds.add(round);
+    if (firstRoundsDue > 0) {
+      firstRoundsDue--;
+      rounds.sort(Comparator.comparingInt(Round::lastSource).reversed());
     }
-    if (firstOutcomesDue == 0) {
+    if (firstRoundsDue == 0) {
       available.complete(null);
     }
   }
@@ -43,13 +43,13 @@ final class Inbox {
     available.complete(null);
   }
 
-  /** The next outcome, if there is one. Throws if a thread has failed. */
-  synchronized @Nullable Outcome take() throws IOException {
+  /** The next round, if there is one. Throws if a thread has failed. */
+  synchronized @Nullable Round take() throws IOException {
     if (failure != null) {
       throw new IOException("A source could not be polled: " + failure.getMessage(), failure);
     }
-    if (firstOutcomesDue == 0 && !outcomes.isEmpty()) {
-      return outcomes.remove(0);
+    if (firstRoundsDue == 0 && !rounds.isEmpty()) {
+      return rounds.remove(0);
     }
     if (available.isDone()) {
       available = new CompletableFuture<>();
@@ -63,8 +63,8 @@ final class Inbox {
 
   synchronized void close() throws IOException {
     closed = true;
-    for (Outcome outcome : outcomes) {
-      outcome.discardSpool();
+    for (Round round : rounds) {
+      round.discardSpools();
     }
   }
 }

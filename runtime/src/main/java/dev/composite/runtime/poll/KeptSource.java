@@ -94,17 +94,27 @@ final class KeptSource implements AutoCloseable {
         .map(problem -> RawRecord.bad(record::place, problem));
   }
 
+  /** Before anything is taken in, so that it comes after all that the position has. */
+  void numberAfter(Position position) {
+    records.numberAfter(appliedAt(position));
+  }
+
+  static long appliedAt(Position position) {
+    return position.cursor().isEmpty() ? 0 : Long.parseLong(position.cursor());
+  }
+
   /**
-   * Spools the records that a position lacks or, for a source that is read whole, all of them.
+   * Spools the records that a position lacks.
    *
    * @param declared what the source has said of its fields, which kept records do not tell
+   * @param whole whether to spool all records then, in place of those that the job has
    */
-  Optional<Poller.Read> replay(Position position, Schema declared, Supplier<Spool> spool) {
-    long applied = position.cursor().isEmpty() ? 0 : Long.parseLong(position.cursor());
-    if (position.loaded() && records.lastSequence() == applied) {
+  Optional<Poller.Read> replay(
+      Position position, Schema declared, boolean whole, Supplier<Spool> spool) {
+    long applied = appliedAt(position);
+    if (position.loaded() && records.lastSequence() <= applied) {
       return Optional.empty();
     }
-    boolean whole = !source.origin().reading().changes();
     RecordShaper shaper = new RecordShaper(plan, source);
     Map<List<String>, List<String>> lacking = new HashMap<>();
     Function<FieldNames, List<String>> lackedBy =
@@ -113,7 +123,9 @@ final class KeptSource implements AutoCloseable {
         records.readAfter(
             whole ? 0 : applied, record -> replay(record, shaper, lackedBy, spool.get()));
     Schema known = whole ? declared : position.schema().with(declared);
-    return Optional.of(new Poller.Read(String.valueOf(last), known.with(shaper.schema()), whole));
+    return Optional.of(
+        new Poller.Read(
+            String.valueOf(Math.max(last, applied)), known.with(shaper.schema()), whole));
   }
 
   @Override

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Reads one source, each time that it is asked, on a thread of its own. */
+/** Reads one source, each time that it is asked, on one thread. */
 interface Poller extends AutoCloseable {
   /**
    * What a complete read has reached. Its records are in the spool.
@@ -18,11 +18,12 @@ interface Poller extends AutoCloseable {
    */
   record Read(String cursor, Schema schema, boolean whole) {}
 
-  static Poller of(PolledSource polled, Origin origin) {
-    return new DriftGuard(polled, guard -> of(polled, origin, guard));
+  static Poller of(PolledSource polled, Moment moment) {
+    return new DriftGuard(polled, guard -> of(polled, moment, guard));
   }
 
-  private static Poller of(PolledSource polled, Origin origin, DriftGuard guard) {
+  private static Poller of(PolledSource polled, Moment moment, DriftGuard guard) {
+    Origin origin = polled.source().origin();
     if (origin instanceof FileSource files) {
       return files.isChangelog()
           ? new ChangesFilePoller(polled, files, guard)
@@ -30,15 +31,15 @@ interface Poller extends AutoCloseable {
     }
     if (origin instanceof RecordSource records) {
       return records.isChangelog()
-          ? new CursorPoller(polled, records, guard)
-          : new WholeRecordPoller(polled, records, guard);
+          ? new CursorPoller(polled, records, moment, guard)
+          : new WholeRecordPoller(polled, records, moment, guard);
     }
     return new CompositePoller(polled, ((CompositeOrigin) origin).id(), guard);
   }
 
   /**
    * Spools what has changed since a position. Throws a {@link ConnectorException} if that cannot be
-   * read completely.
+   * read completely, and an {@link UnsettledException} if it is too early to tell.
    *
    * @param spool makes the spool when it is first needed
    * @return nothing if the source is as it was at that position

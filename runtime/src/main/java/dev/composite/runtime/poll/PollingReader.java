@@ -2,7 +2,6 @@ package dev.composite.runtime.poll;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Texts;
@@ -10,8 +9,11 @@ import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.MetricGroups;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.function.Supplier;
+import java.util.function.BiFunction;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -33,9 +35,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Applies spooled reads to the dataflow, one at a time, and tells the monitor while one is half
- * applied. A source is polled again only after a checkpoint has found no read in progress, so that
- * sources which never stop changing still leave windows that can be published.
+ * Applies spooled reads to the dataflow, one at a time, and tells the monitor while a round of them
+ * is half applied. A source is polled again only after a checkpoint has found no read in progress,
+ * so that sources which never stop changing still leave windows that can be published.
  */
 final class PollingReader implements SourceReader<SourceEvent, Positions> {
   private static final Logger LOG = LoggerFactory.getLogger(PollingReader.class);
@@ -47,17 +49,22 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
   private final SourceReaderContext context;
 
   private final Inbox inbox;
-  private final SharedReads sharedReads;
+  private final Collection<List<SourcePlan>> groups;
   private final List<Thread> threads = new ArrayList<>();
   private final List<Position> positions;
   private final Set<Integer> polled = new HashSet<>();
   private final Counter recordsApplied;
 
-  /** Reads that have been applied, with the first clean cut after each; zero until there is one. */
-  private final Map<Outcome, Long> awaitingCleanCut = new HashMap<>();
+  /**
+   * Rounds that have been applied, with the first clean cut after each; zero until there is one.
+   */
+  private final Map<Round, Long> awaitingCleanCut = new HashMap<>();
 
-  private @Nullable Outcome applying;
-  private long recordsInRead;
+  private @Nullable Round applying;
+
+  /** The reads of that round which have not been applied to their end. */
+  private final Deque<Outcome> due = new ArrayDeque<>();
+
   private @Nullable Sweep sweep;
   private CompletableFuture<Void> nextBarrier = CompletableFuture.completedFuture(null);
 
@@ -72,8 +79,8 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
     this.options = options;
     this.context = context;
     sources = PollingSource.sourcesOf(plan);
-    inbox = new Inbox(sources.size());
-    sharedReads = new SharedReads(sources, options);
+    groups = Moment.groups(sources, options.boundedness());
+    inbox = new Inbox(groups.size());
     positions = new ArrayList<>(Collections.nCopies(plan.sources().size(), Position.START));
     pending = new AtomicLongArray(plan.sources().size());
     sources.forEach(
@@ -95,14 +102,13 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
         Path.of(ConfigurationUtils.parseTempDirectories(context.getConfiguration())[0]);
     Counter recordsRead =
         context.metricGroup().counter(PollingSource.RECORDS_READ, new ThreadSafeSimpleCounter());
-    for (SourcePlan source : sources) {
-      Origin origin = sharedReads.originOf(source);
-      Supplier<Poller> poller =
-          () -> Poller.of(new PolledSource(plan, source, options, recordsRead), origin);
+    BiFunction<SourcePlan, Moment, Poller> openPoller =
+        (source, moment) -> Poller.of(new PolledSource(plan, source, options, recordsRead), moment);
+    for (List<SourcePlan> group : groups) {
       Thread thread =
           new Thread(
-              new PollingThread(source, poller, positions.get(source.index()), spoolFolder, inbox),
-              "poll " + plan.id() + "/" + source.alias());
+              new PollingThread(group, openPoller, List.copyOf(positions), spoolFolder, inbox),
+              "poll " + plan.id() + "/" + group.get(0).alias());
       thread.setDaemon(true);
       thread.start();
       threads.add(thread);
@@ -113,19 +119,18 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
   public InputStatus pollNext(ReaderOutput<SourceEvent> output) throws IOException {
     if (applying != null) {
       if (nextBarrier.isDone()) {
-        continueApplying(applying, output);
+        continueApplying(due.getFirst(), output);
       }
       return nextBarrier.isDone() ? InputStatus.MORE_AVAILABLE : InputStatus.NOTHING_AVAILABLE;
     }
     if (options.boundedness() == Boundedness.BOUNDED && polled.size() == sources.size()) {
       return InputStatus.END_OF_INPUT;
     }
-    Outcome outcome = inbox.take();
-    if (outcome == null) {
+    Round round = inbox.take();
+    if (round == null) {
       return InputStatus.NOTHING_AVAILABLE;
     }
-    sharedReads.close(); // The first outcomes come together, so every source has been read.
-    begin(outcome, output);
+    begin(round, output);
     return InputStatus.MORE_AVAILABLE;
   }
 
@@ -138,18 +143,18 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
   public List<Positions> snapshotState(long checkpointId) {
     nextBarrier.complete(null);
     if (applying == null) {
-      awaitingCleanCut.replaceAll((outcome, cut) -> cut == 0 ? checkpointId : cut);
+      awaitingCleanCut.replaceAll((round, cut) -> cut == 0 ? checkpointId : cut);
     }
     return List.of(new Positions(List.copyOf(positions)));
   }
 
   @Override
   public void notifyCheckpointComplete(long checkpointId) {
-    for (Outcome outcome : List.copyOf(awaitingCleanCut.keySet())) {
-      long cut = requireNonNull(awaitingCleanCut.get(outcome));
+    for (Round round : List.copyOf(awaitingCleanCut.keySet())) {
+      long cut = requireNonNull(awaitingCleanCut.get(round));
       if (cut != 0 && cut <= checkpointId) {
-        awaitingCleanCut.remove(outcome);
-        outcome.done().complete(positions.get(outcome.source()));
+        awaitingCleanCut.remove(round);
+        round.done().complete(List.copyOf(positions));
       }
     }
   }
@@ -161,9 +166,18 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
   public void close() throws IOException {
     threads.forEach(Thread::interrupt);
     inbox.close();
-    sharedReads.close();
     if (applying != null) {
-      applying.discardSpool();
+      applying.discardSpools();
+    }
+  }
+
+  /** Every read of the round counts as loading from here on, so no cut has only some of them. */
+  private void begin(Round round, ReaderOutput<SourceEvent> output) {
+    round.outcomes().forEach(outcome -> begin(outcome, output));
+    if (round.hasReads()) {
+      applying = round;
+    } else if (options.boundedness() != Boundedness.BOUNDED) {
+      round.done().complete(List.copyOf(positions));
     }
   }
 
@@ -174,8 +188,7 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
     if (outcome.read() != null) {
       positions.set(source, position.beginningRead());
       output.collect(SourceEvent.Report.loading(source));
-      applying = outcome;
-      recordsInRead = outcome.spool() == null ? 0 : outcome.spool().remaining();
+      due.addFirst(outcome); // The last source first, as in the inbox.
       return;
     }
     if (!outcome.unreadable().isEmpty()) {
@@ -186,9 +199,6 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
           plan.aliases().get(source));
     }
     output.collect(position.report(source, outcome.unreadable()));
-    if (options.boundedness() != Boundedness.BOUNDED) {
-      outcome.done().complete(position);
-    }
   }
 
   private void continueApplying(Outcome outcome, ReaderOutput<SourceEvent> output)
@@ -197,6 +207,7 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
     long number = positions.get(source).reads();
     Poller.Read read = requireNonNull(outcome.read());
     Spool spool = outcome.spool();
+    long recordsInRead = spool == null ? 0 : spool.size();
     if (spool != null && spool.remaining() > 0) {
       for (long left = Math.min(RECORDS_A_TURN, spool.remaining()); left > 0; left--) {
         output.collect(spool.take(source, read.whole() ? number : SourceEvent.Upsert.CHANGE));
@@ -205,7 +216,7 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
       pending.set(source, spool.remaining());
       return;
     }
-    if (read.whole() && !sweepASlice(source, number, output)) {
+    if (read.whole() && !sweepASlice(source, number, recordsInRead, output)) {
       // It keeps the job from resting.
       output.collect(SourceEvent.Report.loading(source));
       nextBarrier = new CompletableFuture<>();
@@ -221,12 +232,16 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
         number,
         read.whole() ? "the whole source" : "its changes",
         Texts.count(recordsInRead, "record"));
-    awaitingCleanCut.put(outcome, 0L);
-    applying = null;
+    due.removeFirst();
+    if (due.isEmpty()) {
+      awaitingCleanCut.put(requireNonNull(applying), 0L);
+      applying = null;
+    }
   }
 
   /** Returns whether that was the last. A build reads once, so it has nothing to wait for. */
-  private boolean sweepASlice(int source, long read, ReaderOutput<SourceEvent> output) {
+  private boolean sweepASlice(
+      int source, long read, long recordsInRead, ReaderOutput<SourceEvent> output) {
     if (sweep == null) {
       long held = recordsHeld.getOrDefault(source, read == 1 ? 0 : recordsInRead);
       sweep = new Sweep(held, plan.window());

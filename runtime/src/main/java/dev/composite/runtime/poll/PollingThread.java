@@ -5,77 +5,127 @@ import dev.composite.runtime.failure.Attempts;
 import dev.composite.spi.ConnectorException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Supplier;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Polls one source, so that a slow read holds up neither the others nor a checkpoint. */
+/**
+ * Polls one group of sources, which is most often a single one, so that a slow read holds up
+ * neither the other groups nor a checkpoint.
+ */
 final class PollingThread implements Runnable {
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
+  private static final Duration LONGEST_UNSETTLED = Duration.ofMinutes(1);
 
-  private final SourcePlan source;
-  private final Supplier<Poller> openPoller;
+  private final List<SourcePlan> sources;
+  private final BiFunction<SourcePlan, Moment, Poller> openPoller;
   private final Path spoolFolder;
   private final Inbox inbox;
-  private final Attempts attempts;
-  private Position position;
+  private final Moment moment;
+  private final List<Member> members = new ArrayList<>();
+  private List<Position> positions;
   private @Nullable Spool spool;
 
+  private record Member(int source, Poller poller, Attempts attempts) {}
+
+  /** The positions are those of all the plan's sources. */
   PollingThread(
-      SourcePlan source,
-      Supplier<Poller> openPoller,
-      Position position,
+      List<SourcePlan> sources,
+      BiFunction<SourcePlan, Moment, Poller> openPoller,
+      List<Position> positions,
       Path spoolFolder,
       Inbox inbox) {
-    this.source = source;
+    this.sources = sources;
     this.openPoller = openPoller;
-    this.position = position;
+    this.positions = positions;
     this.spoolFolder = spoolFolder;
     this.inbox = inbox;
-    attempts = new Attempts(source.origin().location(), source.origin().connection());
+    moment = new Moment(sources);
   }
 
   @Override
   public void run() {
-    try (Poller poller = openPoller.get()) {
-      String reported = null;
+    try {
+      for (SourcePlan source : sources) {
+        Attempts attempts = new Attempts(source.origin().location(), source.origin().connection());
+        members.add(new Member(source.index(), openPoller.apply(source, moment), attempts));
+      }
+      List<String> reported = List.of();
       while (true) {
-        Outcome outcome = poll(poller);
-        if (outcome.read() != null || !outcome.unreadable().equals(reported)) {
-          reported = outcome.unreadable();
-          inbox.deliver(outcome);
-          position = outcome.done().get();
+        Round round = new Round(pollAll(), new CompletableFuture<>());
+        if (round.hasReads() || !round.reasons().equals(reported)) {
+          reported = round.reasons();
+          inbox.deliver(round);
+          positions = round.done().get();
         }
-        Thread.sleep(source.origin().reading().every().toMillis());
+        Thread.sleep(sources.get(0).origin().reading().every().toMillis());
       }
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     } catch (IOException | ExecutionException | RuntimeException | Error failure) {
       inbox.fail(failure);
+    } finally {
+      members.forEach(member -> member.poller().close());
     }
   }
 
-  private Outcome poll(Poller poller) throws IOException {
+  /** If one source cannot be read, the others' reads are dropped, or they would get ahead of it. */
+  private List<Outcome> pollAll() throws IOException {
+    List<Outcome> outcomes = new ArrayList<>();
+    boolean isComplete = false;
+    try (moment) {
+      for (Member member : members) {
+        outcomes.add(poll(member));
+      }
+      isComplete = outcomes.stream().allMatch(outcome -> outcome.unreadable().isEmpty());
+      return isComplete ? outcomes : outcomes.stream().map(Outcome::withoutRead).toList();
+    } finally {
+      for (Outcome dropped : isComplete ? List.<Outcome>of() : outcomes) {
+        dropped.discardSpool();
+      }
+    }
+  }
+
+  private Outcome poll(Member member) throws IOException {
     try {
-      Poller.Read read =
-          attempts
-              .get(
-                  () -> {
-                    discardSpool();
-                    return poller.poll(position, this::spool);
-                  })
-              .orElse(null);
+      Poller.Read read = member.attempts().get(() -> readWhenSettled(member)).orElse(null);
       if (read == null) {
         discardSpool();
       }
-      Outcome outcome = new Outcome(source.index(), read, spool, "", new CompletableFuture<>());
+      Outcome outcome = new Outcome(member.source(), read, spool, "");
       spool = null;
       return outcome;
     } catch (ConnectorException unreadable) {
-      return new Outcome(
-          source.index(), null, null, unreadable.reason(), new CompletableFuture<>());
+      return new Outcome(member.source(), null, null, unreadable.reason());
     } finally {
       discardSpool();
+    }
+  }
+
+  private Optional<Poller.Read> readWhenSettled(Member member)
+      throws IOException, InterruptedException {
+    Instant deadline = Instant.now().plus(LONGEST_UNSETTLED);
+    while (true) {
+      discardSpool();
+      try {
+        Optional<Poller.Read> read =
+            member.poller().poll(positions.get(member.source()), this::spool);
+        if (spool != null) {
+          spool.flush();
+        }
+        return read;
+      } catch (UnsettledException unsettled) {
+        if (Instant.now().isAfter(deadline)) {
+          throw ConnectorException.unavailable(String.valueOf(unsettled.getMessage()));
+        }
+        Thread.sleep(BETWEEN_LOOKS.toMillis());
+      }
     }
   }
 

@@ -20,7 +20,8 @@ final class Reuse {
   private final Duration duration;
   private final ReadOptions options;
   private final String name;
-  private final String key;
+  private final NamedConnection connection;
+  private final String details;
 
   /** A snapshot's content, which must be closed. */
   record Restored(ScratchFile content, SourceFile file, String assumption)
@@ -31,11 +32,17 @@ final class Reuse {
     }
   }
 
-  private Reuse(Duration duration, ReadOptions options, String name, String key) {
+  private Reuse(
+      Duration duration,
+      ReadOptions options,
+      String name,
+      NamedConnection connection,
+      String details) {
     this.duration = duration;
     this.options = options;
     this.name = name;
-    this.key = key;
+    this.connection = connection;
+    this.details = details;
   }
 
   /**
@@ -46,11 +53,10 @@ final class Reuse {
     if (connection == null) {
       return Optional.empty();
     }
-    String key = Keys.sha256(connection.identity() + "\n" + origin.location() + "\n" + details);
     return connection
         .definition()
         .reuseTime()
-        .map(time -> new Reuse(time, options, origin.location(), key));
+        .map(time -> new Reuse(time, options, origin.location(), connection, details));
   }
 
   /** One whose content no longer has its fingerprint is passed over. */
@@ -62,7 +68,7 @@ final class Reuse {
     Optional<Restored> restored = Optional.empty();
     try (Store store = Store.open(options.realStore())) {
       Optional<Snapshots.Snapshot> found =
-          new Snapshots(store, Clock.systemUTC()).restore(key, duration, content.output());
+          new Snapshots(store, Clock.systemUTC()).restore(key(), duration, content.output());
       SourceFile file = content.asSource(name);
       if (found.isPresent() && found.get().fingerprint().equals(file.stamp())) {
         String taken = "the snapshot of " + found.get().takenAt().truncatedTo(ChronoUnit.SECONDS);
@@ -83,8 +89,14 @@ final class Reuse {
       try (Store store = options.openStore();
           InputStream content = file.opener().open()) {
         new Snapshots(store, Clock.systemUTC())
-            .keep(key, new Snapshots.Snapshot(file.stamp(), began), duration, content);
+            .keep(key(), new Snapshots.Snapshot(file.stamp(), began), duration, content);
       }
     }
+  }
+
+  /** A reference may come to stand for another server, while the connection reads as before. */
+  private String key() {
+    return Keys.sha256(
+        String.join("\n", connection.identity(), connection.resolve().identity(), name, details));
   }
 }

@@ -36,15 +36,12 @@ final class ShapingSink implements RecordSink {
   }
 
   /** For a whole read, in which a record that is left out is just not there. */
-  static ShapingSink spooling(RecordShaper shaper, Counter recordsRead, Supplier<Spool> spool) {
-    return new ShapingSink(
-        shaper,
-        recordsRead,
-        (raw, shaped) -> {
-          if (!shaped.content().equals(SourceContent.NOTHING)) {
-            spool.get().add(shaped.key(), shaped.content());
-          }
-        });
+  static BiConsumer<RawRecord, ShapedRecord> spooling(Supplier<Spool> spool) {
+    return (raw, shaped) -> {
+      if (!shaped.content().equals(SourceContent.NOTHING)) {
+        spool.get().add(shaped.key(), shaped.content());
+      }
+    };
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
+import dev.composite.spi.ScratchException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -13,6 +14,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +22,7 @@ import java.nio.file.StandardOpenOption;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +32,16 @@ import org.jspecify.annotations.Nullable;
 final class Spool implements Closeable {
   private static final int BUFFER_BYTES = 1 << 16;
 
+  private final Path folder;
   private final FileChannel file;
   private final DataOutputStream output;
   private final MessageDigest digest = Keys.newSha256();
   private @Nullable DataInputStream input;
+  private long size;
   private long remaining;
 
   Spool(Path folder) {
+    this.folder = folder;
     try {
       // Unlinked at once where the system allows it, so that not even a kill leaves it behind.
       file =
@@ -62,17 +68,26 @@ final class Spool implements Closeable {
     } catch (IOException failure) {
       throw noRoom(failure);
     }
+    size++;
     remaining++;
   }
 
-  /** The SHA-256 of the records. It is asked for once, after the last has been added. */
-  String fingerprint() {
+  void flush() {
     try {
       output.flush();
     } catch (IOException failure) {
       throw noRoom(failure);
     }
+  }
+
+  /** The SHA-256 of the records. It is asked for once, after the last has been added. */
+  String fingerprint() {
+    flush();
     return HexFormat.of().formatHex(digest.digest());
+  }
+
+  long size() {
+    return size;
   }
 
   long remaining() {
@@ -82,7 +97,7 @@ final class Spool implements Closeable {
   /** The next record, from the first. Nothing more can be added. */
   SourceEvent.Upsert take(int source, long read) throws IOException {
     if (input == null) {
-      output.flush();
+      flush();
       input =
           new DataInputStream(
               new BufferedInputStream(Channels.newInputStream(file.position(0)), BUFFER_BYTES));
@@ -97,9 +112,10 @@ final class Spool implements Closeable {
     file.close();
   }
 
-  /** Not an I/O exception, which would pass for a fault of the file being read. */
-  private static IllegalStateException noRoom(IOException failure) {
-    return new IllegalStateException(
-        "A read cannot be spooled to disk: " + failure.getMessage(), failure);
+  /** A thread that is interrupted as it writes closes the file, which is no fault of the disk. */
+  private RuntimeException noRoom(IOException failure) {
+    return failure instanceof ClosedChannelException
+        ? new CancellationException("The job is stopping.")
+        : new ScratchException(folder, failure);
   }
 }

@@ -25,6 +25,7 @@ final class WholeFilePoller implements Poller {
   private final FileSource origin;
   private final DriftGuard guard;
   private final FileListing listing;
+  private final Rewrites rewrites;
   private final Optional<Reuse> reuse;
   private final FileFingerprints fingerprints = new FileFingerprints();
   private final BrokenFiles brokenFiles = new BrokenFiles();
@@ -33,6 +34,7 @@ final class WholeFilePoller implements Poller {
     this.polled = polled;
     this.origin = origin;
     this.guard = guard;
+    rewrites = new Rewrites(polled);
     listing = new FileListing(origin);
     reuse = Reuse.of(origin, "", polled.options());
   }
@@ -54,21 +56,27 @@ final class WholeFilePoller implements Poller {
     if (files.isEmpty()) {
       throw listing.nothingMatches();
     }
+    Optional<Read> read = rewrites.watch(files, () -> readIfChanged(files, position, spool));
+    if (read.isPresent() && reuse.isPresent() && files.size() == 1) {
+      reuse.get().keep(files.get(0), began);
+    }
+    return read;
+  }
+
+  @Override
+  public void close() {
+    listing.close();
+  }
+
+  private Optional<Read> readIfChanged(
+      List<SourceFile> files, Position position, Supplier<Spool> spool) {
     String cursor = Keys.sha256(RULES + fingerprints.of(files));
     if (position.loaded() && cursor.equals(position.cursor())) {
       return Optional.empty();
     }
     Schema schema = read(files, List.of(), spool);
     listing.checkUnchanged(files);
-    if (reuse.isPresent() && files.size() == 1) {
-      reuse.get().keep(files.get(0), began);
-    }
     return Optional.of(new Read(cursor, schema, true));
-  }
-
-  @Override
-  public void close() {
-    listing.close();
   }
 
   private Schema read(List<SourceFile> files, List<String> assumptions, Supplier<Spool> spool) {
@@ -88,9 +96,16 @@ final class WholeFilePoller implements Poller {
             }
             CellForms forms = survey.forms(marks, index);
             shaper.readAs(forms);
-            ShapingSink sink = ShapingSink.spooling(shaper, polled.recordsRead(), spool);
+            Rewrites.Tally tally = rewrites.tally(file);
+            ShapingSink sink =
+                new ShapingSink(
+                    shaper,
+                    polled.recordsRead(),
+                    ShapingSink.spooling(spool)
+                        .andThen((raw, shaped) -> tally.count(shaped.key())));
             assumptions.forEach(sink::assume);
             FileRecords.read(file, origin.reading(), sink);
+            tally.end();
             sink.badRecords().refuseIfAll(file.name());
             guard.endFile(file.name(), sink);
             forms.assumptions().forEach(sink::assume);

@@ -24,9 +24,11 @@ final class WholeRecordPoller implements Poller {
   private final PolledSource polled;
   private final DriftGuard guard;
   private final RecordSource origin;
+  private final Moment moment;
   private final Optional<Reuse> reuse;
 
-  WholeRecordPoller(PolledSource polled, RecordSource origin, DriftGuard guard) {
+  WholeRecordPoller(PolledSource polled, RecordSource origin, Moment moment, DriftGuard guard) {
+    this.moment = moment;
     this.polled = polled;
     this.origin = origin;
     this.guard = guard;
@@ -40,9 +42,9 @@ final class WholeRecordPoller implements Poller {
   @Override
   public Optional<Read> poll(Position position, Supplier<Spool> spool) throws IOException {
     RecordShaper shaper = guard.newShaper();
-    ShapingSink sink = ShapingSink.spooling(shaper, polled.recordsRead(), spool);
+    ShapingSink sink = new ShapingSink(shaper, polled.recordsRead(), ShapingSink.spooling(spool));
     if (reuse.isEmpty()) {
-      origin.read(sink);
+      moment.of(origin).read(sink);
     } else {
       readOrReuse(reuse.get(), sink);
     }
@@ -67,7 +69,7 @@ final class WholeRecordPoller implements Poller {
     Instant began = Instant.now();
     try (ScratchFile recording = new ScratchFile()) {
       Writer lines = new BufferedWriter(new OutputStreamWriter(recording.output(), UTF_8));
-      origin.read(new Recording(sink, lines));
+      moment.of(origin).read(new Recording(sink, lines));
       lines.flush();
       snapshot.keep(recording.asSource(origin.location()), began);
     }

@@ -9,8 +9,10 @@ import dev.composite.spi.Format;
 import dev.composite.spi.RecordSink;
 import dev.composite.spi.SourceFile;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -34,6 +36,21 @@ public final class FileRecords {
       formatOf(file, reading).read(file, reading, sink);
     } catch (UncheckedIOException failure) {
       throw SourceFile.unreadable(file.name(), requireNonNull(failure.getCause()));
+    } catch (IOException failure) {
+      throw SourceFile.unreadable(file.name(), failure);
+    }
+  }
+
+  /** How a file's content ends. One that is not text says for itself whether it is complete. */
+  public static FileEnd endOf(SourceFile file) {
+    try (InputStream bytes = unpacked(file)) {
+      byte[] start = bytes.readNBytes(START_BYTES);
+      boolean isText =
+          Connectors.allFormats().stream()
+              .noneMatch(format -> format.likeness(start) == Format.Likeness.CERTAIN);
+      return isText
+          ? FileEnd.of(new SequenceInputStream(new ByteArrayInputStream(start), bytes))
+          : FileEnd.NOT_TEXT;
     } catch (IOException failure) {
       throw SourceFile.unreadable(file.name(), failure);
     }

@@ -7,12 +7,14 @@ import dev.composite.store.JobScope;
 import dev.composite.store.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +38,7 @@ public final class KeptRecords {
       """;
   private static final String IF_CHANGED =
       " WHERE kept_records.fields IS DISTINCT FROM excluded.fields";
-  private static final String MARK =
+  static final String MARK =
       """
       INSERT INTO kept_files VALUES (?, ?, ?, ?)
       ON CONFLICT (table_id, source_alias, file_name) DO UPDATE SET fingerprint = excluded.fingerprint
@@ -74,6 +76,7 @@ public final class KeptRecords {
   private final long tableId;
   private final String alias;
   private final String attempt = UUID.randomUUID().toString();
+  private long floor;
 
   /**
    * Fences off the source's earlier readers, even those of this lineage: one that waits for a slow
@@ -109,6 +112,29 @@ public final class KeptRecords {
                 .select(sql, tableId, alias, keyFields)
                 .map((row, context) -> read(row).key())
                 .list());
+  }
+
+  /** Those of some hundred keys that have a record under these key fields, by their key. */
+  public Map<String, Kept> find(String keyFields, Collection<String> keys) {
+    String sql =
+        SELECT + " AND key_fields = ? AND record_key IN (''" + ", ?".repeat(keys.size()) + ")";
+    Object[] arguments =
+        Stream.concat(Stream.of(tableId, alias, keyFields), keys.stream().map(Keys::published))
+            .toArray();
+    return store.read(
+        handle ->
+            handle
+                .select(sql, arguments)
+                .map((row, context) -> read(row))
+                .collect(Collectors.toMap(Kept::key, record -> record)));
+  }
+
+  /**
+   * Numbers later records above one that a job has applied. A store that was restored would give
+   * its numbers out again, and the job would pass over those records.
+   */
+  public void numberAfter(long sequence) {
+    floor = Math.max(floor, sequence);
   }
 
   /** The number of the latest record; zero if none is kept. */
@@ -184,7 +210,12 @@ public final class KeptRecords {
 
     private Intake(Handle handle) {
       this.handle = handle;
-      this.sequence = lastSequence(handle);
+      this.sequence = Math.max(floor, lastSequence(handle));
+    }
+
+    /** Whether the store has lost records since it had this number, as by a restore. */
+    public boolean isBehind(long earlier) {
+      return lastSequence(handle) < earlier;
     }
 
     public void forgetEverything() {

@@ -121,7 +121,7 @@ final class HttpFile implements FileSource.Listing {
     ScratchFile content = new ScratchFile();
     try {
       response.getEntity().writeTo(content.output());
-    } catch (IOException failure) {
+    } catch (IOException | RuntimeException failure) {
       content.close();
       throw failure;
     }

@@ -1,6 +1,8 @@
 package dev.composite.connectors.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.value.Texts;
 import dev.composite.spi.ConnectorException;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +98,17 @@ record LocalFiles(Path workspace, String location) {
         name,
         attributes.lastModifiedTime().toInstant(),
         stamp.toString(),
-        () -> Files.newInputStream(path));
+        () -> Files.newInputStream(path),
+        inodeOf(path, attributes));
+  }
+
+  /** A folder is stamped when a file in it gets its name, so a later write was made in place. */
+  private static SourceFile.Inode inodeOf(Path path, BasicFileAttributes attributes)
+      throws IOException {
+    FileTime named = Files.getLastModifiedTime(requireNonNull(path.toRealPath().getParent()));
+    return new SourceFile.Inode(
+        requireNonNullElse(attributes.fileKey(), attributes.creationTime()).toString(),
+        attributes.lastModifiedTime().compareTo(named) > 0);
   }
 
   private String decodeFileUri() {

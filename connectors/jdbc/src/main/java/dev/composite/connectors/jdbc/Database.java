@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.connection.ResolvedConnection;
+import dev.composite.spi.Ancestry;
 import dev.composite.spi.ConnectorException;
 import dev.composite.store.watchdog.Watchdog;
 import java.io.IOException;
@@ -48,6 +49,7 @@ final class Database implements AutoCloseable {
   private final Duration timeout;
   private final Watchdog watchdog;
   private final Connection connection;
+  private final Ancestry ofItsFile;
   private boolean isInTransaction;
   private boolean checksEachPart;
 
@@ -60,6 +62,10 @@ final class Database implements AutoCloseable {
   Database(NamedConnection named, boolean readOnly, Map<String, String> fixed) {
     resolved = named.resolve();
     dialect = dialectOf(resolved);
+    ofItsFile =
+        dialect instanceof SqliteDialect
+            ? Ancestries.ofFile(dialect.url(resolved))
+            : Ancestry.UNKNOWN;
     timeout = resolved.options(DatabaseOptions.class).timeToAnswer();
     watchdog = new Watchdog("connection " + named.name(), timeout, () -> connect(readOnly, fixed));
     try {
@@ -81,6 +87,11 @@ final class Database implements AutoCloseable {
 
   Connection connection() {
     return connection;
+  }
+
+  /** Taken before it was opened, since another file may have got its name by now. */
+  Ancestry ancestryOfItsFile() {
+    return ofItsFile;
   }
 
   void execute(String sql) throws SQLException {
@@ -229,6 +240,11 @@ final class Database implements AutoCloseable {
     } catch (SQLException lost) {
       return false;
     }
+  }
+
+  /** Whether the link was broken since the server did not answer. */
+  boolean isSilent() {
+    return watchdog.silence().isPresent();
   }
 
   /** The mend is for a server that answered. */

@@ -1,20 +1,22 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.config.connection.NamedConnection;
+import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RecordSource;
 import dev.composite.spi.SharedRead;
 import java.sql.SQLException;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One transaction that sees one state throughout, in which a build's tables and queries take turns.
+ * One transaction that sees one state throughout, in which a poll's tables and queries take turns.
  */
 final class SharedTransaction implements SharedRead {
   private final NamedConnection connection;
-  private final Object turn = new Object();
-  private volatile @Nullable Database database;
+  private @Nullable Database database;
+
+  /** Why the server cannot be reached, so that not every table waits for it in turn. */
+  private @Nullable ConnectorException unreachable;
 
   SharedTransaction(NamedConnection connection) {
     this.connection = connection;
@@ -26,27 +28,32 @@ final class SharedTransaction implements SharedRead {
   }
 
   /**
-   * A read that fails has failed the build, and may have ended the transaction, so the next begins
+   * A read that fails has failed the poll, and may have ended the transaction, so the next begins
    * another.
    */
   void use(Consumer<Database> read) {
-    synchronized (turn) {
-      try {
-        read.accept(opened());
-      } catch (RuntimeException failure) {
-        close();
-        throw failure;
+    if (unreachable != null) {
+      throw unreachable;
+    }
+    try {
+      read.accept(opened());
+    } catch (RuntimeException failure) {
+      if (failure instanceof ConnectorException told && (database == null || database.isSilent())) {
+        unreachable = told;
       }
+      if (database != null) {
+        database.close();
+        database = null;
+      }
+      throw failure;
     }
   }
 
-  /** It does not wait for its turn, since a job that stops must not wait for a read. */
   @Override
   public void close() {
-    Database open = database;
-    database = null;
-    if (open != null) {
-      CompletableFuture<Void> unused = CompletableFuture.runAsync(open::endReadAndClose);
+    if (database != null) {
+      database.endReadAndClose();
+      database = null;
     }
   }
 

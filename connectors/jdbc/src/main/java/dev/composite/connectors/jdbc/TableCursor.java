@@ -6,6 +6,7 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
+import dev.composite.spi.Ancestry;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
@@ -34,6 +35,7 @@ final class TableCursor implements RecordSource.Cursor {
   private final ZoneId zone;
   private final TimeMark time;
   private final NumberMarks numbers;
+  private Ancestry ancestry = Ancestry.UNKNOWN;
 
   /** The text is what {@link #save} gave, or nothing for the first read. */
   TableCursor(String saved, DatabaseOrigin origin, Instant now) {
@@ -57,6 +59,15 @@ final class TableCursor implements RecordSource.Cursor {
   @Override
   public String save() {
     return ValueJson.array(Stream.concat(Stream.of(time.save()), numbers.save().stream()).toList());
+  }
+
+  @Override
+  public Ancestry ancestry() {
+    return ancestry;
+  }
+
+  void wasReadFrom(Ancestry database) {
+    ancestry = database;
   }
 
   /** For a row that has been admitted. */

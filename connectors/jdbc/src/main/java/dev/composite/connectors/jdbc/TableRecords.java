@@ -68,6 +68,7 @@ record TableRecords(DatabaseOrigin origin) {
         condition.map(later -> " WHERE " + later + " OR " + column + " IS NULL").orElse("");
     String sql = session.select() + filter + " ORDER BY " + column;
     stream(session, sql, sink, record -> cursor.admits(record.value(name)));
+    cursor.wasReadFrom(Ancestries.of(session.database(), origin.table()));
   }
 
   private void read(Reading reading) {

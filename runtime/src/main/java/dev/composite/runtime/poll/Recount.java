@@ -1,0 +1,146 @@
+package dev.composite.runtime.poll;
+
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.FieldType;
+import dev.composite.runtime.record.KeptFields;
+import dev.composite.runtime.record.RecordShaper;
+import dev.composite.spi.Ancestry;
+import dev.composite.spi.RawRecord;
+import dev.composite.spi.RecordSink;
+import dev.composite.spi.RecordSource;
+import dev.composite.store.sources.KeptRecords;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares all of a source with the rows that are kept of it, to tell whether the rows that it no
+ * longer has were deleted, or whether it is another database or was restored. It changes nothing.
+ */
+final class Recount implements RecordSink {
+  private static final int PAGE_ROWS = 500;
+
+  private final KeptSource kept;
+  private final RecordShaper shaper;
+  private final RecordSource.Cursor cursor;
+  private final RowTimes times;
+  private final Bookmark saved;
+  private final boolean hasMoved;
+  private final Map<String, RawRecord> page = new HashMap<>();
+  private boolean hasRows;
+  private boolean hasAKeptRowAsItWas;
+  private boolean hasARowThatWentBack;
+  private boolean hasAPastThatWasNeverRead;
+
+  /** The latest time of a row that is no newer than the kept one. A backup is at least that new. */
+  private @Nullable BigDecimal lastShared;
+
+  /** Whether it has moved says if the connection has been changed since the bookmark was saved. */
+  Recount(
+      RecordSource origin, KeptSource kept, RecordShaper shaper, Bookmark saved, boolean hasMoved)
+      throws IOException {
+    this.kept = kept;
+    this.shaper = shaper;
+    this.saved = saved;
+    this.hasMoved = hasMoved;
+    cursor = origin.cursorAt("");
+    times = new RowTimes(origin, cursor);
+    cursor.readOn(this);
+    comparePage();
+  }
+
+  /** A table that is being restored is empty for a while, and then tells nothing yet. */
+  boolean foundRows() {
+    return hasRows;
+  }
+
+  boolean foundAnotherDatabase() {
+    Ancestry now = cursor.ancestry();
+    if (!hasMoved) {
+      return wasSetBack() && lastShared == null && hasAPastThatWasNeverRead;
+    }
+    return now.hasOtherDatabaseThan(saved.ancestry())
+        || (!now.continues(saved.ancestry())
+            && !hasAKeptRowAsItWas
+            && (hasARowThatWentBack || hasAPastThatWasNeverRead));
+  }
+
+  /** After a restore, what removes every kept row that its backup may lack; otherwise nothing. */
+  List<KeptRecords.Kept> removalsAfterARestore() {
+    List<KeptRecords.Kept> removals = new ArrayList<>();
+    BigDecimal backup = lastShared;
+    if (backup != null && (hasARowThatWentBack || wasSetBack())) {
+      kept.records()
+          .readAfter(
+              0,
+              record -> {
+                if (rowOf(record)
+                    .flatMap(times::of)
+                    .filter(time -> time.compareTo(backup) >= 0)
+                    .isPresent()) {
+                  removals.add(
+                      new KeptRecords.Kept(
+                          record.keyFields(), record.key(), "", null, null, false));
+                }
+              });
+    }
+    return removals;
+  }
+
+  @Override
+  public void header(String source, FieldNames fields, Map<String, FieldType> types) {
+    shaper.seeHeader(source, fields, types);
+  }
+
+  @Override
+  public boolean record(RawRecord row) {
+    hasRows = true;
+    shaper.keyOf(row).ifPresent(key -> page.put(key, row));
+    if (page.size() >= PAGE_ROWS) {
+      comparePage();
+    }
+    return true;
+  }
+
+  /** Each host may have made its own copy of a table, so that counts only under one address. */
+  private boolean wasSetBack() {
+    return hasMoved
+        ? cursor.ancestry().isBehind(saved.ancestry())
+        : cursor.ancestry().breaksWith(saved.ancestry());
+  }
+
+  private void comparePage() {
+    Map<String, KeptRecords.Kept> records = kept.records().find(kept.keyRecipe(), page.keySet());
+    page.forEach((key, row) -> compare(row, records.get(key)));
+    page.clear();
+  }
+
+  private void compare(RawRecord row, KeptRecords.@Nullable Kept record) {
+    hasAKeptRowAsItWas =
+        hasAKeptRowAsItWas || (record != null && KeptFields.write(row).equals(record.fields()));
+    BigDecimal time = times.of(row).orElse(null);
+    if (time == null) {
+      return;
+    }
+    if (record == null) {
+      Landmark landmark = saved.landmark();
+      hasAPastThatWasNeverRead |=
+          landmark == null ? hasMoved : time.compareTo(times.of(landmark)) < 0;
+      return;
+    }
+    int order = rowOf(record).flatMap(times::of).map(time::compareTo).orElse(1);
+    hasARowThatWentBack |= order < 0;
+    if (order <= 0) {
+      lastShared = lastShared == null ? time : lastShared.max(time);
+    }
+  }
+
+  private Optional<RawRecord> rowOf(KeptRecords.Kept record) {
+    return FutureRows.isNote(record) ? Optional.empty() : kept.restore(record);
+  }
+}
