@@ -184,7 +184,7 @@ class TopicSourcesIT {
   }
 
   @Test
-  void aTopicThatIsCreatedAgainIsNotMixedWithTheOldOne() throws Exception {
+  void aTopicThatIsCreatedAgainReplacesTheOldOne() throws Exception {
     String topic = kafka.newTopic(1);
     define(topic, "");
     kafka.send(topic, "1", row(1, "old"));
@@ -193,12 +193,10 @@ class TopicSourcesIT {
       kafka.admin().deleteTopics(List.of(topic)).all().get();
       run.await(() -> run.output().contains("has no topic"), true);
       kafka.create(topic, 1, Map.of());
-      run.await(() -> run.output().contains("created again"), true);
       try (KafkaProducer<String, String> producer = kafka.producer(Map.of())) {
         producer.send(new ProducerRecord<>(topic, "2", row(2, "new"))).get();
       }
-      shell.call("recompute");
-      assertThat(shell.csv()).isEqualTo("id,v\n2,new\n");
+      run.await(shell::csv, "id,v\n2,new\n");
     }
   }
 

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.composite.testkit.Patience;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -33,6 +35,13 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
@@ -111,6 +120,10 @@ public final class KafkaServer {
         "org.apache.kafka.common.security.plain.PlainLoginModule required user_app=\""
             + PASSWORD
             + "\";");
+    settings.setProperty(
+        "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
+    settings.setProperty("allow.everyone.if.no.acl.found", "true");
+    settings.setProperty("super.users", "User:ANONYMOUS");
     settings.setProperty("log.cleaner.backoff.ms", "200");
     settings.setProperty("log.cleaner.dedupe.buffer.size", "4000000");
     for (String single :
@@ -129,6 +142,52 @@ public final class KafkaServer {
   public void stop() {
     server.shutdown();
     server.awaitShutdown();
+  }
+
+  /** Copies the first partition of each topic, for which the broker stops. */
+  public Path backUp(Path backup, String... topics) throws IOException {
+    stop();
+    try {
+      for (String topic : topics) {
+        copy(data.resolve(topic + "-0"), backup.resolve(topic + "-0"));
+      }
+    } finally {
+      start();
+    }
+    return backup;
+  }
+
+  /** The topics keep their ids, and their offsets go back. */
+  public void restore(Path backup) throws IOException {
+    stop();
+    try {
+      for (Path partition : FileUtils.listDirectory(backup)) {
+        Path live = data.resolve(partition.getFileName());
+        FileUtils.deleteDirectory(live.toFile());
+        copy(partition, live);
+      }
+    } finally {
+      start();
+    }
+  }
+
+  private static void copy(Path from, Path to) throws IOException {
+    Files.createDirectories(to);
+    for (Path file : FileUtils.listDirectory(from)) {
+      Files.copy(file, to.resolve(file.getFileName()));
+    }
+  }
+
+  /** For clients of the port that asks for a password. */
+  public void denyTransactionsToLogin(String transactionalId) throws Exception {
+    AclBinding denial =
+        new AclBinding(
+            new ResourcePattern(
+                ResourceType.TRANSACTIONAL_ID, transactionalId, PatternType.LITERAL),
+            new AccessControlEntry("User:app", "*", AclOperation.ALL, AclPermissionType.DENY));
+    admin.createAcls(List.of(denial)).all().get();
+    Patience.waitUntil("the broker knows of the denial")
+        .until(() -> !admin.describeAcls(denial.toFilter()).values().get().isEmpty());
   }
 
   public String address() {

@@ -38,10 +38,15 @@ public record MessageKeys(JobScope job, String target) {
     return List.copyOf(select(" AND owner = ? LIMIT " + Batch.SIZE, List.of(owner)).keySet());
   }
 
+  /** Those of a page of message keys that are claimed, each with its owner. */
+  public Map<String, String> ownersOf(Collection<String> keys) {
+    List<String> hashes = keys.stream().map(Keys::published).toList();
+    return select(Batch.among("key_hash", hashes), hashes);
+  }
+
   /** Those of a page of message keys that an owner has. */
   public Set<String> among(Collection<String> keys, String owner) {
-    List<String> hashes = keys.stream().map(Keys::published).toList();
-    Map<String, String> owners = select(Batch.among("key_hash", hashes), hashes);
+    Map<String, String> owners = ownersOf(keys);
     owners.values().removeIf(other -> !other.equals(owner));
     return owners.keySet();
   }

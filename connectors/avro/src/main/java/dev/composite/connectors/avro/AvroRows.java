@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -26,6 +27,8 @@ import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.Decoder;
+import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +81,19 @@ public final class AvroRows {
         && change[0] == 0
         && new String(change, AvroMessages.PREFIX_BYTES, length - AvroMessages.PREFIX_BYTES, UTF_8)
             .equals(start);
+  }
+
+  /** The version in a message that {@link #change} wrote, or 0 if it is no such message. */
+  public static long versionOf(byte[] change) {
+    try {
+      Decoder fields = DecoderFactory.get().binaryDecoder(change, null);
+      fields.skipFixed(AvroMessages.PREFIX_BYTES);
+      fields.skipString();
+      fields.skipString();
+      return fields.readLong();
+    } catch (IOException | AvroRuntimeException other) {
+      return 0;
+    }
   }
 
   public int id() {

@@ -1,5 +1,7 @@
 package dev.composite.connectors.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,10 +19,13 @@ import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.TargetLedger;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,12 +60,19 @@ final class ActivitySink implements TargetSink {
 
   @Override
   public void deliver(StoredComposite table) {
+    Trail trail = writer.trail();
+    if (revision < 0 && !ledger.progress().shape().equals(writer.topicId())) {
+      sent.releaseAll();
+      trail.restart();
+    } else if (trail.isLost()) {
+      doubt(sent.all().keySet());
+      trail.restart();
+    }
+    trail.checkStrays(this::checkStrays);
     if (table.revision() == revision) {
       return;
     }
-    if (!ledger.progress().shape().equals(writer.topicId())) {
-      sent.releaseAll();
-    }
+
     Map<String, String> before = sent.all();
     Map<String, String> listed = new HashMap<>();
     for (Activity.Entry entry :
@@ -76,6 +88,7 @@ final class ActivitySink implements TargetSink {
         .removeIf(entry -> Keys.sha256(entry.getValue()).equals(before.get(entry.getKey())));
     ledger.record(new TargetLedger.Progress(writer.topicId(), table.version(), table.version()));
     send(listed, cleared);
+    trail.save();
     revision = table.revision();
   }
 
@@ -84,7 +97,28 @@ final class ActivitySink implements TargetSink {
     writer.close();
   }
 
-  /** Until they are surely sent, the keys are noted as holding nothing known. */
+  private void checkStrays(Map<String, ConsumerRecord<byte[], byte[]>> strays) {
+    Map<String, String> hashes = sent.ownersOf(strays.keySet());
+    doubt(
+        strays.entrySet().stream()
+            .filter(stray -> !isAsNoted(stray.getValue().value(), hashes.get(stray.getKey())))
+            .map(Map.Entry::getKey)
+            .toList());
+  }
+
+  private static boolean isAsNoted(byte @Nullable [] message, @Nullable String hash) {
+    String value = message == null ? "" : new String(message, UTF_8);
+    return hash == null ? !value.contains("\"op\":\"list\"") : hash.equals(Keys.sha256(value));
+  }
+
+  /** Notes the keys as holding nothing known, so that each is listed or cleared again. */
+  private void doubt(Collection<String> keys) {
+    if (!keys.isEmpty()) {
+      sent.claim(keys.stream().collect(Collectors.toMap(key -> key, key -> "")));
+      revision = -1;
+    }
+  }
+
   private void send(Map<String, String> listed, List<String> cleared) {
     List<TopicWriter.Outgoing> messages = new ArrayList<>();
     listed.forEach(
@@ -93,8 +127,7 @@ final class ActivitySink implements TargetSink {
       ObjectNode clearing = Json.read(key, ObjectNode.class).put("op", "clear").put("count", 0);
       messages.add(TopicWriter.Outgoing.ofText(subject(key), key, Json.write(clearing)));
     }
-    sent.claim(
-        messages.stream().collect(Collectors.toMap(TopicWriter.Outgoing::key, message -> "")));
+    doubt(messages.stream().map(TopicWriter.Outgoing::key).toList());
     Map<String, String> refused = writer.write(messages);
     sent.claim(
         listed.entrySet().stream()

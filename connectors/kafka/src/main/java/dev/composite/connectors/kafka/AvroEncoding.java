@@ -36,4 +36,9 @@ record AvroEncoding(@Nullable AvroRows keys, AvroRows values) implements Encodin
     List<String> sources = List.of(Json.read(row.contributingSources(), String[].class));
     return Bytes.wrap(values.change(row.isRemoved(), row.key(), row.version(), cells, sources));
   }
+
+  @Override
+  public long versionOf(byte[] change) {
+    return AvroRows.versionOf(change);
+  }
 }

@@ -11,9 +11,11 @@ import dev.composite.config.plan.Target;
 import dev.composite.config.plan.TargetContext;
 import dev.composite.config.plan.TargetOptions;
 import dev.composite.config.table.TableLayout;
+import dev.composite.runtime.deliver.ReadableTarget;
 import dev.composite.runtime.deliver.ReconcilingTarget;
 import dev.composite.runtime.deliver.SinkContext;
 import dev.composite.runtime.deliver.TargetSink;
+import dev.composite.runtime.deliver.Verification;
 import org.jspecify.annotations.Nullable;
 
 /** A target that is a topic. A header on each message names its composite. */
@@ -54,10 +56,19 @@ record BoundTopicOptions(
       Mapping mapping,
       MessageFormat format,
       Encoding.Name encoding)
-      implements ReconcilingTarget {
+      implements ReconcilingTarget, ReadableTarget {
     @Override
     public TargetSink open(SinkContext context) {
       return new TopicSink(this, context);
+    }
+
+    @Override
+    public void compare(Verification verification) {
+      MessageLayout layout =
+          new MessageLayout(this, verification.rows(), verification.plan().output());
+      try (Broker broker = new Broker(connection, name)) {
+        new TopicComparison(broker, layout, verification).run();
+      }
     }
 
     @Override

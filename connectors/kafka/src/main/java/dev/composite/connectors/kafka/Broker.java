@@ -6,6 +6,8 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.config.value.Suggestions;
 import dev.composite.spi.ConnectorException;
+import dev.failsafe.Failsafe;
+import dev.failsafe.RetryPolicy;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -36,7 +38,6 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
@@ -59,6 +60,14 @@ final class Broker implements AutoCloseable {
 
   /** For a client that only lists the topics. */
   static final String NO_TOPIC = "";
+
+  private static final RetryPolicy<Optional<TopicDescription>> UNTIL_KNOWN =
+      RetryPolicy.<Optional<TopicDescription>>builder()
+          .handleIf((found, failure) -> failure == null && found.isEmpty())
+          .withDelay(Duration.ofMillis(20))
+          .withMaxAttempts(-1)
+          .withMaxDuration(PATIENCE)
+          .build();
 
   private final ResolvedConnection connection;
   private final String topic;
@@ -160,11 +169,15 @@ final class Broker implements AutoCloseable {
       return existing.get().topicId().toString();
     }
     LOG.info("Creating the topic {} on connection {}", topic, connection.toString());
+    awaitUnless(
+        admin.createTopics(List.of(compacted())).all().thenApply(done -> true),
+        TopicExistsException.class);
+    return awaitDescription().topicId().toString();
+  }
 
-    return awaitUnless(
-            admin.createTopics(List.of(compacted())).topicId(topic), TopicExistsException.class)
-        .map(Uuid::toString)
-        .orElseGet(this::idAfterCreating);
+  /** The brokers learn of a new topic a moment after the controller has answered. */
+  private TopicDescription awaitDescription() {
+    return Failsafe.with(UNTIL_KNOWN).get(this::describe).orElseThrow(this::noSuchTopic);
   }
 
   /** Changes nothing. Returns what a job would set up first. */
@@ -189,18 +202,41 @@ final class Broker implements AutoCloseable {
           "Connection `%s` may not write %s. Grant it Write there."
               .formatted(connection, subject()));
     }
-    return "";
+    return Retention.of(settings()).deletes()
+        ? "The topic may delete old records, which only a job sends again. Give it"
+            + " `cleanup.policy=compact`."
+        : "";
   }
 
   /** Where each partition begins or ends, for a reader of committed records. */
   Map<TopicPartition, Long> offsets(TopicDescription description, OffsetSpec which) {
+    return offsets(description, which, IsolationLevel.READ_COMMITTED);
+  }
+
+  /** The same, by the partitions' numbers. */
+  Map<Integer, Long> offsets(OffsetSpec which) {
+    return offsets(which, IsolationLevel.READ_COMMITTED);
+  }
+
+  /** The offset that each partition's next record gets, which no open transaction holds back. */
+  Map<Integer, Long> writtenEnds() {
+    return offsets(OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  private Map<Integer, Long> offsets(OffsetSpec which, IsolationLevel level) {
+    return offsets(awaitDescription(), which, level).entrySet().stream()
+        .collect(Collectors.toMap(offset -> offset.getKey().partition(), Map.Entry::getValue));
+  }
+
+  private Map<TopicPartition, Long> offsets(
+      TopicDescription description, OffsetSpec which, IsolationLevel level) {
     Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
     description
         .partitions()
         .forEach(partition -> wanted.put(new TopicPartition(topic, partition.partition()), which));
     Map<TopicPartition, Long> offsets = new HashMap<>();
     awaitUnless(
-            admin.listOffsets(wanted, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED)).all(),
+            admin.listOffsets(wanted, new ListOffsetsOptions(level)).all(),
             UnknownTopicOrPartitionException.class)
         .orElseThrow(this::noSuchTopic)
         .forEach((partition, found) -> offsets.put(partition, found.offset()));

@@ -23,6 +23,9 @@ sealed interface Encoding permits JsonEncoding, AvroEncoding {
   /** The value of {@code format: changes}, with the row's values unless they are left out. */
   Bytes change(StoredRow row, @Nullable List<Value> values);
 
+  /** The version in a value that {@link #change} wrote, or 0 if it did not. */
+  long versionOf(byte[] change);
+
   /** The names are those in YAML. */
   enum Name {
     JSON,

@@ -10,6 +10,7 @@ import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -30,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * Once a job has claimed the id, the brokers refuse what any earlier one still sends.
  *
  * <p>A cluster may deny the id, or have too few brokers to keep transactions. Its topics are
- * written all the same, and only the store's fence guards them.
+ * written all the same, and the {@link Trail} finds what an earlier job has still sent.
  */
 final class FencedProducer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(FencedProducer.class);
@@ -69,16 +70,22 @@ final class FencedProducer implements AutoCloseable {
     }
   }
 
+  boolean isTransactional() {
+    return transactional;
+  }
+
   /**
    * Makes all the records durable, or returns why the topic cannot take one of them. It cannot say
    * which, since Kafka fails the others of its transaction with the same exception.
    */
-  Optional<Throwable> send(List<ProducerRecord<byte[], byte[]>> records)
+  Optional<Throwable> send(
+      List<ProducerRecord<byte[], byte[]>> records, Consumer<RecordMetadata> onceDurable)
       throws InterruptedException {
     if (transactional) {
       producer.beginTransaction();
     }
-    List<Throwable> failures = failuresOf(records);
+    List<RecordMetadata> taken = new ArrayList<>();
+    List<Throwable> failures = failuresOf(records, taken);
     Optional<Throwable> refusal =
         failures.stream()
             .filter(
@@ -94,6 +101,9 @@ final class FencedProducer implements AutoCloseable {
     } else if (transactional) {
       producer.abortTransaction();
     }
+    if (refusal.isEmpty()) {
+      taken.forEach(onceDurable);
+    }
     return refusal;
   }
 
@@ -102,7 +112,8 @@ final class FencedProducer implements AutoCloseable {
     producer.close(Duration.ZERO);
   }
 
-  private List<Throwable> failuresOf(List<ProducerRecord<byte[], byte[]>> records)
+  private List<Throwable> failuresOf(
+      List<ProducerRecord<byte[], byte[]>> records, List<RecordMetadata> taken)
       throws InterruptedException {
     List<Future<RecordMetadata>> answers = new ArrayList<>();
     List<Throwable> failures = new ArrayList<>();
@@ -111,7 +122,7 @@ final class FencedProducer implements AutoCloseable {
         Future<RecordMetadata> answer = producer.send(record);
         answers.add(answer);
         // Or every further record would wait out its own timeout.
-        if (answer.isDone() && failureOf(answer).isPresent()) {
+        if (answer.isDone() && hasFailed(answer)) {
           break;
         }
       }
@@ -120,18 +131,21 @@ final class FencedProducer implements AutoCloseable {
     }
     producer.flush();
     for (Future<RecordMetadata> answer : answers) {
-      failureOf(answer).ifPresent(failures::add);
+      try {
+        taken.add(answer.get());
+      } catch (ExecutionException failed) {
+        failures.add(requireNonNullElse(failed.getCause(), failed));
+      }
     }
     return failures;
   }
 
-  private static Optional<Throwable> failureOf(Future<RecordMetadata> answer)
-      throws InterruptedException {
+  private static boolean hasFailed(Future<RecordMetadata> answer) throws InterruptedException {
     try {
       answer.get();
-      return Optional.empty();
+      return false;
     } catch (ExecutionException failed) {
-      return Optional.of(requireNonNullElse(failed.getCause(), failed));
+      return true;
     }
   }
 }

@@ -10,11 +10,16 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.store.rows.StoredRow;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** JSON in UTF-8. */
 record JsonEncoding(List<String> keyNames, List<String> names) implements Encoding {
+  /** It comes before the row, and the key's own quotes are escaped. */
+  private static final Pattern VERSION = Pattern.compile("\",\"version\":(\\d{1,18}),");
+
   static boolean isRemoval(byte[] change) {
     return new String(change, UTF_8).startsWith("{\"op\":\"remove\"");
   }
@@ -46,5 +51,11 @@ record JsonEncoding(List<String> keyNames, List<String> names) implements Encodi
                 "row", new RawValue(values == null ? "null" : ValueJson.plainObject(names, values)))
             .putRawValue("contributingSources", new RawValue(row.contributingSources()));
     return Bytes.wrap(Json.write(value).getBytes(UTF_8));
+  }
+
+  @Override
+  public long versionOf(byte[] change) {
+    Matcher version = VERSION.matcher(new String(change, UTF_8));
+    return version.find() ? Long.parseLong(version.group(1)) : 0;
   }
 }

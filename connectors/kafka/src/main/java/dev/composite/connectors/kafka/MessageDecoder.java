@@ -11,18 +11,22 @@ import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.source.SourceSplitter;
+import dev.composite.runtime.poll.ReadOptions;
 import dev.composite.runtime.record.RecordShaper;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Format;
 import dev.composite.spi.RawRecord;
+import dev.composite.store.Store;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.api.common.typeutils.base.BooleanSerializer;
+import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
@@ -46,20 +50,27 @@ final class MessageDecoder extends ProcessFunction<TopicEvent, Edit>
 
   private final Plan plan;
   private final SourcePlan source;
+  private final ReadOptions options;
   private transient ListState<Packed> state;
   private transient RecordShaper shaper;
   private transient Format.MessageParser values;
   private transient MessageEdits edits;
   private transient LossWatch losses;
+  private transient RewindWatch rewinds;
   private transient int partitions;
   private transient boolean resumed;
+
+  /** Why the state no longer fits the topic, or nothing. */
+  private transient String outdated;
+
   private transient Schema restored;
   private transient String refusal;
   private transient TopicEvent.Standing standing;
   private transient long reportedChanges;
   private transient boolean reportedInWindow;
 
-  public MessageDecoder(Plan plan, SourcePlan source) {
+  public MessageDecoder(Plan plan, SourcePlan source, ReadOptions options) {
+    this.options = options;
     this.plan = plan;
     this.source = source;
   }
@@ -70,9 +81,10 @@ final class MessageDecoder extends ProcessFunction<TopicEvent, Edit>
     shaper = new RecordShaper(plan, source);
     values = ((TopicOrigin) source.origin()).parser();
     resumed = context.isRestored();
-    standing = new TopicEvent.Standing(false, "", false);
+    standing = TopicEvent.Standing.AT_FIRST;
     restored = Schema.NONE;
     refusal = "";
+    outdated = "";
     OperatorStateStore store = context.getOperatorStateStore();
     state = store.getUnionListState(new ListStateDescriptor<>("seen", PackedCodec.SERIALIZER));
     for (Packed ofOneReader : state.get()) {
@@ -81,6 +93,7 @@ final class MessageDecoder extends ProcessFunction<TopicEvent, Edit>
       refusal = refusal.isEmpty() ? unpacker.readText() : refusal;
     }
     losses = new LossWatch(plan.id(), source, store);
+    rewinds = new RewindWatch((TopicOrigin) source.origin(), store);
     edits =
         source.origin().reading().debezium()
             ? new DebeziumEdits(plan, source, shaper, followsMessageKeys(store), () -> partitions)
@@ -91,6 +104,13 @@ final class MessageDecoder extends ProcessFunction<TopicEvent, Edit>
   public void processElement(TopicEvent event, Context context, Collector<Edit> output) {
     String earlierRefusal = refusal;
     boolean hasEdits = event instanceof TopicEvent.Message;
+    if (outdated.isEmpty() && event instanceof TopicEvent.Standing now && now.replaced()) {
+      rebuild(now.problem());
+    } else if (outdated.isEmpty() && rewinds.see(event)) {
+      rebuild("The topic " + source.origin().location() + " has gone back to an earlier state.");
+      refusal = outdated; // Its records are being read, and must not be mixed with the state's.
+    }
+
     if (event instanceof TopicEvent.Standing now) {
       if (now.truncated() && !standing.truncated() && !resumed) {
         shaper.assume(
@@ -126,6 +146,7 @@ final class MessageDecoder extends ProcessFunction<TopicEvent, Edit>
     packer.writeText(refusal);
     state.update(List.of(packer.pack()));
     losses.snapshot();
+    rewinds.snapshot();
     reportedInWindow = false;
   }
 
@@ -139,6 +160,23 @@ final class MessageDecoder extends ProcessFunction<TopicEvent, Edit>
     boolean follows = restored.names().isEmpty() || marks.get().iterator().hasNext();
     marks.update(follows ? List.of(true) : List.of());
     return follows;
+  }
+
+  /** The state has rows that the topic has not, and no message will ever remove them. */
+  private void rebuild(String cause) {
+    LOG.warn("{}: source {} must be read anew. {}", plan.id(), source.alias(), cause);
+    String mend;
+    if (options.boundedness() == Boundedness.BOUNDED) {
+      mend = "Build the table again.";
+    } else if (options.submission() != null) {
+      mend = "Submit the job again without a savepoint, which rebuilds the table from it.";
+    } else {
+      try (Store store = options.openStore()) {
+        store.catalog().requestRebuild(plan.id());
+      }
+      mend = "The table is being rebuilt from it.";
+    }
+    outdated = cause + " " + mend;
   }
 
   private void decode(TopicEvent.Message message, Collector<Edit> output) {
@@ -170,7 +208,10 @@ final class MessageDecoder extends ProcessFunction<TopicEvent, Edit>
             task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks()),
         standing.caughtUp() && refusal.isEmpty(),
         restored.with(shaper.schema()),
-        refusal.isEmpty() ? standing.problem() : refusal,
+        Stream.of(outdated, refusal, standing.problem())
+            .filter(problem -> !problem.isEmpty())
+            .findFirst()
+            .orElse(""),
         standing.truncated());
   }
 }

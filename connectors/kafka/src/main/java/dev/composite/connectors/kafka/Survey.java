@@ -59,8 +59,8 @@ record Survey(
   }
 
   static Survey ofReplaced(String topic) {
-    String problem = "The topic `" + topic + "` was deleted and created again.";
-    String mend = " `composite recompute` rebuilds the table from the new one.";
-    return new Survey("", Map.of(), Map.of(), problem + mend, true, 0, Retention.UNKNOWN);
+    String problem =
+        "The topic `" + topic + "` was deleted and created again, or is on another cluster.";
+    return new Survey("", Map.of(), Map.of(), problem, true, 0, Retention.UNKNOWN);
   }
 }

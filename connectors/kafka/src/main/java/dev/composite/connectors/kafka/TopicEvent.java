@@ -49,8 +49,12 @@ sealed interface TopicEvent {
    *
    * @param caughtUp whether it has passed the offsets at which its partitions ended when it started
    * @param truncated whether retention has deleted the beginning of a partition
+   * @param replaced whether it is now another topic of the same name
    */
-  record Standing(boolean caughtUp, String problem, boolean truncated) implements TopicEvent {}
+  record Standing(boolean caughtUp, String problem, boolean truncated, boolean replaced)
+      implements TopicEvent {
+    static final Standing AT_FIRST = new Standing(false, "", false, false);
+  }
 
   final class Format implements Codec<TopicEvent> {
     private static final int STANDING = 0;
@@ -84,6 +88,7 @@ sealed interface TopicEvent {
         packer.writeBoolean(standing.caughtUp());
         packer.writeText(standing.problem());
         packer.writeBoolean(standing.truncated());
+        packer.writeBoolean(standing.replaced());
       }
     }
 
@@ -109,7 +114,11 @@ sealed interface TopicEvent {
                 unpacker.readBoolean(),
                 new Retention(unpacker.readBoolean(), unpacker.readLong()));
         case STANDING ->
-            new Standing(unpacker.readBoolean(), unpacker.readText(), unpacker.readBoolean());
+            new Standing(
+                unpacker.readBoolean(),
+                unpacker.readText(),
+                unpacker.readBoolean(),
+                unpacker.readBoolean());
         default -> throw new IllegalStateException("No topic event has the tag " + tag);
       };
     }

@@ -43,7 +43,7 @@ record TopicOrigin(NamedConnection connection, String topic, Reading reading)
         graph.identify(
             graph
                 .read(messages, TopicEvent.TYPE)
-                .process(new MessageDecoder(plan, source), Edit.TYPE),
+                .process(new MessageDecoder(plan, source, graph.job().reading()), Edit.TYPE),
             "Decode",
             "decode");
     DataStream<Edit> resolved =

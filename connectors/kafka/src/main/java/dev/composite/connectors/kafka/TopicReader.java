@@ -63,7 +63,7 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
   /** They are emitted ahead of any further record. */
   private final List<TopicEvent.Look> looks = new ArrayList<>();
 
-  private TopicEvent.Standing reported = new TopicEvent.Standing(false, "", false);
+  private TopicEvent.Standing reported = TopicEvent.Standing.AT_FIRST;
   private CompletableFuture<Void> available = new CompletableFuture<>();
 
   /** The name is the source's, for the log. */
@@ -128,7 +128,8 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
     waiting = phase == Phase.FOLLOWING && isIdle;
     String obstacle = messages.held().map(MessageEvents.Held::problem).orElse(problem);
     TopicEvent.Standing standing =
-        new TopicEvent.Standing(phase == Phase.FOLLOWING && !replaced, obstacle, truncated);
+        new TopicEvent.Standing(
+            phase == Phase.FOLLOWING && !replaced, obstacle, truncated, replaced);
     if (!standing.equals(reported)) {
       reported = standing;
       output.collect(standing);

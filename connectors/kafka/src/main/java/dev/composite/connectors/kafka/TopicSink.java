@@ -4,10 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.TableLayout;
-import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Keys;
-import dev.composite.connectors.avro.AvroRows;
-import dev.composite.connectors.avro.Registry;
 import dev.composite.connectors.kafka.BoundTopicOptions.BoundTopic;
 import dev.composite.runtime.deliver.MappedRows;
 import dev.composite.runtime.deliver.RowFeed;
@@ -19,7 +16,6 @@ import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,41 +52,23 @@ final class TopicSink implements TargetSink {
   @Override
   public void deliver(StoredComposite table) {
     TableLayout layout = table.state().layout();
-    if (layout.names().equals(columns)) {
+    Trail trail = writer.trail();
+    if (layout.names().equals(columns) && !trail.isLost()) {
+      takeBackStrays(table);
       feed.sendChangesInFewPages(table.version(), shards);
-      return;
+    } else {
+      start(
+          table,
+          new MessageLayout(target, new MappedRows(target.mapping(), layout), plan.output()));
+      columns = layout.names();
     }
-    MappedRows rows = new MappedRows(target.mapping(), layout);
-    RowMessages format =
-        switch (target.format()) {
-          case CHANGES ->
-              new ChangeMessages(writer, rows, encoding(rows, List.of(), rows.names()), outbox);
-          case UPSERT ->
-              new UpsertMessages(
-                  writer,
-                  rows,
-                  plan.output(),
-                  claimed,
-                  (keys, names) -> encoding(rows, keys, names));
-        };
-    messages = format;
-    Leftovers leftovers = new Leftovers(claimed);
-    String place = writer.topicId() + " " + target.format() + " ";
-    String shape = place + Keys.sha256(format.shape() + target.mapping().columns());
-    TargetLedger.Progress progress = feed.progress();
-    if (!progress.shape().startsWith(place) || progress.removalsVersion() < table.prunedVersion()) {
-      LOG.info("{}: target {} is read through, and sent every row", plan.id(), target.label());
-      claimed.releaseAll();
-      leftovers.find(writer.broker(), plan.id());
-      feed.record(new TargetLedger.Progress(shape, 0, table.version()));
-    } else if (!progress.shape().equals(shape)) {
-      LOG.info("{}: target {} is sent every row, in a new shape", plan.id(), target.label());
-      feed.record(new TargetLedger.Progress(shape, 0, progress.removalsVersion()));
-    }
-    feed.sendChangesInFewPages(table.version(), shards);
-    leftovers.drain(
-        keys -> writer.logRefusedLeftovers(format.removeLeftovers(keys, table.version())));
-    columns = layout.names();
+    trail.save();
+  }
+
+  @Override
+  public boolean mend() {
+    writer.trail().giveUp();
+    return true;
   }
 
   @Override
@@ -98,32 +76,50 @@ final class TopicSink implements TargetSink {
     writer.close();
   }
 
-  private Encoding encoding(MappedRows rows, List<String> keyNames, List<String> names) {
-    if (target.encoding() == Encoding.Name.JSON) {
-      return new JsonEncoding(keyNames, names);
+  /** Works out what the topic lacks, which may be everything, and sends it. */
+  private void start(StoredComposite table, MessageLayout layout) {
+    RowMessages format =
+        switch (target.format()) {
+          case CHANGES -> new ChangeMessages(writer, layout, outbox);
+          case UPSERT -> new UpsertMessages(writer, layout, claimed, outbox);
+        };
+    messages = format;
+    Leftovers leftovers = new Leftovers(claimed);
+    String place = writer.topicId() + " " + target.format() + " ";
+    String shape = place + Keys.sha256(layout.shape() + target.mapping().columns());
+
+    TargetLedger.Progress progress = feed.progress();
+    boolean isKnown = progress.shape().startsWith(place);
+    if (isKnown) {
+      takeBackStrays(table);
     }
-    Registry registry = ClusterOptions.registryOf(target.connection());
-    return keyNames.isEmpty()
-        ? new AvroEncoding(null, AvroRows.ofChanges(registry, target.name(), typed(rows, names)))
-        : new AvroEncoding(
-            AvroRows.ofKeys(registry, target.name(), typed(rows, keyNames)),
-            AvroRows.ofValues(registry, target.name(), typed(rows, names)));
+    if (!isKnown || progress.removalsVersion() < table.prunedVersion()) {
+      LOG.info("{}: target {} is read through, and sent every row", plan.id(), target.label());
+      claimed.releaseAll();
+      readThrough(leftovers, new TargetLedger.Progress(shape, 0, table.version()));
+    } else if (writer.trail().isLost()) {
+      LOG.warn("{}: target {} may lack rows, and is sent every row", plan.id(), target.label());
+      readThrough(leftovers, new TargetLedger.Progress(shape, 0, progress.removalsVersion()));
+    } else if (!progress.shape().equals(shape)) {
+      LOG.info("{}: target {} is sent every row, in a new shape", plan.id(), target.label());
+      feed.record(new TargetLedger.Progress(shape, 0, progress.removalsVersion()));
+    }
+
+    feed.sendChangesInFewPages(table.version(), shards);
+    leftovers.drain(
+        keys -> writer.logRefusedLeftovers(format.removeLeftovers(keys, table.version())));
   }
 
-  /**
-   * A column whose type neither the definition nor its source declares is text, which holds
-   * whatever comes.
-   */
-  private static List<AvroRows.Column> typed(MappedRows rows, List<String> names) {
-    return names.stream()
-        .map(
-            name -> {
-              int index = rows.names().indexOf(name);
-              Optional<TableLayout.Column> column =
-                  index < 0 ? Optional.empty() : rows.column(index);
-              return new AvroRows.Column(
-                  name, column.map(TableLayout.Column::type).orElse(FieldType.TEXT));
-            })
-        .toList();
+  private void readThrough(Leftovers leftovers, TargetLedger.Progress fromNothing) {
+    leftovers.find(writer.broker(), plan.id());
+    feed.record(fromNothing);
+    writer.trail().restart();
+  }
+
+  private void takeBackStrays(StoredComposite table) {
+    long sentUpTo = feed.progress().rowsVersion();
+    writer
+        .trail()
+        .checkStrays(strays -> requireNonNull(messages).correct(strays, sentUpTo, table.version()));
   }
 }

@@ -22,7 +22,6 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -35,14 +34,14 @@ import org.slf4j.LoggerFactory;
  * partitions at once.
  */
 final class TopicWriter implements AutoCloseable {
-  /** The header that names the composite that wrote a message. */
-  static final String COMPOSITE_HEADER = "composite";
-
   private static final Logger LOG = LoggerFactory.getLogger(TopicWriter.class);
   private static final int USUAL_MAX_BYTES = 1 << 20;
   private static final int BATCH_BYTES = 128 << 10;
   private static final int ENVELOPE_BYTES = 256;
   private static final int BUFFER_BYTES = 32 << 20;
+
+  /** Without transactions, no more than this are sent between two looks at the store's fence. */
+  private static final int UNFENCED_MESSAGES = 100;
 
   /**
    * One message.
@@ -64,6 +63,8 @@ final class TopicWriter implements AutoCloseable {
   private final int maxBytes;
   private final Outbox outbox;
   private final FencedProducer producer;
+  private final Trail trail;
+  private final boolean choosesPartitions;
   private @Nullable ConnectorException broken;
 
   TopicWriter(SinkContext context) {
@@ -71,7 +72,7 @@ final class TopicWriter implements AutoCloseable {
     composite = context.plan().id();
     outbox = context.outbox();
     label = target.label();
-    headers = List.of(new RecordHeader(COMPOSITE_HEADER, composite.getBytes(UTF_8)));
+    headers = List.of(new OwnMessages(composite).header());
     broker = new Broker(target.connection(), target.name());
     try {
       topicId = broker.idAfterCreating();
@@ -92,6 +93,18 @@ final class TopicWriter implements AutoCloseable {
       broker.close();
       throw failure instanceof KafkaException ? broker.failure(failure) : failure;
     }
+
+    try {
+      trail = new Trail(broker, topicId, context.ledger(), producer.isTransactional());
+    } catch (RuntimeException failure) {
+      close();
+      throw failure;
+    }
+    choosesPartitions = !properties().containsKey(ProducerConfig.PARTITIONER_CLASS_CONFIG);
+  }
+
+  Trail trail() {
+    return trail;
   }
 
   Broker broker() {
@@ -107,6 +120,7 @@ final class TopicWriter implements AutoCloseable {
     if (broker.describe().filter(topic -> topic.topicId().toString().equals(topicId)).isEmpty()) {
       throw broker.noSuchTopic();
     }
+    trail.probe();
   }
 
   boolean fits(Outgoing message) {
@@ -128,8 +142,9 @@ final class TopicWriter implements AutoCloseable {
       }
     }
     try {
-      if (!fitting.isEmpty()) {
-        write(fitting, refused);
+      int step = producer.isTransactional() ? fitting.size() : UNFENCED_MESSAGES;
+      for (int start = 0; start < fitting.size(); start += step) {
+        write(fitting.subList(start, Math.min(fitting.size(), start + step)), refused);
       }
     } catch (InterruptedException | InterruptException stopping) {
       Thread.currentThread().interrupt();
@@ -162,10 +177,11 @@ final class TopicWriter implements AutoCloseable {
 
   private ProducerRecord<byte[], byte[]> record(Outgoing message) {
     Bytes value = message.value();
+    byte[] key = KeyText.bytes(message.key());
     return new ProducerRecord<>(
         broker.topic(),
-        null,
-        KeyText.bytes(message.key()),
+        choosesPartitions ? trail.partitionOf(key) : null,
+        key,
         value == null ? null : value.get(),
         headers);
   }
@@ -179,7 +195,8 @@ final class TopicWriter implements AutoCloseable {
   private void write(List<Outgoing> messages, Map<String, String> refused)
       throws InterruptedException {
     outbox.checkFence();
-    Optional<Throwable> refusal = producer.send(messages.stream().map(this::record).toList());
+    Optional<Throwable> refusal =
+        producer.send(messages.stream().map(this::record).toList(), trail::note);
     if (refusal.isPresent() && messages.size() == 1) {
       refused.put(messages.get(0).about(), reason(refusal.get()));
     } else if (refusal.isPresent()) {

@@ -1,21 +1,17 @@
 package dev.composite.connectors.kafka;
 
-import dev.composite.config.plan.OutputPlan;
-import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
-import dev.composite.runtime.deliver.MappedRows;
 import dev.composite.store.delivery.MessageKeys;
+import dev.composite.store.delivery.Outbox;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
  * {@code format: upsert}: the value is the flat row or a tombstone, and the key an object of the
@@ -24,49 +20,16 @@ import java.util.stream.Stream;
  * tombstone.
  */
 final class UpsertMessages implements RowMessages {
-  private static final String ROW_KEY = "_key";
-
   private final TopicWriter writer;
-  private final MappedRows rows;
+  private final MessageLayout layout;
   private final MessageKeys claimed;
+  private final Outbox outbox;
 
-  /** The key columns, by their index; empty unless the composite has some and all are sent. */
-  private final List<Integer> keyColumns;
-
-  private final List<String> keyNames;
-  private final Encoding encoding;
-
-  UpsertMessages(
-      TopicWriter writer,
-      MappedRows rows,
-      OutputPlan output,
-      MessageKeys claimed,
-      BiFunction<List<String>, List<String>, Encoding> encodingOfNames) {
+  UpsertMessages(TopicWriter writer, MessageLayout layout, MessageKeys claimed, Outbox outbox) {
     this.writer = writer;
-    this.rows = rows;
+    this.layout = layout;
     this.claimed = claimed;
-    List<OptionalInt> found =
-        output.key().stream()
-            .map(part -> rows.indexOf(output.columns().get(part.column()).name()))
-            .toList();
-    keyColumns =
-        found.contains(OptionalInt.empty())
-            ? List.of()
-            : found.stream().map(OptionalInt::getAsInt).toList();
-    keyNames =
-        keyColumns.isEmpty()
-            ? List.of(ROW_KEY)
-            : keyColumns.stream().map(rows.names()::get).toList();
-    List<String> names =
-        keyColumns.isEmpty()
-            ? Stream.concat(rows.names().stream(), Stream.of(ROW_KEY)).toList()
-            : rows.names();
-    encoding = encodingOfNames.apply(keyNames, names);
-  }
-
-  @Override
-  public String shape() {
-    return "upsert " + keyNames + encoding.shape();
+    this.outbox = outbox;
   }
 
   @Override
@@ -75,11 +38,8 @@ final class UpsertMessages implements RowMessages {
     List<TopicWriter.Outgoing> upserts = new ArrayList<>();
     for (StoredRow row : page) {
       if (!row.isRemoved()) {
-        List<Value> values = rows.values(row);
         try {
-          rows.oversize(values)
-              .ifPresentOrElse(
-                  reason -> refused.put(row.key(), reason), () -> upserts.add(upsert(row, values)));
+          upserts.add(layout.of(row));
         } catch (ValueException unfit) {
           refused.put(row.key(), unfit.reason());
         }
@@ -121,19 +81,29 @@ final class UpsertMessages implements RowMessages {
     return writeTombstones(messageKeys, key -> key);
   }
 
+  @Override
+  public void correct(
+      Map<String, ConsumerRecord<byte[], byte[]>> found, long sentUpTo, long version) {
+    Map<String, String> owners = claimed.ownersOf(found.keySet());
+    Map<String, StoredRow> stored = outbox.find(Set.copyOf(owners.values()));
+    Map<String, StoredRow> wrong = new HashMap<>();
+    List<String> unowned = new ArrayList<>();
+    found.forEach(
+        (key, message) -> {
+          StoredRow row = stored.get(owners.get(key));
+          if (row == null && message.value() != null) {
+            unowned.add(key);
+          } else if (row != null && row.version() <= sentUpTo && !layout.isOf(row, message)) {
+            wrong.put(row.key(), row);
+          }
+        });
+    send(List.copyOf(wrong.values()));
+    writer.logRefusedLeftovers(removeLeftovers(unowned, version));
+  }
+
   private Map<String, String> writeTombstones(
       Collection<String> keys, UnaryOperator<String> owner) {
     return writer.write(
         keys.stream().map(key -> new TopicWriter.Outgoing(owner.apply(key), key, null)).toList());
-  }
-
-  private TopicWriter.Outgoing upsert(StoredRow row, List<Value> values) {
-    List<Value> key =
-        keyColumns.isEmpty()
-            ? List.of(Value.of(row.key()))
-            : keyColumns.stream().map(values::get).toList();
-    List<Value> cells =
-        keyColumns.isEmpty() ? Stream.concat(values.stream(), key.stream()).toList() : values;
-    return new TopicWriter.Outgoing(row.key(), encoding.key(key), encoding.row(cells));
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.composite.servers.KafkaServer;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -29,11 +30,11 @@ class FencedProducerIT {
   @Test
   void aReplacedJobCannotWriteOnceItsSuccessorHasStarted() throws Exception {
     try (FencedProducer replaced = open()) {
-      replaced.send(List.of(record("key", "first")));
+      send(replaced, List.of(record("key", "first")));
       try (FencedProducer successor = open()) {
-        successor.send(List.of(record("key", "newer")));
+        send(successor, List.of(record("key", "newer")));
       }
-      assertThatThrownBy(() -> replaced.send(List.of(record("key", "stale"))))
+      assertThatThrownBy(() -> send(replaced, List.of(record("key", "stale"))))
           .isInstanceOf(KafkaException.class);
     }
     assertThat(kafka.read(topic)).map(ConsumerRecord::value).containsExactly("first", "newer");
@@ -42,11 +43,17 @@ class FencedProducerIT {
   @Test
   void aRefusalIsReturnedAndTheProducerGoesOn() throws Exception {
     try (FencedProducer producer = open()) {
-      assertThat(producer.send(List.of(record("key", "fine"), record(null, "without a key"))))
+      assertThat(send(producer, List.of(record("key", "fine"), record(null, "without a key"))))
           .containsInstanceOf(InvalidRecordException.class);
-      assertThat(producer.send(List.of(record("key", "again")))).isEmpty();
+      assertThat(send(producer, List.of(record("key", "again")))).isEmpty();
     }
     assertThat(kafka.read(topic)).map(ConsumerRecord::value).endsWith("again");
+  }
+
+  private static Optional<Throwable> send(
+      FencedProducer producer, List<ProducerRecord<byte[], byte[]>> records)
+      throws InterruptedException {
+    return producer.send(records, sent -> {});
   }
 
   private FencedProducer open() {

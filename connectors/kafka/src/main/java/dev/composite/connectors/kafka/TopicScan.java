@@ -1,0 +1,80 @@
+package dev.composite.connectors.kafka;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.StreamSupport;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/**
+ * Reads stretches of a topic's committed records, outside any source.
+ *
+ * @param from by partition; one that is left out is not read
+ * @param until the offset after each stretch
+ */
+record TopicScan(Broker broker, Map<Integer, Long> from, Map<Integer, Long> until) {
+  private static final Duration POLL = Duration.ofMillis(500);
+
+  static TopicScan ofAll(Broker broker) {
+    return new TopicScan(
+        broker, broker.offsets(OffsetSpec.earliest()), broker.offsets(OffsetSpec.latest()));
+  }
+
+  /** Hands over a page at a time. Returns false if this client may not read the topic. */
+  boolean read(Consumer<List<ConsumerRecord<byte[], byte[]>>> pages) {
+    Map<TopicPartition, Long> unread = new HashMap<>();
+    from.forEach(
+        (partition, start) -> {
+          long end = until.getOrDefault(partition, 0L);
+          if (start < end) {
+            unread.put(new TopicPartition(broker.topic(), partition), end);
+          }
+        });
+    if (unread.isEmpty()) {
+      return true;
+    }
+
+    try (KafkaConsumer<byte[], byte[]> consumer = broker.newConsumer(new ByteArrayDeserializer())) {
+      consumer.assign(unread.keySet());
+      unread.keySet().forEach(part -> consumer.seek(part, from.getOrDefault(part.partition(), 0L)));
+      while (!unread.isEmpty()) {
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+        if (records.isEmpty()) {
+          stopAtTheEnds(unread);
+        }
+        pages.accept(
+            StreamSupport.stream(records.spliterator(), false)
+                .filter(record -> record.offset() < until.getOrDefault(record.partition(), 0L))
+                .toList());
+
+        List<TopicPartition> done =
+            unread.entrySet().stream()
+                .filter(end -> consumer.position(end.getKey(), Broker.PATIENCE) >= end.getValue())
+                .map(Map.Entry::getKey)
+                .toList();
+        consumer.pause(done);
+        done.forEach(unread::remove);
+      }
+      return true;
+    } catch (AuthorizationException writeOnly) {
+      return false;
+    } catch (KafkaException failure) {
+      throw broker.failure(failure);
+    }
+  }
+
+  /** An open transaction or a restore may keep a stretch's end away. Throws if the brokers go. */
+  private void stopAtTheEnds(Map<TopicPartition, Long> unread) {
+    Map<Integer, Long> ends = broker.offsets(OffsetSpec.latest());
+    unread.replaceAll((part, end) -> Math.min(end, ends.getOrDefault(part.partition(), 0L)));
+  }
+}
