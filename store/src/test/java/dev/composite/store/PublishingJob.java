@@ -21,7 +21,7 @@ abstract class PublishingJob {
   static final Clock CLOCK = Clock.fixed(NOW, ZoneOffset.UTC);
 
   static final Shards SHARDS = new Shards(3);
-  private static final TableLayout LAYOUT =
+  static final TableLayout LAYOUT =
       new TableLayout(List.of("left", "right"), List.of(column("x", 1), column("y", 2)));
 
   @TempDir Path folder;
