@@ -78,6 +78,11 @@ final class FaultScenario implements AutoCloseable {
       CREATE TRIGGER observe BEFORE UPDATE ON totals FOR EACH ROW EXECUTE FUNCTION observe()
       """;
 
+  /** An earlier copy of something. */
+  interface Backup {
+    void restore() throws Exception;
+  }
+
   final Random random;
   final KafkaServer kafka = KafkaServer.shared();
   final TestDatabase app = PostgresServer.shared().newDatabase();
@@ -133,6 +138,28 @@ final class FaultScenario implements AutoCloseable {
             .formatted(random.nextInt(), random.nextInt(CUSTOMERS)));
   }
 
+  /** Copies the source topics and the regions, and with them what the truth is now. */
+  Backup backUpSources(Path folder) throws Exception {
+    Path topics = kafka.backUp(folder.resolve("topics"), customers, orders);
+    record("backup to '" + folder.resolve("truth.db") + "'");
+    return () -> {
+      kafka.restore(topics);
+      record("restore from '" + folder.resolve("truth.db") + "'");
+      setRegionsToTheTruth();
+    };
+  }
+
+  /** Copies the bound topics, and the app's database but for the regions. */
+  Backup backUpTargets(Path folder) throws Exception {
+    Path topics = kafka.backUp(folder.resolve("topics"), changes, upserts);
+    TestDatabase tables = PostgresServer.shared().backUp(app);
+    return () -> {
+      kafka.restore(topics);
+      PostgresServer.shared().restore(app, tables);
+      setRegionsToTheTruth();
+    };
+  }
+
   /** Waits until every target equals the SQL, and then checks how each got there. */
   void verify(Shell shell, Process job) throws Exception {
     List<String> expected = TestDatabase.rows(truth, EXPECTED);
@@ -181,6 +208,12 @@ final class FaultScenario implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     truth.close();
+  }
+
+  private void setRegionsToTheTruth() throws SQLException {
+    List<String> regions =
+        TestDatabase.rows(truth, "SELECT printf('(%d, %Q)', id, name) FROM regions");
+    app.execute("DELETE FROM regions; INSERT INTO regions VALUES " + String.join(", ", regions));
   }
 
   private ProducerRecord<String, String> changeCustomer(int id) throws SQLException {

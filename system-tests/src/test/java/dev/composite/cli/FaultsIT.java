@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -154,6 +155,57 @@ class FaultsIT {
       assertThat(first.output()).contains("Another job");
     }
     changeAndVerify();
+  }
+
+  @Test
+  void anEarlierStoreUnderTheRunningJob() throws Exception {
+    startAndWarmUp();
+    TestDatabase backup = PostgresServer.shared().backUp(store);
+    changeAndVerify();
+    PostgresServer.shared().restore(store, backup);
+    changeAndVerify();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"store.db", "checkpoints"})
+  void anEarlierCopyOfWhatTheWorkspaceKeeps(String name) throws Exception {
+    options = new String[0];
+    Path kept = folder.resolve("first/.composite").resolve(name);
+    Path backup = folder.resolve("backup");
+    startAndWarmUp();
+    stop();
+    copy(kept, backup);
+    startAndWarmUp();
+    changeAndVerify();
+    changeAndVerify();
+    stop();
+    FileUtils.deleteFileOrDirectory(kept.toFile());
+    copy(backup, kept);
+    startAndWarmUp();
+    changeAndVerify();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sources", "targets"})
+  void anEarlierCopyUnderTheRunningJobOfThe(String what) throws Exception {
+    startAndWarmUp();
+    FaultScenario.Backup backup =
+        what.equals("sources") ? scenario.backUpSources(folder) : scenario.backUpTargets(folder);
+    changeAndVerify();
+    backup.restore();
+    changeAndVerify();
+  }
+
+  private void stop() throws InterruptedException {
+    job.destroy();
+    assertThat(job.waitFor()).as(shell.output()).isZero();
+  }
+
+  private static void copy(Path from, Path to) throws IOException {
+    FileUtils.copy(
+        new org.apache.flink.core.fs.Path(from.toUri()),
+        new org.apache.flink.core.fs.Path(to.toUri()),
+        false);
   }
 
   private void startAndWarmUp() throws Exception {

@@ -43,6 +43,9 @@ public final class Logging {
     if (cause instanceof AccessDeniedException denied) {
       return "You may not use " + denied.getFile() + ". Change its permissions.";
     }
+    if (String.valueOf(cause.getMessage()).contains("No space left on device")) {
+      return "The disk is full. Make room on the one that has the workspace's `.composite` folder.";
+    }
     String advice =
         cause instanceof OutOfMemoryError
             ? " Give Java more memory, as in COMPOSITE_JAVA_OPTS=-Xmx4g."

@@ -144,12 +144,15 @@ public final class KafkaServer {
     server.awaitShutdown();
   }
 
-  /** Copies the first partition of each topic, for which the broker stops. */
+  /** Copies the topics' partitions, for which the broker stops. */
   public Path backUp(Path backup, String... topics) throws IOException {
     stop();
     try {
-      for (String topic : topics) {
-        copy(data.resolve(topic + "-0"), backup.resolve(topic + "-0"));
+      for (Path partition : FileUtils.listDirectory(data)) {
+        String name = partition.getFileName().toString();
+        if (List.of(topics).contains(name.replaceFirst("-\\d+$", ""))) {
+          copy(partition, backup.resolve(name));
+        }
       }
     } finally {
       start();

@@ -85,6 +85,21 @@ public final class PostgresServer implements AutoCloseable {
     return new TestDatabase(url(name), "app", PASSWORD);
   }
 
+  /** Ends the database's sessions, and copies it. */
+  public TestDatabase backUp(TestDatabase database) throws SQLException {
+    String copy = "test_" + ++databases;
+    whileClosed(database, "CREATE DATABASE " + copy + " TEMPLATE " + nameOf(database));
+    return new TestDatabase(url(copy), "app", PASSWORD);
+  }
+
+  /** Its clients see what they would at a failover to a replica that was behind. */
+  public void restore(TestDatabase database, TestDatabase backup) throws SQLException {
+    whileClosed(
+        database,
+        "DROP DATABASE " + nameOf(database) + " WITH (FORCE)",
+        "ALTER DATABASE " + nameOf(backup) + " RENAME TO " + nameOf(database));
+  }
+
   public int port() {
     return port;
   }
@@ -109,6 +124,22 @@ public final class PostgresServer implements AutoCloseable {
 
   public void stop() throws IOException {
     server.close();
+  }
+
+  private void whileClosed(TestDatabase database, String... statements) throws SQLException {
+    String name = nameOf(database);
+    administrator()
+        .execute(
+            "ALTER DATABASE " + name + " ALLOW_CONNECTIONS false",
+            "DO $$BEGIN PERFORM pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '"
+                + name
+                + "'; END$$");
+    administrator().execute(statements);
+    administrator().execute("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true");
+  }
+
+  private static String nameOf(TestDatabase database) {
+    return database.url().substring(database.url().lastIndexOf('/') + 1);
   }
 
   private TestDatabase administrator() {
