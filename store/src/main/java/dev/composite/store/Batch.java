@@ -78,7 +78,9 @@ public final class Batch implements AutoCloseable {
    * without statistics it would scan another.
    */
   public static String among(String column, Collection<?> items) {
-    return " AND " + column + " IN " + placeholders(items.size()) + " ORDER BY " + column;
+    // PostgreSQL refuses an empty list.
+    String values = items.isEmpty() ? "(NULL)" : placeholders(items.size());
+    return " AND " + column + " IN " + values + " ORDER BY " + column;
   }
 
   /** Views of the list, of {@link #SIZE} items each but the last. */

@@ -141,9 +141,7 @@ public final class Outbox {
   /** The rows and tombstones that the store has for a page of keys. */
   public Map<String, StoredRow> find(Collection<String> keys) {
     Map<String, StoredRow> found = new LinkedHashMap<>();
-    if (!keys.isEmpty()) {
-      rows(Batch.among("row_key", keys), keys).forEach(row -> found.put(row.key(), row));
-    }
+    rows(Batch.among("row_key", keys), keys).forEach(row -> found.put(row.key(), row));
     return found;
   }
 

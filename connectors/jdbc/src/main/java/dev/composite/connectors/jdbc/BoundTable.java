@@ -3,7 +3,6 @@ package dev.composite.connectors.jdbc;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.TableLayout;
-import dev.composite.console.edit.Mapping;
 import dev.composite.runtime.deliver.MappedRows;
 import dev.composite.runtime.deliver.ReadableTarget;
 import dev.composite.runtime.deliver.ReconcilingTarget;
