@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.servers.KafkaServer;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -105,6 +107,25 @@ class ChangedTopicsIT {
     assertVersionsRise();
   }
 
+  /** The two agree with each other, so only the topic shows that they are old. */
+  @Test
+  void aStoreThatIsRestoredWithItsCheckpointsSetsNoKeyBack() throws Exception {
+    bind("upsert");
+    File home = folder.resolve(".composite").toFile();
+    File backup = folder.resolve("backup").toFile();
+    runUntil("code,n\na,1\n", "a1");
+    FileUtils.copyDirectory(home, backup);
+    runUntil("code,n\na,2\nb,2\n", "a2 b2");
+    int sent = kafka.read(topic).size();
+    FileUtils.deleteDirectory(home);
+    FileUtils.copyDirectory(backup, home);
+
+    runUntil("code,n\na,2\nb,3\n", "a2 b3");
+    assertThat(kafka.read(topic).stream().skip(sent).map(ConsumerRecord::value))
+        .doesNotContainNull()
+        .noneMatch(value -> value.contains("1"));
+  }
+
   @Test
   void withoutTransactionsWhatAReplacedJobStillSendsIsTakenBack() throws Exception {
     shell.write("connections.yaml", kafka.loginConnection("bus", KafkaServer.PASSWORD));
@@ -179,6 +200,13 @@ class ChangedTopicsIT {
       kafka.restore(backup);
       run.await(shell::csv, "code,n\na,1\nb,2\n");
       run.await(this::rows, "a1 b2");
+    }
+  }
+
+  private void runUntil(String csv, String delivered) throws IOException {
+    shell.write("s.csv", csv);
+    try (BackgroundRun run = shell.run()) {
+      run.await(this::rows, delivered);
     }
   }
 

@@ -64,7 +64,8 @@ final class Deliverer implements AutoCloseable {
 
   /**
    * Hears of the writer's latest version, on any thread. A store that has an older one was
-   * restored, and would set the target back, so nothing is sent until the writer has spoken.
+   * restored, and would set the target back, so nothing is sent until the writer has caught up and
+   * spoken.
    */
   void expect(long version) {
     published = version;

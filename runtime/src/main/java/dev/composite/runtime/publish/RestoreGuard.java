@@ -25,7 +25,6 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
  */
 final class RestoreGuard {
   private final ListState<Packed> marks;
-  private final long restoredCut;
 
   /** Throws if the job must restart first. State before format 7 has no mark, and is trusted. */
   RestoreGuard(
@@ -33,7 +32,7 @@ final class RestoreGuard {
       throws Exception {
     Provenance.Start start =
         new Provenance(plan.id(), plan.fingerprint(), job.lineage()).claim(writer, context);
-    restoredCut = context.getRestoredCheckpointId().orElse(0);
+    long restoredCut = context.getRestoredCheckpointId().orElse(0);
     marks =
         context
             .getOperatorStateStore()
@@ -59,13 +58,5 @@ final class RestoreGuard {
     packer.writeLong(mark.writtenAt());
     packer.writeLong(mark.lastCut());
     marks.update(List.of(packer.pack()));
-  }
-
-  /**
-   * Whether the store has, with this cut, all that targets may have been sent. A checkpoint's own
-   * window is committed after it, so the store may have lost that one unnoticed.
-   */
-  boolean isReplayed(long cut) {
-    return cut >= restoredCut;
   }
 }

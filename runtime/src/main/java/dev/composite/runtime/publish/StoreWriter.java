@@ -72,7 +72,9 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     lease = new ClusterLease(options, plan.id());
     try {
       restoreGuard = new RestoreGuard(this, context, job, plan);
-      if (getRuntimeContext().getTaskInfo().getAttemptNumber() > 0) {
+      // A JobManager that takes over counts the attempts from zero again.
+      if (getRuntimeContext().getTaskInfo().getAttemptNumber() > 0
+          || !job.read((handle, table) -> table.loading())) {
         job.noteRestart();
       }
       Shards shards = new Shards(parallelism);
@@ -167,7 +169,8 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     if (publisher.commit(window) && !options.isPreview()) {
       windowLog.committed(window.cut());
     }
-    if (restoreGuard.isReplayed(window.cut())) {
+    // Until the job has caught up, a store that was restored may be older than its targets.
+    if (!publisher.stored().loading()) {
       output.collect(new StreamRecord<>(publisher.version()));
     }
     tableMetrics.refresh(publisher);

@@ -2,12 +2,12 @@ package dev.composite.connectors.kafka;
 
 import dev.composite.connectors.avro.AvroRows;
 import dev.composite.store.delivery.MessageKeys;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +22,9 @@ final class Leftovers {
   private static final String NO_ROW = "";
 
   private final MessageKeys claimed;
+
+  /** An earlier task may have noted some. */
+  private boolean mayHaveAny = true;
 
   Leftovers(MessageKeys claimed) {
     this.claimed = claimed;
@@ -43,18 +46,26 @@ final class Leftovers {
         || (!KeyText.isRecord(key) && (JsonEncoding.isRemoval(value) || AvroRows.isRemoval(value)));
   }
 
+  void add(Collection<String> keys) {
+    claimed.claim(keys.stream().collect(Collectors.toMap(key -> key, key -> NO_ROW)));
+    mayHaveAny |= !keys.isEmpty();
+  }
+
   /** Hands over those that no row has claimed, a page at a time, and forgets them. */
   void drain(Consumer<List<String>> remove) {
-    for (List<String> page = claimed.pageOwnedBy(NO_ROW);
-        !page.isEmpty();
-        page = claimed.pageOwnedBy(NO_ROW)) {
-      remove.accept(page);
-      claimed.release(page);
+    while (mayHaveAny) {
+      List<String> page = claimed.pageOwnedBy(NO_ROW);
+      if (page.isEmpty()) {
+        mayHaveAny = false;
+      } else {
+        remove.accept(page);
+        claimed.release(page);
+      }
     }
   }
 
   private void note(List<ConsumerRecord<byte[], byte[]>> records) {
-    Map<String, String> live = new HashMap<>();
+    Set<String> live = new HashSet<>();
     Set<String> removed = new HashSet<>();
     for (ConsumerRecord<byte[], byte[]> record : records) {
       String key = KeyText.of(record.key());
@@ -62,10 +73,10 @@ final class Leftovers {
         live.remove(key);
         removed.add(key);
       } else {
-        live.put(key, NO_ROW);
+        live.add(key);
       }
     }
     claimed.release(removed);
-    claimed.claim(live);
+    add(live);
   }
 }

@@ -28,6 +28,7 @@ final class TopicSink implements TargetSink {
   private final BoundTopic target;
   private final Outbox outbox;
   private final MessageKeys claimed;
+  private final Leftovers leftovers;
   private final Shards shards;
   private final RowFeed feed;
   private final TopicWriter writer;
@@ -39,6 +40,7 @@ final class TopicSink implements TargetSink {
     this.target = target;
     outbox = context.outbox();
     claimed = new MessageKeys(context.job(), target.label());
+    leftovers = new Leftovers(claimed);
     shards = context.shards();
     feed = context.feed(shard -> requireNonNull(messages)::send);
     writer = new TopicWriter(context);
@@ -55,13 +57,16 @@ final class TopicSink implements TargetSink {
     Trail trail = writer.trail();
     if (layout.names().equals(columns) && !trail.isLost()) {
       takeBackStrays(table);
-      feed.sendChangesInFewPages(table.version(), shards);
     } else {
       start(
           table,
           new MessageLayout(target, new MappedRows(target.mapping(), layout), plan.output()));
-      columns = layout.names();
     }
+    feed.sendChangesInFewPages(table.version(), shards);
+    RowMessages format = requireNonNull(messages);
+    leftovers.drain(
+        keys -> writer.logRefusedLeftovers(format.removeLeftovers(keys, table.version())));
+    columns = layout.names();
     trail.save();
   }
 
@@ -76,15 +81,15 @@ final class TopicSink implements TargetSink {
     writer.close();
   }
 
-  /** Works out what the topic lacks, which may be everything, and sends it. */
+  /** Works out what the topic lacks, which may be everything. */
   private void start(StoredComposite table, MessageLayout layout) {
     RowMessages format =
         switch (target.format()) {
           case CHANGES -> new ChangeMessages(writer, layout, outbox);
-          case UPSERT -> new UpsertMessages(writer, layout, claimed, outbox);
+          case UPSERT -> new UpsertMessages(writer, layout, claimed, leftovers, outbox);
         };
     messages = format;
-    Leftovers leftovers = new Leftovers(claimed);
+
     String place = writer.topicId() + " " + target.format() + " ";
     String shape = place + Keys.sha256(layout.shape() + target.mapping().columns());
 
@@ -96,21 +101,17 @@ final class TopicSink implements TargetSink {
     if (!isKnown || progress.removalsVersion() < table.prunedVersion()) {
       LOG.info("{}: target {} is read through, and sent every row", plan.id(), target.label());
       claimed.releaseAll();
-      readThrough(leftovers, new TargetLedger.Progress(shape, 0, table.version()));
+      readThrough(new TargetLedger.Progress(shape, 0, table.version()));
     } else if (writer.trail().isLost()) {
       LOG.warn("{}: target {} may lack rows, and is sent every row", plan.id(), target.label());
-      readThrough(leftovers, new TargetLedger.Progress(shape, 0, progress.removalsVersion()));
+      readThrough(new TargetLedger.Progress(shape, 0, progress.removalsVersion()));
     } else if (!progress.shape().equals(shape)) {
       LOG.info("{}: target {} is sent every row, in a new shape", plan.id(), target.label());
       feed.record(new TargetLedger.Progress(shape, 0, progress.removalsVersion()));
     }
-
-    feed.sendChangesInFewPages(table.version(), shards);
-    leftovers.drain(
-        keys -> writer.logRefusedLeftovers(format.removeLeftovers(keys, table.version())));
   }
 
-  private void readThrough(Leftovers leftovers, TargetLedger.Progress fromNothing) {
+  private void readThrough(TargetLedger.Progress fromNothing) {
     leftovers.find(writer.broker(), plan.id());
     feed.record(fromNothing);
     writer.trail().restart();

@@ -23,12 +23,19 @@ final class UpsertMessages implements RowMessages {
   private final TopicWriter writer;
   private final MessageLayout layout;
   private final MessageKeys claimed;
+  private final Leftovers leftovers;
   private final Outbox outbox;
 
-  UpsertMessages(TopicWriter writer, MessageLayout layout, MessageKeys claimed, Outbox outbox) {
+  UpsertMessages(
+      TopicWriter writer,
+      MessageLayout layout,
+      MessageKeys claimed,
+      Leftovers leftovers,
+      Outbox outbox) {
     this.writer = writer;
     this.layout = layout;
     this.claimed = claimed;
+    this.leftovers = leftovers;
     this.outbox = outbox;
   }
 
@@ -98,7 +105,8 @@ final class UpsertMessages implements RowMessages {
           }
         });
     send(List.copyOf(wrong.values()));
-    writer.logRefusedLeftovers(removeLeftovers(unowned, version));
+    // A row that is yet to be sent may claim one, and must not be removed meanwhile.
+    leftovers.add(unowned);
   }
 
   private Map<String, String> writeTombstones(
