@@ -106,7 +106,8 @@ abstract class WorkspaceCommand implements Callable<Integer> {
       throw CommandFailure.usage(
           path
               + " has no definition. A workspace has one file for each composite, whose name ends"
-              + " in .yaml.");
+              + " in .yaml. If one that followed a log was removed, `composite slots` drops what it"
+              + " has left.");
     }
     return workspace;
   }

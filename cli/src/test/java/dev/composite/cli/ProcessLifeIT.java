@@ -121,6 +121,7 @@ class ProcessLifeIT {
     run.destroyForcibly().waitFor();
     assertThat(shell.activity().at("/staleness/0/cause").asText()).isEqualTo("JOB_STOPPED");
     assertEqualsAFreshBuild();
+    shell.call("build");
     assertThat(shell.activity().get("current").asBoolean()).isTrue();
   }
 

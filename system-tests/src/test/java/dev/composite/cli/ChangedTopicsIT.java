@@ -120,7 +120,13 @@ class ChangedTopicsIT {
     FileUtils.deleteDirectory(home);
     FileUtils.copyDirectory(backup, home);
 
-    runUntil("code,n\na,2\nb,3\n", "a2 b3");
+    Files.delete(folder.resolve("s.csv"));
+    try (BackgroundRun run = shell.run()) {
+      run.await(() -> run.output().contains("t: failed"), true);
+      run.await(() -> shell.activity().at("/targets/0/state").asText(), "LEVEL");
+      shell.write("s.csv", "code,n\na,2\nb,3\n");
+      run.await(this::rows, "a2 b3");
+    }
     assertThat(kafka.read(topic).stream().skip(sent).map(ConsumerRecord::value))
         .doesNotContainNull()
         .noneMatch(value -> value.contains("1"));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.composite.servers.MariaServer;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -81,6 +82,35 @@ class PolledTogetherIT {
       run.await(this::row, "1,1");
       run.await(shell::errors, List.of());
     }
+  }
+
+  /** A snapshot from before the commit sees neither the old rows nor the new. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TRUNCATE credits",
+        "DROP TABLE credits; CREATE TABLE credits (id integer, n integer)"
+      })
+  void aTableThatIsReloadedInOneTransactionNeverLooksEmpty(String emptying) throws Exception {
+    use(PostgresServer.shared().newDatabase());
+    shell.write(
+        "books.yaml",
+        Files.readString(folder.resolve("books.yaml"))
+            .replace(", read: changes, updatedAt: n", ""));
+    String waiting =
+        "SELECT count(*) FROM pg_locks WHERE NOT granted AND database = (SELECT oid FROM"
+            + " pg_database WHERE datname = current_database())";
+    try (BackgroundRun run = shell.run();
+        Connection loader = erp.connect();
+        Statement statement = loader.createStatement()) {
+      run.await(this::row, "0,0");
+      loader.setAutoCommit(false);
+      statement.execute(emptying + "; INSERT INTO credits VALUES (1, 1); UPDATE debits SET n = 1");
+      run.await(() -> erp.rows(waiting), List.of("1"));
+      loader.commit();
+      run.await(this::row, "1,1");
+    }
+    assertThat(shell.activity().get("history").findValuesAsText("rows")).containsOnly("1");
   }
 
   private void use(TestDatabase database) throws Exception {

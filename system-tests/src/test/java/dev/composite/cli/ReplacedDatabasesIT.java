@@ -14,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which rows {@code read: changes} keeps when a database, or the store, is no longer as it was. */
@@ -66,6 +67,7 @@ class ReplacedDatabasesIT {
         "INSERT INTO items VALUES (6, 'since', 3500)");
 
     assertThat(built()).containsExactly("1,a", "2,b", "3,c", "6,since");
+    assertThat(shell.activity().get("history").toString()).contains("has been set back");
   }
 
   @Test
@@ -106,6 +108,23 @@ class ReplacedDatabasesIT {
     erp.execute("DROP TABLE items", CREATE, "INSERT INTO items VALUES (4, 'd', 4000)");
 
     assertThat(built()).containsExactly("1,a", "2,b", "3,c", "4,d");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          (3, 'c', 3000)      | 3,c
+          (3, 'older', 2500)  | 3,older
+          (0, 'late', 500)    | 3,c
+          """)
+  void aBatchWithAnOldRowIsNoBackup(String oldRow, String expected) throws Exception {
+    TestDatabase erp = start(database("postgres", "erp"));
+    erp.execute("DELETE FROM items", "INSERT INTO items VALUES (4, 'd', 4000)");
+    shell.call("build");
+    erp.execute("DROP TABLE items", CREATE, "INSERT INTO items VALUES (5, 'e', 5000), " + oldRow);
+    assertThat(built()).contains("1,a", "2,b", "4,d", "5,e", expected);
   }
 
   @Test

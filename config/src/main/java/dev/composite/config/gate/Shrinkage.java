@@ -34,8 +34,7 @@ public record Shrinkage(String source, long before, long after) {
       }
     }
     all.add(new Shrinkage("", publishedRows, now.rows()));
-    BigDecimal share = requireNonNullElse(thresholds.removalShare(), DEFAULT_SHARE);
-    return all.stream().filter(candidate -> candidate.exceeds(share)).toList();
+    return all.stream().filter(candidate -> candidate.exceeds(thresholds)).toList();
   }
 
   boolean staysWithin(Shrinkage shown) {
@@ -43,12 +42,13 @@ public record Shrinkage(String source, long before, long after) {
         && lost() - shown.lost() <= Breach.Removal.leeway(shown.lost(), shown.after);
   }
 
-  private long lost() {
-    return before - after;
-  }
-
-  private boolean exceeds(BigDecimal share) {
+  public boolean exceeds(Thresholds thresholds) {
+    BigDecimal share = requireNonNullElse(thresholds.removalShare(), DEFAULT_SHARE);
     return lost() >= LEAST_LOST
         && BigDecimal.valueOf(lost()).compareTo(share.multiply(BigDecimal.valueOf(before))) > 0;
+  }
+
+  private long lost() {
+    return before - after;
   }
 }

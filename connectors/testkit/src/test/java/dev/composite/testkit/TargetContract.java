@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What every target must do. Extend it, and say how to define and to read yours. */
@@ -56,6 +58,22 @@ public abstract class TargetContract extends ConnectorContract {
 
     assertThat(table.build()).isEmpty();
     assertThat(held()).isEqualTo(LATER);
+  }
+
+  /** A target that takes the whole table is never sent one that was empty from the start. */
+  @Test
+  void aNewStoreDoesNotEmptyIt() throws Exception {
+    define(connections());
+    Map<String, String> many =
+        IntStream.range(0, 25).boxed().collect(Collectors.toMap(String::valueOf, id -> "n" + id));
+    change(many);
+    assertThat(table.build()).isEmpty();
+    table.loseTheStore();
+    change(Map.of());
+    assertThat(table.build()).isSubsetOf(unreachable());
+    assertThat(held()).isEqualTo(many);
+    change(many);
+    assertThat(table.build()).isEmpty();
   }
 
   @Test

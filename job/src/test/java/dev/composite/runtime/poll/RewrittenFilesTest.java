@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.metrics.SimpleCounter;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -92,6 +93,15 @@ class RewrittenFilesTest {
     Files.setLastModifiedTime(folder, FileTime.from(Instant.now().minusSeconds(5)));
 
     assertThatThrownBy(this::poll).hasMessageContaining(name + " is being written in place");
+  }
+
+  @Test
+  void anotherFileInTheFolderDoesNotMakeItLookRenamed() throws Exception {
+    begin("a.csv", "");
+    Files.move(folder.resolve("a.csv"), folder.resolve("a.bak"));
+    Files.writeString(folder.resolve("a.csv"), "id,n\n1,10\n");
+    Files.setLastModifiedTime(folder, FileTime.from(Instant.now().plusSeconds(1)));
+    assertThatThrownBy(this::poll).hasMessageContaining("a.csv is being written in place");
   }
 
   private void begin(String name, String properties) throws Exception {

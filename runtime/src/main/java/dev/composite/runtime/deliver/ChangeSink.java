@@ -26,6 +26,7 @@ final class ChangeSink implements TargetSink {
 
   private record Open(ChangeTarget.Writer writer, MappedRows rows) {}
 
+  private final SinkContext context;
   private final ChangeTarget target;
   private final Outbox outbox;
   private final Shards shards;
@@ -35,6 +36,7 @@ final class ChangeSink implements TargetSink {
   private @Nullable Open open;
 
   ChangeSink(ChangeTarget target, SinkContext context) {
+    this.context = context;
     this.target = target;
     outbox = context.outbox();
     shards = context.shards();
@@ -69,6 +71,7 @@ final class ChangeSink implements TargetSink {
 
   private void removeGhosts(ChangeTarget.Writer writer, long version) throws IOException {
     List<StoredRow> ghosts = new ArrayList<>();
+    long held = 0;
     try (Stream<String> keys = writer.keys()) {
       Iterator<String> rest = keys.iterator();
       while (rest.hasNext()) {
@@ -76,9 +79,13 @@ final class ChangeSink implements TargetSink {
         while (rest.hasNext() && page.size() < Batch.SIZE) {
           page.add(rest.next());
         }
+        held += page.size();
         page.removeAll(outbox.find(page).keySet());
         page.forEach(key -> ghosts.add(StoredRow.ghost(key, version)));
       }
+    }
+    if (!ghosts.isEmpty() && feed.progress().shape().isEmpty()) {
+      context.checkShrinking(held, outbox.checksum().rows());
     }
     Batch.pages(ghosts).forEach(feed::send);
   }

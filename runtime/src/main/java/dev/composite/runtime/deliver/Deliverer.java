@@ -2,6 +2,7 @@ package dev.composite.runtime.deliver;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
+import dev.composite.config.table.Status;
 import dev.composite.runtime.failure.Attempts;
 import dev.composite.spi.ConnectorException;
 import dev.composite.store.JobScope;
@@ -153,11 +154,13 @@ final class Deliverer implements AutoCloseable {
                 } catch (IOException failure) {
                   throw new UncheckedIOException(failure);
                 }
-                if (!connected.isReady()) {
+                if (connected.isReady()) {
+                  answerMendRequests();
+                  behindSince = target.takesWholeTable() ? ledger.behindSince() : Optional.empty();
+                } else if (table.state().status() == Status.UP_TO_DATE) {
+                  // It stays pending. Of a table that is held or has failed, that would hide why.
                   return;
                 }
-                answerMendRequests();
-                behindSince = target.takesWholeTable() ? ledger.behindSince() : Optional.empty();
               }
               stand(
                   table.loading() || !isTrusted

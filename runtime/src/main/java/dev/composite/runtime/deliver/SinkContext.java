@@ -1,10 +1,12 @@
 package dev.composite.runtime.deliver;
 
+import dev.composite.config.gate.Shrinkage;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.config.value.Texts;
 import dev.composite.runtime.failure.Redaction;
 import dev.composite.spi.ChangeTarget;
+import dev.composite.spi.ConnectorException;
 import dev.composite.spi.WholeTableTarget;
 import dev.composite.store.JobScope;
 import dev.composite.store.Shards;
@@ -40,6 +42,20 @@ public record SinkContext(
       redacted.replaceAll((key, reason) -> redaction.ofWords(reason));
     }
     return redacted;
+  }
+
+  /**
+   * The shrinking check, for a target that has rows from another store. The gate has not seen
+   * those.
+   */
+  public void checkShrinking(long held, long stored) {
+    if (new Shrinkage("", held, stored).exceeds(plan.thresholds())) {
+      throw ConnectorException.misconfigured(
+          ("It has %s that this store never sent, and the table has only %s, so nothing is removed."
+               + " Check the sources and `--store`. If the table is right, set `gate:"
+               + " {removalHaltThreshold: 1}` until it has been delivered.")
+              .formatted(Texts.count(held, "row"), stored));
+    }
   }
 
   /** Adds a line to the history, for rows that the target had lost and has been sent again. */

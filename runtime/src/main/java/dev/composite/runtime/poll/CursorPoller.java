@@ -158,12 +158,13 @@ final class CursorPoller implements Poller {
   }
 
   /**
-   * Returns where to start again, if any row is forgotten. Those that still hold come back then.
+   * Returns where to start again, if any row is forgotten or has gone back. Those that still hold
+   * come back then.
    */
   private Optional<Bookmark> forgetUndone(Recount recount, Bookmark bookmark, Position position) {
     long last = kept.records().lastSequence();
     if (recount.foundAnotherDatabase()) {
-      log("is another database now, and the rows of the last are forgotten");
+      tell("is another database now, and the rows of the last are forgotten");
       long applied = Math.max(KeptSource.appliedAt(position), bookmark.forgotten());
       Bookmark anew = bookmark.havingForgottenAt(Math.max(last, applied) + 1);
       kept.records()
@@ -176,16 +177,17 @@ final class CursorPoller implements Poller {
     }
     List<KeptRecords.Kept> removals = recount.removalsAfterARestore();
     if (removals.isEmpty()) {
-      return Optional.empty();
+      return Optional.of(bookmark.rewound()).filter(anew -> recount.foundARowThatWentBack());
     }
-    log("has been set back, and the rows that came after its backup are forgotten");
+    tell("has been set back, and the rows that came after its backup are forgotten");
     takeIn(removals, last, bookmark.rewound());
     return Optional.of(bookmark.rewound());
   }
 
-  private void log(String finding) {
+  private void tell(String finding) {
     LOG.warn(
         "{}/{}: {} {}", polled.plan().id(), polled.source().alias(), origin.location(), finding);
+    kept.noteInHistory(origin.location() + " " + finding + ".");
   }
 
   /** The bookmark goes with every page, since another's cursor is void once a row is replaced. */

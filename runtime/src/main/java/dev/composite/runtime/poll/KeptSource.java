@@ -18,7 +18,9 @@ import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSource;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
+import dev.composite.store.activity.History;
 import dev.composite.store.sources.KeptRecords;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -126,6 +128,10 @@ final class KeptSource implements AutoCloseable {
     return Optional.of(
         new Poller.Read(
             String.valueOf(Math.max(last, applied)), known.with(shaper.schema()), whole));
+  }
+
+  void noteInHistory(String line) {
+    History.noteDeed(store, plan.id(), line, Instant.now());
   }
 
   @Override

@@ -31,6 +31,7 @@ final class PollingThread implements Runnable {
   private final List<Member> members = new ArrayList<>();
   private List<Position> positions;
   private @Nullable Spool spool;
+  private int tries;
 
   private record Member(int source, Poller poller, Attempts attempts) {}
 
@@ -75,19 +76,31 @@ final class PollingThread implements Runnable {
     }
   }
 
-  /** If one source cannot be read, the others' reads are dropped, or they would get ahead of it. */
+  /**
+   * If one source cannot be read, the others' reads are dropped, or they would get ahead of it. If
+   * it took a second try, that was at another moment, and all are read again.
+   */
   private List<Outcome> pollAll() throws IOException {
     List<Outcome> outcomes = new ArrayList<>();
-    boolean isComplete = false;
-    try (moment) {
-      for (Member member : members) {
-        outcomes.add(poll(member));
-      }
-      isComplete = outcomes.stream().allMatch(outcome -> outcome.unreadable().isEmpty());
-      return isComplete ? outcomes : outcomes.stream().map(Outcome::withoutRead).toList();
-    } finally {
-      for (Outcome dropped : isComplete ? List.<Outcome>of() : outcomes) {
-        dropped.discardSpool();
+    while (true) {
+      tries = 0;
+      try (moment) {
+        for (Member member : members) {
+          outcomes.add(poll(member));
+        }
+        if (outcomes.stream().anyMatch(outcome -> !outcome.unreadable().isEmpty())) {
+          return outcomes.stream().map(Outcome::withoutRead).toList();
+        }
+        if (members.size() == 1 || tries == members.size()) {
+          List<Outcome> kept = List.copyOf(outcomes);
+          outcomes.clear();
+          return kept;
+        }
+      } finally {
+        for (Outcome dropped : outcomes) {
+          dropped.discardSpool();
+        }
+        outcomes.clear();
       }
     }
   }
@@ -113,6 +126,7 @@ final class PollingThread implements Runnable {
     Instant deadline = Instant.now().plus(LONGEST_UNSETTLED);
     while (true) {
       discardSpool();
+      tries++;
       try {
         Optional<Poller.Read> read =
             member.poller().poll(positions.get(member.source()), this::spool);

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,8 @@ final class Recount implements RecordSink {
   private boolean hasAKeptRowAsItWas;
   private boolean hasARowThatWentBack;
   private boolean hasAPastThatWasNeverRead;
+  private boolean hasANewerRow;
+  private long sharedRows;
 
   /** The latest time of a row that is no newer than the kept one. A backup is at least that new. */
   private @Nullable BigDecimal lastShared;
@@ -62,7 +65,12 @@ final class Recount implements RecordSink {
   boolean foundAnotherDatabase() {
     Ancestry now = cursor.ancestry();
     if (!hasMoved) {
-      return wasSetBack() && lastShared == null && hasAPastThatWasNeverRead;
+      // A table that a loader makes anew for each batch is in the same database, and moves on.
+      return wasSetBack()
+          && !now.continues(saved.ancestry())
+          && lastShared == null
+          && hasAPastThatWasNeverRead
+          && !hasANewerRow;
     }
     return now.hasOtherDatabaseThan(saved.ancestry())
         || (!now.continues(saved.ancestry())
@@ -70,26 +78,37 @@ final class Recount implements RecordSink {
             && (hasARowThatWentBack || hasAPastThatWasNeverRead));
   }
 
-  /** After a restore, what removes every kept row that its backup may lack; otherwise nothing. */
+  /** Whether some rows may have other values than were kept, though their time has not risen. */
+  boolean foundARowThatWentBack() {
+    return hasARowThatWentBack;
+  }
+
+  /**
+   * After a restore, what removes every kept row that its backup may lack; otherwise nothing. A
+   * backup has most of the rows up to its time, and a batch that repeats an old row does not.
+   */
   List<KeptRecords.Kept> removalsAfterARestore() {
-    List<KeptRecords.Kept> removals = new ArrayList<>();
     BigDecimal backup = lastShared;
-    if (backup != null && (hasARowThatWentBack || wasSetBack())) {
-      kept.records()
-          .readAfter(
-              0,
-              record -> {
-                if (rowOf(record)
-                    .flatMap(times::of)
-                    .filter(time -> time.compareTo(backup) >= 0)
-                    .isPresent()) {
-                  removals.add(
-                      new KeptRecords.Kept(
-                          record.keyFields(), record.key(), "", null, null, false));
-                }
-              });
+    if (backup == null || !(hasARowThatWentBack || wasSetBack())) {
+      return List.of();
     }
-    return removals;
+    List<KeptRecords.Kept> removals = new ArrayList<>();
+    AtomicLong olderRows = new AtomicLong();
+    kept.records()
+        .readAfter(
+            0,
+            record -> {
+              BigDecimal time = rowOf(record).flatMap(times::of).orElse(null);
+              if (time != null && time.compareTo(backup) < 0) {
+                olderRows.incrementAndGet();
+              } else if (time != null) {
+                removals.add(
+                    new KeptRecords.Kept(record.keyFields(), record.key(), "", null, null, false));
+              }
+            });
+    boolean isABackup =
+        cursor.ancestry().isBehind(saved.ancestry()) || 2 * sharedRows > olderRows.get();
+    return isABackup ? removals : List.of();
   }
 
   @Override
@@ -127,8 +146,9 @@ final class Recount implements RecordSink {
     if (time == null) {
       return;
     }
+    Landmark landmark = saved.landmark();
+    hasANewerRow |= landmark != null && time.compareTo(times.of(landmark)) > 0;
     if (record == null) {
-      Landmark landmark = saved.landmark();
       hasAPastThatWasNeverRead |=
           landmark == null ? hasMoved : time.compareTo(times.of(landmark)) < 0;
       return;
@@ -136,6 +156,7 @@ final class Recount implements RecordSink {
     int order = rowOf(record).flatMap(times::of).map(time::compareTo).orElse(1);
     hasARowThatWentBack |= order < 0;
     if (order <= 0) {
+      sharedRows++;
       lastShared = lastShared == null ? time : lastShared.max(time);
     }
   }

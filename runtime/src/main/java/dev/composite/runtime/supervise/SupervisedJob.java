@@ -41,6 +41,8 @@ final class SupervisedJob implements AutoCloseable {
   /** With a longer window than this, a load is published as soon as it is in. */
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
+  private static final long NO_FENCE = -1;
+
   private final String id;
 
   private final Store store;
@@ -60,7 +62,7 @@ final class SupervisedJob implements AutoCloseable {
   private long fence;
 
   /** The attempt of the writer that was at work at the last failure. */
-  private long failedFence;
+  private long failedFence = NO_FENCE;
 
   SupervisedJob(DefinitionFile file, JobStarter starter) throws IOException, InterruptedException {
     this.id = file.id().orElseThrow();
@@ -75,6 +77,7 @@ final class SupervisedJob implements AutoCloseable {
 
   void start() throws Exception {
     stopJob();
+    failedFence = NO_FENCE;
     shownStamp = List.of();
     shownActivity = "";
     shownVersion = store.catalog().find(id).map(StoredComposite::version).orElse(0L);

@@ -38,6 +38,11 @@ public record MessageKeys(JobScope job, String target) {
     return List.copyOf(select(" AND owner = ? LIMIT " + Batch.SIZE, List.of(owner)).keySet());
   }
 
+  public long countOwnedBy(String owner) {
+    String sql = "SELECT count(*)" + OF_TARGET + " AND owner = ?";
+    return job.select(sql, (row, context) -> row.getLong(1), target, owner).get(0);
+  }
+
   /** Those of a page of message keys that are claimed, each with its owner. */
   public Map<String, String> ownersOf(Collection<String> keys) {
     List<String> hashes = keys.stream().map(Keys::published).toList();

@@ -18,15 +18,20 @@ import java.nio.file.PathMatcher;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the files on this machine that a path, a glob or a {@code file:} URI names. */
 record LocalFiles(Path workspace, String location) {
+
+  /** From a last write to its rename, and to those of the files that are saved with it. */
+  private static final Duration ONE_SAVE = Duration.ofMillis(50);
 
   List<SourceFile> list() throws IOException {
     String written = Texts.isUri(location) ? decodeFileUri() : location;
@@ -99,16 +104,22 @@ record LocalFiles(Path workspace, String location) {
         attributes.lastModifiedTime().toInstant(),
         stamp.toString(),
         () -> Files.newInputStream(path),
-        inodeOf(path, attributes));
+        inodeOf(path, attributes, stamp.get("ctime")));
   }
 
-  /** A folder is stamped when a file in it gets its name, so a later write was made in place. */
-  private static SourceFile.Inode inodeOf(Path path, BasicFileAttributes attributes)
-      throws IOException {
+  /**
+   * A folder is stamped when a file in it gets its name, so a later write was made in place. A much
+   * later stamp may be another file's, and then only the file's change time can show a rename.
+   */
+  private static SourceFile.Inode inodeOf(
+      Path path, BasicFileAttributes attributes, @Nullable Object changed) throws IOException {
     FileTime named = Files.getLastModifiedTime(requireNonNull(path.toRealPath().getParent()));
+    FileTime written = attributes.lastModifiedTime();
+    Duration untilNamed = Duration.between(written.toInstant(), named.toInstant());
+    boolean isInPlace =
+        untilNamed.isNegative() || (untilNamed.compareTo(ONE_SAVE) > 0 && written.equals(changed));
     return new SourceFile.Inode(
-        requireNonNullElse(attributes.fileKey(), attributes.creationTime()).toString(),
-        attributes.lastModifiedTime().compareTo(named) > 0);
+        requireNonNullElse(attributes.fileKey(), attributes.creationTime()).toString(), isInPlace);
   }
 
   private String decodeFileUri() {

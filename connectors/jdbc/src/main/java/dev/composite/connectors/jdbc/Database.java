@@ -119,6 +119,15 @@ final class Database implements AutoCloseable {
     }
   }
 
+  /** Asks for another try if what this transaction has read is not what the tables held. */
+  void checkNoTableWasReloaded() throws SQLException {
+    if (dialect.hasReadAReloadedTable(this)) {
+      throw ConnectorException.unavailable(
+              "A table was truncated or replaced while it was read. It is read again.")
+          .retryIn(Duration.ZERO);
+    }
+  }
+
   /** For a read that has all its rows, so that a failure here costs nothing. */
   void endReadAndClose() {
     try {

@@ -172,6 +172,14 @@ interface Dialect {
    */
   Optional<String> holds(TableColumn column);
 
+  /**
+   * Whether a table that the open transaction has read was truncated or replaced after that began.
+   * It has then looked empty, though it never was.
+   */
+  default boolean hasReadAReloadedTable(Database database) throws SQLException {
+    return false;
+  }
+
   /** Whether a dump is being read in that creates its tables long before it fills them. */
   default boolean isBeingRestored(Database database) throws SQLException {
     return false;

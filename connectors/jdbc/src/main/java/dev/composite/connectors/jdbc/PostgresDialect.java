@@ -271,6 +271,18 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public boolean hasReadAReloadedTable(Database database) throws SQLException {
+    // The catalog's rows are those of the snapshot, while the function knows the present file.
+    String sql =
+        """
+        SELECT 1 FROM pg_locks LEFT JOIN pg_class ON pg_class.oid = relation
+        WHERE pid = pg_backend_pid() AND locktype = 'relation'
+          AND (pg_class.oid IS NULL OR relfilenode NOT IN (0, pg_relation_filenode(relation)))
+        """;
+    return !database.texts(sql).isEmpty();
+  }
+
+  @Override
   public boolean isBeingRestored(Database database) throws SQLException {
     return !database.texts(RESTORES).isEmpty();
   }

@@ -90,6 +90,7 @@ record TableRecords(DatabaseOrigin origin) {
       ZoneId sessionZone =
           database.beginRead(origin.query().isEmpty() ? ZoneOffset.UTC : origin.reading().zone());
       reading.from(new Session(database, sessionZone, select(database)));
+      database.checkNoTableWasReloaded();
     } catch (SQLException failure) {
       throw origin.query().isEmpty()
           ? database.failure(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.table.Status;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.Keys;
 import dev.composite.connectors.jdbc.TableComparison.Depth;
@@ -68,6 +69,8 @@ final class TableSink implements TargetSink {
   /** A version that the table holds and the store has not reached, and until when it is awaited. */
   private long awaitedVersion;
 
+  private boolean isCaughtUp;
+
   private Instant awaitedUntil = Instant.MAX;
 
   /** The columns that the table has been made ready for and brought level in. */
@@ -105,6 +108,7 @@ final class TableSink implements TargetSink {
     spares.closeIdle();
     TableLayout layout = table.state().layout();
     long version = table.version();
+    isCaughtUp = table.state().status() == Status.UP_TO_DATE;
     try {
       if (layout.names().equals(columns)) {
         watch.checkWitnesses(comparison(version), () -> level(layout, version));
@@ -168,7 +172,7 @@ final class TableSink implements TargetSink {
     LostRows losses = requireNonNullElseGet(lost, () -> new LostRows(feed.progress(), ledger));
     lost = losses;
     if (setup.addsColumns()) {
-      feed.record(TargetLedger.Progress.NONE);
+      feed.record(feed.progress().outdated());
     }
     TableShape shape = setup.apply(() -> outbox.typesOfValues(layout));
     writtenColumns.record(shape, earlier);
@@ -188,6 +192,9 @@ final class TableSink implements TargetSink {
     }
     if (newest.isEmpty()) {
       giveWayToARestore();
+    }
+    if (!newest.isEmpty() && feed.progress().shape().isEmpty()) {
+      context.checkShrinking(comparison.checksum().rows(), outbox.checksum().rows());
     }
     watch.begin(newest);
     String written =
@@ -233,7 +240,7 @@ final class TableSink implements TargetSink {
   /**
    * A table with a later version than the store's was written before the store was restored, and
    * must not be set back. The job's next version is later again, as it comes from the clock. If
-   * none comes, the sources are as the store has them.
+   * none comes while the table is up to date, the sources are as the store has them.
    */
   private boolean isAwaitingStore(long version) {
     Instant now = Instant.now();
@@ -243,6 +250,8 @@ final class TableSink implements TargetSink {
     }
     if (awaitedUntil.equals(Instant.MAX)) {
       LOG.warn("{}: the table is newer than the store, and is left as it is", ledger.name());
+    }
+    if (awaitedUntil.equals(Instant.MAX) || !isCaughtUp) {
       awaitedUntil = now.plus(TIME_TO_CATCH_UP);
     }
     return now.isBefore(awaitedUntil);

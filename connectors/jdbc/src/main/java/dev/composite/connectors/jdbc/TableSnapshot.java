@@ -60,6 +60,7 @@ record TableSnapshot(NamedConnection connection, List<FollowedTable> tables, Run
       for (FollowedTable table : tables) {
         first.texts("SELECT FROM " + table.written() + " WHERE FALSE");
       }
+      first.checkNoTableWasReloaded();
       shards.forEach(
           parts(first, receivers),
           shard -> {

@@ -6,8 +6,6 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.config.value.Suggestions;
 import dev.composite.spi.ConnectorException;
-import dev.failsafe.Failsafe;
-import dev.failsafe.RetryPolicy;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -61,13 +59,7 @@ final class Broker implements AutoCloseable {
   /** For a client that only lists the topics. */
   static final String NO_TOPIC = "";
 
-  private static final RetryPolicy<Optional<TopicDescription>> UNTIL_KNOWN =
-      RetryPolicy.<Optional<TopicDescription>>builder()
-          .handleIf((found, failure) -> failure == null && found.isEmpty())
-          .withDelay(Duration.ofMillis(20))
-          .withMaxAttempts(-1)
-          .withMaxDuration(PATIENCE)
-          .build();
+  private static final Duration UNTIL_KNOWN = Duration.ofMillis(500);
 
   private final ResolvedConnection connection;
   private final String topic;
@@ -172,12 +164,12 @@ final class Broker implements AutoCloseable {
     awaitUnless(
         admin.createTopics(List.of(compacted())).all().thenApply(done -> true),
         TopicExistsException.class);
-    return awaitDescription().topicId().toString();
+    return description().topicId().toString();
   }
 
   /** The brokers learn of a new topic a moment after the controller has answered. */
-  private TopicDescription awaitDescription() {
-    return Failsafe.with(UNTIL_KNOWN).get(this::describe).orElseThrow(this::noSuchTopic);
+  private TopicDescription description() {
+    return describe().orElseThrow(() -> noSuchTopic().retryIn(UNTIL_KNOWN));
   }
 
   /** Changes nothing. Returns what a job would set up first. */
@@ -224,7 +216,7 @@ final class Broker implements AutoCloseable {
   }
 
   private Map<Integer, Long> offsets(OffsetSpec which, IsolationLevel level) {
-    return offsets(awaitDescription(), which, level).entrySet().stream()
+    return offsets(description(), which, level).entrySet().stream()
         .collect(Collectors.toMap(offset -> offset.getKey().partition(), Map.Entry::getValue));
   }
 

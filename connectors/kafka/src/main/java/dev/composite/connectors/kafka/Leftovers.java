@@ -46,6 +46,10 @@ final class Leftovers {
         || (!KeyText.isRecord(key) && (JsonEncoding.isRemoval(value) || AvroRows.isRemoval(value)));
   }
 
+  long count() {
+    return claimed.countOwnedBy(NO_ROW);
+  }
+
   void add(Collection<String> keys) {
     claimed.claim(keys.stream().collect(Collectors.toMap(key -> key, key -> NO_ROW)));
     mayHaveAny |= !keys.isEmpty();

@@ -3,6 +3,7 @@ package dev.composite.connectors.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.table.Status;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.Keys;
 import dev.composite.connectors.kafka.BoundTopicOptions.BoundTopic;
@@ -24,6 +25,7 @@ import org.slf4j.LoggerFactory;
 final class TopicSink implements TargetSink {
   private static final Logger LOG = LoggerFactory.getLogger(TopicSink.class);
 
+  private final SinkContext context;
   private final Plan plan;
   private final BoundTopic target;
   private final Outbox outbox;
@@ -36,6 +38,7 @@ final class TopicSink implements TargetSink {
   private @Nullable List<String> columns;
 
   TopicSink(BoundTopic target, SinkContext context) {
+    this.context = context;
     plan = context.plan();
     this.target = target;
     outbox = context.outbox();
@@ -113,11 +116,18 @@ final class TopicSink implements TargetSink {
 
   private void readThrough(TargetLedger.Progress fromNothing) {
     leftovers.find(writer.broker(), plan.id());
+    if (feed.progress().shape().isEmpty()) {
+      context.checkShrinking(leftovers.count(), outbox.checksum().rows());
+    }
     feed.record(fromNothing);
     writer.trail().restart();
   }
 
+  /** While the table is held or has failed, the messages may be newer than a restored store. */
   private void takeBackStrays(StoredComposite table) {
+    if (table.state().status() != Status.UP_TO_DATE) {
+      return;
+    }
     long sentUpTo = feed.progress().rowsVersion();
     writer
         .trail()
