@@ -52,8 +52,8 @@ public record SinkContext(
     if (new Shrinkage("", held, stored).exceeds(plan.thresholds())) {
       throw ConnectorException.misconfigured(
           ("It has %s that this store never sent, and the table has only %s, so nothing is removed."
-               + " Check the sources and `--store`. If the table is right, set `gate:"
-               + " {removalHaltThreshold: 1}` until it has been delivered.")
+                  + " Check the sources and `--store`. If the table is right, set `gate:"
+                  + " {removalHaltThreshold: 1}` until it has been delivered.")
               .formatted(Texts.count(held, "row"), stored));
     }
   }
