@@ -8,6 +8,7 @@ import dev.composite.runtime.poll.PollingSource;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.metrics.MetricNames;
 import org.apache.flink.runtime.minicluster.MiniCluster;
@@ -33,6 +35,7 @@ public final class RunningJob {
   private final CompletableFuture<JobResult> result;
   private long restartsSeen;
   private long restartsTold;
+  private Instant lastFailedAt = Instant.MIN;
   private Optional<Throwable> lastFailure = Optional.empty();
 
   RunningJob(MiniCluster cluster, JobID id) {
@@ -61,9 +64,11 @@ public final class RunningJob {
     long restarts = ProgressReporter.count(id, MetricNames.NUM_RESTARTS);
     if (restarts > restartsSeen) {
       restartsSeen = restarts;
-      lastFailure =
-          Optional.ofNullable(cluster.getExecutionGraph(id).get().getFailureInfo())
-              .map(failure -> failure.getException().deserializeError(loader));
+      ErrorInfo failure = cluster.getExecutionGraph(id).get().getFailureInfo();
+      if (failure != null) {
+        lastFailure = Optional.of(failure.getException().deserializeError(loader));
+        lastFailedAt = Instant.ofEpochMilli(failure.getTimestamp());
+      }
     }
     return lastFailure;
   }
@@ -74,6 +79,11 @@ public final class RunningJob {
     boolean isNew = restartsSeen > restartsTold;
     restartsTold = restartsSeen;
     return isNew ? failure : Optional.empty();
+  }
+
+  /** When the latest restart that {@link #failure} has seen was caused. */
+  public Instant lastFailedAt() {
+    return lastFailedAt;
   }
 
   public Progress progress() {

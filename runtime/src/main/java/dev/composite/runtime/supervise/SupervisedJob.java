@@ -41,8 +41,6 @@ final class SupervisedJob implements AutoCloseable {
   /** With a longer window than this, a load is published as soon as it is in. */
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
-  private static final long NO_FENCE = -1;
-
   private final String id;
 
   private final Store store;
@@ -59,10 +57,6 @@ final class SupervisedJob implements AutoCloseable {
   private String lastFailure = "";
   private Instant nextNudge = Instant.MIN;
   private Activity lastActivity = Activity.NOT_BUILT;
-  private long fence;
-
-  /** The attempt of the writer that was at work at the last failure. */
-  private long failedFence = NO_FENCE;
 
   SupervisedJob(DefinitionFile file, JobStarter starter) throws IOException, InterruptedException {
     this.id = file.id().orElseThrow();
@@ -77,7 +71,6 @@ final class SupervisedJob implements AutoCloseable {
 
   void start() throws Exception {
     stopJob();
-    failedFence = NO_FENCE;
     shownStamp = List.of();
     shownActivity = "";
     shownVersion = store.catalog().find(id).map(StoredComposite::version).orElse(0L);
@@ -128,7 +121,7 @@ final class SupervisedJob implements AutoCloseable {
       start();
       return;
     }
-    fence = stored.lineage().fence();
+
     boolean ended = current.job().awaitEnd(Duration.ZERO);
     Optional<Throwable> failure = current.job().failure();
     if (stored.isRebuildRequested()) {
@@ -142,7 +135,7 @@ final class SupervisedJob implements AutoCloseable {
       health.fail(requireNonNull(file.plan()), lastActivity, reason);
       throw new RunException("The job of %s has ended. %s".formatted(id, reason));
     } else {
-      if (health.isFailing() && fence != failedFence && !stored.loading()) {
+      if (health.isFailing() && hasCaughtUp(current.job(), stored)) {
         recover();
       }
       if (stored.loading() || !stored.lineage().rowsLevelled()) {
@@ -211,7 +204,7 @@ final class SupervisedJob implements AutoCloseable {
 
   private void reportRestart(Throwable failure) {
     String reason = starter.reporter().explain(failure);
-    failedFence = fence;
+
     health.fail(requireNonNull(file.plan()), lastActivity, reason);
     if (!reason.equals(lastFailure)) {
       lastFailure = reason;
@@ -220,6 +213,12 @@ final class SupervisedJob implements AutoCloseable {
           "the job failed and is restarting; if that goes on, `composite recompute` rebuilds it. "
               + reason);
     }
+  }
+
+  /** A job commits a window when it has caught up, even if no row has changed. */
+  private static boolean hasCaughtUp(RunningJob job, StoredComposite stored) {
+    return !stored.loading()
+        && Instant.ofEpochMilli(stored.lineage().writtenAt()).isAfter(job.lastFailedAt());
   }
 
   private void recover() {
