@@ -22,7 +22,13 @@ public final class StateFormat {
   /** State can tell that the store or a source has been restored from a backup. */
   public static final int SEES_RESTORES = 7;
 
-  public static final int CURRENT = SEES_RESTORES;
+  /**
+   * Quotients are exact, weeks are ISO, two-digit years may be of the last century, and a record's
+   * own fields count once under {@code unnest}.
+   */
+  public static final int CORRECTED_VALUES = 8;
+
+  public static final int CURRENT = CORRECTED_VALUES;
 
   private StateFormat() {}
 

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 /** Reads all of a source's files again whenever the content of any has changed. */
 final class WholeFilePoller implements Poller {
   /** Raise it when unchanged files come to be read otherwise, so that jobs read theirs again. */
-  static final String RULES = "rules 3";
+  static final String RULES = "rules 4";
 
   private final PolledSource polled;
   private final FileSource origin;
