@@ -209,6 +209,30 @@ class ChangedTopicsIT {
     }
   }
 
+  /** The job's next commit ends that transaction too, and so readers get its message after all. */
+  @ParameterizedTest
+  @ValueSource(strings = {"changes", "upsert"})
+  void aBackupThatWasTakenInTheMiddleOfATransactionLeavesNoGhost(String format) throws Exception {
+    bind(format);
+    build("code,n\na,1\nb,2\n");
+    ConsumerRecord<String, String> ofB =
+        kafka.read(topic).stream().filter(sent -> sent.key().contains("b")).findAny().orElseThrow();
+    build("code,n\na,1\n");
+    Path backup;
+    try (var job = kafka.producer(Map.of("transactional.id", "composite.t.rows." + topic))) {
+      job.initTransactions();
+      job.beginTransaction();
+      job.send(again(ofB)).get();
+      backup = kafka.backUp(folder.resolve("backup"), topic);
+    }
+    build("code,n\na,3\n");
+
+    kafka.restore(backup);
+    shell.call("build");
+
+    assertThat(rows()).isEqualTo("a3");
+  }
+
   private void runUntil(String csv, String delivered) throws IOException {
     shell.write("s.csv", csv);
     try (BackgroundRun run = shell.run()) {

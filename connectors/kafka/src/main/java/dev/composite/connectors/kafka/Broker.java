@@ -43,7 +43,7 @@ import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -113,8 +113,10 @@ final class Broker implements AutoCloseable {
   }
 
   /** It closes at once, where Kafka's own would wait half a minute for a frozen broker. */
-  <T> KafkaConsumer<T, T> newConsumer(Deserializer<T> parts) {
-    return new KafkaConsumer<>(consumerProperties(connection), parts, parts) {
+  KafkaConsumer<byte[], byte[]> newConsumer(IsolationLevel level) {
+    Properties settings = consumerProperties(connection);
+    settings.setProperty(ConsumerConfig.ISOLATION_LEVEL_CONFIG, level.toString());
+    return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
       @Override
       public void close() {
         close(CloseOptions.timeout(Duration.ZERO));
@@ -215,7 +217,7 @@ final class Broker implements AutoCloseable {
     return offsets(OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
-  private Map<Integer, Long> offsets(OffsetSpec which, IsolationLevel level) {
+  Map<Integer, Long> offsets(OffsetSpec which, IsolationLevel level) {
     return offsets(description(), which, level).entrySet().stream()
         .collect(Collectors.toMap(offset -> offset.getKey().partition(), Map.Entry::getValue));
   }

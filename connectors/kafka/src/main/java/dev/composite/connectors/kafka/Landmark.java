@@ -3,6 +3,7 @@ package dev.composite.connectors.kafka;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.common.IsolationLevel;
 
 /**
  * A record that a partition is known to have had. A topic that is restored keeps its id and uses
@@ -30,7 +31,7 @@ record Landmark(long offset, long timestamp) {
           }
         });
     AtomicBoolean differs = new AtomicBoolean();
-    new TopicScan(broker, from, until)
+    new TopicScan(broker, IsolationLevel.READ_UNCOMMITTED, from, until)
         .read(
             page -> {
               for (var record : page) {

@@ -30,10 +30,18 @@ final class Leftovers {
     this.claimed = claimed;
   }
 
-  /** Reads the topic to its end. A client that may only write it finds nothing. */
+  /**
+   * Reads the topic to its end. A restored topic may end in a transaction that is still open, and
+   * that the next commit completes, so any key in that part may be live. A client that may only
+   * write the topic finds nothing.
+   */
   void find(Broker broker, String composite) {
     OwnMessages own = new OwnMessages(composite);
-    if (!TopicScan.ofAll(broker).read(page -> note(page.stream().filter(own::include).toList()))) {
+    TopicScan settled = TopicScan.ofAll(broker);
+    boolean wasRead =
+        settled.read(page -> note(own.among(page)))
+            && settled.unsettledRest().read(page -> add(keysOf(own.among(page))));
+    if (!wasRead) {
       LOG.warn(
           "{}: the topic {} may not be read, so any messages of an earlier store stay in it",
           composite,
@@ -82,5 +90,9 @@ final class Leftovers {
     }
     claimed.release(removed);
     add(live);
+  }
+
+  private static Set<String> keysOf(List<ConsumerRecord<byte[], byte[]>> records) {
+    return records.stream().map(record -> KeyText.of(record.key())).collect(Collectors.toSet());
   }
 }

@@ -3,6 +3,7 @@ package dev.composite.connectors.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -24,6 +25,10 @@ final class OwnMessages {
   boolean include(ConsumerRecord<byte[], byte[]> record) {
     Header writer = record.headers().lastHeader(HEADER);
     return writer != null && Arrays.equals(writer.value(), id) && record.key() != null;
+  }
+
+  List<ConsumerRecord<byte[], byte[]>> among(List<ConsumerRecord<byte[], byte[]>> records) {
+    return records.stream().filter(this::include).toList();
   }
 
   /** As one that was written by hand. */

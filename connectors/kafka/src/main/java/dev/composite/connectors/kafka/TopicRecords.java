@@ -8,9 +8,9 @@ import java.time.Instant;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Reads the start of a topic from outside a job, for a sample. */
 final class TopicRecords {
@@ -21,7 +21,7 @@ final class TopicRecords {
     try (Broker broker = new Broker(origin.connection(), origin.topic())) {
       Map<TopicPartition, Long> ends = Survey.of(broker).ends();
       try (KafkaConsumer<byte[], byte[]> consumer =
-          broker.newConsumer(new ByteArrayDeserializer())) {
+          broker.newConsumer(IsolationLevel.READ_COMMITTED)) {
         consumer.assign(ends.keySet());
         consumer.seekToBeginning(ends.keySet());
         consume(consumer, ends, origin, sink);

@@ -10,23 +10,33 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
- * Reads stretches of a topic's committed records, outside any source.
+ * Reads stretches of a topic's records, outside any source.
  *
  * @param from by partition; one that is left out is not read
  * @param until the offset after each stretch
  */
-record TopicScan(Broker broker, Map<Integer, Long> from, Map<Integer, Long> until) {
+record TopicScan(
+    Broker broker, IsolationLevel level, Map<Integer, Long> from, Map<Integer, Long> until) {
   private static final Duration POLL = Duration.ofMillis(500);
 
+  /** All that a reader of committed records can have now. */
   static TopicScan ofAll(Broker broker) {
     return new TopicScan(
-        broker, broker.offsets(OffsetSpec.earliest()), broker.offsets(OffsetSpec.latest()));
+        broker,
+        IsolationLevel.READ_COMMITTED,
+        broker.offsets(OffsetSpec.earliest()),
+        broker.offsets(OffsetSpec.latest()));
+  }
+
+  /** What lies past this scan: open transactions, and the records that wait behind them. */
+  TopicScan unsettledRest() {
+    return new TopicScan(broker, IsolationLevel.READ_UNCOMMITTED, until, broker.writtenEnds());
   }
 
   /** Hands over a page at a time. Returns false if this client may not read the topic. */
@@ -43,7 +53,7 @@ record TopicScan(Broker broker, Map<Integer, Long> from, Map<Integer, Long> unti
       return true;
     }
 
-    try (KafkaConsumer<byte[], byte[]> consumer = broker.newConsumer(new ByteArrayDeserializer())) {
+    try (KafkaConsumer<byte[], byte[]> consumer = broker.newConsumer(level)) {
       consumer.assign(unread.keySet());
       unread.keySet().forEach(part -> consumer.seek(part, from.getOrDefault(part.partition(), 0L)));
       while (!unread.isEmpty()) {
@@ -74,7 +84,7 @@ record TopicScan(Broker broker, Map<Integer, Long> from, Map<Integer, Long> unti
 
   /** An open transaction or a restore may keep a stretch's end away. Throws if the brokers go. */
   private void stopAtTheEnds(Map<TopicPartition, Long> unread) {
-    Map<Integer, Long> ends = broker.offsets(OffsetSpec.latest());
+    Map<Integer, Long> ends = broker.offsets(OffsetSpec.latest(), level);
     unread.replaceAll((part, end) -> Math.min(end, ends.getOrDefault(part.partition(), 0L)));
   }
 }

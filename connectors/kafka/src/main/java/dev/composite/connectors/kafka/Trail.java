@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.utils.Utils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -144,10 +145,10 @@ final class Trail {
     }
     Map<Integer, Long> ends = broker.offsets(OffsetSpec.latest());
     Map<String, ConsumerRecord<byte[], byte[]>> latest = new HashMap<>();
-    new TopicScan(broker, Map.copyOf(checked), ends)
+    new TopicScan(broker, IsolationLevel.READ_COMMITTED, Map.copyOf(checked), ends)
         .read(
             page -> {
-              for (var record : page.stream().filter(own::include).toList()) {
+              for (var record : own.among(page)) {
                 latest.put(KeyText.of(record.key()), record);
                 last.merge(
                     record.partition(),
@@ -210,7 +211,7 @@ final class Trail {
   }
 
   private void ruleOut(Set<Integer> counts, List<ConsumerRecord<byte[], byte[]>> page) {
-    for (var record : page.stream().filter(own::include).toList()) {
+    for (var record : own.among(page)) {
       counts.removeIf(count -> partitionOf(record.key(), count) != record.partition());
     }
   }
