@@ -52,6 +52,10 @@ record Explainer(DryRuns dryRuns, Workspace workspace, DefinitionFile file) {
         traced.testimonies().isEmpty()
             ? trace(new Inquiry(values, true)).testimonies()
             : traced.testimonies();
+    List<String> meant = found.isEmpty() ? plainly(values) : values;
+    if (!meant.equals(values)) {
+      return explain(meant);
+    }
     Testimony testimony = found.isEmpty() ? ofNothing(inquiry, traced.activity()) : found.get(0);
     String key = Keys.published(testimony.key());
     Map<String, Value> row = testimony.loss() == null ? rowOf(key, traced) : null;
@@ -93,6 +97,12 @@ record Explainer(DryRuns dryRuns, Workspace workspace, DefinitionFile file) {
                 .filter(gap -> gap.source().equals(source))
                 .distinct()
                 .toList()));
+  }
+
+  private List<String> plainly(List<String> values) {
+    try (Store store = dryRuns.home().openStoreIfAny().orElse(null)) {
+      return TypedKey.plainly(values, store, plan().id());
+    }
   }
 
   private static Testimony.@Nullable Loss lostAt(

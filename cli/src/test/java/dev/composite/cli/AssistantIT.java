@@ -9,6 +9,7 @@ import dev.composite.testkit.Patience;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -104,6 +105,50 @@ class AssistantIT {
                   .asText())
           .contains("held");
     }
+  }
+
+  @Test
+  void whatIsNotUnderstoodIsRefusedEverywhere() throws Exception {
+    assertThat(shell.call("rows", "--json", "--where", "amount >= $10.00").json().get("rows"))
+        .hasSize(2);
+    assertThat(shell.call(2, "rows", "--where", "amount>=1,000").err()).contains("1000 or 1");
+    try (Server server = new Server("console", folder)) {
+      String table = "/api/v1/composites/t";
+      Map.of(
+              table + "/rows?version=7",
+              "no parameter \\\"version\\\"",
+              table + "/rows.csv?serach=a",
+              "Did you mean `search`?",
+              table + "/activity?page=2",
+              "It takes none.",
+              table + "/rows?limit=1&limit=2",
+              "`limit` is given 2 times",
+              table + "/rows.csv?raw=1",
+              "`raw` must be true or false",
+              table + "/rows?key=3",
+              "is no row key",
+              table + "/rows?where=amount%3E1,000",
+              "1000 or 1",
+              table + "/rows.csv?where=amount%3Emany",
+              "has numbers",
+              "/composites/t?column=amount&is=%3E&value=1,000",
+              "value=\"1,000\"",
+              "/composites/t?where=amount%3E1,000",
+              "1000 or 1")
+          .forEach((path, cause) -> checkRefused(server.send("GET", path, Map.of()), cause));
+      checkRefused(
+          server.send("POST", table + "/preview", Map.of("yml", "id: t")), "Did you mean `yaml`?");
+      checkRefused(
+          server.send("POST", table + "/recompute", Map.of("fresh", "true")), "no property");
+      checkRefused(server.send("POST", table + "/preview?yaml=x", Map.of()), "in the JSON body");
+      assertThat(server.get("/composites/t/rows?where=amount%3E9&where=amount%3C100").get("rows"))
+          .hasSize(1);
+    }
+  }
+
+  private static void checkRefused(HttpResponse<String> reply, String cause) {
+    assertThat(reply.statusCode()).as(reply.uri().toString()).isEqualTo(400);
+    assertThat(reply.body()).contains(cause);
   }
 
   @Test

@@ -77,6 +77,24 @@ class WhyIT {
   }
 
   @Test
+  void aKeyIsReadAsPeopleTypeIt() throws IOException {
+    shell.write("days.csv", "day,price\n2026-12-01,1000.50\n");
+    shell.write(
+        "sales.yaml",
+        """
+        id: sales
+        sources: [{alias: d, file: days.csv, types: {day: date, price: number}}]
+        key: [day, price]
+        columns: [{name: day, from: d.day}, {name: price, from: d.price}]
+        """);
+
+    assertThat(shell.call("why", "--json", "1 Dec 2026", "1,000.50").json().at("/row/day").asText())
+        .isEqualTo("2026-12-01");
+    assertThat(shell.call(2, "why", "01/12/2026", "1000.5").err())
+        .contains("could be 2026-12-01 or 2026-01-12");
+  }
+
+  @Test
   void itOffersTheNearestKeysForAMissingMatch() {
     assertThat(shell.call("why", "unmatched").out())
         .contains("`shops` has no row for S-1O in id. The nearest are: S-10");

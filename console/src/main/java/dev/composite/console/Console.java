@@ -8,6 +8,7 @@ import dev.composite.console.api.OpenApi;
 import dev.composite.console.api.TableApi;
 import dev.composite.console.assistant.AssistantServer;
 import dev.composite.console.edit.DataFiles;
+import dev.composite.console.http.InputCheck;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
 import dev.composite.console.page.EditorPages;
@@ -111,6 +112,13 @@ public final class Console implements AutoCloseable {
     }
   }
 
+  private static void answer(Route route, Request request) throws Exception {
+    if (route.path().startsWith("/api/")) {
+      new InputCheck(route).check(request);
+    }
+    route.action().answer(request);
+  }
+
   private void configure(JavalinConfig config, Guard guard) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
@@ -129,8 +137,7 @@ public final class Console implements AutoCloseable {
       config.routes.addHttpHandler(
           route.method(),
           route.path(),
-          context ->
-              route.action().answer(new Request(context, guard.admit(context, route.role()))));
+          context -> answer(route, new Request(context, guard.admit(context, route.role()))));
     }
     config.routes.exception(Exception.class, Failures::answer);
     config.routes.exception(HttpResponseException.class, Failures::answer);

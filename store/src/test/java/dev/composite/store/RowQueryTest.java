@@ -104,8 +104,144 @@ class RowQueryTest extends PublishingJob {
         .hasMessageContaining("no column \"z\"");
   }
 
+  @Test
+  void numbersAreReadAsPeopleTypeThem() {
+    publish("0.12", "5", "1000", "1000.5", "-20");
+
+    finds("x >= 1,000.00", "cd");
+    finds("x>=1.000,50", "d");
+    finds("x=1 000", "c");
+    finds("x<$5", "ae");
+    finds("x=12%", "a");
+    finds("x<>(20)", "abcd");
+    finds("x>1.000", "bcd");
+    refuses("x>=1,000", "could be 1000 or 1. Type one of those");
+    refuses("x=1,000", "could be 1000 or 1.");
+    refuses("x>=1k", "`x` has numbers, and \"1k\" is not one");
+    refuses("x!=none", "`x` has numbers");
+    refuses("x<2026-01-01", "`x` has numbers");
+  }
+
+  @Test
+  void datesAreReadAsPeopleTypeThem() {
+    publish("{\"date\":\"2026-02-10\"}", "{\"date\":\"2026-12-01\"}", "{\"date\":\"2026-12-31\"}");
+
+    finds("x>=31/12/2026", "c");
+    finds("x>=1 Dec 2026", "bc");
+    finds("x=01.12.2026", "b");
+    finds("x<2026-12-1", "a");
+    finds("x<=2026-12", "abc");
+    finds("x>=2026-12-01T00:00Z", "bc");
+    refuses("x>=01/12/2026", "could be 2026-12-01 or 2026-01-12");
+    refuses("x>=2026-02-30", "`x` has dates, and \"2026-02-30\" is not one");
+    refuses("x>=2026", "`x` has dates");
+    refuses("x=yesterday", "`x` has dates");
+  }
+
+  @Test
+  void aDateStandsForItsWholeDayAmongTimestamps() {
+    publish(
+        "{\"timestamp\":\"2026-11-30T23:59:59Z\"}",
+        "{\"timestamp\":\"2026-12-01T00:00:00Z\"}",
+        "{\"timestamp\":\"2026-12-01T18:30:00Z\"}",
+        "\"2026-12-01T23:00:00-05:00\"");
+
+    finds("x=2026-12-01", "bc");
+    finds("x!=2026-12-01", "ad");
+    finds("x<=2026-12-01", "abc");
+    finds("x>1 Dec 2026", "d");
+    finds("x>=1 Dec 2026 6:30 pm", "cd");
+  }
+
+  @Test
+  void textThatReadsAsANumberIsComparedInItsColumnsForm() {
+    publishTexts("1.250,50", "1.500", "999", "0,5", "n/a");
+
+    finds("x>=1000", "ab");
+    finds("x=1500", "b");
+    finds("x=1.500", "b");
+    finds("x=n/a", "e");
+    finds("x!=999", "abde");
+    refuses("x>1.400", "could be 1.4 or 1400");
+    refuses("x>lots", "`x` has numbers");
+  }
+
+  @Test
+  void textThatReadsAsADateIsComparedInItsColumnsForm() {
+    publishTexts("01/12/2026", "28/02/2026", "2026-12-24");
+
+    finds("x>=2026-12-01", "ac");
+    finds("x=01/12/2026", "a");
+    refuses("x>=01/12/2026", "could be 2026-12-01 or 2026-01-12");
+  }
+
+  @Test
+  void cellsThatCouldBeReadInTwoWaysAreOnlyFoundAsTyped() {
+    publishTexts("1,000", "2,500", "1000");
+
+    finds("x=1,000", "a");
+    finds("x=1000", "c");
+    refuses("x>5", "`x` has \"1,000\", which could be 1000 or 1. Give the column a `type`");
+  }
+
+  @Test
+  void wordsAreComparedAsTheyAreTyped() {
+    publishTexts("Ann", "Zoe", "$5", "5", "Bo", "Cy");
+
+    finds("x>=B", "bef");
+    finds("x=$5", "c");
+    finds("x=1,000", "");
+    refuses("x>2026-01-01", "`x` has no dates");
+  }
+
+  @Test
+  void truthIsReadAsPeopleTypeIt() {
+    publish("true", "false");
+
+    finds("x=TRUE", "a");
+    finds("x!=yes", "b");
+    refuses("x=maybe", "is not true or false");
+  }
+
+  @Test
+  void aSearchFindsNumbersAndDatesAsPeopleTypeThem() {
+    publish("1000.5", "{\"date\":\"2026-12-31\"}", "\"1.000,50\"");
+
+    assertThat(keysOf(RowQuery.searching("1.000,50"))).isEqualTo("ac");
+    assertThat(keysOf(RowQuery.searching("31 Dec 2026"))).isEqualTo("b");
+  }
+
+  private void publishTexts(String... texts) {
+    publish(Stream.of(texts).map(text -> '"' + text + '"').toArray(String[]::new));
+  }
+
+  /** The rows have the keys a, b and so on. */
+  private void publish(String... cells) {
+    for (int index = 0; index < cells.length; index++) {
+      put(1, Character.toString('a' + index), "{\"x\":" + cells[index] + "}");
+    }
+    commit(1);
+  }
+
+  private void finds(String condition, String keys) {
+    assertThat(keysOf(where(condition))).as(condition).isEqualTo(keys);
+  }
+
+  private void refuses(String condition, String message) {
+    assertThatThrownBy(() -> keysOf(where(condition)), condition)
+        .isInstanceOf(ValueException.class)
+        .hasMessageContaining(message);
+  }
+
   private String keysWhere(String conditions) {
-    RowQuery query = new RowQuery("", List.of(conditions.split(",", -1)), List.of(), "");
+    return keysOf(where(conditions.split(",", -1)));
+  }
+
+  private static RowQuery where(String... conditions) {
+    return new RowQuery("", List.of(conditions), List.of(), "");
+  }
+
+  private String keysOf(RowQuery query) {
     return PublishedRows.read(
         store,
         "t",

@@ -114,7 +114,7 @@ public record Inquiry(List<String> values, boolean keepsLosses, @Nullable String
   }
 
   private boolean namesARowKey() {
-    return values.size() == 1 && values.get(0).matches("(?s)\\[.*]|[0-9a-f]{64}");
+    return values.size() == 1 && Keys.isPublished(values.get(0));
   }
 
   private boolean isWrittenAs(int part, Value value, OutputPlan output) {

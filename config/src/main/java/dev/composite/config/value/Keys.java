@@ -27,6 +27,11 @@ public final class Keys {
     return fits ? key : sha256(key);
   }
 
+  /** Whether text has the form of a {@link #published} key. */
+  public static boolean isPublished(String text) {
+    return text.matches("(?s)\\[.*]|[0-9a-f]{64}");
+  }
+
   /** A key as people write it: its parts without brackets or quotes. */
   public static String label(String key) {
     return ValueJson.parseArray(key).stream()

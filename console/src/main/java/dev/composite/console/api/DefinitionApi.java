@@ -71,21 +71,21 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
                 Text.class,
                 "Saves a definition. It answers 409 if the file has changed since that revision,"
                     + " and 422 with `problems` if it is invalid.")
-            .takes(".yaml", YAML)
-            .takes(
-                ".revision",
+            .takesProperty("yaml", YAML)
+            .takesProperty(
+                "revision",
                 "That of the text which was edited. Leave it out only to create a composite."),
         Route.of(HandlerType.DELETE, table, Role.EDITOR, this::delete)
             .does("Removes a definition and all that is stored for it."),
         Route.post(table + "/validate", Role.EDITOR, this::validate)
             .gives(ProblemsReply.class, "Lists the problems of a draft, and saves nothing.")
-            .takes(".yaml", YAML),
+            .takesProperty("yaml", YAML),
         Route.post(table + "/preview", Role.OPERATOR, this::preview)
             .gives(
                 PreviewReply.class,
                 "What a build would make and change. After 10 in 5 minutes it answers 429.")
-            .takes(
-                ".yaml",
+            .takesProperty(
+                "yaml",
                 "A draft to preview in place of the saved definition. It needs the role editor."),
         Route.get(table + "/sources/{alias}", Role.EDITOR, this::source)
             .gives(
@@ -105,7 +105,8 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
             .gives(
                 Uploaded.class,
                 "Writes the request's body as a data file. It replaces one of that name, which is"
-                    + " kept, only if the sources that have that can read it."));
+                    + " kept, only if the sources that have that can read it.")
+            .takesFile("The file's bytes."));
   }
 
   private void save(Request request) throws IOException {

@@ -13,11 +13,11 @@ import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import com.github.victools.jsonschema.module.jackson.JacksonModule;
 import dev.composite.console.export.ProblemDetails;
+import dev.composite.console.http.Input;
 import dev.composite.console.http.Route;
 import dev.composite.store.access.Role;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -91,16 +91,7 @@ public final class OpenApi {
         .matcher(route.path())
         .results()
         .forEach(name -> parameter(parameters, name.group(1), "path").put("required", true));
-    for (Map.Entry<String, String> input : route.inputs().entrySet()) {
-      if (input.getKey().startsWith(".")) {
-        ObjectNode body = operation.withObject("/requestBody/content/application~1json/schema");
-        ObjectNode property =
-            body.put("type", "object").withObject("/properties/" + input.getKey().substring(1));
-        property.put("type", "string").put("description", input.getValue());
-      } else {
-        parameter(parameters, input.getKey(), "query").put("description", input.getValue());
-      }
-    }
+    route.inputs().forEach(input -> describe(input, operation, parameters));
     ObjectNode responses = operation.putObject("responses");
     ObjectNode success = responses.putObject("2XX").put("description", route.summary());
     if (route.reply() != null) {
@@ -113,6 +104,32 @@ public final class OpenApi {
         .put("description", "Why it was refused.")
         .withObject("/content/application~1problem+json")
         .set("schema", schemas.createSchemaReference(ProblemDetails.class));
+  }
+
+  private static void describe(Input input, ObjectNode operation, ArrayNode parameters) {
+    ObjectNode described =
+        switch (input.kind()) {
+          case PARAMETER -> parameter(parameters, input.name(), "query");
+          case REPEATED_PARAMETER -> {
+            ObjectNode parameter = parameter(parameters, input.name(), "query");
+            ObjectNode each = parameter.withObject("/schema");
+            parameter.putObject("schema").put("type", "array").set("items", each);
+            yield parameter;
+          }
+          case PROPERTY ->
+              operation
+                  .withObject("/requestBody/content/application~1json/schema")
+                  .put("type", "object")
+                  .put("additionalProperties", false)
+                  .withObject("/properties/" + input.name())
+                  .put("type", "string");
+          case FILE ->
+              operation
+                  .withObject("/requestBody/content/application~1octet-stream/schema")
+                  .put("type", "string")
+                  .put("format", "binary");
+        };
+    described.put("description", input.meaning());
   }
 
   private static ObjectNode parameter(ArrayNode parameters, String name, String place) {

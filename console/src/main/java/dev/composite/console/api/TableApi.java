@@ -36,6 +36,7 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
   private static final String WHERE =
       "A condition such as `revenue>=1000`, with =, !=, <, <=, > or >=. It may be repeated.";
   private static final String SORT = "A column to order by, or `COLUMN:desc`. It may be repeated.";
+  private static final String KEY = "Only the row with this row key.";
   private static final String REASON = "Why, for the record.";
 
   private record Composites(List<Composite> composites) {}
@@ -88,21 +89,22 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
             .takes("limit", LIMIT)
             .takes("cursor", CURSOR)
             .takes("search", SEARCH)
-            .takes("where", WHERE)
-            .takes("sort", SORT)
-            .takes("key", "Only the row with this row key."),
+            .takesMany("where", WHERE)
+            .takesMany("sort", SORT)
+            .takes("key", KEY),
         Route.get(
                 TABLE + "/rows.csv",
                 Role.VIEWER,
-                request -> tables.downloadCsv(request, request.query("bom").equals("true")))
+                request -> tables.downloadCsv(request, request.flag("bom")))
             .does("All published rows, as CSV.")
             .takes(
                 "bom",
                 "With true, it starts with the byte order mark by which a spreadsheet knows UTF-8.")
             .takes("raw", "With true, text that a spreadsheet would run is left as it is.")
             .takes("search", SEARCH)
-            .takes("where", WHERE)
-            .takes("sort", SORT),
+            .takesMany("where", WHERE)
+            .takesMany("sort", SORT)
+            .takes("key", KEY),
         Route.get(TABLE + "/changes", Role.VIEWER, this::changes)
             .gives(
                 PageReplies.Changed.class,
@@ -124,7 +126,8 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
                 WhyReply.class,
                 "Why a row is as it is, or why it is not there. It reads the sources, and changes"
                     + " nothing.")
-            .takes("value", "One of the row's key values. Repeat it for each, in the key's order.")
+            .takesMany(
+                "value", "One of the row's key values. Repeat it for each, in the key's order.")
             .takes("key", "The row key, in place of the values."),
         Route.post(TABLE + "/recompute", Role.OPERATOR, this::recompute)
             .gives(Started.class, "Starts a rebuild, and answers 202."),
@@ -143,13 +146,13 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
                 Role.OPERATOR,
                 request -> decide(request, Review.Ruling.APPROVED))
             .gives(ReviewReply.OfTable.class, "Lets the held changes flow.")
-            .takes(".reason", REASON),
+            .takesProperty("reason", REASON),
         Route.post(
                 TABLE + "/reviews/{number}/reject",
                 Role.OPERATOR,
                 request -> decide(request, Review.Ruling.REJECTED))
             .gives(ReviewReply.OfTable.class, "Keeps the changes held.")
-            .takes(".reason", REASON));
+            .takesProperty("reason", REASON));
   }
 
   private void list(Request request) {

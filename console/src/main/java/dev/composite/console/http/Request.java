@@ -3,15 +3,20 @@ package dev.composite.console.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.composite.config.table.Json;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Texts;
 import dev.composite.store.rows.RowQuery;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.UploadedFile;
 import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +27,11 @@ import java.util.Optional;
  */
 public record Request(Context context, Caller caller) {
   private static final int CSV_BUFFER = 1 << 16;
+  private static final JsonMapper BODIES =
+      JsonMapper.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build();
 
   public static boolean isForApi(Context context) {
     return context.path().startsWith("/api/") || context.path().equals("/mcp");
@@ -50,7 +60,14 @@ public record Request(Context context, Caller caller) {
    * for.
    */
   public RowQuery rowQuery() {
-    return new RowQuery(query("search"), queries("where"), queries("sort"), query("key"));
+    String key = query("key");
+    if (!key.isEmpty() && !Keys.isPublished(key)) {
+      throw Refusal.badRequest(
+          Texts.quote(key)
+              + " is no row key. Send one of a page's `keys` as it is, or find the row with"
+              + " `where`.");
+    }
+    return new RowQuery(query("search"), queries("where"), queries("sort"), key);
   }
 
   /** The row that {@code key} names, or else each {@code value}. One of those may be empty. */
@@ -63,6 +80,14 @@ public record Request(Context context, Caller caller) {
   /** Each value of a parameter that may be repeated. */
   public List<String> queries(String name) {
     return context.queryParams(name).stream().filter(value -> !value.isEmpty()).toList();
+  }
+
+  /** False if it is absent. */
+  public boolean flag(String name) {
+    if (!query(name).matches("(?i)true|false|")) {
+      throw Refusal.badRequest("`" + name + "` must be true or false.");
+    }
+    return Boolean.parseBoolean(query(name));
   }
 
   public long number(String name, long usual, long least, long most) {
@@ -80,16 +105,25 @@ public record Request(Context context, Caller caller) {
 
   /** A text property of the JSON body, if there is a body and it has one. */
   public Optional<String> property(String name) {
-    JsonNode body;
-    try {
-      body = Json.read(context.body().isBlank() ? "{}" : context.body(), JsonNode.class);
-    } catch (UncheckedIOException broken) {
-      throw Refusal.badRequest("The body is not JSON. Send one object.");
-    }
-    if (!body.isObject() || (body.hasNonNull(name) && !body.get(name).isTextual())) {
-      throw Refusal.badRequest("The body must be a JSON object, and its `" + name + "` text.");
+    JsonNode body = body();
+    if (body.hasNonNull(name) && !body.get(name).isTextual()) {
+      throw Refusal.badRequest("The body's `" + name + "` must be text.");
     }
     return Optional.ofNullable(body.path(name).textValue());
+  }
+
+  /** Without any property if nothing was sent. */
+  JsonNode body() {
+    JsonNode body;
+    try {
+      body = BODIES.readTree(context.body().isBlank() ? "{}" : context.body());
+    } catch (JsonProcessingException broken) {
+      throw Refusal.badRequest("The body is not JSON. Send one object, with each property once.");
+    }
+    if (!body.isObject()) {
+      throw Refusal.badRequest("The body must be a JSON object.");
+    }
+    return body;
   }
 
   /** Empty if no file was chosen. */

@@ -2,8 +2,8 @@ package dev.composite.console.http;
 
 import dev.composite.store.access.Role;
 import io.javalin.http.HandlerType;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param role the least that a caller needs; null for a route that is open to all
  * @param reply the record that it answers with, if it does with one
- * @param inputs each query parameter or, with a leading dot, each property of the body, and what it
- *     means
+ * @param inputs all that a route of the API accepts
  */
 public record Route(
     HandlerType method,
@@ -21,7 +20,7 @@ public record Route(
     @Nullable Role role,
     String summary,
     @Nullable Class<?> reply,
-    Map<String, String> inputs,
+    List<Input> inputs,
     Action action) {
   public interface Action {
     void answer(Request request) throws Exception;
@@ -36,7 +35,7 @@ public record Route(
   }
 
   public static Route of(HandlerType method, String path, @Nullable Role role, Action action) {
-    return new Route(method, path, role, "", null, Map.of(), action);
+    return new Route(method, path, role, "", null, List.of(), action);
   }
 
   public Route does(String what) {
@@ -47,9 +46,25 @@ public record Route(
     return new Route(method, path, role, what, record, inputs, action);
   }
 
-  public Route takes(String input, String meaning) {
-    Map<String, String> more = new LinkedHashMap<>(inputs);
-    more.put(input, meaning);
+  /** A query parameter. */
+  public Route takes(String name, String meaning) {
+    return with(new Input(name, Input.Kind.PARAMETER, meaning));
+  }
+
+  public Route takesMany(String name, String meaning) {
+    return with(new Input(name, Input.Kind.REPEATED_PARAMETER, meaning));
+  }
+
+  public Route takesProperty(String name, String meaning) {
+    return with(new Input(name, Input.Kind.PROPERTY, meaning));
+  }
+
+  public Route takesFile(String meaning) {
+    return with(new Input("", Input.Kind.FILE, meaning));
+  }
+
+  private Route with(Input input) {
+    List<Input> more = Stream.concat(inputs.stream(), Stream.of(input)).toList();
     return new Route(method, path, role, summary, reply, more, action);
   }
 }

@@ -1,6 +1,7 @@
 package dev.composite.console.page;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.value.ValueException;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
 import dev.composite.console.service.Summary;
@@ -11,6 +12,7 @@ import dev.composite.store.preview.Explanation;
 import dev.composite.store.preview.UnmatchedKey;
 import dev.composite.store.rows.RowPages;
 import dev.composite.store.rows.RowQuery;
+import io.javalin.http.HttpStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,17 @@ public record RowsPages(Tables tables, Trials trials) {
     if (!request.query("column").isEmpty()) {
       where.add(request.query("column") + request.query("is") + request.query("value"));
     }
+    RowsView view;
+    try {
+      view = found(request, table, where, stamp);
+    } catch (ValueException misfit) {
+      request.context().status(HttpStatus.BAD_REQUEST);
+      view = refused(request, table, misfit.reason(), stamp);
+    }
+    Views.render(request.context(), "rows", view);
+  }
+
+  private RowsView found(Request request, Summary table, List<String> where, String stamp) {
     RowQuery query = new RowQuery(request.query("search"), where, request.queries("sort"), "");
     long number = request.number("page", 1, 1, Integer.MAX_VALUE);
     Optional<RowPages.Page> page =
@@ -63,28 +76,43 @@ public record RowsPages(Tables tables, Trials trials) {
             rows.stream().map(RowPages.Row::values).toList(),
             request.query("text").equals("full"),
             Grid.displaysOf(table.file()));
-    Map<String, List<String>> asked =
-        Map.of(
-            "search",
-            request.queries("search"),
-            "where",
-            where,
-            "sort",
-            query.sort(),
-            "text",
-            request.queries("text"));
-    Views.render(
-        request.context(),
-        "rows",
-        new RowsView(
-            Frame.live(request, table, Frame.ROWS, stamp),
-            table,
-            grid,
-            rows.stream().map(row -> row.stored().key()).toList(),
-            number,
-            page.filter(RowPages.Page::more).isPresent(),
-            tables.count(table.id(), query, RowsView.MOST_COUNTED),
-            asked));
+    return new RowsView(
+        Frame.live(request, table, Frame.ROWS, stamp),
+        table,
+        grid,
+        rows.stream().map(row -> row.stored().key()).toList(),
+        number,
+        page.filter(RowPages.Page::more).isPresent(),
+        tables.count(table.id(), query, RowsView.MOST_COUNTED),
+        asked(request, where),
+        null);
+  }
+
+  /** The filter that was just typed stays in its form, to be mended there. */
+  private RowsView refused(Request request, Summary table, String reason, String stamp) {
+    return new RowsView(
+        Frame.still(request, table, Frame.ROWS, stamp),
+        table,
+        new Grid(tables.layout(table.id()).names(), List.of(), false, Map.of()),
+        List.of(),
+        1,
+        false,
+        0,
+        asked(request, request.queries("where")),
+        new RowsView.Refused(
+            reason, request.query("column"), request.query("is"), request.query("value")));
+  }
+
+  private static Map<String, List<String>> asked(Request request, List<String> where) {
+    return Map.of(
+        "search",
+        request.queries("search"),
+        "where",
+        where,
+        "sort",
+        request.queries("sort"),
+        "text",
+        request.queries("text"));
   }
 
   private static List<String> usualOrder(Summary table) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys the row key of each
  * @param found how many rows the search and the filters leave, as far as they were counted
  * @param query the parameters that the page was asked for with
+ * @param refused null unless they could not be understood
  */
 public record RowsView(
     Frame frame,
@@ -22,9 +23,13 @@ public record RowsView(
     long page,
     boolean hasNext,
     long found,
-    Map<String, List<String>> query) {
+    Map<String, List<String>> query,
+    @Nullable Refused refused) {
   static final int PAGE_ROWS = 50;
   static final long MOST_COUNTED = 10_000;
+
+  /** Why no rows are shown, and what the filter's form held. */
+  public record Refused(String reason, String column, String operator, String value) {}
 
   public String parameter(String name) {
     return parameters(name).stream().findFirst().orElse("");

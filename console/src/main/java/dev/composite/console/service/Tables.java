@@ -91,6 +91,7 @@ public record Tables(Definitions definitions, StorePool stores, Workbench workbe
   public void downloadCsv(Request request, boolean withByteOrderMark) throws IOException {
     String id = request.id();
     definitions.find(id);
+    boolean raw = request.flag("raw");
     PublishedRows.Reader<Writer> export =
         (columns, count, rows) -> {
           Writer output = request.downloadCsv(id);
@@ -98,11 +99,7 @@ public record Tables(Definitions definitions, StorePool stores, Workbench workbe
             if (withByteOrderMark) {
               RowExport.writeByteOrderMark(output);
             }
-            RowExport.writeCsv(
-                columns,
-                rows.map(PublishedRows.Row::values),
-                request.query("raw").equals("true"),
-                output);
+            RowExport.writeCsv(columns, rows.map(PublishedRows.Row::values), raw, output);
           }
           return output;
         };

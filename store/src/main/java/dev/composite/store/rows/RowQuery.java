@@ -5,7 +5,6 @@ import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.ValueException;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,11 +22,11 @@ public record RowQuery(String search, List<String> where, List<String> sort, Str
   public static final RowQuery ALL = searching("");
 
   private static final int MOST_TERMS = 20;
-  private static final Pattern OPERATOR = Pattern.compile("<=|>=|!=|[<>=]");
+  private static final Pattern OPERATOR = Pattern.compile("<=|>=|!=|<>|[<>=]");
   private static final Pattern DIRECTION = Pattern.compile("(?is)(.+):(asc|desc)");
 
-  /** The operator is spelt as in SQL. */
-  record Condition(int column, String operator, String value) {}
+  /** The value is as it was typed. */
+  record Condition(int column, String name, Operator operator, String value) {}
 
   record Order(int column, boolean descending) {}
 
@@ -85,12 +84,12 @@ public record RowQuery(String search, List<String> where, List<String> sort, Str
             .findFirst()
             .orElse(operators.get(0));
     String value = written.substring(operator.end()).strip();
-    if (value.isEmpty() && !Set.of("=", "!=").contains(operator.group())) {
+    if (value.isEmpty() && Operator.of(operator.group()).orders()) {
       throw new ValueException(
           Texts.quote(written) + " has no value. Only = and != compare with an empty cell.");
     }
-    return new Condition(
-        position(written.substring(0, operator.start()), columns), operator.group(), value);
+    int column = position(written.substring(0, operator.start()), columns);
+    return new Condition(column, columns.names().get(column), Operator.of(operator.group()), value);
   }
 
   private static Order order(String written, FieldNames columns) {

@@ -1,9 +1,8 @@
 package dev.composite.store.rows;
 
-import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Readings;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
-import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -14,19 +13,20 @@ import java.util.stream.Stream;
 final class RowSearch {
   private static final Pattern PLAIN_RUN = Pattern.compile("[a-z0-9 .,:@-]+");
 
-  private static final Pattern GROUPED = Pattern.compile("-?\\d{1,3}(,\\d{3})+(\\.\\d+)?");
-
   private final String sought;
 
-  /** A number as it is stored, which may differ from how it is shown; any other text as it is. */
+  /**
+   * A number or a date as it is stored, which may differ from how it is shown; any other text as it
+   * is. Where 1,000 could be either, it is a thousand.
+   */
   private final String stored;
 
   RowSearch(String text) {
     sought = Texts.fold(text);
-    BigDecimal number =
-        Numbers.read(
-            Value.of(GROUPED.matcher(sought).matches() ? sought.replace(",", "") : sought));
-    stored = number == null ? sought : Value.of(number).text();
+    Readings readings = Readings.of(Value.of(text));
+    Value meaning =
+        readings.hasTwo() && readings.isNumber() ? readings.usual() : readings.certain();
+    stored = meaning == null ? sought : meaning.text();
   }
 
   boolean matches(List<Value> values) {
@@ -35,7 +35,7 @@ final class RowSearch {
             .anyMatch(
                 value ->
                     Texts.fold(value.text()).contains(sought)
-                        || (value instanceof Value.Decimal && value.text().equals(stored)));
+                        || (!(value instanceof Value.Text) && value.text().equals(stored)));
   }
 
   /**

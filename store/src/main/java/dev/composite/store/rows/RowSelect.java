@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.table.RowReader;
 import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Texts;
+import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.store.Backend;
 import dev.composite.store.CellOrder;
@@ -26,16 +28,9 @@ final class RowSelect {
   /** A cursor carries the text by which its row sorts, so only this much of it counts. */
   private static final int SORTED_CHARACTERS = 200;
 
-  /** SQL, and its parameters. */
-  private record Clause(String sql, List<Object> arguments) {
-    static Clause of(String sql, Object... arguments) {
-      return new Clause(sql, List.of(arguments));
-    }
-
-    static Clause join(String operator, List<Clause> clauses) {
-      return new Clause(
-          clauses.stream().map(Clause::sql).collect(joining(operator, "(", ")")),
-          clauses.stream().flatMap(clause -> clause.arguments().stream()).toList());
+  private record Filter(int column, CellFilter ofCell) {
+    boolean passes(RowPages.Row row) {
+      return ofCell.passes(row.values().get(column));
     }
   }
 
@@ -65,10 +60,15 @@ final class RowSelect {
    * The live rows beyond a place, or all of them, without the first few. The stream must be closed.
    */
   Stream<RowPages.Row> rows(RowPages.@Nullable Place from, long skipped) {
-    boolean skipsInSql = query.search().isEmpty();
+    return rows(query.conditions(names).stream().map(this::filterOf).toList(), from, skipped);
+  }
+
+  private Stream<RowPages.Row> rows(
+      List<Filter> filters, RowPages.@Nullable Place from, long skipped) {
+    boolean skipsInSql = query.search().isEmpty() && filters.isEmpty();
     RowSearch search = new RowSearch(query.search());
     List<Term> terms = terms();
-    List<Clause> conditions = conditions(search);
+    List<Clause> conditions = conditions(search, filters);
     if (from != null) {
       conditions.add(beyond(from, terms));
     }
@@ -96,6 +96,7 @@ final class RowSelect {
         .filter(row -> search.mayMatch(row.cells()))
         .map(row -> new RowPages.Row(row, cells.values(row.cells())))
         .filter(row -> search.matches(row.values()))
+        .filter(row -> filters.stream().allMatch(filter -> filter.passes(row)))
         .skip(skipsInSql ? 0 : skipped);
   }
 
@@ -109,7 +110,7 @@ final class RowSelect {
     return new RowPages.Place(row.stored().key(), sorted);
   }
 
-  private List<Clause> conditions(RowSearch search) {
+  private List<Clause> conditions(RowSearch search, List<Filter> filters) {
     List<Clause> conditions =
         new ArrayList<>(List.of(Clause.of("table_id = ? AND removed_at IS NULL", table.tableId())));
     if (!query.search().isEmpty()) {
@@ -118,22 +119,20 @@ final class RowSelect {
     if (!query.key().isEmpty()) {
       conditions.add(Clause.of("row_key = ?", query.key()));
     }
-    query.conditions(names).forEach(condition -> conditions.add(clauseOf(condition)));
+    filters.forEach(
+        filter -> conditions.add(filter.ofCell().sieve(column(filter.column()), backend)));
     return conditions;
   }
 
-  private Clause clauseOf(RowQuery.Condition condition) {
-    CellOrder.Sql column = column(condition.column());
-    boolean differs = condition.operator().equals("!=");
-    if (condition.value().isEmpty()) {
-      return Clause.of(column.text() + (differs ? " IS NOT NULL" : " IS NULL"));
-    }
-    Optional<Object> number = CellOrder.number(condition.value()).map(backend::comparable);
-    String comparison =
-        (number.isPresent() ? column.number() : column.text()) + " " + condition.operator() + " ?";
-    return Clause.of(
-        differs ? "coalesce(" + comparison + ", TRUE)" : comparison,
-        number.orElse(CellOrder.text(condition.value())));
+  private Filter filterOf(RowQuery.Condition condition) {
+    int column = condition.column();
+    Function<CellFilter, Stream<Value>> cells =
+        filter ->
+            new RowSelect(backend, handle, table, RowQuery.ALL)
+                .rows(List.of(new Filter(column, filter)), null, 0)
+                .map(row -> row.values().get(column));
+    FieldType type = table.state().layout().columns().get(column).type();
+    return new Filter(column, ConditionReader.read(condition, type, cells));
   }
 
   /** Numbers, then text, or the reverse; empty is last either way. */

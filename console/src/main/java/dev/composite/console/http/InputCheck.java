@@ -1,0 +1,53 @@
+package dev.composite.console.http;
+
+import dev.composite.config.value.Suggestions;
+import dev.composite.config.value.Texts;
+import io.javalin.http.HandlerType;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Refuses what a route does not declare. Were that ignored, the caller would take the reply for the
+ * answer to another question.
+ */
+public record InputCheck(Route route) {
+  public void check(Request request) {
+    request.context().queryParamMap().forEach(this::checkParameter);
+    if (!route.method().equals(HandlerType.GET) && names(Input.Kind.FILE).isEmpty()) {
+      request.body().fieldNames().forEachRemaining(this::checkProperty);
+    }
+  }
+
+  private void checkParameter(String name, List<String> values) {
+    if (name.isEmpty()) {
+      return;
+    }
+    if (names(Input.Kind.PROPERTY).contains(name)) {
+      throw Refusal.badRequest("Send `" + name + "` in the JSON body, and not in the address.");
+    }
+    requireKnown(name, "parameter", names(Input.Kind.PARAMETER, Input.Kind.REPEATED_PARAMETER));
+    if (values.size() > 1 && names(Input.Kind.PARAMETER).contains(name)) {
+      throw Refusal.badRequest(
+          "`%s` is given %s times. Send it once.".formatted(name, values.size()));
+    }
+  }
+
+  private void checkProperty(String name) {
+    requireKnown(name, "property", names(Input.Kind.PROPERTY));
+  }
+
+  private static void requireKnown(String name, String noun, List<String> known) {
+    if (!known.contains(name)) {
+      String mend = known.isEmpty() ? "It takes none." : Suggestions.choose(name, known);
+      throw Refusal.badRequest(
+          "This route has no %s %s. %s".formatted(noun, Texts.quote(name), mend));
+    }
+  }
+
+  private List<String> names(Input.Kind... kinds) {
+    return route.inputs().stream()
+        .filter(input -> Stream.of(kinds).anyMatch(input.kind()::equals))
+        .map(Input::name)
+        .toList();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.composite.store.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.value.Readings;
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.Times;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import dev.composite.store.Backend;
+import dev.composite.store.CellOrder;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.ToIntFunction;
+
+/** What a condition asks of a cell, once its value has been read. */
+sealed interface CellFilter {
+  /** True at least of all cells that pass, so that the database can leave most others out. */
+  Clause sieve(CellOrder.Sql column, Backend backend);
+
+  /** For a cell that the sieve has let through. */
+  boolean passes(Value cell);
+
+  /** Compares text as it is. Nothing stands for an empty cell. */
+  record OfText(Operator operator, String text) implements CellFilter {
+    @Override
+    public Clause sieve(CellOrder.Sql column, Backend backend) {
+      boolean differs = operator == Operator.UNEQUAL;
+      if (text.isEmpty()) {
+        return Clause.of(column.text() + (differs ? " IS NOT NULL" : " IS NULL"));
+      }
+      String comparison = column.text() + " " + operator.sql() + " ?";
+      return Clause.of(
+          differs ? "coalesce(" + comparison + ", TRUE)" : comparison, CellOrder.text(text));
+    }
+
+    @Override
+    public boolean passes(Value cell) {
+      return true;
+    }
+  }
+
+  record OfNumber(RowQuery.Condition condition, ColumnSurvey survey, BigDecimal number)
+      implements CellFilter {
+    @Override
+    public Clause sieve(CellOrder.Sql column, Backend backend) {
+      if (condition.operator() == Operator.UNEQUAL || survey.hasDecimalCommas()) {
+        return Clause.ALWAYS;
+      }
+      return Clause.of(
+          "coalesce(%s %s ?, %s IS NOT NULL)"
+              .formatted(column.number(), condition.operator().sql(), column.text()),
+          backend.comparable(number));
+    }
+
+    @Override
+    public boolean passes(Value cell) {
+      return compare(
+          cell,
+          condition,
+          survey,
+          ColumnSurvey.Kind.NUMBERS,
+          meaning -> ((Value.Decimal) meaning).number().compareTo(number));
+    }
+  }
+
+  /** A moment, a day or a month. Each time from the first to the last equals it. */
+  record OfTime(RowQuery.Condition condition, ColumnSurvey survey, Instant first, Instant last)
+      implements CellFilter {
+    /** The text of a plain time starts with its day, and a tilde sorts after what follows that. */
+    @Override
+    public Clause sieve(CellOrder.Sql column, Backend backend) {
+      Clause from = Clause.of(column.text() + " >= ?", dayOf(first));
+      Clause until = Clause.of(column.text() + " < ?", dayOf(last) + "~");
+      return !survey.isDeclared()
+          ? Clause.ALWAYS
+          : switch (condition.operator()) {
+            case EQUAL -> Clause.join(" AND ", List.of(from, until));
+            case UNEQUAL -> Clause.ALWAYS;
+            case BELOW, AT_MOST -> until;
+            case ABOVE, AT_LEAST -> from;
+          };
+    }
+
+    @Override
+    public boolean passes(Value cell) {
+      return compare(cell, condition, survey, ColumnSurvey.Kind.DATES, this::order);
+    }
+
+    private int order(Value time) {
+      Instant moment = Times.require(time, ZoneOffset.UTC).toInstant();
+      if (moment.isBefore(first)) {
+        return -1;
+      }
+      return moment.isAfter(last) ? 1 : 0;
+    }
+
+    private static String dayOf(Instant moment) {
+      return LocalDate.ofInstant(moment, ZoneOffset.UTC).toString();
+    }
+  }
+
+  static ValueException inDoubt(RowQuery.Condition condition, Value cell) {
+    return new ValueException(
+        ("`%s` has %s, which could be %s. Give the column a `type`, and its source a `decimal` or"
+                + " the date's form under `types`.")
+            .formatted(condition.name(), Texts.quote(cell.text()), Readings.of(cell).both()));
+  }
+
+  /** A cell of another kind differs from the value, and is neither below nor above it. */
+  private static boolean compare(
+      Value cell,
+      RowQuery.Condition condition,
+      ColumnSurvey survey,
+      ColumnSurvey.Kind kind,
+      ToIntFunction<Value> order) {
+    Operator operator = condition.operator();
+    if (cell.text().equals(condition.value())) {
+      return operator.holds(0);
+    }
+    Readings readings = Readings.of(cell);
+    boolean isComparable =
+        ColumnSurvey.Kind.of(readings) == kind
+            && (readings.isPlain() || operator.orders() || survey.most() == kind);
+    Value meaning = isComparable ? survey.meaning(readings) : null;
+    if (meaning != null) {
+      return operator.holds(order.applyAsInt(meaning));
+    }
+    if (!isComparable || !operator.orders()) {
+      return operator == Operator.UNEQUAL;
+    }
+    boolean passes = operator.holds(order.applyAsInt(requireNonNull(readings.usual())));
+    if (passes != operator.holds(order.applyAsInt(requireNonNull(readings.other())))) {
+      throw inDoubt(condition, cell);
+    }
+    return passes;
+  }
+}

@@ -1,0 +1,166 @@
+package dev.composite.store.rows;
+
+import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Readings;
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import dev.composite.config.value.ValueType;
+import dev.composite.store.rows.ColumnSurvey.Kind;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a condition's value as people type it, in the light of its column. One that has two
+ * readings, or cannot be compared with the column's cells, is a {@link ValueException}.
+ */
+final class ConditionReader {
+  private static final Pattern MONTH = Pattern.compile("\\d{4}-(0[1-9]|1[0-2])");
+
+  private final RowQuery.Condition condition;
+  private final Function<CellFilter, Stream<Value>> cells;
+  private final Readings typed;
+  private final ColumnSurvey survey;
+
+  private ConditionReader(
+      RowQuery.Condition condition,
+      @Nullable FieldType type,
+      Function<CellFilter, Stream<Value>> cells) {
+    this.condition = condition;
+    this.cells = cells;
+    typed = Readings.of(Value.of(condition.value()));
+    survey = ColumnSurvey.ofType(type).orElseGet(this::surveyCells);
+  }
+
+  /** The function gives those of the column's cells that pass a filter. */
+  static CellFilter read(
+      RowQuery.Condition condition,
+      @Nullable FieldType type,
+      Function<CellFilter, Stream<Value>> cells) {
+    return condition.value().isEmpty()
+        ? new CellFilter.OfText(condition.operator(), "")
+        : new ConditionReader(condition, type, cells).filter();
+  }
+
+  private ColumnSurvey surveyCells() {
+    try (Stream<Value> filled = cells.apply(new CellFilter.OfText(Operator.UNEQUAL, ""))) {
+      return ColumnSurvey.ofCells(
+          filled.iterator(), condition.operator().orders() ? Kind.of(typed) : Kind.WORDS);
+    }
+  }
+
+  private CellFilter filter() {
+    if (survey.most() == Kind.TRUTHS && !survey.hasText() && !isInACell()) {
+      boolean truth = ValueType.toBoolean(Value.of(condition.value()));
+      return new CellFilter.OfText(condition.operator(), String.valueOf(truth));
+    }
+    if (survey.most() == Kind.DATES && MONTH.matcher(condition.value()).matches()) {
+      YearMonth month = YearMonth.parse(condition.value());
+      return ofDays(month.atDay(1), month.atEndOfMonth());
+    }
+    return condition.operator().orders() ? ordering() : equality();
+  }
+
+  private CellFilter ordering() {
+    Kind kind = Kind.of(typed);
+    if (kind == Kind.WORDS) {
+      if (survey.most() == Kind.NUMBERS || survey.most() == Kind.DATES) {
+        throw misfit();
+      }
+      return asText();
+    }
+    if (!survey.isEmpty() && !survey.has(kind)) {
+      throw misfit();
+    }
+    Value meaning = meaning();
+    if (meaning == null) {
+      throw typed.askWhich(condition.value());
+    }
+    return byValue(meaning);
+  }
+
+  /** Text that a cell has is always found, whatever else the column holds. */
+  private CellFilter equality() {
+    Value meaning = meaning();
+    boolean isAlike = Kind.of(typed) == survey.most();
+    boolean isTyped = !survey.isEmpty() && !survey.hasText() && survey.most() != Kind.WORDS;
+    if (isTyped && !isAlike && !isInACell()) {
+      throw misfit();
+    }
+    if (meaning == null && typed.hasTwo() && isAlike && !isInACell()) {
+      throw typed.askWhich(condition.value());
+    }
+    return meaning != null && (isAlike || typed.isPlain()) ? byValue(meaning) : asText();
+  }
+
+  /** Beside decimal commas, even a plain 1.500 may be meant either way. */
+  private @Nullable Value meaning() {
+    return typed.hasTwo() && survey.hasDecimalCommas() ? null : typed.certain();
+  }
+
+  private boolean isInACell() {
+    if (survey.isDeclared()) {
+      return false;
+    }
+    try (Stream<Value> same =
+        cells.apply(new CellFilter.OfText(Operator.EQUAL, condition.value()))) {
+      return same.findAny().isPresent();
+    }
+  }
+
+  private CellFilter asText() {
+    return new CellFilter.OfText(condition.operator(), condition.value());
+  }
+
+  private CellFilter byValue(Value meaning) {
+    if (meaning instanceof Value.Decimal decimal) {
+      requireSettled(Kind.NUMBERS);
+      return new CellFilter.OfNumber(condition, survey, decimal.number());
+    }
+    if (meaning instanceof Value.Date day) {
+      return ofDays(day.date(), day.date());
+    }
+    requireSettled(Kind.DATES);
+    Value.Timestamp moment = (Value.Timestamp) meaning;
+    return new CellFilter.OfTime(condition, survey, moment.instant(), moment.instant());
+  }
+
+  private CellFilter ofDays(LocalDate first, LocalDate last) {
+    requireSettled(Kind.DATES);
+    return new CellFilter.OfTime(
+        condition,
+        survey,
+        first.atStartOfDay(ZoneOffset.UTC).toInstant(),
+        last.plusDays(1).atStartOfDay(ZoneOffset.UTC).toInstant().minusNanos(1));
+  }
+
+  private void requireSettled(Kind kind) {
+    Value cell = survey.inDoubt(kind).orElse(null);
+    if (cell != null && condition.operator().orders()) {
+      throw CellFilter.inDoubt(condition, cell);
+    }
+  }
+
+  private ValueException misfit() {
+    String value = Texts.quote(condition.value());
+    return new ValueException(
+        switch (survey.most()) {
+          case NUMBERS ->
+              "`%s` has numbers, and %s is not one. Type a number such as 1234.50."
+                  .formatted(condition.name(), value);
+          case DATES ->
+              "`%s` has dates, and %s is not one. Type a date such as 2026-01-31."
+                  .formatted(condition.name(), value);
+          case TRUTHS, WORDS ->
+              "`%s` has no %s to compare with %s. Find its text with =, or with a search."
+                  .formatted(
+                      condition.name(), Kind.of(typed).name().toLowerCase(Locale.ROOT), value);
+        });
+  }
+}
