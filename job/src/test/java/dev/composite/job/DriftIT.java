@@ -196,24 +196,60 @@ class DriftIT {
   }
 
   @Test
-  void aFieldThatNeverWasIsANoteAndAnOptionalOneIsNothing() throws Exception {
+  void anOptionalFieldComesAndGoesWithoutAWord() throws Exception {
     table.define(
         """
-        sources: [{alias: o, file: o.csv, every: 10ms, optional: [note]}]
-        columns: [{name: amount, from: o.amuont}, {name: note, from: o.note}]
+        sources: [{alias: o, file: o.csv, every: 10ms, optional: [note], types: {note: text}}]
+        columns: [{name: amount, from: o.amount}, {name: note, from: o.note}]
         """);
-    table.write("o.csv", "amount,note\n1,x\n");
+    table.write("o.csv", "amount\n1\n");
     try (Probe probe = new Probe()) {
       table.run(probe);
-      awaitRows(",x");
-      table.write("o.csv", "amount\n1\n");
-      awaitRows(",");
-      assertThat(table.activity().entries())
-          .extracting(Activity.Entry::message)
-          .containsExactly(
-              "`o` has no field `amuont`, so that field is empty in its rows. Did you mean"
-                  + " `amount`?");
+      awaitRows("1,");
+      table.write("o.csv", "amount,note\n1,x\n");
+      awaitRows("1,x");
+      table.write("o.csv", "amount\n2\n");
+      awaitRows("2,");
+      assertThat(table.activity().entries()).isEmpty();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "file: o.csv",
+        "file: 'o*.csv', key: [id], read: changes",
+        "connection: app, table: orders, key: [id], read: changes, updatedAt: id"
+      })
+  void aFieldThatIsMisspeltInAnEditKeepsTheLastGoodRows(String source) throws Exception {
+    String definition = "sources: [{alias: o, " + source + "}]\n" + TOTALS;
+    table.write("connections.yaml", "app: {jdbc: 'jdbc:sqlite:app.db'}");
+    table.write("o.csv", "id,customer,amount\n1,a,5\n");
+    sql("CREATE TABLE orders AS SELECT 1 AS id, 'a' AS customer, 5 AS amount");
+    table.define(definition);
+    table.build();
+
+    table.define(definition.replace("o.amount", "o.amont"));
+
+    assertThat(table.build().entries())
+        .singleElement()
+        .extracting(Activity.Entry::message)
+        .asString()
+        .contains("has no field `amont`", "Did you mean `amount`?");
+    assertThat(rows()).containsExactly("a,5");
+  }
+
+  @Test
+  void aFirstBatchOfChangesThatLacksAFieldIsNotKept() throws Exception {
+    table.define("sources: [{alias: o, file: 'day-*.csv', key: [id], read: changes}]\n" + TOTALS);
+    table.write("day-1.csv", "id,customer,net\n1,b,10\n");
+    assertThat(table.build().status()).isEqualTo(Status.FAILED);
+
+    table.delete("day-1.csv");
+    table.write("day-2.csv", "id,customer,amount\n2,a,20\n");
+
+    assertThat(table.build().entries()).isEmpty();
+    assertThat(rows()).containsExactly("a,20");
   }
 
   @Test

@@ -83,9 +83,10 @@ class NothingIsQuietlyWrongIT {
       visit.field("Field or formula of title").fill("s.nmae");
       visit.press("Save");
       visit.expect(".problem.held").containsText("Did you mean name?");
-      visit.expect(".changes").containsText("=Zoë");
+      visit.expect("#preview").containsText("A build would fail.");
       visit.field("Field or formula of title").fill("s.name");
       visit.press("Save");
+      visit.expect(".changes").containsText("=Zoë");
       visit.press("Save these changes");
       assertThat(folder.resolve("t.yaml"))
           .content()

@@ -219,16 +219,17 @@ final class LogThread implements Runnable {
         .toList();
   }
 
-  /** Refuses a table that has lost a column in use. */
+  /** Refuses a table that lacks a column in use. */
   private Schema schemaOf(SourcePlan source, Log.Table table) {
     List<Header> known;
     try (Store store = Store.open(options.realStore())) {
       known = SourceHeaders.recall(store, logged.plan().id(), source);
     }
-    List<Header> now = List.of(new Header(source.origin().location(), table.fields()));
-    new HeaderCheck(logged.plan(), source).refuseLoss(known, now);
     RecordShaper shaper = new RecordShaper(logged.plan(), source);
-    shaper.seeHeader(source.origin().location(), new FieldNames(table.fields()), table.types());
+    FieldNames fields = new FieldNames(table.fields());
+    List<Header> now = List.of(new Header(source.origin().location(), shaper.rawNames(fields)));
+    new HeaderCheck(logged.plan(), source).refuseLack(known, now);
+    shaper.seeHeader(source.origin().location(), fields, table.types());
     if (!now.equals(known) && !options.isPreview()) {
       try (Store store = options.openStore()) {
         SourceHeaders.keep(scope(store), source, now);

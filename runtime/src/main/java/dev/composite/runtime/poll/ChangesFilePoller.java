@@ -85,6 +85,7 @@ final class ChangesFilePoller implements Poller {
     adoptReleasedMarks(known, present);
     present.replaceAll((name, content) -> content + " " + readingOptions());
     if (present.equals(known)) {
+      guard.endBatches();
       return;
     }
     Predicate<SourceFile> isRead =
@@ -107,6 +108,7 @@ final class ChangesFilePoller implements Poller {
                 file.name(), mark, records -> keep(file, isWholeSource, shaper, records));
           }
           listing.checkUnchanged(due);
+          guard.endBatches();
         });
     declared = shaper.schema();
     fresh = false;

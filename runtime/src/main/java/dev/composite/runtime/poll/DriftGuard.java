@@ -6,6 +6,7 @@ import dev.composite.operators.flow.SourceContent;
 import dev.composite.runtime.record.HeaderCheck;
 import dev.composite.runtime.record.RecordShaper;
 import dev.composite.runtime.record.ShapedRecord;
+import dev.composite.spi.FileSource;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.sources.SourceHeaders;
@@ -21,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Watches the headers that one source's poller meets. A source that has lost a field in use is
+ * Watches the headers that one source's poller meets. A source that lacks a field in use is
  * unreadable, since reading on would empty that field in every row. A file of a glob that lacks one
  * is a note.
  */
@@ -36,7 +37,7 @@ final class DriftGuard implements Poller {
   private final Poller poller;
   private final Map<String, Header> seen = new LinkedHashMap<>();
 
-  /** What the records of each JSON file have. It declares nothing, so it cannot lose a field. */
+  /** What the records of each JSON file have. It declares nothing, so it cannot lack a field. */
   private final List<Header> undeclared = new ArrayList<>();
 
   private List<Header> known;
@@ -53,15 +54,15 @@ final class DriftGuard implements Poller {
     poller = open.apply(this);
   }
 
-  /** It refuses a header at once, before any row under it is kept. */
+  /** It refuses a table's header at once. Of files, a later one may have what this one lacks. */
   RecordShaper newShaper() {
     return new RecordShaper(
         polled.plan(),
         polled.source(),
         header -> {
           seen.put(header.place(), header);
-          if (known.size() == 1) {
-            check.refuseLoss(known, knownAndSeen());
+          if (!(polled.source().origin() instanceof FileSource)) {
+            check.refuseLack(known, List.of(header));
           }
         });
   }
@@ -79,7 +80,15 @@ final class DriftGuard implements Poller {
   /** For a read of several files that replaces the source, once it has been through them all. */
   void endWholeRead() {
     if (!seen.isEmpty()) {
-      check.refuseLoss(known, List.copyOf(seen.values()));
+      check.refuseLack(known, Stream.concat(undeclared.stream(), seen.values().stream()).toList());
+    }
+  }
+
+  /** For files that are batches of changes. Those that were read earlier count, even if gone. */
+  void endBatches() {
+    List<Header> headers = fresh ? List.copyOf(seen.values()) : knownAndSeen();
+    if (!headers.isEmpty()) {
+      check.refuseLack(known, headers);
     }
   }
 

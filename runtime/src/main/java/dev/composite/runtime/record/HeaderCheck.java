@@ -1,6 +1,8 @@
 package dev.composite.runtime.record;
 
+import dev.composite.config.plan.Expansion;
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Shaping;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
@@ -16,10 +18,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Compares headers with the fields that a definition needs of their source. */
 public final class HeaderCheck {
+  private static final String IF_OPTIONAL =
+      "If it may come and go, list it under the source's `optional`.";
+
   private final SourcePlan source;
   private final List<String> required;
   private final boolean usesEveryField;
@@ -30,21 +37,22 @@ public final class HeaderCheck {
     jsonColumns = new JsonColumns(source);
     usesEveryField = plan.output().allFields();
     required =
-        plan.combination() == Plan.Combination.PERMISSIVE_UNION
-            ? List.of()
-            : source.requiredFields().stream()
-                .filter(field -> !source.shaping().expandsTo(field))
-                .toList();
+        plan.combination() == Plan.Combination.PERMISSIVE_UNION ? List.of() : requiredOf(source);
   }
 
-  /** Refuses the read if no header has a field that one had before. */
-  public void refuseLoss(List<Header> before, List<Header> now) {
-    Set<String> kept = suppliedByAny(now);
-    for (Header earlier : before) {
-      for (String field : supplied(earlier)) {
-        if (!kept.contains(field)) {
-          throw lost(field, earlier, now.get(now.size() - 1));
-        }
+  /**
+   * Refuses the read if none of its headers has a field that the definition needs. The earlier
+   * headers only help to word the mend.
+   */
+  public void refuseLack(List<Header> before, List<Header> now) {
+    Set<String> supplied = suppliedByAny(now);
+    for (String field : required) {
+      if (!supplied.contains(field)) {
+        refuseLack(field, before, now.get(now.size() - 1));
+      } else if (isUnpivoted(field)) {
+        throw ConnectorException.misconfigured(
+            "The definition uses the field `%s` of %s, which `unpivot` turns into rows. Add it to `keep`."
+                .formatted(field, source.origin().location()));
       }
     }
   }
@@ -91,6 +99,46 @@ public final class HeaderCheck {
     return gaps;
   }
 
+  /** The fields in use, and those that are only renamed, typed or kept, by their new names. */
+  private static List<String> requiredOf(SourcePlan source) {
+    Shaping shaping = source.shaping();
+    FieldNames computed = new FieldNames(List.copyOf(shaping.computed().keySet()));
+    return Stream.of(
+            source.fieldsInUse().stream(),
+            shaping.renames().values().stream(),
+            shaping.types().keySet().stream().filter(field -> !computed.has(field)),
+            shaping.expansion() instanceof Expansion.Unpivot unpivot
+                ? unpivot.keep().stream().filter(field -> !computed.has(field))
+                : Stream.<String>empty())
+        .flatMap(Function.identity())
+        .filter(field -> !shaping.expandsTo(field))
+        .filter(
+            field -> !isOptional(field, shaping) && !isOptional(oldName(field, shaping), shaping))
+        .distinct()
+        .toList();
+  }
+
+  /** What is inside an optional field comes and goes with it. */
+  private static boolean isOptional(String field, Shaping shaping) {
+    int dot = field.lastIndexOf('.');
+    return new FieldNames(List.copyOf(shaping.optional())).has(field)
+        || (dot > 0 && isOptional(field.substring(0, dot), shaping));
+  }
+
+  private static String oldName(String field, Shaping shaping) {
+    return shaping.renames().entrySet().stream()
+        .filter(rename -> new FieldNames(List.of(rename.getValue())).has(field))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(field);
+  }
+
+  private boolean isUnpivoted(String field) {
+    return source.shaping().expansion() instanceof Expansion.Unpivot unpivot
+        && source.fieldsInUse().contains(field)
+        && !new FieldNames(unpivot.keep()).has(field);
+  }
+
   private Set<String> suppliedByAny(List<Header> headers) {
     return headers.stream()
         .flatMap(header -> supplied(header).stream())
@@ -106,6 +154,34 @@ public final class HeaderCheck {
     return new FieldBinding(new FieldNames(header.fields()), source.shaping());
   }
 
+  /** A composite of records that have shown no field yet declares none, and so lacks none. */
+  private void refuseLack(String field, List<Header> before, Header latest) {
+    for (Header earlier : before) {
+      if (bind(earlier).isSupplied(field)) {
+        throw lost(field, earlier, latest);
+      }
+    }
+    if (!latest.fields().isEmpty()) {
+      throw misspelt(field, latest);
+    }
+  }
+
+  private ConnectorException misspelt(String field, Header header) {
+    String written = oldName(field, source.shaping());
+    FieldBinding binding = bind(header);
+    List<String> choices =
+        written.equals(field)
+            ? binding.names().subList(0, binding.suppliedCount())
+            : header.fields();
+    String mend =
+        written.equals(field) && new FieldNames(header.fields()).has(field)
+            ? "`rename` gives it another name: use that."
+            : Suggestions.choose(written, choices);
+    return ConnectorException.misconfigured(
+        "%s has no field `%s`, which the definition uses. %s %s"
+            .formatted(source.origin().location(), written, mend, IF_OPTIONAL));
+  }
+
   private ConnectorException lost(String field, Header earlier, Header later) {
     int position = bind(earlier).position(field);
     String mend =
@@ -116,9 +192,9 @@ public final class HeaderCheck {
                         .formatted(name, name, field))
             .orElse("Bring it back, or take it out of the definition.");
     return ConnectorException.misconfigured(
-        ("%s has lost the field `%s`, which the definition uses. %s If it may come and go, list it"
-                + " under the source's `optional`.")
-            .formatted(source.origin().location(), earlier.fields().get(position), mend));
+        "%s has lost the field `%s`, which the definition uses. %s %s"
+            .formatted(
+                source.origin().location(), earlier.fields().get(position), mend, IF_OPTIONAL));
   }
 
   /**

@@ -52,7 +52,8 @@ public record FieldCheck(Workspace workspace) {
             sources.stream().allMatch(source -> source.origin() instanceof CompositeOrigin)
                 ? "The composite that " + aliases + " reads has no column `"
                 : "No sampled row of " + aliases + " has a field `";
-        String effect = "`, so it is empty, or the source unreadable if it had it before. ";
+        String effect =
+            "`, so the source is unreadable or, if it declares no fields, that one is empty. ";
         String message = lack + use.field() + effect + Suggestions.choose(use.field(), known);
         problems.add(use.place(), ProblemCode.UNKNOWN_FIELD, message);
       }
