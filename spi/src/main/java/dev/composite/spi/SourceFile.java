@@ -23,9 +23,15 @@ import org.jspecify.annotations.Nullable;
  * @param name as messages show it: relative to the workspace where it can be
  * @param stamp differs after any change to the file that its file system tells of
  * @param inode null where a file is only ever replaced as a whole, or nothing tells
+ * @param sole null for a file that others may complete, as in a glob or among batches of changes
  */
 public record SourceFile(
-    String name, Instant modified, String stamp, Opener opener, @Nullable Inode inode) {
+    String name,
+    Instant modified,
+    String stamp,
+    Opener opener,
+    @Nullable Inode inode,
+    @Nullable Sole sole) {
   /**
    * What tells a file that is written in place from one that is renamed into place.
    *
@@ -34,12 +40,28 @@ public record SourceFile(
    */
   public record Inode(String id, boolean writtenUnderItsName) {}
 
+  /**
+   * What is known of a file that must have all of its source's records.
+   *
+   * @param announcedRecords how many its server says that there are, or 0
+   */
+  public record Sole(boolean isDownload, long announcedRecords) {}
+
+  public SourceFile(
+      String name, Instant modified, String stamp, Opener opener, @Nullable Inode inode) {
+    this(name, modified, stamp, opener, inode, null);
+  }
+
   public SourceFile(String name, Instant modified, String stamp, Opener opener) {
     this(name, modified, stamp, opener, null);
   }
 
   public interface Opener {
     InputStream open() throws IOException;
+  }
+
+  public SourceFile asSole(Sole known) {
+    return new SourceFile(name, modified, stamp, opener, inode, known);
   }
 
   /** What identifies a listing: equal for two listings only if no file has changed. */

@@ -31,9 +31,23 @@ public final class FileRecords {
   /** Throws a {@link ConnectorException} if the file cannot be read to its end. */
   public static void read(SourceFile stored, Origin.Reading reading, RecordSink sink) {
     SourceFile file =
-        new SourceFile(stored.name(), stored.modified(), stored.stamp(), () -> unpacked(stored));
+        new SourceFile(
+            stored.name(),
+            stored.modified(),
+            stored.stamp(),
+            () -> unpacked(stored),
+            null,
+            stored.sole());
     try {
-      formatOf(file, reading).read(file, reading, sink);
+      Format format = formatOf(file, reading);
+      SourceFile.Sole sole = file.sole();
+      if (sole == null || sole.announcedRecords() == 0) {
+        format.read(file, reading, sink);
+      } else {
+        RecordCount count = new RecordCount(sink);
+        format.read(file, reading, count);
+        count.refuseFewerThan(sole.announcedRecords(), file.name());
+      }
     } catch (UncheckedIOException failure) {
       throw SourceFile.unreadable(file.name(), requireNonNull(failure.getCause()));
     } catch (IOException failure) {

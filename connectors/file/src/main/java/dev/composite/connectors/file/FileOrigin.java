@@ -23,7 +23,13 @@ record FileOrigin(
     implements FileSource {
   @Override
   public Listing open() {
-    return connection == null ? this::list : new HttpFile(connection, location);
+    return connection == null ? () -> markSole(list()) : new HttpFile(connection, location);
+  }
+
+  private List<SourceFile> markSole(List<SourceFile> files) {
+    return files.size() == 1 && !reading.changes()
+        ? List.of(files.get(0).asSole(new SourceFile.Sole(false, 0)))
+        : files;
   }
 
   private List<SourceFile> list() {

@@ -4,12 +4,14 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.connectors.http.Clients;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.FileSource;
+import dev.composite.spi.FurtherPages;
 import dev.composite.spi.ScratchFile;
 import dev.composite.spi.SourceFile;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
@@ -20,6 +22,7 @@ import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +39,11 @@ final class HttpFile implements FileSource.Listing {
           .setProtocolUpgradeEnabled(false)
           .build();
   private static final Pattern TAB = Pattern.compile("#gid=(\\d+)");
+
+  /** Some services link to a next page even from the last, and say that it has no results. */
+  private static final Pattern NEXT_LINK =
+      Pattern.compile(
+          "(?i);\\s*rel\\s*=\\s*([\"']([-\\w ]* )?)?next(?![-\\w])(?![^<]*results=\"false\")");
 
   private record Download(ScratchFile content, SourceFile file, @Nullable Header etag) {}
 
@@ -101,6 +109,7 @@ final class HttpFile implements FileSource.Listing {
   private SourceFile take(ClassicHttpResponse response) throws IOException {
     int status = response.getCode();
     if (status == HttpStatus.SC_NOT_MODIFIED && last != null) {
+      refuseAPage(response);
       return last.file();
     }
     String answer = cannotFetch() + ": the server answers " + status + ". Check ";
@@ -118,6 +127,7 @@ final class HttpFile implements FileSource.Listing {
               + ": it gets a web page, such as a sign-in page, and not data. Check its `headers`,"
               + " and who may open the file.");
     }
+    SourceFile.Sole sole = new SourceFile.Sole(true, refuseAPage(response));
     ScratchFile content = new ScratchFile();
     try {
       response.getEntity().writeTo(content.output());
@@ -128,8 +138,27 @@ final class HttpFile implements FileSource.Listing {
     close();
     last =
         new Download(
-            content, content.asSource(location), response.getFirstHeader(HttpHeaders.ETAG));
+            content,
+            content.asSource(location).asSole(sole),
+            response.getFirstHeader(HttpHeaders.ETAG));
     return last.file();
+  }
+
+  /** Returns how many records the headers announce, which only the file's reader can check. */
+  private long refuseAPage(HttpResponse response) {
+    FurtherPages pages = new FurtherPages(true);
+    for (Header header : response.getHeaders()) {
+      boolean isLink = header.getName().equalsIgnoreCase("Link");
+      if (isLink && NEXT_LINK.matcher(header.getValue()).find()) {
+        throw FurtherPages.unreadable(location, "its `Link` header leads to another", "");
+      }
+      pages.see(header.getName(), header.getValue());
+    }
+    Optional<String> sign = pages.sign(Long.MAX_VALUE);
+    if (sign.isPresent()) {
+      throw FurtherPages.unreadable(location, "its header " + sign.get(), "");
+    }
+    return pages.total().orElse(0);
   }
 
   /**

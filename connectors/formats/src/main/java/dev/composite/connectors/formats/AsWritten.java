@@ -10,7 +10,8 @@ enum AsWritten {
   REPEATED_HEADERS,
   TOTALS,
   MERGED_CELLS,
-  WRAPPERS;
+  WRAPPERS,
+  PAGES;
 
   /** An assumption, with the property that turns it off. */
   String unless(String assumed) {

@@ -1,10 +1,8 @@
 package dev.composite.connectors.formats;
 
-import com.fasterxml.jackson.core.JsonParser;
 import dev.composite.config.value.Texts;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
-import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -56,17 +54,13 @@ final class ErrorReplies {
     }
   }
 
-  /** Skips the value that the parser is at, which is of a field beside the records. */
-  static boolean skipTellsOfFailure(String name, JsonParser parser) throws IOException {
-    if (!parser.currentToken().isStructStart()) {
-      return tellsOfFailure(name, parser.getText()) || isRefusal(name, parser.getText(), List.of());
-    }
-    int depth = parser.getParsingContext().getNestingDepth();
-    boolean isEmpty = parser.nextToken().isStructEnd();
-    while (parser.getParsingContext().getNestingDepth() >= depth) {
-      parser.nextToken();
-    }
-    return !isEmpty && OF_FAILURE.matcher(name).matches();
+  /** For a field beside the records. */
+  static boolean valueTellsOfFailure(String name, String value) {
+    return tellsOfFailure(name, value) || isRefusal(name, value, List.of());
+  }
+
+  static boolean isNamedForFailure(String name) {
+    return OF_FAILURE.matcher(name).matches();
   }
 
   static ConnectorException unreadable(String file) {

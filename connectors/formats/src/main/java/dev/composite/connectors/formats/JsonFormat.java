@@ -48,7 +48,7 @@ final class JsonFormat implements Format {
     Layout layout = new Layout(reading);
     String name = reading.debezium() ? file.extension() : layout.formatOr(file.extension());
     boolean namedAsLines = name.equals("jsonl") || name.equals("ndjson");
-    JsonRecords records = new JsonRecords(file.name(), layout, sink);
+    JsonRecords records = new JsonRecords(file, layout, sink);
     AtomicReference<@Nullable String> path = new AtomicReference<>(layout.options().records());
     TextFile.read(
         file,

@@ -8,6 +8,7 @@ import dev.composite.runtime.debezium.ConnectRows;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
+import dev.composite.spi.SourceFile;
 import java.io.IOException;
 import java.io.Reader;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * says where a broken record stops, so in the other forms broken JSON makes the file unreadable.
  */
 final class JsonRecords {
+  private final SourceFile source;
   private final String file;
   private final Layout layout;
   private final RecordSink sink;
@@ -24,6 +26,10 @@ final class JsonRecords {
   private final ConnectRows connectRows;
   private final boolean opensWrappers;
   private final boolean opensConnectRows;
+
+  /** Of the latest reply. A file may have all pages, one after another. */
+  private Envelope envelope;
+
   private boolean hadConnectRows;
   private boolean reportsFailure;
   private long count;
@@ -36,10 +42,12 @@ final class JsonRecords {
     void through(JsonParser parser) throws IOException;
   }
 
-  JsonRecords(String file, Layout layout, RecordSink sink) {
-    this.file = file;
+  JsonRecords(SourceFile source, Layout layout, RecordSink sink) {
+    this.source = source;
+    file = source.name();
     this.layout = layout;
     this.sink = sink;
+    envelope = new Envelope(source, layout);
     connectRows = new ConnectRows(layout.reading().zone());
     opensWrappers = !layout.reading().debezium() && !layout.takesAsWritten(AsWritten.WRAPPERS);
     opensConnectRows =
@@ -74,6 +82,9 @@ final class JsonRecords {
     }
     if (only != null) {
       ErrorReplies.refuse(file, only, layout, isArray);
+      if (!isArray && !namedAsLines && opensWrappers) {
+        envelope.refuseAPage(only);
+      }
       sink.record(only);
     }
   }
@@ -85,16 +96,21 @@ final class JsonRecords {
         text,
         parser -> {
           while (!stopped && parser.nextToken() != null) {
+            envelope = new Envelope(source, layout);
             if (!readWithin(parser, "", path)) {
               throw ConnectorException.misconfigured(
                   file + " has no array `" + path + "`, " + mend);
             }
           }
         });
+    if (count == 0 && reportsFailure) {
+      throw ErrorReplies.unreadable(file);
+    }
+    if (!stopped) {
+      envelope.refuseAPage(count);
+    }
     if (only != null) {
       sink.record(only);
-    } else if (count == 0 && reportsFailure) {
-      throw ErrorReplies.unreadable(file);
     }
   }
 
@@ -105,14 +121,15 @@ final class JsonRecords {
     }
     boolean found = false;
     while (!stopped && parser.nextToken() == JsonToken.FIELD_NAME) {
-      String name = prefix + parser.currentName();
+      String own = parser.currentName();
+      String name = prefix + own;
       if (parser.nextToken() == JsonToken.START_ARRAY && name.equals(path)) {
         found = true;
         readValues(parser);
       } else if (path.startsWith(name + ".")) {
         found |= readWithin(parser, name + ".", path);
       } else {
-        reportsFailure |= ErrorReplies.skipTellsOfFailure(name, parser);
+        reportsFailure |= envelope.readTellsOfFailure(prefix, own, parser);
       }
     }
     return found;

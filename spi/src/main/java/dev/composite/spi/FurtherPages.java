@@ -1,0 +1,137 @@
+package dev.composite.spi;
+
+import dev.composite.config.value.Texts;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+
+/**
+ * Tells whether a service's reply is one page of several, from its headers or from the fields
+ * beside its records. Names count without their case and punctuation.
+ */
+public final class FurtherPages {
+  private static final String CONTAINERS =
+      "((meta|metadata|responsemetadata|additionaldata|info|paging|pagination|pageinfo|pages?|links|cursors?)\\.)";
+  private static final Pattern PUNCTUATION = Pattern.compile("^x-(wp|ms|pagination)?|[-_@$ ]");
+  private static final Pattern NOTHING = Pattern.compile("(?i)|null|none|false|0|-1");
+  private static final Pattern COUNT = Pattern.compile("\\d{1,18}");
+
+  private enum Sign {
+    MORE(
+        "hasmore(pages|results|items|records|data)?|hasnext(page)?|more(records|results|itemsincollection)?"),
+    LAST("islast(page)?|endofstream"),
+    NEXT(
+        "(odata\\.)?next(page|cursor|records|continuation|link|token|url|uri|offset|marker)+(\\.\\w+)?"
+            + "|continuation(token)?|sforcelocator|"
+            + CONTAINERS
+            + "next(\\.\\w+)?"),
+    PAGE("(current)?page(\\.?number)?"),
+    PAGES("totalpages|pagecount|lastpage|" + CONTAINERS + "pages"),
+    TOTAL(
+        "total(count|results|records|items|size|elements|entries|rows)|odata\\.count|"
+            + CONTAINERS
+            + "total"),
+    PAGE_SIZE("limit|perpage|pagesize|maxresults|skip|startat"),
+    // A record with a list of its own, such as an invoice, may have the next three as its data.
+    BARE_NEXT("next(\\.\\w+)?"),
+    BARE_TOTAL("total(\\.value)?|count"),
+    OFFSET("offset"),
+    OF_A_RECORD("id|currency|subtotal|tax");
+
+    @SuppressWarnings("ImmutableEnumChecker") // A pattern does not change.
+    private final Pattern names;
+
+    Sign(String names) {
+      this.names = Pattern.compile(CONTAINERS + "{0,3}(" + names + ")");
+    }
+  }
+
+  private record Field(String name, String value) {
+    boolean isSet() {
+      return !NOTHING.matcher(value).matches();
+    }
+
+    long count() {
+      return COUNT.matcher(value).matches() ? Long.parseLong(value) : 0;
+    }
+  }
+
+  private final boolean isDownload;
+  private final Map<Sign, Field> seen = new EnumMap<>(Sign.class);
+
+  /** In a file that was not downloaded, a bare {@code total} is as likely a sum as a count. */
+  public FurtherPages(boolean isDownload) {
+    this.isDownload = isDownload;
+  }
+
+  /** Takes a header, or a field by its dotted name. */
+  public void see(String name, String value) {
+    String plain = PUNCTUATION.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
+    for (Sign sign : Sign.values()) {
+      if (sign.names.matcher(plain).matches()) {
+        Field field = new Field(name, Texts.excerpt(value.strip()));
+        seen.merge(sign, field, (first, second) -> first.isSet() ? first : second);
+        return;
+      }
+    }
+  }
+
+  /** How many records there are on all pages together, if the reply says so. */
+  public OptionalLong total() {
+    return totalField().stream().mapToLong(Field::count).findFirst();
+  }
+
+  /** What says that there is a further page, as a clause. It never shows a cursor or a link. */
+  public Optional<String> sign(long recordsGiven) {
+    if (get(Sign.MORE).isPresent()) {
+      return get(Sign.MORE).filter(Field::isSet).map(more -> quote(more) + " is true");
+    }
+    if (get(Sign.LAST).isPresent()) {
+      return get(Sign.LAST).filter(last -> !last.isSet()).map(last -> quote(last) + " is false");
+    }
+    Optional<Field> next = get(Sign.NEXT).or(() -> ofAReply(Sign.BARE_NEXT)).or(this::offsetToken);
+    if (next.isPresent()) {
+      return next.filter(Field::isSet).map(set -> quote(set) + " leads to another");
+    }
+    long page = Math.max(1, get(Sign.PAGE).map(Field::count).orElse(0L));
+    return get(Sign.PAGES)
+        .filter(pages -> pages.count() > page)
+        .or(() -> totalField().filter(total -> total.count() > recordsGiven))
+        .map(counter -> quote(counter) + " is " + counter.count());
+  }
+
+  public static ConnectorException unreadable(String file, String sign, String otherMend) {
+    return ConnectorException.misconfigured(
+        ("%s is only one page of several: %s. Further pages are not followed. Ask for all records"
+                + " at once, or save every page and name them with a glob.%s")
+            .formatted(file, sign, otherMend));
+  }
+
+  private Optional<Field> totalField() {
+    boolean isPaged =
+        isDownload
+            || get(Sign.PAGE_SIZE).or(() -> get(Sign.PAGE)).or(() -> get(Sign.OFFSET)).isPresent();
+    return get(Sign.TOTAL).or(() -> ofAReply(Sign.BARE_TOTAL).filter(total -> isPaged));
+  }
+
+  /** An offset that is a number says where this page starts, and a token where the next does. */
+  private Optional<Field> offsetToken() {
+    return ofAReply(Sign.OFFSET)
+        .filter(offset -> offset.isSet() && offset.value().chars().anyMatch(Character::isLetter));
+  }
+
+  private Optional<Field> ofAReply(Sign sign) {
+    return get(sign).filter(field -> !seen.containsKey(Sign.OF_A_RECORD));
+  }
+
+  private Optional<Field> get(Sign sign) {
+    return Optional.ofNullable(seen.get(sign));
+  }
+
+  private static String quote(Field field) {
+    return "`" + Texts.excerpt(field.name()) + "`";
+  }
+}
