@@ -13,6 +13,9 @@ import java.util.stream.Stream;
  * changed. An {@link IOException} counts as a transient {@link ConnectorException}. After any
  * failure the latest version is offered, with growing pauses. A {@link VersionTarget} is the simple
  * case.
+ *
+ * <p>It is never sent a cell that has failed. To leave that row out would remove it, so nothing is
+ * sent until it is mended, unless the target is a {@link CellTarget}.
  */
 public interface WholeTableTarget extends Target {
   /** The key of a refusal whose rows the service does not name. */

@@ -63,6 +63,11 @@ public record Formula(String text, Expression root, List<String> names) implemen
     }
   }
 
+  /** As {@link #evaluate}, but what follows from a {@link Value.StandIn} is one too. */
+  public Value evaluateWithStandIns(IntFunction<Value> inputs, ZoneId zone) {
+    return new StandInInputs(this, inputs).evaluate(zone);
+  }
+
   @Override
   public String toString() {
     return text;

@@ -22,6 +22,15 @@ public record Calculation(Formula formula, List<FieldRef> inputs, @Nullable Valu
     return convert(formula.evaluate(name -> inputs.get(name).read(row), zone), type, zone);
   }
 
+  /** As {@link #evaluate}, but what follows from a field that has failed is a stand-in. */
+  public Value evaluateWithStandIns(SourceValues row, ZoneId zone) {
+    SourceValues marked = row.withStandIns();
+    return marked == null
+        ? evaluate(row, zone)
+        : convert(
+            formula.evaluateWithStandIns(name -> inputs.get(name).read(marked), zone), type, zone);
+  }
+
   Calculation orElse(Value whenEmpty) {
     return new Calculation(formula.orElse(whenEmpty), inputs, type);
   }
@@ -30,6 +39,10 @@ public record Calculation(Formula formula, List<FieldRef> inputs, @Nullable Valu
   public static Value convert(Value value, @Nullable ValueType type, ZoneId zone) {
     if (type == null || value instanceof Value.Failure) {
       return value;
+    }
+    if (value instanceof Value.StandIn standIn) {
+      Value shown = convert(standIn.shown(), type, zone);
+      return shown instanceof Value.Failure ? shown : new Value.StandIn(shown, standIn.cause());
     }
     try {
       return type.convert(value, zone);

@@ -33,6 +33,20 @@ public final class RowReader {
     return Arrays.asList(values);
   }
 
+  /** As {@link #values}, with a {@link Value.StandIn} for each cell that has failed. */
+  public List<Value> valuesWithStandIns(String cells) {
+    List<Value> values = values(cells);
+    ValueJson.parseFailures(cells)
+        .forEach(
+            (name, cause) -> {
+              int column = names.find(name);
+              if (column != FieldNames.ABSENT) {
+                values.set(column, new Value.StandIn(values.get(column), cause));
+              }
+            });
+    return values;
+  }
+
   /** The aliases that feed these cells of a row. */
   public Set<String> sourcesOf(Collection<String> cells, TableRow row) {
     long sources = 0;

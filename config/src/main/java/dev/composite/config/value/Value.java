@@ -101,4 +101,26 @@ public sealed interface Value extends Serializable {
       return "";
     }
   }
+
+  /**
+   * What is shown in place of a cell that has failed, or is worked out from one: nothing, a
+   * default, a sum that lacks a row, or a spreadsheet's error. The table has the shown value, and
+   * no planning tool is sent it.
+   */
+  record StandIn(Value shown, String cause) implements Value {
+    /** Any other value is shown as it is. */
+    public static Value shown(Value value) {
+      return value instanceof StandIn standIn ? standIn.shown : value;
+    }
+
+    @Override
+    public boolean isEmpty() {
+      return shown.isEmpty();
+    }
+
+    @Override
+    public String text() {
+      return shown.text();
+    }
+  }
 }

@@ -21,6 +21,7 @@ import java.util.Set;
  * or {@code {"timestamp":…}}. Keys and stored rows are written this way, so the form is frozen.
  */
 public final class ValueJson {
+  private static final String FAILURES = "{\"\":";
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .streamReadConstraints(
@@ -76,6 +77,32 @@ public final class ValueJson {
     return json.append('}').toString();
   }
 
+  /**
+   * An object that also says which of its cells have failed, and why. They come first, as an array
+   * under no name. No cell is an array, so whoever reads the cells passes over it.
+   */
+  public static String withFailures(String object, Map<String, String> causes) {
+    if (causes.isEmpty()) {
+      return object;
+    }
+    List<Value> pairs = new ArrayList<>();
+    causes.forEach((name, cause) -> pairs.addAll(List.of(Value.of(name), Value.of(cause))));
+    return FAILURES + array(pairs) + (object.equals("{}") ? "" : ",") + object.substring(1);
+  }
+
+  /** What {@link #withFailures} was given. */
+  public static Map<String, String> parseFailures(String object) {
+    if (!object.startsWith(FAILURES + '[')) {
+      return Map.of();
+    }
+    List<Value> pairs = parseArray(object.substring(FAILURES.length()));
+    Map<String, String> causes = new LinkedHashMap<>();
+    for (int name = 0; name < pairs.size(); name += 2) {
+      causes.put(pairs.get(name).text(), pairs.get(name + 1).text());
+    }
+    return causes;
+  }
+
   public static String quoted(String text) {
     StringBuilder json = new StringBuilder();
     appendText(json, text);
@@ -100,8 +127,11 @@ public final class ValueJson {
       Map<String, Value> cells = new LinkedHashMap<>();
       parser.nextToken();
       for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-        parser.nextToken();
-        cells.put(name, read(parser));
+        if (parser.nextToken() == JsonToken.START_ARRAY) {
+          parser.skipChildren();
+        } else {
+          cells.put(name, read(parser));
+        }
       }
       return cells;
     } catch (IOException damaged) {
@@ -115,8 +145,9 @@ public final class ValueJson {
       Set<String> names = new HashSet<>();
       parser.nextToken();
       for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-        names.add(name);
-        parser.nextToken();
+        if (parser.nextToken() != JsonToken.START_ARRAY) {
+          names.add(name);
+        }
         parser.skipChildren();
       }
       return names;
@@ -141,6 +172,8 @@ public final class ValueJson {
       json.append("{\"date\":\"").append(value.text()).append("\"}");
     } else if (value instanceof Value.Timestamp) {
       json.append("{\"timestamp\":\"").append(value.text()).append("\"}");
+    } else if (value instanceof Value.StandIn standIn) {
+      append(json, standIn.shown());
     } else {
       json.append("null");
     }

@@ -41,7 +41,7 @@ public final class KitTable implements AutoCloseable {
   private final JobStarter starter;
   private RunningJob running;
 
-  KitTable(Path folder) {
+  public KitTable(Path folder) {
     this.folder = folder;
     home = new Home(folder, null, "default");
     store = Store.open(home.store());
@@ -100,6 +100,14 @@ public final class KitTable implements AutoCloseable {
     assertThat(build.awaitEnd(Patience.LONGEST)).as("the build ends").isTrue();
     assertThat(build.failure()).isEmpty();
     return errors();
+  }
+
+  /** Builds another composite, which this one may then read. */
+  public void buildUpstream(String id, String definition) throws Exception {
+    Path file = Files.writeString(folder.resolve(id + ".yaml"), "id: " + id + "\n" + definition);
+    RunningJob build =
+        starter.build(Workspace.load(file).selected().get(0), ReadOptions.Freshness.CURRENT);
+    assertThat(build.awaitEnd(Patience.LONGEST)).as("the build ends").isTrue();
   }
 
   void run() throws Exception {

@@ -134,6 +134,10 @@ public final class Packer {
     } else if (value instanceof Value.Failure failure) {
       writeByte(ValueTags.FAILURE);
       writeText(failure.cause());
+    } else if (value instanceof Value.StandIn standIn) {
+      writeByte(ValueTags.STAND_IN);
+      writeValue(standIn.shown());
+      writeText(standIn.cause());
     } else {
       writeByte(ValueTags.EMPTY);
     }

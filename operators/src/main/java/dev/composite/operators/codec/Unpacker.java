@@ -107,6 +107,7 @@ public final class Unpacker {
       case ValueTags.TIMESTAMP ->
           new Value.Timestamp(Instant.ofEpochSecond(readLong(), readLong()));
       case ValueTags.FAILURE -> new Value.Failure(readText());
+      case ValueTags.STAND_IN -> new Value.StandIn(readValue(), readText());
       default ->
           throw new IllegalStateException("The state is damaged: no value has the tag " + tag);
     };

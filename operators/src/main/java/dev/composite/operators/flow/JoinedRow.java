@@ -8,6 +8,7 @@ import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One row from each of some sources. Packed, it is its sources' rows one after another, so a join
@@ -67,6 +68,34 @@ public final class JoinedRow implements SourceValues {
 
   @Override
   public Value value(Slot slot) {
+    return Value.StandIn.shown(carried(slot));
+  }
+
+  @Override
+  public @Nullable SourceValues withStandIns() {
+    for (Part part : parts) {
+      for (Value value : part.values()) {
+        if (value instanceof Value.StandIn) {
+          return new Carried(this);
+        }
+      }
+    }
+    return null;
+  }
+
+  private Value carried(Slot slot) {
     return part(slot.source()).values().get(slot.position());
+  }
+
+  private record Carried(JoinedRow row) implements SourceValues {
+    @Override
+    public long sources() {
+      return row.sources;
+    }
+
+    @Override
+    public Value value(Slot slot) {
+      return row.carried(slot);
+    }
   }
 }

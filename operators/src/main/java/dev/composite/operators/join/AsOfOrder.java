@@ -70,7 +70,7 @@ record AsOfOrder(Plan plan, StagePlan.AsOf asOf) {
         .recency()
         .forEach(field -> key.descending(Times.asMoment(field.read(row), plan.zone())));
     plan.output().picks().forEach(pick -> key.ascending(pick.evaluate(row, plan.zone())));
-    row.parts().get(0).values().forEach(key::ascending);
+    row.parts().get(0).values().forEach(value -> key.ascending(Value.StandIn.shown(value)));
   }
 
   private static int kindOf(Value moment) {

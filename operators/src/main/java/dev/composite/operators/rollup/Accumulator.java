@@ -59,6 +59,11 @@ final class Accumulator implements RolledUp {
   /** Adds or retracts one row's value. */
   void add(Contribution contribution, int weight) {
     Value value = contribution.value();
+    if (value instanceof Value.StandIn standIn) {
+      failures.addStandIn(standIn.cause(), weight);
+      add(new Contribution(standIn.shown(), contribution.by()), weight);
+      return;
+    }
     rows += weight;
     if (value instanceof Value.Failure failure) {
       failures.add(failure.cause(), weight);
@@ -86,7 +91,7 @@ final class Accumulator implements RolledUp {
     }
 
     try {
-      return rollup.kind().of(this, rollup.separator());
+      return failures.mark(rollup.kind().of(this, rollup.separator()));
     } catch (ValueException pastALimit) {
       return new Value.Failure(pastALimit.reason());
     }

@@ -23,7 +23,7 @@ record Candidate(long sources, List<Value> picks, List<Value> fields) {
 
   static Candidate of(JoinedRow row, Plan plan) {
     List<Value> picks = new ArrayList<>(plan.output().picks().size());
-    plan.output().picks().forEach(pick -> picks.add(pick.evaluate(row, plan.zone())));
+    plan.output().picks().forEach(pick -> picks.add(pick.evaluateWithStandIns(row, plan.zone())));
     List<Value> fields = new ArrayList<>();
     if (plan.output().allFields()) {
       row.parts().forEach(part -> fields.addAll(namedFields(part, plan)));
@@ -59,8 +59,8 @@ record Candidate(long sources, List<Value> picks, List<Value> fields) {
     }
     if (plan.output().collapses()) {
       List<Value> copied = plan.output().allFields() ? fieldValues(plan) : picks;
-      copied.forEach(key::ascending);
-      copied.forEach(key::bySpelling);
+      copied.forEach(value -> key.ascending(Value.StandIn.shown(value)));
+      copied.forEach(value -> key.bySpelling(Value.StandIn.shown(value)));
     }
     return key.withPayload(
         packer -> {

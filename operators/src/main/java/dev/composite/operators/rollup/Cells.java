@@ -18,6 +18,7 @@ public final class Cells {
   private final Candidate winner;
   private final List<Value> values;
   private final NavigableMap<Integer, String> failures = new TreeMap<>();
+  private final NavigableMap<Integer, String> standIns = new TreeMap<>();
 
   private Cells(Plan plan, Group group, Candidate winner) {
     this.plan = plan;
@@ -26,17 +27,24 @@ public final class Cells {
     OutputPlan output = plan.output();
     values = new ArrayList<>(output.columns().size());
     for (OutputPlan.Column column : output.columns()) {
-      Value cell = evaluate(column);
+      Value cell = evaluateWithStandIns(column);
       if (cell instanceof Value.Failure failure) {
         failures.put(values.size(), failure.cause());
-        cell = Value.EMPTY;
+        cell = new Value.StandIn(Value.EMPTY, failure.cause());
       }
-      values.add(cell);
+      if (cell instanceof Value.StandIn standIn) {
+        standIns.put(values.size(), standIn.cause());
+      }
+      values.add(Value.StandIn.shown(cell));
     }
     for (int part = 0; part < output.key().size(); part++) {
       Value.Failure failure = group.keyFailure(part);
+      int column = output.key().get(part).column();
       if (failure != null) {
-        failures.put(output.key().get(part).column(), failure.cause());
+        failures.put(column, failure.cause());
+        standIns.put(column, failure.cause());
+      } else if (group.markKey(part, values.get(column)) instanceof Value.StandIn standIn) {
+        standIns.put(column, standIn.cause());
       }
     }
   }
@@ -63,20 +71,40 @@ public final class Cells {
     return failures;
   }
 
+  /** The same for all cells that have failed, or follow from a cell or a field that has. */
+  Map<Integer, String> standIns() {
+    return standIns;
+  }
+
   Candidate winner() {
     return winner;
   }
 
   Value evaluate(OutputPlan.Column column) {
-    Value result = column.formula().evaluate(name -> read(column.inputs().get(name)), plan.zone());
-    return Calculation.convert(result, column.type(), plan.zone());
+    return Value.StandIn.shown(evaluateWithStandIns(column));
   }
 
   Value read(OutputPlan.Input input) {
+    return Value.StandIn.shown(readWithStandIns(input));
+  }
+
+  private Value evaluateWithStandIns(OutputPlan.Column column) {
+    Value result =
+        column
+            .formula()
+            .evaluateWithStandIns(name -> readWithStandIns(column.inputs().get(name)), plan.zone());
+    return Calculation.convert(result, column.type(), plan.zone());
+  }
+
+  private Value readWithStandIns(OutputPlan.Input input) {
     return switch (input.origin()) {
       case PICK -> winner.picks().get(input.index());
       case ROLLUP -> group.rollup(input.index());
-      case COLUMN -> values.get(input.index());
+      case COLUMN -> {
+        String cause = standIns.get(input.index());
+        Value shown = values.get(input.index());
+        yield cause == null ? shown : new Value.StandIn(shown, cause);
+      }
     };
   }
 }

@@ -22,13 +22,23 @@ public record Contribution(Value value, @Nullable Value by) {
   public static Contribution of(OutputPlan.Rollup rollup, SourceValues row, ZoneId zone) {
     Calculation condition = rollup.condition();
     Calculation order = rollup.by();
-    Value verdict = condition == null ? Value.TRUE : condition.evaluate(row, zone);
-    Value by = order == null ? null : order.evaluate(row, zone);
-    if (verdict.equals(Value.TRUE) && (by == null || !by.isEmpty())) {
-      return new Contribution(rollup.input().evaluate(row, zone), by);
+    Value verdict = condition == null ? Value.TRUE : condition.evaluateWithStandIns(row, zone);
+    Value by = order == null ? null : order.evaluateWithStandIns(row, zone);
+    if (Value.StandIn.shown(verdict).equals(Value.TRUE) && (by == null || !by.isEmpty())) {
+      Value value = rollup.input().evaluateWithStandIns(row, zone);
+      return new Contribution(
+          chosenBy(verdict, chosenBy(by, value)), by == null ? null : Value.StandIn.shown(by));
     }
     return new Contribution(
-        verdict instanceof Value.Failure ? verdict : Value.EMPTY, by == null ? null : Value.EMPTY);
+        verdict instanceof Value.Failure ? verdict : chosenBy(verdict, chosenBy(by, Value.EMPTY)),
+        by == null ? null : Value.EMPTY);
+  }
+
+  /** What a stand-in has picked, or passed over, is a stand-in too. */
+  private static Value chosenBy(@Nullable Value choice, Value value) {
+    return choice instanceof Value.StandIn standIn && !(value instanceof Value.Failure)
+        ? new Value.StandIn(Value.StandIn.shown(value), standIn.cause())
+        : value;
   }
 
   static Contribution read(OutputPlan.Rollup rollup, Unpacker unpacker) {

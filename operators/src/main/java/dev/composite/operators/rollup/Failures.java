@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Why rows failed to give one cell a value. A cause leaves with the last row that had it. */
 final class Failures {
+  /** No packed text begins with this byte, so the causes of stand-ins sort last. */
+  private static final int STAND_IN = 0xFF;
+
   private final Bag causes;
 
   Failures(KeyState state, Unpacker unpacker) {
@@ -25,7 +28,28 @@ final class Failures {
     causes.add(packer.pack(), weight);
   }
 
+  /** For a row that has given a {@link Value.StandIn}, which does not fail the cell. */
+  void addStandIn(String cause, int weight) {
+    Packer packer = new Packer();
+    packer.writeByte(STAND_IN);
+    packer.writeText(cause);
+    causes.add(packer.pack(), weight);
+  }
+
   Value.@Nullable Failure first() {
-    return causes.isEmpty() ? null : new Value.Failure(causes.first().unpack().readText());
+    return causes.isEmpty() || causes.first().unpack().readByte() == STAND_IN
+        ? null
+        : new Value.Failure(causes.first().unpack().readText());
+  }
+
+  /** The cell's value, as a stand-in if any row has given one. */
+  Value mark(Value cell) {
+    if (causes.isEmpty()) {
+      return cell;
+    }
+    Unpacker last = causes.last().unpack();
+    return last.readByte() == STAND_IN
+        ? new Value.StandIn(Value.StandIn.shown(cell), last.readText())
+        : cell;
   }
 }

@@ -155,9 +155,11 @@ public final class Group {
     candidates.add(candidate.rank(row, plan), weight);
     row.parts().forEach(part -> presence[part.source()] += weight);
     for (int part = 0; part < keyFailures.size(); part++) {
-      if (candidate.picks().get(plan.output().key().get(part).pick())
-          instanceof Value.Failure failure) {
+      Value cell = candidate.picks().get(plan.output().key().get(part).pick());
+      if (cell instanceof Value.Failure failure) {
         keyFailures.get(part).add(failure.cause(), weight);
+      } else if (cell instanceof Value.StandIn standIn) {
+        keyFailures.get(part).addStandIn(standIn.cause(), weight);
       }
     }
     for (GroupLayout.Unit unit : layout.repeatableUnits()) {
@@ -196,6 +198,11 @@ public final class Group {
                 instanceof Value.Failure failure
         ? failure
         : keyFailures.get(part).first();
+  }
+
+  /** A key cell, as a stand-in if any of the rows is here because of one. */
+  Value markKey(int part, Value cell) {
+    return keyFailures.get(part).mark(cell);
   }
 
   Value.@Nullable Failure filterFailure() {

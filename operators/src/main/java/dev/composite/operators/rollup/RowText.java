@@ -26,6 +26,31 @@ final class RowText {
   }
 
   String of(Cells cells) {
+    return ValueJson.withFailures(shown(cells), failed(cells));
+  }
+
+  /** A hidden column counts only as a part of the key. */
+  private Map<String, String> failed(Cells cells) {
+    Map<String, String> causes = new LinkedHashMap<>();
+    List<Value> fields = cells.winner().fields();
+    for (int field = 0; field < fields.size(); field += 2) {
+      if (fields.get(field + 1) instanceof Value.StandIn standIn) {
+        causes.put(fields.get(field).text(), standIn.cause());
+      }
+    }
+    cells
+        .standIns()
+        .forEach(
+            (column, cause) -> {
+              if (!output.columns().get(column).hidden()
+                  || output.key().stream().anyMatch(part -> part.column() == column)) {
+                causes.put(names.get(column), cause);
+              }
+            });
+    return causes;
+  }
+
+  private String shown(Cells cells) {
     if (output.allFields()) {
       return ValueJson.object(amongFields(cells.values(), cells.winner()));
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.config.plan.Target;
 import dev.composite.config.table.RowReader;
 import dev.composite.config.table.TableLayout;
+import dev.composite.config.value.ErrorTexts;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Schema;
@@ -65,7 +66,21 @@ public final class MappedRows {
   }
 
   public List<Value> values(StoredRow row) {
-    List<Value> all = reader.values(row.cells());
+    return mapped(reader.values(row.cells()));
+  }
+
+  /** With a {@link Value.Failure} for each cell that has failed, or is a spreadsheet's error. */
+  List<Value> valuesWithFailures(StoredRow row) {
+    List<Value> values = mapped(reader.valuesWithStandIns(row.cells()));
+    values.replaceAll(
+        cell ->
+            cell instanceof Value.StandIn standIn
+                ? new Value.Failure(standIn.cause())
+                : ErrorTexts.causeOf(cell).<Value>map(Value.Failure::new).orElse(cell));
+    return values;
+  }
+
+  private List<Value> mapped(List<Value> all) {
     List<Value> mapped = new ArrayList<>(positions.size());
     for (int position : positions) {
       mapped.add(position == FieldNames.ABSENT ? Value.EMPTY : all.get(position));

@@ -20,12 +20,24 @@ final class StoredMemory implements TargetMemory {
   private final SinkContext context;
   private final MessageKeys places;
   private final String delivery;
+  private boolean keepsAll;
+  private boolean hasSpared;
 
   StoredMemory(SinkContext context) {
     this.context = context;
     places = new MessageKeys(context.job(), context.target().label());
     long last = places.lastOwner().map(Long::parseLong).orElse(0L);
     delivery = String.format(Locale.ROOT, "%018d", last + 1);
+  }
+
+  /** This delivery clears nothing. */
+  void keepAll() {
+    keepsAll = true;
+  }
+
+  /** Whether there are places that {@link #keepAll} has kept from being cleared. */
+  boolean hasSpared() {
+    return hasSpared;
   }
 
   @Override
@@ -52,6 +64,10 @@ final class StoredMemory implements TargetMemory {
 
   @Override
   public void clearUnclaimed(Clearing clearing) throws IOException {
+    if (keepsAll) {
+      hasSpared = !places.pageOwnedBefore(delivery).isEmpty();
+      return;
+    }
     for (List<String> page = places.pageOwnedBefore(delivery);
         !page.isEmpty();
         page = places.pageOwnedBefore(delivery)) {

@@ -86,7 +86,8 @@ final class CompositePoller implements Poller {
       rows.forEach(
           row -> {
             Supplier<String> place = () -> upstream + " row " + Keys.labelOfPublished(row.key());
-            RawRecord record = new RawRecord(place, fields, cells.values(row.cells()), null);
+            RawRecord record =
+                new RawRecord(place, fields, cells.valuesWithStandIns(row.cells()), null);
             add(row, record, shaper, whole, spool);
           });
     }

@@ -12,6 +12,7 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueType;
 import dev.composite.spi.RawRecord;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -31,12 +32,14 @@ final class FieldSteps {
   /**
    * A row after the steps.
    *
+   * @param raw the record's values before them
    * @param failures the cause for each field that is empty because it has failed
    * @param problem null unless a failure makes the record bad
    */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   record Row(
       FieldBinding binding,
+      List<Value> raw,
       Value[] values,
       Map<String, String> failures,
       @Nullable String problem) {
@@ -77,7 +80,7 @@ final class FieldSteps {
     Value[] values = prepare(record, binding, failures);
     Optional<String> problem = convert(binding, values, failures);
     compute(binding, values, failures);
-    return new Row(binding, values, failures, problem.orElse(null));
+    return new Row(binding, record.values(), values, failures, problem.orElse(null));
   }
 
   /**
@@ -97,7 +100,7 @@ final class FieldSteps {
     for (int position = 0; position < values.length; position++) {
       values[position] =
           position < record.values().size()
-              ? withoutEmptyText(record.values().get(position))
+              ? withoutEmptyText(Value.StandIn.shown(record.values().get(position)))
               : Value.EMPTY;
       if (reading.debezium() && values[position].equals(Unavailable.VALUE)) {
         values[position] = new Value.Failure(Unavailable.CAUSE);

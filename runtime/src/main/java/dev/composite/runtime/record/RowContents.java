@@ -53,12 +53,13 @@ record RowContents(Plan plan, SourcePlan source) {
 
   private List<Value> narrow(FieldSteps.Row row) {
     List<Value> narrowed = new ArrayList<>(source.fields().size());
-    source.fields().forEach(field -> narrowed.add(row.read(field)));
+    Value[] values = FailedFields.mark(row, source.shaping(), plan.zone());
+    source.fields().forEach(field -> narrowed.add(row.binding().read(field, values)));
     if (plan.output().allFields()) {
       String prefix = plan.combination() == Plan.Combination.JOIN ? source.alias() + "." : "";
       for (int position = 0; position < row.values().length; position++) {
         narrowed.add(Value.of(prefix + row.binding().names().get(position)));
-        narrowed.add(row.values()[position]);
+        narrowed.add(values[position]);
       }
     }
     return narrowed;
@@ -69,7 +70,7 @@ record RowContents(Plan plan, SourcePlan source) {
       List<Value> narrowed, Supplier<String> subject, List<Finding> findings) {
     Map<ActivityCode, String> details = new EnumMap<>(ActivityCode.class);
     for (SourcePlan.MatchField match : source.matchFields()) {
-      Value value = narrowed.get(match.position());
+      Value value = Value.StandIn.shown(narrowed.get(match.position()));
       if (value instanceof Value.Decimal) {
         continue; // A number is a key under any coercion.
       }

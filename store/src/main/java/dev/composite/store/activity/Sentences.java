@@ -84,7 +84,7 @@ final class Sentences {
                 "%s has not taken all of the table, which is sent again after a pause: %s."
                     .formatted(target, item.detail()))
         .orElse(
-            "%s refuses %s, which it lacks or has in an older form. The others flow, and these are tried again."
+            "%s refuses %s, which it lacks or has in an older form. These are tried again."
                 .formatted(target, Texts.count(entry.count(), "row")));
   }
 

@@ -2,6 +2,8 @@ package dev.composite.store.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Finding;
 import dev.composite.config.table.RowReader;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.FieldType;
@@ -131,6 +133,31 @@ public final class Outbox {
     return rows(" AND version > ? ORDER BY version, row_key LIMIT 1", List.of(version))
         .findFirst()
         .isPresent();
+  }
+
+  /** Whether any row has left since a version whose tombstones are still kept. */
+  public boolean hasRemovalsAfter(long version) {
+    return rows(" AND version > ? AND removed_at IS NOT NULL LIMIT 1", List.of(version))
+        .findFirst()
+        .isPresent();
+  }
+
+  /** What is listed under some codes. The stream must be closed. */
+  public Stream<Finding> findings(Collection<ActivityCode> codes) {
+    List<String> names = codes.stream().map(ActivityCode::name).toList();
+    String sql =
+        "SELECT code, source_alias, column_name, subject, detail FROM findings WHERE table_id = ?"
+            + Batch.among("code", names);
+    return select(sql, names)
+        .map(
+            (row, context) ->
+                new Finding(
+                    ActivityCode.valueOf(row.getString(1)),
+                    row.getString(2),
+                    row.getString(3),
+                    Finding.subject(row.getString(4)),
+                    row.getString(5)))
+        .stream();
   }
 
   /** The live rows, in key order. The stream must be closed. */

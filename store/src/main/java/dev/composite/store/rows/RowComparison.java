@@ -110,6 +110,11 @@ public final class RowComparison {
     Set<String> differing = new HashSet<>(old.keySet());
     differing.addAll(current.keySet());
     differing.removeIf(name -> Objects.equals(old.get(name), current.get(name)));
+    // A blank that has failed is not sent where a true one is, so targets must hear of the change.
+    Set<String> failed = ValueJson.parseFailures(before.cells()).keySet();
+    Set<String> failing = ValueJson.parseFailures(after.cells()).keySet();
+    failed.stream().filter(name -> !failing.contains(name)).forEach(differing::add);
+    failing.stream().filter(name -> !failed.contains(name)).forEach(differing::add);
     return differing;
   }
 

@@ -2,12 +2,17 @@ package dev.composite.connectors.adaptive;
 
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.value.Schema;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
+import dev.composite.spi.CellTarget;
 import dev.composite.spi.TargetMemory;
 import dev.composite.spi.TargetRow;
-import dev.composite.spi.WholeTableTarget;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +29,25 @@ record BoundCells(
     String period,
     String value,
     Duration every)
-    implements WholeTableTarget {
+    implements CellTarget {
   /** It erases a cube's cell. Nothing erases just one of a standard account's. */
   static final String CLEARED = "0";
 
   @Override
   public void check(String memo) throws IOException {
     Metadata.VERSIONS.find(version, Metadata.VERSIONS.list(new Adaptive(connection)));
+  }
+
+  @Override
+  public Function<List<Value>, Optional<String>> places(Schema columns) {
+    CellLayout layout = new CellLayout(this, columns.names());
+    return row -> {
+      try {
+        return Optional.of(layout.cellOf(row).place());
+      } catch (ValueException noCell) {
+        return Optional.empty();
+      }
+    };
   }
 
   @Override

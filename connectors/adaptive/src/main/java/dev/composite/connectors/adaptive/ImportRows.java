@@ -76,6 +76,9 @@ final class ImportRows implements AutoCloseable {
    * Throws a {@link ValueException} for a value that would shift the others into the wrong columns.
    */
   static String textOf(String column, Value cell) {
+    if (cell instanceof Value.Failure failure) {
+      throw new ValueException(failure.cause());
+    }
     if (UNSENDABLE.matcher(cell.text()).find()) {
       throw new ValueException(
           "its `"
