@@ -17,7 +17,8 @@ record LayoutOptions(
     @Help("What to take as the file has it, and not as a person would see it.")
         List<AsWritten> asWritten,
     @Help("The character between cells.") @Nullable String delimiter,
-    @Help("The file's encoding, if not UTF-8, UTF-16 or Windows-1252.") @Nullable String encoding)
+    @Help("The file's encoding, where it is not told rightly from the text.")
+        @Nullable String encoding)
     implements Options {
 
   @Override

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Stands between delimited text and its parser, which would give up on the whole file at a record
  * that is too large or wrongly quoted. It cuts the rest of such a record out and marks it, so that
  * memory stays bounded and later records are still read. It also notices a quote that is never
- * closed, and drops the spaces around the cells of a padded text.
+ * closed and a block that was never written, and drops the spaces around the cells of a padded
+ * text.
  */
 final class RecordGuard extends Reader {
   /** The last cell of a record that was cut: noncharacters, which text does not hold. */
@@ -27,6 +28,9 @@ final class RecordGuard extends Reader {
 
   private static final String IF_UNQUOTED =
       " If the file quotes nothing, set `asWritten: [quotes]`.";
+
+  /** A disk's sector, and more than any cell is padded with. */
+  private static final int UNWRITTEN_ZEROS = 512;
 
   /** Why a record was cut, and how many of its lines the parser did not see. */
   record Cut(String problem, long lines) {}
@@ -55,6 +59,7 @@ final class RecordGuard extends Reader {
   private long quoteLine;
   private int recordLength;
   private int recordCells;
+  private int zeros;
 
   /** Spaces that are padding if their cell ends here. */
   private long spacesHeld;
@@ -132,6 +137,13 @@ final class RecordGuard extends Reader {
   }
 
   private void accept(char next) {
+    zeros = next == 0 ? zeros + 1 : 0;
+    if (zeros == UNWRITTEN_ZEROS) {
+      throw ConnectorException.misconfigured(
+          "%s has a block of zero bytes on line %s, as a file has that was not written to its end."
+                  .formatted(file, line)
+              + " Export it again.");
+    }
     boolean lineBreak = next == '\n' || next == '\r';
     State before = state;
     state = stateAfter(next, lineBreak);

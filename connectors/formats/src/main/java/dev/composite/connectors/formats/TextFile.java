@@ -19,6 +19,8 @@ record TextFile(BufferedReader text, String start) {
   private static final int LOOK_AHEAD = 1 << 16;
   private static final Pattern WEB_PAGE =
       Pattern.compile("(?i)\\s*<(!doctype html|html|head|\\?xml)[\\s>]");
+  private static final Pattern CONTROL = Pattern.compile("[\\x01-\\x08\\x0E-\\x1F]");
+  private static final Pattern WIDE_LINE = Pattern.compile("\\x00?([^\\x00]\\x00){3}");
 
   interface Use {
     void of(TextFile file) throws IOException;
@@ -57,8 +59,11 @@ record TextFile(BufferedReader text, String start) {
               + " is empty, as a file is when its export has failed. A source without rows still"
               + " has its header, or [] in JSON.");
     }
-    if (start.indexOf(0) >= 0) {
-      throw notText(file, layout);
+    if (isBinary(start, layout)) {
+      throw ConnectorException.misconfigured(
+          file
+              + " is not text, but binary data. Export it as CSV, JSON, .xlsx or Parquet. If it is"
+              + " text, set `encoding`, as in `encoding: UTF-16LE`.");
     }
     if (WEB_PAGE.matcher(start).lookingAt()) {
       throw ConnectorException.misconfigured(
@@ -69,6 +74,21 @@ record TextFile(BufferedReader text, String start) {
     if (layout.options().sheet() != null || layout.options().range() != null) {
       throw notAWorkbook(file);
     }
+  }
+
+  /**
+   * Exports have NULs in their cells, and pad cells with them. Binary data has other control
+   * characters too, and UTF-16 that is read byte by byte has NULs all through its first line.
+   */
+  private static boolean isBinary(String start, Layout layout) {
+    if (start.indexOf(0) < 0) {
+      return false;
+    }
+    char delimiter = requireNonNullElse(layout.delimiter(), ',');
+    long controls = CONTROL.matcher(start.replace(delimiter, ',')).results().count();
+    return controls > Math.max(1, start.length() / 50)
+        || start.trim().isEmpty()
+        || WIDE_LINE.matcher(start).lookingAt();
   }
 
   private static String peek(BufferedReader text) throws IOException {
@@ -84,9 +104,12 @@ record TextFile(BufferedReader text, String start) {
   }
 
   private static ConnectorException notText(String file, Layout layout) {
+    String problem =
+        layout.encoding() == null
+            ? "text in one encoding that can be told from it"
+            : layout.encoding() + " text";
     return ConnectorException.misconfigured(
-        "%s is not %s text. Save it as UTF-8, or set `encoding`, as in `encoding: windows-1252`."
-            .formatted(
-                file, requireNonNullElse(layout.encoding(), "all UTF-8, UTF-16 or Windows-1252")));
+        "%s is not %s. Save it as UTF-8, or set `encoding`, as in `encoding: windows-1252`."
+            .formatted(file, problem));
   }
 }
