@@ -1,5 +1,7 @@
 package dev.composite.runtime.record;
 
+import static java.util.function.Predicate.not;
+
 import dev.composite.config.plan.Expansion;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.FieldNames;
@@ -33,6 +35,10 @@ final class Expander {
       String key = Keys.of(List.of(name));
       return key.substring(1, key.length() - 1);
     }
+
+    Element bad(String problem) {
+      return new Element(name, new RawRecord(row.place(), row.fields(), row.values(), problem));
+    }
   }
 
   private final SourcePlan source;
@@ -43,6 +49,12 @@ final class Expander {
 
   /** The positions of the fields that every row repeats. */
   private List<Integer> kept = List.of();
+
+  /** The positions of the fields that {@code unpivot} makes rows of. */
+  private List<Integer> turned = List.of();
+
+  private TotalColumns totals = TotalColumns.NONE;
+  private List<String> totalsLeftOut = List.of();
 
   private Expander(SourcePlan source, Expansion expansion) {
     this.source = source;
@@ -90,22 +102,42 @@ final class Expander {
   /** None for a record that is bad, which is listed when it is shaped. */
   List<Element> expandIfSound(RawRecord record) {
     try {
-      return expand(record);
+      return expand(record).stream().filter(element -> element.row().problem() == null).toList();
     } catch (ValueException bad) {
       return List.of();
     }
   }
 
+  boolean hasAssumed() {
+    return !totalsLeftOut.isEmpty();
+  }
+
+  /** It names the totals of the first record that had any. */
+  List<String> assumptions() {
+    return hasAssumed() ? List.of(TotalColumns.assumption(source, totalsLeftOut)) : List.of();
+  }
+
   private List<Element> unpivot(RawRecord record, Expansion.Unpivot unpivot) {
+    List<Value> cells = turned.stream().map(position -> valueAt(record, position)).toList();
     List<Element> elements = new ArrayList<>();
-    for (int position = 0; position < renamed.names().size(); position++) {
-      if (!kept.contains(position) && !isEmpty(valueAt(record, position))) {
-        Value name = Value.of(renamed.names().get(position));
-        Map<String, Value> made = new LinkedHashMap<>();
-        made.put(unpivot.name(), name);
-        made.put(unpivot.value(), valueAt(record, position));
-        elements.add(element(record, name, made, () -> "under " + name.text()));
+    List<String> leftOut = new ArrayList<>();
+    for (int index = 0; index < cells.size(); index++) {
+      if (isEmpty(cells.get(index))) {
+        continue;
       }
+      Value name = Value.of(renamed.names().get(turned.get(index)));
+      Map<String, Value> made = new LinkedHashMap<>();
+      made.put(unpivot.name(), name);
+      made.put(unpivot.value(), cells.get(index));
+      Element element = element(record, name, made, () -> "under " + name.text());
+      switch (totals.judge(index, cells)) {
+        case DATA -> elements.add(element);
+        case TOTAL -> leftOut.add(name.text());
+        case WRONG_TOTAL -> elements.add(element.bad(TotalColumns.problemIn(source)));
+      }
+    }
+    if (totalsLeftOut.isEmpty()) {
+      totalsLeftOut = leftOut;
     }
     return elements;
   }
@@ -190,6 +222,11 @@ final class Expander {
             : IntStream.range(0, renamed.names().size())
                 .filter(position -> !expansion.makes(renamed.names().get(position)));
     kept = positions.distinct().sorted().boxed().toList();
+    if (expansion instanceof Expansion.Unpivot) {
+      turned =
+          IntStream.range(0, renamed.names().size()).boxed().filter(not(kept::contains)).toList();
+      totals = TotalColumns.of(source, turned.stream().map(renamed.names()::get).toList());
+    }
   }
 
   private boolean isEmpty(Value value) {

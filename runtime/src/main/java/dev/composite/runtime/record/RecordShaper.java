@@ -66,12 +66,12 @@ public final class RecordShaper {
 
   /** The fields of all headers and records so far, after renaming, expanding and computing. */
   public Schema schema() {
-    return seen.schema();
+    return seen.schema(expander == null ? List.of() : expander.assumptions());
   }
 
   /** Rises whenever {@link #schema} may have changed. */
   public long schemaChanges() {
-    return seen.changes();
+    return seen.changes() + (expander != null && expander.hasAssumed() ? 1 : 0);
   }
 
   /** How many whole records the source's {@code where} has left out. */
@@ -236,7 +236,7 @@ public final class RecordShaper {
     for (Expander.Element element : elements) {
       RawRecord raw = element.row();
       FieldSteps.Row row = steps.apply(raw, seen.bind(raw.fields()));
-      String problem = row.problem();
+      String problem = raw.problem() == null ? row.problem() : raw.problem();
       Value verdict = steps.verdict(row);
       SourceContent content;
       if ((problem == null && verdict.equals(Value.TRUE)) || keepsLosses()) {

@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +33,11 @@ final class SeenFields {
     this.shaping = shaping;
   }
 
-  Schema schema() {
-    return new Schema(List.copyOf(names), Map.copyOf(types), List.copyOf(assumptions));
+  Schema schema(List<String> alsoAssumed) {
+    return new Schema(
+        List.copyOf(names),
+        Map.copyOf(types),
+        Stream.concat(assumptions.stream(), alsoAssumed.stream()).toList());
   }
 
   long changes() {

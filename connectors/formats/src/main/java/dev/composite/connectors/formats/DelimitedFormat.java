@@ -35,26 +35,28 @@ final class DelimitedFormat implements Format {
   @Override
   public void read(SourceFile file, Origin.Reading reading, RecordSink sink) throws IOException {
     Layout layout = new Layout(reading);
-    char usual = List.of("tsv", "tab").contains(layout.formatOr(file.extension())) ? '\t' : ',';
     LastRow lastRow = new LastRow();
     boolean endsInATotal =
         TotalRows.read(
-            layout,
-            sink,
-            rows ->
-                TextFile.read(
-                    file,
-                    layout,
-                    rows::assume,
-                    text -> read(file.name(), text, usual, layout, rows, lastRow)));
+            layout, sink, pass(file, layout, lastRow), pass(file, layout, new LastRow()));
     if (!endsInATotal) {
       lastRow.refuseIfCut(file.name());
     }
   }
 
+  private static TotalRows.Pass pass(SourceFile file, Layout layout, LastRow lastRow) {
+    char usual = List.of("tsv", "tab").contains(layout.formatOr(file.extension())) ? '\t' : ',';
+    return rows ->
+        TextFile.read(
+            file,
+            layout,
+            rows::assume,
+            text -> read(file.name(), text, usual, layout, rows, lastRow));
+  }
+
   /** A `sep=` line is skipped up to its end, so that the lines after it keep their numbers. */
   private static void read(
-      String file, TextFile content, char usual, Layout layout, RecordSink sink, LastRow lastRow)
+      String file, TextFile content, char usual, Layout layout, TableSink sink, LastRow lastRow)
       throws IOException {
     String start = content.start();
     Matcher sepLine = Delimiters.SEP_LINE.matcher(start);

@@ -8,7 +8,6 @@ import dev.composite.config.value.UniqueNames;
 import dev.composite.config.value.Value;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
-import dev.composite.spi.RecordSink;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -45,14 +44,15 @@ final class TableLines {
   private final String file;
   private final Kind kind;
   private final Layout layout;
-  private final RecordSink sink;
+  private final TableSink sink;
   private List<String> writtenNames = List.of();
   private int margin;
+  private long lastLine;
 
   /** The most cells that a line of this table has a right to, empty ones at its end included. */
   private int usualCells;
 
-  TableLines(String file, Kind kind, Layout layout, RecordSink sink) {
+  TableLines(String file, Kind kind, Layout layout, TableSink sink) {
     this.file = file;
     this.kind = kind;
     this.layout = layout;
@@ -103,6 +103,10 @@ final class TableLines {
             mayRepeat(header, first) ? heading : List.of(),
             line -> {
               lastRow.see(line);
+              if (lastLine > 0 && line.number() > lastLine + 1) {
+                sink.gap();
+              }
+              lastLine = line.number();
               return sink.record(toRecord(line, header));
             });
     boolean goesOn = first.stream().allMatch(body::accept);

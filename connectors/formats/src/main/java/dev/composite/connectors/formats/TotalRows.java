@@ -1,73 +1,73 @@
 package dev.composite.connectors.formats;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
-import dev.composite.config.value.Texts;
-import dev.composite.config.value.WrittenNumber;
+import dev.composite.connectors.formats.TotalSurvey.Doubtful;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leaves out a table's last row if it is labelled as a total and adds up. Notes and statistics may
- * follow it. The last few rows are held back, and the file is read again for its sums only if one
- * has such a label.
+ * Leaves out a table's totals and subtotals. A labelled row is one if it adds up a section next to
+ * it. If it does not, and has only its label and numbers, it is a bad record. A row that is filled
+ * in like the others is data; where a total looks no different, as in two columns, the rest of the
+ * table must bear it out.
+ *
+ * <p>The file is surveyed, in another pass, only once a row comes that may be a total.
  */
-final class TotalRows implements RecordSink {
-  private static final int ROWS_HELD = 5;
-  private static final String WORDS =
-      "(?:(?:grand|sub)[-"
-          + " ]?)?totals?|sum|(?:gesamt|end|zwischen)?summe|gesamt(?:betrag|ergebnis)?|insgesamt|total[et]|totaux|totaal|summa|suma|soma|i"
-          + " alt|yhteensä|razem|celkem|toplam|итого|всего|合計|合计|总计|総計|합계";
-  private static final Pattern ONLY_A_LABEL = Pattern.compile("(?iU)\\W*(?:" + WORDS + ")\\W*");
-  private static final Pattern WITH_A_LABEL = Pattern.compile("(?iU)\\b(?:" + WORDS + ")\\b");
-
-  private static final Pattern OF_A_STATISTIC =
-      Pattern.compile(
-          "(?iU)\\W*(?:average|avg|mean|median|count|min(?:imum)?|max(?:imum)?|durchschnitt|mittelwert|anzahl|moyenne|promedio)\\W*");
-
-  private final RecordSink sink;
-  private final Deque<RawRecord> held = new ArrayDeque<>();
-
-  private @Nullable RawRecord first;
-  private long handedOn;
-  private boolean stopped;
-  private boolean hadTotal;
+final class TotalRows implements TableSink {
+  private static final int FIRST_ROWS = 100;
+  private static final int FIRST_CHARACTERS = 1 << 20;
+  private static final String DOES_NOT_ADD_UP =
+      "it is labelled as a total, but is not the sum of the rows above or below it; mend it, or set"
+          + " `asWritten: [totals]` if it is data";
 
   /** One pass over the file. */
   interface Pass {
-    void into(RecordSink rows) throws IOException;
+    void into(TableSink rows) throws IOException;
   }
 
-  private TotalRows(RecordSink sink) {
+  private final RecordSink sink;
+  private final Pass again;
+  private final boolean isOff;
+  private final RowsLeftOut leftOut = new RowsLeftOut();
+
+  /** These are held back until they have shown what is usual. */
+  private final List<RawRecord> first = new ArrayList<>();
+
+  private long firstCharacters;
+  private @Nullable UsualRows usual;
+  private @Nullable TotalSurvey survey;
+  private int index = -1;
+
+  private TotalRows(Layout layout, RecordSink sink, Pass again) {
     this.sink = sink;
+    this.again = again;
+    isOff = layout.takesAsWritten(AsWritten.TOTALS);
   }
 
-  /** Returns whether the table ends in a total that adds up, which shows that it is complete. */
-  static boolean read(Layout layout, RecordSink sink, Pass pass) throws IOException {
-    if (layout.takesAsWritten(AsWritten.TOTALS)) {
-      pass.into(sink);
-      return false;
-    }
-    TotalRows rows = new TotalRows(sink);
+  /**
+   * Returns whether the table ends in a total that adds up, which shows that it is complete.
+   *
+   * @param again runs while the pass is under way
+   */
+  static boolean read(Layout layout, RecordSink sink, Pass pass, Pass again) throws IOException {
+    TotalRows rows = new TotalRows(layout, sink, again);
     pass.into(rows);
-    rows.leaveOutFooter(pass);
-    rows.noteTotalOnTop(pass);
-    return rows.hadTotal;
+    if (rows.usual == null) {
+      rows.handOnFirst();
+    }
+    rows.leftOut.tell(sink, "a total at ");
+    return rows.survey != null && rows.survey.endsInATotal();
   }
 
   @Override
   public void header(String source, FieldNames fields, Map<String, FieldType> types) {
-
     sink.header(source, fields, types);
   }
 
@@ -78,94 +78,64 @@ final class TotalRows implements RecordSink {
 
   @Override
   public boolean record(RawRecord record) {
-    first = requireNonNullElse(first, record);
-    held.add(record);
-    return held.size() <= ROWS_HELD || handOn();
+    if (isOff) {
+      return sink.record(record);
+    }
+    if (usual != null) {
+      return handOn(record, usual);
+    }
+    first.add(record);
+    firstCharacters += record.values().stream().mapToLong(cell -> cell.text().length() + 1L).sum();
+    return (first.size() < FIRST_ROWS && firstCharacters < FIRST_CHARACTERS) || handOnFirst();
   }
 
-  private void leaveOutFooter(Pass pass) throws IOException {
-    while (!stopped && !held.isEmpty() && !isFooter()) {
-      handOn();
+  private boolean handOnFirst() {
+    UsualRows shown = new UsualRows(first);
+    usual = shown;
+    return first.stream().allMatch(record -> handOn(record, shown));
+  }
+
+  private boolean handOn(RawRecord record, UsualRows shown) {
+    index++;
+    if (survey == null
+        && TotalClaim.labelColumn(record.values()) >= 0
+        && TotalClaim.of(TableRow.of(record), shown) != null) {
+      survey = bestReading();
     }
-    if (stopped || held.isEmpty()) {
-      return;
+    if (survey != null && survey.isTotal(index)) {
+      leftOut.add(record.place());
+      return true;
     }
-    ColumnSums sums = new ColumnSums(0, handedOn);
-    pass.into(sums);
-    while (!stopped && !held.isEmpty()) {
-      RawRecord row = held.getFirst();
-      if (has(row, WITH_A_LABEL.asPredicate())) {
-        // A name such as Total Energies may equal a single row above it by chance.
-        if (sums.addUpTo(row, has(row, ONLY_A_LABEL.asMatchPredicate()) ? 1 : 2)) {
-          assume(AsWritten.TOTALS.unless("a total at " + row.place().get()));
-          held.removeFirst();
-          hadTotal = true;
-          leaveOutStatistics();
-          continue;
-        }
-        if (!isNote(row) && (has(row, ONLY_A_LABEL.asMatchPredicate()) || sums.hasSumIn(row))) {
-          assume(
-              "no total at %s (it does not add up; `where` can leave it out)"
-                  .formatted(row.place().get()));
-        }
+    boolean isWrong = survey != null && survey.isWrongTotal(index);
+    return sink.record(isWrong ? RawRecord.bad(record.place(), DOES_NOT_ADD_UP) : record);
+  }
+
+  private TotalSurvey bestReading() {
+    TotalSurvey asData = survey(Doubtful.DATA);
+    if (!asData.evidence().hasDoubtfulFits()) {
+      return asData;
+    }
+    TotalSurvey best = asData;
+    long bestWeight = 0;
+    for (Doubtful doubtful : List.of(Doubtful.TOTALS_IF_THEY_ADD_UP_ROWS_ABOVE, Doubtful.TOTALS)) {
+      TotalSurvey other = survey(doubtful);
+      long weight = other.evidence().weightAgainst(asData.evidence());
+      if (weight > bestWeight) {
+        best = other;
+        bestWeight = weight;
       }
-      sums.add(row);
-      handOn();
     }
+    return best;
   }
 
-  private void leaveOutStatistics() {
-    held.stream()
-        .filter(TotalRows::isStatistic)
-        .forEach(row -> assume(AsWritten.TOTALS.unless("a statistic at " + row.place().get())));
-    held.removeIf(TotalRows::isStatistic);
-  }
-
-  /** It has been handed on long before anything is known of it. */
-  private void noteTotalOnTop(Pass pass) throws IOException {
-    if (stopped || first == null || !has(first, WITH_A_LABEL.asPredicate())) {
-      return;
+  private TotalSurvey survey(Doubtful doubtful) {
+    TotalSurvey reading = new TotalSurvey(doubtful, first);
+    try {
+      again.into(reading);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
     }
-    ColumnSums sums = new ColumnSums(1, handedOn - 1);
-    pass.into(sums);
-    if (sums.hasSumIn(first)) {
-      assume(
-          "no total at %s (only a last row is one; `where` can leave it out)"
-              .formatted(first.place().get()));
-    }
-  }
-
-  private boolean handOn() {
-    handedOn++;
-    stopped = !sink.record(held.removeFirst());
-    return !stopped;
-  }
-
-  /**
-   * Whether the held rows start with a labelled one, and are all labelled ones, statistics or
-   * notes.
-   */
-  private boolean isFooter() {
-    return has(held.getFirst(), WITH_A_LABEL.asPredicate())
-        && held.stream()
-            .allMatch(
-                row -> has(row, WITH_A_LABEL.asPredicate()) || isStatistic(row) || isNote(row));
-  }
-
-  private static boolean isStatistic(RawRecord row) {
-    List<String> words =
-        row.values().stream()
-            .map(cell -> Texts.excerpt(cell.text()))
-            .filter(text -> !text.isBlank() && WrittenNumber.of(text) == null)
-            .toList();
-    return words.size() == 1 && OF_A_STATISTIC.matcher(words.get(0)).matches();
-  }
-
-  private static boolean isNote(RawRecord row) {
-    return !has(row, text -> WrittenNumber.of(text) != null);
-  }
-
-  private static boolean has(RawRecord row, Predicate<String> cell) {
-    return row.values().stream().map(value -> Texts.excerpt(value.text())).anyMatch(cell);
+    reading.endSection();
+    return reading;
   }
 }

@@ -47,15 +47,17 @@ final class WorkbookCells {
   private final Workbook workbook;
   private final boolean uncalculated;
   private final ZoneId zone;
+  private final SubtotalFormulas subtotals;
   private final Map<Workbook.Format, Shape> shapes = new HashMap<>();
 
   /** By column. Only the first cell of an array formula says that it is one. */
   private final Map<Integer, Integer> lastSpilledRows = new HashMap<>();
 
-  WorkbookCells(Workbook workbook, boolean uncalculated, ZoneId zone) {
+  WorkbookCells(Workbook workbook, boolean uncalculated, ZoneId zone, SubtotalFormulas subtotals) {
     this.workbook = workbook;
     this.uncalculated = uncalculated;
     this.zone = zone;
+    this.subtotals = subtotals;
   }
 
   /** Whether a formula's saved value is what programs write in place of a result. */
@@ -82,6 +84,7 @@ final class WorkbookCells {
         if (uncalculated && xml.attribute("t").equals("array")) {
           CellRange.parse(xml.attribute("ref")).ifPresent(this::spillOver);
         }
+        subtotals.read(xml, row, column);
       }
     }
     isFormula |= uncalculated && row <= lastSpilledRows.getOrDefault(column, 0);

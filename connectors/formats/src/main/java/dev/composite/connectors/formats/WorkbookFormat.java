@@ -41,9 +41,7 @@ final class WorkbookFormat implements Format {
   @Override
   public void read(SourceFile file, Origin.Reading reading, RecordSink sink) throws IOException {
     Layout layout = new Layout(reading);
-    TotalRows.read(
-        layout,
-        sink,
+    TotalRows.Pass pass =
         rows -> {
           try (BufferedInputStream bytes = new BufferedInputStream(file.opener().open())) {
             switch (signature(DecodedText.peek(bytes, 4))) {
@@ -64,7 +62,8 @@ final class WorkbookFormat implements Format {
                       });
             }
           }
-        });
+        };
+    TotalRows.read(layout, sink, pass, pass);
   }
 
   private static String signature(byte[] start) {

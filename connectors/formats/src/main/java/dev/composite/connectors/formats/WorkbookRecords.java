@@ -5,12 +5,12 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Value;
 import dev.composite.spi.ConnectorException;
-import dev.composite.spi.RecordSink;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Streams one sheet of an xlsx workbook. */
-record WorkbookRecords(String file, Layout layout, RecordSink sink) {
+record WorkbookRecords(String file, Layout layout, TableSink sink) {
   private static final Logger LOG = LoggerFactory.getLogger(WorkbookRecords.class);
   private static final int FRAMES_LOGGED = 5;
 
@@ -57,18 +57,22 @@ record WorkbookRecords(String file, Layout layout, RecordSink sink) {
             ? List.of()
             : parsing(() -> workbook.totalsRows(sheet));
     CellRange range = layout.range();
+    SubtotalFormulas formulas = new SubtotalFormulas();
+    RowsLeftOut subtotals = new RowsLeftOut();
+    WorkbookCells cells =
+        new WorkbookCells(workbook, uncalculated, layout.reading().zone(), formulas);
     try (XmlPart xml = parsing(() -> workbook.open(sheet.part()))) {
-      SheetRows rows =
-          new SheetRows(
-              xml, new WorkbookCells(workbook, uncalculated, layout.reading().zone()), range);
+      SheetRows rows = new SheetRows(xml, cells, range);
       Iterator<Line> lines =
           Stream.generate(() -> parsing(() -> Optional.ofNullable(rows.next())))
               .takeWhile(row -> row.isPresent() && row.get().number() <= range.lastRow())
-              .map(row -> asSeen(row.orElseThrow(), merged, totals))
+              .map(row -> withoutSubtotal(row.orElseThrow(), formulas, subtotals))
+              .map(row -> asSeen(row, merged, totals))
               .filter(row -> row.number() >= range.firstRow())
               .iterator();
       new TableLines(file, TableLines.Kind.SHEET, layout, sink).read(lines);
     }
+    subtotals.tell(sink, "a subtotal formula on ");
     if (merged.hasFilled()) {
       sink.assume(AsWritten.MERGED_CELLS.unless("merged cells in each of their rows"));
     }
@@ -91,6 +95,16 @@ record WorkbookRecords(String file, Layout layout, RecordSink sink) {
             ? AsWritten.FORMULAS.unless("no values for formulas until a spreadsheet saves it")
             : "the saved results of formulas, zeros too (a spreadsheet can recalculate them)");
     return uncalculated;
+  }
+
+  private Line withoutSubtotal(Line row, SubtotalFormulas formulas, RowsLeftOut subtotals) {
+    if (!formulas.endRow(row)
+        || layout.takesAsWritten(AsWritten.TOTALS)
+        || row.number() < layout.range().firstRow()) {
+      return row;
+    }
+    subtotals.add(() -> "row " + row.number());
+    return new Line(row.number(), new ArrayList<>(), null);
   }
 
   private Line asSeen(Line row, MergedCells merged, List<CellRange> totals) {

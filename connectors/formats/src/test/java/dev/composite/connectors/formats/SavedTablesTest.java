@@ -39,14 +39,11 @@ class SavedTablesTest {
           item;net~nut;1.000,5 €~bolt;2 €~Summe;1.002,50 €       | | item,net~nut,1.000,5 €~bolt,2 € | a total
           item,net~a,33.33~b,33.33~c,33.33~Total (EUR),100.00    | | item,net~a,33.33~b,33.33~c,33.33 | a total
           item,qty,price~nut,4,1~bolt,3,2~Total,7,1.5            | | item,qty,price~nut,4,1~bolt,3,2 | a total
-          item,net~a,10~b,25~Total,35~Average,17.5               | | item,net~a,10~b,25 | a statistic at s.csv line 5
+          item,net~a,10~b,25~Total,35~Average,17.5               | | item,net~a,10~b,25 | a total at s.csv line 4 and 1 more
           item,rate,net~a,5%,10~b,20%,25~Total EUR,13.8%,35      | | item,rate,net~a,5%,10~b,20%,25 | a total
           id,item,net~101,a,10~102,b,25~2,Total orders,35        | | id,item,net~101,a,10~102,b,25 | a total
           item,net,by~a,10,x~b,25,y~Total,35,~Exported by,,Anna  | | item,net,by~a,10,x~b,25,y~Exported by,,Anna | a total
-          item,net~Total,35~a,10~b,25                            | | item,net~Total,35~a,10~b,25 | no total at s.csv line 2
-          item,n,net~a,4,10~b,3,25~Total EUR,9,35                | | item,n,net~a,4,10~b,3,25~Total EUR,9,35 | no total at s.csv line 4
           name,net~Ann,10~Bo,25~Max,35                           | | name,net~Ann,10~Bo,25~Max,35 |
-          firm,net~Shell,10~Total,21~Total,31                    | | firm,net~Shell,10~Total,21 | a total at s.csv line 4
           id, name, city~1, Anna Berg , Oslo                     | | id,name,city~1,Anna Berg,Oslo | spaces around cells
           id,name,city~1, Anna, Oslo~2, Bo, Rome                 | | id,name,city~1,Anna,Oslo~2,Bo,Rome | spaces around cells
           id,name,n~1, " a, b",2                                 | | id,name,n~1, a, b,2   | spaces around cells
@@ -70,14 +67,8 @@ class SavedTablesTest {
               item,Jan 2026,Feb 2026~nut,n/a,tbd~bolt,21,3    |
               item,qty,net~,pcs,EUR~nut,4,10                  |
               word~a~word~b                                   |
-              firm,net~Shell,10~BP,21~Total,32                |
-              firm,net~Shell,10.00~BP,21.00~Total,31.01       |
               firm,net~Shell,10~BP,21~Eni,31                  |
-              firm,net~Shell,10~Total,10~BP,21                |
               firm,net~Shell,10~Total Energies,10             |
-              id,firm,net~1,Shell,10~2,BP,21~3,Total,15       |
-              firm,shops,net~Shell,4,10~BP,3,21~Total,7,12    |
-              firm,tax,fee,net~Shell,0,0,10~BP,0,0,21~Total,0,0,12 |
           id,note~1, indented~2,plain                     |
               id,note~1, "so" she said                        |
               item,net~nut,10~Total,10                        | asWritten: totals

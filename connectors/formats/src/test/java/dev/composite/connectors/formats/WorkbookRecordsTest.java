@@ -236,6 +236,50 @@ class WorkbookRecordsTest {
     assertThat(read(", asWritten: totals", parts).table()).endsWith("~,21");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Total   | SUBTOTAL(9,B2:B3)                   | false
+          Visible | SUBTOTAL(109,$B$2:$B$3)             | false
+          ''      | ROUND(_xlfn.AGGREGATE(9,5,B2:B3),2) | false
+          Mean    | SUBTOTAL(101,Sales[price])          | false
+          Shown   | SUBTOTAL(9,B5:B9)                   | false
+          pin     | SUBTOTAL(9,Other!B2:B3)             | true
+          pin     | SUBTOTAL(9,C4:F4)                   | true
+          pin     | SUBTOTAL(3,A$2:A4)                  | true
+          pin     | SUBTOTAL(3,A$1:A3)                  | true
+          pin     | SUBTOTAL(103,Sales[[#This Row],[item]]) | true
+          pin     | _xlfn.AGGREGATE(4,5,B$1:B3)+1       | true
+          pin     | C4/SUBTOTAL(9,B2:B3)                | true
+          """)
+  void aRowThatSubtotalsOtherRowsIsNoData(String label, String formula, boolean isData)
+      throws IOException {
+    String rows =
+        row("item", "price")
+            + row("nut", "10")
+            + row("bolt", "21")
+            + row(label).replace("</row>", "<c><f>" + formula + "</f><v>7</v></c></row>");
+    assertThat(read("", false, rows).table())
+        .isEqualTo("item,price~nut,10~bolt,21" + (isData ? "~pin,7" : ""));
+    assertThat(read(", asWritten: totals", false, rows).table()).endsWith(",7");
+  }
+
+  @Test
+  void aSharedFormulaIsASubtotalWhereItsFirstIs() throws IOException {
+    String rows =
+        row("n", "price")
+            + "<row><c><f t='shared' si='0'>SUBTOTAL(3,B$2:B2)</f><v>1</v></c><c><v>5</v></c></row>"
+            + "<row><c/><c><f t='shared' si='1'>SUBTOTAL(9,B2:B2)</f><v>5</v></c></row>"
+            + "<row><c><f t='shared' si='0'/><v>2</v></c><c><v>6</v></c></row>"
+            + "<row><c/><c><f t='shared' si='1'/><v>6</v></c></row>";
+    TestFiles read = read("", false, rows);
+    assertThat(read.table()).isEqualTo("n,price~1,5~2,6");
+    assertThat(read.assumptions)
+        .contains("a subtotal formula on row 3 and 1 more (unless `asWritten: [totals]`)");
+  }
+
   private static String row(String... cells) {
     return Stream.of(cells)
         .map(cell -> "<c t='inlineStr'><is><t>" + cell + "</t></is></c>")

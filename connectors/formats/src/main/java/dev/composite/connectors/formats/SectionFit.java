@@ -1,0 +1,75 @@
+package dev.composite.connectors.formats;
+
+import dev.composite.config.value.Tally;
+import dev.composite.config.value.TotalLabel.Certainty;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a labelled row adds up a section.
+ *
+ * @param sums how many of its cells are sums, other than of zeros or without a value
+ * @param rows how many rows the section has
+ */
+record SectionFit(int sums, long rows) {
+  /** What a cell is to its column in the section. */
+  private enum Cell {
+    SUM,
+    /** Nothing is added up, and rightly so; or the formula has no value. */
+    ZERO,
+    /** A mean, a share, a count of the rows, a closing balance or an id. */
+    NEUTRAL,
+    /** Between the least and the greatest, as a ratio of two sums is. */
+    WITHIN,
+    WRONG
+  }
+
+  /** Null unless some cell is a sum, and no other speaks against it. */
+  static @Nullable SectionFit of(TotalClaim claim, ColumnSums section, UsualRows usual) {
+    if (claim.certainty() != Certainty.CERTAIN && !claim.isInGroupOf(usual.last())) {
+      return null;
+    }
+    int sums = 0;
+    int zeros = 0;
+    int within = 0;
+    int neutral = 0;
+    for (int column = 0; column < claim.row().width(); column++) {
+      if (claim.row().isFigure(column) && !claim.isAhead(column)) {
+        switch (judge(claim.row(), column, section, usual)) {
+          case SUM -> sums++;
+          case ZERO -> zeros++;
+          case NEUTRAL -> neutral++;
+          case WITHIN -> within++;
+          case WRONG -> {
+            return null;
+          }
+        }
+      }
+    }
+    boolean addsUp = within > 0 ? sums > 1 : sums > 0 || (zeros > 0 && neutral == 0);
+    return addsUp ? new SectionFit(sums, section.rows()) : null;
+  }
+
+  private static Cell judge(TableRow row, int column, ColumnSums section, UsualRows usual) {
+    Tally number = row.number(column);
+    Tally sum = section.of(column);
+    if (row.isUncalculated(column) || (number.isZero() && sum.isZero())) {
+      return Cell.ZERO;
+    }
+    if (sum.isEmpty()) {
+      // Ledgers set their totals in a column of their own.
+      return section.columns().stream().anyMatch(other -> other.addsUpTo(number))
+          ? Cell.SUM
+          : Cell.NEUTRAL;
+    }
+    if (sum.addsUpTo(number)) {
+      return Cell.SUM;
+    }
+    if (sum.averages(number)
+        || row.text(column).endsWith("%")
+        || row.text(column).equals(Long.toString(sum.count()))
+        || row.text(column).equals(usual.last().text(column))) {
+      return Cell.NEUTRAL;
+    }
+    return usual.spans(column, number) ? Cell.WITHIN : Cell.WRONG;
+  }
+}
