@@ -3,7 +3,6 @@ package dev.composite.cli;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.cli.process.Logging;
-import dev.composite.cli.process.StopSignal;
 import dev.composite.config.plan.Plan;
 import dev.composite.job.CompositeJob;
 import dev.composite.job.JobSettings;
@@ -21,13 +20,14 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
+import java.util.function.BooleanSupplier;
 import org.apache.flink.util.FileUtils;
 
 /**
  * Runs a composite's own job into a store that is thrown away. It takes no lock, so it works beside
  * a running job.
  */
-record DryRuns(Home home, EmbeddedFlink flink, StopSignal stop) {
+record DryRuns(Home home, EmbeddedFlink flink, BooleanSupplier isStopped) {
   private static final Duration GLANCE = Duration.ofMillis(100);
   private static final String LINEAGE = "preview";
 
@@ -78,7 +78,7 @@ record DryRuns(Home home, EmbeddedFlink flink, StopSignal stop) {
 
   private void await(RunningJob job, String id) throws InterruptedException, ExecutionException {
     while (!job.awaitEnd(GLANCE)) {
-      if (stop.isRaised()) {
+      if (isStopped.getAsBoolean()) {
         job.stop();
         throw new CommandFailure("The preview of " + id + " was stopped.", ExitStatus.INTERRUPTED);
       }

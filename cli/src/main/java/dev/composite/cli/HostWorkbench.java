@@ -40,6 +40,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** Does for the console what needs Flink or a connector. */
 final class HostWorkbench implements Workbench {
@@ -101,7 +102,7 @@ final class HostWorkbench implements Workbench {
   @Override
   public Preview preview(Plan plan) throws Exception {
     try {
-      return new DryRuns(home, flink, invocation.stop()).preview(plan);
+      return new DryRuns(home, flink, invocation.stop()::isRaised).preview(plan);
     } catch (CommandFailure failed) {
       throw new Refusal(HttpStatus.INTERNAL_SERVER_ERROR, String.valueOf(failed.getMessage()));
     }
@@ -111,8 +112,13 @@ final class HostWorkbench implements Workbench {
   public Explanation explain(DefinitionFile file, Workspace workspace, List<String> values)
       throws Exception {
     try {
-      return new Explainer(new DryRuns(home, flink, invocation.stop()), workspace, file)
-          .explain(values);
+      return Cancellable.run(
+          isCancelled -> {
+            BooleanSupplier isStopped =
+                () -> isCancelled.getAsBoolean() || invocation.stop().isRaised();
+            return new Explainer(new DryRuns(home, flink, isStopped), workspace, file)
+                .explain(values);
+          });
     } catch (CommandFailure failed) {
       throw Refusal.conflict(String.valueOf(failed.getMessage()));
     }
@@ -122,7 +128,7 @@ final class HostWorkbench implements Workbench {
   public UnmatchedKey explainUnmatched(
       DefinitionFile file, Workspace workspace, String source, String key) throws Exception {
     try {
-      return new Explainer(new DryRuns(home, flink, invocation.stop()), workspace, file)
+      return new Explainer(new DryRuns(home, flink, invocation.stop()::isRaised), workspace, file)
           .explainUnmatched(source, key);
     } catch (CommandFailure failed) {
       throw Refusal.conflict(String.valueOf(failed.getMessage()));

@@ -1,6 +1,7 @@
 package dev.composite.cli;
 
 import dev.composite.cli.process.ExitStatus;
+import dev.composite.cli.process.StopSignal;
 import dev.composite.console.assistant.AssistantServer;
 import dev.composite.console.service.Definitions;
 import dev.composite.console.service.Tables;
@@ -37,11 +38,20 @@ final class McpCommand extends WorkspaceCommand {
           new AssistantServer(
               new Tables(definitions, stores, workbench, clock),
               new Trials(definitions, workbench, stores, clock));
-      AutoCloseable serving = server.serve(System.in, System.out, invocation.stop()::raise);
-      try (serving) {
-        invocation.stop().await();
-      }
+      // Reading cannot be interrupted, so a signal must not have to wait for it.
+      Thread reader = new Thread(() -> serve(server, invocation.stop()), "mcp-input");
+      reader.setDaemon(true);
+      reader.start();
+      invocation.stop().await();
     }
     return ExitStatus.DONE;
+  }
+
+  private static void serve(AssistantServer server, StopSignal stop) {
+    try {
+      server.serve(System.in, System.out);
+    } finally {
+      stop.raise();
+    }
   }
 }

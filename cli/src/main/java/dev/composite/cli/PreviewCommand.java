@@ -32,7 +32,7 @@ final class PreviewCommand extends WorkspaceCommand {
         return ExitStatus.BAD_USAGE;
       }
       invocation.stop().listen();
-      DryRuns dryRuns = new DryRuns(invocation.home(), flink, invocation.stop());
+      DryRuns dryRuns = new DryRuns(invocation.home(), flink, invocation.stop()::isRaised);
       Terminal terminal = invocation.terminal();
       List<DefinitionFile> files = invocation.workspace().selected();
       for (DefinitionFile file : files) {

@@ -75,6 +75,7 @@ abstract class ServerCommand extends WorkspaceCommand {
             .map(String::strip)
             .filter(token -> !token.isEmpty());
     String token = given.orElseGet(Tokens::newSecret);
+    String publicAddress = System.getenv().getOrDefault("COMPOSITE_URL", "");
     invocation.stop().listen();
     try (Store store = Store.open(home.store());
         EmbeddedFlink flink = parallelism.flinkFor(invocation);
@@ -84,9 +85,10 @@ abstract class ServerCommand extends WorkspaceCommand {
                     invocation.path(),
                     ownsJobs(),
                     home.store(),
-                    new HostWorkbench(invocation, flink, ownsJobs())),
+                    new HostWorkbench(invocation, flink, ownsJobs()),
+                    publicAddress),
                 token,
-                signOn.signOn(this::address),
+                signOn.signOn(() -> publicAddress.isEmpty() ? address() : publicAddress),
                 Clock.systemUTC())) {
       port = listen(console);
       invocation

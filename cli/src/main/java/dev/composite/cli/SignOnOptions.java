@@ -1,14 +1,15 @@
 package dev.composite.cli;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.console.access.SignOn;
 import dev.composite.store.access.Role;
-import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,17 +39,20 @@ final class SignOnOptions {
   @Option(
       names = "--oidc-claim",
       paramLabel = "NAME",
-      description = "The claim that gives a person's role. Default: roles.")
-  private String claim = "roles";
+      description =
+          "A claim that gives a person's role. It may be repeated. Default: roles and"
+              + " resource_access.CLIENT.roles.")
+  private List<String> claims = new ArrayList<>();
 
   @Option(
       names = "--oidc-role",
       paramLabel = "ROLE=VALUE",
-      description = "The claim's value that gives a role. Default: the role's name.")
-  private Map<String, String> values = new HashMap<>();
+      description =
+          "A claim's value that gives a role. It may be repeated. Default: the role's name.")
+  private List<String> grants = new ArrayList<>();
 
-  /** Null without {@code --oidc}. The supplier gives the address that is listened on. */
-  @Nullable SignOn signOn(Supplier<String> listening) {
+  /** Null without {@code --oidc}. The supplier gives the console's address. */
+  @Nullable SignOn signOn(Supplier<String> address) {
     if (issuer == null) {
       return null;
     }
@@ -57,26 +61,27 @@ final class SignOnOptions {
       throw CommandFailure.usage(
           "--oidc must be the issuer's https:// URL, and --oidc-client must not be empty.");
     }
-    Map<Role, String> groups = new EnumMap<>(Role.class);
-    values.forEach(
-        (name, value) ->
-            groups.put(
-                Stream.of(Role.values())
-                    .filter(role -> role.label().equals(name))
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            CommandFailure.usage(
-                                "--oidc-role must name viewer, operator or editor, as in"
-                                    + " editor=finance-admins.")),
-                value));
     return new SignOn(
         issuer,
         client,
         requireNonNullElse(System.getenv("COMPOSITE_OIDC_SECRET"), ""),
         scopes,
-        claim,
-        groups,
-        () -> requireNonNullElseGet(System.getenv("COMPOSITE_URL"), listening));
+        claims.isEmpty() ? List.of("roles", "resource_access." + client + ".roles") : claims,
+        grants.stream()
+            .collect(
+                groupingBy(
+                    SignOnOptions::roleOf, mapping(grant -> grant.split("=", 2)[1], toList()))),
+        address);
+  }
+
+  private static Role roleOf(String grant) {
+    return Stream.of(Role.values())
+        .filter(role -> grant.matches(role.label() + "=.+"))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                CommandFailure.usage(
+                    "--oidc-role must name viewer, operator or editor, and a value, as in"
+                        + " editor=finance-admins."));
   }
 }

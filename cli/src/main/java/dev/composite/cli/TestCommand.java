@@ -43,7 +43,7 @@ final class TestCommand extends WorkspaceCommand {
             test(
                 file,
                 new DefinitionTests(
-                    new DryRuns(invocation.home(), flink, invocation.stop()),
+                    new DryRuns(invocation.home(), flink, invocation.stop()::isRaised),
                     invocation.workspace(),
                     file));
         passed &= reply.passed();

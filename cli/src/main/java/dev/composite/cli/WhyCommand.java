@@ -46,7 +46,7 @@ final class WhyCommand extends WorkspaceCommand {
       String id = files.get(0).id().orElseThrow();
       Explanation why =
           new Explainer(
-                  new DryRuns(invocation.home(), flink, invocation.stop()),
+                  new DryRuns(invocation.home(), flink, invocation.stop()::isRaised),
                   invocation.workspace(),
                   files.get(0))
               .explain(values);

@@ -333,7 +333,11 @@ class ApiIT {
     try (Console unstarted =
         new Console(
             new Console.Site(
-                workspace, true, StoreAddress.ofFile(folder.resolve("unused.db"), "default"), null),
+                workspace,
+                true,
+                StoreAddress.ofFile(folder.resolve("unused.db"), "default"),
+                null,
+                ""),
             "unused",
             null,
             Clock.systemUTC())) {

@@ -8,13 +8,14 @@ import dev.composite.config.table.Json;
 import dev.composite.testkit.Patience;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.Writer;
+import java.io.PrintWriter;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +33,13 @@ class AssistantIT {
         - {name: note, from: a.note}
       gate: {removalHaltThreshold: 0.5}
       """;
+
+  private static final String REVISION = "MCP-Protocol-Version";
+  private static final Map<String, Object> MODERN =
+      Map.of(
+          "io.modelcontextprotocol/protocolVersion", "2026-07-28",
+          "io.modelcontextprotocol/clientCapabilities", Map.of(),
+          "io.modelcontextprotocol/clientInfo", Map.of("name", "test", "version", "1"));
 
   @TempDir private Path folder;
   private Shell shell;
@@ -170,56 +178,116 @@ class AssistantIT {
   }
 
   @Test
-  void overStandardInputItAnswersAndEndsWithItsInput() throws Exception {
+  void overHttpOnlyTheConsolesOwnOriginAndKnownRevisionsAreServed() throws Exception {
+    try (Server server = new Server("console", folder)) {
+      String ping = request(1, "ping", Map.of());
+      assertThat(
+              Stream.of(server.address, "http://example.test", "http://127.0.0.1:1", "null")
+                  .map(origin -> post(server, server.token, ping, "Origin", origin).statusCode()))
+          .containsExactly(200, 403, 403, 403);
+      assertThat(post(server, "", ping, "Origin", "http://example.test").statusCode())
+          .isEqualTo(403);
+      assertThat(
+              Stream.of("2025-06-18", "1999-01-01")
+                  .map(revision -> post(server, server.token, ping, REVISION, revision))
+                  .map(HttpResponse::statusCode))
+          .containsExactly(200, 400);
+    }
+  }
+
+  @Test
+  void overHttpTheRevisionWithoutAHandshakeIsServed() throws Exception {
+    try (Server server = new Server("console", folder)) {
+      Map<String, Object> list = Map.of("name", "list_composites", "_meta", MODERN);
+      String[] headers = {
+        REVISION, "2026-07-28", "Mcp-Method", "tools/call", "Mcp-Name", "list_composites"
+      };
+      String reply = post(server, server.token, request(1, "tools/call", list), headers).body();
+      assertThat(reply).contains("\"resultType\":\"complete\"");
+      assertThat(contentOf(reply).at("/composites/0/totalRows").asInt()).isEqualTo(4);
+    }
+  }
+
+  @Test
+  void anArgumentThatAToolDoesNotTakeIsRefused() throws Exception {
+    try (Server server = new Server("console", folder)) {
+      Map.<Map<String, Object>, String>of(
+              Map.of("composite", "t", "wher", "id=1"), "Did you mean `where`?",
+              Map.of("composite", "t", "limit", "2"), "limit",
+              Map.of("composite", "t", "where", "amount>1,000"), "1000 or 1")
+          .forEach(
+              (arguments, cause) ->
+                  assertThat(post(server, server.token, call(1, "read_rows", arguments)).body())
+                      .contains("\"isError\":true", cause));
+    }
+  }
+
+  @Test
+  void standardInputIsReadDuringACallAndAllThatWasAskedIsAnswered() throws Exception {
     List<String> words = PackagedCommand.words();
     words.addAll(List.of("mcp", folder.toString()));
     Process process =
         new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    try (BufferedReader replies = process.inputReader(UTF_8);
-        Writer requests = process.outputWriter(UTF_8)) {
-      Map<String, Object> hello =
-          Map.of(
-              "protocolVersion",
-              "2025-06-18",
-              "capabilities",
-              Map.of(),
-              "clientInfo",
-              Map.of("name", "test", "version", "1"));
-      requests.append(request("initialize", hello)).append('\n').flush();
-      assertThat(replies.readLine()).contains("composite-tables");
-      requests.append("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n");
-      requests
-          .append(request("tools/call", Map.of("name", "list_composites", "arguments", Map.of())))
-          .append('\n')
-          .flush();
-      assertThat(contentOf(replies.readLine()).at("/composites/0/totalRows").asInt()).isEqualTo(4);
+    try (BufferedReader replies = process.inputReader(UTF_8)) {
+      try (PrintWriter requests = new PrintWriter(process.outputWriter(UTF_8), true)) {
+        Map<String, Object> hello =
+            Map.of(
+                "protocolVersion", "2025-06-18",
+                "capabilities", Map.of(),
+                "clientInfo", Map.of("name", "test", "version", "1"));
+        requests.println(request(1, "initialize", hello));
+        assertThat(replies.readLine()).contains("composite-tables", "2025-06-18");
+        requests.println(notification("notifications/initialized", Map.of()));
+
+        requests.println(call(2, "explain_row", Map.of("composite", "t", "key", "1")));
+        requests.println(request(3, "ping", Map.of()));
+        assertThat(replies.readLine()).contains("\"id\":3");
+        requests.println(call(4, "list_composites", Map.of()));
+        assertThat(contentOf(replies.readLine()).at("/composites/0/totalRows").asInt())
+            .isEqualTo(4);
+        requests.println(notification("notifications/cancelled", Map.of("requestId", 2)));
+
+        requests.println("{broken");
+        assertThat(replies.readLine()).contains("-32700");
+        requests.println(request(5, "server/discover", Map.of("_meta", MODERN)));
+        assertThat(replies.readLine()).contains("2026-07-28");
+        requests.println(call(6, "explain_row", Map.of("composite", "t", "key", "3")));
+      }
+      assertThat(contentOf(replies.readLine()).at("/explanation/row/amount").asInt())
+          .isEqualTo(100);
+      assertThat(replies.readLine()).isNull();
+      assertThat(process.waitFor(Patience.LONGEST.toSeconds(), TimeUnit.SECONDS)).isTrue();
     } finally {
-      boolean ended = process.waitFor(Patience.LONGEST.toSeconds(), TimeUnit.SECONDS);
       process.destroyForcibly();
-      assertThat(ended).isTrue();
     }
   }
 
   private static JsonNode call(
       Server server, String token, String tool, Map<String, Object> arguments) {
-    String request = request("tools/call", Map.of("name", tool, "arguments", arguments));
-    return contentOf(
-        server
-            .send(
-                "POST",
-                "/mcp",
-                request,
-                "Authorization",
-                "Bearer " + token,
-                "Content-Type",
-                "application/json",
-                "Accept",
-                "application/json, text/event-stream")
-            .body());
+    return contentOf(post(server, token, call(1, tool, arguments)).body());
   }
 
-  private static String request(String method, Map<String, Object> parameters) {
-    return Json.write(Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", parameters));
+  private static String call(int id, String tool, Map<String, Object> arguments) {
+    return request(id, "tools/call", Map.of("name", tool, "arguments", arguments));
+  }
+
+  private static HttpResponse<String> post(
+      Server server, String token, String message, String... headers) {
+    Stream<String> usual =
+        Stream.of(
+            "Authorization", "Bearer " + token,
+            "Content-Type", "application/json",
+            "Accept", "application/json, text/event-stream");
+    return server.send(
+        "POST", "/mcp", message, Stream.concat(usual, Stream.of(headers)).toArray(String[]::new));
+  }
+
+  private static String request(int id, String method, Map<String, Object> parameters) {
+    return Json.write(Map.of("jsonrpc", "2.0", "id", id, "method", method, "params", parameters));
+  }
+
+  private static String notification(String method, Map<String, Object> parameters) {
+    return Json.write(Map.of("jsonrpc", "2.0", "method", method, "params", parameters));
   }
 
   private static JsonNode contentOf(String reply) {

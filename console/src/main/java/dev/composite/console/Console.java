@@ -1,6 +1,7 @@
 package dev.composite.console;
 
 import dev.composite.console.access.Guard;
+import dev.composite.console.access.OwnOrigins;
 import dev.composite.console.access.Provider;
 import dev.composite.console.access.SignOn;
 import dev.composite.console.api.DefinitionApi;
@@ -61,8 +62,10 @@ public final class Console implements AutoCloseable {
    *
    * @param path a workspace, or one definition in it
    * @param writable whether its definitions may be changed
+   * @param address the console's, as browsers reach it; nothing if that is not known
    */
-  public record Site(Path path, boolean writable, StoreAddress store, Workbench workbench) {}
+  public record Site(
+      Path path, boolean writable, StoreAddress store, Workbench workbench, String address) {}
 
   private record Health(String status) {}
 
@@ -93,7 +96,7 @@ public final class Console implements AutoCloseable {
     routes.addAll(new RowsPages(tables, trials).routes());
     routes.addAll(new EditorPages(tables, definitions, trials).routes());
     routes.addAll(new SourcePages(tables, definitions, trials).routes());
-    server = Javalin.create(config -> configure(config, guard));
+    server = Javalin.create(config -> configure(config, guard, new OwnOrigins(site.address())));
   }
 
   /** Returns the port, which is any free one if zero was asked for. */
@@ -119,7 +122,7 @@ public final class Console implements AutoCloseable {
     route.action().answer(request);
   }
 
-  private void configure(JavalinConfig config, Guard guard) {
+  private void configure(JavalinConfig config, Guard guard, OwnOrigins origins) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -133,6 +136,7 @@ public final class Console implements AutoCloseable {
           handler.setMaxFormKeys(MOST_FORM_FIELDS);
         });
     config.routes.before(context -> HEADERS.forEach(context::header));
+    config.routes.before(AssistantServer.PATH, origins::check);
     for (Route route : routes) {
       config.routes.addHttpHandler(
           route.method(),

@@ -156,7 +156,7 @@ class ConsoleSystemsIT {
         Console console =
             new Console(
                 new Console.Site(
-                    folder, true, home.store(), new HostWorkbench(invocation, flink, false)),
+                    folder, true, home.store(), new HostWorkbench(invocation, flink, false), ""),
                 "first",
                 null,
                 time.withZone(ZoneOffset.UTC));

@@ -1,52 +1,38 @@
 package dev.composite.console.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.nimbusds.jose.JOSEException;
-import com.nimbusds.jose.JWSAlgorithm;
-import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
 import com.nimbusds.jose.proc.BadJOSEException;
-import com.nimbusds.jose.proc.JWSVerificationKeySelector;
-import com.nimbusds.jose.proc.SecurityContext;
-import com.nimbusds.jose.util.DefaultResourceRetriever;
 import com.nimbusds.oauth2.sdk.AuthorizationCode;
 import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
+import com.nimbusds.oauth2.sdk.ErrorObject;
 import com.nimbusds.oauth2.sdk.GeneralException;
+import com.nimbusds.oauth2.sdk.ParseException;
 import com.nimbusds.oauth2.sdk.ResponseType;
 import com.nimbusds.oauth2.sdk.Scope;
-import com.nimbusds.oauth2.sdk.TokenRequest;
 import com.nimbusds.oauth2.sdk.TokenResponse;
-import com.nimbusds.oauth2.sdk.auth.ClientSecretBasic;
-import com.nimbusds.oauth2.sdk.auth.Secret;
-import com.nimbusds.oauth2.sdk.http.HTTPRequest;
-import com.nimbusds.oauth2.sdk.http.HTTPResponse;
 import com.nimbusds.oauth2.sdk.id.ClientID;
-import com.nimbusds.oauth2.sdk.id.Issuer;
 import com.nimbusds.oauth2.sdk.id.State;
 import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
 import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
 import com.nimbusds.openid.connect.sdk.AuthenticationRequest;
 import com.nimbusds.openid.connect.sdk.Nonce;
-import com.nimbusds.openid.connect.sdk.OIDCTokenResponseParser;
-import com.nimbusds.openid.connect.sdk.UserInfoRequest;
-import com.nimbusds.openid.connect.sdk.UserInfoResponse;
-import com.nimbusds.openid.connect.sdk.claims.UserInfo;
+import com.nimbusds.openid.connect.sdk.claims.IDTokenClaimsSet;
 import com.nimbusds.openid.connect.sdk.op.OIDCProviderMetadata;
 import com.nimbusds.openid.connect.sdk.token.OIDCTokens;
-import com.nimbusds.openid.connect.sdk.validators.IDTokenValidator;
+import dev.composite.config.value.Texts;
 import dev.composite.console.http.Refusal;
 import dev.composite.store.access.Role;
 import dev.composite.store.access.Tokens;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.net.URI;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,10 +40,7 @@ import org.jspecify.annotations.Nullable;
  * {@link Refusal}.
  */
 public record Provider(SignOn signOn) {
-  private static final int PATIENCE_MILLISECONDS = 10_000;
-
-  private static final List<String> NAME_CLAIMS =
-      List.of("name", "email", "preferred_username", "sub");
+  private static final int SHOWN_CHARACTERS = 500;
 
   /**
    * One try at signing in. It is kept in the browser that began it, and so ties the answer to that
@@ -87,6 +70,10 @@ public record Provider(SignOn signOn) {
     }
   }
 
+  /** What a browser comes back with. What it lacks is nothing. */
+  public record Answer(
+      String state, String issuer, String code, String error, String description) {}
+
   public record Person(String name, Role role) {}
 
   /** Where the browser is sent. */
@@ -96,7 +83,7 @@ public record Provider(SignOn signOn) {
             Scope.parse("openid " + signOn.scopes()),
             new ClientID(signOn.client()),
             callback())
-        .endpointURI(metadata().getAuthorizationEndpointURI())
+        .endpointURI(discover().metadata().getAuthorizationEndpointURI())
         .state(new State(attempt.state()))
         .nonce(new Nonce(attempt.nonce()))
         .codeChallenge(new CodeVerifier(attempt.verifier()), CodeChallengeMethod.S256)
@@ -104,126 +91,105 @@ public record Provider(SignOn signOn) {
         .toURI();
   }
 
-  /** The state and the code are those that the browser came back with. */
-  public Person finish(Attempt attempt, String state, String code) {
-    if (!state.equals(attempt.state())) {
+  public Person finish(Attempt attempt, Answer answer) {
+    if (!answer.state().equals(attempt.state())) {
       throw refusal("This answer belongs to another sign-in. Try again.");
     }
-    if (code.isBlank()) {
+    BackChannel provider = discover();
+    checkIssuer(answer, provider.metadata());
+    if (!answer.error().isBlank()) {
+      throw refusal(
+          "Your organisation has not signed you in (%s)."
+              .formatted(describe(answer.error(), answer.description())));
+    }
+    if (answer.code().isBlank()) {
       throw refusal("Your organisation has not signed you in. Try again.");
     }
-    OIDCProviderMetadata metadata = metadata();
-    Map<String, Object> claims;
     try {
-      OIDCTokens tokens = redeem(metadata, attempt, code);
-      claims =
-          new HashMap<>(
-              validator(metadata)
-                  .validate(tokens.getIDToken(), new Nonce(attempt.nonce()))
-                  .toJWTClaimsSet()
-                  .getClaims());
-      if (signOn.roleIn(claims).isEmpty() || !claims.containsKey("name")) {
-        userInfo(metadata, tokens, claims.get("sub")).forEach(claims::putIfAbsent);
-      }
+      return identify(provider, redeem(provider, attempt, answer.code()), attempt);
     } catch (BadJOSEException invalid) {
       throw refusal("The provider's token is not valid here: " + invalid.getMessage() + ".");
     } catch (IOException | GeneralException | JOSEException failure) {
-      throw unreachable();
+      throw unreachable(failure);
     }
-    String name =
-        NAME_CLAIMS.stream()
-            .map(claims::get)
-            .filter(Objects::nonNull)
-            .map(String::valueOf)
-            .findFirst()
-            .orElseThrow();
-    return new Person(
-        name,
-        signOn
-            .roleIn(claims)
-            .orElseThrow(
-                () ->
-                    refusal(
-                        "%s has no role here. Ask to have `%s` in your claim `%s`."
-                            .formatted(name, signOn.groupOf(Role.VIEWER), signOn.roleClaim()))));
   }
 
-  private OIDCTokens redeem(OIDCProviderMetadata metadata, Attempt attempt, String code)
+  /** As RFC 9207 has it, an answer must name its issuer if the provider says that it does. */
+  private void checkIssuer(Answer answer, OIDCProviderMetadata metadata) {
+    boolean mustFit =
+        !answer.issuer().isEmpty() || metadata.supportsAuthorizationResponseIssuerParam();
+    // Some providers leave it out of their errors, by which no one gets in.
+    boolean isBareError = answer.issuer().isEmpty() && !answer.error().isBlank();
+    if (mustFit && !isBareError && !answer.issuer().equals(signOn.issuer())) {
+      throw refusal("This answer is not from " + signOn.issuer() + ". Try again.");
+    }
+  }
+
+  private OIDCTokens redeem(BackChannel provider, Attempt attempt, String code)
       throws IOException, GeneralException {
-    AuthorizationCodeGrant grant =
-        new AuthorizationCodeGrant(
-            new AuthorizationCode(code), callback(), new CodeVerifier(attempt.verifier()));
-    ClientID client = new ClientID(signOn.client());
-    TokenRequest.Builder builder =
-        signOn.secret().isEmpty()
-            ? new TokenRequest.Builder(metadata.getTokenEndpointURI(), client, grant)
-            : new TokenRequest.Builder(
-                metadata.getTokenEndpointURI(),
-                new ClientSecretBasic(client, new Secret(signOn.secret())),
-                grant);
-    TokenResponse response = OIDCTokenResponseParser.parse(send(builder.build().toHTTPRequest()));
+    TokenResponse response =
+        provider.redeem(
+            new AuthorizationCodeGrant(
+                new AuthorizationCode(code), callback(), new CodeVerifier(attempt.verifier())));
     if (!response.indicatesSuccess()) {
+      ErrorObject error = response.toErrorResponse().getErrorObject();
+      String cause =
+          describe(
+              requireNonNullElse(error.getCode(), "status " + error.getHTTPStatusCode()),
+              requireNonNullElse(error.getDescription(), ""));
       throw refusal(
           "The provider gives no token (%s). Try again; if that lasts, check --oidc-client and COMPOSITE_OIDC_SECRET."
-              .formatted(response.toErrorResponse().getErrorObject().getCode()));
+              .formatted(cause));
     }
     return Optional.of(response.toSuccessResponse().getTokens().toOIDCTokens())
         .filter(tokens -> tokens.getIDToken() != null)
         .orElseThrow(() -> refusal("The provider gives no ID token."));
   }
 
-  /**
-   * Some providers keep a person's name and groups out of the ID token. An answer about anyone else
-   * is ignored.
-   */
-  private static Map<String, Object> userInfo(
-      OIDCProviderMetadata metadata, OIDCTokens tokens, @Nullable Object subject)
-      throws IOException, GeneralException {
-    if (metadata.getUserInfoEndpointURI() == null) {
-      return Map.of();
+  private Person identify(BackChannel provider, OIDCTokens tokens, Attempt attempt)
+      throws IOException, GeneralException, BadJOSEException, JOSEException {
+    TokenVerifier verifier = new TokenVerifier(provider.metadata(), signOn.client());
+    IDTokenClaimsSet idToken = verifier.ofIdToken(tokens.getIDToken(), new Nonce(attempt.nonce()));
+    String subject = idToken.getSubject().getValue();
+    Claims claims = new Claims(signOn);
+    claims.add(idToken.toJWTClaimsSet().getClaims());
+    claims.add(verifier.ofAccessToken(tokens.getAccessToken(), subject));
+    if (claims.role().isEmpty() || !claims.has("name")) {
+      claims.add(provider.userInfo(tokens.getAccessToken(), subject));
     }
-    UserInfoResponse response =
-        UserInfoResponse.parse(
-            send(
-                new UserInfoRequest(metadata.getUserInfoEndpointURI(), tokens.getAccessToken())
-                    .toHTTPRequest()));
-    UserInfo info = response.indicatesSuccess() ? response.toSuccessResponse().getUserInfo() : null;
-    return info != null && info.getSubject().getValue().equals(subject)
-        ? info.toJSONObject()
-        : Map.of();
+    if (claims.lacksGroups()) {
+      claims.add(Map.of(Claims.GROUPS, groups(provider, tokens, claims.name())));
+    }
+    Role role =
+        claims
+            .role()
+            .orElseThrow(() -> refusal(claims.name() + " has no role here. " + claims.whyNoRole()));
+    return new Person(claims.name(), role);
   }
 
-  private static HTTPResponse send(HTTPRequest request) throws IOException {
-    request.setConnectTimeout(PATIENCE_MILLISECONDS);
-    request.setReadTimeout(PATIENCE_MILLISECONDS);
-    request.setFollowRedirects(false);
-    return request.send();
-  }
-
-  /** Only a public key of the provider's can vouch for a token. */
-  private IDTokenValidator validator(OIDCProviderMetadata metadata) throws IOException {
-    JWKSourceBuilder<SecurityContext> keys =
-        JWKSourceBuilder.create(
-            metadata.getJWKSetURI().toURL(),
-            new DefaultResourceRetriever(PATIENCE_MILLISECONDS, PATIENCE_MILLISECONDS));
-    return new IDTokenValidator(
-        metadata.getIssuer(),
-        new ClientID(signOn.client()),
-        new JWSVerificationKeySelector<>(
-            Set.<JWSAlgorithm>copyOf(JWSAlgorithm.Family.SIGNATURE),
-            keys.refreshAheadCache(false).build()),
-        null);
+  /** Those that give a role, and that the person is in. */
+  private List<String> groups(BackChannel provider, OIDCTokens tokens, String name) {
+    try {
+      return provider.memberships(
+          tokens.getAccessToken(),
+          signOn.values().values().stream().flatMap(List::stream).distinct().toList());
+    } catch (IOException | GeneralException failure) {
+      throw refusal(
+          ("%s is in too many groups for a token, and they cannot be looked up (%s). Add User.Read"
+                  + " to --oidc-scopes, or have the provider send only the groups that are assigned"
+                  + " to the application.")
+              .formatted(name, causeOf(failure)));
+    }
   }
 
   /**
    * It is asked each time, so that the console starts, and tokens work, while the provider is down.
    */
-  private OIDCProviderMetadata metadata() {
+  private BackChannel discover() {
     try {
-      return OIDCProviderMetadata.resolve(
-          new Issuer(signOn.issuer()), PATIENCE_MILLISECONDS, PATIENCE_MILLISECONDS);
+      return BackChannel.discover(signOn);
     } catch (IOException | GeneralException failure) {
-      throw unreachable();
+      throw unreachable(failure);
     }
   }
 
@@ -231,12 +197,22 @@ public record Provider(SignOn signOn) {
     return URI.create(signOn.address().get().replaceFirst("/+$", "") + "/signed-on");
   }
 
-  private Refusal unreachable() {
+  private Refusal unreachable(Exception failure) {
+    // What could not be parsed may be quoted in its failure, and may hold a token.
+    boolean mayQuote = failure instanceof ParseException;
     return new Refusal(
         HttpStatus.BAD_GATEWAY,
-        "The provider does not answer as "
-            + signOn.issuer()
-            + ". Try again; if that lasts, check --oidc.");
+        "The provider does not answer as %s%s. Try again; if that lasts, check --oidc."
+            .formatted(signOn.issuer(), mayQuote ? "" : " (" + causeOf(failure) + ")"));
+  }
+
+  private static String causeOf(Exception failure) {
+    return Texts.excerpt(String.valueOf(failure.getMessage()), SHOWN_CHARACTERS);
+  }
+
+  private static String describe(String error, String description) {
+    return Texts.excerpt(
+        description.isBlank() ? error : error + ": " + description, SHOWN_CHARACTERS);
   }
 
   private static Refusal refusal(String reason) {

@@ -1,20 +1,17 @@
 package dev.composite.console.access;
 
 import dev.composite.store.access.Role;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * How people sign in through an OpenID Connect provider.
  *
  * @param secret nothing for a public client
  * @param scopes besides {@code openid}, between spaces
- * @param roleClaim the claim that lists a person's groups; a dot reaches into an object
- * @param groups for each role, the group that has it, where that is not the role's own name
+ * @param roleClaims the claims whose values give roles; a dot reaches into an object
+ * @param values for each role, the values that give it, where that is not the role's own name
  * @param address the console's, as people's browsers reach it
  */
 public record SignOn(
@@ -22,8 +19,8 @@ public record SignOn(
     String client,
     String secret,
     String scopes,
-    String roleClaim,
-    Map<Role, String> groups,
+    List<String> roleClaims,
+    Map<Role, List<String>> values,
     Supplier<String> address) {
   /** Says nothing, as it holds a secret. */
   @Override
@@ -31,22 +28,7 @@ public record SignOn(
     return "SignOn";
   }
 
-  String groupOf(Role role) {
-    return groups.getOrDefault(role, role.label());
-  }
-
-  /** The highest that the claims give. */
-  Optional<Role> roleIn(Map<String, Object> claims) {
-    Object claim = claims.get(roleClaim);
-    if (claim == null) {
-      claim = claims;
-      for (String part : roleClaim.split("\\.", -1)) {
-        claim = claim instanceof Map<?, ?> object ? object.get(part) : null;
-      }
-    }
-    List<?> listed = claim instanceof List<?> list ? list : Stream.ofNullable(claim).toList();
-    return Stream.of(Role.values())
-        .filter(role -> listed.contains(groupOf(role)))
-        .max(Comparator.naturalOrder());
+  List<String> valuesOf(Role role) {
+    return values.getOrDefault(role, List.of(role.label()));
   }
 }

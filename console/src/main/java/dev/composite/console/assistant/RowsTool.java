@@ -38,8 +38,8 @@ record RowsTool(Tables tables) {
             new RowsTool(tables)::read)
         .takesTexts(
             "where",
-            "Conditions that all must hold, such as `region=North` or `revenue>=1000`. `region=`"
-                + " finds empty cells.")
+            "Conditions that all must hold, such as `region=North` or `revenue>=1000`. Write a date"
+                + " as 2026-12-31. `region=` finds empty cells.")
         .takesTexts("sort", "Columns to order by, such as `revenue:desc`.")
         .takesText("search", "Only rows with this text in a cell, in any letter case.")
         .takesTexts("columns", "Only these columns. Default all.")

@@ -1,11 +1,16 @@
 package dev.composite.console.assistant;
 
+import dev.composite.config.value.Suggestions;
+import dev.composite.config.value.Texts;
+import dev.composite.console.http.Refusal;
+import io.modelcontextprotocol.json.McpJsonDefaults;
+import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * One thing that an assistant can ask. Its arguments have been checked against its inputs.
+ * One thing that an assistant can ask.
  *
  * @param inputs the JSON Schema of each, by name
  */
@@ -80,6 +85,23 @@ record Tool(
         required,
         "additionalProperties",
         false);
+  }
+
+  /** Throws a {@link Refusal} unless the arguments fit the inputs. */
+  Arguments check(Map<String, Object> given) {
+    for (String input : given.keySet()) {
+      if (!inputs.containsKey(input)) {
+        throw Refusal.badRequest(
+            "%s has no argument %s. %s"
+                .formatted(name, Texts.quote(input), Suggestions.choose(input, inputs.keySet())));
+      }
+    }
+    JsonSchemaValidator.ValidationResponse verdict =
+        McpJsonDefaults.getSchemaValidator().validate(inputSchema(), given);
+    if (!verdict.valid()) {
+      throw Refusal.badRequest(verdict.errorMessage());
+    }
+    return new Arguments(given);
   }
 
   private Tool takes(String input, Map<String, Object> schema) {

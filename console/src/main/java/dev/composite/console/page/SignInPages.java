@@ -65,8 +65,14 @@ public record SignInPages(Guard guard, @Nullable Provider provider) {
                         HttpStatus.UNAUTHORIZED,
                         "This sign-in did not begin in this browser, or took too long. Try"
                             + " again."));
-    guard.signIn(
-        request.context(), from.finish(attempt, request.query("state"), request.query("code")));
+    Provider.Answer answer =
+        new Provider.Answer(
+            request.query("state"),
+            request.query("iss"),
+            request.query("code"),
+            request.query("error"),
+            request.query("error_description"));
+    guard.signIn(request.context(), from.finish(attempt, answer));
     request.goTo(ownPage(attempt.next()));
   }
 
