@@ -15,10 +15,19 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads values as dates and timestamps. A time without an offset is in the definition's zone. */
 public final class Times {
+  /** A year of two digits is this one, or one of the next 99. */
+  static final int FIRST_SHORT_YEAR = 1950;
+
+  /** In a pattern: quoted text, or a year that two digits can fill. */
+  private static final Pattern SHORT_YEAR = Pattern.compile("'[^']*'|(?<![yup])(yy?|uu?)(?![yu])");
+
   private static final int LAST_YEAR = 9999;
   private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(LAST_YEAR, 12, 31).toEpochDay();
@@ -85,10 +94,35 @@ public final class Times {
 
   /** A strict formatter for a pattern such as {@code dd/MM/yyyy}, with English month names. */
   public static DateTimeFormatter formatter(String pattern) {
+    return build(pattern, DateTimeFormatterBuilder::appendPattern);
+  }
+
+  /** The same for {@link #parse}. Java's own would put every year of two digits after 2000. */
+  static DateTimeFormatter parser(String pattern) {
+    return build(pattern, Times::appendWithShortYears);
+  }
+
+  private static void appendWithShortYears(DateTimeFormatterBuilder builder, String written) {
+    String pattern = Digits.inAscii(written);
+    int appended = 0;
+    for (Matcher found = SHORT_YEAR.matcher(pattern); found.find(); ) {
+      String year = found.group(1);
+      if (year != null) {
+        builder
+            .appendPattern(pattern.substring(appended, found.start()))
+            .appendValueReduced(ChronoField.YEAR, 2, year.length() == 2 ? 2 : 4, FIRST_SHORT_YEAR);
+        appended = found.end();
+      }
+    }
+    builder.appendPattern(pattern.substring(appended));
+  }
+
+  private static DateTimeFormatter build(
+      String pattern, BiConsumer<DateTimeFormatterBuilder, String> append) {
     try {
-      return new DateTimeFormatterBuilder()
-          .parseCaseInsensitive()
-          .appendPattern(pattern)
+      DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+      append.accept(builder, pattern);
+      return builder
           .parseDefaulting(ChronoField.ERA, 1)
           .toFormatter(Locale.ENGLISH)
           .withResolverStyle(ResolverStyle.STRICT);
@@ -102,7 +136,7 @@ public final class Times {
 
   /** Parses text with a formatter; a missing time of day is midnight. */
   static ZonedDateTime parse(String text, DateTimeFormatter formatter, ZoneId zone) {
-    TemporalAccessor parsed = formatter.parse(Texts.trim(text));
+    TemporalAccessor parsed = formatter.parse(Digits.inAscii(Texts.trim(text)));
     LocalTime time = requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIN);
     ZoneId writtenZone = requireNonNullElse(parsed.query(TemporalQueries.zone()), zone);
     return LocalDate.from(parsed).atTime(time).atZone(writtenZone).withZoneSameInstant(zone);

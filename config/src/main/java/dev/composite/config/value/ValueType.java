@@ -48,7 +48,7 @@ public final class ValueType implements Serializable {
           "only a date or a timestamp takes a pattern. Write just `" + words[0] + "`.");
     }
     ValueType type = new ValueType(kind, words[1]);
-    type.formatter = Times.formatter(words[1]);
+    type.formatter = Times.parser(words[1]);
     return type;
   }
 
@@ -117,7 +117,7 @@ public final class ValueType implements Serializable {
       return Times.require(value, zone);
     }
     if (formatter == null) {
-      formatter = Times.formatter(pattern);
+      formatter = Times.parser(pattern);
     }
     try {
       return Times.parse(value.text(), formatter, zone);

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 public record WrittenDate(
     @Nullable String dayFirst, @Nullable String monthFirst, boolean dotted, boolean shortYear) {
   private static final int LONGEST = 80;
-  private static final int FIRST_SHORT_YEAR = 1950;
   private static final Pattern PARTS =
       Pattern.compile(
           "(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,?"
@@ -33,10 +32,17 @@ public record WrittenDate(
               + " )(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<seconds>\\d\\d(?:[.,]\\d{1,9})?))?"
               + " ?(?<half>[ap]m)? ?(?<offset>Z|UTC|[+-]\\d\\d(?::?\\d\\d)?)?)?");
 
+  /** As in China, Japan and Korea. */
+  private static final Pattern WITH_UNITS =
+      Pattern.compile("^(\\d{4}) ?[年년] ?(\\d\\d?) ?[月월] ?(\\d\\d?) ?[日일]");
+
   /** Null for text that is no date in any form. */
   public static @Nullable WrittenDate of(String text) {
-    Matcher parts =
-        PARTS.matcher(text.length() > LONGEST ? "" : Texts.trim(text).replaceAll("\\h+", " "));
+    if (text.length() > LONGEST) {
+      return null;
+    }
+    String plain = Digits.inAscii(Texts.trim(text)).replaceAll("\\h+", " ");
+    Matcher parts = PARTS.matcher(WITH_UNITS.matcher(plain).replaceFirst("$1-$2-$3"));
     String time = parts.matches() ? time(parts) : null;
     if (time == null) {
       return null;
@@ -78,7 +84,7 @@ public record WrittenDate(
     }
     int number = Integer.parseInt(year);
     try {
-      int shortYear = FIRST_SHORT_YEAR + Math.floorMod(number - FIRST_SHORT_YEAR, 100);
+      int shortYear = Times.FIRST_SHORT_YEAR + Math.floorMod(number - Times.FIRST_SHORT_YEAR, 100);
       int fullYear = year.length() == 2 ? shortYear : number;
       return LocalDate.of(fullYear, monthOf(month), Integer.parseInt(day)) + time;
     } catch (DateTimeException noSuchDay) {

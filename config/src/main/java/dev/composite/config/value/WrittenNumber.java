@@ -1,44 +1,51 @@
 package dev.composite.config.value;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
-import java.util.Currency;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A number as people write it: with thousands separators, a decimal comma, a currency, a percent
- * sign, or brackets for a minus. Some can be read in two ways.
+ * sign, brackets for a minus, or CR or DR. Some can be read in two ways.
  *
  * @param withPoint its value, as a plain numeral, if a point is decimal; null if it cannot be read
  *     so
  * @param withComma the same if a comma is
+ * @param currency its symbol or code as it is written; nothing if it has none
  */
-public record WrittenNumber(@Nullable String withPoint, @Nullable String withComma) {
+public record WrittenNumber(
+    @Nullable String withPoint, @Nullable String withComma, String currency, Side side) {
+  /** Of a ledger or a statement. The readings take a debit as negative. */
+  public enum Side {
+    UNMARKED,
+    CREDIT,
+    DEBIT
+  }
+
   private static final int LONGEST = 120;
   private static final String SPACE = "[ \\u00A0\\u202F\\u2009]";
-  private static final String CURRENCY =
-      "(?:[A-Z]{0,2}\\p{Sc}|"
-          + Currency.getAvailableCurrencies().stream()
-              .map(Currency::getCurrencyCode)
-              .sorted()
-              .collect(joining("|"))
-          + "|kr\\.?|zł|Kč|Ft|Fr\\.)";
   private static final Pattern DRESSED =
       Pattern.compile(
-          ("(?<sign>[-+−]?)%1$s*+(?:%2$s%1$s*+)?(?<inner>[-+−(]?)(?<digits>[\\d.,](?:[\\d.,'’"
-               + " \\u00A0\\u202F\\u2009]*\\d)?)(?<exponent>[eE][-+]?\\d{1,3})?(?<close>\\)?)(?:%1$s*+(?<unit>%%|%2$s))?(?<trailing>-?)")
-              .formatted(SPACE, CURRENCY));
+          ("(?<sign>[-+−]?)%1$s*+(?:(?<before>%2$s)%1$s*+)?(?<inner>[-+−(]?)(?<digits>[\\d.,](?:[\\d.,'’"
+               + " \\u00A0\\u202F\\u2009]*\\d)?)(?<exponent>[eE][-+]?\\d{1,3})?(?<close>\\)?)(?:%1$s*+(?<unit>%%|%2$s))?(?<trailing>-?)"
+               + "(?:%1$s*+(?i:(?<credit>cr)|(?<debit>dr))\\.?)?")
+              .formatted(SPACE, Currencies.PATTERN));
 
   /** Zero, as a spreadsheet's accounting format shows it. */
   private static final Pattern ACCOUNTING_ZERO =
-      Pattern.compile("%2$s%1$s*+[-–—]|[-–—]%1$s*+%2$s".formatted(SPACE, CURRENCY));
+      Pattern.compile("%2$s%1$s*+[-–—]|[-–—]%1$s*+%2$s".formatted(SPACE, Currencies.PATTERN));
 
   private static final Pattern POINTED = digits("\\.", ",");
   private static final Pattern WITH_COMMA = digits(",", "\\.");
+
+  /** One without a currency or a side. */
+  public WrittenNumber(@Nullable String withPoint, @Nullable String withComma) {
+    this(withPoint, withComma, "", Side.UNMARKED);
+  }
 
   /** Null for text that is no number in any form. */
   public static @Nullable WrittenNumber of(String text) {
@@ -46,6 +53,7 @@ public record WrittenNumber(@Nullable String withPoint, @Nullable String withCom
     if (trimmed.length() > LONGEST) {
       return null;
     }
+    trimmed = Digits.inAscii(trimmed);
     boolean bracketed = trimmed.startsWith("(") && trimmed.endsWith(")");
     Matcher parts =
         DRESSED.matcher(bracketed ? trimmed.substring(1, trimmed.length() - 1) : trimmed);
@@ -60,12 +68,17 @@ public record WrittenNumber(@Nullable String withPoint, @Nullable String withCom
             + parts.group("sign")
             + parts.group("inner")
             + parts.group("trailing");
-    if (signs.length() > 1) {
+    Side side = sideOf(parts);
+    if (signs.length() > (side == Side.UNMARKED ? 1 : 0)) {
       return null;
     }
-    boolean negative = !signs.isEmpty() && !signs.equals("+");
+    boolean negative = side == Side.DEBIT || (!signs.isEmpty() && !signs.equals("+"));
     WrittenNumber number =
-        new WrittenNumber(read(parts, POINTED, negative), read(parts, WITH_COMMA, negative));
+        new WrittenNumber(
+            read(parts, POINTED, negative),
+            read(parts, WITH_COMMA, negative),
+            currencyOf(parts),
+            side);
     return number.withPoint == null && number.withComma == null ? null : number;
   }
 
@@ -74,15 +87,37 @@ public record WrittenNumber(@Nullable String withPoint, @Nullable String withCom
     return withPoint != null && withComma != null && !withPoint.equals(withComma);
   }
 
+  /** Zero is the same in every currency, and on either side. */
+  public boolean isZero() {
+    return new BigDecimal(withPoint != null ? withPoint : requireNonNull(withComma)).signum() == 0;
+  }
+
   /** Why a written number has not been read, and the property that settles it. */
   public String advice() {
     if (isAmbiguous()) {
       return "could be %s or %s; set the source's `decimal` to \".\" or \",\""
           .formatted(withPoint, withComma);
     }
+    if (side != Side.UNMARKED) {
+      return "has CR or DR, whose sign only a file's whole column can tell; give it a sign under"
+          + " the source's `compute`";
+    }
     return ("is not in the form of the numbers that this source has; mend it, or set the source's"
             + " `decimal` to \"%s\"")
         .formatted(withPoint == null ? "," : ".");
+  }
+
+  private static Side sideOf(Matcher parts) {
+    if (parts.group("credit") != null) {
+      return Side.CREDIT;
+    }
+    return parts.group("debit") != null ? Side.DEBIT : Side.UNMARKED;
+  }
+
+  private static String currencyOf(Matcher parts) {
+    return Currencies.moreExact(
+        requireNonNullElse(parts.group("before"), ""),
+        requireNonNullElse(parts.group("unit"), "").replace("%", ""));
   }
 
   /** Groups are of three, or in India of two before the last. */

@@ -30,7 +30,9 @@ class WrittenFormsTest {
           1,5E+3        | -        | 1500
           """)
   void aNumberHasAReadingForEachMarkThatFits(String text, String withPoint, String withComma) {
-    assertThat(WrittenNumber.of(text)).isEqualTo(new WrittenNumber(withPoint, withComma));
+    assertThat(WrittenNumber.of(text))
+        .extracting(WrittenNumber::withPoint, WrittenNumber::withComma)
+        .containsExactly(withPoint, withComma);
   }
 
   @ParameterizedTest
@@ -46,6 +48,8 @@ class WrittenFormsTest {
         ",",
         "ABC 5",
         "5 kg",
+        "5²",
+        "-5 DR",
         "1,234 567",
         "2026-01-31",
         "31.01.2026"
