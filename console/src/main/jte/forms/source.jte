@@ -35,11 +35,11 @@
   <details id="reading-${place.id()}" open="${hasErrors || (!sample.problem().isEmpty() && view.editor.caller().edits())}">
     <summary>Where and how it is read</summary>
     @template.forms.properties(view, own)
-    @template.forms.properties(view, Property.only(common, "connection", "decimal", "read", "every", "updatedAt", "onBadRecord"))
+    @template.forms.properties(view, Property.only(common, "connection", "decimal", "currencies", "read", "every", "updatedAt", "onBadRecord"))
   </details>
   <details id="shaping-${place.id()}" open="${hasErrors}">
     <summary>Types, filter and computed fields</summary>
-    @template.forms.properties(view, Property.without(common, "alias", "key", "connection", "decimal", "read", "every", "updatedAt", "onBadRecord"))
+    @template.forms.properties(view, Property.without(common, "alias", "key", "connection", "decimal", "currencies", "read", "every", "updatedAt", "onBadRecord"))
   </details>
   <div class="actions">
     <button id="apply-${place.id()}" name="action" value="page:1:${alias}" aria-label="Read ${alias} again">Read it again</button>

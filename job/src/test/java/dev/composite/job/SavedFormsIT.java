@@ -79,7 +79,7 @@ class SavedFormsIT {
           """
           rollup: sum, from: s.v       | 1,234~0,5         |                | 1.734
           rollup: sum, from: s.v       | 1,234~0.5         |                | 1234.5
-          rollup: sum, from: s.v       | 1.234~1           |                | 2.234
+          rollup: sum, from: s.v       | 1.234~1           |                | "1.234" could be 1.234 or 1234
           rollup: sum, from: s.v       | 1.234~(1,5)~50%   |                | 1233
           rollup: sum, from: s.v       | 1,234~1           |                | "1,234" could be 1234 or 1.234; set the source's
           rollup: sum, from: s.v       | 1,234~1           | decimal: '.'   | 1235
@@ -100,7 +100,8 @@ class SavedFormsIT {
           rollup: max, from: s.v       | 13/01/2026~02/03/2026~-~-~- |      | 2026-03-02
           rollup: count, from: s       | 13/01/2026        | where: s.v > "01/02/2026" | "01/02/2026" cannot be compared
           rollup: concat, from: s.v    | 1,5~(2)           |                | (2), 1,5
-          rollup: sum, from: s.v       | 1,5               | read: changes  | "1,5" is not in the form
+          rollup: sum, from: s.v       | 1,5               | read: changes  | 1.5
+          rollup: max, from: s.v       | $10~€20           |                | "$10" is among amounts in several currencies
           """)
   void aColumnsFormIsDecidedFromAllOfIt(
       String column, String cells, String property, String outcome) throws Exception {
@@ -154,10 +155,10 @@ class SavedFormsIT {
           "b.csv", "day;amount;note\n13/01/2026;1,234;\n02/03/2026;500;\n02/03/2026;1;2;\n");
       assertThat(table.build().errors())
           .extracting(error -> error.topic().code() + " " + error.topic().column())
-          .containsExactly("EXPRESSION_ERROR total", "EXPRESSION_ERROR amount", "BAD_RECORD ");
+          .containsExactly("EXPRESSION_ERROR total", "EXPRESSION_ERROR least", "BAD_RECORD ");
       assertThat(table.rows().get(0).values())
           .extracting(Value::text)
-          .startsWith("2026", "2026-03-02", "");
+          .containsExactly("2026", "2026-03-02", "", "");
     }
   }
 }

@@ -17,6 +17,9 @@ public interface RecordSink {
   /** Something that had to be told from the file, such as "semicolons". */
   default void assume(String assumption) {}
 
+  /** The character between the cells of delimited text, whether it was told or declared. */
+  default void delimiter(char delimiter) {}
+
   /** Whether a field's values matter. A format that keeps columns apart leaves the others empty. */
   default boolean needs(String field) {
     return true;

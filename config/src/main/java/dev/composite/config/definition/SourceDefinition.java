@@ -15,6 +15,9 @@ public record SourceDefinition(
         @Help("The decimal mark, a point or a comma, where the data does not tell it.")
         @Nullable String decimal,
     @AffectsRows(true)
+        @Help("one (default) uses no amounts of a field that has several currencies; mixed does.")
+        @Nullable Currencies currencies,
+    @AffectsRows(true)
         @Help(
             "whole (default) replaces the source; changes only adds and updates; log follows"
                 + " PostgreSQL's log.")
@@ -57,8 +60,8 @@ public record SourceDefinition(
   /** One that does nothing to its records. */
   public static SourceDefinition of(String alias, Settings settings) {
     return new SourceDefinition(
-        alias, null, null, null, List.of(), null, null, List.of(), List.of(), Map.of(), null, null,
-        Map.of(), Map.of(), null, null, null, null, settings);
+        alias, null, null, null, null, List.of(), null, null, List.of(), List.of(), Map.of(), null,
+        null, Map.of(), Map.of(), null, null, null, null, settings);
   }
 
   /** The same shaping of the rows of a local file, which is read whole. */
@@ -67,6 +70,7 @@ public record SourceDefinition(
         alias,
         null,
         decimal,
+        currencies,
         null,
         key,
         updatedAt,
@@ -98,6 +102,11 @@ public record SourceDefinition(
     JSONL,
     XLSX,
     DEBEZIUM
+  }
+
+  public enum Currencies {
+    ONE,
+    MIXED
   }
 
   public enum Read {

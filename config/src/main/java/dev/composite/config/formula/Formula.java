@@ -54,7 +54,7 @@ public record Formula(String text, Expression root, List<String> names) implemen
   /** The result, which is a {@link Value.Failure} if the formula fails. */
   public Value evaluate(IntFunction<Value> inputs, ZoneId zone) {
     try {
-      return root.evaluate(new Scope(inputs, zone));
+      return root.evaluate(new Scope(name -> unlessFailed(inputs.apply(name)), zone));
     } catch (ValueException failure) {
       return new Value.Failure(failure.reason());
     } catch (RuntimeException unforeseen) {
@@ -66,6 +66,13 @@ public record Formula(String text, Expression root, List<String> names) implemen
   /** As {@link #evaluate}, but what follows from a {@link Value.StandIn} is one too. */
   public Value evaluateWithStandIns(IntFunction<Value> inputs, ZoneId zone) {
     return new StandInInputs(this, inputs).evaluate(zone);
+  }
+
+  private static Value unlessFailed(Value input) {
+    if (input instanceof Value.Failure failure) {
+      throw new ValueException(failure.cause());
+    }
+    return input;
   }
 
   @Override

@@ -33,6 +33,7 @@ public interface Origin extends Serializable {
    *
    * @param changes whether a read only adds and updates
    * @param decimalMark null unless it is declared
+   * @param mixesCurrencies whether a field's amounts may be in several currencies
    * @param every the time between two looks at the source
    * @param settings the source's own properties, and its format's
    * @param expectedFields those that the definition reads, in their loosest form
@@ -42,6 +43,7 @@ public interface Origin extends Serializable {
       boolean changes,
       boolean debezium,
       @Nullable Character decimalMark,
+      boolean mixesCurrencies,
       boolean failsOnBadRecord,
       Duration every,
       Settings settings,

@@ -82,6 +82,7 @@ public final class SourceContext {
         changes,
         requireNonNullElse(own.text("format"), "").startsWith("debezium"),
         decimalMark(),
+        source.currencies() == SourceDefinition.Currencies.MIXED,
         source.onBadRecord() == SourceDefinition.OnBadRecord.FAIL,
         requireNonNullElse(source.every(), usualPoll),
         own,

@@ -3,26 +3,27 @@ package dev.composite.runtime.poll;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Schema;
-import dev.composite.config.value.Value;
+import dev.composite.runtime.record.CellForms;
+import dev.composite.runtime.record.FileForms;
 import dev.composite.runtime.record.FileListing;
 import dev.composite.runtime.record.FileRecords;
+import dev.composite.runtime.record.KeptForms;
 import dev.composite.runtime.record.RecordShaper;
 import dev.composite.spi.FileSource;
-import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import dev.composite.spi.SourceFile;
 import dev.composite.store.sources.KeptRecords;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 
 /**
  * Reads files that are each a batch of changes. They go into the store first, and the dataflow is
@@ -30,7 +31,8 @@ import java.util.regex.Pattern;
  * rebuild still has its rows. A changelog that is read whole starts from nothing each time.
  */
 final class ChangesFilePoller implements Poller {
-  private static final Pattern DECIMAL_COMMA = Pattern.compile("-?[\\d.]+,\\d{1,2}");
+  /** Ends the mark of a batch that was read by the rules of state format 8 or later. */
+  private static final String WITH_FORMS = " with forms";
 
   private final PolledSource polled;
   private final FileSource origin;
@@ -82,7 +84,7 @@ final class ChangesFilePoller implements Poller {
   private void takeIn(List<SourceFile> files) {
     Map<String, String> known = new HashMap<>(fresh ? Map.of() : kept.records().marks());
     Map<String, String> present = fingerprints.of(files);
-    adoptReleasedMarks(known, present);
+    reviseReleasedBatches(files, known, present);
     present.replaceAll((name, content) -> content + " " + readingOptions());
     if (present.equals(known)) {
       guard.endBatches();
@@ -93,6 +95,7 @@ final class ChangesFilePoller implements Poller {
     List<SourceFile> due = startsOver() ? files : files.stream().dropWhile(isRead).toList();
     boolean isWholeSource = !origin.reading().changes() && files.size() == 1;
     RecordShaper shaper = guard.newShaper();
+    Optional<FileForms> forms = formsOf(due);
     KeptRecords store = kept.records();
     store.takeIn(
         intake -> {
@@ -105,78 +108,131 @@ final class ChangesFilePoller implements Poller {
           for (SourceFile file : due) {
             String mark = requireNonNull(present.get(file.name()));
             intake.addFile(
-                file.name(), mark, records -> keep(file, isWholeSource, shaper, records));
+                file.name(),
+                mark,
+                records -> {
+                  BadRecords bad =
+                      read(
+                          file,
+                          forms,
+                          shaper,
+                          records::add,
+                          rows -> orChangelog(rows, shaper, records));
+                  if (isWholeSource) {
+                    bad.refuseIfAll(file.name());
+                  }
+                });
           }
           listing.checkUnchanged(due);
           guard.endBatches();
         });
+    if (startsOver()) {
+      kept.survey().ifPresent(KeptSurvey::forget);
+    }
     declared = shaper.schema();
     fresh = false;
   }
 
-  /** A batch whose records can be parsed removes no row by being bad, so later ones may flow. */
-  private void keep(
-      SourceFile file, boolean isWholeSource, RecordShaper shaper, KeptRecords.FileIntake records) {
+  /** Events have none of their own, as on a topic. */
+  private Optional<FileForms> formsOf(List<SourceFile> batches) {
+    return kept.survey()
+        .map(survey -> fresh ? new KeptForms(polled.plan(), polled.source()) : survey.forms())
+        .map(earlier -> earlier.ofBatches(batches));
+  }
+
+  private RecordSink orChangelog(
+      RecordSink rows, RecordShaper shaper, KeptRecords.FileIntake records) {
+    return origin.reading().debezium()
+        ? new ChangelogSink(
+            shaper, polled.plan().zone(), polled.source().shaping(), kept, records, rows)
+        : rows;
+  }
+
+  /**
+   * A batch whose records can be parsed removes no row by being bad, so later ones may flow.
+   * Amounts in several currencies are kept under their keys, and refused when they are replayed.
+   */
+  private BadRecords read(
+      SourceFile file,
+      Optional<FileForms> found,
+      RecordShaper shaper,
+      Consumer<KeptRecords.Kept> records,
+      UnaryOperator<RecordSink> decoding) {
     Rewrites.Tally tally = rewrites.tally(file);
-    Set<String> doubts = new HashSet<>();
+    String conventions = found.map(all -> all.conventionsOf(file)).orElse("");
+    CellForms forms =
+        found.map(all -> all.of(file)).orElseGet(() -> CellForms.declared(polled.source()));
+    shaper.readAs(forms.inAnyCurrency());
     ShapingSink rows =
         new ShapingSink(
             shaper,
             polled.recordsRead(),
             (raw, shaped) -> {
-              records.add(kept.keep(raw, shaped));
+              records.accept(kept.keep(raw, shaped, conventions));
               tally.count(shaped.key());
-              if (doubts.isEmpty() && suggestsDecimalCommas(raw)) {
-                doubts.add(
-                    "a decimal point, although %s seems to have a decimal comma (`decimal` settles it)"
-                        .formatted(raw.place().get()));
-              }
             });
     BadRecords broken = new BadRecords();
-    RecordSink sink =
-        origin.reading().debezium()
-            ? new ChangelogSink(
-                shaper, polled.plan().zone(), polled.source().shaping(), kept, records, rows)
-            : rows;
-    FileRecords.read(file, origin.reading(), broken.watching(sink));
+    FileRecords.read(file, origin.reading(), broken.watching(decoding.apply(rows)));
     tally.end();
     broken.refuseIfAll(file.name());
-    if (isWholeSource) {
-      rows.badRecords().refuseIfAll(file.name());
-    }
-    doubts.forEach(rows::assume);
+    forms.assumptions().forEach(rows::assume);
     shaper.assume(file.name(), rows.assumptions());
-  }
-
-  /** A batch is too small to tell the form by, but 1.500 must not pass for 1.5 without a word. */
-  private boolean suggestsDecimalCommas(RawRecord raw) {
-    return origin.reading().decimalMark() == null
-        && !polled.source().needs().isEmpty()
-        && raw.values().stream()
-            .anyMatch(
-                cell -> cell instanceof Value.Text && DECIMAL_COMMA.matcher(cell.text()).matches());
+    return rows.badRecords();
   }
 
   /** A file that is still there is read again when the way to read it, or its key, changes. */
   private String readingOptions() {
     Map<String, Object> options = new TreeMap<>(origin.reading().settings().values());
     options.remove(requireNonNull(origin.reading().settings().kind()).name());
-    return options + kept.keyRecipe() + (origin.reading().changes() ? "" : WholeFilePoller.RULES);
+    return options + kept.keyRecipe() + (origin.reading().changes() ? WITH_FORMS : RULES);
   }
 
   /**
-   * Store format 6 has the options in square brackets. Its batches must not be applied again, over
-   * later ones whose files are gone.
+   * Batches that an earlier release has read are read again by today's rules. They must not be
+   * applied again, over later ones whose files are gone, so each keeps its place.
    */
-  private void adoptReleasedMarks(Map<String, String> known, Map<String, String> contents) {
-    for (Map.Entry<String, String> file : contents.entrySet()) {
-      String mark = known.getOrDefault(file.getKey(), "");
-      boolean isReleased = mark.startsWith(file.getValue() + " [") && !mark.contains("] whole");
-      if (!startsOver() && isReleased && mark.contains(kept.keyRecipe() + "]")) {
-        String adopted = file.getValue() + " " + readingOptions();
-        kept.records().takeIn(intake -> intake.mark(file.getKey(), adopted));
-        known.put(file.getKey(), adopted);
-      }
+  private void reviseReleasedBatches(
+      List<SourceFile> files, Map<String, String> known, Map<String, String> contents) {
+    Function<SourceFile, String> markOf =
+        file -> contents.get(file.name()) + " " + readingOptions();
+    List<SourceFile> released =
+        files.stream()
+            .filter(
+                file ->
+                    !startsOver()
+                        && isReleased(known.getOrDefault(file.name(), ""), markOf.apply(file)))
+            .toList();
+    if (released.isEmpty()) {
+      return;
     }
+    RecordShaper shaper = guard.newShaper();
+    Optional<FileForms> forms = formsOf(released);
+    kept.records()
+        .takeIn(
+            intake -> {
+              for (SourceFile file : released) {
+                if (forms.isEmpty()) {
+                  intake.mark(file.name(), markOf.apply(file));
+                } else {
+                  intake.reviseFile(
+                      file.name(),
+                      markOf.apply(file),
+                      records -> read(file, forms, shaper, records, UnaryOperator.identity()));
+                }
+              }
+              listing.checkUnchanged(released);
+            });
+    released.forEach(file -> known.put(file.name(), markOf.apply(file)));
+    kept.survey().ifPresent(KeptSurvey::forget);
+    declared = shaper.schema();
+  }
+
+  /** Store format 6 has the options in square brackets. */
+  private boolean isReleased(String mark, String current) {
+    String content = current.substring(0, current.indexOf(' '));
+    return (mark + WITH_FORMS).equals(current)
+        || (mark.startsWith(content + " [")
+            && !mark.contains("] whole")
+            && mark.contains(kept.keyRecipe() + "]"));
   }
 }

@@ -66,10 +66,14 @@ final class CompositePoller implements Poller {
       throw held ? heldForReview() : notBuilt();
     }
     TableLayout layout = composite.state().layout();
-    String epoch = composite.lineage().id() + "/" + Keys.sha256(layout.names().toString()) + "/";
+    String epoch =
+        composite.lineage().id() + "/" + Keys.sha256(layout.names().toString()) + "/" + RULES + "/";
     String cursor = epoch + composite.version();
     // A store that was restored has older rows than were read from it, until its job has mended it.
-    if ((position.loaded() && versionOf(position) >= composite.version())
+    // One with the very version is read again only if the rules have changed.
+    long firstDue =
+        !position.loaded() ? 0 : versionOf(position) + (position.cursor().contains(RULES) ? 1 : 0);
+    if (composite.version() < firstDue
         || (composite.hasLostVersions() && polled.options().boundedness() != Boundedness.BOUNDED)) {
       return Optional.empty();
     }

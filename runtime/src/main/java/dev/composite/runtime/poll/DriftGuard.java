@@ -99,7 +99,10 @@ final class DriftGuard implements Poller {
     undeclared.clear();
     Optional<Read> read = poller.poll(position, spool);
     boolean whole = read.filter(Read::whole).isPresent();
-    List<Header> headers = whole || fresh ? List.copyOf(seen.values()) : knownAndSeen();
+    List<Header> headers =
+        (whole && !polled.source().origin().reading().changes()) || fresh
+            ? List.copyOf(seen.values())
+            : knownAndSeen();
     fresh = false;
     if (read.isPresent()) {
       check

@@ -1,5 +1,7 @@
 package dev.composite.runtime.poll;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Shaping;
 import dev.composite.config.plan.SourcePlan;
@@ -10,10 +12,13 @@ import dev.composite.config.value.Keys;
 import dev.composite.config.value.Schema;
 import dev.composite.config.value.Value;
 import dev.composite.operators.flow.SourceContent;
+import dev.composite.runtime.record.CellForms;
 import dev.composite.runtime.record.HeaderCheck;
 import dev.composite.runtime.record.KeptFields;
+import dev.composite.runtime.record.KeptForms;
 import dev.composite.runtime.record.RecordShaper;
 import dev.composite.runtime.record.ShapedRecord;
+import dev.composite.spi.FileSource;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSource;
 import dev.composite.store.JobScope;
@@ -30,6 +35,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The records that the store keeps for one source, as its poller writes them and reads them back.
@@ -46,6 +52,11 @@ final class KeptSource implements AutoCloseable {
   private final HeaderCheck headerCheck;
   private final KeptFields keptFields = new KeptFields();
 
+  /** Null for a table's rows and for events, which have the declared forms. */
+  private final @Nullable KeptSurvey survey;
+
+  private final CellForms declaredForms;
+
   KeptSource(Plan plan, SourcePlan source, ReadOptions options) {
     this.plan = plan;
     this.source = source;
@@ -58,6 +69,14 @@ final class KeptSource implements AutoCloseable {
     }
     keyRecipe = keyRecipe(source.shaping());
     headerCheck = new HeaderCheck(plan, source);
+    boolean hasBatches =
+        source.origin() instanceof FileSource && !source.origin().reading().debezium();
+    survey = hasBatches ? new KeptSurvey(plan, source, records) : null;
+    declaredForms = CellForms.declared(source);
+  }
+
+  Optional<KeptSurvey> survey() {
+    return Optional.ofNullable(survey);
   }
 
   KeptRecords records() {
@@ -69,16 +88,21 @@ final class KeptSource implements AutoCloseable {
     return keyRecipe;
   }
 
-  KeptRecords.Kept keep(RawRecord raw, ShapedRecord shaped) {
-    return keep(shaped.hasOwnKey() ? keyRecipe : KeptRecords.BY_PLACE, shaped.key(), raw);
+  KeptRecords.Kept keep(RawRecord raw, ShapedRecord shaped, String conventions) {
+    return keep(
+        shaped.hasOwnKey() ? keyRecipe : KeptRecords.BY_PLACE, shaped.key(), raw, conventions);
   }
 
   KeptRecords.Kept keep(String keyFields, String key, RawRecord raw) {
+    return keep(keyFields, key, raw, "");
+  }
+
+  private KeptRecords.Kept keep(String keyFields, String key, RawRecord raw, String conventions) {
     return new KeptRecords.Kept(
         keyFields,
         key,
         raw.place().get(),
-        raw.problem() == null ? KeptFields.write(raw) : null,
+        raw.problem() == null ? KeptSurvey.join(conventions, KeptFields.write(raw)) : null,
         raw.problem(),
         false);
   }
@@ -90,7 +114,7 @@ final class KeptSource implements AutoCloseable {
   /** Empty for a record that is gone. */
   Optional<RawRecord> restore(KeptRecords.Kept record) {
     if (record.fields() != null) {
-      return Optional.of(keptFields.read(record.fields(), record::place));
+      return Optional.of(keptFields.read(KeptSurvey.fieldsIn(record.fields()), record::place));
     }
     return Optional.ofNullable(record.problem())
         .map(problem -> RawRecord.bad(record::place, problem));
@@ -101,12 +125,14 @@ final class KeptSource implements AutoCloseable {
     records.numberAfter(appliedAt(position));
   }
 
+  /** A cursor is the last number that was applied, and then says how the records were shaped. */
   static long appliedAt(Position position) {
-    return position.cursor().isEmpty() ? 0 : Long.parseLong(position.cursor());
+    return position.cursor().isEmpty() ? 0 : Long.parseLong(position.cursor().split(" ", 2)[0]);
   }
 
   /**
-   * Spools the records that a position lacks.
+   * Spools the records that a position lacks; all of them if it has them in other forms, or by
+   * earlier rules.
    *
    * @param declared what the source has said of its fields, which kept records do not tell
    * @param whole whether to spool all records then, in place of those that the job has
@@ -114,20 +140,49 @@ final class KeptSource implements AutoCloseable {
   Optional<Poller.Read> replay(
       Position position, Schema declared, boolean whole, Supplier<Spool> spool) {
     long applied = appliedAt(position);
-    if (position.loaded() && records.lastSequence() <= applied) {
+    long latest = records.lastSequence();
+    if (position.loaded() && latest <= applied && position.cursor().contains(Poller.RULES)) {
       return Optional.empty();
     }
+    Optional<KeptForms> forms =
+        survey().filter(unused -> !source.needs().isEmpty()).map(KeptSurvey::forms);
+    String shaping =
+        " " + Poller.RULES + " " + Keys.sha256(forms.map(KeptForms::fingerprint).orElse(""));
+    boolean reshapes = !position.cursor().isEmpty() && !position.cursor().endsWith(shaping);
     RecordShaper shaper = new RecordShaper(plan, source);
     Map<List<String>, List<String>> lacking = new HashMap<>();
     Function<FieldNames, List<String>> lackedBy =
         fields -> lacking.computeIfAbsent(fields.names(), names -> lackedBy(names, declared));
+    Function<KeptRecords.Kept, CellForms> formsOf = formsOf(forms);
     long last =
         records.readAfter(
-            whole ? 0 : applied, record -> replay(record, shaper, lackedBy, spool.get()));
+            whole || reshapes ? 0 : applied,
+            record -> {
+              shaper.readAs(formsOf.apply(record));
+              replay(record, shaper, lackedBy, spool.get());
+            });
+    if (declared.assumptions().isEmpty() && (reshapes || applied == 0)) {
+      forms.ifPresent(found -> shaper.assume(source.origin().location(), found.assumptions()));
+    }
     Schema known = whole ? declared : position.schema().with(declared);
+    // A key may have been shaped otherwise too. But a store that was set back lacks the job's rows.
+    boolean replacesAll = whole || (reshapes && latest >= applied);
     return Optional.of(
         new Poller.Read(
-            String.valueOf(Math.max(last, applied)), known.with(shaper.schema()), whole));
+            Math.max(last, applied) + shaping, known.with(shaper.schema()), replacesAll));
+  }
+
+  private Function<KeptRecords.Kept, CellForms> formsOf(Optional<KeptForms> forms) {
+    if (forms.isEmpty()) {
+      return record -> declaredForms;
+    }
+    Map<String, CellForms> ofRows = new HashMap<>();
+    return record -> {
+      String conventions = KeptSurvey.conventionsIn(requireNonNullElse(record.fields(), ""));
+      return record.keyFields().equals(KeptRecords.BY_PLACE)
+          ? forms.get().of(conventions, true)
+          : ofRows.computeIfAbsent(conventions, unseen -> forms.get().of(conventions, false));
+    };
   }
 
   void noteInHistory(String line) {

@@ -12,6 +12,12 @@ import java.util.function.Supplier;
 /** Reads one source, each time that it is asked, on one thread. */
 interface Poller extends AutoCloseable {
   /**
+   * Part of every cursor. Raise it when unchanged records come to be read or shaped otherwise, so
+   * that a job which resumes shapes all of its own again.
+   */
+  String RULES = "rules 4";
+
+  /**
    * What a complete read has reached. Its records are in the spool.
    *
    * @param whole whether they are all that the source has, and not only its changes

@@ -3,10 +3,9 @@ package dev.composite.runtime.poll;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Schema;
 import dev.composite.runtime.record.CellForms;
-import dev.composite.runtime.record.DecimalMarks;
+import dev.composite.runtime.record.FileForms;
 import dev.composite.runtime.record.FileListing;
 import dev.composite.runtime.record.FileRecords;
-import dev.composite.runtime.record.FormSurvey;
 import dev.composite.runtime.record.RecordShaper;
 import dev.composite.spi.FileSource;
 import dev.composite.spi.SourceFile;
@@ -18,9 +17,6 @@ import java.util.function.Supplier;
 
 /** Reads all of a source's files again whenever the content of any has changed. */
 final class WholeFilePoller implements Poller {
-  /** Raise it when unchanged files come to be read otherwise, so that jobs read theirs again. */
-  static final String RULES = "rules 4";
-
   private final PolledSource polled;
   private final FileSource origin;
   private final DriftGuard guard;
@@ -81,20 +77,12 @@ final class WholeFilePoller implements Poller {
 
   private Schema read(List<SourceFile> files, List<String> assumptions, Supplier<Spool> spool) {
     RecordShaper shaper = guard.newShaper();
-    DecimalMarks marks =
-        new DecimalMarks(
-            files.size(),
-            (sink, file) -> FileRecords.read(files.get(file), origin.reading(), sink));
     brokenFiles.attempt(
         files,
         () -> {
-          for (int index = 0; index < files.size(); index++) {
-            SourceFile file = files.get(index);
-            FormSurvey survey = new FormSurvey(polled.source(), shaper::needs);
-            if (survey.isNeeded()) {
-              FileRecords.read(file, origin.reading(), survey);
-            }
-            CellForms forms = survey.forms(marks, index);
+          FileForms found = FileForms.ofWhole(polled.plan(), polled.source(), files, shaper::needs);
+          for (SourceFile file : files) {
+            CellForms forms = found.of(file);
             shaper.readAs(forms);
             Rewrites.Tally tally = rewrites.tally(file);
             ShapingSink sink =

@@ -1,11 +1,13 @@
 package dev.composite.runtime.record;
 
+import dev.composite.config.value.Digits;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.WrittenDate;
 import dev.composite.config.value.WrittenNumber;
+import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 
@@ -20,22 +22,23 @@ sealed interface CellForm {
   /** What is assumed, for people; nothing in the plain case. */
   String assumption();
 
-  /** Which of two conventions a column follows. */
-  enum Convention {
-    /** A decimal point, or the day first. */
-    FIRST,
-    SECOND,
-    /** Nothing in the column tells. */
-    UNTOLD,
-    /** The column has both. */
-    MIXED;
+  default CellForm inAnyCurrency() {
+    return this;
+  }
 
-    /** What this sign and another say together. */
-    Convention and(Convention other) {
-      if (this == UNTOLD || this == other) {
-        return other;
-      }
-      return other == UNTOLD ? this : MIXED;
+  /** Which of CR and DR a column has. */
+  enum Sides {
+    /** Its cells have not been looked through, or have neither. */
+    UNKNOWN(""),
+    BOTH("CR as positive and DR as negative"),
+    DEBITS("DR as negative"),
+    ONLY_CREDITS("CR as positive"),
+    CREDITS_AMONG_OTHERS("CR as negative");
+
+    final String assumption;
+
+    Sides(String assumption) {
+      this.assumption = assumption;
     }
   }
 
@@ -45,23 +48,36 @@ sealed interface CellForm {
    * @param ordered whether text that is left would be put in the wrong order, and not refused
    * @param assumption about the mark
    * @param dashIsZero as in an accounting format
+   * @param clash names two of the column's currencies, if its amounts are not to be used
    */
-  record Numeric(Convention mark, boolean ordered, String assumption, boolean dashIsZero)
+  record Numeric(
+      Convention mark,
+      boolean ordered,
+      String assumption,
+      boolean dashIsZero,
+      Sides sides,
+      String clash)
       implements CellForm {
     static boolean isDash(String cell) {
       String trimmed = Texts.trim(cell);
-      return trimmed.length() == 1 && "-–—".contains(trimmed);
+      return trimmed.length() == 1 && "-–—－".contains(trimmed);
     }
 
     /** With nothing to tell, a point is decimal, unless it is in an amount such as 1.234 €. */
-    static boolean needsTelling(String cell) {
-      return !Numbers.isPlain(cell)
-          && cell.chars()
-              .anyMatch(
-                  next ->
-                      next == ','
-                          || Character.isLetter(next)
-                          || Character.getType(next) == Character.CURRENCY_SYMBOL);
+    static boolean needsTelling(String cell, WrittenNumber number) {
+      return !number.currency().isEmpty() || Digits.inAscii(cell).indexOf(',') >= 0;
+    }
+
+    static Value inSeveralCurrencies(Value.Text cell, String clash) {
+      return new Value.Failure(
+          ("%s is among amounts in several currencies, such as %s; if they are kept apart or"
+                  + " converted, set the source's `currencies` to `mixed`")
+              .formatted(Texts.quote(cell.text()), clash));
+    }
+
+    @Override
+    public CellForm inAnyCurrency() {
+      return new Numeric(mark, ordered, assumption, dashIsZero, sides, "");
     }
 
     @Override
@@ -77,22 +93,62 @@ sealed interface CellForm {
       if (number == null) {
         return dashIsZero && isDash(cell.text()) ? Value.of("0") : cell;
       }
+      if (!clash.isEmpty() && !number.currency().isEmpty()) {
+        return inSeveralCurrencies(cell, clash);
+      }
       boolean undecided =
           number.isAmbiguous()
               && (mark == Convention.MIXED
-                  || (mark == Convention.UNTOLD && needsTelling(cell.text())));
+                  || (mark == Convention.UNTOLD && needsTelling(cell.text(), number)));
       String numeral = mark == Convention.SECOND ? number.withComma() : number.withPoint();
-      if (numeral != null && !undecided) {
-        return Value.of(numeral);
+      if (numeral != null && !undecided && knowsSignOf(number)) {
+        boolean isReversed =
+            sides == Sides.CREDITS_AMONG_OTHERS && number.side() == WrittenNumber.Side.CREDIT;
+        return Value.of(isReversed ? new BigDecimal(numeral).negate().toPlainString() : numeral);
       }
       return (plain ? undecided : ordered)
           ? new Value.Failure(Texts.quote(cell.text()) + " " + number.advice())
           : cell;
     }
+
+    private boolean knowsSignOf(WrittenNumber number) {
+      return sides != Sides.UNKNOWN
+          || number.side() == WrittenNumber.Side.UNMARKED
+          || number.isZero();
+    }
+  }
+
+  /**
+   * Numbers that cannot be looked through before they are read, as in a topic. The first currency
+   * to come is taken for the column's.
+   */
+  record InOneCurrency(Numeric numbers, Amounts amounts) implements CellForm {
+    @Override
+    public Value read(Value.Text cell) {
+      WrittenNumber number = Numbers.isPlain(cell.text()) ? null : WrittenNumber.of(cell.text());
+      if (number != null && !number.currency().isEmpty() && !number.isZero()) {
+        String clash = amounts.clashOf(number.currency());
+        if (!clash.isEmpty()) {
+          return Numeric.inSeveralCurrencies(cell, clash);
+        }
+        amounts.seeCurrency(number.currency());
+      }
+      return numbers.read(cell);
+    }
+
+    @Override
+    public String assumption() {
+      return numbers.assumption();
+    }
+
+    @Override
+    public CellForm inAnyCurrency() {
+      return numbers;
+    }
   }
 
   /** Beside dates in other forms, ISO text is rewritten too, so that all sort alike. */
-  record Temporal(Convention order, boolean ordered, boolean shortYears, boolean allIso)
+  record Temporal(Convention order, boolean ordered, String assumption, boolean allIso)
       implements CellForm {
     @Override
     public Value read(Value.Text cell) {
@@ -105,23 +161,10 @@ sealed interface CellForm {
         return ordered ? new Value.Failure(Texts.quote(cell.text()) + " " + date.advice()) : cell;
       }
       String iso =
-          order == Convention.SECOND || date.dayFirst() == null
+          date.dayFirst() == null || (order == Convention.SECOND && date.isAmbiguous())
               ? date.monthFirst()
               : date.dayFirst();
       return iso == null ? cell : Value.of(iso);
-    }
-
-    @Override
-    public String assumption() {
-      String assumed =
-          switch (order) {
-            case FIRST -> "the day first";
-            case SECOND -> "the month first";
-            case UNTOLD, MIXED -> "";
-          };
-      return shortYears
-          ? (assumed.isEmpty() ? "" : assumed + " and ") + "years from 1950 to 2049"
-          : assumed;
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,27 +37,33 @@ public final class CellForms {
    * Without `decimal`, only a field with a type is read in another form, and only where that leaves
    * no doubt.
    */
-  static CellForms declared(SourcePlan source) {
-    Optional<CellForm.Convention> mark = declaredMark(source.origin().reading());
+  public static CellForms declared(SourcePlan source) {
+    Optional<Convention> mark = declaredMark(source.origin().reading());
     Map<String, CellForm> forms = new HashMap<>();
     for (Map.Entry<String, Set<Need>> needed : source.needs().entrySet()) {
       String field = needed.getKey();
       boolean typed = source.shaping().types().containsKey(field);
       boolean isDate = needed.getValue().equals(Need.A_DATE);
       if (typed && isDate) {
-        forms.put(field, new CellForm.Temporal(CellForm.Convention.UNTOLD, false, false, true));
+        forms.put(field, new CellForm.Temporal(Convention.UNTOLD, false, "", true));
       } else if (!isDate
           && (typed || (mark.isPresent() && !source.shaping().key().contains(field)))) {
+        CellForm.Numeric numbers =
+            new CellForm.Numeric(
+                mark.orElse(Convention.UNTOLD), false, "", false, CellForm.Sides.UNKNOWN, "");
         forms.put(
-            field, new CellForm.Numeric(mark.orElse(CellForm.Convention.UNTOLD), false, "", false));
+            field,
+            source.origin().reading().mixesCurrencies()
+                ? numbers
+                : new CellForm.InOneCurrency(numbers, new Amounts()));
       }
     }
     return new CellForms(source, forms);
   }
 
-  static Optional<CellForm.Convention> declaredMark(Origin.Reading reading) {
+  static Optional<Convention> declaredMark(Origin.Reading reading) {
     return Optional.ofNullable(reading.decimalMark())
-        .map(mark -> mark == ',' ? CellForm.Convention.SECOND : CellForm.Convention.FIRST);
+        .map(mark -> mark == ',' ? Convention.SECOND : Convention.FIRST);
   }
 
   /** What has been assumed, column by column. */
@@ -72,15 +79,30 @@ public final class CellForms {
           if (form instanceof CellForm.Numeric numbers && numbers.dashIsZero()) {
             assumed.add("a dash for zero in `" + field + "`");
           }
+          if (form instanceof CellForm.Numeric numbers
+              && numbers.sides() != CellForm.Sides.UNKNOWN) {
+            assumed.add(numbers.sides().assumption + " in `" + field + "`");
+          }
         });
     return assumed.stream().sorted().toList();
   }
 
+  /** The same forms, which read amounts whatever their currencies. */
+  public CellForms inAnyCurrency() {
+    Map<String, CellForm> forms = new HashMap<>(byField);
+    forms.replaceAll((field, form) -> form.inAnyCurrency());
+    return new CellForms(source, forms);
+  }
+
+  String fingerprint() {
+    return new TreeMap<>(byField).toString();
+  }
+
   /**
-   * A cell that would be misread is among the failures. It gets a question mark if it would pass
-   * for a number, so that no sum takes it.
+   * A cell that would be misread is among the doubts, by its position. It keeps its text, which
+   * gets a question mark if it would pass for a number.
    */
-  void apply(FieldBinding binding, Value[] values, Map<String, String> failures) {
+  void apply(FieldBinding binding, Value[] values, Map<Integer, Value.Failure> doubts) {
     if (!binding.equals(boundTo)) {
       bind(binding);
     }
@@ -89,7 +111,7 @@ public final class CellForms {
           if (values[position] instanceof Value.Text cell) {
             values[position] = form.read(cell);
             if (values[position] instanceof Value.Failure failure) {
-              failures.put(binding.names().get(position), failure.cause());
+              doubts.put(position, failure);
               values[position] = Numbers.isPlain(cell.text()) ? Value.of(cell.text() + "?") : cell;
             }
           }

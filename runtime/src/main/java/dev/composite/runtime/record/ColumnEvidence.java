@@ -9,9 +9,12 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.WrittenDate;
 import dev.composite.config.value.WrittenNumber;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -30,16 +33,16 @@ final class ColumnEvidence {
   /** An accounting format has a currency, and brackets for a minus or a space in their place. */
   private static final Pattern ACCOUNTING = Pattern.compile("[\\p{Sc}(]| $");
 
+  private final Origin.Reading reading;
   private final Set<Need> needs;
+  private final Amounts amounts;
   private final Set<String> otherTexts = new HashSet<>();
+  private Convention mark = Convention.UNTOLD;
+  private Convention order = Convention.UNTOLD;
   private long cells;
   private long numbers;
-  private long pointsOnly;
-  private long commasOnly;
   private long dates;
   private long isoDates;
-  private long dayFirstOnly;
-  private long monthFirstOnly;
   private long ambiguousWithDots;
   private long ambiguousWithoutDots;
   private boolean hasAmbiguousNumber;
@@ -49,26 +52,40 @@ final class ColumnEvidence {
   private boolean shortYears;
   private boolean hasVersion;
 
-  ColumnEvidence(Set<Need> needs) {
+  ColumnEvidence(Origin.Reading reading, Set<Need> needs, Amounts amounts) {
+    this.reading = reading;
     this.needs = needs;
+    this.amounts = amounts;
   }
 
-  void see(String cell) {
+  /** The currency of a row that the source's `where` leaves out does not count. */
+  void see(String cell, BooleanSupplier mayCount) {
     if (cell.isBlank()) {
       return;
     }
     cells++;
-    if (needs.equals(Need.A_DATE) || !seeNumber(cell)) {
+    if (needs.equals(Need.A_DATE) || !seeNumber(cell, mayCount)) {
       seeDate(cell);
     }
   }
 
+  /** A number of a workbook or of JSON has no form, but may stand beside credits that are text. */
+  void see(Value.Decimal cell) {
+    if (cell.number().signum() != 0) {
+      amounts.seeSide(WrittenNumber.Side.UNMARKED);
+    }
+  }
+
+  Conventions shown() {
+    return new Conventions(mark, order);
+  }
+
   /**
    * Empty for a column that is only ordered, and is mostly other text. A declared decimal mark goes
-   * before what the cells say, and what they say before the mark that is used elsewhere.
+   * before what is known, that before what the cells show, and that before what is shown elsewhere.
    */
-  Optional<CellForm> form(Origin.Reading reading, Supplier<CellForm.Convention> elsewhere) {
-    boolean ordered = needs.contains(Need.ORDER);
+  Optional<CellForm> form(
+      Conventions known, Supplier<Conventions> elsewhere, boolean hasSemicolons) {
     if (needs.equals(Need.AN_ORDER)
         && 2 * Math.max(numbers, dates) <= cells
         && (numbers + dates == 0 || otherTexts.size() > PLACEHOLDERS)) {
@@ -77,50 +94,92 @@ final class ColumnEvidence {
     if (needs.equals(Need.AN_ORDER) && hasVersion && shortYears && dates > numbers) {
       return Optional.of(new CellForm.Versions());
     }
-    if (needs.equals(Need.A_DATE) || (!needs.equals(Need.A_NUMBER) && dates > numbers)) {
-      CellForm.Convention order = between(dayFirstOnly, monthFirstOnly);
-      boolean onlyDots =
-          order == CellForm.Convention.UNTOLD && ambiguousWithDots > 0 && ambiguousWithoutDots == 0;
-      return Optional.of(
-          new CellForm.Temporal(
-              onlyDots ? CellForm.Convention.FIRST : order,
-              ordered,
-              shortYears,
-              dates == isoDates));
+    Conventions own = known.or(this::shown);
+    return Optional.of(
+        needs.equals(Need.A_DATE) || (!needs.equals(Need.A_NUMBER) && dates > numbers)
+            ? ofDates(own.order(), elsewhere)
+            : ofNumbers(
+                CellForms.declaredMark(reading).orElse(own.mark()), elsewhere, hasSemicolons));
+  }
+
+  private CellForm ofDates(Convention own, Supplier<Conventions> elsewhere) {
+    Convention taken = own;
+    if (ambiguousWithoutDots > 0) {
+      taken = own.or(() -> elsewhere.get().order());
+    } else if (ambiguousWithDots > 0) {
+      taken = order.or(() -> Convention.FIRST);
     }
-    CellForm.Convention own =
-        CellForms.declaredMark(reading).orElse(between(pointsOnly, commasOnly));
-    CellForm.Convention mark =
-        own == CellForm.Convention.UNTOLD && hasAmbiguousNumber ? elsewhere.get() : own;
+    List<String> assumed = new ArrayList<>();
+    if (taken == Convention.FIRST || taken == Convention.SECOND) {
+      assumed.add(
+          (taken == Convention.FIRST ? "the day first" : "the month first")
+              + (taken != own && ambiguousWithoutDots > 0 ? " of other columns" : ""));
+    }
+    if (shortYears) {
+      assumed.add("years from 1950 to 2049");
+    }
+    return new CellForm.Temporal(
+        taken, needs.contains(Need.ORDER), String.join(" and ", assumed), dates == isoDates);
+  }
+
+  /** Semicolons are what spreadsheets write where a comma is decimal, but not only there. */
+  private CellForm ofNumbers(
+      Convention own, Supplier<Conventions> elsewhere, boolean hasSemicolons) {
+    Convention taken = hasAmbiguousNumber ? own.or(() -> elsewhere.get().mark()) : own;
+    if (taken == Convention.UNTOLD && hasAmbiguousNumber && hasSemicolons) {
+      taken = Convention.MIXED;
+    }
     String assumption =
-        switch (mark) {
-          case SECOND -> mark == own ? "a decimal comma" : "the decimal comma of other columns";
-          case FIRST -> mark != own && needsTelling ? "the decimal point of other columns" : "";
+        switch (taken) {
+          case SECOND -> taken == own ? "a decimal comma" : "the decimal comma of other columns";
+          case FIRST ->
+              taken != own && (needsTelling || hasSemicolons)
+                  ? "the decimal point of other columns"
+                  : "";
           case UNTOLD ->
               hasAmbiguousNumber && !needsTelling ? "a decimal point rather than thousands" : "";
           case MIXED -> "";
         };
-    return Optional.of(new CellForm.Numeric(mark, ordered, assumption, hasDash && isAccounting));
+    return new CellForm.Numeric(
+        taken,
+        needs.contains(Need.ORDER),
+        assumption,
+        hasDash && isAccounting,
+        amounts.sides(),
+        amounts.clash());
   }
 
-  private boolean seeNumber(String cell) {
-    if (Numbers.isPlain(cell) && (pointsOnly > 0 || cell.indexOf('.') < 0)) {
+  private boolean seeNumber(String cell, BooleanSupplier mayCount) {
+    if (Numbers.isPlain(cell) && (mark == Convention.FIRST || cell.indexOf('.') < 0)) {
       numbers++;
+      if (!amounts.hasUnmarked() && cell.chars().anyMatch(digit -> digit >= '1' && digit <= '9')) {
+        amounts.seeSide(WrittenNumber.Side.UNMARKED);
+      }
       return true;
     }
     WrittenNumber number = WrittenNumber.of(cell);
     if (number != null) {
       numbers++;
-      pointsOnly += number.withComma() == null ? 1 : 0;
-      commasOnly += number.withPoint() == null ? 1 : 0;
+      mark = mark.and(Convention.shownBy(number.withPoint() != null, number.withComma() != null));
+      seeAmount(number, mayCount);
       hasAmbiguousNumber |= number.isAmbiguous();
-      needsTelling |= number.isAmbiguous() && CellForm.Numeric.needsTelling(cell);
+      needsTelling |= number.isAmbiguous() && CellForm.Numeric.needsTelling(cell, number);
       isAccounting = isAccounting || ACCOUNTING.matcher(cell).find();
     } else if (CellForm.Numeric.isDash(cell)) {
       hasDash = true;
       isAccounting |= cell.endsWith(" ");
     }
     return number != null;
+  }
+
+  private void seeAmount(WrittenNumber number, BooleanSupplier mayCount) {
+    if (number.isZero()) {
+      return;
+    }
+    amounts.seeSide(number.side());
+    if (!reading.mixesCurrencies() && amounts.isNew(number.currency()) && mayCount.getAsBoolean()) {
+      amounts.seeCurrency(number.currency());
+    }
   }
 
   private void seeDate(String cell) {
@@ -132,8 +191,7 @@ final class ColumnEvidence {
     WrittenDate date = WrittenDate.of(cell);
     if (date != null) {
       dates++;
-      dayFirstOnly += date.monthFirst() == null ? 1 : 0;
-      monthFirstOnly += date.dayFirst() == null ? 1 : 0;
+      order = order.and(Convention.shownBy(date.dayFirst() != null, date.monthFirst() != null));
       ambiguousWithDots += date.isAmbiguous() && date.dotted() ? 1 : 0;
       ambiguousWithoutDots += date.isAmbiguous() && !date.dotted() ? 1 : 0;
       shortYears |= date.shortYear();
@@ -143,12 +201,5 @@ final class ColumnEvidence {
     if (otherTexts.size() <= PLACEHOLDERS) {
       otherTexts.add(Texts.excerpt(cell));
     }
-  }
-
-  private static CellForm.Convention between(long first, long second) {
-    if (first > 0) {
-      return second > 0 ? CellForm.Convention.MIXED : CellForm.Convention.FIRST;
-    }
-    return second > 0 ? CellForm.Convention.SECOND : CellForm.Convention.UNTOLD;
   }
 }

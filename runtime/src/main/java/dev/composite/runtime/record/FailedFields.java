@@ -51,7 +51,7 @@ final class FailedFields {
         return false;
       }
     }
-    return row.failures().isEmpty();
+    return row.failures().isEmpty() && row.doubts().isEmpty();
   }
 
   private static Optional<String> causeAt(int position, FieldSteps.Row row, Shaping shaping) {
@@ -61,6 +61,7 @@ final class FailedFields {
       return Optional.of(upstream.cause());
     }
     return Optional.ofNullable(row.failures().get(row.binding().names().get(position)))
+        .or(() -> Optional.ofNullable(row.doubts().get(position)).map(Value.Failure::cause))
         .or(() -> ErrorTexts.causeOf(row.values()[position]));
   }
 }

@@ -34,6 +34,8 @@ final class FieldSteps {
    *
    * @param raw the record's values before them
    * @param failures the cause for each field that is empty because it has failed
+   * @param doubts why each cell, by its position, has been left as text and must not be calculated
+   *     with
    * @param problem null unless a failure makes the record bad
    */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -42,9 +44,15 @@ final class FieldSteps {
       List<Value> raw,
       Value[] values,
       Map<String, String> failures,
+      Map<Integer, Value.Failure> doubts,
       @Nullable String problem) {
     Value read(String field) {
       return binding.read(field, values);
+    }
+
+    Value readOrDoubt(String field) {
+      Value doubt = doubts.isEmpty() ? null : doubts.get(binding.position(field));
+      return doubt != null ? doubt : read(field);
     }
 
     /** Identifies the row by all that it holds. */
@@ -78,9 +86,25 @@ final class FieldSteps {
   Row apply(RawRecord record, FieldBinding binding) {
     Map<String, String> failures = new LinkedHashMap<>();
     Value[] values = prepare(record, binding, failures);
-    Optional<String> problem = convert(binding, values, failures);
-    compute(binding, values, failures);
-    return new Row(binding, record.values(), values, failures, problem.orElse(null));
+    Map<Integer, Value.Failure> doubts = new TreeMap<>();
+    forms.apply(binding, values, doubts);
+    Optional<String> problem = convert(binding, values, failures, doubts);
+    Row row = new Row(binding, record.values(), values, failures, doubts, problem.orElse(null));
+    compute(row);
+    return row;
+  }
+
+  /** False only for a row that `where` leaves out whatever forms its cells turn out to have. */
+  boolean mayCount(RawRecord record, FieldBinding binding) {
+    if (shaping.where() == null) {
+      return true;
+    }
+    Row row = apply(record, binding);
+    Value verdict = verdict(row);
+    return verdict.equals(Value.TRUE)
+        || verdict instanceof Value.Failure
+        || row.problem() != null
+        || !row.failures().isEmpty();
   }
 
   /**
@@ -90,8 +114,7 @@ final class FieldSteps {
     Formula where = shaping.where();
     return where == null
         ? Value.TRUE
-        : Calculation.convert(
-            evaluate(where, row.binding(), row.values()), ValueType.BOOLEAN, plan.zone());
+        : Calculation.convert(evaluate(where, row), ValueType.BOOLEAN, plan.zone());
   }
 
   private Value[] prepare(RawRecord record, FieldBinding binding, Map<String, String> failures) {
@@ -112,7 +135,6 @@ final class FieldSteps {
         }
       }
     }
-    forms.apply(binding, values, failures);
     return values;
   }
 
@@ -132,7 +154,10 @@ final class FieldSteps {
    * event only a key field costs it, since a refused update would leave a stale row.
    */
   private Optional<String> convert(
-      FieldBinding binding, Value[] values, Map<String, String> failures) {
+      FieldBinding binding,
+      Value[] values,
+      Map<String, String> failures,
+      Map<Integer, Value.Failure> doubts) {
     boolean isEvent = source.origin().reading().debezium();
     Optional<String> first = Optional.empty();
     for (Map.Entry<String, ValueType> declared : shaping.types().entrySet()) {
@@ -141,7 +166,11 @@ final class FieldSteps {
       if (position == FieldNames.ABSENT) {
         continue;
       }
-      values[position] = Calculation.convert(values[position], declared.getValue(), plan.zone());
+      Value doubt = doubts.remove(position);
+      values[position] =
+          doubt != null
+              ? doubt
+              : Calculation.convert(values[position], declared.getValue(), plan.zone());
       if (values[position] instanceof Value.Failure failure) {
         values[position] = Value.EMPTY;
         String cause = failure.cause() + (isEvent ? ENCODING_ADVICE : "");
@@ -155,18 +184,20 @@ final class FieldSteps {
     return first;
   }
 
-  private void compute(FieldBinding binding, Value[] values, Map<String, String> failures) {
+  private void compute(Row row) {
     for (Map.Entry<String, Formula> field : shaping.computed().entrySet()) {
-      Value result = evaluate(field.getValue(), binding, values);
+      Value result = evaluate(field.getValue(), row);
       if (result instanceof Value.Failure failure) {
-        failures.put(field.getKey(), failure.cause());
+        row.failures().put(field.getKey(), failure.cause());
         result = Value.EMPTY;
       }
-      values[binding.computedPosition(field.getKey())] = result;
+      int position = row.binding().computedPosition(field.getKey());
+      row.values()[position] = result;
+      row.doubts().remove(position);
     }
   }
 
-  private Value evaluate(Formula formula, FieldBinding binding, Value[] values) {
-    return formula.evaluate(name -> binding.read(formula.names().get(name), values), plan.zone());
+  private Value evaluate(Formula formula, Row row) {
+    return formula.evaluate(name -> row.readOrDoubt(formula.names().get(name)), plan.zone());
   }
 }

@@ -38,6 +38,11 @@ final class RecordCount implements RecordSink {
   }
 
   @Override
+  public void delimiter(char delimiter) {
+    sink.delimiter(delimiter);
+  }
+
+  @Override
   public boolean needs(String field) {
     return sink.needs(field);
   }

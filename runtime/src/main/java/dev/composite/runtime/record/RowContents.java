@@ -1,6 +1,7 @@
 package dev.composite.runtime.record;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Slot;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
@@ -13,7 +14,9 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Narrows a source's rows to the fields in use, and says what is wrong with each. */
@@ -32,6 +35,9 @@ record RowContents(Plan plan, SourcePlan source) {
     List<Finding> findings = new ArrayList<>(0);
     row.failures()
         .forEach((field, cause) -> findings.add(expressionError(field, subject.get(), cause)));
+    if (!row.doubts().isEmpty()) {
+      addDoubts(row, narrowed, subject.get(), findings);
+    }
     addKeyFindings(narrowed, subject, findings);
     return new SourceContent(narrowed, plan.dedupsByContent() ? contentHash : "", findings);
   }
@@ -63,6 +69,38 @@ record RowContents(Plan plan, SourcePlan source) {
       }
     }
     return narrowed;
+  }
+
+  /**
+   * A cell that is in doubt fails whatever is calculated from it. Where it also matches or ranks
+   * rows, or is copied with all the others, it stays as text and is listed.
+   */
+  private void addDoubts(
+      FieldSteps.Row row, List<Value> narrowed, String subject, List<Finding> findings) {
+    Map<Integer, Value.Failure> listed =
+        new TreeMap<>(plan.output().allFields() ? row.doubts() : Map.of());
+    for (int position = 0; position < source.fields().size(); position++) {
+      String field = source.fields().get(position);
+      if (row.readOrDoubt(field) instanceof Value.Failure doubt) {
+        if (plan.output().allFields() || matchesOrRanks(new Slot(source.index(), position))) {
+          listed.put(row.binding().position(field), doubt);
+        } else {
+          narrowed.set(position, doubt);
+        }
+      }
+    }
+    listed.forEach(
+        (position, doubt) ->
+            findings.add(
+                expressionError(row.binding().names().get(position), subject, doubt.cause())));
+  }
+
+  private boolean matchesOrRanks(Slot slot) {
+    return source.matchFields().stream().anyMatch(match -> match.position() == slot.position())
+        || plan.output().recency().stream().anyMatch(field -> field.slots().contains(slot))
+        || plan.stages().stream()
+            .flatMap(stage -> Stream.ofNullable(stage.asOf()))
+            .anyMatch(asOf -> asOf.moment().equals(slot) || asOf.since().equals(slot));
   }
 
   /** A row counts once under each code, however many of its match fields are at fault. */

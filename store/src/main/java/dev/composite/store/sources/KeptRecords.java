@@ -36,6 +36,8 @@ public final class KeptRecords {
         file_name = excluded.file_name, place = excluded.place, fields = excluded.fields,
         problem = excluded.problem
       """;
+  private static final String UNLESS_LATER =
+      " WHERE kept_records.sequence_number <= excluded.sequence_number";
   private static final String IF_CHANGED =
       " WHERE kept_records.fields IS DISTINCT FROM excluded.fields";
   static final String MARK =
@@ -60,7 +62,7 @@ public final class KeptRecords {
    * record whose file has been replaced.
    *
    * @param keyFields what its key is made from; records are kept apart by this
-   * @param fields a JSON array of each name and its value
+   * @param fields its names and values, as its poller writes them
    * @param repeated whether its read had the key more than once
    */
   public record Kept(
@@ -239,7 +241,7 @@ public final class KeptRecords {
             new FileIntake() {
               @Override
               public void add(Kept record) {
-                write(batch, name, record, beforeFile);
+                write(batch, name, record, ++sequence, beforeFile);
               }
 
               @Override
@@ -271,13 +273,74 @@ public final class KeptRecords {
     }
 
     /**
+     * Puts another reading of a file that has been taken in in the place of the first, among the
+     * same earlier and later batches. It starts at the first record that is still kept from that
+     * file: what is kept from before there may be of an earlier file with the same name.
+     */
+    public void reviseFile(String name, String fingerprint, Consumer<Consumer<Kept>> read) {
+      try (Batch batch = new Batch(handle, UPSERT + UNLESS_LATER)) {
+        read.accept(new Revision(name, batch));
+      }
+      mark(name, fingerprint);
+    }
+
+    private final class Revision implements Consumer<Kept> {
+      private static final String OF_FILE = OF_SOURCE + " AND file_name = ?";
+
+      private final String file;
+      private final Batch batch;
+      private boolean isFirst = true;
+
+      /** The last of the first reading's numbers, which all records get; zero until it starts. */
+      private long number;
+
+      Revision(String file, Batch batch) {
+        this.file = file;
+        this.batch = batch;
+      }
+
+      @Override
+      public void accept(Kept record) {
+        if (number == 0) {
+          // No record has the number before a file's first, so this reaches no earlier file.
+          numberOf(record).ifPresent(own -> startAt(isFirst ? own - 1 : own));
+          isFirst = false;
+        }
+        if (number > 0) {
+          write(batch, file, record, number, number - 1);
+        }
+      }
+
+      private Optional<Long> numberOf(Kept record) {
+        String sql =
+            "SELECT sequence_number FROM kept_records"
+                + OF_FILE
+                + " AND key_fields = ? AND record_key = ? AND fields IS NOT NULL";
+        return handle
+            .select(sql, tableId, alias, file, record.keyFields(), Keys.published(record.key()))
+            .mapTo(Long.class)
+            .findOne();
+      }
+
+      private void startAt(long first) {
+        String rest = " FROM kept_records" + OF_FILE + " AND sequence_number >= ?";
+        number =
+            handle
+                .select("SELECT max(sequence_number)" + rest, tableId, alias, file, first)
+                .mapTo(Long.class)
+                .one();
+        handle.execute("DELETE" + rest, tableId, alias, file, first);
+      }
+    }
+
+    /**
      * Adds rows of a database. One that is read again as it was changes nothing.
      *
      * @param beforeRead the last sequence number from before the read that these are part of
      */
     public void addRows(List<Kept> rows, long beforeRead) {
       try (Batch batch = new Batch(handle, UPSERT + IF_CHANGED)) {
-        rows.forEach(row -> write(batch, "", row, beforeRead));
+        rows.forEach(row -> write(batch, "", row, ++sequence, beforeRead));
       }
     }
 
@@ -285,7 +348,7 @@ public final class KeptRecords {
       handle.execute(MARK, tableId, alias, name, value);
     }
 
-    private void write(Batch batch, String file, Kept record, long beforeRead) {
+    private void write(Batch batch, String file, Kept record, long number, long beforeRead) {
       String indexed = Keys.published(record.key());
       batch.add(
           tableId,
@@ -293,7 +356,7 @@ public final class KeptRecords {
           record.keyFields(),
           indexed,
           indexed.equals(record.key()) ? null : record.key(),
-          ++sequence,
+          number,
           file,
           record.place(),
           record.fields(),

@@ -38,24 +38,31 @@ final class DelimitedFormat implements Format {
     LastRow lastRow = new LastRow();
     boolean endsInATotal =
         TotalRows.read(
-            layout, sink, pass(file, layout, lastRow), pass(file, layout, new LastRow()));
+            layout,
+            sink,
+            pass(file, layout, lastRow, sink),
+            pass(file, layout, new LastRow(), sink));
     if (!endsInATotal) {
       lastRow.refuseIfCut(file.name());
     }
   }
 
-  private static TotalRows.Pass pass(SourceFile file, Layout layout, LastRow lastRow) {
+  private static TotalRows.Pass pass(
+      SourceFile file, Layout layout, LastRow lastRow, RecordSink sink) {
     char usual = List.of("tsv", "tab").contains(layout.formatOr(file.extension())) ? '\t' : ',';
     return rows ->
         TextFile.read(
             file,
             layout,
             rows::assume,
-            text -> read(file.name(), text, usual, layout, rows, lastRow));
+            text -> sink.delimiter(read(file.name(), text, usual, layout, rows, lastRow)));
   }
 
-  /** A `sep=` line is skipped up to its end, so that the lines after it keep their numbers. */
-  private static void read(
+  /**
+   * Returns the delimiter. A `sep=` line is skipped up to its end, so that the lines after it keep
+   * their numbers.
+   */
+  private static char read(
       String file, TextFile content, char usual, Layout layout, TableSink sink, LastRow lastRow)
       throws IOException {
     String start = content.start();
@@ -84,5 +91,6 @@ final class DelimitedFormat implements Format {
     if (lines.hadFormulas()) {
       sink.assume(AsWritten.FORMULAS.unless("the text inside =\"…\""));
     }
+    return delimiter;
   }
 }

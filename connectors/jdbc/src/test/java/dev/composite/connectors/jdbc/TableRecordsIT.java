@@ -191,7 +191,8 @@ class TableRecordsIT {
         "at",
         Duration.ofMinutes(1),
         List.of(),
-        new Origin.Reading(true, false, null, false, Duration.ZERO, Settings.NONE, Set.of(), zone),
+        new Origin.Reading(
+            true, false, null, false, false, Duration.ZERO, Settings.NONE, Set.of(), zone),
         false,
         null);
   }

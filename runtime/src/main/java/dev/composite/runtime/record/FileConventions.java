@@ -1,0 +1,106 @@
+package dev.composite.runtime.record;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.plan.Shaping;
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * How one file writes its numbers and dates, whatever a definition needs of it. Each record of a
+ * batch of changes is kept with these, since its file and its neighbours may go.
+ *
+ * @param usual of the columns that show nothing else
+ * @param exceptions by the loosest form of a column's own name
+ */
+record FileConventions(
+    boolean hasSemicolons, Conventions usual, Map<String, Conventions> exceptions) {
+
+  static FileConventions untold(boolean hasSemicolons) {
+    return new FileConventions(hasSemicolons, Conventions.UNTOLD, Map.of());
+  }
+
+  /** The survey also knows the fields that an array's elements have. */
+  static FileConventions of(Signs signs, FormSurvey survey, Conventions usual, Shaping shaping) {
+    Map<String, Conventions> columns = new TreeMap<>();
+    signs.byColumn().forEach((name, shown) -> columns.put(FieldNames.loosest(name), shown));
+    survey.byColumn().forEach((field, shown) -> columns.put(ownName(field, shaping), shown));
+    columns.replaceAll((name, shown) -> shown.or(() -> usual));
+    columns.values().removeIf(usual::equals);
+    return new FileConventions(signs.hasSemicolons(), usual, columns);
+  }
+
+  Conventions of(String field, Shaping shaping) {
+    return requireNonNullElse(exceptions.get(ownName(field, shaping)), usual);
+  }
+
+  Conventions ofAll() {
+    return exceptions.values().stream().reduce(usual, Conventions::and);
+  }
+
+  /** The same, but no later file can tell what this one has left in doubt. */
+  FileConventions closed() {
+    Conventions inDoubt = new Conventions(Convention.MIXED, Convention.MIXED);
+    Map<String, Conventions> columns = new TreeMap<>(exceptions);
+    columns.replaceAll((name, shown) -> shown.or(() -> inDoubt));
+    return new FileConventions(hasSemicolons, usual.or(() -> inDoubt), columns);
+  }
+
+  /** A stored format: a JSON array of the three parts, with each name before its exception. */
+  String write() {
+    List<Value> parts = new ArrayList<>(List.of(Value.of(hasSemicolons), write(usual)));
+    exceptions.forEach((name, shown) -> Collections.addAll(parts, Value.of(name), write(shown)));
+    return ValueJson.array(parts);
+  }
+
+  static FileConventions read(String written) {
+    List<Value> parts = ValueJson.parseArray(written);
+    Map<String, Conventions> exceptions = new TreeMap<>();
+    for (int part = 2; part < parts.size(); part += 2) {
+      exceptions.put(parts.get(part).text(), read(parts.get(part + 1)));
+    }
+    return new FileConventions(parts.get(0).equals(Value.TRUE), read(parts.get(1)), exceptions);
+  }
+
+  private static Value write(Conventions shown) {
+    return Value.of(letterOf(shown.mark()) + letterOf(shown.order()));
+  }
+
+  private static Conventions read(Value letters) {
+    return new Conventions(named(letters.text().charAt(0)), named(letters.text().charAt(1)));
+  }
+
+  private static String letterOf(Convention convention) {
+    return switch (convention) {
+      case FIRST -> "1";
+      case SECOND -> "2";
+      case UNTOLD -> "-";
+      case MIXED -> "x";
+    };
+  }
+
+  private static Convention named(char letter) {
+    return switch (letter) {
+      case '1' -> Convention.FIRST;
+      case '2' -> Convention.SECOND;
+      case '-' -> Convention.UNTOLD;
+      default -> Convention.MIXED;
+    };
+  }
+
+  /** A field's name before `rename`. */
+  private static String ownName(String field, Shaping shaping) {
+    String loosest = FieldNames.loosest(field);
+    return shaping.renames().entrySet().stream()
+        .filter(rename -> FieldNames.loosest(rename.getValue()).equals(loosest))
+        .map(rename -> FieldNames.loosest(rename.getKey()))
+        .findFirst()
+        .orElse(loosest);
+  }
+}
