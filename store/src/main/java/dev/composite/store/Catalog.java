@@ -150,15 +150,25 @@ public final class Catalog {
         Stream.concat(Stream.of(composite.lineage().id()), composite.lineage().replaced().stream())
             .limit(LINEAGES_REMEMBERED)
             .collect(joining(" "));
-    handle.execute("DELETE FROM staged_changes WHERE table_id = ?", composite.tableId());
     handle.execute(
         """
-        UPDATE composites SET lineage = ?, past_lineages = ?, last_cut = 0,
-          rows_levelled = FALSE, findings_levelled = FALSE, rebuilds_started = rebuilds_requested
+        UPDATE composites SET lineage = ?, past_lineages = ?, rebuilds_started = rebuilds_requested
         WHERE table_id = ?
         """,
         job.lineage(),
         past,
+        composite.tableId());
+    expectWholeTable(handle, composite);
+  }
+
+  /** The next release of rows, and the next of findings, replace all that is stored. */
+  public static void expectWholeTable(Handle handle, StoredComposite composite) {
+    handle.execute("DELETE FROM staged_changes WHERE table_id = ?", composite.tableId());
+    handle.execute(
+        """
+        UPDATE composites SET last_cut = 0, rows_levelled = FALSE, findings_levelled = FALSE
+        WHERE table_id = ?
+        """,
         composite.tableId());
   }
 

@@ -64,13 +64,17 @@ final class TopicFixture {
 
   /** Leaves the workspace as the job did, but the topic without any of the messages it had read. */
   TestTable restore(Path workspace) throws Exception {
-    String topicId = fillTopic();
+    TestTable table = restoreWithItsMessages(workspace);
     Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
     for (int partition = 0; partition < PARTITIONS; partition++) {
       all.put(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(-1));
     }
     KafkaServer.shared().admin().deleteRecords(all).all().get();
+    return table;
+  }
 
+  TestTable restoreWithItsMessages(Path workspace) throws Exception {
+    String topicId = fillTopic();
     Files.createDirectories(workspace.resolve(STORE).getParent());
     Files.copy(fixture.resolve("store.db"), workspace.resolve(STORE));
     copyBoundTables(fixture, workspace);

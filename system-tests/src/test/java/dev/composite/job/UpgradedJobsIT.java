@@ -77,6 +77,28 @@ class UpgradedJobsIT {
       notify: [{connection: chat, when: [review]}]
       """;
 
+  /**
+   * Format 6 had other weeks, rounded each fee up by one, and took the travel once for each line.
+   */
+  private static final String WEEKS =
+      """
+      sources:
+        - alias: jobs
+          connection: bus
+          topic: TOPIC
+          key: [id]
+          every: 50ms
+          unnest: lines
+          compute: {fee: CEILING(jobs.lines / 60 * 90)}
+      key: [week]
+      columns:
+        - {name: week, formula: 'TEXT(jobs.day, "YYYY-ww")'}
+        - {name: travel, rollup: sum, from: jobs.travel}
+        - {name: hours, rollup: sum, formula: jobs.lines / 60}
+        - {name: fees, rollup: sum, from: jobs.fee}
+      top: {rows: 5, by: [travel desc]}
+      """;
+
   @TempDir private Path folder;
 
   @ParameterizedTest
@@ -155,9 +177,37 @@ class UpgradedJobsIT {
   }
 
   @Test
+  void valuesThatWereWrongAreCorrectedAndThenRetractedAsTheyNowAre() throws Exception {
+    TopicFixture weeks = weeks("format-6");
+    try (Probe probe = new Probe();
+        TestTable table = weeks.restoreWithItsMessages(folder)) {
+      assertThat(rows(table))
+          .hasSize(2)
+          .first()
+          .asString()
+          .startsWith("2025-01 15 ")
+          .endsWith(" 183");
+      resume(table, probe);
+      awaitRows(table, "2026-01 12 3 270");
+      assertThat(table.activity().entries()).isEmpty();
+
+      table.stop();
+      weeks.send("j1", null);
+      resume(table, probe);
+      awaitRows(table, "2026-01 7 1 90");
+    }
+  }
+
+  @Test
   @EnabledIfSystemProperty(named = "fixtures.write", matches = ".+")
   void writeFixtures() throws Exception {
     String format = System.getProperty("fixtures.write");
+    weeks(format)
+        .write(
+            (table, probe, workspace) -> {
+              table.run(probe);
+              table.await("it is published", () -> table.activity().rows() > 0);
+            });
     visits(format)
         .write(
             (table, probe, workspace) -> {
@@ -190,6 +240,13 @@ class UpgradedJobsIT {
     return new TopicFixture(FIXTURES.resolve(format + "-orders"), ORDERS)
         .having("o1", order.formatted("o1", 1))
         .having("o2", order.formatted("o2", 2));
+  }
+
+  private static TopicFixture weeks(String format) {
+    String job = "{\"id\": \"%s\", \"day\": \"%s\", \"travel\": %s, \"lines\": [%s]}";
+    return new TopicFixture(FIXTURES.resolve(format + "-weeks"), WEEKS)
+        .having("j1", job.formatted("j1", "2025-12-30", 5, "40, 40, 40"))
+        .having("j2", job.formatted("j2", "2026-01-02", 7, "20, 20, 20"));
   }
 
   private static TopicFixture visits(String format) {

@@ -1,9 +1,9 @@
 package dev.composite.config.definition;
 
 import dev.composite.config.definition.Options.Help;
+import dev.composite.config.value.Decimals;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Need;
-import dev.composite.config.value.Numbers;
 import dev.composite.config.value.RolledUp;
 import dev.composite.config.value.RolledUp.Kept;
 import dev.composite.config.value.Value;
@@ -53,11 +53,7 @@ public record ColumnDefinition(
   @SuppressWarnings(
       "ImmutableEnumChecker") // The sets cannot be changed, and the functions are pure.
   public enum RollupKind {
-    SUM(
-        Kept.SUM,
-        Need.A_NUMBER,
-        FieldType.NUMBER,
-        (values, separator) -> Numbers.checked(values.sum())),
+    SUM(Kept.SUM, Need.A_NUMBER, FieldType.NUMBER, (values, separator) -> values.sum()),
     COUNT(
         Kept.COUNT, Need.NONE, FieldType.INTEGER, (values, separator) -> Value.of(values.count())),
     COUNT_DISTINCT(
@@ -71,11 +67,7 @@ public record ColumnDefinition(
     CONCAT(Kept.VALUES, Need.NONE, FieldType.TEXT, RolledUp::concatenated),
     FIRST(Kept.VALUES, Need.NONE, null, (values, separator) -> values.least()),
     LAST(Kept.VALUES, Need.NONE, null, (values, separator) -> values.greatest()),
-    MEDIAN(
-        Kept.MIDDLE,
-        Need.A_NUMBER,
-        FieldType.NUMBER,
-        (values, separator) -> Numbers.checked(values.median()));
+    MEDIAN(Kept.MIDDLE, Need.A_NUMBER, FieldType.NUMBER, (values, separator) -> values.median());
 
     public final Kept kept;
     public final Set<Need> need;
@@ -101,6 +93,11 @@ public record ColumnDefinition(
       return this == FIRST || this == LAST;
     }
 
+    /** Whether a value that comes twice gives another result than if it came once. */
+    public boolean countsRepeats() {
+      return kept != Kept.VALUES || this == CONCAT;
+    }
+
     /** Of no values, a count is zero and anything else is empty. */
     public Value of(RolledUp values, String separator) {
       return values.isEmpty() && type != FieldType.INTEGER
@@ -109,8 +106,7 @@ public record ColumnDefinition(
     }
 
     private static Value average(RolledUp values) {
-      return Numbers.checked(
-          values.sum().divide(BigDecimal.valueOf(values.count()), Numbers.DIVISION));
+      return Decimals.divide(values.sum(), new Value.Decimal(BigDecimal.valueOf(values.count())));
     }
   }
 }

@@ -35,6 +35,7 @@ public enum ProblemCode {
   UNKNOWN_FIELD,
   SOURCE_UNREADABLE,
   UNSTABLE_ROW_KEY,
+  REPEATED_IN_SUM,
   NO_EFFECT;
 
   /** A warning does not keep the definition from running. */
@@ -42,6 +43,7 @@ public enum ProblemCode {
     return this == UNKNOWN_FIELD
         || this == SOURCE_UNREADABLE
         || this == UNSTABLE_ROW_KEY
+        || this == REPEATED_IN_SUM
         || this == NO_EFFECT;
   }
 }

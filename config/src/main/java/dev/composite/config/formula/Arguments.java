@@ -1,5 +1,6 @@
 package dev.composite.config.formula;
 
+import dev.composite.config.value.Decimals;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
@@ -60,6 +61,11 @@ final class Arguments {
 
   BigDecimal number(int index) {
     return Numbers.require(value(index));
+  }
+
+  /** A number to calculate with, which keeps its error. */
+  Value.Decimal decimal(int index) {
+    return Decimals.require(value(index));
   }
 
   /** A whole number; as in a spreadsheet, a fraction is cut off. */

@@ -1,5 +1,6 @@
 package dev.composite.config.formula;
 
+import dev.composite.config.value.Decimals;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
@@ -30,7 +31,7 @@ final class Comparisons {
       return order.getAsInt();
     }
     if (left instanceof Value.Decimal || right instanceof Value.Decimal) {
-      return Numbers.require(left).compareTo(Numbers.require(right));
+      return Decimals.compare(Decimals.require(left), Decimals.require(right));
     }
     if (isTime(left) || isTime(right)) {
       return compareTimes(left, right, zone);
@@ -57,12 +58,17 @@ final class Comparisons {
     BigDecimal leftNumber = Numbers.read(left);
     BigDecimal rightNumber = Numbers.read(right);
     if (leftNumber != null && rightNumber != null) {
-      return OptionalInt.of(leftNumber.compareTo(rightNumber));
+      return OptionalInt.of(
+          Decimals.compare(decimal(left, leftNumber), decimal(right, rightNumber)));
     }
     if (Times.read(left, zone) != null && Times.read(right, zone) != null) {
       return OptionalInt.of(compareTimes(left, right, zone));
     }
     return OptionalInt.empty();
+  }
+
+  private static Value.Decimal decimal(Value value, BigDecimal read) {
+    return value instanceof Value.Decimal decimal ? decimal : new Value.Decimal(read);
   }
 
   private static int compareTimes(Value left, Value right, ZoneId zone) {

@@ -3,10 +3,16 @@ package dev.composite.config.formula;
 import dev.composite.config.value.Value;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A node of a parsed formula. */
 sealed interface Expression extends Serializable {
   Value evaluate(Scope scope);
+
+  /** Its arguments or operands. */
+  default Stream<Expression> parts() {
+    return Stream.empty();
+  }
 
   record Literal(Value value) implements Expression {
     @Override
@@ -27,6 +33,11 @@ sealed interface Expression extends Serializable {
     public Value evaluate(Scope scope) {
       return Functions.named(function).apply(new Arguments(arguments, scope));
     }
+
+    @Override
+    public Stream<Expression> parts() {
+      return arguments.stream();
+    }
   }
 
   /** Operators of one precedence, left to right. Flat, so that a long sum needs no deep stack. */
@@ -40,6 +51,11 @@ sealed interface Expression extends Serializable {
         result = operators.get(index).apply(result, operand, scope.zone());
       }
       return result;
+    }
+
+    @Override
+    public Stream<Expression> parts() {
+      return Stream.concat(Stream.of(first), operands.stream());
     }
   }
 }

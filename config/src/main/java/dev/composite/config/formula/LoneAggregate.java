@@ -31,14 +31,9 @@ public record LoneAggregate(String function, @Nullable String name, boolean isAl
   }
 
   private static Stream<Expression.Call> calls(Expression expression) {
-    if (expression instanceof Expression.Call call) {
-      return Stream.concat(
-          Stream.of(call), call.arguments().stream().flatMap(LoneAggregate::calls));
-    }
-    if (expression instanceof Expression.Chain chain) {
-      return Stream.concat(Stream.of(chain.first()), chain.operands().stream())
-          .flatMap(LoneAggregate::calls);
-    }
-    return Stream.empty();
+    Stream<Expression.Call> inner = expression.parts().flatMap(LoneAggregate::calls);
+    return expression instanceof Expression.Call call
+        ? Stream.concat(Stream.of(call), inner)
+        : inner;
   }
 }

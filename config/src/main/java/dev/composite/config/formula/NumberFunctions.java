@@ -4,6 +4,7 @@ import static dev.composite.config.formula.FormulaFunction.ANY;
 import static dev.composite.config.formula.FormulaFunction.lenient;
 import static dev.composite.config.formula.FormulaFunction.strict;
 
+import dev.composite.config.value.Decimals;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Need;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Functions on exact numbers. */
+/** Functions on numbers. */
 final class NumberFunctions {
   private static final Signature NUMBER = Signature.giving(FieldType.NUMBER, Need.A_NUMBER);
   private static final Signature INTEGER = Signature.giving(FieldType.INTEGER, Need.A_NUMBER);
@@ -34,12 +35,12 @@ final class NumberFunctions {
         strict("INT", 1, 1, INTEGER, call -> round(call, RoundingMode.FLOOR)),
         strict("FLOOR", 1, 2, NUMBER, call -> toMultiple(call, RoundingMode.FLOOR)),
         strict("CEILING", 1, 2, NUMBER, call -> toMultiple(call, RoundingMode.CEILING)),
-        strict("ABS", 1, 1, NUMBER, call -> Value.of(call.number(0).abs())),
+        strict("ABS", 1, 1, NUMBER, call -> absolute(call.decimal(0))),
         strict("SIGN", 1, 1, INTEGER, call -> Value.of(call.number(0).signum())),
-        strict("VALUE", 1, 1, NUMBER, call -> Value.of(call.number(0))),
-        strict("MOD", 2, 2, NUMBER, call -> Arithmetic.modulo(call.number(0), call.number(1))),
-        strict("POWER", 2, 2, NUMBER, call -> Arithmetic.power(call.number(0), call.number(1))),
-        strict("SQRT", 1, 1, NUMBER, NumberFunctions::squareRoot),
+        strict("VALUE", 1, 1, NUMBER, call -> call.decimal(0)),
+        strict("MOD", 2, 2, NUMBER, call -> Arithmetic.modulo(call.decimal(0), call.decimal(1))),
+        strict("POWER", 2, 2, NUMBER, call -> Arithmetic.power(call.decimal(0), call.number(1))),
+        strict("SQRT", 1, 1, NUMBER, call -> Decimals.squareRoot(call.decimal(0))),
         lenient("SUM", 1, ANY, NUMBER, NumberFunctions::sum),
         lenient("MIN", 1, ANY, EXTREME, call -> extreme(call, -1)),
         lenient("MAX", 1, ANY, EXTREME, call -> extreme(call, 1)));
@@ -54,25 +55,22 @@ final class NumberFunctions {
   }
 
   private static Value toMultiple(Arguments call, RoundingMode mode) {
-    BigDecimal step = call.size() > 1 ? call.number(1) : BigDecimal.ONE;
-    if (step.signum() <= 0) {
+    Value.Decimal step = call.size() > 1 ? call.decimal(1) : new Value.Decimal(BigDecimal.ONE);
+    if (step.number().signum() <= 0) {
       throw new ValueException("the step to round to must be above zero");
     }
-    return Numbers.checked(call.number(0).divide(step, 0, mode).multiply(step));
+    return Decimals.toMultiple(call.decimal(0), step, mode);
   }
 
-  private static Value squareRoot(Arguments call) {
-    if (call.number(0).signum() < 0) {
-      throw new ValueException("a negative number has no square root");
-    }
-    return Numbers.checked(call.number(0).sqrt(Numbers.DIVISION));
+  private static Value absolute(Value.Decimal decimal) {
+    return decimal.number().signum() < 0 ? decimal.negate() : decimal;
   }
 
   private static Value sum(Arguments call) {
     return present(call)
-        .map(Numbers::require)
-        .reduce(BigDecimal::add)
-        .map(Numbers::checked)
+        .map(Decimals::require)
+        .reduce(Decimals::add)
+        .map(Value.class::cast)
         .orElse(Value.EMPTY);
   }
 
@@ -80,8 +78,7 @@ final class NumberFunctions {
     Comparator<Value> order =
         (left, right) -> direction * Comparisons.compare(left, right, call.zone());
     Value extreme = present(call).max(order).orElse(Value.EMPTY);
-    BigDecimal number = Numbers.read(extreme);
-    return number == null ? extreme : Value.of(number);
+    return Numbers.read(extreme) == null ? extreme : Decimals.require(extreme);
   }
 
   private static Stream<Value> present(Arguments call) {

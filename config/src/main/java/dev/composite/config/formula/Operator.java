@@ -1,5 +1,6 @@
 package dev.composite.config.formula;
 
+import dev.composite.config.value.Decimals;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import java.time.ZoneId;
@@ -61,9 +62,9 @@ enum Operator {
       case CONCATENATE -> TextFunctions.concatenate(left.text(), right.text());
       case ADD -> Arithmetic.add(left, right, zone);
       case SUBTRACT -> Arithmetic.subtract(left, right, zone);
-      case MULTIPLY -> Numbers.checked(Numbers.require(left).multiply(Numbers.require(right)));
-      case DIVIDE -> Arithmetic.divide(Numbers.require(left), Numbers.require(right));
-      case POWER -> Arithmetic.power(Numbers.require(left), Numbers.require(right));
+      case MULTIPLY -> Decimals.multiply(Decimals.require(left), Decimals.require(right));
+      case DIVIDE -> Decimals.divide(Decimals.require(left), Decimals.require(right));
+      case POWER -> Arithmetic.power(Decimals.require(left), Numbers.require(right));
     };
   }
 }

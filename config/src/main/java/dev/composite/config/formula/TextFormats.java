@@ -11,14 +11,13 @@ import java.text.DecimalFormatSymbols;
 import java.time.DateTimeException;
 import java.time.ZonedDateTime;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** The TEXT function: a number or a date written by a pattern. */
 final class TextFormats {
   private static final int PATTERN_CHARACTERS = 200;
 
-  /** Spreadsheets write a month as mm, unless it follows an hour or comes before seconds. */
-  private static final Pattern SPREADSHEET_MONTH = Pattern.compile("(?<![Hhm:])m+(?![m:])");
+  /** English names, and weeks that start on Monday, the first of which has the 4th of January. */
+  private static final Locale ISO_WEEKS = Locale.forLanguageTag("en-u-rg-gbzzzz");
 
   private TextFormats() {}
 
@@ -47,15 +46,6 @@ final class TextFormats {
   }
 
   private static String formatTime(ZonedDateTime time, String pattern) {
-    String javaPattern =
-        SPREADSHEET_MONTH
-            .matcher(pattern)
-            .replaceAll(month -> month.group().toUpperCase(Locale.ROOT))
-            .replace('Y', 'y')
-            .replace('D', 'd')
-            .replace("dddd", "EEEE")
-            .replace("ddd", "EEE");
-    boolean twelveHour = javaPattern.contains("a");
-    return Times.formatter(twelveHour ? javaPattern : javaPattern.replace('h', 'H')).format(time);
+    return Times.formatter(DatePattern.inJava(pattern)).withLocale(ISO_WEEKS).format(time);
   }
 }

@@ -77,7 +77,11 @@ final class FieldResolver {
   }
 
   String name(Slot slot) {
-    return aliases.get(slot.source()) + "." + fields.get(slot.source()).get(slot.position());
+    return aliases.get(slot.source()) + "." + fieldAt(slot);
+  }
+
+  String fieldAt(Slot slot) {
+    return fields.get(slot.source()).get(slot.position());
   }
 
   private Slot keep(int source, String field) {

@@ -9,6 +9,7 @@ import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.value.Coercion;
+import dev.composite.config.value.FieldNames;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -120,6 +121,10 @@ final class JoinPlanner {
     return stages.stream().anyMatch(stage -> stage.looksUp(sources));
   }
 
+  boolean isJoin() {
+    return definition.join() != null;
+  }
+
   /** Whether each row must reach the end of the join as itself, for an {@link Inquiry}. */
   boolean isTraced() {
     return inquiry != null;
@@ -130,6 +135,26 @@ final class JoinPlanner {
     return asOfs.values().stream()
         .flatMap(asOf -> Stream.of(asOf.moment(), asOf.since()))
         .filter(slot -> slot.source() == source);
+  }
+
+  /**
+   * Whether a source has at most one row for each combination of the rows of some others, as far as
+   * the definition tells.
+   */
+  boolean hasOneRowFor(int source, long others, List<String> key) {
+    StagePlan.AsOf asOf = asOfs.get(source);
+    if (asOf != null) {
+      return (others & (1L << asOf.moment().source())) != 0;
+    }
+    List<String> matched =
+        entries.stream()
+            .filter(entry -> (new FieldRef(entry.slots()).sources() & others) != 0)
+            .flatMap(entry -> Stream.ofNullable(entry.slotOf(source)))
+            .map(fields::fieldAt)
+            .toList();
+    return !matched.isEmpty()
+        && (isUnique(source)
+            || (!key.isEmpty() && key.stream().allMatch(new FieldNames(matched)::has)));
   }
 
   /** Whether every joined row has a row of the first source. */

@@ -51,6 +51,8 @@ public record OutputPlan(
    * One roll-up.
    *
    * @param sources a bit for each source whose rows it counts
+   * @param byRecord a bit for each of those whose records are expanded, and which counts a record
+   *     once because it reads no field of the expansion
    * @param summarised whether source rows are added as they come. Otherwise joins may repeat them,
    *     and each is remembered so that it counts once.
    */
@@ -60,6 +62,7 @@ public record OutputPlan(
       @Nullable Calculation condition,
       @Nullable Calculation by,
       long sources,
+      long byRecord,
       String separator,
       boolean distinct,
       boolean summarised)
@@ -67,6 +70,10 @@ public record OutputPlan(
 
     public boolean counts(int source) {
       return (sources & (1L << source)) != 0;
+    }
+
+    public boolean countsRecordsOf(int source) {
+      return (byRecord & (1L << source)) != 0;
     }
 
     /**

@@ -35,6 +35,7 @@ final class OutputPlanner {
   private final Definition definition;
   private final FieldResolver fields;
   private final JoinPlanner join;
+  private final List<Shaping> shapings;
   private final Problems problems;
   private final boolean allFields;
   private final List<ColumnDefinition> columns;
@@ -46,7 +47,13 @@ final class OutputPlanner {
   private final Map<Integer, Match> matchOfKeyColumn = new HashMap<>();
   private final List<OutputPlan.Rollup> rollups = new ArrayList<>();
 
-  OutputPlanner(Definition definition, FieldResolver fields, JoinPlanner join, Problems problems) {
+  OutputPlanner(
+      Definition definition,
+      FieldResolver fields,
+      JoinPlanner join,
+      List<Shaping> shapings,
+      Problems problems) {
+    this.shapings = shapings;
     this.definition = definition;
     this.fields = fields;
     this.join = join;
@@ -62,7 +69,6 @@ final class OutputPlanner {
   }
 
   OutputPlan plan() {
-    boolean total = Objects.equals(definition.total(), true);
     if (columns.stream().allMatch(OutputPlanner::isHidden) && !allFields) {
       problems.add(
           COLUMNS,
@@ -73,7 +79,7 @@ final class OutputPlanner {
     for (int index = 0; index < columns.size(); index++) {
       checkShape(index);
       AggregateCheck.ofColumn(
-          columns.get(index), total || !key.isEmpty(), place(index).at("formula"), problems);
+          columns.get(index), collapses(), place(index).at("formula"), problems);
       pickIfPerRow(index);
     }
     List<OutputPlan.KeyPart> keyParts = planKey();
@@ -84,7 +90,7 @@ final class OutputPlanner {
             .plan(planned, keyParts);
     return new OutputPlan(
         allFields,
-        total,
+        isTotal(),
         filter,
         keyParts,
         recency(),
@@ -92,6 +98,14 @@ final class OutputPlanner {
         List.copyOf(rollups),
         planned,
         selection);
+  }
+
+  private boolean isTotal() {
+    return Objects.equals(definition.total(), true);
+  }
+
+  private boolean collapses() {
+    return isTotal() || !key.isEmpty();
   }
 
   /** A source judges its own rows if the answer cannot depend on what they are joined with. */
@@ -194,9 +208,11 @@ final class OutputPlanner {
           isHidden(column));
     }
     if (column.rollup() != null) {
-      rollups.add(
-          new RollupPlanner(definition, fields, join, rowFormulas, filter, problems)
-              .plan(column, column.rollup(), index, place(index)));
+      OutputPlan.Rollup rollup =
+          new RollupPlanner(definition, fields, join, shapings, rowFormulas, filter, problems)
+              .plan(column, column.rollup(), index, place(index), collapses());
+      new RepeatCheck(fields, join, shapings, problems).check(rollup, place(index).at("formula"));
+      rollups.add(rollup);
       return computed(
           index, ITS_INPUT, List.of(new Input(Input.Origin.ROLLUP, rollups.size() - 1)));
     }

@@ -87,12 +87,12 @@ public final class Planner {
     checkAliases();
     Plan.Combination combination = combination();
     JoinPlanner join = new JoinPlanner(definition, fields, inquiry, problems);
-    OutputPlan output = new OutputPlanner(definition, fields, join, problems).plan();
     ZoneId zone = zone();
     List<Shaping> shapings = new ArrayList<>();
     for (SourceDefinition source : definition.sources()) {
       shapings.add(new ShapingPlanner(source, shapings.size(), fields, problems).plan());
     }
+    OutputPlan output = new OutputPlanner(definition, fields, join, shapings, problems).plan();
     FieldNeeds needs = new FieldNeeds(fields, shapings);
     if (!problems.hasErrors()) {
       needs.trace(output, join.stages());

@@ -9,6 +9,7 @@ import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.definition.UnionDefinition;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +18,13 @@ record RollupPlanner(
     Definition definition,
     FieldResolver fields,
     JoinPlanner join,
+    List<Shaping> shapings,
     RowFormulas rowFormulas,
     OutputPlan.@Nullable Filter filter,
     Problems problems) {
 
-  OutputPlan.Rollup plan(ColumnDefinition column, RollupKind kind, int index, Place place) {
+  OutputPlan.Rollup plan(
+      ColumnDefinition column, RollupKind kind, int index, Place place, boolean rowsCollapse) {
     int counted = fields.aliases().indexOf(requireNonNullElse(column.from(), "."));
     boolean countsRows = counted >= 0 && kind == RollupKind.COUNT;
     Calculation input = countsRows ? RowFormulas.ONE : rowFormulas.plan(index, place, null);
@@ -41,6 +44,7 @@ record RollupPlanner(
         condition,
         by,
         sources,
+        rowsCollapse && kind.countsRepeats() ? byRecord(input) : 0,
         requireNonNullElse(column.separator(), ", "),
         Objects.equals(column.distinct(), true),
         isSummarised(reads));
@@ -78,6 +82,16 @@ record RollupPlanner(
       return RowFormulas.ONE;
     }
     return rowFormulas.copy(by, index, place);
+  }
+
+  private long byRecord(Calculation input) {
+    long byRow =
+        input
+            .slots()
+            .filter(slot -> !shapings.get(slot.source()).isOfRecord(fields.fieldAt(slot)))
+            .mapToLong(slot -> 1L << slot.source())
+            .reduce(0, (all, one) -> all | one);
+    return input.sources() & ~byRow;
   }
 
   private boolean isSummarised(long reads) {

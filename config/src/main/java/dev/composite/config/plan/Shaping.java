@@ -1,11 +1,14 @@
 package dev.composite.config.plan;
 
 import dev.composite.config.formula.Formula;
+import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.ValueType;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,20 @@ public record Shaping(
   /** Whether the field comes of an expansion, and so is none of a record's own. */
   public boolean expandsTo(String field) {
     return expansion != null && expansion.makes(field);
+  }
+
+  /** Whether records are expanded, and the field is the same in all the rows of one. */
+  boolean isOfRecord(String field) {
+    List<String> computedForRows = new ArrayList<>();
+    Predicate<String> isOfRow =
+        name -> expandsTo(name) || new FieldNames(computedForRows).has(name);
+    computed.forEach(
+        (name, formula) -> {
+          if (formula.names().isEmpty() || formula.names().stream().anyMatch(isOfRow)) {
+            computedForRows.add(name);
+          }
+        });
+    return expansion != null && !isOfRow.test(field);
   }
 
   /** The array that is unnested, if one is. */

@@ -1,15 +1,11 @@
 package dev.composite.config.value;
 
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /** Reads values as exact numbers, and keeps numbers within their limits. */
 public final class Numbers {
-  /** For division and averages, the only arithmetic that cannot be exact. */
-  public static final MathContext DIVISION = new MathContext(34, RoundingMode.HALF_UP);
-
   private static final String PAST_THE_LIMIT =
       "a number may have at most 1,000 digits, and an exponent within ±1,000";
 
@@ -49,7 +45,10 @@ public final class Numbers {
 
   /** The result of a calculation, which fails if it is past the limits. */
   public static Value checked(BigDecimal number) {
-    Value.Decimal result = new Value.Decimal(number);
+    return checked(new Value.Decimal(number));
+  }
+
+  static Value.Decimal checked(Value.Decimal result) {
     if (!isWithinLimits(result.number())) {
       throw new ValueException("the result is too large: " + PAST_THE_LIMIT);
     }

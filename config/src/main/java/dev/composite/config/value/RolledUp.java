@@ -1,7 +1,5 @@
 package dev.composite.config.value;
 
-import java.math.BigDecimal;
-
 /** The values that are not empty among those which one roll-up has been given for one row. */
 public interface RolledUp {
   /** What is kept of the values. Roll-ups of one input that keep the same share it. */
@@ -17,9 +15,9 @@ public interface RolledUp {
   /** Unless the values are kept. */
   long count();
 
-  BigDecimal sum();
+  Value.Decimal sum();
 
-  BigDecimal median();
+  Value.Decimal median();
 
   long distinct();
 

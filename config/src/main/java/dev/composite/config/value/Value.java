@@ -58,10 +58,27 @@ public sealed interface Value extends Serializable {
 
   record Text(String text) implements Present {}
 
-  /** An exact number, held without trailing zeros so that 1 and 1.0 are one value. */
-  record Decimal(BigDecimal number) implements Present {
+  /**
+   * A number, held without trailing zeros so that 1 and 1.0 are one value.
+   *
+   * @param error how far the true number may lie from it; zero unless {@link Decimals} has cut one
+   */
+  record Decimal(BigDecimal number, BigDecimal error) implements Present {
     public Decimal {
       number = number.stripTrailingZeros();
+      error = error.stripTrailingZeros();
+    }
+
+    public Decimal(BigDecimal number) {
+      this(number, BigDecimal.ZERO);
+    }
+
+    public boolean isExact() {
+      return error.signum() == 0;
+    }
+
+    public Decimal negate() {
+      return new Decimal(number.negate(), error);
     }
 
     @Override

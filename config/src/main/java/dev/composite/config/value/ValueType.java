@@ -80,7 +80,7 @@ public final class ValueType implements Serializable {
     }
     return switch (kind) {
       case TEXT -> Value.of(value.text());
-      case NUMBER -> Value.of(Numbers.require(value));
+      case NUMBER -> Decimals.require(value);
       case INTEGER -> toInteger(value);
       case BOOLEAN -> Value.of(toBoolean(value));
       case DATE -> Times.date(toTime(value, zone).toLocalDate());

@@ -119,8 +119,11 @@ public final class Packer {
       writeByte(ValueTags.TEXT);
       writeText(text.text());
     } else if (value instanceof Value.Decimal decimal) {
-      writeByte(ValueTags.DECIMAL);
+      writeByte(decimal.isExact() ? ValueTags.DECIMAL : ValueTags.CUT_DECIMAL);
       writeDecimal(decimal.number());
+      if (!decimal.isExact()) {
+        writeDecimal(decimal.error());
+      }
     } else if (value instanceof Value.Bool bool) {
       writeByte(bool.truth() ? ValueTags.TRUE : ValueTags.FALSE);
     } else if (value instanceof Value.Date date) {

@@ -17,8 +17,8 @@ import java.util.function.Consumer;
  * compares bytes and decodes nothing.
  */
 public final class SortKey {
-  static final int TEXT = OrderedNumbers.AFTER_ALL;
-  static final int LAST = TEXT + 1;
+  private static final int TEXT = OrderedNumbers.AFTER_ALL;
+  private static final int LAST = TEXT + 1;
 
   /** No text has this byte. */
   private static final int MOMENT = 0xFF;
@@ -37,12 +37,12 @@ public final class SortKey {
     this.zone = zone;
   }
 
-  /** One value, which {@link #valueOf} reads back. A number needs no payload for that. */
+  /** One value, which {@link #valueOf} reads back. An exact number needs no payload for that. */
   public static Packed of(Value value, ZoneId zone) {
     SortKey key = new SortKey(zone);
     key.ascending(value);
     key.bySpelling(value);
-    return value instanceof Value.Decimal
+    return value instanceof Value.Decimal decimal && decimal.isExact()
         ? key.packer.pack()
         : key.withPayload(payload -> payload.writeValue(value));
   }

@@ -16,15 +16,9 @@ public final class StateFormat {
   /** The first that was released. */
   public static final int OLDEST = 5;
 
-  /** A {@link SortKey} orders timestamps as moments, also where they are text. */
-  public static final int SORTED_MOMENTS = 6;
-
-  /** State can tell that the store or a source has been restored from a backup. */
-  public static final int SEES_RESTORES = 7;
-
   /**
-   * Quotients are exact, weeks are ISO, two-digit years may be of the last century, and a record's
-   * own fields count once under {@code unnest}.
+   * The last in which a formula, a roll-up or the order of values came to give other results. What
+   * older state has worked out from the sources' rows is worked out again.
    */
   public static final int CORRECTED_VALUES = 8;
 

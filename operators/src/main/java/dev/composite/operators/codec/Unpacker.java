@@ -101,6 +101,7 @@ public final class Unpacker {
       case ValueTags.EMPTY -> Value.EMPTY;
       case ValueTags.TEXT -> new Value.Text(readText());
       case ValueTags.DECIMAL -> Value.of(readDecimal());
+      case ValueTags.CUT_DECIMAL -> new Value.Decimal(readDecimal(), readDecimal());
       case ValueTags.FALSE -> Value.FALSE;
       case ValueTags.TRUE -> Value.TRUE;
       case ValueTags.DATE -> new Value.Date(LocalDate.ofEpochDay(readLong()));

@@ -10,6 +10,7 @@ final class ValueTags {
   static final int DATE = 5;
   static final int TIMESTAMP = 6;
   static final int FAILURE = 7;
+  static final int CUT_DECIMAL = 8;
   static final int STAND_IN = 9;
 
   private ValueTags() {}

@@ -22,6 +22,16 @@ public final class JoinedRow implements SourceValues {
    * @param values the fields in use; then, under {@code columns: all}, each field's name and value
    */
   public record Part(int source, String identity, List<Value> values) {
+    /** Of a row that was expanded from a record: its identity without the last part. */
+    public String record() {
+      // Inside a JSON string a comma and a quote meet only at its very end.
+      int last =
+          identity.endsWith("\"")
+              ? identity.lastIndexOf(",\"", identity.length() - 3)
+              : identity.lastIndexOf(',');
+      return identity.substring(0, last);
+    }
+
     public Packed pack() {
       Packer packer = new Packer();
       packer.writeLong(source);

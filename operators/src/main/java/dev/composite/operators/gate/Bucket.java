@@ -91,6 +91,12 @@ final class Bucket {
     saveIndex();
   }
 
+  void clear() {
+    segments.forEach(segment -> shelf.setPage(segment.page(), null));
+    segments.clear();
+    saveIndex();
+  }
+
   /** Sends the latest update to some keys up to a cut, and keeps them. Returns how many. */
   int sample(long cut, int most, Consumer<Packed> send) {
     List<Update> sampled = fold(segmentsIn(cut), true).stream().limit(most).toList();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.gate.Breach;
 import dev.composite.config.value.Texts;
+import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.Initializer;
@@ -79,13 +80,18 @@ public final class Gate extends AbstractStreamOperator<Release>
     buckets = new TreeMap<>();
     bucketsByNumber = new Bucket[Buckets.COUNT];
     MetricGroups.table(getMetricGroup(), id).gauge(MetricGroups.HELD_ROWS, () -> heldRows);
+    boolean isOutdated = StateFormat.claim(context) < StateFormat.CORRECTED_VALUES;
     Shelf shelf = new KeyedShelf(context.getKeyedStateStore());
     KeyGroupRange owned = KeyGroups.ownedBy(getRuntimeContext().getTaskInfo());
     for (int bucket = 0; bucket < Buckets.COUNT; bucket++) {
       if (owned.contains(KeyGroups.of(bucket))) {
         setCurrentKey(bucket);
-        bucketsByNumber[bucket] = new Bucket(Buckets.laneOf(bucket), shelf);
-        buckets.put(bucket, bucketsByNumber[bucket]);
+        Bucket restored = new Bucket(Buckets.laneOf(bucket), shelf);
+        if (isOutdated) {
+          restored.clear();
+        }
+        bucketsByNumber[bucket] = restored;
+        buckets.put(bucket, restored);
       }
     }
     if (waitingRows() > 0) {

@@ -83,7 +83,7 @@ final class Monitor extends AbstractStreamOperator<Verdict>
     for (Packed restored : snapshot.get()) {
       if (start == Provenance.Start.ADOPTED) {
         judge.adopt(restored);
-      } else {
+      } else if (start == Provenance.Start.RESUMED) {
         judge.restore(restored).forEach(this::announce);
       }
     }

@@ -62,6 +62,11 @@ public final class AsOfStage extends KeyedCoProcessFunction<String, Parcel, Parc
   }
 
   @Override
+  public void recompute() {
+    ports.shelf().clear();
+  }
+
+  @Override
   public void restate() {
     ports
         .shelf()

@@ -81,21 +81,9 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
   }
 
   @Override
-  public void upgrade(int format) {
-    Projector ofGroups = projector;
-    if (ofGroups != null) {
-      ports.shelf().forEachKey(key -> upgrade(key, format, ofGroups));
-    }
-  }
-
-  private void upgrade(String key, int format, Projector ofGroups) {
-    Unpacker stored = state.load();
-    JoinKey rows = new JoinKey(stage(), state, stored);
-    Group group = ofGroups.read(state, stored);
-    if (group.upgrade(format)) {
-      ofGroups.publish(key, group);
-      save(rows, group);
-    }
+  public void recompute() {
+    ports.shelf().clear();
+    multiplication.clear();
   }
 
   @Override
@@ -169,10 +157,6 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
     changes.forEach(group::addUnjoined);
     join.accept(rows, group::addRow);
     projector.publish(key, group);
-    save(rows, group);
-  }
-
-  private void save(JoinKey rows, Group group) {
     state.save(
         packer -> {
           rows.write(packer);

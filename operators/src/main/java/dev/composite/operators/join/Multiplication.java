@@ -98,6 +98,11 @@ final class Multiplication {
     }
   }
 
+  void clear() {
+    ports.forEachKey(STATE, key -> entries.set(null));
+    recount();
+  }
+
   void report() {
     if (!hasNews) {
       return;

@@ -3,6 +3,7 @@ package dev.composite.operators.rollup;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.OutputPlan;
+import dev.composite.config.value.Decimals;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.RolledUp;
@@ -28,7 +29,8 @@ final class Accumulator implements RolledUp {
   private final ZoneId zone;
   private long rows;
   private long values;
-  private BigDecimal sum;
+  private BigDecimal sum = BigDecimal.ZERO;
+  private BigDecimal errorOfSum = BigDecimal.ZERO;
   private final Bag ordered;
   private final Failures failures;
   private final @Nullable Middle middle;
@@ -39,7 +41,10 @@ final class Accumulator implements RolledUp {
     this.zone = zone;
     rows = unpacker.readLong();
     values = unpacker.readLong();
-    sum = unpacker.readDecimal();
+    if (kept == Kept.SUM) {
+      sum = unpacker.readDecimal();
+      errorOfSum = unpacker.readDecimal();
+    }
     ordered = new Bag(state, unpacker);
     failures = new Failures(state, unpacker);
     middle = kept == Kept.MIDDLE ? new Middle(ordered, unpacker) : null;
@@ -48,7 +53,10 @@ final class Accumulator implements RolledUp {
   void write(Packer packer) {
     packer.writeLong(rows);
     packer.writeLong(values);
-    packer.writeDecimal(sum.signum() == 0 ? BigDecimal.ZERO : sum);
+    if (kept == Kept.SUM) {
+      packer.writeDecimal(sum.signum() == 0 ? BigDecimal.ZERO : sum);
+      packer.writeDecimal(errorOfSum.stripTrailingZeros());
+    }
     ordered.write(packer);
     failures.write(packer);
     if (middle != null) {
@@ -74,11 +82,6 @@ final class Accumulator implements RolledUp {
         case VALUES -> ordered.add(contribution.sorted(zone), weight);
       }
     }
-  }
-
-  /** Gives each value today's sort key, and returns whether any had another. */
-  boolean sortAgain() {
-    return ordered.replaceAll(item -> SortKey.of(SortKey.valueOf(item), zone));
   }
 
   Value result(OutputPlan.Rollup rollup) {
@@ -108,12 +111,12 @@ final class Accumulator implements RolledUp {
   }
 
   @Override
-  public BigDecimal sum() {
-    return sum;
+  public Value.Decimal sum() {
+    return Decimals.within(sum, errorOfSum);
   }
 
   @Override
-  public BigDecimal median() {
+  public Value.Decimal median() {
     return requireNonNull(middle).median(values);
   }
 
@@ -134,15 +137,21 @@ final class Accumulator implements RolledUp {
 
   private void addNumber(Value value, int weight) {
     try {
-      BigDecimal number = Numbers.require(value);
       if (middle == null) {
-        sum = sum.add(number.multiply(BigDecimal.valueOf(weight)));
+        addToSum(value, BigDecimal.valueOf(weight));
       } else {
-        middle.add(SortKey.of(Value.of(number), zone), weight);
+        middle.add(SortKey.of(Decimals.require(value), zone), weight);
       }
       values += weight;
     } catch (ValueException notANumber) {
       failures.add(notANumber.reason(), weight);
+    }
+  }
+
+  private void addToSum(Value value, BigDecimal weight) {
+    sum = sum.add(Numbers.require(value).multiply(weight));
+    if (value instanceof Value.Decimal decimal && !decimal.isExact()) {
+      errorOfSum = errorOfSum.add(decimal.error().multiply(weight));
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.composite.operators.rollup;
 
+import dev.composite.config.plan.FieldRef;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
-import dev.composite.operators.codec.Format5Keys;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.SortKey;
 import dev.composite.operators.codec.Unpacker;
@@ -40,20 +40,10 @@ record Candidate(long sources, List<Value> picks, List<Value> fields) {
    * Packs the candidate so that the winner sorts first: the latest, the earlier source, the least.
    */
   Packed rank(JoinedRow row, Plan plan) {
-    List<Value> recency = new ArrayList<>(plan.output().recency().size());
-    plan.output().recency().forEach(field -> recency.add(field.read(row)));
-    return rank(recency, plan);
-  }
-
-  /** The rank of a candidate that state format 5 has ranked. */
-  static Packed rankAgain(Packed ranked, Plan plan) {
-    return unpack(ranked)
-        .rank(Format5Keys.descendingValues(ranked, plan.output().recency().size()), plan);
-  }
-
-  private Packed rank(List<Value> recency, Plan plan) {
     SortKey key = new SortKey(plan.zone());
-    recency.forEach(updatedAt -> key.descending(Times.asMoment(updatedAt, plan.zone())));
+    for (FieldRef updatedAt : plan.output().recency()) {
+      key.descending(Times.asMoment(updatedAt.read(row), plan.zone()));
+    }
     if (plan.combination().isUnion()) {
       key.rank(Long.numberOfTrailingZeros(sources));
     }

@@ -5,7 +5,6 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Value;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.JoinedRow;
@@ -100,18 +99,6 @@ public final class Group {
     if (!plan.output().selection().checks().isEmpty()) {
       failedChecks.write(packer);
     }
-  }
-
-  /** Brings what an older format has left up to date, and returns whether that changed it. */
-  public boolean upgrade(int format) {
-    boolean changed = false;
-    if (format < StateFormat.SORTED_MOMENTS) {
-      changed = candidates.replaceAll(ranked -> Candidate.rankAgain(ranked, plan));
-      for (Accumulator accumulator : accumulators) {
-        changed |= accumulator.sortAgain();
-      }
-    }
-    return changed;
   }
 
   /** Takes from a change what needs no join: its summary, and its row if that matches nothing. */
@@ -220,8 +207,16 @@ public final class Group {
     int source = summary.readInt();
     List<OutputPlan.Rollup> rollups = layout.accumulated();
     for (int index = 0; index < rollups.size(); index++) {
-      if (rollups.get(index).summarised() && rollups.get(index).counts(source)) {
-        accumulators.get(index).add(Contribution.read(rollups.get(index), summary), weight);
+      OutputPlan.Rollup rollup = rollups.get(index);
+      if (rollup.summarised() && rollup.counts(source)) {
+        Contribution input = Contribution.read(rollup, summary);
+        int times =
+            rollup.countsRecordsOf(source)
+                ? repeatable.add(identify(index, source, summary.readText(), input), weight)
+                : weight;
+        if (times != 0) {
+          accumulators.get(index).add(input, times);
+        }
       }
     }
   }
@@ -248,10 +243,28 @@ public final class Group {
     packer.writeLong(plan.dedupsByContent() ? 0 : row.sources() & unit.sources());
     for (JoinedRow.Part part : row.parts()) {
       if ((unit.sources() & (1L << part.source())) != 0) {
-        packer.writeText(part.identity());
+        packer.writeText(identityOf(part, unit));
       }
     }
     inputs.forEach(input -> input.write(packer));
     return packer.pack();
+  }
+
+  private static Packed identify(int accumulator, int source, String record, Contribution input) {
+    Packer packer = new Packer();
+    packer.writeLong(GroupLayout.ownTag(accumulator));
+    packer.writeLong(source);
+    packer.writeText(record);
+    input.write(packer);
+    return packer.pack();
+  }
+
+  /** Where identical rows count as one, an identity ends in the hash of its row. */
+  private String identityOf(JoinedRow.Part part, GroupLayout.Unit unit) {
+    if ((unit.byRecord() & (1L << part.source())) != 0) {
+      return part.record();
+    }
+    String identity = part.identity();
+    return plan.dedupsByContent() ? identity.substring(identity.lastIndexOf(',') + 1) : identity;
   }
 }

@@ -23,7 +23,7 @@ public record GroupLayout(
    *
    * @param tag tells its rows from other units' in the state
    */
-  record Unit(long tag, long sources, List<Integer> accumulators) {}
+  record Unit(long tag, long sources, long byRecord, List<Integer> accumulators) {}
 
   private record Kept(
       RolledUp.Kept what,
@@ -32,6 +32,7 @@ public record GroupLayout(
       @Nullable Calculation by,
       boolean distinct,
       long sources,
+      long byRecord,
       boolean summarised) {
     static Kept by(OutputPlan.Rollup rollup) {
       return new Kept(
@@ -41,6 +42,7 @@ public record GroupLayout(
           rollup.by(),
           rollup.distinct(),
           rollup.sources(),
+          rollup.byRecord(),
           rollup.summarised());
     }
   }
@@ -54,18 +56,26 @@ public record GroupLayout(
         accumulated, needed.stream().map(distinct::indexOf).toList(), unitsOf(accumulated));
   }
 
+  /** The tag of an accumulator whose rows no other counts. */
+  static long ownTag(int accumulator) {
+    return -1L - accumulator;
+  }
+
   /**
    * A roll-up that reads more than it counts may see one row in two ways, so it shares its unit
-   * with no other.
+   * with no other. Nor does one that counts records.
    */
   private static List<Unit> unitsOf(List<OutputPlan.Rollup> accumulated) {
     Map<Long, Unit> units = new LinkedHashMap<>();
     for (int index = 0; index < accumulated.size(); index++) {
       OutputPlan.Rollup rollup = accumulated.get(index);
       if (!rollup.summarised()) {
-        long tag = rollup.reads() == rollup.sources() ? rollup.sources() : -1L - index;
+        boolean shares = rollup.reads() == rollup.sources() && rollup.byRecord() == 0;
+        long tag = shares ? rollup.sources() : ownTag(index);
         units
-            .computeIfAbsent(tag, unused -> new Unit(tag, rollup.sources(), new ArrayList<>()))
+            .computeIfAbsent(
+                tag,
+                unused -> new Unit(tag, rollup.sources(), rollup.byRecord(), new ArrayList<>()))
             .accumulators()
             .add(index);
       }

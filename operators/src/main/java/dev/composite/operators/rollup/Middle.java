@@ -1,6 +1,7 @@
 package dev.composite.operators.rollup;
 
-import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Decimals;
+import dev.composite.config.value.Value;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.SortKey;
@@ -13,7 +14,7 @@ import java.math.BigDecimal;
  * the median costs the same in a bag of any size.
  */
 final class Middle {
-  private static final BigDecimal TWO = BigDecimal.valueOf(2);
+  private static final Value.Decimal HALF = new Value.Decimal(new BigDecimal("0.5"));
 
   private final Bag numbers;
 
@@ -40,12 +41,14 @@ final class Middle {
   }
 
   /** Of a bag that is not empty, and whose counts add up to the given one. */
-  BigDecimal median(long count) {
-    return numberAt((count - 1) / 2).add(numberAt(count / 2)).divide(TWO);
+  Value.Decimal median(long count) {
+    return Decimals.add(
+        Decimals.multiply(numberAt((count - 1) / 2), HALF),
+        Decimals.multiply(numberAt(count / 2), HALF));
   }
 
   /** While a window is half applied, a count may be below zero and the place past either end. */
-  private BigDecimal numberAt(long place) {
+  private Value.Decimal numberAt(long place) {
     while (below > place) {
       Packed lower = numbers.lower(cursor);
       if (lower == null) {
@@ -62,6 +65,6 @@ final class Middle {
       below += here;
       cursor = higher;
     }
-    return Numbers.require(SortKey.valueOf(cursor.size() == 0 ? numbers.first() : cursor));
+    return Decimals.require(SortKey.valueOf(cursor.size() == 0 ? numbers.first() : cursor));
   }
 }

@@ -47,16 +47,8 @@ public final class Projection extends KeyedProcessFunction<String, Parcel, Updat
   }
 
   @Override
-  public void upgrade(int format) {
-    ports.shelf().forEachKey(key -> upgrade(key, format));
-  }
-
-  private void upgrade(String key, int format) {
-    Group group = projector.read(state, state.load());
-    if (group.upgrade(format)) {
-      projector.publish(key, group);
-      state.save(group::write);
-    }
+  public void recompute() {
+    ports.shelf().clear();
   }
 
   @Override

@@ -55,6 +55,11 @@ public final class RankedRows extends KeyedProcessFunction<String, Parcel, Updat
   }
 
   @Override
+  public void recompute() {
+    ports.shelf().clear();
+  }
+
+  @Override
   public void restate() {
     ports.shelf().forEachKey(key -> publish(key, null, placed(new Bag(state, state.load()))));
   }

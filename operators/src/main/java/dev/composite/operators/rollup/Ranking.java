@@ -56,6 +56,11 @@ public final class Ranking extends KeyedProcessFunction<String, Parcel, Change>
     bundle.add(changes);
   }
 
+  @Override
+  public void recompute() {
+    ports.shelf().clear();
+  }
+
   /** {@link RankedRows} has what is published. */
   @Override
   public void restate() {}

@@ -1,6 +1,5 @@
 package dev.composite.operators.runtime;
 
-import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.state.CachedShelf;
 
 /**
@@ -12,10 +11,11 @@ public interface Bundling<OUT> {
   void connect(Ports<OUT> ports);
 
   /**
-   * Rewrites what an older {@link StateFormat} has left in the state, and sends the rows that this
-   * corrects. Called just after {@link #connect}, if at all.
+   * Called in place of {@link #restate} if the state is {@link Provenance.Start#OUTDATED}. A
+   * source's table sends all its rows again, what follows it starts empty, and what comes before it
+   * goes on.
    */
-  default void upgrade(int format) {}
+  default void recompute() {}
 
   /**
    * Sends every row and finding that the state holds again. Called after {@link #connect}, if at

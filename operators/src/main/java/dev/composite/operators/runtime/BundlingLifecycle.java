@@ -3,7 +3,6 @@ package dev.composite.operators.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.connection.RedactedException;
-import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.state.HeapAccount;
 import java.io.Serializable;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -11,20 +10,16 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Takes a {@link Bundling} function from its restore to its close, for either kind of operator. */
 final class BundlingLifecycle<OUT> implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final Logger LOG = LoggerFactory.getLogger(BundlingLifecycle.class);
 
   private final Bundling<OUT> function;
   private final Provenance provenance;
   private final Tuning tuning;
 
   private transient Provenance.Start start;
-  private transient int format;
   private transient @Nullable Ports<OUT> ports;
   private transient @Nullable HeapAccount heap;
 
@@ -38,7 +33,6 @@ final class BundlingLifecycle<OUT> implements Serializable {
   void claim(AbstractStreamOperator<OUT> operator, StateInitializationContext context)
       throws Exception {
     start = provenance.claim(operator, context);
-    format = StateFormat.claim(context);
   }
 
   void open(AbstractStreamOperator<OUT> operator, Output<StreamRecord<OUT>> output)
@@ -46,15 +40,9 @@ final class BundlingLifecycle<OUT> implements Serializable {
     heap = new HeapAccount(tuning.cacheBytes());
     ports = new Ports<>(operator, output, start != Provenance.Start.EMPTY, heap);
     function.connect(ports);
-    if (format < StateFormat.CURRENT) {
-      LOG.info(
-          "{}: upgrading its state from format {} to {}",
-          provenance.label(operator),
-          format,
-          StateFormat.CURRENT);
-      function.upgrade(format);
-    }
-    if (start == Provenance.Start.ADOPTED) {
+    if (start == Provenance.Start.OUTDATED) {
+      function.recompute();
+    } else if (start == Provenance.Start.ADOPTED) {
       function.restate();
     }
   }

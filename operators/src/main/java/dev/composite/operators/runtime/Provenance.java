@@ -4,6 +4,7 @@ import dev.composite.config.plan.Fingerprint;
 import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.codec.Packer;
+import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.codec.Unpacker;
 import java.io.Serializable;
 import java.util.List;
@@ -31,7 +32,12 @@ public record Provenance(String id, Fingerprint fingerprint, String lineage)
      * From a savepoint of another lineage, or after a {@link Restatement}. The store may be
      * anywhere, so all that the state holds is sent again.
      */
-    ADOPTED
+    ADOPTED,
+    /**
+     * From a release that gave other results. A row is retracted by working out its bytes again, so
+     * only the sources' rows are kept, and the table is made from those as in a rebuild.
+     */
+    OUTDATED
   }
 
   /** Says why another plan's state is refused, and what to do. */
@@ -62,16 +68,15 @@ public record Provenance(String id, Fingerprint fingerprint, String lineage)
     if (start == Start.RESUMED && new Restatement(operator, id).isDemanded(checkpoint)) {
       start = Start.ADOPTED;
     }
+    if (StateFormat.claim(context) < StateFormat.CORRECTED_VALUES) {
+      start = Start.OUTDATED;
+    }
     Packer packer = new Packer();
     packer.writeText(fingerprint.current());
     packer.writeText(lineage);
     marks.update(List.of(packer.pack()));
     if (start != Start.EMPTY) {
-      LOG.info(
-          "{}: {} checkpoint {}",
-          label(operator),
-          start == Start.RESUMED ? "resumed from" : "sends again all the state of",
-          checkpoint);
+      LOG.info("{}: {} checkpoint {}", label(operator), describe(start), checkpoint);
     }
     return start;
   }
@@ -82,5 +87,13 @@ public record Provenance(String id, Fingerprint fingerprint, String lineage)
     String name = operator.getOperatorConfig().getOperatorName();
     int subtask = task.getIndexOfThisSubtask() + 1;
     return "%s, %s (%s/%s)".formatted(id, name, subtask, task.getNumberOfParallelSubtasks());
+  }
+
+  private static String describe(Start restored) {
+    return switch (restored) {
+      case ADOPTED -> "sends again all the state of";
+      case OUTDATED -> "upgrades the state of";
+      case EMPTY, RESUMED -> "resumed from";
+    };
   }
 }

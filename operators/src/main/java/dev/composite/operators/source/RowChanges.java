@@ -31,6 +31,7 @@ final class RowChanges {
   private final int side;
   private final int[] dropped;
   private final List<OutputPlan.Rollup> summarised;
+  private final boolean countsRecords;
   private final Ports<Change> ports;
   private final RunningSum rows;
   private final RunningSum rejected;
@@ -56,6 +57,8 @@ final class RowChanges {
         GroupLayout.of(plan.output()).accumulated().stream()
             .filter(rollup -> rollup.summarised() && rollup.counts(source.index()))
             .toList();
+    countsRecords =
+        plan.output().rollups().stream().anyMatch(rollup -> rollup.countsRecordsOf(source.index()));
   }
 
   /**
@@ -68,11 +71,10 @@ final class RowChanges {
       return;
     }
     rows.add(weight);
-    JoinedRow.Part whole =
-        new JoinedRow.Part(
-            source.index(),
-            plan.dedupsByContent() ? '"' + content.contentHash() + '"' : identity,
-            values);
+    JoinedRow.Part whole = new JoinedRow.Part(source.index(), identity, values);
+    if (plan.dedupsByContent()) {
+      whole = new JoinedRow.Part(source.index(), byContent(whole, content), values);
+    }
     JoinedRow row = new JoinedRow(List.of(whole));
     Value verdict = filter.judge(source.index(), row);
     boolean counts = verdict == null || verdict.equals(Value.TRUE);
@@ -97,6 +99,18 @@ final class RowChanges {
     rejected.report(ports::count);
   }
 
+  /** A row's hash, after that or the key of its record if a roll-up counts those. */
+  private String byContent(JoinedRow.Part row, SourceContent content) {
+    String hash = '"' + content.contentHash() + '"';
+    if (!countsRecords) {
+      return hash;
+    }
+    String identity = row.identity();
+    return (source.isKeyed() ? row.record() : identity.substring(0, identity.indexOf(',')))
+        + ","
+        + hash;
+  }
+
   /** Rows that are only summarised lose their identity too, so that a join sees them as one. */
   private JoinedRow.Part narrow(JoinedRow.Part whole, @Nullable Value verdict) {
     if (dropped.length == 0 && !source.onlySummarised() && verdict == null) {
@@ -119,7 +133,12 @@ final class RowChanges {
     }
     Packer packer = new Packer();
     packer.writeLong(source.index());
-    summarised.forEach(rollup -> Contribution.of(rollup, row, plan.zone()).write(packer));
+    for (OutputPlan.Rollup rollup : summarised) {
+      Contribution.of(rollup, row, plan.zone()).write(packer);
+      if (rollup.countsRecordsOf(source.index())) {
+        packer.writeText(row.part(source.index()).record());
+      }
+    }
     return packer.pack();
   }
 }

@@ -58,13 +58,17 @@ public final class SourceTable extends KeyedProcessFunction<String, Parcel, Chan
   }
 
   @Override
+  public void recompute() {
+    rows.forEachKey(key -> differences.emit(key, HeldRow.NONE, HeldRow.unpack(rows.value())));
+  }
+
+  @Override
   public void restate() {
     rows.forEachKey(key -> differences.restate(key, HeldRow.unpack(rows.value())));
   }
 
   @Override
   public void endWindow() {
-
     differences.report();
   }
 

@@ -5,7 +5,6 @@ import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,47 +137,6 @@ public final class Bag {
   /** Visits the items from a bound on whose count is positive, in order, until told to stop. */
   public void visitFrom(Packed bound, Predicate<Packed> goesOn) {
     visitFrom(root, bound, goesOn);
-  }
-
-  /**
-   * Puts what a function makes of each item in its place, without the whole bag in memory.
-   *
-   * @return whether any item has changed; if not, nothing was written
-   */
-  public boolean replaceAll(UnaryOperator<Packed> replacement) {
-    if (!anyUnder(root, item -> !replacement.apply(item).equals(item))) {
-      return false;
-    }
-    Page earlier = root;
-    root = NOTHING;
-    distinct = 0;
-    drain(earlier, (item, count) -> add(replacement.apply(item), count));
-    return true;
-  }
-
-  private boolean anyUnder(Page page, Predicate<Packed> test) {
-    for (int position = 0; position < page.entries.size(); position++) {
-      if (page.branch
-          ? anyUnder(peek(page, position), test)
-          : test.test(page.entries.item(position))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Hands over all that is under a page, and removes its pages. */
-  private void drain(Page page, ObjLongConsumer<Packed> receiver) {
-    for (int position = 0; position < page.entries.size(); position++) {
-      long number = page.entries.number(position);
-      if (page.branch) {
-        drain(peek(page, position), receiver);
-        state.removePage(number);
-      } else {
-        state.countChanged(number, 0);
-        receiver.accept(page.entries.item(position), number);
-      }
-    }
   }
 
   private void visit(Page page, ObjLongConsumer<Packed> visitor) {

@@ -119,6 +119,15 @@ public final class CachedShelf implements Shelf {
     put(entryKey, page);
   }
 
+  /** Forgets every key. It must come before any page is read. */
+  public void clear() {
+    for (GroupCache group : caches) {
+      long before = group.footprint();
+      group.clear();
+      heap.add(group.footprint() - before);
+    }
+  }
+
   /** Must come before each snapshot of Flink's state. */
   public void logChanges() throws Exception {
     makeRoom();

@@ -128,6 +128,16 @@ final class GroupCache {
     hasChanged = false;
   }
 
+  void clear() {
+    selectGroup.run();
+    spilled.clear();
+    log.clear();
+    recent = new Journal(/* keepsRemovals= */ false);
+    hasSpilled = false;
+    hasChanged = false;
+    slices = 0;
+  }
+
   private void clearLog() throws Exception {
     while (slices > 0) {
       log.remove(--slices);

@@ -3,29 +3,28 @@ package dev.composite.operators.rollup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.value.Decimals;
 import dev.composite.config.value.Value;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.flow.JoinedRow;
 import dev.composite.operators.state.KeyState;
 import dev.composite.operators.state.MemoryShelf;
-import java.io.DataInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Beside each definition in the fixtures is the group that release a7b4d55 made of its rows. */
 class GroupTest {
-  private static final Path FIXTURES = Path.of("src/test/fixtures/format-5");
+  private static final Path DEFINITIONS = Path.of("src/test/definitions");
 
   /** Each is some row's {@code updatedAt}, and another's copied value. */
   private static final List<Value> VALUES =
@@ -41,20 +40,19 @@ class GroupTest {
           Value.of(1_772_352_000),
           Value.of("né"),
           Value.TRUE,
+          Decimals.divide(Decimals.require(Value.of(2)), Decimals.require(Value.of(3))),
           new Value.Failure("division by zero"),
           Value.EMPTY);
 
   @ParameterizedTest
   @ValueSource(strings = {"copies", "joined-fields", "stacked-fields"})
-  void anUpgradedGroupIsTheOneThatItsRowsMakeAndGivesThemAllBack(String name) throws IOException {
+  void aGroupIsTheSameInAnyOrderOfItsRowsAndGivesThemAllBack(String name) throws IOException {
     Plan plan = plan(name);
     MemoryShelf shelf = new MemoryShelf();
-    try (DataInputStream stored =
-        new DataInputStream(Files.newInputStream(FIXTURES.resolve(name + ".group")))) {
-      shelf.setValue(Packed.readFrom(stored));
-    }
+    List<Packed> shuffled = rows(plan);
+    Collections.shuffle(shuffled, new Random(1));
 
-    change(plan, shelf, group -> assertThat(group.upgrade(StateFormat.OLDEST)).isTrue());
+    change(plan, shelf, group -> shuffled.forEach(row -> group.addRow(row, 1)));
     assertThat(shelf.value()).isEqualTo(groupOf(plan));
 
     change(plan, shelf, group -> rows(plan).forEach(row -> group.addRow(row, -1)));
@@ -90,7 +88,7 @@ class GroupTest {
   }
 
   static Plan plan(String name) throws IOException {
-    return Workspace.load(FIXTURES.resolve(name + ".yaml")).selected().get(0).plan();
+    return Workspace.load(DEFINITIONS.resolve(name + ".yaml")).selected().get(0).plan();
   }
 
   static Packed groupOf(Plan plan) {

@@ -13,7 +13,6 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,22 +109,6 @@ class BagTest {
           });
       assertThat(shelf.takePageAccesses()).isLessThanOrEqualTo(9);
     }
-  }
-
-  @Test
-  void replacesEveryItemOfATreeAndLeavesNoOldPage() {
-    KeyState state = new KeyState(shelf, 3);
-    change(state, bag -> IntStream.range(0, 5_000).forEach(number -> bag.add(item(number), 2)));
-    Map<Long, Packed> pages = Map.copyOf(shelf.pages);
-    change(state, bag -> assertThat(bag.replaceAll(item -> item)).isFalse());
-    assertThat(shelf.pages).isEqualTo(pages);
-
-    UnaryOperator<Packed> reverseAndPair =
-        item -> item((1_004_999 - Integer.parseInt(item.unpack().readText())) / 2);
-    change(state, bag -> assertThat(bag.replaceAll(reverseAndPair)).isTrue());
-    change(state, bag -> IntStream.range(0, 2_500).forEach(number -> bag.add(item(number), -4)));
-    assertThat(shelf.value()).isNull();
-    assertThat(shelf.pages).isEmpty();
   }
 
   private static void change(KeyState state, Consumer<Bag> change) {

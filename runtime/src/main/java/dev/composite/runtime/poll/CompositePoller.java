@@ -2,6 +2,7 @@ package dev.composite.runtime.poll;
 
 import dev.composite.config.table.RowReader;
 import dev.composite.config.table.TableLayout;
+import dev.composite.config.value.Decimals;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
@@ -90,8 +91,9 @@ final class CompositePoller implements Poller {
       rows.forEach(
           row -> {
             Supplier<String> place = () -> upstream + " row " + Keys.labelOfPublished(row.key());
-            RawRecord record =
-                new RawRecord(place, fields, cells.valuesWithStandIns(row.cells()), null);
+            List<Value> values =
+                cells.valuesWithStandIns(row.cells()).stream().map(Decimals::ofPublished).toList();
+            RawRecord record = new RawRecord(place, fields, values, null);
             add(row, record, shaper, whole, spool);
           });
     }

@@ -7,6 +7,7 @@ import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.Restatement;
+import dev.composite.store.Catalog;
 import dev.composite.store.JobScope;
 import dev.composite.store.StoreException;
 import dev.composite.store.StoredComposite;
@@ -26,7 +27,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 final class RestoreGuard {
   private final ListState<Packed> marks;
 
-  /** Throws if the job must restart first. State before format 7 has no mark, and is trusted. */
+  /** Throws if the job must restart first. */
   RestoreGuard(
       AbstractStreamOperator<?> writer, StateInitializationContext context, JobScope job, Plan plan)
       throws Exception {
@@ -37,12 +38,16 @@ final class RestoreGuard {
         context
             .getOperatorStateStore()
             .getListState(new ListStateDescriptor<>("written", PackedCodec.SERIALIZER));
+    // Before format 7 the writer had no state, so outdated state may show as none.
+    if (start == Provenance.Start.EMPTY || start == Provenance.Start.OUTDATED) {
+      job.update(Catalog::expectWholeTable);
+    }
     Restatement restatement = new Restatement(writer, plan.id());
     for (Packed packed : marks.get()) {
       Unpacker unpacker = packed.unpack();
       Publisher.Mark mark = new Publisher.Mark(unpacker.readLong(), unpacker.readLong());
       StoredComposite table = job.read((handle, found) -> found);
-      if (start == Provenance.Start.ADOPTED) {
+      if (start != Provenance.Start.RESUMED) {
         if (Restores.lacks(table, mark) || restatement.isDemanded(restoredCut)) {
           Restores.begin(job, mark, Instant.now());
         }

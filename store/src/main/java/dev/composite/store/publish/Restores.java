@@ -1,5 +1,6 @@
 package dev.composite.store.publish;
 
+import dev.composite.store.Catalog;
 import dev.composite.store.JobScope;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.History;
@@ -33,13 +34,9 @@ public final class Restores {
     job.update(
         (handle, table) -> {
           long writtenAt = Math.max(table.lineage().writtenAt(), mark.writtenAt()) + 1;
-          handle.execute("DELETE FROM staged_changes WHERE table_id = ?", table.tableId());
+          Catalog.expectWholeTable(handle, table);
           handle.execute(
-              """
-              UPDATE composites SET last_cut = 0, rows_levelled = FALSE, findings_levelled = FALSE,
-                pruned_version = ?, written_at = ?
-              WHERE table_id = ?
-              """,
+              "UPDATE composites SET pruned_version = ?, written_at = ? WHERE table_id = ?",
               StoredComposite.LOST_VERSIONS,
               Math.max(writtenAt, now.toEpochMilli()),
               table.tableId());

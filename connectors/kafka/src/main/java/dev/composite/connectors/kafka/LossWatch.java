@@ -67,12 +67,14 @@ final class LossWatch {
     state.update(watches);
   }
 
-  /** A partition that was added while the job was stopped should be read from its very start. */
+  /**
+   * A partition that was added while the job was stopped should be read from its very start. Any
+   * other whose position is zero is read from wherever it begins.
+   */
   private PartitionWatch begin(TopicEvent.Look look) {
+    long first = look.position() == 0 ? look.beginning() : look.position();
     PartitionWatch known = restored.get(look.partition());
-    return known != null
-        ? known
-        : new PartitionWatch(restored.isEmpty() ? look.position() : 0, look.at());
+    return known != null ? known : new PartitionWatch(restored.isEmpty() ? first : 0, look.at());
   }
 
   private Edit list(String what, int partition, String causeAndMend) {

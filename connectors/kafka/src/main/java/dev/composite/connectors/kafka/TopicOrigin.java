@@ -38,7 +38,7 @@ record TopicOrigin(NamedConnection connection, String topic, Reading reading)
   public Events addTo(SourceGraph graph) {
     Plan plan = graph.plan();
     SourcePlan source = graph.source();
-    TopicSource messages = new TopicSource(plan.id(), source.alias(), this, graph.boundedness());
+    TopicSource messages = new TopicSource(plan.id(), source, this, graph.boundedness());
     SingleOutputStreamOperator<Edit> edits =
         graph.identify(
             graph

@@ -1,5 +1,6 @@
 package dev.composite.connectors.kafka;
 
+import dev.composite.config.plan.SourcePlan;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -7,7 +8,6 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplitSerializer;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
@@ -18,13 +18,13 @@ final class TopicSource implements Source<TopicEvent, KafkaPartitionSplit, Assig
   private static final long serialVersionUID = 1;
 
   private final String id;
-  private final String alias;
+  private final SourcePlan source;
   private final TopicOrigin origin;
   private final Boundedness boundedness;
 
-  public TopicSource(String id, String alias, TopicOrigin origin, Boundedness boundedness) {
+  TopicSource(String id, SourcePlan source, TopicOrigin origin, Boundedness boundedness) {
     this.id = id;
-    this.alias = alias;
+    this.source = source;
     this.origin = origin;
     this.boundedness = boundedness;
   }
@@ -36,7 +36,8 @@ final class TopicSource implements Source<TopicEvent, KafkaPartitionSplit, Assig
 
   @Override
   public SourceReader<TopicEvent, KafkaPartitionSplit> createReader(SourceReaderContext context) {
-    return new TopicReader(name(), origin, boundedness, new LabelledContext(context, id, alias));
+    return new TopicReader(
+        name(), origin, boundedness, new LabelledContext(context, id, source.alias()));
   }
 
   @Override
@@ -53,7 +54,7 @@ final class TopicSource implements Source<TopicEvent, KafkaPartitionSplit, Assig
 
   @Override
   public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
-    return new KafkaPartitionSplitSerializer();
+    return new SplitSerializer(source.shaping());
   }
 
   @Override
@@ -62,6 +63,6 @@ final class TopicSource implements Source<TopicEvent, KafkaPartitionSplit, Assig
   }
 
   private String name() {
-    return id + ": source " + alias;
+    return id + ": source " + source.alias();
   }
 }
