@@ -16,6 +16,7 @@ import java.math.RoundingMode;
 public record Tally(long count, BigDecimal withPoint, BigDecimal withComma) {
   public static final Tally NONE = new Tally(0, BigDecimal.ZERO, BigDecimal.ZERO);
 
+  private static final int LETTERS_OF_A_CURRENCY = 3;
   private static final MathContext SHEET_DIGITS = new MathContext(13);
   private static final BigDecimal FLOATING_POINT_NOISE = new BigDecimal("1e-9");
   private static final BigDecimal HALF = new BigDecimal("0.5");
@@ -30,9 +31,7 @@ public record Tally(long count, BigDecimal withPoint, BigDecimal withComma) {
       return new Tally(1, plain, plain);
     }
     WrittenNumber written =
-        cell instanceof Value.Text && text.chars().anyMatch(Character::isDigit)
-            ? WrittenNumber.of(text)
-            : null;
+        cell instanceof Value.Text && mayBeANumber(text) ? WrittenNumber.of(text) : null;
     if (written == null) {
       return NONE;
     }
@@ -71,6 +70,23 @@ public record Tally(long count, BigDecimal withPoint, BigDecimal withComma) {
 
   public boolean averages(Tally mean) {
     return !isEmpty() && (isMean(withPoint, mean.withPoint) || isMean(withComma, mean.withComma));
+  }
+
+  /** A word is longer than a currency, and a date has two separators inside. */
+  private static boolean mayBeANumber(String text) {
+    boolean hasDigit = false;
+    int letters = 0;
+    int separators = 0;
+    for (int index = 0; index < text.length(); index++) {
+      char next = text.charAt(index);
+      hasDigit |= Character.isDigit(next);
+      letters = Character.isLetter(next) ? letters + 1 : 0;
+      separators += next == '-' || next == '/' ? 1 : 0;
+      if (letters > LETTERS_OF_A_CURRENCY || separators > 1) {
+        return false;
+      }
+    }
+    return hasDigit;
   }
 
   private boolean isMean(BigDecimal sum, BigDecimal mean) {

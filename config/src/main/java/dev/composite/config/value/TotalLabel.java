@@ -7,7 +7,6 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +38,13 @@ public record TotalLabel(String name, Certainty certainty) {
       words(
           "totals totaux totaal eindtotaal totali totales totais totalt totalsumma totalsum somme",
           "summe summen gesamtsumme endsumme kontensumme tagessumme monatssumme jahressumme",
-          "gesamt insgesamt gesamtbetrag gesamtergebnis ergebnis alt yhteensä razem ogółem celkem",
+          "gesamt insgesamt gesamtbetrag gesamtergebnis alt yhteensä razem ogółem celkem",
           "spolu összesen végösszeg toplam σύνολο итого итог всего разом всього",
           "計 合計 総計 總計 集計 计 合计 总计 汇总 합계 총계 총합계");
   private static final Set<String> ALSO_IN_NAMES = words("total totale sum summa suma soma");
 
-  /** SAP calls a total a result, which is as often something else. */
-  private static final Set<String> RESULTS = words("result résultat resultado");
+  /** SAP and a German Excel call a total a result, which is as often a profit. */
+  private static final Set<String> RESULTS = words("result ergebnis résultat resultado");
 
   /** These make a label of what else may be a name. */
   private static final Set<String> QUALIFIERS = words("grand sub sous for für pour по ara");
@@ -66,11 +65,12 @@ public record TotalLabel(String name, Certainty certainty) {
           .collect(toUnmodifiableSet());
 
   private static final Set<String> NO_TOTALS = Set.of("insured", "assured");
-  private static final Pattern WORD = Pattern.compile("\\p{L}+|\\d+");
 
   /** Scripts without spaces, in which a label's two signs may be set apart all the same. */
   private static final Pattern UNSPACED = Pattern.compile("(?U)(총?[小中合総總总集汇합소총])\\s*([計计总계])");
 
+  private static final int ASCII = 0x7F;
+  private static final int ASCII_CASE = 0x20;
   private static final int HASH_MASK = 0xFFFF;
   private static final BitSet LABEL_HASHES = new BitSet();
 
@@ -106,7 +106,7 @@ public record TotalLabel(String name, Certainty certainty) {
 
   private static Certainty certaintyOf(List<String> words, List<String> name) {
     if (!Collections.disjoint(words, RESULTS) && !words.contains("overall")) {
-      return Certainty.POSSIBLE;
+      return name.isEmpty() ? Certainty.LIKELY : Certainty.POSSIBLE;
     }
     if (name.isEmpty()
         || !Collections.disjoint(words, SUBTOTALS)
@@ -129,7 +129,10 @@ public record TotalLabel(String name, Certainty certainty) {
     int hash = 0;
     for (int index = 0; index < text.length(); index++) {
       char next = text.charAt(index);
-      if (next >= 'A' && Character.isLetter(next)) {
+      int lowerCase = next | ASCII_CASE;
+      if (lowerCase >= 'a' && lowerCase <= 'z') {
+        hash = 31 * hash + lowerCase;
+      } else if (next > ASCII && Character.isLetter(next)) {
         if (next == '計' || next == '计' || next == '总' || next == '계') {
           return true;
         }
@@ -144,8 +147,26 @@ public record TotalLabel(String name, Certainty certainty) {
     return hash != 0 && LABEL_HASHES.get(hash & HASH_MASK);
   }
 
+  /** Runs of letters, and runs of digits. */
   private static List<String> wordsIn(String text) {
-    return WORD.matcher(Texts.fold(text)).results().map(MatchResult::group).toList();
+    String folded = Texts.fold(text);
+    List<String> words = new ArrayList<>();
+    int start = 0;
+    for (int end = 1; end <= folded.length(); end++) {
+      char first = folded.charAt(start);
+      char next = end < folded.length() ? folded.charAt(end) : ' ';
+      boolean goesOn =
+          Character.isLetter(first)
+              ? Character.isLetter(next)
+              : Character.isDigit(first) && Character.isDigit(next);
+      if (!goesOn) {
+        if (Character.isLetterOrDigit(first)) {
+          words.add(folded.substring(start, end));
+        }
+        start = end;
+      }
+    }
+    return words;
   }
 
   private static Set<String> words(String... lines) {

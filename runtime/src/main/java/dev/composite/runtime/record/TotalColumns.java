@@ -26,6 +26,9 @@ final class TotalColumns {
               + "|nov|dec|dez|déc|dic)(?:|t|v|r|z|n|l|s|e|y|i|ch|il|ust|ua?ry?|uar|ruary?|tember|ober|ember)(?:"
               + " \\d+)?");
 
+  /** A dash, an error, or a formula that was never calculated. */
+  private static final Pattern NO_AMOUNT = Pattern.compile("#.+|[^\\p{L}\\d]+");
+
   static final TotalColumns NONE = new TotalColumns(List.of());
 
   enum Verdict {
@@ -94,7 +97,14 @@ final class TotalColumns {
     if (addsUp(position, label, cells.stream().map(Tally::of).toList())) {
       return Verdict.TOTAL;
     }
-    return label.certainty() == Certainty.CERTAIN ? Verdict.WRONG_TOTAL : Verdict.DATA;
+    if (label.certainty() != Certainty.CERTAIN) {
+      return Verdict.DATA;
+    }
+    Value cell = cells.get(position);
+    if (!Tally.of(cell).isEmpty()) {
+      return Verdict.WRONG_TOTAL;
+    }
+    return NO_AMOUNT.matcher(cell.text()).matches() ? Verdict.TOTAL : Verdict.DATA;
   }
 
   /** Its parts are all the others, those that share its name, or a run of them on either side. */

@@ -14,11 +14,13 @@ record SectionFit(int sums, long rows) {
   /** What a cell is to its column in the section. */
   private enum Cell {
     SUM,
+    /** The 3 below 1 and 2. */
+    SUM_OR_ID,
     /** Nothing is added up, and rightly so; or the formula has no value. */
     ZERO,
-    /** A mean, a share, a count of the rows, a closing balance or an id. */
+    /** A mean, a share, a ratio, a count of the rows, a closing balance or an id. */
     NEUTRAL,
-    /** Between the least and the greatest, as a ratio of two sums is. */
+    /** Between the least and the greatest, which only two sums beside it make a ratio. */
     WITHIN,
     WRONG
   }
@@ -29,13 +31,15 @@ record SectionFit(int sums, long rows) {
       return null;
     }
     int sums = 0;
+    int ids = 0;
     int zeros = 0;
     int within = 0;
     int neutral = 0;
     for (int column = 0; column < claim.row().width(); column++) {
       if (claim.row().isFigure(column) && !claim.isAhead(column)) {
-        switch (judge(claim.row(), column, section, usual)) {
+        switch (judge(claim, column, section, usual)) {
           case SUM -> sums++;
+          case SUM_OR_ID -> ids++;
           case ZERO -> zeros++;
           case NEUTRAL -> neutral++;
           case WITHIN -> within++;
@@ -45,11 +49,13 @@ record SectionFit(int sums, long rows) {
         }
       }
     }
+    sums = sums == 0 || claim.certainty() == Certainty.CERTAIN ? sums + ids : sums;
     boolean addsUp = within > 0 ? sums > 1 : sums > 0 || (zeros > 0 && neutral == 0);
     return addsUp ? new SectionFit(sums, section.rows()) : null;
   }
 
-  private static Cell judge(TableRow row, int column, ColumnSums section, UsualRows usual) {
+  private static Cell judge(TotalClaim claim, int column, ColumnSums section, UsualRows usual) {
+    TableRow row = claim.row();
     Tally number = row.number(column);
     Tally sum = section.of(column);
     if (row.isUncalculated(column) || (number.isZero() && sum.isZero())) {
@@ -62,7 +68,7 @@ record SectionFit(int sums, long rows) {
           : Cell.NEUTRAL;
     }
     if (sum.addsUpTo(number)) {
-      return Cell.SUM;
+      return usual.numbersNext(column, number) ? Cell.SUM_OR_ID : Cell.SUM;
     }
     if (sum.averages(number)
         || row.text(column).endsWith("%")
@@ -70,6 +76,12 @@ record SectionFit(int sums, long rows) {
         || row.text(column).equals(usual.last().text(column))) {
       return Cell.NEUTRAL;
     }
-    return usual.spans(column, number) ? Cell.WITHIN : Cell.WRONG;
+    if (!usual.spans(column, number)) {
+      return Cell.WRONG;
+    }
+    boolean isARatio =
+        claim.certainty() == Certainty.CERTAIN
+            && number.withPoint().stripTrailingZeros().scale() > 0;
+    return isARatio ? Cell.NEUTRAL : Cell.WITHIN;
   }
 }

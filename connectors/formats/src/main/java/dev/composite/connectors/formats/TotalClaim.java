@@ -84,11 +84,12 @@ record TotalClaim(
   }
 
   private TotalClaim withAGap(List<Integer> names, TableRow above) {
-    boolean onlyRepeats =
-        names.equals(groups)
-            && (groups.isEmpty() || (above.width() > 0 && isInGroupOf(above)))
-            && !hasOwnNumber(above);
-    return onlyRepeats ? as(Certainty.CERTAIN) : atMost(Certainty.LIKELY);
+    TotalClaim ungrouped = new TotalClaim(row, column, label, List.of(), certainty);
+    if (!names.equals(groups) || hasOwnNumber(above)) {
+      return ungrouped.atMost(Certainty.LIKELY);
+    }
+    boolean onlyRepeats = groups.isEmpty() || (above.width() > 0 && isInGroupOf(above));
+    return onlyRepeats ? as(Certainty.CERTAIN) : ungrouped.as(Certainty.LIKELY);
   }
 
   private @Nullable TotalClaim filledIn(List<Integer> words, List<Integer> names, UsualRows usual) {
@@ -103,7 +104,16 @@ record TotalClaim(
     if (usual.recurs(written)) {
       return as(Certainty.POSSIBLE);
     }
-    return words.isEmpty() && !hasOwnNumber(usual.last()) ? this : atMost(Certainty.LIKELY);
+    boolean isAlone = words.isEmpty() && !hasOwnNumber(usual.last()) && !isNumbered(usual);
+    return isAlone ? this : atMost(Certainty.LIKELY);
+  }
+
+  /** Whether it has the next id, beside its amounts. The 3 after 1 and 2 may be their sum. */
+  private boolean isNumbered(UsualRows usual) {
+    return row.columns().filter(row::isFigure).count() > 1
+        && row.columns()
+            .anyMatch(
+                cell -> !row.text(cell).equals("3") && usual.numbersNext(cell, row.number(cell)));
   }
 
   private boolean hasOwnNumber(TableRow above) {

@@ -35,7 +35,8 @@ final class TotalRows implements TableSink {
   private final RecordSink sink;
   private final Pass again;
   private final boolean isOff;
-  private final RowsLeftOut leftOut = new RowsLeftOut();
+  private final Places leftOut = new Places();
+  private final Places lookalikes = new Places();
 
   /** These are held back until they have shown what is usual. */
   private final List<RawRecord> first = new ArrayList<>();
@@ -62,7 +63,15 @@ final class TotalRows implements TableSink {
     if (rows.usual == null) {
       rows.handOnFirst();
     }
-    rows.leftOut.tell(sink, "a total at ");
+    rows.leftOut
+        .told()
+        .ifPresent(places -> sink.assume(AsWritten.TOTALS.unless("a total at " + places)));
+    rows.lookalikes
+        .told()
+        .ifPresent(
+            places ->
+                sink.assume(
+                    "no total at " + places + " (it adds up, but is filled in like the others)"));
     return rows.survey != null && rows.survey.endsInATotal();
   }
 
@@ -105,6 +114,9 @@ final class TotalRows implements TableSink {
     if (survey != null && survey.isTotal(index)) {
       leftOut.add(record.place());
       return true;
+    }
+    if (survey != null && survey.isLookalike(index)) {
+      lookalikes.add(record.place());
     }
     boolean isWrong = survey != null && survey.isWrongTotal(index);
     return sink.record(isWrong ? RawRecord.bad(record.place(), DOES_NOT_ADD_UP) : record);

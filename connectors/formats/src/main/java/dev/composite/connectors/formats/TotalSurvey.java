@@ -37,6 +37,7 @@ final class TotalSurvey implements TableSink {
   private final List<Waiting> waiting = new ArrayList<>();
   private final BitSet totals = new BitSet();
   private final BitSet wrongTotals = new BitSet();
+  private final BitSet lookalikes = new BitSet();
   private final BitSet statistics = new BitSet();
   private final TotalEvidence evidence = new TotalEvidence();
 
@@ -99,6 +100,11 @@ final class TotalSurvey implements TableSink {
     return wrongTotals.get(record);
   }
 
+  /** Whether a record adds up a section, and is data all the same. */
+  boolean isLookalike(int record) {
+    return lookalikes.get(record);
+  }
+
   /** Whether the last row is a total, or a note below one of the whole table. */
   boolean endsInATotal() {
     return isTotal(index) || isBelowAGrandTotal;
@@ -122,6 +128,7 @@ final class TotalSurvey implements TableSink {
       wrongTotals.set(index);
       isBelowAGrandTotal = false;
     } else {
+      lookalikes.set(index, addsUp);
       addData(claim.row());
     }
     starts.open(sums, "");
@@ -159,7 +166,7 @@ final class TotalSurvey implements TableSink {
       return false;
     }
     evidence.seeFit(above.claim, fit, false);
-    totals.set(above.index, above.isTotal);
+    (above.isTotal ? totals : lookalikes).set(above.index);
     wrongTotals.clear(above.index);
     return true;
   }

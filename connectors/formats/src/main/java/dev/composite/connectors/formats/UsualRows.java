@@ -20,9 +20,14 @@ final class UsualRows {
   private final Map<Integer, Range> ranges = new HashMap<>();
   private TableRow last = TableRow.NONE;
 
-  private record Range(BigDecimal least, BigDecimal greatest) {
-    Range with(Range other) {
-      return new Range(least.min(other.least), greatest.max(other.greatest));
+  /** A column is a numbering while each of its numbers is one more than the last. */
+  private record Range(BigDecimal least, BigDecimal greatest, boolean isNumbering) {
+    Range with(Range next) {
+      return new Range(least.min(next.least), greatest.max(next.greatest), goesOnWith(next.least));
+    }
+
+    boolean goesOnWith(BigDecimal number) {
+      return isNumbering && number.compareTo(greatest.add(BigDecimal.ONE)) == 0;
     }
   }
 
@@ -62,7 +67,7 @@ final class UsualRows {
     for (int column = 0; column < data.width(); column++) {
       Tally number = data.number(column);
       if (!number.isEmpty()) {
-        ranges.merge(column, new Range(number.withPoint(), number.withPoint()), Range::with);
+        ranges.merge(column, new Range(number.withPoint(), number.withPoint(), true), Range::with);
       }
     }
   }
@@ -88,6 +93,14 @@ final class UsualRows {
     return range != null
         && range.least.compareTo(number.withPoint()) <= 0
         && number.withPoint().compareTo(range.greatest) <= 0;
+  }
+
+  /** Whether a number is the next of a column that numbers the rows. */
+  boolean numbersNext(int column, Tally number) {
+    Range range = ranges.get(column);
+    return range != null
+        && range.least.compareTo(range.greatest) < 0
+        && range.goesOnWith(number.withPoint());
   }
 
   private void narrowTo(TableRow row) {

@@ -58,7 +58,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
             : parsing(() -> workbook.totalsRows(sheet));
     CellRange range = layout.range();
     SubtotalFormulas formulas = new SubtotalFormulas();
-    RowsLeftOut subtotals = new RowsLeftOut();
+    Places subtotals = new Places();
     WorkbookCells cells =
         new WorkbookCells(workbook, uncalculated, layout.reading().zone(), formulas);
     try (XmlPart xml = parsing(() -> workbook.open(sheet.part()))) {
@@ -72,7 +72,9 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
               .iterator();
       new TableLines(file, TableLines.Kind.SHEET, layout, sink).read(lines);
     }
-    subtotals.tell(sink, "a subtotal formula on ");
+    subtotals
+        .told()
+        .ifPresent(rows -> sink.assume(AsWritten.TOTALS.unless("a subtotal formula on " + rows)));
     if (merged.hasFilled()) {
       sink.assume(AsWritten.MERGED_CELLS.unless("merged cells in each of their rows"));
     }
@@ -97,7 +99,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
     return uncalculated;
   }
 
-  private Line withoutSubtotal(Line row, SubtotalFormulas formulas, RowsLeftOut subtotals) {
+  private Line withoutSubtotal(Line row, SubtotalFormulas formulas, Places subtotals) {
     if (!formulas.endRow(row)
         || layout.takesAsWritten(AsWritten.TOTALS)
         || row.number() < layout.range().firstRow()) {

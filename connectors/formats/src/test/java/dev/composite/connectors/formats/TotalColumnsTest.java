@@ -38,6 +38,10 @@ class TotalColumnsTest {
           A plan;A real;B plan;B real;Total plan;Total real | 1;2;4;8;5;10 | A plan;A real;B plan;B real | 0
           web;shop;total_sales                    | $10;($4);$6        | web;shop        | 0
           Jan;Feb;Total                           | 0;;0               | Jan             | 0
+          Jan;Feb;Total                           | 10;20;#NOT_CALCULATED | Jan;Feb      | 0
+          Jan;Feb;Total                           | 5;-5;$ -           | Jan;Feb         | 0
+          Partial;Total                           | yes;no             | Partial;Total   | 0
+          Umsatz;Kosten;Ergebnis                  | 30;20;10           | Umsatz;Kosten;Ergebnis | 0
           Jan;Feb;Total;Share                     | 10;20;30;5%        | Jan;Feb;Share   | 0
           Jan;Feb;Total                           | 10;20;95           | Jan;Feb         | 1
           Jan;Feb;Total Widgets                   | 10;20;95           | Jan;Feb         | 1

@@ -42,6 +42,7 @@ class TotalRowsTest {
         "item,net~a,1~~b,2~c,4~=Subtotal,6",
         "item,net,sum~a,10,~b,21,~=Subtotal,,31",
         "item,net~a,0~b,0~=Subtotal,0~c,5~=Subtotal,5",
+        "day,text,doc,net~2026-01-02,a,x,10~2026-01-09,b,y,21~=2026-01-31,Total January,,31",
         "item,net~=Total,0"
       })
   void subtotalsAreLeftOut(String table) throws IOException {
@@ -71,6 +72,7 @@ class TotalRowsTest {
   @ValueSource(
       strings = {
         "item,year,qty,price,net~a,2026,4,2.5,10~b,2026,3,7,21~=Total,2026,7,4.43,31",
+        "item,net,margin~a,10,0.2~b,21,0.5~=Total,31,0.403",
         "item,id,net~a,101,10~b,102,21~=Total,,31",
         "item,invoice,net~a,101,10~b,102,21~=Total,2,31",
         "item,net,balance~a,10,110~b,21,131~=Total,31,131",
@@ -92,6 +94,7 @@ class TotalRowsTest {
         "firm,net~Shell,10.00~BP,21.00~!Total,31.01",
         "firm,shops,net~Shell,4,10~BP,3,21~!Total,7,12",
         "firm,tax,fee,net~Shell,0,0,10~BP,0,0,21~!Total,0,0,12",
+        "item,n,net~a,1,10~b,2,25~!Total,3,95",
         "item,n,net~a,4,10~b,3,25~!Total EUR,9,35",
         "area,item,net~N,a,10~N,b,21~!Total N,,95~S,a,4~S,b,7~=Total S,,11~=Total,,42",
         "area,item,city,net~N,a,x,10~N,b,y,21~!N,Total,,95",
@@ -117,6 +120,9 @@ class TotalRowsTest {
         "firm,net~Total Gym,10~Ash,10~Total Wine,10",
         "firm,net~a,10~Total Gym,5~=Total North,15~c,4~d,7~=Total South,11~=Total,26",
         "id,firm,net~1,Shell,10~2,BP,21~3,Total,15",
+        "firm,id,net~Shell,101,10~BP,102,21~Total,103,15",
+        "Posten,Wert~Umsatz,30~Kosten,20~Ergebnis,10",
+        "firm,id,net~Ash,1,10~Birch,2,20~Total Plumbing,3,30",
         "firm,currency,net~Shell,GBP,10~Total,EUR,15",
         "what,value~Premium,10~Fee,20~Sum insured,30",
         "what,value~Visits,10~Total Revenue,500",
@@ -138,6 +144,13 @@ class TotalRowsTest {
     assertThat(read.lines).hasSize(2_001).allMatch(line -> line.size() == 3);
     assertThat(read.assumptions)
         .containsExactly("a total at s.csv line 4 and 1,005 more (unless `asWritten: [totals]`)");
+  }
+
+  @Test
+  void dataThatMightHaveBeenATotalIsShownAsAssumed() throws IOException {
+    assertThat(read("firm,net~Ash,10~Birch,20~Total Plumbing,30").assumptions)
+        .containsExactly("no total at s.csv line 4 (it adds up, but is filled in like the others)");
+    assertThat(read("firm,net~Ash,10~Birch,20~Total Plumbing,5").assumptions).isEmpty();
   }
 
   @Test
