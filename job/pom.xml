@@ -152,6 +152,7 @@
                       <include>org.apache.parquet:*</include>
                       <include>org.locationtech.jts:jts-core</include>
                       <include>io.airlift:aircompressor</include>
+                      <include>org.brotli:dec</include>
                       <include>com.standardwebhooks:*</include>
                     </includes>
                   </artifactSet>

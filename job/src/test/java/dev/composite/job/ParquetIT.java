@@ -39,10 +39,10 @@ class ParquetIT {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "COMPRESSION uncompressed",
         "COMPRESSION snappy",
         "COMPRESSION gzip",
         "COMPRESSION zstd, PARQUET_VERSION V2",
+        "COMPRESSION brotli",
         "COMPRESSION lz4_raw"
       })
   void itGivesTheSameTableAsItsCsv(String options) throws Exception {
@@ -90,6 +90,29 @@ class ParquetIT {
       table.define(definition + "columns: all");
       assertThat(table.build().errors().toString())
           .contains("SOURCE_UNREADABLE", "s.parquet cannot be read as Parquet");
+    }
+  }
+
+  @Test
+  void aPartitionedExportHasTheFieldsOfItsFoldersAndNotItsUnfinishedFiles() throws Exception {
+    copy(
+        "FROM (VALUES (1, 'a/b'), (2, 'a/b'), (3, 'Zoë')) AS rows(id, region)",
+        "out",
+        "FORMAT parquet, PARTITION_BY region");
+    Files.createDirectories(folder.resolve("out/_temporary/region=c"));
+    copy("SELECT 4 AS id", "out/_temporary/region=c/part.parquet", "FORMAT parquet");
+    try (TestTable table = new TestTable(folder)) {
+      table.define(
+          """
+          sources: [{alias: s, file: out/**/*.parquet}]
+          key: [region]
+          columns: [{name: region, from: s.region}, {name: n, from: s.region, rollup: count}]
+          """);
+      assertThat(table.build().errors()).isEmpty();
+      assertThat(table.rows())
+          .map(PublishedRows.Row::values)
+          .containsExactlyInAnyOrder(
+              List.of(Value.of("a/b"), Value.of(2)), List.of(Value.of("Zoë"), Value.of(1)));
     }
   }
 

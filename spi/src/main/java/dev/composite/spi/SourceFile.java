@@ -21,12 +21,14 @@ import org.jspecify.annotations.Nullable;
  * A file as it was when it was listed.
  *
  * @param name as messages show it: relative to the workspace where it can be
+ * @param path whose folders may be named as fields, as in {@code year=2026/}; empty if it has none
  * @param stamp differs after any change to the file that its file system tells of
  * @param inode null where a file is only ever replaced as a whole, or nothing tells
  * @param sole null for a file that others may complete, as in a glob or among batches of changes
  */
 public record SourceFile(
     String name,
+    String path,
     Instant modified,
     String stamp,
     Opener opener,
@@ -47,13 +49,8 @@ public record SourceFile(
    */
   public record Sole(boolean isDownload, long announcedRecords) {}
 
-  public SourceFile(
-      String name, Instant modified, String stamp, Opener opener, @Nullable Inode inode) {
-    this(name, modified, stamp, opener, inode, null);
-  }
-
   public SourceFile(String name, Instant modified, String stamp, Opener opener) {
-    this(name, modified, stamp, opener, null);
+    this(name, "", modified, stamp, opener, null, null);
   }
 
   public interface Opener {
@@ -61,7 +58,7 @@ public record SourceFile(
   }
 
   public SourceFile asSole(Sole known) {
-    return new SourceFile(name, modified, stamp, opener, inode, known);
+    return new SourceFile(name, path, modified, stamp, opener, inode, known);
   }
 
   /** What identifies a listing: equal for two listings only if no file has changed. */

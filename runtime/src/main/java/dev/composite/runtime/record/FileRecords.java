@@ -29,10 +29,12 @@ public final class FileRecords {
   private FileRecords() {}
 
   /** Throws a {@link ConnectorException} if the file cannot be read to its end. */
-  public static void read(SourceFile stored, Origin.Reading reading, RecordSink sink) {
+  public static void read(SourceFile stored, Origin.Reading reading, RecordSink records) {
+    RecordSink sink = FolderFields.addingTo(records, stored);
     SourceFile file =
         new SourceFile(
             stored.name(),
+            stored.path(),
             stored.modified(),
             stored.stamp(),
             () -> unpacked(stored),

@@ -36,7 +36,7 @@ record FileOrigin(
     try {
       Optional<String> remote = RemoteFiles.uriOf(workspace, location);
       return remote.isPresent()
-          ? RemoteFiles.list(remote.get())
+          ? new RemoteFiles(workspace, remote.get()).list()
           : new LocalFiles(Path.of(workspace), location).list();
     } catch (IOException failure) {
       throw SourceFile.unreadable(location, failure);

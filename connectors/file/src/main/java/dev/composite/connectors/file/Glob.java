@@ -10,6 +10,19 @@ import java.util.regex.Pattern;
 record Glob(String base, String pattern) {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
+  /**
+   * What is no data, or not yet: a spreadsheet's lock, a copy that Hadoop is making, and what Spark
+   * and Hive begin with an underscore, unless it is a field's folder or a table that a person
+   * named.
+   */
+  private static final Pattern HIDDEN =
+      Pattern.compile(
+          "(?s)(\\.|~\\$|_tmp\\.).*|.*(\\._COPYING_|_\\$folder\\$)"
+              + "|_[^=]*(?<!\\.(?i:csv|tsv|txt|xlsx|xlsm))");
+
+  private static final Pattern SLASH_OUTSIDE_BRACES = Pattern.compile("/(?![^{]*})");
+  private static final Pattern STARTS_AS_HIDDEN = Pattern.compile("(\\{(.*,)?)?[._~]");
+
   /** Empty for a path without a wildcard. */
   static Optional<Glob> of(String path) {
     Matcher wildcard = WILDCARD.matcher(path);
@@ -24,6 +37,15 @@ record Glob(String base, String pattern) {
   PathMatcher matcher() {
     return java.nio.file.FileSystems.getDefault()
         .getPathMatcher("glob:" + pattern.replace("**/", "{**/,}"));
+  }
+
+  /** Whether a file or a folder is skipped. As in a shell, the pattern may name it by its start. */
+  boolean hides(String name) {
+    return HIDDEN.matcher(name).matches()
+        && SLASH_OUTSIDE_BRACES
+            .splitAsStream(pattern)
+            .filter(part -> STARTS_AS_HIDDEN.matcher(part).lookingAt())
+            .noneMatch(part -> new Glob("", part).matcher().matches(Path.of(name)));
   }
 
   int depth() {

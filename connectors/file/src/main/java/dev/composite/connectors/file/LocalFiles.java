@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.composite.config.value.Texts;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.SourceFile;
+import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.FileVisitOption;
@@ -53,7 +54,7 @@ record LocalFiles(Path workspace, String location) {
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-            return !folder.equals(base) && isHidden(folder)
+            return !folder.equals(base) && glob.hides(String.valueOf(folder.getFileName()))
                 ? FileVisitResult.SKIP_SUBTREE
                 : FileVisitResult.CONTINUE;
           }
@@ -62,7 +63,7 @@ record LocalFiles(Path workspace, String location) {
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
               throws IOException {
             if (!attributes.isDirectory()
-                && !isHidden(file)
+                && !glob.hides(String.valueOf(file.getFileName()))
                 && matcher.matches(base.relativize(file))) {
               files.add(describe(file));
             }
@@ -101,10 +102,12 @@ record LocalFiles(Path workspace, String location) {
                 path, unix ? "unix:size,lastModifiedTime,ctime,ino" : "size,lastModifiedTime"));
     return new SourceFile(
         name,
+        name.replace(File.separatorChar, '/'),
         attributes.lastModifiedTime().toInstant(),
         stamp.toString(),
         () -> Files.newInputStream(path),
-        inodeOf(path, attributes, stamp.get("ctime")));
+        inodeOf(path, attributes, stamp.get("ctime")),
+        null);
   }
 
   /**
@@ -124,11 +127,5 @@ record LocalFiles(Path workspace, String location) {
 
   private String decodeFileUri() {
     return URLDecoder.decode(location.replaceFirst("^file:(//)?", "").replace("+", "%2B"), UTF_8);
-  }
-
-  private static boolean isHidden(Path path) {
-    // A spreadsheet keeps a file such as ~$orders.xlsx beside one that is open.
-    String name = String.valueOf(path.getFileName());
-    return name.startsWith(".") || name.startsWith("~$");
   }
 }

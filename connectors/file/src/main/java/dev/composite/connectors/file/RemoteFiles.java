@@ -14,9 +14,7 @@ import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 
 /** Lists files on one of Flink's file systems, such as S3 or HDFS. */
-final class RemoteFiles {
-  private RemoteFiles() {}
-
+record RemoteFiles(String workspace, String uri) {
   /** The location as a URI on a Flink file system, unless it is on the local one. */
   static Optional<String> uriOf(String workspace, String location) {
     boolean belowUri =
@@ -25,7 +23,7 @@ final class RemoteFiles {
         .filter(uri -> Texts.isUri(uri) && !uri.startsWith("file:"));
   }
 
-  static List<SourceFile> list(String uri) throws IOException {
+  List<SourceFile> list() throws IOException {
     Optional<Glob> glob = Glob.of(uri);
     if (glob.isEmpty()) {
       Path path = new Path(uri);
@@ -36,14 +34,14 @@ final class RemoteFiles {
     return files;
   }
 
-  private static void collect(Glob glob, String folder, int depth, List<SourceFile> files)
+  private void collect(Glob glob, String folder, int depth, List<SourceFile> files)
       throws IOException {
     Path path = new Path(glob.base() + folder);
     PathMatcher matcher = glob.matcher();
     for (FileStatus child :
         requireNonNullElse(path.getFileSystem().listStatus(path), new FileStatus[0])) {
       String relative = folder + child.getPath().getName();
-      if (child.getPath().getName().startsWith(".")) {
+      if (glob.hides(child.getPath().getName())) {
         continue;
       }
       if (child.isDir() && depth > 1) {
@@ -54,12 +52,15 @@ final class RemoteFiles {
     }
   }
 
-  private static SourceFile describe(String name, FileStatus status) {
+  private SourceFile describe(String name, FileStatus status) {
     Path path = status.getPath();
     return new SourceFile(
         name,
+        name.startsWith(workspace + "/") ? name.substring(workspace.length() + 1) : name,
         Instant.ofEpochMilli(status.getModificationTime()),
         status.getLen() + "/" + status.getModificationTime(),
-        () -> path.getFileSystem().open(path));
+        () -> path.getFileSystem().open(path),
+        null,
+        null);
   }
 }

@@ -179,6 +179,18 @@ class FileRecordsTest {
         .hasMessageContaining("changing while it is read");
   }
 
+  @Test
+  void foldersThatAreNamedAsFieldsGiveThemToEachRecord() throws IOException {
+    String folders =
+        "out/year=2026/at=10%3A30 a+b 5% Zo%C3%AB/gap=__HIVE_DEFAULT_PARTITION__/id=9/";
+    Files.createDirectories(folder.resolve(folders));
+    String fields = "\"year\":\"2026\",\"at\":\"10:30 a+b 5% Zoë\"}";
+    assertThat(read(folders + "a=b.csv", "", "id,v\n1\n2,x\n"))
+        .containsExactly("{\"id\":\"1\"," + fields, "{\"id\":\"2\",\"v\":\"x\"," + fields);
+    assertThat(read(folders + "a.jsonl", "", "{\"id\":1}\n{\"id\":2,\"v\":3}\n"))
+        .containsExactly("{\"id\":1," + fields, "{\"id\":2,\"v\":3," + fields);
+  }
+
   private List<String> read(String name, String properties, String content) throws IOException {
     Files.writeString(folder.resolve(name), content);
     return read(name, properties);

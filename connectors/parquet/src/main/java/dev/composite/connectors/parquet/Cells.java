@@ -3,6 +3,7 @@ package dev.composite.connectors.parquet;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueTree;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -15,12 +16,16 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.JulianFields;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.Float16LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
@@ -28,9 +33,18 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation
 import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
-/** Parquet's primitive values, by their logical types. */
-final class Cells {
-  private Cells() {}
+/**
+ * Parquet's primitive values, by their logical types.
+ *
+ * @param zone of timestamps that name none
+ * @param isText whether a column of plain bytes is text, and not Base64
+ */
+record Cells(ZoneId zone, Predicate<PrimitiveType> isText) {
+  private static final List<LogicalTypeAnnotation> TEXTS =
+      List.of(
+          LogicalTypeAnnotation.stringType(),
+          LogicalTypeAnnotation.enumType(),
+          LogicalTypeAnnotation.jsonType());
 
   /** Empty for a floating-point column, which may also hold what is no number. */
   static Optional<FieldType> typeOf(PrimitiveType type) {
@@ -38,6 +52,9 @@ final class Cells {
     if (logical instanceof DecimalLogicalTypeAnnotation
         || (logical instanceof IntLogicalTypeAnnotation integer && !integer.isSigned())) {
       return Optional.of(FieldType.NUMBER);
+    }
+    if (logical instanceof Float16LogicalTypeAnnotation) {
+      return Optional.empty();
     }
     if (logical instanceof DateLogicalTypeAnnotation) {
       return Optional.of(FieldType.DATE);
@@ -56,24 +73,23 @@ final class Cells {
     };
   }
 
-  static Value read(Group group, int column, int index, ZoneId zone) {
+  /** Throws a {@link ValueException} for a string that is not UTF-8. */
+  Value read(Group group, int column, int index) {
     PrimitiveType type = group.getType().getType(column).asPrimitiveType();
     LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
     return switch (type.getPrimitiveTypeName()) {
       case BOOLEAN -> Value.of(group.getBoolean(column, index));
-      case INT32 -> ofInteger(group.getInteger(column, index), Integer.MAX_VALUE, logical, zone);
-      case INT64 -> ofInteger(group.getLong(column, index), Long.MAX_VALUE, logical, zone);
+      case INT32 -> ofInteger(group.getInteger(column, index), Integer.MAX_VALUE, logical);
+      case INT64 -> ofInteger(group.getLong(column, index), Long.MAX_VALUE, logical);
       case INT96 -> ofJulianTime(group.getInt96(column, index).toByteBuffer());
       case FLOAT -> ValueTree.ofFloat(group.getFloat(column, index));
       case DOUBLE -> ValueTree.ofFloat(group.getDouble(column, index));
-      case BINARY, FIXED_LEN_BYTE_ARRAY ->
-          ofBytes(group.getBinary(column, index).getBytes(), logical);
+      case BINARY, FIXED_LEN_BYTE_ARRAY -> ofBytes(group.getBinary(column, index), type);
     };
   }
 
   /** The largest number of its width stands for a time without end. */
-  private static Value ofInteger(
-      long number, long largest, @Nullable LogicalTypeAnnotation logical, ZoneId zone) {
+  private Value ofInteger(long number, long largest, @Nullable LogicalTypeAnnotation logical) {
     if ((number == largest || number <= -largest)
         && (logical instanceof DateLogicalTypeAnnotation
             || logical instanceof TimestampLogicalTypeAnnotation)) {
@@ -109,26 +125,37 @@ final class Cells {
     return new Value.Timestamp(day.atStartOfDay(ZoneOffset.UTC).toInstant().plusNanos(nanoseconds));
   }
 
-  private static Value ofBytes(byte[] bytes, @Nullable LogicalTypeAnnotation logical) {
+  private Value ofBytes(Binary binary, PrimitiveType type) {
+    LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
+    byte[] bytes = binary.getBytes();
+    if (logical == null ? isText.test(type) : TEXTS.contains(logical)) {
+      return Value.of(
+          Texts.ofUtf8(bytes)
+              .orElseThrow(
+                  () ->
+                      new ValueException(
+                          "`" + type.getName() + "` is not UTF-8 text; export it again")));
+    }
+    if (logical instanceof Float16LogicalTypeAnnotation) {
+      return ValueTree.ofFloat(Float.valueOf(type.stringifier().stringify(binary)));
+    }
     if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
       return Value.of(new BigDecimal(new BigInteger(bytes), decimal.getScale()));
     }
     if (logical instanceof LogicalTypeAnnotation.IntervalLogicalTypeAnnotation) {
-      ByteBuffer parts = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-      return Value.of(
-          "P%sM%sD%s"
-              .formatted(
-                  parts.getInt(),
-                  parts.getInt(),
-                  Duration.ofMillis(parts.getInt()).toString().substring(1)));
+      return ofInterval(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN));
     }
     if (logical instanceof UUIDLogicalTypeAnnotation) {
       ByteBuffer halves = ByteBuffer.wrap(bytes);
       return Value.of(new UUID(halves.getLong(), halves.getLong()).toString());
     }
-    return Value.of(
-        Texts.ofUtf8(bytes)
-            .filter(text -> logical != null || text.indexOf(0) < 0)
-            .orElseGet(() -> Base64.getEncoder().encodeToString(bytes)));
+    return Value.of(Base64.getEncoder().encodeToString(bytes));
+  }
+
+  private static Value ofInterval(ByteBuffer parts) {
+    long months = Integer.toUnsignedLong(parts.getInt());
+    long days = Integer.toUnsignedLong(parts.getInt());
+    Duration time = Duration.ofMillis(Integer.toUnsignedLong(parts.getInt()));
+    return Value.of("P%sM%sD%s".formatted(months, days, time.toString().substring(1)));
   }
 }

@@ -6,20 +6,15 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueTree;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.schema.GroupType;
-import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * A file's columns as fields. Those of a struct get dotted names, and a list or a map is JSON text.
  */
 final class Columns {
-  private final ZoneId zone;
   private final Predicate<String> isNeeded;
   private final List<String> names = new ArrayList<>();
   private final Map<String, FieldType> types = new HashMap<>();
@@ -39,8 +33,7 @@ final class Columns {
   private final FieldNames fields;
   private final MessageType projection;
 
-  Columns(MessageType schema, Predicate<String> isNeeded, ZoneId zone) {
-    this.zone = zone;
+  Columns(MessageType schema, Predicate<String> isNeeded) {
     this.isNeeded = isNeeded;
     projection = new MessageType(schema.getName(), project(schema, ""));
     fields = new FieldNames(names);
@@ -59,10 +52,10 @@ final class Columns {
   }
 
   /** Of a row of the projection. A field that is not needed is empty. */
-  List<Value> valuesOf(Group row) {
+  List<Value> valuesOf(Group row, Trees trees) {
     Value[] values = new Value[names.size()];
     Arrays.fill(values, Value.EMPTY);
-    fill(values, positions.iterator(), projection, row);
+    fill(values, positions.iterator(), projection, row, trees);
     return Arrays.asList(values);
   }
 
@@ -90,7 +83,11 @@ final class Columns {
   }
 
   private void fill(
-      Value[] values, Iterator<Integer> next, GroupType struct, @Nullable Group group) {
+      Value[] values,
+      Iterator<Integer> next,
+      GroupType struct,
+      @Nullable Group group,
+      Trees trees) {
     for (int column = 0; column < struct.getFieldCount(); column++) {
       Type type = struct.getType(column);
       if (isStruct(type)) {
@@ -99,60 +96,13 @@ final class Columns {
             values,
             next,
             type.asGroupType(),
-            isNull ? null : requireNonNull(group).getGroup(column, 0));
+            isNull ? null : requireNonNull(group).getGroup(column, 0),
+            trees);
       } else {
-        values[next.next()] = group == null ? Value.EMPTY : ValueTree.cell(field(group, column));
+        values[next.next()] =
+            group == null ? Value.EMPTY : ValueTree.cell(trees.field(group, column));
       }
     }
-  }
-
-  private ValueTree field(Group group, int column) {
-    int count = group.getFieldRepetitionCount(column);
-    if (group.getType().getType(column).isRepetition(Type.Repetition.REPEATED)) {
-      return new ValueTree.Items(
-          IntStream.range(0, count).mapToObj(index -> item(group, column, index)).toList());
-    }
-    return count == 0 ? ValueTree.EMPTY : item(group, column, 0);
-  }
-
-  private ValueTree item(Group outer, int column, int index) {
-    Type type = outer.getType().getType(column);
-    if (type.isPrimitive()) {
-      return new ValueTree.Leaf(Cells.read(outer, column, index, zone));
-    }
-    Group group = outer.getGroup(column, index);
-    if (type.getLogicalTypeAnnotation()
-        instanceof LogicalTypeAnnotation.ListLogicalTypeAnnotation) {
-      return list(group);
-    }
-    Map<String, ValueTree> entries = new LinkedHashMap<>();
-    if (type.getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.MapLogicalTypeAnnotation) {
-      entriesOf(group)
-          .forEach(entry -> entries.put(ValueTree.cell(field(entry, 0)).text(), field(entry, 1)));
-    } else {
-      for (int inner = 0; inner < group.getType().getFieldCount(); inner++) {
-        entries.put(group.getType().getFieldName(inner), field(group, inner));
-      }
-    }
-    return new ValueTree.Fields(entries);
-  }
-
-  /** Old writers repeat the element itself, and newer ones a group around it. */
-  private ValueTree list(Group list) {
-    Type repeated = list.getType().getType(0);
-    boolean isBare =
-        repeated.isPrimitive()
-            || repeated.asGroupType().getFieldCount() > 1
-            || repeated.getName().equals("array")
-            || repeated.getName().endsWith("_tuple");
-    return isBare
-        ? field(list, 0)
-        : new ValueTree.Items(entriesOf(list).map(entry -> field(entry, 0)).toList());
-  }
-
-  private static Stream<Group> entriesOf(Group group) {
-    return IntStream.range(0, group.getFieldRepetitionCount(0))
-        .mapToObj(index -> group.getGroup(0, index));
   }
 
   private static boolean isStruct(Type type) {

@@ -3,6 +3,7 @@ package dev.composite.connectors.parquet;
 import dev.composite.spi.ScratchFile;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.lz4.Lz4HadoopStreams;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
@@ -25,6 +26,7 @@ import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The pages of one column in one row group. */
@@ -37,6 +39,10 @@ final class Pages implements PageReader {
   private long position;
 
   private record Page(PageHeader header, ByteBuffer content) {}
+
+  private interface StreamCodec {
+    InputStream open(InputStream packed) throws IOException;
+  }
 
   Pages(ScratchFile file, ColumnChunkMetaData chunk) {
     this.file = file;
@@ -132,12 +138,17 @@ final class Pages implements PageReader {
           case SNAPPY -> unpack(new SnappyDecompressor(), packed, size);
           case ZSTD -> unpack(new ZstdDecompressor(), packed, size);
           case LZ4_RAW -> unpack(new Lz4Decompressor(), packed, size);
-          case GZIP -> gunzip(packed, size);
-          default ->
+          // Some writers leave out Hadoop's frame. It starts with a size, which is never that
+          // large.
+          case LZ4 ->
+              (packed[0] & 0xF0) == 0
+                  ? unstream(new Lz4HadoopStreams(size)::createInputStream, packed, size)
+                  : unpack(new Lz4Decompressor(), packed, size);
+          case GZIP -> unstream(GZIPInputStream::new, packed, size);
+          case BROTLI -> unstream(BrotliInputStream::new, packed, size);
+          case LZO ->
               throw new IllegalArgumentException(
-                  "it is compressed with "
-                      + chunk.getCodec()
-                      + ", and not with Snappy, Zstandard, gzip or LZ4_RAW");
+                  "it is compressed with LZO, and not with Snappy, Zstandard, gzip, Brotli or LZ4");
         });
   }
 
@@ -149,9 +160,13 @@ final class Pages implements PageReader {
     return bytes;
   }
 
-  private static byte[] gunzip(byte[] packed, int size) {
-    try (InputStream bytes = new GZIPInputStream(new ByteArrayInputStream(packed))) {
-      return bytes.readNBytes(size);
+  private static byte[] unstream(StreamCodec codec, byte[] packed, int size) {
+    try (InputStream stream = codec.open(new ByteArrayInputStream(packed))) {
+      byte[] bytes = new byte[size];
+      if (stream.readNBytes(bytes, 0, size) != size) {
+        throw new IOException("a page is shorter than it says");
+      }
+      return bytes;
     } catch (IOException damaged) {
       throw new UncheckedIOException(damaged);
     }

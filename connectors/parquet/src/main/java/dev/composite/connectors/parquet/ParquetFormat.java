@@ -3,7 +3,7 @@ package dev.composite.connectors.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.plan.Origin;
-import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Format;
 import dev.composite.spi.RawRecord;
@@ -14,13 +14,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
 
 /** Decodes only the columns that are needed, and holds one page of each at a time. */
 final class ParquetFormat implements Format {
@@ -48,14 +51,16 @@ final class ParquetFormat implements Format {
         InputStream bytes = file.opener().open()) {
       bytes.transferTo(copy.output());
       ParquetFile parquet = decoding(file, () -> new ParquetFile(copy));
-      Columns columns = new Columns(parquet.schema(), sink::needs, reading.zone());
+      Columns columns = new Columns(parquet.schema(), sink::needs);
       sink.header(file.name(), columns.names(), columns.types());
-      readRows(file, parquet, columns, sink);
+      Set<PrimitiveType> texts =
+          decoding(file, () -> PlainBytes.thatAreText(parquet, columns.projection()));
+      readRows(file, parquet, columns, new Trees(new Cells(reading.zone(), texts::contains)), sink);
     }
   }
 
   private static void readRows(
-      SourceFile file, ParquetFile parquet, Columns columns, RecordSink sink) {
+      SourceFile file, ParquetFile parquet, Columns columns, Trees trees, RecordSink sink) {
     MessageType needed = columns.projection();
     long number = 0;
     for (PageReadStore group : parquet.rowGroups()) {
@@ -67,13 +72,21 @@ final class ParquetFormat implements Format {
                       .getColumnIO(needed)
                       .getRecordReader(group, new GroupRecordConverter(needed)));
       for (long left = group.getRowCount(); left > 0; left--) {
-        long place = ++number;
-        List<Value> values = decoding(file, () -> columns.valuesOf(rows.read()));
-        if (!sink.record(
-            new RawRecord(() -> file.name() + " row " + place, columns.names(), values, null))) {
+        long row = ++number;
+        Supplier<String> place = () -> file.name() + " row " + row;
+        if (!sink.record(decoding(file, () -> recordOf(rows.read(), place, columns, trees)))) {
           return;
         }
       }
+    }
+  }
+
+  private static RawRecord recordOf(
+      Group row, Supplier<String> place, Columns columns, Trees trees) {
+    try {
+      return new RawRecord(place, columns.names(), columns.valuesOf(row, trees), null);
+    } catch (ValueException unreadable) {
+      return RawRecord.bad(place, unreadable.reason());
     }
   }
 
