@@ -1,5 +1,6 @@
 package dev.composite.connectors.kafka;
 
+import dev.composite.config.plan.Expansion;
 import dev.composite.config.plan.Shaping;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.ValueType;
@@ -38,7 +39,10 @@ record SplitSerializer(Shaping shaping) implements SimpleVersionedSerializer<Kaf
   }
 
   private boolean calculates() {
-    return !shaping.types().isEmpty() || !shaping.computed().isEmpty() || shaping.where() != null;
+    return !shaping.types().isEmpty()
+        || !shaping.computed().isEmpty()
+        || shaping.where() != null
+        || shaping.expansion() instanceof Expansion.Unpivot;
   }
 
   /** A row that came again under another key would count twice. */
