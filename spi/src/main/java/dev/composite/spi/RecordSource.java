@@ -3,7 +3,9 @@ package dev.composite.spi;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.value.Value;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * A source that has records with fields, such as a table or a service's report. The runtime calls
@@ -36,6 +38,14 @@ public interface RecordSource extends Origin {
   /** What validation reads before each build. Where that is dear, give the header, or nothing. */
   default void readFields(RecordSink sink) throws IOException {
     read(sink);
+  }
+
+  /**
+   * For rows that an earlier release has kept under {@code read: changes}: by field, what its text
+   * is read as now. A function may also meet text that is right already.
+   */
+  default Map<String, Function<String, Value>> corrections() throws IOException {
+    return Map.of();
   }
 
   /** For the draft of a definition. */

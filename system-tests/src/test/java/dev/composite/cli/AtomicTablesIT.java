@@ -126,7 +126,10 @@ class AtomicTablesIT {
   @Test
   void aRefusalThatEndsTheTransactionLeavesNoPartOfTheWindow() throws Exception {
     use(TestDatabase.sqlite(folder.resolve("app.db")));
-    app.execute("CREATE TABLE t (id integer, v text NOT NULL ON CONFLICT ROLLBACK)");
+    app.execute(
+        "CREATE TABLE t (id integer, v text)",
+        "CREATE TRIGGER strict_v BEFORE INSERT ON t WHEN NEW.v IS NULL BEGIN SELECT RAISE(ROLLBACK,"
+            + " 'no'); END");
     write(0, "a", "");
     shell.call("build");
     write(0, "b", "5000,\n");

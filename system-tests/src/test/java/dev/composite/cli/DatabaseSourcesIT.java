@@ -101,6 +101,7 @@ class DatabaseSourcesIT {
     String name = "cursor " + Keys.sha256("[erp.items, , changed, [\"id\"], America/New_York]");
     TestDatabase.sqlite(folder.resolve(".composite/store.db"))
         .execute(
+            "DELETE FROM kept_files WHERE file_name = 'corrected values'",
             "UPDATE kept_files SET fingerprint = '[4102444800]', file_name = '"
                 + name
                 + "' WHERE source_alias = 's'");

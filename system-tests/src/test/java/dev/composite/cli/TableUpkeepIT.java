@@ -316,7 +316,8 @@ class TableUpkeepIT {
         "postgres; real; 16777217",
         "maria; decimal(9, 0); 1.5",
         "maria; double; 12345678901234567890123",
-        "sqlite; numeric; 12345678901234567890123"
+        "sqlite; numeric; 12345678901234567890123",
+        "sqlite; number; 12345678901234567890123"
       })
   void aNumberThatWouldBeRoundedIsRefused(String server, String type, String number)
       throws Exception {
@@ -327,36 +328,6 @@ class TableUpkeepIT {
     assertThat(shell.call("build", "--json").json().at("/errors/0/samples").toString())
         .contains("would be rounded");
     assertThat(app.rows("SELECT id FROM t")).containsExactly("1");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"postgres", "maria", "sqlite"})
-  void twoRowsSwapAUniqueValue(String server) throws Exception {
-    use(server);
-    app.execute("CREATE TABLE t (id text, v integer UNIQUE)");
-    shell.write("s.csv", "id,v\n1,1\n2,2\n");
-    shell.call("build");
-    shell.write("s.csv", "id,v\n1,2\n2,1\n");
-    shell.call("build");
-
-    assertThat(app.rows(LIVE)).containsExactly("1|2", "2|1");
-  }
-
-  @Test
-  void aWriteThatATriggerSkipsIsNotDelivered() throws Exception {
-    use("postgres");
-    app.execute(
-        "CREATE TABLE t (id text, v text)",
-        "CREATE FUNCTION skip() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN NULL; END $$",
-        "CREATE TRIGGER skip BEFORE INSERT OR UPDATE ON t FOR EACH ROW WHEN (NEW.v = 'no') EXECUTE"
-            + " FUNCTION skip()");
-    shell.write("s.csv", "id,v\n1,a\n2,no\n");
-    shell.call("build");
-    assertThat(shell.errors()).containsExactly("NOT_DELIVERED 1");
-
-    shell.write("s.csv", "id,v\n1,no\n2,no\n");
-    shell.call("build");
-    assertThat(shell.errors()).containsExactly("NOT_DELIVERED 2");
   }
 
   private long mends() {

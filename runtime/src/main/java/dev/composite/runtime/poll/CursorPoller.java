@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -33,6 +34,9 @@ final class CursorPoller implements Poller {
 
   /** A cursor under any other name does not say which database it is of, and is not trusted. */
   private static final String BOOKMARK = "database bookmark";
+
+  /** Marks a source whose kept rows need no {@link KeptCorrection}. */
+  private static final String CORRECTED = "corrected values";
 
   private static final String MIXED =
       "rows that were read before the connection got its present address are kept; `build --fresh`"
@@ -59,7 +63,12 @@ final class CursorPoller implements Poller {
   public Optional<Read> poll(Position position, Supplier<Spool> spool) throws IOException {
     kept.numberAfter(position);
     Bookmark bookmark = Bookmark.beginningOf(origin, kept.keyRecipe());
-    String json = fresh ? null : kept.records().marks().get(BOOKMARK);
+    Map<String, String> marks = fresh ? Map.of() : kept.records().marks();
+    if (!marks.isEmpty() && !marks.containsKey(CORRECTED)) {
+      new KeptCorrection(kept, guard.newShaper(), moment.of(origin).corrections()).apply();
+      kept.records().takeIn(intake -> intake.mark(CORRECTED, ""));
+    }
+    String json = marks.get(BOOKMARK);
     if (json == null) {
       return poll(bookmark, position, spool);
     }
@@ -203,6 +212,7 @@ final class CursorPoller implements Poller {
               }
               intake.addRows(page, beforeRead);
               intake.mark(BOOKMARK, Json.write(bookmark));
+              intake.mark(CORRECTED, "");
             });
     fresh = false;
     page.clear();

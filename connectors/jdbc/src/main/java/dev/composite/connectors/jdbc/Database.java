@@ -51,6 +51,7 @@ final class Database implements AutoCloseable {
   private final Connection connection;
   private final Ancestry ofItsFile;
   private boolean isInTransaction;
+  private int savepoints;
   private boolean checksEachPart;
 
   /** Throws a {@link ConnectionException} if it cannot be opened. */
@@ -285,21 +286,25 @@ final class Database implements AutoCloseable {
   }
 
   private <T> T afterSavepoint(Query<T> work) throws SQLException {
-    execute("SAVEPOINT page");
+    // In MariaDB, a savepoint would replace an outer one of its name.
+    String savepoint = "SAVEPOINT part_" + savepoints;
+    execute(savepoint);
+    savepoints++;
     try {
       T result = work.run();
-      execute(
-          (checksEachPart ? dialect.checkDeferredConstraints() : "") + "RELEASE SAVEPOINT page");
+      execute((checksEachPart ? dialect.checkDeferredConstraints() : "") + "RELEASE " + savepoint);
       return result;
     } catch (SQLException failure) {
       try {
-        execute("ROLLBACK TO SAVEPOINT page");
-        execute("RELEASE SAVEPOINT page");
+        execute("ROLLBACK TO " + savepoint);
+        execute("RELEASE " + savepoint);
       } catch (SQLException transactionEnded) {
         // Without its state it blames no row, so nothing more is written outside the transaction.
         throw plain(failure);
       }
       throw failure;
+    } finally {
+      savepoints--;
     }
   }
 

@@ -6,13 +6,16 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.plan.SourceContext;
+import dev.composite.config.value.Value;
 import dev.composite.spi.DeclaredKeys;
 import dev.composite.spi.RecordSink;
 import dev.composite.spi.RecordSource;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +85,16 @@ record DatabaseOrigin(
   @Override
   public void readFields(RecordSink sink) {
     new TableRecords(this).readHeader(sink);
+  }
+
+  /** Earlier releases kept the text of the columns that now have a decoder. */
+  @Override
+  public Map<String, Function<String, Value>> corrections() {
+    Map<String, Function<String, Value>> corrections = new HashMap<>();
+    new TableRecords(this)
+        .decoders()
+        .forEach((column, decoder) -> corrections.put(column, decoder.fromText()));
+    return corrections;
   }
 
   @Override

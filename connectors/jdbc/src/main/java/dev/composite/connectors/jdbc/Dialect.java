@@ -6,9 +6,9 @@ import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -99,7 +99,7 @@ interface Dialect {
   String keyType();
 
   /** Empty if there is no such table. */
-  List<TableColumn> describe(Connection connection, String table) throws SQLException;
+  List<TableColumn> describe(Database database, String table) throws SQLException;
 
   /** Throws a {@link ValueException} if the column cannot hold the value. */
   @Nullable Object parameter(Value value, TableColumn column, ZoneId zone);
@@ -128,6 +128,21 @@ interface Dialect {
   default List<String> lackingGrants(Database database, BoundTable table, boolean exists)
       throws SQLException {
     return List.of();
+  }
+
+  /** Whether the table has triggers of the app's, which may skip or undo a write. */
+  boolean hasTriggers(Database database, String table) throws SQLException;
+
+  default boolean canRollBack(Database database, String table) throws SQLException {
+    return true;
+  }
+
+  /**
+   * What follows INSERT and UPDATE, so that a row which breaks a constraint is refused, whatever
+   * the table says should happen then.
+   */
+  default String refuseConflicts(Database database, String table) throws SQLException {
+    return "";
   }
 
   /** Whether several connections can write one table at the same time. */
@@ -205,6 +220,12 @@ interface Dialect {
   }
 
   Fault faultOf(SQLException failure);
+
+  /** Empty unless a result's column needs one. It then takes the place of {@link #read}. */
+  default Optional<Decoder> decoder(Database database, ResultSetMetaData result, int position)
+      throws SQLException {
+    return Optional.empty();
+  }
 
   /** Reads a cell of a type that {@link SqlTypes} has named. */
   default Value read(ResultSet row, int position, String typeName, FieldType type, ZoneId zone)

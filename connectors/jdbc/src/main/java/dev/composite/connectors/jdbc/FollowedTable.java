@@ -9,7 +9,9 @@ import java.sql.Statement;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -30,8 +32,7 @@ record FollowedTable(
     try (Statement statement = database.connection().createStatement();
         ResultSet none = statement.executeQuery("SELECT * FROM " + written + " WHERE FALSE")) {
       ResultColumns columns =
-          new ResultColumns(
-              none.getMetaData(), database.dialect(), origin.reading().zone(), ZoneOffset.UTC);
+          new ResultColumns(none.getMetaData(), database, origin.reading().zone(), ZoneOffset.UTC);
       if (!columns
           .names()
           .names()
@@ -67,6 +68,17 @@ record FollowedTable(
             && facts.relations().stream().anyMatch(TableFacts.Relation::hasLargeValues)
             && used().stream().anyMatch(column -> facts.columns().get(column).mayBeLarge());
     return new Log.Table(names(), columns.types(), identity(), omitsUnchanged);
+  }
+
+  /** A part of the outline, so that rows which were decoded otherwise, or not, are read again. */
+  Map<String, String> notations() {
+    return columns.decoders().entrySet().stream()
+        .filter(column -> usesColumn.test(column.getKey()))
+        .collect(
+            Collectors.toMap(
+                column ->
+                    "the reading of `%s` of %s".formatted(column.getKey(), facts.root().name()),
+                column -> column.getValue().notation()));
   }
 
   /** To be filled in. */

@@ -9,8 +9,8 @@ import dev.composite.config.value.ValueType;
 import dev.composite.store.watchdog.WatchedSockets;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.time.DateTimeException;
@@ -66,6 +66,14 @@ final class MariaDialect implements Dialect {
       "SELECT 1 FROM information_schema.tables WHERE table_schema = coalesce(?, database())"
           + " AND table_name = ? AND create_options LIKE '%partitioned%'";
 
+  private static final String TRIGGERS =
+      "SELECT 1 FROM information_schema.triggers"
+          + " WHERE event_object_schema = coalesce(?, database()) AND event_object_table = ?";
+
+  private static final String HAS_TRANSACTIONS =
+      "SELECT 1 FROM information_schema.tables JOIN information_schema.engines USING (engine) WHERE"
+          + " table_schema = coalesce(?, database()) AND table_name = ? AND savepoints = 'YES'";
+
   private static final String COLUMNS =
       """
       SELECT column_name, column_type,
@@ -103,7 +111,7 @@ final class MariaDialect implements Dialect {
         "false");
   }
 
-  /** Without the strict mode, a value that is too long would be cut without a word. */
+  /** Without these modes, a value that is too long would be cut, and a 0 be numbered anew. */
   @Override
   public void prepare(Database database, boolean readOnly) throws SQLException {
     if (readOnly) {
@@ -112,8 +120,8 @@ final class MariaDialect implements Dialect {
     }
     database.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
     database.execute(
-        "SET time_zone = '+00:00',"
-            + " sql_mode = concat_ws(',', nullif(@@sql_mode, ''), 'STRICT_ALL_TABLES'),"
+        "SET time_zone = '+00:00', sql_mode = concat_ws(',', nullif(@@sql_mode, ''),"
+            + " 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO'),"
             + (" innodb_lock_wait_timeout = " + ROW_LOCK_SECONDS)
             + (", lock_wait_timeout = " + ROW_LOCK_SECONDS));
   }
@@ -166,10 +174,10 @@ final class MariaDialect implements Dialect {
   }
 
   @Override
-  public List<TableColumn> describe(Connection connection, String table) throws SQLException {
+  public List<TableColumn> describe(Database database, String table) throws SQLException {
     List<@Nullable String> twice = new ArrayList<>(schemaAndName(table));
     twice.addAll(schemaAndName(table));
-    return TableColumn.query(connection, COLUMNS, twice);
+    return TableColumn.query(database.connection(), COLUMNS, twice);
   }
 
   @Override
@@ -200,13 +208,21 @@ final class MariaDialect implements Dialect {
   @Override
   public List<SchemaChange> indexKey(Database database, String table, String column)
       throws SQLException {
-    try (Batches batches = new Batches(database)) {
-      boolean isUnique = batches.query(IS_PARTITIONED, schemaAndName(table), row -> true).isEmpty();
-      return List.of(
-          new SchemaChange(
-              "ALTER TABLE %s ADD %s (%s)"
-                  .formatted(quoteTable(table), isUnique ? "UNIQUE" : "INDEX", quote(column))));
-    }
+    boolean isUnique = !finds(IS_PARTITIONED, database, table);
+    return List.of(
+        new SchemaChange(
+            "ALTER TABLE %s ADD %s (%s)"
+                .formatted(quoteTable(table), isUnique ? "UNIQUE" : "INDEX", quote(column))));
+  }
+
+  @Override
+  public boolean hasTriggers(Database database, String table) throws SQLException {
+    return finds(TRIGGERS, database, table);
+  }
+
+  @Override
+  public boolean canRollBack(Database database, String table) throws SQLException {
+    return finds(HAS_TRANSACTIONS, database, table);
   }
 
   @Override
@@ -263,6 +279,18 @@ final class MariaDialect implements Dialect {
   }
 
   @Override
+  public Optional<Decoder> decoder(Database database, ResultSetMetaData result, int position)
+      throws SQLException {
+    if (!"BIT".equals(result.getColumnTypeName(position))) {
+      return Optional.empty();
+    }
+    FieldType type = result.getPrecision(position) == 1 ? FieldType.BOOLEAN : FieldType.NUMBER;
+    return Optional.of(
+        new Decoder(
+            type, "bits", text -> SqlTypes.typed(ofBits(Value.of(text)), type, ZoneOffset.UTC)));
+  }
+
+  @Override
   public Value read(ResultSet row, int position, String typeName, FieldType type, ZoneId zone)
       throws SQLException {
     if (type != FieldType.TIMESTAMP) {
@@ -274,6 +302,12 @@ final class MariaDialect implements Dialect {
       return time == null ? Value.EMPTY : new Value.Timestamp(time.atZone(zone).toInstant());
     } catch (SQLDataException | DateTimeException noSuchDay) {
       return Value.of(row.getString(position));
+    }
+  }
+
+  private boolean finds(String sql, Database database, String table) throws SQLException {
+    try (Batches batches = new Batches(database)) {
+      return !batches.query(sql, schemaAndName(table), row -> true).isEmpty();
     }
   }
 
@@ -291,9 +325,17 @@ final class MariaDialect implements Dialect {
     if (!column.typeName().startsWith("bit(") || column.isOneBit()) {
       return column.convert(value, zone);
     }
+    Value number = ofBits(value);
+    // An integer of ours has a sign, and so is a bit too short for a BIT(64).
+    return number instanceof Value.Decimal decimal && !decimal.text().contains(".")
+        ? number
+        : ValueType.of(FieldType.INTEGER).convert(value, zone);
+  }
+
+  private static Value ofBits(Value value) {
     Matcher bits = BITS.matcher(value.text());
     return bits.matches()
         ? Value.of(new BigDecimal(new BigInteger("0" + bits.group(1), 2)))
-        : ValueType.of(FieldType.INTEGER).convert(value, zone);
+        : value;
   }
 }

@@ -25,7 +25,7 @@ record PostgresCopy(Database database, String tableAndColumns) implements BulkIn
       copy.writeToCopy(line, 0, line.length);
     }
     if (copy.endCopy() != rows.size()) {
-      throw new SQLException("A trigger has skipped a row");
+      throw new SkippedWriteException();
     }
   }
 

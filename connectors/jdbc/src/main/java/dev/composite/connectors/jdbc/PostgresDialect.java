@@ -7,9 +7,9 @@ import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import dev.composite.store.watchdog.WatchedSockets;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
@@ -18,6 +18,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,12 @@ final class PostgresDialect implements Dialect {
 
   private static final String HAS_RULES =
       "SELECT relhasrules FROM pg_class WHERE oid = to_regclass(?)";
+  private static final String TRIGGERS =
+      """
+      SELECT 1 FROM pg_trigger, to_regclass(?) AS name WHERE NOT tgisinternal
+        AND (tgrelid = name OR tgrelid IN (SELECT inhrelid FROM pg_inherits WHERE inhparent = name))
+      LIMIT 1
+      """;
   private static final String TABLE_GRANTS =
       """
       SELECT format('GRANT %s ON %s TO %I', needed, name, current_user)
@@ -192,8 +199,17 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public List<TableColumn> describe(Connection connection, String table) throws SQLException {
-    return TableColumn.query(connection, COLUMNS, List.of(quoteTable(table)));
+  public List<TableColumn> describe(Database database, String table) throws SQLException {
+    List<TableColumn> columns = new ArrayList<>();
+    for (TableColumn column :
+        TableColumn.query(database.connection(), COLUMNS, List.of(quoteTable(table)))) {
+      boolean mayBeMoney = column.type() == FieldType.TEXT && !column.typeName().equals("text");
+      columns.add(
+          mayBeMoney
+              ? Money.of(database, column.declaredType()).map(column::holding).orElse(column)
+              : column);
+    }
+    return columns;
   }
 
   /** A column without a zone ignores the offset, and so gets the time in the definition's zone. */
@@ -203,6 +219,9 @@ final class PostgresDialect implements Dialect {
       return value.text().startsWith("\\x")
           ? value.text()
           : "\\x" + HexFormat.of().formatHex(SqlTypes.toBytes(value));
+    }
+    if (column.money() != null && !value.isEmpty()) {
+      return column.money().write(value.text());
     }
     Value converted = column.convert(value, zone);
     if (converted instanceof Value.Bool bool && column.isOneBit()) {
@@ -251,6 +270,11 @@ final class PostgresDialect implements Dialect {
           : batches.query(
               SCHEMA_GRANT, List.of(parts.size() > 1 ? parts.get(0) : ""), row -> row.getString(1));
     }
+  }
+
+  @Override
+  public boolean hasTriggers(Database database, String table) throws SQLException {
+    return !database.texts(TRIGGERS, quoteTable(table)).isEmpty();
   }
 
   @Override
@@ -312,6 +336,16 @@ final class PostgresDialect implements Dialect {
       return Fault.CONTENTION;
     }
     return ROW_STATES.matcher(state).lookingAt() ? Fault.ROW : Fault.TARGET;
+  }
+
+  /** A result names a domain's base type, but not that of an array's elements. */
+  @Override
+  public Optional<Decoder> decoder(Database database, ResultSetMetaData result, int position)
+      throws SQLException {
+    String typeName = result.getColumnTypeName(position);
+    return typeName.equals("money") || result.getColumnType(position) == Types.ARRAY
+        ? Money.of(database, typeName).map(Money::decoder)
+        : Optional.empty();
   }
 
   /** Outside UTC, a time's text may have an offset with seconds, or the year 10000. */

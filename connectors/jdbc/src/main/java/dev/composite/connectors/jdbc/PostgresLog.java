@@ -265,6 +265,7 @@ final class PostgresLog implements Log {
     Map<String, String> parts = new TreeMap<>();
     for (int table = 0; table < tables.size(); table++) {
       parts.putAll(facts.get(table).outline(tables.get(table).usesColumn()));
+      parts.putAll(tables.get(table).notations());
     }
     Publication publication = new Publication(database, requireNonNullElse(givenPublication, name));
     parts.put("the publication " + publication.name(), publication.revision(facts));

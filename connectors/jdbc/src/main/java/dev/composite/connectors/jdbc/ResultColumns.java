@@ -17,6 +17,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The columns of a query's result, and how to read a row of it. */
@@ -26,10 +27,11 @@ final class ResultColumns {
   private final FieldNames names;
   private final List<String> typeNames = new ArrayList<>();
   private final List<FieldType> types = new ArrayList<>();
+  private final List<Optional<Decoder>> decoders = new ArrayList<>();
 
-  ResultColumns(ResultSetMetaData description, Dialect dialect, ZoneId zone, ZoneId sessionZone)
+  ResultColumns(ResultSetMetaData description, Database database, ZoneId zone, ZoneId sessionZone)
       throws SQLException {
-    this.dialect = dialect;
+    dialect = database.dialect();
     Set<String> taken = new HashSet<>();
     List<String> labels = new ArrayList<>();
     for (int position = 1; position <= description.getColumnCount(); position++) {
@@ -39,7 +41,9 @@ final class ResultColumns {
           requireNonNullElse(description.getColumnTypeName(position), "").toLowerCase(Locale.ROOT);
       typeNames.add(typeName);
       zones.add(dialect.isInSessionZone(typeName) ? sessionZone : zone);
-      types.add(SqlTypes.of(typeName));
+      Optional<Decoder> decoder = dialect.decoder(database, description, position);
+      decoders.add(decoder);
+      types.add(decoder.map(Decoder::type).orElse(SqlTypes.of(typeName)));
     }
     names = new FieldNames(labels);
   }
@@ -56,11 +60,26 @@ final class ResultColumns {
     return byName;
   }
 
+  /** Of the columns that have one, by their names. */
+  Map<String, Decoder> decoders() {
+    Map<String, Decoder> byName = new HashMap<>();
+    for (int index = 0; index < decoders.size(); index++) {
+      String name = names.names().get(index);
+      decoders.get(index).ifPresent(decoder -> byName.put(name, decoder));
+    }
+    return byName;
+  }
+
   List<Value> read(ResultSet row) throws SQLException {
     List<Value> values = new ArrayList<>(types.size());
     for (int index = 0; index < types.size(); index++) {
-      values.add(
-          dialect.read(row, index + 1, typeNames.get(index), types.get(index), zones.get(index)));
+      if (decoders.get(index).isEmpty()) {
+        values.add(
+            dialect.read(row, index + 1, typeNames.get(index), types.get(index), zones.get(index)));
+      } else {
+        String text = row.getString(index + 1);
+        values.add(text == null ? Value.EMPTY : parse(index, text));
+      }
     }
     return values;
   }
@@ -69,6 +88,10 @@ final class ResultColumns {
    * What {@link #read} gives for a cell that PostgreSQL writes so, in UTC and with bytes in hex.
    */
   Value parse(int index, String text) {
+    Optional<Decoder> decoder = decoders.get(index);
+    if (decoder.isPresent()) {
+      return decoder.get().fromText().apply(text);
+    }
     return SqlTypes.isBinary(typeNames.get(index))
         ? SqlTypes.ofBytes(HexFormat.of().parseHex(text, "\\x".length(), text.length()))
         : SqlTypes.typed(Value.of(text), types.get(index), zones.get(index));

@@ -35,13 +35,16 @@ record Rounding(UnaryOperator<BigDecimal> kept) {
   /** For a server's type. Empty if it keeps all the digits that count, or refuses the number. */
   static Optional<Rounding> of(TableColumn column) {
     String type = column.typeName();
+    if (column.money() != null) {
+      return Optional.of(toScale(column.money().decimals()));
+    }
     if (column.type() != FieldType.NUMBER) {
       return Optional.empty();
     }
     Matcher scaled = SCALED.matcher(type);
     int scale = scaled.matches() ? Integer.parseInt(scaled.group(1)) : DECIMALS_THAT_COUNT;
     if (scale < DECIMALS_THAT_COUNT) {
-      return Optional.of(new Rounding(number -> number.setScale(scale, RoundingMode.HALF_UP)));
+      return Optional.of(toScale(scale));
     }
     if (type.startsWith("double")) {
       return Optional.of(TO_A_DOUBLE);
@@ -49,6 +52,10 @@ record Rounding(UnaryOperator<BigDecimal> kept) {
     return type.startsWith("real") || type.startsWith("float")
         ? Optional.of(TO_A_FLOAT)
         : Optional.empty();
+  }
+
+  private static Rounding toScale(int scale) {
+    return new Rounding(number -> number.setScale(scale, RoundingMode.HALF_UP));
   }
 
   /** Throws a {@link ValueException} if the whole part or the first two decimals would change. */

@@ -12,7 +12,6 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
@@ -35,6 +35,16 @@ final class SqliteDialect implements Dialect {
           SQLiteErrorCode.SQLITE_TOOBIG.code,
           SQLiteErrorCode.SQLITE_CONSTRAINT.code,
           SQLiteErrorCode.SQLITE_MISMATCH.code);
+
+  private static final Pattern HARMFUL_CONFLICT_CLAUSE =
+      Pattern.compile("(?i)ON\\s+CONFLICT\\s+(REPLACE|ROLLBACK)");
+
+  /** The declared types under which a number's text stays text. */
+  private static final Pattern KEEPS_TEXT =
+      Pattern.compile("(?!.*int)(.*(char|clob|text|blob).*|any)?");
+
+  private static final String DEFINITIONS =
+      "SELECT sql FROM sqlite_master WHERE type = ? AND tbl_name = ? COLLATE NOCASE";
 
   /** An INTEGER PRIMARY KEY fills itself. */
   private static final String COLUMNS =
@@ -126,8 +136,8 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public List<TableColumn> describe(Connection connection, String table) throws SQLException {
-    return TableColumn.query(connection, COLUMNS, List.of(table));
+  public List<TableColumn> describe(Database database, String table) throws SQLException {
+    return TableColumn.query(database.connection(), COLUMNS, List.of(table));
   }
 
   /** A column takes any value here, and its affinity turns a number's text into a number. */
@@ -152,6 +162,21 @@ final class SqliteDialect implements Dialect {
   @Override
   public boolean hasRowLocks() {
     return false;
+  }
+
+  @Override
+  public boolean hasTriggers(Database database, String table) throws SQLException {
+    return !database.texts(DEFINITIONS, "trigger", table).isEmpty();
+  }
+
+  /**
+   * The clause also overrides those in the table's triggers, so it is used only where needed. A row
+   * that is ignored harms no other, and is noticed anyway.
+   */
+  @Override
+  public String refuseConflicts(Database database, String table) throws SQLException {
+    String definition = database.texts(DEFINITIONS, "table", table).toString();
+    return HARMFUL_CONFLICT_CLAUSE.matcher(definition).find() ? " OR ABORT" : "";
   }
 
   @Override
@@ -181,13 +206,14 @@ final class SqliteDialect implements Dialect {
   @Override
   public boolean isDuplicate(SQLException failure) {
     return failure instanceof SQLiteException own
-        && own.getResultCode() == SQLiteErrorCode.SQLITE_CONSTRAINT_UNIQUE;
+        && (own.getResultCode() == SQLiteErrorCode.SQLITE_CONSTRAINT_UNIQUE
+            || own.getResultCode() == SQLiteErrorCode.SQLITE_CONSTRAINT_PRIMARYKEY);
   }
 
   /** Whatever a column's scale, a number is a double here, unless it is an integer of 64 bits. */
   @Override
   public Optional<Rounding> rounding(TableColumn column) {
-    if (!column.type().isNumeric()) {
+    if (KEEPS_TEXT.matcher(column.typeName()).matches()) {
       return Optional.empty();
     }
     boolean keepsIntegers = !column.typeName().matches("(real|floa|doub).*");

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param typeName the declared type in lower case
  * @param required whether an insert that leaves it out fails
  * @param unique whether it has an index of its own that is unique, or any in a partitioned table
+ * @param money null unless it holds PostgreSQL's money
  */
 record TableColumn(
     String name,
@@ -29,7 +30,8 @@ record TableColumn(
     FieldType type,
     boolean required,
     boolean generated,
-    boolean unique) {
+    boolean unique,
+    @Nullable Money money) {
 
   /** Runs a catalog query that gives a column's name and type, and then the three flags. */
   static List<TableColumn> query(
@@ -50,11 +52,16 @@ record TableColumn(
                   SqlTypes.of(typeName),
                   rows.getBoolean(3),
                   rows.getBoolean(4),
-                  rows.getBoolean(5)));
+                  rows.getBoolean(5),
+                  null));
         }
         return columns;
       }
     }
+  }
+
+  TableColumn holding(Money form) {
+    return new TableColumn(name, declaredType, typeName, type, required, generated, unique, form);
   }
 
   boolean isBinary() {

@@ -3,6 +3,7 @@ package dev.composite.connectors.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Suggestions;
@@ -15,7 +16,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -27,6 +30,17 @@ import java.util.function.Supplier;
 record TableRecords(DatabaseOrigin origin) {
   private static final int FETCH_ROWS = 1_000;
 
+  private static final RecordSink NO_SINK =
+      new RecordSink() {
+        @Override
+        public void header(String source, FieldNames fields, Map<String, FieldType> types) {}
+
+        @Override
+        public boolean record(RawRecord record) {
+          return false;
+        }
+      };
+
   private interface Reading {
     void from(Session session) throws SQLException;
   }
@@ -37,6 +51,13 @@ record TableRecords(DatabaseOrigin origin) {
   /** Gives the sink only the header. */
   void readHeader(RecordSink sink) {
     read(session -> header(session, sink));
+  }
+
+  /** Of the columns that have one, by their names. */
+  Map<String, Decoder> decoders() {
+    Map<String, Decoder> decoders = new HashMap<>();
+    read(session -> decoders.putAll(header(session, NO_SINK).decoders()));
+    return decoders;
   }
 
   void readAll(RecordSink sink) {
@@ -126,7 +147,8 @@ record TableRecords(DatabaseOrigin origin) {
     statement.setFetchSize(FETCH_ROWS);
     ResultSet rows = statement.executeQuery(sql);
     ResultColumns columns =
-        new ResultColumns(rows.getMetaData(), dialect, origin.reading().zone(), session.zone());
+        new ResultColumns(
+            rows.getMetaData(), session.database(), origin.reading().zone(), session.zone());
     sink.header(origin.location(), columns.names(), columns.types());
     for (long number = 1; rows.next(); number++) {
       if (Thread.currentThread().isInterrupted()) {

@@ -1,12 +1,8 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.runtime.deliver.MappedRows;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,9 +23,14 @@ record TableShape(
         .toList();
   }
 
-  /** Part of a target's shape, so that a table which holds base64 letters is written again. */
-  boolean writesBytes() {
-    return written().stream().map(this::columnOf).anyMatch(TableColumn::isBinary);
+  /**
+   * Part of a target's shape, so that a table is written again if it holds base64 letters, or money
+   * whose point was taken for a thousands separator.
+   */
+  String notations() {
+    List<TableColumn> columns = written().stream().map(this::columnOf).toList();
+    return (columns.stream().anyMatch(TableColumn::isBinary) ? " bytes" : "")
+        + (columns.stream().anyMatch(column -> column.money() != null) ? " money" : "");
   }
 
   /**
@@ -40,29 +41,6 @@ record TableShape(
             written().stream().map(this::columnOf),
             Stream.of(Bookkeeping.KEY, Bookkeeping.VERSION, Bookkeeping.SOURCES).map(table::get))
         .map(TableColumn::name)
-        .toList();
-  }
-
-  /**
-   * The written columns that are unique and may be empty for a moment. A foreign key would carry
-   * that into the app's other rows.
-   */
-  List<TableColumn> blankable(Database database, String tableName) throws SQLException {
-    List<String> parts = database.dialect().nameParts(tableName);
-    Set<String> referenced = new HashSet<>();
-    try (ResultSet keys =
-        database
-            .connection()
-            .getMetaData()
-            .getExportedKeys(null, null, parts.get(parts.size() - 1))) {
-      while (keys.next()) {
-        referenced.add(database.dialect().identityOf(keys.getString("PKCOLUMN_NAME")));
-      }
-    }
-    return written().stream()
-        .map(this::columnOf)
-        .filter(column -> column.unique() && !column.required())
-        .filter(column -> !referenced.contains(database.dialect().identityOf(column.name())))
         .toList();
   }
 

@@ -197,8 +197,7 @@ final class TableSink implements TargetSink {
       context.checkShrinking(comparison.checksum().rows(), outbox.checksum().rows());
     }
     watch.begin(newest);
-    String written =
-        Keys.sha256(rows.shape() + plan.zone() + (shape.writesBytes() ? " bytes" : ""));
+    String written = Keys.sha256(rows.shape() + plan.zone() + shape.notations());
     sendWhatItLacks(comparison, !written.equals(feed.progress().shape()), losses);
     lost = null;
     if (losses.count() > 0) {

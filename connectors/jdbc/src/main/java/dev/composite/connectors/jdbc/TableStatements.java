@@ -3,6 +3,7 @@ package dev.composite.connectors.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.store.delivery.Outbox;
+import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,14 +14,16 @@ final class TableStatements {
   private final BoundTable target;
   private final TableShape shape;
   private final String table;
+  private final String onConflict;
   private final String key;
   private final String version;
   private final String removedAt;
 
   private final List<String> written;
 
-  TableStatements(Dialect dialect, BoundTable target, TableShape shape) {
-    this.dialect = dialect;
+  TableStatements(Database database, BoundTable target, TableShape shape) throws SQLException {
+    dialect = database.dialect();
+    onConflict = dialect.refuseConflicts(database, target.name());
     this.target = target;
     this.shape = shape;
     table = dialect.quoteTable(target.name());
@@ -67,11 +70,14 @@ final class TableStatements {
     return "SELECT %s FROM %s WHERE %s = ?".formatted(condition, table, key);
   }
 
-  /** Takes the key. */
-  String blank(List<TableColumn> columns) {
-    String cells =
-        columns.stream().map(own -> dialect.quote(own.name()) + " = NULL").collect(joining(", "));
-    return "UPDATE %s SET %s WHERE %s = ?".formatted(table, cells, key);
+  /** Takes the value, and then the key. */
+  String assign(TableColumn column) {
+    return "UPDATE%s %s SET %s = ? WHERE %s = ?"
+        .formatted(onConflict, table, dialect.quote(column.name()), key);
+  }
+
+  String greatest(TableColumn column) {
+    return "SELECT max(%s) FROM %s".formatted(dialect.quote(column.name()), table);
   }
 
   /** As {@link #lookUp}, for a page of the rows that are not removed, after a key. */
@@ -96,8 +102,9 @@ final class TableStatements {
 
   /** Takes the written columns, and then the defaults. */
   String insert() {
-    return "INSERT INTO %s VALUES %s"
-        .formatted(tableAndColumns(), parameters(written.size() + target.defaults().size()));
+    return "INSERT%s INTO %s VALUES %s"
+        .formatted(
+            onConflict, tableAndColumns(), parameters(written.size() + target.defaults().size()));
   }
 
   /** The columns are those of {@link #insert}. */
@@ -155,9 +162,12 @@ final class TableStatements {
   }
 
   private String assignWritten() {
-    return "UPDATE %s SET %s%s = NULL WHERE "
+    return "UPDATE%s %s SET %s%s = NULL WHERE "
         .formatted(
-            table, written.stream().map(name -> name + " = ?, ").collect(joining()), removedAt);
+            onConflict,
+            table,
+            written.stream().map(name -> name + " = ?, ").collect(joining()),
+            removedAt);
   }
 
   private String matching() {

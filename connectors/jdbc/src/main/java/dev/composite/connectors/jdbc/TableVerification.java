@@ -32,7 +32,7 @@ record TableVerification(BoundTable target, Verification verification) {
       return;
     }
     TableShape shape = setup.unchanged();
-    TableStatements sql = new TableStatements(database.dialect(), target, shape);
+    TableStatements sql = new TableStatements(database, target, shape);
     ValueComparison values = new ValueComparison(database, sql, shape, verification.plan().zone());
     List<String> dropped = setup.missingNames();
     new TableComparison(

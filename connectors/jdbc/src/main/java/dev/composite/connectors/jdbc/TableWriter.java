@@ -1,6 +1,7 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.store.rows.StoredRow;
 import java.sql.SQLException;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class TableWriter {
   private static final int TRIES_UNDER_CONTENTION = 2;
   private static final String LOCKED = "another transaction keeps it locked";
-  private static final String SKIPPED = "a trigger, a rule or a policy skipped or undid its write";
 
   /**
    * What the writers of one table have in common.
@@ -31,12 +31,15 @@ final class TableWriter {
   record Table(
       Plan plan, BoundTable target, TableShape shape, Contention contention, Runnable checkFence) {}
 
-  /** The rows of a page that were refused, and those among them whose value another row has. */
+  /**
+   * The rows of a page that were refused, and those among them whose value another row may have.
+   */
   private record Refusals(Map<String, String> reasons, List<StoredRow> duplicates) {}
 
   private final Database database;
   private final Table table;
   private final TableStatements sql;
+  private final ValueComparison values;
   private final RowWrites writes;
   private final Optional<SetUpdate> setUpdate;
   private final Optional<BulkInsert> bulkInsert;
@@ -46,11 +49,12 @@ final class TableWriter {
     this.table = table;
     Dialect dialect = database.dialect();
     String name = table.target().name();
-    sql = new TableStatements(dialect, table.target(), table.shape());
+    sql = new TableStatements(database, table.target(), table.shape());
+    values = new ValueComparison(database, sql, table.shape(), table.plan().zone());
     writes = new RowWrites(dialect, table.plan(), table.target(), table.shape(), sql);
     setUpdate = dialect.setUpdate(database, name, table.shape());
     bulkInsert =
-        writes.adopts()
+        writes.adopts() || database.alone(this::hasTriggers)
             ? Optional.empty()
             : dialect.bulkInsert(database, name, sql.tableAndColumns());
   }
@@ -96,8 +100,11 @@ final class TableWriter {
     List<String> lockedBefore = keysOf(page).stream().filter(leftOut::contains).toList();
     lockedBefore.forEach(leftOut::remove);
     writeAround(lockedAmong(lockedBefore), page, refused);
-    if (refused.duplicates().size() > 1 && exchangeValues(refused.duplicates())) {
-      keysOf(refused.duplicates()).forEach(refused.reasons()::remove);
+    List<StoredRow> duplicates = List.copyOf(refused.duplicates());
+    Set<String> exchanged = duplicates.size() > 1 ? exchangeValues(duplicates) : Set.of();
+    if (!exchanged.isEmpty()) {
+      keysOf(duplicates).forEach(refused.reasons()::remove);
+      write(without(exchanged, duplicates), TRIES_UNDER_CONTENTION, refused);
     }
     return refused.reasons();
   }
@@ -109,17 +116,14 @@ final class TableWriter {
       table.contention().leftOut().addAll(locked);
       locked.forEach(key -> refused.reasons().put(key, LOCKED));
     }
-    write(
-        rows.stream().filter(row -> !refused.reasons().containsKey(row.key())).toList(),
-        TRIES_UNDER_CONTENTION,
-        refused);
+    write(without(refused.reasons().keySet(), rows), TRIES_UNDER_CONTENTION, refused);
   }
 
   private void write(List<StoredRow> rows, int tries, Refusals refused) throws SQLException {
     try {
-      refused.reasons().putAll(commit(() -> writeEach(updateAsASet(rows))));
+      refused.reasons().putAll(commit(() -> writePage(rows)));
     } catch (SQLException failure) {
-      Dialect.Fault fault = database.dialect().faultOf(Database.own(failure));
+      Dialect.Fault fault = SkippedWriteException.faultOf(failure, database.dialect());
       if (fault == Dialect.Fault.TARGET) {
         throw failure;
       }
@@ -158,7 +162,8 @@ final class TableWriter {
     }
     for (StoredRow row : rows) {
       refused.reasons().put(row.key(), String.valueOf(Database.plain(failure).getMessage()));
-      if (database.dialect().isDuplicate(Database.own(failure))) {
+      if (failure instanceof SkippedWriteException
+          || database.dialect().isDuplicate(Database.own(failure))) {
         refused.duplicates().add(row);
       }
     }
@@ -192,52 +197,74 @@ final class TableWriter {
     return held;
   }
 
-  /**
-   * Rows that take over each other's unique values can be written in no order, so they all give
-   * theirs up first. Returns whether that has worked; otherwise nothing has changed.
-   */
-  private boolean exchangeValues(List<StoredRow> rows) throws SQLException {
-    List<TableColumn> unique = table.shape().blankable(database, table.target().name());
-    if (unique.isEmpty()) {
-      return false;
-    }
-    SQLException skipped = new SQLException(SKIPPED);
-    try (Batches batches = new Batches(database)) {
-      commit(
-          () -> {
-            for (StoredRow row : rows) {
-              batches.add(sql.blank(unique), List.of(row.key()));
-            }
-            batches.flush();
-            if (!writeEach(rows).isEmpty()) {
-              throw skipped;
-            }
-            return Map.of();
-          });
-      return true;
+  /** Returns the keys of the rows that have been written. */
+  private Set<String> exchangeValues(List<StoredRow> rows) throws SQLException {
+    try {
+      return Set.copyOf(keysOf(commit(() -> exchangeAmongHeld(rows))));
     } catch (SQLException stillRefused) {
       // In a window, the failure may have ended the whole transaction.
-      if (!stillRefused.equals(skipped)
-          && database.dialect().faultOf(Database.own(stillRefused)) == Dialect.Fault.TARGET) {
+      if (database.dialect().faultOf(Database.own(stillRefused)) == Dialect.Fault.TARGET) {
         throw stillRefused;
       }
-      return false;
+      return Set.of();
     }
+  }
+
+  private List<StoredRow> exchangeAmongHeld(List<StoredRow> rows) throws SQLException {
+    List<StoredRow> held;
+    try (Batches batches = new Batches(database)) {
+      Set<String> keys = lock(keysOf(rows), batches).keySet();
+      held = rows.stream().filter(row -> !row.isRemoved() && keys.contains(row.key())).toList();
+    }
+    if (held.size() < 2) {
+      return List.of();
+    }
+    Parking parking = new Parking(database, sql, table.shape(), table.target().name());
+    return parking.isPossible()
+        ? new ValueExchange(database, parking, some -> writePage(some).keySet()).apply(held)
+        : List.of();
+  }
+
+  private static List<StoredRow> without(Set<String> keys, List<StoredRow> rows) {
+    return rows.stream().filter(row -> !keys.contains(row.key())).toList();
   }
 
   private static List<String> keysOf(List<StoredRow> rows) {
     return rows.stream().map(StoredRow::key).toList();
   }
 
-  private Map<String, String> commit(Database.Query<Map<String, String>> statements)
-      throws SQLException {
-    Database.Query<Map<String, String>> fenced =
+  private <T> T commit(Database.Query<T> statements) throws SQLException {
+    Database.Query<T> fenced =
         () -> {
-          Map<String, String> refused = statements.run();
+          T result = statements.run();
           table.checkFence().run();
-          return refused;
+          return result;
         };
     return table.contention().avoid(() -> database.inTransaction(fenced));
+  }
+
+  private boolean hasTriggers() throws SQLException {
+    return database.dialect().hasTriggers(database, table.target().name());
+  }
+
+  /** Under a trigger, even a row that a statement has reported as updated may not be. */
+  private Map<String, String> writePage(List<StoredRow> rows) throws SQLException {
+    boolean hasTriggers = !rows.isEmpty() && hasTriggers();
+    Map<String, List<Value>> before = hasTriggers ? values.read(rows) : Map.of();
+    List<StoredRow> left = updateAsASet(rows);
+    Map<String, String> refused = writeEach(left);
+    List<StoredRow> inDoubt = without(refused.keySet(), hasTriggers ? rows : left);
+    if (!haveArrived(inDoubt) || values.anyWasUndone(inDoubt, before)) {
+      throw new SkippedWriteException();
+    }
+    return refused;
+  }
+
+  private boolean haveArrived(List<StoredRow> rows) throws SQLException {
+    try (Batches batches = new Batches(database)) {
+      Map<String, BoundRow> held = BoundRow.lookUp(batches, sql::lookUp, keysOf(rows));
+      return rows.stream().allMatch(row -> BoundRow.of(row).isReachedBy(held.get(row.key())));
+    }
   }
 
   /** Returns the rows that are left: removals, and those that are new, too old or unwritable. */
@@ -248,7 +275,7 @@ final class TableWriter {
     }
     Set<String> updated =
         setUpdate.get().apply(rows.stream().flatMap(row -> writes.asUpdate(row).stream()).toList());
-    return rows.stream().filter(row -> !updated.contains(row.key())).toList();
+    return without(updated, rows);
   }
 
   private Map<String, String> writeEach(List<StoredRow> rows) throws SQLException {
@@ -270,10 +297,6 @@ final class TableWriter {
         }
       }
       batches.flush();
-      Map<String, BoundRow> after = BoundRow.lookUp(batches, sql::lookUp, keysOf(rows));
-      rows.stream()
-          .filter(row -> !BoundRow.of(row).isReachedBy(after.get(row.key())))
-          .forEach(row -> refused.putIfAbsent(row.key(), SKIPPED));
     }
     return refused;
   }

@@ -1,5 +1,8 @@
 package dev.composite.connectors.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.store.rows.StoredRow;
@@ -14,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,11 @@ record ValueComparison(Database database, TableStatements sql, TableShape shape,
    * For each key whose row differs, the columns that do. Rows that the table lacks are left out.
    */
   Map<String, List<String>> differing(List<StoredRow> rows) throws SQLException {
+    return differing(rows, UnaryOperator.identity());
+  }
+
+  private Map<String, List<String>> differing(List<StoredRow> rows, UnaryOperator<String> compared)
+      throws SQLException {
     Map<String, List<String>> differing = new HashMap<>();
     if (rows.isEmpty()) {
       return differing;
@@ -40,7 +49,8 @@ record ValueComparison(Database database, TableStatements sql, TableShape shape,
         for (int position = 0; position < written.size() && !held.isEmpty(); position++) {
           TableColumn column = shape.columnOf(written.get(position));
           Value value = values.get(written.get(position));
-          if (!SqlTypes.typed(value, column.type(), zone).text().equals(held.get(position).text())
+          String sent = compared.apply(SqlTypes.typed(value, column.type(), zone).text());
+          if (!sent.equals(compared.apply(held.get(position).text()))
               && !holds(row.key(), column, value, batches)) {
             differing.computeIfAbsent(row.key(), key -> new ArrayList<>()).add(column.name());
           }
@@ -50,7 +60,32 @@ record ValueComparison(Database database, TableStatements sql, TableShape shape,
     return differing;
   }
 
-  private Map<String, List<Value>> read(List<StoredRow> rows) throws SQLException {
+  /**
+   * Whether a write has given a row its new version, and left all its values as they were although
+   * others were sent. A trigger that only tidies case or spaces has undone nothing.
+   *
+   * @param before what {@link #read} gave before the write
+   */
+  boolean anyWasUndone(List<StoredRow> rows, Map<String, List<Value>> before) throws SQLException {
+    List<StoredRow> updated =
+        rows.stream().filter(row -> !row.isRemoved() && before.containsKey(row.key())).toList();
+    Map<String, List<Value>> after = updated.isEmpty() ? Map.of() : read(updated);
+    List<StoredRow> unmoved = new ArrayList<>();
+    int cells = shape.written().size();
+    int version = cells + 1;
+    for (StoredRow row : updated) {
+      List<Value> earlier = requireNonNull(before.get(row.key()));
+      List<Value> later = after.getOrDefault(row.key(), earlier);
+      if (!later.get(version).equals(earlier.get(version))
+          && later.subList(0, cells).equals(earlier.subList(0, cells))) {
+        unmoved.add(row);
+      }
+    }
+    return !differing(unmoved, Texts::fold).isEmpty();
+  }
+
+  /** By key: the written columns, and then the key, the version and the sources. */
+  Map<String, List<Value>> read(List<StoredRow> rows) throws SQLException {
     try (PreparedStatement select =
         database.connection().prepareStatement(sql.values(rows.size()))) {
       for (int index = 0; index < rows.size(); index++) {
@@ -58,7 +93,7 @@ record ValueComparison(Database database, TableStatements sql, TableShape shape,
       }
       try (ResultSet result = select.executeQuery()) {
         ResultColumns columns =
-            new ResultColumns(result.getMetaData(), database.dialect(), zone, ZoneOffset.UTC);
+            new ResultColumns(result.getMetaData(), database, zone, ZoneOffset.UTC);
         int key = shape.written().size() + 1;
         Map<String, List<Value>> held = new HashMap<>();
         while (result.next()) {

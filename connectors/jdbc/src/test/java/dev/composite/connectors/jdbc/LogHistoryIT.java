@@ -79,6 +79,21 @@ class LogHistoryIT {
   }
 
   @Test
+  void moneyThatAnEarlierReleaseReadAsTextMeansOneSnapshot() throws Exception {
+    erp.execute("ALTER TABLE t ADD m money");
+    String position = follower.begin();
+    follower.resume(position);
+    LogPosition now = LogPosition.parse(position);
+    String outline = now.outline().replaceFirst("\"the reading of [^,]*,", "");
+
+    assertThatThrownBy(
+            () ->
+                follower.resume(new LogPosition(now.lsn(), outline, now.origin(), null).toString()))
+        .isInstanceOf(Log.Outdated.class)
+        .hasMessageContaining("the reading of `m` of public.t came");
+  }
+
+  @Test
   void aCommitIsNotSkippedWhereOnlyOtherTablesChangesWereLost() throws Exception {
     String before = follower.begin();
     copy();

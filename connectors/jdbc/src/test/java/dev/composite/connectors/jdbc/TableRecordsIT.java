@@ -145,6 +145,16 @@ class TableRecordsIT {
   }
 
   @Test
+  void mariasBitsAreNumbersAndOneBitIsABoolean() throws Exception {
+    erp = newDatabase("maria");
+    erp.execute(
+        "CREATE TABLE t (flag bit(1), mask bit(64), n int(5) zerofill)",
+        "INSERT INTO t VALUES (1, 18446744073709551615, 42), (0, 0, 0), (NULL, 260, NULL)");
+
+    assertThat(read("t", "")).containsExactly("true|18446744073709551615|42", "false|0|0", "|260|");
+  }
+
+  @Test
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void aSampleOfAnEndlessTableEnds() throws Exception {
     erp = newDatabase("maria");
