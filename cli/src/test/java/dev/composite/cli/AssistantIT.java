@@ -232,11 +232,13 @@ class AssistantIT {
       try (PrintWriter requests = new PrintWriter(process.outputWriter(UTF_8), true)) {
         Map<String, Object> hello =
             Map.of(
-                "protocolVersion", "2025-06-18",
+                "protocolVersion", "2024-11-05",
                 "capabilities", Map.of(),
                 "clientInfo", Map.of("name", "test", "version", "1"));
         requests.println(request(1, "initialize", hello));
-        assertThat(replies.readLine()).contains("composite-tables", "2025-06-18");
+        assertThat(replies.readLine())
+            .contains("composite-tables", "2024-11-05")
+            .doesNotContain("logging");
         requests.println(notification("notifications/initialized", Map.of()));
 
         requests.println(call(2, "explain_row", Map.of("composite", "t", "key", "1")));

@@ -211,6 +211,74 @@ class RowQueryTest extends PublishingJob {
     assertThat(keysOf(RowQuery.searching("31 Dec 2026"))).isEqualTo("b");
   }
 
+  @Test
+  void textIsSortedAndPagedAsTheNumbersThatItReadsAs() {
+    publishTexts("9,000.00", "12,500.50", "n/a", "999", "(5.00)", "1,000", "1000");
+    put(2, "h", "{}");
+    commit(2);
+
+    assertThat(paged("x")).isEqualTo("edfgabch");
+    assertThat(paged("x:desc")).isEqualTo("cbafgdeh");
+  }
+
+  @Test
+  void textIsSortedAsTheDatesThatItReadsAsUnlessTheyAreInDoubt() {
+    publishTexts("01/12/2026", "03/02/2026");
+    assertThatThrownBy(() -> paged("x"))
+        .hasMessageContaining("`x` has \"01/12/2026\", which could");
+    assertThat(keysOf(RowQuery.ALL.orElseBy(List.of("x")))).isEqualTo("ab");
+
+    put(2, "c", "{\"x\":\"15/01/2027\"}");
+    commit(2);
+    assertThat(paged("x")).isEqualTo("bac");
+  }
+
+  @Test
+  void aWrittenNumberFarIntoALongTableIsSortedByValue() {
+    int rows = 20_010;
+    for (int row = 0; row < rows; row++) {
+      put(1, "k" + (100_000 + row), "{\"x\":\"" + (rows - row) + "\"}");
+    }
+    put(1, "z", "{\"x\":\"20,005.5\"}");
+    commit(1);
+
+    List<String> sorted =
+        PublishedRows.read(
+            store,
+            "t",
+            RowQuery.ALL.sortedBy(List.of("x")),
+            (columns, count, all) -> all.map(row -> row.values().get(0).text()).toList());
+    List<String> expected =
+        new ArrayList<>(IntStream.rangeClosed(1, rows).mapToObj(String::valueOf).toList());
+    expected.add(20_005, "20,005.5");
+    assertThat(sorted).isEqualTo(expected);
+  }
+
+  @Test
+  void anAmountIsNotComparedWithOneInAnotherCurrency() {
+    publishTexts("$5", "€5", "$7", "5");
+
+    finds("x=$5.00", "ad");
+    finds("x>=€1", "bd");
+    finds("x=5", "abd");
+    finds("x>5 USD", "c");
+    refuses("x>£1", "`x` has no amount in £");
+  }
+
+  private String paged(String order) {
+    RowQuery query = RowQuery.ALL.sortedBy(List.of(order));
+    RowPages pages = new RowPages(store, "t", 1);
+    StringBuilder keys = new StringBuilder();
+    for (RowPages.Page page = pages.after(null, query).orElseThrow();
+        !page.rows().isEmpty();
+        page = pages.after(page.places().get(0), query).orElseThrow()) {
+      assertThat(pages.numbered(keys.length() + 1L, query).orElseThrow().places())
+          .isEqualTo(page.places());
+      keys.append(page.places().get(0).key());
+    }
+    return keys.toString();
+  }
+
   private void publishTexts(String... texts) {
     publish(Stream.of(texts).map(text -> '"' + text + '"').toArray(String[]::new));
   }

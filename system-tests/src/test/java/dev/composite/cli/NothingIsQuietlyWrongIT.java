@@ -146,6 +146,10 @@ class NothingIsQuietlyWrongIT {
       visit.press("Go to page");
       visit.expect("#grid td >> nth=0").hasText("51");
       visit.choose("Comparison", ">=");
+      visit.field("Value to compare with").fill("1,000");
+      visit.press("Filter");
+      visit.expect("#refused").containsText("could be 1000 or 1");
+      visit.expectField("Value to compare with").hasValue("1,000");
       visit.field("Value to compare with").fill("98");
       visit.press("Filter");
       visit.page.locator("th a").first().click();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
+import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +15,16 @@ import org.jspecify.annotations.Nullable;
  * @param other with a decimal comma, or with the month first
  * @param isPlain whether it is as programs write it, and so is the usual one unless its column
  *     shows otherwise
+ * @param currency as it is written; nothing if there is none
  */
-public record Readings(@Nullable Value usual, @Nullable Value other, boolean isPlain) {
+public record Readings(
+    @Nullable Value usual, @Nullable Value other, boolean isPlain, String currency) {
   private static final Readings NONE = new Readings(null, null, false);
   private static final int DIGITS_OF_A_GROUP = 3;
+
+  private Readings(@Nullable Value usual, @Nullable Value other, boolean isPlain) {
+    this(usual, other, isPlain, "");
+  }
 
   public static Readings of(Value value) {
     BigDecimal number = Numbers.read(value);
@@ -37,6 +44,14 @@ public record Readings(@Nullable Value usual, @Nullable Value other, boolean isP
 
   public boolean isTime() {
     return any() != null && !isNumber();
+  }
+
+  /** False only if both name a currency, and those differ. */
+  public boolean mayBeIn(String otherCurrency) {
+    return currency.isEmpty()
+        || otherCurrency.isEmpty()
+        || currency.equals(otherCurrency)
+        || !Collections.disjoint(Currencies.meantBy(currency), Currencies.meantBy(otherCurrency));
   }
 
   public boolean hasTwo() {
@@ -75,7 +90,8 @@ public record Readings(@Nullable Value usual, @Nullable Value other, boolean isP
   private static Readings ofWritten(String text) {
     WrittenNumber number = WrittenNumber.of(text);
     if (number != null) {
-      return new Readings(number(number.withPoint()), number(number.withComma()), false);
+      return new Readings(
+          number(number.withPoint()), number(number.withComma()), false, number.currency());
     }
     WrittenDate date = WrittenDate.of(text);
     if (date == null) {

@@ -30,6 +30,8 @@ import java.util.List;
 /** The routes that read, try and change definitions. */
 public record DefinitionApi(Definitions definitions, Trials trials) {
   private static final String YAML = "The definition's text.";
+  private static final String UNSAVED_REVISION =
+      "Allowed, so that the body of a save can be tried as it is. Only a save checks it.";
   private static final int SOURCE_ROWS = 100;
 
   private record Text(
@@ -79,14 +81,16 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
             .does("Removes a definition and all that is stored for it."),
         Route.post(table + "/validate", Role.EDITOR, this::validate)
             .gives(ProblemsReply.class, "Lists the problems of a draft, and saves nothing.")
-            .takesProperty("yaml", YAML),
+            .takesProperty("yaml", YAML)
+            .takesProperty("revision", UNSAVED_REVISION),
         Route.post(table + "/preview", Role.OPERATOR, this::preview)
             .gives(
                 PreviewReply.class,
                 "What a build would make and change. After 10 in 5 minutes it answers 429.")
             .takesProperty(
                 "yaml",
-                "A draft to preview in place of the saved definition. It needs the role editor."),
+                "A draft to preview in place of the saved definition. It needs the role editor.")
+            .takesProperty("revision", UNSAVED_REVISION),
         Route.get(table + "/sources/{alias}", Role.EDITOR, this::source)
             .gives(
                 SourceRows.class,

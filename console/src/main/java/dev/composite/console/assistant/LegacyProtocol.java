@@ -12,15 +12,14 @@ import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpStatelessServerTransport;
 import io.modelcontextprotocol.spec.ProtocolVersions;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** The revisions up to 2025-11-25, in which a client begins with {@code initialize}. */
 record LegacyProtocol(List<Tool> tools) {
-  static final Set<String> REVISIONS =
-      Set.of(
+  static final List<String> REVISIONS =
+      List.of(
           ProtocolVersions.MCP_2024_11_05,
           ProtocolVersions.MCP_2025_03_26,
           ProtocolVersions.MCP_2025_06_18,
@@ -33,6 +32,11 @@ record LegacyProtocol(List<Tool> tools) {
     @Override
     public void setMcpHandler(McpStatelessServerHandler handler) {
       this.handler = handler;
+    }
+
+    @Override
+    public List<String> protocolVersions() {
+      return REVISIONS;
     }
 
     @Override
@@ -72,6 +76,7 @@ record LegacyProtocol(List<Tool> tools) {
             .serverInfo(AssistantServer.NAME, AssistantServer.VERSION)
             .instructions(AssistantServer.INSTRUCTIONS)
             .jsonMapper(AssistantServer.JSON)
+            .capabilities(McpSchema.ServerCapabilities.builder().tools(false).build())
             .validateToolInputs(false)
             .immediateExecution(true);
     tools.forEach(tool -> server.toolCall(describe(tool), (context, call) -> answer(tool, call)));

@@ -2,6 +2,7 @@ package dev.composite.console.assistant;
 
 import dev.composite.console.http.Route;
 import io.modelcontextprotocol.common.McpTransportContext;
+import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The revisions from 2026-07-28 on, in which each request says which one it follows. */
 final class ModernProtocol {
+  /** A {@link Tool} checks its arguments itself, so that it can name the one that was meant. */
+  private static final JsonSchemaValidator LEFT_TO_THE_TOOL =
+      (schema, arguments) -> JsonSchemaValidator.ValidationResponse.asValid("");
+
   private record Repository(List<McpSyncTool> tools) implements McpSyncToolRepository {
     @Override
     public ToolsPage list(McpRequestContext context, String cursor) {
@@ -46,7 +51,11 @@ final class ModernProtocol {
             .jsonMapper(AssistantServer.JSON)
             .feature(
                 ToolsFeature.ofSync(
-                    new Repository(tools.stream().map(ModernProtocol::offer).toList())))
+                    new Repository(tools.stream().map(ModernProtocol::offer).toList()),
+                    AssistantServer.JSON,
+                    LEFT_TO_THE_TOOL,
+                    0,
+                    McpSchema.CacheScope.PRIVATE))
             .build();
   }
 

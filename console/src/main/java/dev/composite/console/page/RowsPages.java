@@ -66,9 +66,7 @@ public record RowsPages(Tables tables, Trials trials) {
         tables.rows(
             table.id(),
             RowsView.PAGE_ROWS,
-            pages ->
-                pages.numbered(
-                    number, query.sort().isEmpty() ? query.sortedBy(usualOrder(table)) : query));
+            pages -> pages.numbered(number, query.orElseBy(usualOrder(table))));
     List<RowPages.Row> rows = page.map(RowPages.Page::rows).orElse(List.of());
     Grid grid =
         new Grid(

@@ -3,10 +3,8 @@ package dev.composite.store.rows;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Readings;
-import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
-import dev.composite.config.value.ValueException;
 import dev.composite.store.Backend;
 import dev.composite.store.CellOrder;
 import java.math.BigDecimal;
@@ -43,7 +41,21 @@ sealed interface CellFilter {
     }
   }
 
-  record OfNumber(RowQuery.Condition condition, ColumnSurvey survey, BigDecimal number)
+  /** Keeps the filled cells that the database cannot read as numbers. */
+  record NoNumeral() implements CellFilter {
+    @Override
+    public Clause sieve(CellOrder.Sql column, Backend backend) {
+      return Clause.of(column.number() + " IS NULL AND " + column.text() + " IS NOT NULL");
+    }
+
+    @Override
+    public boolean passes(Value cell) {
+      return true;
+    }
+  }
+
+  record OfNumber(
+      RowQuery.Condition condition, ColumnSurvey survey, BigDecimal number, String currency)
       implements CellFilter {
     @Override
     public Clause sieve(CellOrder.Sql column, Backend backend) {
@@ -58,6 +70,9 @@ sealed interface CellFilter {
 
     @Override
     public boolean passes(Value cell) {
+      if (!currency.isEmpty() && !Readings.of(cell).mayBeIn(currency)) {
+        return condition.operator() == Operator.UNEQUAL;
+      }
       return compare(
           cell,
           condition,
@@ -103,13 +118,6 @@ sealed interface CellFilter {
     }
   }
 
-  static ValueException inDoubt(RowQuery.Condition condition, Value cell) {
-    return new ValueException(
-        ("`%s` has %s, which could be %s. Give the column a `type`, and its source a `decimal` or"
-                + " the date's form under `types`.")
-            .formatted(condition.name(), Texts.quote(cell.text()), Readings.of(cell).both()));
-  }
-
   /** A cell of another kind differs from the value, and is neither below nor above it. */
   private static boolean compare(
       Value cell,
@@ -134,7 +142,7 @@ sealed interface CellFilter {
     }
     boolean passes = operator.holds(order.applyAsInt(requireNonNull(readings.usual())));
     if (passes != operator.holds(order.applyAsInt(requireNonNull(readings.other())))) {
-      throw inDoubt(condition, cell);
+      throw ColumnSurvey.inDoubt(condition.name(), cell);
     }
     return passes;
   }

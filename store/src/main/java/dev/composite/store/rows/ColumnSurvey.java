@@ -2,11 +2,15 @@ package dev.composite.store.rows;
 
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Readings;
+import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +39,14 @@ final class ColumnSurvey {
   /** The cells of one kind, and the form that they show. */
   private static final class Tally {
     private long cells;
+    private boolean isWritten;
     private boolean showsUsual;
     private boolean showsOther;
     private @Nullable Value withTwoReadings;
 
     void add(Value cell, Readings readings) {
       cells++;
+      isWritten |= !readings.isPlain();
       showsUsual |= readings.usual() != null && readings.other() == null;
       showsOther |= readings.usual() == null && readings.other() != null;
       if (withTwoReadings == null && readings.hasTwo() && !readings.isPlain()) {
@@ -54,6 +60,7 @@ final class ColumnSurvey {
   }
 
   private final Map<Kind, Tally> tallies = new EnumMap<>(Kind.class);
+  private final Set<String> currencies = new HashSet<>();
   private long cells;
   private boolean hasText;
   private boolean isDeclared;
@@ -82,6 +89,29 @@ final class ColumnSurvey {
     return survey;
   }
 
+  /** Reads on until it has met a number that is not plain, and knows its form. */
+  void addWrittenNumbers(Iterator<Value> others) {
+    Tally numbers = tally(Kind.NUMBERS);
+    while (others.hasNext() && (!numbers.isWritten || numbers.awaitsASign())) {
+      Value cell = others.next();
+      if (Readings.of(cell).isNumber()) {
+        add(cell);
+      }
+    }
+  }
+
+  static ValueException inDoubt(String column, Value cell) {
+    return new ValueException(
+        ("`%s` has %s, which could be %s. Give the column a `type`, and its source a `decimal` or"
+                + " the date's form under `types`.")
+            .formatted(column, Texts.quote(cell.text()), Readings.of(cell).both()));
+  }
+
+  /** Whether most cells are numbers or dates, and some of those are not in their plain form. */
+  boolean isWritten() {
+    return (most() == Kind.NUMBERS || most() == Kind.DATES) && tally(most()).isWritten;
+  }
+
   boolean isEmpty() {
     return cells == 0;
   }
@@ -107,14 +137,20 @@ final class ColumnSurvey {
         .orElse(Kind.WORDS);
   }
 
+  boolean hasOnlyOtherCurrenciesThan(Readings amount) {
+    return !currencies.isEmpty() && currencies.stream().noneMatch(amount::mayBeIn);
+  }
+
   boolean hasDecimalCommas() {
     return tally(Kind.NUMBERS).showsOther;
   }
 
-  /** A cell whose reading the others do not settle. */
-  Optional<Value> inDoubt(Kind kind) {
-    return Optional.ofNullable(tally(kind).withTwoReadings)
-        .filter(cell -> meaning(Readings.of(cell)) == null);
+  /** Throws if a cell has two readings, and the others do not tell which is meant. */
+  void requireSettled(Kind kind, String column) {
+    Value cell = tally(kind).withTwoReadings;
+    if (cell != null && meaning(Readings.of(cell)) == null) {
+      throw inDoubt(column, cell);
+    }
   }
 
   /** A cell's number or time, in the column's form. Null if it has none, or is in doubt. */
@@ -128,12 +164,16 @@ final class ColumnSurvey {
 
   private boolean isEnoughFor(Kind wanted) {
     return cells >= ENOUGH_CELLS
-        && (wanted == Kind.WORDS || (has(wanted) && !tally(wanted).awaitsASign()));
+        && (wanted == Kind.WORDS || has(wanted))
+        && !tally(wanted == Kind.WORDS ? most() : wanted).awaitsASign();
   }
 
   private void add(Value cell) {
     Readings readings = Readings.of(cell);
     tally(cell instanceof Value.Bool ? Kind.TRUTHS : Kind.of(readings)).add(cell, readings);
+    if (!readings.currency().isEmpty()) {
+      currencies.add(readings.currency());
+    }
     hasText |= cell instanceof Value.Text;
     cells++;
   }

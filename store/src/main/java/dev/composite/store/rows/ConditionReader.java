@@ -1,6 +1,5 @@
 package dev.composite.store.rows;
 
-import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Readings;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
@@ -11,9 +10,7 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.Locale;
-import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,35 +21,21 @@ final class ConditionReader {
   private static final Pattern MONTH = Pattern.compile("\\d{4}-(0[1-9]|1[0-2])");
 
   private final RowQuery.Condition condition;
-  private final Function<CellFilter, Stream<Value>> cells;
+  private final PublishedColumn column;
   private final Readings typed;
   private final ColumnSurvey survey;
 
-  private ConditionReader(
-      RowQuery.Condition condition,
-      @Nullable FieldType type,
-      Function<CellFilter, Stream<Value>> cells) {
+  private ConditionReader(RowQuery.Condition condition, PublishedColumn column) {
     this.condition = condition;
-    this.cells = cells;
+    this.column = column;
     typed = Readings.of(Value.of(condition.value()));
-    survey = ColumnSurvey.ofType(type).orElseGet(this::surveyCells);
+    survey = column.survey(condition.operator().orders() ? Kind.of(typed) : Kind.WORDS);
   }
 
-  /** The function gives those of the column's cells that pass a filter. */
-  static CellFilter read(
-      RowQuery.Condition condition,
-      @Nullable FieldType type,
-      Function<CellFilter, Stream<Value>> cells) {
+  static CellFilter read(RowQuery.Condition condition, PublishedColumn column) {
     return condition.value().isEmpty()
         ? new CellFilter.OfText(condition.operator(), "")
-        : new ConditionReader(condition, type, cells).filter();
-  }
-
-  private ColumnSurvey surveyCells() {
-    try (Stream<Value> filled = cells.apply(new CellFilter.OfText(Operator.UNEQUAL, ""))) {
-      return ColumnSurvey.ofCells(
-          filled.iterator(), condition.operator().orders() ? Kind.of(typed) : Kind.WORDS);
-    }
+        : new ConditionReader(condition, column).filter();
   }
 
   private CellFilter filter() {
@@ -82,6 +65,11 @@ final class ConditionReader {
     if (meaning == null) {
       throw typed.askWhich(condition.value());
     }
+    if (survey.hasOnlyOtherCurrenciesThan(typed)) {
+      throw new ValueException(
+          "`%s` has no amount in %s among its first rows. Type the column's own currency, or none."
+              .formatted(condition.name(), typed.currency()));
+    }
     return byValue(meaning);
   }
 
@@ -105,13 +93,7 @@ final class ConditionReader {
   }
 
   private boolean isInACell() {
-    if (survey.isDeclared()) {
-      return false;
-    }
-    try (Stream<Value> same =
-        cells.apply(new CellFilter.OfText(Operator.EQUAL, condition.value()))) {
-      return same.findAny().isPresent();
-    }
+    return !survey.isDeclared() && column.has(condition.value());
   }
 
   private CellFilter asText() {
@@ -121,7 +103,7 @@ final class ConditionReader {
   private CellFilter byValue(Value meaning) {
     if (meaning instanceof Value.Decimal decimal) {
       requireSettled(Kind.NUMBERS);
-      return new CellFilter.OfNumber(condition, survey, decimal.number());
+      return new CellFilter.OfNumber(condition, survey, decimal.number(), typed.currency());
     }
     if (meaning instanceof Value.Date day) {
       return ofDays(day.date(), day.date());
@@ -141,9 +123,8 @@ final class ConditionReader {
   }
 
   private void requireSettled(Kind kind) {
-    Value cell = survey.inDoubt(kind).orElse(null);
-    if (cell != null && condition.operator().orders()) {
-      throw CellFilter.inDoubt(condition, cell);
+    if (condition.operator().orders()) {
+      survey.requireSettled(kind, condition.name());
     }
   }
 

@@ -86,8 +86,8 @@ public final class PublishedRows {
       Store store, String id, RowQuery query, List<String> columns, Reader<T> reader) {
     List<String> published =
         store.catalog().find(id).map(table -> table.state().layout().names()).orElse(List.of());
-    boolean sorts = query.sort().isEmpty() && published.containsAll(columns);
-    return read(store, id, sorts ? query.sortedBy(columns) : query, reader);
+    return read(
+        store, id, published.containsAll(columns) ? query.orElseBy(columns) : query, reader);
   }
 
   private static <T> T read(RowSelect select, StoredComposite table, Reader<T> reader) {

@@ -17,8 +17,10 @@ import java.util.stream.Stream;
  * @param where each as in {@code revenue>=1000}; a row must meet them all
  * @param sort each as in {@code revenue:desc}; ties go by the row key
  * @param key the key of the only row that is wanted, or nothing
+ * @param usualOrder the columns that order the rows where the reader has asked for no {@code sort}
  */
-public record RowQuery(String search, List<String> where, List<String> sort, String key) {
+public record RowQuery(
+    String search, List<String> where, List<String> sort, String key, List<String> usualOrder) {
   public static final RowQuery ALL = searching("");
 
   private static final int MOST_TERMS = 20;
@@ -29,6 +31,10 @@ public record RowQuery(String search, List<String> where, List<String> sort, Str
   record Condition(int column, String name, Operator operator, String value) {}
 
   record Order(int column, boolean descending) {}
+
+  public RowQuery(String search, List<String> where, List<String> sort, String key) {
+    this(search, where, sort, key, List.of());
+  }
 
   public static RowQuery searching(String text) {
     return new RowQuery(text, List.of(), List.of(), "");
@@ -42,12 +48,19 @@ public record RowQuery(String search, List<String> where, List<String> sort, Str
     return new RowQuery(search, where, columns, key);
   }
 
+  /** An order that nobody has asked for takes text as it is, and so is never refused. */
+  public RowQuery orElseBy(List<String> columns) {
+    return new RowQuery(search, where, sort, key, columns);
+  }
+
   List<Condition> conditions(FieldNames columns) {
     return bounded(where).map(written -> condition(written, columns)).toList();
   }
 
   List<Order> orders(FieldNames columns) {
-    return bounded(sort).map(written -> order(written, columns)).toList();
+    return bounded(sort.isEmpty() ? usualOrder : sort)
+        .map(written -> order(written, columns))
+        .toList();
   }
 
   /** The position of a column that a reader has named. */

@@ -5,9 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.table.RowReader;
 import dev.composite.config.value.FieldNames;
-import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Texts;
-import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.store.Backend;
 import dev.composite.store.CellOrder;
@@ -44,6 +42,7 @@ final class RowSelect {
   private final RowQuery query;
   private final FieldNames names;
   private final List<RowQuery.Order> orders;
+  private final @Nullable WrittenOrder writtenOrder;
   private final Map<Integer, CellOrder.Sql> columns = new LinkedHashMap<>();
 
   RowSelect(Backend backend, Handle handle, StoredComposite table, RowQuery query) {
@@ -54,13 +53,23 @@ final class RowSelect {
     this.query = table.state().layout().columns().isEmpty() ? RowQuery.ALL : query;
     names = new FieldNames(table.state().layout().names());
     orders = this.query.orders(names);
+    writtenOrder = this.query.sort().isEmpty() ? null : WrittenOrder.of(orders, this::published);
   }
 
   /**
    * The live rows beyond a place, or all of them, without the first few. The stream must be closed.
    */
   Stream<RowPages.Row> rows(RowPages.@Nullable Place from, long skipped) {
-    return rows(query.conditions(names).stream().map(this::filterOf).toList(), from, skipped);
+    if (from != null && from.sorted().size() != orders.size()) {
+      throw new ValueException(
+          "`cursor` is from a page with another `sort`. Send the same with every page.");
+    }
+    List<Filter> filters = query.conditions(names).stream().map(this::filterOf).toList();
+    if (writtenOrder == null) {
+      return rows(filters, from, skipped);
+    }
+    RowSelect unsorted = new RowSelect(backend, handle, table, query.sortedBy(List.of()));
+    return writtenOrder.sort(() -> unsorted.rows(filters, null, 0), from).skip(skipped);
   }
 
   private Stream<RowPages.Row> rows(
@@ -101,13 +110,18 @@ final class RowSelect {
   }
 
   RowPages.Place placeOf(RowPages.Row row) {
+    if (writtenOrder != null) {
+      return writtenOrder.placeOf(row);
+    }
     List<String> sorted = new ArrayList<>();
     for (RowQuery.Order order : orders) {
-      String cell = row.values().get(order.column()).text();
-      sorted.add(
-          CellOrder.number(cell).isPresent() ? cell : Texts.excerpt(cell, SORTED_CHARACTERS + 1));
+      sorted.add(sortedPart(row.values().get(order.column()).text()));
     }
     return new RowPages.Place(row.stored().key(), sorted);
+  }
+
+  static String sortedPart(String cell) {
+    return CellOrder.number(cell).isPresent() ? cell : Texts.excerpt(cell, SORTED_CHARACTERS + 1);
   }
 
   private List<Clause> conditions(RowSearch search, List<Filter> filters) {
@@ -125,14 +139,17 @@ final class RowSelect {
   }
 
   private Filter filterOf(RowQuery.Condition condition) {
-    int column = condition.column();
-    Function<CellFilter, Stream<Value>> cells =
+    return new Filter(
+        condition.column(), ConditionReader.read(condition, published(condition.column())));
+  }
+
+  private PublishedColumn published(int column) {
+    return new PublishedColumn(
+        table.state().layout().columns().get(column),
         filter ->
             new RowSelect(backend, handle, table, RowQuery.ALL)
                 .rows(List.of(new Filter(column, filter)), null, 0)
-                .map(row -> row.values().get(column));
-    FieldType type = table.state().layout().columns().get(column).type();
-    return new Filter(column, ConditionReader.read(condition, type, cells));
+                .map(row -> row.values().get(column)));
   }
 
   /** Numbers, then text, or the reverse; empty is last either way. */
@@ -176,10 +193,6 @@ final class RowSelect {
   }
 
   private Clause beyond(RowPages.Place place, List<Term> terms) {
-    if (place.sorted().size() != orders.size()) {
-      throw new ValueException(
-          "`cursor` is from a page with another `sort`. Send the same with every page.");
-    }
     Clause rest = null;
     for (int index = terms.size() - 1; index >= 0; index--) {
       Term term = terms.get(index);

@@ -1,0 +1,125 @@
+package dev.composite.store.rows;
+
+import dev.composite.config.value.Readings;
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.Value;
+import dev.composite.store.CellOrder;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts by columns whose numbers or dates are text as people write it, which the databases cannot
+ * read. So that memory stays bounded, each pass over the rows picks only the next batch.
+ *
+ * @param written the surveys of those columns, by position
+ */
+record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnSurvey> written) {
+  private static final int BATCH_ROWS = 20_000;
+
+  private record Cell(@Nullable BigDecimal number, String text) {
+    static final Comparator<Cell> ORDER =
+        Comparator.comparing(Cell::number, Comparator.nullsLast(Comparator.naturalOrder()))
+            .thenComparing(Cell::text, Texts::compareByCodePoint);
+
+    static Cell of(String text) {
+      return CellOrder.number(text)
+          .map(number -> new Cell(number, ""))
+          .orElseGet(() -> new Cell(null, CellOrder.text(text)));
+    }
+
+    boolean isEmpty() {
+      return number == null && text.isEmpty();
+    }
+  }
+
+  private record Rank(List<Cell> cells, String key) {
+    static Rank of(RowPages.Place place) {
+      return new Rank(place.sorted().stream().map(Cell::of).toList(), place.key());
+    }
+  }
+
+  /** Null if the database can sort by all of the columns. */
+  static @Nullable WrittenOrder of(
+      List<RowQuery.Order> orders, IntFunction<PublishedColumn> columns) {
+    Map<Integer, ColumnSurvey> written = new HashMap<>();
+    for (RowQuery.Order order : orders) {
+      PublishedColumn column = columns.apply(order.column());
+      ColumnSurvey survey = column.surveyForSorting();
+      if (survey.isWritten()) {
+        survey.requireSettled(survey.most(), column.layout().name());
+        written.put(order.column(), survey);
+      }
+    }
+    return written.isEmpty() ? null : new WrittenOrder(orders, written);
+  }
+
+  /** With the plain form of each written cell. */
+  RowPages.Place placeOf(RowPages.Row row) {
+    List<String> sorted = new ArrayList<>();
+    for (RowQuery.Order order : orders) {
+      Value cell = row.values().get(order.column());
+      ColumnSurvey survey = written.get(order.column());
+      Value meaning = survey == null ? null : survey.meaning(Readings.of(cell));
+      sorted.add(RowSelect.sortedPart((meaning == null ? cell : meaning).text()));
+    }
+    return new RowPages.Place(row.stored().key(), sorted);
+  }
+
+  /** The rows beyond a place, or all of them. The supplier gives them in any order. */
+  Stream<RowPages.Row> sort(Supplier<Stream<RowPages.Row>> rows, RowPages.@Nullable Place from) {
+    NavigableMap<Rank, RowPages.Row> first = batch(rows, from == null ? null : Rank.of(from));
+    return Stream.iterate(
+            first,
+            batch -> !batch.isEmpty(),
+            batch ->
+                batch.size() < BATCH_ROWS
+                    ? Collections.emptyNavigableMap()
+                    : batch(rows, batch.lastKey()))
+        .flatMap(batch -> batch.values().stream());
+  }
+
+  private NavigableMap<Rank, RowPages.Row> batch(
+      Supplier<Stream<RowPages.Row>> rows, @Nullable Rank after) {
+    NavigableMap<Rank, RowPages.Row> batch = new TreeMap<>(this::compare);
+    try (Stream<RowPages.Row> all = rows.get()) {
+      all.forEach(
+          row -> {
+            Rank rank = Rank.of(placeOf(row));
+            if (after == null || compare(rank, after) > 0) {
+              batch.put(rank, row);
+            }
+            if (batch.size() > BATCH_ROWS) {
+              batch.pollLastEntry();
+            }
+          });
+    }
+    return batch;
+  }
+
+  /** Empty is last in either direction. */
+  private int compare(Rank left, Rank right) {
+    for (int index = 0; index < orders.size(); index++) {
+      Cell one = left.cells().get(index);
+      Cell other = right.cells().get(index);
+      int order = Boolean.compare(one.isEmpty(), other.isEmpty());
+      if (order == 0) {
+        order = Cell.ORDER.compare(one, other) * (orders.get(index).descending() ? -1 : 1);
+      }
+      if (order != 0) {
+        return order;
+      }
+    }
+    return Texts.compareByCodePoint(left.key(), right.key());
+  }
+}
