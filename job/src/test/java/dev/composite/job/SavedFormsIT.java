@@ -155,7 +155,7 @@ class SavedFormsIT {
           "b.csv", "day;amount;note\n13/01/2026;1,234;\n02/03/2026;500;\n02/03/2026;1;2;\n");
       assertThat(table.build().errors())
           .extracting(error -> error.topic().code() + " " + error.topic().column())
-          .containsExactly("EXPRESSION_ERROR total", "EXPRESSION_ERROR least", "BAD_RECORD ");
+          .containsExactly("EXPRESSION_ERROR least", "EXPRESSION_ERROR total", "BAD_RECORD ");
       assertThat(table.rows().get(0).values())
           .extracting(Value::text)
           .containsExactly("2026", "2026-03-02", "", "");

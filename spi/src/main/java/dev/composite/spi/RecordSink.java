@@ -20,6 +20,9 @@ public interface RecordSink {
   /** The character between the cells of delimited text, whether it was told or declared. */
   default void delimiter(char delimiter) {}
 
+  /** A currency that some of a field's numbers are shown in, as by a workbook's formats. */
+  default void currency(String field, String currency) {}
+
   /** Whether a field's values matter. A format that keeps columns apart leaves the others empty. */
   default boolean needs(String field) {
     return true;

@@ -64,6 +64,10 @@ public final class Currencies {
 
   private Currencies() {}
 
+  public static boolean isOne(String text) {
+    return text.matches(PATTERN);
+  }
+
   /** The codes that a symbol may stand for. A code, or a symbol that is not known, is itself. */
   public static Set<String> meantBy(String written) {
     String withoutSymbol = written.replaceFirst("(?<=[A-Z]{3})\\p{Sc}", "");

@@ -13,7 +13,7 @@ public final class Digits {
    * makes 52 of 5².
    */
   public static String inAscii(String text) {
-    if (text.chars().allMatch(next -> next < FIRST_FOREIGN)) {
+    if (!mayBeForeign(text)) {
       return text;
     }
     StringBuilder ascii = new StringBuilder(text.length());
@@ -22,6 +22,15 @@ public final class Digits {
         .map(Digits::inAscii)
         .forEach(ascii::appendCodePoint);
     return ascii.toString();
+  }
+
+  private static boolean mayBeForeign(String text) {
+    for (int index = 0; index < text.length(); index++) {
+      if (text.charAt(index) >= FIRST_FOREIGN) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static int inAscii(int character) {

@@ -1,5 +1,6 @@
 package dev.composite.runtime.poll;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -25,6 +26,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.metrics.SimpleCounter;
 import org.junit.jupiter.api.Test;
@@ -107,6 +110,57 @@ class FilePollersTest {
       throws Exception {
     define(properties.replace("semicolon", "';'"), "n");
     assertThat(poll(files, Position.START)).isEqualTo(values);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+                                     | "$"#,##0.00 | #,##0.00\\ [$€-407]       | ?~?
+          , key: [id], read: changes | "$"#,##0.00 | #,##0.00\\ [$€-407]       | ?~?
+          , currencies: mixed        | "$"#,##0.00 | #,##0.00\\ [$€-407]       | 10~20
+                                     | [$USD]\\ 0  | _("$"* #,##0_);[Red]\\(0\\) | 10~20
+                                     | [$£-809]0   | _("$"* #,##0_);[Red]\\(0\\) | ?~?
+                                     | "$"0        | 0" days"                  | 10~20
+          """)
+  void aWorkbooksFormatsShowItsCurrencies(
+      String properties, String first, String second, String values) throws Exception {
+    define(requireNonNullElse(properties, ""), "n");
+    String cell = "<c t='inlineStr'><is><t>%s</t></is></c>";
+    String row = "<row><c><v>%d</v></c><c s='%1$d'><v>%1$d0</v></c></row>";
+    Map<String, String> parts =
+        Map.of(
+            "[Content_Types].xml",
+            "<Types/>",
+            "xl/_rels/workbook.xml.rels",
+            "<Relationships><Relationship Id='a' Target='a.xml'/></Relationships>",
+            "xl/workbook.xml",
+            "<workbook xmlns:r='r'><sheets><sheet name='a' r:id='a'/></sheets></workbook>",
+            "xl/styles.xml",
+            """
+            <styleSheet><numFmts><numFmt numFmtId='164' formatCode='%s'/>
+            <numFmt numFmtId='165' formatCode='%s'/></numFmts>
+            <cellXfs><xf numFmtId='0'/><xf numFmtId='164'/><xf numFmtId='165'/></cellXfs></styleSheet>
+            """
+                .formatted(first, second),
+            "xl/a.xml",
+            "<worksheet><sheetData><row>%s</row>%s</sheetData></worksheet>"
+                .formatted(
+                    cell.formatted("id") + cell.formatted("n"),
+                    row.formatted(1) + row.formatted(2)));
+    Path file = folder.resolve("0.txt");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
+      for (Map.Entry<String, String> part : parts.entrySet()) {
+        zip.putNextEntry(new ZipEntry(part.getKey()));
+        zip.write(part.getValue().getBytes(UTF_8));
+      }
+    }
+    Files.setLastModifiedTime(file, FileTime.from(Instant.EPOCH));
+
+    try (Poller poller = openPoller()) {
+      assertThat(poll(poller, Position.START)).isEqualTo(values);
+    }
   }
 
   /** Each batch comes under the same name, in place of the one before. */

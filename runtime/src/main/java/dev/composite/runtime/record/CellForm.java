@@ -19,6 +19,11 @@ sealed interface CellForm {
   /** A {@link Value.Failure} is a cell that would be misread if it were left. */
   Value read(Value.Text cell);
 
+  /** A workbook's number has no form, but may be among amounts in several currencies. */
+  default Value read(Value.Decimal cell) {
+    return cell;
+  }
+
   /** What is assumed, for people; nothing in the plain case. */
   String assumption();
 
@@ -68,7 +73,7 @@ sealed interface CellForm {
       return !number.currency().isEmpty() || Digits.inAscii(cell).indexOf(',') >= 0;
     }
 
-    static Value inSeveralCurrencies(Value.Text cell, String clash) {
+    static Value inSeveralCurrencies(Value cell, String clash) {
       return new Value.Failure(
           ("%s is among amounts in several currencies, such as %s; if they are kept apart or"
                   + " converted, set the source's `currencies` to `mixed`")
@@ -109,6 +114,11 @@ sealed interface CellForm {
       return (plain ? undecided : ordered)
           ? new Value.Failure(Texts.quote(cell.text()) + " " + number.advice())
           : cell;
+    }
+
+    @Override
+    public Value read(Value.Decimal cell) {
+      return clash.isEmpty() ? cell : inSeveralCurrencies(cell, clash);
     }
 
     private boolean knowsSignOf(WrittenNumber number) {

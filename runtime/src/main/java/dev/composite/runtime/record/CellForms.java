@@ -108,14 +108,21 @@ public final class CellForms {
     }
     byPosition.forEach(
         (position, form) -> {
-          if (values[position] instanceof Value.Text cell) {
-            values[position] = form.read(cell);
-            if (values[position] instanceof Value.Failure failure) {
-              doubts.put(position, failure);
-              values[position] = Numbers.isPlain(cell.text()) ? Value.of(cell.text() + "?") : cell;
-            }
+          Value cell = values[position];
+          Value read = read(cell, form);
+          if (read instanceof Value.Failure failure) {
+            doubts.put(position, failure);
+            read = Numbers.isPlain(cell.text()) ? Value.of(cell.text() + "?") : cell;
           }
+          values[position] = read;
         });
+  }
+
+  private static Value read(Value cell, CellForm form) {
+    if (cell instanceof Value.Text text) {
+      return form.read(text);
+    }
+    return cell instanceof Value.Decimal number ? form.read(number) : cell;
   }
 
   /**

@@ -47,6 +47,7 @@ final class ColumnEvidence {
   private long ambiguousWithoutDots;
   private boolean hasAmbiguousNumber;
   private boolean needsTelling;
+  private boolean hasDecimal;
   private boolean hasDash;
   private boolean isAccounting;
   private boolean shortYears;
@@ -58,7 +59,6 @@ final class ColumnEvidence {
     this.amounts = amounts;
   }
 
-  /** The currency of a row that the source's `where` leaves out does not count. */
   void see(String cell, BooleanSupplier mayCount) {
     if (cell.isBlank()) {
       return;
@@ -71,8 +71,16 @@ final class ColumnEvidence {
 
   /** A number of a workbook or of JSON has no form, but may stand beside credits that are text. */
   void see(Value.Decimal cell) {
+    hasDecimal = true;
     if (cell.number().signum() != 0) {
       amounts.seeSide(WrittenNumber.Side.UNMARKED);
+    }
+  }
+
+  /** The currency of a row that the source's `where` leaves out does not count. */
+  void seeCurrency(String currency, BooleanSupplier mayCount) {
+    if (!reading.mixesCurrencies() && amounts.isNew(currency) && mayCount.getAsBoolean()) {
+      amounts.seeCurrency(currency);
     }
   }
 
@@ -87,6 +95,7 @@ final class ColumnEvidence {
   Optional<CellForm> form(
       Conventions known, Supplier<Conventions> elsewhere, boolean hasSemicolons) {
     if (needs.equals(Need.AN_ORDER)
+        && (!hasDecimal || amounts.clash().isEmpty())
         && 2 * Math.max(numbers, dates) <= cells
         && (numbers + dates == 0 || otherTexts.size() > PLACEHOLDERS)) {
       return Optional.empty();
@@ -177,9 +186,7 @@ final class ColumnEvidence {
       return;
     }
     amounts.seeSide(number.side());
-    if (!reading.mixesCurrencies() && amounts.isNew(number.currency()) && mayCount.getAsBoolean()) {
-      amounts.seeCurrency(number.currency());
-    }
+    seeCurrency(number.currency(), mayCount);
   }
 
   private void seeDate(String cell) {

@@ -8,6 +8,7 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,12 +19,16 @@ import java.util.TreeMap;
  *
  * @param usual of the columns that show nothing else
  * @param exceptions by the loosest form of a column's own name
+ * @param currencies those that a workbook's formats show, by field
  */
 record FileConventions(
-    boolean hasSemicolons, Conventions usual, Map<String, Conventions> exceptions) {
+    boolean hasSemicolons,
+    Conventions usual,
+    Map<String, Conventions> exceptions,
+    Map<String, List<String>> currencies) {
 
   static FileConventions untold(boolean hasSemicolons) {
-    return new FileConventions(hasSemicolons, Conventions.UNTOLD, Map.of());
+    return new FileConventions(hasSemicolons, Conventions.UNTOLD, Map.of(), Map.of());
   }
 
   /** The survey also knows the fields that an array's elements have. */
@@ -33,7 +38,7 @@ record FileConventions(
     survey.byColumn().forEach((field, shown) -> columns.put(ownName(field, shaping), shown));
     columns.replaceAll((name, shown) -> shown.or(() -> usual));
     columns.values().removeIf(usual::equals);
-    return new FileConventions(signs.hasSemicolons(), usual, columns);
+    return new FileConventions(signs.hasSemicolons(), usual, columns, signs.currencies());
   }
 
   Conventions of(String field, Shaping shaping) {
@@ -49,23 +54,40 @@ record FileConventions(
     Conventions inDoubt = new Conventions(Convention.MIXED, Convention.MIXED);
     Map<String, Conventions> columns = new TreeMap<>(exceptions);
     columns.replaceAll((name, shown) -> shown.or(() -> inDoubt));
-    return new FileConventions(hasSemicolons, usual.or(() -> inDoubt), columns);
+    return new FileConventions(hasSemicolons, usual.or(() -> inDoubt), columns, currencies);
   }
 
-  /** A stored format: a JSON array of the three parts, with each name before its exception. */
+  /**
+   * A stored format. It is a JSON array of the first two parts, then each name before its
+   * exception, and then each field before {@code true} and a currency.
+   */
   String write() {
     List<Value> parts = new ArrayList<>(List.of(Value.of(hasSemicolons), write(usual)));
     exceptions.forEach((name, shown) -> Collections.addAll(parts, Value.of(name), write(shown)));
+    currencies.forEach(
+        (field, shown) ->
+            shown.forEach(
+                currency ->
+                    Collections.addAll(parts, Value.of(field), Value.TRUE, Value.of(currency))));
     return ValueJson.array(parts);
   }
 
   static FileConventions read(String written) {
-    List<Value> parts = ValueJson.parseArray(written);
+    Iterator<Value> parts = ValueJson.parseArray(written).iterator();
+    boolean hasSemicolons = parts.next().equals(Value.TRUE);
+    Conventions usual = read(parts.next());
     Map<String, Conventions> exceptions = new TreeMap<>();
-    for (int part = 2; part < parts.size(); part += 2) {
-      exceptions.put(parts.get(part).text(), read(parts.get(part + 1)));
+    Map<String, List<String>> currencies = new TreeMap<>();
+    while (parts.hasNext()) {
+      String name = parts.next().text();
+      Value shown = parts.next();
+      if (shown.equals(Value.TRUE)) {
+        currencies.computeIfAbsent(name, unseen -> new ArrayList<>()).add(parts.next().text());
+      } else {
+        exceptions.put(name, read(shown));
+      }
     }
-    return new FileConventions(parts.get(0).equals(Value.TRUE), read(parts.get(1)), exceptions);
+    return new FileConventions(hasSemicolons, usual, exceptions, currencies);
   }
 
   private static Value write(Conventions shown) {

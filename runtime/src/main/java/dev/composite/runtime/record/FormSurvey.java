@@ -1,5 +1,6 @@
 package dev.composite.runtime.record;
 
+import dev.composite.config.plan.Expansion;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.FieldNames;
@@ -8,6 +9,7 @@ import dev.composite.config.value.Value;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -80,6 +82,23 @@ final class FormSurvey implements RecordSink {
   @Override
   public void delimiter(char delimiter) {
     hasSemicolons = delimiter == ';';
+  }
+
+  @Override
+  public void currency(String field, String currency) {
+    String name =
+        FieldBinding.renamed(new FieldNames(List.of(field)), source.shaping().renames()).get(0);
+    if (source.shaping().expansion() instanceof Expansion.Unpivot unpivot
+        && !new FieldNames(unpivot.keep()).has(name)) {
+      name = unpivot.value();
+    }
+    FieldNames inRows = new FieldNames(List.of(name));
+    columns.forEach(
+        (needed, evidence) -> {
+          if (inRows.has(needed)) {
+            evidence.seeCurrency(currency, () -> true);
+          }
+        });
   }
 
   @Override

@@ -41,7 +41,11 @@ public final class KeptForms {
     if (conventions.isEmpty()) {
       signs.record(record.get());
     } else if (batches.add(conventions)) {
-      ofBatches = ofBatches.and(FileConventions.read(conventions).ofAll());
+      FileConventions batch = FileConventions.read(conventions);
+      ofBatches = ofBatches.and(batch.ofAll());
+      batch
+          .currencies()
+          .forEach((field, shown) -> shown.forEach(currency -> survey.currency(field, currency)));
     }
   }
 

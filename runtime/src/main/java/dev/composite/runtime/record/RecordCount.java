@@ -48,6 +48,11 @@ final class RecordCount implements RecordSink {
   }
 
   @Override
+  public void currency(String field, String currency) {
+    sink.currency(field, currency);
+  }
+
+  @Override
   public boolean record(RawRecord record) {
     count++;
     goesOn = sink.record(record);

@@ -9,8 +9,11 @@ import dev.composite.config.value.WrittenDate;
 import dev.composite.config.value.WrittenNumber;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -23,10 +26,16 @@ final class Signs implements RecordSink {
       Pattern.compile("\\d\\d?(?:/\\d\\d?/\\d\\d|-\\d\\d?-\\d{4})");
 
   private final Map<String, Column> columns = new HashMap<>();
+  private final Map<String, List<String>> currencies = new TreeMap<>();
   private boolean hasSemicolons;
 
   boolean hasSemicolons() {
     return hasSemicolons;
+  }
+
+  /** Those that a workbook's formats show, by field. */
+  Map<String, List<String>> currencies() {
+    return currencies;
   }
 
   Map<String, Conventions> byColumn() {
@@ -46,6 +55,11 @@ final class Signs implements RecordSink {
   @Override
   public void delimiter(char delimiter) {
     hasSemicolons = delimiter == ';';
+  }
+
+  @Override
+  public void currency(String field, String currency) {
+    currencies.computeIfAbsent(field, unseen -> new ArrayList<>()).add(currency);
   }
 
   @Override

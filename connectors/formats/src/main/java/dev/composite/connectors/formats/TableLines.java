@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -46,6 +47,8 @@ final class TableLines {
   private final Layout layout;
   private final TableSink sink;
   private List<String> writtenNames = List.of();
+  private List<String> fields = List.of();
+  private long headerLine;
   private int margin;
   private long lastLine;
 
@@ -125,6 +128,13 @@ final class TableLines {
     return goesOn;
   }
 
+  /** The field that a line's cell, counted from 0, has been read as. */
+  Optional<String> fieldAt(long line, int cell) {
+    return line > headerLine && cell >= margin && cell < margin + fields.size()
+        ? Optional.of(fields.get(cell - margin))
+        : Optional.empty();
+  }
+
   /** Text that is copied from a chat or a README comes inside a code fence. */
   private static boolean saysNothing(Line line) {
     return line.isBlank()
@@ -161,6 +171,7 @@ final class TableLines {
     }
     List<Line> heading = List.copyOf(first.subList(0, position + 1));
     first.subList(0, position + 1).clear();
+    headerLine = header.number();
     usualCells = header.cells().size();
     while (kind == Kind.SHEET
         && header.cell(margin).isEmpty()
@@ -178,6 +189,7 @@ final class TableLines {
       String name = Texts.trim(cell);
       names.add(UniqueNames.claim(name.isEmpty() ? "column_" + (names.size() + 1) : name, taken));
     }
+    fields = names;
     FieldNames header = new FieldNames(names);
     sink.header(file, header, Map.of());
     return header;

@@ -86,6 +86,11 @@ final class TotalRows implements TableSink {
   }
 
   @Override
+  public void currency(String field, String currency) {
+    sink.currency(field, currency);
+  }
+
+  @Override
   public boolean record(RawRecord record) {
     if (isOff) {
       return sink.record(record);

@@ -48,6 +48,7 @@ final class WorkbookCells {
   private final boolean uncalculated;
   private final ZoneId zone;
   private final SubtotalFormulas subtotals;
+  private final ShownCurrencies currencies = new ShownCurrencies();
   private final Map<Workbook.Format, Shape> shapes = new HashMap<>();
 
   /** By column. Only the first cell of an array formula says that it is one. */
@@ -98,12 +99,21 @@ final class WorkbookCells {
       return Value.EMPTY;
     }
     return switch (type) {
-      case "", "n" -> readNumber(saved, shapeOf(style));
+      case "", "n" -> {
+        if (!style.isEmpty() && !isPlaceholder(saved)) {
+          currencies.see(workbook.format(Integer.parseInt(style)), row, column);
+        }
+        yield readNumber(saved, shapeOf(style));
+      }
       case "s" -> readText(workbook.sharedText(Integer.parseInt(saved.strip())));
       case "b" -> Value.of(saved.strip().equals("1") || saved.strip().equals("true"));
       case "d" -> readIsoDate(saved.strip(), shapeOf(style));
       default -> readText(saved);
     };
+  }
+
+  ShownCurrencies currencies() {
+    return currencies;
   }
 
   private void spillOver(CellRange area) {

@@ -70,7 +70,9 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
               .map(row -> asSeen(row, merged, totals))
               .filter(row -> row.number() >= range.firstRow())
               .iterator();
-      new TableLines(file, TableLines.Kind.SHEET, layout, sink).read(lines);
+      TableLines table = new TableLines(file, TableLines.Kind.SHEET, layout, sink);
+      table.read(lines);
+      cells.currencies().tell(sink, table, range);
     }
     subtotals
         .told()
