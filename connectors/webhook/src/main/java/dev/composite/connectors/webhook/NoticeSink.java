@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Queues each notice in the store, in one transaction with what it has seen, and then posts the
@@ -103,9 +104,33 @@ final class NoticeSink implements TargetSink {
     for (String notice : waiting) {
       int space = notice.indexOf(' ');
       context.outbox().checkFence();
-      new Receiver(target.connection())
-          .post(new Post(notice.substring(0, space), notice.substring(space + 1)));
+      post(new Post(notice.substring(0, space), notice.substring(space + 1)));
       queue.release(List.of(notice));
+    }
+  }
+
+  /** An address that is gone is asked only once a day, in case its channel has been restored. */
+  private void post(Post post) {
+    Receiver receiver = new Receiver(target.connection());
+    String memo = TargetLedger.memo(context.job().store(), context.job().id(), target.label());
+    Gone gone = memo.isEmpty() ? null : Json.read(memo, Gone.class);
+    if (gone == null || !gone.address().equals(receiver.fingerprint()) || gone.mayBeBack()) {
+      Optional<String> words = receiver.post(post).map(new Redaction(target.connection())::ofWords);
+      if (words.isEmpty()) {
+        return;
+      }
+      gone = new Gone(receiver.fingerprint(), Instant.now().getEpochSecond(), words.get());
+      context.ledger().remember(Json.write(gone));
+    }
+    throw ConnectorException.misconfigured(
+        "The webhook of connection `%s` is gone: %s. Give it another address. Notices wait for that."
+            .formatted(target.connection().name(), gone.words()));
+  }
+
+  /** The memo of a receiver that has answered 410. The address is its fingerprint. */
+  record Gone(String address, long epochSecond, String words) {
+    boolean mayBeBack() {
+      return Instant.now().isAfter(Instant.ofEpochSecond(epochSecond).plus(Duration.ofDays(1)));
     }
   }
 

@@ -1,22 +1,35 @@
 package dev.composite.connectors.webhook;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.standardwebhooks.Webhook;
 import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
 import com.standardwebhooks.exceptions.WebhookSigningException;
 import dev.composite.config.connection.NamedConnection;
+import dev.composite.config.value.Keys;
+import dev.composite.connectors.http.Clients;
 import dev.composite.connectors.http.WebService;
 import dev.composite.spi.ConnectorException;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
-import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.io.entity.StringEntity;
 
 /** Posts to a webhook, as Standard Webhooks prescribe. */
 final class Receiver {
   private static final RequestConfig REQUESTS = WebService.within(Duration.ofSeconds(20));
+
+  private static final int WORDS_BYTES = 300;
+
+  /** Slack's Web API, and its workflows, say so in a reply of 200. */
+  private static final Pattern SLACK_REFUSAL = Pattern.compile("\\s*\\{\\s*\"ok\"\\s*:\\s*false");
 
   private final WebService service;
   private final WebhookOptions options;
@@ -31,13 +44,36 @@ final class Receiver {
     request("msg_check", "");
   }
 
-  void post(Post post) {
-    int status = service.call(request(post.id(), post.body()), HttpResponse::getCode);
-    if (status / 100 != 2) {
-      throw ConnectorException.unavailable(
-          "The webhook of connection `%s` answers %s. Check its address and its `secret`. Notices wait until it takes them."
-              .formatted(service.connection().name(), status));
+  /** Tells one address from another, and does not give it away. */
+  String fingerprint() {
+    return Keys.sha256(options.webhook());
+  }
+
+  /** Throws unless it has taken the notice, or is gone for good. Then it returns its last words. */
+  Optional<String> post(Post post) {
+    try {
+      return service.exchange(request(post.id(), post.body()), this::read);
+    } catch (IOException failure) {
+      throw service.lost(failure);
     }
+  }
+
+  private Optional<String> read(ClassicHttpResponse reply) throws IOException {
+    int status = reply.getCode();
+    String body = new String(WebService.content(reply).readNBytes(WORDS_BYTES), UTF_8);
+    if (status / 100 == 2 && !SLACK_REFUSAL.matcher(body).lookingAt()) {
+      return Optional.empty();
+    }
+    String words = "it answers " + status + " " + body;
+    if (status == HttpStatus.SC_GONE) {
+      return Optional.of(words);
+    }
+    throw ConnectorException.unavailable(
+            "The webhook of connection `" + service.connection().name() + "` refuses a notice",
+            new IOException(words),
+            (Clients.isPassingFailure(status) ? "" : "Check its address and its `secret`. ")
+                + "Notices wait until it takes them.")
+        .retryIn(Clients.pauseAfter(reply, Clients.USUAL_PAUSE));
   }
 
   private HttpPost request(String id, String body) {
