@@ -10,6 +10,7 @@ import java.security.KeyPairGenerator;
 import java.security.Signature;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,11 @@ public final class FakeSheets extends FakeService {
   public static final String ID = "1aB-c_D";
   public static final String TOKEN = "ya29.access-token";
 
+  private static final long MOST_CELLS = 10_000_000;
+
+  /** What Google advises. It refuses five times as much, which a test would take long to send. */
+  private static final int REQUEST_BYTES = 2 << 20;
+
   private static final String KEY_ID = "right-key";
   private static final KeyPair KEY = newKey();
   private static final Pattern RANGE = Pattern.compile("(?s)'(.*)'(?:!([A-Z])(\\d+))?");
@@ -38,8 +44,10 @@ public final class FakeSheets extends FakeService {
   public static final class Tab {
     public volatile List<List<Object>> cells = List.of();
     public volatile List<Map<String, Integer>> merges = List.of();
-    private int rows = 1_000;
-    private int columns = 26;
+    public volatile int rows = 1_000;
+    public volatile int columns = 26;
+    public int writes;
+    private int id;
   }
 
   public final String email = "loader-" + UUID.randomUUID() + "@example.iam.gserviceaccount.com";
@@ -49,10 +57,17 @@ public final class FakeSheets extends FakeService {
   public volatile boolean writesOnlyTheHeader;
 
   private final Map<String, Tab> tabs = new LinkedHashMap<>();
+  private int lastId;
 
   /** The n-th tab to be named has the gid n. */
   public synchronized Tab tab(String title) {
-    return tabs.computeIfAbsent(title, unused -> new Tab());
+    Tab tab = tabs.computeIfAbsent(title, unused -> new Tab());
+    tab.id = tab.id == 0 ? ++lastId : tab.id;
+    return tab;
+  }
+
+  public synchronized List<String> titles() {
+    return List.copyOf(tabs.keySet());
   }
 
   /** Its entry in connections.yaml, with a quota that no test has to wait for. */
@@ -101,13 +116,16 @@ public final class FakeSheets extends FakeService {
     if (!isShared || (!isEditable && !call.method().equals("GET"))) {
       return error(403, "The caller does not have permission");
     }
+    if (call.body().getBytes(UTF_8).length > REQUEST_BYTES) {
+      return error(400, "Request payload size exceeds the limit: " + REQUEST_BYTES + " bytes.");
+    }
     String rest = call.path().substring(base.length());
     return switch (rest) {
       case "" ->
           call.parameters().containsKey("ranges")
               ? format(call.parameters().get("ranges"))
               : describe();
-      case ":batchUpdate" -> update(Json.read(call.body(), JsonNode.class).at("/requests/0"));
+      case ":batchUpdate" -> update(Json.read(call.body(), JsonNode.class).path("requests"));
       case "/values:batchUpdate" -> Answer.json(200, Map.of("spreadsheetId", ID));
       default -> values(call, rest.substring("/values/".length()));
     };
@@ -140,7 +158,7 @@ public final class FakeSheets extends FakeService {
           sheets.add(
               Map.of(
                   "properties",
-                  Map.of("sheetId", sheets.size() + 1, "title", title, "gridProperties", grid),
+                  Map.of("sheetId", tab.id, "title", title, "gridProperties", grid),
                   "merges",
                   tab.merges));
         });
@@ -163,26 +181,70 @@ public final class FakeSheets extends FakeService {
             + "}}]}]}]}]}");
   }
 
-  private Answer update(JsonNode request) {
-    if (request.has("addSheet")) {
-      tab(request.at("/addSheet/properties/title").asText());
-    } else {
-      JsonNode properties = request.at("/updateSheetProperties/properties");
-      Tab tab = List.copyOf(tabs.values()).get(properties.get("sheetId").asInt() - 1);
-      tab.rows = properties.at("/gridProperties/rowCount").asInt();
-      tab.columns = properties.at("/gridProperties/columnCount").asInt();
+  private Answer update(JsonNode requests) {
+    for (JsonNode request : requests) {
+      if (request.has("copyPaste")) {
+        paste(request.get("copyPaste"));
+      } else if (request.has("deleteSheet")) {
+        tabs.values().remove(tabWith(request.get("deleteSheet")));
+      } else if (!setGrid(request.elements().next().get("properties"))) {
+        return error(
+            400, "This action would increase the number of cells in the workbook above the limit.");
+      }
     }
     return Answer.json(200, Map.of("spreadsheetId", ID));
   }
 
+  /** Of a new tab, or one that has the id. False if the grids would have too many cells. */
+  private boolean setGrid(JsonNode properties) {
+    Tab old = properties.has("sheetId") ? tabWith(properties) : null;
+    int rows = properties.at("/gridProperties/rowCount").asInt(1_000);
+    int columns = properties.at("/gridProperties/columnCount").asInt(26);
+    long others =
+        tabs.values().stream()
+            .filter(other -> !other.equals(old))
+            .mapToLong(other -> (long) other.rows * other.columns)
+            .sum();
+    if (others + (long) rows * columns > MOST_CELLS) {
+      return false;
+    }
+    Tab tab = old == null ? tab(properties.get("title").asText()) : old;
+    tab.rows = rows;
+    tab.columns = columns;
+    return true;
+  }
+
+  private void paste(JsonNode request) {
+    JsonNode area = request.get("source");
+    List<List<Object>> copied = tabWith(area).cells;
+    List<List<Object>> block = new ArrayList<>();
+    for (int row = 0; row < area.get("endRowIndex").asInt(); row++) {
+      List<Object> cells = new ArrayList<>(row < copied.size() ? copied.get(row) : List.of());
+      cells.addAll(Collections.nCopies(area.get("endColumnIndex").asInt() - cells.size(), ""));
+      block.add(cells);
+    }
+    write(tabWith(request.get("destination")), 0, block);
+  }
+
+  private Tab tabWith(JsonNode sheetId) {
+    return tabs.values().stream()
+        .filter(tab -> tab.id == sheetId.get("sheetId").asInt())
+        .findFirst()
+        .orElseThrow();
+  }
+
   private Answer values(Call call, String range) {
-    Tab tab = tabOf(RANGE.matcher(range).results().findFirst().orElseThrow());
+    MatchResult start = RANGE.matcher(range).results().findFirst().orElseThrow();
+    Tab tab = tabOf(start);
     if (tab == null) {
       return error(400, "Unable to parse range: " + range);
     }
     if (call.method().equals("PUT")) {
       return "RAW".equals(call.parameters().get("valueInputOption"))
-          ? write(tab, call.body())
+          ? write(
+              tab,
+              Integer.parseInt(start.group(3)) - 1,
+              Json.read(call.body(), Values.class).values())
           : error(400, "Only RAW is served here");
     }
     if (!"UNFORMATTED_VALUE".equals(call.parameters().get("valueRenderOption"))) {
@@ -203,20 +265,21 @@ public final class FakeSheets extends FakeService {
   private record Values(List<List<Object>> values) {}
 
   /** Cells outside the written block stay. */
-  private Answer write(Tab tab, String body) {
-    List<List<Object>> written = Json.read(body, Values.class).values();
-    if (written.size() > Math.max(tab.rows, tab.cells.size())
+  private Answer write(Tab tab, int top, List<List<Object>> written) {
+    if (top + written.size() > Math.max(tab.rows, tab.cells.size())
         || written.get(0).size() > tab.columns) {
       return error(400, "Range exceeds grid limits.");
     }
     written = writesOnlyTheHeader ? written.subList(0, 1) : written;
     List<List<Object>> cells = new ArrayList<>();
-    for (int row = 0; row < Math.max(written.size(), tab.cells.size()); row++) {
-      List<Object> over = row < written.size() ? written.get(row) : List.of();
+    for (int row = 0; row < Math.max(top + written.size(), tab.cells.size()); row++) {
+      List<Object> over =
+          row >= top && row < top + written.size() ? written.get(row - top) : List.of();
       List<Object> under = row < tab.cells.size() ? tab.cells.get(row) : List.of();
       cells.add(Stream.concat(over.stream(), under.stream().skip(over.size())).toList());
     }
     tab.cells = ragged(cells);
+    tab.writes++;
     writes.incrementAndGet();
     return Answer.json(200, Map.of("updatedRows", written.size()));
   }

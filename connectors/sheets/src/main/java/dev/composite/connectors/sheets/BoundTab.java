@@ -49,7 +49,12 @@ record BoundTab(
       Schema columns, long version, Stream<TargetRow> rows, TargetMemory memory)
       throws IOException {
     Spreadsheet spreadsheet = new Spreadsheet(connection, address, true);
-    Tab tab = find(spreadsheet).orElseGet(() -> add(spreadsheet));
+    Tab tab =
+        find(spreadsheet)
+            .orElseGet(
+                () ->
+                    spreadsheet.addTab(
+                        requireNonNull(address.sheet()), new Grids.Size(1, 1), false));
     Content old = Content.of(spreadsheet, tab);
     String before = ownFingerprint(old, memory.memo());
     try (ScratchFile body = new ScratchFile()) {
@@ -60,11 +65,8 @@ record BoundTab(
       }
       String after = values.content().fingerprint();
       memory.remember(before + " " + after);
-      if (values.height() > tab.rows() || values.width() > tab.columns()) {
-        spreadsheet.resize(
-            tab, Math.max(tab.rows(), values.height()), Math.max(tab.columns(), values.width()));
-      }
-      long written = spreadsheet.write(tab, body);
+      Grids.Size size = new Grids.Size(values.height(), values.width());
+      long written = new TabUpload(spreadsheet, tab, size, label()).send(body);
       boolean isWhole = written >= values.content().rows();
       memory.remember(isWhole ? after : Content.of(spreadsheet, tab).fingerprint());
       if (!isWhole) {
@@ -86,12 +88,6 @@ record BoundTab(
       throw address.notAmong(tabs);
     }
     return tab;
-  }
-
-  private Tab add(Spreadsheet spreadsheet) {
-    spreadsheet.addTab(requireNonNull(address.sheet()));
-    List<Tab> tabs = spreadsheet.tabs();
-    return address.findAmong(tabs).orElseThrow(() -> address.notAmong(tabs));
   }
 
   /** Throws unless the content may be replaced. */

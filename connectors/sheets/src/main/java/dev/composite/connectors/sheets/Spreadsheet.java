@@ -83,12 +83,17 @@ final class Spreadsheet {
 
   /**
    * Nothing is parsed as if it were typed, so text stays text. Returns the number of rows written.
+   *
+   * @param top counts from 0
+   * @param rows each a JSON array
    */
-  long write(Tab tab, ScratchFile values) throws IOException {
+  long write(Tab tab, long top, List<String> rows) {
     return call(
             ClassicRequestBuilder.put(
-                    address(id, "values", tab.range() + "!A1") + "?valueInputOption=RAW")
-                .setEntity(WebService.body(values, ContentType.APPLICATION_JSON)),
+                    address(id, "values", tab.range() + "!" + Tab.cell(top, 0))
+                        + "?valueInputOption=RAW")
+                .setEntity(
+                    "{\"values\":[" + String.join(",", rows) + "]}", ContentType.APPLICATION_JSON),
             WebService::json)
         .path("updatedRows")
         .asLong();
@@ -104,30 +109,56 @@ final class Spreadsheet {
     send(request, reply -> reply.getCode() == HttpStatus.SC_BAD_REQUEST || requireSuccess(reply));
   }
 
-  void addTab(String title) {
-    update("addSheet", Map.of("properties", Map.of("title", title)));
+  Tab addTab(String title, Grids.Size size, boolean hidden) {
+    Map<String, Object> properties =
+        Map.of("title", title, "hidden", hidden, "gridProperties", grid(size));
+    update(List.of(Map.of("addSheet", Map.of("properties", properties))));
+    TabAddress added = new TabAddress(id, title);
+    List<Tab> tabs = tabs();
+    return added.findAmong(tabs).orElseThrow(() -> added.notAmong(tabs));
   }
 
-  void resize(Tab tab, long rows, long columns) {
-    Map<String, Object> properties =
-        Map.of(
-            "sheetId",
-            tab.id(),
-            "gridProperties",
-            Map.of("rowCount", rows, "columnCount", columns));
-    update(
-        "updateSheetProperties",
+  void resize(Tab tab, Grids.Size size) {
+    Map<String, Object> request =
         Map.of(
             "properties",
-            properties,
+            Map.of("sheetId", tab.id(), "gridProperties", grid(size)),
             "fields",
-            "gridProperties.rowCount,gridProperties.columnCount"));
+            "gridProperties.rowCount,gridProperties.columnCount");
+    update(List.of(Map.of("updateSheetProperties", request)));
   }
 
-  private void update(String kind, Map<String, Object> request) {
-    call(
-        post(address(id) + ":batchUpdate", Map.of("requests", List.of(Map.of(kind, request)))),
-        WebService::json);
+  void delete(Tab tab) {
+    update(List.of(deletion(tab)));
+  }
+
+  /** Pastes one tab's values over another's and deletes it, both or neither. Formats stay. */
+  void moveValues(Tab from, Tab to, Grids.Size size) {
+    Map<String, Object> paste =
+        Map.of(
+            "source", area(from, size), "destination", area(to, size), "pasteType", "PASTE_VALUES");
+    update(List.of(Map.of("copyPaste", paste), deletion(from)));
+  }
+
+  private static Map<String, Object> deletion(Tab tab) {
+    return Map.of("deleteSheet", Map.of("sheetId", tab.id()));
+  }
+
+  private static Map<String, Long> grid(Grids.Size size) {
+    return Map.of("rowCount", size.rows(), "columnCount", size.columns());
+  }
+
+  private static Map<String, Long> area(Tab tab, Grids.Size size) {
+    return Map.of(
+        "sheetId", tab.id(),
+        "startRowIndex", 0L,
+        "endRowIndex", size.rows(),
+        "startColumnIndex", 0L,
+        "endColumnIndex", size.columns());
+  }
+
+  private void update(List<Map<String, Object>> requests) {
+    call(post(address(id) + ":batchUpdate", Map.of("requests", requests)), WebService::json);
   }
 
   private static ClassicRequestBuilder post(String address, Map<String, Object> body) {

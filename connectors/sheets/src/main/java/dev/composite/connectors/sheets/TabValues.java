@@ -2,6 +2,7 @@ package dev.composite.connectors.sheets;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.composite.config.value.Value;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.TargetRow;
@@ -15,11 +16,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The body of the one request that writes a table into a tab, and blanks whatever else was there.
+ * The rows that write a table into a tab and blank whatever else was there, one a line, as JSON.
  */
 final class TabValues {
   private static final int CELL_CHARACTERS = 50_000;
-  private static final long MOST_CELLS = 10_000_000;
   private static final MathContext KEPT_DIGITS = new MathContext(15, RoundingMode.HALF_UP);
   private static final int LEAST_EXPONENT = -300;
   private static final JsonFactory JSON = new JsonFactory();
@@ -35,14 +35,12 @@ final class TabValues {
   TabValues(String target, OutputStream output, List<String> names, Content old)
       throws IOException {
     this.target = target;
-    json = JSON.createGenerator(output);
+    json = JSON.createGenerator(output).setRootValueSeparator(new SerializedString("\n"));
     this.names = names;
     this.old = old;
   }
 
   void write(Iterator<TargetRow> rows) throws IOException {
-    json.writeStartObject();
-    json.writeArrayFieldStart("values");
     add(names.stream().map(Value::of).toList());
     while (rows.hasNext()) {
       TargetRow row = rows.next();
@@ -55,8 +53,6 @@ final class TabValues {
     for (long row = content.rows(); row < old.rows(); row++) {
       writeRow(List.of());
     }
-    json.writeEndArray();
-    json.writeEndObject();
     json.flush();
   }
 
@@ -97,7 +93,7 @@ final class TabValues {
 
   private void add(List<Value> row) throws IOException {
     content.add(row);
-    if (content.rows() * names.size() > MOST_CELLS) {
+    if (content.rows() * names.size() > Grids.MOST_CELLS) {
       throw ConnectorException.misconfigured(
           "The table is too large for "
               + target

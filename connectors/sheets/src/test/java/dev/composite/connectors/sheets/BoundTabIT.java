@@ -10,6 +10,7 @@ import dev.composite.servers.FakeSheets;
 import dev.composite.testkit.TargetContract;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,9 +44,7 @@ class BoundTabIT extends TargetContract {
 
   @Test
   void aTabIsAddedGrowsAndShrinksAndIsWrittenOnlyWhenTheTableHasChanged() throws Exception {
-    defineFrom(
-        IntStream.range(0, 1_500).mapToObj(id -> id + ",1\n").collect(joining("", "id,n\n", "")),
-        OWN_TAB);
+    defineFrom(rows(1_500), OWN_TAB);
     assertThat(table.build()).isEmpty();
     assertThat(google.tab("Out").cells).hasSize(1_501);
 
@@ -63,6 +62,39 @@ class BoundTabIT extends TargetContract {
 
     defineFrom("id,n\n1,1\n", OWN_TAB);
     assertThat(table.build()).as("it knows the rounded numbers for its own").isEmpty();
+  }
+
+  @Test
+  void emptyColumnsMakeWayUnderTheCapOfAllGridsAndATableThatCannotFitIsRefused() throws Exception {
+    google.tab("Out");
+    google.tab("Theirs").rows = 383_500; // With 26 columns, this leaves 29,000 cells.
+    defineFrom(rows(1_500), OWN_TAB);
+    assertThat(table.build()).isEmpty();
+    assertThat(google.tab("Out").cells).hasSize(1_501);
+
+    google.tab("Theirs").rows = 384_480;
+    defineFrom(rows(2_000), OWN_TAB);
+    assertThat(table.build()).containsExactly(ActivityCode.TARGET_UNREACHABLE);
+    assertThat(table.complaints()).contains("needs 4,002 cells", "leave 3,520");
+    assertThat(google.tab("Out").cells).hasSize(1_501);
+  }
+
+  @Test
+  void aTableThatIsTooLargeForOneRequestStillReplacesTheTabAtOnce() throws Exception {
+    google.tab("Out").cells = Collections.nCopies(70, List.of("old", "old", "old"));
+    String longId = "é".repeat(20_000);
+    defineFrom(rows(60).replace(",1", longId + ",1"), target());
+
+    assertThat(table.build()).isEmpty();
+    assertThat(google.tab("Out").cells)
+        .hasSize(61)
+        .contains(List.of("0" + longId, 1), List.of("59" + longId, 1));
+    assertThat(google.tab("Out").writes).isEqualTo(1);
+    assertThat(google.titles()).containsExactly("Out");
+  }
+
+  private static String rows(int count) {
+    return IntStream.range(0, count).mapToObj(id -> id + ",1\n").collect(joining("", "id,n\n", ""));
   }
 
   @Test
