@@ -1,5 +1,6 @@
 package dev.composite.servers;
 
+import com.fasterxml.jackson.databind.node.NullNode;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.composite.config.table.Json;
@@ -23,8 +24,10 @@ public final class FakePigment extends FakeService {
   /** Without the header. */
   public volatile List<List<String>> list = List.of();
 
+  public volatile char separator = ',';
   public volatile boolean holdsImports;
   public volatile boolean failsImports;
+  public volatile boolean hasNoDetails;
   public volatile boolean losesPushAnswers;
   public final AtomicInteger pushes = new AtomicInteger();
 
@@ -84,7 +87,7 @@ public final class FakePigment extends FakeService {
 
   private void finish() {
     List<List<String>> rows =
-        CsvReader.builder().ofCsvRecord(runningCsv).stream()
+        CsvReader.builder().fieldSeparator(separator).ofCsvRecord(runningCsv).stream()
             .skip(1)
             .map(CsvRecord::getFields)
             .toList();
@@ -111,7 +114,9 @@ public final class FakePigment extends FakeService {
               "summary", Map.of("skippedCount", skipped, "deletedCount", deleted),
               "impactedBlocks",
                   List.of(Map.of("skippedData", skipped == 0 ? List.of() : List.of(data))));
-      reports.put(runningId, Map.of("importStatus", "Completed", "detailedReport", details));
+      Map<String, Object> report = new HashMap<>(Map.of("importStatus", "Completed"));
+      report.put("detailedReport", hasNoDetails ? NullNode.getInstance() : details);
+      reports.put(runningId, report);
     }
     runningId = null;
   }

@@ -1,24 +1,16 @@
 package dev.composite.connectors.pigment;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import de.siegmar.fastcsv.writer.CsvWriter;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.value.Schema;
-import dev.composite.config.value.Value;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.ScratchFile;
 import dev.composite.spi.TargetMemory;
 import dev.composite.spi.TargetRow;
 import dev.composite.spi.WholeTableTarget;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +31,7 @@ record BoundImport(
     NamedConnection connection,
     String name,
     Mapping mapping,
-    char delimiter,
+    CsvLayout layout,
     Duration longestImport,
     Duration every)
     implements WholeTableTarget {
@@ -67,7 +59,7 @@ record BoundImport(
     Optional<Report> earlier =
         memo.get(0).equals(RUNNING) ? follow(pigment, memo.get(1)) : Optional.empty();
     try (ScratchFile csv = new ScratchFile()) {
-      boolean isEmpty = write(columns, rows, csv) == 0;
+      boolean isEmpty = layout.write(columns, rows, csv) == 0;
       String fingerprint = csv.asSource(name).stamp();
       if (earlier.isPresent() && memo.get(2).equals(fingerprint)) {
         return conclude(earlier.get(), isEmpty, memory);
@@ -110,19 +102,6 @@ record BoundImport(
                   + " `longestImport` has passed.")
           .retryIn(rest);
     }
-  }
-
-  /** Returns the number of rows. */
-  private long write(Schema columns, Stream<TargetRow> rows, ScratchFile file) throws IOException {
-    Writer text = new BufferedWriter(new OutputStreamWriter(file.output(), UTF_8));
-    CsvWriter csv = CsvWriter.builder().fieldSeparator(delimiter).bufferSize(0).build(text);
-    csv.writeRecord(columns.names());
-    long count = 0;
-    for (Iterator<TargetRow> rest = rows.iterator(); rest.hasNext(); count++) {
-      csv.writeRecord(rest.next().values().stream().map(Value::text).toList());
-    }
-    text.flush();
-    return count;
   }
 
   /** Waits for an import's end. Empty if Pigment does not know it. */

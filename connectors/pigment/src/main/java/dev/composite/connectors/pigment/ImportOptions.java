@@ -16,6 +16,8 @@ record ImportOptions(
     @Named("import") @Help("The id of an import configuration in Pigment.") String configuration,
     @Help("The separator that the configuration expects: a comma (default) or a semicolon.")
         @Nullable String delimiter,
+    @Help("The decimal mark that the configuration expects. Between commas the default is a point.")
+        @Nullable String decimal,
     @Help(
             "The longest that one import runs. After a push whose answer was lost, none begins for"
                 + " so long. Default 10m.")
@@ -33,6 +35,9 @@ record ImportOptions(
     if (delimiter != null && !delimiter.matches("[,;]")) {
       checks.invalid("delimiter", "Write \",\" or \";\", as the import configuration has it.");
     }
+    if (decimal != null && !decimal.matches("[.,]")) {
+      checks.invalid("decimal", "Write \".\" or \",\", as the import configuration has it.");
+    }
   }
 
   @Override
@@ -46,7 +51,7 @@ record ImportOptions(
         target.connection(),
         configuration,
         target.mapping(),
-        ";".equals(delimiter) ? ';' : ',',
+        new CsvLayout(";".equals(delimiter) ? ';' : ',', decimal),
         requireNonNullElse(longestImport, USUALLY_LONGEST),
         requireNonNullElse(every, WholeTableTarget.USUALLY_EVERY));
   }

@@ -27,6 +27,10 @@ record Report(JsonNode json) {
               .map(error -> error.path("name").asText() + ": " + error.path("description").asText())
               .collect(joining("; ", "it has failed. ", "")));
     }
+    if (!json.at("/detailedReport/summary").isObject()) {
+      return Optional.of(
+          "it has completed without a report, so Pigment does not say whether it has skipped rows");
+    }
     List<String> skipped = new ArrayList<>();
     for (JsonNode block : json.at("/detailedReport/impactedBlocks")) {
       block.path("skippedData").forEach(data -> skipped.add(describe(data)));
@@ -43,11 +47,13 @@ record Report(JsonNode json) {
   }
 
   private static String describe(JsonNode data) {
-    return "%s for %s of `%s`, such as %s"
+    boolean isMisread = data.path("reason").asText().equals("ParsingError");
+    return "%s for %s of `%s`, such as %s%s"
         .formatted(
             data.path("reason").asText(),
             data.path("count").asText(),
             data.path("sourceColumnName").asText(),
-            data.path("samples"));
+            data.path("samples"),
+            isMisread ? " (check `decimal`, and the formats in the import configuration)" : "");
   }
 }
