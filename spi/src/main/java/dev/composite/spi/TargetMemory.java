@@ -31,4 +31,7 @@ public interface TargetMemory {
    * those that are cleared.
    */
   void clearUnclaimed(Clearing clearing) throws IOException;
+
+  /** Forgets places that need no more clearing, as when only a part of a page is cleared. */
+  void forget(Collection<String> places);
 }

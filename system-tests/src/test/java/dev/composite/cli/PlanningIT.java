@@ -135,15 +135,23 @@ class PlanningIT {
   }
 
   @Test
-  void aPartialSuccessIsListedInTheServicesWords() throws Exception {
+  void aPartialSuccessIsListedInTheServicesWordsAndAFailedCellIsNotSent() throws Exception {
     try (BackgroundRun run = runUntilLevel()) {
       google.writesOnlyTheHeader = true;
       territories("WEST", "WEST", FakePigment.UNKNOWN_ITEM);
-      run.await(shell::errors, Collections.nCopies(3, "NOT_DELIVERED 1"));
+      run.await(shell::errors, List.of("NOT_DELIVERED 2", "NOT_DELIVERED 1", "NOT_DELIVERED 1"));
       assertThat(shell.activity().toString())
           .contains(
-              "do not exist: nobody", "MissingModalitySkippedDataRow", "Google has written 1 of");
+              "Adaptive has no level", "MissingModalitySkippedDataRow", "Google has written 1 of");
       google.writesOnlyTheHeader = false;
+      territories("WEST", "WEST", "EAST");
+      awaitLevel(run, 300);
+
+      territories("WEST", "Loading...", "EAST");
+      run.await(
+          () -> shell.errors().stream().filter(error -> error.startsWith("NOT_DEL")).count(), 3L);
+      assertThat(shell.activity().toString()).contains("its `territory` has failed");
+      assertThat(allHave(FIRST)).as("each tool keeps what it had").isTrue();
       territories("WEST", "WEST", "EAST");
       awaitLevel(run, 300);
     }

@@ -4,14 +4,19 @@ import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.table.Json;
 import java.io.StringReader;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,6 +46,14 @@ public final class FakeAdaptive extends FakeService {
   public volatile String token = "first-token";
   public volatile boolean appends;
   public volatile boolean failsImports;
+
+  /** The other levels, and the company, have dollars. A euro is worth two. */
+  public volatile String currencyOfEast = "USD";
+
+  /** The codes of the months of 2027, each of seven characters. */
+  public volatile String monthCodes = "%02d/2027";
+
+  public volatile boolean sheetsAreUserAssigned;
 
   /** An export is whole as XML, and lacks its last row. */
   public volatile boolean dropsARow;
@@ -125,6 +138,12 @@ public final class FakeAdaptive extends FakeService {
           false,
           message("", "Check the log") + message("error-version", "The version does not exist"));
     }
+    String assignment = String.valueOf(sheetsAreUserAssigned);
+    if (all(request, "sheet").anyMatch(to -> !to.getAttribute("isUserAssigned").equals(assignment))
+        || all(request, "modeled-sheet")
+            .anyMatch(from -> !from.getAttribute("isGlobal").equals(assignment))) {
+      return response(false, message("error-sheet", "The sheet does not exist"));
+    }
     return switch (method) {
       case "exportVersions" ->
           output(
@@ -132,11 +151,19 @@ public final class FakeAdaptive extends FakeService {
                   + " type='PLANNING'/></version></versions>");
       case "exportAccounts" ->
           output(
-              "<accounts><account code='Income'><account code='4000'/><account"
-                  + " code='4100'/></account></accounts>");
+              "<accounts><account code='Income'><account code='4000' timeStratum='month'/><account"
+                  + " code='4100' timeStratum='month'/></account></accounts>");
       case "exportLevels" ->
           output(
-              "<levels><level code='HQ'><level code='WEST'/><level code='EAST'/></level></levels>");
+              "<levels><level code='HQ' currency='USD'><level code='WEST' name='Western'"
+                  + " currency='USD'/><level code='EAST' currency='"
+                  + currencyOfEast
+                  + "'/></level></levels>");
+      case "exportTime" -> output(calendar());
+      case "exportSheets" ->
+          output(
+              "<sheets><modeled-sheet name='People' isGlobal='%1$s'/><cube-sheet name='Sales' isGlobal='%1$s'/></sheets>"
+                  .formatted(sheetsAreUserAssigned ? 1 : 0));
       case "exportDimensions" ->
           output(
               "<dimensions><dimension name='Product'><dimensionValue"
@@ -149,22 +176,74 @@ public final class FakeAdaptive extends FakeService {
     };
   }
 
+  private String calendar() {
+    return IntStream.rangeClosed(1, 12)
+        .mapToObj(
+            month ->
+                "<period code='%s' stratumId='1' end='%s'/>"
+                    .formatted(monthCode(month), LocalDate.of(2027, month, 1).plusMonths(1)))
+        .collect(
+            joining(
+                "",
+                "<time><stratum code='year' id='3'><stratum code='month' id='1'/></stratum>"
+                    + "<period code='FY-2027' stratumId='3' end='2028-01-01'>",
+                "</period></time>"));
+  }
+
+  private String monthCode(int month) {
+    return String.format(Locale.ROOT, monthCodes, month);
+  }
+
+  /** With the totals that are asked for, and in the currency that is. */
+  private Map<String, String> cellsFor(Element request) {
+    boolean converts =
+        !currencyOfEast.equals("USD")
+            && all(request, "currency").anyMatch(rule -> rule.hasAttribute("useCorporate"));
+    boolean totalsAccounts =
+        all(request, "account").anyMatch(account -> account.getAttribute("code").equals("Income"));
+    boolean totalsLevels =
+        all(request, "level").anyMatch(level -> level.getAttribute("isRollup").equals("true"));
+    BinaryOperator<String> plus =
+        (some, more) -> new BigDecimal(some).add(new BigDecimal(more)).toString();
+    Map<String, String> all = new HashMap<>();
+    cells.forEach(
+        (cell, local) -> {
+          String value = converts && cell.contains("/EAST/") ? plus.apply(local, local) : local;
+          all.merge(cell, value, plus);
+          if (totalsAccounts) {
+            all.merge(cell.replaceFirst("[^/]+", "Income"), value, plus);
+          }
+          if (totalsLevels) {
+            all.merge(cell.replaceFirst("/[^/]+", "/HQ"), value, plus);
+          }
+        });
+    return all;
+  }
+
   private String exportCells(Element request) {
+    if (all(request, "timeSpan").findAny().isEmpty()) {
+      return response(false, message("error-filters", "A time span is required"));
+    }
     Set<String> accounts =
         all(request, "account")
             .map(account -> account.getAttribute("code"))
             .collect(Collectors.toSet());
     Map<String, Map<String, String>> byPlace = new TreeMap<>();
-    cells.forEach(
-        (cell, value) -> {
-          int period = cell.length() - "01/2027".length();
-          byPlace
-              .computeIfAbsent(cell.substring(0, period - 1), unused -> new TreeMap<>())
-              .put(cell.substring(period), value);
-        });
+    cellsFor(request)
+        .forEach(
+            (cell, value) -> {
+              int period = cell.length() - "01/2027".length();
+              byPlace
+                  .computeIfAbsent(cell.substring(0, period - 1), unused -> new TreeMap<>())
+                  .put(cell.substring(period), value);
+            });
     byPlace
         .keySet()
-        .removeIf(place -> !accounts.isEmpty() && !accounts.contains(place.split("/", -1)[0]));
+        .removeIf(
+            place ->
+                !accounts.isEmpty()
+                    && !accounts.contains("Income")
+                    && !accounts.contains(place.split("/", -1)[0]));
     List<String> periods =
         byPlace.values().stream()
             .flatMap(values -> values.keySet().stream())
@@ -210,21 +289,35 @@ public final class FakeAdaptive extends FakeService {
               && first(request, "importDataOptions").getAttribute("replaceExisting").equals("1");
       sheet = Stream.concat(replaces ? Stream.of(header) : sheet.stream(), taken.stream()).toList();
     } else {
-      taken.forEach(row -> setCell(header, row, isStandard));
+      taken.stream()
+          .filter(row -> isCell(header, row))
+          .forEach(row -> setCell(header, row, isStandard));
+      if (!taken.stream().allMatch(row -> isCell(header, row))) {
+        return response(false, message("error-import", "Invalid Level Choice"));
+      }
     }
     String warning =
         taken.size() == rows.size()
             ? ""
-            : message(
-                "warning-nonexistent-dimension-value",
-                "These values do not exist: " + UNKNOWN_VALUE);
+            : "<message type='WARNING' key='warning-nonexistent-dimension-value'>A value does not"
+                + " exist<context><col header='name' value='"
+                + UNKNOWN_VALUE
+                + "'/></context></message>";
     return response(
         true,
         message(
                 "",
-                "Import rows processed: %s, Adaptive rows updated: %s"
+                "import successful. Import rows processed: %s, Adaptive rows updated: %s"
                     .formatted(rows.size(), taken.size()))
             + warning);
+  }
+
+  private boolean isCell(List<String> header, List<String> row) {
+    return Set.of("4000", "4100").contains(row.get(header.indexOf("Account")))
+        && Set.of("HQ", "WEST", "EAST").contains(row.get(header.indexOf("Level")))
+        && IntStream.rangeClosed(1, 12)
+            .mapToObj(this::monthCode)
+            .anyMatch(header.get(header.size() - 1)::equals);
   }
 
   /** A zero erases a cube's cell. */
@@ -232,7 +325,7 @@ public final class FakeAdaptive extends FakeService {
     int last = header.size() - 1;
     String cell =
         IntStream.range(0, last)
-            .filter(column -> !header.get(column).equals("Split Label"))
+            .filter(column -> !row.get(column).isEmpty())
             .mapToObj(row::get)
             .collect(joining("/", "", "/" + header.get(last)));
     cells.compute(

@@ -63,6 +63,12 @@ final class StoredMemory implements TargetMemory {
   }
 
   @Override
+  public void forget(Collection<String> cleared) {
+    context.outbox().checkFence();
+    places.release(cleared);
+  }
+
+  @Override
   public void clearUnclaimed(Clearing clearing) throws IOException {
     if (keepsAll) {
       hasSpared = !places.pageOwnedBefore(delivery).isEmpty();
@@ -75,7 +81,7 @@ final class StoredMemory implements TargetMemory {
       if (clearing.clear(page)) {
         places.release(page);
       } else {
-        claim(page); // The next delivery finds them unclaimed again.
+        claim(places.ownersOf(page).keySet()); // The next delivery finds them unclaimed again.
       }
     }
   }

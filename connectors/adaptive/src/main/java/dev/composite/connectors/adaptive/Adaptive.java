@@ -14,6 +14,8 @@ import java.io.SequenceInputStream;
 import java.io.Writer;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.HttpStatus;
@@ -54,6 +56,28 @@ final class Adaptive {
           mend);
     }
     return reply;
+  }
+
+  /** For what not every user may list. Empty if it is refused. */
+  Optional<Reply.Item> describe(String method, List<Xml> elements) throws IOException {
+    return Optional.of(
+            call(
+                method(method),
+                elements,
+                "",
+                InputStream::nullInputStream,
+                0,
+                "",
+                Writer.nullWriter()))
+        .filter(Reply::succeeded)
+        .map(Reply::document);
+  }
+
+  /** Sheets are assigned to levels or to users, and a call that names one must say which. */
+  boolean isUserAssigned(String sheet) throws IOException {
+    return describe("exportSheets", List.of()).stream()
+        .flatMap(all -> Stream.concat(all.all("modeled-sheet"), all.all("cube-sheet")))
+        .anyMatch(item -> item.attribute("name").equalsIgnoreCase(sheet) && item.is("isGlobal"));
   }
 
   Reply importRows(String method, List<Xml> elements, ImportRows rows) throws IOException {

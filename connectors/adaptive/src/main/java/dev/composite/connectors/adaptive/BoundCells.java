@@ -28,6 +28,7 @@ record BoundCells(
     @Nullable String cube,
     String period,
     String value,
+    @Nullable String currency,
     Duration every)
     implements CellTarget {
   /** It erases a cube's cell. Nothing erases just one of a standard account's. */
@@ -39,11 +40,14 @@ record BoundCells(
   }
 
   @Override
-  public Function<List<Value>, Optional<String>> places(Schema columns) {
-    CellLayout layout = new CellLayout(this, columns.names());
+  public Function<List<Value>, Optional<String>> places(Schema columns) throws IOException {
+    Structure structure = new Structure(new Adaptive(connection), this, columns.names());
+    CellLayout layout = new CellLayout(this, columns.names(), structure);
     return row -> {
       try {
-        return Optional.of(layout.cellOf(row).place());
+        return Optional.of(layout.addressOf(row))
+            .filter(Address::exists)
+            .map(to -> to.cell().place());
       } catch (ValueException noCell) {
         return Optional.empty();
       }
@@ -54,7 +58,6 @@ record BoundCells(
   public Map<String, String> replace(
       Schema columns, long tableVersion, Stream<TargetRow> rows, TargetMemory memory)
       throws IOException {
-    return new CellDelivery(this, new CellLayout(this, columns.names()), memory)
-        .run(rows.iterator());
+    return new CellDelivery(this, columns.names(), memory).run(rows.iterator());
   }
 }

@@ -3,12 +3,9 @@ package dev.composite.connectors.adaptive;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Suggestions;
-import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.spi.ConnectorException;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,17 +15,18 @@ import java.util.stream.Stream;
 /** Makes cells of a table's rows. Every column but the period and the value is a coordinate. */
 final class CellLayout {
   private static final String SPLIT_LABEL = "Split Label";
-  private static final DateTimeFormatter MONTH = Times.formatter("MM/yyyy");
 
   private final List<String> names;
   private final int period;
   private final int value;
   private final List<Integer> coordinates;
   private final boolean addsSplitLabel;
-  private final String header;
+  private final List<String> header;
+  private final Structure structure;
 
-  CellLayout(BoundCells target, List<String> names) {
+  CellLayout(BoundCells target, List<String> names, Structure structure) {
     this.names = names;
+    this.structure = structure;
     period = positionOf(target.period(), target);
     value = positionOf(target.value(), target);
     int account = positionOf("Account", target);
@@ -44,11 +42,12 @@ final class CellLayout {
     addsSplitLabel = target.cube() == null && !new FieldNames(names).has(SPLIT_LABEL);
     Stream<String> fixed =
         addsSplitLabel ? Stream.of("Account", "Level", SPLIT_LABEL) : Stream.of("Account", "Level");
-    header = ImportRows.headerOf(Stream.concat(fixed, others.stream().map(names::get)).toList());
+    header = Stream.concat(fixed, others.stream().map(names::get)).toList();
+    ImportRows.checkNames(header);
   }
 
-  /** Throws a {@link ValueException} if the row names no cell. */
-  Cell cellOf(List<Value> row) {
+  /** Throws a {@link ValueException} if a part is missing, or cannot be sent. */
+  Address addressOf(List<Value> row) {
     for (int column : List.of(coordinates.get(0), coordinates.get(1), period)) {
       if (row.get(column).isEmpty()) {
         throw new ValueException("its `" + names.get(column) + "` is empty");
@@ -59,19 +58,19 @@ final class CellLayout {
     if (addsSplitLabel) {
       parts.add(2, "");
     }
-    Value written = row.get(period);
-    String code =
-        Times.read(written, ZoneOffset.UTC) instanceof Value.Date day
-            ? MONTH.format(day.date())
-            : ImportRows.textOf(names.get(period), written);
-    return new Cell(header + ImportRows.BAR + code, String.join(ImportRows.BAR, parts));
+    ImportRows.checkCell(names.get(period), row.get(period));
+    return Address.of(header, parts, row.get(period), structure);
   }
 
-  /** An empty value clears its cell. Throws a {@link ValueException} for one that is no number. */
-  String valueOf(List<Value> row) {
-    return row.get(value).isEmpty()
-        ? BoundCells.CLEARED
-        : Numbers.require(row.get(value)).toPlainString();
+  /**
+   * An empty value clears its cell. Throws a {@link ValueException} for one that does not fit it.
+   */
+  String valueOf(List<Value> row, Cell cell) {
+    if (row.get(value).isEmpty()) {
+      return BoundCells.CLEARED;
+    }
+    structure.checkCurrency(cell.coordinates().get(0), cell.coordinates().get(1));
+    return Numbers.require(row.get(value)).toPlainString();
   }
 
   private int positionOf(String name, BoundCells target) {

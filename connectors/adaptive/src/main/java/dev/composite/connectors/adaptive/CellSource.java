@@ -35,6 +35,7 @@ record CellSource(
     List<String> dimensions,
     @Nullable String from,
     @Nullable String to,
+    @Nullable String currency,
     Reading reading)
     implements RecordSource {
   static final List<String> OWN_FIELDS =
@@ -52,10 +53,14 @@ record CellSource(
   @Override
   public void read(RecordSink sink) throws IOException {
     Adaptive adaptive = new Adaptive(connection);
+    Map<String, Reply.Item> known =
+        accounts.isEmpty() ? Map.of() : Metadata.ACCOUNTS.list(adaptive);
     try (Export export = new Export(location())) {
       Reply reply =
           export.fetch(
-              adaptive, Adaptive.method("exportData").with("stream", true), request(adaptive));
+              adaptive,
+              Adaptive.method("exportData").with("stream", true),
+              request(adaptive, known));
       String rows = String.valueOf(export.countRows());
       if (!reply.rowsSent().equals(Optional.of(rows))) {
         throw export.unreadable(
@@ -64,7 +69,7 @@ record CellSource(
                 + " rows, and Adaptive says that it has sent "
                 + reply.rowsSent().orElse("none"));
       }
-      export.read((header, lines) -> give(header, lines, sink));
+      export.read((header, lines) -> give(header, lines, known, sink));
     }
   }
 
@@ -79,7 +84,7 @@ record CellSource(
     return new FieldNames(names);
   }
 
-  private List<Xml> request(Adaptive adaptive) throws IOException {
+  private List<Xml> request(Adaptive adaptive, Map<String, Reply.Item> known) throws IOException {
     Xml format =
         Xml.element("format")
             .with("useInternalCodes", true)
@@ -96,13 +101,14 @@ record CellSource(
             .with("includeRollupLevels", false)
             .with("markInvalidValues", true)
             .with("markBlanks", true)
-            .with("timeRollups", false);
+            .with("timeRollups", false)
+            .holding(List.of(currencyRule()));
     List<Xml> elements =
         new ArrayList<>(
             List.of(
                 Xml.element("version").with("name", version),
                 format,
-                Xml.element("filters").holding(filters(adaptive))));
+                Xml.element("filters").holding(filters(adaptive, known))));
     if (!dimensions.isEmpty()) {
       elements.add(
           Xml.element("dimensions")
@@ -115,10 +121,9 @@ record CellSource(
     return elements;
   }
 
-  private List<Xml> filters(Adaptive adaptive) throws IOException {
+  private List<Xml> filters(Adaptive adaptive, Map<String, Reply.Item> known) throws IOException {
     List<Xml> filters = new ArrayList<>();
     if (!accounts.isEmpty()) {
-      Map<String, Map<String, String>> known = Metadata.ACCOUNTS.list(adaptive);
       filters.add(
           Xml.element("accounts")
               .holding(
@@ -135,26 +140,42 @@ record CellSource(
                           code ->
                               Xml.element("level")
                                   .with("code", code)
-                                  .with("isRollup", true)
+                                  .with("isRollup", false)
                                   .with("includeDescendants", true))
                       .toList()));
     }
     if (from != null) {
       filters.add(Xml.element("timeSpan").with("start", from).with("end", to));
+    } else {
+      new FiscalCalendar(adaptive).wholeSpan().ifPresent(filters::add);
     }
     return filters;
   }
 
-  private static Xml account(String code, Map<String, String> attributes) {
-    boolean isAssumption =
-        Set.of("1", "true").contains(attributes.getOrDefault("isAssumption", ""));
+  /** Unless they are asked for, levels' own currencies would be added up as one. */
+  private Xml currencyRule() {
+    Xml rule = Xml.element("currency");
+    if (currency == null) {
+      return rule.with("useCorporate", true);
+    }
+    return currency.equals(Structure.LOCAL)
+        ? rule.with("useLocal", true)
+        : rule.with("override", currency);
+  }
+
+  private static Xml account(String code, Reply.Item account) {
     return Xml.element("account")
         .with("code", code)
-        .with("isAssumption", isAssumption)
+        .with("isAssumption", account.is("isAssumption"))
         .with("includeDescendants", true);
   }
 
-  private boolean give(List<String> header, Iterator<List<String>> rows, RecordSink sink) {
+  /** A total that a filter names may come beside the accounts that it adds up. */
+  private boolean give(
+      List<String> header,
+      Iterator<List<String>> rows,
+      Map<String, Reply.Item> known,
+      RecordSink sink) {
     List<Integer> coordinates =
         Stream.concat(OWN_COLUMNS.stream(), dimensions.stream().map(name -> name + " Code"))
             .map(name -> columnOf(name, header))
@@ -169,6 +190,10 @@ record CellSource(
     while (rows.hasNext()) {
       List<String> row = rows.next();
       List<Value> place = coordinates.stream().map(row::get).map(Value::of).toList();
+      Reply.Item account = known.get(place.get(0).text());
+      if (account != null && account.isRollup()) {
+        continue;
+      }
       for (int period : periods) {
         if (!BLANK.contains(row.get(period))
             && !sink.record(cell(fields, place, header.get(period), row.get(period)))) {

@@ -47,7 +47,7 @@ final class Export implements AutoCloseable {
     Xml modeled =
         Xml.element("modeled-sheet")
             .with("name", sheet)
-            .with("isGlobal", false)
+            .with("isGlobal", adaptive.isUserAssigned(sheet))
             .with("includeAllColumns", true)
             .with("isGetAllRows", true)
             .with("useNumericIDs", false)

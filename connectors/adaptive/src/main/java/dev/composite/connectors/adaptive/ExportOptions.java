@@ -19,11 +19,17 @@ record ExportOptions(
         List<String> levels,
     @Help("The dimensions to split the cells by.") @Listed List<String> dimensions,
     @Help("The first period, such as 01/2027.") @Nullable String from,
-    @Help("The last period.") @Nullable String to)
+    @Help("The last period.") @Nullable String to,
+    @Help("The cells' currency: a code, or local for each level's own. Default the top level's.")
+        @Nullable String currency)
     implements SourceOptions {
 
   @Override
   public void check(Checks checks) {
+    Structure.checkCurrencyProperty(currency, checks);
+    if (sheet != null && currency != null) {
+      checks.noEffect("currency", "a modeled sheet");
+    }
     boolean ofCells =
         from != null
             || to != null
@@ -53,6 +59,14 @@ record ExportOptions(
     return sheet != null
         ? new SheetSource(source.connection(), version, sheet, source.reading())
         : new CellSource(
-            source.connection(), version, accounts, levels, dimensions, from, to, source.reading());
+            source.connection(),
+            version,
+            accounts,
+            levels,
+            dimensions,
+            from,
+            to,
+            currency,
+            source.reading());
   }
 }

@@ -32,11 +32,17 @@ record ImportOptions(
     @Help("The column that has each cell's value.") @Nullable String value,
     @Help("The cube sheet that the cells are in. Without it they are standard accounts'.")
         @Nullable String cube,
+    @Help("The cells' currency: a code, or local for each level's own. Default the top level's.")
+        @Nullable String currency,
     @Help(WholeTableTarget.EVERY) @Nullable Duration every)
     implements TargetOptions {
 
   @Override
   public void check(Checks checks) {
+    Structure.checkCurrencyProperty(currency, checks);
+    if (sheet != null && currency != null) {
+      checks.noEffect("currency", "a modeled sheet");
+    }
     if (sheet == null) {
       if (period == null || value == null) {
         checks.missing(
@@ -106,6 +112,7 @@ record ImportOptions(
         cube,
         period,
         value,
+        currency,
         pace);
   }
 

@@ -44,7 +44,10 @@ final class ImportRows implements AutoCloseable {
       throws IOException {
     boolean isActuals =
         "ACTUALS"
-            .equals(Metadata.VERSIONS.find(version, Metadata.VERSIONS.list(adaptive)).get("type"));
+            .equals(
+                Metadata.VERSIONS
+                    .find(version, Metadata.VERSIONS.list(adaptive))
+                    .attribute("type"));
     Xml options =
         Xml.element("importDataOptions")
             .with("planOrActuals", isActuals ? "Actuals" : "Plan")
@@ -56,11 +59,20 @@ final class ImportRows implements AutoCloseable {
     return sheet == null
         ? List.of(options, into)
         : List.of(
-            options, into, Xml.element("sheet").with("name", sheet).with("isUserAssigned", false));
+            options,
+            into,
+            Xml.element("sheet")
+                .with("name", sheet)
+                .with("isUserAssigned", adaptive.isUserAssigned(sheet)));
   }
 
   /** Throws a {@link ConnectorException} if a name cannot be sent. */
   static String headerOf(List<String> names) {
+    checkNames(names);
+    return String.join(BAR, names);
+  }
+
+  static void checkNames(List<String> names) {
     for (String name : names) {
       if (UNSENDABLE.matcher(name).find()) {
         throw ConnectorException.misconfigured(
@@ -69,13 +81,17 @@ final class ImportRows implements AutoCloseable {
                 + "` has a | or a line break in its name. Give it another with `map`.");
       }
     }
-    return String.join(BAR, names);
   }
 
   /**
    * Throws a {@link ValueException} for a value that would shift the others into the wrong columns.
    */
   static String textOf(String column, Value cell) {
+    checkCell(column, cell);
+    return cell instanceof Value.Date day ? MONTH_FIRST.format(day.date()) : cell.text();
+  }
+
+  static void checkCell(String column, Value cell) {
     if (cell instanceof Value.Failure failure) {
       throw new ValueException(failure.cause());
     }
@@ -85,7 +101,6 @@ final class ImportRows implements AutoCloseable {
               + column
               + "` holds a |, a line break or a control character, which Adaptive cannot import");
     }
-    return cell instanceof Value.Date day ? MONTH_FIRST.format(day.date()) : cell.text();
   }
 
   /** The cells are joined by bars. */

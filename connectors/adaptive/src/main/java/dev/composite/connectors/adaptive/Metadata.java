@@ -30,30 +30,29 @@ enum Metadata {
     this.identity = identity;
   }
 
-  /** Each one's attributes, by the name or the code that a definition gives. */
-  Map<String, Map<String, String>> list(Adaptive adaptive) throws IOException {
-    List<Xml> elements =
+  /** Each one, by the name or the code that a definition gives. */
+  Map<String, Reply.Item> list(Adaptive adaptive) throws IOException {
+    return list(
+        adaptive,
         this == DIMENSIONS
             ? List.of(Xml.element("include").with("dimensionValues", false))
-            : List.of();
-    Map<String, Map<String, String>> all = new LinkedHashMap<>();
-    for (Reply.Item item :
-        adaptive
-            .export(
-                Adaptive.method(method), elements, Writer.nullWriter(), "Check the user's rights.")
-            .items()) {
-      String name = item.attributes().getOrDefault(identity, "");
-      if (item.element().equals(element)
-          && !name.isEmpty()
-          && !"VERSION_FOLDER".equals(item.attributes().get("type"))) {
-        all.put(name, item.attributes());
-      }
-    }
+            : List.of());
+  }
+
+  Map<String, Reply.Item> list(Adaptive adaptive, List<Xml> request) throws IOException {
+    Map<String, Reply.Item> all = new LinkedHashMap<>();
+    adaptive
+        .export(Adaptive.method(method), request, Writer.nullWriter(), "Check the user's rights.")
+        .document()
+        .all(element)
+        .filter(item -> !item.attribute(identity).isEmpty())
+        .filter(item -> !item.attribute("type").equals("VERSION_FOLDER"))
+        .forEach(item -> all.put(item.attribute(identity), item));
     return all;
   }
 
   /** Throws if there is none of that name. */
-  Map<String, String> find(String name, Map<String, Map<String, String>> all) {
+  Reply.Item find(String name, Map<String, Reply.Item> all) {
     return Optional.ofNullable(all.get(name))
         .orElseThrow(
             () ->

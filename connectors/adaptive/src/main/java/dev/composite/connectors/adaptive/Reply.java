@@ -3,7 +3,9 @@ package dev.composite.connectors.adaptive;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -22,25 +23,63 @@ import javax.xml.stream.XMLStreamReader;
 final class Reply {
   private static final int MOST_MESSAGES = 100;
   private static final int CHUNK_CHARACTERS = 1 << 14;
-  private static final Set<String> SUCCESS_KEYS =
-      Set.of("modeled-import-success", "modeled-import-replace");
-  private static final Pattern ALL_TAKEN =
-      Pattern.compile("Import rows processed: (\\d+), Adaptive rows updated: \\1\\.?");
+  private static final Set<String> PLAIN_KEYS =
+      Set.of("", "import-detail", "modeled-import-success", "modeled-import-replace");
 
-  record Message(String key, String text) {
-    /** Anything else may mean that rows were skipped. */
-    boolean isKnownSuccess() {
-      return text.startsWith("Import rows processed:")
-          ? ALL_TAKEN.matcher(text).matches()
-          : SUCCESS_KEYS.contains(key);
+  /**
+   * Its text depends on the user's language and on the release, so it is only passed on.
+   *
+   * @param context the cells of the row that it is about, or nothing
+   */
+  record Message(String key, String type, String text, String context) {
+    /** Beside a success, it may mean that rows were skipped. */
+    boolean isComplaint() {
+      return !context.isEmpty()
+          || (type.isEmpty() ? !PLAIN_KEYS.contains(key) : !type.equalsIgnoreCase("INFO"))
+          || key.matches("(warning|error)-.*");
+    }
+
+    boolean isUnmarked() {
+      return key.isEmpty() && type.isEmpty();
+    }
+
+    String words() {
+      return (text.isEmpty() ? key : text) + (context.isEmpty() ? "" : " (" + context + ")");
     }
   }
 
   /** An element of the output, such as a level. */
-  record Item(String element, Map<String, String> attributes) {}
+  record Item(String element, Map<String, String> attributes, List<Item> children) {
+    /** Nothing if it has none. */
+    String attribute(String name) {
+      return attributes.getOrDefault(name, "");
+    }
+
+    boolean is(String flag) {
+      return Set.of("1", "true").contains(attribute(flag));
+    }
+
+    boolean isNot(String flag) {
+      return Set.of("0", "false").contains(attribute(flag));
+    }
+
+    /** Whether it has others of its kind below it. */
+    boolean isRollup() {
+      return children.stream().anyMatch(child -> child.element.equals(element));
+    }
+
+    /** All those of a kind below it, each before its own children. */
+    Stream<Item> all(String kind) {
+      return children.stream()
+          .flatMap(
+              child ->
+                  Stream.concat(
+                      Stream.of(child).filter(item -> item.element.equals(kind)), child.all(kind)));
+    }
+  }
 
   private final List<Message> messages = new ArrayList<>();
-  private final List<Item> items = new ArrayList<>();
+  private final Item document = new Item("", Map.of(), new ArrayList<>());
   private Map<String, String> root = Map.of();
   private Map<String, String> status = Map.of();
 
@@ -87,16 +126,18 @@ final class Reply {
     return Optional.ofNullable(status.get("rowCountSent"));
   }
 
-  List<Item> items() {
-    return items;
+  Item document() {
+    return document;
   }
 
   /** Empty if all went well. The useful message is often not the first. */
   Optional<String> complaints() {
+    // A success has one summary, so of several messages without a mark, some may be warnings.
+    boolean allCount = !succeeded() || messages.stream().filter(Message::isUnmarked).count() > 1;
     List<String> words =
         messages.stream()
-            .filter(message -> !message.isKnownSuccess())
-            .map(message -> message.text().isEmpty() ? message.key() : message.text())
+            .filter(message -> allCount || message.isComplaint())
+            .map(Message::words)
             .distinct()
             .toList();
     if (words.isEmpty()) {
@@ -108,23 +149,20 @@ final class Reply {
   private void read(XMLStreamReader xml, Writer output, UnaryOperator<String> withoutToken)
       throws XMLStreamException, IOException {
     boolean isInOutput = false;
+    Deque<Item> open = new ArrayDeque<>(List.of(document));
     while (xml.hasNext()) {
       int event = xml.next();
-      if (event == XMLStreamConstants.START_ELEMENT) {
-        Map<String, String> attributes = attributesOf(xml);
-        switch (xml.getLocalName()) {
-          case "response" -> root = attributes;
-          case "status" -> status = attributes;
-          case "output" -> isInOutput = true;
-          case "message" ->
-              add(
-                  new Message(
-                      attributes.getOrDefault("key", ""),
-                      withoutToken.apply(xml.getElementText().strip())));
-          default -> items.add(new Item(xml.getLocalName(), attributes));
-        }
+      if (event == XMLStreamConstants.START_ELEMENT && xml.getLocalName().equals("message")) {
+        add(readMessage(xml, withoutToken));
+      } else if (event == XMLStreamConstants.START_ELEMENT) {
+        Item item = new Item(xml.getLocalName(), attributesOf(xml), new ArrayList<>());
+        open.element().children().add(item);
+        open.push(item);
+        root = item.element().equals("response") ? item.attributes() : root;
+        status = item.element().equals("status") ? item.attributes() : status;
+        isInOutput |= item.element().equals("output");
       } else if (event == XMLStreamConstants.END_ELEMENT) {
-        isInOutput &= !xml.getLocalName().equals("output");
+        isInOutput &= !open.pop().element().equals("output");
       } else if (isInOutput
           && (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA)) {
         output.write(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
@@ -132,8 +170,37 @@ final class Reply {
     }
   }
 
+  /** Reads to the message's end, through the {@code context} that it may hold. */
+  private static Message readMessage(XMLStreamReader xml, UnaryOperator<String> withoutToken)
+      throws XMLStreamException {
+    Map<String, String> own = attributesOf(xml);
+    StringBuilder text = new StringBuilder();
+    List<String> cells = new ArrayList<>();
+    for (int depth = 1; depth > 0; ) {
+      xml.next();
+      if (xml.isStartElement()) {
+        depth++;
+        Map<String, String> cell = attributesOf(xml);
+        if (cell.containsKey("header")) {
+          cells.add(cell.get("header") + ": " + cell.getOrDefault("value", ""));
+        }
+        text.append(' ');
+      } else if (xml.isEndElement()) {
+        depth--;
+      } else if (xml.hasText()) {
+        text.append(xml.getText());
+      }
+    }
+    return new Message(
+        own.getOrDefault("key", ""),
+        own.getOrDefault("type", ""),
+        withoutToken.apply(text.toString().strip()),
+        String.join(", ", cells));
+  }
+
+  /** Plain messages cannot crowd out the complaints. */
   private void add(Message message) {
-    if (messages.size() < MOST_MESSAGES) {
+    if (messages.size() < (message.isComplaint() ? 2 * MOST_MESSAGES : MOST_MESSAGES)) {
       messages.add(message);
     }
   }

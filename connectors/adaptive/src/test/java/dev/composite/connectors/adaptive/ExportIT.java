@@ -70,7 +70,28 @@ class ExportIT extends SourceContract {
   }
 
   @Test
-  void aModeledSheetsNumbersAndDatesAreValues() throws Exception {
+  void cellsAddUpOnceAndInOneCurrencyOverAllOfTime() throws Exception {
+    adaptive.currencyOfEast = "EUR";
+    adaptive.cells.putAll(Map.of("4000/EAST/01/2027", "10", "4100/WEST/02/2027", "1"));
+    String total =
+        """
+        sources:
+          - {alias: s, connection: adaptive, version: Budget, accounts: [Income], levels: [HQ]%s}
+        total: true
+        columns: [{name: all, rollup: sum, from: s.value}]
+        """;
+    table.define(connections(), total.formatted(""));
+    assertThat(table.build()).isEmpty();
+    assertThat(table.typedRows()).containsExactly("[21]");
+
+    table.define(connections(), total.formatted(", currency: local"));
+    assertThat(table.build()).isEmpty();
+    assertThat(table.typedRows()).containsExactly("[11]");
+  }
+
+  @Test
+  void aUserAssignedSheetsNumbersAndDatesAreValues() throws Exception {
+    adaptive.sheetsAreUserAssigned = true;
     adaptive.sheet =
         List.of(List.of("id", "start", "pay"), List.of("007", "8/30/2025", "1200.500000000"));
     table.define(connections(), "sources: [{alias: s, " + source() + "}]\ncolumns: all");

@@ -80,6 +80,83 @@ class ImportIT extends TargetContract {
   }
 
   @Test
+  void aMistypedLevelCostsNoCellAndACellIsClearedOnlyOnce() throws Exception {
+    String sound = HEADER + "0,4000,HQ,01/2027,9\n";
+    defineFrom(sound + "1,4000,WEST,01/2027,1\n2,4100,EAST,01/2027,2\n", CELLS);
+    table.build();
+    defineFrom(sound + "1,4000,WETS,01/2027,1\n", CELLS);
+    assertThat(table.build()).containsExactly(ActivityCode.NOT_DELIVERED);
+    assertThat(adaptive.cells)
+        .containsEntry("4000/WEST/01/2027", "1")
+        .containsEntry("4100/EAST/01/2027", "0");
+    assertThat(table.complaints()).contains("no level \"WETS\"");
+
+    adaptive.cells.put("4100/EAST/01/2027", "77");
+    defineFrom(sound + "1,4000,west,01/2027,3\n", CELLS);
+    assertThat(table.build()).isEmpty();
+    assertThat(adaptive.cells)
+        .containsEntry("4000/WEST/01/2027", "3")
+        .containsEntry("4100/EAST/01/2027", "77");
+  }
+
+  @Test
+  void aCellThatIsNamedInAnotherWayIsNotClearedAfterItIsWritten() throws Exception {
+    defineFrom(HEADER + "1,4000,WEST,01/2027,1\n", CELLS);
+    table.build();
+    table.define(
+        connections(),
+        """
+        sources: [{alias: s, file: s.csv, key: [id]}]
+        columns:
+          - {name: account, from: s.account}
+          - {name: level, from: s.level}
+          - {name: month, from: s.month}
+          - {name: amount, from: s.amount}
+          - {name: product, formula: '""'}
+        bound: [{%s}]
+        """
+            .formatted(CELLS.replace("Level:", "Product: product, Level:")));
+
+    table.build();
+    assertThat(adaptive.cells).isEqualTo(Map.of("4000/WEST/01/2027", "1"));
+  }
+
+  @Test
+  void totalsSpansAndOtherCurrenciesAreRefusedAndADateFindsItsPeriod() throws Exception {
+    adaptive.monthCodes = "P%02d-F27";
+    adaptive.currencyOfEast = "EUR";
+    String rows =
+        """
+        1,4000,WEST,2027-02-28,1
+        2,Income,WEST,2027-02-28,2
+        3,4000,WEST,FY-2027,3
+        4,4000,EAST,2027-01-01,4
+        5,4000,WEST,2026-12-31,5
+        """;
+    defineFrom(HEADER + rows, CELLS);
+    assertThat(table.build()).containsExactly(ActivityCode.NOT_DELIVERED);
+    assertThat(adaptive.cells).isEqualTo(Map.of("4000/WEST/P02-F27", "1"));
+    assertThat(table.complaints())
+        .contains("refuses 4 rows", "total of other accounts", "span", "`currency", "2026-12-31");
+
+    defineFrom(HEADER + rows.replace(",4\n", ",6\n"), CELLS + ", currency: local");
+    table.build();
+    assertThat(adaptive.cells).containsEntry("4000/EAST/P01-F27", "6");
+  }
+
+  @Test
+  void aUserAssignedSheetIsWrittenAndAWarningNamesItsRow() throws Exception {
+    adaptive.sheetsAreUserAssigned = true;
+    defineFrom(HEADER + "1,4000,WEST,01/2027,1\n2,4000,nobody,01/2027,1\n", target());
+
+    assertThat(table.build()).containsExactly(ActivityCode.NOT_DELIVERED);
+    assertThat(adaptive.sheet).hasSize(2);
+    assertThat(table.complaints())
+        .contains("A value does not exist (name: nobody)")
+        .doesNotContain("successful");
+  }
+
+  @Test
   void aSheetThatKeepsItsOldRowsIsNotAddedToAgain() throws Exception {
     adaptive.appends = true;
     adaptive.sheet =
