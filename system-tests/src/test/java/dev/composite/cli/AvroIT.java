@@ -3,8 +3,10 @@ package dev.composite.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.composite.config.value.Keys;
 import dev.composite.servers.KafkaServer;
 import dev.composite.testkit.Patience;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -165,14 +167,7 @@ class AvroIT {
 
     Map<ByteBuffer, GenericRecord> live = new HashMap<>();
     for (ConsumerRecord<byte[], byte[]> message : read(bound, 4)) {
-      GenericRecord value =
-          message.value() == null
-              ? null
-              : ConfluentRegistryAvroDeserializationSchema.forGeneric(
-                      new Schema.Parser().parse(registry.schemaOf(message.value())),
-                      registry.url(),
-                      LOGIN)
-                  .deserialize(message.value());
+      GenericRecord value = message.value() == null ? null : decode(message.value());
       if (value != null && format.equals("changes")) {
         value =
             value.get("op").toString().equals("remove") ? null : (GenericRecord) value.get("row");
@@ -194,6 +189,33 @@ class AvroIT {
   }
 
   @Test
+  void aBoundTopicsSchemaFollowsItsValuesWhileTheJobRuns() throws Exception {
+    String bound = kafka.newTopic(1);
+    shell.write("s.json", "[]");
+    shell.write(
+        "t.yaml",
+        """
+        id: t
+        window: 200ms
+        sources: [{alias: s, file: s.json, every: 200ms}]
+        key: [id]
+        columns: [{name: id, from: s.id}, {name: paid, from: s.paid}, {name: n, from: s.n}, {name: 名前, from: s.a}, {name: 住所, from: s.b}]
+        bound: [{connection: bus, topic: %s, format: changes, encoding: avro}]
+        """
+            .formatted(bound));
+    try (BackgroundRun run = shell.run()) {
+      shell.write("s.json", "[{\"id\": 1, \"paid\": true, \"n\": 2}]");
+      assertThat(rowOf(read(bound, 1).get(0)).get("paid")).isEqualTo(true);
+      shell.write("s.json", "[{\"id\": 1, \"n\": 1e-20, \"a\": \"Ann\", \"b\": \"Oslo\"}]");
+      GenericRecord row = rowOf(read(bound, 2).get(1));
+      assertThat(row.get("n_exact")).hasToString("0.00000000000000000001");
+      assertThat(row.get("___" + Keys.sha256("住所").substring(0, 8))).hasToString("Oslo");
+      run.await(shell::errors, List.of());
+    }
+    shell.call(0, "verify");
+  }
+
+  @Test
   void aMissingRegistryAndAWrongLoginAreNamed() throws Exception {
     shell.write("t.yaml", DEFINITION.formatted(topic));
     send(1, order(FIRST, 1));
@@ -206,6 +228,16 @@ class AvroIT {
     assertThat(shell.call(1, "build").toString())
         .contains("`registryPassword`")
         .doesNotContain("not-this-one", "BAD_RECORD");
+  }
+
+  private GenericRecord decode(byte[] value) throws IOException {
+    return ConfluentRegistryAvroDeserializationSchema.forGeneric(
+            new Schema.Parser().parse(registry.schemaOf(value)), registry.url(), LOGIN)
+        .deserialize(value);
+  }
+
+  private GenericRecord rowOf(ConsumerRecord<byte[], byte[]> change) throws IOException {
+    return (GenericRecord) decode(change.value()).get("row");
   }
 
   private List<String> rows() {

@@ -9,19 +9,11 @@ import dev.composite.config.value.ValueException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.time.temporal.ChronoField;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.avro.AvroRuntimeException;
-import org.apache.avro.JsonProperties;
-import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericData;
@@ -33,44 +25,59 @@ import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes rows under a schema that it has registered. Every field may be null, so columns can come
- * and go. A value that its field cannot hold is a {@link ValueException}.
+ * Writes rows under a schema that it has registered, on any thread. A value that the schema cannot
+ * hold is a {@link ValueException}.
  */
 public final class AvroRows {
   private static final String NAMESPACE = "dev.composite";
-  private static final int PRECISION = 38;
-  private static final int SCALE = 18;
   private static final String REMOVE = "remove";
 
-  public record Column(String name, FieldType type) {}
+  /** A column's field, and the one for its exact values, where it has them. */
+  private record Slot(AvroColumn column, @Nullable AvroField own, @Nullable AvroField exact) {}
 
-  private final List<Column> columns;
+  private final List<AvroField> fields;
+  private final List<Slot> slots;
   private final Schema row;
   private final Schema message;
   private final int id;
+  private volatile boolean isOutgrown;
 
+  /** The precedents are followed where the subject has none of its own. */
   private AvroRows(
       Registry registry,
       String subject,
-      List<Column> columns,
+      List<AvroColumn> columns,
+      List<AvroField> precedents,
       String name,
       UnaryOperator<Schema> envelope) {
-    this.columns = columns;
-    row = schemaOf(name, columns);
+    Stream<AvroField> registered =
+        registry.newestSchemas(subject).stream().flatMap(AvroRows::fieldsOf);
+    fields = FieldChoice.of(columns, Stream.concat(registered, precedents.stream()).toList());
+    slots =
+        columns.stream()
+            .map(column -> new Slot(column, fieldOf(column, false), fieldOf(column, true)))
+            .toList();
+    row =
+        Schema.createRecord(
+            name, null, NAMESPACE, false, fields.stream().map(AvroField::schema).toList());
     message = envelope.apply(row);
     id = registry.register(subject, message);
   }
 
-  public static AvroRows ofKeys(Registry registry, String topic, List<Column> columns) {
-    return new AvroRows(registry, topic + "-key", columns, "Key", UnaryOperator.identity());
+  /** A key's columns have the same fields as among the values. */
+  public static AvroRows ofKeys(
+      Registry registry, String topic, List<AvroColumn> columns, AvroRows values) {
+    return new AvroRows(
+        registry, topic + "-key", columns, values.fields, "Key", UnaryOperator.identity());
   }
 
-  public static AvroRows ofValues(Registry registry, String topic, List<Column> columns) {
-    return new AvroRows(registry, topic + "-value", columns, "Row", UnaryOperator.identity());
+  public static AvroRows ofValues(Registry registry, String topic, List<AvroColumn> columns) {
+    return new AvroRows(
+        registry, topic + "-value", columns, List.of(), "Row", UnaryOperator.identity());
   }
 
-  public static AvroRows ofChanges(Registry registry, String topic, List<Column> columns) {
-    return new AvroRows(registry, topic + "-value", columns, "Row", AvroRows::changeOf);
+  public static AvroRows ofChanges(Registry registry, String topic, List<AvroColumn> columns) {
+    return new AvroRows(registry, topic + "-value", columns, List.of(), "Row", AvroRows::changeOf);
   }
 
   /** Whether a message is one that {@link #change} wrote for a removal. */
@@ -98,6 +105,11 @@ public final class AvroRows {
 
   public int id() {
     return id;
+  }
+
+  /** Whether it has refused a value that a schema made from today's values would hold. */
+  public boolean isOutgrown() {
+    return isOutgrown;
   }
 
   public byte[] row(List<Value> values) {
@@ -134,75 +146,58 @@ public final class AvroRows {
   private GenericRecord record(List<Value> values) {
     GenericRecord record = new GenericData.Record(row);
     for (int index = 0; index < values.size(); index++) {
-      Column column = columns.get(index);
-      Value value = values.get(index);
-      try {
-        record.put(index, value.isEmpty() ? null : datum(value, column.type()));
-      } catch (ArithmeticException | ClassCastException unfit) {
-        throw new ValueException(
-            "`%s` holds %s, which does not fit its Avro type"
-                .formatted(column.name(), Texts.quote(value.text())));
+      if (!values.get(index).isEmpty()) {
+        put(record, slots.get(index), values.get(index));
       }
     }
     return record;
   }
 
-  private static Object datum(Value value, FieldType type) {
-    return switch (type) {
-      case TEXT -> value.text();
-      case BOOLEAN -> ((Value.Bool) value).truth();
-      case INTEGER -> ((Value.Decimal) value).number().longValueExact();
-      case NUMBER -> decimal(((Value.Decimal) value).number());
-      case DATE -> Math.toIntExact(((Value.Date) value).date().toEpochDay());
-      case TIMESTAMP -> microseconds(((Value.Timestamp) value).instant());
-    };
-  }
-
-  private static ByteBuffer decimal(BigDecimal number) {
-    BigDecimal scaled = number.setScale(SCALE, RoundingMode.HALF_EVEN);
-    if (scaled.precision() > PRECISION) {
-      throw new ArithmeticException();
+  private void put(GenericRecord record, Slot slot, Value value) {
+    AvroField own = slot.own();
+    FieldType type = own == null ? null : own.typeFor(FieldType.of(value)).orElse(null);
+    if (own == null || type == null) {
+      throw slot.column().declared() == null ? outgrownBy(slot, value) : unfit(slot, value);
     }
-    return ByteBuffer.wrap(scaled.unscaledValue().toByteArray());
-  }
-
-  private static long microseconds(Instant time) {
-    return Math.addExact(
-        Math.multiplyExact(time.getEpochSecond(), 1_000_000L),
-        time.getLong(ChronoField.MICRO_OF_SECOND));
-  }
-
-  /**
-   * Avro's names are letters, digits and underscores. A field's {@code doc} has the column's own.
-   */
-  private static Schema schemaOf(String name, List<Column> columns) {
-    Set<String> taken = new HashSet<>();
-    List<Schema.Field> fields = new ArrayList<>();
-    for (Column column : columns) {
-      String field = column.name().replaceAll("\\W", "_").replaceFirst("^(?=\\d)", "_");
-      while (!taken.add(field)) {
-        field += "_";
+    try {
+      record.put(own.name(), AvroTypes.datum(value, type));
+    } catch (ArithmeticException outOfRange) {
+      throw unfit(slot, value);
+    }
+    if (type != FieldType.TEXT && AvroTypes.rounds(value)) {
+      if (slot.exact() == null) {
+        throw outgrownBy(slot, value);
       }
-      Schema type = Schema.createUnion(Schema.create(Schema.Type.NULL), schemaOf(column.type()));
-      fields.add(
-          new Schema.Field(
-              field,
-              type,
-              field.equals(column.name()) ? null : column.name(),
-              JsonProperties.NULL_VALUE));
+      record.put(slot.exact().name(), value.text());
     }
-    return Schema.createRecord(name, null, NAMESPACE, false, fields);
   }
 
-  private static Schema schemaOf(FieldType type) {
-    return switch (type) {
-      case TEXT -> Schema.create(Schema.Type.STRING);
-      case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
-      case INTEGER -> Schema.create(Schema.Type.LONG);
-      case NUMBER ->
-          LogicalTypes.decimal(PRECISION, SCALE).addToSchema(Schema.create(Schema.Type.BYTES));
-      case DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
-      case TIMESTAMP -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+  private ValueException outgrownBy(Slot slot, Value value) {
+    isOutgrown = true;
+    return unfit(slot, value);
+  }
+
+  private static ValueException unfit(Slot slot, Value value) {
+    return new ValueException(
+        "`%s` holds %s, which does not fit its Avro type"
+            .formatted(slot.column().name(), Texts.quote(value.text())));
+  }
+
+  private @Nullable AvroField fieldOf(AvroColumn column, boolean isExact) {
+    return fields.stream()
+        .filter(field -> field.column().equals(column.name()) && field.isExact() == isExact)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Of the row in a schema, if it is one of ours. */
+  private static Stream<AvroField> fieldsOf(Schema schema) {
+    return switch (schema.getFullName()) {
+      case NAMESPACE + ".Change" ->
+          schema.getField("row").schema().getTypes().stream().flatMap(AvroRows::fieldsOf);
+      case NAMESPACE + ".Row", NAMESPACE + ".Key" ->
+          schema.getFields().stream().flatMap(field -> AvroField.of(field).stream());
+      default -> Stream.empty();
     };
   }
 

@@ -11,14 +11,19 @@ import dev.composite.config.value.ValueException;
 import dev.composite.connectors.http.WebService;
 import dev.composite.spi.ConnectorException;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
+import org.apache.hc.client5.http.classic.methods.HttpGet;
+import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.core5.http.ContentType;
@@ -37,9 +42,19 @@ public record Registry(
 
   private static final ContentType JSON =
       ContentType.create("application/vnd.schemaregistry.v1+json", UTF_8);
+  private static final String AVRO = "AVRO";
+  private static final int NO_SUCH_SUBJECT = 40401;
+  private static final int NO_SUCH_VERSION = 40402;
   private static final int NO_SUCH_SCHEMA = 40403;
 
-  private record Answer(int status, JsonNode body) {}
+  /** Each costs a request whenever a job starts. */
+  private static final int VERSIONS_REMEMBERED = 50;
+
+  private record Answer(int status, JsonNode body) {
+    int errorCode() {
+      return body.path("error_code").asInt();
+    }
+  }
 
   /** Says nothing, as it holds a password. */
   @Override
@@ -53,55 +68,81 @@ public record Registry(
    * @param kind {@code ids} or {@code guids}
    */
   Schema schema(String kind, String id) {
-    Answer answer = ask("GET", null, "schemas", kind, id);
-    if (answer.body().path("error_code").asInt() == NO_SUCH_SCHEMA) {
+    Answer answer = get(at("schemas", kind, id));
+    if (answer.errorCode() == NO_SUCH_SCHEMA) {
       throw new ValueException(
           "the registry has no schema " + id + "; check that it is the producer's registry");
     }
     JsonNode found = accepted(answer, "give schema " + id);
-    String type = found.path("schemaType").asText("AVRO");
-    if (!type.equals("AVRO")) {
+    String type = typeOf(found);
+    if (!type.equals(AVRO)) {
       throw new ValueException("its schema " + id + " is " + Texts.quote(type) + ", and not Avro");
     }
     try {
-      return parse(
-          found,
-          new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false),
-          new HashSet<>());
+      return parse(found, lenientParser(), new HashSet<>());
     } catch (AvroRuntimeException invalid) {
       throw new ValueException("its schema " + id + " is not valid Avro");
     }
   }
 
+  /**
+   * A subject's Avro schemas, the newest first. Deleted ones are left out, as the registry leaves
+   * them out when it checks a new one.
+   */
+  List<Schema> newestSchemas(String subject) {
+    Answer listing = get(at("subjects", subject, "versions"));
+    if (listing.errorCode() == NO_SUCH_SUBJECT) {
+      return List.of();
+    }
+    String what = "give the schemas of `" + subject + "`";
+    return accepted(listing, what)
+        .valueStream()
+        .map(JsonNode::asInt)
+        .sorted(Comparator.reverseOrder())
+        .limit(VERSIONS_REMEMBERED)
+        .map(
+            version -> accepted(get(at("subjects", subject, "versions", version.toString())), what))
+        .filter(entry -> typeOf(entry).equals(AVRO) && entry.path("references").isEmpty())
+        .map(entry -> lenientParser().parse(entry.path("schema").asText()))
+        .toList();
+  }
+
   /** Returns its id, which is the same each time. */
   int register(String subject, Schema schema) {
-    String body = Json.write(Map.of("schema", schema.toString()));
-    return accepted(
-            ask("POST", body, "subjects", subject, "versions"),
-            "take the schema of `" + subject + "`")
-        .path("id")
-        .asInt();
+    HttpPost request = new HttpPost(at("subjects", subject, "versions"));
+    request.setEntity(new StringEntity(Json.write(Map.of("schema", schema.toString())), JSON));
+    return accepted(ask(request), "take the schema of `" + subject + "`").path("id").asInt();
   }
 
   private Schema parse(JsonNode entry, Schema.Parser parser, Set<String> known) {
     for (JsonNode reference : entry.path("references")) {
-      String subject = reference.path("subject").asText();
       if (known.add(reference.path("name").asText())) {
         parse(
-            accepted(
-                ask(
-                    "GET",
-                    null,
-                    "subjects",
-                    subject,
-                    "versions",
-                    reference.path("version").asText()),
-                "give `" + subject + "`"),
+            referenced(reference.path("subject").asText(), reference.path("version").asText()),
             parser,
             known);
       }
     }
     return parser.parse(entry.path("schema").asText());
+  }
+
+  /** Messages outlive a soft delete, after which a version is only given if that is asked for. */
+  private JsonNode referenced(String subject, String version) {
+    Answer answer = get(URI.create(at("subjects", subject, "versions", version) + "?deleted=true"));
+    if (answer.errorCode() == NO_SUCH_SUBJECT || answer.errorCode() == NO_SUCH_VERSION) {
+      throw new ValueException(
+          "the registry has no version %s of `%s`, which its schema refers to; import it again"
+              .formatted(version, subject));
+    }
+    return accepted(answer, "give `" + subject + "`");
+  }
+
+  private static String typeOf(JsonNode entry) {
+    return entry.path("schemaType").asText(AVRO);
+  }
+
+  private static Schema.Parser lenientParser() {
+    return new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
   }
 
   private JsonNode accepted(Answer answer, String what) {
@@ -111,7 +152,7 @@ public record Registry(
     String mend =
         switch (answer.status()) {
           case HttpStatus.SC_UNAUTHORIZED, HttpStatus.SC_FORBIDDEN ->
-              "Check `registryUser` and `registryPassword`.";
+              "Check `registryUser` and `registryPassword`, and what that user may read and write.";
           case HttpStatus.SC_CONFLICT ->
               "Keep the columns' types, or write a new topic, or relax the subject's"
                   + " compatibility.";
@@ -124,17 +165,24 @@ public record Registry(
         mend);
   }
 
-  private Answer ask(String method, @Nullable String body, String... path) {
-    WebService service = new WebService(connection, "its schema registry");
-    HttpUriRequestBase request = new HttpUriRequestBase(method, service.address(address, path));
+  private WebService service() {
+    return new WebService(connection, "its schema registry");
+  }
+
+  private URI at(String... path) {
+    return service().address(address, path);
+  }
+
+  private Answer get(URI resource) {
+    return ask(new HttpGet(resource));
+  }
+
+  private Answer ask(HttpUriRequestBase request) {
     request.setConfig(PROMPTLY);
     if (user != null) {
       byte[] login = (user + ":" + requireNonNullElse(password, "")).getBytes(UTF_8);
       request.setHeader("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
     }
-    if (body != null) {
-      request.setEntity(new StringEntity(body, JSON));
-    }
-    return service.call(request, reply -> new Answer(reply.getCode(), WebService.json(reply)));
+    return service().call(request, reply -> new Answer(reply.getCode(), WebService.json(reply)));
   }
 }

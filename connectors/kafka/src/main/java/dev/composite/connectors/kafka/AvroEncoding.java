@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.table.Json;
 import dev.composite.config.value.Value;
+import dev.composite.connectors.avro.AvroColumn;
 import dev.composite.connectors.avro.AvroRows;
+import dev.composite.connectors.avro.Registry;
+import dev.composite.connectors.kafka.BoundTopicOptions.BoundTopic;
 import dev.composite.store.rows.StoredRow;
 import java.util.List;
 import org.apache.kafka.common.utils.Bytes;
@@ -16,6 +19,23 @@ import org.jspecify.annotations.Nullable;
  * @param keys null under {@code format: changes}, whose keys are text
  */
 record AvroEncoding(@Nullable AvroRows keys, AvroRows values) implements Encoding {
+  /** Registers schemas that hold the columns' values. The key names are empty for changes. */
+  static AvroEncoding register(BoundTopic target, List<AvroColumn> columns, List<String> keyNames) {
+    Registry registry = ClusterOptions.registryOf(target.connection());
+    if (keyNames.isEmpty()) {
+      return new AvroEncoding(null, AvroRows.ofChanges(registry, target.name(), columns));
+    }
+    List<String> names = columns.stream().map(AvroColumn::name).toList();
+    List<AvroColumn> key = keyNames.stream().map(name -> columns.get(names.indexOf(name))).toList();
+    AvroRows values = AvroRows.ofValues(registry, target.name(), columns);
+    return new AvroEncoding(AvroRows.ofKeys(registry, target.name(), key, values), values);
+  }
+
+  @Override
+  public boolean isOutgrown() {
+    return values.isOutgrown() || (keys != null && keys.isOutgrown());
+  }
+
   @Override
   public String shape() {
     return " avro " + (keys == null ? "" : keys.id()) + " " + values.id();

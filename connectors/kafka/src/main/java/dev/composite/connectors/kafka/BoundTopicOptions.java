@@ -65,7 +65,8 @@ record BoundTopicOptions(
     @Override
     public void compare(Verification verification) {
       MessageLayout layout =
-          new MessageLayout(this, verification.rows(), verification.plan().output());
+          new MessageLayout(
+              this, verification.rows(), verification.plan().output(), verification.outbox());
       try (Broker broker = new Broker(connection, name)) {
         new TopicComparison(broker, layout, verification).run();
       }

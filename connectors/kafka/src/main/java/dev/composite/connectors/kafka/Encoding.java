@@ -14,6 +14,11 @@ sealed interface Encoding permits JsonEncoding, AvroEncoding {
   /** Differs when the same row would be written otherwise. */
   String shape();
 
+  /** Whether it has refused a value that an encoding made from today's rows would write. */
+  default boolean isOutgrown() {
+    return false;
+  }
+
   /** The key of {@code format: upsert}, as a {@link KeyText}. */
   String key(List<Value> parts);
 

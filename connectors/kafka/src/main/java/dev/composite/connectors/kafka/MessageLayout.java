@@ -6,11 +6,12 @@ import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
-import dev.composite.connectors.avro.AvroRows;
-import dev.composite.connectors.avro.Registry;
+import dev.composite.connectors.avro.AvroColumn;
 import dev.composite.connectors.kafka.BoundTopicOptions.BoundTopic;
 import dev.composite.runtime.deliver.MappedRows;
+import dev.composite.store.delivery.Outbox;
 import dev.composite.store.rows.StoredRow;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +36,8 @@ final class MessageLayout {
   private final List<String> keyNames;
   private final Encoding encoding;
 
-  MessageLayout(BoundTopic target, MappedRows rows, OutputPlan output) {
+  /** The outbox is in a pass. */
+  MessageLayout(BoundTopic target, MappedRows rows, OutputPlan output, Outbox outbox) {
     this.rows = rows;
     isUpsert = target.format() == MessageFormat.UPSERT;
     List<OptionalInt> found =
@@ -49,20 +51,26 @@ final class MessageLayout {
 
     if (!isUpsert) {
       keyNames = List.of();
-      encoding = encoding(target, rows.names());
+      encoding = encoding(target, outbox, rows.names());
     } else if (keyColumns.isEmpty()) {
       keyNames = List.of(ROW_KEY);
       encoding =
-          encoding(target, Stream.concat(rows.names().stream(), Stream.of(ROW_KEY)).toList());
+          encoding(
+              target, outbox, Stream.concat(rows.names().stream(), Stream.of(ROW_KEY)).toList());
     } else {
       keyNames = keyColumns.stream().map(rows.names()::get).toList();
-      encoding = encoding(target, rows.names());
+      encoding = encoding(target, outbox, rows.names());
     }
   }
 
   /** Differs when rows that were sent would now be written otherwise. */
   String shape() {
     return (isUpsert ? "upsert " + keyNames : "changes") + encoding.shape();
+  }
+
+  /** Whether it has refused a row that a new layout would take. */
+  boolean isOutgrown() {
+    return encoding.isOutgrown();
   }
 
   TopicWriter.Outgoing of(StoredRow row) {
@@ -123,32 +131,27 @@ final class MessageLayout {
             : values);
   }
 
-  private Encoding encoding(BoundTopic target, List<String> names) {
+  private Encoding encoding(BoundTopic target, Outbox outbox, List<String> names) {
     if (target.encoding() == Encoding.Name.JSON) {
       return new JsonEncoding(keyNames, names);
     }
-    Registry registry = ClusterOptions.registryOf(target.connection());
-    return keyNames.isEmpty()
-        ? new AvroEncoding(null, AvroRows.ofChanges(registry, target.name(), typed(names)))
-        : new AvroEncoding(
-            AvroRows.ofKeys(registry, target.name(), typed(keyNames)),
-            AvroRows.ofValues(registry, target.name(), typed(names)));
+    List<AvroColumn> columns = new ArrayList<>();
+    for (int index = 0; index < rows.names().size(); index++) {
+      FieldType declared = rows.column(index).map(TableLayout.Column::type).orElse(null);
+      columns.add(new AvroColumn(names.get(index), declared));
+    }
+    try (Stream<StoredRow> all = outbox.all()) {
+      all.map(rows::values).forEach(values -> see(values, columns));
+    }
+    if (names.size() > columns.size()) {
+      columns.add(new AvroColumn(ROW_KEY, FieldType.TEXT));
+    }
+    return AvroEncoding.register(target, columns, keyNames);
   }
 
-  /**
-   * A column whose type neither the definition nor its source declares is text, which holds
-   * whatever comes.
-   */
-  private List<AvroRows.Column> typed(List<String> names) {
-    return names.stream()
-        .map(
-            name -> {
-              int index = rows.names().indexOf(name);
-              Optional<TableLayout.Column> column =
-                  index < 0 ? Optional.empty() : rows.column(index);
-              return new AvroRows.Column(
-                  name, column.map(TableLayout.Column::type).orElse(FieldType.TEXT));
-            })
-        .toList();
+  private static void see(List<Value> values, List<AvroColumn> columns) {
+    for (int index = 0; index < values.size(); index++) {
+      columns.get(index).see(values.get(index));
+    }
   }
 }

@@ -35,6 +35,7 @@ final class TopicSink implements TargetSink {
   private final RowFeed feed;
   private final TopicWriter writer;
   private @Nullable RowMessages messages;
+  private @Nullable MessageLayout messageLayout;
   private @Nullable List<String> columns;
 
   TopicSink(BoundTopic target, SinkContext context) {
@@ -56,21 +57,10 @@ final class TopicSink implements TargetSink {
 
   @Override
   public void deliver(StoredComposite table) {
-    TableLayout layout = table.state().layout();
-    Trail trail = writer.trail();
-    if (layout.names().equals(columns) && !trail.isLost()) {
-      takeBackStrays(table);
-    } else {
-      start(
-          table,
-          new MessageLayout(target, new MappedRows(target.mapping(), layout), plan.output()));
+    send(table);
+    if (isOutgrown()) {
+      send(table);
     }
-    feed.sendChangesInFewPages(table.version(), shards);
-    RowMessages format = requireNonNull(messages);
-    leftovers.drain(
-        keys -> writer.logRefusedLeftovers(format.removeLeftovers(keys, table.version())));
-    columns = layout.names();
-    trail.save();
   }
 
   @Override
@@ -84,6 +74,29 @@ final class TopicSink implements TargetSink {
     writer.close();
   }
 
+  private void send(StoredComposite table) {
+    TableLayout layout = table.state().layout();
+    Trail trail = writer.trail();
+    if (layout.names().equals(columns) && !trail.isLost() && !isOutgrown()) {
+      takeBackStrays(table);
+    } else {
+      start(
+          table,
+          new MessageLayout(
+              target, new MappedRows(target.mapping(), layout), plan.output(), outbox));
+    }
+    feed.sendChangesInFewPages(table.version(), shards);
+    RowMessages format = requireNonNull(messages);
+    leftovers.drain(
+        keys -> writer.logRefusedLeftovers(format.removeLeftovers(keys, table.version())));
+    columns = layout.names();
+    trail.save();
+  }
+
+  private boolean isOutgrown() {
+    return messageLayout != null && messageLayout.isOutgrown();
+  }
+
   /** Works out what the topic lacks, which may be everything. */
   private void start(StoredComposite table, MessageLayout layout) {
     RowMessages format =
@@ -92,6 +105,8 @@ final class TopicSink implements TargetSink {
           case UPSERT -> new UpsertMessages(writer, layout, claimed, leftovers, outbox);
         };
     messages = format;
+    messageLayout = layout;
+    columns = null;
 
     String place = writer.topicId() + " " + target.format() + " ";
     String shape = place + Keys.sha256(layout.shape() + target.mapping().columns());
