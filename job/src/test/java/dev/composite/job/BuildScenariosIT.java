@@ -124,6 +124,12 @@ class BuildScenariosIT {
     table.delete("day-3.csv");
     assertThat(table.build().errors()).isEmpty();
     assertThat(rows()).hasSize(4);
+    assertThat(table.build(true).status()).as("no file has `size`").isEqualTo(Status.FAILED);
+    assertThat(rows()).hasSize(4);
+
+    table.define(
+        sources.replace("key:", "optional: [size], key:")
+            + "columns: [{name: city, from: s.city}, {name: size, from: s.size}]");
     table.build(true);
     assertThat(rows()).containsExactly("[\"2\"] Late,", "[\"5\"] Pisa,");
   }
