@@ -250,9 +250,9 @@
         <version>2.5</version>
       </dependency>
       <dependency>
-        <groupId>com.ibm.icu</groupId>
-        <artifactId>icu4j</artifactId>
-        <version>79.1</version>
+        <groupId>com.github.albfernandez</groupId>
+        <artifactId>juniversalchardet</artifactId>
+        <version>2.5.2</version>
       </dependency>
       <dependency>
         <groupId>org.brotli</groupId>

@@ -125,7 +125,7 @@
                       <include>com.github.luben:zstd-jni</include>
                       <include>com.fasterxml.jackson.*:*</include>
                       <include>de.siegmar:*</include>
-                      <include>com.ibm.icu:icu4j</include>
+                      <include>com.github.albfernandez:juniversalchardet</include>
                       <include>com.fasterxml:aalto-xml</include>
                       <include>org.codehaus.woodstox:stax2-api</include>
                       <include>org.yaml:*</include>
@@ -166,13 +166,6 @@
                         <exclude>META-INF/*.RSA</exclude>
                         <exclude>META-INF/DEPENDENCIES</exclude>
                       </excludes>
-                    </filter>
-                    <filter>
-                      <!-- Its detector of encodings needs none of its 14 MB of other code and data. -->
-                      <artifact>com.ibm.icu:icu4j</artifact>
-                      <includes>
-                        <include>com/ibm/icu/text/Charset*</include>
-                      </includes>
                     </filter>
                   </filters>
                   <transformers>

@@ -25,8 +25,8 @@
       <version>1.4.0</version>
     </dependency>
     <dependency>
-      <groupId>com.ibm.icu</groupId>
-      <artifactId>icu4j</artifactId>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

@@ -28,7 +28,7 @@ final class DecodedText extends Reader {
     this.assumptions = assumptions;
     decoded =
         declared == null
-            ? Encodings.wide(peek(bytes, LOOK_AHEAD)).map(this::assuming).orElse(null)
+            ? Encodings.unmarkedUtf16(peek(bytes, 2)).map(this::assuming).orElse(null)
             : strictly(Charset.forName(declared));
   }
 
@@ -49,7 +49,7 @@ final class DecodedText extends Reader {
     for (int index = 0; index < count; index++) {
       if (chunk[index] < 0) {
         bytes.reset();
-        decoded = assuming(Encodings.narrow(peek(bytes, LOOK_AHEAD)));
+        decoded = assuming(Encodings.of(peek(bytes, LOOK_AHEAD)));
         return decoded.read(target, offset, length);
       }
       target[offset + index] = (char) chunk[index];
