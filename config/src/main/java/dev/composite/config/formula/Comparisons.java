@@ -7,8 +7,10 @@ import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.value.WrittenDate;
+import dev.composite.config.value.WrittenNumber;
 import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
@@ -21,7 +23,14 @@ final class Comparisons {
       return Texts.fold(left.text()).equals(Texts.fold(right.text()));
     }
     refuseWrittenDates(left, right, zone, false);
-    return left.equals(right) || bothRead(left, right, zone).equals(OptionalInt.of(0));
+    if (left.equals(right)) {
+      return true;
+    }
+    OptionalInt order = bothRead(left, right, zone);
+    if (order.isEmpty() && (mayMean(left, right) || mayMean(right, left))) {
+      throw notPlain(left, right);
+    }
+    return order.equals(OptionalInt.of(0));
   }
 
   /** Fails where a number or a date meets a value that is none, since any answer would mislead. */
@@ -29,6 +38,9 @@ final class Comparisons {
     OptionalInt order = bothRead(left, right, zone);
     if (order.isPresent()) {
       return order.getAsInt();
+    }
+    if (isANumberInAnyForm(left) && isANumberInAnyForm(right)) {
+      throw notPlain(left, right);
     }
     if (left instanceof Value.Decimal || right instanceof Value.Decimal) {
       return Decimals.compare(Decimals.require(left), Decimals.require(right));
@@ -38,6 +50,27 @@ final class Comparisons {
     }
     refuseWrittenDates(left, right, zone, true);
     return Texts.compareByCodePoint(left.text(), right.text());
+  }
+
+  private static boolean isANumberInAnyForm(Value value) {
+    return Numbers.read(value) != null || WrittenNumber.of(value.text()) != null;
+  }
+
+  /** Whether text such as 1,000 is one way to write a number. */
+  private static boolean mayMean(Value text, Value plain) {
+    BigDecimal number = Numbers.read(plain);
+    WrittenNumber written = number == null ? null : WrittenNumber.of(text.text());
+    return written != null
+        && Stream.of(written.withPoint(), written.withComma())
+            .filter(Objects::nonNull)
+            .anyMatch(numeral -> new BigDecimal(numeral).compareTo(number) == 0);
+  }
+
+  private static ValueException notPlain(Value left, Value right) {
+    return new ValueException(
+        Texts.quote((Numbers.read(left) == null ? left : right).text())
+            + " cannot be compared as a number; write 1234.5 in a formula, and declare a field's"
+            + " form with the source's `decimal`");
   }
 
   /** A date that is not ISO text compares wrongly with one that is, and sorts wrongly with any. */

@@ -122,6 +122,9 @@ class FormulaTest {
       textBlock =
           """
           1 / 0                              → division by zero
+          s.ten >= "1,000.00"            → "1,000.00" cannot be compared as a number
+          s.ten * 1 < "$9"               → "$9" cannot be compared as a number
+          s.ten = "10,00"                → "10,00" cannot be compared as a number
           MOD(1, 0)                          → division by zero
           0 ^ -1                             → division by zero
           s.word + 1                         → is not a number
