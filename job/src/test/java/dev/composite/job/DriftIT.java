@@ -165,14 +165,12 @@ class DriftIT {
   }
 
   @Test
-  void aBatchThatSeemsToHaveDecimalCommasSaysSo() throws Exception {
+  void aBatchWithDecimalCommasSaysSo() throws Exception {
     table.define("sources: [{alias: o, file: o.csv, key: [customer], read: changes}]\n" + TOTALS);
     table.write("o.csv", "customer;amount;rate\na;1.500;0,5\n");
 
     assertThat(table.build().assumptions())
-        .singleElement()
-        .asString()
-        .contains("o.csv line 2", "`decimal`");
+        .containsExactly("o.csv: semicolons, the decimal comma of other columns in `amount`.");
   }
 
   @Test

@@ -248,6 +248,12 @@ class FilePollersTest {
   }
 
   @Test
+  void aLoneHeadingThatLacksAFieldPointsToOtherSheets() throws Exception {
+    define("", "n");
+    assertThatThrownBy(() -> poll("Notes", Position.START)).hasMessageContaining("set `sheet`");
+  }
+
+  @Test
   void aFieldMatchesAHeadingThatIsWrapped() throws Exception {
     define("", "Net amount");
     assertThat(poll("Report,2026~item,\"Net~amount\"~nut,10", Position.START)).isEqualTo("10");

@@ -11,6 +11,7 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.FileSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -176,10 +177,18 @@ public final class HeaderCheck {
     String mend =
         written.equals(field) && new FieldNames(header.fields()).has(field)
             ? "`rename` gives it another name: use that."
-            : Suggestions.choose(written, choices);
+            : Suggestions.choose(written, choices) + adviceOn(binding, source);
     return ConnectorException.misconfigured(
         "%s has no field `%s`, which the definition uses. %s %s"
             .formatted(source.origin().location(), written, mend, IF_OPTIONAL));
+  }
+
+  /** A file's header of one name is often a whole line, or the title of another sheet. */
+  static String adviceOn(FieldBinding header, SourcePlan source) {
+    return header.suppliedCount() == 1 && source.origin() instanceof FileSource
+        ? " If another character separates its cells, set `delimiter`; if its table is on another"
+            + " sheet, set `sheet`."
+        : "";
   }
 
   private ConnectorException lost(String field, Header earlier, Header later) {

@@ -19,7 +19,6 @@ import dev.composite.config.value.ValueException;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.Trace;
 import dev.composite.spi.ConnectorException;
-import dev.composite.spi.FileSource;
 import dev.composite.spi.RawRecord;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -311,14 +310,14 @@ public final class RecordShaper {
 
   private void require(String field, String role, String file, FieldBinding header) {
     if (header.position(field) == FieldNames.ABSENT) {
-      String advice =
-          header.suppliedCount() == 1 && source.origin() instanceof FileSource
-              ? " If another character separates its cells, set `delimiter`; if its table is on"
-                  + " another sheet, set `sheet`."
-              : "";
       throw ConnectorException.misconfigured(
           "The header of %s lacks the %s `%s`. %s%s"
-              .formatted(file, role, field, Suggestions.choose(field, header.names()), advice));
+              .formatted(
+                  file,
+                  role,
+                  field,
+                  Suggestions.choose(field, header.names()),
+                  HeaderCheck.adviceOn(header, source)));
     }
   }
 }
