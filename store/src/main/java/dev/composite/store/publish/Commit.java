@@ -86,7 +86,7 @@ final class Commit {
     }
     Changes changes = merger.changes();
     boolean newVersion =
-        isBuild || !changes.equals(Changes.NONE) || !state.layout().equals(before.state().layout());
+        isBuild || merger.hasNews() || !state.layout().equals(before.state().layout());
     long version = newVersion ? nextVersion : before.version();
     long rowCount = before.rows() + changes.inserted() - changes.removed();
 

@@ -93,6 +93,13 @@ public final class RowComparison {
     return Optional.of(aliases.stream().filter(sources::contains).toList());
   }
 
+  /** Whether the same cells of both have failed. */
+  static boolean failAlike(TableRow old, TableRow current) {
+    return ValueJson.parseFailures(old.cells())
+        .keySet()
+        .equals(ValueJson.parseFailures(current.cells()).keySet());
+  }
+
   public Optional<SampleChange> describe(
       String key, @Nullable TableRow old, @Nullable TableRow current) {
     return contributingSources(old, current)
@@ -110,11 +117,6 @@ public final class RowComparison {
     Set<String> differing = new HashSet<>(old.keySet());
     differing.addAll(current.keySet());
     differing.removeIf(name -> Objects.equals(old.get(name), current.get(name)));
-    // A blank that has failed is not sent where a true one is, so targets must hear of the change.
-    Set<String> failed = ValueJson.parseFailures(before.cells()).keySet();
-    Set<String> failing = ValueJson.parseFailures(after.cells()).keySet();
-    failed.stream().filter(name -> !failing.contains(name)).forEach(differing::add);
-    failing.stream().filter(name -> !failed.contains(name)).forEach(differing::add);
     return differing;
   }
 

@@ -45,6 +45,7 @@ public final class RowMerger {
   private final LongAdder inserted = new LongAdder();
   private final LongAdder updated = new LongAdder();
   private final LongAdder removed = new LongAdder();
+  private volatile boolean failuresHaveChanged;
 
   public RowMerger(
       Session store,
@@ -72,6 +73,11 @@ public final class RowMerger {
 
   public Changes changes() {
     return new Changes(inserted.sum(), updated.sum(), removed.sum());
+  }
+
+  /** Whether any row has taken the new version, as one does whose cell begins or ceases to fail. */
+  public boolean hasNews() {
+    return failuresHaveChanged || !changes().equals(Changes.NONE);
   }
 
   public void merge(List<StagedChanges.Change<TableRow>> rows, Shards shards) {
@@ -119,6 +125,11 @@ public final class RowMerger {
   private RowUpserts.Row count(String key, @Nullable TableRow old, @Nullable TableRow current) {
     TableRow kept = requireNonNull(current == null ? old : current);
     Optional<List<String>> sources = comparison.contributingSources(old, current);
+    if (sources.isEmpty() && !RowComparison.failAlike(requireNonNull(old), kept)) {
+      // A blank that has failed is not sent where a true one is, so targets must hear of it.
+      failuresHaveChanged = true;
+      return new RowUpserts.Row(key, kept, ValueJson.array(List.of()), false);
+    }
     if (sources.isEmpty()) {
       // The same values, in another order or from another source.
       return new RowUpserts.Row(key, kept, RowUpserts.Row.RESTATED, false);
