@@ -32,6 +32,14 @@ public record Shaping(
     return expansion != null && expansion.makes(field);
   }
 
+  /** Whether a row's values are worked out from its record's, by rules that a release may mend. */
+  public boolean calculates() {
+    return !types.isEmpty()
+        || !computed.isEmpty()
+        || where != null
+        || expansion instanceof Expansion.Unpivot;
+  }
+
   /** Whether records are expanded, and the field is the same in all the rows of one. */
   boolean isOfRecord(String field) {
     List<String> computedForRows = new ArrayList<>();

@@ -33,4 +33,10 @@ public final class LogSource extends SingleReaderSource<Parcel> {
   public SourceReader<Parcel, Positions> createReader(SourceReaderContext context) {
     return new LogReader(logged, options, new Shards(parallelism), context);
   }
+
+  /** The tables have their rows only as they were shaped, so a new snapshot must correct them. */
+  @Override
+  protected boolean startsOverIfOutdated() {
+    return logged.sources().stream().anyMatch(source -> source.shaping().calculates());
+  }
 }

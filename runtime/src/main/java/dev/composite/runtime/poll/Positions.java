@@ -5,6 +5,7 @@ import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.codec.Unpacker;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -18,7 +19,8 @@ public record Positions(List<Position> bySource) implements SourceSplit {
     return "positions";
   }
 
-  static final class Serializer implements SimpleVersionedSerializer<Positions> {
+  /** It may start over after a release that gave other values, so that all is read again. */
+  record Serializer(boolean startsOverIfOutdated) implements SimpleVersionedSerializer<Positions> {
     @Override
     public int getVersion() {
       return StateFormat.CURRENT;
@@ -38,7 +40,9 @@ public record Positions(List<Position> bySource) implements SourceSplit {
     public Positions deserialize(int version, byte[] bytes) throws IOException {
       StateFormat.check(version);
       Unpacker unpacker = Packed.readFrom(new DataInputDeserializer(bytes)).unpack();
-      return new Positions(unpacker.readList(() -> Position.read(unpacker)));
+      List<Position> saved = unpacker.readList(() -> Position.read(unpacker));
+      boolean startsOver = startsOverIfOutdated && version < StateFormat.CORRECTED_VALUES;
+      return new Positions(startsOver ? Collections.nCopies(saved.size(), Position.START) : saved);
     }
   }
 }

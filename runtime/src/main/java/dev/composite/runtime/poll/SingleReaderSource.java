@@ -25,12 +25,17 @@ public abstract class SingleReaderSource<T> implements Source<T, Positions, Posi
 
   @Override
   public SimpleVersionedSerializer<Positions> getSplitSerializer() {
-    return new Positions.Serializer();
+    return new Positions.Serializer(startsOverIfOutdated());
   }
 
   @Override
   public SimpleVersionedSerializer<Positions> getEnumeratorCheckpointSerializer() {
-    return new Positions.Serializer();
+    return new Positions.Serializer(startsOverIfOutdated());
+  }
+
+  /** Whether positions of a release that gave other values are forgotten. */
+  protected boolean startsOverIfOutdated() {
+    return false;
   }
 
   /** The one reader knows its work from the plan, and keeps its own positions. */

@@ -1,6 +1,5 @@
 package dev.composite.connectors.kafka;
 
-import dev.composite.config.plan.Expansion;
 import dev.composite.config.plan.Shaping;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.ValueType;
@@ -33,16 +32,9 @@ record SplitSerializer(Shaping shaping) implements SimpleVersionedSerializer<Kaf
   @Override
   public KafkaPartitionSplit deserialize(int version, byte[] bytes) throws IOException {
     KafkaPartitionSplit split = KAFKA.deserialize(LAYOUT, bytes);
-    return version < StateFormat.CORRECTED_VALUES && calculates() && keepsItsKeys()
+    return version < StateFormat.CORRECTED_VALUES && shaping.calculates() && keepsItsKeys()
         ? new KafkaPartitionSplit(split.getTopicPartition(), 0)
         : split;
-  }
-
-  private boolean calculates() {
-    return !shaping.types().isEmpty()
-        || !shaping.computed().isEmpty()
-        || shaping.where() != null
-        || shaping.expansion() instanceof Expansion.Unpivot;
   }
 
   /** A row that came again under another key would count twice. */
