@@ -200,6 +200,18 @@ class FilePollersTest {
   }
 
   @Test
+  void thousandsBetweenSemicolonsAreInDoubtBelowAFieldsFolderToo() throws Exception {
+    Path year = Files.createDirectory(folder.resolve("year=2026"));
+    Path file = Files.writeString(year.resolve("0.txt"), "id;n\n1;1.500\n2;999\n");
+    Files.setLastModifiedTime(file, FileTime.from(Instant.EPOCH));
+    define(", key: [id]", "n");
+
+    try (Poller poller = openPoller()) {
+      assertThat(poll(poller, Position.START)).isEqualTo("?~999");
+    }
+  }
+
+  @Test
   void aBatchKeepsTheFormOfAFieldThatIsNeededOnlyLater() throws Exception {
     define(", key: [id], read: changes", "id");
     poll("id;n;p~1;1.500;0.5~2;0,5;1", Position.START);
@@ -341,7 +353,7 @@ class FilePollersTest {
             folder.resolve("t.yaml"),
             """
             id: t
-            sources: [{alias: s, file: '*.txt'%s}]
+            sources: [{alias: s, file: '**/*.txt'%s}]
             key: [one]
             columns: [{name: one, formula: '1'}, {name: total, rollup: sum, from: s.%s}]
             """

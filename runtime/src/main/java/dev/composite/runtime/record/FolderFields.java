@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Gives each record of a file the fields that Hive and Spark keep in its folders' names, as in
  * {@code year=2026/}. A field that the file has itself is left as it is.
  */
-final class FolderFields implements RecordSink {
+final class FolderFields extends ForwardingSink {
   private static final Pattern FOLDER = Pattern.compile("(?<![^/])([^/=]+)=([^/]*)(?=/)");
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
   private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
@@ -29,12 +29,11 @@ final class FolderFields implements RecordSink {
   private record Widened(FieldNames own, FieldNames all, List<Value> added) {}
 
   private final Map<String, Value> fields;
-  private final RecordSink sink;
   private @Nullable Widened last;
 
   private FolderFields(Map<String, Value> fields, RecordSink sink) {
+    super(sink);
     this.fields = fields;
-    this.sink = sink;
   }
 
   static RecordSink addingTo(RecordSink sink, SourceFile file) {
@@ -51,23 +50,13 @@ final class FolderFields implements RecordSink {
 
   @Override
   public void header(String source, FieldNames own, Map<String, FieldType> types) {
-    sink.header(source, widen(own).all(), types);
-  }
-
-  @Override
-  public void assume(String assumption) {
-    sink.assume(assumption);
-  }
-
-  @Override
-  public boolean needs(String field) {
-    return sink.needs(field);
+    super.header(source, widen(own).all(), types);
   }
 
   @Override
   public boolean record(RawRecord record) {
     if (record.problem() != null) {
-      return sink.record(record);
+      return super.record(record);
     }
     Widened widened = widen(record.fields());
     List<Value> values = new ArrayList<>(widened.all().names().size());
@@ -75,7 +64,7 @@ final class FolderFields implements RecordSink {
       values.add(position < record.values().size() ? record.values().get(position) : Value.EMPTY);
     }
     values.addAll(widened.added());
-    return sink.record(new RawRecord(record.place(), widened.all(), values, null));
+    return super.record(new RawRecord(record.place(), widened.all(), values, null));
   }
 
   private Widened widen(FieldNames own) {

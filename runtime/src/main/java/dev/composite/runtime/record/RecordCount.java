@@ -8,13 +8,12 @@ import dev.composite.spi.RecordSink;
 import java.util.Map;
 
 /** Counts the records of a download whose server has said how many there are. */
-final class RecordCount implements RecordSink {
-  private final RecordSink sink;
+final class RecordCount extends ForwardingSink {
   private long count;
   private boolean goesOn = true;
 
   RecordCount(RecordSink sink) {
-    this.sink = sink;
+    super(sink);
   }
 
   /** A read that its sink has stopped tells nothing. */
@@ -28,34 +27,9 @@ final class RecordCount implements RecordSink {
   }
 
   @Override
-  public void header(String source, FieldNames fields, Map<String, FieldType> types) {
-    sink.header(source, fields, types);
-  }
-
-  @Override
-  public void assume(String assumption) {
-    sink.assume(assumption);
-  }
-
-  @Override
-  public void delimiter(char delimiter) {
-    sink.delimiter(delimiter);
-  }
-
-  @Override
-  public boolean needs(String field) {
-    return sink.needs(field);
-  }
-
-  @Override
-  public void currency(String field, String currency) {
-    sink.currency(field, currency);
-  }
-
-  @Override
   public boolean record(RawRecord record) {
     count++;
-    goesOn = sink.record(record);
+    goesOn = super.record(record);
     return goesOn;
   }
 }
