@@ -37,8 +37,15 @@ public final class HeaderCheck {
     this.source = source;
     jsonColumns = new JsonColumns(source);
     usesEveryField = plan.output().allFields();
-    required =
-        plan.combination() == Plan.Combination.PERMISSIVE_UNION ? List.of() : requiredOf(source);
+    required = namedOf(source).filter(field -> !mayLack(plan, source, field)).toList();
+  }
+
+  /** Whether a source is readable without a field that the definition names. */
+  public static boolean mayLack(Plan plan, SourcePlan source, String field) {
+    Shaping shaping = source.shaping();
+    return plan.combination() == Plan.Combination.PERMISSIVE_UNION
+        || isOptional(field, shaping)
+        || isOptional(oldName(field, shaping), shaping);
   }
 
   /**
@@ -101,7 +108,7 @@ public final class HeaderCheck {
   }
 
   /** The fields in use, and those that are only renamed, typed or kept, by their new names. */
-  private static List<String> requiredOf(SourcePlan source) {
+  private static Stream<String> namedOf(SourcePlan source) {
     Shaping shaping = source.shaping();
     FieldNames computed = new FieldNames(List.copyOf(shaping.computed().keySet()));
     return Stream.of(
@@ -113,10 +120,7 @@ public final class HeaderCheck {
                 : Stream.<String>empty())
         .flatMap(Function.identity())
         .filter(field -> !shaping.expandsTo(field))
-        .filter(
-            field -> !isOptional(field, shaping) && !isOptional(oldName(field, shaping), shaping))
-        .distinct()
-        .toList();
+        .distinct();
   }
 
   /** What is inside an optional field comes and goes with it. */

@@ -16,6 +16,7 @@ import dev.composite.config.value.Schema;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.runtime.record.HeaderCheck;
 import dev.composite.spi.ConnectorException;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +54,9 @@ public record FieldCheck(Workspace workspace) {
                 ? "The composite that " + aliases + " reads has no column `"
                 : "No sampled row of " + aliases + " has a field `";
         String effect =
-            "`, so the source is unreadable or, if it declares no fields, that one is empty. ";
+            sources.stream().allMatch(source -> HeaderCheck.mayLack(plan, source, use.field()))
+                ? "`, so it is empty. "
+                : "`, so the source is unreadable or, if it declares no fields, that one is empty. ";
         String message = lack + use.field() + effect + Suggestions.choose(use.field(), known);
         problems.add(use.place(), ProblemCode.UNKNOWN_FIELD, message);
       }
