@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Term(Set<Integer> inputs, @Nullable String name) {
 
-  /** Those that read a name. It sees through a constant factor and a rounding. */
+  /** Those that read a name. It sees through a constant factor, a rounding and a choice. */
   public static List<Term> of(Formula formula) {
     return termsOf(formula.root()).map(part -> describe(part, formula)).toList();
   }
@@ -26,7 +26,20 @@ public record Term(Set<Integer> inputs, @Nullable String name) {
         expression.parts().filter(part -> inputsOf(part).findAny().isPresent()).toList();
     return isSum(expression) || (varying.size() == 1 && isScaling(expression))
         ? varying.stream().flatMap(Term::termsOf)
-        : Stream.of(expression);
+        : choicesOf(expression)
+            .map(choice -> termsOf(choice).toList())
+            .filter(terms -> terms.size() > 1)
+            .findFirst()
+            .orElse(List.of(expression))
+            .stream();
+  }
+
+  /** The arguments that may become a call's result, whatever its sign. */
+  private static Stream<Expression> choicesOf(Expression expression) {
+    return expression instanceof Expression.Call call
+            && Set.of("IF", "IFERROR", "COALESCE", "MIN", "MAX", "ABS").contains(call.function())
+        ? call.parts().skip(call.function().equals("IF") ? 1 : 0)
+        : Stream.empty();
   }
 
   private static boolean isSum(Expression expression) {

@@ -40,6 +40,10 @@ class RepeatCheckTest {
           key: [id]                | key: [id]      | -p.amount + i.amount                      | true
           key: [id]                | key: [id]      | ROUND((i.net - COALESCE(p.net, 0)) / 2, 2) | true
           key: [id]                | key: [id]      | SUM(i.net * i.rate, p.fee)                | true
+          key: [id]                | key: [id]      | MAX(i.amount - p.amount, 0)               | true
+          key: [id]                | key: [id]      | IF(p.net > 0, i.net - p.net, i.net)       | true
+          key: [id]                | key: [id]      | IF(i.net - p.net > 0, p.net, 0)           | false
+          key: [id]                | key: [id]      | IF(p.net > 0, p.net, i.fee)               | false
           every: 1s                | key: [invoice] | i.amount - p.amount                       | true
           key: [id], unnest: lines | key: [id]      | i.shipping + i.lines.amount               | true
           key: [id]                | key: [invoice] | i.amount - p.amount                       | false
