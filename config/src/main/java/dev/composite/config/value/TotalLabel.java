@@ -39,9 +39,12 @@ public record TotalLabel(String name, Certainty certainty) {
           "totals totaux totaal eindtotaal totali totales totais totalt totalsumma totalsum somme",
           "summe summen gesamtsumme endsumme kontensumme tagessumme monatssumme jahressumme",
           "gesamt insgesamt gesamtbetrag gesamtergebnis alt yhteensä razem ogółem celkem",
-          "spolu összesen végösszeg toplam σύνολο итого итог всего разом всього",
+          "gesamttotal totalen spolu összesen végösszeg toplam ukupno skupaj kokku kopā",
+          "σύνολο συνολο άθροισμα итого итог всего разом всього общо المجموع الإجمالي รวม",
+          "月計 年計 月计 年计",
           "計 合計 総計 總計 集計 计 合计 总计 汇总 합계 총계 총합계");
-  private static final Set<String> ALSO_IN_NAMES = words("total totale sum summa suma soma");
+  private static final Set<String> ALSO_IN_NAMES =
+      words("total totale sum summa suma soma jumlah tổng");
 
   /** SAP and a German Excel call a total a result, which is as often a profit. */
   private static final Set<String> RESULTS = words("result ergebnis résultat resultado");
@@ -52,12 +55,16 @@ public record TotalLabel(String name, Certainty certainty) {
   private static final Set<String> FILLERS =
       words(
           "of de du des del di all overall general général generale geral genel complessivo общий",
-          "końcowa i eur usd gbp chf cad aud jpy cny inr sek nok dkk pln");
+          "γενικό γενικο cộng końcowa i eur usd gbp chf cad aud jpy cny inr sek nok dkk pln");
   private static final Set<String> MEASURES =
       words(
           "amount amounts value net gross due paid balance sales revenue revenues income expense",
           "expenses cost costs spend assets liabilities equity orders invoices items units qty",
-          "quantity count hours score points budget year ytd fy q h ht ttc ventes ventas importe");
+          "quantity count hours score points budget year ytd fy q h ht ttc ventes ventas importe",
+          "report invoice page payments receipts deposits withdrawals debits credits purchases",
+          "charges fees outstanding incl excl including excluding vat tax period quarter month",
+          "week day daily weekly monthly quarterly yearly annual january february march april may",
+          "june july august september october november december");
 
   private static final Set<String> LABELS =
       Stream.of(SUBTOTALS, TOTALS, ALSO_IN_NAMES, RESULTS)
@@ -67,7 +74,8 @@ public record TotalLabel(String name, Certainty certainty) {
   private static final Set<String> NO_TOTALS = Set.of("insured", "assured");
 
   /** Scripts without spaces, in which a label's two signs may be set apart all the same. */
-  private static final Pattern UNSPACED = Pattern.compile("(?U)(총?[小中合総總总集汇합소총])\\s*([計计总계])");
+  private static final Pattern UNSPACED =
+      Pattern.compile("(?U)(총?[小中合総總总集汇합소총]|[月年](?=.\\b))\\s*([計计总계])");
 
   private static final int ASCII = 0x7F;
   private static final int ASCII_CASE = 0x20;
@@ -114,8 +122,9 @@ public record TotalLabel(String name, Certainty certainty) {
       return Certainty.CERTAIN;
     }
     boolean namesAFigure =
-        name.stream()
-            .allMatch(word -> MEASURES.contains(word) || Character.isDigit(word.charAt(0)));
+        words.contains("all")
+            || name.stream()
+                .allMatch(word -> MEASURES.contains(word) || Character.isDigit(word.charAt(0)));
     return namesAFigure || !Collections.disjoint(words, TOTALS)
         ? Certainty.LIKELY
         : Certainty.POSSIBLE;

@@ -2,7 +2,6 @@ package dev.composite.runtime.record;
 
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
-import dev.composite.spi.FurtherPages;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import java.util.Map;

@@ -1,11 +1,8 @@
 package dev.composite.runtime.record;
 
-import dev.composite.config.value.FieldNames;
-import dev.composite.config.value.FieldType;
 import dev.composite.spi.FurtherPages;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
-import java.util.Map;
 
 /** Counts the records of a download whose server has said how many there are. */
 final class RecordCount extends ForwardingSink {

@@ -56,7 +56,8 @@ public record FieldCheck(Workspace workspace) {
         String effect =
             sources.stream().allMatch(source -> HeaderCheck.mayLack(plan, source, use.field()))
                 ? "`, so it is empty. "
-                : "`, so the source is unreadable or, if it declares no fields, that one is empty. ";
+                : "`, so the source is unreadable or, if it declares no fields, that one is empty."
+                    + " ";
         String message = lack + use.field() + effect + Suggestions.choose(use.field(), known);
         problems.add(use.place(), ProblemCode.UNKNOWN_FIELD, message);
       }

@@ -25,7 +25,10 @@ record TotalClaim(
   private static final Pattern PLACEHOLDER =
       Pattern.compile("[\\p{Sc}\\s]*[-–—][\\p{Sc}\\s]*|#.+[!?]");
 
-  private static final Pattern ALL = Pattern.compile("(?i)\\(?(all|alle|tous|todos)\\b.*");
+  /** "All regions", "12 orders", hours and minutes, or "n/a". */
+  private static final Pattern OF_MANY_ROWS =
+      Pattern.compile(
+          "(?i:\\(?(?:all|alle|tous|todos)\\b.*|n/a)|\\d+ \\p{Ll}+|\\d+(?::[0-5]\\d){1,2}");
 
   /** That of the most certain label among the cells, or -1. Every row of a table is asked. */
   static int labelColumn(List<Value> cells) {
@@ -141,8 +144,8 @@ record TotalClaim(
     return (label != null && label.name().isEmpty()) || PLACEHOLDER.matcher(word).matches();
   }
 
-  /** A currency, or words such as "All regions". */
+  /** A currency, or what may be said of a whole section. */
   private static boolean fitsATotal(String word) {
-    return ALL.matcher(word).matches() || WrittenNumber.of("1 " + word) != null;
+    return OF_MANY_ROWS.matcher(word).matches() || WrittenNumber.of("1 " + word) != null;
   }
 }

@@ -57,7 +57,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
             ? List.of()
             : parsing(() -> workbook.totalsRows(sheet));
     CellRange range = layout.range();
-    SubtotalFormulas formulas = new SubtotalFormulas();
+    SubtotalFormulas formulas = new SubtotalFormulas(range);
     Places subtotals = new Places();
     WorkbookCells cells =
         new WorkbookCells(workbook, uncalculated, layout.reading().zone(), formulas);

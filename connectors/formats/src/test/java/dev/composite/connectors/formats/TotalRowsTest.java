@@ -79,7 +79,10 @@ class TotalRowsTest {
         "item,net,growth~a,10,5%~b,21,7%~=Total,31,9%",
         "item,net~a,10.333~b,20.333~=Total,30.67",
         "item,net~a,10~b,21~=Total Revenue,31",
-        "item,qty,net~a,4,10~b,3,21~=Total Widgets,7,31"
+        "item,qty,net~a,4,10~b,3,21~=Total Widgets,7,31",
+        "who,time,net~a,1:30,10~b,2:15,21~=Total,3:45,31",
+        "firm,city,net~a,X,10~b,Y,21~=Total,2 customers,31",
+        "firm,city,net~a,X,10~b,Y,21~=Total,n/a,31"
       })
   void aTotalMayHoldMoreThanSums(String table) throws IOException {
     assertIsReadAsMarked(table);
@@ -123,6 +126,9 @@ class TotalRowsTest {
         "firm,id,net~Shell,101,10~BP,102,21~Total,103,15",
         "Posten,Wert~Umsatz,30~Kosten,20~Ergebnis,10",
         "firm,id,net~Ash,1,10~Birch,2,20~Total Plumbing,3,30",
+        "firm,street,net~Ash,1 Elm Road,10~Birch,7 Quay,20~Total,2 Quay,30",
+        "firm,time,net~Shell,9:30,10~BP,9:45,21~Total,10:15,15",
+        "品,区,額~a,東,10~b,西,21~4月計画,,15",
         "firm,currency,net~Shell,GBP,10~Total,EUR,15",
         "what,value~Premium,10~Fee,20~Sum insured,30",
         "what,value~Visits,10~Total Revenue,500",
@@ -134,6 +140,26 @@ class TotalRowsTest {
       })
   void aRowThatIsFilledInLikeTheOthersIsData(String table) throws IOException {
     assertIsReadAsMarked(table);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Report Total",
+        "Monthly total",
+        "Total January 2026",
+        "Total payments",
+        "Total incl. VAT",
+        "Total all branches",
+        "ΣΥΝΟΛΟ",
+        "Γενικό άθροισμα",
+        "Tổng cộng",
+        "Ukupno",
+        "المجموع",
+        "4月計"
+      })
+  void aLabelThatIsNobodysNameNeedsNoSecondSign(String label) throws IOException {
+    assertIsReadAsMarked("item,net~a,10~b,21~=" + label + ",31");
   }
 
   @Test

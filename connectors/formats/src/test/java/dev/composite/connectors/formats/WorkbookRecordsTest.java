@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkbookRecordsTest {
   private static final String HEADER = "<row r='1'>" + TestFiles.text("A1", "value") + "</row>";
@@ -246,6 +247,9 @@ class WorkbookRecordsTest {
           ''      | ROUND(_xlfn.AGGREGATE(9,5,B2:B3),2) | false
           Mean    | SUBTOTAL(101,Sales[price])          | false
           Shown   | SUBTOTAL(9,B5:B9)                   | false
+          ''      | SUM(B2:B3)                          | false
+          Total N | SUM(B2:B3)                          | false
+          pin     | SUM(B2:B3)                          | true
           pin     | SUBTOTAL(9,Other!B2:B3)             | true
           pin     | SUBTOTAL(9,C4:F4)                   | true
           pin     | SUBTOTAL(3,A$2:A4)                  | true
@@ -264,6 +268,21 @@ class WorkbookRecordsTest {
     assertThat(read("", false, rows).table())
         .isEqualTo("item,price~nut,10~bolt,21" + (isData ? "~pin,7" : ""));
     assertThat(read(", asWritten: totals", false, rows).table()).endsWith(",7");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SUM(C2:C3)", "SUM(B2)", "SUM(B2:B3)*0.2", "SUM(B2:B3,5)", "SUM(fees)"})
+  void aRowWithoutALabelStaysUnlessItOnlyAddsUpItsColumn(String formula) throws IOException {
+    String last = row("").replace("</row>", "<c><f>" + formula + "</f><v>7</v></c></row>");
+    String rows = row("item", "price") + row("nut", "10") + row("bolt", "21") + last;
+    assertThat(read("", false, rows).table()).endsWith("~,7");
+  }
+
+  @Test
+  void aSumOfRowsOutsideTheRangeIsData() throws IOException {
+    String sum = row("Total N").replace("</row>", "<c><f>SUM(B1:B2)</f><v>31</v></c></row>");
+    String rows = row("nut", "10") + row("bolt", "21") + row("area", "net") + sum;
+    assertThat(read(", range: 'A3:B'", false, rows).table()).isEqualTo("area,net~Total N,31");
   }
 
   @Test
