@@ -95,6 +95,29 @@ class WhyIT {
   }
 
   @Test
+  void aRecordThatCountsOnceIsListedOnce() throws IOException {
+    shell.write("o.jsonl", "{\"id\": 1, \"shipping\": 5, \"lines\": [10, 20]}\n");
+    shell.write(
+        "sales.yaml",
+        """
+        id: sales
+        sources: [{alias: o, file: o.jsonl, unnest: lines}]
+        key: [id]
+        columns:
+          - {name: id, from: o.id}
+          - {name: shipping, rollup: sum, from: o.shipping}
+          - {name: goods, rollup: sum, from: o.lines}
+        """);
+    JsonNode rollups = why("1").get("rollups");
+
+    assertThat(rollups.at("/shipping/rows").findValuesAsText("place"))
+        .containsExactly("o.jsonl line 1");
+    assertThat(rollups.at("/goods/rows").findValuesAsText("place"))
+        .containsExactly(
+            "o.jsonl line 1, element 1 of lines", "o.jsonl line 1, element 2 of lines");
+  }
+
+  @Test
   void itOffersTheNearestKeysForAMissingMatch() {
     assertThat(shell.call("why", "unmatched").out())
         .contains("`shops` has no row for S-1O in id. The nearest are: S-10");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.composite.config.plan.Expansion;
 import dev.composite.config.plan.OutputPlan;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.Json;
@@ -148,14 +149,26 @@ final class Dossier {
         cells.put("value", shortened(given.value()));
       }
       cells.put("by", requireNonNullElse(given.by(), Value.EMPTY));
-      String places = parts.stream().map(part -> Trace.of(part).place()).collect(joining(" and "));
+      String places = parts.stream().map(part -> placeOf(part, rollup)).collect(joining(" and "));
       rolledUp
           .get(index)
           .add(
-              parts.stream().map(JoinedRow.Part::identity).collect(joining(",")),
+              parts.stream()
+                  .map(
+                      part ->
+                          rollup.countsRecordsOf(part.source()) ? part.record() : part.identity())
+                  .collect(joining(",")),
               new Testimony.Row(places, ValueJson.object(cells)),
               weight);
     }
+  }
+
+  private String placeOf(JoinedRow.Part part, OutputPlan.Rollup rollup) {
+    String place = Trace.of(part).place();
+    Expansion expansion = plan.sources().get(part.source()).shaping().expansion();
+    return expansion != null && rollup.countsRecordsOf(part.source())
+        ? expansion.placeOfRecord(place)
+        : place;
   }
 
   /** The fields in use or, under {@code columns: all}, every field. */

@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +128,7 @@ final class Expander {
       Map<String, Value> made = new LinkedHashMap<>();
       made.put(unpivot.name(), name);
       made.put(unpivot.value(), cells.get(index));
-      Element element = element(record, name, made, () -> "under " + name.text());
+      Element element = element(record, name, made);
       switch (totals.judge(index, cells)) {
         case DATA -> elements.add(element);
         case TOTAL -> leftOut.add(name.text());
@@ -159,8 +158,7 @@ final class Expander {
     for (Map<String, Value> made : elementsOf(array, text)) {
       Value position = Value.of(elements.size() + 1);
       made.put(Expansion.Unnest.POSITION, position);
-      elements.add(
-          element(record, position, made, () -> "element " + position.text() + " of " + array));
+      elements.add(element(record, position, made));
     }
     return elements;
   }
@@ -189,8 +187,7 @@ final class Expander {
     }
   }
 
-  private Element element(
-      RawRecord record, Value name, Map<String, Value> made, Supplier<String> where) {
+  private Element element(RawRecord record, Value name, Map<String, Value> made) {
     List<String> names = new ArrayList<>();
     List<Value> values = new ArrayList<>();
     for (int position : kept) {
@@ -205,7 +202,10 @@ final class Expander {
     return new Element(
         name,
         new RawRecord(
-            () -> record.place().get() + ", " + where.get(), lastRowFields, values, null));
+            () -> expansion.placeOfRow(record.place().get(), name.text()),
+            lastRowFields,
+            values,
+            null));
   }
 
   private void bind(FieldNames fields) {
