@@ -1,6 +1,7 @@
 package dev.composite.config.plan;
 
 import dev.composite.config.formula.Formula;
+import dev.composite.config.value.ErrorTexts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueType;
@@ -29,6 +30,18 @@ public record Calculation(Formula formula, List<FieldRef> inputs, @Nullable Valu
         ? evaluate(row, zone)
         : convert(
             formula.evaluateWithStandIns(name -> inputs.get(name).read(marked), zone), type, zone);
+  }
+
+  /**
+   * A filter's result as its verdict. A row that is kept out by a spreadsheet's error has not been
+   * judged, so the filter fails.
+   */
+  public static Value asVerdict(Value result) {
+    return result instanceof Value.StandIn standIn
+            && !standIn.shown().equals(Value.TRUE)
+            && ErrorTexts.isQuotedIn(standIn.cause())
+        ? new Value.Failure(standIn.cause())
+        : Value.StandIn.shown(result);
   }
 
   Calculation orElse(Value whenEmpty) {

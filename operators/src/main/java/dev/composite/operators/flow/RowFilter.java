@@ -1,5 +1,6 @@
 package dev.composite.operators.flow;
 
+import dev.composite.config.plan.Calculation;
 import dev.composite.config.plan.OutputPlan;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Value;
@@ -24,7 +25,7 @@ public record RowFilter(Plan plan) {
     }
     long judges = filter.judgedAt() & row.sources();
     if (judges == 0) {
-      return filter.condition().evaluate(row, plan.zone());
+      return evaluate(filter, row);
     }
     List<Value> values = row.part(Long.numberOfTrailingZeros(judges)).values();
     return values.get(values.size() - 1);
@@ -33,8 +34,10 @@ public record RowFilter(Plan plan) {
   /** The verdict on a source's own row with all its fields; null if the source does not judge. */
   public @Nullable Value judge(int source, JoinedRow row) {
     OutputPlan.Filter filter = plan.output().filter();
-    return filter != null && filter.isJudgedAt(source)
-        ? filter.condition().evaluate(row, plan.zone())
-        : null;
+    return filter != null && filter.isJudgedAt(source) ? evaluate(filter, row) : null;
+  }
+
+  private Value evaluate(OutputPlan.Filter filter, JoinedRow row) {
+    return Calculation.asVerdict(filter.condition().evaluateWithStandIns(row, plan.zone()));
   }
 }

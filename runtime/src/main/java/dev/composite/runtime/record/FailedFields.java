@@ -40,6 +40,17 @@ final class FailedFields {
     return marked;
   }
 
+  /** A formula's result for a row, as a stand-in if it follows from a field that has failed. */
+  static Value trace(
+      Value result, Formula formula, FieldSteps.Row row, Shaping shaping, ZoneId zone) {
+    if (isSound(row)) {
+      return result;
+    }
+    Value[] marked = mark(row, shaping, zone);
+    return formula.evaluateWithStandIns(
+        name -> row.binding().read(formula.names().get(name), marked), zone);
+  }
+
   private static boolean isSound(FieldSteps.Row row) {
     for (Value value : row.values()) {
       if (ErrorTexts.causeOf(value).isPresent()) {

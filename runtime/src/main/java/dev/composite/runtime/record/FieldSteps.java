@@ -112,9 +112,14 @@ final class FieldSteps {
    */
   Value verdict(Row row) {
     Formula where = shaping.where();
-    return where == null
-        ? Value.TRUE
-        : Calculation.convert(evaluate(where, row), ValueType.BOOLEAN, plan.zone());
+    if (where == null) {
+      return Value.TRUE;
+    }
+    Value result = evaluate(where, row);
+    if (!result.equals(Value.TRUE) && !(result instanceof Value.Failure)) {
+      result = FailedFields.trace(result, where, row, shaping, plan.zone());
+    }
+    return Calculation.asVerdict(Calculation.convert(result, ValueType.BOOLEAN, plan.zone()));
   }
 
   private Value[] prepare(RawRecord record, FieldBinding binding, Map<String, String> failures) {
