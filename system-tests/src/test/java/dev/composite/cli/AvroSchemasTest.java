@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.config.connection.NamedConnection;
+import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueTree;
@@ -159,6 +160,15 @@ class AvroSchemasTest {
 
     fake.deleteSoftly("t-value");
     assertThat(written(List.of("n"), List.of(number("1")))).isEqualTo(Map.of("n", number("1")));
+  }
+
+  @Test
+  void aFieldOfTextStaysOneWhenItsColumnGainsAType() {
+    written(List.of("fee"), List.of(Value.of("$12.50")));
+
+    List<AvroColumn> typed = List.of(new AvroColumn("fee", FieldType.NUMBER));
+    assertThat(fields(AvroRows.ofValues(registry, "t", typed).row(List.of(number("12.5")))))
+        .isEqualTo(Map.of("fee", Value.of("12.5")));
   }
 
   private Map<String, Value> written(List<String> names, List<Value> row) {

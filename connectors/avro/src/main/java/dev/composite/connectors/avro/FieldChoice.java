@@ -70,7 +70,8 @@ final class FieldChoice {
   private static List<FieldType> typesOf(AvroColumn column, @Nullable AvroField before) {
     FieldType declared = column.declared();
     if (declared != null) {
-      return before != null && before.types().get(0) == declared
+      // A registry lets a string become a decimal's bytes, and readers then take text for a number.
+      return before != null && List.of(declared, FieldType.TEXT).contains(before.types().get(0))
           ? before.types()
           : List.of(declared);
     }
