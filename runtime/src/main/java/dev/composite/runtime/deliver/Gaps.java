@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -30,7 +31,8 @@ record Gaps(Optional<String> ofRows, Optional<String> ofValues) {
           ActivityCode.INVALID_KEY,
           ActivityCode.UNMATCHED_KEYS);
 
-  static Gaps of(Plan plan, Outbox outbox) {
+  static Gaps of(Plan plan, Outbox outbox, KnownGaps known) {
+    Predicate<Finding> isNew = known.isNew();
     boolean mixesRecords = !plan.stages().isEmpty() || !plan.output().rollups().isEmpty();
     Optional<String> ofRows = Optional.empty();
     try (Stream<Finding> findings = outbox.findings(CODES)) {
@@ -39,7 +41,7 @@ record Gaps(Optional<String> ofRows, Optional<String> ofValues) {
         if (mixesRecords && losesARecordToASheet(finding, plan)) {
           return new Gaps(describe(finding), describe(finding));
         }
-        if (ofRows.isEmpty() && mayCostARow(finding, plan.output())) {
+        if (ofRows.isEmpty() && mayCostARow(finding, plan.output()) && isNew.test(finding)) {
           ofRows = describe(finding);
         }
       }

@@ -1,5 +1,6 @@
 package dev.composite.runtime.deliver;
 
+import dev.composite.config.table.Status;
 import dev.composite.config.value.Keys;
 import dev.composite.spi.CellTarget;
 import dev.composite.spi.TargetRow;
@@ -29,6 +30,8 @@ final class WholeTableSink implements TargetSink {
   private final WholeTableTarget target;
   private final SinkContext context;
   private final Pace pace;
+  private final KnownGaps knownGaps;
+  private long revisionLearned = -1;
 
   /** The gaps for which the last delivery has kept something back. They close without a version. */
   private @Nullable Gaps awaited;
@@ -37,6 +40,7 @@ final class WholeTableSink implements TargetSink {
     this.target = target;
     this.context = context;
     this.pace = pace;
+    knownGaps = new KnownGaps(context);
   }
 
   /** While the table is kept back, the version of the removals stays at the last that was sent. */
@@ -61,6 +65,18 @@ final class WholeTableSink implements TargetSink {
     if (!reached.equals(sent)) {
       ledger.record(reached);
     }
+    // While rows are held, the errors are those of rows that the target has not seen.
+    if (table.revision() != revisionLearned
+        && table.state().status() == Status.UP_TO_DATE
+        && isLevel
+        && refusedAfter("").isEmpty()) {
+      knownGaps.learn();
+      revisionLearned = table.revision();
+    }
+  }
+
+  private Gaps gaps() {
+    return Gaps.of(context.plan(), context.outbox(), knownGaps);
   }
 
   private boolean isDue(StoredComposite table, TargetLedger.Progress sent, String shape) {
@@ -68,9 +84,7 @@ final class WholeTableSink implements TargetSink {
         || sent.rowsVersion() < table.prunedVersion()
         || context.outbox().hasChangesAfter(sent.rowsVersion())
         || (pace.mayRepeat() && !table.loading() && !context.ledger().refusedAfter("").isEmpty())
-        || (awaited != null
-            && pace.maySend()
-            && !awaited.equals(Gaps.of(context.plan(), context.outbox())));
+        || (awaited != null && pace.maySend() && !awaited.equals(gaps()));
   }
 
   /** Sends what is safe, and lists the rest. Returns whether the table was sent at all. */
@@ -78,7 +92,7 @@ final class WholeTableSink implements TargetSink {
       throws IOException {
     Instant began = Instant.now();
     context.outbox().checkFence();
-    Gaps gaps = Gaps.of(context.plan(), context.outbox());
+    Gaps gaps = gaps();
     FailedRows failed = new FailedRows(context, rows);
     boolean replacesAll = !(target instanceof CellTarget);
     Optional<String> gap =

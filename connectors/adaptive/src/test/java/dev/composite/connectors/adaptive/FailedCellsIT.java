@@ -17,6 +17,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the runtime keeps from a target, seen through one that sets cells and one that replaces. */
 class FailedCellsIT {
@@ -102,6 +104,37 @@ class FailedCellsIT {
   }
 
   @Test
+  void aBadRecordThatTheTargetsAlreadyLackHoldsNoRemovalBack() throws Exception {
+    define(FILE + ", types: {amount: number}", "rollup: sum, from: s.amount", CELLS + ", " + SHEET);
+    build("1,WEST,10", "2,EAST,20", "3,HQ,5");
+    build("1,WEST,10", "2,EAST,20", "3,HQ,5", "4,HQ,soon");
+
+    assertThat(build("1,WEST,10", "3,HQ,5", "4,HQ,soon")).containsExactly(ActivityCode.BAD_RECORD);
+    assertThat(adaptive.cells).containsEntry(EAST, "0");
+    assertThat(adaptive.sheet).hasSize(3);
+
+    assertThat(build("1,WEST,soon", "3,HQ,5", "4,HQ,soon")).contains(ActivityCode.NOT_DELIVERED);
+    assertThat(adaptive.cells).containsEntry(WEST, "10");
+    assertThat(adaptive.sheet).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aRecordThatAFilterCannotJudgeLowersNoTotal(boolean isOfTheSource) throws Exception {
+    String where = "where: 'IN(s.level, \"WEST\", \"EAST\")'";
+    define(
+        FILE + (isOfTheSource ? ", " + where : ""),
+        "rollup: sum, from: s.amount",
+        CELLS,
+        isOfTheSource ? "" : where);
+    assertThat(build("1,WEST,10", "2,WEST,5", "3,HQ,20")).isEmpty();
+
+    assertThat(build("1,WEST,10", "2,Loading...,5", "3,HQ,20"))
+        .containsExactlyInAnyOrder(ActivityCode.EXPRESSION_ERROR, ActivityCode.NOT_DELIVERED);
+    assertThat(adaptive.cells).isEqualTo(Map.of(WEST, "15"));
+  }
+
+  @Test
   void aCellThatFailedUpstreamIsNotSent() throws Exception {
     String upstream =
         """
@@ -124,6 +157,10 @@ class FailedCellsIT {
   }
 
   private void define(String source, String amount, String bound) throws Exception {
+    define(source, amount, bound, "");
+  }
+
+  private void define(String source, String amount, String bound, String more) throws Exception {
     Files.writeString(folder.resolve("s.csv"), "id,level,amount\n");
     table.define(
         "adaptive: " + adaptive.connection(),
@@ -136,8 +173,9 @@ class FailedCellsIT {
           - {name: month, formula: '"01/2027"'}
           - {name: amount, %s}
         bound: [%s]
+        %s
         """
-            .formatted(source, amount, bound));
+            .formatted(source, amount, bound, more));
   }
 
   private List<ActivityCode> build(String... rows) throws Exception {
