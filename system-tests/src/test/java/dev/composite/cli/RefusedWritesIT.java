@@ -31,6 +31,7 @@ class RefusedWritesIT {
           postgres; list integer NOT NULL DEFAULT 1, v integer NOT NULL, UNIQUE (list, v)
           maria;    v varchar(4) NOT NULL UNIQUE
           sqlite;   v integer NOT NULL UNIQUE ON CONFLICT IGNORE
+          sqlite;   v integer PRIMARY KEY
           """)
   void rowsExchangeUniqueValuesBesideOneThatIsATrueDuplicate(String server, String columns)
       throws Exception {

@@ -131,6 +131,11 @@ final class Parking {
         }
       }
     }
+    // SQLite has no index for a primary key that is an integer.
+    Set<String> primary = primaryKey();
+    indexes.put(
+        "",
+        shape.written().stream().filter(column -> primary.contains(identityOf(column))).toList());
     return List.copyOf(indexes.values());
   }
 
@@ -144,16 +149,23 @@ final class Parking {
     return own.type().isNumeric() || own.typeName().matches(".*(char|text).*");
   }
 
+  /** SQLite calls a primary key nullable, and yet refuses to empty one that is an integer. */
   private void findNullable() throws SQLException {
     List<Integer> written = shape.written();
+    Set<String> primary = primaryKey();
     try (Statement statement = database.connection().createStatement();
         ResultSet none = statement.executeQuery(sql.readNothing())) {
       for (int position = 0; position < written.size(); position++) {
-        if (none.getMetaData().isNullable(position + 1) != ResultSetMetaData.columnNoNulls) {
+        if (none.getMetaData().isNullable(position + 1) != ResultSetMetaData.columnNoNulls
+            && !primary.contains(identityOf(written.get(position)))) {
           nullable.add(written.get(position));
         }
       }
     }
+  }
+
+  private Set<String> primaryKey() throws SQLException {
+    return names(catalog.getPrimaryKeys(catalogName, schemaName, tableName), "COLUMN_NAME");
   }
 
   private Set<String> names(ResultSet keys, String label) throws SQLException {
