@@ -19,6 +19,9 @@ public final class FurtherPages {
   private static final Pattern NOTHING = Pattern.compile("(?i)|null|none|false|0|-1");
   private static final Pattern COUNT = Pattern.compile("\\d{1,18}");
 
+  /** What stands before the total in a header such as {@code Content-Range: items 0-24/319}. */
+  private static final Pattern RANGE = Pattern.compile("^(?!bytes)(\\w+ )?\\d+-\\d+/");
+
   private enum Sign {
     MORE(
         "hasmore(pages|results|items|records|data)?|hasnext(page)?|more(records|results|itemsincollection)?"),
@@ -31,7 +34,7 @@ public final class FurtherPages {
     PAGE("(current)?page(\\.?number)?"),
     PAGES("totalpages|pagecount|lastpage|" + CONTAINERS + "pages"),
     TOTAL(
-        "total(count|results|records|items|size|elements|entries|rows)|odata\\.count|"
+        "total(count|results|records|items|size|elements|entries|rows)|odata\\.count|contentrange|"
             + CONTAINERS
             + "total"),
     PAGE_SIZE("limit|perpage|pagesize|maxresults|skip|startat"),
@@ -55,7 +58,8 @@ public final class FurtherPages {
     }
 
     long count() {
-      return COUNT.matcher(value).matches() ? Long.parseLong(value) : 0;
+      String digits = RANGE.matcher(value).replaceFirst("");
+      return COUNT.matcher(digits).matches() ? Long.parseLong(digits) : 0;
     }
   }
 

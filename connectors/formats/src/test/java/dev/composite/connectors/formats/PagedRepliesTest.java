@@ -66,6 +66,8 @@ class PagedRepliesTest {
           id~1~2~  | Sforce-Locator: MTAwMDA
           ROWS     | X-WP-TotalPages: 4
           id~1~2~  | X-Total-Count: 7
+          ROWS     | Content-Range: 0-1/7
+          ROWS     | Content-Range: items 0-1/7
           """)
   void aHeaderThatSaysThereIsMoreMakesAnyFormatUnreadable(String body, String header) {
     assertThatThrownBy(() -> download(body, header, null)).hasMessageContaining(ONE_PAGE);
@@ -85,6 +87,8 @@ class PagedRepliesTest {
           {'id': 9, 'total': 120, 'next': 10, 'lines': ROWS}                | Server: test | records: lines
           {'total': 120.5, 'lines': ROWS, 'owner': {'next': 'Bo'}}          | Server: test | records: lines
           {'total': 120, 'lines': ROWS}                                     | Server: test | asWritten: [pages]
+          ROWS                                                              | Content-Range: 0-1/2 |
+          ROWS                                                              | Content-Range: bytes 0-20/21 |
           {'data': [{'id': 1}], 'has_more': true}~{'data': [{'id': 2}]}     | Server: test | records: data
           """)
   void aLastPageIsWhole(String body, String header, String properties) throws IOException {
