@@ -92,7 +92,7 @@ record TotalClaim(
       return ungrouped.atMost(Certainty.LIKELY);
     }
     boolean onlyRepeats = groups.isEmpty() || (above.width() > 0 && isInGroupOf(above));
-    return onlyRepeats ? as(Certainty.CERTAIN) : ungrouped.as(Certainty.LIKELY);
+    return onlyRepeats ? as(Certainty.CERTAIN) : ungrouped.atMost(Certainty.LIKELY);
   }
 
   private @Nullable TotalClaim filledIn(List<Integer> words, List<Integer> names, UsualRows usual) {

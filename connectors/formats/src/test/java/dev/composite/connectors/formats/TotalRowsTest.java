@@ -116,6 +116,7 @@ class TotalRowsTest {
         "firm,city,net~Ash,Oslo,10~Birch,Oslo,20~Total,Oslo,30",
         "city,firm,n,net~Oslo,Ash,1,10~Lyon,Birch,2,20~Paris,Total,3,30",
         "firm,city,net~Ash,,10~Birch,Lyon,20~Total Plumbing,,30",
+        "invoice,firm,city,net~I-1,Ash,Oslo,10~I-2,Birch,Lyon,20~I-3,Total Plumbing,,30",
         "firm,net~Ash,10~Birch,20~Total Plumbing,30",
         "firm,net~Total Plumbing,30~Ash,10~Birch,20",
         "firm,net~Ash,10~Birch,20~TotalEnergies,30",
