@@ -39,7 +39,7 @@ class BoundTopicsIT {
       """
       id: copy
       window: 50ms
-      sources: [{alias: s, file: s.csv, key: [code], every: 20ms, types: {n: number}}]
+      sources: [{alias: s, file: s.csv, key: [code], every: 20ms, types: {n: number}, optional: [n]}]
       key: [code]
       columns: all
       """;
