@@ -2,6 +2,8 @@ package dev.composite.config.formula;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.ValueException;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
@@ -21,6 +23,12 @@ final class DatePattern {
   static String inJava(String pattern) {
     String translated = outsideQuotes(pattern, DatePattern::translate);
     String letters = QUOTED.matcher(translated).replaceAll("");
+    if (letters.contains("K") || letters.contains("W")) {
+      // Java has a meaning for both, which nobody who writes KW or Wk has in mind.
+      throw new ValueException(
+          Texts.quote(pattern)
+              + " is not a pattern such as yyyy-ww. Put other letters in single quotes");
+    }
     boolean labelsAWeek = letters.contains("w") && !letters.contains("M") && !letters.contains("d");
     String dated =
         labelsAWeek ? outsideQuotes(translated, part -> part.replace('y', 'Y')) : translated;

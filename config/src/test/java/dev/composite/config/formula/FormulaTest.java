@@ -127,6 +127,7 @@ class FormulaTest {
           s.ten = "10,00"                → "10,00" cannot be compared as a number
           MOD(1, 0)                          → division by zero
           0 ^ -1                             → division by zero
+          TEXT(s.day, "KW ww")               → Put other letters in single quotes
           s.word + 1                         → is not a number
           s.word > 1                         → is not a number
           IF(s.word, 1, 2)                   → is not true or false
