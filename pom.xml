@@ -11,11 +11,13 @@
   <name>Composite Tables</name>
 
   <modules>
-    <module>config</module>
+    <module>values</module>
     <module>spi</module>
+    <module>config</module>
     <module>operators</module>
     <module>store</module>
-    <module>runtime</module>
+    <module>job</module>
+    <module>host</module>
     <module>connectors/formats</module>
     <module>connectors/file</module>
     <module>connectors/jdbc</module>
@@ -27,7 +29,7 @@
     <module>connectors/webhook</module>
     <module>connectors/parquet</module>
     <module>connectors/avro</module>
-    <module>job</module>
+    <module>distribution</module>
     <module>console</module>
     <module>cli</module>
   </modules>
@@ -74,8 +76,30 @@
       </dependency>
       <dependency>
         <groupId>dev.composite</groupId>
-        <artifactId>composite-runtime</artifactId>
+        <artifactId>composite-values</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.composite</groupId>
+        <artifactId>composite-host</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.composite</groupId>
+        <artifactId>composite-distribution</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.composite</groupId>
+        <artifactId>composite-host</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.composite</groupId>
+        <artifactId>composite-test-servers</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>dev.composite</groupId>
@@ -485,6 +509,7 @@
       </activation>
       <!-- Here, so that the launcher downloads no server. -->
       <modules>
+        <module>test-servers</module>
         <module>connectors/testkit</module>
         <module>examples/connector</module>
         <module>system-tests</module>

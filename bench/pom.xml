@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-job</artifactId>
+      <artifactId>composite-distribution</artifactId>
     </dependency>
     <!-- For its broker and its PostgreSQL. -->
     <dependency>

@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-job</artifactId>
+      <artifactId>composite-distribution</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.composite</groupId>

@@ -11,24 +11,21 @@
   </parent>
 
   <artifactId>composite-config</artifactId>
-  <description>A definition, from YAML to a checked plan; values, keys and formulas.</description>
+  <description>A definition, from YAML to a checked plan.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.composite</groupId>
+      <artifactId>composite-spi</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.re2j</groupId>
-      <artifactId>re2j</artifactId>
+      <groupId>dev.composite</groupId>
+      <artifactId>composite-connector-file</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -25,7 +25,7 @@
     </dependency>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-store</artifactId>
+      <artifactId>composite-host</artifactId>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

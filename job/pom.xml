@@ -11,82 +11,34 @@
   </parent>
 
   <artifactId>composite-job</artifactId>
-  <description>The jar for a Flink cluster: the runtime with all of our connectors.</description>
-
-  <properties>
-    <failsafe.forks>2</failsafe.forks>
-  </properties>
+  <description>The Flink graph, its sources and sinks for any connector, and the entry point for a cluster.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-runtime</artifactId>
+      <artifactId>composite-operators</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-formats</artifactId>
+      <artifactId>composite-store</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-connector-file</artifactId>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-connector-jdbc</artifactId>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-statebackend-rocksdb</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-connector-kafka</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-connector-sheets</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-connector-adaptive</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-connector-pigment</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-connector-webhook</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-parquet</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-avro</artifactId>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
     <profile>
-      <id>shipping</id>
+      <id>tests</id>
       <activation>
         <property>
           <name>!launcher</name>
@@ -95,100 +47,21 @@
       <dependencies>
         <dependency>
           <groupId>dev.composite</groupId>
-          <artifactId>composite-testkit</artifactId>
+          <artifactId>composite-connector-file</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.composite</groupId>
+          <artifactId>composite-formats</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.composite</groupId>
+          <artifactId>composite-test-servers</artifactId>
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>
       </dependencies>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-shade-plugin</artifactId>
-            <version>3.6.0</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>shade</goal>
-                </goals>
-                <configuration>
-                  <createDependencyReducedPom>false</createDependencyReducedPom>
-                  <outputFile>${project.build.directory}/composite-job.jar</outputFile>
-                  <!-- All that a Flink distribution lacks. -->
-                  <artifactSet>
-                    <includes>
-                      <include>dev.composite:*</include>
-                      <include>org.apache.flink:flink-connector-kafka</include>
-                      <include>org.apache.flink:flink-connector-jdbc-core</include>
-                      <include>org.apache.kafka:*</include>
-                      <include>org.bitbucket.b_c:jose4j</include>
-                      <include>com.github.luben:zstd-jni</include>
-                      <include>com.fasterxml.jackson.*:*</include>
-                      <include>de.siegmar:*</include>
-                      <include>com.github.albfernandez:juniversalchardet</include>
-                      <include>com.fasterxml:aalto-xml</include>
-                      <include>org.codehaus.woodstox:stax2-api</include>
-                      <include>org.yaml:*</include>
-                      <include>dev.failsafe:*</include>
-                      <include>org.apache.httpcomponents.*:*</include>
-                      <include>com.google.auth:*</include>
-                      <include>com.google.http-client:*</include>
-                      <include>com.google.api:api-common</include>
-                      <include>com.google.code.gson:gson</include>
-                      <include>com.google.guava:guava</include>
-                      <include>com.google.guava:failureaccess</include>
-                      <include>io.opencensus:*</include>
-                      <include>io.grpc:*</include>
-                      <include>org.flywaydb:*</include>
-                      <include>org.jdbi:*</include>
-                      <include>io.leangen.geantyref:*</include>
-                      <include>org.postgresql:*</include>
-                      <include>org.mariadb.jdbc:*</include>
-                      <include>org.xerial:sqlite-jdbc</include>
-                      <include>org.apache.commons:commons-lang3</include>
-                      <include>org.apache.commons:commons-text</include>
-                      <include>com.google.re2j:re2j</include>
-                      <include>org.apache.avro:avro</include>
-                      <include>org.apache.parquet:*</include>
-                      <include>org.locationtech.jts:jts-core</include>
-                      <include>io.airlift:aircompressor</include>
-                      <include>org.brotli:dec</include>
-                      <include>com.standardwebhooks:*</include>
-                    </includes>
-                  </artifactSet>
-                  <filters>
-                    <filter>
-                      <artifact>*:*</artifact>
-                      <excludes>
-                        <exclude>**/module-info.class</exclude>
-                        <exclude>META-INF/*.MF</exclude>
-                        <exclude>META-INF/*.SF</exclude>
-                        <exclude>META-INF/*.RSA</exclude>
-                        <exclude>META-INF/DEPENDENCIES</exclude>
-                      </excludes>
-                    </filter>
-                  </filters>
-                  <transformers>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
-                      <addHeader>false</addHeader>
-                    </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                      <resource>META-INF/LICENSE</resource>
-                    </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                      <resource>META-INF/LICENSE.txt</resource>
-                    </transformer>
-                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                      <mainClass>dev.composite.job.cluster.ClusterJob</mainClass>
-                    </transformer>
-                  </transformers>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

@@ -19,11 +19,6 @@
       <artifactId>composite-config</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-spi</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
     </dependency>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-config</artifactId>
+      <artifactId>composite-values</artifactId>
     </dependency>
   </dependencies>
 </project>

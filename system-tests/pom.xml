@@ -47,13 +47,6 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
-      <groupId>dev.composite</groupId>
-      <artifactId>composite-job</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-      <type>test-jar</type>
-    </dependency>
-    <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
       <version>1.64.0</version>

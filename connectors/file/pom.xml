@@ -40,7 +40,7 @@
       <dependencies>
         <dependency>
           <groupId>dev.composite</groupId>
-          <artifactId>composite-testkit</artifactId>
+          <artifactId>composite-test-servers</artifactId>
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>

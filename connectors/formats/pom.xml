@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-runtime</artifactId>
+      <artifactId>composite-spi</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml</groupId>
@@ -35,6 +35,11 @@
     <dependency>
       <groupId>dev.composite</groupId>
       <artifactId>composite-connector-file</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.composite</groupId>
+      <artifactId>composite-config</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-runtime</artifactId>
+      <artifactId>composite-job</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>

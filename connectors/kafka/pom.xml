@@ -22,7 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-runtime</artifactId>
+      <artifactId>composite-job</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.composite</groupId>

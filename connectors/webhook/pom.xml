@@ -21,7 +21,7 @@
     </dependency>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-runtime</artifactId>
+      <artifactId>composite-job</artifactId>
     </dependency>
     <dependency>
       <groupId>com.standardwebhooks</groupId>

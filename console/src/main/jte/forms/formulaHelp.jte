@@ -1,4 +1,4 @@
-@import dev.composite.config.formula.FunctionHelp
+@import dev.composite.formula.FunctionHelp
 @import dev.composite.console.page.EditorView
 @param EditorView view
 <datalist id="completions"></datalist>

@@ -43,7 +43,7 @@
 <section class="card">
   <h2>A topic for the notes and errors</h2>
   @template.forms.properties(view, Property.allOf(Definition.ActivityTopic.class, Pointer.of("/activity")))
-  @for(Kind kind : Kind.Use.ACTIVITY.kinds())@template.forms.properties(view, Property.allOf(kind, Pointer.of("/activity")))@endfor
+  @for(Kind kind : view.kinds(Kind.Use.ACTIVITY))@template.forms.properties(view, Property.allOf(kind, Pointer.of("/activity")))@endfor
 </section>
 <section class="card">
   <h2>Notices</h2>
@@ -51,7 +51,7 @@
   !{var notices = Pointer.of("/notify"); int receivers = notices.items(view.draft).size();}
   @for(int row = 0; row < receivers; row++)
     @template.forms.properties(view, Property.allOf(Definition.Notify.class, notices.at(row)))
-    @for(Kind kind : Kind.Use.NOTICE.kinds())@template.forms.properties(view, Property.allOf(kind, notices.at(row)))@endfor
+    @for(Kind kind : view.kinds(Kind.Use.NOTICE))@template.forms.properties(view, Property.allOf(kind, notices.at(row)))@endfor
     @template.parts.move(notices.at(row), receivers, "notice " + (row + 1))
   @endfor
   <button id="add-notify" name="action" value="add:/notify">Add a notice</button>

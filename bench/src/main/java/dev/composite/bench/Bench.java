@@ -1,6 +1,6 @@
 package dev.composite.bench;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.composite.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.servers.KafkaServer;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,8 +3,8 @@ package dev.composite.bench;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.host.local.RunningJob;
 import dev.composite.job.CompositeJob;
-import dev.composite.runtime.local.RunningJob;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
 import dev.composite.store.Store;

@@ -1,6 +1,6 @@
 package dev.composite.bench;
 
-import dev.composite.runtime.local.RunningJob;
+import dev.composite.host.local.RunningJob;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;

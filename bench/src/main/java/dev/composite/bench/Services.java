@@ -3,7 +3,7 @@ package dev.composite.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.servers.FakeAdaptive;
 import dev.composite.servers.FakePigment;
 import dev.composite.servers.FakeSheets;

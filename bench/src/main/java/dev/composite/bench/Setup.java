@@ -7,10 +7,11 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.host.local.LocalCluster;
+import dev.composite.host.local.RunningJob;
 import dev.composite.job.JobSettings;
 import dev.composite.operators.state.HeapAccount;
-import dev.composite.runtime.local.LocalCluster;
-import dev.composite.runtime.local.RunningJob;
+import dev.composite.spi.Connectors;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,7 +64,8 @@ final class Setup implements AutoCloseable {
   Plan plan(String definition, String connections) throws IOException {
     Files.writeString(folder.resolve("connections.yaml"), connections);
     DefinitionFile file =
-        Workspace.load(Files.writeString(folder.resolve("bench.yaml"), definition))
+        Workspace.load(
+                Files.writeString(folder.resolve("bench.yaml"), definition), Connectors.installed())
             .selected()
             .get(0);
     return requireNonNull(file.plan(), () -> file.problems().inLineOrder().toString());

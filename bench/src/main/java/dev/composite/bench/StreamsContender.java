@@ -2,7 +2,7 @@ package dev.composite.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Properties;

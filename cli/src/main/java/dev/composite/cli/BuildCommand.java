@@ -1,8 +1,8 @@
 package dev.composite.cli;
 
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.runtime.poll.ReadOptions;
-import dev.composite.runtime.supervise.JobStarter;
+import dev.composite.host.supervise.JobStarter;
+import dev.composite.job.poll.ReadOptions;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

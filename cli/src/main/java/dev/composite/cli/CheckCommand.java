@@ -6,7 +6,7 @@ import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.definition.Problem;
 import dev.composite.config.workspace.DefinitionFile;
-import dev.composite.runtime.sample.ConnectionCheck;
+import dev.composite.host.sample.ConnectionCheck;
 import dev.composite.store.Store;
 import java.util.ArrayList;
 import java.util.List;

@@ -12,8 +12,8 @@ import dev.composite.config.table.SourceSample;
 import dev.composite.config.table.Status;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.runtime.check.RowDifference;
-import dev.composite.runtime.sample.Sampler;
+import dev.composite.host.check.RowDifference;
+import dev.composite.host.sample.Sampler;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.preview.DryRun;
 import dev.composite.store.rows.PublishedRows;
@@ -118,12 +118,11 @@ record DefinitionTests(DryRuns dryRuns, Workspace workspace, DefinitionFile file
         .sample(Optional.empty());
   }
 
-  private static Settings write(Path folder, String name, TestDefinition.Rows rows)
-      throws IOException {
+  private Settings write(Path folder, String name, TestDefinition.Rows rows) throws IOException {
     Path written = Files.writeString(folder.resolve(name + "." + rows.format()), rows.content());
     // A file that has only just been written is watched for a moment before it is read.
     Files.setLastModifiedTime(written, FileTime.fromMillis(0));
-    return Settings.ofFile(written.toString());
+    return Settings.ofFile(written.toString(), workspace.connectors());
   }
 
   private Plan planOf(Definition variant) {

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.runtime.local.Home;
-import dev.composite.runtime.local.TableLocks;
-import dev.composite.runtime.log.LogRelease;
+import dev.composite.host.local.Home;
+import dev.composite.host.local.TableLocks;
+import dev.composite.job.log.LogRelease;
 import dev.composite.store.DeletionCheck;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
@@ -68,7 +68,7 @@ final class DeleteCommand extends WorkspaceCommand {
       throws IOException, InterruptedException {
     Home home = invocation.home();
     try (TableLocks.Held lock = home.locks().acquire(id, Lease.Purpose.BUILD)) {
-      new LogRelease(store, id, home.workspace())
+      new LogRelease(store, id, home.workspace(), home.connectors())
           .allBut(Set.of())
           .forEach(invocation.terminal()::say);
       home.checkpoints(id).deleteAll();

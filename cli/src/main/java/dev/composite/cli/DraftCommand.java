@@ -14,9 +14,10 @@ import dev.composite.config.value.Slugs;
 import dev.composite.config.value.UniqueNames;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.runtime.draft.Profile;
-import dev.composite.runtime.draft.Profiles;
+import dev.composite.host.draft.Profile;
+import dev.composite.host.draft.Profiles;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,7 +71,7 @@ final class DraftCommand implements Callable<Integer> {
     if (!Files.isDirectory(folder.toAbsolutePath())) {
       throw CommandFailure.usage("There is no folder " + folder + ".");
     }
-    Workspace workspace = Workspace.load(folder);
+    Workspace workspace = Workspace.load(folder, Connectors.installed());
     Map<String, String> origins = new HashMap<>();
     List<Profile> profiles = new ArrayList<>();
     Set<String> aliases = new HashSet<>();

@@ -9,7 +9,7 @@ import dev.composite.config.table.SourceSample;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.console.export.FieldsReply;
-import dev.composite.runtime.sample.Sampler;
+import dev.composite.host.sample.Sampler;
 import dev.composite.store.Store;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -12,21 +12,21 @@ import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.console.http.Refusal;
 import dev.composite.console.service.Workbench;
-import dev.composite.runtime.deliver.ReconcilingTarget;
-import dev.composite.runtime.draft.Profile;
-import dev.composite.runtime.draft.Profiles;
-import dev.composite.runtime.failure.Attempts;
-import dev.composite.runtime.local.EmbeddedFlink;
-import dev.composite.runtime.local.Home;
-import dev.composite.runtime.poll.ReadOptions;
-import dev.composite.runtime.record.FileListing;
-import dev.composite.runtime.sample.FieldCheck;
-import dev.composite.runtime.sample.Sampler;
+import dev.composite.host.draft.Profile;
+import dev.composite.host.draft.Profiles;
+import dev.composite.host.local.EmbeddedFlink;
+import dev.composite.host.local.Home;
+import dev.composite.host.sample.FieldCheck;
+import dev.composite.host.sample.Sampler;
+import dev.composite.job.deliver.ReconcilingTarget;
+import dev.composite.job.failure.Attempts;
+import dev.composite.job.poll.ReadOptions;
 import dev.composite.spi.Connector;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Connectors;
 import dev.composite.spi.FileSource;
 import dev.composite.spi.SourceFile;
+import dev.composite.spi.files.FileListing;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.access.Lease;
@@ -60,6 +60,11 @@ final class HostWorkbench implements Workbench {
   }
 
   @Override
+  public Connectors connectors() {
+    return home.connectors();
+  }
+
+  @Override
   public List<String> filesOf(Origin origin) {
     if (!(origin instanceof FileSource files)) {
       return List.of();
@@ -86,7 +91,7 @@ final class HostWorkbench implements Workbench {
   @Override
   public Optional<List<String>> contentsOf(
       NamedConnection connection, String subject, String property) {
-    Connector connector = Connectors.of(connection);
+    Connector connector = connection.connector();
     try {
       return new Attempts(connection.name(), connection)
           .get(

@@ -1,8 +1,8 @@
 package dev.composite.cli;
 
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.runtime.local.EmbeddedFlink;
-import dev.composite.runtime.supervise.JobStarter;
+import dev.composite.host.local.EmbeddedFlink;
+import dev.composite.host.supervise.JobStarter;
 import dev.composite.store.Store;
 import picocli.CommandLine.Mixin;
 

@@ -7,7 +7,7 @@ import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.cli.process.Logging;
 import dev.composite.cli.process.StopSignal;
-import dev.composite.runtime.local.LocalCluster;
+import dev.composite.host.local.LocalCluster;
 import java.io.PrintWriter;
 import java.util.ServiceConfigurationError;
 import org.apache.commons.lang3.exception.ExceptionUtils;

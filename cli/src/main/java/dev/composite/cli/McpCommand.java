@@ -7,7 +7,7 @@ import dev.composite.console.service.Definitions;
 import dev.composite.console.service.Tables;
 import dev.composite.console.service.Trials;
 import dev.composite.console.service.Workbench;
-import dev.composite.runtime.local.EmbeddedFlink;
+import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.store.StorePool;
 import java.time.Clock;
 import picocli.CommandLine.Command;

@@ -1,7 +1,7 @@
 package dev.composite.cli;
 
 import dev.composite.cli.process.CommandFailure;
-import dev.composite.runtime.local.EmbeddedFlink;
+import dev.composite.host.local.EmbeddedFlink;
 import picocli.CommandLine.Option;
 
 /** The option of every command that may run Flink jobs. */

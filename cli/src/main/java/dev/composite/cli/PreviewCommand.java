@@ -8,7 +8,7 @@ import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.console.export.PreviewReply;
-import dev.composite.runtime.local.EmbeddedFlink;
+import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.store.preview.Preview;
 import java.util.List;
 import picocli.CommandLine.Command;

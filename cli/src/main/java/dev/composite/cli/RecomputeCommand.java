@@ -1,7 +1,7 @@
 package dev.composite.cli;
 
-import dev.composite.runtime.poll.ReadOptions;
-import dev.composite.runtime.supervise.JobStarter;
+import dev.composite.host.supervise.JobStarter;
+import dev.composite.job.poll.ReadOptions;
 import picocli.CommandLine.Command;
 
 @Command(

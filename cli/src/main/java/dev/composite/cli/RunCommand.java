@@ -1,8 +1,8 @@
 package dev.composite.cli;
 
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.runtime.supervise.JobStarter;
-import dev.composite.runtime.supervise.Supervisor;
+import dev.composite.host.supervise.JobStarter;
+import dev.composite.host.supervise.Supervisor;
 import picocli.CommandLine.Command;
 
 @Command(

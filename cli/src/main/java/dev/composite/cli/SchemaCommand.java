@@ -2,6 +2,7 @@ package dev.composite.cli;
 
 import dev.composite.cli.process.Logging;
 import dev.composite.console.export.DefinitionSchema;
+import dev.composite.spi.Connectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -16,6 +17,10 @@ final class SchemaCommand implements Runnable {
   @Override
   public void run() {
     Logging.off();
-    command.root().commandLine().getOut().println(DefinitionSchema.generate().strip());
+    command
+        .root()
+        .commandLine()
+        .getOut()
+        .println(DefinitionSchema.generate(Connectors.installed()).strip());
   }
 }

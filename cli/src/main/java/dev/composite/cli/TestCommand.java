@@ -6,7 +6,7 @@ import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.definition.TestDefinition;
 import dev.composite.config.workspace.DefinitionFile;
-import dev.composite.runtime.local.EmbeddedFlink;
+import dev.composite.host.local.EmbeddedFlink;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -2,7 +2,7 @@ package dev.composite.cli;
 
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.runtime.supervise.Validation;
+import dev.composite.host.supervise.Validation;
 import java.util.List;
 import picocli.CommandLine.Command;
 

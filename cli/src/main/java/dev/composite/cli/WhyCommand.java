@@ -6,7 +6,7 @@ import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.console.export.WhyReply;
-import dev.composite.runtime.local.EmbeddedFlink;
+import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.store.preview.Explanation;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.Logging;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.runtime.local.Home;
+import dev.composite.host.local.Home;
+import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,7 +87,11 @@ abstract class WorkspaceCommand implements Callable<Integer> {
 
   private Home homeOf(Workspace workspace) throws IOException {
     try {
-      return new Home(workspace.folder().toRealPath(), storeUrl, requireNonNull(tenant));
+      return new Home(
+          workspace.folder().toRealPath(),
+          storeUrl,
+          requireNonNull(tenant),
+          workspace.connectors());
     } catch (IllegalArgumentException unsupported) {
       throw CommandFailure.usage(String.valueOf(unsupported.getMessage()));
     }
@@ -101,7 +106,7 @@ abstract class WorkspaceCommand implements Callable<Integer> {
       throw CommandFailure.usage(
           Workspace.CONNECTIONS + " defines no composite. Name its folder, or a definition.");
     }
-    Workspace workspace = Workspace.load(path);
+    Workspace workspace = Workspace.load(path, Connectors.installed());
     if (workspace.selected().isEmpty() && needsADefinition()) {
       throw CommandFailure.usage(
           path

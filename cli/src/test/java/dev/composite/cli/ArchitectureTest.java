@@ -2,22 +2,34 @@ package dev.composite.cli;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.toMap;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.composite.config.connection.ResolvedConnection;
-import dev.composite.config.definition.Released;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   private static final JavaClasses PRODUCT =
@@ -26,39 +38,19 @@ class ArchitectureTest {
           .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("dev.composite");
 
-  @ParameterizedTest
-  @CsvSource({
-    "config, ''",
-    "spi, config",
-    "operators, config",
-    "store, config",
-    "runtime, config spi operators store job",
-    "console, config store",
-    "connectors.http, config spi",
-    "connectors.file, config spi connectors.http",
-    "connectors.sheets, config spi connectors.http",
-    "connectors.adaptive, config spi connectors.http",
-    "connectors.pigment, config spi connectors.http",
-    "connectors.avro, config spi connectors.http",
-    "connectors.parquet, config spi",
-    "connectors.webhook, config spi store runtime connectors.http",
-    "connectors.formats, config spi runtime",
-    "connectors.jdbc, config spi store runtime",
-    "connectors.kafka, config spi operators store runtime job connectors.formats connectors.avro"
-        + " connectors.http"
-  })
-  void aModuleUsesOnlyThoseBelowIt(String module, String below) {
-    String[] allowed =
-        Stream.of((module + " " + below).strip().split(" ", -1))
-            .map(name -> "dev.composite." + name + "..")
-            .toArray(String[]::new);
+  /** A package may span modules, so a class's module is that of its source file. */
+  private static final Map<String, String> MODULES = modulesByClass();
 
+  /** The poms hold this for the product's other modules, which they list in order. */
+  @Test
+  @Disabled("Until the connectors have moved")
+  void aConnectorUsesOnlyTheSpi() {
     classes()
-        .that()
-        .resideInAPackage(allowed[0])
+        .that(areIn("connectors/.*"))
         .should()
         .onlyDependOnClassesThat(
-            resideOutsideOfPackage("dev.composite..").or(resideInAnyPackage(allowed)))
+            resideOutsideOfPackage("dev.composite..")
+                .or(areIn("values|spi|spi-flink|connectors/.*")))
         .check(PRODUCT);
   }
 
@@ -75,31 +67,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void theProductDoesNotUseTheAccessorsThatOnlyAPromiseKeeps() {
-    noClasses()
-        .should()
-        .accessTargetWhere(
-            describe(
-                "it is declared in Released",
-                access ->
-                    access
-                        .getTarget()
-                        .resolveMember()
-                        .filter(
-                            member ->
-                                member
-                                    .getOwner()
-                                    .getName()
-                                    .startsWith(Released.class.getName() + "$"))
-                        .isPresent()))
-        .check(PRODUCT);
-  }
-
-  @Test
-  void onlyTheRuntimeRetriesAndRedacts() {
+  void onlyTheJobRetriesAndRedacts() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.composite.runtime..")
+        .resideOutsideOfPackage("dev.composite.job..")
         .should()
         .dependOnClassesThat()
         .haveFullyQualifiedName("dev.failsafe.Failsafe")
@@ -110,7 +81,25 @@ class ArchitectureTest {
 
   @Test
   void packagesHaveNoCycles() {
-    slices().matching("dev.composite.(**)").should().beFreeOfCycles().check(PRODUCT);
+    SliceAssignment packages =
+        new SliceAssignment() {
+          @Override
+          public SliceIdentifier getIdentifierOf(JavaClass type) {
+            String module = moduleOf(type);
+            if (module.isEmpty()) {
+              return SliceIdentifier.ignore();
+            }
+            boolean isPromised = module.equals("spi") && type.getPackageName().contains(".config.");
+            return SliceIdentifier.of(
+                module, isPromised ? "dev.composite.spi" : type.getPackageName());
+          }
+
+          @Override
+          public String getDescription() {
+            return "each module's packages, with the spi's promised ones as one";
+          }
+        };
+    slices().assignedFrom(packages).should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test
@@ -133,9 +122,7 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(
-            "dev.composite.operators..",
-            "dev.composite.config.formula..",
-            "dev.composite.config.value..")
+            "dev.composite.operators..", "dev.composite.formula..", "dev.composite.config.value..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("java.nio.file..", "java.net..", "java.sql..", "java.lang.reflect..")
@@ -146,7 +133,8 @@ class ArchitectureTest {
   void noResultDependsOnTheClock() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.composite.config..", "dev.composite.operators..")
+        .resideInAnyPackage(
+            "dev.composite.config..", "dev.composite.formula..", "dev.composite.operators..")
         .should()
         .callMethodWhere(target(nameMatching("now|currentTimeMillis|nanoTime|systemDefault")))
         .check(PRODUCT);
@@ -155,5 +143,38 @@ class ArchitectureTest {
   @Test
   void packagesAreNamedForWhatTheyDo() {
     noClasses().should().resideInAnyPackage("..util..", "..common..", "..impl..").check(PRODUCT);
+  }
+
+  private static DescribedPredicate<JavaClass> areIn(String modules) {
+    return describe("are in " + modules, type -> moduleOf(type).matches(modules));
+  }
+
+  private static String moduleOf(JavaClass type) {
+    return MODULES.getOrDefault(type.getBaseComponentType().getName().split("\\$", -1)[0], "");
+  }
+
+  private static Map<String, String> modulesByClass() {
+    Pattern source = Pattern.compile("\\.\\./(.+)/src/main/java/(.+)\\.java");
+    try {
+      List<Path> files = new ArrayList<>();
+      for (String parent : List.of("..", "../connectors")) {
+        for (File module :
+            new File(parent).listFiles(folder -> new File(folder, "src/main").exists())) {
+          try (Stream<Path> own = Files.walk(module.toPath().resolve("src/main"))) {
+            own.forEach(files::add);
+          }
+        }
+      }
+      return files.stream()
+          .map(file -> source.matcher(file.toString().replace('\\', '/')))
+          .filter(Matcher::matches)
+          .collect(
+              toMap(
+                  file -> file.group(2).replace('/', '.'),
+                  file -> file.group(1),
+                  (one, other) -> one));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.testkit.Patience;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -7,6 +7,7 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.composite.console.export.DefinitionSchema;
+import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ class DefinitionSchemaTest {
   void acceptsTheExampleAndRefusesMistakes() throws IOException {
     Schema schema =
         SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
-            .getSchema(DefinitionSchema.generate());
+            .getSchema(DefinitionSchema.generate(Connectors.installed()));
     String example = Files.readString(Path.of("../examples/projects/projects-with-revenue.yaml"));
     assertThat(schema.validate(example, InputFormat.YAML)).isEmpty();
     assertThat(

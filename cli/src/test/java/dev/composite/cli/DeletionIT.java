@@ -2,8 +2,9 @@ package dev.composite.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.composite.runtime.local.Home;
-import dev.composite.runtime.local.TableLocks;
+import dev.composite.host.local.Home;
+import dev.composite.host.local.TableLocks;
+import dev.composite.spi.Connectors;
 import dev.composite.store.Store;
 import dev.composite.store.Submission;
 import dev.composite.store.access.Lease;
@@ -34,7 +35,7 @@ class DeletionIT {
   void storeATable() throws IOException {
     shell = new Shell(folder);
     shell.write("t.yaml", "id: t\n" + OF_A_FILE);
-    home = new Home(folder.toRealPath(), null, "default");
+    home = new Home(folder.toRealPath(), null, "default", Connectors.installed());
     store = Store.open(home.store());
     store.catalog().startJob("t", "t.yaml", "plan", "lineage", List.of());
   }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.StopSignal;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.testkit.Patience;
 import dev.composite.testkit.SharedCluster;
 import java.io.ByteArrayOutputStream;

@@ -2,7 +2,7 @@ package dev.composite.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.config.value.ValueException;
 import dev.composite.console.export.ProblemDetails;
 import dev.composite.console.export.ProblemsReply;

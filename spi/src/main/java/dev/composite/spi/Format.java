@@ -1,7 +1,6 @@
 package dev.composite.spi;
 
 import dev.composite.config.definition.Options;
-import dev.composite.config.definition.Vocabulary;
 import dev.composite.config.plan.Origin;
 import java.io.IOException;
 import java.util.List;
@@ -12,7 +11,7 @@ import java.util.function.Supplier;
  * Turns bytes into records, wherever they come from. A file goes to the format that is certain of
  * its first bytes, else to the one that is declared, else by its name, else to the likeliest.
  */
-public interface Format extends Vocabulary.FormatKind {
+public interface Format {
   enum Likeness {
     NONE,
     POSSIBLE,
@@ -24,6 +23,9 @@ public interface Format extends Vocabulary.FormatKind {
   interface MessageParser {
     RawRecord parse(byte[] message, Supplier<String> place);
   }
+
+  /** What {@code format} may say to choose it. */
+  List<String> names();
 
   /** Whether a file that starts with these few thousand bytes is of this format. */
   default Likeness likeness(byte[] start) {
@@ -38,12 +40,12 @@ public interface Format extends Vocabulary.FormatKind {
     return Optional.empty();
   }
 
-  @Override
+  /** The endings of its files' names, in lower case and without the dot. */
   default List<String> extensions() {
     return names();
   }
 
-  @Override
+  /** The record of its properties, if it has any. No component of it names a kind. */
   default Optional<Class<? extends Options>> options() {
     return Optional.empty();
   }

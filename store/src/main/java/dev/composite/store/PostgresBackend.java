@@ -1,7 +1,7 @@
 package dev.composite.store;
 
-import dev.composite.store.watchdog.Watchdog;
-import dev.composite.store.watchdog.WatchedSockets;
+import dev.composite.spi.watchdog.Watchdog;
+import dev.composite.spi.watchdog.WatchedSockets;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;

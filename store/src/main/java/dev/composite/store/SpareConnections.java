@@ -2,6 +2,7 @@ package dev.composite.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.spi.Shards;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.composite.store;
 
 import dev.composite.config.gate.Precedent;
-import dev.composite.config.table.Json;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
+import dev.composite.config.value.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

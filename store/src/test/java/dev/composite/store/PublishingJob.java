@@ -5,6 +5,7 @@ import dev.composite.config.table.Status;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
+import dev.composite.spi.Shards;
 import dev.composite.store.publish.Publisher;
 import java.nio.file.Path;
 import java.time.Clock;

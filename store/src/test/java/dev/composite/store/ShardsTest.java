@@ -3,6 +3,7 @@ package dev.composite.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.composite.spi.Shards;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;

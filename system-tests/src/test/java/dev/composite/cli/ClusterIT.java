@@ -12,6 +12,7 @@ import dev.composite.servers.KafkaServer;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.Programs;
 import dev.composite.servers.TestDatabase;
+import dev.composite.spi.Connectors;
 import dev.composite.store.StoreAddress;
 import dev.composite.testkit.Patience;
 import java.io.IOException;
@@ -287,7 +288,11 @@ class ClusterIT {
         checkHasNoSecret(file.toString(), Files.readAllBytes(file));
       }
     }
-    Plan plan = Workspace.load(folder.resolve("workspace")).selected().get(0).plan();
+    Plan plan =
+        Workspace.load(folder.resolve("workspace"), Connectors.installed())
+            .selected()
+            .get(0)
+            .plan();
     StreamExecutionEnvironment environment =
         CompositeJob.submitted(
                 plan, "sales.yaml", StoreAddress.parse(store.urlWithLogin(), "default"))

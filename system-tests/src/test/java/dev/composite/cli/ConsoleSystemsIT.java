@@ -7,8 +7,8 @@ import com.sun.net.httpserver.HttpServer;
 import dev.composite.cli.process.StopSignal;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.console.Console;
-import dev.composite.runtime.local.EmbeddedFlink;
-import dev.composite.runtime.local.Home;
+import dev.composite.host.local.EmbeddedFlink;
+import dev.composite.host.local.Home;
 import dev.composite.servers.KafkaServer;
 import dev.composite.servers.Loopback;
 import dev.composite.servers.MariaServer;
@@ -16,6 +16,7 @@ import dev.composite.servers.PostgresServer;
 import dev.composite.servers.PrefixProxy;
 import dev.composite.servers.Relay;
 import dev.composite.servers.TestDatabase;
+import dev.composite.spi.Connectors;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -148,10 +149,16 @@ class ConsoleSystemsIT {
     shell.copyExample("projects");
     AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
     InstantSource time = now::get;
-    Home home = new Home(folder, null, "default");
+    Home home = new Home(folder, null, "default", Connectors.installed());
     Invocation invocation =
         new Invocation(
-            folder, Workspace.load(folder), home, null, StopSignal.manual(), null, false);
+            folder,
+            Workspace.load(folder, Connectors.installed()),
+            home,
+            null,
+            StopSignal.manual(),
+            null,
+            false);
     try (EmbeddedFlink flink = new EmbeddedFlink(home, 1, null);
         Console console =
             new Console(

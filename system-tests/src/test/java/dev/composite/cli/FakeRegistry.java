@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.servers.KafkaServer;
 import dev.composite.servers.Loopback;
 import java.io.IOException;

@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.composite.config.definition.Kind;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.console.edit.DefinitionText;
 import dev.composite.console.edit.Mapping;
 import dev.composite.console.export.DefinitionSchema;
 import dev.composite.console.page.Section;
+import dev.composite.spi.Connectors;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,7 +68,7 @@ class FormsIT {
     Shell shell = new Shell(folder);
     shell.copyExample(example);
     shell.write("connections.yaml", CONNECTIONS);
-    DefinitionFile original = Workspace.load(folder).selected().get(0);
+    DefinitionFile original = Workspace.load(folder, Connectors.installed()).selected().get(0);
     Mapping wanted = new DefinitionText(Files.readString(original.path())).tree();
     Files.delete(original.path());
 
@@ -76,7 +77,7 @@ class FormsIT {
       new FormFiller(visit, wanted).makeComposite();
     }
 
-    assertThat(Workspace.load(folder).selected().get(0).definition())
+    assertThat(Workspace.load(folder, Connectors.installed()).selected().get(0).definition())
         .isEqualTo(original.definition());
   }
 
@@ -84,7 +85,7 @@ class FormsIT {
   void everyPropertyHasAField() throws Exception {
     Shell shell = new Shell(folder);
     shell.write("connections.yaml", CONNECTIONS);
-    Workspace workspace = Workspace.load(folder);
+    Workspace workspace = Workspace.load(folder, Connectors.installed());
     String everyKind =
         "sources: %s\nbound: %s\ncolumns: [{name: c}]\nchecks: [{}]\nnotify: [{}]\ntests: [{}]\n"
             .formatted(
@@ -109,14 +110,16 @@ class FormsIT {
 
     assertThat(fields)
         .containsAll(
-            properties(Json.read(DefinitionSchema.generate(), JsonNode.class), "")
+            properties(
+                    Json.read(DefinitionSchema.generate(Connectors.installed()), JsonNode.class),
+                    "")
                 .map(property -> OWN_FIELDS.getOrDefault(property, property))
                 .toList());
   }
 
   private static List<String> oneOfEach(Kind.Use use, Workspace workspace) {
     List<String> entries = new ArrayList<>();
-    for (Kind kind : use.kinds()) {
+    for (Kind kind : Connectors.installed().kinds(use)) {
       String connection =
           workspace.connections().entrySet().stream()
               .filter(entry -> entry.getValue().kind().equals(kind.connection()))

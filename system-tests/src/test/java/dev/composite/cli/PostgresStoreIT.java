@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.Relay;
 import java.nio.file.Path;

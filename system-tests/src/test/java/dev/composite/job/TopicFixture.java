@@ -3,8 +3,8 @@ package dev.composite.job;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.composite.host.local.Checkpoints;
 import dev.composite.operators.runtime.Tuning;
-import dev.composite.runtime.local.Checkpoints;
 import dev.composite.servers.KafkaServer;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;

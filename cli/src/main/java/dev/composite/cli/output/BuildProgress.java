@@ -1,7 +1,7 @@
 package dev.composite.cli.output;
 
 import dev.composite.config.value.Texts;
-import dev.composite.runtime.local.RunningJob;
+import dev.composite.host.local.RunningJob;
 import java.io.PrintStream;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;

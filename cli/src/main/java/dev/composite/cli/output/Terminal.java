@@ -2,7 +2,7 @@ package dev.composite.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,8 +1,8 @@
 package dev.composite.cli.output;
 
 import dev.composite.config.value.Texts;
-import dev.composite.runtime.deliver.Difference;
-import dev.composite.runtime.deliver.TargetReport;
+import dev.composite.job.deliver.Difference;
+import dev.composite.job.deliver.TargetReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

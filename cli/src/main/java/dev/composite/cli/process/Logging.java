@@ -2,7 +2,7 @@ package dev.composite.cli.process;
 
 import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.connection.RedactedException;
-import dev.composite.runtime.local.RunException;
+import dev.composite.host.local.RunException;
 import dev.composite.store.FencedException;
 import dev.composite.store.StoreException;
 import java.nio.file.AccessDeniedException;

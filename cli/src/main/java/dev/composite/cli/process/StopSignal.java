@@ -1,6 +1,6 @@
 package dev.composite.cli.process;
 
-import dev.composite.store.watchdog.Watchdog;
+import dev.composite.spi.watchdog.Watchdog;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;

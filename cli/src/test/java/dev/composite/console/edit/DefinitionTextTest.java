@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.definition.DefinitionReader;
 import dev.composite.config.definition.Problems;
+import dev.composite.spi.Connectors;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -107,7 +108,10 @@ class DefinitionTextTest {
       DefinitionText edited =
           new DefinitionText(yaml).edit(definition -> definition.set("name", text));
       Problems problems = new Problems(Path.of("t.yaml"));
-      assertThat(DefinitionReader.readDraft(edited.yaml(), Map.of(), problems).name())
+      assertThat(
+              new DefinitionReader(Connectors.installed())
+                  .readDraft(edited.yaml(), Map.of(), problems)
+                  .name())
           .as(edited.yaml())
           .isEqualTo(text);
       assertThat(problems.inLineOrder()).isEmpty();

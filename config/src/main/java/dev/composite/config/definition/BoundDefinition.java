@@ -9,8 +9,7 @@ public record BoundDefinition(
     @Help("A connection from connections.yaml.") @Nullable String connection,
     @Help("Target name: column. Default all columns.") Map<String, String> map,
     @Help("The largest row to send. Default 1,000,000.") @Nullable Long maxRowBytes,
-    Settings settings)
-    implements Released.Bound {
+    Settings settings) {
 
   public enum MessageFormat {
     CHANGES,

@@ -126,8 +126,8 @@ public record Definition(
       @Help("A formula over columns.") @Options.Named("assert") @Nullable String assertion) {}
 
   public record ActivityTopic(
-      @Help("A connection from connections.yaml.") @Nullable String connection, Settings settings)
-      implements Released.Activity {}
+      @Help("A connection from connections.yaml.") @Nullable String connection,
+      Settings settings) {}
 
   public record Notify(
       @Help("A webhook connection from connections.yaml.") @Nullable String connection,

@@ -3,6 +3,7 @@ package dev.composite.config.definition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.ValueException;
+import dev.composite.spi.Connectors;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,23 +11,20 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
 
 /** Reads the two kinds of YAML file that a workspace has. */
-public final class DefinitionReader {
-  private DefinitionReader() {}
-
+public record DefinitionReader(Connectors connectors) {
   /** As much of the definition as could be bound; null if the file is not YAML at all. */
-  public static @Nullable Definition readDefinition(
+  public @Nullable Definition readDefinition(
       Path file, Map<String, ConnectionDefinition> connections, Problems problems) {
-    return bind(YamlDocuments.read(file, problems), new YamlBinder(problems, connections));
+    return bind(YamlDocuments.read(file, problems), connections, problems);
   }
 
-  public static @Nullable Definition readDraft(
+  public @Nullable Definition readDraft(
       String yaml, Map<String, ConnectionDefinition> connections, Problems problems) {
-    return bind(
-        YamlDocuments.parse(yaml.getBytes(UTF_8), problems), new YamlBinder(problems, connections));
+    return bind(YamlDocuments.parse(yaml.getBytes(UTF_8), problems), connections, problems);
   }
 
-  public static Map<String, ConnectionDefinition> readConnections(Path file, Problems problems) {
-    YamlBinder binder = new YamlBinder(problems, Map.of());
+  public Map<String, ConnectionDefinition> readConnections(Path file, Problems problems) {
+    YamlBinder binder = new YamlBinder(problems, Map.of(), connectors);
     Map<String, ConnectionDefinition> connections = new LinkedHashMap<>();
     for (Map.Entry<String, Node> entry :
         binder.properties(YamlDocuments.read(file, problems), Place.ROOT).entrySet()) {
@@ -39,17 +37,16 @@ public final class DefinitionReader {
     return connections;
   }
 
-  private static @Nullable Definition bind(@Nullable Node root, YamlBinder binder) {
+  private @Nullable Definition bind(
+      @Nullable Node root, Map<String, ConnectionDefinition> connections, Problems problems) {
+    YamlBinder binder = new YamlBinder(problems, connections, connectors);
     return root == null ? null : binder.bindRecord(root, Definition.class, Place.ROOT);
   }
 
-  private static void check(ConnectionDefinition connection, Checks checks) {
-    connection.settings().check(Kind.Use.CONNECTION, checks);
-    Kind kind = connection.settings().kind();
+  private void check(ConnectionDefinition connection, Checks checks) {
+    connection.settings().check(Kind.Use.CONNECTION, connectors, checks);
     try {
-      if (connection.reuseTime().isPresent() && kind != null && kind.ignores("reuse")) {
-        checks.noEffect("reuse", "a connection that is never read whole");
-      }
+      connection.reuseTime();
     } catch (ValueException invalid) {
       checks.invalid("reuse", "`reuse` is true, or a time. " + invalid.reason());
     }

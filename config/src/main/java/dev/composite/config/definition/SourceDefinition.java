@@ -21,7 +21,7 @@ public record SourceDefinition(
         @Help(
             "whole (default) replaces the source; changes only adds and updates; log follows"
                 + " PostgreSQL's log.")
-        @Nullable Read read,
+        @Nullable ReadMode read,
     @AffectsRows(true) @Help("The fields that identify a row of this source.") List<String> key,
     @AffectsRows(true) @Help("The field that says how recent a row is. The latest row wins.")
         @Nullable String updatedAt,
@@ -49,8 +49,7 @@ public record SourceDefinition(
         JoinDefinition.@Nullable JoinType join,
     @AffectsRows(true) @Help("List a match key that several rows share as an error.")
         @Nullable Boolean unique,
-    @AffectsRows(true) Settings settings)
-    implements Released.Source {
+    @AffectsRows(true) Settings settings) {
 
   /** The id of the composite that it reads, if it reads one. */
   public @Nullable String composite() {
@@ -94,25 +93,9 @@ public record SourceDefinition(
       @Help("The new field that holds the name of each other one.") @Nullable String name,
       @Help("The new field that holds its value.") @Nullable String value) {}
 
-  /** The values of {@link Released.Source#format}. */
-  public enum Format {
-    CSV,
-    TSV,
-    JSON,
-    JSONL,
-    XLSX,
-    DEBEZIUM
-  }
-
   public enum Currencies {
     ONE,
     MIXED
-  }
-
-  public enum Read {
-    WHOLE,
-    CHANGES,
-    LOG
   }
 
   public enum OnBadRecord {

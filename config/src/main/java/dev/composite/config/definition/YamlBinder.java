@@ -6,7 +6,7 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.ValueException;
-import java.lang.reflect.Constructor;
+import dev.composite.spi.Connectors;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -36,24 +36,20 @@ import org.yaml.snakeyaml.nodes.Tag;
  * at once: what cannot be bound is null, or an empty list or map. Scalars are taken as written, so
  * {@code no} and {@code 001} stay text.
  */
-record YamlBinder(Problems problems, Map<String, ConnectionDefinition> connections) {
-
-  static <T> T create(Class<T> type, Function<RecordComponent, @Nullable Object> values) {
-    List<RecordComponent> components = Kind.componentsOf(type);
-    try {
-      Constructor<T> canonical =
-          type.getDeclaredConstructor(
-              components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
-      canonical.setAccessible(true);
-      return canonical.newInstance(components.stream().map(values).toArray());
-    } catch (ReflectiveOperationException unexpected) {
-      throw new LinkageError("Cannot create " + type, unexpected);
-    }
-  }
+record YamlBinder(
+    Problems problems, Map<String, ConnectionDefinition> connections, Connectors connectors) {
+  /** The records that have the properties of every kind, and take those of one. */
+  private static final Map<Class<?>, Kind.Use> USES =
+      Map.of(
+          ConnectionDefinition.class, Kind.Use.CONNECTION,
+          SourceDefinition.class, Kind.Use.SOURCE,
+          BoundDefinition.class, Kind.Use.TARGET,
+          Definition.ActivityTopic.class, Kind.Use.ACTIVITY,
+          Definition.Notify.class, Kind.Use.NOTICE);
 
   <T> T bindRecord(@Nullable Node node, Class<T> type, Place place) {
     Map<String, Node> properties = properties(node, place);
-    List<Kind> kinds = Kind.Use.of(type).map(Kind.Use::kinds).orElse(List.of());
+    List<Kind> kinds = USES.containsKey(type) ? connectors.kinds(USES.get(type)) : List.of();
     Set<String> known =
         Kind.componentsOf(type).stream()
             .filter(component -> component.getType() != Settings.class)
@@ -74,7 +70,8 @@ record YamlBinder(Problems problems, Map<String, ConnectionDefinition> connectio
                 properties.get(Kind.nameOf(part)),
                 part.getGenericType(),
                 place.at(Kind.nameOf(part)));
-    return create(type, part -> part.getType() == Settings.class ? settings : bound.apply(part));
+    return Kind.create(
+        type, part -> part.getType() == Settings.class ? settings : bound.apply(part));
   }
 
   /**

@@ -6,8 +6,8 @@ import dev.composite.config.definition.ColumnDefinition;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
-import dev.composite.config.formula.Formula;
-import dev.composite.config.formula.LoneAggregate;
+import dev.composite.formula.Formula;
+import dev.composite.formula.LoneAggregate;
 import java.util.Locale;
 
 /** Finds formulas that are written as SQL's aggregates, and shows the roll-up that was meant. */

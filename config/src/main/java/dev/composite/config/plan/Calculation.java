@@ -1,10 +1,10 @@
 package dev.composite.config.plan;
 
-import dev.composite.config.formula.Formula;
 import dev.composite.config.value.ErrorTexts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueType;
+import dev.composite.formula.Formula;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;

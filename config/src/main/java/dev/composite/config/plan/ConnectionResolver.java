@@ -12,11 +12,13 @@ import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Scalars;
 import dev.composite.config.definition.Settings;
 import dev.composite.config.value.Suggestions;
+import dev.composite.spi.Connectors;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the connections that a definition names, and checks that each fits its use. */
-record ConnectionResolver(Map<String, ConnectionDefinition> connections, String workspace) {
+record ConnectionResolver(
+    Map<String, ConnectionDefinition> connections, String workspace, Connectors connectors) {
   private static final ConnectionDefinition UNKNOWN =
       new ConnectionDefinition(null, null, Settings.NONE);
 
@@ -66,7 +68,7 @@ record ConnectionResolver(Map<String, ConnectionDefinition> connections, String 
     String kind = name == null ? "" : connections.getOrDefault(name, UNKNOWN).kind();
     boolean refuses =
         !kind.isEmpty()
-            && Kind.Use.SOURCE.kinds().stream()
+            && connectors.kinds(Kind.Use.SOURCE).stream()
                 .noneMatch(source -> source.connection().equals(kind));
     if (refuses) {
       String message =

@@ -3,11 +3,11 @@ package dev.composite.config.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.config.formula.Formula;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Need;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.ValueType;
+import dev.composite.formula.Formula;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;

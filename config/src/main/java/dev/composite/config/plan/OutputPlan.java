@@ -1,9 +1,9 @@
 package dev.composite.config.plan;
 
 import dev.composite.config.definition.ColumnDefinition;
-import dev.composite.config.formula.Formula;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.ValueType;
+import dev.composite.formula.Formula;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;

@@ -18,6 +18,7 @@ import dev.composite.config.value.Limits;
 import dev.composite.config.value.Slugs;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
+import dev.composite.spi.Connectors;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -51,9 +52,10 @@ public final class Planner {
       Definition definition,
       String workspace,
       Map<String, ConnectionDefinition> connections,
+      Connectors connectors,
       Problems problems) {
     this.definition = definition;
-    this.connections = new ConnectionResolver(connections, workspace);
+    this.connections = new ConnectionResolver(connections, workspace, connectors);
     this.problems = problems;
     List<String> aliases =
         definition.sources().stream()
@@ -167,7 +169,7 @@ public final class Planner {
             .map(use -> FieldNames.loosest(Texts.fold(use.field())))
             .collect(Collectors.toUnmodifiableSet());
     Checks checks = new Checks(SOURCES.at(index), problems);
-    return new SourceContext(source, checks, connections, expected, zone).plan();
+    return new SourcePlanner(source, checks, connections, expected, zone).plan();
   }
 
   private String checkId() {

@@ -1,8 +1,8 @@
 package dev.composite.config.plan;
 
-import dev.composite.config.formula.Formula;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.ValueType;
+import dev.composite.formula.Formula;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

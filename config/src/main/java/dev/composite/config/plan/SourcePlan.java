@@ -1,9 +1,9 @@
 package dev.composite.config.plan;
 
-import dev.composite.config.formula.Formula;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Need;
+import dev.composite.formula.Formula;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;

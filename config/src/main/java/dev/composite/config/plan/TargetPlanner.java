@@ -63,7 +63,7 @@ final class TargetPlanner {
 
   private void plan(BoundDefinition bound, Kind.Use use, Place place, List<SourcePlan> sources) {
     Checks checks = new Checks(place, problems);
-    bound.settings().check(use, checks);
+    bound.settings().check(use, connections.connectors(), checks);
     if (bound.settings().options().orElse(null) instanceof TargetOptions options) {
       NamedConnection connection =
           connections.find(

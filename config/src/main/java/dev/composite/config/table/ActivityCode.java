@@ -1,7 +1,9 @@
 package dev.composite.config.table;
 
+import dev.composite.config.definition.Scalars;
+
 /** What an activity entry is about. Programs rely on these names, and they are stored. */
-public enum ActivityCode {
+public enum ActivityCode implements Scalars.Code {
   UNMATCHED_KEYS,
   EMPTY_KEYS,
   DUPLICATE_KEYS,

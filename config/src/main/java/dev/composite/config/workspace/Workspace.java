@@ -13,6 +13,7 @@ import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.plan.Inquiry;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Planner;
+import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -38,16 +39,18 @@ public record Workspace(
     List<DefinitionFile> files,
     List<DefinitionFile> selected,
     Map<String, ConnectionDefinition> connections,
-    List<Problem> connectionProblems) {
+    List<Problem> connectionProblems,
+    Connectors connectors) {
   public static final String CONNECTIONS = "connections.yaml";
 
   /** Loads the workspace that a path is, or that the definition file at that path is in. */
-  public static Workspace load(Path path) throws IOException {
-    return load(path, null);
+  public static Workspace load(Path path, Connectors connectors) throws IOException {
+    return load(path, null, connectors);
   }
 
   /** For a copy of a workspace: its relative paths start from the original's path or URI. */
-  public static Workspace load(Path path, @Nullable String original) throws IOException {
+  public static Workspace load(Path path, @Nullable String original, Connectors connectors)
+      throws IOException {
     Path absolute = path.toAbsolutePath().normalize();
     boolean whole = Files.isDirectory(absolute);
     Path folder = whole ? absolute : requireNonNull(absolute.getParent());
@@ -60,19 +63,27 @@ public record Workspace(
     Problems connectionProblems = Problems.ofFileWithSecrets(connectionsFile);
     Map<String, ConnectionDefinition> connections =
         Files.exists(connectionsFile)
-            ? DefinitionReader.readConnections(connectionsFile, connectionProblems)
+            ? new DefinitionReader(connectors).readConnections(connectionsFile, connectionProblems)
             : Map.of();
-    List<DefinitionFile> drafts = paths.stream().map(file -> read(file, connections)).toList();
+    List<DefinitionFile> drafts =
+        paths.stream().map(file -> read(file, connections, connectors)).toList();
     drafts.forEach(new References(drafts)::check);
 
     List<DefinitionFile> files =
         drafts.stream()
-            .map(draft -> plan(draft, requireNonNullElse(original, folder.toString()), connections))
+            .map(
+                draft ->
+                    plan(
+                        draft,
+                        requireNonNullElse(original, folder.toString()),
+                        connections,
+                        connectors))
             .map(file -> file.among(drafts))
             .toList();
     List<DefinitionFile> selected =
         files.stream().filter(file -> whole || file.path().equals(absolute)).toList();
-    return new Workspace(folder, files, selected, connections, connectionProblems.inLineOrder());
+    return new Workspace(
+        folder, files, selected, connections, connectionProblems.inLineOrder(), connectors);
   }
 
   /** Plans a text as if it were saved at a path in this workspace. */
@@ -81,7 +92,7 @@ public record Workspace(
     DefinitionFile draft =
         new DefinitionFile(
             path,
-            DefinitionReader.readDraft(yaml, connections, problems),
+            new DefinitionReader(connectors).readDraft(yaml, connections, problems),
             null,
             List.of(),
             problems);
@@ -90,7 +101,7 @@ public record Workspace(
                     files.stream().filter(file -> !file.path().equals(path)), Stream.of(draft))
                 .toList())
         .check(draft);
-    return plan(draft, folder.toString(), connections).among(files);
+    return plan(draft, folder.toString(), connections, connectors).among(files);
   }
 
   /**
@@ -113,7 +124,7 @@ public record Workspace(
   public DefinitionFile variant(DefinitionFile file, Definition definition) {
     DefinitionFile draft =
         new DefinitionFile(file.path(), definition, null, List.of(), new Problems(file.path()));
-    return plan(draft, folder.toString(), connections);
+    return plan(draft, folder.toString(), connections, connectors);
   }
 
   /** The plan that answers a question about a row of a valid definition. */
@@ -123,6 +134,7 @@ public record Workspace(
             requireNonNull(file.definition()),
             folder.toString(),
             connections,
+            connectors,
             new Problems(file.path()));
     return requireNonNull(planner.plan(inquiry));
   }
@@ -153,7 +165,7 @@ public record Workspace(
   /** What is wrong with one entry of the connections' file. */
   public List<Problem> problemsOfConnection(String name) {
     Problems problems = Problems.ofFileWithSecrets(folder.resolve(CONNECTIONS));
-    DefinitionReader.readConnections(folder.resolve(CONNECTIONS), problems);
+    new DefinitionReader(connectors).readConnections(folder.resolve(CONNECTIONS), problems);
     return problems.under(Place.of(name));
   }
 
@@ -191,23 +203,27 @@ public record Workspace(
     }
   }
 
-  private static DefinitionFile read(Path path, Map<String, ConnectionDefinition> connections) {
+  private static DefinitionFile read(
+      Path path, Map<String, ConnectionDefinition> connections, Connectors connectors) {
     Problems problems = new Problems(path);
     return new DefinitionFile(
         path,
-        DefinitionReader.readDefinition(path, connections, problems),
+        new DefinitionReader(connectors).readDefinition(path, connections, problems),
         null,
         List.of(),
         problems);
   }
 
   private static DefinitionFile plan(
-      DefinitionFile draft, String folder, Map<String, ConnectionDefinition> connections) {
+      DefinitionFile draft,
+      String folder,
+      Map<String, ConnectionDefinition> connections,
+      Connectors connectors) {
     Definition definition = draft.definition();
     if (definition == null) {
       return draft;
     }
-    Planner planner = new Planner(definition, folder, connections, draft.problems());
+    Planner planner = new Planner(definition, folder, connections, connectors, draft.problems());
     Plan plan = planner.plan();
     return new DefinitionFile(
         draft.path(), definition, plan, planner.fieldUses(), draft.problems());

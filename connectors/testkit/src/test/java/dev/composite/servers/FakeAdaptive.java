@@ -2,7 +2,7 @@ package dev.composite.servers;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.time.LocalDate;

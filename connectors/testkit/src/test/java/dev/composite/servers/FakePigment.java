@@ -3,7 +3,7 @@ package dev.composite.servers;
 import com.fasterxml.jackson.databind.node.NullNode;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

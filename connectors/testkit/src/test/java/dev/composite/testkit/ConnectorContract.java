@@ -4,12 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.config.definition.BoundDefinition;
-import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Kind;
 import dev.composite.config.definition.Options;
-import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.table.ActivityCode;
+import dev.composite.spi.Connectors;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -19,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a source and a target must both do. The rows in these tests have an id and a name. */
 abstract class ConnectorContract implements SystemUnderTest {
@@ -51,16 +49,19 @@ abstract class ConnectorContract implements SystemUnderTest {
   void everyPropertySaysWhatItMeans() {
     assertThat(
             Arrays.stream(Kind.Use.values())
-                .flatMap(use -> use.kinds().stream())
+                .flatMap(use -> Connectors.installed().kinds(use).stream())
                 .flatMap(kind -> kind.properties().values().stream()))
         .allMatch(property -> property.isAnnotationPresent(Options.Help.class), "has @Help");
   }
 
   @ParameterizedTest
-  @ValueSource(
-      classes = {ConnectionDefinition.class, SourceDefinition.class, BoundDefinition.class})
-  void noKindDeclaresAPropertyThatAllHave(Class<?> common) {
-    assertThat(Kind.Use.of(common).orElseThrow().kinds())
+  @CsvSource({
+    "CONNECTION, dev.composite.config.definition.ConnectionDefinition",
+    "SOURCE, dev.composite.config.definition.SourceDefinition",
+    "TARGET, dev.composite.config.definition.BoundDefinition"
+  })
+  void noKindDeclaresAPropertyThatAllHave(Kind.Use use, Class<?> common) {
+    assertThat(Connectors.installed().kinds(use))
         .flatMap(kind -> kind.properties().keySet())
         .noneMatch(
             name ->

@@ -7,11 +7,12 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.value.Keys;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.runtime.local.EmbeddedFlink;
-import dev.composite.runtime.local.Home;
-import dev.composite.runtime.local.RunningJob;
-import dev.composite.runtime.poll.ReadOptions;
-import dev.composite.runtime.supervise.JobStarter;
+import dev.composite.host.local.EmbeddedFlink;
+import dev.composite.host.local.Home;
+import dev.composite.host.local.RunningJob;
+import dev.composite.host.supervise.JobStarter;
+import dev.composite.job.poll.ReadOptions;
+import dev.composite.spi.Connectors;
 import dev.composite.store.Store;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
@@ -43,7 +44,7 @@ public final class KitTable implements AutoCloseable {
 
   public KitTable(Path folder) {
     this.folder = folder;
-    home = new Home(folder, null, "default");
+    home = new Home(folder, null, "default", Connectors.installed());
     store = Store.open(home.store());
     starter = new JobStarter(home, store, new EmbeddedFlink(home, 2, SharedCluster.get()), null);
   }
@@ -84,7 +85,7 @@ public final class KitTable implements AutoCloseable {
 
   /** It has no problem, not even a warning. */
   public DefinitionFile definition() throws IOException {
-    Workspace workspace = Workspace.load(folder.resolve("kit.yaml"));
+    Workspace workspace = Workspace.load(folder.resolve("kit.yaml"), Connectors.installed());
     assertThat(workspace.connectionProblems()).isEmpty();
     assertThat(workspace.selected().get(0).problems().inLineOrder()).isEmpty();
     return workspace.selected().get(0);
@@ -106,7 +107,9 @@ public final class KitTable implements AutoCloseable {
   public void buildUpstream(String id, String definition) throws Exception {
     Path file = Files.writeString(folder.resolve(id + ".yaml"), "id: " + id + "\n" + definition);
     RunningJob build =
-        starter.build(Workspace.load(file).selected().get(0), ReadOptions.Freshness.CURRENT);
+        starter.build(
+            Workspace.load(file, Connectors.installed()).selected().get(0),
+            ReadOptions.Freshness.CURRENT);
     assertThat(build.awaitEnd(Patience.LONGEST)).as("the build ends").isTrue();
   }
 

@@ -7,7 +7,8 @@ import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.runtime.sample.FieldCheck;
+import dev.composite.host.sample.FieldCheck;
+import dev.composite.spi.Connectors;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -33,7 +34,7 @@ class RecordSourceIT extends SourceContract implements InMemory {
     define(connectionsWith("hunter2").orElseThrow());
     DefinitionFile file = table.definition();
 
-    new FieldCheck(Workspace.load(folder)).check(file);
+    new FieldCheck(Workspace.load(folder, Connectors.installed())).check(file);
 
     assertThat(table.build()).containsExactly(ActivityCode.SOURCE_UNREADABLE);
     assertThat(List.of(table.activity().toString(), file.problems().inLineOrder().toString()))
@@ -48,7 +49,8 @@ class RecordSourceIT extends SourceContract implements InMemory {
   void aBadItemInAListOfNumbersIsAProblem() throws Exception {
     table.define(connections(), source() + ", ids: [1, x]", "");
 
-    assertThat(Workspace.load(folder).files().get(0).problems().inLineOrder())
+    assertThat(
+            Workspace.load(folder, Connectors.installed()).files().get(0).problems().inLineOrder())
         .extracting(Problem::code)
         .containsExactly(ProblemCode.INVALID_VALUE);
   }

@@ -22,7 +22,7 @@ import com.nimbusds.openid.connect.sdk.UserInfoRequest;
 import com.nimbusds.openid.connect.sdk.UserInfoResponse;
 import com.nimbusds.openid.connect.sdk.claims.UserInfo;
 import com.nimbusds.openid.connect.sdk.op.OIDCProviderMetadata;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;

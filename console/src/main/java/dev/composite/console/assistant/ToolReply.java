@@ -2,7 +2,7 @@ package dev.composite.console.assistant;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.config.value.ValueException;
 import dev.composite.console.http.Refusal;
 import dev.composite.store.StoreException;

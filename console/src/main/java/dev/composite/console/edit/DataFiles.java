@@ -9,7 +9,6 @@ import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Settings;
 import dev.composite.config.definition.SourceDefinition;
-import dev.composite.config.definition.Vocabulary;
 import dev.composite.config.definition.YamlDocuments;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.Plan;
@@ -17,6 +16,7 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.console.http.Refusal;
+import dev.composite.spi.Connectors;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,12 +42,6 @@ import java.util.stream.StreamSupport;
 public final class DataFiles {
   public static final long LARGEST_UPLOAD_BYTES = 1L << 30;
 
-  private static final Pattern DATA =
-      Pattern.compile(
-          Vocabulary.INSTALLED.formats().stream()
-              .flatMap(format -> format.extensions().stream())
-              .map(Pattern::quote)
-              .collect(joining("|", "(?i).+\\.(txt|", ")(\\.gz)?")));
   private static final Pattern UPLOAD =
       Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N} _.,()+&-]{0,119}");
   private static final Pattern SECRET_FILE = Pattern.compile("\\$\\{file:([^}]+)}");
@@ -60,9 +54,16 @@ public final class DataFiles {
   }
 
   private final Path folder;
+  private final Pattern dataNames;
   private final Lister lister;
 
-  public DataFiles(Path folder, Lister lister) throws IOException {
+  public DataFiles(Path folder, Connectors connectors, Lister lister) throws IOException {
+    dataNames =
+        Pattern.compile(
+            connectors.formats().stream()
+                .flatMap(format -> format.extensions().stream())
+                .map(Pattern::quote)
+                .collect(joining("|", "(?i).+\\.(txt|", ")(\\.gz)?")));
     this.folder = folder.toRealPath();
     this.lister = lister;
   }
@@ -178,8 +179,8 @@ public final class DataFiles {
   }
 
   /** A leading dot also rules out `..` and `.composite`. */
-  private static boolean isDataName(Path relative) {
-    return DATA.matcher(relative.toString()).matches()
+  private boolean isDataName(Path relative) {
+    return dataNames.matcher(relative.toString()).matches()
         && StreamSupport.stream(relative.spliterator(), false)
             .map(Path::toString)
             .noneMatch(part -> part.startsWith(".") && !part.equals("."));

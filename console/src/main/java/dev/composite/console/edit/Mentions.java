@@ -1,6 +1,6 @@
 package dev.composite.console.edit;
 
-import dev.composite.config.formula.FormulaNames;
+import dev.composite.formula.FormulaNames;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -19,8 +19,8 @@ import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Scalars;
 import dev.composite.config.definition.Settings;
 import dev.composite.config.definition.TestDefinition;
-import dev.composite.config.definition.Vocabulary;
 import dev.composite.config.table.ActivityCode;
+import dev.composite.spi.Connectors;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.util.Arrays;
@@ -56,7 +56,7 @@ public final class DefinitionSchema {
 
   private DefinitionSchema() {}
 
-  public static String generate() {
+  public static String generate(Connectors connectors) {
     SchemaGeneratorConfigBuilder config =
         new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_7, OptionPreset.PLAIN_JSON)
             .with(
@@ -82,9 +82,21 @@ public final class DefinitionSchema {
     SchemaGenerator generator = new SchemaGenerator(config.build());
     ObjectNode schema =
         generator.generateSchema(Definition.class).put("title", "A Composite Tables definition");
-    addKinds(Kind.Use.SOURCE, schema.withObject("/properties/sources/items/properties"), generator);
-    addKinds(Kind.Use.TARGET, schema.withObject("/properties/bound/items/properties"), generator);
-    addKinds(Kind.Use.ACTIVITY, schema.withObject("/properties/activity/properties"), generator);
+    addKinds(
+        connectors,
+        Kind.Use.SOURCE,
+        schema.withObject("/properties/sources/items/properties"),
+        generator);
+    addKinds(
+        connectors,
+        Kind.Use.TARGET,
+        schema.withObject("/properties/bound/items/properties"),
+        generator);
+    addKinds(
+        connectors,
+        Kind.Use.ACTIVITY,
+        schema.withObject("/properties/activity/properties"),
+        generator);
     ObjectNode keyPart = (ObjectNode) schema.at("/properties/key/items");
     ObjectNode longForm = keyPart.deepCopy();
     keyPart
@@ -100,9 +112,10 @@ public final class DefinitionSchema {
   }
 
   /** A property that kinds declare differently may be as any of them has it. */
-  private static void addKinds(Kind.Use use, ObjectNode properties, SchemaGenerator generator) {
+  private static void addKinds(
+      Connectors connectors, Kind.Use use, ObjectNode properties, SchemaGenerator generator) {
     Map<String, Set<JsonNode>> declared = new LinkedHashMap<>();
-    for (Kind kind : use.kinds()) {
+    for (Kind kind : connectors.kinds(use)) {
       for (RecordComponent property : kind.properties().values()) {
         String name = Kind.nameOf(property);
         ObjectNode schema =
@@ -111,7 +124,7 @@ public final class DefinitionSchema {
                 .withObject("/properties/" + name);
         if (use == Kind.Use.SOURCE && name.equals("format")) {
           ArrayNode names = schema.putArray("enum");
-          Vocabulary.INSTALLED.formats().forEach(format -> format.names().forEach(names::add));
+          connectors.formatNames().forEach(names::add);
         }
         declared.computeIfAbsent(name, unused -> new LinkedHashSet<>()).add(schema);
       }

@@ -1,13 +1,12 @@
 package dev.composite.console.form;
 
-import dev.composite.config.definition.Vocabulary;
-import dev.composite.config.formula.FormulaNames;
 import dev.composite.console.edit.ColumnsForm;
 import dev.composite.console.edit.Input;
 import dev.composite.console.edit.Mapping;
 import dev.composite.console.edit.Mentions;
 import dev.composite.console.edit.Pointer;
 import dev.composite.console.edit.SourcesForm;
+import dev.composite.formula.FormulaNames;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +25,7 @@ public record Hints(
     Mapping draft,
     Function<String, List<String>> fieldsOf,
     List<String> columns,
+    List<String> formats,
     Function<Pointer, List<String>> lists) {
   private static final Set<String> OWN_FIELDS =
       Set.of(
@@ -78,10 +78,7 @@ public record Hints(
       case "top/by" ->
           columns.stream().flatMap(column -> Stream.of(column + " desc", column)).toList();
       case "bound/matchOn" -> targetFields(pointer.parent());
-      case "sources/format" ->
-          Vocabulary.INSTALLED.formats().stream()
-              .flatMap(format -> format.names().stream())
-              .toList();
+      case "sources/format" -> formats;
       case "timezone" -> ZoneId.getAvailableZoneIds().stream().sorted().toList();
       default ->
           Mentions.namesAColumn(pointer)

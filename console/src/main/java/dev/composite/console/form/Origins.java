@@ -48,7 +48,7 @@ public record Origins(Workspace workspace, Kind.Use use) {
   /** A file may be in the workspace, or behind a connection. */
   public List<Kind> kindsOf(String connection) {
     ConnectionDefinition known = workspace.connections().get(connection);
-    return use.kinds().stream()
+    return workspace.connectors().kinds(use).stream()
         .filter(
             kind ->
                 known == null
@@ -62,7 +62,7 @@ public record Origins(Workspace workspace, Kind.Use use) {
   /** The kind that a source or a target names, or else the first that its connection has. */
   public Optional<Kind> kindOf(Mapping entry) {
     List<Kind> own = kindsOf(entry.text("connection"));
-    return Stream.concat(own.stream(), use.kinds().stream())
+    return Stream.concat(own.stream(), workspace.connectors().kinds(use).stream())
         .filter(kind -> entry.has(kind.name()))
         .findFirst()
         .or(() -> own.stream().findFirst());

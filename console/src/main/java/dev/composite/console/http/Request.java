@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
 import dev.composite.store.rows.RowQuery;

@@ -77,6 +77,7 @@ public final class EditorView {
             draft,
             alias -> sample(alias).fields(),
             named.isEmpty() && table != null ? table.activity().columns() : named,
+            workspace.connectors().formatNames(),
             this::listOf);
     if (section == Section.NAME) {
       checked = null;
@@ -106,6 +107,10 @@ public final class EditorView {
   /** Top-level properties. */
   public List<Property> properties(String... names) {
     return Property.only(Property.allOf(Definition.class, Pointer.ROOT), names);
+  }
+
+  public List<Kind> kinds(Kind.Use use) {
+    return workspace.connectors().kinds(use);
   }
 
   public Origins origins(Kind.Use use) {

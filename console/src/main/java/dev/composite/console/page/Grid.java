@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.definition.ColumnDefinition;
 import dev.composite.config.definition.Definition;
-import dev.composite.config.formula.Display;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.SourceSample;
 import dev.composite.config.table.Testimony;
@@ -13,6 +12,7 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.formula.Display;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -62,13 +62,13 @@ public final class Definitions {
     this.writable = writable;
     this.stores = stores;
     this.workbench = workbench;
-    dataFiles = new DataFiles(workspace().folder(), workbench);
+    dataFiles = new DataFiles(workspace().folder(), workbench.connectors(), workbench);
     this.clock = clock;
   }
 
   public Workspace workspace() {
     try {
-      return Workspace.load(path);
+      return Workspace.load(path, workbench.connectors());
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

@@ -9,6 +9,7 @@ import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.console.edit.DataFiles;
 import dev.composite.console.http.Refusal;
+import dev.composite.spi.Connectors;
 import dev.composite.store.activity.Jobs;
 import dev.composite.store.preview.Explanation;
 import dev.composite.store.preview.Preview;
@@ -21,6 +22,8 @@ import java.util.Optional;
  * {@link Refusal}.
  */
 public interface Workbench extends DataFiles.Lister, Jobs {
+  Connectors connectors();
+
   /** Adds warnings of fields that a valid definition reads and that its sources lack. */
   void checkFields(DefinitionFile file, Workspace workspace);
 

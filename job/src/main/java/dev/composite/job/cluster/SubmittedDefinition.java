@@ -8,6 +8,7 @@ import dev.composite.config.value.Limits;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,7 +29,10 @@ final class SubmittedDefinition {
   static List<DefinitionFile> load(String location) {
     Workspace workspace;
     try {
-      workspace = Texts.isUri(location) ? fetch(location) : Workspace.load(Path.of(location));
+      workspace =
+          Texts.isUri(location)
+              ? fetch(location)
+              : Workspace.load(Path.of(location), Connectors.installed());
     } catch (IOException unreadable) {
       throw new RefusedSubmissionException(
           "The definition " + location + " cannot be read: " + unreadable.getMessage());
@@ -100,7 +104,8 @@ final class SubmittedDefinition {
       }
       return Workspace.load(
           named.isDir() ? copy : copy.resolve(remote.getName()),
-          "file".equals(folder.toUri().getScheme()) ? folder.getPath() : folder.toString());
+          "file".equals(folder.toUri().getScheme()) ? folder.getPath() : folder.toString(),
+          Connectors.installed());
     } finally {
       FileUtils.deleteDirectoryQuietly(copy.toFile());
     }

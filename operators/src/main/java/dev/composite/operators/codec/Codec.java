@@ -1,5 +1,8 @@
 package dev.composite.operators.codec;
 
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.Serializable;

@@ -2,6 +2,7 @@ package dev.composite.operators.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.packed.Packed;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;

@@ -1,5 +1,6 @@
 package dev.composite.operators.codec;
 
+import dev.composite.packed.Packed;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
@@ -81,7 +82,7 @@ public final class Journal {
       }
     }
     takenBytes = records.position();
-    return new Packed(Arrays.copyOf(slice.array(), slice.position()));
+    return Packed.wrap(Arrays.copyOf(slice.array(), slice.position()));
   }
 
   /** Puts a slice's records back, as already taken. */
@@ -91,11 +92,11 @@ public final class Journal {
     for (int expected = keys + countRecords(slice); isCrowdedBy(expected); ) {
       growIndex();
     }
-    for (ByteBuffer input = ByteBuffer.wrap(slice.bytes); input.hasRemaining(); ) {
+    for (ByteBuffer input = ByteBuffer.wrap(slice.unwrap()); input.hasRemaining(); ) {
       byte[] key = new byte[input.getInt()];
       byte[] value = new byte[input.getInt()];
       input.get(key).get(value);
-      append(new Packed(key), new Packed(value));
+      append(Packed.wrap(key), Packed.wrap(value));
     }
     takenBytes = records.position();
   }
@@ -104,7 +105,7 @@ public final class Journal {
     int hash = hash(key);
     int index = find(key, hash);
     int offset = records.position();
-    records.putInt(key.size()).putInt(value.size()).put(key.bytes).put(value.bytes);
+    records.putInt(key.size()).putInt(value.size()).put(key.unwrap()).put(value.unwrap());
     liveBytes += liveLength(offset);
     if (slots[index] == FREE) {
       keys++;
@@ -161,7 +162,7 @@ public final class Journal {
 
   private static int countRecords(Packed slice) {
     int count = 0;
-    for (ByteBuffer input = ByteBuffer.wrap(slice.bytes); input.hasRemaining(); count++) {
+    for (ByteBuffer input = ByteBuffer.wrap(slice.unwrap()); input.hasRemaining(); count++) {
       int length = input.getInt() + input.getInt();
       input.position(input.position() + length);
     }
@@ -193,7 +194,7 @@ public final class Journal {
   private boolean hasKey(int offset, Packed key) {
     int start = offset + HEADER_BYTES;
     return Arrays.equals(
-        records.array(), start, start + keyLength(offset), key.bytes, 0, key.size());
+        records.array(), start, start + keyLength(offset), key.unwrap(), 0, key.size());
   }
 
   private boolean isLive(int offset) {
@@ -225,7 +226,7 @@ public final class Journal {
   }
 
   private Packed copy(int start, int length) {
-    return new Packed(Arrays.copyOfRange(records.array(), start, start + length));
+    return Packed.wrap(Arrays.copyOfRange(records.array(), start, start + length));
   }
 
   private static int hash(Packed key) {

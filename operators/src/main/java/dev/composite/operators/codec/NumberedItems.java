@@ -1,5 +1,8 @@
 package dev.composite.operators.codec;
 
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.Arrays;
 
 /**
@@ -24,7 +27,7 @@ public final class NumberedItems {
   }
 
   private NumberedItems(int count) {
-    bytes = Packed.EMPTY.bytes;
+    bytes = Packed.EMPTY.unwrap();
     starts = new int[count + SPARE_ITEMS + 1];
     numbers = new long[count + SPARE_ITEMS];
     size = count;
@@ -59,12 +62,12 @@ public final class NumberedItems {
   }
 
   public Packed item(int index) {
-    return new Packed(Arrays.copyOfRange(bytes, starts[index], starts[index + 1]));
+    return Packed.wrap(Arrays.copyOfRange(bytes, starts[index], starts[index + 1]));
   }
 
   public int compareItem(int index, Packed other) {
     return Arrays.compareUnsigned(
-        bytes, starts[index], starts[index + 1], other.bytes, 0, other.size());
+        bytes, starts[index], starts[index + 1], other.unwrap(), 0, other.size());
   }
 
   public long number(int index) {
@@ -80,7 +83,7 @@ public final class NumberedItems {
     reserve(length);
     System.arraycopy(
         bytes, starts[index], bytes, starts[index] + length, starts[size] - starts[index]);
-    System.arraycopy(item.bytes, 0, bytes, starts[index], length);
+    System.arraycopy(item.unwrap(), 0, bytes, starts[index], length);
     System.arraycopy(numbers, index, numbers, index + 1, size - index);
     numbers[index] = number;
     for (int later = ++size; later > index; later--) {

@@ -1,5 +1,7 @@
 package dev.composite.operators.codec;
 
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.math.BigDecimal;
 
 /**

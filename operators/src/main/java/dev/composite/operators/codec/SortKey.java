@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -48,7 +51,7 @@ public final class SortKey {
   }
 
   public static Value valueOf(Packed sorted) {
-    if (sorted.bytes[0] < OrderedNumbers.AFTER_ALL) {
+    if (sorted.unwrap()[0] < OrderedNumbers.AFTER_ALL) {
       Unpacker unpacker = sorted.unpack();
       BigDecimal number = OrderedNumbers.read(unpacker);
       if (unpacker.readByte() == PLAIN && !unpacker.hasMore()) {
@@ -138,7 +141,7 @@ public final class SortKey {
   }
 
   public static Unpacker payloadOf(Packed sorted) {
-    int start = new Unpacker(sorted.bytes, sorted.size() - Integer.BYTES).readOrderedInt();
-    return new Unpacker(sorted.bytes, start);
+    int start = new Unpacker(sorted.unwrap(), sorted.size() - Integer.BYTES).readOrderedInt();
+    return new Unpacker(sorted.unwrap(), start);
   }
 }

@@ -1,9 +1,9 @@
 package dev.composite.operators.flow;
 
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 /**

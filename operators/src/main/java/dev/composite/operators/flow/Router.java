@@ -10,7 +10,7 @@ import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
-import dev.composite.operators.codec.Packed;
+import dev.composite.packed.Packed;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

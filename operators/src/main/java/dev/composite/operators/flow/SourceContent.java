@@ -2,9 +2,9 @@ package dev.composite.operators.flow;
 
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.Value;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

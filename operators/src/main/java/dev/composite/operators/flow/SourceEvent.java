@@ -2,9 +2,9 @@ package dev.composite.operators.flow;
 
 import dev.composite.config.value.Schema;
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 
 /** What a connector tells the dataflow about one source. */
 public sealed interface SourceEvent {

@@ -1,10 +1,10 @@
 package dev.composite.operators.flow;
 
 import dev.composite.config.gate.MultiplyingKey;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.util.OutputTag;

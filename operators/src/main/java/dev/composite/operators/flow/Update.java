@@ -5,9 +5,9 @@ import dev.composite.config.table.Finding;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Keys;
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.util.OutputTag;
 

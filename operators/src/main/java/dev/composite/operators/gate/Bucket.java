@@ -2,12 +2,12 @@ package dev.composite.operators.gate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.state.Shelf;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.composite.operators.gate;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.flow.Tally;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Provenance;
+import dev.composite.packed.Packed;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

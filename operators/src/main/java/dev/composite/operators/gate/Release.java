@@ -1,10 +1,10 @@
 package dev.composite.operators.gate;
 
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Update;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 

@@ -1,12 +1,12 @@
 package dev.composite.operators.gate;
 
 import dev.composite.config.gate.Screening;
-import dev.composite.config.table.Json;
 import dev.composite.config.table.TableState;
+import dev.composite.config.value.Json;
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Update;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 
 /**
  * The monitor's decision on one cut through the dataflow.

@@ -5,10 +5,10 @@ import dev.composite.config.plan.StagePlan;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.SortKey;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.JoinedRow;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Unpacker;
 import java.util.Arrays;
 
 /**

@@ -2,7 +2,6 @@ package dev.composite.operators.join;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.StagePlan;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Router;
@@ -14,6 +13,7 @@ import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyState;
+import dev.composite.packed.Unpacker;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;

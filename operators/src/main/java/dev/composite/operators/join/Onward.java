@@ -1,10 +1,10 @@
 package dev.composite.operators.join;
 
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.JoinedRow;
 import dev.composite.operators.flow.Router;
 import dev.composite.operators.runtime.Ports;
+import dev.composite.packed.Packed;
 
 /** Sends what leaves a stage to the next one, or to the projection. */
 record Onward(Router router, int stage, Ports<Change> ports) {

@@ -2,12 +2,12 @@ package dev.composite.operators.join;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.state.Bag;
 import dev.composite.operators.state.KeyState;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -5,11 +5,11 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.SortKey;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.JoinedRow;
 import dev.composite.operators.flow.Trace;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
 

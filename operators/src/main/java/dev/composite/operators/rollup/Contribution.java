@@ -5,10 +5,10 @@ import dev.composite.config.plan.OutputPlan;
 import dev.composite.config.plan.SourceValues;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.SortKey;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.composite.operators.rollup;
 
 import dev.composite.config.value.Value;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.state.Bag;
 import dev.composite.operators.state.KeyState;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import org.jspecify.annotations.Nullable;
 
 /** Why rows failed to give one cell a value. A cause leaves with the last row that had it. */

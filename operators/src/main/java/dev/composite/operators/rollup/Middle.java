@@ -2,11 +2,11 @@ package dev.composite.operators.rollup;
 
 import dev.composite.config.value.Decimals;
 import dev.composite.config.value.Value;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.SortKey;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.state.Bag;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.math.BigDecimal;
 
 /**

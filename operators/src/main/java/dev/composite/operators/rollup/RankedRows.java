@@ -2,7 +2,6 @@ package dev.composite.operators.rollup;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.RunningSum;
@@ -15,6 +14,7 @@ import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.Bag;
 import dev.composite.operators.state.KeyState;
+import dev.composite.packed.Packed;
 import java.util.List;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;

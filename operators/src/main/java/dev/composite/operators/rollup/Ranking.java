@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Selection;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.runtime.Bundle;
@@ -15,6 +13,8 @@ import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.Bag;
 import dev.composite.operators.state.KeyState;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Unpacker;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

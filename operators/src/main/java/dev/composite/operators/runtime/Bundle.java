@@ -1,9 +1,9 @@
 package dev.composite.operators.runtime;
 
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.state.KeyGroups;
+import dev.composite.packed.Packed;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

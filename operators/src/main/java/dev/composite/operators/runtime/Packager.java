@@ -1,8 +1,8 @@
 package dev.composite.operators.runtime;
 
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.codec.Packer;
 import dev.composite.operators.flow.Parcel;
+import dev.composite.packed.Packer;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.composite.operators.runtime;
 
 import dev.composite.config.plan.Fingerprint;
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
-import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.StateFormat;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.flink.api.common.TaskInfo;

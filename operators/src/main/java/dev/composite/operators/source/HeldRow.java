@@ -1,10 +1,10 @@
 package dev.composite.operators.source;
 
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import org.jspecify.annotations.Nullable;
 
 /**

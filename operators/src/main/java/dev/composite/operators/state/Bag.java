@@ -1,8 +1,8 @@
 package dev.composite.operators.state;
 
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

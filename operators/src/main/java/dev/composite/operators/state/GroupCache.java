@@ -3,7 +3,7 @@ package dev.composite.operators.state;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.operators.codec.Journal;
-import dev.composite.operators.codec.Packed;
+import dev.composite.packed.Packed;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

@@ -3,9 +3,9 @@ package dev.composite.operators.state;
 import static java.util.Objects.requireNonNull;
 import static org.apache.flink.util.Preconditions.checkState;
 
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.function.Consumer;
 
 /**

@@ -1,7 +1,7 @@
 package dev.composite.operators.state;
 
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
+import dev.composite.packed.Packed;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;

@@ -1,6 +1,6 @@
 package dev.composite.operators.state;
 
-import dev.composite.operators.codec.Packed;
+import dev.composite.packed.Packed;
 import org.jspecify.annotations.Nullable;
 
 /** The state of the current key, reached only by point reads and writes. */

@@ -1,7 +1,7 @@
 package dev.composite.operators.state;
 
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
+import dev.composite.packed.Packed;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.flink.api.common.state.KeyedStateStore;

@@ -2,12 +2,12 @@ package dev.composite.operators.witness;
 
 import dev.composite.config.table.Testimony;
 import dev.composite.config.value.Value;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
 import dev.composite.operators.codec.SortKey;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.state.Bag;
 import dev.composite.operators.state.KeyState;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.composite.operators.witness;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.config.table.Json;
 import dev.composite.config.table.Testimony;
+import dev.composite.config.value.Json;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Tally;

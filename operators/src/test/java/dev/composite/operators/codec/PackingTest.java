@@ -3,6 +3,8 @@ package dev.composite.operators.codec;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.value.Value;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

@@ -8,10 +8,11 @@ import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
 import dev.composite.config.value.Schema;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.flow.Tally;
 import dev.composite.operators.gate.Verdict.Ruling;
+import dev.composite.packed.Packed;
+import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -130,7 +131,7 @@ class JudgeTest {
   }
 
   private Plan plan(String yaml) throws IOException {
-    return Workspace.load(Files.writeString(folder.resolve("t.yaml"), yaml))
+    return Workspace.load(Files.writeString(folder.resolve("t.yaml"), yaml), Connectors.installed())
         .selected()
         .get(0)
         .plan();

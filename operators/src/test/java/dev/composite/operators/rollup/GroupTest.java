@@ -6,10 +6,11 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Decimals;
 import dev.composite.config.value.Value;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.flow.JoinedRow;
 import dev.composite.operators.state.KeyState;
 import dev.composite.operators.state.MemoryShelf;
+import dev.composite.packed.Packed;
+import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -88,7 +89,10 @@ class GroupTest {
   }
 
   static Plan plan(String name) throws IOException {
-    return Workspace.load(DEFINITIONS.resolve(name + ".yaml")).selected().get(0).plan();
+    return Workspace.load(DEFINITIONS.resolve(name + ".yaml"), Connectors.installed())
+        .selected()
+        .get(0)
+        .plan();
   }
 
   static Packed groupOf(Plan plan) {

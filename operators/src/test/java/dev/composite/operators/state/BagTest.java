@@ -3,8 +3,8 @@ package dev.composite.operators.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

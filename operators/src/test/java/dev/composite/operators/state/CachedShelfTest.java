@@ -3,13 +3,13 @@ package dev.composite.operators.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.plan.Fingerprint;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.Tuning;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;

@@ -1,6 +1,6 @@
 package dev.composite.operators.state;
 
-import dev.composite.operators.codec.Packed;
+import dev.composite.packed.Packed;
 import java.util.HashMap;
 import java.util.Map;
 

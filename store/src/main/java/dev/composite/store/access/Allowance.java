@@ -1,6 +1,6 @@
 package dev.composite.store.access;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.store.Session;
 import dev.composite.store.Store;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.composite.store.delivery;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.store.Batch;
 import dev.composite.store.JobScope;

@@ -3,7 +3,7 @@ package dev.composite.store.reviews;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.gate.Breach;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.store.Batch;
 import dev.composite.store.rows.SampleChange;
 import java.sql.ResultSet;

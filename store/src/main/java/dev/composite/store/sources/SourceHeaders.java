@@ -2,7 +2,7 @@ package dev.composite.store.sources;
 
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.table.Header;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.store.JobScope;
 import dev.composite.store.Session;
 import dev.composite.store.Store;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.table.ActivityCode;
-import dev.composite.runtime.poll.ReadOptions;
+import dev.composite.job.poll.ReadOptions;
 import dev.composite.servers.FakeAdaptive;
 import dev.composite.servers.FakeService;
 import dev.composite.testkit.SourceContract;

@@ -7,6 +7,7 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.servers.FakeAdaptive;
 import dev.composite.servers.FakeService;
+import dev.composite.spi.Connectors;
 import dev.composite.testkit.TargetContract;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -175,7 +176,13 @@ class ImportIT extends TargetContract {
         "connection: adaptive, version: Budget, sheet: People}, {"
             + CELLS.replace("amount", "amuont").replace("Level", "Place"));
 
-    assertThat(Workspace.load(folder).files().get(0).problems().inLineOrder().toString())
+    assertThat(
+            Workspace.load(folder, Connectors.installed())
+                .files()
+                .get(0)
+                .problems()
+                .inLineOrder()
+                .toString())
         .contains("overwrite: true", "no column `amuont`", "needs its Level");
   }
 

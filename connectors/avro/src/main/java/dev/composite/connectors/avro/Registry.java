@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.ValueException;
 import dev.composite.connectors.http.WebService;

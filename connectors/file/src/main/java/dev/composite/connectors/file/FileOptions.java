@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A source of one file, or of all that match a glob. */
 @Options.TakesFormats
-@Options.Ignores("lookback")
 record FileOptions(
     @Help("A path or glob relative to the workspace, or a file system URI.") @LocalPath String file,
     @Help("The format, where the file's name does not tell it.") @Nullable String format)
@@ -23,8 +22,7 @@ record FileOptions(
 
   @Override
   public Origin plan(SourceContext source) {
-    NamedConnection connection =
-        source.definition().connection() == null ? null : source.connection();
+    NamedConnection connection = source.namesConnection() ? source.connection() : null;
     if (connection != null && (Texts.isUri(file) || LEADS_UPWARDS.matcher(file).find())) {
       source
           .checks()

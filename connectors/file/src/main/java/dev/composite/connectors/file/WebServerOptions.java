@@ -7,7 +7,6 @@ import dev.composite.connectors.http.WebService;
 import java.util.Map;
 
 /** A place of files on a web server. */
-@Options.Ignores({"user", "password", "properties"})
 record WebServerOptions(
     @Help("The address that sources' paths start from.") String url,
     @Help("What each request to that server carries.") @Secret Map<String, String> headers)

@@ -11,9 +11,10 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Kind;
 import dev.composite.config.definition.Settings;
-import dev.composite.runtime.failure.Attempts;
+import dev.composite.job.failure.Attempts;
 import dev.composite.servers.Loopback;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.Connectors;
 import dev.composite.spi.SourceFile;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -196,7 +197,7 @@ class HttpFileTest {
   private static HttpFile fileAt(String url) {
     Settings settings =
         new Settings(
-            new Kind(WebServerOptions.class, "url"),
+            new Kind(WebServerOptions.class, "url", Connectors.installed()),
             Map.of("url", url, "headers", Map.of("Authorization", "hunter2")));
     return new HttpFile(
         new NamedConnection("sheets", new ConnectionDefinition(null, null, settings), ""),

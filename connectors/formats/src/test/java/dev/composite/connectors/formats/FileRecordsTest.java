@@ -9,13 +9,14 @@ import dev.composite.config.value.Limits;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.runtime.record.FileListing;
-import dev.composite.runtime.record.FileRecords;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.Connectors;
 import dev.composite.spi.FileSource;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import dev.composite.spi.SourceFile;
+import dev.composite.spi.files.FileListing;
+import dev.composite.spi.files.FileRecords;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -234,7 +235,13 @@ class FileRecordsTest {
                 + properties
                 + "}]");
     return (FileSource)
-        Workspace.load(definition).selected().get(0).plan().sources().get(0).origin();
+        Workspace.load(definition, Connectors.installed())
+            .selected()
+            .get(0)
+            .plan()
+            .sources()
+            .get(0)
+            .origin();
   }
 
   @ParameterizedTest

@@ -6,11 +6,12 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.runtime.record.FileRecords;
+import dev.composite.spi.Connectors;
 import dev.composite.spi.FileSource;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import dev.composite.spi.SourceFile;
+import dev.composite.spi.files.FileRecords;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -37,7 +38,14 @@ final class TestFiles implements RecordSink {
 
   static FileSource origin(Path folder, String definition) throws IOException {
     Files.writeString(folder.resolve("t.yaml"), "id: t\n" + definition);
-    return (FileSource) Workspace.load(folder).selected().get(0).plan().sources().get(0).origin();
+    return (FileSource)
+        Workspace.load(folder, Connectors.installed())
+            .selected()
+            .get(0)
+            .plan()
+            .sources()
+            .get(0)
+            .origin();
   }
 
   /** The lines as in {@code id,name~1,Ann}. */

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.composite.runtime.record.FileRecords;
 import dev.composite.spi.FileSource;
 import dev.composite.spi.SourceFile;
+import dev.composite.spi.files.FileRecords;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,12 +3,12 @@ package dev.composite.connectors.jdbc;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.TableLayout;
-import dev.composite.runtime.deliver.MappedRows;
-import dev.composite.runtime.deliver.ReadableTarget;
-import dev.composite.runtime.deliver.ReconcilingTarget;
-import dev.composite.runtime.deliver.SinkContext;
-import dev.composite.runtime.deliver.TargetSink;
-import dev.composite.runtime.deliver.Verification;
+import dev.composite.job.deliver.MappedRows;
+import dev.composite.job.deliver.ReadableTarget;
+import dev.composite.job.deliver.ReconcilingTarget;
+import dev.composite.job.deliver.SinkContext;
+import dev.composite.job.deliver.TargetSink;
+import dev.composite.job.deliver.Verification;
 import java.util.List;
 import java.util.Map;
 

@@ -3,7 +3,6 @@ package dev.composite.connectors.jdbc;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.definition.BoundDefinition;
-import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Options.Help;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
@@ -18,7 +17,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A target that is a table. */
-@Options.Ignores("format")
 record BoundTableOptions(
     @Help("The database table to write.") String table,
     @Help("mark (default) keeps a removed row; delete deletes it.")

@@ -7,7 +7,7 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.spi.Ancestry;
 import dev.composite.spi.ConnectorException;
-import dev.composite.store.watchdog.Watchdog;
+import dev.composite.spi.watchdog.Watchdog;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;

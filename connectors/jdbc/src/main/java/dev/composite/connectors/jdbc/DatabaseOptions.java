@@ -13,7 +13,6 @@ import org.apache.flink.configuration.MemorySize;
 import org.jspecify.annotations.Nullable;
 
 /** A database, and how to log in to it. */
-@Options.Ignores("headers")
 record DatabaseOptions(
     @Help("A URL of PostgreSQL, MariaDB, MySQL or SQLite.") String jdbc,
     @Help("Who logs in.") @Nullable String user,

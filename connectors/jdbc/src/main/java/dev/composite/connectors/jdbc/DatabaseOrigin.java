@@ -3,8 +3,7 @@ package dev.composite.connectors.jdbc;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.config.definition.Checks;
-import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.definition.ReadMode;
 import dev.composite.config.plan.SourceContext;
 import dev.composite.config.value.Value;
 import dev.composite.spi.DeclaredKeys;
@@ -15,6 +14,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,22 +46,19 @@ record DatabaseOrigin(
     if (!reading.changes() && lookback != null) {
       source.checks().noEffect("lookback", "a whole read");
     }
-    String column = reading.changes() ? cursorColumn(source.definition(), source.checks()) : "";
+    String column = reading.changes() ? source.cursorField() : "";
     NamedConnection connection = source.connection();
     boolean isLog =
-        source.definition().read() == SourceDefinition.Read.LOG
+        source.readMode().equals(Optional.of(ReadMode.LOG))
             && query.isEmpty()
             && mayBePostgres(connection);
-    if (isLog) {
-      checkLog(source);
-    }
     return new DatabaseOrigin(
         connection,
         table,
         query,
         column,
         requireNonNullElse(lookback, USUAL_LOOKBACK),
-        source.definition().key(),
+        source.key(),
         reading,
         isLog,
         null);
@@ -113,39 +110,5 @@ record DatabaseOrigin(
         .settings()
         .subject()
         .matches("(?s)jdbc:(mariadb|mysql|sqlite):.*");
-  }
-
-  private static void checkLog(SourceContext source) {
-    if (source.definition().every() != null) {
-      source.checks().noEffect("every", "a log, which is not polled");
-    }
-    if (source.definition().onBadRecord() == SourceDefinition.OnBadRecord.FAIL) {
-      source
-          .checks()
-          .invalid(
-              "onBadRecord",
-              "To stop at a bad record would make the database keep its log. Remove `onBadRecord:"
-                  + " fail`.");
-    }
-  }
-
-  /** The database filters by it, so it goes by its name before {@code rename}. */
-  private static String cursorColumn(SourceDefinition source, Checks checks) {
-    String field = source.updatedAt();
-    String mend =
-        "`read: changes` asks the database for rows by when they changed. Name that column, as in"
-            + " `updatedAt: modified`.";
-    if (field == null) {
-      checks.missing("updatedAt", mend);
-      return "";
-    }
-    if (source.compute().containsKey(field)) {
-      checks.invalid("updatedAt", mend);
-    }
-    return source.rename().entrySet().stream()
-        .filter(rename -> rename.getValue().equals(field))
-        .map(Map.Entry::getKey)
-        .findFirst()
-        .orElse(field);
   }
 }

@@ -1,8 +1,8 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.config.value.Value;
-import dev.composite.runtime.log.Log;
-import dev.composite.runtime.log.LogConnector;
+import dev.composite.job.log.Log;
+import dev.composite.job.log.LogConnector;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;

@@ -1,6 +1,6 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.runtime.log.Log;
+import dev.composite.job.log.Log;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 

@@ -2,13 +2,13 @@ package dev.composite.connectors.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
-import dev.composite.runtime.log.Log;
+import dev.composite.job.log.Log;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;

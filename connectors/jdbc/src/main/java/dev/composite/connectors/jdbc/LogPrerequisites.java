@@ -3,7 +3,7 @@ package dev.composite.connectors.jdbc;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueType;
-import dev.composite.store.watchdog.WatchedSockets;
+import dev.composite.spi.watchdog.WatchedSockets;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.ResultSet;

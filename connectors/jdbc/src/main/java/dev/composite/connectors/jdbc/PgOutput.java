@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.value.Value;
-import dev.composite.runtime.log.Log;
+import dev.composite.job.log.Log;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;

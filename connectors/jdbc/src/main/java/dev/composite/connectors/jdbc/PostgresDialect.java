@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
-import dev.composite.store.watchdog.WatchedSockets;
+import dev.composite.spi.watchdog.WatchedSockets;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.runtime.log.Log;
-import dev.composite.runtime.log.LogConnector;
+import dev.composite.job.log.Log;
+import dev.composite.job.log.LogConnector;
 import dev.composite.spi.ConnectorException;
-import dev.composite.store.Shards;
+import dev.composite.spi.Shards;
 import dev.composite.store.rows.Changes;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.config.definition.Options;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.SourceContext;
 import dev.composite.config.plan.SourceOptions;
@@ -8,7 +7,6 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A source that is a query's result. */
-@Options.Ignores({"format", "sheet", "range", "header", "delimiter", "encoding"})
 record QueryOptions(
     @Help("A database query to read.") String query,
     @Help(DatabaseOrigin.LOOKBACK) @Nullable Duration lookback)

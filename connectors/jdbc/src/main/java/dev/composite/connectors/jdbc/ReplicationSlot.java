@@ -1,7 +1,7 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.runtime.log.Log;
-import dev.composite.runtime.log.LogConnector;
+import dev.composite.job.log.Log;
+import dev.composite.job.log.LogConnector;
 import dev.composite.spi.ConnectorException;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.runtime.failure.Attempts;
+import dev.composite.job.failure.Attempts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;

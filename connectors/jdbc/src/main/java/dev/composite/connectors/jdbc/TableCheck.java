@@ -1,7 +1,7 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.runtime.deliver.MappedRows;
+import dev.composite.job.deliver.MappedRows;
 import dev.composite.spi.ConnectorException;
 import java.sql.SQLException;
 import java.sql.Statement;

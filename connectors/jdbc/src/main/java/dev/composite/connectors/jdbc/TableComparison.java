@@ -1,6 +1,6 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.store.Shards;
+import dev.composite.spi.Shards;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.rows.StoredRow;
 import java.sql.SQLException;

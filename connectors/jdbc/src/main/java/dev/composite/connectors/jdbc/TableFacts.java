@@ -3,7 +3,7 @@ package dev.composite.connectors.jdbc;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -11,7 +11,7 @@ import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
-import dev.composite.runtime.deliver.MappedRows;
+import dev.composite.job.deliver.MappedRows;
 import dev.composite.spi.ConnectorException;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.runtime.deliver.MappedRows;
+import dev.composite.job.deliver.MappedRows;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.value.Value;
-import dev.composite.runtime.log.Log;
+import dev.composite.job.log.Log;
 import dev.composite.spi.ConnectorException;
-import dev.composite.store.Shards;
+import dev.composite.spi.Shards;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;

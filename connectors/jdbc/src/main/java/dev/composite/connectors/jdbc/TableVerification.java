@@ -1,7 +1,7 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.runtime.deliver.Difference;
-import dev.composite.runtime.deliver.Verification;
+import dev.composite.job.deliver.Difference;
+import dev.composite.job.deliver.Verification;
 import dev.composite.store.rows.StoredRow;
 import java.sql.SQLException;
 import java.util.List;

@@ -4,7 +4,7 @@ import static dev.composite.connectors.jdbc.TestConnections.newDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.composite.runtime.failure.Redaction;
+import dev.composite.job.failure.Redaction;
 import dev.composite.servers.Relay;
 import dev.composite.servers.TestDatabase;
 import dev.composite.store.Store;

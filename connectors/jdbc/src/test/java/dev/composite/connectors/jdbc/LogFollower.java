@@ -6,10 +6,11 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Value;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.runtime.log.Log;
-import dev.composite.runtime.log.LogConnector;
+import dev.composite.job.log.Log;
+import dev.composite.job.log.LogConnector;
 import dev.composite.servers.TestDatabase;
-import dev.composite.store.Shards;
+import dev.composite.spi.Connectors;
+import dev.composite.spi.Shards;
 import dev.composite.testkit.Patience;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +47,7 @@ final class LogFollower implements Log.Changes, AutoCloseable {
         folder.resolve("t.yaml"),
         "id: t\ncolumns: all\nsources: [%s]\n%s"
             .formatted(sources, tables.length > 1 ? "union: {dedup: content-hash}" : ""));
-    Plan plan = Workspace.load(folder).planOf("t").orElseThrow();
+    Plan plan = Workspace.load(folder, Connectors.installed()).planOf("t").orElseThrow();
     connection = plan.sources().get(0).origin().through().orElseThrow();
     wanted =
         plan.sources().stream()

@@ -3,7 +3,7 @@ package dev.composite.connectors.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.composite.runtime.log.Log;
+import dev.composite.job.log.Log;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
 import java.nio.file.Path;

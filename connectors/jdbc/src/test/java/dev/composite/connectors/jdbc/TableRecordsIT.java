@@ -10,7 +10,7 @@ import dev.composite.config.plan.Origin;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
-import dev.composite.runtime.failure.Redaction;
+import dev.composite.job.failure.Redaction;
 import dev.composite.servers.TestDatabase;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;

@@ -7,6 +7,7 @@ import dev.composite.config.definition.Settings;
 import dev.composite.servers.MariaServer;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
+import dev.composite.spi.Connectors;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
@@ -29,7 +30,7 @@ final class TestConnections {
   static NamedConnection to(TestDatabase database, Duration timeout) {
     Settings settings =
         new Settings(
-            new Kind(DatabaseOptions.class, "jdbc"),
+            new Kind(DatabaseOptions.class, "jdbc", Connectors.installed()),
             Map.of(
                 "jdbc",
                 database.url(),

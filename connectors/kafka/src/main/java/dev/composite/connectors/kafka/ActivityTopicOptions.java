@@ -7,9 +7,9 @@ import dev.composite.config.plan.Target;
 import dev.composite.config.plan.TargetContext;
 import dev.composite.config.plan.TargetOptions;
 import dev.composite.config.table.TableLayout;
-import dev.composite.runtime.deliver.ReconcilingTarget;
-import dev.composite.runtime.deliver.SinkContext;
-import dev.composite.runtime.deliver.TargetSink;
+import dev.composite.job.deliver.ReconcilingTarget;
+import dev.composite.job.deliver.SinkContext;
+import dev.composite.job.deliver.TargetSink;
 
 /** A topic that gets the notes and errors. */
 record ActivityTopicOptions(@Help("The Kafka topic to write.") String topic)

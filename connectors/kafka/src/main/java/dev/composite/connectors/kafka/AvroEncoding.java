@@ -2,7 +2,7 @@ package dev.composite.connectors.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.config.value.Value;
 import dev.composite.connectors.avro.AvroColumn;
 import dev.composite.connectors.avro.AvroRows;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueTree;
 import dev.composite.connectors.avro.AvroMessages;
-import dev.composite.runtime.record.KeptFields;
+import dev.composite.job.record.KeptFields;
 import dev.composite.spi.Format;
 import dev.composite.spi.RawRecord;
 import java.util.Optional;

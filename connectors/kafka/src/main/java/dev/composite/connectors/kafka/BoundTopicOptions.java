@@ -4,22 +4,20 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.BoundDefinition.MessageFormat;
-import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Options.Help;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.config.plan.TargetContext;
 import dev.composite.config.plan.TargetOptions;
 import dev.composite.config.table.TableLayout;
-import dev.composite.runtime.deliver.ReadableTarget;
-import dev.composite.runtime.deliver.ReconcilingTarget;
-import dev.composite.runtime.deliver.SinkContext;
-import dev.composite.runtime.deliver.TargetSink;
-import dev.composite.runtime.deliver.Verification;
+import dev.composite.job.deliver.ReadableTarget;
+import dev.composite.job.deliver.ReconcilingTarget;
+import dev.composite.job.deliver.SinkContext;
+import dev.composite.job.deliver.TargetSink;
+import dev.composite.job.deliver.Verification;
 import org.jspecify.annotations.Nullable;
 
 /** A target that is a topic. A header on each message names its composite. */
-@Options.Ignores({"onRemove", "events", "matchOn", "defaults"})
 record BoundTopicOptions(
     @Help("The Kafka topic to write.") String topic,
     @Help("A topic's messages: changes (default) or upsert.") @Nullable MessageFormat format,

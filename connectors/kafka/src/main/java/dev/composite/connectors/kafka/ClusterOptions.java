@@ -12,7 +12,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A Kafka cluster. Its login is among the properties, in {@code sasl.jaas.config}. */
-@Options.Ignores({"user", "password", "headers", "reuse"})
 record ClusterOptions(
     @Help("The bootstrap servers.") String kafka,
     @Help("Passed to Kafka's clients.") Map<String, String> properties,

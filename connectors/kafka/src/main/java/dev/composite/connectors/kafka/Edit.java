@@ -2,14 +2,14 @@ package dev.composite.connectors.kafka;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
+import dev.composite.job.record.KeptFields;
+import dev.composite.job.record.ShapedRecord;
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.codec.Packed;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.runtime.record.KeptFields;
-import dev.composite.runtime.record.ShapedRecord;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 

@@ -1,8 +1,8 @@
 package dev.composite.connectors.kafka;
 
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.runtime.Ports;
+import dev.composite.packed.Packed;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.flink.api.common.functions.RuntimeContext;

@@ -6,10 +6,10 @@ import dev.composite.config.value.Keys;
 import dev.composite.config.value.Schema;
 import dev.composite.config.value.Value;
 import dev.composite.connectors.formats.JsonObjects;
-import dev.composite.runtime.debezium.ConnectRows;
-import dev.composite.runtime.debezium.DebeziumEvents;
-import dev.composite.runtime.record.RecordShaper;
-import dev.composite.runtime.record.ShapedRecord;
+import dev.composite.job.debezium.DebeziumEvents;
+import dev.composite.job.debezium.NamedFields;
+import dev.composite.job.record.RecordShaper;
+import dev.composite.job.record.ShapedRecord;
 import dev.composite.spi.RawRecord;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +34,7 @@ final class JsonEdits implements MessageEdits {
     hasKeyFields = !source.shaping().key().isEmpty();
     // A table that has the wrapper's fields for columns keeps them until it is rebuilt.
     opensWrappers =
-        ConnectRows.areOpenedFor(source)
+        NamedFields.opensConnectRows(source)
             && !(plan.output().allFields() && restored.names().contains("schema.fields"));
     appliesDeletedFlag = !DebeziumEvents.readsDeletedFlag(source);
   }

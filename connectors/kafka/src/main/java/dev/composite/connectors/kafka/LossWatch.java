@@ -1,10 +1,10 @@
 package dev.composite.connectors.kafka;
 
 import dev.composite.config.plan.SourcePlan;
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

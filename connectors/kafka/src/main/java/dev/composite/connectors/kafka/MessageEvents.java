@@ -2,8 +2,8 @@ package dev.composite.connectors.kafka;
 
 import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.value.Texts;
-import dev.composite.operators.codec.Packed;
-import dev.composite.runtime.failure.Redaction;
+import dev.composite.job.failure.Redaction;
+import dev.composite.packed.Packed;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.function.Consumer;

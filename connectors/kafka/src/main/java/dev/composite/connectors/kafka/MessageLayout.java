@@ -8,7 +8,7 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.connectors.avro.AvroColumn;
 import dev.composite.connectors.kafka.BoundTopicOptions.BoundTopic;
-import dev.composite.runtime.deliver.MappedRows;
+import dev.composite.job.deliver.MappedRows;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;

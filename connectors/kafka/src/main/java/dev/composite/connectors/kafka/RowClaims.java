@@ -1,13 +1,13 @@
 package dev.composite.connectors.kafka;
 
-import dev.composite.operators.codec.Packed;
 import dev.composite.operators.codec.PackedCodec;
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;

@@ -1,7 +1,7 @@
 package dev.composite.connectors.kafka;
 
-import dev.composite.operators.codec.Packer;
-import dev.composite.operators.codec.Unpacker;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.Comparator;
 
 /** When an edit of a row was made, to order it against edits that came by other routes. */

@@ -1,7 +1,7 @@
 package dev.composite.connectors.kafka;
 
 import dev.composite.config.connection.ConnectionException;
-import dev.composite.runtime.failure.Redaction;
+import dev.composite.job.failure.Redaction;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;

@@ -2,8 +2,8 @@ package dev.composite.connectors.kafka;
 
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.ValueException;
-import dev.composite.runtime.deliver.Difference;
-import dev.composite.runtime.deliver.Verification;
+import dev.composite.job.deliver.Difference;
+import dev.composite.job.deliver.Verification;
 import dev.composite.spi.ConnectorException;
 import dev.composite.store.rows.StoredRow;
 import java.nio.charset.StandardCharsets;

@@ -1,18 +1,16 @@
 package dev.composite.connectors.kafka;
 
 import dev.composite.config.definition.Checks;
-import dev.composite.config.definition.Options;
-import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.definition.ReadMode;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.SourceContext;
 import dev.composite.config.plan.SourceOptions;
-import dev.composite.spi.Connectors;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A source that is a topic. */
-@Options.Ignores({"sheet", "range", "header", "delimiter", "encoding", "lookback"})
 record TopicOptions(
     @Help("A Kafka topic to read.") @Listed String topic,
     @Help("Of its messages: json (default), debezium, avro or debezium-avro.")
@@ -33,14 +31,15 @@ record TopicOptions(
   @Override
   public Origin plan(SourceContext source) {
     checkName(topic, source.checks());
-    if (source.definition().read() == SourceDefinition.Read.WHOLE) {
+    if (source.readMode().equals(Optional.of(ReadMode.WHOLE))) {
       source.checks().noEffect("read", "a topic");
     }
     Origin.Reading reading = source.reading(true, USUAL_POLL);
     TopicOrigin origin = new TopicOrigin(source.connection(), topic, reading);
     if (origin.isAvro()) {
       ClusterOptions.checkHasRegistry(origin.connection(), "format", source.checks());
-    } else if (Connectors.formatNamed(format)
+    } else if (reading
+        .formatNamed(format)
         .filter(named -> named.messages(reading).isEmpty())
         .isPresent()) {
       source

@@ -9,7 +9,6 @@ import dev.composite.connectors.avro.AvroFormat;
 import dev.composite.job.SourceGraph;
 import dev.composite.job.StreamSource;
 import dev.composite.operators.source.SourceSplitter;
-import dev.composite.spi.Connectors;
 import dev.composite.spi.Format;
 import dev.composite.spi.RecordSink;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -77,9 +76,7 @@ record TopicOrigin(NamedConnection connection, String topic, Reading reading)
   Format.MessageParser parser() {
     return isAvro()
         ? AvroRecords.parser()
-        : Connectors.formatNamed(format())
-            .flatMap(format -> format.messages(reading))
-            .orElseThrow();
+        : reading.formatNamed(format()).flatMap(format -> format.messages(reading)).orElseThrow();
   }
 
   boolean isAvro() {

@@ -1,6 +1,6 @@
 package dev.composite.connectors.kafka;
 
-import dev.composite.operators.codec.Packed;
+import dev.composite.packed.Packed;
 import dev.composite.spi.Format;
 import dev.composite.spi.RecordSink;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.composite.connectors.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.plan.Target;
-import dev.composite.runtime.deliver.SinkContext;
+import dev.composite.job.deliver.SinkContext;
 import dev.composite.spi.ConnectorException;
 import dev.composite.store.delivery.Outbox;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.composite.connectors.kafka;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.store.delivery.TargetLedger;
 import java.util.HashMap;
 import java.util.List;

@@ -8,8 +8,9 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.connectors.formats.JsonObjects;
+import dev.composite.job.record.RecordShaper;
 import dev.composite.operators.flow.SourceContent;
-import dev.composite.runtime.record.RecordShaper;
+import dev.composite.spi.Connectors;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +30,7 @@ class DebeziumEditsTest {
         sources: [{alias: s, connection: bus, topic: stock, format: debezium, key: [sku]}]
         columns: all
         """);
-    Plan plan = Workspace.load(folder).selected().get(0).plan();
+    Plan plan = Workspace.load(folder, Connectors.installed()).selected().get(0).plan();
     SourcePlan source = plan.sources().get(0);
     MessageEdits edits =
         new DebeziumEdits(plan, source, new RecordShaper(plan, source), false, () -> 1);

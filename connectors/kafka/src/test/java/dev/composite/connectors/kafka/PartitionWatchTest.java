@@ -2,7 +2,7 @@ package dev.composite.connectors.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.composite.operators.codec.Packer;
+import dev.composite.packed.Packer;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,6 @@
 package dev.composite.connectors.kafka;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.servers.KafkaServer;
 import dev.composite.testkit.SourceContract;
 import java.util.HashMap;

@@ -6,6 +6,7 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.servers.FakePigment;
 import dev.composite.servers.FakeService;
+import dev.composite.spi.Connectors;
 import dev.composite.testkit.TargetContract;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -98,7 +99,8 @@ class BoundImportIT extends TargetContract {
   void itIsNeverASource() throws Exception {
     table.define(connections(), "connection: pigment, file: list.csv", "");
 
-    assertThat(Workspace.load(folder).files().get(0).problems().inLineOrder())
+    assertThat(
+            Workspace.load(folder, Connectors.installed()).files().get(0).problems().inLineOrder())
         .singleElement()
         .asString()
         .contains("WRONG_CONNECTION", "only a target");

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.connectors.http.Clients;
 import dev.composite.connectors.http.Quota;
 import dev.composite.connectors.http.WebService;

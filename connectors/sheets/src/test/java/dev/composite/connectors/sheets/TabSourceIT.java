@@ -3,7 +3,7 @@ package dev.composite.connectors.sheets;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.table.ActivityCode;
-import dev.composite.runtime.poll.ReadOptions;
+import dev.composite.job.poll.ReadOptions;
 import dev.composite.servers.FakeService;
 import dev.composite.servers.FakeSheets;
 import dev.composite.testkit.SourceContract;

@@ -2,7 +2,7 @@ package dev.composite.connectors.webhook;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.config.value.Texts;
 import dev.composite.store.activity.Activity;
 import java.time.Instant;

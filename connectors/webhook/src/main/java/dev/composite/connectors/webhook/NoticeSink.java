@@ -2,11 +2,11 @@ package dev.composite.connectors.webhook;
 
 import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.table.Finding;
-import dev.composite.config.table.Json;
+import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
-import dev.composite.runtime.deliver.SinkContext;
-import dev.composite.runtime.deliver.TargetSink;
-import dev.composite.runtime.failure.Redaction;
+import dev.composite.job.deliver.SinkContext;
+import dev.composite.job.deliver.TargetSink;
+import dev.composite.job.failure.Redaction;
 import dev.composite.spi.ConnectorException;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.Activity;

@@ -1,0 +1,44 @@
+package dev.composite.job.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.config.value.Schema;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.job.poll.Position;
+import dev.composite.job.poll.Positions;
+import dev.composite.operators.codec.StateFormat;
+import dev.composite.spi.Connectors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LogSourceTest {
+  private static final Position FOLLOWED = new Position("0/16B3748", 0, true, Schema.NONE);
+  private static final String COMPUTED = ", compute: {fee: CEILING(t.minutes / 60 * 90)}";
+
+  @TempDir private Path folder;
+
+  @Test
+  void onlyRowsThatAnEarlierReleaseHasCalculatedWithNeedANewSnapshot() throws IOException {
+    assertThat(restored(COMPUTED, StateFormat.CORRECTED_VALUES - 1)).isEqualTo(Position.START);
+    assertThat(restored(COMPUTED, StateFormat.CURRENT)).isEqualTo(FOLLOWED);
+    assertThat(restored("", StateFormat.CORRECTED_VALUES - 1)).isEqualTo(FOLLOWED);
+  }
+
+  private Position restored(String shaping, int format) throws IOException {
+    Files.writeString(folder.resolve("connections.yaml"), "erp: {jdbc: 'jdbc:postgresql:erp'}");
+    Files.writeString(
+        folder.resolve("t.yaml"),
+        "id: t\nsources: [{alias: t, connection: erp, table: t, read: log%s}]\ncolumns: all"
+            .formatted(shaping));
+    LoggedSources logged =
+        new LoggedSources(
+            Workspace.load(folder, Connectors.installed()).planOf("t").orElseThrow(), "erp");
+    var splits = new LogSource(logged, null, 1).getSplitSerializer();
+    byte[] saved = splits.serialize(new Positions(List.of(FOLLOWED)));
+    return splits.deserialize(format, saved).bySource().get(0);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.composite.job.poll;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.value.Value;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.operators.flow.SourceContent;
+import dev.composite.spi.Connectors;
+import dev.composite.store.Store;
+import dev.composite.store.StoreAddress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.metrics.SimpleCounter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A source that has not changed is shaped once more for a job of an earlier release. */
+class EarlierRulesTest {
+  @TempDir private Path folder;
+
+  @Test
+  void theKeptRowsOfATable() throws Exception {
+    String url = "jdbc:sqlite:" + folder.resolve("app.db");
+    try (Connection app = DriverManager.getConnection(url);
+        Statement sql = app.createStatement()) {
+      sql.execute("CREATE TABLE people AS SELECT 1 AS id, '2020-01-01 00:00:00' AS modified");
+    }
+    Files.writeString(folder.resolve("connections.yaml"), "app: {jdbc: '" + url + "'}");
+
+    assertShapedOnceMore(
+        "connection: app, table: people, key: [id], read: changes, updatedAt: modified",
+        cursor -> cursor.substring(0, (cursor + " ").indexOf(' ')));
+  }
+
+  @Test
+  void theRowsOfAnotherComposite() throws Exception {
+    Files.copy(Path.of("../job/src/test/fixtures/format-6/store.db"), folder.resolve("store.db"));
+    Files.writeString(folder.resolve("other.yaml"), "id: subject");
+
+    assertShapedOnceMore("composite: subject", cursor -> cursor.replace(Poller.RULES + "/", ""));
+  }
+
+  private static List<List<Value>> rowsIn(Spool spool) throws IOException {
+    List<List<Value>> rows = new ArrayList<>();
+    while (spool.remaining() > 0) {
+      Optional.ofNullable(SourceContent.unpack(spool.take(0, 1).content()).values())
+          .ifPresent(rows::add);
+    }
+    return rows;
+  }
+
+  private void assertShapedOnceMore(String source, UnaryOperator<String> asReleased)
+      throws Exception {
+    Path definition =
+        Files.writeString(
+            folder.resolve("t.yaml"), "id: t\nsources: [{alias: s, " + source + "}]\ncolumns: all");
+    Plan plan = Workspace.load(definition, Connectors.installed()).selected().get(0).plan();
+    ReadOptions options =
+        new ReadOptions(
+                StoreAddress.ofFile(folder.resolve("store.db"), "default"),
+                Boundedness.BOUNDED,
+                ReadOptions.Freshness.CURRENT)
+            .in("first");
+    try (Store store = options.openStore()) {
+      store.catalog().startJob("t", "t.yaml", plan.fingerprint().current(), "first", List.of());
+    }
+    PolledSource polled =
+        new PolledSource(plan, plan.sources().get(0), options, new SimpleCounter());
+    try (Spool first = new Spool(folder);
+        Spool again = new Spool(folder);
+        Moment moment = new Moment(plan.sources());
+        Poller poller = Poller.of(polled, moment)) {
+      Poller.Read read = poller.poll(Position.START, () -> first).orElseThrow();
+      Position released = new Position(asReleased.apply(read.cursor()), 1, true, read.schema());
+
+      assertThat(poller.poll(released, () -> again)).map(Poller.Read::whole).contains(true);
+      assertThat(rowsIn(again)).isNotEmpty().isEqualTo(rowsIn(first));
+      assertThat(poller.poll(new Position(read.cursor(), 2, true, read.schema()), () -> again))
+          .isEmpty();
+    }
+  }
+}

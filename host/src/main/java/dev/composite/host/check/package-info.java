@@ -1,0 +1,5 @@
+/** Compares a table with what a test of its definition expects. */
+@NullMarked
+package dev.composite.host.check;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,198 @@
+package dev.composite.host.local;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.value.Keys;
+import dev.composite.job.SavedState;
+import dev.composite.store.StoredComposite;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.flink.util.FileUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One composite's checkpoints on local disk, in a folder for each lineage. */
+public final class Checkpoints {
+  private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
+  private static final String PREFIX = "chk-";
+  private static final int PLACE_DIGITS = 12;
+  private static final DateTimeFormatter FOLDER_TIME =
+      DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss.SSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  /** It marks a folder that was set aside, and so one that a person has put back. */
+  private static final String NOTE = "set-aside.txt";
+
+  private final Path folder;
+
+  public Checkpoints(Path folder) {
+    this.folder = folder;
+  }
+
+  /**
+   * A checkpoint names its files by absolute path, and the job that resumes from it deletes them in
+   * time. So the name depends on where the folder is: a workspace that was moved or copied finds no
+   * checkpoint, and rebuilds.
+   */
+  public Path folderOf(String lineage) {
+    return folder.resolve(lineage + place());
+  }
+
+  /**
+   * The checkpoint to resume from, if there is one that the store agrees with: of the same plan,
+   * and no older than what is published. The others of its lineage are then removed.
+   */
+  public Optional<Path> resumable(StoredComposite stored, Plan plan) throws IOException {
+    StoredComposite.Lineage lineage = stored.lineage();
+    if (stored.isRebuildRequested() || !plan.fingerprint().matches(lineage.planFingerprint())) {
+      return Optional.empty();
+    }
+    List<Path> all = checkpointsIn(folderOf(lineage.id()));
+    Optional<Path> latest =
+        latest(all)
+            .filter(path -> number(path) >= lineage.lastCut())
+            .filter(path -> read(path).map(state -> state.belongsTo(plan)).orElse(true));
+    for (Path other : all) {
+      if (latest.isPresent() && !latest.get().equals(other)) {
+        FileUtils.deleteDirectory(other.toFile());
+      }
+    }
+    return latest;
+  }
+
+  /**
+   * This plan's latest checkpoint, in a folder that was set aside and has been put back. It is
+   * offered once, for a new lineage to start from as from a savepoint.
+   */
+  public Optional<Path> takeBack(Plan plan) throws IOException {
+    if (!Files.exists(folder.resolve(NOTE))) {
+      return Optional.empty();
+    }
+    Optional<Path> latest =
+        latest(ofEveryLineage())
+            .filter(path -> name(requireNonNull(path.getParent())).endsWith(place()))
+            .filter(path -> read(path).filter(state -> state.belongsTo(plan)).isPresent());
+    if (latest.isPresent()) {
+      Files.delete(folder.resolve(NOTE));
+    }
+    return latest;
+  }
+
+  /** Whether a job has run here that the store has never heard of. */
+  public boolean haveALineageUnknownTo(StoredComposite.Lineage stored) throws IOException {
+    List<Path> known =
+        Stream.concat(Stream.of(stored.id()), stored.replaced().stream())
+            .map(this::folderOf)
+            .toList();
+    return list(folder).stream()
+        .anyMatch(lineage -> name(lineage).endsWith(place()) && !known.contains(lineage));
+  }
+
+  /** Whether a job that was resuming has failed because its checkpoint cannot be read. */
+  public boolean isDamaged(Throwable failure) {
+    return Damage.explains(failure, folder);
+  }
+
+  /**
+   * Makes way for a rebuild. Every other source can be read again, but a topic's older rows may
+   * exist nowhere else, so what may hold some is set aside. Returns where.
+   */
+  public Optional<Path> clear(Plan plan) throws IOException {
+    List<Path> all = ofEveryLineage();
+    boolean readsATopic = plan.sources().stream().anyMatch(source -> source.origin().isStream());
+    Optional<SavedState> state = latest(all).flatMap(Checkpoints::read);
+    boolean mayHoldATopic = state.map(SavedState::hasATopic).orElse(!all.isEmpty() && readsATopic);
+    if (mayHoldATopic || Files.exists(folder.resolve(NOTE))) {
+      return Optional.of(setAside());
+    }
+    FileUtils.deleteDirectory(folder.toFile());
+    return Optional.empty();
+  }
+
+  /** Moves them all to where only {@link #deleteAll} touches them, and returns that folder. */
+  public Path setAside() throws IOException {
+    Files.writeString(
+        Files.createDirectories(folder).resolve(NOTE),
+        """
+        These checkpoints were set aside. Delete them once you are sure that the table is right.
+
+        To run from them again: stop `composite run`, and bring back the definition that they
+        belong to. Then put this folder in the place of the one below, and start it.
+
+        %s
+        """
+            .formatted(folder));
+    return Files.move(
+        folder, Files.createDirectories(asideFolder()).resolve(FOLDER_TIME.format(Instant.now())));
+  }
+
+  /** Those that were set aside go too. */
+  public void deleteAll() throws IOException {
+    FileUtils.deleteDirectory(folder.toFile());
+    FileUtils.deleteDirectory(asideFolder().toFile());
+  }
+
+  private Path asideFolder() {
+    return folder.resolveSibling(name(folder) + ".set-aside");
+  }
+
+  private String place() {
+    return "-" + Keys.sha256(folder.toString()).substring(0, PLACE_DIGITS);
+  }
+
+  private List<Path> ofEveryLineage() throws IOException {
+    List<Path> all = new ArrayList<>();
+    for (Path lineage : list(folder)) {
+      all.addAll(checkpointsIn(lineage));
+    }
+    return all;
+  }
+
+  /** Finished or not. */
+  private static List<Path> checkpointsIn(Path lineage) throws IOException {
+    return list(lineage).stream().filter(path -> name(path).matches(PREFIX + "\\d+")).toList();
+  }
+
+  private static Optional<Path> latest(List<Path> checkpoints) {
+    return checkpoints.stream()
+        .filter(path -> Files.exists(path.resolve("_metadata")))
+        .max(Comparator.comparingLong(Checkpoints::number));
+  }
+
+  private static Optional<SavedState> read(Path checkpoint) {
+    try {
+      return Optional.of(
+          SavedState.at(new org.apache.flink.core.fs.Path(checkpoint.toUri()).toString()));
+    } catch (IOException | RuntimeException unreadable) {
+      LOG.warn("The metadata of {} cannot be read", checkpoint, unreadable);
+      return Optional.empty();
+    }
+  }
+
+  private static long number(Path checkpoint) {
+    return Long.parseLong(name(checkpoint).substring(PREFIX.length()));
+  }
+
+  private static String name(Path path) {
+    return String.valueOf(path.getFileName());
+  }
+
+  private static List<Path> list(Path parent) throws IOException {
+    if (!Files.isDirectory(parent)) {
+      return List.of();
+    }
+    try (Stream<Path> children = Files.list(parent)) {
+      return children.toList();
+    }
+  }
+}

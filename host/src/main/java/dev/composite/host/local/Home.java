@@ -1,0 +1,130 @@
+package dev.composite.host.local;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.value.Keys;
+import dev.composite.spi.Connectors;
+import dev.composite.store.OwnerOnly;
+import dev.composite.store.Store;
+import dev.composite.store.StoreAddress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where things are kept for a workspace: in its {@code .composite} folder, unless the store is
+ * elsewhere.
+ */
+public final class Home {
+  private static final int STORE_HASH_DIGITS = 8;
+  private static final String LOG_FILE = "composite.log";
+
+  private final Path workspace;
+  private final Path folder;
+  private final Connectors connectors;
+  private final StoreAddress store;
+
+  /** Tells apart the checkpoints of tenants, and of stores, that share the workspace. */
+  private final String owner;
+
+  /** Throws an {@link IllegalArgumentException} if the store or the tenant is written wrongly. */
+  public Home(Path workspace, @Nullable String storeUrl, String tenant, Connectors connectors) {
+    this.workspace = workspace;
+    this.connectors = connectors;
+    folder = workspace.resolve(".composite");
+    StoreAddress.checkTenant(tenant);
+    boolean inWorkspace = storeUrl == null || storeUrl.isBlank();
+    store =
+        inWorkspace
+            ? StoreAddress.ofFile(folder.resolve("store.db"), tenant)
+            : StoreAddress.parse(requireNonNull(storeUrl), tenant);
+    owner =
+        inWorkspace
+            ? tenant
+            : tenant + "@" + Keys.sha256(store.location()).substring(0, STORE_HASH_DIGITS);
+  }
+
+  public Path workspace() {
+    return workspace;
+  }
+
+  public Connectors connectors() {
+    return connectors;
+  }
+
+  public StoreAddress store() {
+    return store;
+  }
+
+  /** The options with which another command would find this store. */
+  public List<String> options() {
+    List<String> options = new ArrayList<>();
+    if (owner.contains("@") && System.getenv("COMPOSITE_STORE") == null) {
+      options.addAll(List.of("--store", store.url()));
+    }
+    if (!store.tenant().equals("default")) {
+      options.addAll(List.of("--tenant", store.tenant()));
+    }
+    return options;
+  }
+
+  /** For commands that only read, and so should create nothing. */
+  public Optional<Store> openStoreIfAny() {
+    return hasStore() ? Optional.of(Store.open(store)) : Optional.empty();
+  }
+
+  public boolean hasStore() {
+    return store.file().map(Files::exists).orElse(true);
+  }
+
+  public TableLocks locks() {
+    return new TableLocks(lockFiles(), store);
+  }
+
+  public LocalJobs jobs() {
+    return new LocalJobs(locks(), lockFiles());
+  }
+
+  public Checkpoints checkpoints(String id) {
+    return new Checkpoints(folder.resolve("checkpoints").resolve(owner).resolve(id));
+  }
+
+  public Path scratchRoot() {
+    return folder.resolve("scratch");
+  }
+
+  public Path logFile() {
+    createFolder();
+    return folder.resolve(LOG_FILE);
+  }
+
+  public boolean hasLog() {
+    return Files.isWritable(folder.resolve(LOG_FILE));
+  }
+
+  /** Keeps it from the machine's other users, and out of the workspace's version control. */
+  public void createFolder() {
+    try {
+      OwnerOnly.createFolder(folder);
+      Path ignore = folder.resolve(".gitignore");
+      if (!Files.exists(ignore)) {
+        Files.writeString(ignore, "*\n");
+      }
+    } catch (IOException failure) {
+      throw new RunException(
+          folder + " cannot be written. Use a workspace folder that you may write to.");
+    }
+  }
+
+  private Locks lockFiles() {
+    return new Locks(
+        store
+            .file()
+            .map(file -> Path.of(file + "-locks", store.tenant()))
+            .orElse(folder.resolve("locks").resolve(owner)));
+  }
+}

@@ -1,0 +1,64 @@
+package dev.composite.host.local;
+
+import dev.composite.job.poll.PollingSource;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.Metric;
+import org.apache.flink.metrics.MetricConfig;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.reporter.MetricReporter;
+import org.apache.flink.metrics.reporter.MetricReporterFactory;
+import org.apache.flink.runtime.metrics.MetricNames;
+
+/** Lets this process read some of its own jobs' metrics as they move. */
+public final class ProgressReporter implements MetricReporter {
+  private record Name(String job, String metric) {}
+
+  private static final Set<String> WATCHED =
+      Set.of(PollingSource.RECORDS_READ, PollingSource.RECORDS_APPLIED, MetricNames.NUM_RESTARTS);
+
+  /** Static, because Flink makes the reporter and hands it to nobody. */
+  private static final Map<Name, Metric> METRICS = new ConcurrentHashMap<>();
+
+  static long count(JobID job, String name) {
+    Metric metric = METRICS.get(new Name(job.toString(), name));
+    if (metric instanceof Gauge<?> gauge) {
+      return ((Number) gauge.getValue()).longValue();
+    }
+    return metric instanceof Counter counter ? counter.getCount() : 0;
+  }
+
+  @Override
+  public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
+    String job = WATCHED.contains(name) ? group.getAllVariables().get("<job_id>") : null;
+    if (job != null) {
+      METRICS.put(new Name(job, name), metric);
+    }
+  }
+
+  @Override
+  public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {
+    if (WATCHED.contains(name)) {
+      METRICS.values().remove(metric);
+    }
+  }
+
+  @Override
+  public void open(MetricConfig config) {}
+
+  @Override
+  public void close() {}
+
+  /** Found by Flink as a service. */
+  public static final class Factory implements MetricReporterFactory {
+    @Override
+    public MetricReporter createMetricReporter(Properties properties) {
+      return new ProgressReporter();
+    }
+  }
+}

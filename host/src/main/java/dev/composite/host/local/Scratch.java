@@ -1,0 +1,54 @@
+package dev.composite.host.local;
+
+import dev.composite.store.access.Lease;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.apache.flink.util.FileUtils;
+
+/** One process's folder for working state. What a killed process left is removed by the next. */
+final class Scratch implements Closeable {
+  private final Locks locks;
+  private final Path folder;
+  private final Locks.Held lock;
+
+  private Scratch(Locks locks, Path folder, Locks.Held lock) {
+    this.locks = locks;
+    this.folder = folder;
+    this.lock = lock;
+  }
+
+  static Scratch create(Path root) throws IOException, InterruptedException {
+    Locks locks = new Locks(root);
+    String name = UUID.randomUUID().toString();
+    Scratch scratch =
+        new Scratch(locks, root.resolve(name), locks.acquire(name, Lease.Purpose.RUN));
+    try (DirectoryStream<Path> others = Files.newDirectoryStream(root, Files::isDirectory)) {
+      for (Path other : others) {
+        if (locks.holder(String.valueOf(other.getFileName())).isEmpty()) {
+          scratch.remove(other);
+        }
+      }
+    }
+    return scratch;
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (lock) {
+      remove(folder);
+    }
+  }
+
+  private void remove(Path abandoned) throws IOException {
+    FileUtils.deleteDirectoryQuietly(abandoned.toFile());
+    Files.deleteIfExists(locks.fileOf(String.valueOf(abandoned.getFileName())));
+  }
+}

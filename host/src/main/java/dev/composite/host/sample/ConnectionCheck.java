@@ -1,0 +1,81 @@
+package dev.composite.host.sample;
+
+import dev.composite.config.plan.Layouts;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.plan.Target;
+import dev.composite.config.table.SourceSample;
+import dev.composite.config.value.Schema;
+import dev.composite.job.deliver.ReconcilingTarget;
+import dev.composite.job.failure.Attempts;
+import dev.composite.job.log.LoggedSources;
+import dev.composite.spi.ChangeTarget;
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.WholeTableTarget;
+import dev.composite.store.Store;
+import dev.composite.store.delivery.TargetLedger;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Tries a composite's sources and targets as a job would, and changes nothing. The store is empty
+ * if there is none yet.
+ */
+public record ConnectionCheck(Plan plan, Optional<Store> store) {
+  /**
+   * How one source or target has fared.
+   *
+   * @param role "source", "log" or "target"
+   * @param message why it cannot be used, or else whatever is worth knowing
+   */
+  public record Result(String role, String name, boolean ok, String message) {}
+
+  /** Each is tried as the stream reaches it. */
+  public Stream<Result> results() {
+    return Stream.of(
+            plan.sources().stream().map(this::trySource),
+            plan.logs().keySet().stream().map(this::tryLog),
+            plan.targets().stream().map(this::tryTarget))
+        .reduce(Stream.empty(), Stream::concat);
+  }
+
+  private Result tryLog(String connection) {
+    try {
+      return new Result("log", connection, true, new LoggedSources(plan, connection).check(store));
+    } catch (ConnectorException lacking) {
+      return new Result("log", connection, false, lacking.reason());
+    }
+  }
+
+  private Result trySource(SourcePlan source) {
+    SourceSample sample = new Sampler(plan, source, 0, 0).sample(store);
+    boolean ok = sample.problem().isEmpty();
+    return new Result(
+        "source", source.alias(), ok, ok ? "It has " + sample.describe() : sample.problem());
+  }
+
+  private Result tryTarget(Target target) {
+    try {
+      String remark = new Attempts(target.label(), target.connection()).get(() -> check(target));
+      return new Result("target", target.label(), true, remark);
+    } catch (ConnectorException unfit) {
+      return new Result("target", target.label(), false, unfit.reason());
+    }
+  }
+
+  private String check(Target target) throws IOException {
+    if (target instanceof ChangeTarget changes) {
+      changes.check();
+      return "";
+    }
+    if (target instanceof WholeTableTarget whole) {
+      whole.check(store.map(open -> TargetLedger.memo(open, plan.id(), target.label())).orElse(""));
+      return "";
+    }
+    List<Schema> unknown = Collections.nCopies(plan.sources().size(), Schema.NONE);
+    return ((ReconcilingTarget) target).check(plan, Layouts.of(plan, unknown));
+  }
+}

@@ -1,0 +1,148 @@
+package dev.composite.host.supervise;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.host.local.Checkpoints;
+import dev.composite.host.local.EmbeddedFlink;
+import dev.composite.host.local.Home;
+import dev.composite.host.local.RunningJob;
+import dev.composite.job.CompositeJob;
+import dev.composite.job.JobSettings;
+import dev.composite.job.log.LogRelease;
+import dev.composite.job.poll.ReadOptions;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.store.JobScope;
+import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.publish.Publisher;
+import dev.composite.store.publish.Restores;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.configuration.Configuration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts composites' jobs, and records their start in the store. */
+public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter reporter) {
+
+  private static final Logger LOG = LoggerFactory.getLogger(JobStarter.class);
+
+  public record Started(RunningJob job, String lineage, boolean resumed) {}
+
+  /** The caller holds the composite's lock. */
+  public RunningJob build(DefinitionFile file, ReadOptions.Freshness freshness) throws Exception {
+    Plan plan = requireNonNull(file.plan());
+    ReadOptions reading = new ReadOptions(home.store(), Boundedness.BOUNDED, freshness);
+    LOG.info("{}: building once, with freshness {}", plan.id(), freshness);
+    noticeRestore(plan.id());
+    clearCheckpoints(plan);
+    releaseLogs(plan.id(), Set.of());
+    return submit(
+        file,
+        reading,
+        newLineage(),
+        JobSettings.forBuild(plan, flink.parallelism()),
+        Optional.empty());
+  }
+
+  /**
+   * Resumes if the plan is the one that was checkpointed, and otherwise rebuilds. The caller holds
+   * the lock.
+   */
+  public Started follow(DefinitionFile file) throws Exception {
+    Plan plan = requireNonNull(file.plan());
+    noticeRestore(plan.id());
+    Checkpoints checkpoints = home.checkpoints(plan.id());
+    Optional<StoredComposite> stored = store.catalog().find(plan.id());
+    Optional<Path> own =
+        stored.isPresent() ? checkpoints.resumable(stored.get(), plan) : Optional.empty();
+    Optional<Path> checkpoint = own.isPresent() ? own : checkpoints.takeBack(plan);
+    if (checkpoint.isEmpty()) {
+      LOG.info("{}: building, since {}", plan.id(), whyNotResumed(stored, plan));
+      clearCheckpoints(plan);
+    }
+    releaseLogs(plan.id(), plan.logs().keySet());
+    String lineage = own.isPresent() ? stored.orElseThrow().lineage().id() : newLineage();
+    ReadOptions reading =
+        new ReadOptions(
+            home.store(), Boundedness.CONTINUOUS_UNBOUNDED, ReadOptions.Freshness.CURRENT);
+    Configuration settings =
+        JobSettings.forRun(plan, flink.parallelism(), checkpoints.folderOf(lineage));
+    return new Started(
+        submit(file, reading, lineage, settings, checkpoint), lineage, checkpoint.isPresent());
+  }
+
+  /** No job of the composite may be running. */
+  void releaseLogs(String id, Set<String> connectionsInUse) throws IOException {
+    new LogRelease(store, id, home.workspace(), home.connectors())
+        .allBut(connectionsInUse)
+        .forEach(message -> reporter.say(message));
+  }
+
+  /** A job that resumes finds this out from its state, which a rebuild does not have. */
+  private void noticeRestore(String id) throws IOException {
+    StoredComposite stored = store.catalog().find(id).orElse(null);
+    if (stored != null && home.checkpoints(id).haveALineageUnknownTo(stored.lineage())) {
+      Restores.begin(
+          new JobScope(store, id, stored.lineage().id()), Publisher.Mark.NONE, Instant.now());
+    }
+  }
+
+  private static String whyNotResumed(Optional<StoredComposite> stored, Plan plan) {
+    if (stored.isEmpty()) {
+      return "the store has nothing of it";
+    }
+    if (stored.get().isRebuildRequested()) {
+      return "a rebuild was asked for";
+    }
+    return plan.fingerprint().matches(stored.get().lineage().planFingerprint())
+        ? "no checkpoint here agrees with the store"
+        : "its definition has changed";
+  }
+
+  private void clearCheckpoints(Plan plan) throws IOException {
+    Optional<Path> aside = home.checkpoints(plan.id()).clear(plan);
+    if (aside.isPresent()) {
+      String message =
+          ("%s: a rebuild has only what topics still hold, so its checkpoint is set aside in %s."
+                  + " Delete that once you are sure that no older rows are missing.")
+              .formatted(plan.id(), aside.get());
+      LOG.warn("{}", message);
+      reporter.say(message);
+    }
+  }
+
+  private static String newLineage() {
+    return UUID.randomUUID().toString();
+  }
+
+  private RunningJob submit(
+      DefinitionFile file,
+      ReadOptions reading,
+      String lineage,
+      Configuration settings,
+      Optional<Path> checkpoint)
+      throws Exception {
+    Plan plan = requireNonNull(file.plan());
+    store
+        .catalog()
+        .startJob(
+            plan.id(), file.fileName(), plan.fingerprint().current(), lineage, plan.targetLabels());
+    String start = checkpoint.map(path -> "checkpoint " + path).orElse("empty state");
+    LOG.info(
+        "{}: starting lineage {} of plan {} from {}",
+        plan.id(),
+        lineage,
+        plan.fingerprint(),
+        start);
+    return flink.submit(
+        new CompositeJob(plan, reading, lineage, Tuning.DEFAULT), settings, checkpoint);
+  }
+}

@@ -1,0 +1,294 @@
+package dev.composite.host.supervise;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.gate.Thresholds;
+import dev.composite.config.plan.Origin;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.host.local.Checkpoints;
+import dev.composite.host.local.RunException;
+import dev.composite.host.local.RunningJob;
+import dev.composite.host.local.TableLocks;
+import dev.composite.store.FencedException;
+import dev.composite.store.JobScope;
+import dev.composite.store.Store;
+import dev.composite.store.StoreException;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.access.Lease;
+import dev.composite.store.activity.Activity;
+import dev.composite.store.activity.ActivityReader;
+import dev.composite.store.activity.WorkspaceActivity;
+import dev.composite.store.reviews.Review;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One composite's running job: it starts it again when it must, and says what it publishes. */
+final class SupervisedJob implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SupervisedJob.class);
+
+  /** With a longer window than this, a load is published as soon as it is in. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  private final String id;
+
+  private final Store store;
+  private final JobStarter starter;
+  private final Checkpoints checkpoints;
+  private final TableLocks.Held lock;
+  private final JobHealth health;
+
+  private DefinitionFile file;
+  private JobStarter.@Nullable Started started;
+  private List<Object> shownStamp = List.of();
+  private String shownActivity = "";
+  private long shownVersion;
+  private String lastFailure = "";
+  private Instant nextNudge = Instant.MIN;
+  private Activity lastActivity = Activity.NOT_BUILT;
+
+  SupervisedJob(DefinitionFile file, JobStarter starter) throws IOException, InterruptedException {
+    this.id = file.id().orElseThrow();
+    this.file = file;
+
+    store = starter.store();
+    this.starter = starter;
+    this.checkpoints = starter.home().checkpoints(id);
+    this.lock = starter.home().locks().acquire(id, Lease.Purpose.RUN);
+    health = new JobHealth(id, starter.home().jobs());
+  }
+
+  void start() throws Exception {
+    stopJob();
+    shownStamp = List.of();
+    shownActivity = "";
+    shownVersion = store.catalog().find(id).map(StoredComposite::version).orElse(0L);
+    try {
+      started = starter.follow(file);
+    } catch (Exception failure) {
+      health.fail(requireNonNull(file.plan()), lastActivity, starter.reporter().explain(failure));
+      throw failure;
+    }
+    scopeOf(started).setFollowed(true);
+    say(started.resumed() ? "resuming from the last checkpoint" : "building");
+  }
+
+  /**
+   * A change to the plan rebuilds, one to its timing, thresholds, connections or targets resumes,
+   * and one to a name needs nothing.
+   */
+  void redefine(DefinitionFile edited) throws Exception {
+    boolean restarts = !essence(edited).equals(essence(file));
+    file = edited;
+    if (restarts) {
+      LOG.info("{}: the definition has changed", id);
+      say("the definition has changed");
+      start();
+    }
+  }
+
+  /** Throws a {@link RunException} once this composite cannot be followed any more. */
+  void check(Workspace workspace) throws Exception {
+    // First, since the failure may be that of the store.
+    if (started != null) {
+      started.job().newFailure().ifPresent(this::reportRestart);
+    }
+    if (!lock.renew()) {
+      throw takenOver();
+    }
+    if (started == null) {
+      start();
+    }
+    JobStarter.Started current = requireNonNull(started);
+    StoredComposite stored = store.catalog().find(id).orElse(null);
+    if (stored != null && stored.lineage().replaced().contains(current.lineage())) {
+      throw takenOver();
+    }
+    if (stored == null || !stored.lineage().id().equals(current.lineage())) {
+      LOG.warn("{}: the store does not know this job, so it was restored", id);
+      say("the store is older than this job, so it was restored from a backup");
+      start();
+      return;
+    }
+
+    boolean ended = current.job().awaitEnd(Duration.ZERO);
+    Optional<Throwable> failure = current.job().failure();
+    if (stored.isRebuildRequested()) {
+      start();
+    } else if (current.resumed()
+        && stored.loading()
+        && failure.filter(checkpoints::isDamaged).isPresent()) {
+      rebuildAfterDamage(failure.orElseThrow());
+    } else if (ended) {
+      String reason = failure.map(starter.reporter()::explain).orElse("It was cancelled.");
+      health.fail(requireNonNull(file.plan()), lastActivity, reason);
+      throw new RunException("The job of %s has ended. %s".formatted(id, reason));
+    } else {
+      if (health.isFailing() && hasCaughtUp(current.job(), stored)) {
+        recover();
+      }
+      if (stored.loading() || !stored.lineage().rowsLevelled()) {
+        nudge(current.job());
+      }
+      reportWindow(stored, workspace);
+    }
+  }
+
+  @Override
+  public void close() throws IOException, ExecutionException {
+    try (lock;
+        health) {
+      JobStarter.Started last = started;
+      stopJob();
+      if (last != null && !health.isFailing()) {
+        noteStopInGoodOrder(scopeOf(last));
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void noteStopInGoodOrder(JobScope job) {
+    try {
+      job.setFollowed(false);
+    } catch (StoreException | FencedException notOursToSay) {
+      LOG.info("{}: the store is down or has another job, and is not told of this stop", id);
+    }
+  }
+
+  private JobScope scopeOf(JobStarter.Started job) {
+    return new JobScope(store, id, job.lineage());
+  }
+
+  private RunException takenOver() {
+    return new RunException(
+        "Another job has taken over " + id + ". This one has stopped; no data is at risk.");
+  }
+
+  private void rebuildAfterDamage(Throwable failure) throws Exception {
+    stopJob();
+    Path aside = checkpoints.setAside();
+    LOG.warn("{}: its checkpoint is damaged, and is set aside in {}", id, aside, failure);
+    say(damageReport(requireNonNull(file.plan()), aside));
+    start();
+  }
+
+  static String damageReport(Plan plan, Path aside) {
+    List<String> topics =
+        plan.sources().stream()
+            .filter(source -> source.origin().isStream())
+            .map(source -> "`" + source.alias() + "`")
+            .toList();
+    return "cannot resume, since its checkpoint is damaged. The table is rebuilt from its sources. "
+        + (topics.isEmpty()
+            ? "No action is needed."
+            : "If the topic of "
+                + String.join(" or ", topics)
+                + " has lost its oldest records, the rebuild lacks them: have them sent again, or"
+                + " bring the checkpoint back from a backup.")
+        + " The damaged files are set aside in "
+        + aside
+        + ".";
+  }
+
+  private void reportRestart(Throwable failure) {
+    String reason = starter.reporter().explain(failure);
+
+    health.fail(requireNonNull(file.plan()), lastActivity, reason);
+    if (!reason.equals(lastFailure)) {
+      lastFailure = reason;
+      LOG.warn("{}: the job has failed, and retries from its last checkpoint", id);
+      say(
+          "the job failed and is restarting; if that goes on, `composite recompute` rebuilds it. "
+              + reason);
+    }
+  }
+
+  /** A job commits a window when it has caught up, even if no row has changed. */
+  private static boolean hasCaughtUp(RunningJob job, StoredComposite stored) {
+    return !stored.loading()
+        && Instant.ofEpochMilli(stored.lineage().writtenAt()).isAfter(job.lastFailedAt());
+  }
+
+  private void recover() {
+    health.recover(
+        requireNonNull(file.plan()), new ActivityReader(store, Clock.systemUTC()).read(id));
+    lastFailure = "";
+    shownStamp = List.of();
+    shownActivity = "";
+  }
+
+  private void nudge(RunningJob job) throws InterruptedException {
+    if (requireNonNull(file.plan()).window().compareTo(PATIENCE) > 0
+        && Instant.now().isAfter(nextNudge)) {
+      job.endWindow();
+      nextNudge = Instant.now().plus(PATIENCE);
+    }
+  }
+
+  /** While the job is loading, there is only something to say if it waits for a review upstream. */
+  private void reportWindow(StoredComposite stored, Workspace workspace) {
+    List<Object> stamp = List.of(stored.revision(), stored.isSettled(), upstreamRevisions());
+    if (stamp.equals(shownStamp)) {
+      return;
+    }
+    shownStamp = stamp;
+    Activity activity =
+        new WorkspaceActivity(store, Clock.systemUTC(), workspace, starter.home().jobs()).read(id);
+    if (!health.isFailing()) {
+      lastActivity = activity;
+    }
+    if (!stored.isSettled() && activity.overridingStaleness().isEmpty()) {
+      return;
+    }
+    boolean newRows = shownVersion != stored.version();
+    shownVersion = stored.version();
+
+    Optional<Long> review = activity.openReview().map(Review::number);
+    String shown = activity.status() + " " + activity.entries() + activity.staleness() + review;
+    if (!newRows && shown.equals(shownActivity)) {
+      return;
+    }
+    shownActivity = shown;
+    starter.reporter().window(id, activity, newRows, workspace);
+  }
+
+  private List<Long> upstreamRevisions() {
+    return file.dependencies().stream()
+        .flatMap(upstream -> store.catalog().find(upstream).stream())
+        .map(StoredComposite::revision)
+        .toList();
+  }
+
+  private void stopJob() throws InterruptedException, ExecutionException {
+    if (started != null) {
+      started.job().stop();
+      started = null;
+      LOG.info("{}: the job has stopped", id);
+    }
+  }
+
+  private void say(String message) {
+    starter.reporter().say(id, message);
+  }
+
+  static List<Object> essence(DefinitionFile file) {
+    Plan plan = requireNonNull(file.plan());
+    List<Origin> origins = plan.sources().stream().map(SourcePlan::origin).toList();
+    // A composite that gains or loses a reader keeps its job.
+    Thresholds thresholds = plan.thresholds().guardingEdits(false);
+    return List.of(
+        plan.fingerprint().current(), plan.window(), thresholds, origins, plan.targets());
+  }
+}

@@ -1,0 +1,107 @@
+package dev.composite.job;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Target;
+import dev.composite.job.deliver.Delivery;
+import dev.composite.job.poll.ReadOptions;
+import dev.composite.job.publish.StoreWriter;
+import dev.composite.job.publish.StoredDecisions;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.gate.Release;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.store.StoreAddress;
+import dev.composite.store.Submission;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * One job for one composite: its sources, the {@link Dataflow}, the store, and the targets.
+ *
+ * @param lineage names the run of state that the job starts or resumes, as the store has recorded
+ *     it
+ */
+public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tuning tuning) {
+
+  public CompositeJob {
+    reading = reading.in(lineage);
+  }
+
+  /** A job for a cluster, with a lineage of its own. */
+  public static CompositeJob submitted(Plan plan, String fileName, StoreAddress store) {
+    String lineage = UUID.randomUUID().toString();
+    Submission submission =
+        new Submission(
+            plan.id(), fileName, plan.fingerprint().current(), lineage, plan.targetLabels());
+    return new CompositeJob(
+        plan, ReadOptions.forCluster(store, submission), lineage, Tuning.DEFAULT);
+  }
+
+  /** The whole graph, in an environment of its own. */
+  public StreamExecutionEnvironment assemble(Configuration settings) {
+    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
+    addTo(environment);
+    return environment;
+  }
+
+  public void addTo(StreamExecutionEnvironment environment) {
+    addTo(environment, UnaryOperator.identity(), UnaryOperator.identity());
+  }
+
+  /**
+   * With operators added after the polled sources and before the store, for tests to watch through.
+   */
+  void addTo(
+      StreamExecutionEnvironment environment,
+      UnaryOperator<DataStream<SourceEvent>> afterPolling,
+      UnaryOperator<DataStream<Release>> beforeStore) {
+    Dataflow.Inputs inputs = Sources.read(this, environment, afterPolling);
+    Dataflow.Purpose purpose =
+        new Dataflow.Purpose(
+            reading.boundedness(),
+            reading.isPreview(),
+            lineage,
+            new StoredDecisions(reading, plan.id()));
+    // Never chained to the writer, or state taken at parallelism 1 would restore at no other.
+    DataStream<Release> releases = Dataflow.assemble(inputs, plan, tuning, purpose).global();
+    deliver(publish(beforeStore.apply(releases)));
+  }
+
+  /** Returns the table's version after each window. */
+  private DataStream<Long> publish(DataStream<Release> releases) {
+    return releases
+        .transform(
+            "Store", Types.LONG, new StoreWriter(reading, plan, lineage, parallelismOf(releases)))
+        .uid(Dataflow.uid(plan, "store"))
+        .setBufferTimeout(Dataflow.AT_ONCE)
+        .forceNonParallel();
+  }
+
+  /** In a build, the activity topic comes after the other targets, to tell of what they refused. */
+  private void deliver(DataStream<Long> versions) {
+    DataStream<Long> delivered = versions;
+    for (Target target : plan.targets()) {
+      delivered = delivered.union(deliver(target.carriesActivity() ? delivered : versions, target));
+    }
+  }
+
+  /** Each target has a task of its own, so that they are written at the same time. */
+  private DataStream<Long> deliver(DataStream<Long> versions, Target target) {
+    return versions
+        .global()
+        .transform(
+            "Deliver " + target.label(),
+            Types.LONG,
+            new Delivery(plan, target, reading, lineage, parallelismOf(versions)))
+        .uid(Dataflow.uid(plan, "target/" + target.label()))
+        .setBufferTimeout(Dataflow.AT_ONCE)
+        .forceNonParallel();
+  }
+
+  private static int parallelismOf(DataStream<?> job) {
+    return job.getExecutionEnvironment().getParallelism();
+  }
+}

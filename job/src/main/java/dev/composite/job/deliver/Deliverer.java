@@ -1,0 +1,235 @@
+package dev.composite.job.deliver;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Target;
+import dev.composite.config.table.Status;
+import dev.composite.job.failure.Attempts;
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.Shards;
+import dev.composite.store.JobScope;
+import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.activity.History;
+import dev.composite.store.delivery.Outbox;
+import dev.composite.store.delivery.TargetLedger;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Brings one target level with the store, and records how it stands. It is for one thread. */
+final class Deliverer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Deliverer.class);
+  private static final Duration BETWEEN_TRIES = Duration.ofSeconds(1);
+  private static final Duration BETWEEN_PROBES = Duration.ofSeconds(3);
+
+  private final Target target;
+  private final Store reader;
+  private final TargetLedger ledger;
+  private final SinkContext context;
+  private final Attempts attempts;
+  private final Pace pace;
+  private @Nullable TargetSink sink;
+  private String problem = "";
+  private Instant nextProbe = Instant.MIN;
+  private long mendsUnderWay;
+  private volatile TargetLedger.@Nullable Standing standing;
+  private volatile Optional<Instant> behindSince = Optional.empty();
+  private volatile long published = Long.MAX_VALUE;
+
+  /** It opens a second connection to the store, and closes both that and the job's. */
+  Deliverer(
+      Plan plan, Target target, JobScope job, Supplier<Store> connect, Shards shards, Pace pace) {
+    this.target = target;
+    this.pace = pace;
+    ledger = new TargetLedger(job, target.label(), Clock.systemUTC());
+    Runnable fence = ledger.claim();
+    reader = connect.get();
+    context =
+        new SinkContext(
+            plan,
+            target,
+            job,
+            ledger,
+            new Outbox(new JobScope(reader, job.id(), job.lineage()), fence),
+            shards);
+    attempts = new Attempts(target.label(), target.connection());
+    LOG.info("{}: starting", ledger.name());
+  }
+
+  /**
+   * Hears of the writer's latest version, on any thread. A store that has an older one was
+   * restored, and would set the target back, so nothing is sent until the writer has caught up and
+   * spoken.
+   */
+  void expect(long version) {
+    published = version;
+  }
+
+  /** Sends what the target lacks of the latest version, or records why it cannot. */
+  void attempt() {
+    if (pace.mayTry()) {
+      tryToDeliver();
+      pace.tried(isBroken());
+    }
+  }
+
+  private void tryToDeliver() {
+    boolean wasConnected = sink != null;
+    Instant began = Instant.now();
+    if (!wasConnected) {
+      behindSince = ledger.behindSince();
+    }
+    try {
+      attempts.run(
+          () -> {
+            TargetSink connected = connected();
+            do {
+              deliver(connected);
+            } while (connected.prepare());
+          });
+    } catch (ConnectorException failure) {
+      boolean reopens = failure.isTransient() && wasConnected;
+      if (failure.isTransient()) {
+        disconnect();
+      }
+      // A server that fails at once may only have closed an idle connection.
+      if (!reopens || Instant.now().isAfter(began.plus(BETWEEN_PROBES))) {
+        stand(
+            failure.isTransient() ? TargetLedger.Standing.UNREACHABLE : TargetLedger.Standing.UNFIT,
+            failure.reason());
+      }
+      if (reopens && !Thread.currentThread().isInterrupted()) {
+        LOG.info("{}: the connection failed, and is opened again", ledger.name());
+        tryToDeliver();
+      }
+    }
+  }
+
+  /** How long the next attempt may wait for a new version. Activity changes without one. */
+  Duration patience() {
+    return isBroken() || target.carriesActivity() || behindSince.isPresent()
+        ? BETWEEN_TRIES
+        : BETWEEN_PROBES;
+  }
+
+  /** Any thread may ask. */
+  boolean isBroken() {
+    TargetLedger.Standing now = standing;
+    return now != null && now.isBroken();
+  }
+
+  /** The age of the oldest version that the target is known to lack. Any thread may ask. */
+  Duration lag() {
+    return behindSince.map(since -> Duration.between(since, Instant.now())).orElse(Duration.ZERO);
+  }
+
+  @Override
+  public void close() {
+    try (reader;
+        Store books = context.job().store()) {
+      disconnect();
+    }
+  }
+
+  private void deliver(TargetSink connected) {
+    long expected = published;
+    context
+        .outbox()
+        .pass(
+            table -> {
+              if (table.targetsBehind() > 0) {
+                behindSince = ledger.behindSince();
+              }
+              boolean isTrusted = table.version() >= expected;
+              if (isTrusted ? isDue(table) : tellsOfRestarts(table)) {
+                try {
+                  connected.deliver(table);
+                } catch (IOException failure) {
+                  throw new UncheckedIOException(failure);
+                }
+                if (connected.isReady()) {
+                  answerMendRequests();
+                  behindSince = target.takesWholeTable() ? ledger.behindSince() : Optional.empty();
+                } else if (table.state().status() == Status.UP_TO_DATE) {
+                  // It stays pending. Of a table that is held or has failed, that would hide why.
+                  return;
+                }
+              }
+              stand(
+                  table.loading() || !isTrusted
+                      ? TargetLedger.Standing.PENDING
+                      : TargetLedger.Standing.FOLLOWING,
+                  "");
+            });
+  }
+
+  /** Rows of an earlier definition are not sent, as this one's mapping may not fit them. */
+  private boolean isDue(StoredComposite table) {
+    return table.lineage().rowsLevelled()
+        || (target.carriesActivity() && !table.loading())
+        || tellsOfRestarts(table);
+  }
+
+  private boolean tellsOfRestarts(StoredComposite table) {
+    return target.carriesActivity() && table.keepsRestarting();
+  }
+
+  private TargetSink connected() throws IOException {
+    if (sink == null) {
+      sink = context.open(pace);
+      mendsUnderWay = 0;
+    } else if (Instant.now().isAfter(nextProbe)) {
+      sink.probe();
+    } else {
+      return sink;
+    }
+    nextProbe = Instant.now().plus(BETWEEN_PROBES);
+    long requests = ledger.mendRequests();
+    if (requests > mendsUnderWay && !sink.mend()) {
+      disconnect();
+      ledger.record(ledger.progress().outdated());
+      sink = context.open(pace);
+    }
+    mendsUnderWay = requests;
+    return sink;
+  }
+
+  private void answerMendRequests() {
+    if (mendsUnderWay > 0) {
+      context.note(target.label() + " was brought level at the request of `composite verify`.");
+      ledger.answerMendRequests(mendsUnderWay);
+      mendsUnderWay = 0;
+    }
+  }
+
+  private void disconnect() {
+    if (sink != null) {
+      sink.close();
+      sink = null;
+    }
+  }
+
+  /** A failure of a job that is being stopped says nothing about the target. */
+  private void stand(TargetLedger.Standing now, String reason) {
+    if (Thread.currentThread().isInterrupted() || (now == standing && reason.equals(problem))) {
+      return;
+    }
+    // The reason is not logged, since a server's words may quote a row.
+    if (now.isBroken()) {
+      LOG.warn("{}: {}, and tried again; `composite activity` says why", ledger.name(), now);
+    } else {
+      LOG.info("{}: {}", ledger.name(), now);
+    }
+    ledger.stand(now, reason);
+    History.noteTarget(context.job(), target.label(), reason, Instant.now());
+    standing = now;
+    problem = reason;
+  }
+}

@@ -1,0 +1,128 @@
+package dev.composite.job.deliver;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Target;
+import dev.composite.job.poll.ReadOptions;
+import dev.composite.job.publish.Fencing;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.MetricGroups;
+import dev.composite.spi.Shards;
+import dev.composite.store.FencedException;
+import dev.composite.store.JobScope;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one target level with the store, and passes each window's version on. It has no state: how
+ * far the target has got is in the store, so a restore from any checkpoint goes on from there.
+ *
+ * <p>In a running job the work is done on a thread beside the task, which a window only wakes. So a
+ * target that is down or slow holds back no checkpoint, and with that no window and no stop.
+ */
+public final class Delivery extends AbstractStreamOperator<Long>
+    implements OneInputStreamOperator<Long, Long> {
+  private static final long serialVersionUID = 1;
+
+  /** A thread that takes longer to stop commits nothing more, as its fence is closed. */
+  private static final Duration TIME_TO_STOP = Duration.ofSeconds(5);
+
+  private final Plan plan;
+  private final Target target;
+  private final ReadOptions options;
+  private final String lineage;
+  private final int parallelism;
+  private transient Semaphore news;
+  private transient @Nullable Deliverer deliverer;
+  private transient @Nullable Thread thread;
+  private transient volatile boolean closing;
+
+  public Delivery(Plan plan, Target target, ReadOptions options, String lineage, int parallelism) {
+    this.plan = plan;
+    this.target = target;
+    this.options = options;
+    this.lineage = lineage;
+    this.parallelism = parallelism;
+  }
+
+  /** Connects at once, so that a wrong password shows before a long load has ended. */
+  @Initializer
+  @Override
+  public void open() throws Exception {
+    super.open();
+    news = new Semaphore(0);
+    JobScope job = new JobScope(options.openStore(), plan.id(), lineage);
+    boolean isBuild = options.boundedness() == Boundedness.BOUNDED;
+    Deliverer opened;
+    try {
+      opened =
+          new Deliverer(
+              plan,
+              target,
+              job,
+              options::openStore,
+              new Shards(parallelism),
+              new Pace(target, !isBuild));
+    } catch (RuntimeException failure) {
+      job.store().close();
+      throw failure instanceof FencedException ? new SuppressRestartsException(failure) : failure;
+    }
+    deliverer = opened;
+    MetricGroup metrics = MetricGroups.target(getMetricGroup(), plan.id(), target.label());
+    metrics.gauge("unreachable", () -> opened.isBroken() ? 1 : 0);
+    metrics.gauge("lagSeconds", () -> opened.lag().toSeconds());
+    if (isBuild) {
+      Fencing.stopIfFenced(opened::attempt);
+    } else {
+      thread = new Thread(() -> follow(opened), "deliver " + plan.id() + " to " + target.label());
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  @Override
+  public void processElement(StreamRecord<Long> version) {
+    requireNonNull(deliverer).expect(version.getValue());
+    if (thread == null) {
+      Fencing.stopIfFenced(requireNonNull(deliverer)::attempt);
+    } else {
+      news.release();
+    }
+    output.collect(version);
+  }
+
+  @Override
+  public void close() throws Exception {
+    super.close();
+    closing = true;
+    if (thread != null) {
+      thread.interrupt();
+      thread.join(TIME_TO_STOP.toMillis());
+    } else if (deliverer != null) {
+      deliverer.close();
+    }
+  }
+
+  private void follow(Deliverer own) {
+    try (own) {
+      while (!closing) {
+        news.drainPermits();
+        Fencing.stopIfFenced(own::attempt);
+        boolean unused = news.tryAcquire(own.patience().toMillis(), TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException | RuntimeException | Error failure) {
+      if (!closing) {
+        getContainingTask().getEnvironment().failExternally(failure);
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.composite.job.deliver;
+
+import java.util.List;
+
+/**
+ * A row that a target does not hold as the store has it.
+ *
+ * @param key the row's key, or the target's own for a row that the store knows nothing of
+ * @param columns the target's names for the values that differ, if they can be told
+ * @param version the one that the target holds the row at; 0 if it does not say
+ */
+public record Difference(String key, Kind kind, List<String> columns, long version) {
+  public enum Kind {
+    MISSING,
+    /** The target has a row that the composite has not. */
+    EXTRA,
+    CHANGED
+  }
+
+  public static Difference missing(String key) {
+    return new Difference(key, Kind.MISSING, List.of(), 0);
+  }
+
+  public static Difference extra(String key, long version) {
+    return new Difference(key, Kind.EXTRA, List.of(), version);
+  }
+
+  public static Difference changed(String key, List<String> columns, long version) {
+    return new Difference(key, Kind.CHANGED, columns, version);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.composite.job.deliver;
+
+import dev.composite.store.Batch;
+import dev.composite.store.delivery.Outbox;
+import dev.composite.store.rows.StoredRow;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Tells a target's differences from rows that were refused or are on their way. A row is on its way
+ * if the store, asked after the target was, has it at a version that had not been delivered before.
+ */
+final class DifferenceSieve implements Consumer<Difference> {
+  private static final int MOST_SAMPLES = 20;
+
+  private final Outbox latest;
+  private final long delivered;
+  private final Set<String> refusedKeys;
+  private final List<Difference> unsorted = new ArrayList<>();
+  private final List<Difference> samples = new ArrayList<>();
+  private final Map<Difference.Kind, Long> counts = new EnumMap<>(Difference.Kind.class);
+  private long onTheirWay;
+  private long newestVersion;
+
+  /** Before the target is read. The outbox is in no pass. */
+  DifferenceSieve(Outbox latest, long delivered, Set<String> refusedKeys) {
+    this.latest = latest;
+    this.delivered = delivered;
+    this.refusedKeys = refusedKeys;
+  }
+
+  @Override
+  public void accept(Difference difference) {
+    if (!refusedKeys.contains(difference.key())) {
+      unsorted.add(difference);
+    }
+    if (unsorted.size() == Batch.SIZE) {
+      sort();
+    }
+  }
+
+  TargetReport.Tally finish() {
+    sort();
+    return new TargetReport.Tally(
+        counts.getOrDefault(Difference.Kind.MISSING, 0L),
+        counts.getOrDefault(Difference.Kind.EXTRA, 0L),
+        counts.getOrDefault(Difference.Kind.CHANGED, 0L),
+        onTheirWay,
+        refusedKeys.size(),
+        newestVersion,
+        List.copyOf(samples));
+  }
+
+  private void sort() {
+    Map<String, StoredRow> stored = new HashMap<>();
+    latest.pass(
+        table -> stored.putAll(latest.find(unsorted.stream().map(Difference::key).toList())));
+    for (Difference difference : unsorted) {
+      StoredRow row = stored.get(difference.key());
+      if (row != null && row.version() > delivered) {
+        onTheirWay++;
+        continue;
+      }
+      counts.merge(difference.kind(), 1L, Long::sum);
+      newestVersion = Math.max(newestVersion, difference.version());
+      if (samples.size() < MOST_SAMPLES) {
+        samples.add(difference);
+      }
+    }
+    unsorted.clear();
+  }
+}

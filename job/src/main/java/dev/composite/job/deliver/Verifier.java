@@ -1,0 +1,155 @@
+package dev.composite.job.deliver;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Target;
+import dev.composite.job.failure.Attempts;
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.Shards;
+import dev.composite.store.FencedException;
+import dev.composite.store.JobScope;
+import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.delivery.Outbox;
+import dev.composite.store.delivery.TargetLedger;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * Compares a composite's targets with the store, and has them mended, from outside its job.
+ *
+ * @param connect opens further connections to the store
+ */
+public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
+  private static final String BUILD_FIRST = " Build the table, or run it, first.";
+
+  /** Without a job, no row is on its way. */
+  public TargetReport verify(Target target, boolean hasJob) {
+    TargetReport unknown =
+        new TargetReport(
+            target.label(), TargetReport.State.UNREADABLE, TargetReport.Tally.NONE, "");
+    Optional<String> obstacle = obstacleToComparing(target);
+    if (obstacle.isPresent()) {
+      return unknown.as(TargetReport.State.FAILED, obstacle.get());
+    }
+    if (!(target instanceof ReadableTarget readable)) {
+      return unknown;
+    }
+    try {
+      TargetReport.Tally tally =
+          new Attempts(target.label(), target.connection()).get(() -> compare(readable, hasJob));
+      TargetReport.State state =
+          tally.samples().isEmpty() ? TargetReport.State.EQUAL : TargetReport.State.DIFFERS;
+      return new TargetReport(target.label(), state, tally, "");
+    } catch (ConnectorException failure) {
+      return unknown.as(TargetReport.State.FAILED, failure.reason());
+    }
+  }
+
+  /** Why no target may be written from the store as it stands, given how they all compare. */
+  public Optional<String> obstacleToMending(List<TargetReport> reports) {
+    StoredComposite table = stored();
+    if (!table.lineage().rowsLevelled()) {
+      return Optional.of("The last job has not published its rows yet, so nothing was sent.");
+    }
+    return reports.stream()
+        .filter(report -> report.tally().newestVersion() > table.version())
+        .findFirst()
+        .map(
+            report ->
+                ("`%s` has rows that are newer than the store, which must have been restored."
+                            + " Nothing was sent, as that would set them back.")
+                        .formatted(report.target())
+                    + BUILD_FIRST);
+  }
+
+  /** The request stays until a job, or {@link #mendHere}, has answered it. */
+  public void requestMend(Target target) {
+    ledger(target).requestMend();
+  }
+
+  /** Does a job's work. The caller holds the composite's lock. */
+  public void mendHere(Target target) {
+    JobScope job = scope(connect.get());
+    try (Store books = job.store();
+        Deliverer deliverer =
+            new Deliverer(plan, target, job, connect, Shards.one(), new Pace(target, false))) {
+      deliverer.expect(stored().version());
+      deliverer.attempt();
+    }
+  }
+
+  /**
+   * A target that waits for its turn has no progress on record until it has been sent the table.
+   */
+  public boolean isMended(Target target) {
+    TargetLedger ledger = ledger(target);
+    return ledger.mendRequests() == 0 && ledger.progress().rowsVersion() > 0;
+  }
+
+  public boolean isBroken(Target target) {
+    return summary(target).filter(known -> known.standing().isBroken()).isPresent();
+  }
+
+  private Optional<String> obstacleToComparing(Target target) {
+    Optional<StoredComposite> table = store.catalog().find(plan.id());
+    if (table.isEmpty() || table.get().version() == 0 || summary(target).isEmpty()) {
+      return Optional.of("Nothing has been delivered to it yet." + BUILD_FIRST);
+    }
+    MappedRows rows = new MappedRows(target.mapping(), table.get().state().layout());
+    boolean lacksColumns =
+        IntStream.range(0, rows.names().size()).anyMatch(index -> rows.column(index).isEmpty());
+    StoredComposite.Lineage lineage = table.get().lineage();
+    return !plan.fingerprint().matches(lineage.planFingerprint())
+            || (lacksColumns && !lineage.rowsLevelled())
+        ? Optional.of("The definition has changed since its rows were published." + BUILD_FIRST)
+        : Optional.empty();
+  }
+
+  private TargetReport.Tally compare(ReadableTarget target, boolean hasJob) {
+    JobScope job = scope(store);
+    TargetLedger ledger = new TargetLedger(job, target.label(), Clock.systemUTC());
+    // In this order, a row that is refused meanwhile is either listed or still on its way.
+    long delivered = hasJob ? ledger.progress().rowsVersion() : stored().version();
+    DifferenceSieve sieve =
+        new DifferenceSieve(new Outbox(job, () -> {}), delivered, ledger.refusedKeys());
+    try (Store reader = connect.get()) {
+      Outbox outbox = new Outbox(scope(reader), () -> {});
+      outbox.pass(
+          table -> {
+            MappedRows rows = new MappedRows(target.mapping(), table.state().layout());
+            try {
+              target.compare(new Verification(plan, job, table, rows, outbox, sieve));
+            } catch (IOException failure) {
+              throw new UncheckedIOException(failure);
+            }
+          });
+    }
+    return sieve.finish();
+  }
+
+  private Optional<TargetLedger.Summary> summary(Target target) {
+    return scope(store)
+        .read((handle, table) -> TargetLedger.summaries(handle, table.tableId(), Instant.now()))
+        .stream()
+        .filter(known -> known.target().equals(target.label()))
+        .findFirst();
+  }
+
+  private TargetLedger ledger(Target target) {
+    return new TargetLedger(scope(store), target.label(), Clock.systemUTC());
+  }
+
+  private JobScope scope(Store connection) {
+    return new JobScope(connection, plan.id(), stored().lineage().id());
+  }
+
+  private StoredComposite stored() {
+    return store.catalog().find(plan.id()).orElseThrow(FencedException::new);
+  }
+}

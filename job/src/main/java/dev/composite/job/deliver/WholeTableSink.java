@@ -1,0 +1,177 @@
+package dev.composite.job.deliver;
+
+import dev.composite.config.table.Status;
+import dev.composite.config.value.Keys;
+import dev.composite.spi.CellTarget;
+import dev.composite.spi.TargetRow;
+import dev.composite.spi.WholeTableTarget;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.rows.StoredRow;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends a {@link WholeTableTarget} the table when its rows or its columns have changed, or it has
+ * refused some. A cell that has failed reaches it neither as a value nor as a clearing.
+ */
+final class WholeTableSink implements TargetSink {
+  private static final Logger LOG = LoggerFactory.getLogger(WholeTableSink.class);
+  private static final String NOTHING_IS_SENT = ". Nothing is sent until that is mended";
+
+  private final WholeTableTarget target;
+  private final SinkContext context;
+  private final Pace pace;
+  private final KnownGaps knownGaps;
+  private long revisionLearned = -1;
+
+  /** The gaps for which the last delivery has kept something back. They close without a version. */
+  private @Nullable Gaps awaited;
+
+  WholeTableSink(WholeTableTarget target, SinkContext context, Pace pace) {
+    this.target = target;
+    this.context = context;
+    this.pace = pace;
+    knownGaps = new KnownGaps(context);
+  }
+
+  /** While the table is kept back, the version of the removals stays at the last that was sent. */
+  @Override
+  public void deliver(StoredComposite table) throws IOException {
+    TargetLedger ledger = context.ledger();
+    TargetLedger.Progress sent = ledger.progress();
+    MappedRows rows = new MappedRows(target.mapping(), table.state().layout());
+    // No review has seen a table that was empty from the start, so it replaces nothing.
+    boolean staysAway = table.rows() == 0 && sent.shape().isEmpty();
+    String shape = staysAway ? "" : Keys.sha256(rows.shape());
+    boolean isLevel = sent.removalsVersion() == sent.rowsVersion();
+    if (!staysAway && isDue(table, sent, shape)) {
+      if (!pace.maySend()) {
+        return;
+      }
+      isLevel = offer(table, rows, sent);
+    }
+    TargetLedger.Progress reached =
+        new TargetLedger.Progress(
+            shape, table.version(), isLevel ? table.version() : sent.removalsVersion());
+    if (!reached.equals(sent)) {
+      ledger.record(reached);
+    }
+    // While rows are held, the errors are those of rows that the target has not seen.
+    if (table.revision() != revisionLearned
+        && table.state().status() == Status.UP_TO_DATE
+        && isLevel
+        && refusedAfter("").isEmpty()) {
+      knownGaps.learn();
+      revisionLearned = table.revision();
+    }
+  }
+
+  private Gaps gaps() {
+    return Gaps.of(context.plan(), context.outbox(), knownGaps);
+  }
+
+  private boolean isDue(StoredComposite table, TargetLedger.Progress sent, String shape) {
+    return !shape.equals(sent.shape())
+        || sent.rowsVersion() < table.prunedVersion()
+        || context.outbox().hasChangesAfter(sent.rowsVersion())
+        || (pace.mayRepeat() && !table.loading() && !context.ledger().refusedAfter("").isEmpty())
+        || (awaited != null && pace.maySend() && !awaited.equals(gaps()));
+  }
+
+  /** Sends what is safe, and lists the rest. Returns whether the table was sent at all. */
+  private boolean offer(StoredComposite table, MappedRows rows, TargetLedger.Progress sent)
+      throws IOException {
+    Instant began = Instant.now();
+    context.outbox().checkFence();
+    Gaps gaps = gaps();
+    FailedRows failed = new FailedRows(context, rows);
+    boolean replacesAll = !(target instanceof CellTarget);
+    Optional<String> gap =
+        gaps.ofValues().or(() -> gaps.ofRows().filter(why -> replacesAll && removes(table, sent)));
+    boolean isSafe =
+        gap.isEmpty() && !failed.upsetsTotals() && (!replacesAll || failed.reasons().isEmpty());
+    Map<String, String> refused = new HashMap<>(failed.reasons());
+    awaited = gap.isPresent() ? gaps : null;
+    if (isSafe) {
+      send(table, rows, failed, gaps, refused);
+    } else {
+      refused.replaceAll((key, reason) -> reason + NOTHING_IS_SENT);
+      gap.ifPresent(why -> refused.put(WholeTableTarget.THE_IMPORT, why + NOTHING_IS_SENT));
+      LOG.info(
+          "{}: version {} is kept back for an error", context.ledger().name(), table.version());
+    }
+    pace.sent(began, !refused.isEmpty());
+    list(refused);
+    return isSafe;
+  }
+
+  private boolean removes(StoredComposite table, TargetLedger.Progress sent) {
+    return sent.removalsVersion() > 0
+        && (sent.removalsVersion() < table.prunedVersion()
+            || context.outbox().hasRemovalsAfter(sent.removalsVersion()));
+  }
+
+  private void send(
+      StoredComposite table,
+      MappedRows rows,
+      FailedRows failed,
+      Gaps gaps,
+      Map<String, String> refused)
+      throws IOException {
+    StoredMemory memory = new StoredMemory(context);
+    if (target instanceof CellTarget cells && !failed.values().isEmpty()) {
+      List<Optional<String>> places =
+          failed.values().stream().map(cells.places(rows.columns())).toList();
+      memory.claim(places.stream().flatMap(Optional::stream).toList());
+      if (places.contains(Optional.<String>empty())) {
+        memory.keepAll();
+      }
+    }
+    gaps.ofRows().ifPresent(why -> memory.keepAll());
+    try (Stream<StoredRow> stored = context.outbox().all()) {
+      Stream<TargetRow> fitting =
+          stored
+              .filter(row -> !failed.reasons().containsKey(row.key()))
+              .map(row -> rows.toSend(row, refused).findAny())
+              .filter(Optional::isPresent)
+              .map(Optional::orElseThrow);
+      refused.putAll(target.replace(rows.columns(), table.version(), fitting, memory));
+    }
+    if (memory.hasSpared() && gaps.ofRows().isPresent()) {
+      awaited = gaps;
+      refused.putIfAbsent(
+          WholeTableTarget.THE_IMPORT,
+          gaps.ofRows().get() + ". Nothing is cleared until that is mended");
+    }
+    LOG.info(
+        "{}: sent version {} of {} rows, with {} refusals",
+        context.ledger().name(),
+        table.version(),
+        table.rows(),
+        refused.size());
+  }
+
+  /** In this order, a crash leaves too many listed, and so the table is sent again. */
+  private void list(Map<String, String> refused) {
+    TargetLedger ledger = context.ledger();
+    ledger.settle(List.of(), context.redact(refused));
+    for (List<String> page = refusedAfter("");
+        !page.isEmpty();
+        page = refusedAfter(page.get(page.size() - 1))) {
+      ledger.settle(page.stream().filter(key -> !refused.containsKey(key)).toList(), Map.of());
+    }
+  }
+
+  private List<String> refusedAfter(String key) {
+    return List.copyOf(context.ledger().refusedAfter(key).keySet());
+  }
+}

@@ -1,0 +1,54 @@
+package dev.composite.job.log;
+
+import dev.composite.config.connection.NamedConnection;
+import dev.composite.config.definition.ConnectionDefinition;
+import dev.composite.config.value.Keys;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.job.failure.Attempts;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What jobs have made in one connection's database to follow its log. Each method that calls the
+ * database throws a {@link ConnectorException} if it fails.
+ */
+public record ConnectionLogs(NamedConnection connection) {
+  /** Empty unless the workspace has that connection, and its kind may have a log. */
+  public static Optional<ConnectionLogs> of(Workspace workspace, Path folder, String name) {
+    ConnectionDefinition definition = workspace.connections().get(name);
+    return definition == null || definition.kind().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new NamedConnection(name, definition, folder.toString()))
+            .filter(connection -> connection.connector() instanceof LogConnector)
+            .map(ConnectionLogs::new);
+  }
+
+  public List<LogConnector.Made> list() {
+    return attempts().get(() -> connector().listLogs(connection));
+  }
+
+  public void release(String name) {
+    attempts().run(() -> connector().releaseLog(connection, name));
+  }
+
+  /** A hash of where the connection leads. */
+  String address() {
+    return attempts().get(() -> Keys.sha256(connection.resolve().server()));
+  }
+
+  /** For when the connection no longer leads to where the slot was made. */
+  String leftBehind(String name) {
+    return ("`%s` has another address now. If its former database still has the slot or the"
+            + " publication %s, add a connection to that one, and drop it with `composite slots`.")
+        .formatted(connection.name(), name);
+  }
+
+  private LogConnector connector() {
+    return (LogConnector) connection.connector();
+  }
+
+  private Attempts attempts() {
+    return new Attempts(connection.name(), connection);
+  }
+}

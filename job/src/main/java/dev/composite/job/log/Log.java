@@ -1,0 +1,99 @@
+package dev.composite.job.log;
+
+import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Value;
+import dev.composite.spi.Shards;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some tables of one database as they are now, for one thread. Each method throws a {@link
+ * ConnectorException} if it fails.
+ */
+public interface Log extends AutoCloseable {
+  /** It stands in an update for a large value that has not changed. */
+  Value UNCHANGED = new Value.Failure("the log has left this value out");
+
+  /**
+   * A table's rows have a value for each field, which is empty if it is not in use.
+   *
+   * @param identity the fields that tell its rows apart; none if nothing does, and then changes
+   *     have the whole old row
+   * @param omitsUnchanged whether an update may have {@link #UNCHANGED}
+   */
+  record Table(
+      List<String> fields,
+      Map<String, FieldType> types,
+      List<Integer> identity,
+      boolean omitsUnchanged) {}
+
+  interface Changes {
+    /** An insert has no before, and a delete no after. The before has at least the identity. */
+    void change(int table, @Nullable List<Value> before, @Nullable List<Value> after);
+
+    void truncate(int table);
+  }
+
+  /**
+   * The changes after a position. Those of one transaction come together, and only once it has
+   * committed.
+   */
+  interface Tail extends AutoCloseable {
+    /** Takes one message, and returns false if none is waiting. */
+    boolean read(Changes changes);
+
+    /** How far it has been read; empty within a transaction, and until the history is checked. */
+    Optional<String> position();
+
+    /**
+     * Lets the server forget its log up to a position. It also tells the server that this reader is
+     * alive.
+     */
+    void confirm(String position);
+
+    /** Looks at the server, and returns the bytes of log that it keeps for this reader. */
+    long inspect();
+
+    @Override
+    void close();
+  }
+
+  /** The log alone can no longer keep the rows right. The message completes "…, since". */
+  final class Outdated extends RuntimeException {
+    public Outdated(String reason) {
+      super(reason, null, false, false);
+    }
+  }
+
+  List<Table> tables();
+
+  /** Names what is lacking for the log to be followed, with the statements that mend it. */
+  void checkFollowable();
+
+  /**
+   * What its people should know of how the server would keep its log under a name, with the mend;
+   * or nothing.
+   */
+  String caution(String name);
+
+  /**
+   * Reads every row as of one moment, and leaves nothing behind. Each part of a table takes a
+   * receiver of its own, in their order.
+   */
+  void snapshot(Shards shards, Supplier<Changes> parts);
+
+  /**
+   * The same, and has the server keep its log from that moment on, under a name that is not in use.
+   * Returns that position. The server may keep it only until this log, or its tail, is closed.
+   */
+  String snapshotAndKeep(String name, Shards shards, Supplier<Changes> parts);
+
+  /** It, and the tail's methods, may throw {@link Outdated}. */
+  Tail follow(String name, String position);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,85 @@
+package dev.composite.job.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.runtime.Bundling;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.Ports;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
+
+/**
+ * Turns a log's changes into what each source holds under each key. It runs at parallelism 1, in
+ * the reader's task, since a row may need what was kept under another key: the one that it had
+ * before.
+ */
+public final class LogRows extends KeyedProcessFunction<String, Parcel, SourceEvent>
+    implements Bundling<SourceEvent> {
+  private static final long serialVersionUID = 1;
+
+  private final Plan plan;
+  private transient Ports<SourceEvent> ports;
+  private transient Map<Integer, LoggedTable> tables;
+
+  public LogRows(Plan plan) {
+    this.plan = plan;
+  }
+
+  @Override
+  @Initializer
+  public void connect(Ports<SourceEvent> connected) {
+    ports = connected;
+    tables = new HashMap<>();
+  }
+
+  @Override
+  public void processElement(Parcel events, Context context, Collector<SourceEvent> unused) {
+    LogEvent.FORMAT.forEach(events.records(), this::receive);
+  }
+
+  /** The sources' tables have all that there is to send again. */
+  @Override
+  public void restate() {}
+
+  @Override
+  public void endWindow() {}
+
+  private void receive(LogEvent event) {
+    if (event instanceof LogEvent.Edit edit) {
+      table(edit.source()).change(edit.before(), edit.after());
+    } else if (event instanceof LogEvent.Description description) {
+      SourcePlan source = plan.sources().get(description.source());
+      tables.put(
+          source.index(),
+          new LoggedTable(
+              plan,
+              source,
+              description.table(),
+              description.caution(),
+              new RowMemory(ports.shelf(), source.index()),
+              ports::emit));
+      if (description.beginsSnapshot()) {
+        table(source.index()).beginSnapshot();
+      } else {
+        table(source.index()).listCaution();
+      }
+    } else if (event instanceof LogEvent.EndOfSnapshot end) {
+      table(end.source()).endSnapshot();
+    } else if (event instanceof LogEvent.Truncation truncation) {
+      table(truncation.source()).beginSnapshot();
+      table(truncation.source()).endSnapshot();
+    } else if (event instanceof LogEvent.Report report) {
+      ports.emit(report.report());
+    }
+  }
+
+  private LoggedTable table(int source) {
+    return requireNonNull(tables.get(source));
+  }
+}

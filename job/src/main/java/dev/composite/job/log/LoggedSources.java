@@ -1,0 +1,84 @@
+package dev.composite.job.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.connection.NamedConnection;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.job.failure.Attempts;
+import dev.composite.spi.ConnectorException;
+import dev.composite.store.Store;
+import dev.composite.store.sources.FollowedLogs;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** A plan's sources that are read from one connection's log. */
+public record LoggedSources(Plan plan, String connectionName) implements Serializable {
+  /** The last comes first: in that order, a left join makes no padded rows only to retract them. */
+  List<SourcePlan> sources() {
+    List<SourcePlan> sources = new ArrayList<>(requireNonNull(plan.logs().get(connectionName)));
+    Collections.reverse(sources);
+    return sources;
+  }
+
+  NamedConnection connection() {
+    return sources().get(0).origin().through().orElseThrow();
+  }
+
+  String label() {
+    return "The log of connection `" + connectionName + "`";
+  }
+
+  Log open() {
+    return connector()
+        .openLog(
+            connection(),
+            sources().stream()
+                .map(
+                    source ->
+                        new LogConnector.Wanted(source.origin(), name -> plan.reads(source, name)))
+                .toList());
+  }
+
+  /** For a reader that has nothing to fall back on. */
+  Log openOrRefuse() {
+    try {
+      return open();
+    } catch (Log.Outdated absent) {
+      throw refusal(absent);
+    }
+  }
+
+  ConnectorException refusal(Log.Outdated reason) {
+    return ConnectorException.unavailable(
+        label() + " cannot be followed, since " + reason.getMessage() + ". Mend that, or `table`.");
+  }
+
+  void release(String name) {
+    connector().releaseLog(connection(), name);
+  }
+
+  /**
+   * Throws a {@link ConnectorException} if a running job could not follow them. It changes nothing,
+   * and returns the log's caution.
+   */
+  public String check(Optional<Store> store) {
+    String name =
+        store.map(open -> new FollowedLogs(open, plan.id()).all().get(connectionName)).orElse("");
+    return new Attempts(label(), connection())
+        .get(
+            () -> {
+              try (Log log = openOrRefuse()) {
+                log.checkFollowable();
+                return log.caution(name);
+              }
+            });
+  }
+
+  private LogConnector connector() {
+    return (LogConnector) connection().connector();
+  }
+}

@@ -1,0 +1,11 @@
+/**
+ * Follows a database's log, so that no window holds part of a transaction.
+ *
+ * <pre>
+ * Log ─ LogThread ─ Handover ─ LogReader ─ LogRows ─ each source's table
+ * </pre>
+ */
+@NullMarked
+package dev.composite.job.log;
+
+import org.jspecify.annotations.NullMarked;

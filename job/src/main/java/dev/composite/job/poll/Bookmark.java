@@ -1,0 +1,106 @@
+package dev.composite.job.poll;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.connection.NamedConnection;
+import dev.composite.config.connection.ResolvedConnection;
+import dev.composite.config.value.Keys;
+import dev.composite.spi.Ancestry;
+import dev.composite.spi.RecordSource;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source's cursor, and what it is a cursor of. It is stored as JSON. The hashes leave every
+ * secret out, so they betray none, and a new password changes neither.
+ *
+ * @param database the hash of the server and the database
+ * @param reading the hash of all else that decides which rows are read, and how they are kept
+ * @param fields those that the source declared when its kept rows were read
+ * @param mixed whether an earlier release has kept rows from another database among them
+ * @param connection the hash of the connection's settings; null from an earlier release
+ * @param landmark null until a read has had a row with a time
+ * @param forgotten the sequence number at which all kept rows were last forgotten, or 0
+ */
+record Bookmark(
+    String database,
+    String reading,
+    String cursor,
+    List<String> fields,
+    boolean mixed,
+    @Nullable String connection,
+    Ancestry ancestry,
+    @Nullable Landmark landmark,
+    long forgotten) {
+  Bookmark {
+    ancestry = requireNonNullElse(ancestry, Ancestry.UNKNOWN);
+  }
+
+  /** Before the first row of what the connection points at now. */
+  static Bookmark beginningOf(RecordSource origin, String keyRecipe) {
+    Optional<ResolvedConnection> connection = origin.through().map(NamedConnection::resolve);
+    List<Object> reading =
+        List.of(
+            connection.map(ResolvedConnection::identity),
+            origin.reading().settings().values(),
+            keyRecipe,
+            origin.reading().zone(),
+            origin.cursorField());
+    return new Bookmark(
+        Keys.sha256(connection.map(ResolvedConnection::server).orElse("")),
+        Keys.sha256(reading.toString()),
+        "",
+        List.of(),
+        false,
+        Keys.sha256(connection.map(ResolvedConnection::identity).orElse("")),
+        Ancestry.UNKNOWN,
+        null,
+        0);
+  }
+
+  /** Whether the connection may point at another database than it did for a saved bookmark. */
+  boolean hasMovedFrom(Bookmark saved) {
+    return !reading.equals(saved.reading)
+        && (!database.equals(saved.database)
+            || (saved.connection != null && !saved.connection.equals(connection)));
+  }
+
+  /** Goes on from a saved bookmark, if that is of the same reading. */
+  Bookmark resuming(Bookmark saved) {
+    Bookmark sameRows =
+        new Bookmark(
+            database,
+            reading,
+            cursor,
+            fields,
+            saved.mixed,
+            connection,
+            ancestry,
+            landmark,
+            saved.forgotten);
+    return reading.equals(saved.reading)
+        ? sameRows.at(saved.cursor, saved.fields).knowing(saved.ancestry, saved.landmark)
+        : sameRows;
+  }
+
+  Bookmark at(String reached, List<String> declared) {
+    return new Bookmark(
+        database, reading, reached, declared, mixed, connection, ancestry, landmark, forgotten);
+  }
+
+  Bookmark knowing(Ancestry told, @Nullable Landmark latest) {
+    return new Bookmark(
+        database, reading, cursor, fields, mixed, connection, told, latest, forgotten);
+  }
+
+  /** Before the first row again. */
+  Bookmark rewound() {
+    return at("", List.of()).knowing(Ancestry.UNKNOWN, null);
+  }
+
+  Bookmark havingForgottenAt(long sequence) {
+    return new Bookmark(
+        database, reading, "", List.of(), false, connection, Ancestry.UNKNOWN, null, sequence);
+  }
+}

@@ -1,0 +1,238 @@
+package dev.composite.job.poll;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.value.Schema;
+import dev.composite.job.record.CellForms;
+import dev.composite.job.record.FileForms;
+import dev.composite.job.record.KeptForms;
+import dev.composite.job.record.RecordShaper;
+import dev.composite.spi.FileSource;
+import dev.composite.spi.RecordSink;
+import dev.composite.spi.SourceFile;
+import dev.composite.spi.files.FileListing;
+import dev.composite.spi.files.FileRecords;
+import dev.composite.store.sources.KeptRecords;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * Reads files that are each a batch of changes. They go into the store first, and the dataflow is
+ * fed from there. So under {@code read: changes} a file may be deleted once it is read, and a
+ * rebuild still has its rows. A changelog that is read whole starts from nothing each time.
+ */
+final class ChangesFilePoller implements Poller {
+  /** Ends the mark of a batch that was read by the rules of state format 8 or later. */
+  private static final String WITH_FORMS = " with forms";
+
+  private final PolledSource polled;
+  private final FileSource origin;
+  private final DriftGuard guard;
+  private final KeptSource kept;
+  private final FileListing listing;
+  private final Rewrites rewrites;
+  private final FileFingerprints fingerprints = new FileFingerprints();
+  private final BrokenFiles brokenFiles = new BrokenFiles();
+  private boolean fresh;
+  private Schema declared = Schema.NONE;
+
+  ChangesFilePoller(PolledSource polled, FileSource origin, DriftGuard guard) {
+    this.polled = polled;
+    this.origin = origin;
+    this.guard = guard;
+    rewrites = new Rewrites(polled);
+    kept = new KeptSource(polled.plan(), polled.source(), polled.options());
+    listing = new FileListing(origin);
+    fresh = polled.startsFromNothing();
+  }
+
+  @Override
+  public Optional<Read> poll(Position position, Supplier<Spool> spool) throws InterruptedException {
+    List<SourceFile> files = listing.listWhenStill();
+    if (files.isEmpty() && (startsOver() || kept.records().lastSequence() == 0)) {
+      throw listing.nothingMatches();
+    }
+    kept.numberAfter(position);
+    return rewrites.watch(
+        files,
+        () -> {
+          brokenFiles.attempt(files, () -> takeIn(files));
+          return kept.replay(position, declared, !origin.reading().changes(), spool);
+        });
+  }
+
+  @Override
+  public void close() {
+    kept.close();
+    listing.close();
+  }
+
+  private boolean startsOver() {
+    return fresh || !origin.reading().changes();
+  }
+
+  /** Files after one that has changed are applied again, so that the later file always stands. */
+  private void takeIn(List<SourceFile> files) {
+    Map<String, String> known = new HashMap<>(fresh ? Map.of() : kept.records().marks());
+    Map<String, String> present = fingerprints.of(files);
+    reviseReleasedBatches(files, known, present);
+    present.replaceAll((name, content) -> content + " " + readingOptions());
+    if (present.equals(known)) {
+      guard.endBatches();
+      return;
+    }
+    Predicate<SourceFile> isRead =
+        file -> Objects.equals(known.get(file.name()), present.get(file.name()));
+    List<SourceFile> due = startsOver() ? files : files.stream().dropWhile(isRead).toList();
+    boolean isWholeSource = !origin.reading().changes() && files.size() == 1;
+    RecordShaper shaper = guard.newShaper();
+    Optional<FileForms> forms = formsOf(due);
+    KeptRecords store = kept.records();
+    store.takeIn(
+        intake -> {
+          if (startsOver()) {
+            intake.forgetEverything();
+          }
+          known.keySet().stream()
+              .filter(name -> !present.containsKey(name))
+              .forEach(intake::forgetFile);
+          for (SourceFile file : due) {
+            String mark = requireNonNull(present.get(file.name()));
+            intake.addFile(
+                file.name(),
+                mark,
+                records -> {
+                  BadRecords bad =
+                      read(
+                          file,
+                          forms,
+                          shaper,
+                          records::add,
+                          rows -> orChangelog(rows, shaper, records));
+                  if (isWholeSource) {
+                    bad.refuseIfAll(file.name());
+                  }
+                });
+          }
+          listing.checkUnchanged(due);
+          guard.endBatches();
+        });
+    if (startsOver()) {
+      kept.survey().ifPresent(KeptSurvey::forget);
+    }
+    declared = shaper.schema();
+    fresh = false;
+  }
+
+  /** Events have none of their own, as on a topic. */
+  private Optional<FileForms> formsOf(List<SourceFile> batches) {
+    return kept.survey()
+        .map(survey -> fresh ? new KeptForms(polled.plan(), polled.source()) : survey.forms())
+        .map(earlier -> earlier.ofBatches(batches));
+  }
+
+  private RecordSink orChangelog(
+      RecordSink rows, RecordShaper shaper, KeptRecords.FileIntake records) {
+    return origin.reading().debezium()
+        ? new ChangelogSink(
+            shaper, polled.plan().zone(), polled.source().shaping(), kept, records, rows)
+        : rows;
+  }
+
+  /**
+   * A batch whose records can be parsed removes no row by being bad, so later ones may flow.
+   * Amounts in several currencies are kept under their keys, and refused when they are replayed.
+   */
+  private BadRecords read(
+      SourceFile file,
+      Optional<FileForms> found,
+      RecordShaper shaper,
+      Consumer<KeptRecords.Kept> records,
+      UnaryOperator<RecordSink> decoding) {
+    Rewrites.Tally tally = rewrites.tally(file);
+    String conventions = found.map(all -> all.conventionsOf(file)).orElse("");
+    CellForms forms =
+        found.map(all -> all.of(file)).orElseGet(() -> CellForms.declared(polled.source()));
+    shaper.readAs(forms.inAnyCurrency());
+    ShapingSink rows =
+        new ShapingSink(
+            shaper,
+            polled.recordsRead(),
+            (raw, shaped) -> {
+              records.accept(kept.keep(raw, shaped, conventions));
+              tally.count(shaped.key());
+            });
+    BadRecords broken = new BadRecords();
+    FileRecords.read(file, origin.reading(), broken.watching(decoding.apply(rows)));
+    tally.end();
+    broken.refuseIfAll(file.name());
+    forms.assumptions().forEach(rows::assume);
+    shaper.assume(file.name(), rows.assumptions());
+    return rows.badRecords();
+  }
+
+  /** A file that is still there is read again when the way to read it, or its key, changes. */
+  private String readingOptions() {
+    Map<String, Object> options = new TreeMap<>(origin.reading().settings().values());
+    options.remove(requireNonNull(origin.reading().settings().kind()).name());
+    return options + kept.keyRecipe() + (origin.reading().changes() ? WITH_FORMS : RULES);
+  }
+
+  /**
+   * Batches that an earlier release has read are read again by today's rules. They must not be
+   * applied again, over later ones whose files are gone, so each keeps its place.
+   */
+  private void reviseReleasedBatches(
+      List<SourceFile> files, Map<String, String> known, Map<String, String> contents) {
+    Function<SourceFile, String> markOf =
+        file -> contents.get(file.name()) + " " + readingOptions();
+    List<SourceFile> released =
+        files.stream()
+            .filter(
+                file ->
+                    !startsOver()
+                        && isReleased(known.getOrDefault(file.name(), ""), markOf.apply(file)))
+            .toList();
+    if (released.isEmpty()) {
+      return;
+    }
+    RecordShaper shaper = guard.newShaper();
+    Optional<FileForms> forms = formsOf(released);
+    kept.records()
+        .takeIn(
+            intake -> {
+              for (SourceFile file : released) {
+                if (forms.isEmpty()) {
+                  intake.mark(file.name(), markOf.apply(file));
+                } else {
+                  intake.reviseFile(
+                      file.name(),
+                      markOf.apply(file),
+                      records -> read(file, forms, shaper, records, UnaryOperator.identity()));
+                }
+              }
+              listing.checkUnchanged(released);
+            });
+    released.forEach(file -> known.put(file.name(), markOf.apply(file)));
+    kept.survey().ifPresent(KeptSurvey::forget);
+    declared = shaper.schema();
+  }
+
+  /** Store format 6 has the options in square brackets. */
+  private boolean isReleased(String mark, String current) {
+    String content = current.substring(0, current.indexOf(' '));
+    return (mark + WITH_FORMS).equals(current)
+        || (mark.startsWith(content + " [")
+            && !mark.contains("] whole")
+            && mark.contains(kept.keyRecipe() + "]"));
+  }
+}

@@ -1,0 +1,220 @@
+package dev.composite.job.poll;
+
+import dev.composite.config.value.Json;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Schema;
+import dev.composite.job.record.KeptFields;
+import dev.composite.job.record.RecordShaper;
+import dev.composite.job.record.ShapedRecord;
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.RawRecord;
+import dev.composite.spi.RecordSource;
+import dev.composite.store.sources.KeptRecords;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads the records that have changed since a source's cursor, into the store. They are taken in a
+ * page at a time, so that a slow database never holds the store's lock. A read that fails halfway
+ * still shows nowhere: its cursor stays, and the dataflow is fed only after a complete one.
+ *
+ * <p>Rows that the source deletes are kept. Those of another database, and those that a restore has
+ * undone, are not. A {@link Recount} tells them apart when there is reason to doubt.
+ */
+final class CursorPoller implements Poller {
+  private static final Logger LOG = LoggerFactory.getLogger(CursorPoller.class);
+  private static final int PAGE_ROWS = 5_000;
+
+  /** A cursor under any other name does not say which database it is of, and is not trusted. */
+  private static final String BOOKMARK = "database bookmark";
+
+  /** Marks a source whose kept rows need no {@link KeptCorrection}. */
+  private static final String CORRECTED = "corrected values";
+
+  private static final String MIXED =
+      "rows that were read before the connection got its present address are kept; `build --fresh`"
+          + " forgets them";
+
+  private final PolledSource polled;
+  private final RecordSource origin;
+  private final Moment moment;
+  private final DriftGuard guard;
+  private final KeptSource kept;
+
+  private boolean fresh;
+
+  CursorPoller(PolledSource polled, RecordSource origin, Moment moment, DriftGuard guard) {
+    this.moment = moment;
+    this.polled = polled;
+    this.origin = origin;
+    this.guard = guard;
+    kept = new KeptSource(polled.plan(), polled.source(), polled.options());
+    fresh = polled.startsFromNothing();
+  }
+
+  @Override
+  public Optional<Read> poll(Position position, Supplier<Spool> spool) throws IOException {
+    kept.numberAfter(position);
+    Bookmark bookmark = Bookmark.beginningOf(origin, kept.keyRecipe());
+    Map<String, String> marks = fresh ? Map.of() : kept.records().marks();
+    if (!marks.isEmpty() && !marks.containsKey(CORRECTED)) {
+      new KeptCorrection(kept, guard.newShaper(), moment.of(origin).corrections()).apply();
+      kept.records().takeIn(intake -> intake.mark(CORRECTED, ""));
+    }
+    String json = marks.get(BOOKMARK);
+    if (json == null) {
+      return poll(bookmark, position, spool);
+    }
+    Bookmark saved = Json.read(json, Bookmark.class);
+    Bookmark resumed = bookmark.resuming(saved);
+    if (bookmark.hasMovedFrom(saved)) {
+      resumed = forgetUndone(recount(saved, true), resumed, position).orElse(resumed);
+    }
+    return poll(resumed, position, spool);
+  }
+
+  private Optional<Read> poll(Bookmark bookmark, Position position, Supplier<Spool> spool)
+      throws IOException {
+    kept.records().numberAfter(bookmark.forgotten());
+    RecordSource.Cursor cursor = moment.of(origin).cursorAt(bookmark.cursor());
+    Landmark.Watch landmarks =
+        new Landmark.Watch(new RowTimes(origin, cursor), bookmark.landmark());
+    long beforeRead = kept.records().lastSequence();
+    RecordShaper shaper = guard.newShaper();
+    FutureRows future = new FutureRows();
+    List<KeptRecords.Kept> page = new ArrayList<>();
+    ShapingSink sink =
+        new ShapingSink(
+            shaper,
+            polled.recordsRead(),
+            (raw, shaped) -> {
+              KeptRecords.Kept row = keep(raw, shaper);
+              page.add(row);
+              landmarks.see(row.key(), raw);
+              if (shaped.content().hasRows()) {
+                cursor
+                    .timeInTheFuture(raw)
+                    .ifPresent(time -> page.add(future.note(shaped.key(), time)));
+              }
+              if (page.size() >= PAGE_ROWS) {
+                takeIn(page, beforeRead, bookmark);
+              }
+            });
+    cursor.readOn(sink);
+    Bookmark next = bookmark.knowing(cursor.ancestry(), landmarks.latest());
+    if (landmarks.missesFormer()
+        || (cursor.ancestry().breaksWith(bookmark.ancestry()) && !landmarks.hasFormerUnchanged())) {
+      Recount recount = recount(bookmark, false);
+      Optional<Bookmark> anew = forgetUndone(recount, bookmark, position);
+      if (anew.isPresent()) {
+        return poll(anew.get(), position, spool);
+      }
+      next = recount.foundRows() ? next : bookmark;
+    }
+    List<String> fields = sink.headerFields().isEmpty() ? bookmark.fields() : sink.headerFields();
+    if (!bookmark.cursor().isEmpty() && !fields.equals(bookmark.fields())) {
+      // A column that is added or renamed changes every row, and no row's `updatedAt`.
+      return poll(bookmark.rewound(), position, spool);
+    }
+    page.addAll(future.clearings(kept.records()));
+    Bookmark reached = next.at(cursor.save(), fields);
+    if (!page.isEmpty() || !reached.equals(bookmark)) {
+      takeIn(page, beforeRead, reached);
+    }
+    if (bookmark.cursor().isEmpty()) {
+      LOG.info(
+          "{}/{}: has no cursor for {}, and read all of it",
+          polled.plan().id(),
+          polled.source().alias(),
+          origin.location());
+    }
+    if (bookmark.mixed()) {
+      shaper.assume(origin.location(), List.of(MIXED));
+    }
+    if (position.reads() == 0 || KeptSource.appliedAt(position) >= bookmark.forgotten()) {
+      return kept.replay(position, shaper.schema(), false, spool);
+    }
+    // The job has rows that have been forgotten since, and only a whole read removes those.
+    Position afterForgetting =
+        new Position(String.valueOf(bookmark.forgotten()), position.reads(), false, Schema.NONE);
+    return kept.replay(afterForgetting, shaper.schema(), true, spool);
+  }
+
+  @Override
+  public void close() {
+    kept.close();
+  }
+
+  /** A row that is bad still goes under its key, so that its mended version takes its place. */
+  private KeptRecords.Kept keep(RawRecord raw, RecordShaper shaper) {
+    Optional<String> key = shaper.keyOf(raw);
+    if (key.isPresent()) {
+      return kept.keep(kept.keyRecipe(), key.get(), raw);
+    }
+    String content = ShapedRecord.keyOfPlace(Keys.sha256(KeptFields.write(raw)));
+    return kept.keep(KeptRecords.BY_PLACE, content, raw);
+  }
+
+  private Recount recount(Bookmark saved, boolean hasMoved) throws IOException {
+    return new Recount(moment.of(origin), kept, guard.newShaper(), saved, hasMoved);
+  }
+
+  /**
+   * Returns where to start again, if any row is forgotten or has gone back. Those that still hold
+   * come back then.
+   */
+  private Optional<Bookmark> forgetUndone(Recount recount, Bookmark bookmark, Position position) {
+    long last = kept.records().lastSequence();
+    if (recount.foundAnotherDatabase()) {
+      tell("is another database now, and the rows of the last are forgotten");
+      long applied = Math.max(KeptSource.appliedAt(position), bookmark.forgotten());
+      Bookmark anew = bookmark.havingForgottenAt(Math.max(last, applied) + 1);
+      kept.records()
+          .takeIn(
+              intake -> {
+                intake.forgetEverything();
+                intake.mark(BOOKMARK, Json.write(anew));
+              });
+      return Optional.of(anew);
+    }
+    List<KeptRecords.Kept> removals = recount.removalsAfterARestore();
+    if (removals.isEmpty()) {
+      return Optional.of(bookmark.rewound()).filter(anew -> recount.foundARowThatWentBack());
+    }
+    tell("has been set back, and the rows that came after its backup are forgotten");
+    takeIn(removals, last, bookmark.rewound());
+    return Optional.of(bookmark.rewound());
+  }
+
+  private void tell(String finding) {
+    LOG.warn(
+        "{}/{}: {} {}", polled.plan().id(), polled.source().alias(), origin.location(), finding);
+    kept.noteInHistory(origin.location() + " " + finding + ".");
+  }
+
+  /** The bookmark goes with every page, since another's cursor is void once a row is replaced. */
+  private void takeIn(List<KeptRecords.Kept> page, long beforeRead, Bookmark bookmark) {
+    kept.records()
+        .takeIn(
+            intake -> {
+              if (fresh) {
+                intake.forgetEverything();
+              } else if (!polled.startsFromNothing() && intake.isBehind(beforeRead)) {
+                throw ConnectorException.unavailable("The store was set back during the read.")
+                    .retryIn(Duration.ZERO);
+              }
+              intake.addRows(page, beforeRead);
+              intake.mark(BOOKMARK, Json.write(bookmark));
+              intake.mark(CORRECTED, "");
+            });
+    fresh = false;
+    page.clear();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.composite.job.poll;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.composite.config.value.Json;
+import dev.composite.config.value.Value;
+import dev.composite.job.record.RecordShaper;
+import dev.composite.spi.RawRecord;
+import dev.composite.spi.ScratchFile;
+import dev.composite.store.sources.KeptRecords;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Corrects values in the rows that an earlier release has kept of a database. To read the table
+ * again would miss the rows that it has deleted since.
+ */
+record KeptCorrection(
+    KeptSource kept, RecordShaper shaper, Map<String, Function<String, Value>> corrections) {
+  private static final int PAGE_ROWS = 5_000;
+
+  /** The rows wait on disk, since the store is not written while it is being read. */
+  void apply() throws IOException {
+    if (corrections.isEmpty()) {
+      return;
+    }
+    try (ScratchFile changes = new ScratchFile()) {
+      Writer lines = new BufferedWriter(new OutputStreamWriter(changes.output(), UTF_8));
+      kept.records().readAfter(0, record -> changesTo(record).forEach(row -> write(row, lines)));
+      lines.flush();
+      takeIn(new BufferedReader(new InputStreamReader(changes.input(), UTF_8)));
+    }
+  }
+
+  private List<KeptRecords.Kept> changesTo(KeptRecords.Kept record) {
+    if (record.fields() == null || !record.keyFields().equals(kept.keyRecipe())) {
+      return List.of();
+    }
+    RawRecord old = kept.restore(record).orElseThrow();
+    List<Value> values = new ArrayList<>();
+    for (Value value : old.values()) {
+      Function<String, Value> correction = corrections.get(old.fields().names().get(values.size()));
+      values.add(
+          correction != null && value instanceof Value.Text
+              ? correction.apply(value.text())
+              : value);
+    }
+    if (values.equals(old.values())) {
+      return List.of();
+    }
+    RawRecord row = new RawRecord(old.place(), old.fields(), values, null);
+    String key = shaper.keyOf(row).orElse(record.key());
+    KeptRecords.Kept corrected = kept.keep(kept.keyRecipe(), key, row);
+    return key.equals(record.key())
+        ? List.of(corrected)
+        : List.of(corrected, kept.removal(record.key()));
+  }
+
+  private void takeIn(BufferedReader lines) throws IOException {
+    List<KeptRecords.Kept> page = new ArrayList<>();
+    String line = lines.readLine();
+    while (line != null) {
+      page.add(Json.read(line, KeptRecords.Kept.class));
+      line = lines.readLine();
+      if (line == null || page.size() == PAGE_ROWS) {
+        kept.records().takeIn(intake -> intake.addRows(page, Long.MAX_VALUE));
+        page.clear();
+      }
+    }
+  }
+
+  private static void write(KeptRecords.Kept record, Writer lines) {
+    try {
+      lines.write(Json.write(record) + "\n");
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}

@@ -1,0 +1,250 @@
+package dev.composite.job.poll;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Shaping;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Finding;
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Schema;
+import dev.composite.config.value.Value;
+import dev.composite.job.record.CellForms;
+import dev.composite.job.record.HeaderCheck;
+import dev.composite.job.record.KeptFields;
+import dev.composite.job.record.KeptForms;
+import dev.composite.job.record.RecordShaper;
+import dev.composite.job.record.ShapedRecord;
+import dev.composite.operators.flow.SourceContent;
+import dev.composite.spi.FileSource;
+import dev.composite.spi.RawRecord;
+import dev.composite.spi.RecordSource;
+import dev.composite.store.JobScope;
+import dev.composite.store.Store;
+import dev.composite.store.activity.History;
+import dev.composite.store.sources.KeptRecords;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records that the store keeps for one source, as its poller writes them and reads them back.
+ */
+final class KeptSource implements AutoCloseable {
+  private static final String KEPT_WITHOUT =
+      "Such a row was deleted before the field came. `build --fresh` forgets it.";
+
+  private final Plan plan;
+  private final SourcePlan source;
+  private final Store store;
+  private final KeptRecords records;
+  private final String keyRecipe;
+  private final HeaderCheck headerCheck;
+  private final KeptFields keptFields = new KeptFields();
+
+  /** Null for a table's rows and for events, which have the declared forms. */
+  private final @Nullable KeptSurvey survey;
+
+  private final CellForms declaredForms;
+
+  KeptSource(Plan plan, SourcePlan source, ReadOptions options) {
+    this.plan = plan;
+    this.source = source;
+    store = options.openStore();
+    try {
+      records = new KeptRecords(new JobScope(store, plan.id(), options.lineage()), source.alias());
+    } catch (RuntimeException refused) {
+      store.close();
+      throw refused;
+    }
+    keyRecipe = keyRecipe(source.shaping());
+    headerCheck = new HeaderCheck(plan, source);
+    boolean hasBatches =
+        source.origin() instanceof FileSource && !source.origin().reading().debezium();
+    survey = hasBatches ? new KeptSurvey(plan, source, records) : null;
+    declaredForms = CellForms.declared(source);
+  }
+
+  Optional<KeptSurvey> survey() {
+    return Optional.ofNullable(survey);
+  }
+
+  KeptRecords records() {
+    return records;
+  }
+
+  /** What a record's key is made from. Another recipe's keys mean other rows. */
+  String keyRecipe() {
+    return keyRecipe;
+  }
+
+  KeptRecords.Kept keep(RawRecord raw, ShapedRecord shaped, String conventions) {
+    return keep(
+        shaped.hasOwnKey() ? keyRecipe : KeptRecords.BY_PLACE, shaped.key(), raw, conventions);
+  }
+
+  KeptRecords.Kept keep(String keyFields, String key, RawRecord raw) {
+    return keep(keyFields, key, raw, "");
+  }
+
+  private KeptRecords.Kept keep(String keyFields, String key, RawRecord raw, String conventions) {
+    return new KeptRecords.Kept(
+        keyFields,
+        key,
+        raw.place().get(),
+        raw.problem() == null ? KeptSurvey.join(conventions, KeptFields.write(raw)) : null,
+        raw.problem(),
+        false);
+  }
+
+  KeptRecords.Kept removal(String key) {
+    return new KeptRecords.Kept(keyRecipe, key, "", null, null, false);
+  }
+
+  /** Empty for a record that is gone. */
+  Optional<RawRecord> restore(KeptRecords.Kept record) {
+    if (record.fields() != null) {
+      return Optional.of(keptFields.read(KeptSurvey.fieldsIn(record.fields()), record::place));
+    }
+    return Optional.ofNullable(record.problem())
+        .map(problem -> RawRecord.bad(record::place, problem));
+  }
+
+  /** Before anything is taken in, so that it comes after all that the position has. */
+  void numberAfter(Position position) {
+    records.numberAfter(appliedAt(position));
+  }
+
+  /** A cursor is the last number that was applied, and then says how the records were shaped. */
+  static long appliedAt(Position position) {
+    return position.cursor().isEmpty() ? 0 : Long.parseLong(position.cursor().split(" ", 2)[0]);
+  }
+
+  /**
+   * Spools the records that a position lacks; all of them if it has them in other forms, or by
+   * earlier rules.
+   *
+   * @param declared what the source has said of its fields, which kept records do not tell
+   * @param whole whether to spool all records then, in place of those that the job has
+   */
+  Optional<Poller.Read> replay(
+      Position position, Schema declared, boolean whole, Supplier<Spool> spool) {
+    long applied = appliedAt(position);
+    long latest = records.lastSequence();
+    if (position.loaded() && latest <= applied && position.cursor().contains(Poller.RULES)) {
+      return Optional.empty();
+    }
+    Optional<KeptForms> forms =
+        survey().filter(unused -> !source.needs().isEmpty()).map(KeptSurvey::forms);
+    String shaping =
+        " " + Poller.RULES + " " + Keys.sha256(forms.map(KeptForms::fingerprint).orElse(""));
+    boolean reshapes = !position.cursor().isEmpty() && !position.cursor().endsWith(shaping);
+    RecordShaper shaper = new RecordShaper(plan, source);
+    Map<List<String>, List<String>> lacking = new HashMap<>();
+    Function<FieldNames, List<String>> lackedBy =
+        fields -> lacking.computeIfAbsent(fields.names(), names -> lackedBy(names, declared));
+    Function<KeptRecords.Kept, CellForms> formsOf = formsOf(forms);
+    long last =
+        records.readAfter(
+            whole || reshapes ? 0 : applied,
+            record -> {
+              shaper.readAs(formsOf.apply(record));
+              replay(record, shaper, lackedBy, spool.get());
+            });
+    if (declared.assumptions().isEmpty() && (reshapes || applied == 0)) {
+      forms.ifPresent(found -> shaper.assume(source.origin().location(), found.assumptions()));
+    }
+    Schema known = whole ? declared : position.schema().with(declared);
+    // A key may have been shaped otherwise too. But a store that was set back lacks the job's rows.
+    boolean replacesAll = whole || (reshapes && latest >= applied);
+    return Optional.of(
+        new Poller.Read(
+            Math.max(last, applied) + shaping, known.with(shaper.schema()), replacesAll));
+  }
+
+  private Function<KeptRecords.Kept, CellForms> formsOf(Optional<KeptForms> forms) {
+    if (forms.isEmpty()) {
+      return record -> declaredForms;
+    }
+    Map<String, CellForms> ofRows = new HashMap<>();
+    return record -> {
+      String conventions = KeptSurvey.conventionsIn(requireNonNullElse(record.fields(), ""));
+      return record.keyFields().equals(KeptRecords.BY_PLACE)
+          ? forms.get().of(conventions, true)
+          : ofRows.computeIfAbsent(conventions, unseen -> forms.get().of(conventions, false));
+    };
+  }
+
+  void noteInHistory(String line) {
+    History.noteDeed(store, plan.id(), line, Instant.now());
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+
+  /** A row that a table has deleted stays as it was read, without the columns that came later. */
+  private List<String> lackedBy(List<String> keptNames, Schema declared) {
+    FieldNames present = new FieldNames(declared.names());
+    return source.origin() instanceof RecordSource
+        ? headerCheck.lackedBy(keptNames).stream().filter(present::has).toList()
+        : List.of();
+  }
+
+  /** A kept record is shaped anew, since the definition may have changed since it was read. */
+  private void replay(
+      KeptRecords.Kept record,
+      RecordShaper shaper,
+      Function<FieldNames, List<String>> lackedBy,
+      Spool spool) {
+    if (FutureRows.isNote(record)) {
+      spool.add(record.key(), FutureRows.contentOf(record, source));
+      return;
+    }
+    Optional<RawRecord> raw = restore(record);
+    if (raw.isEmpty()) {
+      spool.add(record.key(), SourceContent.NOTHING);
+      return;
+    }
+    ShapedRecord shaped = shaper.shape(raw.get());
+    SourceContent content = shaped.content();
+    List<Finding> findings = new ArrayList<>();
+    if (record.repeated() && shaped.hasOwnKey() && !source.origin().reading().debezium()) {
+      findings.add(Finding.ofSource(ActivityCode.DUPLICATE_KEYS, source.alias(), shaped.key(), ""));
+    }
+    for (String field :
+        !content.hasRows() ? List.<String>of() : lackedBy.apply(raw.get().fields())) {
+      String row = Finding.subject("the kept row " + Keys.label(shaped.key()));
+      findings.add(
+          new Finding(ActivityCode.MISSING_FIELD, source.alias(), field, row, KEPT_WITHOUT));
+    }
+    spool.add(shaped.hasOwnKey() ? shaped.key() : record.key(), content.alsoNoting(findings));
+  }
+
+  private static String keyRecipe(Shaping shaping) {
+    List<Value> recipe = new ArrayList<>();
+    for (String field : shaping.key()) {
+      recipe.add(Value.of(field));
+      for (Map.Entry<String, String> rename : shaping.renames().entrySet()) {
+        if (rename.getValue().equals(field)) {
+          recipe.add(Value.of(rename.getKey()));
+        }
+      }
+      Stream.of(shaping.types().get(field), shaping.computed().get(field))
+          .filter(Objects::nonNull)
+          .forEach(step -> recipe.add(Value.of(step.toString())));
+    }
+    return Keys.published(Keys.of(recipe));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.composite.job.poll;
+
+import dev.composite.config.plan.CompositeOrigin;
+import dev.composite.config.plan.Origin;
+import dev.composite.config.value.Schema;
+import dev.composite.spi.FileSource;
+import dev.composite.spi.RecordSource;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Reads one source, each time that it is asked, on one thread. */
+interface Poller extends AutoCloseable {
+  /**
+   * Part of every cursor. Raise it when unchanged records come to be read or shaped otherwise, so
+   * that a job which resumes shapes all of its own again.
+   */
+  String RULES = "rules 4";
+
+  /**
+   * What a complete read has reached. Its records are in the spool.
+   *
+   * @param whole whether they are all that the source has, and not only its changes
+   */
+  record Read(String cursor, Schema schema, boolean whole) {}
+
+  static Poller of(PolledSource polled, Moment moment) {
+    return new DriftGuard(polled, guard -> of(polled, moment, guard));
+  }
+
+  private static Poller of(PolledSource polled, Moment moment, DriftGuard guard) {
+    Origin origin = polled.source().origin();
+    if (origin instanceof FileSource files) {
+      return files.isChangelog()
+          ? new ChangesFilePoller(polled, files, guard)
+          : new WholeFilePoller(polled, files, guard);
+    }
+    if (origin instanceof RecordSource records) {
+      return records.isChangelog()
+          ? new CursorPoller(polled, records, moment, guard)
+          : new WholeRecordPoller(polled, records, moment, guard);
+    }
+    return new CompositePoller(polled, ((CompositeOrigin) origin).id(), guard);
+  }
+
+  /**
+   * Spools what has changed since a position. Throws a {@link ConnectorException} if that cannot be
+   * read completely, and an {@link UnsettledException} if it is too early to tell.
+   *
+   * @param spool makes the spool when it is first needed
+   * @return nothing if the source is as it was at that position
+   */
+  Optional<Read> poll(Position position, Supplier<Spool> spool)
+      throws InterruptedException, IOException;
+
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,38 @@
+package dev.composite.job.poll;
+
+import dev.composite.config.value.Schema;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
+
+/**
+ * How far one source has been applied.
+ *
+ * @param cursor says what has been read, to the source's own poller; nothing before the first read
+ * @param reads the number of the last read that was begun
+ * @param loaded whether that read was applied to its end
+ */
+public record Position(String cursor, long reads, boolean loaded, Schema schema) {
+  public static final Position START = new Position("", 0, false, Schema.NONE);
+
+  public Position beginningRead() {
+    return new Position(cursor, reads + 1, false, schema);
+  }
+
+  public SourceEvent.Report report(int source, String unreadable) {
+    return new SourceEvent.Report(
+        source, SourceEvent.Report.Part.WHOLE, loaded, schema, unreadable, false);
+  }
+
+  void write(Packer packer) {
+    packer.writeText(cursor);
+    packer.writeLong(reads);
+    packer.writeBoolean(loaded);
+    packer.writeSchema(schema);
+  }
+
+  static Position read(Unpacker unpacker) {
+    return new Position(
+        unpacker.readText(), unpacker.readLong(), unpacker.readBoolean(), unpacker.readSchema());
+  }
+}

@@ -1,0 +1,48 @@
+package dev.composite.job.poll;
+
+import dev.composite.operators.codec.StateFormat;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+
+/** The polling source's one split: how far each source has been applied. */
+public record Positions(List<Position> bySource) implements SourceSplit {
+  @Override
+  public String splitId() {
+    return "positions";
+  }
+
+  /** It may start over after a release that gave other values, so that all is read again. */
+  record Serializer(boolean startsOverIfOutdated) implements SimpleVersionedSerializer<Positions> {
+    @Override
+    public int getVersion() {
+      return StateFormat.CURRENT;
+    }
+
+    @Override
+    public byte[] serialize(Positions positions) throws IOException {
+      Packer packer = new Packer();
+      packer.writeLong(positions.bySource().size());
+      positions.bySource().forEach(position -> position.write(packer));
+      DataOutputSerializer output = new DataOutputSerializer(packer.size() + Integer.BYTES);
+      packer.pack().writeTo(output);
+      return output.getCopyOfBuffer();
+    }
+
+    @Override
+    public Positions deserialize(int version, byte[] bytes) throws IOException {
+      StateFormat.check(version);
+      Unpacker unpacker = Packed.readFrom(new DataInputDeserializer(bytes)).unpack();
+      List<Position> saved = unpacker.readList(() -> Position.read(unpacker));
+      boolean startsOver = startsOverIfOutdated && version < StateFormat.CORRECTED_VALUES;
+      return new Positions(startsOver ? Collections.nCopies(saved.size(), Position.START) : saved);
+    }
+  }
+}

@@ -1,0 +1,190 @@
+package dev.composite.job.poll;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.value.Json;
+import dev.composite.spi.SourceFile;
+import dev.composite.spi.files.FileEnd;
+import dev.composite.spi.files.FileRecords;
+import dev.composite.store.JobScope;
+import dev.composite.store.Store;
+import dev.composite.store.sources.SeenFiles;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a file that is half written from passing for a shorter one. If it was changed in place, and
+ * has lost rows or its last line end, it is believed only once it has been still for a while.
+ */
+final class Rewrites {
+  private static final Duration STILL_FOR = Duration.ofSeconds(10);
+
+  /**
+   * A file as it was last listed. It is stored as JSON.
+   *
+   * @param changed when it was last written, in milliseconds since 1970
+   * @param inPlace whether it was changed in place, and has not been believed since
+   * @param believed what the last read to be believed found, if there was one
+   */
+  record Seen(
+      String name,
+      String stamp,
+      String inode,
+      long changed,
+      boolean inPlace,
+      @Nullable Extent believed) {
+    boolean mayBeHalfWritten() {
+      return inPlace && System.currentTimeMillis() < changed + STILL_FOR.toMillis();
+    }
+  }
+
+  /**
+   * How far a file reached.
+   *
+   * @param lastKey the hash of its last record's key, which is the first that a cut would lose
+   */
+  record Extent(String stamp, long records, int lastKey, FileEnd end) {
+    /** Of a file that was read before extents were kept. Any change may have lost rows. */
+    static final Extent UNKNOWN = new Extent("", Long.MAX_VALUE, 0, FileEnd.NOT_TEXT);
+  }
+
+  /** Hears the key of each record in one read of a file. */
+  final class Tally {
+    private final SourceFile file;
+    private final @Nullable Extent before;
+    private long records;
+    private String lastKey = "";
+    private boolean hasFormerLastKey;
+
+    private Tally(SourceFile file) {
+      this.file = file;
+      before = Optional.ofNullable(seen.get(file.name())).map(Seen::believed).orElse(null);
+    }
+
+    void count(String key) {
+      records++;
+      lastKey = key;
+      hasFormerLastKey |= before != null && key.hashCode() == before.lastKey();
+    }
+
+    /** Throws an {@link UnsettledException} unless the read is to be believed. */
+    void end() {
+      Seen listed = seen.get(file.name());
+      if (listed == null) {
+        return;
+      }
+      boolean isAsBefore = before != null && before.stamp().equals(file.stamp());
+      FileEnd end =
+          isAsBefore
+              ? requireNonNull(before).end()
+              : FileRecords.endOf(file, polled.source().origin().reading());
+      if (listed.mayBeHalfWritten() && seemsCut(end)) {
+        doubted = listed;
+        throw new UnsettledException(file.name());
+      }
+      read.put(file.name(), new Extent(file.stamp(), records, lastKey.hashCode(), end));
+    }
+
+    private boolean seemsCut(FileEnd end) {
+      if (before == null) {
+        return end.mayCutAValue();
+      }
+      boolean lostRows = records < before.records() || (before.records() > 0 && !hasFormerLastKey);
+      // A changelog's deletes are not counted, and some files never have a last line end.
+      boolean lengthTells = polled.source().origin().reading().debezium() || end.mayCutAValue();
+      return lostRows
+          || (before.end().endsALine() && !end.endsALine())
+          || (lengthTells && end.length() < before.end().length());
+    }
+  }
+
+  private final PolledSource polled;
+  private final Map<String, Extent> read = new HashMap<>();
+  private Map<String, Seen> seen = new LinkedHashMap<>();
+  private Map<String, Seen> stored;
+
+  /** It is not parsed again until it changes, or has been still for long enough. */
+  private @Nullable Seen doubted;
+
+  Rewrites(PolledSource polled) {
+    this.polled = polled;
+    try (Store store = Store.open(polled.options().realStore())) {
+      SeenFiles.recall(store, polled.plan().id(), polled.source().alias()).stream()
+          .flatMap(json -> Stream.of(Json.read(json, Seen[].class)))
+          .forEach(file -> seen.put(file.name(), file));
+    }
+    stored = Map.copyOf(seen);
+  }
+
+  /** Around all that a poll does with the files. If that returns, its reads are believed. */
+  <T> T watch(List<SourceFile> files, Supplier<T> poll) {
+    seen = listed(files);
+    read.clear();
+    try {
+      if (doubted != null
+          && doubted.equals(seen.get(doubted.name()))
+          && doubted.mayBeHalfWritten()) {
+        throw new UnsettledException(doubted.name());
+      }
+      T result = poll.get();
+      seen.replaceAll((name, file) -> believing(file));
+      return result;
+    } finally {
+      remember();
+    }
+  }
+
+  Tally tally(SourceFile file) {
+    return new Tally(file);
+  }
+
+  private Map<String, Seen> listed(List<SourceFile> files) {
+    Map<String, Seen> listed = new LinkedHashMap<>();
+    for (SourceFile file : files) {
+      if (file.inode() != null) {
+        listed.put(file.name(), listed(file, file.inode()));
+      }
+    }
+    return listed;
+  }
+
+  private Seen listed(SourceFile file, SourceFile.Inode inode) {
+    Seen before = seen.get(file.name());
+    if (before != null && before.stamp().equals(file.stamp())) {
+      return before;
+    }
+    return new Seen(
+        file.name(),
+        file.stamp(),
+        inode.id(),
+        Math.min(file.modified().toEpochMilli(), System.currentTimeMillis()),
+        inode.writtenUnderItsName() || (before != null && before.inode().equals(inode.id())),
+        before == null ? null : before.believed());
+  }
+
+  private Seen believing(Seen file) {
+    Extent extent =
+        read.getOrDefault(file.name(), requireNonNullElse(file.believed(), Extent.UNKNOWN));
+    return new Seen(file.name(), file.stamp(), file.inode(), file.changed(), false, extent);
+  }
+
+  private void remember() {
+    if (!seen.equals(stored) && !polled.options().isPreview()) {
+      try (Store store = polled.options().openStore()) {
+        SeenFiles.keep(
+            new JobScope(store, polled.plan().id(), polled.options().lineage()),
+            polled.source().alias(),
+            Json.write(seen.values()));
+      }
+      stored = Map.copyOf(seen);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.composite.job.poll;
+
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Schema;
+import dev.composite.job.record.CellForms;
+import dev.composite.job.record.FileForms;
+import dev.composite.job.record.RecordShaper;
+import dev.composite.spi.FileSource;
+import dev.composite.spi.SourceFile;
+import dev.composite.spi.files.FileListing;
+import dev.composite.spi.files.FileRecords;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Reads all of a source's files again whenever the content of any has changed. */
+final class WholeFilePoller implements Poller {
+  private final PolledSource polled;
+  private final FileSource origin;
+  private final DriftGuard guard;
+  private final FileListing listing;
+  private final Rewrites rewrites;
+  private final Optional<Reuse> reuse;
+  private final FileFingerprints fingerprints = new FileFingerprints();
+  private final BrokenFiles brokenFiles = new BrokenFiles();
+
+  WholeFilePoller(PolledSource polled, FileSource origin, DriftGuard guard) {
+    this.polled = polled;
+    this.origin = origin;
+    this.guard = guard;
+    rewrites = new Rewrites(polled);
+    listing = new FileListing(origin);
+    reuse = Reuse.of(origin, "", polled.options());
+  }
+
+  @Override
+  public Optional<Read> poll(Position position, Supplier<Spool> spool)
+      throws InterruptedException, IOException {
+    try (Reuse.Restored restored = reuse.isEmpty() ? null : reuse.get().restore().orElse(null)) {
+      if (restored != null) {
+        return Optional.of(
+            new Read(
+                restored.file().stamp(),
+                read(List.of(restored.file()), List.of(restored.assumption()), spool),
+                true));
+      }
+    }
+    Instant began = Instant.now();
+    List<SourceFile> files = listing.listWhenStill();
+    if (files.isEmpty()) {
+      throw listing.nothingMatches();
+    }
+    Optional<Read> read = rewrites.watch(files, () -> readIfChanged(files, position, spool));
+    if (read.isPresent() && reuse.isPresent() && files.size() == 1) {
+      reuse.get().keep(files.get(0), began);
+    }
+    return read;
+  }
+
+  @Override
+  public void close() {
+    listing.close();
+  }
+
+  private Optional<Read> readIfChanged(
+      List<SourceFile> files, Position position, Supplier<Spool> spool) {
+    String cursor = Keys.sha256(RULES + fingerprints.of(files));
+    if (position.loaded() && cursor.equals(position.cursor())) {
+      return Optional.empty();
+    }
+    Schema schema = read(files, List.of(), spool);
+    listing.checkUnchanged(files);
+    return Optional.of(new Read(cursor, schema, true));
+  }
+
+  private Schema read(List<SourceFile> files, List<String> assumptions, Supplier<Spool> spool) {
+    RecordShaper shaper = guard.newShaper();
+    brokenFiles.attempt(
+        files,
+        () -> {
+          FileForms found = FileForms.ofWhole(polled.plan(), polled.source(), files, shaper::needs);
+          for (SourceFile file : files) {
+            CellForms forms = found.of(file);
+            shaper.readAs(forms);
+            Rewrites.Tally tally = rewrites.tally(file);
+            ShapingSink sink =
+                new ShapingSink(
+                    shaper,
+                    polled.recordsRead(),
+                    ShapingSink.spooling(spool)
+                        .andThen((raw, shaped) -> tally.count(shaped.key())));
+            assumptions.forEach(sink::assume);
+            FileRecords.read(file, origin.reading(), sink);
+            tally.end();
+            sink.badRecords().refuseIfAll(file.name());
+            guard.endFile(file.name(), sink);
+            forms.assumptions().forEach(sink::assume);
+            shaper.assume(file.name(), sink.assumptions());
+          }
+          guard.endWholeRead();
+        });
+    ShapingSink.spoolFiltered(shaper, spool);
+    return shaper.schema();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.composite.job.poll;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.composite.config.value.Schema;
+import dev.composite.job.record.RecordShaper;
+import dev.composite.spi.RecordSink;
+import dev.composite.spi.RecordSource;
+import dev.composite.spi.ScratchFile;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Reads all of a source's records at each poll. A read that equals the last goes no further than
+ * its spool.
+ */
+final class WholeRecordPoller implements Poller {
+
+  private final PolledSource polled;
+  private final DriftGuard guard;
+  private final RecordSource origin;
+  private final Moment moment;
+  private final Optional<Reuse> reuse;
+
+  WholeRecordPoller(PolledSource polled, RecordSource origin, Moment moment, DriftGuard guard) {
+    this.moment = moment;
+    this.polled = polled;
+    this.origin = origin;
+    this.guard = guard;
+    reuse =
+        Reuse.of(
+            origin,
+            polled.plan().zone() + " " + origin.reading().settings().values(),
+            polled.options());
+  }
+
+  @Override
+  public Optional<Read> poll(Position position, Supplier<Spool> spool) throws IOException {
+    RecordShaper shaper = guard.newShaper();
+    ShapingSink sink = new ShapingSink(shaper, polled.recordsRead(), ShapingSink.spooling(spool));
+    if (reuse.isEmpty()) {
+      moment.of(origin).read(sink);
+    } else {
+      readOrReuse(reuse.get(), sink);
+    }
+    shaper.assume(origin.location(), sink.assumptions());
+    ShapingSink.spoolFiltered(shaper, spool);
+    Schema schema = shaper.schema();
+    String cursor = spool.get().fingerprint();
+    boolean unchanged =
+        position.loaded() && cursor.equals(position.cursor()) && schema.equals(position.schema());
+    return unchanged ? Optional.empty() : Optional.of(new Read(cursor, schema, true));
+  }
+
+  private void readOrReuse(Reuse snapshot, RecordSink sink) throws IOException {
+
+    try (Reuse.Restored restored = snapshot.restore().orElse(null)) {
+      if (restored != null) {
+        Recording.replay(restored.content().input(), sink);
+        sink.assume(restored.assumption());
+        return;
+      }
+    }
+    Instant began = Instant.now();
+    try (ScratchFile recording = new ScratchFile()) {
+      Writer lines = new BufferedWriter(new OutputStreamWriter(recording.output(), UTF_8));
+      moment.of(origin).read(new Recording(sink, lines));
+      lines.flush();
+      snapshot.keep(recording.asSource(origin.location()), began);
+    }
+  }
+}

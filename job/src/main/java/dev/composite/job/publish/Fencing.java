@@ -1,0 +1,24 @@
+package dev.composite.job.publish;
+
+import dev.composite.config.connection.RedactedException;
+import dev.composite.store.FencedException;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+
+/**
+ * Ends a job for good once another has taken over its table. A restart would fence off the newer
+ * job in turn.
+ */
+public final class Fencing {
+  private Fencing() {}
+
+  public static void stopIfFenced(Runnable work) {
+    try {
+      work.run();
+    } catch (FencedException fenced) {
+      throw new SuppressRestartsException(fenced);
+    } catch (RuntimeException failure) {
+      RedactedException.throwIfQuoting(failure);
+      throw failure;
+    }
+  }
+}

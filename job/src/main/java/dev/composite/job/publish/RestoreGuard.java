@@ -1,0 +1,67 @@
+package dev.composite.job.publish;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.operators.codec.PackedCodec;
+import dev.composite.operators.runtime.Provenance;
+import dev.composite.operators.runtime.Restatement;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
+import dev.composite.store.Catalog;
+import dev.composite.store.JobScope;
+import dev.composite.store.StoreException;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.publish.Publisher;
+import dev.composite.store.publish.Restores;
+import java.time.Instant;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+
+/**
+ * The writer's state: how far the store had been written at each checkpoint. A job sends only
+ * changes, so it must never go on with a store that lacks some of the earlier ones.
+ */
+final class RestoreGuard {
+  private final ListState<Packed> marks;
+
+  /** Throws if the job must restart first. */
+  RestoreGuard(
+      AbstractStreamOperator<?> writer, StateInitializationContext context, JobScope job, Plan plan)
+      throws Exception {
+    Provenance.Start start =
+        new Provenance(plan.id(), plan.fingerprint(), job.lineage()).claim(writer, context);
+    long restoredCut = context.getRestoredCheckpointId().orElse(0);
+    marks =
+        context
+            .getOperatorStateStore()
+            .getListState(new ListStateDescriptor<>("written", PackedCodec.SERIALIZER));
+    // Before format 7 the writer had no state, so outdated state may show as none.
+    if (start == Provenance.Start.EMPTY || start == Provenance.Start.OUTDATED) {
+      job.update(Catalog::expectWholeTable);
+    }
+    Restatement restatement = new Restatement(writer, plan.id());
+    for (Packed packed : marks.get()) {
+      Unpacker unpacker = packed.unpack();
+      Publisher.Mark mark = new Publisher.Mark(unpacker.readLong(), unpacker.readLong());
+      StoredComposite table = job.read((handle, found) -> found);
+      if (start != Provenance.Start.RESUMED) {
+        if (Restores.lacks(table, mark) || restatement.isDemanded(restoredCut)) {
+          Restores.begin(job, mark, Instant.now());
+        }
+      } else if (!Restores.continues(table, mark, restoredCut)) {
+        restatement.demand(restoredCut);
+        throw StoreException.restored();
+      }
+    }
+  }
+
+  void remember(Publisher.Mark mark) throws Exception {
+    Packer packer = new Packer();
+    packer.writeLong(mark.writtenAt());
+    packer.writeLong(mark.lastCut());
+    marks.update(List.of(packer.pack()));
+  }
+}

@@ -1,0 +1,182 @@
+package dev.composite.job.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.job.poll.ReadOptions;
+import dev.composite.operators.flow.Update;
+import dev.composite.operators.gate.Release;
+import dev.composite.operators.gate.Verdict;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.spi.Shards;
+import dev.composite.store.FencedException;
+import dev.composite.store.JobScope;
+import dev.composite.store.Store;
+import dev.composite.store.publish.Publisher;
+import dev.composite.store.sources.Snapshots;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ScheduledFuture;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commits each released window to the store, once every subtask of the gate has sent its part, and
+ * emits the table's version after each, even one that changed nothing, for the targets to go on
+ * from. It is one task, since a version is one transaction; its {@link Shards} do the work at once.
+ */
+public final class StoreWriter extends AbstractStreamOperator<Long>
+    implements OneInputStreamOperator<Release, Long> {
+  private static final long serialVersionUID = 1;
+  private static final Duration BETWEEN_PURGES = Duration.ofHours(1);
+  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
+
+  private final ReadOptions options;
+  private final Plan plan;
+  private final String lineage;
+  private final int parallelism;
+
+  private transient @Nullable Store store;
+  private transient Publisher publisher;
+  private transient Instant nextPurge;
+  private transient TableMetrics tableMetrics;
+  private transient WindowLog windowLog;
+  private transient @Nullable ClusterLease lease;
+  private transient Map<Long, Integer> endsByCut;
+  private transient RestoreGuard restoreGuard;
+
+  public StoreWriter(ReadOptions options, Plan plan, String lineage, int parallelism) {
+    this.options = options;
+    this.plan = plan;
+    this.lineage = lineage;
+    this.parallelism = parallelism;
+  }
+
+  @Override
+  @Initializer
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+
+    endsByCut = new HashMap<>();
+    nextPurge = Instant.MIN;
+    store = options.openStore();
+    JobScope job = new JobScope(store, plan.id(), lineage);
+    lease = new ClusterLease(options, plan.id());
+    try {
+      restoreGuard = new RestoreGuard(this, context, job, plan);
+      // A JobManager that takes over counts the attempts from zero again.
+      if (getRuntimeContext().getTaskInfo().getAttemptNumber() > 0
+          || !job.read((handle, table) -> table.loading())) {
+        job.noteRestart();
+      }
+      Shards shards = new Shards(parallelism);
+      publisher = new Publisher(store, plan.id(), lineage, shards, Clock.systemUTC());
+      lease.take(job);
+    } catch (FencedException fenced) {
+      throw new SuppressRestartsException(fenced);
+    }
+    windowLog = new WindowLog(plan.id(), store, publisher);
+    tableMetrics = new TableMetrics(plan, store, getMetricGroup());
+    tableMetrics.refresh(publisher);
+  }
+
+  /** By the clock, since a job that rests has few windows. */
+  @Override
+  public void open() throws Exception {
+    super.open();
+    long period = BETWEEN_LOOKS.toMillis();
+    ScheduledFuture<?> unused =
+        getProcessingTimeService()
+            .scheduleWithFixedDelay(
+                time -> {
+                  requireNonNull(lease).renew();
+                  Fencing.stopIfFenced(() -> tableMetrics.refresh(publisher));
+                },
+                period,
+                period);
+  }
+
+  @Override
+  public void processElement(StreamRecord<Release> record) {
+    Fencing.stopIfFenced(() -> take(record.getValue()));
+  }
+
+  private void take(Release release) {
+    if (release instanceof Release.Batch batch) {
+      batch.forEach(update -> put(batch.cut(), update));
+    } else if (release instanceof Release.Sample sample) {
+      sample
+          .held()
+          .forEach(row -> publisher.sampleRow(row.key(), row.isRemoval() ? null : row.row()));
+    } else if (release instanceof Release.End end) {
+      countEnd(end);
+    }
+  }
+
+  /** The gate has forgotten what it sent before this barrier, so the store must have it. */
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) {
+    Fencing.stopIfFenced(publisher::stage);
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    super.snapshotState(context);
+    restoreGuard.remember(publisher.mark());
+  }
+
+  @Override
+  public void close() throws Exception {
+    super.close();
+    if (store != null) {
+      store.close();
+    }
+    if (lease != null) {
+      lease.close();
+    }
+  }
+
+  private void put(long cut, Update update) {
+    switch (update.lane()) {
+      case ROWS -> publisher.putRow(cut, update.key(), update.isRemoval() ? null : update.row());
+      case FINDINGS ->
+          publisher.putFinding(cut, update.key(), update.isRemoval() ? null : update.finding());
+    }
+  }
+
+  private void countEnd(Release.End end) {
+    Verdict verdict = end.verdict();
+    if (endsByCut.merge(verdict.cut(), 1, Integer::sum) < end.subtasks()) {
+      return;
+    }
+    endsByCut.remove(verdict.cut());
+    Publisher.Window window =
+        new Publisher.Window(
+            verdict.cut(),
+            verdict.rows().releases(),
+            verdict.findings().releases(),
+            verdict.state(),
+            verdict.screening(),
+            !verdict.replayed());
+    if (publisher.commit(window) && !options.isPreview()) {
+      windowLog.committed(window.cut());
+    }
+    // Until the job has caught up, a store that was restored may be older than its targets.
+    if (!publisher.stored().loading()) {
+      output.collect(new StreamRecord<>(publisher.version()));
+    }
+    tableMetrics.refresh(publisher);
+    if (Instant.now().isAfter(nextPurge)) {
+      new Snapshots(requireNonNull(store), Clock.systemUTC()).purge();
+      nextPurge = Instant.now().plus(BETWEEN_PURGES);
+    }
+  }
+}

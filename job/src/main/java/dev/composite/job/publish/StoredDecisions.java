@@ -1,0 +1,38 @@
+package dev.composite.job.publish;
+
+import dev.composite.config.gate.Precedent;
+import dev.composite.job.poll.ReadOptions;
+import dev.composite.operators.gate.Docket;
+import dev.composite.store.Store;
+import dev.composite.store.reviews.Reviews;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** Decisions reach the job through the store, wherever it runs. */
+public final class StoredDecisions implements Docket {
+  private static final long serialVersionUID = 1;
+
+  private final ReadOptions options;
+  private final String id;
+  private transient @Nullable Store store;
+
+  public StoredDecisions(ReadOptions options, String id) {
+    this.options = options;
+    this.id = id;
+  }
+
+  @Override
+  public Precedent consult() {
+    if (store == null) {
+      store = options.openStore();
+    }
+    return new Reviews(store, Clock.systemUTC()).precedent(id);
+  }
+
+  @Override
+  public void close() {
+    if (store != null) {
+      store.close();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Where released windows go. */
+@NullMarked
+package dev.composite.job.publish;
+
+import org.jspecify.annotations.NullMarked;

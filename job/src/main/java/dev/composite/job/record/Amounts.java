@@ -1,0 +1,90 @@
+package dev.composite.job.record;
+
+import dev.composite.config.value.Currencies;
+import dev.composite.config.value.WrittenNumber;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * The currencies, credits and debits of one column. Unlike its form, they hold for all the files of
+ * a source, since those are added up together.
+ */
+final class Amounts {
+  private final Set<String> spellings = new HashSet<>();
+
+  /** What all the spellings so far may stand for. */
+  private final Set<String> codes = new HashSet<>();
+
+  private String first = "";
+  private String clash = "";
+  private boolean hasCredit;
+  private boolean hasDebit;
+  private boolean hasUnmarked;
+
+  /** Whether a currency could still change what is known. */
+  boolean isNew(String currency) {
+    return !currency.isEmpty() && clash.isEmpty() && !spellings.contains(currency);
+  }
+
+  void seeCurrency(String currency) {
+    if (!isNew(currency)) {
+      return;
+    }
+    clash = clashOf(currency);
+    spellings.add(currency);
+    if (first.isEmpty()) {
+      first = currency;
+      codes.addAll(Currencies.meantBy(currency));
+    }
+    codes.retainAll(Currencies.meantBy(currency));
+  }
+
+  /** Names this currency and the column's, if they differ. */
+  String clashOf(String currency) {
+    boolean fits =
+        first.isEmpty()
+            || spellings.contains(currency)
+            || Currencies.meantBy(currency).stream().anyMatch(codes::contains);
+    return fits ? "" : first + " and " + currency;
+  }
+
+  /** Names two currencies that differ; nothing if there are none. */
+  String clash() {
+    return clash;
+  }
+
+  void seeSide(WrittenNumber.Side side) {
+    hasCredit |= side == WrittenNumber.Side.CREDIT;
+    hasDebit |= side == WrittenNumber.Side.DEBIT;
+    hasUnmarked |= side == WrittenNumber.Side.UNMARKED;
+  }
+
+  /** One that goes on from the credits and debits of this. */
+  Amounts withSameSides() {
+    Amounts next = new Amounts();
+    next.hasCredit = hasCredit;
+    next.hasDebit = hasDebit;
+    next.hasUnmarked = hasUnmarked;
+    return next;
+  }
+
+  boolean hasUnmarked() {
+    return hasUnmarked;
+  }
+
+  /** Amounts without a mark keep their sign, so a side that alone is marked is the negative one. */
+  CellForm.Sides sides() {
+    if (hasCredit && hasDebit) {
+      return CellForm.Sides.BOTH;
+    }
+    if (hasCredit) {
+      return hasUnmarked ? CellForm.Sides.CREDITS_AMONG_OTHERS : CellForm.Sides.ONLY_CREDITS;
+    }
+    return hasDebit ? CellForm.Sides.DEBITS : CellForm.Sides.UNKNOWN;
+  }
+
+  /** Whether the column could be read otherwise once one of its cells has gone. */
+  boolean dependsOnEveryCell() {
+    return !clash.isEmpty() || (hasCredit && hasUnmarked);
+  }
+}

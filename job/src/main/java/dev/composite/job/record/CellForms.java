@@ -1,0 +1,145 @@
+package dev.composite.job.record;
+
+import dev.composite.config.plan.Origin;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Need;
+import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The forms of a source's numbers and dates: as its definition declares them, or as a {@link
+ * FormSurvey} has found them in one file.
+ */
+public final class CellForms {
+  private final SourcePlan source;
+  private final Map<String, CellForm> byField;
+  private @Nullable FieldBinding boundTo;
+  private final Map<Integer, CellForm> byPosition = new HashMap<>();
+
+  CellForms(SourcePlan source, Map<String, CellForm> byField) {
+    this.source = source;
+    this.byField = byField;
+  }
+
+  /**
+   * Without `decimal`, only a field with a type is read in another form, and only where that leaves
+   * no doubt.
+   */
+  public static CellForms declared(SourcePlan source) {
+    Optional<Convention> mark = declaredMark(source.origin().reading());
+    Map<String, CellForm> forms = new HashMap<>();
+    for (Map.Entry<String, Set<Need>> needed : source.needs().entrySet()) {
+      String field = needed.getKey();
+      boolean typed = source.shaping().types().containsKey(field);
+      boolean isDate = needed.getValue().equals(Need.A_DATE);
+      if (typed && isDate) {
+        forms.put(field, new CellForm.Temporal(Convention.UNTOLD, false, "", true));
+      } else if (!isDate
+          && (typed || (mark.isPresent() && !source.shaping().key().contains(field)))) {
+        CellForm.Numeric numbers =
+            new CellForm.Numeric(
+                mark.orElse(Convention.UNTOLD), false, "", false, CellForm.Sides.UNKNOWN, "");
+        forms.put(
+            field,
+            source.origin().reading().mixesCurrencies()
+                ? numbers
+                : new CellForm.InOneCurrency(numbers, new Amounts()));
+      }
+    }
+    return new CellForms(source, forms);
+  }
+
+  static Optional<Convention> declaredMark(Origin.Reading reading) {
+    return Optional.ofNullable(reading.decimalMark())
+        .map(mark -> mark == ',' ? Convention.SECOND : Convention.FIRST);
+  }
+
+  /** What has been assumed, column by column. */
+  public List<String> assumptions() {
+    boolean markIsDeclared = source.origin().reading().decimalMark() != null;
+    List<String> assumed = new ArrayList<>();
+    byField.forEach(
+        (field, form) -> {
+          if (!form.assumption().isEmpty()
+              && !(markIsDeclared && form instanceof CellForm.Numeric)) {
+            assumed.add(form.assumption() + " in `" + field + "`");
+          }
+          if (form instanceof CellForm.Numeric numbers && numbers.dashIsZero()) {
+            assumed.add("a dash for zero in `" + field + "`");
+          }
+          if (form instanceof CellForm.Numeric numbers
+              && numbers.sides() != CellForm.Sides.UNKNOWN) {
+            assumed.add(numbers.sides().assumption + " in `" + field + "`");
+          }
+        });
+    return assumed.stream().sorted().toList();
+  }
+
+  /** The same forms, which read amounts whatever their currencies. */
+  public CellForms inAnyCurrency() {
+    Map<String, CellForm> forms = new HashMap<>(byField);
+    forms.replaceAll((field, form) -> form.inAnyCurrency());
+    return new CellForms(source, forms);
+  }
+
+  String fingerprint() {
+    return new TreeMap<>(byField).toString();
+  }
+
+  /**
+   * A cell that would be misread is among the doubts, by its position. It keeps its text, which
+   * gets a question mark if it would pass for a number.
+   */
+  void apply(FieldBinding binding, Value[] values, Map<Integer, Value.Failure> doubts) {
+    if (!binding.equals(boundTo)) {
+      bind(binding);
+    }
+    byPosition.forEach(
+        (position, form) -> {
+          Value cell = values[position];
+          Value read = read(cell, form);
+          if (read instanceof Value.Failure failure) {
+            doubts.put(position, failure);
+            read = Numbers.isPlain(cell.text()) ? Value.of(cell.text() + "?") : cell;
+          }
+          values[position] = read;
+        });
+  }
+
+  private static Value read(Value cell, CellForm form) {
+    if (cell instanceof Value.Text text) {
+      return form.read(text);
+    }
+    return cell instanceof Value.Decimal number ? form.read(number) : cell;
+  }
+
+  /**
+   * Under a declared decimal comma, every other field that has no type and is no key loses its
+   * commas too.
+   */
+  private void bind(FieldBinding binding) {
+    boundTo = binding;
+    byPosition.clear();
+    if (Objects.equals(source.origin().reading().decimalMark(), ',')) {
+      IntStream.range(0, binding.names().size())
+          .forEach(position -> byPosition.put(position, new CellForm.DecimalCommas()));
+      Stream.concat(source.shaping().key().stream(), source.shaping().types().keySet().stream())
+          .map(binding::position)
+          .forEach(byPosition::remove);
+    }
+    byField.forEach((field, form) -> byPosition.put(binding.position(field), form));
+    byPosition.remove(FieldNames.ABSENT);
+  }
+}

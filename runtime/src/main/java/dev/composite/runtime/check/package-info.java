@@ -1,5 +1,0 @@
-/** Compares a table with what a test of its definition expects. */
-@NullMarked
-package dev.composite.runtime.check;
-
-import org.jspecify.annotations.NullMarked;

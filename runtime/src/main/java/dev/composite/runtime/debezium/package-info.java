@@ -1,5 +1,0 @@
-/** Debezium's change events, from a topic or a file. */
-@NullMarked
-package dev.composite.runtime.debezium;
-
-import org.jspecify.annotations.NullMarked;

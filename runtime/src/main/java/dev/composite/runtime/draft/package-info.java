@@ -1,5 +1,0 @@
-/** Finds sources' keys and matches from their values and names, to start a definition from. */
-@NullMarked
-package dev.composite.runtime.draft;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What becomes of any connector's failures: retries, pauses and redaction. */
-@NullMarked
-package dev.composite.runtime.failure;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs jobs on a Flink cluster inside this process. */
-@NullMarked
-package dev.composite.runtime.local;
-
-import org.jspecify.annotations.NullMarked;

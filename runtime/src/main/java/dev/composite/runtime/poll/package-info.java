@@ -1,5 +1,0 @@
-/** The Flink source for all that is read by looking again and again. */
-@NullMarked
-package dev.composite.runtime.poll;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Records as sources give them, and how a definition shapes them into rows. No Flink runs here. */
-@NullMarked
-package dev.composite.runtime.record;
-
-import org.jspecify.annotations.NullMarked;

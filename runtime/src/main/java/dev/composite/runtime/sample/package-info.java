@@ -1,5 +1,0 @@
-/** Looks at the start of a source, outside any job. */
-@NullMarked
-package dev.composite.runtime.sample;
-
-import org.jspecify.annotations.NullMarked;

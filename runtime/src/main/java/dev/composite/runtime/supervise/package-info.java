@@ -1,8 +1,0 @@
-/**
- * Starts composites' jobs in this process, keeps them running, and follows edits to their
- * definitions.
- */
-@NullMarked
-package dev.composite.runtime.supervise;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,106 @@
+package dev.composite.spi.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.Origin;
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.Format;
+import dev.composite.spi.RecordSink;
+import dev.composite.spi.SourceFile;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+
+/** Reads one file's records, in whichever format it has. */
+public final class FileRecords {
+  private static final int BUFFER_BYTES = 1 << 16;
+  private static final int START_BYTES = 1 << 12;
+  private static final byte[] GZIP = {0x1f, (byte) 0x8b};
+
+  private FileRecords() {}
+
+  /** Throws a {@link ConnectorException} if the file cannot be read to its end. */
+  public static void read(SourceFile stored, Origin.Reading reading, RecordSink records) {
+    RecordSink sink = FolderFields.addingTo(records, stored);
+    SourceFile file =
+        new SourceFile(
+            stored.name(),
+            stored.path(),
+            stored.modified(),
+            stored.stamp(),
+            () -> unpacked(stored),
+            null,
+            stored.sole());
+    try {
+      Format format = formatOf(file, reading);
+      SourceFile.Sole sole = file.sole();
+      if (sole == null || sole.announcedRecords() == 0) {
+        format.read(file, reading, sink);
+      } else {
+        RecordCount count = new RecordCount(sink);
+        format.read(file, reading, count);
+        count.refuseFewerThan(sole.announcedRecords(), file.name());
+      }
+    } catch (UncheckedIOException failure) {
+      throw SourceFile.unreadable(file.name(), requireNonNull(failure.getCause()));
+    } catch (IOException failure) {
+      throw SourceFile.unreadable(file.name(), failure);
+    }
+  }
+
+  /** How a file's content ends. One that is not text says for itself whether it is complete. */
+  public static FileEnd endOf(SourceFile file, Origin.Reading reading) {
+    try (InputStream bytes = unpacked(file)) {
+      byte[] start = bytes.readNBytes(START_BYTES);
+      boolean isText =
+          reading.formats().stream()
+              .noneMatch(format -> format.likeness(start) == Format.Likeness.CERTAIN);
+      return isText
+          ? FileEnd.of(new SequenceInputStream(new ByteArrayInputStream(start), bytes))
+          : FileEnd.NOT_TEXT;
+    } catch (IOException failure) {
+      throw SourceFile.unreadable(file.name(), failure);
+    }
+  }
+
+  private static Format formatOf(SourceFile file, Origin.Reading reading) throws IOException {
+    byte[] start;
+    try (InputStream bytes = file.opener().open()) {
+      start = bytes.readNBytes(START_BYTES);
+    }
+    Optional<Format> likeliest =
+        reading.formats().stream()
+            .filter(format -> format.likeness(start) != Format.Likeness.NONE)
+            .max(Comparator.comparing(format -> format.likeness(start)));
+    Stream<Format> named =
+        reading.formats().stream().filter(format -> format.extensions().contains(file.extension()));
+    String unknown = file.name() + " is in no known format. Set `format`.";
+    return likeliest
+        .filter(format -> format.likeness(start) == Format.Likeness.CERTAIN)
+        .or(() -> reading.formatNamed(reading.settings().text("format")))
+        .or(named::findFirst)
+        .or(() -> likeliest)
+        .orElseThrow(() -> ConnectorException.misconfigured(unknown));
+  }
+
+  private static InputStream unpacked(SourceFile file) throws IOException {
+    InputStream bytes = new BufferedInputStream(file.opener().open(), BUFFER_BYTES);
+    try {
+      bytes.mark(GZIP.length);
+      boolean isPacked = Arrays.equals(bytes.readNBytes(GZIP.length), GZIP);
+      bytes.reset();
+      return isPacked ? new GZIPInputStream(bytes, BUFFER_BYTES) : bytes;
+    } catch (IOException failure) {
+      bytes.close();
+      throw failure;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.composite.formula;
+
+import dev.composite.config.value.Value;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A node of a parsed formula. */
+sealed interface Expression extends Serializable {
+  Value evaluate(Scope scope);
+
+  /** Its arguments or operands. */
+  default Stream<Expression> parts() {
+    return Stream.empty();
+  }
+
+  record Literal(Value value) implements Expression {
+    @Override
+    public Value evaluate(Scope scope) {
+      return value;
+    }
+  }
+
+  record Name(int position) implements Expression {
+    @Override
+    public Value evaluate(Scope scope) {
+      return scope.inputs().apply(position);
+    }
+  }
+
+  record Call(String function, List<Expression> arguments) implements Expression {
+    @Override
+    public Value evaluate(Scope scope) {
+      return Functions.named(function).apply(new Arguments(arguments, scope));
+    }
+
+    @Override
+    public Stream<Expression> parts() {
+      return arguments.stream();
+    }
+  }
+
+  /** Operators of one precedence, left to right. Flat, so that a long sum needs no deep stack. */
+  record Chain(Expression first, List<Operator> operators, List<Expression> operands)
+      implements Expression {
+    @Override
+    public Value evaluate(Scope scope) {
+      Value result = first.evaluate(scope);
+      for (int index = 0; index < operators.size(); index++) {
+        Value operand = operands.get(index).evaluate(scope);
+        result = operators.get(index).apply(result, operand, scope.zone());
+      }
+      return result;
+    }
+
+    @Override
+    public Stream<Expression> parts() {
+      return Stream.concat(Stream.of(first), operands.stream());
+    }
+  }
+}

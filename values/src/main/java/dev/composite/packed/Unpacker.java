@@ -1,0 +1,155 @@
+package dev.composite.packed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Schema;
+import dev.composite.config.value.Value;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a {@link Packer} wrote, in the same order. */
+public final class Unpacker {
+  private static final byte[] ZEROS = new byte[0];
+
+  private final byte[] bytes;
+  private int position;
+
+  public Unpacker(byte[] bytes, int position) {
+    this.bytes = bytes;
+    this.position = position;
+  }
+
+  /** Reads zeros without end, which is how the state of a new key looks. */
+  public static Unpacker ofZeros() {
+    return new Unpacker(ZEROS, 0);
+  }
+
+  public boolean hasMore() {
+    return position < bytes.length;
+  }
+
+  public int readByte() {
+    return bytes == ZEROS ? 0 : bytes[position++] & 0xFF;
+  }
+
+  public boolean readBoolean() {
+    return readByte() != 0;
+  }
+
+  public long readLong() {
+    long zigzag = 0;
+    for (int shift = 0; ; shift += 7) {
+      int next = readByte();
+      zigzag |= (long) (next & 0x7F) << shift;
+      if (next < 0x80) {
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+      }
+    }
+  }
+
+  public int readInt() {
+    return Math.toIntExact(readLong());
+  }
+
+  public String readText() {
+    int length = readInt();
+    position += length;
+    return new String(bytes, position - length, length, UTF_8);
+  }
+
+  public List<String> readTexts() {
+    return readList(this::readText);
+  }
+
+  public Schema readSchema() {
+    List<String> names = readTexts();
+    Map<String, FieldType> types = new HashMap<>();
+    for (int left = readInt(); left > 0; left--) {
+      types.put(readText(), FieldType.valueOf(readText()));
+    }
+    return new Schema(names, types, readTexts());
+  }
+
+  public Packed readPacked() {
+    return new Packed(readSized());
+  }
+
+  public @Nullable Packed readOptional() {
+    return readBoolean() ? readPacked() : null;
+  }
+
+  public BigDecimal readDecimal() {
+    int header = readInt();
+    return (header & 1) == 0
+        ? BigDecimal.valueOf(readLong(), header >> 1)
+        : new BigDecimal(new BigInteger(readSized()), header >> 1);
+  }
+
+  public Value readValue() {
+    int tag = readByte();
+    return switch (tag) {
+      case ValueTags.EMPTY -> Value.EMPTY;
+      case ValueTags.TEXT -> new Value.Text(readText());
+      case ValueTags.DECIMAL -> Value.of(readDecimal());
+      case ValueTags.CUT_DECIMAL -> new Value.Decimal(readDecimal(), readDecimal());
+      case ValueTags.FALSE -> Value.FALSE;
+      case ValueTags.TRUE -> Value.TRUE;
+      case ValueTags.DATE -> new Value.Date(LocalDate.ofEpochDay(readLong()));
+      case ValueTags.TIMESTAMP ->
+          new Value.Timestamp(Instant.ofEpochSecond(readLong(), readLong()));
+      case ValueTags.FAILURE -> new Value.Failure(readText());
+      case ValueTags.STAND_IN -> new Value.StandIn(readValue(), readText());
+      default ->
+          throw new IllegalStateException("The state is damaged: no value has the tag " + tag);
+    };
+  }
+
+  public List<Value> readValues() {
+    return readList(this::readValue);
+  }
+
+  public <T> List<T> readList(Supplier<T> readItem) {
+    int count = readInt();
+    List<T> items = new ArrayList<>(count);
+    for (int index = 0; index < count; index++) {
+      items.add(readItem.get());
+    }
+    return items;
+  }
+
+  int peekByte() {
+    return bytes[position] & 0xFF;
+  }
+
+  public int readOrderedInt() {
+    int biased = 0;
+    for (int index = 0; index < Integer.BYTES; index++) {
+      biased = biased << Byte.SIZE | readByte();
+    }
+    return biased ^ Integer.MIN_VALUE;
+  }
+
+  /** With room for more behind them. */
+  public byte[] readBytes(int length, int spare) {
+    byte[] read = new byte[length + spare];
+    System.arraycopy(bytes, position, read, 0, length);
+    position += length;
+    return read;
+  }
+
+  private byte[] readSized() {
+    int length = readInt();
+    position += length;
+    return Arrays.copyOfRange(bytes, position - length, position);
+  }
+}
