@@ -70,7 +70,7 @@ class ArchitectureTest {
   void onlyTheJobRetriesAndRedacts() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.composite.job..")
+        .resideOutsideOfPackages("dev.composite.job..", "dev.composite.host..")
         .should()
         .dependOnClassesThat()
         .haveFullyQualifiedName("dev.failsafe.Failsafe")

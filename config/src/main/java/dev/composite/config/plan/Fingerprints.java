@@ -74,6 +74,9 @@ final class Fingerprints {
         properties.put(component.getName(), value);
       }
     }
+    if (record instanceof Kind) {
+ properties.remove("connectors");
+ }
     if (record instanceof SourceDefinition source) {
       properties.remove("settings");
       properties.putAll(source.settings().values());
