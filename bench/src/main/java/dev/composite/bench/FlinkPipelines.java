@@ -11,6 +11,7 @@ import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -96,6 +97,6 @@ record FlinkPipelines(Setup setup, ChainTopics topics, Duration window, int para
   }
 
   private static StoreAddress address(TestDatabase store) {
-    return StoreAddress.parse(store.urlWithLogin(), "default");
+    return StoreAddress.parse(store.urlWithLogin(), "default", Clock.systemUTC());
   }
 }

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -92,7 +93,10 @@ final class PgBench {
     rates.put("copy", perSecond(ROWS, this::copy));
     Plan plan = setup.plan(DEFINITION, bank.connection("bank") + app.connection("app"));
     StreamExecutionEnvironment environment = setup.environment(plan);
-    CompositeJob.submitted(plan, "bench.yaml", StoreAddress.parse(store.urlWithLogin(), "default"))
+    CompositeJob.submitted(
+            plan,
+            "bench.yaml",
+            StoreAddress.parse(store.urlWithLogin(), "default", Clock.systemUTC()))
         .addTo(environment);
     RunningJob job = setup.submit(environment);
     rates.put(

@@ -12,7 +12,6 @@ import dev.composite.store.Store;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import java.io.IOException;
-import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +48,7 @@ final class ActivityCommand extends WorkspaceCommand {
         if (!invocation.json() && !id.equals(ids.get(0))) {
           terminal.print("");
         }
-        Optional<ActivityReader> reader =
-            existing.map(open -> new ActivityReader(open, Clock.systemUTC()));
+        Optional<ActivityReader> reader = existing.map(open -> new ActivityReader(open));
         Activity activity =
             existing.map(open -> invocation.activity(open).read(id)).orElse(Activity.NOT_BUILT);
         if (list != null) {

@@ -23,7 +23,6 @@ import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.rows.PublishedRows;
 import dev.composite.store.rows.RowQuery;
 import java.io.IOException;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -182,7 +181,7 @@ final class Builds {
 
   private boolean isHeldWithoutRows(String id) {
     return store.catalog().find(id).filter(stored -> stored.version() == 0).isPresent()
-        && new ActivityReader(store, Clock.systemUTC()).read(id).status().isHeld();
+        && new ActivityReader(store).read(id).status().isHeld();
   }
 
   private void reportWaiting(DefinitionFile file, String awaited) {
@@ -211,7 +210,7 @@ final class Builds {
     Optional<StoredComposite> loading = store.catalog().find(id).filter(StoredComposite::loading);
     boolean unreachable = loading.isPresent() && loading.get().unreachableTargets() > 0;
     if (unreachable) {
-      new ActivityReader(store, Clock.systemUTC())
+      new ActivityReader(store)
           .read(id).errors().stream()
               .filter(error -> error.topic().code() == ActivityCode.TARGET_UNREACHABLE)
               .forEach(error -> invocation.terminal().say(error.message()));

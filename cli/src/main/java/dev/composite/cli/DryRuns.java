@@ -52,11 +52,13 @@ record DryRuns(Home home, EmbeddedFlink flink, BooleanSupplier isStopped) {
   private <T> T run(Plan plan, boolean seesTheStore, Conclusion<T> conclusion) throws Exception {
     Path folder = flink.scratchFolder().resolve("preview-" + UUID.randomUUID());
     StoreAddress scratchAddress =
-        StoreAddress.ofFile(folder.resolve("scratch.db"), home.store().tenant());
+        StoreAddress.ofFile(
+            folder.resolve("scratch.db"), home.store().tenant(), home.store().clock());
     StoreAddress realAddress =
         seesTheStore
             ? home.store()
-            : StoreAddress.ofFile(folder.resolve("empty.db"), home.store().tenant());
+            : StoreAddress.ofFile(
+                folder.resolve("empty.db"), home.store().tenant(), home.store().clock());
     try (Store scratch = Store.open(scratchAddress);
         Store real = Store.open(realAddress)) {
       DryRun dryRun = new DryRun(plan, real, scratch);

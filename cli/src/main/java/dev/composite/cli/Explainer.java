@@ -26,7 +26,6 @@ import dev.composite.store.preview.Explanation;
 import dev.composite.store.preview.UnmatchedKey;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.rows.PublishedRows;
-import java.time.Clock;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,9 +64,7 @@ record Explainer(DryRuns dryRuns, Workspace workspace, DefinitionFile file) {
     try (Store store = dryRuns.home().openStoreIfAny().orElse(null)) {
       Optional<Store> any = Optional.ofNullable(store);
       Activity activity =
-          any.map(
-                  open ->
-                      new ActivityReader(open, Clock.systemUTC()).readWithoutSamples(plan().id()))
+          any.map(open -> new ActivityReader(open).readWithoutSamples(plan().id()))
               .orElse(Activity.NOT_BUILT);
       RowRecord stored = any.flatMap(open -> RowRecord.find(open, plan().id(), key)).orElse(null);
       Long review = activity.openReview().map(Review::number).orElse(null);

@@ -18,7 +18,6 @@ import dev.composite.store.Store;
 import dev.composite.store.activity.WorkspaceActivity;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -106,7 +105,7 @@ record Invocation(
   }
 
   WorkspaceActivity activity(Store store) {
-    return new WorkspaceActivity(store, Clock.systemUTC(), workspace, home.jobs());
+    return new WorkspaceActivity(store, workspace, home.jobs());
   }
 
   /** Those by which a table's rows are shown to people; none while its definition is broken. */

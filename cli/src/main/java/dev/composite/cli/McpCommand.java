@@ -33,11 +33,11 @@ final class McpCommand extends WorkspaceCommand {
     try (StorePool stores = new StorePool(invocation.home().store());
         EmbeddedFlink flink = parallelism.flinkFor(invocation)) {
       Workbench workbench = new HostWorkbench(invocation, flink, false);
-      Definitions definitions = new Definitions(invocation.path(), false, stores, workbench, clock);
+      Definitions definitions = new Definitions(invocation.path(), false, stores, workbench);
       AssistantServer server =
           new AssistantServer(
               new Tables(definitions, stores, workbench, clock),
-              new Trials(definitions, workbench, stores, clock));
+              new Trials(definitions, workbench, stores));
       // Reading cannot be interrupted, so a signal must not have to wait for it.
       Thread reader = new Thread(() -> serve(server, invocation.stop()), "mcp-input");
       reader.setDaemon(true);

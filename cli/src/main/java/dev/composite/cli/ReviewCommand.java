@@ -12,7 +12,6 @@ import dev.composite.store.activity.History;
 import dev.composite.store.reviews.RefusedDecisionException;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.reviews.Reviews;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +51,7 @@ final class ReviewCommand {
       try (Store store = existing.orElse(null)) {
         List<String> ids = invocation.ids(existing);
         if (number().isPresent()) {
-          Optional<Reviews> reviews = existing.map(open -> new Reviews(open, Clock.systemUTC()));
+          Optional<Reviews> reviews = existing.map(open -> new Reviews(open));
           ids =
               ids.stream()
                   .filter(id -> reviews.flatMap(all -> all.find(id, number())).isPresent())
@@ -63,11 +62,8 @@ final class ReviewCommand {
         }
         for (String id : ids) {
           Activity activity =
-              existing
-                  .map(open -> new ActivityReader(open, Clock.systemUTC()).read(id))
-                  .orElse(Activity.NOT_BUILT);
-          Optional<Review> review =
-              existing.flatMap(open -> new Reviews(open, Clock.systemUTC()).find(id, number()));
+              existing.map(open -> new ActivityReader(open).read(id)).orElse(Activity.NOT_BUILT);
+          Optional<Review> review = existing.flatMap(open -> new Reviews(open).find(id, number()));
 
           if (invocation.json()) {
             terminal.printJson(ReviewReply.of(id, activity, review));
@@ -105,7 +101,7 @@ final class ReviewCommand {
       String nothing = "Nothing has been built here, so nothing is waiting for review.";
       try (Store store =
           invocation.home().openStoreIfAny().orElseThrow(() -> CommandFailure.failed(nothing))) {
-        Reviews reviews = new Reviews(store, Clock.systemUTC());
+        Reviews reviews = new Reviews(store);
         String id = choose(invocation.ids(Optional.of(store)), reviews);
         Review review =
             reviews.decide(id, number(), ruling(), System.getProperty("user.name"), reason);
@@ -114,10 +110,7 @@ final class ReviewCommand {
           invocation
               .terminal()
               .printJson(
-                  ReviewReply.of(
-                      id,
-                      new ActivityReader(store, Clock.systemUTC()).read(id),
-                      Optional.of(review)));
+                  ReviewReply.of(id, new ActivityReader(store).read(id), Optional.of(review)));
         } else {
           invocation.terminal().print(ReviewText.decided(id, review));
         }

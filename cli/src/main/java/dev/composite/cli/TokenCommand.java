@@ -68,8 +68,7 @@ final class TokenCommand {
       }
       String taken =
           "There is a token named " + name + " already. Revoke it, or choose another name.";
-      String secret =
-          tokens.create(name, role, Instant.now()).orElseThrow(() -> CommandFailure.failed(taken));
+      String secret = tokens.create(name, role).orElseThrow(() -> CommandFailure.failed(taken));
       if (json) {
         terminal.printJson(new Created(name, role.label(), secret));
       } else {

@@ -10,6 +10,7 @@ import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -91,7 +92,8 @@ abstract class WorkspaceCommand implements Callable<Integer> {
           workspace.folder().toRealPath(),
           storeUrl,
           requireNonNull(tenant),
-          workspace.connectors());
+          workspace.connectors(),
+          Clock.systemUTC());
     } catch (IllegalArgumentException unsupported) {
       throw CommandFailure.usage(String.valueOf(unsupported.getMessage()));
     }

@@ -335,7 +335,7 @@ class ApiIT {
             new Console.Site(
                 workspace,
                 true,
-                StoreAddress.ofFile(folder.resolve("unused.db"), "default"),
+                StoreAddress.ofFile(folder.resolve("unused.db"), "default", Clock.systemUTC()),
                 null,
                 ""),
             "unused",

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -35,7 +36,8 @@ class DeletionIT {
   void storeATable() throws IOException {
     shell = new Shell(folder);
     shell.write("t.yaml", "id: t\n" + OF_A_FILE);
-    home = new Home(folder.toRealPath(), null, "default", Connectors.installed());
+    home =
+        new Home(folder.toRealPath(), null, "default", Connectors.installed(), Clock.systemUTC());
     store = Store.open(home.store());
     store.catalog().startJob("t", "t.yaml", "plan", "lineage", List.of());
   }

@@ -8,6 +8,7 @@ import dev.composite.store.StoreAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -92,7 +93,9 @@ class StalenessIT {
 
     shell.write("joined.yaml", UPSTREAM);
     try (Store store =
-        Store.open(StoreAddress.ofFile(folder.resolve(".composite/store.db"), "default"))) {
+        Store.open(
+            StoreAddress.ofFile(
+                folder.resolve(".composite/store.db"), "default", Clock.systemUTC()))) {
       store
           .catalog()
           .startJob("joined", "joined.yaml", "another plan", "a killed build", List.of());

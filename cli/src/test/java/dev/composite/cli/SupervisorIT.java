@@ -7,6 +7,7 @@ import dev.composite.store.StoreAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
@@ -35,7 +36,9 @@ class SupervisorIT {
     shell.write("u.yaml", TABLE.formatted("u"));
     try (Server server = new Server("serve", folder, ONE_CORE);
         Store store =
-            Store.open(StoreAddress.ofFile(folder.resolve(".composite/store.db"), "default"))) {
+            Store.open(
+                StoreAddress.ofFile(
+                    folder.resolve(".composite/store.db"), "default", Clock.systemUTC()))) {
       server.run.await(() -> rowCounts(server), List.of("1", "1"));
 
       store.catalog().startJob("t", "t.yaml", "plan", "elsewhere", List.of());

@@ -79,10 +79,10 @@ public final class Console implements AutoCloseable {
     stores = new StorePool(site.store());
     Guard guard = new Guard(stores, firstToken, clock);
     Definitions definitions =
-        new Definitions(site.path(), site.writable(), stores, site.workbench(), clock);
+        new Definitions(site.path(), site.writable(), stores, site.workbench());
     Tables tables = new Tables(definitions, stores, site.workbench(), clock);
 
-    Trials trials = new Trials(definitions, site.workbench(), stores, clock);
+    Trials trials = new Trials(definitions, site.workbench(), stores);
     routes.add(
         Route.get("/health", null, request -> request.reply(new Health("UP")))
             .gives(Health.class, "Whether the server answers."));

@@ -64,7 +64,8 @@ final class TestTable implements AutoCloseable {
 
   TestTable(Path folder) {
     this.folder = folder;
-    address = StoreAddress.ofFile(folder.resolve(".composite/store.db"), "default");
+    address =
+        StoreAddress.ofFile(folder.resolve(".composite/store.db"), "default", Clock.systemUTC());
     store = Store.open(address);
   }
 
@@ -127,7 +128,8 @@ final class TestTable implements AutoCloseable {
    * whether it could.
    */
   boolean run(Probe probe) throws Exception {
-    Checkpoints checkpoints = new Checkpoints(folder.resolve(".composite/checkpoints"));
+    Checkpoints checkpoints =
+        new Checkpoints(folder.resolve(".composite/checkpoints"), Clock.systemUTC());
     Optional<StoredComposite> stored = store.catalog().find(ID);
     Optional<Path> checkpoint =
         stored.isPresent() ? checkpoints.resumable(stored.get(), plan) : Optional.empty();
@@ -205,16 +207,15 @@ final class TestTable implements AutoCloseable {
   }
 
   Review decide(Review.Ruling ruling) {
-    return new Reviews(store, Clock.systemUTC())
-        .decide(ID, OptionalLong.empty(), ruling, "test", "");
+    return new Reviews(store).decide(ID, OptionalLong.empty(), ruling, "test", "");
   }
 
   Activity activity() {
-    return new ActivityReader(store, Clock.systemUTC()).read(ID);
+    return new ActivityReader(store).read(ID);
   }
 
   List<String> subjects(Activity.Topic topic) {
-    return new ActivityReader(store, Clock.systemUTC())
+    return new ActivityReader(store)
         .list(ID, topic, 0, Integer.MAX_VALUE).stream().map(Activity.Item::subject).toList();
   }
 

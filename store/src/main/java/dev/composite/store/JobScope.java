@@ -1,5 +1,6 @@
 package dev.composite.store;
 
+import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -9,6 +10,10 @@ import org.jdbi.v3.core.mapper.RowMapper;
 
 /** One job's access to its composite. It ends when a job with another lineage starts. */
 public record JobScope(Store store, String id, String lineage) {
+  public Clock clock() {
+    return store.clock();
+  }
+
   public <T> T read(BiFunction<Handle, StoredComposite, T> work) {
     Session session = store.session();
     return session.read(handle -> work.apply(handle, own(session.find(handle, id))));

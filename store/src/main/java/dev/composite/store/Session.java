@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.composite.config.connection.RedactedException;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -67,6 +68,10 @@ public final class Session implements AutoCloseable {
 
   public String tenant() {
     return address.tenant();
+  }
+
+  public Clock clock() {
+    return address.clock();
   }
 
   public Backend backend() {

@@ -1,5 +1,7 @@
 package dev.composite.store;
 
+import java.time.Clock;
+
 /**
  * One connection to the store, which threads use in turn. If it is lost, the call in progress fails
  * and the next connects again.
@@ -15,6 +17,10 @@ public final class Store implements AutoCloseable {
   public static Store open(StoreAddress address) {
     Backend backend = Backend.of(address);
     return new Store(new Session(address, backend, () -> Migrations.connect(backend, address)));
+  }
+
+  public Clock clock() {
+    return session.clock();
   }
 
   public Catalog catalog() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.Serializable;
 import java.net.URLDecoder;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -15,8 +16,10 @@ import java.util.regex.Pattern;
  * Which store, and whose part of it.
  *
  * @param url without a password, which stays in this process so that no job graph has it
+ * @param clock what all who use this store tell the time by. It travels to a job's tasks with the
+ *     address, so there it must be serializable.
  */
-public record StoreAddress(String url, String tenant) implements Serializable {
+public record StoreAddress(String url, String tenant, Clock clock) implements Serializable {
   private static final String SQLITE = "jdbc:sqlite:";
   private static final String POSTGRESQL = "jdbc:postgresql:";
   private static final Pattern TENANT = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
@@ -25,9 +28,9 @@ public record StoreAddress(String url, String tenant) implements Serializable {
   private static final Map<String, Map<String, String>> SECRETS_BY_URL = new ConcurrentHashMap<>();
 
   /** Throws an {@link IllegalArgumentException} that does not repeat the URL. */
-  public static StoreAddress parse(String url, String tenant) {
+  public static StoreAddress parse(String url, String tenant, Clock clock) {
     if (url.startsWith(SQLITE) && url.length() > SQLITE.length() && !url.contains(":memory:")) {
-      return new StoreAddress(url, tenant);
+      return new StoreAddress(url, tenant, clock);
     }
     if (!url.startsWith(POSTGRESQL) || url.replaceFirst("\\?.*", "").contains("@")) {
       throw new IllegalArgumentException(
@@ -42,7 +45,7 @@ public record StoreAddress(String url, String tenant) implements Serializable {
         .forEach(secret -> secrets.put(secret.group(1), decode(secret.group(2))));
     String shown = SECRET.matcher(url).replaceAll("").replaceFirst("[?&]$", "");
     SECRETS_BY_URL.put(shown, secrets);
-    return new StoreAddress(shown, tenant);
+    return new StoreAddress(shown, tenant, clock);
   }
 
   /** Returns the name, or throws an {@link IllegalArgumentException}. */
@@ -54,8 +57,8 @@ public record StoreAddress(String url, String tenant) implements Serializable {
     return tenant;
   }
 
-  public static StoreAddress ofFile(Path file, String tenant) {
-    return new StoreAddress(SQLITE + file, tenant);
+  public static StoreAddress ofFile(Path file, String tenant, Clock clock) {
+    return new StoreAddress(SQLITE + file, tenant, clock);
   }
 
   /** Empty for a store on a server. */

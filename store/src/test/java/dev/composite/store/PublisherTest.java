@@ -20,7 +20,6 @@ import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -67,7 +66,7 @@ class PublisherTest extends PublishingJob {
     publisher.stage();
     assertThat(rows()).isEmpty();
 
-    publisher = new Publisher(store, "t", "first", SHARDS, CLOCK);
+    publisher = new Publisher(store, "t", "first", SHARDS);
     commit(2);
     assertThat(rows()).containsExactly("a 2, v2 [left]");
     commit(3);
@@ -100,7 +99,7 @@ class PublisherTest extends PublishingJob {
 
     zombie.putRow(2, "ghost", new TableRow("{}", 1, 1));
     assertThatThrownBy(zombie::stage).isInstanceOf(FencedException.class);
-    assertThatThrownBy(() -> new Publisher(store, "t", "first", SHARDS, CLOCK))
+    assertThatThrownBy(() -> new Publisher(store, "t", "first", SHARDS))
         .isInstanceOf(FencedException.class);
     assertThat(rows()).containsExactly("k7 1, v1 [left]");
   }
@@ -112,9 +111,10 @@ class PublisherTest extends PublishingJob {
     publisher.putFinding(1, "bad", Finding.ofSource(ActivityCode.BAD_RECORD, "left", "[1]", ""));
     commit(1);
     Function<Duration, List<ActivityCode>> errorsAfter =
-        age ->
-            new ActivityReader(store, Clock.offset(CLOCK, age))
-                .read("t").errors().stream().map(entry -> entry.topic().code()).toList();
+        age -> {
+          elapsed = age;
+          return activity().errors().stream().map(entry -> entry.topic().code()).toList();
+        };
     assertThat(errorsAfter.apply(Duration.ofDays(7).minusSeconds(1))).hasSize(2);
     assertThat(errorsAfter.apply(Duration.ofDays(7))).containsExactly(ActivityCode.BAD_RECORD);
   }
@@ -124,7 +124,7 @@ class PublisherTest extends PublishingJob {
     put(1, "a", "{}");
     commit(1);
     try (Store other = Store.open(address("other"))) {
-      assertThat(new ActivityReader(other, CLOCK).read("t")).isEqualTo(Activity.NOT_BUILT);
+      assertThat(new ActivityReader(other).read("t")).isEqualTo(Activity.NOT_BUILT);
       assertThat(other.catalog().delete("t")).isFalse();
     }
     assertThat(store.catalog().delete("t")).isTrue();
@@ -146,7 +146,7 @@ class PublisherTest extends PublishingJob {
     Path text =
         Files.writeString(
             folder.resolve("notes.txt"), "Not a database, but long enough to have a header.");
-    assertThatThrownBy(() -> Store.open(StoreAddress.ofFile(text, "default")))
+    assertThatThrownBy(() -> Store.open(StoreAddress.ofFile(text, "default", clock)))
         .isInstanceOf(StoreException.class)
         .hasMessageContaining("notes.txt");
   }
@@ -240,14 +240,12 @@ class PublisherTest extends PublishingJob {
                     })
                 .orElseThrow();
 
-    publisher =
-        new Publisher(store, "t", "first", SHARDS, Clock.offset(CLOCK, Duration.ofDays(30)));
+    elapsed = Duration.ofDays(30);
     put(3, "recent", null);
     commit(3);
     assertThat(kept.get()).containsExactly("old", "recent");
 
-    publisher =
-        new Publisher(store, "t", "first", SHARDS, Clock.offset(CLOCK, Duration.ofDays(31)));
+    elapsed = Duration.ofDays(31);
     commit(4);
     assertThat(kept.get()).containsExactly("recent");
     assertThat(store.catalog().find("t").orElseThrow().prunedVersion()).isEqualTo(removal);
@@ -257,7 +255,7 @@ class PublisherTest extends PublishingJob {
   void aSubmissionStartsOnceAndNeverAgainAfterItIsReplaced() {
     Submission older = new Submission("t", "t.yaml", "plan", "older", List.of());
     store.catalog().admit(older);
-    publisher = new Publisher(store, "t", "older", SHARDS, CLOCK);
+    publisher = new Publisher(store, "t", "older", SHARDS);
     store.catalog().admit(older);
     assertThat(commit(1)).isTrue();
 
@@ -274,7 +272,7 @@ class PublisherTest extends PublishingJob {
   }
 
   private Activity activity() {
-    return new ActivityReader(store, CLOCK).read("t");
+    return new ActivityReader(store).read("t");
   }
 
   List<String> rows() {

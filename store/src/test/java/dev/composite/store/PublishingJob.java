@@ -9,7 +9,9 @@ import dev.composite.spi.Shards;
 import dev.composite.store.publish.Publisher;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -19,13 +21,17 @@ import org.junit.jupiter.api.io.TempDir;
 /** Gives each test a new store, and a job that publishes the table "t" to it. */
 abstract class PublishingJob {
   static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
-  static final Clock CLOCK = Clock.fixed(NOW, ZoneOffset.UTC);
 
   static final Shards SHARDS = new Shards(3);
   static final TableLayout LAYOUT =
       new TableLayout(List.of("left", "right"), List.of(column("x", 1), column("y", 2)));
 
   @TempDir Path folder;
+
+  /** How far the store's clock is past {@link #NOW}. */
+  volatile Duration elapsed = Duration.ZERO;
+
+  final Clock clock = ((InstantSource) () -> NOW.plus(elapsed)).withZone(ZoneOffset.UTC);
 
   Store store;
   Publisher publisher;
@@ -42,12 +48,12 @@ abstract class PublishingJob {
   }
 
   StoreAddress address(String tenant) {
-    return StoreAddress.ofFile(folder.resolve("a store?#%.db"), tenant);
+    return StoreAddress.ofFile(folder.resolve("a store?#%.db"), tenant, clock);
   }
 
   Publisher startJob(String lineage) {
     store.catalog().startJob("t", "t.yaml", "plan", lineage, List.of());
-    return new Publisher(store, "t", lineage, SHARDS, CLOCK);
+    return new Publisher(store, "t", lineage, SHARDS);
   }
 
   void put(long cut, String key, String cells) {

@@ -76,10 +76,10 @@ class RemovalReviewTest extends PublishingJob {
   }
 
   private void approve() {
-    new Reviews(store, CLOCK).decide("t", OptionalLong.empty(), Review.Ruling.APPROVED, "test", "");
+    new Reviews(store).decide("t", OptionalLong.empty(), Review.Ruling.APPROVED, "test", "");
   }
 
   private Review review(long number) {
-    return new Reviews(store, CLOCK).find("t", OptionalLong.of(number)).orElseThrow();
+    return new Reviews(store).find("t", OptionalLong.of(number)).orElseThrow();
   }
 }

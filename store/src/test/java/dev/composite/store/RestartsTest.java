@@ -32,6 +32,6 @@ class RestartsTest extends PublishingJob {
   }
 
   private Activity activity() {
-    return new ActivityReader(store, CLOCK).read("t");
+    return new ActivityReader(store).read("t");
   }
 }

@@ -46,7 +46,7 @@ class StoreTest {
                       + " NULL)");
             });
 
-    try (Store store = Store.open(StoreAddress.ofFile(file, "default"))) {
+    try (Store store = Store.open(StoreAddress.ofFile(file, "default", Clock.systemUTC()))) {
       assertThat(
               PublishedRows.<List<PublishedRows.Row>>read(
                   store, "t", (columns, count, rows) -> rows.toList()))
@@ -59,7 +59,8 @@ class StoreTest {
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
     Duration reuse = Duration.ofHours(1);
     Snapshots.Snapshot later = new Snapshots.Snapshot("later", now);
-    try (Store store = Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default"))) {
+    try (Store store =
+        Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()))) {
       Snapshots snapshots = new Snapshots(store, Clock.fixed(now, ZoneOffset.UTC));
       snapshots.keep("source", later, reuse, InputStream.nullInputStream());
       snapshots.keep(
@@ -77,7 +78,8 @@ class StoreTest {
   @Test
   void anAddressCarriesNoPassword() {
     StoreAddress address =
-        StoreAddress.parse("jdbc:postgresql://db/x?password=a%26b&user=me", "default");
+        StoreAddress.parse(
+            "jdbc:postgresql://db/x?password=a%26b&user=me", "default", Clock.systemUTC());
 
     assertThat(address.url()).isEqualTo("jdbc:postgresql://db/x?user=me");
     assertThat(address.secrets()).isEqualTo(Map.of("password", "a&b"));

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.delivery.TargetLedger;
-import dev.composite.store.publish.Publisher;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,17 +17,16 @@ class TargetLedgerTest extends PublishingJob {
   @Test
   void aTargetsLagIsTheAgeOfTheOldestVersionThatItLacks() {
     store.catalog().startJob("t", "t.yaml", "plan", "first", List.of("app.t"));
-    TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t", CLOCK);
+    TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t", clock);
     List<Long> versions = new ArrayList<>();
     for (int minute = 1; minute <= 3; minute++) {
-      publisher =
-          new Publisher(
-              store, "t", "first", SHARDS, Clock.offset(CLOCK, Duration.ofMinutes(minute)));
+      elapsed = Duration.ofMinutes(minute);
       put(minute, "row", "{\"x\":" + minute + "}");
       commit(minute);
       versions.add(publisher.version());
     }
-    ActivityReader later = new ActivityReader(store, Clock.offset(CLOCK, Duration.ofMinutes(10)));
+    elapsed = Duration.ofMinutes(10);
+    ActivityReader later = new ActivityReader(store);
     Supplier<Long> lag = () -> later.read("t").targets().get(0).lag().toMinutes();
 
     assertThat(lag.get()).isEqualTo(9);
@@ -36,7 +34,7 @@ class TargetLedgerTest extends PublishingJob {
     assertThat(lag.get()).isEqualTo(7);
     ledger.record(new TargetLedger.Progress("", versions.get(2), versions.get(2)));
     assertThat(lag.get()).isZero();
-    new TargetLedger(ledger.job(), "app.t", Clock.offset(CLOCK, Duration.ofMinutes(8)))
+    new TargetLedger(ledger.job(), "app.t", Clock.offset(clock, Duration.ofMinutes(-2)))
         .record(TargetLedger.Progress.NONE);
     assertThat(lag.get()).as("once every row is to be sent again").isEqualTo(2);
   }
@@ -44,7 +42,7 @@ class TargetLedgerTest extends PublishingJob {
   @Test
   void aTaskThatHasBeenReplacedWithinItsJobIsFencedOffItsTarget() {
     store.catalog().startJob("t", "t.yaml", "plan", "first", List.of("app.t"));
-    TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t", CLOCK);
+    TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t", clock);
     Runnable earlier = ledger.claim();
     Runnable later = ledger.claim();
 

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -295,7 +296,9 @@ class ClusterIT {
             .plan();
     StreamExecutionEnvironment environment =
         CompositeJob.submitted(
-                plan, "sales.yaml", StoreAddress.parse(store.urlWithLogin(), "default"))
+                plan,
+                "sales.yaml",
+                StoreAddress.parse(store.urlWithLogin(), "default", Clock.systemUTC()))
             .assemble(JobSettings.forCluster(plan, new Configuration()));
     checkHasNoSecret(
         "the job graph",

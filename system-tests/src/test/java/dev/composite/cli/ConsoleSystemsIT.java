@@ -20,6 +20,7 @@ import dev.composite.spi.Connectors;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -149,7 +150,7 @@ class ConsoleSystemsIT {
     shell.copyExample("projects");
     AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
     InstantSource time = now::get;
-    Home home = new Home(folder, null, "default", Connectors.installed());
+    Home home = new Home(folder, null, "default", Connectors.installed(), Clock.systemUTC());
     Invocation invocation =
         new Invocation(
             folder,

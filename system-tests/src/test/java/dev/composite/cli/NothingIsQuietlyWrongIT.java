@@ -10,8 +10,8 @@ import dev.composite.store.StoreAddress;
 import dev.composite.store.access.Allowance;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -116,11 +116,13 @@ class NothingIsQuietlyWrongIT {
       visit.expect("button.primary").hasText("Go back and mend it");
 
       try (Store store =
-          Store.open(StoreAddress.ofFile(folder.resolve(".composite/store.db"), "default"))) {
+          Store.open(
+              StoreAddress.ofFile(
+                  folder.resolve(".composite/store.db"), "default", Clock.systemUTC()))) {
         IntStream.range(0, 10)
             .forEach(
                 onAnotherServer ->
-                    new Allowance(store, "preview", 10, Duration.ofMinutes(5)).take(Instant.now()));
+                    new Allowance(store, "preview", 10, Duration.ofMinutes(5)).take());
       }
       visit.press("Preview again");
       visit.expect("main .notice.bad").containsText("Try again in");

@@ -7,7 +7,7 @@ import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import dev.composite.store.activity.History;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.Clock;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,9 +63,10 @@ class OperatorIT {
       visit.expect("#head .status").hasText("Up to date");
 
       try (Store store =
-          Store.open(StoreAddress.ofFile(folder.resolve(".composite/store.db"), "default"))) {
-        IntStream.range(0, 20)
-            .forEach(line -> History.noteDeed(store, "territory-bookings", "Later", Instant.now()));
+          Store.open(
+              StoreAddress.ofFile(
+                  folder.resolve(".composite/store.db"), "default", Clock.systemUTC()))) {
+        IntStream.range(0, 20).forEach(line -> History.note(store, "territory-bookings", "Later"));
       }
       visit.follow("Activity");
       visit.follow("Next");

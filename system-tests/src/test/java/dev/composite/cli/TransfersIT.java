@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Clock;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -116,7 +117,7 @@ class TransfersIT {
   private void createDatabases() throws Exception {
     bank = PostgresServer.shared().newDatabase();
     store = PostgresServer.shared().newDatabase();
-    Store.open(StoreAddress.parse(store.urlWithLogin(), "default")).close();
+    Store.open(StoreAddress.parse(store.urlWithLogin(), "default", Clock.systemUTC())).close();
     store.execute(WITNESS);
     for (String table : List.of("a", "b")) {
       bank.execute(

@@ -11,6 +11,7 @@ import dev.composite.store.StoredComposite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -149,7 +150,7 @@ final class TopicFixture {
   private static Path lastCheckpoint(TestTable table, Path workspace) {
     try (Store store = Store.open(table.address())) {
       StoredComposite.Lineage lineage = store.catalog().find(TestTable.ID).orElseThrow().lineage();
-      return new Checkpoints(workspace.resolve(".composite/checkpoints"))
+      return new Checkpoints(workspace.resolve(".composite/checkpoints"), Clock.systemUTC())
           .folderOf(lineage.id())
           .resolve("chk-" + lineage.lastCut());
     }

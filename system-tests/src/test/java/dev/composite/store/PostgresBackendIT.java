@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
 import dev.composite.store.access.Lease;
+import java.time.Clock;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,7 @@ class PostgresBackendIT {
   @Test
   void thePlannersSettingsEndWithEachTransaction() throws Exception {
     String url = PostgresServer.shared().newDatabase().urlWithLogin();
-    Backend backend = Backend.of(StoreAddress.parse(url, "default"));
+    Backend backend = Backend.of(StoreAddress.parse(url, "default", Clock.systemUTC()));
     try (Handle handle = backend.connect()) {
       assertThat(backend.read(handle, PostgresBackendIT::scans)).isEqualTo("off");
       assertThat(backend.write(handle, PostgresBackendIT::scans)).isEqualTo("off");
@@ -30,7 +31,8 @@ class PostgresBackendIT {
     TestDatabase database = PostgresServer.shared().newDatabase();
     database.execute("CREATE PUBLICATION everything FOR ALL TABLES");
 
-    try (Store store = Store.open(StoreAddress.parse(database.urlWithLogin(), "default"))) {
+    try (Store store =
+        Store.open(StoreAddress.parse(database.urlWithLogin(), "default", Clock.systemUTC()))) {
       Session session = Session.of(store);
       String published = "SELECT tablename FROM pg_publication_tables";
       List<String> tables =
@@ -46,7 +48,7 @@ class PostgresBackendIT {
   void aLeaseOutlastsTheServersLimitOnIdleSessions() throws Exception {
     TestDatabase database = PostgresServer.shared().newDatabase();
     StoreAddress address = limited(database, "idle_session_timeout");
-    Store.open(StoreAddress.parse(database.urlWithLogin(), "default")).close();
+    Store.open(StoreAddress.parse(database.urlWithLogin(), "default", Clock.systemUTC())).close();
 
     try (Lease lease = new Lease(address, "t")) {
       assertThat(lease.take(Lease.Purpose.BUILD)).isTrue();
@@ -69,7 +71,7 @@ class PostgresBackendIT {
 
   private static StoreAddress limited(TestDatabase database, String timeout) {
     String options = "&options=-c%20" + timeout + "=1000";
-    return StoreAddress.parse(database.urlWithLogin() + options, "default");
+    return StoreAddress.parse(database.urlWithLogin() + options, "default", Clock.systemUTC());
   }
 
   private static String scans(Handle handle) {

@@ -15,7 +15,7 @@ class PostgresPublisherIT extends PublisherTest {
 
   @Override
   StoreAddress address(String tenant) {
-    return StoreAddress.parse(database.urlWithLogin(), tenant);
+    return StoreAddress.parse(database.urlWithLogin(), tenant, clock);
   }
 
   @Test

@@ -12,6 +12,6 @@ class PostgresRemovalReviewIT extends RemovalReviewTest {
 
   @Override
   StoreAddress address(String tenant) {
-    return StoreAddress.parse(database.urlWithLogin(), tenant);
+    return StoreAddress.parse(database.urlWithLogin(), tenant, clock);
   }
 }

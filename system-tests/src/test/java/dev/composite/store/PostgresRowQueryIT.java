@@ -12,6 +12,6 @@ class PostgresRowQueryIT extends RowQueryTest {
 
   @Override
   StoreAddress address(String tenant) {
-    return StoreAddress.parse(database.urlWithLogin(), tenant);
+    return StoreAddress.parse(database.urlWithLogin(), tenant, clock);
   }
 }

@@ -44,7 +44,7 @@ public final class KitTable implements AutoCloseable {
 
   public KitTable(Path folder) {
     this.folder = folder;
-    home = new Home(folder, null, "default", Connectors.installed());
+    home = new Home(folder, null, "default", Connectors.installed(), Clock.systemUTC());
     store = Store.open(home.store());
     starter = new JobStarter(home, store, new EmbeddedFlink(home, 2, SharedCluster.get()), null);
   }
@@ -135,7 +135,7 @@ public final class KitTable implements AutoCloseable {
   }
 
   public Activity activity() {
-    return new ActivityReader(store, Clock.systemUTC()).read(ID);
+    return new ActivityReader(store).read(ID);
   }
 
   List<ActivityCode> errors() {
@@ -143,8 +143,7 @@ public final class KitTable implements AutoCloseable {
   }
 
   public void approve() {
-    new Reviews(store, Clock.systemUTC())
-        .decide(ID, OptionalLong.empty(), Review.Ruling.APPROVED, "kit", "");
+    new Reviews(store).decide(ID, OptionalLong.empty(), Review.Ruling.APPROVED, "kit", "");
   }
 
   void loseTheStore() {

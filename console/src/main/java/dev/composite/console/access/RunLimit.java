@@ -5,7 +5,6 @@ import dev.composite.console.http.Refusal;
 import dev.composite.store.StorePool;
 import dev.composite.store.access.Allowance;
 import io.javalin.http.HttpStatus;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,13 +14,12 @@ import java.util.Optional;
  * A preview or an explanation is a whole build, so a tenant has only so many, on all its servers
  * together.
  */
-public record RunLimit(StorePool stores, Clock clock, String kind, int most) {
+public record RunLimit(StorePool stores, String kind, int most) {
   private static final Duration PERIOD = Duration.ofMinutes(5);
 
   /** Counts one, or refuses it. */
   public void take() {
-    Optional<Duration> wait =
-        stores.use(store -> new Allowance(store, kind, most, PERIOD).take(clock.instant()));
+    Optional<Duration> wait = stores.use(store -> new Allowance(store, kind, most, PERIOD).take());
     if (wait.isPresent()) {
       long seconds = wait.get().minusNanos(1).toSeconds() + 1;
       throw new Refusal(

@@ -30,7 +30,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -52,18 +51,15 @@ public final class Definitions {
   private final StorePool stores;
   private final Workbench workbench;
   private final DataFiles dataFiles;
-  private final Clock clock;
 
   /** The path is a workspace, or one definition in it. */
-  public Definitions(
-      Path path, boolean writable, StorePool stores, Workbench workbench, Clock clock)
+  public Definitions(Path path, boolean writable, StorePool stores, Workbench workbench)
       throws IOException {
     this.path = path.toAbsolutePath().normalize();
     this.writable = writable;
     this.stores = stores;
     this.workbench = workbench;
     dataFiles = new DataFiles(workspace().folder(), workbench.connectors(), workbench);
-    this.clock = clock;
   }
 
   public Workspace workspace() {
@@ -189,7 +185,7 @@ public final class Definitions {
   public void note(String id, String deed) {
     stores.use(
         store -> {
-          History.noteDeed(store, id, deed, clock.instant());
+          History.note(store, id, deed);
           return true;
         });
   }

@@ -132,8 +132,7 @@ public record Tables(Definitions definitions, StorePool stores, Workbench workbe
         .filter(entry -> List.of("", entry.topic().column()).contains(column))
         .map(
             entry ->
-                stores.use(
-                    store -> EntryPage.read(new ActivityReader(store, clock), id, entry, page)))
+                stores.use(store -> EntryPage.read(new ActivityReader(store), id, entry, page)))
         .toList();
   }
 
@@ -141,14 +140,14 @@ public record Tables(Definitions definitions, StorePool stores, Workbench workbe
   public List<History.Entry> history(String id) {
     List<History.Entry> entries =
         new ArrayList<>(
-            stores.use(store -> new ActivityReader(store, clock).history(id, 0, CHARTED_ENTRIES)));
+            stores.use(store -> new ActivityReader(store).history(id, 0, CHARTED_ENTRIES)));
     Collections.reverse(entries);
     return entries;
   }
 
   /** The newest first. */
   public List<History.Entry> history(String id, int skipped, int count) {
-    return stores.use(store -> new ActivityReader(store, clock).history(id, skipped, count));
+    return stores.use(store -> new ActivityReader(store).history(id, skipped, count));
   }
 
   public long count(String id, RowQuery query, long most) {
@@ -158,7 +157,7 @@ public record Tables(Definitions definitions, StorePool stores, Workbench workbe
   public Review review(String id, long number) {
     definitions.find(id);
     return stores
-        .use(store -> new Reviews(store, clock).find(id, OptionalLong.of(number)))
+        .use(store -> new Reviews(store).find(id, OptionalLong.of(number)))
         .orElseThrow(() -> Refusal.notFound(id + " has no review " + number + "."));
   }
 
@@ -172,8 +171,7 @@ public record Tables(Definitions definitions, StorePool stores, Workbench workbe
       String by = request.caller().name();
       return stores.use(
           store -> {
-            Review decided =
-                new Reviews(store, clock).decide(request.id(), review, ruling, by, reason);
+            Review decided = new Reviews(store).decide(request.id(), review, ruling, by, reason);
             History.noteDecision(store, request.id(), decided);
             return decided;
           });
@@ -196,7 +194,7 @@ public record Tables(Definitions definitions, StorePool stores, Workbench workbe
     Activity activity =
         stores.use(
             store -> {
-              WorkspaceActivity reader = new WorkspaceActivity(store, clock, workspace, workbench);
+              WorkspaceActivity reader = new WorkspaceActivity(store, workspace, workbench);
               return withSamples ? reader.read(id) : reader.readWithoutSamples(id);
             });
     return new Summary(id, file, activity);

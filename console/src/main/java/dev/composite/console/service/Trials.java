@@ -27,7 +27,6 @@ import dev.composite.store.preview.Preview;
 import dev.composite.store.preview.UnmatchedKey;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -44,11 +43,11 @@ public final class Trials {
   private final RunLimit previews;
   private final RunLimit explanations;
 
-  public Trials(Definitions definitions, Workbench workbench, StorePool stores, Clock clock) {
+  public Trials(Definitions definitions, Workbench workbench, StorePool stores) {
     this.definitions = definitions;
     this.workbench = workbench;
-    previews = new RunLimit(stores, clock, "preview", PREVIEWS);
-    explanations = new RunLimit(stores, clock, "explanation", EXPLANATIONS);
+    previews = new RunLimit(stores, "preview", PREVIEWS);
+    explanations = new RunLimit(stores, "explanation", EXPLANATIONS);
   }
 
   /** The start of one of a draft's sources, whatever state the rest of the draft is in. */

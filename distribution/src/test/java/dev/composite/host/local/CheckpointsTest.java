@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
@@ -32,7 +33,7 @@ class CheckpointsTest {
 
   @BeforeEach
   void open() throws IOException {
-    checkpoints = new Checkpoints(folder.resolve("t"));
+    checkpoints = new Checkpoints(folder.resolve("t"), Clock.systemUTC());
     metadata =
         Files.createDirectories(checkpoints.folderOf("old").resolve("chk-7")).resolve("_metadata");
   }

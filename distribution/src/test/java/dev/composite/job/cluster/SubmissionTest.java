@@ -9,6 +9,7 @@ import dev.composite.store.StoreAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.client.cli.CliFrontendParser;
@@ -97,17 +98,22 @@ class SubmissionTest {
 
   @Test
   void theStoreIsPostgresqlWithoutAPassword() {
-    assertThat(JobArguments.parse(List.of("--tenant=east", "t.yaml"), STORE))
-        .isEqualTo(new JobArguments("t.yaml", new StoreAddress(STORE, "east")));
+    assertThat(JobArguments.parse(List.of("--tenant=east", "t.yaml"), STORE, Clock.systemUTC()))
+        .isEqualTo(new JobArguments("t.yaml", new StoreAddress(STORE, "east", Clock.systemUTC())));
     assertThatThrownBy(
             () ->
-                JobArguments.parse(List.of("t.yaml", "--store", STORE + "&password=hunter2"), null))
+                JobArguments.parse(
+                    List.of("t.yaml", "--store", STORE + "&password=hunter2"),
+                    null,
+                    Clock.systemUTC()))
         .hasMessageContaining("PGPASSWORD")
         .hasMessageNotContaining("hunter2");
     assertThatThrownBy(
-            () -> JobArguments.parse(List.of("t.yaml", "--store", "jdbc:sqlite:a.db"), null))
+            () ->
+                JobArguments.parse(
+                    List.of("t.yaml", "--store", "jdbc:sqlite:a.db"), null, Clock.systemUTC()))
         .hasMessageContaining("must be PostgreSQL");
-    assertThatThrownBy(() -> JobArguments.parse(List.of("t.yaml"), null))
+    assertThatThrownBy(() -> JobArguments.parse(List.of("t.yaml"), null, Clock.systemUTC()))
         .hasMessageContaining("--store");
   }
 

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -67,7 +68,7 @@ class EarlierRulesTest {
     Plan plan = Workspace.load(definition, Connectors.installed()).selected().get(0).plan();
     ReadOptions options =
         new ReadOptions(
-                StoreAddress.ofFile(folder.resolve("store.db"), "default"),
+                StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
                 Boundedness.BOUNDED,
                 ReadOptions.Freshness.CURRENT)
             .in("first");

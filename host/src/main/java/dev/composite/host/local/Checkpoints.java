@@ -9,7 +9,7 @@ import dev.composite.store.StoredComposite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.Clock;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -34,9 +34,11 @@ public final class Checkpoints {
   private static final String NOTE = "set-aside.txt";
 
   private final Path folder;
+  private final Clock clock;
 
-  public Checkpoints(Path folder) {
+  public Checkpoints(Path folder, Clock clock) {
     this.folder = folder;
+    this.clock = clock;
   }
 
   /**
@@ -133,7 +135,8 @@ public final class Checkpoints {
         """
             .formatted(folder));
     return Files.move(
-        folder, Files.createDirectories(asideFolder()).resolve(FOLDER_TIME.format(Instant.now())));
+        folder,
+        Files.createDirectories(asideFolder()).resolve(FOLDER_TIME.format(clock.instant())));
   }
 
   /** Those that were set aside go too. */

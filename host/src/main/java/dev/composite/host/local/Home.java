@@ -10,6 +10,7 @@ import dev.composite.store.StoreAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +33,12 @@ public final class Home {
   private final String owner;
 
   /** Throws an {@link IllegalArgumentException} if the store or the tenant is written wrongly. */
-  public Home(Path workspace, @Nullable String storeUrl, String tenant, Connectors connectors) {
+  public Home(
+      Path workspace,
+      @Nullable String storeUrl,
+      String tenant,
+      Connectors connectors,
+      Clock clock) {
     this.workspace = workspace;
     this.connectors = connectors;
     folder = workspace.resolve(".composite");
@@ -40,8 +46,8 @@ public final class Home {
     boolean inWorkspace = storeUrl == null || storeUrl.isBlank();
     store =
         inWorkspace
-            ? StoreAddress.ofFile(folder.resolve("store.db"), tenant)
-            : StoreAddress.parse(requireNonNull(storeUrl), tenant);
+            ? StoreAddress.ofFile(folder.resolve("store.db"), tenant, clock)
+            : StoreAddress.parse(requireNonNull(storeUrl), tenant, clock);
     owner =
         inWorkspace
             ? tenant
@@ -90,7 +96,7 @@ public final class Home {
   }
 
   public Checkpoints checkpoints(String id) {
-    return new Checkpoints(folder.resolve("checkpoints").resolve(owner).resolve(id));
+    return new Checkpoints(folder.resolve("checkpoints").resolve(owner).resolve(id), store.clock());
   }
 
   public Path scratchRoot() {

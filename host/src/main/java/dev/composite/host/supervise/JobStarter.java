@@ -20,7 +20,6 @@ import dev.composite.store.publish.Publisher;
 import dev.composite.store.publish.Restores;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -90,8 +89,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
   private void noticeRestore(String id) throws IOException {
     StoredComposite stored = store.catalog().find(id).orElse(null);
     if (stored != null && home.checkpoints(id).haveALineageUnknownTo(stored.lineage())) {
-      Restores.begin(
-          new JobScope(store, id, stored.lineage().id()), Publisher.Mark.NONE, Instant.now());
+      Restores.begin(new JobScope(store, id, stored.lineage().id()), Publisher.Mark.NONE);
     }
   }
 

@@ -24,7 +24,6 @@ import dev.composite.store.activity.WorkspaceActivity;
 import dev.composite.store.reviews.Review;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -222,8 +221,7 @@ final class SupervisedJob implements AutoCloseable {
   }
 
   private void recover() {
-    health.recover(
-        requireNonNull(file.plan()), new ActivityReader(store, Clock.systemUTC()).read(id));
+    health.recover(requireNonNull(file.plan()), new ActivityReader(store).read(id));
     lastFailure = "";
     shownStamp = List.of();
     shownActivity = "";
@@ -244,8 +242,7 @@ final class SupervisedJob implements AutoCloseable {
       return;
     }
     shownStamp = stamp;
-    Activity activity =
-        new WorkspaceActivity(store, Clock.systemUTC(), workspace, starter.home().jobs()).read(id);
+    Activity activity = new WorkspaceActivity(store, workspace, starter.home().jobs()).read(id);
     if (!health.isFailing()) {
       lastActivity = activity;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.job.CompositeJob;
+import java.time.Clock;
 import java.util.List;
 import org.apache.flink.client.deployment.application.executors.EmbeddedExecutor;
 import org.apache.flink.configuration.DeploymentOptions;
@@ -26,7 +27,8 @@ public final class ClusterJob {
   private ClusterJob() {}
 
   public static void main(String[] words) throws Exception {
-    JobArguments arguments = JobArguments.parse(List.of(words), System.getenv("COMPOSITE_STORE"));
+    JobArguments arguments =
+        JobArguments.parse(List.of(words), System.getenv("COMPOSITE_STORE"), Clock.systemUTC());
     StreamExecutionEnvironment environment = StreamExecutionEnvironment.getExecutionEnvironment();
     try {
       assemble(arguments, environment);

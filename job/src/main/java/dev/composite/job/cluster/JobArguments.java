@@ -1,6 +1,7 @@
 package dev.composite.job.cluster;
 
 import dev.composite.store.StoreAddress;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -16,7 +17,7 @@ record JobArguments(String definition, StoreAddress store) {
   private static final List<String> OPTIONS = List.of("--store", "--tenant");
 
   /** No message repeats an argument, which may hold a password. */
-  static JobArguments parse(List<String> words, @Nullable String defaultStore) {
+  static JobArguments parse(List<String> words, @Nullable String defaultStore, Clock clock) {
     List<String> definitions = new ArrayList<>();
     Map<String, String> options = new HashMap<>();
     for (Iterator<String> remaining = words.iterator(); remaining.hasNext(); ) {
@@ -36,13 +37,13 @@ record JobArguments(String definition, StoreAddress store) {
       throw new RefusedSubmissionException("A job needs one definition and a store. " + USAGE);
     }
     return new JobArguments(
-        definitions.get(0), store(url, options.getOrDefault("--tenant", "default")));
+        definitions.get(0), store(url, options.getOrDefault("--tenant", "default"), clock));
   }
 
-  private static StoreAddress store(String url, String tenant) {
+  private static StoreAddress store(String url, String tenant, Clock clock) {
     StoreAddress address;
     try {
-      address = StoreAddress.parse(url, StoreAddress.checkTenant(tenant));
+      address = StoreAddress.parse(url, StoreAddress.checkTenant(tenant), clock);
     } catch (IllegalArgumentException invalid) {
       throw new RefusedSubmissionException(String.valueOf(invalid.getMessage()));
     }

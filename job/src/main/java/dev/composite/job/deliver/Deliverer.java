@@ -228,7 +228,7 @@ final class Deliverer implements AutoCloseable {
       LOG.info("{}: {}", ledger.name(), now);
     }
     ledger.stand(now, reason);
-    History.noteTarget(context.job(), target.label(), reason, Instant.now());
+    History.noteTarget(context.job(), target.label(), reason);
     standing = now;
     problem = reason;
   }

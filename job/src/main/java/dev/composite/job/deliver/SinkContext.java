@@ -14,7 +14,6 @@ import dev.composite.store.activity.History;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -66,10 +65,7 @@ public record SinkContext(
   }
 
   void note(String line) {
-    job.update(
-        (handle, table) ->
-            new History(handle, table.tableId())
-                .note(table, History.Kind.STATUS, line, Instant.now()));
+    History.note(job, History.Kind.STATUS, line);
   }
 
   String memo() {

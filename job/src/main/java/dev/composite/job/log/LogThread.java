@@ -17,7 +17,6 @@ import dev.composite.store.sources.FollowedLogs;
 import dev.composite.store.sources.SourceHeaders;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -146,7 +145,7 @@ final class LogThread implements Runnable {
       JobScope job = scope(store);
       String name = FollowedLogs.claim(job, connection);
       if (new FollowedLogs(store, job.id()).ledElsewhere(connection, address)) {
-        History.noteDeed(store, job.id(), logs.leftBehind(name), Instant.now());
+        History.note(store, job.id(), logs.leftBehind(name));
       }
       FollowedLogs.locate(job, connection, address);
       return name;
@@ -167,7 +166,7 @@ final class LogThread implements Runnable {
               + outdated
               + ".";
       try (Store store = options.openStore()) {
-        History.noteSnapshot(scope(store), note, Instant.now());
+        History.note(scope(store), History.Kind.SNAPSHOT, note);
       }
       outdated = "";
     }

@@ -25,7 +25,6 @@ import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.activity.History;
 import dev.composite.store.sources.KeptRecords;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -186,7 +185,7 @@ final class KeptSource implements AutoCloseable {
   }
 
   void noteInHistory(String line) {
-    History.noteDeed(store, plan.id(), line, Instant.now());
+    History.note(store, plan.id(), line);
   }
 
   @Override

@@ -13,7 +13,6 @@ import dev.composite.store.StoreException;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.publish.Publisher;
 import dev.composite.store.publish.Restores;
-import java.time.Instant;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -49,7 +48,7 @@ final class RestoreGuard {
       StoredComposite table = job.read((handle, found) -> found);
       if (start != Provenance.Start.RESUMED) {
         if (Restores.lacks(table, mark) || restatement.isDemanded(restoredCut)) {
-          Restores.begin(job, mark, Instant.now());
+          Restores.begin(job, mark);
         }
       } else if (!Restores.continues(table, mark, restoredCut)) {
         restatement.demand(restoredCut);

@@ -78,7 +78,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
         job.noteRestart();
       }
       Shards shards = new Shards(parallelism);
-      publisher = new Publisher(store, plan.id(), lineage, shards, Clock.systemUTC());
+      publisher = new Publisher(store, plan.id(), lineage, shards);
       lease.take(job);
     } catch (FencedException fenced) {
       throw new SuppressRestartsException(fenced);
@@ -174,9 +174,10 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
       output.collect(new StreamRecord<>(publisher.version()));
     }
     tableMetrics.refresh(publisher);
-    if (Instant.now().isAfter(nextPurge)) {
-      new Snapshots(requireNonNull(store), Clock.systemUTC()).purge();
-      nextPurge = Instant.now().plus(BETWEEN_PURGES);
+    Clock clock = requireNonNull(store).clock();
+    if (clock.instant().isAfter(nextPurge)) {
+      new Snapshots(store, clock).purge();
+      nextPurge = clock.instant().plus(BETWEEN_PURGES);
     }
   }
 }

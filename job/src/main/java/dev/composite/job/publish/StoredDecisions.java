@@ -5,7 +5,6 @@ import dev.composite.job.poll.ReadOptions;
 import dev.composite.operators.gate.Docket;
 import dev.composite.store.Store;
 import dev.composite.store.reviews.Reviews;
-import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** Decisions reach the job through the store, wherever it runs. */
@@ -26,7 +25,7 @@ public final class StoredDecisions implements Docket {
     if (store == null) {
       store = options.openStore();
     }
-    return new Reviews(store, Clock.systemUTC()).precedent(id);
+    return new Reviews(store).precedent(id);
   }
 
   @Override

@@ -10,7 +10,6 @@ import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.publish.Publisher;
 import dev.composite.store.reviews.Review;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -53,7 +52,9 @@ final class TableMetrics {
         () -> breach().orElse(null) instanceof Breach.Removal removal ? removal.removed() : 0);
     table.gauge(
         "secondsSinceLastWindow",
-        () -> Duration.between(lastReleased, Instant.now()).toMillis() / MILLISECONDS_A_SECOND);
+        () ->
+            Duration.between(lastReleased, store.clock().instant()).toMillis()
+                / MILLISECONDS_A_SECOND);
     plan.aliases()
         .forEach(
             alias ->
@@ -74,7 +75,7 @@ final class TableMetrics {
     long stored = publisher.reread().revision();
     if (stored != revision) {
       revision = stored;
-      activity = new ActivityReader(store, Clock.systemUTC()).readWithoutSamples(id);
+      activity = new ActivityReader(store).readWithoutSamples(id);
     }
   }
 

@@ -7,7 +7,6 @@ import dev.composite.store.publish.Publisher;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.reviews.Reviews;
 import dev.composite.store.rows.Changes;
-import java.time.Clock;
 import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,7 +24,7 @@ final class WindowLog {
 
   WindowLog(String id, Store store, Publisher publisher) {
     this.id = id;
-    this.reviews = new Reviews(store, Clock.systemUTC());
+    this.reviews = new Reviews(store);
     this.publisher = publisher;
     version = publisher.version();
   }

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -227,7 +228,8 @@ class FilePollersTest {
     define(", key: [id], read: changes", "n");
     String first = "id;n;p~1;1.500;0,5~2;2.500;1~3;3.500;1";
     openPoller().close();
-    try (Store store = Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default"))) {
+    try (Store store =
+        Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()))) {
       new KeptRecords(new JobScope(store, "t", "first"), "s")
           .takeIn(
               intake -> {
@@ -327,7 +329,8 @@ class FilePollersTest {
     define(", key: [id], read: changes", "n");
     poll("id,n~1,5 / id,n~1,6", Position.START);
     Files.delete(folder.resolve("1.txt"));
-    try (Store store = Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default"))) {
+    try (Store store =
+        Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()))) {
       String released = Keys.sha256("id,n\n1,5") + " [null, [], null, UTF-8, [\"id\"]]";
       new KeptRecords(new JobScope(store, "t", "first"), "s")
           .takeIn(intake -> intake.mark("0.txt", released));
@@ -381,7 +384,7 @@ class FilePollersTest {
   private Poller openPoller() {
     ReadOptions options =
         new ReadOptions(
-                StoreAddress.ofFile(folder.resolve("store.db"), "default"),
+                StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
                 Boundedness.BOUNDED,
                 ReadOptions.Freshness.CURRENT)
             .in("first");

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -115,7 +116,7 @@ class RewrittenFilesTest {
     plan = Workspace.load(definition, Connectors.installed()).selected().get(0).plan();
     options =
         new ReadOptions(
-                StoreAddress.ofFile(home.resolve("store.db"), "default"),
+                StoreAddress.ofFile(home.resolve("store.db"), "default", Clock.systemUTC()),
                 Boundedness.BOUNDED,
                 ReadOptions.Freshness.CURRENT)
             .in("first");

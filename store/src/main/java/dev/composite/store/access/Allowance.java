@@ -19,7 +19,8 @@ public record Allowance(Store store, String kind, int most, Duration period) {
   private static final String OF_KIND = " WHERE tenant = ? AND kind = ?";
 
   /** Counts one more, or returns how long it is until one more is allowed. */
-  public Optional<Duration> take(Instant now) {
+  public Optional<Duration> take() {
+    Instant now = store.clock().instant();
     Session session = Session.of(store);
     return session.write(
         handle -> {

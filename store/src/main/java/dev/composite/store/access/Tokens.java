@@ -36,13 +36,14 @@ public final class Tokens {
   }
 
   /** Returns the secret, which cannot be had again; empty if the name is taken. */
-  public Optional<String> create(String name, Role role, Instant now) {
+  public Optional<String> create(String name, Role role) {
     if (name.equalsIgnoreCase(FIRST)) {
       return Optional.empty();
     }
     String secret = newSecret();
     String sql = "INSERT INTO tokens VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-    Object[] row = {store.tenant(), name, Keys.sha256(secret), role.name(), now.toEpochMilli()};
+    long now = store.clock().millis();
+    Object[] row = {store.tenant(), name, Keys.sha256(secret), role.name(), now};
     int added = store.write(handle -> handle.execute(sql, row));
     return added == 0 ? Optional.empty() : Optional.of(secret);
   }

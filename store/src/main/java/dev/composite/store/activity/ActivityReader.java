@@ -12,7 +12,6 @@ import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.TargetLedger;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.reviews.ReviewLog;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,11 +28,9 @@ public final class ActivityReader {
       "FROM findings WHERE table_id = ? AND (code <> 'EXPRESSION_ERROR' OR computed_at > ?)";
 
   private final Session store;
-  private final Clock clock;
 
-  public ActivityReader(Store store, Clock clock) {
+  public ActivityReader(Store store) {
     this.store = Session.of(store);
-    this.clock = clock;
   }
 
   public Activity read(String id) {
@@ -104,7 +101,7 @@ public final class ActivityReader {
         entries,
         history.events(),
         history.recent(),
-        TargetLedger.summaries(handle, composite.tableId(), clock.instant()),
+        TargetLedger.summaries(handle, composite.tableId(), store.clock().instant()),
         Activity.Fanout.of(composite.approvedRatio(), composite.state()),
         reviews,
         composite.state().layout().names(),
@@ -156,7 +153,7 @@ public final class ActivityReader {
   }
 
   private long expiredAt() {
-    return clock.instant().minus(EXPRESSION_ERRORS_LAST).toEpochMilli();
+    return store.clock().instant().minus(EXPRESSION_ERRORS_LAST).toEpochMilli();
   }
 
   private static Activity.Topic topic(Finding finding) {

@@ -129,15 +129,16 @@ public record History(Handle handle, long tableId) {
         tableId);
   }
 
-  /** Adds a line for a new snapshot, with the table as it stands. */
-  public static void noteSnapshot(JobScope job, String reason, Instant now) {
+  /** Adds a line for what a job has done. */
+  public static void note(JobScope job, Kind kind, String note) {
     job.update(
         (handle, table) ->
-            new History(handle, table.tableId()).note(table, Kind.SNAPSHOT, reason, now));
+            new History(handle, table.tableId()).note(table, kind, note, job.clock().instant()));
   }
 
   /** Adds a line for what a person has done, if the store knows the composite. */
-  public static void noteDeed(Store store, String id, String deed, Instant now) {
+  public static void note(Store store, String id, String note) {
+    Instant now = store.clock().instant();
     Session session = Session.of(store);
     session.update(
         handle ->
@@ -145,7 +146,7 @@ public record History(Handle handle, long tableId) {
                 .lock(handle, id)
                 .ifPresent(
                     table ->
-                        new History(handle, table.tableId()).note(table, Kind.STATUS, deed, now)));
+                        new History(handle, table.tableId()).note(table, Kind.STATUS, note, now)));
   }
 
   /** Adds a line with the table as it now stands. */
@@ -168,14 +169,14 @@ public record History(Handle handle, long tableId) {
   /**
    * Adds a line if a target has gone down, or has come back, which it has if there is no problem.
    */
-  public static void noteTarget(JobScope job, String target, String problem, Instant now) {
+  public static void noteTarget(JobScope job, String target, String problem) {
     String down = target + " cannot be written. ";
     String note = problem.isEmpty() ? target + " can be written again." : down + problem;
     job.update(
         (handle, table) -> {
           History history = new History(handle, table.tableId());
           if (history.lastNote(target + " can").startsWith(down) == problem.isEmpty()) {
-            history.note(table, Kind.STATUS, note, now);
+            history.note(table, Kind.STATUS, note, job.clock().instant());
           }
         });
   }
@@ -184,12 +185,11 @@ public record History(Handle handle, long tableId) {
   public static void noteDecision(Store store, String id, Review review) {
     Review.Decision decision = requireNonNull(review.decision());
     String reason = decision.reason().isEmpty() ? "." : ": " + decision.reason();
-    noteDeed(
+    note(
         store,
         id,
         "Review %s %s by %s%s"
-            .formatted(review.number(), Scalars.spell(decision.ruling()), decision.by(), reason),
-        decision.time());
+            .formatted(review.number(), Scalars.spell(decision.ruling()), decision.by(), reason));
   }
 
   /** The newest note that begins so, or nothing. */

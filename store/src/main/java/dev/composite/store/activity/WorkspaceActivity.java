@@ -7,7 +7,6 @@ import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.TargetLedger;
 import dev.composite.store.reviews.Review;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,9 +23,9 @@ public final class WorkspaceActivity {
   private final Workspace workspace;
   private final Jobs jobs;
 
-  public WorkspaceActivity(Store store, Clock clock, Workspace workspace, Jobs jobs) {
+  public WorkspaceActivity(Store store, Workspace workspace, Jobs jobs) {
     this.store = store;
-    this.reader = new ActivityReader(store, clock);
+    this.reader = new ActivityReader(store);
     this.workspace = workspace;
     this.jobs = jobs;
   }

@@ -27,7 +27,6 @@ import dev.composite.store.rows.PublishedRows;
 import dev.composite.store.rows.RowComparison;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -72,7 +71,7 @@ public record DryRun(Plan plan, Store real, Store scratch) {
 
   /** Of the table that the job has made. */
   public Activity activity() {
-    return new ActivityReader(scratch, Clock.systemUTC()).read(plan.id());
+    return new ActivityReader(scratch).read(plan.id());
   }
 
   /** To be called when the job has ended. */
@@ -152,7 +151,7 @@ public record DryRun(Plan plan, Store real, Store scratch) {
 
   private @Nullable Breach breach(
       Counts counts, TableDifference difference, List<String> truncated) {
-    Precedent precedent = new Reviews(real, Clock.systemUTC()).precedent(plan.id());
+    Precedent precedent = new Reviews(real).precedent(plan.id());
     Optional<Precedent.OpenReview> review = Optional.ofNullable(precedent.review());
     Optional<Breach.Removal> removal =
         Session.of(real)

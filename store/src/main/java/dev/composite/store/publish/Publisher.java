@@ -85,11 +85,11 @@ public final class Publisher {
    * Fences off earlier attempts. The lineage must be the one that {@link Catalog#startJob}
    * recorded.
    */
-  public Publisher(Store opened, String id, String lineage, Shards shards, Clock clock) {
+  public Publisher(Store opened, String id, String lineage, Shards shards) {
     store = Session.of(opened);
     job = new JobScope(opened, id, lineage);
     this.shards = shards;
-    this.clock = clock;
+    clock = opened.clock();
     String sql = "UPDATE composites SET fence = fence + 1 WHERE table_id = ?";
     composite =
         store.write(

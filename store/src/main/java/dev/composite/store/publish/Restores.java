@@ -30,9 +30,10 @@ public final class Restores {
   }
 
   /** The job's next release replaces all that is stored, as a lineage's first does. */
-  public static void begin(JobScope job, Publisher.Mark mark, Instant now) {
+  public static void begin(JobScope job, Publisher.Mark mark) {
     job.update(
         (handle, table) -> {
+          Instant now = job.clock().instant();
           long writtenAt = Math.max(table.lineage().writtenAt(), mark.writtenAt()) + 1;
           Catalog.expectWholeTable(handle, table);
           handle.execute(

@@ -5,7 +5,6 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
-import java.time.Clock;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jdbi.v3.core.Handle;
@@ -17,11 +16,9 @@ public final class Reviews {
   private static final Logger LOG = LoggerFactory.getLogger(Reviews.class);
 
   private final Session store;
-  private final Clock clock;
 
-  public Reviews(Store store, Clock clock) {
+  public Reviews(Store store) {
     this.store = Session.of(store);
-    this.clock = clock;
   }
 
   /** The review with a number or, without one, the review that is holding changes. */
@@ -82,7 +79,8 @@ public final class Reviews {
             refuseUnlessPending(id, review);
           }
           ReviewLog log = new ReviewLog(handle, composite.tableId());
-          log.decide(review.number(), new Review.Decision(ruling, by, clock.instant(), reason));
+          log.decide(
+              review.number(), new Review.Decision(ruling, by, store.clock().instant(), reason));
           if (ruling == Review.Ruling.APPROVED) {
             log.restate(review.number(), review.breach());
           }

@@ -8,6 +8,7 @@ import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -21,7 +22,8 @@ class KeptRecordsTest {
 
   @BeforeEach
   void start(@TempDir Path folder) {
-    store = Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default"));
+    store =
+        Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()));
     startJob("t", "first");
     first = open("t", "first", "s");
     add(first, "a");

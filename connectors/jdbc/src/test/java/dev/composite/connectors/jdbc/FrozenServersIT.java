@@ -11,6 +11,7 @@ import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -49,7 +50,10 @@ class FrozenServersIT {
         Connection app = postgres.connect();
         Store store =
             Store.open(
-                StoreAddress.parse(frozen.database().urlWithLogin() + "&loginTimeout=2", "t"))) {
+                StoreAddress.parse(
+                    frozen.database().urlWithLogin() + "&loginTimeout=2",
+                    "t",
+                    Clock.systemUTC()))) {
       store.catalog().find("t");
       frozen.freeze();
       frozenMaria.freeze();

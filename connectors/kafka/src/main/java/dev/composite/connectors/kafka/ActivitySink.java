@@ -17,7 +17,6 @@ import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.TargetLedger;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -75,8 +74,7 @@ final class ActivitySink implements TargetSink {
 
     Map<String, String> before = sent.all();
     Map<String, String> listed = new HashMap<>();
-    for (Activity.Entry entry :
-        new ActivityReader(job.store(), Clock.systemUTC()).read(job.id()).entries()) {
+    for (Activity.Entry entry : new ActivityReader(job.store()).read(job.id()).entries()) {
       if (!entry.topic().source().equals(target.label())) {
         listed.put(Json.write(key(entry)), Json.write(listing(entry)));
       }

@@ -13,7 +13,6 @@ import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.TargetLedger;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -55,8 +54,7 @@ final class NoticeSink implements TargetSink {
   @Override
   public void deliver(StoredComposite table) {
     if (table.revision() != revision) {
-      Activity activity =
-          new ActivityReader(context.job().store(), Clock.systemUTC()).read(context.job().id());
+      Activity activity = new ActivityReader(context.job().store()).read(context.job().id());
       // Elsewhere, the command that runs the job raises the alarm.
       if (table.onCluster() || activity.errors().stream().noneMatch(Activity.Entry::isOfTheJob)) {
         enqueue(activity);
