@@ -13,6 +13,7 @@
   <modules>
     <module>values</module>
     <module>spi</module>
+    <module>spi-flink</module>
     <module>config</module>
     <module>operators</module>
     <module>store</module>
@@ -72,6 +73,11 @@
       <dependency>
         <groupId>dev.composite</groupId>
         <artifactId>composite-spi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.composite</groupId>
+        <artifactId>composite-spi-flink</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

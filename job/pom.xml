@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
+      <artifactId>composite-spi-flink</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.composite</groupId>
       <artifactId>composite-operators</artifactId>
     </dependency>
     <dependency>
@@ -60,6 +64,25 @@
           <artifactId>composite-test-servers</artifactId>
           <type>test-jar</type>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-runtime</artifactId>
+          <version>${flink.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-test-utils-junit</artifactId>
+          <version>${flink.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>

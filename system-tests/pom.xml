@@ -22,6 +22,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
+      <artifactId>composite-avro</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.composite</groupId>
       <artifactId>composite-testkit</artifactId>
       <type>test-jar</type>
       <scope>test</scope>

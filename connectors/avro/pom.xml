@@ -26,6 +26,21 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <id>tests</id>
@@ -37,17 +52,7 @@
       <dependencies>
         <dependency>
           <groupId>dev.composite</groupId>
-          <artifactId>composite-formats</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>dev.composite</groupId>
-          <artifactId>composite-connector-file</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>dev.composite</groupId>
-          <artifactId>composite-testkit</artifactId>
+          <artifactId>composite-test-servers</artifactId>
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>

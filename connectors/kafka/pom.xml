@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.composite</groupId>
+      <artifactId>composite-spi-flink</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.composite</groupId>
       <artifactId>composite-formats</artifactId>
     </dependency>
     <dependency>

@@ -111,6 +111,8 @@ class ArchitectureTest {
             "dev.composite.spi..",
             "dev.composite.store..",
             "dev.composite.console..")
+        .and()
+        .resideOutsideOfPackage("dev.composite.spi.flink")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.flink..")

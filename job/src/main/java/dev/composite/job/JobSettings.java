@@ -152,8 +152,7 @@ public final class JobSettings {
   private static int statefulOperators(Plan plan) {
     int ofStreams = 0;
     for (SourcePlan source : plan.sources()) {
-      ofStreams +=
-          source.origin() instanceof StreamSource stream ? stream.statefulOperators(source) : 0;
+      ofStreams += source.origin().isStream() ? SourceGraph.statefulOperators(source) : 0;
     }
     return ofStreams
         + plan.logs().size()

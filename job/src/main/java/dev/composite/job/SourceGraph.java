@@ -3,62 +3,111 @@ package dev.composite.job;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.job.failure.RedactingSource;
-import dev.composite.operators.codec.Codec;
+import dev.composite.job.poll.ReadOptions;
+import dev.composite.job.stream.Changelog;
+import dev.composite.job.stream.MessageDecoder;
+import dev.composite.job.stream.Mutation;
+import dev.composite.job.stream.MutationFunction;
+import dev.composite.job.stream.RowClaims;
+import dev.composite.job.stream.RowOrder;
+import dev.composite.job.stream.StreamEventCodec;
+import dev.composite.job.stream.StreamScope;
 import dev.composite.operators.flow.Parcel;
-import dev.composite.operators.runtime.Bundling;
+import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.Provenance;
+import dev.composite.operators.source.SourceSplitter;
+import dev.composite.spi.flink.StreamEvent;
+import dev.composite.spi.flink.StreamSource;
 import java.io.Serializable;
+import java.time.Clock;
 import java.util.function.Function;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 
-/** Builds one stream's part of a job. State is found again by the roles, so they never change. */
-public record SourceGraph(
-    CompositeJob job, SourcePlan source, StreamExecutionEnvironment environment) {
-  public Plan plan() {
-    return job.plan();
+/**
+ * One stream's part of a job. State is found again by the roles, so they never change.
+ *
+ * <pre>
+ * stream ─ MessageDecoder ─ keyBy(route) ─ Changelog ─ perhaps keyBy(row) ─ RowOrder or RowClaims
+ * </pre>
+ */
+final class SourceGraph {
+  private final CompositeJob job;
+  private final Plan plan;
+  private final SourcePlan source;
+  private final SingleOutputStreamOperator<Mutation> decoded;
+
+  SourceGraph(
+      CompositeJob job,
+      SourcePlan source,
+      StreamSource stream,
+      StreamExecutionEnvironment environment) {
+    this.job = job;
+    this.source = source;
+    plan = job.plan();
+    ReadOptions options = job.reading();
+    Clock clock = options.store().clock();
+    StreamScope scope = new StreamScope(plan.id(), source, options.boundedness(), clock);
+    DataStream<StreamEvent> events =
+        environment
+            .fromSource(
+                new RedactingSource<>(stream.source(scope)),
+                WatermarkStrategy.noWatermarks(),
+                "Topic " + source.alias(),
+                new StreamEventCodec().typeInformation())
+            .uid(uid("topic"));
+    MessageDecoder decoder = new MessageDecoder(plan, source, stream, options, clock);
+    decoded = identify(events.process(decoder, Mutation.TYPE), "Decode", "decode");
   }
 
-  public Boundedness boundedness() {
-    return job.reading().boundedness();
+  /** Without {@code key} fields, a mutation's route is its row's key, and needs no second order. */
+  static int statefulOperators(SourcePlan source) {
+    return source.shaping().key().isEmpty() ? 1 : 2;
   }
 
-  public <T> DataStream<T> read(Source<T, ?, ?> stream, TypeInformation<T> type) {
-    return environment
-        .fromSource(
-            new RedactingSource<>(stream),
-            WatermarkStrategy.noWatermarks(),
-            "Topic " + source.alias(),
-            type)
-        .uid(Dataflow.uid(plan(), "topic/" + source.alias()));
+  /** Adds the operators that make them. Those of one key come in order, from one subtask. */
+  DataStream<SourceEvent> rows() {
+    Changelog changelog = new Changelog(plan, source);
+    DataStream<Mutation> resolved =
+        identify(keyed(decoded, Mutation::route, "edits", changelog), "Changelog", "changelog");
+    if (statefulOperators(source) > 1) {
+      MutationFunction order =
+          source.origin().reading().debezium() ? new RowClaims() : new RowOrder();
+      resolved = identify(keyed(resolved, Mutation::key, "resolved", order), "Order", "order");
+    }
+    int index = source.index();
+    return identify(
+        resolved.map(mutation -> mutation.toEvent(index), SourceSplitter.TYPE),
+        "Rows of",
+        "events");
   }
 
-  /** Shuffles records by a key, to a function with keyed state. The role names the records. */
-  public <T, F extends KeyedProcessFunction<String, Parcel, T> & Bundling<T>>
-      SingleOutputStreamOperator<T> keyed(
-          DataStream<T> records, Codec<T> codec, KeyOf<T> key, String role, F function) {
-    Provenance provenance = new Provenance(plan().id(), plan().fingerprint(), job.lineage());
-    Shuffles shuffles = new Shuffles(plan(), job.tuning());
-    BundlingOperator<Parcel, T> operator =
-        new BundlingOperator<>(function, provenance, job.tuning());
-    return Shuffles.byKeyGroup(shuffles.packByKey(records, codec, key, role + "/" + source.alias()))
-        .transform(role, codec.typeInformation(), operator);
+  DataStream<SourceEvent> reports() {
+    return decoded.getSideOutput(MessageDecoder.REPORTS);
   }
 
-  public <T> SingleOutputStreamOperator<T> identify(
+  private SingleOutputStreamOperator<Mutation> keyed(
+      DataStream<Mutation> mutations, KeyOf<Mutation> key, String role, MutationFunction function) {
+    Provenance provenance = new Provenance(plan.id(), plan.fingerprint(), job.lineage());
+    DataStream<Parcel> parcels =
+        new Shuffles(plan, job.tuning())
+            .packByKey(mutations, Mutation.CODEC, key, role + "/" + source.alias());
+    return Shuffles.byKeyGroup(parcels)
+        .transform(role, Mutation.TYPE, new BundlingOperator<>(function, provenance, job.tuning()));
+  }
+
+  private <T> SingleOutputStreamOperator<T> identify(
       SingleOutputStreamOperator<T> operator, String name, String role) {
-    return operator
-        .name(name + " " + source.alias())
-        .uid(Dataflow.uid(plan(), role + "/" + source.alias()));
+    return operator.name(name + " " + source.alias()).uid(uid(role));
+  }
+
+  private String uid(String role) {
+    return Dataflow.uid(plan, role + "/" + source.alias());
   }
 
   /** It travels in the job graph. */
-  public interface KeyOf<T> extends Function<T, String>, Serializable {}
+  interface KeyOf<T> extends Function<T, String>, Serializable {}
 }

@@ -12,6 +12,7 @@ import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.source.SourceSplitter;
+import dev.composite.spi.flink.StreamSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,9 +61,9 @@ final class Sources {
                         rows)));
     for (SourcePlan source : plan.sources()) {
       if (source.origin() instanceof StreamSource stream) {
-        StreamSource.Events events = stream.addTo(new SourceGraph(job, source, environment));
-        rows.put(source.index(), events.rows());
-        reports.add(promptly(events.reports(), Dataflow.uid(plan, "reports/" + source.alias())));
+        SourceGraph graph = new SourceGraph(job, source, stream, environment);
+        rows.put(source.index(), graph.rows());
+        reports.add(promptly(graph.reports(), Dataflow.uid(plan, "reports/" + source.alias())));
       }
     }
     return new Dataflow.Inputs(List.copyOf(rows.values()), Dataflow.union(reports));

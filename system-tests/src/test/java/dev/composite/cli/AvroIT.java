@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.value.Keys;
+import dev.composite.connectors.avro.FakeRegistry;
 import dev.composite.servers.KafkaServer;
 import dev.composite.testkit.Patience;
 import java.io.IOException;

@@ -66,7 +66,10 @@ public final class Sampler implements RecordSink {
     this.first = first;
     this.count = count;
     shaper = new RecordShaper(plan, source);
-    events = source.origin().reading().debezium() ? new DebeziumEvents(shaper, plan.zone()) : null;
+    events =
+        source.origin().reading().debezium()
+            ? new DebeziumEvents(shaper, source.shaping(), plan.zone())
+            : null;
     wrappers =
         source.origin().isStream() && NamedFields.opensConnectRows(source)
             ? new ConnectRows(plan.zone())

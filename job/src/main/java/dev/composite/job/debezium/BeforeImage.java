@@ -7,7 +7,10 @@ import dev.composite.spi.connect.StructSchema;
 import dev.composite.spi.connect.Unavailable;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -22,14 +25,25 @@ public final class BeforeImage {
   /** What flattening adds to a row begins so. */
   private static final String METADATA = "__";
 
+  /** Of an event that has none. */
+  static final BeforeImage NONE =
+      new BeforeImage(RawRecord.bad(() -> "", ""), StructSchema.NONE, ZoneOffset.UTC, RowKeys.NONE);
+
   private final RawRecord row;
   private final StructSchema schema;
   private final ZoneId zone;
+  private final RowKeys keys;
 
-  BeforeImage(RawRecord row, StructSchema schema, ZoneId zone) {
+  /** How a source finds a row's key, and the fields that it is made from. */
+  record RowKeys(Function<RawRecord, Optional<String>> of, List<String> fields) {
+    static final RowKeys NONE = new RowKeys(row -> Optional.empty(), List.of());
+  }
+
+  BeforeImage(RawRecord row, StructSchema schema, ZoneId zone, RowKeys keys) {
     this.row = row;
     this.schema = schema;
     this.zone = zone;
+    this.keys = keys;
   }
 
   /** Whether a stored row has every value of an image's {@link #realPart}. */
@@ -38,13 +52,18 @@ public final class BeforeImage {
         .allMatch(field -> realPart.value(field).equals(stored.value(field)));
   }
 
-  public RawRecord row() {
-    return row;
+  public boolean isPresent() {
+    return !row.values().isEmpty();
   }
 
-  /** Whether none of these fields can be a filler. */
-  public boolean isSureOf(List<String> fields) {
-    return fields.stream().allMatch(this::isReal);
+  /** It may be made of fillers, and then counts only if its row {@link #agrees} with the image. */
+  public Optional<String> key() {
+    return keys.of().apply(row);
+  }
+
+  /** The key, if none of its fields can be a filler. */
+  public Optional<String> sureKey() {
+    return keys.fields().stream().allMatch(this::isReal) ? key() : Optional.empty();
   }
 
   /** The fields that cannot be fillers. */

@@ -1,5 +1,6 @@
 package dev.composite.job.debezium;
 
+import dev.composite.config.plan.Shaping;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.ValueException;
@@ -8,7 +9,6 @@ import dev.composite.spi.RawRecord;
 import dev.composite.spi.connect.ConnectRows;
 import dev.composite.spi.connect.StructSchema;
 import java.time.ZoneId;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns events, read as flat JSON records, into changes to rows. They may have the schema wrapper
@@ -21,13 +21,18 @@ public final class DebeziumEvents {
   private final RecordShaper shaper;
   private final ZoneId zone;
   private final ConnectRows wrappers;
+  private final BeforeImage.RowKeys keys;
   private StructSchema declared = StructSchema.NONE;
 
   /** The shaper is told the fields' types, where a schema gives them. */
-  public DebeziumEvents(RecordShaper shaper, ZoneId zone) {
+  public DebeziumEvents(RecordShaper shaper, Shaping shaping, ZoneId zone) {
     this.shaper = shaper;
     this.zone = zone;
     wrappers = new ConnectRows(zone);
+    keys =
+        shaping.key().isEmpty()
+            ? BeforeImage.RowKeys.NONE
+            : new BeforeImage.RowKeys(shaper::keyOf, NamedFields.ofKey(shaping));
   }
 
   /** Whether a row is what flattening makes of a delete. */
@@ -87,10 +92,10 @@ public final class DebeziumEvents {
     StructSchema schema = wrappers.schemaOf(event);
     RawRecord row = schema.read(event, prefix, zone);
     if (isDeleted(row)) {
-      return new RowChange(new BeforeImage(row, schema, zone), null, RowChange.Kind.DELETE);
+      return new RowChange(new BeforeImage(row, schema, zone, keys), null, RowChange.Kind.DELETE);
     }
     declare(row, schema);
-    return new RowChange(null, row, RowChange.Kind.UPDATE);
+    return new RowChange(BeforeImage.NONE, row, RowChange.Kind.UPDATE);
   }
 
   private RowChange enveloped(RawRecord event, String prefix) {
@@ -124,10 +129,10 @@ public final class DebeziumEvents {
         operation.equals("u") ? RowChange.Kind.UPDATE : RowChange.Kind.CREATE);
   }
 
-  private @Nullable BeforeImage before(RawRecord event, String prefix) {
+  private BeforeImage before(RawRecord event, String prefix) {
     StructSchema schema = wrappers.schemaOf(event).struct("before");
     RawRecord row = schema.read(event, prefix + "before.", zone);
-    return row.values().isEmpty() ? null : new BeforeImage(row, schema, zone);
+    return row.values().isEmpty() ? BeforeImage.NONE : new BeforeImage(row, schema, zone, keys);
   }
 
   private void declare(RawRecord row, StructSchema schema) {

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param before serves only to find the key that a row had
  * @param after of a create or an update; a bad record for an event that cannot be applied
  */
-public record RowChange(@Nullable BeforeImage before, @Nullable RawRecord after, Kind kind) {
-  static final RowChange IGNORED = new RowChange(null, null, Kind.IGNORED);
-  static final RowChange TOMBSTONE = new RowChange(null, null, Kind.TOMBSTONE);
-  static final RowChange TRUNCATE = new RowChange(null, null, Kind.TRUNCATE);
+public record RowChange(BeforeImage before, @Nullable RawRecord after, Kind kind) {
+  static final RowChange IGNORED = new RowChange(BeforeImage.NONE, null, Kind.IGNORED);
+  static final RowChange TOMBSTONE = new RowChange(BeforeImage.NONE, null, Kind.TOMBSTONE);
+  static final RowChange TRUNCATE = new RowChange(BeforeImage.NONE, null, Kind.TRUNCATE);
 
   private static final String KEY_ADVICE =
       "; set `key` to the table's primary key, or give the table REPLICA IDENTITY FULL";
@@ -39,6 +39,6 @@ public record RowChange(@Nullable BeforeImage before, @Nullable RawRecord after,
   }
 
   static RowChange bad(Supplier<String> place, String problem) {
-    return new RowChange(null, RawRecord.bad(place, problem), Kind.CREATE);
+    return new RowChange(BeforeImage.NONE, RawRecord.bad(place, problem), Kind.CREATE);
   }
 }

@@ -7,7 +7,6 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.job.debezium.BeforeImage;
 import dev.composite.job.debezium.DebeziumEvents;
-import dev.composite.job.debezium.NamedFields;
 import dev.composite.job.debezium.RowChange;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.spi.RawRecord;
@@ -15,18 +14,15 @@ import dev.composite.spi.RecordSink;
 import dev.composite.spi.connect.Unavailable;
 import dev.composite.store.sources.KeptRecords;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Applies a file's Debezium events to the records that are kept. */
 final class ChangelogSink implements RecordSink {
   private final RecordShaper shaper;
   private final DebeziumEvents events;
-  private final List<String> keyFields;
   private final KeptSource kept;
   private final KeptRecords.FileIntake records;
   private final RecordSink rows;
@@ -40,8 +36,7 @@ final class ChangelogSink implements RecordSink {
       KeptRecords.FileIntake records,
       RecordSink rows) {
     this.shaper = shaper;
-    this.events = new DebeziumEvents(shaper, zone);
-    this.keyFields = NamedFields.ofKey(shaping);
+    this.events = new DebeziumEvents(shaper, shaping, zone);
     this.kept = kept;
     this.records = records;
     this.rows = rows;
@@ -64,18 +59,18 @@ final class ChangelogSink implements RecordSink {
     return true;
   }
 
-  private void delete(RawRecord event, @Nullable BeforeImage before) {
+  private void delete(RawRecord event, BeforeImage before) {
     Optional<String> key = oldKey(before);
     if (key.isPresent()) {
       records.add(kept.removal(key.get()));
-    } else if (before == null || shaper.keyOf(before.row()).isEmpty()) {
+    } else if (before.key().isEmpty()) {
       report(event, RowChange.DELETE_WITHOUT_KEY);
     } else if (!isReplayedDelete(before)) {
       report(event, RowChange.KEY_IN_DOUBT);
     }
   }
 
-  private void upsert(RawRecord after, @Nullable BeforeImage before) {
+  private void upsert(RawRecord after, BeforeImage before) {
     Optional<String> oldKey = oldKey(before);
     Optional<String> key = shaper.keyOf(after);
     RawRecord whole = after;
@@ -91,9 +86,7 @@ final class ChangelogSink implements RecordSink {
     if (key.isPresent() && !oldKey.equals(key)) {
       if (oldKey.isPresent()) {
         records.add(kept.removal(oldKey.get()));
-      } else if (before != null
-          && !shaper.keyOf(before.row()).equals(key)
-          && stored(key.get()).isEmpty()) {
+      } else if (before.isPresent() && !before.key().equals(key) && stored(key.get()).isEmpty()) {
         report(after, RowChange.KEY_IN_DOUBT); // An update to a new key is a change of key.
       }
     }
@@ -101,20 +94,16 @@ final class ChangelogSink implements RecordSink {
   }
 
   /** A key that may be a filler counts only if its row agrees with the rest of the image. */
-  private Optional<String> oldKey(@Nullable BeforeImage before) {
-    if (before == null) {
-      return Optional.empty();
-    }
+  private Optional<String> oldKey(BeforeImage before) {
     Predicate<RawRecord> agrees = row -> BeforeImage.agrees(before.realPart(), row);
-    return shaper
-        .keyOf(before.row())
-        .filter(key -> before.isSureOf(keyFields) || stored(key).filter(agrees).isPresent());
+    return before
+        .sureKey()
+        .or(() -> before.key().filter(key -> stored(key).filter(agrees).isPresent()));
   }
 
   /** Its key has had a row, and nothing in the image points to another. */
   private boolean isReplayedDelete(BeforeImage before) {
-    return before.realPart().values().isEmpty()
-        && shaper.keyOf(before.row()).flatMap(this::find).isPresent();
+    return before.realPart().values().isEmpty() && before.key().flatMap(this::find).isPresent();
   }
 
   private Optional<RawRecord> stored(String key) {

@@ -7,21 +7,19 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
+import dev.composite.config.value.ValueTree;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -118,9 +116,9 @@ final class EncodedField {
           Times.timestamp(
               LocalDateTime.parse(value.text(), DateTimeFormatter.ISO_DATE_TIME).atZone(zone));
       case "ZonedTimestamp" -> Times.timestamp(ZonedDateTime.parse(value.text()));
-      case "Time" -> timeOfDay(whole(value), ChronoUnit.MILLIS);
-      case "MicroTime" -> timeOfDay(whole(value), ChronoUnit.MICROS);
-      case "NanoTime" -> timeOfDay(whole(value), ChronoUnit.NANOS);
+      case "Time" -> ValueTree.ofTime(whole(value), ChronoUnit.MILLIS);
+      case "MicroTime" -> ValueTree.ofTime(whole(value), ChronoUnit.MICROS);
+      case "NanoTime" -> ValueTree.ofTime(whole(value), ChronoUnit.NANOS);
       default -> value;
     };
   }
@@ -129,19 +127,6 @@ final class EncodedField {
   private static Value wallClock(long count, ChronoUnit unit, ZoneId zone) {
     return Times.timestamp(
         LocalDateTime.ofInstant(Instant.EPOCH.plus(count, unit), ZoneOffset.UTC).atZone(zone));
-  }
-
-  /** PostgreSQL's day ends at 24:00, and MySQL's times run to 838 hours on either side of zero. */
-  private static Value timeOfDay(long count, ChronoUnit unit) {
-    Duration time = Duration.of(count, unit).abs();
-    String onTheClock = DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(time));
-    return Value.of(
-        String.format(
-            Locale.ROOT,
-            "%s%02d%s",
-            count < 0 ? "-" : "",
-            time.toHours(),
-            onTheClock.substring(2)));
   }
 
   private static long whole(Value value) {

@@ -12,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -81,12 +82,19 @@ public sealed interface ValueTree {
         Instant.EPOCH.plus(count, unit).atZone(ZoneOffset.UTC).withZoneSameLocal(zone).toInstant());
   }
 
-  /** A count of units since midnight. */
+  /**
+   * A count of units since midnight. PostgreSQL's day ends at 24:00, and MySQL's times run to 838
+   * hours on either side of zero.
+   */
   static Value ofTime(long count, ChronoUnit unit) {
-    Duration time = Duration.of(count, unit);
+    Duration time = Duration.of(count, unit).abs();
+    String onTheClock = DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(time));
     return Value.of(
-        time.equals(Duration.ofDays(1))
-            ? "24:00:00"
-            : DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(time)));
+        String.format(
+            Locale.ROOT,
+            "%s%02d%s",
+            count < 0 ? "-" : "",
+            time.toHours(),
+            onTheClock.substring(2)));
   }
 }

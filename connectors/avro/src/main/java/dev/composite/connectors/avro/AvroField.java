@@ -32,6 +32,13 @@ record AvroField(String name, String column, List<FieldType> types, boolean isEx
     return Optional.of(new AvroField(field.name(), column, types, exactOf != null));
   }
 
+  /** A column's own field, or the one for its exact values. */
+  static Optional<AvroField> find(List<AvroField> fields, AvroColumn column, boolean isExact) {
+    return fields.stream()
+        .filter(field -> field.column.equals(column.name()) && field.isExact == isExact)
+        .findFirst();
+  }
+
   Schema.Field schema() {
     Schema union =
         Schema.createUnion(

@@ -1,12 +1,17 @@
 package dev.composite.connectors.avro;
 
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueTree;
+import dev.composite.spi.RawRecord;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.apache.avro.Schema;
@@ -30,18 +35,49 @@ public final class AvroMessages {
   /** Why the registry has no schema to give for an id, so that it is asked once. */
   private final Map<String, String> refusals = new HashMap<>();
 
+  private FieldNames lastFields = new FieldNames(List.of());
+
   public AvroMessages(Supplier<Registry> registry, ZoneId zone) {
     this.registry = registry;
     datums = new Datums(zone);
   }
 
   /**
-   * Throws a {@link ValueException} if the message is at fault, and a {@link ConnectorException} if
-   * the registry is.
+   * A message that is at fault is a bad record. A registry that is throws a {@link
+   * ConnectorException}.
    *
    * @param header the one that newer producers name the schema in, if the record has it
    */
-  public ValueTree read(byte[] message, byte @Nullable [] header) {
+  public RawRecord record(byte[] message, byte @Nullable [] header, Supplier<String> place) {
+    ValueTree tree;
+    try {
+      tree = read(message, header);
+    } catch (ValueException bad) {
+      return RawRecord.bad(place, bad.reason());
+    }
+    if (!(tree instanceof ValueTree.Fields fields)) {
+      return RawRecord.bad(
+          place, tree.equals(ValueTree.EMPTY) ? RawRecord.NULL : "it is not an Avro record");
+    }
+    Map<String, Value> flat = fields.flat();
+    List<String> names = List.copyOf(flat.keySet());
+    if (!names.equals(lastFields.names())) {
+      lastFields = new FieldNames(names);
+    }
+    return new RawRecord(place, lastFields, List.copyOf(flat.values()), null);
+  }
+
+  /** A record as a JSON object, or a plain value as text. Empty if it is not Avro. */
+  public Optional<String> text(byte[] message, byte @Nullable [] header) {
+    try {
+      return Optional.of(ValueTree.cell(read(message, header)).text());
+    } catch (ValueException notAvro) {
+      return Optional.empty();
+    }
+  }
+
+  /** Throws a {@link ValueException} if the message is at fault. */
+  ValueTree read(byte[] message, byte @Nullable [] header) {
     if (header != null && header.length == GUID_HEADER_BYTES && header[0] == 1) {
       ByteBuffer halves = ByteBuffer.wrap(header, 1, GUID_HEADER_BYTES - 1);
       return decode(

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.avro.AvroRuntimeException;
@@ -33,29 +34,35 @@ public final class AvroRows {
   private static final String REMOVE = "remove";
 
   /** A column's field, and the one for its exact values, where it has them. */
-  private record Slot(AvroColumn column, @Nullable AvroField own, @Nullable AvroField exact) {}
+  private record ColumnFields(
+      AvroColumn column, Optional<AvroField> own, Optional<AvroField> exact) {}
 
   private final List<AvroField> fields;
-  private final List<Slot> slots;
+  private final List<ColumnFields> byColumn;
   private final Schema row;
   private final Schema message;
   private final int id;
   private volatile boolean isOutgrown;
 
-  /** The precedents are followed where the subject has none of its own. */
+  /** The fallback fields are followed where the subject has none of its own. */
   private AvroRows(
       Registry registry,
       String subject,
       List<AvroColumn> columns,
-      List<AvroField> precedents,
+      List<AvroField> fallback,
       String name,
       UnaryOperator<Schema> envelope) {
     Stream<AvroField> registered =
         registry.newestSchemas(subject).stream().flatMap(AvroRows::fieldsOf);
-    fields = FieldChoice.of(columns, Stream.concat(registered, precedents.stream()).toList());
-    slots =
+    fields = FieldChoice.of(columns, Stream.concat(registered, fallback.stream()).toList());
+    byColumn =
         columns.stream()
-            .map(column -> new Slot(column, fieldOf(column, false), fieldOf(column, true)))
+            .map(
+                column ->
+                    new ColumnFields(
+                        column,
+                        AvroField.find(fields, column, false),
+                        AvroField.find(fields, column, true)))
             .toList();
     row =
         Schema.createRecord(
@@ -147,47 +154,37 @@ public final class AvroRows {
     GenericRecord record = new GenericData.Record(row);
     for (int index = 0; index < values.size(); index++) {
       if (!values.get(index).isEmpty()) {
-        put(record, slots.get(index), values.get(index));
+        put(record, byColumn.get(index), values.get(index));
       }
     }
     return record;
   }
 
-  private void put(GenericRecord record, Slot slot, Value value) {
-    AvroField own = slot.own();
+  private void put(GenericRecord record, ColumnFields target, Value value) {
+    AvroField own = target.own().orElse(null);
     FieldType type = own == null ? null : own.typeFor(FieldType.of(value)).orElse(null);
     if (own == null || type == null) {
-      throw slot.column().declared() == null ? outgrownBy(slot, value) : unfit(slot, value);
+      throw target.column().declared() == null ? outgrownBy(target, value) : unfit(target, value);
     }
     try {
       record.put(own.name(), AvroTypes.datum(value, type));
     } catch (ArithmeticException outOfRange) {
-      throw unfit(slot, value);
+      throw unfit(target, value);
     }
     if (type != FieldType.TEXT && AvroTypes.rounds(value)) {
-      if (slot.exact() == null) {
-        throw outgrownBy(slot, value);
-      }
-      record.put(slot.exact().name(), value.text());
+      record.put(target.exact().orElseThrow(() -> outgrownBy(target, value)).name(), value.text());
     }
   }
 
-  private ValueException outgrownBy(Slot slot, Value value) {
+  private ValueException outgrownBy(ColumnFields target, Value value) {
     isOutgrown = true;
-    return unfit(slot, value);
+    return unfit(target, value);
   }
 
-  private static ValueException unfit(Slot slot, Value value) {
+  private static ValueException unfit(ColumnFields target, Value value) {
     return new ValueException(
         "`%s` holds %s, which does not fit its Avro type"
-            .formatted(slot.column().name(), Texts.quote(value.text())));
-  }
-
-  private @Nullable AvroField fieldOf(AvroColumn column, boolean isExact) {
-    return fields.stream()
-        .filter(field -> field.column().equals(column.name()) && field.isExact() == isExact)
-        .findFirst()
-        .orElse(null);
+            .formatted(target.column().name(), Texts.quote(value.text())));
   }
 
   /** Of the row in a schema, if it is one of ours. */

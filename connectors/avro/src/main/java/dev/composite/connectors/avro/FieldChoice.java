@@ -48,7 +48,7 @@ final class FieldChoice {
   }
 
   private Optional<AvroField> ownField(AvroColumn column) {
-    Optional<AvroField> before = earlierField(column, false);
+    Optional<AvroField> before = AvroField.find(earlier, column, false);
     List<FieldType> types = typesOf(column, before.orElse(null));
     if (types.isEmpty()) {
       return Optional.empty();
@@ -59,7 +59,7 @@ final class FieldChoice {
   }
 
   private Optional<AvroField> exactField(AvroColumn column, AvroField own) {
-    Optional<AvroField> before = earlierField(column, true);
+    Optional<AvroField> before = AvroField.find(earlier, column, true);
     if (before.isPresent() || !column.hasRoundedValues() || own.types().get(0) == FieldType.TEXT) {
       return before;
     }
@@ -82,12 +82,6 @@ final class FieldChoice {
     return seen == null || before.typeFor(seen).isPresent()
         ? before.types()
         : List.of(before.types().get(0), FieldType.TEXT);
-  }
-
-  private Optional<AvroField> earlierField(AvroColumn column, boolean isExact) {
-    return earlier.stream()
-        .filter(field -> field.column().equals(column.name()) && field.isExact() == isExact)
-        .findFirst();
   }
 
   /** Where columns would share a name, each gets a mark that does not depend on their order. */

@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
-import org.apache.flink.util.ExceptionUtils;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -40,6 +39,7 @@ import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -147,8 +147,7 @@ final class Broker implements AutoCloseable {
         .toCompletionStage()
         .handle(
             (found, failure) ->
-                ExceptionUtils.findThrowable(failure, UnknownTopicOrPartitionException.class)
-                    .isPresent())
+                failure != null && refusalIn(failure) instanceof UnknownTopicOrPartitionException)
         .toCompletableFuture()
         .join();
   }
@@ -170,7 +169,7 @@ final class Broker implements AutoCloseable {
   }
 
   /** The brokers learn of a new topic a moment after the controller has answered. */
-  private TopicDescription description() {
+  TopicDescription description() {
     return describe().orElseThrow(() -> noSuchTopic().retryIn(UNTIL_KNOWN));
   }
 
@@ -203,11 +202,6 @@ final class Broker implements AutoCloseable {
   }
 
   /** Where each partition begins or ends, for a reader of committed records. */
-  Map<TopicPartition, Long> offsets(TopicDescription description, OffsetSpec which) {
-    return offsets(description, which, IsolationLevel.READ_COMMITTED);
-  }
-
-  /** The same, by the partitions' numbers. */
   Map<Integer, Long> offsets(OffsetSpec which) {
     return offsets(which, IsolationLevel.READ_COMMITTED);
   }
@@ -218,22 +212,20 @@ final class Broker implements AutoCloseable {
   }
 
   Map<Integer, Long> offsets(OffsetSpec which, IsolationLevel level) {
-    return offsets(description(), which, level).entrySet().stream()
-        .collect(Collectors.toMap(offset -> offset.getKey().partition(), Map.Entry::getValue));
+    return offsets(description(), which, level);
   }
 
-  private Map<TopicPartition, Long> offsets(
-      TopicDescription description, OffsetSpec which, IsolationLevel level) {
+  Map<Integer, Long> offsets(TopicDescription description, OffsetSpec which, IsolationLevel level) {
     Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
     description
         .partitions()
         .forEach(partition -> wanted.put(new TopicPartition(topic, partition.partition()), which));
-    Map<TopicPartition, Long> offsets = new HashMap<>();
+    Map<Integer, Long> offsets = new HashMap<>();
     awaitUnless(
             admin.listOffsets(wanted, new ListOffsetsOptions(level)).all(),
             UnknownTopicOrPartitionException.class)
         .orElseThrow(this::noSuchTopic)
-        .forEach((partition, found) -> offsets.put(partition, found.offset()));
+        .forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
     return offsets;
   }
 
@@ -272,11 +264,8 @@ final class Broker implements AutoCloseable {
   }
 
   ConnectorException failure(Throwable failure) {
-    Throwable cause = failure;
-    while (cause.getCause() != null && !(cause instanceof ApiException)) {
-      cause = cause.getCause();
-    }
-    if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
+    Throwable cause = refusalIn(failure);
+    if (cause instanceof TimeoutException) {
       return ConnectorException.unavailable(
           ("Connection `%s` gets no answer for %s. Check its address and `properties` in"
                   + " connections.yaml, and that the brokers are up.")
@@ -299,6 +288,13 @@ final class Broker implements AutoCloseable {
     admin.close(Duration.ZERO);
   }
 
+  /** The cluster's own answer among the causes, or else the innermost. */
+  private static Throwable refusalIn(Throwable failure) {
+    return failure instanceof ApiException || failure.getCause() == null
+        ? failure
+        : refusalIn(failure.getCause());
+  }
+
   private NewTopic compacted() {
     return new NewTopic(topic, Optional.empty(), Optional.empty())
         .configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT));
@@ -315,7 +311,7 @@ final class Broker implements AutoCloseable {
       return Optional.of(answer.get());
     } catch (ExecutionException failed) {
       if (refusal.isInstance(failed.getCause())
-          && !(failed.getCause() instanceof org.apache.kafka.common.errors.TimeoutException)) {
+          && !(failed.getCause() instanceof TimeoutException)) {
         return Optional.empty();
       }
       throw failure(failed);

@@ -1,10 +1,8 @@
 package dev.composite.connectors.kafka;
 
 import dev.composite.config.connection.ConnectionException;
-import dev.composite.config.value.Texts;
-import dev.composite.job.failure.Redaction;
-import dev.composite.packed.Packed;
-import java.util.Base64;
+import dev.composite.spi.flink.StreamContext;
+import dev.composite.spi.flink.StreamEvent;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -14,74 +12,53 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes an event of a record. No record makes it throw: one whose schema cannot be had is held, and
- * its reader waits.
+ * Emits each record as a message. One whose schema cannot be had is held, and its reader waits. It
+ * is made by that reader, and never serialized.
  */
-final class MessageEvents implements KafkaRecordDeserializationSchema<TopicEvent> {
+final class MessageEvents implements KafkaRecordDeserializationSchema<StreamEvent> {
   private static final long serialVersionUID = 1;
 
   /** A record that waits for the registry, and why. */
-  record Held(ConsumerRecord<byte[], byte[]> record, String problem) {}
+  record HeldRecord(ConsumerRecord<byte[], byte[]> record, String problem) {}
 
-  private final TopicOrigin origin;
-  private final transient @Nullable AvroRecords avro;
-  private transient @Nullable Held held;
+  private final StreamContext job;
+  private final transient MessageDeserializer messages;
+  private transient @Nullable HeldRecord held;
 
-  MessageEvents(TopicOrigin origin) {
-    this.origin = origin;
-    avro = origin.isAvro() ? new AvroRecords(origin) : null;
-  }
-
-  /** Throws a {@link ConnectionException} while the registry cannot be asked. */
-  TopicEvent.Message of(ConsumerRecord<byte[], byte[]> record) {
-    Packed value =
-        record.value() == null
-            ? null
-            : Packed.wrap(avro == null ? record.value() : avro.valueOf(record));
-    return new TopicEvent.Message(
-        record.partition(), record.offset(), record.timestamp(), keyOf(record), value);
+  MessageEvents(TopicOrigin origin, StreamContext job) {
+    this.job = job;
+    messages = new MessageDeserializer(origin);
   }
 
   @Override
-  public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<TopicEvent> events) {
+  public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<StreamEvent> events) {
     offer(record, events::collect);
   }
 
   @Override
-  public TypeInformation<TopicEvent> getProducedType() {
-    return TopicEvent.TYPE;
+  public TypeInformation<StreamEvent> getProducedType() {
+    return TypeInformation.of(StreamEvent.class);
   }
 
-  Optional<Held> held() {
+  Optional<HeldRecord> held() {
     return Optional.ofNullable(held);
   }
 
-  void retry(Consumer<TopicEvent> events) {
+  void retry(Consumer<StreamEvent> events) {
     if (held != null) {
       offer(held.record(), events);
     }
   }
 
-  private void offer(ConsumerRecord<byte[], byte[]> record, Consumer<TopicEvent> events) {
-    TopicEvent.Message message;
+  private void offer(ConsumerRecord<byte[], byte[]> record, Consumer<StreamEvent> events) {
+    StreamEvent message;
     try {
-      message = of(record);
+      message = messages.messageOf(record);
     } catch (ConnectionException unreachable) {
-      held = new Held(record, new Redaction(origin.connection()).of(unreachable));
+      held = new HeldRecord(record, job.redacted(unreachable));
       return;
     }
     held = null;
     events.accept(message);
-  }
-
-  private String keyOf(ConsumerRecord<byte[], byte[]> record) {
-    byte[] key = record.key();
-    if (key == null) {
-      return "";
-    }
-    Optional<String> decoded = avro == null ? Optional.empty() : avro.keyOf(record);
-    return decoded
-        .or(() -> Texts.ofUtf8(key))
-        .orElseGet(() -> Base64.getEncoder().encodeToString(key));
   }
 }

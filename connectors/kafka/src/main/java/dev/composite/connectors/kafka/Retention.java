@@ -11,7 +11,7 @@ import org.apache.kafka.common.config.TopicConfig;
  * @param deletes whether old records go, even a key's latest
  * @param tombstoneMillis how long compaction leaves a tombstone; for ever, if there is none
  */
-public record Retention(boolean deletes, long tombstoneMillis) implements Serializable {
+record Retention(boolean deletes, long tombstoneMillis) implements Serializable {
   /** The worst is assumed of settings that a client may not see, with Kafka's default time. */
   static final Retention UNKNOWN = new Retention(true, Duration.ofDays(1).toMillis());
 

@@ -4,37 +4,39 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.SplitsAssignment;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Hands a topic's partitions to the readers, and tells them what the first one's {@link Surveyor}
- * has seen. It takes the place of the connector's own enumerator, which fails the job when a broker
- * is down and keeps its end offsets to itself.
+ * Hands a topic's partitions to the readers, and tells them what the first one's {@link
+ * MetadataPoller} has seen. It takes the place of the connector's own enumerator, which fails the
+ * job when a broker is down and keeps its end offsets to itself.
  */
-final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Assigned> {
+final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, TopicAssignment> {
   private static final Logger LOG = LoggerFactory.getLogger(TopicEnumerator.class);
 
   private final String name;
-  private final TopicOrigin origin;
+  private final String topic;
   private final SplitEnumeratorContext<KafkaPartitionSplit> context;
   private final Set<Integer> assigned;
   private String topicId;
-  private @Nullable Survey latest;
+  private @Nullable TopicMetadata latest;
 
   /** The name is the source's, for the log. */
   TopicEnumerator(
       String name,
-      TopicOrigin origin,
+      String topic,
       SplitEnumeratorContext<KafkaPartitionSplit> context,
-      Assigned state) {
+      TopicAssignment state) {
     this.name = name;
-    this.origin = origin;
+    this.topic = topic;
     this.context = context;
     assigned = new HashSet<>(state.partitions());
     topicId = state.topicId();
@@ -46,7 +48,7 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Assi
   @Override
   public void addReader(int subtask) {
     if (latest != null) {
-      brief(subtask, latest);
+      assign(subtask, latest);
     }
   }
 
@@ -59,56 +61,58 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Assi
   public void handleSplitRequest(int subtask, @Nullable String host) {}
 
   @Override
-  public Assigned snapshotState(long checkpointId) {
-    return new Assigned(topicId, Set.copyOf(assigned));
+  public TopicAssignment snapshotState(long checkpointId) {
+    return new TopicAssignment(topicId, Set.copyOf(assigned));
   }
 
   @Override
   public void close() {}
 
   @Override
-  public void handleSourceEvent(
-      int subtask, org.apache.flink.api.connector.source.SourceEvent event) {
-    Survey survey = (Survey) event;
+  public void handleSourceEvent(int subtask, SourceEvent event) {
+    TopicMetadata metadata = (TopicMetadata) event;
     if (topicId.isEmpty()) {
-      topicId = survey.topicId();
+      topicId = metadata.topicId();
     }
-    Survey now =
-        survey.problem().isEmpty() && !survey.topicId().equals(topicId)
-            ? Survey.ofReplaced(origin.topic())
-            : survey;
+    TopicMetadata now =
+        metadata.problem().isEmpty() && !metadata.topicId().equals(topicId)
+            ? TopicMetadata.ofReplaced(topic)
+            : metadata;
     logChange(now);
     latest = now;
-    context.registeredReaders().keySet().forEach(reader -> brief(reader, now));
+    context.registeredReaders().keySet().forEach(reader -> assign(reader, now));
   }
 
-  private void logChange(Survey now) {
+  private void logChange(TopicMetadata now) {
     if (latest != null
         && latest.problem().equals(now.problem())
         && latest.ends().size() == now.ends().size()) {
       return;
     }
     if (now.problem().isEmpty()) {
-      LOG.info("{} reads the topic {}; partitions: {}", name, origin.topic(), now.ends().size());
+      LOG.info("{} reads the topic {}; partitions: {}", name, topic, now.ends().size());
     } else {
       LOG.warn("{} cannot be read, and is tried again. {}", name, now.problem());
     }
   }
 
-  /** A reader starts on its partitions when the survey that follows them arrives. */
-  private void brief(int subtask, Survey survey) {
+  /** A reader starts on its partitions when the metadata that follows them arrives. */
+  private void assign(int subtask, TopicMetadata metadata) {
     List<KafkaPartitionSplit> splits =
-        survey.beginnings().entrySet().stream()
+        metadata.beginnings().entrySet().stream()
             .filter(
                 start ->
-                    start.getKey().partition() % context.currentParallelism() == subtask
-                        && !assigned.contains(start.getKey().partition()))
-            .map(start -> new KafkaPartitionSplit(start.getKey(), start.getValue()))
+                    start.getKey() % context.currentParallelism() == subtask
+                        && !assigned.contains(start.getKey()))
+            .map(
+                start ->
+                    new KafkaPartitionSplit(
+                        new TopicPartition(topic, start.getKey()), start.getValue()))
             .toList();
     if (!splits.isEmpty()) {
       splits.forEach(split -> assigned.add(split.getPartition()));
       context.assignSplits(new SplitsAssignment<>(Map.of(subtask, splits)));
     }
-    context.sendEventToSourceReader(subtask, survey);
+    context.sendEventToSourceReader(subtask, metadata);
   }
 }

@@ -3,24 +3,19 @@ package dev.composite.connectors.kafka;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.config.plan.Plan;
-import dev.composite.config.plan.SourcePlan;
 import dev.composite.connectors.avro.AvroFormat;
-import dev.composite.job.SourceGraph;
-import dev.composite.job.StreamSource;
-import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.Format;
 import dev.composite.spi.RecordSink;
-import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import dev.composite.spi.flink.OffsetAndTime;
+import dev.composite.spi.flink.StreamContext;
+import dev.composite.spi.flink.StreamEvent;
+import dev.composite.spi.flink.StreamSource;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.kafka.clients.admin.TopicDescription;
 
-/**
- * A topic, read in parallel as a changelog.
- *
- * <pre>
- * topic ─ MessageDecoder ─ keyBy(route) ─ Changelog ─ perhaps keyBy(row) ─ RowOrder or RowClaims
- * </pre>
- */
+/** A topic, as a stream of keyed messages. */
 record TopicOrigin(NamedConnection connection, String topic, Reading reading)
     implements StreamSource {
   @Override
@@ -29,54 +24,41 @@ record TopicOrigin(NamedConnection connection, String topic, Reading reading)
   }
 
   @Override
-  public void read(RecordSink sink) {
-    TopicRecords.read(this, sink);
+  public Source<StreamEvent, ?, ?> source(StreamContext context) {
+    return new TopicSource(this, context);
   }
 
   @Override
-  public Events addTo(SourceGraph graph) {
-    Plan plan = graph.plan();
-    SourcePlan source = graph.source();
-    TopicSource messages = new TopicSource(plan.id(), source, this, graph.boundedness());
-    SingleOutputStreamOperator<Edit> edits =
-        graph.identify(
-            graph
-                .read(messages, TopicEvent.TYPE)
-                .process(new MessageDecoder(plan, source, graph.job().reading()), Edit.TYPE),
-            "Decode",
-            "decode");
-    DataStream<Edit> resolved =
-        graph.identify(
-            graph.keyed(edits, Edit.FORMAT, Edit::route, "edits", new Changelog(plan, source)),
-            "Changelog",
-            "changelog");
-    if (statefulOperators(source) > 1) {
-      resolved =
-          graph.identify(
-              reading.debezium()
-                  ? graph.keyed(resolved, Edit.FORMAT, Edit::key, "resolved", new RowClaims())
-                  : graph.keyed(resolved, Edit.FORMAT, Edit::key, "resolved", new RowOrder()),
-              "Order",
-              "order");
+  public boolean hasRewound(Map<Integer, OffsetAndTime> lastRead) {
+    try (Broker broker = newBroker()) {
+      return Rewinds.isAnyUndone(broker, lastRead);
     }
-    int index = source.index();
-    return new Events(
-        graph.identify(
-            resolved.map(edit -> edit.toEvent(index), SourceSplitter.TYPE), "Rows of", "events"),
-        edits.getSideOutput(MessageDecoder.REPORTS));
   }
 
-  /** Without {@code key} fields, an edit's route is its row's key, and so needs no second order. */
+  /** It goes on until the sink has had enough, the topic ends, or a few seconds have passed. */
   @Override
-  public int statefulOperators(SourcePlan source) {
-    return source.shaping().key().isEmpty() ? 1 : 2;
+  public void read(RecordSink sink) {
+    try (Broker broker = newBroker()) {
+      TopicDescription found = broker.describe().orElseThrow(broker::noSuchTopic);
+      TopicScan scan = TopicScan.ofAll(broker, found);
+      MessageDeserializer messages = new MessageDeserializer(this);
+      long deadline = System.nanoTime() + Broker.PATIENCE.toNanos();
+      scan.readWhile(
+          page ->
+              page.stream()
+                      .filter(record -> record.value() != null)
+                      .allMatch(record -> sink.record(messages.valueOf(record, record::topic)))
+                  && System.nanoTime() - deadline < 0);
+    }
   }
 
-  /** Reads the values that {@link MessageEvents} hands on. */
-  Format.MessageParser parser() {
-    return isAvro()
-        ? AvroRecords.parser()
-        : reading.formatNamed(format()).flatMap(format -> format.messages(reading)).orElseThrow();
+  Broker newBroker() {
+    return new Broker(connection, topic);
+  }
+
+  /** Empty for Avro, whose schemas are in a registry, and for a format that is only for files. */
+  Optional<Format.MessageParser> parser() {
+    return reading.formatNamed(format()).flatMap(format -> format.messages(reading));
   }
 
   boolean isAvro() {

@@ -1,5 +1,8 @@
 package dev.composite.connectors.kafka;
 
+import dev.composite.spi.flink.StreamContext;
+import dev.composite.spi.flink.StreamEvent;
+import dev.composite.spi.flink.StreamEvent.ReaderStatus;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,10 +10,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.kafka.source.KafkaSource;
-import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.util.FlinkRuntimeException;
@@ -24,83 +27,81 @@ import org.slf4j.LoggerFactory;
  * only up to its end at the start. The connector finishes such a split by the consumer's position,
  * so transaction markers and compacted gaps do not matter. Once all have finished, it is given them
  * again without an end.
+ *
+ * <p>While the schema registry is down, it holds the record at hand and reads no further.
  */
-final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit> {
+final class TopicReader implements SourceReader<StreamEvent, KafkaPartitionSplit> {
   private static final Logger LOG = LoggerFactory.getLogger(TopicReader.class);
 
   /** Not "no stopping offset", which would leave the connector with the partition's earlier one. */
   private static final long NEVER = Long.MAX_VALUE;
 
   private enum Phase {
-    UNBRIEFED,
+    WITHOUT_METADATA,
     CATCHING_UP,
     FOLLOWING
   }
 
-  private final String name;
   private final TopicOrigin origin;
-  private final Boundedness boundedness;
+  private final StreamContext job;
   private final SourceReaderContext context;
   private final MessageEvents messages;
-  private final Surveyor surveyor;
+  private final MetadataPoller poller;
 
   /**
    * Where to go on in each partition that the connector is not reading, or will not once it has
    * caught up.
    */
-  private final Map<TopicPartition, Long> resumeAt = new HashMap<>();
+  private final Map<Integer, Long> resumeAt = new HashMap<>();
 
-  private @Nullable SourceReader<TopicEvent, KafkaPartitionSplit> connector;
-  private Phase phase = Phase.UNBRIEFED;
+  private @Nullable SourceReader<StreamEvent, KafkaPartitionSplit> connector;
+  private Phase phase = Phase.WITHOUT_METADATA;
   private String problem = "";
   private boolean replaced;
   private boolean truncated;
   private boolean waiting;
 
-  /** A record that waits for the registry is tried again at each survey. */
+  /** A record that waits for the registry is tried again whenever metadata comes. */
   private boolean mayRetry;
 
   /** They are emitted ahead of any further record. */
-  private final List<TopicEvent.Look> looks = new ArrayList<>();
+  private final List<StreamEvent> statuses = new ArrayList<>();
 
-  private TopicEvent.Standing reported = TopicEvent.Standing.AT_FIRST;
+  private ReaderStatus reported = ReaderStatus.AT_FIRST;
   private CompletableFuture<Void> available = new CompletableFuture<>();
 
-  /** The name is the source's, for the log. */
-  TopicReader(
-      String name, TopicOrigin origin, Boundedness boundedness, SourceReaderContext context) {
-    this.name = name;
+  TopicReader(TopicOrigin origin, StreamContext job, SourceReaderContext context) {
     this.origin = origin;
-    this.boundedness = boundedness;
+    this.job = job;
     this.context = context;
-    messages = new MessageEvents(origin);
-    surveyor = new Surveyor(origin);
+    messages = new MessageEvents(origin, job);
+    poller = new MetadataPoller(origin, job);
   }
 
   @Override
   public void start() {
     if (context.getIndexOfSubtask() == 0) {
-      surveyor.start(context::sendSourceEventToCoordinator);
+      poller.start(context::sendSourceEventToCoordinator);
     }
   }
 
   @Override
   public void addSplits(List<KafkaPartitionSplit> splits) {
-    splits.forEach(split -> resumeAt.put(split.getTopicPartition(), split.getStartingOffset()));
+    splits.forEach(split -> resumeAt.put(split.getPartition(), split.getStartingOffset()));
   }
 
   @Override
-  public void handleSourceEvents(org.apache.flink.api.connector.source.SourceEvent event) {
-    Survey survey = (Survey) event;
-    problem = survey.problem();
-    replaced |= survey.replaced();
+  public void handleSourceEvents(SourceEvent event) {
+    TopicMetadata metadata = (TopicMetadata) event;
+    problem = metadata.problem();
+    replaced |= metadata.replaced();
     mayRetry = true;
     if (problem.isEmpty()) {
-      positions().forEach(split -> looks.add(survey.lookAt(split, waiting)));
+      positions().forEach((part, offset) -> statuses.add(metadata.statusOf(part, offset, waiting)));
     }
-    if (problem.isEmpty() && phase == Phase.UNBRIEFED) {
-      truncated = survey.truncated();
-      catchUp(survey.ends());
+    if (problem.isEmpty() && phase == Phase.WITHOUT_METADATA) {
+      truncated = metadata.truncated();
+      catchUp(metadata.ends());
     } else if (problem.isEmpty() && phase == Phase.FOLLOWING) {
       follow();
     }
@@ -108,9 +109,9 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
   }
 
   @Override
-  public InputStatus pollNext(ReaderOutput<TopicEvent> output) throws Exception {
-    looks.forEach(output::collect);
-    looks.clear();
+  public InputStatus pollNext(ReaderOutput<StreamEvent> output) throws Exception {
+    statuses.forEach(output::collect);
+    statuses.clear();
     if (mayRetry) {
       mayRetry = false;
       messages.retry(output::collect);
@@ -121,21 +122,20 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
             : connector.pollNext(output);
     boolean isIdle = status == InputStatus.NOTHING_AVAILABLE && messages.held().isEmpty();
     if (phase == Phase.CATCHING_UP && isIdle && beingRead().isEmpty()) {
-      LOG.info("{} has caught up, at offsets {}", name, resumeAt);
+      LOG.info("{} has caught up, at offsets {}", job.name(), resumeAt);
       phase = Phase.FOLLOWING;
       follow();
     }
     waiting = phase == Phase.FOLLOWING && isIdle;
-    String obstacle = messages.held().map(MessageEvents.Held::problem).orElse(problem);
-    TopicEvent.Standing standing =
-        new TopicEvent.Standing(
-            phase == Phase.FOLLOWING && !replaced, obstacle, truncated, replaced);
-    if (!standing.equals(reported)) {
-      reported = standing;
-      output.collect(standing);
+    String obstacle = messages.held().map(MessageEvents.HeldRecord::problem).orElse(problem);
+    ReaderStatus now =
+        new ReaderStatus(phase == Phase.FOLLOWING && !replaced, obstacle, truncated, replaced);
+    if (!now.equals(reported)) {
+      reported = now;
+      output.collect(now);
     }
     boolean ends =
-        boundedness == Boundedness.BOUNDED && (standing.caughtUp() || !obstacle.isEmpty());
+        job.boundedness() == Boundedness.BOUNDED && (now.caughtUp() || !obstacle.isEmpty());
     return ends ? InputStatus.END_OF_INPUT : status;
   }
 
@@ -153,7 +153,9 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
 
   @Override
   public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
-    return positions();
+    return positions().entrySet().stream()
+        .map(at -> new KafkaPartitionSplit(partition(at.getKey()), at.getValue()))
+        .toList();
   }
 
   @Override
@@ -161,34 +163,33 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
 
   @Override
   public void close() throws Exception {
-    surveyor.close();
+    poller.close();
     if (connector != null) {
       connector.close();
     }
   }
 
-  private List<KafkaPartitionSplit> positions() {
-    Map<TopicPartition, Long> positions = new HashMap<>(resumeAt);
-    beingRead()
-        .forEach(split -> positions.put(split.getTopicPartition(), split.getStartingOffset()));
+  private Map<Integer, Long> positions() {
+    Map<Integer, Long> positions = new HashMap<>(resumeAt);
+    beingRead().forEach(split -> positions.put(split.getPartition(), split.getStartingOffset()));
     messages
         .held()
-        .map(MessageEvents.Held::record)
-        .ifPresent(
-            held ->
-                positions.put(new TopicPartition(held.topic(), held.partition()), held.offset()));
-    return positions.entrySet().stream()
-        .map(position -> new KafkaPartitionSplit(position.getKey(), position.getValue()))
-        .toList();
+        .map(MessageEvents.HeldRecord::record)
+        .ifPresent(held -> positions.put(held.partition(), held.offset()));
+    return positions;
   }
 
-  private void catchUp(Map<TopicPartition, Long> ends) {
-    LOG.info("{} starts at offsets {}", name, resumeAt);
+  private TopicPartition partition(int number) {
+    return new TopicPartition(origin.topic(), number);
+  }
+
+  private void catchUp(Map<Integer, Long> ends) {
+    LOG.info("{} starts at offsets {}", job.name(), resumeAt);
     List<KafkaPartitionSplit> behind = new ArrayList<>();
-    for (Map.Entry<TopicPartition, Long> position : resumeAt.entrySet()) {
+    for (Map.Entry<Integer, Long> position : resumeAt.entrySet()) {
       long end = ends.getOrDefault(position.getKey(), 0L);
       if (position.getValue() < end) {
-        behind.add(new KafkaPartitionSplit(position.getKey(), position.getValue(), end));
+        behind.add(new KafkaPartitionSplit(partition(position.getKey()), position.getValue(), end));
         position.setValue(end);
       }
     }
@@ -197,9 +198,10 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
   }
 
   private void follow() {
-    if (boundedness != Boundedness.BOUNDED) {
+    if (job.boundedness() != Boundedness.BOUNDED) {
       List<KafkaPartitionSplit> splits = new ArrayList<>();
-      resumeAt.forEach((part, offset) -> splits.add(new KafkaPartitionSplit(part, offset, NEVER)));
+      resumeAt.forEach(
+          (part, offset) -> splits.add(new KafkaPartitionSplit(partition(part), offset, NEVER)));
       read(splits);
       resumeAt.clear();
     }
@@ -219,16 +221,16 @@ final class TopicReader implements SourceReader<TopicEvent, KafkaPartitionSplit>
   }
 
   /** Built here and not with the job, since its settings hold the secrets. */
-  private SourceReader<TopicEvent, KafkaPartitionSplit> openConnector() {
-    KafkaSource<TopicEvent> source =
-        KafkaSource.<TopicEvent>builder()
+  private SourceReader<StreamEvent, KafkaPartitionSplit> openConnector() {
+    KafkaSource<StreamEvent> source =
+        KafkaSource.<StreamEvent>builder()
             .setProperties(Broker.consumerProperties(origin.connection().resolve()))
-            .setProperty(KafkaSourceOptions.COMMIT_OFFSETS_ON_CHECKPOINT.key(), "false")
+            .setProperty("commit.offsets.on.checkpoint", "false")
             .setTopics(origin.topic())
             .setDeserializer(messages)
             .build();
     try {
-      SourceReader<TopicEvent, KafkaPartitionSplit> reader = source.createReader(context);
+      SourceReader<StreamEvent, KafkaPartitionSplit> reader = source.createReader(context);
       reader.start();
       return reader;
     } catch (Exception failure) {

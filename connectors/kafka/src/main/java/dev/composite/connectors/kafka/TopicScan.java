@@ -5,8 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.StreamSupport;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -16,7 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 
 /**
- * Reads stretches of a topic's records, outside any source.
+ * Reads stretches of a topic's records, outside any job's source.
  *
  * @param from by partition; one that is left out is not read
  * @param until the offset after each stretch
@@ -27,11 +29,16 @@ record TopicScan(
 
   /** All that a reader of committed records can have now. */
   static TopicScan ofAll(Broker broker) {
+    return ofAll(broker, broker.description());
+  }
+
+  static TopicScan ofAll(Broker broker, TopicDescription topic) {
+    IsolationLevel level = IsolationLevel.READ_COMMITTED;
     return new TopicScan(
         broker,
-        IsolationLevel.READ_COMMITTED,
-        broker.offsets(OffsetSpec.earliest()),
-        broker.offsets(OffsetSpec.latest()));
+        level,
+        broker.offsets(topic, OffsetSpec.earliest(), level),
+        broker.offsets(topic, OffsetSpec.latest(), level));
   }
 
   /** What lies past this scan: open transactions, and the records that wait behind them. */
@@ -41,6 +48,30 @@ record TopicScan(
 
   /** Hands over a page at a time. Returns false if this client may not read the topic. */
   boolean read(Consumer<List<ConsumerRecord<byte[], byte[]>>> pages) {
+    try {
+      consume(
+          page -> {
+            pages.accept(page);
+            return true;
+          });
+      return true;
+    } catch (AuthorizationException writeOnly) {
+      return false;
+    } catch (KafkaException failure) {
+      throw broker.failure(failure);
+    }
+  }
+
+  /** Hands over pages until one is answered with false. A client that may not read fails. */
+  void readWhile(Predicate<List<ConsumerRecord<byte[], byte[]>>> pages) {
+    try {
+      consume(pages);
+    } catch (KafkaException failure) {
+      throw broker.failure(failure);
+    }
+  }
+
+  private void consume(Predicate<List<ConsumerRecord<byte[], byte[]>>> pages) {
     Map<TopicPartition, Long> unread = new HashMap<>();
     from.forEach(
         (partition, start) -> {
@@ -50,7 +81,7 @@ record TopicScan(
           }
         });
     if (unread.isEmpty()) {
-      return true;
+      return;
     }
 
     try (KafkaConsumer<byte[], byte[]> consumer = broker.newConsumer(level)) {
@@ -61,10 +92,12 @@ record TopicScan(
         if (records.isEmpty()) {
           stopAtTheEnds(unread);
         }
-        pages.accept(
+        if (!pages.test(
             StreamSupport.stream(records.spliterator(), false)
                 .filter(record -> record.offset() < until.getOrDefault(record.partition(), 0L))
-                .toList());
+                .toList())) {
+          return;
+        }
 
         List<TopicPartition> done =
             unread.entrySet().stream()
@@ -74,11 +107,6 @@ record TopicScan(
         consumer.pause(done);
         done.forEach(unread::remove);
       }
-      return true;
-    } catch (AuthorizationException writeOnly) {
-      return false;
-    } catch (KafkaException failure) {
-      throw broker.failure(failure);
     }
   }
 

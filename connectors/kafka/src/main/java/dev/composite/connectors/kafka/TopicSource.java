@@ -1,6 +1,7 @@
 package dev.composite.connectors.kafka;
 
-import dev.composite.config.plan.SourcePlan;
+import dev.composite.spi.flink.StreamContext;
+import dev.composite.spi.flink.StreamEvent;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -14,55 +15,38 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  * A topic from its beginning, committed records only. In a build it ends where the topic did at the
  * start.
  */
-final class TopicSource implements Source<TopicEvent, KafkaPartitionSplit, Assigned> {
-  private static final long serialVersionUID = 1;
-
-  private final String id;
-  private final SourcePlan source;
-  private final TopicOrigin origin;
-  private final Boundedness boundedness;
-
-  TopicSource(String id, SourcePlan source, TopicOrigin origin, Boundedness boundedness) {
-    this.id = id;
-    this.source = source;
-    this.origin = origin;
-    this.boundedness = boundedness;
-  }
+record TopicSource(TopicOrigin origin, StreamContext job)
+    implements Source<StreamEvent, KafkaPartitionSplit, TopicAssignment> {
 
   @Override
   public Boundedness getBoundedness() {
-    return boundedness;
+    return job.boundedness();
   }
 
   @Override
-  public SourceReader<TopicEvent, KafkaPartitionSplit> createReader(SourceReaderContext context) {
-    return new TopicReader(
-        name(), origin, boundedness, new LabelledContext(context, id, source.alias()));
+  public SourceReader<StreamEvent, KafkaPartitionSplit> createReader(SourceReaderContext context) {
+    return new TopicReader(origin, job, job.labelled(context));
   }
 
   @Override
-  public SplitEnumerator<KafkaPartitionSplit, Assigned> createEnumerator(
+  public SplitEnumerator<KafkaPartitionSplit, TopicAssignment> createEnumerator(
       SplitEnumeratorContext<KafkaPartitionSplit> context) {
-    return restoreEnumerator(context, Assigned.NOTHING);
+    return restoreEnumerator(context, TopicAssignment.NOTHING);
   }
 
   @Override
-  public SplitEnumerator<KafkaPartitionSplit, Assigned> restoreEnumerator(
-      SplitEnumeratorContext<KafkaPartitionSplit> context, Assigned state) {
-    return new TopicEnumerator(name(), origin, context, state);
+  public SplitEnumerator<KafkaPartitionSplit, TopicAssignment> restoreEnumerator(
+      SplitEnumeratorContext<KafkaPartitionSplit> context, TopicAssignment state) {
+    return new TopicEnumerator(job.name(), origin.topic(), context, state);
   }
 
   @Override
   public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
-    return new SplitSerializer(source.shaping());
+    return new SplitSerializer(job);
   }
 
   @Override
-  public SimpleVersionedSerializer<Assigned> getEnumeratorCheckpointSerializer() {
-    return new Assigned.Serializer();
-  }
-
-  private String name() {
-    return id + ": source " + source.alias();
+  public SimpleVersionedSerializer<TopicAssignment> getEnumeratorCheckpointSerializer() {
+    return new TopicAssignment.AssignmentSerializer(job);
   }
 }

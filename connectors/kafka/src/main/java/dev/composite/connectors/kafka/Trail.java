@@ -1,6 +1,7 @@
 package dev.composite.connectors.kafka;
 
 import dev.composite.config.value.Json;
+import dev.composite.spi.flink.OffsetAndTime;
 import dev.composite.store.delivery.TargetLedger;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Trail {
       int partitions,
       Map<Integer, Long> floors,
       Map<Integer, Long> checked,
-      Map<Integer, Landmark> last,
+      Map<Integer, OffsetAndTime> last,
       long leastVersion) {}
 
   private final Broker broker;
@@ -55,7 +56,7 @@ final class Trail {
   private final int partitions;
   private final Map<Integer, Long> floors;
   private final Map<Integer, Long> checked;
-  private final Map<Integer, Landmark> last;
+  private final Map<Integer, OffsetAndTime> last;
 
   private volatile long leastVersion;
   private String saved;
@@ -85,7 +86,7 @@ final class Trail {
     isLost =
         ofTopic.filter(known -> known.partitions() > ends.size()).isPresent()
             || hasLostItsBeginning()
-            || Landmark.isAnyUndone(broker, last);
+            || Rewinds.isAnyUndone(broker, last);
   }
 
   /** The partition that Kafka's own producer chose before the topic gained any. */
@@ -111,7 +112,7 @@ final class Trail {
   }
 
   void probe() {
-    isLost |= hasLostItsBeginning() || Landmark.isAnyPast(broker.writtenEnds(), last);
+    isLost |= hasLostItsBeginning() || Rewinds.isAnyPast(broker.writtenEnds(), last);
     mayHaveStrays |= !isFenced;
   }
 
@@ -128,7 +129,7 @@ final class Trail {
 
   void note(RecordMetadata sent) {
     int partition = sent.partition();
-    Landmark before = last.put(partition, new Landmark(sent.offset(), sent.timestamp()));
+    OffsetAndTime before = last.put(partition, new OffsetAndTime(sent.offset(), sent.timestamp()));
     isLost |= before != null && before.offset() >= sent.offset();
     if ((isFenced && !mayHaveStrays) || checked.getOrDefault(partition, 0L) == sent.offset()) {
       checked.put(partition, sent.offset() + 1);
@@ -152,7 +153,7 @@ final class Trail {
                 latest.put(KeyText.of(record.key()), record);
                 last.merge(
                     record.partition(),
-                    new Landmark(record.offset(), record.timestamp()),
+                    new OffsetAndTime(record.offset(), record.timestamp()),
                     (known, found) -> known.offset() > found.offset() ? known : found);
                 if (latest.size() == PAGE) {
                   check.accept(latest);
@@ -183,11 +184,11 @@ final class Trail {
 
   /** For a topic of which the store has no memo. Any of its records may be one that is needed. */
   private Memo infer(Map<Integer, Long> ends) {
-    Map<Integer, Landmark> tails = new HashMap<>();
+    Map<Integer, OffsetAndTime> tails = new HashMap<>();
     ends.forEach(
         (partition, end) -> {
           if (end > 0) {
-            tails.put(partition, new Landmark(end - 1, Landmark.UNKNOWN_TIME));
+            tails.put(partition, new OffsetAndTime(end - 1, OffsetAndTime.UNKNOWN_TIME));
           }
         });
     boolean deletes = Retention.of(broker.settings()).deletes();

@@ -1,0 +1,83 @@
+package dev.composite.job.stream;
+
+import dev.composite.operators.codec.PackedCodec;
+import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.runtime.Bundling;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.Ports;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Unpacker;
+import java.io.IOException;
+import java.time.Duration;
+import org.apache.flink.api.common.state.StateTtlConfig;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/** Applies each mutation in the light of what it remembers of the last one with the same key. */
+public abstract sealed class MutationFunction extends KeyedProcessFunction<String, Parcel, Mutation>
+    implements Bundling<Mutation> permits Changelog, RowOrder, RowClaims {
+  private static final long serialVersionUID = 1;
+
+  /** A removal is remembered only so that an older message cannot undo it. */
+  private static final Duration REMOVALS_LAST = Duration.ofDays(7);
+
+  transient Ports<Mutation> ports;
+  private transient ValueState<Packed> removals;
+  private transient boolean mayHaveRemovals;
+  private transient String key;
+
+  abstract void apply(Mutation mutation) throws Exception;
+
+  @Initializer
+  @Override
+  public void connect(Ports<Mutation> connected) {
+    ports = connected;
+    key = "";
+    mayHaveRemovals = ports.isRestored();
+    ValueStateDescriptor<Packed> expiring =
+        new ValueStateDescriptor<>("removals", PackedCodec.SERIALIZER);
+    expiring.enableTimeToLive(StateTtlConfig.newBuilder(REMOVALS_LAST).build());
+    removals = getRuntimeContext().getState(expiring);
+  }
+
+  @Override
+  public void processElement(Parcel mutations, Context context, Collector<Mutation> unused)
+      throws Exception {
+    for (Unpacker unpacker = mutations.records().unpack(); unpacker.hasMore(); ) {
+      apply(Mutation.CODEC.read(unpacker));
+    }
+  }
+
+  /** The source's table has all that there is to send again. */
+  @Override
+  public void restate() {}
+
+  @Override
+  public void endWindow() {}
+
+  /** What is remembered next is of this key. */
+  @Nullable Packed recall(String selected) throws IOException {
+    key = selected;
+    ports.shelf().select(key);
+    Packed stored = ports.shelf().value();
+    if (stored != null || !mayHaveRemovals) {
+      return stored;
+    }
+    ports.selectKey(key);
+    return removals.value();
+  }
+
+  void remember(@Nullable Packed last) {
+    ports.shelf().setValue(last);
+  }
+
+  void rememberRemoval(Packed last) throws IOException {
+    remember(null);
+    mayHaveRemovals = true;
+    ports.selectKey(key);
+    removals.update(last);
+  }
+}
