@@ -3,7 +3,10 @@ package dev.composite.config.definition;
 import dev.composite.config.definition.Options.Help;
 import dev.composite.config.value.Coercion;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One composite, as its YAML file gives it. */
@@ -52,54 +55,20 @@ public record Definition(
 
   /** The same table from other sources, which is delivered nowhere. */
   public Definition reading(List<SourceDefinition> others) {
-    return new Definition(
-        id,
-        name,
-        description,
-        rebuild,
-        window,
-        timezone,
-        others,
-        join,
-        union,
-        where,
-        key,
-        total,
-        columns,
-        having,
-        top,
-        checks,
-        gate,
-        List.of(),
-        null,
-        List.of(),
-        List.of());
+    Map<String, Object> properties = Records.valuesOf(this);
+    properties.put("sources", others);
+    properties.keySet().removeAll(Set.of("bound", "activity", "notices", "tests"));
+    return Records.of(Definition.class, properties);
   }
 
   /** A table of every field of one source. */
   public static Definition ofSource(String id, @Nullable String timezone, SourceDefinition source) {
-    return new Definition(
-        id,
-        null,
-        null,
-        null,
-        null,
-        timezone,
-        List.of(source),
-        null,
-        null,
-        null,
-        List.of(),
-        null,
-        new Columns(true, List.of()),
-        null,
-        null,
-        List.of(),
-        null,
-        List.of(),
-        null,
-        List.of(),
-        List.of());
+    Map<String, Object> properties = new HashMap<>();
+    properties.put("id", id);
+    properties.put("timezone", timezone);
+    properties.put("sources", List.of(source));
+    properties.put("columns", new Columns(true, List.of()));
+    return Records.of(Definition.class, properties);
   }
 
   public enum Rebuild {

@@ -4,6 +4,7 @@ import dev.composite.config.definition.Options.Help;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One source of a composite: the properties that every kind has, and then its own. */
@@ -58,34 +59,15 @@ public record SourceDefinition(
 
   /** One that does nothing to its records. */
   public static SourceDefinition of(String alias, Settings settings) {
-    return new SourceDefinition(
-        alias, null, null, null, null, List.of(), null, null, List.of(), List.of(), Map.of(), null,
-        null, Map.of(), Map.of(), null, null, null, null, settings);
+    return Records.of(SourceDefinition.class, Map.of("alias", alias, "settings", settings));
   }
 
   /** The same shaping of the rows of a local file, which is read whole. */
   public SourceDefinition readingFile(Settings file) {
-    return new SourceDefinition(
-        alias,
-        null,
-        decimal,
-        currencies,
-        null,
-        key,
-        updatedAt,
-        null,
-        empty,
-        optional,
-        rename,
-        unnest,
-        unpivot,
-        types,
-        compute,
-        where,
-        onBadRecord,
-        join,
-        unique,
-        file);
+    Map<String, Object> properties = Records.valuesOf(this);
+    properties.put("settings", file);
+    properties.keySet().removeAll(Set.of("connection", "read", "every"));
+    return Records.of(SourceDefinition.class, properties);
   }
 
   public record Unpivot(

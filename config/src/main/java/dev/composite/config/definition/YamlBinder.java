@@ -51,7 +51,7 @@ record YamlBinder(
     Map<String, Node> properties = properties(node, place);
     List<Kind> kinds = USES.containsKey(type) ? connectors.kinds(USES.get(type)) : List.of();
     Set<String> known =
-        Kind.componentsOf(type).stream()
+        Records.componentsOf(type).stream()
             .filter(component -> component.getType() != Settings.class)
             .map(Kind::nameOf)
             .collect(Collectors.toCollection(LinkedHashSet::new));
@@ -70,7 +70,7 @@ record YamlBinder(
                 properties.get(Kind.nameOf(part)),
                 part.getGenericType(),
                 place.at(Kind.nameOf(part)));
-    return Kind.create(
+    return Records.create(
         type, part -> part.getType() == Settings.class ? settings : bound.apply(part));
   }
 

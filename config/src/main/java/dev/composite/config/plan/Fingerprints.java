@@ -7,6 +7,7 @@ import dev.composite.config.definition.AffectsRows;
 import dev.composite.config.definition.ColumnDefinition;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.Kind;
+import dev.composite.config.definition.Records;
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
@@ -17,8 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Tells whether two definitions compute the same table from the same state. */
 final class Fingerprints {
@@ -32,6 +31,7 @@ final class Fingerprints {
   static Fingerprint of(Definition definition) {
     NavigableMap<String, Object> properties = properties(definition);
     String current = Keys.sha256(describe(properties));
+    // State format 6 counted `notify` too.
     if (!definition.notices().isEmpty()) {
       properties.put("notices", definition.notices());
     }
@@ -66,25 +66,27 @@ final class Fingerprints {
     return Keys.of(List.of(Value.of(part.toString())));
   }
 
+  /** What is set in a record, and affects the rows. */
   private static NavigableMap<String, Object> properties(Record record) {
-    NavigableMap<String, Object> properties = new TreeMap<>();
-    for (RecordComponent component : Kind.componentsOf(record.getClass())) {
-      Object value = affectsRows(component) ? valueOf(component, record) : null;
-      if (value != null && !value.equals(List.of()) && !value.equals(Map.of())) {
-        properties.put(component.getName(), value);
-      }
-    }
-    if (record instanceof Kind) {
- properties.remove("connectors");
- }
+    NavigableMap<String, Object> properties = Records.valuesOf(record);
+    Records.componentsOf(record.getClass()).stream()
+        .filter(component -> !affectsRows(component))
+        .forEach(component -> properties.remove(component.getName()));
     if (record instanceof SourceDefinition source) {
-      properties.remove("settings");
-      properties.putAll(source.settings().values());
-      // Released fingerprints have a format's name in capitals.
-      properties.computeIfPresent(
-          "format", (name, format) -> format.toString().toUpperCase(Locale.ROOT));
+      spreadSettings(source, properties);
+    } else if (record instanceof Kind) {
+      // Installing another connector rebuilds nothing.
+      properties.remove("connectors");
     }
     return properties;
+  }
+
+  /** The frozen form has a kind's properties among the source's, and a format in capitals. */
+  private static void spreadSettings(SourceDefinition source, Map<String, Object> properties) {
+    properties.remove("settings");
+    properties.putAll(source.settings().values());
+    properties.computeIfPresent(
+        "format", (name, format) -> format.toString().toUpperCase(Locale.ROOT));
   }
 
   private static boolean affectsRows(RecordComponent property) {
@@ -93,13 +95,5 @@ final class Fingerprints {
       throw new IllegalStateException(property + " must declare whether it affects rows");
     }
     return declared == null || declared.value();
-  }
-
-  private static @Nullable Object valueOf(RecordComponent component, Record record) {
-    try {
-      return component.getAccessor().invoke(record);
-    } catch (ReflectiveOperationException unexpected) {
-      throw new LinkageError("Cannot read " + component, unexpected);
-    }
   }
 }

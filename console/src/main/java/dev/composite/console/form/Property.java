@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 
 import dev.composite.config.definition.Kind;
 import dev.composite.config.definition.Options;
+import dev.composite.config.definition.Records;
 import dev.composite.config.definition.Scalars;
 import dev.composite.config.definition.Settings;
 import dev.composite.config.definition.TestDefinition;
@@ -75,7 +76,7 @@ public record Property(Pointer pointer, Shape shape, Class<?> type, String help,
 
   /** The properties of a record at a place, except its connector's. */
   public static List<Property> allOf(Class<?> record, Pointer place) {
-    return Kind.componentsOf(record).stream()
+    return Records.componentsOf(record).stream()
         .filter(component -> component.getType() != Settings.class)
         .map(component -> of(component, place))
         .toList();

@@ -3,7 +3,6 @@ package dev.composite.config.definition;
 import dev.composite.spi.Connectors;
 import java.io.Serializable;
 import java.lang.annotation.Annotation;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -14,9 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One kind of connection, source or target.
@@ -28,15 +25,6 @@ public record Kind(Class<? extends Options> options, String connection, Connecto
     implements Serializable {
   private static final Set<Type> SCALARS =
       Set.of(String.class, Long.class, BigDecimal.class, Boolean.class, Duration.class);
-
-  /** Java makes them anew for each call, and parses their annotations again. */
-  private static final ClassValue<List<RecordComponent>> COMPONENTS =
-      new ClassValue<>() {
-        @Override
-        protected List<RecordComponent> computeValue(Class<?> record) {
-          return List.of(record.getRecordComponents());
-        }
-      };
 
   /** Where in the YAML a kind may stand. */
   public enum Use {
@@ -54,30 +42,13 @@ public record Kind(Class<? extends Options> options, String connection, Connecto
   }
 
   public Kind {
-    for (RecordComponent component : componentsOf(options)) {
+    for (RecordComponent component : Records.componentsOf(options)) {
       if (!isBindable(component.getGenericType())) {
         throw new ServiceConfigurationError(
             ("`%s` of %s must be a String, Long, BigDecimal, Boolean, Duration or enum, a List of"
                     + " these, or a Map<String, String>")
                 .formatted(component.getName(), options.getName()));
       }
-    }
-  }
-
-  public static List<RecordComponent> componentsOf(Class<?> record) {
-    return COMPONENTS.get(record);
-  }
-
-  static <T> T create(Class<T> type, Function<RecordComponent, @Nullable Object> values) {
-    List<RecordComponent> components = componentsOf(type);
-    try {
-      Constructor<T> canonical =
-          type.getDeclaredConstructor(
-              components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
-      canonical.setAccessible(true);
-      return canonical.newInstance(components.stream().map(values).toArray());
-    } catch (ReflectiveOperationException unexpected) {
-      throw new LinkageError("Cannot create " + type, unexpected);
     }
   }
 
@@ -89,14 +60,14 @@ public record Kind(Class<? extends Options> options, String connection, Connecto
 
   /** The property that chooses it. */
   public String name() {
-    return nameOf(componentsOf(options).get(0));
+    return nameOf(Records.componentsOf(options).get(0));
   }
 
   /** Its own, and then its formats'. */
   public Map<String, RecordComponent> properties() {
     Map<String, RecordComponent> properties = new LinkedHashMap<>();
     records()
-        .flatMap(record -> componentsOf(record).stream())
+        .flatMap(record -> Records.componentsOf(record).stream())
         .forEach(component -> properties.putIfAbsent(nameOf(component), component));
     return properties;
   }

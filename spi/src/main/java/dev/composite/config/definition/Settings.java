@@ -33,9 +33,9 @@ public record Settings(@Nullable Kind kind, Map<String, Object> values) implemen
 
   /** The values as an options record: the kind's own, or a format's. */
   public <T extends Options> T as(Class<T> options) {
-    return Kind.create(
+    return Records.create(
         options,
-        component -> values.getOrDefault(Kind.nameOf(component), unset(component.getType())));
+        component -> values.getOrDefault(Kind.nameOf(component), Records.unset(component)));
   }
 
   /** The kind's own options record. */
@@ -115,12 +115,5 @@ public record Settings(@Nullable Kind kind, Map<String, Object> values) implemen
 
   private static String either(List<Kind> kinds) {
     return kinds.stream().map(kind -> "`" + kind.name() + "`").distinct().collect(joining(" or "));
-  }
-
-  private static @Nullable Object unset(Class<?> type) {
-    if (type == List.class) {
-      return List.of();
-    }
-    return type == Map.class ? Map.of() : null;
   }
 }

@@ -7,7 +7,6 @@ import dev.composite.config.definition.Problem;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.plan.Fingerprint;
 import dev.composite.config.plan.Plan;
-import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -188,7 +187,7 @@ class ValidationTest {
       for (String connections :
           List.of("erp:\n  jdbc: x\n  " + line, "erp: {jdbc: x, " + line + "}")) {
         Files.writeString(folder.resolve("connections.yaml"), connections);
-        assertThat(Workspace.load(folder, Connectors.installed()).connectionProblems())
+        assertThat(Workspace.load(folder, QueueConnector.WITH_FILES).connectionProblems())
             .as(connections)
             .isNotEmpty()
             .noneMatch(problem -> problem.message().contains("unter2"));
@@ -225,7 +224,8 @@ class ValidationTest {
   }
 
   private DefinitionFile load(String yaml) throws IOException {
-    return Workspace.load(Files.writeString(folder.resolve("t.yaml"), yaml), Connectors.installed())
+    return Workspace.load(
+            Files.writeString(folder.resolve("t.yaml"), yaml), QueueConnector.WITH_FILES)
         .selected()
         .get(0);
   }

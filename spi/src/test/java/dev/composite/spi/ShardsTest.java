@@ -1,9 +1,8 @@
-package dev.composite.store;
+package dev.composite.spi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.composite.spi.Shards;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
@@ -75,12 +74,12 @@ class ShardsTest {
     Consumer<Integer> worker =
         page -> {
           if (page == 50) {
-            throw new FencedException();
+            throw new IllegalStateException("fenced");
           }
         };
 
     assertThatThrownBy(() -> new Shards(4).forEach(PAGES, shard -> worker))
-        .isInstanceOf(FencedException.class);
+        .isInstanceOf(IllegalStateException.class);
   }
 
   @Test
