@@ -18,13 +18,13 @@ import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.host.local.Home;
 import dev.composite.host.sample.FieldCheck;
 import dev.composite.host.sample.Sampler;
-import dev.composite.job.deliver.ReconcilingTarget;
 import dev.composite.job.failure.Attempts;
 import dev.composite.job.poll.ReadOptions;
 import dev.composite.spi.Connector;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Connectors;
 import dev.composite.spi.FileSource;
+import dev.composite.spi.KeyedTarget;
 import dev.composite.spi.SourceFile;
 import dev.composite.spi.files.FileListing;
 import dev.composite.store.Store;
@@ -158,7 +158,7 @@ final class HostWorkbench implements Workbench {
   @Override
   public boolean hasRowsOfItsOwn(Target target) {
     try {
-      return target instanceof ReconcilingTarget table
+      return target instanceof KeyedTarget table
           && new Attempts(target.label(), target.connection()).get(table::hasRowsOfItsOwn);
     } catch (ConnectorException unreachable) {
       return false;

@@ -1,19 +1,19 @@
 package dev.composite.spi;
 
-import dev.composite.config.plan.Target;
 import dev.composite.config.value.Schema;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A target that takes changes to single rows. Several writers may be open at once, one for each
- * shard; no two write the same key at the same time. If a further one cannot be opened, those that
- * are open do its share. An {@link IOException} counts as a transient {@link ConnectorException},
- * after which the writer is closed and another is opened.
+ * The short form of a {@link KeyedTarget}, which takes changes to single rows. Several writers may
+ * be open at once, one for each shard; no two write the same key at the same time. If a further one
+ * cannot be opened, those that are open do its share. An {@link IOException} counts as a transient
+ * {@link ConnectorException}, after which the writer is closed and another is opened.
  */
-public interface ChangeTarget extends Target {
+public interface ChangeTarget extends KeyedTarget {
   /** For one thread at a time, and one set of columns. */
   interface Writer extends AutoCloseable {
     /**
@@ -40,4 +40,16 @@ public interface ChangeTarget extends Target {
   void check() throws IOException;
 
   Writer open(Schema columns) throws IOException;
+
+  @Override
+  default String check(TargetLayout layout) throws IOException {
+    check();
+    return "";
+  }
+
+  @Override
+  default TargetSession connect(DeliveryContext context) throws IOException {
+    check();
+    return layout -> Optional.of(new ChangeTargetWriter(this, layout.columns(), context));
+  }
 }

@@ -26,7 +26,7 @@ public interface Connector {
     return List.of();
   }
 
-  /** Each plans a {@link ChangeTarget} or a {@link WholeTableTarget}. */
+  /** Each plans a {@link KeyedTarget} or a {@link WholeTableTarget}. */
   default List<Class<? extends TargetOptions>> targets() {
     return List.of();
   }

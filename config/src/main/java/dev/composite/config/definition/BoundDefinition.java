@@ -9,15 +9,4 @@ public record BoundDefinition(
     @Help("A connection from connections.yaml.") @Nullable String connection,
     @Help("Target name: column. Default all columns.") Map<String, String> map,
     @Help("The largest row to send. Default 1,000,000.") @Nullable Long maxRowBytes,
-    Settings settings) {
-
-  public enum MessageFormat {
-    CHANGES,
-    UPSERT
-  }
-
-  public enum OnRemove {
-    MARK,
-    DELETE
-  }
-}
+    Settings settings) {}

@@ -5,12 +5,14 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.plan.Target;
 import dev.composite.config.table.SourceSample;
+import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.Schema;
+import dev.composite.job.deliver.MappedRows;
 import dev.composite.job.deliver.ReconcilingTarget;
 import dev.composite.job.failure.Attempts;
 import dev.composite.job.log.LoggedSources;
-import dev.composite.spi.ChangeTarget;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.KeyedTarget;
 import dev.composite.spi.WholeTableTarget;
 import dev.composite.store.Store;
 import dev.composite.store.delivery.TargetLedger;
@@ -67,9 +69,10 @@ public record ConnectionCheck(Plan plan, Optional<Store> store) {
   }
 
   private String check(Target target) throws IOException {
-    if (target instanceof ChangeTarget changes) {
-      changes.check();
-      return "";
+    if (target instanceof KeyedTarget keyed) {
+      TableLayout layout =
+          Layouts.of(plan, Collections.nCopies(plan.sources().size(), Schema.NONE));
+      return keyed.check(new MappedRows(target.mapping(), layout).layout(plan, Stream::empty));
     }
     if (target instanceof WholeTableTarget whole) {
       whole.check(store.map(open -> TargetLedger.memo(open, plan.id(), target.label())).orElse(""));

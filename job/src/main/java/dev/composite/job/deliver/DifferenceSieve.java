@@ -5,7 +5,6 @@ import dev.composite.store.delivery.Outbox;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,9 +56,8 @@ final class DifferenceSieve implements Consumer<Difference> {
   }
 
   private void sort() {
-    Map<String, StoredRow> stored = new HashMap<>();
-    latest.pass(
-        table -> stored.putAll(latest.find(unsorted.stream().map(Difference::key).toList())));
+    Map<String, StoredRow> stored =
+        latest.read(table -> latest.find(unsorted.stream().map(Difference::key).toList()));
     for (Difference difference : unsorted) {
       StoredRow row = stored.get(difference.key());
       if (row != null && row.version() > delivered) {

@@ -1,8 +1,9 @@
 package dev.composite.job.deliver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.composite.config.plan.OutputPlan;
+import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.config.table.RowReader;
 import dev.composite.config.table.TableLayout;
@@ -11,6 +12,8 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Schema;
 import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
+import dev.composite.spi.TargetLayout;
 import dev.composite.spi.TargetRow;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;
@@ -19,25 +22,26 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Reads stored rows as one target's columns. */
+/** Reads stored rows as one target's columns, on any thread. */
 public final class MappedRows {
-  /** The quotes, colon and comma around a cell in JSON. */
-  private static final int PUNCTUATION_BYTES = 6;
-
   private final TableLayout layout;
   private final RowReader reader;
-  private final long maxRowBytes;
+  private final Target.Mapping mapping;
   private final List<String> names;
   private final List<Integer> positions;
 
+  /** A table's rows have few sets of sources between them. */
+  private final Map<String, List<String>> sourcesByJson = new ConcurrentHashMap<>();
+
   public MappedRows(Target.Mapping mapping, TableLayout layout) {
     this.layout = layout;
+    this.mapping = mapping;
     reader = new RowReader(layout);
-    maxRowBytes = mapping.maxRowBytes();
     boolean all = mapping.columns().isEmpty();
     names = all ? layout.names() : List.copyOf(mapping.columns().keySet());
     positions =
@@ -45,28 +49,31 @@ public final class MappedRows {
             .stream().map(new FieldNames(layout.names())::find).toList();
   }
 
-  /** The target's names. */
-  public List<String> names() {
-    return names;
+  /** What a connector is told of the table. The supplier reads its live rows. */
+  public TargetLayout layout(Plan plan, Supplier<Stream<StoredRow>> live) {
+    OutputPlan output = plan.output();
+    List<Integer> key =
+        output.key().stream()
+            .map(part -> indexOf(output.columns().get(part.column()).name()))
+            .toList();
+    return new TargetLayout(
+        plan.id(),
+        plan.zone(),
+        columns(),
+        key.contains(FieldNames.ABSENT) ? List.of() : key,
+        output.allFields() && mapping.columns().isEmpty(),
+        () -> live.get().map(this::values));
   }
 
   /** Empty under {@code columns: all} while no source has shown the field. */
-  public Optional<TableLayout.Column> column(int index) {
+  Optional<TableLayout.Column> column(int index) {
     return Optional.of(positions.get(index))
         .filter(position -> position != FieldNames.ABSENT)
         .map(layout.columns()::get);
   }
 
-  /** Where among the target's names a column of the composite is, if it is sent. */
-  public OptionalInt indexOf(String column) {
-    int position = new FieldNames(layout.names()).find(column);
-    return position == FieldNames.ABSENT || !positions.contains(position)
-        ? OptionalInt.empty()
-        : OptionalInt.of(positions.indexOf(position));
-  }
-
-  public List<Value> values(StoredRow row) {
-    return mapped(reader.values(row.cells()));
+  boolean lacksAColumn() {
+    return positions.contains(FieldNames.ABSENT);
   }
 
   /** With a {@link Value.Failure} for each cell that has failed, or is a spreadsheet's error. */
@@ -80,32 +87,8 @@ public final class MappedRows {
     return values;
   }
 
-  private List<Value> mapped(List<Value> all) {
-    List<Value> mapped = new ArrayList<>(positions.size());
-    for (int position : positions) {
-      mapped.add(position == FieldNames.ABSENT ? Value.EMPTY : all.get(position));
-    }
-    return mapped;
-  }
-
-  /** Why a row is too large to send, if it is. */
-  public Optional<String> oversize(List<Value> values) {
-    long bytes = 0;
-    for (int index = 0; index < values.size(); index++) {
-      bytes +=
-          PUNCTUATION_BYTES
-              + names.get(index).length()
-              + values.get(index).text().getBytes(UTF_8).length;
-    }
-    return bytes <= maxRowBytes
-        ? Optional.empty()
-        : Optional.of(
-            String.format(
-                Locale.ROOT, "it has %,d bytes, and `maxRowBytes` is %,d", bytes, maxRowBytes));
-  }
-
   /** Differs for two mappings that write any name from another column. */
-  public String shape() {
+  String shape() {
     return IntStream.range(0, names.size())
         .mapToObj(
             index ->
@@ -122,13 +105,48 @@ public final class MappedRows {
     return new Schema(names, types, List.of());
   }
 
+  TargetRow toTarget(StoredRow row) {
+    List<String> sources =
+        sourcesByJson.computeIfAbsent(
+            row.contributingSources(),
+            json -> ValueJson.parseArray(json).stream().map(Value::text).toList());
+    return new TargetRow(row.key(), row.version(), values(row), sources, row.removedAt());
+  }
+
   /** A row that is too large is left out, and noted among the refused. */
-  Stream<TargetRow> toSend(StoredRow row, Map<String, String> refused) {
-    List<Value> values = values(row);
-    Optional<String> oversize = row.isRemoved() ? Optional.empty() : oversize(values);
-    oversize.ifPresent(reason -> refused.put(row.key(), reason));
-    return oversize.isPresent()
-        ? Stream.empty()
-        : Stream.of(new TargetRow(row.key(), row.version(), row.isRemoved(), values));
+  Stream<TargetRow> toSend(StoredRow stored, Map<String, String> refused) {
+    TargetRow row = toTarget(stored);
+    long bytes = row.removed() ? 0 : row.bytes(names);
+    if (bytes <= mapping.maxRowBytes()) {
+      return Stream.of(row);
+    }
+    refused.put(
+        row.key(),
+        String.format(
+            Locale.ROOT,
+            "it has %,d bytes, and `maxRowBytes` is %,d",
+            bytes,
+            mapping.maxRowBytes()));
+    return Stream.empty();
+  }
+
+  private List<Value> values(StoredRow row) {
+    return mapped(reader.values(row.cells()));
+  }
+
+  private List<Value> mapped(List<Value> all) {
+    List<Value> mapped = new ArrayList<>(positions.size());
+    for (int position : positions) {
+      mapped.add(position == FieldNames.ABSENT ? Value.EMPTY : all.get(position));
+    }
+    return mapped;
+  }
+
+  /** Where among the target's names a column of the composite is. */
+  private int indexOf(String column) {
+    int position = new FieldNames(layout.names()).find(column);
+    return position == FieldNames.ABSENT || !positions.contains(position)
+        ? FieldNames.ABSENT
+        : positions.indexOf(position);
   }
 }

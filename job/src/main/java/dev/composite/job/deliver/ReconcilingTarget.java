@@ -13,12 +13,4 @@ public interface ReconcilingTarget extends Target {
    * if anything.
    */
   String check(Plan plan, TableLayout layout);
-
-  /**
-   * Whether it has rows that no composite has written, which would stay beside ours unless they are
-   * adopted.
-   */
-  default boolean hasRowsOfItsOwn() {
-    return false;
-  }
 }

@@ -1,163 +1,199 @@
 package dev.composite.job.deliver;
 
+import dev.composite.spi.MessageWriter;
+import dev.composite.spi.RowWriter;
 import dev.composite.spi.Shards;
+import dev.composite.spi.TargetRow;
+import dev.composite.store.SpareConnections;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.Outbox;
-import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.delivery.TargetLedger.Progress;
 import dev.composite.store.rows.StoredRow;
-import java.time.Duration;
-import java.time.Instant;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.IntFunction;
-import java.util.function.ObjLongConsumer;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Passes pages of rows from the store to one target, and keeps the books on what it took. */
-public final class RowFeed {
+/**
+ * Passes pages of rows from the store to one open writer and its shards, and records how far the
+ * target has got. A key is on one page, and a pass ends before the next begins, so no shard
+ * overtakes another.
+ */
+final class RowFeed implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RowFeed.class);
-  private static final Duration SHORTEST_REST = Duration.ofSeconds(2);
+  private static final int MOST_RETRIED_IN_A_WINDOW = 1_000;
 
-  /** Refused rows are tried again for at most this part of the time. */
-  private static final int REST_PER_RETRY = 20;
-
-  /** Writes a page of rows and tombstones. It may be sent twice. */
-  public interface Sender {
-    /** Returns the rows that were refused, each key with its reason. The others are durable. */
-    Map<String, String> send(List<StoredRow> page);
+  private interface PageWrite {
+    Map<String, String> apply(RowWriter writer, List<TargetRow> page) throws IOException;
   }
 
-  private final Outbox outbox;
-  private final TargetLedger ledger;
-  private final IntFunction<Sender> senders;
-  private TargetLedger.Progress progress;
-  private long sentSinceRecord;
-  private long refusedSinceRecord;
-  private boolean mayHaveRefusals;
-  private Instant nextRetry = Instant.MIN;
+  private final SinkContext context;
+  private final MappedRows rows;
+  private final RowWriter opened;
+  private final RowWriter first;
+  private final RowWriter.WriteMode mode;
+  private final SpareConnections<RowWriter> spares;
+  private final RefusalTracker refusals;
+  private final List<StoredRow> refusedInWindow = new ArrayList<>();
+  private final LongAdder sentSinceRecord = new LongAdder();
+  private final LongAdder refusedSinceRecord = new LongAdder();
+  private BiConsumer<List<StoredRow>, Set<String>> listener = (page, refused) -> {};
+  private Progress progress;
 
-  RowFeed(Outbox outbox, TargetLedger ledger, IntFunction<Sender> senders) {
-    this.outbox = outbox;
-    this.ledger = ledger;
-    this.senders = senders;
-    progress = ledger.progress();
-    mayHaveRefusals = !ledger.refusedAfter("").isEmpty();
+  /** It closes the writer. */
+  RowFeed(SinkContext context, MappedRows rows, RowWriter writer, RefusalTracker refusals) {
+    this.context = context;
+    this.rows = rows;
+    this.refusals = refusals;
+    opened = writer;
+    first =
+        writer instanceof MessageWriter messages && messages.hasOwnKeys()
+            ? new RekeyingWriter(messages, new MessageKeys(context.job(), context.target().label()))
+            : writer;
+    mode = writer.mode();
+    spares = new SpareConnections<>(this::openShard, RowWriter::close);
+    progress = context.ledger().progress();
   }
 
-  public TargetLedger.Progress progress() {
+  Progress progress() {
     return progress;
   }
 
-  public void record(TargetLedger.Progress reached) {
+  /** Whether the store has dropped tombstones that the target was never sent. */
+  boolean hasMissedRemovals(StoredComposite table) {
+    return progress.removalsVersion() < table.prunedVersion();
+  }
+
+  /** The listener is told each page that was written, with its refused keys, on any thread. */
+  void afterEachPage(BiConsumer<List<StoredRow>, Set<String>> listener) {
+    this.listener = listener;
+  }
+
+  void record(Progress reached) {
     if (!reached.equals(progress)) {
-      ledger.record(reached);
+      context.ledger().record(reached);
       progress = reached;
     }
-    if (sentSinceRecord > 0) {
+    if (sentSinceRecord.sum() > 0) {
       LOG.info(
           "{}: sent {} rows and removals up to version {}, of which {} were refused",
-          ledger.name(),
-          sentSinceRecord,
+          context.ledger().name(),
+          sentSinceRecord.sumThenReset(),
           reached.rowsVersion(),
-          refusedSinceRecord);
-      sentSinceRecord = 0;
-      refusedSinceRecord = 0;
+          refusedSinceRecord.sumThenReset());
     }
-  }
-
-  public void sendChanges(long version, Shards shards) {
-    sendChanges(version, shards, Runnable::run);
-  }
-
-  /** The consumer runs the sending of all pages, and has made them durable when it returns. */
-  public void sendChanges(long version, Shards shards, Consumer<Runnable> together) {
-    sendChanges(
-        version,
-        together,
-        (removed, after) -> outbox.changes(removed, after, shards, this::sender));
-  }
-
-  /** For a target whose commits are slow, and whose shards all have the same sender. */
-  public void sendChangesInFewPages(long version, Shards shards) {
-    sendChanges(
-        version,
-        Runnable::run,
-        (removed, after) -> {
-          GatheredPages gathered = new GatheredPages();
-          outbox.changes(removed, after, shards, shard -> page -> send(gathered.add(page)));
-          send(gathered.takeRest());
-        });
   }
 
   /** Removals go first, since they may free a unique value or a row to adopt. */
-  private void sendChanges(
-      long version, Consumer<Runnable> together, ObjLongConsumer<Boolean> sendAfter) {
+  void sendChanges(long version) {
+    spares.closeIdle();
     if (Math.min(progress.rowsVersion(), progress.removalsVersion()) < version) {
-      together.accept(
+      inWindow(
           () -> {
-            sendAfter.accept(true, progress.removalsVersion());
-            sendAfter.accept(false, progress.rowsVersion());
+            sendAfter(progress.removalsVersion(), true, RowWriter::write);
+            sendAfter(progress.rowsVersion(), false, RowWriter::write);
           });
     }
-    record(new TargetLedger.Progress(progress.shape(), version, version));
-    if (mayHaveRefusals && Instant.now().isAfter(nextRetry)) {
-      retryRefused(version);
+    record(new Progress(progress.shape(), version, version));
+    refusals.retry(this::write);
+  }
+
+  /** Sends every live row, to a target that has none. */
+  void load() {
+    sendAfter(0, false, RowWriter::load);
+  }
+
+  /** Runs the sending of pages, in one transaction if the target asks for that. */
+  void inWindow(Runnable pages) {
+    if (mode != RowWriter.WriteMode.ATOMIC) {
+      pages.run();
+      return;
+    }
+    opened.inTransaction(
+        () -> {
+          refusedInWindow.clear();
+          pages.run();
+          // A later page may have freed a unique value, or brought a row to refer to.
+          send(List.copyOf(refusedInWindow));
+        });
+  }
+
+  void send(List<StoredRow> page) {
+    send(page, first, RowWriter::write);
+  }
+
+  /** As {@link #send}, but the refusals are returned and not listed. */
+  Map<String, String> write(List<StoredRow> page) {
+    return page.isEmpty() ? Map.of() : write(page, first, RowWriter::write);
+  }
+
+  @Override
+  public void close() {
+    try (opened) {
+      spares.closeAll();
     }
   }
 
-  /** Sends every live row. */
-  public void sendAll(Shards shards) {
-    outbox.changes(false, 0, shards, this::sender);
-  }
-
-  public void send(List<StoredRow> page) {
-    if (!page.isEmpty()) {
-      sender(0).accept(page);
+  private void sendAfter(long version, boolean removed, PageWrite how) {
+    Outbox outbox = context.outbox();
+    if (mode == RowWriter.WriteMode.SHARED) {
+      GatheredPages gathered = new GatheredPages();
+      outbox.changes(
+          removed,
+          version,
+          context.shards(),
+          shard -> page -> send(gathered.add(page), first, how));
+      send(gathered.takeRest(), first, how);
+      return;
     }
+    outbox.changes(
+        removed,
+        version,
+        mode == RowWriter.WriteMode.PARALLEL ? context.shards() : Shards.one(),
+        shard -> {
+          RowWriter own = shard == 0 ? first : spares.of(shard);
+          return page -> send(page, own, how);
+        });
   }
 
-  private Consumer<List<StoredRow>> sender(int shard) {
-    Sender sender = senders.apply(shard);
-    return page -> settle(page, sender.send(page));
-  }
-
-  private synchronized void settle(List<StoredRow> page, Map<String, String> refused) {
-    sentSinceRecord += page.size();
-    refusedSinceRecord += refused.size();
-    if (mayHaveRefusals || !refused.isEmpty()) {
-      ledger.settle(page.stream().map(StoredRow::key).toList(), refused);
-      mayHaveRefusals = true;
+  private void send(List<StoredRow> page, RowWriter writer, PageWrite how) {
+    if (page.isEmpty()) {
+      return;
     }
+    Map<String, String> refused = write(page, writer, how);
+    if (mode == RowWriter.WriteMode.ATOMIC && refusedInWindow.size() < MOST_RETRIED_IN_A_WINDOW) {
+      page.stream().filter(row -> refused.containsKey(row.key())).forEach(refusedInWindow::add);
+    }
+    sentSinceRecord.add(page.size());
+    refusedSinceRecord.add(refused.size());
+    refusals.settle(page, refused);
   }
 
-  /** The target may have been mended, or a later row may have made way. */
-  private void retryRefused(long version) {
-    Instant start = Instant.now();
-    mayHaveRefusals = false;
-    for (Map<String, String> listed = ledger.refusedAfter(""); !listed.isEmpty(); ) {
-      List<String> keys = List.copyOf(listed.keySet());
-      Map<String, StoredRow> rows = outbox.find(keys);
-      List<StoredRow> page =
-          keys.stream().map(key -> rows.getOrDefault(key, StoredRow.ghost(key, version))).toList();
-
-      Map<String, String> refused = senders.apply(0).send(page);
-      if (!refused.equals(listed)) {
-        LOG.info(
-            "{}: tried {} refused rows again, and {} still are",
-            ledger.name(),
-            page.size(),
-            refused.size());
-        ledger.settle(page.stream().map(StoredRow::key).toList(), refused);
-      }
-      mayHaveRefusals |= !refused.isEmpty();
-      listed = ledger.refusedAfter(keys.get(keys.size() - 1));
+  private Map<String, String> write(List<StoredRow> page, RowWriter writer, PageWrite how) {
+    Map<String, String> refused = new HashMap<>();
+    List<TargetRow> fitting = page.stream().flatMap(row -> rows.toSend(row, refused)).toList();
+    try {
+      refused.putAll(how.apply(writer, fitting));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
     }
-    Instant end = Instant.now();
-    nextRetry =
-        mayHaveRefusals
-            ? end.plus(SHORTEST_REST)
-                .plus(Duration.between(start, end).multipliedBy(REST_PER_RETRY))
-            : Instant.MIN;
+    listener.accept(page, refused.keySet());
+    return context.redact(refused);
+  }
+
+  private RowWriter openShard() {
+    try {
+      return first.openShard();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 }

@@ -23,7 +23,7 @@ public interface TargetSink extends AutoCloseable {
    * Does what the last delivery has left for a moment at which no read of the store is open.
    * Returns whether there was anything, so that the delivery is made again.
    */
-  default boolean prepare() {
+  default boolean prepare() throws IOException {
     return false;
   }
 

@@ -4,21 +4,27 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.job.failure.Attempts;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.KeyedTarget;
+import dev.composite.spi.MessageReader;
+import dev.composite.spi.RowIndex;
 import dev.composite.spi.Shards;
+import dev.composite.spi.TargetReader;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Compares a composite's targets with the store, and has them mended, from outside its job.
@@ -37,15 +43,14 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
     if (obstacle.isPresent()) {
       return unknown.as(TargetReport.State.FAILED, obstacle.get());
     }
-    if (!(target instanceof ReadableTarget readable)) {
+    if (!(target instanceof KeyedTarget keyed)) {
       return unknown;
     }
     try {
-      TargetReport.Tally tally =
-          new Attempts(target.label(), target.connection()).get(() -> compare(readable, hasJob));
-      TargetReport.State state =
-          tally.samples().isEmpty() ? TargetReport.State.EQUAL : TargetReport.State.DIFFERS;
-      return new TargetReport(target.label(), state, tally, "");
+      return new Attempts(target.label(), target.connection())
+          .get(() -> compare(keyed, hasJob))
+          .map(tally -> new TargetReport(target.label(), stateOf(tally), tally, ""))
+          .orElse(unknown);
     } catch (ConnectorException failure) {
       return unknown.as(TargetReport.State.FAILED, failure.reason());
     }
@@ -102,16 +107,15 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
       return Optional.of("Nothing has been delivered to it yet." + BUILD_FIRST);
     }
     MappedRows rows = new MappedRows(target.mapping(), table.get().state().layout());
-    boolean lacksColumns =
-        IntStream.range(0, rows.names().size()).anyMatch(index -> rows.column(index).isEmpty());
     StoredComposite.Lineage lineage = table.get().lineage();
     return !plan.fingerprint().matches(lineage.planFingerprint())
-            || (lacksColumns && !lineage.rowsLevelled())
+            || (rows.lacksAColumn() && !lineage.rowsLevelled())
         ? Optional.of("The definition has changed since its rows were published." + BUILD_FIRST)
         : Optional.empty();
   }
 
-  private TargetReport.Tally compare(ReadableTarget target, boolean hasJob) {
+  /** Empty if the target cannot be read back. */
+  private Optional<TargetReport.Tally> compare(KeyedTarget target, boolean hasJob) {
     JobScope job = scope(store);
     TargetLedger ledger = new TargetLedger(job, target.label(), Clock.systemUTC());
     // In this order, a row that is refused meanwhile is either listed or still on its way.
@@ -120,17 +124,32 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
         new DifferenceSieve(new Outbox(job, () -> {}), delivered, ledger.refusedKeys());
     try (Store reader = connect.get()) {
       Outbox outbox = new Outbox(scope(reader), () -> {});
-      outbox.pass(
-          table -> {
-            MappedRows rows = new MappedRows(target.mapping(), table.state().layout());
-            try {
-              target.compare(new Verification(plan, job, table, rows, outbox, sieve));
-            } catch (IOException failure) {
-              throw new UncheckedIOException(failure);
-            }
-          });
+      boolean wasRead = outbox.read(table -> compare(target, table, outbox, sieve));
+      return wasRead ? Optional.of(sieve.finish()) : Optional.empty();
     }
-    return sieve.finish();
+  }
+
+  private boolean compare(
+      KeyedTarget target, StoredComposite table, Outbox outbox, Consumer<Difference> differences) {
+    MappedRows rows = new MappedRows(target.mapping(), table.state().layout());
+    try (TargetReader reader = target.read(rows.layout(plan, outbox::inAnyOrder)).orElse(null)) {
+      if (reader instanceof RowIndex index) {
+        new IndexComparison(index, rows, outbox).report(differences);
+      } else if (reader instanceof MessageReader messages) {
+        new MessageComparison(messages, rows, outbox).report(differences);
+      } else if (reader instanceof TargetReader.NotCreated) {
+        try (Stream<StoredRow> all = outbox.all()) {
+          all.map(row -> Difference.missing(row.key())).forEach(differences);
+        }
+      }
+      return reader != null;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private static TargetReport.State stateOf(TargetReport.Tally tally) {
+    return tally.samples().isEmpty() ? TargetReport.State.EQUAL : TargetReport.State.DIFFERS;
   }
 
   private Optional<TargetLedger.Summary> summary(Target target) {

@@ -4,11 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
-import dev.composite.config.table.RowReader;
-import dev.composite.config.table.TableLayout;
-import dev.composite.config.value.FieldType;
-import dev.composite.config.value.Value;
 import dev.composite.spi.Shards;
+import dev.composite.spi.VersionChecksum;
 import dev.composite.store.Batch;
 import dev.composite.store.JobScope;
 import dev.composite.store.Session;
@@ -17,12 +14,12 @@ import dev.composite.store.rows.StoredRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -36,13 +33,8 @@ import org.jspecify.annotations.Nullable;
  * have moved on before a slow target reached it.
  */
 public final class Outbox {
-  /** Versions are summed by their remainder, which no database's integers overflow on. */
-  public static final long CHECKSUM_MODULUS = 1_000_000_007;
 
   private static final Duration LONG_PASS = Duration.ofSeconds(1);
-
-  /** Almost surely equal for two sets of live rows only if their versions are. */
-  public record Checksum(long rows, long versions) {}
 
   private record Snapshot(Handle handle, StoredComposite table) {}
 
@@ -60,20 +52,30 @@ public final class Outbox {
 
   /** Rows can be read only while this runs, and are those of the table that it hands over. */
   public void pass(Consumer<StoredComposite> delivery) {
-    Instant began = Instant.now();
-    reader.read(
-        (handle, table) -> {
-          snapshot = new Snapshot(handle, table);
-          try {
-            delivery.accept(table);
-            return table;
-          } finally {
-            snapshot = null;
-          }
+    read(
+        table -> {
+          delivery.accept(table);
+          return table;
         });
-    if (Instant.now().isAfter(began.plus(LONG_PASS))) {
+  }
+
+  /** A {@link #pass} that has a result. */
+  public <T> T read(Function<StoredComposite, T> work) {
+    Instant began = reader.clock().instant();
+    T result =
+        reader.read(
+            (handle, table) -> {
+              snapshot = new Snapshot(handle, table);
+              try {
+                return work.apply(table);
+              } finally {
+                snapshot = null;
+              }
+            });
+    if (reader.clock().instant().isAfter(began.plus(LONG_PASS))) {
       Session.of(reader.store()).endLongRead();
     }
+    return result;
   }
 
   /**
@@ -165,6 +167,11 @@ public final class Outbox {
     return rows(" AND removed_at IS NULL ORDER BY row_key", List.of()).stream();
   }
 
+  /** As {@link #all}, which is slower. */
+  public Stream<StoredRow> inAnyOrder() {
+    return rows(" AND removed_at IS NULL", List.of()).stream();
+  }
+
   /** The rows and tombstones that the store has for a page of keys. */
   public Map<String, StoredRow> find(Collection<String> keys) {
     Map<String, StoredRow> found = new LinkedHashMap<>();
@@ -172,30 +179,28 @@ public final class Outbox {
     return found;
   }
 
-  public Checksum checksum() {
-    String sql =
-        "SELECT count(*), coalesce(sum(version % "
-            + CHECKSUM_MODULUS
-            + "), 0) FROM table_rows WHERE table_id = ? AND removed_at IS NULL";
-    return select(sql, List.of())
-        .map((row, context) -> new Checksum(row.getLong(1), row.getLong(2)))
-        .one();
+  /** As {@link #find}, in the keys' order and with a removal for each that the store lacks. */
+  public Map<String, StoredRow> findOrGhosts(Collection<String> keys) {
+    Map<String, StoredRow> found = find(keys);
+    long version = requireNonNull(snapshot).table().version();
+    Map<String, StoredRow> rows = new LinkedHashMap<>();
+    keys.forEach(key -> rows.put(key, found.getOrDefault(key, StoredRow.ghost(key, version))));
+    return rows;
   }
 
-  /** The type that fits all the values of each column that has any. It reads every row. */
-  public Map<String, FieldType> typesOfValues(TableLayout layout) {
-    RowReader cells = new RowReader(layout);
-    List<String> names = layout.names();
-    Map<String, FieldType> types = new HashMap<>();
-    for (StoredRow row : rows(" AND removed_at IS NULL", List.of())) {
-      List<Value> values = cells.values(row.cells());
-      for (int column = 0; column < values.size(); column++) {
-        if (!values.get(column).isEmpty()) {
-          types.merge(names.get(column), FieldType.of(values.get(column)), FieldType::or);
-        }
-      }
-    }
-    return types;
+  /** The removals of those of a page of keys that have no live row. */
+  public List<StoredRow> removalsAmong(Collection<String> keys) {
+    return findOrGhosts(keys).values().stream().filter(StoredRow::isRemoved).toList();
+  }
+
+  public VersionChecksum checksum() {
+    String sql =
+        "SELECT count(*), coalesce(sum(version % "
+            + VersionChecksum.MODULUS
+            + "), 0) FROM table_rows WHERE table_id = ? AND removed_at IS NULL";
+    return select(sql, List.of())
+        .map((row, context) -> new VersionChecksum(row.getLong(1), row.getLong(2)))
+        .one();
   }
 
   private ResultIterable<StoredRow> rows(String condition, Collection<?> arguments) {

@@ -23,7 +23,7 @@ final class Bookkeeping {
 
   private Bookkeeping() {}
 
-  static String typeOf(String column, Dialect dialect) {
+  static String typeOf(String column, TableDialect dialect) {
     return switch (column) {
       case KEY, EVENT_KEY, EVENT_COMPOSITE -> dialect.keyType();
       case VERSION, EVENT_VERSION -> dialect.columnType(FieldType.INTEGER);

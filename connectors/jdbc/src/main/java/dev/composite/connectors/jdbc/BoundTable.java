@@ -1,16 +1,18 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.config.plan.Plan;
-import dev.composite.config.table.TableLayout;
-import dev.composite.job.deliver.MappedRows;
-import dev.composite.job.deliver.ReadableTarget;
-import dev.composite.job.deliver.ReconcilingTarget;
-import dev.composite.job.deliver.SinkContext;
-import dev.composite.job.deliver.TargetSink;
-import dev.composite.job.deliver.Verification;
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.DeliveryContext;
+import dev.composite.spi.KeyedTarget;
+import dev.composite.spi.TargetLayout;
+import dev.composite.spi.TargetReader;
+import dev.composite.spi.TargetSession;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A table that is kept equal to a composite.
@@ -28,24 +30,90 @@ record BoundTable(
     List<String> matchOn,
     Map<String, String> defaults,
     boolean atomic)
-    implements ReconcilingTarget, ReadableTarget {
+    implements KeyedTarget {
+  private static final Logger LOG = LoggerFactory.getLogger(BoundTable.class);
+
   @Override
-  public TargetSink open(SinkContext context) {
-    return new TableSink(this, context);
+  public TargetSession connect(DeliveryContext context) {
+    return new TableSession(this, context);
   }
 
   @Override
-  public String check(Plan plan, TableLayout layout) {
-    return new TableCheck(this, plan, new MappedRows(mapping, layout)).run();
+  public String check(TargetLayout layout) {
+    if (isMissingFile()) {
+      return "The job will create the database's file.";
+    }
+    try (Database database = new Database(connection, true)) {
+      try {
+        return new TableInspection(database, this, layout).checkWritable();
+      } catch (SQLException failure) {
+        throw database.failure(
+            "cannot write the table `" + name + "`",
+            failure,
+            "Let its user select, insert and update there.");
+      }
+    }
   }
 
+  /** It writes nothing, but has a writer's session, for its time zone. */
   @Override
-  public void compare(Verification verification) {
-    new TableVerification(this, verification).run();
+  public Optional<TargetReader> read(TargetLayout layout) {
+    if (isMissingFile()) {
+      return Optional.of(new TargetReader.NotCreated());
+    }
+    Database database = new Database(connection, false);
+    try {
+      TableInspection found = new TableInspection(database, this, layout);
+      if (Bookkeeping.OF_A_ROW.stream().allMatch(own -> found.table().find(own).isPresent())) {
+        TableStatements sql = new TableStatements(database, this, found.asItStands());
+        return Optional.of(
+            new TableIndex(
+                database, sql, found.missingNames(), failure -> cannotRead(database, failure)));
+      }
+    } catch (SQLException failure) {
+      try (database) {
+        throw cannotRead(database, failure);
+      }
+    } catch (RuntimeException failure) {
+      database.close();
+      throw failure;
+    }
+    database.close();
+    return Optional.of(new TargetReader.NotCreated());
   }
 
   @Override
   public boolean hasRowsOfItsOwn() {
-    return matchOn.isEmpty() && TableCheck.hasRowsOfItsOwn(this);
+    if (!matchOn.isEmpty() || isMissingFile()) {
+      return false;
+    }
+    try (Database database = new Database(connection, true)) {
+      try {
+        ExistingTable table = new ExistingTable(database, name);
+        String anyRow = "SELECT 1 FROM " + database.dialect().quoteTable(name) + " LIMIT 1";
+        return table.exists() && !table.isBound() && !database.texts(anyRow).isEmpty();
+      } catch (SQLException failure) {
+        throw cannotRead(database, failure);
+      }
+    }
+  }
+
+  ConnectorException cannotWrite(Database database, SQLException failure) {
+    LOG.warn(
+        "{}: a statement failed with SQL state {}", label(), Database.own(failure).getSQLState());
+    return database.failure(
+        "cannot write the table `" + name + "`",
+        failure,
+        "Check that the user may select, insert and update there, and that nothing keeps the table"
+            + " locked.");
+  }
+
+  private ConnectorException cannotRead(Database database, SQLException failure) {
+    return database.failure(
+        "cannot read the table `" + name + "`", failure, "Let its user select there.");
+  }
+
+  private boolean isMissingFile() {
+    return SqliteDialect.isMissingFile(connection.resolve());
   }
 }

@@ -2,7 +2,6 @@ package dev.composite.connectors.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.config.definition.BoundDefinition;
 import dev.composite.config.definition.Options.Help;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
@@ -19,14 +18,18 @@ import org.jspecify.annotations.Nullable;
 /** A target that is a table. */
 record BoundTableOptions(
     @Help("The database table to write.") String table,
-    @Help("mark (default) keeps a removed row; delete deletes it.")
-        BoundDefinition.@Nullable OnRemove onRemove,
+    @Help("mark (default) keeps a removed row; delete deletes it.") @Nullable OnRemove onRemove,
     @Help("The table for link-broken records.") @Nullable String events,
     @Help("Target columns by which the app's own rows are adopted.") List<String> matchOn,
     @Help("Target column: value, for inserts only.") Map<String, String> defaults,
     @Help("Whether each window is applied in one transaction. Default true.")
         @Nullable Boolean atomic)
     implements TargetOptions {
+  enum OnRemove {
+    MARK,
+    DELETE
+  }
+
   @Override
   public String name() {
     return table;
@@ -42,7 +45,7 @@ record BoundTableOptions(
     target
         .written()
         .ifPresent(written -> check(written, target.checks().place(), target.checks().problems()));
-    boolean deletes = onRemove == BoundDefinition.OnRemove.DELETE;
+    boolean deletes = onRemove == OnRemove.DELETE;
     String records = requireNonNullElse(events, table + "_events");
     return new BoundTable(
         target.connection(),

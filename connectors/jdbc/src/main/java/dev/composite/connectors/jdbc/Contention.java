@@ -1,6 +1,7 @@
 package dev.composite.connectors.jdbc;
 
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -21,17 +22,22 @@ final class Contention {
     private static final long serialVersionUID = 1;
   }
 
+  private final Clock clock;
   private final Set<String> leftOut = ConcurrentHashMap.newKeySet();
   private volatile Instant until = Instant.MIN;
   private Instant endOfPatience = Instant.MAX;
   private int waits;
 
+  Contention(Clock clock) {
+    this.clock = clock;
+  }
+
   void note() {
-    until = Instant.now().plus(REMEMBERED_FOR);
+    until = clock.instant().plus(REMEMBERED_FOR);
   }
 
   boolean isRecent() {
-    return Instant.now().isBefore(until);
+    return clock.instant().isBefore(until);
   }
 
   /** The keys of the rows that were locked when they were last tried, so that none waits again. */
@@ -69,9 +75,9 @@ final class Contention {
   /** Returns only if the window has waited long enough, and should go on without some rows. */
   void meetInWindow(SQLException lock) throws SQLException {
     if (endOfPatience.equals(Instant.MAX)) {
-      endOfPatience = Instant.now().plus(PATIENCE);
+      endOfPatience = clock.instant().plus(PATIENCE);
     }
-    if (Instant.now().isBefore(endOfPatience)) {
+    if (clock.instant().isBefore(endOfPatience)) {
       throw new StartAgain();
     }
     if (++waits > MOST_WAITS_OF_A_WINDOW) {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
-import dev.composite.config.value.ValueException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -13,12 +12,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between the databases. */
+/** What differs between the databases in connecting and reading. */
 interface Dialect {
   /** Longer than PostgreSQL takes to find a deadlock. */
   int ROW_LOCK_SECONDS = 2;
@@ -40,6 +38,8 @@ interface Dialect {
     /** Nothing: any row would have failed. */
     TARGET
   }
+
+  TableDialect tables(Database database);
 
   String driver();
 
@@ -85,69 +85,9 @@ interface Dialect {
     return nameParts(table).stream().map(this::quote).collect(joining("."));
   }
 
-  /** Why a table or a column cannot have a name, as a clause. */
-  Optional<String> nameProblem(String name);
-
-  /** Equal for two names that one table cannot both have. */
-  default String identityOf(String column) {
-    return column.toLowerCase(Locale.ROOT);
-  }
-
-  String columnType(FieldType type);
-
-  /** Short text that is compared exactly. */
-  String keyType();
-
-  /** Empty if there is no such table. */
-  List<TableColumn> describe(Database database, String table) throws SQLException;
-
-  /** Throws a {@link ValueException} if the column cannot hold the value. */
-  @Nullable Object parameter(Value value, TableColumn column, ZoneId zone);
-
   default void bind(PreparedStatement statement, int position, @Nullable Object parameter)
       throws SQLException {
     statement.setObject(position, parameter);
-  }
-
-  /** Empty if the table can only be written by statements. */
-  default Optional<BulkInsert> bulkInsert(Database database, String table, String tableAndColumns)
-      throws SQLException {
-    return Optional.empty();
-  }
-
-  /** Empty if the table's rows can only be updated one by one. */
-  default Optional<SetUpdate> setUpdate(Database database, String table, TableShape shape)
-      throws SQLException {
-    return Optional.empty();
-  }
-
-  /**
-   * The statements that would give the user what it lacks to write a table, as far as that can be
-   * told.
-   */
-  default List<String> lackingGrants(Database database, BoundTable table, boolean exists)
-      throws SQLException {
-    return List.of();
-  }
-
-  /** Whether the table has triggers of the app's, which may skip or undo a write. */
-  boolean hasTriggers(Database database, String table) throws SQLException;
-
-  default boolean canRollBack(Database database, String table) throws SQLException {
-    return true;
-  }
-
-  /**
-   * What follows INSERT and UPDATE, so that a row which breaks a constraint is refused, whatever
-   * the table says should happen then.
-   */
-  default String refuseConflicts(Database database, String table) throws SQLException {
-    return "";
-  }
-
-  /** Whether several connections can write one table at the same time. */
-  default boolean hasRowLocks() {
-    return true;
   }
 
   default String beginWrite() {
@@ -159,34 +99,6 @@ interface Dialect {
     return "";
   }
 
-  default String lockingRead() {
-    return " FOR UPDATE";
-  }
-
-  /** Makes an insert do nothing where its key is taken. The column is any of the table's. */
-  default String unlessPresent(String column) {
-    return " ON CONFLICT DO NOTHING";
-  }
-
-  /** Indexes a column of an app's table, with the least locking, and as unique if it can be. */
-  List<SchemaChange> indexKey(Database database, String table, String column) throws SQLException;
-
-  /** Whether a statement failed only for want of a right, so that another user could run it. */
-  boolean isDenied(SQLException failure);
-
-  /** Whether a row was refused because another has its value. */
-  boolean isDuplicate(SQLException failure);
-
-  default Optional<Rounding> rounding(TableColumn column) {
-    return Rounding.of(column);
-  }
-
-  /**
-   * A condition that is true if a column holds what writing the one parameter would put there.
-   * Empty if the column keeps a value just as it is given.
-   */
-  Optional<String> holds(TableColumn column);
-
   /**
    * Whether a table that the open transaction has read was truncated or replaced after that began.
    * It has then looked empty, though it never was.
@@ -195,23 +107,8 @@ interface Dialect {
     return false;
   }
 
-  /** Whether a dump is being read in that creates its tables long before it fills them. */
-  default boolean isBeingRestored(Database database) throws SQLException {
-    return false;
-  }
-
-  /** Changes when the connection's address has come to name another database than the open one. */
-  default String identity(ResolvedConnection connection) {
-    return "";
-  }
-
   default boolean keepsTimesAsText() {
     return false;
-  }
-
-  /** Whether a column that is added to a table is always its last. */
-  default boolean appendsColumns() {
-    return true;
   }
 
   /** Whether the server gives a type's times in the session's zone, and without saying so. */

@@ -12,7 +12,7 @@ final class ExistingTable {
   private final FieldNames names;
 
   ExistingTable(Database database, String name) throws SQLException {
-    columns = database.dialect().describe(database, name);
+    columns = TableDialect.of(database).describe(name);
     names = new FieldNames(columns.stream().map(TableColumn::name).toList());
   }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
-import dev.composite.store.rows.StoredRow;
+import dev.composite.spi.TargetRow;
 import java.math.BigDecimal;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Parking {
   private final Database database;
+  private final TableDialect dialect;
   private final TableStatements sql;
   private final TableShape shape;
   private final DatabaseMetaData catalog;
@@ -43,27 +44,28 @@ final class Parking {
   /** By their indexes among the mapped columns. */
   private final List<Integer> columns;
 
-  Parking(Database database, TableStatements sql, TableShape shape, String table)
-      throws SQLException {
+  Parking(Database database, TableStatements sql) throws SQLException {
     this.database = database;
     this.sql = sql;
-    this.shape = shape;
+    shape = sql.shape();
+    dialect = TableDialect.of(database);
+    String table = sql.target().name();
     catalog = database.connection().getMetaData();
-    List<String> parts = database.dialect().nameParts(table);
+    List<String> parts = dialect.nameParts(table);
     String qualifier = parts.size() > 1 ? parts.get(0) : null;
     boolean hasSchemas = catalog.supportsSchemasInDataManipulation();
     schemaName = hasSchemas ? qualifier : null;
     catalogName = hasSchemas || qualifier == null ? database.connection().getCatalog() : qualifier;
     tableName = parts.get(parts.size() - 1);
     findNullable();
-    columns = database.dialect().canRollBack(database, table) ? choose() : List.of();
+    columns = dialect.canRollBack(table) ? choose() : List.of();
   }
 
   boolean isPossible() {
     return !columns.isEmpty();
   }
 
-  void park(List<StoredRow> rows) throws SQLException {
+  void park(List<TargetRow> rows) throws SQLException {
     try (Batches batches = new Batches(database)) {
       for (int column : columns) {
         IntFunction<@Nullable String> unused = unusedValues(column, rows);
@@ -77,7 +79,7 @@ final class Parking {
     }
   }
 
-  private IntFunction<@Nullable String> unusedValues(int column, List<StoredRow> rows)
+  private IntFunction<@Nullable String> unusedValues(int column, List<TargetRow> rows)
       throws SQLException {
     if (nullable.contains(column)) {
       return row -> null;
@@ -88,7 +90,7 @@ final class Parking {
     String held = database.texts(sql.greatest(shape.columnOf(column))).get(0).get(0);
     BigDecimal greatest =
         rows.stream()
-            .map(row -> Numbers.read(shape.rows().values(row).get(column)))
+            .map(row -> Numbers.read(row.values().get(column)))
             .filter(Objects::nonNull)
             .reduce(
                 requireNonNullElse(Numbers.read(Value.of(held)), BigDecimal.ZERO), BigDecimal::max);
@@ -172,13 +174,13 @@ final class Parking {
     Set<String> names = new HashSet<>();
     try (keys) {
       while (keys.next()) {
-        names.add(database.dialect().identityOf(keys.getString(label)));
+        names.add(dialect.identityOf(keys.getString(label)));
       }
     }
     return names;
   }
 
   private String identityOf(int column) {
-    return database.dialect().identityOf(shape.columnOf(column).name());
+    return dialect.identityOf(shape.columnOf(column).name());
   }
 }

@@ -1,30 +1,26 @@
 package dev.composite.connectors.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
-import dev.composite.config.value.ValueJson;
-import dev.composite.store.rows.StoredRow;
+import dev.composite.spi.RowVersion;
+import dev.composite.spi.TargetRow;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns stored rows into statements for one bound table. It looks at what the table has and then
- * inserts or updates, as an upsert in MariaDB would overwrite whichever row shares any unique
- * value.
+ * Turns rows into statements for one bound table. It looks at what the table has and then inserts
+ * or updates, as an upsert in MariaDB would overwrite whichever row shares any unique value.
  */
 final class RowWrites {
-  private final Dialect dialect;
-  private final Plan plan;
+  private final TableDialect dialect;
+  private final ZoneId zone;
   private final BoundTable target;
   private final TableShape shape;
   private final TableStatements sql;
@@ -35,14 +31,13 @@ final class RowWrites {
   private final List<@Nullable Object> defaults = new ArrayList<>();
   private final String insert;
   private final String update;
-  private final Map<String, String> sourcesByJson = new HashMap<>();
 
-  RowWrites(Dialect dialect, Plan plan, BoundTable target, TableShape shape, TableStatements sql) {
+  RowWrites(TableDialect dialect, TableStatements sql) {
     this.dialect = dialect;
-    this.plan = plan;
-    this.target = target;
-    this.shape = shape;
     this.sql = sql;
+    target = sql.target();
+    shape = sql.shape();
+    zone = shape.layout().zone();
     written = shape.written();
     columns = written.stream().map(shape::columnOf).toList();
     roundings = columns.stream().map(dialect::rounding).toList();
@@ -52,8 +47,7 @@ final class RowWrites {
         .defaults()
         .forEach(
             (name, text) ->
-                defaults.add(
-                    dialect.parameter(Value.of(text), shape.table().get(name), plan.zone())));
+                defaults.add(dialect.parameter(Value.of(text), shape.table().get(name), zone)));
     insert = sql.insert();
     update = sql.update();
   }
@@ -63,7 +57,7 @@ final class RowWrites {
    * been replaced, and is dropped. Throws a {@link ValueException}, having added nothing, for a row
    * that cannot be written.
    */
-  void add(StoredRow row, @Nullable BoundRow held, Batches batches) throws SQLException {
+  void add(TargetRow row, @Nullable RowVersion held, Batches batches) throws SQLException {
     if (held != null && held.version() > row.version()) {
       return;
     }
@@ -88,16 +82,16 @@ final class RowWrites {
   }
 
   /** The parameters of a row's insert. Throws a {@link ValueException} if it cannot be written. */
-  List<@Nullable Object> asNew(StoredRow row) {
+  List<@Nullable Object> asNew(TargetRow row) {
     return concat(parameters(row), defaults);
   }
 
   /**
    * The parameters for a {@link SetUpdate}; empty for a row that only {@link #add} can deal with.
    */
-  Optional<List<@Nullable Object>> asUpdate(StoredRow row) {
+  Optional<List<@Nullable Object>> asUpdate(TargetRow row) {
     try {
-      return row.isRemoved() ? Optional.empty() : Optional.of(parameters(row));
+      return row.removed() ? Optional.empty() : Optional.of(parameters(row));
     } catch (ValueException unwritable) {
       return Optional.empty();
     }
@@ -107,23 +101,23 @@ final class RowWrites {
    * The link-broken record goes with the one transaction that finds the row live, so it is never
    * doubled.
    */
-  private void remove(StoredRow row, Value time, Batches batches) throws SQLException {
+  private void remove(TargetRow row, Value time, Batches batches) throws SQLException {
     batches.add(
         sql.insertEvent(),
         Arrays.asList(
             row.key(),
-            plan.id(),
+            shape.layout().composite(),
             row.version(),
-            dialect.parameter(time, shape.events().get(Bookkeeping.EVENT_TIME), plan.zone())));
+            dialect.parameter(time, shape.events().get(Bookkeeping.EVENT_TIME), zone)));
     if (target.deletes()) {
       batches.add(sql.delete(), List.of(row.key()));
     } else {
       batches.add(
           sql.mark(),
           Arrays.asList(
-              dialect.parameter(time, shape.table().get(Bookkeeping.REMOVED_AT), plan.zone()),
+              dialect.parameter(time, shape.table().get(Bookkeeping.REMOVED_AT), zone),
               row.version(),
-              sources(row),
+              String.join(",", row.sources()),
               row.key()));
     }
   }
@@ -150,12 +144,8 @@ final class RowWrites {
     return true;
   }
 
-  private List<@Nullable Object> parameters(StoredRow row) {
-    List<Value> values = shape.rows().values(row);
-    Optional<String> oversize = shape.rows().oversize(values);
-    if (oversize.isPresent()) {
-      throw new ValueException(oversize.get());
-    }
+  private List<@Nullable Object> parameters(TargetRow row) {
+    List<Value> values = row.values();
     for (Map.Entry<Integer, String> column : shape.unwritable().entrySet()) {
       if (!values.get(column.getKey()).isEmpty()) {
         throw new ValueException(column.getValue());
@@ -167,21 +157,15 @@ final class RowWrites {
       try {
         Value value = values.get(written.get(position));
         roundings.get(position).ifPresent(rounding -> rounding.check(value));
-        parameters.add(dialect.parameter(value, column, plan.zone()));
+        parameters.add(dialect.parameter(value, column, zone));
       } catch (ValueException misfit) {
         throw new ValueException(
             "the column `%s` is %s, and %s"
                 .formatted(column.name(), column.typeName(), misfit.reason()));
       }
     }
-    parameters.addAll(List.of(row.key(), row.version(), sources(row)));
+    parameters.addAll(List.of(row.key(), row.version(), String.join(",", row.sources())));
     return parameters;
-  }
-
-  private String sources(StoredRow row) {
-    return sourcesByJson.computeIfAbsent(
-        row.contributingSources(),
-        json -> ValueJson.parseArray(json).stream().map(Value::text).collect(joining(",")));
   }
 
   private static List<@Nullable Object> concat(

@@ -2,95 +2,54 @@ package dev.composite.connectors.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.composite.config.plan.Plan;
-import dev.composite.config.table.TableLayout;
-import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
-import dev.composite.config.value.Limits;
-import dev.composite.config.value.Suggestions;
-import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
-import dev.composite.config.value.ValueException;
-import dev.composite.job.deliver.MappedRows;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.TargetLayout;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Makes a bound table ready for a composite's columns, and finds what would refuse every row before
- * any is sent. It creates and adds, and never drops or changes.
- */
+/** Makes a bound table ready for a composite's columns. It adds, and never drops or changes. */
 final class TableSetup {
   private static final Logger LOG = LoggerFactory.getLogger(TableSetup.class);
 
   private final Database database;
-  private final Dialect dialect;
-  private final Plan plan;
+  private final TableDialect dialect;
   private final BoundTable target;
-  private final MappedRows rows;
+  private final TableShape before;
   private final ExistingTable table;
-  private final ExistingTable events;
-  private final List<String> problems = new ArrayList<>();
+  private final TargetLayout layout;
+  private final List<Integer> missing;
 
-  /** Why each of the composite's columns that cannot be written cannot, by its index. */
-  private final Map<Integer, String> unwritable = new HashMap<>();
-
-  private final List<Integer> missing = new ArrayList<>();
-
-  /** Throws a {@link ConnectorException} that lists every problem. It changes nothing. */
-  TableSetup(Database database, Plan plan, BoundTable target, MappedRows rows) throws SQLException {
+  /** The missing columns are the layout's, by their indexes. */
+  TableSetup(Database database, BoundTable target, TableShape before, List<Integer> missing) {
     this.database = database;
-    this.dialect = database.dialect();
-    this.plan = plan;
     this.target = target;
-    this.rows = rows;
-    checkTableName(target.name(), "table");
-    checkTableName(target.events(), "events");
-    refuseIfUnfit();
-    table = new ExistingTable(database, target.name());
-    events = new ExistingTable(database, target.events());
-    checkWrittenColumns();
-    checkAppColumns();
-    checkEvents();
-    refuseIfUnfit();
+    this.before = before;
+    this.missing = missing;
+    dialect = TableDialect.of(database);
+    table = before.table();
+    layout = before.layout();
   }
 
-  /** As it was before it was set up. */
-  ExistingTable table() {
-    return table;
-  }
-
-  /** Whether the table is new or gains a column, so that the rows it has are not enough. */
-  boolean addsColumns() {
-    return !table.isBound() || !missing.isEmpty();
-  }
-
-  /** The supplier gives types for the columns that nothing declares one for. */
-  TableShape apply(Supplier<Map<String, FieldType>> typesOfValues) throws SQLException {
+  TableShape apply() throws SQLException {
     List<String> statements =
-        new ArrayList<>(
-            table.exists() ? alterTable(typesOfValues) : List.of(createTable(typesOfValues)));
-    if (!events.exists()) {
+        new ArrayList<>(table.exists() ? alterTable() : List.of(createTable()));
+    if (!before.events().exists()) {
       statements.add(createEvents());
     }
-    List<SchemaChange> changes = statements.stream().map(SchemaChange::new).toList();
-    run(changes, keyIndex());
+    run(statements.stream().map(SchemaChange::new).toList(), keyIndex());
     return new TableShape(
         new ExistingTable(database, target.name()),
         new ExistingTable(database, target.events()),
-        rows,
-        unwritable);
+        layout,
+        before.unwritable());
   }
 
   /** Whether {@link #indexKey} must follow {@link #apply}. */
@@ -107,146 +66,17 @@ final class TableSetup {
     }
   }
 
-  /** The table as it stands, without the columns that {@link #apply} would add. */
-  TableShape unchanged() {
-    Map<Integer, String> absent = new HashMap<>(unwritable);
-    missing.forEach(index -> absent.put(index, "its column is missing"));
-    return new TableShape(table, events, rows, absent);
-  }
-
-  List<String> missingNames() {
-    return missing.stream().map(rows.names()::get).toList();
-  }
-
   private static boolean isIndexed(ExistingTable existing) {
     return existing.find(Bookkeeping.KEY).filter(TableColumn::unique).isPresent();
   }
 
   private List<SchemaChange> keyIndex() throws SQLException {
     String key = table.find(Bookkeeping.KEY).map(TableColumn::name).orElse(Bookkeeping.KEY);
-    return lacksIndex() ? dialect.indexKey(database, target.name(), key) : List.of();
+    return lacksIndex() ? dialect.indexKey(target.name(), key) : List.of();
   }
 
-  private void checkTableName(String name, String property) {
-    for (String part : dialect.nameParts(name)) {
-      String mend = "; set `" + property + "` to another.";
-      dialect
-          .nameProblem(part)
-          .ifPresent(problem -> problems.add("The name `" + part + "` " + problem + mend));
-    }
-  }
-
-  /** A field that turns up in the data must not stop the rows that lack it. */
-  private void checkWrittenColumns() {
-    boolean namedByData = plan.output().allFields() && target.mapping().columns().isEmpty();
-    Set<String> taken = new HashSet<>(Bookkeeping.OF_A_ROW);
-    for (int index = 0; index < rows.names().size(); index++) {
-      String name = rows.names().get(index);
-      Optional<TableColumn> existing = table.find(name);
-      String column = "column `" + Texts.excerpt(name, Limits.MESSAGE_CHARACTERS / 2) + "` ";
-      Optional<String> problem = problemOf(name, existing, taken).map(column::concat);
-      if (problem.isPresent() && namedByData && table.isBound()) {
-        unwritable.put(index, "its " + problem.get());
-      } else if (problem.isPresent()) {
-        problems.add("The " + problem.get() + ".");
-      } else if (existing.isEmpty()) {
-        missing.add(index);
-      }
-    }
-  }
-
-  private Optional<String> problemOf(
-      String name, Optional<TableColumn> existing, Set<String> taken) {
-    Optional<String> badName = dialect.nameProblem(name);
-    if (badName.isPresent()) {
-      return Optional.of(badName.get() + "; give it another name with `map`");
-    }
-    if (!taken.add(dialect.identityOf(existing.map(TableColumn::name).orElse(name)))) {
-      return Optional.of("is the same to the database as another; give it another name with `map`");
-    }
-    if (existing.filter(TableColumn::generated).isPresent()) {
-      return Optional.of("is generated by the database; leave it out of `map`");
-    }
-    boolean mayAdd =
-        !table.exists()
-            || table.hasOnlyOurRows()
-            || (table.isBound() && target.mapping().columns().isEmpty());
-    return existing.isPresent() || mayAdd
-        ? Optional.empty()
-        : Optional.of(
-            "is not in the app's table; add it there, or say with `map` which columns to write. "
-                + Suggestions.choose(name, table.names()).replaceFirst("[.?]$", ""));
-  }
-
-  private void checkAppColumns() {
-    FieldNames written = new FieldNames(rows.names());
-    target.matchOn().stream()
-        .filter(name -> !written.has(name))
-        .forEach(
-            name ->
-                problems.add(
-                    "`matchOn` names `%s`, which the composite does not write. %s"
-                        .formatted(name, Suggestions.choose(name, rows.names()))));
-    if (!table.exists()) {
-      return;
-    }
-    target.defaults().forEach(this::checkDefault);
-    FieldNames filled =
-        new FieldNames(
-            Stream.of(
-                    rows.names(),
-                    target.defaults().keySet(),
-                    List.of(Bookkeeping.KEY, Bookkeeping.VERSION, Bookkeeping.SOURCES))
-                .flatMap(Collection::stream)
-                .distinct()
-                .toList());
-    table.columns().stream()
-        .filter(column -> column.required() && !column.generated() && !filled.has(column.name()))
-        .forEach(
-            column ->
-                problems.add(
-                    ("The column `%s` requires a value; give it one with `map` or `defaults`, or a"
-                            + " default in the database.")
-                        .formatted(column.name())));
-  }
-
-  private void checkDefault(String name, String text) {
-    Optional<TableColumn> column = table.find(name).filter(found -> !found.generated());
-    if (column.isEmpty()) {
-      problems.add(
-          "`defaults` names `%s`, which is no column that can be written. %s"
-              .formatted(name, Suggestions.choose(name, table.names())));
-      return;
-    }
-    try {
-      dialect.parameter(Value.of(text), column.get(), plan.zone());
-    } catch (ValueException misfit) {
-      problems.add("The default of `" + name + "` does not fit it: " + misfit.reason() + ".");
-    }
-  }
-
-  private void checkEvents() {
-    FieldNames ours = new FieldNames(Bookkeeping.OF_AN_EVENT);
-    boolean fits =
-        ours.names().stream().allMatch(name -> events.find(name).isPresent())
-            && events.columns().stream()
-                .noneMatch(column -> column.required() && !ours.has(column.name()));
-    if (events.exists() && !fits) {
-      problems.add(
-          ("The table `%s` cannot take link-broken records: it needs the columns key, composite,"
-                  + " version and time, and must require no other. Name another with `events`.")
-              .formatted(target.events()));
-    }
-  }
-
-  private void refuseIfUnfit() {
-    if (!problems.isEmpty()) {
-      throw ConnectorException.misconfigured(String.join(" ", problems));
-    }
-  }
-
-  private String createTable(Supplier<Map<String, FieldType>> typesOfValues) {
-    List<String> columns = new ArrayList<>(missingColumns(typesOfValues));
+  private String createTable() {
+    List<String> columns = new ArrayList<>(missingColumns());
     target
         .defaults()
         .keySet()
@@ -260,8 +90,8 @@ final class TableSetup {
         .formatted(dialect.quoteTable(target.name()), String.join(", ", columns));
   }
 
-  private List<String> alterTable(Supplier<Map<String, FieldType>> typesOfValues) {
-    List<String> columns = new ArrayList<>(missingColumns(typesOfValues));
+  private List<String> alterTable() {
+    List<String> columns = new ArrayList<>(missingColumns());
     Bookkeeping.OF_A_ROW.stream()
         .filter(name -> table.find(name).isEmpty())
         .forEach(name -> columns.add(bookkeeping(name)));
@@ -279,20 +109,32 @@ final class TableSetup {
         + key.map(dialect::quote).collect(joining(", ", "PRIMARY KEY (", "))"));
   }
 
-  private List<String> missingColumns(Supplier<Map<String, FieldType>> typesOfValues) {
-    boolean allDeclared =
-        missing.stream()
-            .allMatch(index -> rows.column(index).map(TableLayout.Column::type).isPresent());
-    Map<String, FieldType> seen = allDeclared ? Map.of() : typesOfValues.get();
+  private List<String> missingColumns() {
+    List<Integer> undeclared =
+        missing.stream().filter(index -> layout.typeOf(index).isEmpty()).toList();
+    Map<Integer, FieldType> seen = undeclared.isEmpty() ? Map.of() : typesOfValues(undeclared);
     List<String> columns = new ArrayList<>();
     for (int index : missing) {
-      FieldType type =
-          rows.column(index)
-              .map(column -> column.type() != null ? column.type() : seen.get(column.name()))
-              .orElse(FieldType.TEXT);
-      columns.add(dialect.quote(rows.names().get(index)) + " " + dialect.columnType(type));
+      FieldType type = layout.typeOf(index).orElse(seen.getOrDefault(index, FieldType.TEXT));
+      columns.add(dialect.quote(layout.names().get(index)) + " " + dialect.columnType(type));
     }
     return columns;
+  }
+
+  /** The type that fits all the values of each of these columns that has any. */
+  private Map<Integer, FieldType> typesOfValues(List<Integer> columns) {
+    Map<Integer, FieldType> types = new HashMap<>();
+    try (Stream<List<Value>> rows = layout.values().get()) {
+      rows.forEach(
+          values -> {
+            for (int column : columns) {
+              if (!values.get(column).isEmpty()) {
+                types.merge(column, FieldType.of(values.get(column)), FieldType::or);
+              }
+            }
+          });
+    }
+    return types;
   }
 
   private String bookkeeping(String name) {
@@ -303,10 +145,12 @@ final class TableSetup {
   private void run(List<SchemaChange> changes, List<SchemaChange> later) throws SQLException {
     for (int done = 0; done < changes.size(); done++) {
       try {
-        LOG.info("{} to {}: running {}", plan.id(), target.label(), changes.get(done).sql());
+        LOG.info(
+            "{} to {}: running {}", layout.composite(), target.label(), changes.get(done).sql());
         changes.get(done).apply(database);
       } catch (SQLException refused) {
-        if (!database.isAlive() || dialect.faultOf(refused) == Dialect.Fault.CONTENTION) {
+        if (!database.isAlive()
+            || database.dialect().faultOf(refused) == Dialect.Fault.CONTENTION) {
           throw refused;
         }
         String rest =

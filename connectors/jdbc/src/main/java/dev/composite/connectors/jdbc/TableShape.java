@@ -1,6 +1,6 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.job.deliver.MappedRows;
+import dev.composite.spi.TargetLayout;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -13,11 +13,14 @@ import java.util.stream.Stream;
  *     why not
  */
 record TableShape(
-    ExistingTable table, ExistingTable events, MappedRows rows, Map<Integer, String> unwritable) {
+    ExistingTable table,
+    ExistingTable events,
+    TargetLayout layout,
+    Map<Integer, String> unwritable) {
 
   /** The indexes of the mapped columns that are written. */
   List<Integer> written() {
-    return IntStream.range(0, rows.names().size())
+    return IntStream.range(0, layout.names().size())
         .filter(index -> !unwritable.containsKey(index))
         .boxed()
         .toList();
@@ -45,6 +48,6 @@ record TableShape(
   }
 
   TableColumn columnOf(int index) {
-    return table.get(rows.names().get(index));
+    return table.get(layout.names().get(index));
   }
 }

@@ -2,7 +2,7 @@ package dev.composite.connectors.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.composite.store.delivery.Outbox;
+import dev.composite.spi.VersionChecksum;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** The SQL that reads and writes one bound table. Names are quoted, and values are parameters. */
 final class TableStatements {
-  private final Dialect dialect;
+  private final TableDialect dialect;
   private final BoundTable target;
   private final TableShape shape;
   private final String table;
@@ -22,8 +22,8 @@ final class TableStatements {
   private final List<String> written;
 
   TableStatements(Database database, BoundTable target, TableShape shape) throws SQLException {
-    dialect = database.dialect();
-    onConflict = dialect.refuseConflicts(database, target.name());
+    dialect = TableDialect.of(database);
+    onConflict = dialect.refuseConflicts(target.name());
     this.target = target;
     this.shape = shape;
     table = dialect.quoteTable(target.name());
@@ -31,6 +31,14 @@ final class TableStatements {
     version = column(Bookkeeping.VERSION);
     removedAt = column(Bookkeeping.REMOVED_AT);
     written = shape.columnsOfARow().stream().map(dialect::quote).toList();
+  }
+
+  BoundTable target() {
+    return target;
+  }
+
+  TableShape shape() {
+    return shape;
   }
 
   /** Gives each row's key and version, and whether it is removed. */
@@ -92,7 +100,7 @@ final class TableStatements {
 
   String checksum() {
     return "SELECT count(*), coalesce(sum(%s %% %s), 0) FROM %s WHERE %s IS NOT NULL AND %s IS NULL"
-        .formatted(version, Outbox.CHECKSUM_MODULUS, table, key, removedAt);
+        .formatted(version, VersionChecksum.MODULUS, table, key, removedAt);
   }
 
   /** Changes nothing, but fails or waits as any write would. */

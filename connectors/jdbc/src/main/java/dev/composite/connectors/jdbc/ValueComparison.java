@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
-import dev.composite.store.rows.StoredRow;
+import dev.composite.spi.TargetRow;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,31 +25,31 @@ import org.jspecify.annotations.Nullable;
  * Most are equal as text. The database is asked about the rest, since only it knows what its types
  * make of a value.
  */
-record ValueComparison(Database database, TableStatements sql, TableShape shape, ZoneId zone) {
+record ValueComparison(Database database, TableStatements sql) {
 
   /**
    * For each key whose row differs, the columns that do. Rows that the table lacks are left out.
    */
-  Map<String, List<String>> differing(List<StoredRow> rows) throws SQLException {
+  Map<String, List<String>> differing(List<TargetRow> rows) throws SQLException {
     return differing(rows, UnaryOperator.identity());
   }
 
-  private Map<String, List<String>> differing(List<StoredRow> rows, UnaryOperator<String> compared)
+  private Map<String, List<String>> differing(List<TargetRow> rows, UnaryOperator<String> compared)
       throws SQLException {
     Map<String, List<String>> differing = new HashMap<>();
     if (rows.isEmpty()) {
       return differing;
     }
-    List<Integer> written = shape.written();
+    List<Integer> written = sql.shape().written();
     try (Batches batches = new Batches(database)) {
       Map<String, List<Value>> table = database.alone(() -> read(rows));
-      for (StoredRow row : rows) {
+      for (TargetRow row : rows) {
         List<Value> held = table.getOrDefault(row.key(), List.of());
-        List<Value> values = shape.rows().values(row);
+        List<Value> values = row.values();
         for (int position = 0; position < written.size() && !held.isEmpty(); position++) {
-          TableColumn column = shape.columnOf(written.get(position));
+          TableColumn column = sql.shape().columnOf(written.get(position));
           Value value = values.get(written.get(position));
-          String sent = compared.apply(SqlTypes.typed(value, column.type(), zone).text());
+          String sent = compared.apply(SqlTypes.typed(value, column.type(), zone()).text());
           if (!sent.equals(compared.apply(held.get(position).text()))
               && !holds(row.key(), column, value, batches)) {
             differing.computeIfAbsent(row.key(), key -> new ArrayList<>()).add(column.name());
@@ -66,14 +66,14 @@ record ValueComparison(Database database, TableStatements sql, TableShape shape,
    *
    * @param before what {@link #read} gave before the write
    */
-  boolean anyWasUndone(List<StoredRow> rows, Map<String, List<Value>> before) throws SQLException {
-    List<StoredRow> updated =
-        rows.stream().filter(row -> !row.isRemoved() && before.containsKey(row.key())).toList();
+  boolean anyWasUndone(List<TargetRow> rows, Map<String, List<Value>> before) throws SQLException {
+    List<TargetRow> updated =
+        rows.stream().filter(row -> !row.removed() && before.containsKey(row.key())).toList();
     Map<String, List<Value>> after = updated.isEmpty() ? Map.of() : read(updated);
-    List<StoredRow> unmoved = new ArrayList<>();
-    int cells = shape.written().size();
+    List<TargetRow> unmoved = new ArrayList<>();
+    int cells = sql.shape().written().size();
     int version = cells + 1;
-    for (StoredRow row : updated) {
+    for (TargetRow row : updated) {
       List<Value> earlier = requireNonNull(before.get(row.key()));
       List<Value> later = after.getOrDefault(row.key(), earlier);
       if (!later.get(version).equals(earlier.get(version))
@@ -85,7 +85,7 @@ record ValueComparison(Database database, TableStatements sql, TableShape shape,
   }
 
   /** By key: the written columns, and then the key, the version and the sources. */
-  Map<String, List<Value>> read(List<StoredRow> rows) throws SQLException {
+  Map<String, List<Value>> read(List<TargetRow> rows) throws SQLException {
     try (PreparedStatement select =
         database.connection().prepareStatement(sql.values(rows.size()))) {
       for (int index = 0; index < rows.size(); index++) {
@@ -93,8 +93,8 @@ record ValueComparison(Database database, TableStatements sql, TableShape shape,
       }
       try (ResultSet result = select.executeQuery()) {
         ResultColumns columns =
-            new ResultColumns(result.getMetaData(), database, zone, ZoneOffset.UTC);
-        int key = shape.written().size() + 1;
+            new ResultColumns(result.getMetaData(), database, zone(), ZoneOffset.UTC);
+        int key = sql.shape().written().size() + 1;
         Map<String, List<Value>> held = new HashMap<>();
         while (result.next()) {
           held.put(result.getString(key), columns.read(result));
@@ -106,13 +106,13 @@ record ValueComparison(Database database, TableStatements sql, TableShape shape,
 
   private boolean holds(String key, TableColumn column, Value value, Batches batches)
       throws SQLException {
-    Optional<String> condition = database.dialect().holds(column);
+    Optional<String> condition = TableDialect.of(database).holds(column);
     if (condition.isEmpty()) {
       return false;
     }
     try {
       List<@Nullable Object> parameters =
-          Arrays.asList(database.dialect().parameter(value, column, zone), key);
+          Arrays.asList(TableDialect.of(database).parameter(value, column, zone()), key);
       String select = sql.evaluate(condition.get());
       return database
           .alone(() -> batches.query(select, parameters, row -> row.getBoolean(1)))
@@ -125,5 +125,9 @@ record ValueComparison(Database database, TableStatements sql, TableShape shape,
       }
       throw failure;
     }
+  }
+
+  private ZoneId zone() {
+    return sql.shape().layout().zone();
   }
 }

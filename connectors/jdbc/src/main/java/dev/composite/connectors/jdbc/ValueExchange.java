@@ -1,45 +1,56 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.store.rows.StoredRow;
+import static dev.composite.connectors.jdbc.PageStatements.keysOf;
+import static dev.composite.connectors.jdbc.PageStatements.without;
+
+import dev.composite.spi.Bisection;
+import dev.composite.spi.TargetRow;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
  * Rows that take over each other's unique values can be written in no order, so they all give
  * theirs up first. A row that is still refused then keeps its own, and the others try without it.
  */
-record ValueExchange(Database database, Parking parking, Writer writer) {
+record ValueExchange(Database database, TableStatements sql, RowLocks locks, PageStatements pages) {
   /** Each row that drops out may block one more, and a long chain of those frees nothing. */
   private static final int MOST_ROUNDS = 5;
 
-  interface Writer {
-    /** Within the open transaction. Returns the keys of the rows that it could not write. */
-    Set<String> write(List<StoredRow> rows) throws SQLException;
-  }
-
-  /** Within a transaction, and for rows that the table has. Returns those that were written. */
-  List<StoredRow> apply(List<StoredRow> candidates) throws SQLException {
-    List<StoredRow> rows = candidates;
-    for (int round = 0; round < MOST_ROUNDS && rows.size() > 1; round++) {
-      Set<String> stuck = tryAll(rows);
+  /** Within a transaction. Returns the rows that were written. */
+  List<TargetRow> apply(List<TargetRow> candidates) throws SQLException {
+    List<TargetRow> rows = heldAmong(candidates);
+    if (rows.size() < 2) {
+      return List.of();
+    }
+    Parking parking = new Parking(database, sql);
+    for (int round = 0; round < MOST_ROUNDS && rows.size() > 1 && parking.isPossible(); round++) {
+      Set<String> stuck = tryAll(rows, parking);
       if (stuck.isEmpty()) {
         return rows;
       }
-      rows = rows.stream().filter(row -> !stuck.contains(row.key())).toList();
+      rows = without(stuck, rows);
     }
     return List.of();
   }
 
+  private List<TargetRow> heldAmong(List<TargetRow> rows) throws SQLException {
+    try (Batches batches = new Batches(database)) {
+      Set<String> keys = locks.lock(keysOf(rows), batches).keySet();
+      return rows.stream().filter(row -> !row.removed() && keys.contains(row.key())).toList();
+    }
+  }
+
   /** Nothing has changed, unless no key is returned. */
-  private Set<String> tryAll(List<StoredRow> rows) throws SQLException {
+  private Set<String> tryAll(List<TargetRow> rows, Parking parking) throws SQLException {
     Set<String> stuck = new HashSet<>();
     try {
       database.inTransaction(
           () -> {
             parking.park(rows);
-            writeOrHalve(rows, stuck);
+            Bisection.write(rows, some -> attempt(some, stuck), (row, why) -> stuck.add(row.key()));
             if (!stuck.isEmpty()) {
               throw new SkippedWriteException();
             }
@@ -48,23 +59,20 @@ record ValueExchange(Database database, Parking parking, Writer writer) {
     } catch (SQLException failure) {
       rethrowUnlessOfARow(failure);
       if (stuck.isEmpty()) {
-        rows.forEach(row -> stuck.add(row.key()));
+        stuck.addAll(keysOf(rows));
       }
     }
     return stuck;
   }
 
-  private void writeOrHalve(List<StoredRow> rows, Set<String> stuck) throws SQLException {
+  private Optional<SQLException> attempt(List<TargetRow> rows, Set<String> stuck)
+      throws SQLException {
     try {
-      stuck.addAll(database.inTransaction(() -> writer.write(rows)));
+      stuck.addAll(database.inTransaction(() -> pages.write(rows)).keySet());
+      return Optional.empty();
     } catch (SQLException failure) {
       rethrowUnlessOfARow(failure);
-      if (rows.size() == 1) {
-        stuck.add(rows.get(0).key());
-      } else {
-        writeOrHalve(rows.subList(0, rows.size() / 2), stuck);
-        writeOrHalve(rows.subList(rows.size() / 2, rows.size()), stuck);
-      }
+      return Optional.of(failure);
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.config.value.FieldNames;
-import dev.composite.store.delivery.TargetLedger;
+import dev.composite.spi.DeliveryContext;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -18,14 +18,14 @@ final class WrittenColumns {
 
   private final Database database;
   private final BoundTable target;
-  private final TargetLedger ledger;
+  private final DeliveryContext context;
   private List<String> current = List.of();
   private List<String> stale = List.of();
 
-  WrittenColumns(Database database, BoundTable target, TargetLedger ledger) {
+  WrittenColumns(Database database, BoundTable target, DeliveryContext context) {
     this.database = database;
     this.target = target;
-    this.ledger = ledger;
+    this.context = context;
   }
 
   /**
@@ -36,14 +36,11 @@ final class WrittenColumns {
     if (!table.isBound()) {
       return List.of();
     }
-    Optional<List<String>> recorded = ledger.writtenColumns();
+    Optional<List<String>> recorded = context.recordedColumns();
     if (recorded.isPresent()) {
       return recorded.get();
     }
-    boolean showsThem =
-        table.hasOnlyOurRows()
-            && database.dialect().appendsColumns()
-            && !ledger.progress().shape().isEmpty();
+    boolean showsThem = table.hasOnlyOurRows() && TableDialect.of(database).appendsColumns();
     int key = Collections.indexOfSubList(table.names(), Bookkeeping.OF_A_ROW);
     return showsThem && key > 0 ? table.names().subList(0, key) : List.of();
   }
@@ -57,9 +54,9 @@ final class WrittenColumns {
             .filter(name -> !current.contains(name) && !defaults.has(name))
             .toList();
     if (!stale.isEmpty()) {
-      LOG.info("{}: the columns {} are no longer written", ledger.name(), stale);
+      LOG.info("{}: the columns {} are no longer written", target.label(), stale);
     }
-    ledger.recordColumns(current, stale);
+    context.recordColumns(current, stale);
   }
 
   /** Forgets the stale columns that have been dropped. */
@@ -68,7 +65,7 @@ final class WrittenColumns {
       List<String> left = among(new ExistingTable(database, target.name()), stale);
       if (!left.equals(stale)) {
         stale = left;
-        ledger.recordColumns(current, stale);
+        context.recordColumns(current, stale);
       }
     }
   }

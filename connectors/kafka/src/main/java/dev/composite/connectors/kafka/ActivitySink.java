@@ -9,6 +9,7 @@ import dev.composite.config.plan.Target;
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
+import dev.composite.job.deliver.LedgerContext;
 import dev.composite.job.deliver.SinkContext;
 import dev.composite.job.deliver.TargetSink;
 import dev.composite.store.JobScope;
@@ -49,7 +50,7 @@ final class ActivitySink implements TargetSink {
     job = context.job();
     ledger = context.ledger();
     sent = new MessageKeys(job, target.label());
-    writer = new TopicWriter(context);
+    writer = new TopicWriter(target, new LedgerContext(context));
   }
 
   @Override

@@ -2,13 +2,11 @@ package dev.composite.connectors.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.config.value.Json;
 import dev.composite.config.value.Value;
 import dev.composite.connectors.avro.AvroColumn;
 import dev.composite.connectors.avro.AvroRows;
 import dev.composite.connectors.avro.Registry;
-import dev.composite.connectors.kafka.BoundTopicOptions.BoundTopic;
-import dev.composite.store.rows.StoredRow;
+import dev.composite.spi.TargetRow;
 import java.util.List;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -52,9 +50,8 @@ record AvroEncoding(@Nullable AvroRows keys, AvroRows values) implements Encodin
   }
 
   @Override
-  public Bytes change(StoredRow row, @Nullable List<Value> cells) {
-    List<String> sources = List.of(Json.read(row.contributingSources(), String[].class));
-    return Bytes.wrap(values.change(row.isRemoved(), row.key(), row.version(), cells, sources));
+  public Bytes change(TargetRow row, @Nullable List<Value> cells) {
+    return Bytes.wrap(values.change(row.removed(), row.key(), row.version(), cells, row.sources()));
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.composite.connectors.kafka;
 
 import dev.composite.config.value.Value;
-import dev.composite.store.rows.StoredRow;
+import dev.composite.spi.TargetRow;
 import java.util.List;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ sealed interface Encoding permits JsonEncoding, AvroEncoding {
   Bytes row(List<Value> values);
 
   /** The value of {@code format: changes}, with the row's values unless they are left out. */
-  Bytes change(StoredRow row, @Nullable List<Value> values);
+  Bytes change(TargetRow row, @Nullable List<Value> values);
 
   /** The version in a value that {@link #change} wrote, or 0 if it did not. */
   long versionOf(byte[] change);

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
-import dev.composite.store.rows.StoredRow;
+import dev.composite.spi.TargetRow;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,16 +40,17 @@ record JsonEncoding(List<String> keyNames, List<String> names) implements Encodi
   }
 
   @Override
-  public Bytes change(StoredRow row, @Nullable List<Value> values) {
+  public Bytes change(TargetRow row, @Nullable List<Value> values) {
     ObjectNode value =
         JsonNodeFactory.instance
             .objectNode()
-            .put("op", row.isRemoved() ? "remove" : "upsert")
+            .put("op", row.removed() ? "remove" : "upsert")
             .put("key", row.key())
             .put("version", row.version())
             .putRawValue(
-                "row", new RawValue(values == null ? "null" : ValueJson.plainObject(names, values)))
-            .putRawValue("contributingSources", new RawValue(row.contributingSources()));
+                "row",
+                new RawValue(values == null ? "null" : ValueJson.plainObject(names, values)));
+    row.sources().forEach(value.putArray("contributingSources")::add);
     return Bytes.wrap(Json.write(value).getBytes(UTF_8));
   }
 

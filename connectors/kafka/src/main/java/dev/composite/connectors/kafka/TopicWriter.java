@@ -3,9 +3,9 @@ package dev.composite.connectors.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.plan.Target;
-import dev.composite.job.deliver.SinkContext;
+import dev.composite.spi.Bisection;
 import dev.composite.spi.ConnectorException;
-import dev.composite.store.delivery.Outbox;
+import dev.composite.spi.DeliveryContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +25,6 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Writes messages to one topic, which it creates if need be, and waits until the brokers have them.
@@ -34,7 +32,6 @@ import org.slf4j.LoggerFactory;
  * partitions at once.
  */
 final class TopicWriter implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(TopicWriter.class);
   private static final int USUAL_MAX_BYTES = 1 << 20;
   private static final int BATCH_BYTES = 128 << 10;
   private static final int ENVELOPE_BYTES = 256;
@@ -55,23 +52,19 @@ final class TopicWriter implements AutoCloseable {
     }
   }
 
-  private final String composite;
-  private final String label;
   private final Broker broker;
   private final List<Header> headers;
   private final String topicId;
   private final int maxBytes;
-  private final Outbox outbox;
+  private final DeliveryContext context;
   private final FencedProducer producer;
   private final Trail trail;
   private final boolean choosesPartitions;
   private @Nullable ConnectorException broken;
 
-  TopicWriter(SinkContext context) {
-    Target target = context.target();
-    composite = context.plan().id();
-    outbox = context.outbox();
-    label = target.label();
+  TopicWriter(Target target, DeliveryContext context) {
+    this.context = context;
+    String composite = context.composite();
     headers = List.of(new OwnMessages(composite).header());
     broker = new Broker(target.connection(), target.name());
     try {
@@ -83,7 +76,7 @@ final class TopicWriter implements AutoCloseable {
                   .map(Integer::parseInt)
                   .orElse(USUAL_MAX_BYTES));
       String role = target.carriesActivity() ? "activity" : "rows";
-      outbox.checkFence();
+      context.checkFence();
       producer =
           FencedProducer.open(
               properties(),
@@ -95,7 +88,7 @@ final class TopicWriter implements AutoCloseable {
     }
 
     try {
-      trail = new Trail(broker, topicId, context.ledger(), producer.isTransactional());
+      trail = new Trail(broker, topicId, context, producer.isTransactional());
     } catch (RuntimeException failure) {
       close();
       throw failure;
@@ -144,7 +137,10 @@ final class TopicWriter implements AutoCloseable {
     try {
       int step = producer.isTransactional() ? fitting.size() : UNFENCED_MESSAGES;
       for (int start = 0; start < fitting.size(); start += step) {
-        write(fitting.subList(start, Math.min(fitting.size(), start + step)), refused);
+        Bisection.write(
+            fitting.subList(start, Math.min(fitting.size(), start + step)),
+            this::send,
+            (message, refusal) -> refused.put(message.about(), reason(refusal)));
       }
     } catch (InterruptedException | InterruptException stopping) {
       Thread.currentThread().interrupt();
@@ -155,17 +151,6 @@ final class TopicWriter implements AutoCloseable {
       throw broken;
     }
     return refused;
-  }
-
-  /** For removals of what no row stands for, so that a refusal has no row to be listed under. */
-  void logRefusedLeftovers(Map<String, String> refused) {
-    if (!refused.isEmpty()) {
-      LOG.warn(
-          "{}: target {} refused the removal of {} messages of an earlier store, which stay in it",
-          composite,
-          label,
-          refused.size());
-    }
   }
 
   @Override
@@ -191,18 +176,9 @@ final class TopicWriter implements AutoCloseable {
     return Utils.utf8Length(message.key()) + (value == null ? 0 : value.get().length);
   }
 
-  /** Messages that are refused together are halved, until those at fault stand alone. */
-  private void write(List<Outgoing> messages, Map<String, String> refused)
-      throws InterruptedException {
-    outbox.checkFence();
-    Optional<Throwable> refusal =
-        producer.send(messages.stream().map(this::record).toList(), trail::note);
-    if (refusal.isPresent() && messages.size() == 1) {
-      refused.put(messages.get(0).about(), reason(refusal.get()));
-    } else if (refusal.isPresent()) {
-      write(messages.subList(0, messages.size() / 2), refused);
-      write(messages.subList(messages.size() / 2, messages.size()), refused);
-    }
+  private Optional<Throwable> send(List<Outgoing> messages) throws InterruptedException {
+    context.checkFence();
+    return producer.send(messages.stream().map(this::record).toList(), trail::note);
   }
 
   private String reason(Throwable refusal) {

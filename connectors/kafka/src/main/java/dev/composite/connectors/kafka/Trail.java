@@ -1,8 +1,8 @@
 package dev.composite.connectors.kafka;
 
 import dev.composite.config.value.Json;
+import dev.composite.spi.DeliveryContext;
 import dev.composite.spi.flink.OffsetAndTime;
-import dev.composite.store.delivery.TargetLedger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,7 @@ final class Trail {
       long leastVersion) {}
 
   private final Broker broker;
-  private final TargetLedger ledger;
+  private final DeliveryContext context;
   private final OwnMessages own;
   private final boolean isFenced;
   private final String topicId;
@@ -64,13 +64,13 @@ final class Trail {
   private boolean mayHaveStrays = true;
 
   /** A writer is fenced if the brokers keep out every earlier one. */
-  Trail(Broker broker, String topicId, TargetLedger ledger, boolean isFenced) {
+  Trail(Broker broker, String topicId, DeliveryContext context, boolean isFenced) {
     this.broker = broker;
     this.topicId = topicId;
-    this.ledger = ledger;
+    this.context = context;
     this.isFenced = isFenced;
-    own = new OwnMessages(ledger.job().id());
-    saved = TargetLedger.memo(ledger.job().store(), ledger.job().id(), ledger.target());
+    own = new OwnMessages(context.composite());
+    saved = context.memo();
 
     Map<Integer, Long> ends = broker.writtenEnds();
     Optional<Memo> stored =
@@ -105,10 +105,6 @@ final class Trail {
   /** Whether everything must be sent again, after {@link #restart}. */
   boolean isLost() {
     return isLost;
-  }
-
-  void giveUp() {
-    isLost = true;
   }
 
   void probe() {
@@ -171,7 +167,7 @@ final class Trail {
   void save() {
     String memo = Json.write(new Memo(topicId, partitions, floors, checked, last, leastVersion));
     if (!isLost && !memo.equals(saved)) {
-      ledger.remember(memo);
+      context.remember(memo);
       saved = memo;
     }
   }
@@ -205,8 +201,9 @@ final class Trail {
     }
     if (possible.isEmpty()) {
       LOG.warn(
-          "{}: some keys have messages in two partitions. Delete the topic to have it written anew",
-          ledger.name());
+          "{}: some keys have messages in two partitions of {}. Delete it to have it written anew",
+          context.composite(),
+          broker.topic());
     }
     return possible.isEmpty() ? all : possible.last();
   }

@@ -1,0 +1,101 @@
+package dev.composite.connectors.jdbc;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.RowIndex;
+import dev.composite.spi.RowVersion;
+import dev.composite.spi.TargetRow;
+import dev.composite.spi.VersionChecksum;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/**
+ * Reads what a bound table has, by its bookkeeping columns.
+ *
+ * @param dropped the written columns that the table lacks, in which every row differs
+ */
+record TableIndex(
+    Database database,
+    TableStatements sql,
+    List<String> dropped,
+    Function<SQLException, ConnectorException> explain)
+    implements RowIndex {
+
+  /** The function gives one of the look-ups of {@link TableStatements}, for a number of keys. */
+  static Map<String, RowVersion> lookUp(Batches batches, IntFunction<String> sql, List<String> keys)
+      throws SQLException {
+    Map<String, RowVersion> found = new HashMap<>();
+    if (!keys.isEmpty()) {
+      batches
+          .query(sql.apply(keys.size()), keys, TableIndex::version)
+          .forEach(row -> found.put(row.key(), row));
+    }
+    return found;
+  }
+
+  @Override
+  public Map<String, RowVersion> lookUp(List<String> keys) {
+    try (Batches batches = new Batches(database)) {
+      return database.alone(() -> lookUp(batches, sql::lookUp, keys));
+    } catch (SQLException failure) {
+      throw explain.apply(failure);
+    }
+  }
+
+  @Override
+  public List<RowVersion> liveAfter(String key, int limit) {
+    return query(sql.liveAfter(limit), List.of(key), TableIndex::version);
+  }
+
+  @Override
+  public List<RowVersion> newest(int limit) {
+    return query(sql.newest(limit), List.of(), TableIndex::version);
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return query(sql.anyRow(), List.of(), TableIndex::version).isEmpty();
+  }
+
+  @Override
+  public VersionChecksum checksum() {
+    return query(
+            sql.checksum(), List.of(), row -> new VersionChecksum(row.getLong(1), row.getLong(2)))
+        .get(0);
+  }
+
+  @Override
+  public Map<String, List<String>> differing(List<TargetRow> rows) {
+    if (!dropped.isEmpty()) {
+      return rows.stream().collect(toMap(TargetRow::key, row -> dropped));
+    }
+    try {
+      return new ValueComparison(database, sql).differing(rows);
+    } catch (SQLException failure) {
+      throw explain.apply(failure);
+    }
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  private <T> List<T> query(String select, List<String> parameters, Batches.RowMapper<T> mapper) {
+    try (Batches batches = new Batches(database)) {
+      return database.alone(() -> batches.query(select, parameters, mapper));
+    } catch (SQLException failure) {
+      throw explain.apply(failure);
+    }
+  }
+
+  private static RowVersion version(ResultSet row) throws SQLException {
+    return new RowVersion(row.getString(1), row.getLong(2), row.getBoolean(3));
+  }
+}

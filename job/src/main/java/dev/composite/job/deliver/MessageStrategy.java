@@ -1,0 +1,173 @@
+package dev.composite.job.deliver;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.composite.config.table.Status;
+import dev.composite.config.value.ValueException;
+import dev.composite.spi.MessageWriter;
+import dev.composite.spi.TargetMessage;
+import dev.composite.spi.TargetRow;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.delivery.MessageKeys;
+import dev.composite.store.delivery.TargetLedger.Progress;
+import dev.composite.store.rows.StoredRow;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * For a {@link MessageWriter}. Reading its target through is costly, so that is done only when the
+ * store does not know it, or it has lost messages. It is then sent every row, and loses its ghosts.
+ */
+final class MessageStrategy implements ReconcileStrategy {
+  private static final Logger LOG = LoggerFactory.getLogger(MessageStrategy.class);
+
+  private final SinkContext context;
+  private final MessageWriter writer;
+  private final MappedRows rows;
+  private final RowFeed feed;
+  private final String shape;
+  private final MessageKeys keys;
+  private final GhostKeys ghosts;
+  private boolean startsOver;
+  private boolean isReadThrough;
+
+  MessageStrategy(
+      SinkContext context, MessageWriter writer, MappedRows rows, RowFeed feed, String shape) {
+    this.context = context;
+    this.writer = writer;
+    this.rows = rows;
+    this.feed = feed;
+    this.shape = writer.incarnation() + shape;
+    keys = new MessageKeys(context.job(), context.target().label());
+    ghosts = new GhostKeys(keys);
+  }
+
+  @Override
+  public long survey(StoredComposite table, boolean isMending) throws IOException {
+    boolean isKnown = feed.progress().shape().startsWith(writer.incarnation());
+    if (isKnown) {
+      correctStrays(table);
+    }
+    startsOver = !isKnown || feed.hasMissedRemovals(table);
+    isReadThrough = startsOver || isMending || writer.hasLostMessages();
+    if (startsOver) {
+      LOG.info("{}: it is read through, and sent every row", context.ledger().name());
+      keys.releaseAll();
+    } else if (isReadThrough) {
+      LOG.warn("{}: it may lack rows, and is sent every row", context.ledger().name());
+    }
+    if (isReadThrough) {
+      writer.list(ghosts::note);
+    }
+    return 0;
+  }
+
+  @Override
+  public long rowCount() {
+    return ghosts.count();
+  }
+
+  @Override
+  public long catchUp(StoredComposite table) {
+    Progress sent = feed.progress();
+    if (isReadThrough) {
+      feed.record(new Progress(shape, 0, startsOver ? table.version() : sent.removalsVersion()));
+      writer.restart();
+    } else if (!sent.shape().equals(shape)) {
+      LOG.info("{}: it is sent every row, in a new shape", context.ledger().name());
+      feed.record(new Progress(shape, 0, sent.removalsVersion()));
+    }
+    return 0;
+  }
+
+  @Override
+  public void beforeWindow(StoredComposite table, Runnable level) {
+    if (writer.hasLostMessages()) {
+      level.run();
+    } else {
+      correctStrays(table);
+    }
+  }
+
+  /** The ghosts go last, since only the sending of the rows shows which message keys they have. */
+  @Override
+  public void afterWindow(StoredComposite table, BooleanSupplier level) {
+    ghosts.drain(this::removeGhosts);
+    writer.savePositions();
+  }
+
+  /** A ghost stands for no row, under which its refusal could be listed. */
+  private void removeGhosts(List<String> messageKeys) {
+    Map<String, String> refused =
+        writer.hasOwnKeys()
+            ? writer.delete(messageKeys)
+            : feed.write(context.outbox().removalsAmong(messageKeys));
+    if (!refused.isEmpty()) {
+      LOG.warn(
+          "{}: it refused the removal of {} messages of an earlier store, which stay in it",
+          context.ledger().name(),
+          refused.size());
+    }
+  }
+
+  /** While the table is held or has failed, the messages may be newer than a restored store. */
+  private void correctStrays(StoredComposite table) {
+    if (table.state().status() == Status.UP_TO_DATE) {
+      writer.strays(this::correct);
+    }
+  }
+
+  /** Follows each message with the right one, unless it is that, or its row is about to be sent. */
+  private void correct(List<TargetMessage> strays) {
+    List<String> found = strays.stream().map(TargetMessage::key).toList();
+    Map<String, StoredRow> stored =
+        writer.hasOwnKeys() ? ownersOf(found) : context.outbox().findOrGhosts(found);
+    Map<String, StoredRow> wrong = new LinkedHashMap<>();
+    List<String> unowned = new ArrayList<>();
+    for (TargetMessage message : strays) {
+      StoredRow row = stored.get(message.key());
+      if (row != null && mustFollow(message, row)) {
+        wrong.put(row.key(), row);
+      } else if (row == null && !message.removed()) {
+        unowned.add(message.key());
+      }
+    }
+    feed.write(List.copyOf(wrong.values()));
+    // A row that is yet to be sent may claim one, and must not be removed meanwhile.
+    ghosts.add(unowned);
+  }
+
+  private Map<String, StoredRow> ownersOf(List<String> messageKeys) {
+    Map<String, String> owners = keys.ownersOf(messageKeys);
+    Map<String, StoredRow> stored = context.outbox().find(Set.copyOf(owners.values()));
+    return owners.entrySet().stream()
+        .filter(owner -> stored.containsKey(owner.getValue()))
+        .collect(toMap(Map.Entry::getKey, owner -> stored.get(owner.getValue())));
+  }
+
+  private boolean mustFollow(TargetMessage message, StoredRow row) {
+    boolean isRight = message.removed() ? row.isRemoved() : standsFor(message, row);
+    if (message.version() > row.version()) {
+      writer.raiseVersionsTo(isRight ? message.version() : message.version() + 1);
+    }
+    return !isRight && (row.isRemoved() || row.version() <= feed.progress().rowsVersion());
+  }
+
+  private boolean standsFor(TargetMessage message, StoredRow stored) {
+    try {
+      TargetRow row = rows.toTarget(stored.atVersion(message.version()));
+      return !row.removed()
+          && writer.reader().keyOf(row).equals(message.key())
+          && writer.reader().contentOf(row).equals(message.content());
+    } catch (ValueException unfit) {
+      return false;
+    }
+  }
+}
