@@ -14,7 +14,6 @@ import javax.sql.DataSource;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -111,7 +110,7 @@ final class PostgresBackend implements Backend {
 
   @Override
   public Handle connect() {
-    Handle handle = Jdbi.open(watchdog::open);
+    Handle handle = Handles.open(watchdog::open);
     handle.execute(KEEPALIVES);
     return handle;
   }

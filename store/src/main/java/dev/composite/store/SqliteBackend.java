@@ -17,7 +17,6 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteConnectionConfig;
@@ -54,7 +53,7 @@ final class SqliteBackend implements Backend {
   public Handle connect() throws IOException {
     Files.createDirectories(requireNonNull(file.getParent()));
     OwnerOnly.createFile(file); // SQLite gives its other files the same permissions.
-    return Jdbi.open(dataSource);
+    return Handles.open(dataSource::getConnection);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.composite.store;
 import com.zaxxer.hikari.HikariDataSource;
 import java.time.Duration;
 import java.util.function.Function;
-import org.jdbi.v3.core.Jdbi;
 
 /** A bounded pool of connections to one store, for a server whose requests come on many threads. */
 public final class StorePool implements AutoCloseable {
@@ -27,7 +26,8 @@ public final class StorePool implements AutoCloseable {
   }
 
   public <T> T use(Function<Store, T> work) {
-    try (Store store = new Store(new Session(address, backend, () -> Jdbi.open(connections)))) {
+    try (Store store =
+        new Store(new Session(address, backend, () -> Handles.open(connections::getConnection)))) {
       return work.apply(store);
     }
   }
