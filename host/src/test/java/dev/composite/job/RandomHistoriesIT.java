@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * sets the first.
  */
 class RandomHistoriesIT {
-  private static final int SEEDS_IN_CI = 20;
+  private static final int SEEDS = Integer.getInteger("histories.seeds", 20);
 
   /** In each of these, a keyed JSON source comes to hold only records without their key. */
   private static final long[] SEEDS_THAT_FAILED = {1021, 1082, 1166, 1297, 1326};
@@ -52,7 +52,7 @@ class RandomHistoriesIT {
     long first = Long.getLong("histories.from", 1);
     Instant end = Instant.now().plus(Duration.ofMinutes(Long.getLong("histories.minutes", 0)));
     return LongStream.iterate(
-        first, seed -> seed < first + SEEDS_IN_CI || Instant.now().isBefore(end), seed -> seed + 1);
+        first, seed -> seed < first + SEEDS || Instant.now().isBefore(end), seed -> seed + 1);
   }
 
   @ParameterizedTest(name = "seed {0}")

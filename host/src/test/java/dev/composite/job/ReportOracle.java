@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Function;
 
 /** What a random report must give, worked out from scratch by DuckDB. */
@@ -22,6 +23,8 @@ final class ReportOracle implements AutoCloseable {
   ReportOracle(RandomReport report) throws SQLException {
     this.report = report;
     execute("SET threads = 1");
+    // With a dozen rows, planning is nearly all of a query.
+    execute("PRAGMA disable_optimizer");
     execute(
         "CREATE MACRO plain(x) AS regexp_replace(CAST(CAST(x AS DECIMAL(28, 6)) AS VARCHAR),"
             + " '\\.?0*$', '')");
@@ -52,13 +55,17 @@ final class ReportOracle implements AutoCloseable {
     execute(
         "CREATE OR REPLACE TABLE %s (rid TEXT, k TEXT, day DATE, seen DATE, g TEXT, v DECIMAL(18, 4))"
             .formatted(source));
+    StringJoiner values = new StringJoiner(", ");
     for (int row = 0; row < rows.size(); row++) {
-      execute(
-          "INSERT INTO %1$s VALUES ('%1$s%2$d', %3$s)"
+      values.add(
+          "('%s%d', %s)"
               .formatted(
                   source,
                   row,
                   each(rows.get(row), cell -> cell == null ? "NULL" : "'" + cell + "'")));
+    }
+    if (!rows.isEmpty()) {
+      execute("INSERT INTO %s VALUES %s".formatted(source, values));
     }
     if (source.equals("sales") && report.salesAreFiltered) {
       execute("DELETE FROM sales WHERE (v > 1) IS NOT TRUE");

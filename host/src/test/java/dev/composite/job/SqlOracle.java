@@ -37,6 +37,8 @@ final class SqlOracle implements AutoCloseable {
   SqlOracle(RandomDefinition definition) throws SQLException {
     this.definition = definition;
     execute("SET threads = 1");
+    // With a dozen rows, planning is nearly all of a query.
+    execute("PRAGMA disable_optimizer");
     execute("CREATE MACRO num(x) AS try_cast(trim(x) AS DECIMAL(18, 4))");
     execute("CREATE MACRO bad(x) AS x IS NOT NULL AND num(x) IS NULL");
     execute(
@@ -173,6 +175,9 @@ final class SqlOracle implements AutoCloseable {
                   ? "(SELECT count(%s) > 0 FROM written%d)".formatted(field, source.index())
                   : "TRUE";
       for (Source source : definition.sources) {
+        if (!source.json() || !(definition.union || definition.uses(source, field))) {
+          continue;
+        }
         list(
             entries,
             "MISSING_FIELD s" + source.index() + field,
@@ -182,7 +187,7 @@ final class SqlOracle implements AutoCloseable {
                     has.apply(source),
                     definition.uses(source, field)
                         ? "TRUE"
-                        : definition.union ? each(definition.sources, has, " OR ") : "FALSE"));
+                        : each(definition.sources, has, " OR ")));
       }
     }
   }

@@ -1,8 +1,9 @@
 package dev.composite.testkit;
 
 import dev.composite.host.local.LocalCluster;
-import java.nio.file.Files;
+import dev.composite.servers.TemporaryFolders;
 import java.nio.file.Path;
+import org.apache.flink.util.FileUtils;
 
 /** One Flink cluster for all the tests of a process. */
 public final class SharedCluster {
@@ -13,10 +14,10 @@ public final class SharedCluster {
   public static synchronized LocalCluster get() {
     if (cluster == null) {
       try {
-        cluster =
-            new LocalCluster(
-                Files.createTempDirectory(
-                    Files.createDirectories(Path.of("target").toAbsolutePath()), "cluster-"));
+        Path scratch = TemporaryFolders.create("cluster-");
+        Runtime.getRuntime()
+            .addShutdownHook(new Thread(() -> FileUtils.deleteDirectoryQuietly(scratch.toFile())));
+        cluster = new LocalCluster(scratch);
       } catch (Exception failure) {
         throw new AssertionError("Flink does not start", failure);
       }

@@ -60,7 +60,7 @@ public final class KafkaServer {
 
   private static KafkaServer shared;
 
-  private final Path data = Files.createTempDirectory("kafka-");
+  private final Path data = TemporaryFolders.create("kafka-");
   private final int port = Loopback.freePort();
   private final int loginPort = Loopback.freePort();
   private final int controllerPort = Loopback.freePort();

@@ -20,7 +20,7 @@ public final class MariaServer {
 
   private static MariaServer shared;
 
-  private final Path folder = Files.createTempDirectory("mariadb-");
+  private final Path folder = TemporaryFolders.create("mariadb-");
   private final int port = Loopback.freePort();
   private final Process server;
   private int databases;

@@ -18,7 +18,7 @@ public final class PostgresServer implements AutoCloseable {
 
   private static PostgresServer shared;
 
-  private final Path data = Files.createTempDirectory("postgres-");
+  private final Path data = TemporaryFolders.create("postgres-");
   private final int port = Loopback.freePort();
   private EmbeddedPostgres server;
   private int databases;
@@ -116,6 +116,8 @@ public final class PostgresServer implements AutoCloseable {
             .setServerConfig("listen_addresses", Loopback.ADDRESS)
             .setServerConfig("unix_socket_directories", "")
             .setServerConfig("shared_buffers", "1GB")
+            // A test opens a connection for each look, and would spend most of it hashing.
+            .setServerConfig("scram_iterations", "1")
             .setServerConfig("wal_level", "logical")
             .setServerConfig("max_replication_slots", "50")
             .setServerConfig("synchronous_commit", "on")
