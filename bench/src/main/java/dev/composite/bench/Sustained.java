@@ -24,10 +24,6 @@ record Sustained(Setup setup, Workload chain, long firstRate) {
   /** By then more than 1% of a trial's marks are late. */
   private static final Duration HOPELESS = Duration.ofSeconds(10);
 
-  private static final double STEP = 1.5;
-  private static final double PRECISION = 1.15;
-  private static final long LEAST_RATE = 500;
-
   private interface Contender {
     Pipeline start(FlinkPipelines pipelines) throws Exception;
   }
@@ -76,32 +72,10 @@ record Sustained(Setup setup, Workload chain, long firstRate) {
       Setup.awaitTable(pipeline, destination, topics.expected());
       Load load = new Load(topics, destination);
       trial(name + ", warming up", load, pipeline, firstRate);
-      long passed = 0;
-      long failed = Long.MAX_VALUE;
-      for (long rate = firstRate;
-          failed > passed * PRECISION && rate >= LEAST_RATE;
-          rate = next(passed, failed)) {
-        if (trial(name, load, pipeline, rate)) {
-          passed = rate;
-        } else {
-          failed = rate;
-        }
-      }
+      long passed = RateSearch.highest(firstRate, rate -> trial(name, load, pipeline, rate));
       Setup.awaitTable(pipeline, destination, topics.expected());
       return passed;
     }
-  }
-
-  private static long next(long passed, long failed) {
-    double rate;
-    if (passed == 0) {
-      rate = failed / STEP;
-    } else if (failed == Long.MAX_VALUE) {
-      rate = passed * STEP;
-    } else {
-      rate = Math.sqrt((double) passed * failed);
-    }
-    return Math.round(rate / 100) * 100;
   }
 
   private static boolean trial(String name, Load load, Pipeline pipeline, long rate)

@@ -79,7 +79,8 @@ class ShardsTest {
         };
 
     assertThatThrownBy(() -> new Shards(4).forEach(PAGES, shard -> worker))
-        .isInstanceOf(IllegalStateException.class);
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessage("fenced");
   }
 
   @Test

@@ -15,6 +15,9 @@ import java.util.function.Supplier;
 /**
  * Parses a formula by recursive descent. From the loosest: OR, AND, NOT, comparisons, {@code &},
  * sums, products, powers, and a sign, which binds tightest as it does in a spreadsheet.
+ *
+ * <p>It is hand-written, since EvalEx, the nearest library, takes {@code ROUND(a 2)} and {@code
+ * MAX(a,,b)} for valid, and has neither bracketed names, empty values nor bounded arithmetic.
  */
 final class FormulaParser {
   private final String text;

@@ -32,9 +32,9 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /**
- * Binds YAML nodes to the model's records. It goes on past every mistake, so that all are reported
- * at once: what cannot be bound is null, or an empty list or map. Scalars are taken as written, so
- * {@code no} and {@code 001} stay text.
+ * Binds YAML nodes to the model's records. Unlike Jackson, it knows each value's line and goes on
+ * past every mistake, so that all are reported at once: what cannot be bound is null, or an empty
+ * list or map. Scalars are taken as written, so {@code no} and {@code 001} stay text.
  */
 record YamlBinder(
     Problems problems, Map<String, ConnectionDefinition> connections, Connectors connectors) {

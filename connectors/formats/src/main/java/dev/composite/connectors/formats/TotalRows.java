@@ -1,15 +1,13 @@
 package dev.composite.connectors.formats;
 
-import dev.composite.config.value.FieldNames;
-import dev.composite.config.value.FieldType;
 import dev.composite.connectors.formats.TotalSurvey.Doubtful;
+import dev.composite.spi.ForwardingSink;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The file is surveyed, in another pass, only once a row comes that may be a total.
  */
-final class TotalRows implements TableSink {
+final class TotalRows extends ForwardingSink implements TableSink {
   private static final int FIRST_ROWS = 100;
   private static final int FIRST_CHARACTERS = 1 << 20;
   private static final String DOES_NOT_ADD_UP =
@@ -47,6 +45,7 @@ final class TotalRows implements TableSink {
   private int index = -1;
 
   private TotalRows(Layout layout, RecordSink sink, Pass again) {
+    super(sink);
     this.sink = sink;
     this.again = again;
     isOff = layout.takesAsWritten(AsWritten.TOTALS);
@@ -75,19 +74,10 @@ final class TotalRows implements TableSink {
     return rows.survey != null && rows.survey.endsInATotal();
   }
 
+  /** Any column may show that a row is a total. */
   @Override
-  public void header(String source, FieldNames fields, Map<String, FieldType> types) {
-    sink.header(source, fields, types);
-  }
-
-  @Override
-  public void assume(String assumption) {
-    sink.assume(assumption);
-  }
-
-  @Override
-  public void currency(String field, String currency) {
-    sink.currency(field, currency);
+  public boolean needs(String field) {
+    return true;
   }
 
   @Override

@@ -29,7 +29,7 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The pages of one column in one row group. */
+/** The pages of one column in one row group. Parquet's own reader of them needs Hadoop. */
 final class Pages implements PageReader {
   private static final int LARGEST_PAGE_BYTES = 256 << 20;
 
