@@ -1,4 +1,4 @@
-@import dev.composite.console.export.DependencyTree
+@import dev.composite.host.reply.DependencyTree
 @import dev.composite.console.page.Links
 @import dev.composite.console.page.TablePages
 @import dev.composite.console.page.Words

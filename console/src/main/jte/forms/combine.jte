@@ -1,5 +1,5 @@
 @import dev.composite.config.definition.UnionDefinition
-@import dev.composite.console.edit.Pointer
+@import dev.composite.host.edit.Pointer
 @import dev.composite.console.edit.SourcesForm
 @import dev.composite.console.form.Property
 @import dev.composite.console.page.EditorView

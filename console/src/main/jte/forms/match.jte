@@ -1,6 +1,6 @@
 @import dev.composite.config.definition.JoinDefinition
 @import dev.composite.console.edit.Input
-@import dev.composite.console.edit.Pointer
+@import dev.composite.host.edit.Pointer
 @import dev.composite.console.edit.SourcesForm
 @import dev.composite.console.form.Property
 @import dev.composite.console.page.EditorView

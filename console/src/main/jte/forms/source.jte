@@ -1,7 +1,7 @@
 @import dev.composite.config.definition.Kind
 @import dev.composite.config.definition.ProblemCode
 @import dev.composite.config.definition.SourceDefinition
-@import dev.composite.console.edit.Pointer
+@import dev.composite.host.edit.Pointer
 @import dev.composite.console.form.Property
 @import dev.composite.console.page.EditorView
 @import dev.composite.console.page.Grid

@@ -3,7 +3,7 @@
 @import dev.composite.config.definition.Kind
 @import dev.composite.config.definition.ProblemCode
 @import dev.composite.console.edit.ColumnsForm
-@import dev.composite.console.edit.Pointer
+@import dev.composite.host.edit.Pointer
 @import dev.composite.console.form.Property
 @import dev.composite.console.page.EditorView
 @param EditorView view

@@ -1,4 +1,4 @@
-@import dev.composite.console.edit.Pointer
+@import dev.composite.host.edit.Pointer
 @param Pointer item
 @param int items
 @param String name

@@ -1,4 +1,4 @@
-@param java.util.List<dev.composite.console.export.DependencyTree> branches
+@param java.util.List<dev.composite.host.reply.DependencyTree> branches
 @for(var branch : branches)
   <li>
     <a class="node" href="${dev.composite.console.page.Links.table(branch.id())}/activity">${branch.id()}</a>

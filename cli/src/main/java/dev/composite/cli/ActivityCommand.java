@@ -2,15 +2,15 @@ package dev.composite.cli;
 
 import dev.composite.cli.output.ActivityText;
 import dev.composite.cli.output.Terminal;
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.table.ActivityCode;
-import dev.composite.console.export.ActivityReply;
-import dev.composite.console.export.EntriesReply;
-import dev.composite.console.export.EntryPage;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.local.WorkspaceActivity;
+import dev.composite.host.reply.ActivityReply;
+import dev.composite.host.reply.EntriesReply;
+import dev.composite.host.reply.EntryPage;
 import dev.composite.store.Store;
 import dev.composite.store.activity.Activity;
-import dev.composite.store.activity.ActivityReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +38,7 @@ final class ActivityCommand extends WorkspaceCommand {
   @Override
   int run(Invocation invocation) throws IOException {
     if (page < 1 || (page > 1 && list == null)) {
-      throw CommandFailure.usage("--page counts from 1, and goes with --list.");
+      throw Refusal.badInput("--page counts from 1, and goes with --list.");
     }
     Terminal terminal = invocation.terminal();
     Optional<Store> existing = invocation.home().openStoreIfAny();
@@ -48,12 +48,16 @@ final class ActivityCommand extends WorkspaceCommand {
         if (!invocation.json() && !id.equals(ids.get(0))) {
           terminal.print("");
         }
-        Optional<ActivityReader> reader = existing.map(open -> new ActivityReader(open));
         Activity activity =
-            existing.map(open -> invocation.activity(open).read(id)).orElse(Activity.NOT_BUILT);
+            existing
+                .map(
+                    open ->
+                        new WorkspaceActivity(invocation.home(), open, invocation.workspace())
+                            .read(id))
+                .orElse(Activity.NOT_BUILT);
         if (list != null) {
           printPages(
-              invocation, id, reader.map(open -> pages(open, id, activity)).orElse(List.of()));
+              invocation, id, existing.map(open -> pages(open, id, activity)).orElse(List.of()));
         } else if (invocation.json()) {
           terminal.printJson(ActivityReply.of(id, activity, invocation.workspace()));
         } else {
@@ -64,11 +68,11 @@ final class ActivityCommand extends WorkspaceCommand {
     return ExitStatus.DONE;
   }
 
-  private List<EntryPage> pages(ActivityReader reader, String id, Activity activity) {
+  private List<EntryPage> pages(Store store, String id, Activity activity) {
 
     return activity.entries().stream()
         .filter(entry -> entry.topic().code() == list)
-        .map(entry -> EntryPage.read(reader, id, entry, page))
+        .map(entry -> EntryPage.read(store, id, entry, page))
         .toList();
   }
 

@@ -1,8 +1,8 @@
 package dev.composite.cli;
 
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.host.supervise.JobStarter;
-import dev.composite.job.poll.ReadOptions;
+import dev.composite.host.build.Builds;
+import dev.composite.store.Store;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,17 +23,11 @@ final class BuildCommand extends JobCommand {
   private boolean strict;
 
   @Override
-  int run(Invocation invocation, JobStarter starter) throws Exception {
-    Builds builds = new Builds(invocation, starter);
-    int status =
-        builds.inDependencyOrder(
-            fresh ? ReadOptions.Freshness.CURRENT : ReadOptions.Freshness.REUSED,
-            file ->
-                builds.build(
-                    file,
-                    fresh ? ReadOptions.Freshness.FROM_NOTHING : ReadOptions.Freshness.REUSED));
+  int run(Invocation invocation, Store store) throws Exception {
+    Builds builds = BuildOutput.builds(invocation, store);
+    int status = ExitStatus.of(fresh ? builds.buildFresh() : builds.build());
     List<String> faulty = strict ? builds.withErrors() : List.of();
     faulty.forEach(id -> invocation.terminal().say(id + " has errors, and --strict allows none."));
-    return faulty.isEmpty() ? status : ExitStatus.worse(status, ExitStatus.FAILED);
+    return faulty.isEmpty() ? status : ExitStatus.FAILED;
   }
 }

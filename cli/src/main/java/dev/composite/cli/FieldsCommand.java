@@ -1,15 +1,15 @@
 package dev.composite.cli;
 
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.plan.Plan;
-import dev.composite.config.table.SourceSample;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.workspace.DefinitionFile;
-import dev.composite.console.export.FieldsReply;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.reply.FieldsReply;
 import dev.composite.host.sample.Sampler;
+import dev.composite.host.sample.SourceSample;
 import dev.composite.store.Store;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,11 +36,11 @@ final class FieldsCommand extends WorkspaceCommand {
     if (files.isEmpty()) {
       Set<String> known = new LinkedHashSet<>();
       invocation.workspace().selected().forEach(file -> known.addAll(aliases(file)));
-      throw CommandFailure.usage(
+      throw Refusal.badInput(
           "There is no source `" + alias + "`. " + Suggestions.choose(alias, known));
     }
     if (files.size() > 1) {
-      throw CommandFailure.usage(
+      throw Refusal.badInput(
           "Several composites have a source `" + alias + "`. Name the definition file of one.");
     }
     DefinitionFile alone = invocation.workspace().sourceAlone(files.get(0), alias).orElseThrow();
@@ -58,7 +58,7 @@ final class FieldsCommand extends WorkspaceCommand {
 
   private void print(SourceSample sample, String id, Invocation invocation) {
     if (!sample.problem().isEmpty()) {
-      throw CommandFailure.failed("`" + alias + "` cannot be read. " + sample.problem());
+      throw Refusal.failed("`" + alias + "` cannot be read. " + sample.problem());
     }
     if (invocation.json()) {
       invocation.terminal().printJson(FieldsReply.of(id, alias, sample));

@@ -3,19 +3,16 @@ package dev.composite.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.cli.output.Terminal;
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.StopSignal;
 import dev.composite.config.definition.Problem;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.host.local.EmbeddedFlink;
+import dev.composite.host.Host;
+import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.Home;
-import dev.composite.host.local.LocalCluster;
-import dev.composite.host.supervise.JobStarter;
 import dev.composite.host.supervise.Validation;
 import dev.composite.store.Store;
-import dev.composite.store.activity.WorkspaceActivity;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -23,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,13 +29,7 @@ import org.slf4j.LoggerFactory;
  * @param path as the user wrote it
  */
 record Invocation(
-    Path path,
-    Workspace workspace,
-    Home home,
-    Terminal terminal,
-    StopSignal stop,
-    @Nullable LocalCluster cluster,
-    boolean json) {
+    Path path, Workspace workspace, Host host, Terminal terminal, StopSignal stop, boolean json) {
   private static final Logger LOG = LoggerFactory.getLogger(Invocation.class);
 
   /**
@@ -75,7 +65,7 @@ record Invocation(
                 .map(definition -> path.resolve(definition.fileName()))
                 .orElse(path)
             : path;
-    return Stream.concat(Stream.of(file.toString()), home.options().stream())
+    return Stream.concat(Stream.of(file.toString()), home().options().stream())
         .map(Invocation::quoted)
         .collect(joining(" "));
   }
@@ -99,21 +89,17 @@ record Invocation(
       }
     }
     if (ids.isEmpty()) {
-      throw CommandFailure.usage("No definition here has a valid id.");
+      throw Refusal.badInput("No definition here has a valid id.");
     }
     return List.copyOf(ids);
   }
 
-  WorkspaceActivity activity(Store store) {
-    return new WorkspaceActivity(store, workspace, home.jobs());
+  Home home() {
+    return host.home();
   }
 
   /** Those by which a table's rows are shown to people; none while its definition is broken. */
   List<String> orderOf(String id) {
     return workspace.planOf(id).map(Plan::identifyingColumns).orElse(List.of());
-  }
-
-  JobStarter starter(Store store, EmbeddedFlink flink) {
-    return new JobStarter(home, store, flink, new TerminalReporter(terminal, json));
   }
 }

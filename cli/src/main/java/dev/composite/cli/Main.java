@@ -3,18 +3,20 @@ package dev.composite.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.cli.output.Terminal;
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.cli.process.Logging;
 import dev.composite.cli.process.StopSignal;
+import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.LocalCluster;
 import java.io.PrintWriter;
+import java.time.Clock;
 import java.util.ServiceConfigurationError;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -59,27 +61,32 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "4:a target differs from its table"
     })
 public final class Main {
-  private final Host host;
+  private final ProcessContext process;
 
   /**
    * What a command has of its process.
    *
    * @param cluster null unless several commands share one
    */
-  record Host(Terminal terminal, StopSignal stop, @Nullable LocalCluster cluster) {}
+  record ProcessContext(
+      Terminal terminal, StopSignal stop, Clock clock, @Nullable LocalCluster cluster) {}
 
-  private Main(Host host) {
-    this.host = host;
+  private Main(ProcessContext process) {
+    this.process = process;
   }
 
   public static void main(String[] arguments) {
-    System.exit(execute(new Host(Terminal.ofProcess(), StopSignal.ofProcess(), null), arguments));
+    System.exit(
+        execute(
+            new ProcessContext(
+                Terminal.ofProcess(), StopSignal.ofProcess(), Clock.systemUTC(), null),
+            arguments));
   }
 
-  static int execute(Host host, String... arguments) {
-    Terminal terminal = host.terminal();
+  static int execute(ProcessContext process, String... arguments) {
+    Terminal terminal = process.terminal();
     CommandLine command =
-        new CommandLine(new Main(host))
+        new CommandLine(new Main(process))
             .setOut(new PrintWriter(terminal.data(), true))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
@@ -96,8 +103,8 @@ public final class Main {
     }
   }
 
-  Host host() {
-    return host;
+  static ProcessContext processOf(CommandSpec command) {
+    return ((Main) command.root().userObject()).process;
   }
 
   private static int explainUsage(ParameterException mistake, Terminal terminal) {
@@ -117,9 +124,9 @@ public final class Main {
   }
 
   private static int explainFailure(Exception failure, Terminal terminal) {
-    if (failure instanceof CommandFailure expected) {
+    if (failure instanceof Refusal expected) {
       terminal.say("composite: " + expected.getMessage());
-      return expected.exitStatus();
+      return ExitStatus.of(expected);
     }
     if (Terminal.isClosedPipe(failure)) {
       return ExitStatus.DONE;

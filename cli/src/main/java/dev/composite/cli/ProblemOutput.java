@@ -2,7 +2,7 @@ package dev.composite.cli;
 
 import dev.composite.config.definition.Problem;
 import dev.composite.config.value.Texts;
-import dev.composite.console.export.ProblemsReply;
+import dev.composite.host.reply.ProblemsReply;
 import dev.composite.host.supervise.Validation;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.composite.cli;
 
-import dev.composite.host.supervise.JobStarter;
-import dev.composite.job.poll.ReadOptions;
+import dev.composite.cli.process.ExitStatus;
+import dev.composite.store.Store;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -9,14 +9,7 @@ import picocli.CommandLine.Command;
     description = "Builds the table afresh. Beside a running job, asks that job to, and waits.")
 final class RecomputeCommand extends JobCommand {
   @Override
-  int run(Invocation invocation, JobStarter starter) throws Exception {
-    Builds builds = new Builds(invocation, starter);
-    return builds.inDependencyOrder(
-        ReadOptions.Freshness.CURRENT,
-        file -> {
-          if (!builds.rebuildInRunningJob(file)) {
-            builds.build(file, ReadOptions.Freshness.CURRENT);
-          }
-        });
+  int run(Invocation invocation, Store store) throws Exception {
+    return ExitStatus.of(BuildOutput.builds(invocation, store).recompute());
   }
 }

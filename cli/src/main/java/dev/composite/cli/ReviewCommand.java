@@ -2,14 +2,13 @@ package dev.composite.cli;
 
 import dev.composite.cli.output.ReviewText;
 import dev.composite.cli.output.Terminal;
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.console.export.ReviewReply;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.reply.ReviewReply;
+import dev.composite.host.workspace.ReviewAnswer;
 import dev.composite.store.Store;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
-import dev.composite.store.activity.History;
-import dev.composite.store.reviews.RefusedDecisionException;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.reviews.Reviews;
 import java.util.ArrayList;
@@ -57,7 +56,7 @@ final class ReviewCommand {
                   .filter(id -> reviews.flatMap(all -> all.find(id, number())).isPresent())
                   .toList();
           if (ids.isEmpty()) {
-            throw CommandFailure.failed("There is no review " + number().getAsLong() + " here.");
+            throw Refusal.failed("There is no review " + number().getAsLong() + " here.");
           }
         }
         for (String id : ids) {
@@ -81,7 +80,6 @@ final class ReviewCommand {
   }
 
   private abstract static class Decide extends OnReview {
-    private static final int REASON_CHARACTERS = 2_000;
 
     @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the record.")
     private String reason = "";
@@ -95,17 +93,13 @@ final class ReviewCommand {
 
     @Override
     final int run(Invocation invocation) {
-      if (reason.length() > REASON_CHARACTERS) {
-        throw CommandFailure.usage("A reason is at most 2,000 characters.");
-      }
+      ReviewAnswer answer = new ReviewAnswer(ruling(), System.getProperty("user.name"), reason);
       String nothing = "Nothing has been built here, so nothing is waiting for review.";
       try (Store store =
-          invocation.home().openStoreIfAny().orElseThrow(() -> CommandFailure.failed(nothing))) {
+          invocation.home().openStoreIfAny().orElseThrow(() -> Refusal.failed(nothing))) {
         Reviews reviews = new Reviews(store);
         String id = choose(invocation.ids(Optional.of(store)), reviews);
-        Review review =
-            reviews.decide(id, number(), ruling(), System.getProperty("user.name"), reason);
-        History.noteDecision(store, id, review);
+        Review review = answer.give(store, id, number());
         if (invocation.json()) {
           invocation
               .terminal()
@@ -115,8 +109,6 @@ final class ReviewCommand {
           invocation.terminal().print(ReviewText.decided(id, review));
         }
         return ExitStatus.DONE;
-      } catch (RefusedDecisionException refused) {
-        throw CommandFailure.failed(String.valueOf(refused.getMessage()));
       }
     }
 
@@ -129,10 +121,10 @@ final class ReviewCommand {
       waiting.removeIf(
           id -> !reviews.find(id, OptionalLong.empty()).map(Review::isPending).orElse(false));
       if (waiting.isEmpty()) {
-        throw CommandFailure.failed("No composite here is waiting for review.");
+        throw Refusal.failed("No composite here is waiting for review.");
       }
       if (waiting.size() > 1) {
-        throw CommandFailure.usage(
+        throw Refusal.badInput(
             String.join(" and ", waiting)
                 + " are waiting for review. Name the definition file of one.");
       }

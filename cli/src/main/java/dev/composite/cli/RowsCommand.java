@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.cli.output.RowTable;
 import dev.composite.cli.output.Terminal;
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
-import dev.composite.console.export.RowExport;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.reply.RowExport;
 import dev.composite.store.Store;
 import dev.composite.store.rows.PublishedRows;
 import dev.composite.store.rows.RowQuery;
@@ -72,16 +72,16 @@ final class RowsCommand extends WorkspaceCommand {
   @Override
   int run(Invocation invocation) {
     if (limit != null && limit < 0) {
-      throw CommandFailure.usage("--limit cannot be negative.");
+      throw Refusal.badInput("--limit cannot be negative.");
     }
     if (invocation.json() && format != Format.TABLE) {
-      throw CommandFailure.usage("--json and --format ask for different output. Keep one.");
+      throw Refusal.badInput("--json and --format ask for different output. Keep one.");
     }
     Optional<Store> existing = invocation.home().openStoreIfAny();
     try (Store store = existing.orElse(null)) {
       List<String> ids = invocation.ids(existing);
       if (ids.size() > 1 && format != Format.TABLE) {
-        throw CommandFailure.usage(
+        throw Refusal.badInput(
             "This workspace has " + ids.size() + " composites. Name the definition file of one.");
       }
       for (String id : ids) {
@@ -113,7 +113,7 @@ final class RowsCommand extends WorkspaceCommand {
           format == Format.TABLE && !invocation.json() ? invocation.orderOf(id) : List.of();
       return PublishedRows.readByColumns(store, id, query(), order, printer);
     } catch (ValueException misfit) {
-      throw CommandFailure.usage(misfit.reason());
+      throw Refusal.badInput(misfit.reason());
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.composite.cli;
 
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.host.supervise.JobStarter;
 import dev.composite.host.supervise.Supervisor;
+import dev.composite.store.Store;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -10,10 +10,11 @@ import picocli.CommandLine.Command;
     description = "Follows the sources until stopped, resuming from the last checkpoint.")
 final class RunCommand extends JobCommand {
   @Override
-  int run(Invocation invocation, JobStarter starter) throws Exception {
+  int run(Invocation invocation, Store store) throws Exception {
     try (Supervisor supervisor =
-        new Supervisor(invocation.path(), invocation.workspace(), starter)) {
-      supervisor.runUntilStopped(invocation.stop()::await);
+        new Supervisor(
+            invocation.path(), invocation.workspace(), invocation.host().starter(store))) {
+      supervisor.runUntilStopped(invocation.stop());
     }
     invocation.terminal().say("Stopped. The next `composite run` resumes from here.");
     return ExitStatus.DONE;

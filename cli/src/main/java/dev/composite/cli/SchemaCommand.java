@@ -1,7 +1,7 @@
 package dev.composite.cli;
 
 import dev.composite.cli.process.Logging;
-import dev.composite.console.export.DefinitionSchema;
+import dev.composite.host.reply.DefinitionSchema;
 import dev.composite.spi.Connectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;

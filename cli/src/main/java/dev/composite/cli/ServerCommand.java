@@ -1,14 +1,12 @@
 package dev.composite.cli;
 
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.console.Console;
-import dev.composite.host.local.EmbeddedFlink;
-import dev.composite.host.local.Home;
+import dev.composite.host.failure.Refusal;
 import dev.composite.host.supervise.Supervisor;
+import dev.composite.host.workspace.ServedWorkspace;
 import dev.composite.store.Store;
 import dev.composite.store.access.Tokens;
-import java.time.Clock;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,10 +16,9 @@ import picocli.CommandLine.Option;
  * A command that serves the console and its API until it is stopped. An invalid definition does not
  * stop it, since the console can mend that.
  */
-abstract class ServerCommand extends WorkspaceCommand {
+abstract class ServerCommand extends FlinkCommand {
   private static final int LAST_PORT = 65_535;
 
-  @Mixin private ParallelismOption parallelism;
   @Mixin private SignOnOptions signOn = new SignOnOptions();
 
   @Option(
@@ -55,11 +52,6 @@ abstract class ServerCommand extends WorkspaceCommand {
   abstract boolean ownsJobs();
 
   @Override
-  final boolean runsJobs() {
-    return true;
-  }
-
-  @Override
   final boolean needsADefinition() {
     return false;
   }
@@ -67,9 +59,9 @@ abstract class ServerCommand extends WorkspaceCommand {
   @Override
   final int run(Invocation invocation) throws Exception {
     if (port < 0 || port > LAST_PORT) {
-      throw CommandFailure.usage("--port must be from 0 to 65535.");
+      throw Refusal.badInput("--port must be from 0 to 65535.");
     }
-    Home home = invocation.home();
+
     Optional<String> given =
         Optional.ofNullable(System.getenv("COMPOSITE_TOKEN"))
             .map(String::strip)
@@ -77,19 +69,14 @@ abstract class ServerCommand extends WorkspaceCommand {
     String token = given.orElseGet(Tokens::newSecret);
     String publicAddress = System.getenv().getOrDefault("COMPOSITE_URL", "");
     invocation.stop().listen();
-    try (Store store = Store.open(home.store());
-        EmbeddedFlink flink = parallelism.flinkFor(invocation);
+    try (ServedWorkspace workspace =
+            new ServedWorkspace(invocation.host(), invocation.path(), ownsJobs());
         Console console =
             new Console(
-                new Console.Site(
-                    invocation.path(),
-                    ownsJobs(),
-                    home.store(),
-                    new HostWorkbench(invocation, flink, ownsJobs()),
-                    publicAddress),
+                workspace,
+                publicAddress,
                 token,
-                signOn.signOn(() -> publicAddress.isEmpty() ? address() : publicAddress),
-                Clock.systemUTC())) {
+                signOn.signOn(() -> publicAddress.isEmpty() ? address() : publicAddress))) {
       port = listen(console);
       invocation
           .terminal()
@@ -97,10 +84,11 @@ abstract class ServerCommand extends WorkspaceCommand {
               "The console is at %s%s"
                   .formatted(address(), (given.isPresent() ? "/" : "/sign-in#token=" + token)));
       if (ownsJobs()) {
-        try (Supervisor supervisor =
-            new Supervisor(
-                invocation.path(), invocation.workspace(), invocation.starter(store, flink))) {
-          supervisor.runValidUntilStopped(invocation.stop()::await);
+        try (Store store = Store.open(invocation.home().store());
+            Supervisor supervisor =
+                new Supervisor(
+                    invocation.path(), invocation.workspace(), invocation.host().starter(store))) {
+          supervisor.runValidUntilStopped(invocation.stop());
         }
       } else {
         invocation.stop().await();
@@ -114,7 +102,7 @@ abstract class ServerCommand extends WorkspaceCommand {
     try {
       return console.start(host, port);
     } catch (io.javalin.util.JavalinException refused) {
-      throw CommandFailure.failed(
+      throw Refusal.failed(
           ("Cannot listen on %s port %s. Another program may have it, or the address is not this"
                   + " machine's. Set --port or --host.")
               .formatted(host, port));

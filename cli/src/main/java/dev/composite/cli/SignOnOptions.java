@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.console.access.SignOn;
+import dev.composite.host.failure.Refusal;
 import dev.composite.store.access.Role;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +58,7 @@ final class SignOnOptions {
     }
     if (!issuer.matches("https://\\S+|http://(127\\.0\\.0\\.1|localhost)(:\\d+)?(/\\S*)?")
         || client.isBlank()) {
-      throw CommandFailure.usage(
+      throw Refusal.badInput(
           "--oidc must be the issuer's https:// URL, and --oidc-client must not be empty.");
     }
     return new SignOn(
@@ -80,7 +80,7 @@ final class SignOnOptions {
         .findFirst()
         .orElseThrow(
             () ->
-                CommandFailure.usage(
+                Refusal.badInput(
                     "--oidc-role must name viewer, operator or editor, and a value, as in"
                         + " editor=finance-admins."));
   }

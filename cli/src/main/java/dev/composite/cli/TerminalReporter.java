@@ -1,19 +1,22 @@
 package dev.composite.cli;
 
 import dev.composite.cli.output.ActivityText;
+import dev.composite.cli.output.BuildProgress;
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.Logging;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.console.export.ActivityReply;
+import dev.composite.host.failure.Obstacles;
+import dev.composite.host.reply.ActivityReply;
+import dev.composite.host.supervise.BuildMeter;
 import dev.composite.host.supervise.Reporter;
 import dev.composite.host.supervise.Validation;
 import dev.composite.store.activity.Activity;
-import java.time.Instant;
+import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 
 /** Tells of running jobs on standard error, and with {@code --json} also on standard output. */
-record TerminalReporter(Terminal terminal, boolean json) implements Reporter {
+record TerminalReporter(Terminal terminal, boolean json, Clock clock) implements Reporter {
   @Override
   public void say(String message) {
     terminal.say(message);
@@ -21,7 +24,7 @@ record TerminalReporter(Terminal terminal, boolean json) implements Reporter {
 
   @Override
   public void say(String id, String message) {
-    say(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + id + ": " + message);
+    say(clock.instant().truncatedTo(ChronoUnit.SECONDS) + " " + id + ": " + message);
   }
 
   @Override
@@ -45,7 +48,12 @@ record TerminalReporter(Terminal terminal, boolean json) implements Reporter {
                 ActivityText.standing(activity, newRows),
                 Texts.count(activity.notes().size(), "note"),
                 Texts.count(activity.errors().size(), "error")));
-    ActivityText.obstacles(activity).forEach(obstacle -> say(id, obstacle));
+    Obstacles.of(activity).forEach(obstacle -> say(id, obstacle));
+  }
+
+  @Override
+  public BuildMeter meter(String id) {
+    return new BuildProgress(id, terminal);
   }
 
   @Override

@@ -2,9 +2,9 @@ package dev.composite.cli;
 
 import dev.composite.cli.output.RowTable;
 import dev.composite.cli.output.Terminal;
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.value.Value;
+import dev.composite.host.failure.Refusal;
 import dev.composite.store.Store;
 import dev.composite.store.access.Role;
 import dev.composite.store.access.Tokens;
@@ -63,12 +63,12 @@ final class TokenCommand {
     @Override
     void run(Tokens tokens, Terminal terminal, boolean json) {
       if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N} ._@-]{0,99}")) {
-        throw CommandFailure.usage(
+        throw Refusal.badInput(
             "A token's name is at most 100 letters, digits, spaces and any of . _ @ -");
       }
       String taken =
           "There is a token named " + name + " already. Revoke it, or choose another name.";
-      String secret = tokens.create(name, role).orElseThrow(() -> CommandFailure.failed(taken));
+      String secret = tokens.create(name, role).orElseThrow(() -> Refusal.failed(taken));
       if (json) {
         terminal.printJson(new Created(name, role.label(), secret));
       } else {
@@ -118,7 +118,7 @@ final class TokenCommand {
     @Override
     void run(Tokens tokens, Terminal terminal, boolean json) {
       if (!tokens.revoke(name)) {
-        throw CommandFailure.failed(
+        throw Refusal.failed(
             "There is no token named "
                 + name
                 + ". `composite token list` shows those that there are.");

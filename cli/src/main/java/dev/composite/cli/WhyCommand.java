@@ -1,62 +1,50 @@
 package dev.composite.cli;
 
 import dev.composite.cli.output.WhyText;
-import dev.composite.cli.process.CommandFailure;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.workspace.DefinitionFile;
-import dev.composite.console.export.WhyReply;
-import dev.composite.host.local.EmbeddedFlink;
-import dev.composite.store.preview.Explanation;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.preview.Explainer;
+import dev.composite.host.preview.Explanation;
+import dev.composite.host.reply.WhyReply;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "why",
     description = "Says why a row is as it is, or why it is not there. It changes nothing.")
-final class WhyCommand extends WorkspaceCommand {
+final class WhyCommand extends FlinkCommand {
   @Parameters(
       index = "1..*",
       paramLabel = "VALUE",
       description = "The row's key values, or its row key. None for a total.")
   private List<String> values = new ArrayList<>();
 
-  @Mixin private ParallelismOption parallelism;
-
-  @Override
-  boolean runsJobs() {
-    return true;
-  }
-
   @Override
   int run(Invocation invocation) throws Exception {
     List<DefinitionFile> files = invocation.workspace().selected();
     if (files.size() > 1) {
-      throw CommandFailure.usage(
+      throw Refusal.badInput(
           "This workspace has " + files.size() + " composites. Name the definition file of one.");
     }
-    try (EmbeddedFlink flink = parallelism.flinkFor(invocation)) {
-      if (!invocation.checkDefinitions()) {
-        return ExitStatus.BAD_USAGE;
-      }
-      invocation.stop().listen();
-      String id = files.get(0).id().orElseThrow();
+    if (!invocation.checkDefinitions()) {
+      return ExitStatus.BAD_USAGE;
+    }
+    invocation.stop().listen();
+    String id = files.get(0).id().orElseThrow();
+    try {
       Explanation why =
-          new Explainer(
-                  new DryRuns(invocation.home(), flink, invocation.stop()::isRaised),
-                  invocation.workspace(),
-                  files.get(0))
-              .explain(values);
+          new Explainer(invocation.host(), invocation.workspace(), files.get(0)).explain(values);
       if (invocation.json()) {
         invocation.terminal().printJson(WhyReply.of(id, why));
       } else {
         WhyText.lines(id, why).forEach(invocation.terminal()::print);
       }
     } catch (ValueException noKey) {
-      throw CommandFailure.usage(noKey.reason());
+      throw Refusal.badInput(noKey.reason());
     }
     return ExitStatus.DONE;
   }

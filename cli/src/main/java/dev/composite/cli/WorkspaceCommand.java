@@ -2,10 +2,14 @@ package dev.composite.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.cli.process.CommandFailure;
+import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.Logging;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.host.Host;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.host.local.Home;
+import dev.composite.host.supervise.Reporter;
 import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,6 +60,10 @@ abstract class WorkspaceCommand implements Callable<Integer> {
     return false;
   }
 
+  int parallelism() {
+    return 1;
+  }
+
   /** Whether it changes what is stored, which is worth a line in a log that is there already. */
   boolean changesTheStore() {
     return false;
@@ -68,49 +76,50 @@ abstract class WorkspaceCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() throws Exception {
-    Main.Host host = ((Main) command.root().userObject()).host();
+    Main.ProcessContext process = Main.processOf(command);
+    Terminal terminal = process.terminal();
     Workspace workspace = load();
 
-    Home home = homeOf(workspace);
+    Home home = homeOf(workspace, process.clock());
     if (runsJobs() || (changesTheStore() && home.hasLog())) {
       Logging.toFile(home.logFile());
     } else {
       Logging.off();
     }
-    try {
-      return run(
-          new Invocation(
-              path, workspace, home, host.terminal(), host.stop(), host.cluster(), json));
+    EmbeddedFlink flink = new EmbeddedFlink(home, parallelism(), process.cluster());
+    Reporter reporter = new TerminalReporter(terminal, json, process.clock());
+    try (Host host = new Host(home, flink, process.stop(), reporter)) {
+      return run(new Invocation(path, workspace, host, terminal, process.stop(), json));
     } finally {
-      host.terminal().flush();
+      terminal.flush();
     }
   }
 
-  private Home homeOf(Workspace workspace) throws IOException {
+  private Home homeOf(Workspace workspace, Clock clock) throws IOException {
     try {
       return new Home(
           workspace.folder().toRealPath(),
           storeUrl,
           requireNonNull(tenant),
           workspace.connectors(),
-          Clock.systemUTC());
+          clock);
     } catch (IllegalArgumentException unsupported) {
-      throw CommandFailure.usage(String.valueOf(unsupported.getMessage()));
+      throw Refusal.badInput(String.valueOf(unsupported.getMessage()));
     }
   }
 
   private Workspace load() throws IOException {
     if (!Files.exists(path)) {
-      throw CommandFailure.usage(
+      throw Refusal.badInput(
           "There is no file or folder " + path + ". Name a definition, or a folder of them.");
     }
     if (path.endsWith(Workspace.CONNECTIONS)) {
-      throw CommandFailure.usage(
+      throw Refusal.badInput(
           Workspace.CONNECTIONS + " defines no composite. Name its folder, or a definition.");
     }
     Workspace workspace = Workspace.load(path, Connectors.installed());
     if (workspace.selected().isEmpty() && needsADefinition()) {
-      throw CommandFailure.usage(
+      throw Refusal.badInput(
           path
               + " has no definition. A workspace has one file for each composite, whose name ends"
               + " in .yaml. If one that followed a log was removed, `composite slots` drops what it"

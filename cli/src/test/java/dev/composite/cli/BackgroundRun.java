@@ -8,6 +8,7 @@ import dev.composite.cli.process.StopSignal;
 import dev.composite.testkit.Patience;
 import dev.composite.testkit.SharedCluster;
 import java.io.ByteArrayOutputStream;
+import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -27,7 +28,8 @@ final class BackgroundRun implements AutoCloseable {
             () ->
                 status.complete(
                     Main.execute(
-                        new Main.Host(terminal, stop, SharedCluster.get()),
+                        new Main.ProcessContext(
+                            terminal, stop, Clock.systemUTC(), SharedCluster.get()),
                         arguments.toArray(String[]::new))),
             "composite run")
         .start();

@@ -106,7 +106,7 @@ class CommandsIT {
         .endsWith("349");
     assertThat(shell.call("rows").err()).contains("t.yaml has problems");
 
-    assertThat(shell.call("delete").out()).contains("Deleted");
+    assertThat(shell.call("delete").out()).contains("Deleted all that was stored for t.");
     shell.write("t.yaml", ALL_OF_ONE_FILE);
     assertThat(shell.activity().get("status").asText()).isEqualTo("NOT_BUILT");
   }

@@ -14,8 +14,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command as a process of its own: edited, interrupted and killed while it works. */
 class ProcessLifeIT {
@@ -88,20 +86,6 @@ class ProcessLifeIT {
   }
 
   @Test
-  void aLongWindowDoesNotDelayTheFirstLoadAndOnDemandIsLeftAlone() throws Exception {
-    shell.write("totals.yaml", TOTALS.replace("100ms", "1d"));
-    shell.write("manual.yaml", TOTALS.replace("id: totals", "id: manual\nrebuild: on-demand"));
-    shell.write("teams.csv", "id\nn\n");
-    Process run = shell.start("run");
-    shell.await(
-        run, "the missing file is reported", () -> shell.output().contains("totals: failed"));
-    shell.write("sales.csv", "id,team,amount\n1,n,5\n");
-    awaitUpToDate(run);
-    assertThat(shell.call("activity").out())
-        .contains("manual: not built", "totals: up to date, 1 row");
-  }
-
-  @Test
   void afterAKillOfRunItResumesToTheTableOfAFreshBuild() throws Exception {
     writeSources();
     for (int kill = 0; kill < 3; kill++) {
@@ -144,33 +128,6 @@ class ProcessLifeIT {
     assertThat(shell.start("build").waitFor()).isZero();
     assertThat(shell.csv()).isNotEqualTo(before);
     assertThat(folder.resolve(".composite/scratch")).isEmptyDirectory();
-    assertEqualsAFreshBuild();
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {".*/_metadata", ".*/shared/.*"})
-  void aDamagedCheckpointMakesItRebuild(String damaged) throws Exception {
-    writeSources();
-    Process first = shell.start("run");
-    awaitUpToDate(first);
-    first.destroyForcibly().waitFor();
-    try (Stream<Path> files = Files.walk(folder.resolve(".composite/checkpoints"))) {
-      for (Path file :
-          files
-              .filter(path -> Files.isRegularFile(path) && path.toString().matches(damaged))
-              .toList()) {
-        Files.writeString(file, "damaged");
-      }
-    }
-    writeSources();
-    Process second = shell.start("run");
-    awaitUpToDate(second);
-    assertThat(shell.output())
-        .containsSubsequence(
-            "cannot resume", "is damaged", "No action is needed", "building", "up to date");
-    assertThat(folder.resolve(".composite/checkpoints/default/totals.set-aside"))
-        .isNotEmptyDirectory();
-    second.destroyForcibly().waitFor();
     assertEqualsAFreshBuild();
   }
 

@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -78,9 +79,10 @@ final class Shell implements AutoCloseable {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int status =
         Main.execute(
-            new Main.Host(
+            new Main.ProcessContext(
                 new Terminal(out, onAScreen, err, onAScreen),
                 StopSignal.manual(),
+                Clock.systemUTC(),
                 SharedCluster.get()),
             arguments.toArray(String[]::new));
     assertThat(err.toString(UTF_8)).doesNotContain("\tat ");

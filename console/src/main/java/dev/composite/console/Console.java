@@ -8,7 +8,6 @@ import dev.composite.console.api.DefinitionApi;
 import dev.composite.console.api.OpenApi;
 import dev.composite.console.api.TableApi;
 import dev.composite.console.assistant.AssistantServer;
-import dev.composite.console.edit.DataFiles;
 import dev.composite.console.http.InputCheck;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
@@ -17,19 +16,16 @@ import dev.composite.console.page.RowsPages;
 import dev.composite.console.page.SignInPages;
 import dev.composite.console.page.SourcePages;
 import dev.composite.console.page.TablePages;
-import dev.composite.console.service.Definitions;
-import dev.composite.console.service.Tables;
-import dev.composite.console.service.Trials;
-import dev.composite.console.service.Workbench;
-import dev.composite.store.StoreAddress;
-import dev.composite.store.StorePool;
+import dev.composite.host.edit.DataFiles;
+import dev.composite.host.workspace.Definitions;
+import dev.composite.host.workspace.ServedWorkspace;
+import dev.composite.host.workspace.Tables;
+import dev.composite.host.workspace.Trials;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.SizeUnit;
 import io.javalin.http.HttpResponseException;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,32 +53,24 @@ public final class Console implements AutoCloseable {
 
   private static final int MOST_FORM_FIELDS = 50_000;
 
-  /**
-   * What a server serves.
-   *
-   * @param path a workspace, or one definition in it
-   * @param writable whether its definitions may be changed
-   * @param address the console's, as browsers reach it; nothing if that is not known
-   */
-  public record Site(
-      Path path, boolean writable, StoreAddress store, Workbench workbench, String address) {}
-
   private record Health(String status) {}
 
-  private final StorePool stores;
   private final List<Route> routes = new ArrayList<>();
   private final Javalin server;
 
-  /** The first token is an editor's. */
-  public Console(Site site, String firstToken, @Nullable SignOn signOn, Clock clock)
+  /**
+   * Takes no request until it is started.
+   *
+   * @param address the console's, as browsers reach it; nothing if that is not known
+   * @param firstToken an editor's
+   */
+  public Console(
+      ServedWorkspace workspace, String address, String firstToken, @Nullable SignOn signOn)
       throws IOException {
-    stores = new StorePool(site.store());
-    Guard guard = new Guard(stores, firstToken, clock);
-    Definitions definitions =
-        new Definitions(site.path(), site.writable(), stores, site.workbench());
-    Tables tables = new Tables(definitions, stores, site.workbench(), clock);
-
-    Trials trials = new Trials(definitions, site.workbench(), stores);
+    Definitions definitions = workspace.definitions();
+    Tables tables = workspace.tables();
+    Trials trials = workspace.trials();
+    Guard guard = new Guard(workspace.stores(), firstToken, tables.host().clock());
     routes.add(
         Route.get("/health", null, request -> request.reply(new Health("UP")))
             .gives(Health.class, "Whether the server answers."));
@@ -96,7 +84,7 @@ public final class Console implements AutoCloseable {
     routes.addAll(new RowsPages(tables, trials).routes());
     routes.addAll(new EditorPages(tables, definitions, trials).routes());
     routes.addAll(new SourcePages(tables, definitions, trials).routes());
-    server = Javalin.create(config -> configure(config, guard, new OwnOrigins(site.address())));
+    server = Javalin.create(config -> configure(config, guard, new OwnOrigins(address)));
   }
 
   /** Returns the port, which is any free one if zero was asked for. */
@@ -104,15 +92,13 @@ public final class Console implements AutoCloseable {
     return server.start(host, port).port();
   }
 
-  public List<Route> routes() {
+  List<Route> routes() {
     return List.copyOf(routes);
   }
 
   @Override
   public void close() {
-    try (stores) {
-      server.stop();
-    }
+    server.stop();
   }
 
   private static void answer(Route route, Request request) throws Exception {

@@ -4,74 +4,88 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.Json;
 import dev.composite.config.value.ValueException;
-import dev.composite.console.export.ProblemDetails;
-import dev.composite.console.export.ProblemsReply;
 import dev.composite.console.http.Caller;
-import dev.composite.console.http.Refusal;
+import dev.composite.console.http.ProblemDetails;
 import dev.composite.console.http.Request;
 import dev.composite.console.page.RefusalPage;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.reply.ProblemsReply;
 import dev.composite.store.StoreException;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Answers a request that could not be served: as problem+json in the API, and as a page elsewhere.
  */
 final class Failures {
-  private static final org.slf4j.Logger LOG = LoggerFactory.getLogger(Failures.class);
+  private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
   private Failures() {}
 
   static void answer(Exception failure, Context context) {
-    Refusal refusal = asRefusal(failure);
+    if (failure instanceof Refusal refusal) {
+      answer(context, statusOf(refusal.reason()), refusal);
+    } else if (failure instanceof ValueException misfit) {
+      answer(context, HttpStatus.BAD_REQUEST, Refusal.badInput(misfit.reason()));
+    } else if (failure instanceof HttpResponseException unserved) {
+      HttpStatus status = HttpStatus.forStatus(unserved.getStatus());
+      String detail =
+          status == HttpStatus.NOT_FOUND
+              ? "There is nothing at this address."
+              : status.getMessage() + ".";
+      answer(context, status, Refusal.failed(detail));
+    } else if (failure instanceof StoreException) {
+      String detail = "The store does not answer. What was published is not at risk.";
+      answer(context, HttpStatus.SERVICE_UNAVAILABLE, Refusal.failed(detail));
+    } else {
+      LOG.error("A request failed", failure);
+      String detail =
+          "Something went wrong. The details are in the server's .composite/composite.log.";
+      answer(context, HttpStatus.INTERNAL_SERVER_ERROR, Refusal.failed(detail));
+    }
+  }
+
+  private static void answer(Context context, HttpStatus status, Refusal refusal) {
     if (!context.method().equals(HandlerType.GET)) {
       // Without the detail, which can quote what was sent.
-      LOG.warn("Refused {} {} with {}", context.method(), context.path(), refusal.status());
+      LOG.warn("Refused {} {} with {}", context.method(), context.path(), status);
     }
-    refusal.headers().forEach(context::header);
+    if (!refusal.retryAfter().isZero()) {
+      context.header("Retry-After", String.valueOf(refusal.retryAfter().toSeconds()));
+    }
     if (Request.isForApi(context)) {
       ProblemDetails problem =
           new ProblemDetails(
               "about:blank",
-              refusal.status().getMessage(),
-              refusal.status().getCode(),
+              status.getMessage(),
+              status.getCode(),
               refusal.detail(),
               ProblemsReply.of(null, refusal.problems()).problems());
       context
-          .status(refusal.status())
+          .status(status)
           .contentType("application/problem+json")
           .result(Json.write(problem).getBytes(UTF_8));
     } else {
-      RefusalPage.show(new Request(context, Caller.ANYONE), refusal);
+      RefusalPage.show(new Request(context, Caller.ANYONE), status, refusal);
     }
   }
 
-  private static Refusal asRefusal(Exception failure) {
-    if (failure instanceof Refusal refusal) {
-      return refusal;
-    }
-    if (failure instanceof ValueException misfit) {
-      return Refusal.badRequest(misfit.reason());
-    }
-    if (failure instanceof HttpResponseException unserved) {
-      HttpStatus status = HttpStatus.forStatus(unserved.getStatus());
-      return new Refusal(
-          status,
-          status == HttpStatus.NOT_FOUND
-              ? "There is nothing at this address."
-              : status.getMessage() + ".");
-    }
-    if (failure instanceof StoreException) {
-      return new Refusal(
-          HttpStatus.SERVICE_UNAVAILABLE,
-          "The store does not answer. What was published is not at risk.");
-    }
-    LOG.error("A request failed", failure);
-    return new Refusal(
-        HttpStatus.INTERNAL_SERVER_ERROR,
-        "Something went wrong. The details are in the server's .composite/composite.log.");
+  private static HttpStatus statusOf(Refusal.Reason reason) {
+    return switch (reason) {
+      case BAD_INPUT -> HttpStatus.BAD_REQUEST;
+      case INVALID_DEFINITION -> HttpStatus.UNPROCESSABLE_CONTENT;
+      case UNAUTHENTICATED -> HttpStatus.UNAUTHORIZED;
+      case FORBIDDEN -> HttpStatus.FORBIDDEN;
+      case NOT_FOUND -> HttpStatus.NOT_FOUND;
+      case CONFLICT -> HttpStatus.CONFLICT;
+      case EXPIRED -> HttpStatus.GONE;
+      case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
+      case TOO_OFTEN -> HttpStatus.TOO_MANY_REQUESTS;
+      case FAILED, STOPPED -> HttpStatus.INTERNAL_SERVER_ERROR;
+    };
   }
 }

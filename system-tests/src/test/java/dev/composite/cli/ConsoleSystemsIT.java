@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.composite.cli.process.StopSignal;
-import dev.composite.config.workspace.Workspace;
 import dev.composite.console.Console;
-import dev.composite.host.local.EmbeddedFlink;
-import dev.composite.host.local.Home;
+import dev.composite.host.TestHost;
+import dev.composite.host.workspace.ServedWorkspace;
 import dev.composite.servers.KafkaServer;
 import dev.composite.servers.Loopback;
 import dev.composite.servers.MariaServer;
@@ -16,11 +14,9 @@ import dev.composite.servers.PostgresServer;
 import dev.composite.servers.PrefixProxy;
 import dev.composite.servers.Relay;
 import dev.composite.servers.TestDatabase;
-import dev.composite.spi.Connectors;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -150,24 +146,12 @@ class ConsoleSystemsIT {
     shell.copyExample("projects");
     AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
     InstantSource time = now::get;
-    Home home = new Home(folder, null, "default", Connectors.installed(), Clock.systemUTC());
-    Invocation invocation =
-        new Invocation(
-            folder,
-            Workspace.load(folder, Connectors.installed()),
-            home,
-            null,
-            StopSignal.manual(),
-            null,
-            false);
-    try (EmbeddedFlink flink = new EmbeddedFlink(home, 1, null);
-        Console console =
-            new Console(
-                new Console.Site(
-                    folder, true, home.store(), new HostWorkbench(invocation, flink, false), ""),
-                "first",
-                null,
-                time.withZone(ZoneOffset.UTC));
+    try (ServedWorkspace workspace =
+            new ServedWorkspace(
+                new TestHost(folder, "default", time.withZone(ZoneOffset.UTC)).host(),
+                folder,
+                true);
+        Console console = new Console(workspace, "", "first", null);
         Visit visit =
             Visit.of(
                 "http://" + Loopback.ADDRESS + ":" + console.start(Loopback.ADDRESS, 0),

@@ -6,8 +6,9 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.console.export.DependencyTree;
-import dev.composite.console.export.EntryPage;
+import dev.composite.host.failure.Obstacles;
+import dev.composite.host.reply.DependencyTree;
+import dev.composite.host.reply.EntryPage;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.History;
 import dev.composite.store.activity.Staleness;
@@ -51,31 +52,13 @@ public final class ActivityText {
     Review review = activity.openReview().orElse(null);
     if (review != null
         && activity.errors().stream().noneMatch(error -> error.topic().code().holdsTheRows())) {
-      Stream<String> summary = ReviewText.summary(review).stream().flatMap(Sections::wrap);
+      Stream<String> summary = Obstacles.of(review).stream().flatMap(Sections::wrap);
       Sections.add(lines, "Held by review " + review.number(), summary);
     }
     Sections.add(lines, "Assumed", activity.assumptions().stream().flatMap(Sections::wrap));
     Sections.add(lines, "Notes", activity.notes().stream().flatMap(ActivityText::summary));
     Sections.add(lines, "Errors", activity.errors().stream().flatMap(ActivityText::summary));
     return lines;
-  }
-
-  /** Why the table is not up to date. */
-  public static List<String> obstacles(Activity activity) {
-    return Stream.of(
-            activity.staleness().stream().map(Staleness::message).toList(),
-            failures(activity),
-            activity.openReview().map(ReviewText::summary).orElse(List.of()))
-        .flatMap(List::stream)
-        .toList();
-  }
-
-  /** The sentences of the errors that fail the table. */
-  static List<String> failures(Activity activity) {
-    return activity.errors().stream()
-        .filter(error -> error.topic().code().failsTheTable())
-        .map(Activity.Entry::message)
-        .toList();
   }
 
   public static List<String> whole(String id, Activity activity, Workspace workspace) {
@@ -165,7 +148,7 @@ public final class ActivityText {
   private static String describe(Review review) {
     Review.Decision decision = review.decision();
     String state = review.number() + " " + review.state().toLowerCase(Locale.ROOT);
-    String decided = decision == null ? "" : ". " + ReviewText.describe(decision);
+    String decided = decision == null ? "" : ". " + Obstacles.describe(decision);
     return Sections.time(review.openedAt()) + " review " + state + decided;
   }
 

@@ -1,7 +1,7 @@
 package dev.composite.cli.output;
 
 import dev.composite.config.value.Texts;
-import dev.composite.host.local.RunningJob;
+import dev.composite.host.supervise.BuildMeter;
 import java.io.PrintStream;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A progress bar, which appears only on a terminal, and only once a build has proved to be long.
  */
-public final class BuildProgress implements AutoCloseable {
+public final class BuildProgress implements BuildMeter {
   private static final long LONG_BUILD_RECORDS = 50_000;
   private static final int WIDTH = 79;
   private static final int REFRESH_MILLISECONDS = 200;
@@ -26,8 +26,9 @@ public final class BuildProgress implements AutoCloseable {
     this.terminal = terminal;
   }
 
-  public void show(RunningJob.Progress progress) {
-    long total = Math.max(progress.read(), progress.applied());
+  @Override
+  public void show(long read, long applied) {
+    long total = Math.max(read, applied);
     if (bar == null && total >= LONG_BUILD_RECORDS) {
       bar = terminal.screen().map(screen -> open(screen, total)).orElse(null);
     }
@@ -39,7 +40,7 @@ public final class BuildProgress implements AutoCloseable {
     if (!ended) {
       bar.maxHint(total);
     }
-    bar.stepTo(ended ? bar.getMax() : progress.applied());
+    bar.stepTo(ended ? bar.getMax() : applied);
     bar.setExtraMessage(ended ? "publishing" : "records");
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.gate.Breach;
+import dev.composite.host.failure.Obstacles;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.reviews.BreachSentences;
 import dev.composite.store.reviews.Review;
@@ -45,7 +46,7 @@ public final class ReviewText {
       Sections.add(
           lines, "Sample changes", review.samples().stream().flatMap(ReviewText::describe));
       Sections.add(
-          lines, "Decision", Stream.ofNullable(review.decision()).map(ReviewText::describe));
+          lines, "Decision", Stream.ofNullable(review.decision()).map(Obstacles::describe));
       if (review.isPending()) {
         String command = " " + arguments + " --review " + review.number() + " --reason '…'";
         Sections.add(
@@ -57,7 +58,7 @@ public final class ReviewText {
     Sections.add(
         lines,
         "The table has failed",
-        ActivityText.failures(activity).stream().flatMap(Sections::wrap));
+        Obstacles.failures(activity).stream().flatMap(Sections::wrap));
     return lines;
   }
 
@@ -76,29 +77,6 @@ public final class ReviewText {
       Sections.add(
           lines, "Keys that multiply most", fanout.keys().stream().map(key -> key.explain() + "."));
     }
-  }
-
-  /** The figures that tripped and the worst key, for a table whose changes are held. */
-  public static List<String> summary(Review review) {
-    List<String> sentences = new ArrayList<>(BreachSentences.explain(review.breach()));
-    if (review.breach() instanceof Breach.Fanout fanout) {
-      fanout.keys().stream().limit(1).forEach(key -> sentences.add(key.explain() + "."));
-    }
-    Review.Decision decision = review.decision();
-    sentences.add(
-        decision == null
-            ? "`composite review show` has the details, and how to decide."
-            : describe(decision));
-    return sentences;
-  }
-
-  static String describe(Review.Decision decision) {
-    return (decision.ruling() == Review.Ruling.APPROVED ? "Approved" : "Rejected")
-        + " by "
-        + decision.by()
-        + " at "
-        + Sections.time(decision.time())
-        + (decision.reason().isEmpty() ? "." : ": " + decision.reason());
   }
 
   static Stream<String> describe(SampleChange change) {

@@ -1,5 +1,8 @@
 package dev.composite.cli.process;
 
+import dev.composite.host.build.Builds;
+import dev.composite.host.failure.Refusal;
+
 /** Scripts rely on these. */
 public final class ExitStatus {
   public static final int DONE = 0;
@@ -13,7 +16,23 @@ public final class ExitStatus {
 
   private ExitStatus() {}
 
-  /** A failure outweighs a review. */
+  public static int of(Refusal refusal) {
+    return switch (refusal.reason()) {
+      case BAD_INPUT, INVALID_DEFINITION -> BAD_USAGE;
+      case STOPPED -> INTERRUPTED;
+      default -> FAILED;
+    };
+  }
+
+  public static int of(Builds.BuildResult result) {
+    return switch (result) {
+      case UP_TO_DATE -> DONE;
+      case HELD -> HELD;
+      case FAILED -> FAILED;
+    };
+  }
+
+  /** A failure outweighs a difference. */
   public static int worse(int first, int second) {
     return first == FAILED || second == FAILED ? FAILED : Math.max(first, second);
   }

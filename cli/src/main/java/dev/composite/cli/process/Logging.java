@@ -2,7 +2,7 @@ package dev.composite.cli.process;
 
 import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.connection.RedactedException;
-import dev.composite.host.local.RunException;
+import dev.composite.host.failure.Refusal;
 import dev.composite.store.FencedException;
 import dev.composite.store.StoreException;
 import java.nio.file.AccessDeniedException;
@@ -35,8 +35,7 @@ public final class Logging {
     }
     if (cause instanceof StoreException
         || cause instanceof ConnectionException
-        || cause instanceof CommandFailure
-        || cause instanceof RunException
+        || cause instanceof Refusal
         || cause instanceof FencedException) {
       return String.valueOf(cause.getMessage());
     }

@@ -1,5 +1,6 @@
 package dev.composite.cli.process;
 
+import dev.composite.host.local.Stop;
 import dev.composite.spi.watchdog.Watchdog;
 import java.time.Duration;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import org.jline.utils.Signals;
 
 /** The request to stop. A shutdown hook would not do: Flink's own hooks would race with it. */
-public final class StopSignal {
+public final class StopSignal implements Stop {
   private final List<String> signals;
   private final CountDownLatch raised = new CountDownLatch(1);
 
@@ -44,7 +45,7 @@ public final class StopSignal {
     raised.countDown();
   }
 
-  public boolean isRaised() {
+  private boolean isRaised() {
     return raised.getCount() == 0;
   }
 
@@ -52,7 +53,7 @@ public final class StopSignal {
     raised.await();
   }
 
-  /** Waits for at most the given time, and returns whether it is time to stop. */
+  @Override
   public boolean await(Duration time) throws InterruptedException {
     return raised.await(time.toMillis(), TimeUnit.MILLISECONDS);
   }

@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.ActivityCode;
-import dev.composite.config.table.SourceSample;
 import dev.composite.config.table.Status;
 import dev.composite.host.sample.Sampler;
+import dev.composite.host.sample.SourceSample;
 import dev.composite.store.activity.Activity;
 import java.util.List;
 import java.util.Map;

@@ -5,18 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.value.Keys;
 import dev.composite.console.http.Caller;
-import dev.composite.console.http.Refusal;
+import dev.composite.host.failure.Refusal;
 import dev.composite.store.StorePool;
 import dev.composite.store.access.Role;
 import dev.composite.store.access.Tokens;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
-import io.javalin.http.HttpStatus;
 import java.security.MessageDigest;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -53,7 +51,7 @@ public final class Guard {
     boolean changes = !context.method().equals(HandlerType.GET);
     String site = requireNonNullElse(context.header("Sec-Fetch-Site"), "none");
     if (changes && !site.equals("same-origin") && !site.equals("none")) {
-      throw new Refusal(HttpStatus.FORBIDDEN, "This request came from another site.");
+      throw Refusal.forbidden("This request came from another site.");
     }
     if (needed == null) {
       return Caller.ANYONE;
@@ -61,23 +59,19 @@ public final class Guard {
     Caller caller = identify(context).orElse(null);
     if (caller == null) {
       String mend = "Send a valid token, as in `Authorization: Bearer TOKEN`.";
-      throw new Refusal(
-          HttpStatus.UNAUTHORIZED, mend, List.of(), Map.of("WWW-Authenticate", "Bearer"));
+      context.header("WWW-Authenticate", "Bearer");
+      throw new Refusal(Refusal.Reason.UNAUTHENTICATED, mend);
     }
     if (!caller.role().includes(needed)) {
-      throw new Refusal(
-          HttpStatus.FORBIDDEN,
+      throw Refusal.forbidden(
           "This needs the role %s, and you have the role %s."
               .formatted(needed.label(), caller.role().label()));
     }
     if (changes
         && !caller.formToken().isEmpty()
         && !isSame(caller.formToken(), context.formParam(FORM_TOKEN))) {
-      throw new Refusal(
-          HttpStatus.FORBIDDEN,
-          "This form is not from your current session. Load its page again.",
-          List.of(),
-          Map.of("HX-Refresh", "true"));
+      context.header("HX-Refresh", "true");
+      throw Refusal.forbidden("This form is not from your current session. Load its page again.");
     }
     return caller;
   }

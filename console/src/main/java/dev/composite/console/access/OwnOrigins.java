@@ -1,8 +1,7 @@
 package dev.composite.console.access;
 
-import dev.composite.console.http.Refusal;
+import dev.composite.host.failure.Refusal;
 import io.javalin.http.Context;
-import io.javalin.http.HttpStatus;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -17,8 +16,7 @@ public record OwnOrigins(String address) {
   public void check(Context context) {
     String origin = context.header("Origin");
     if (origin != null && !isOwn(originOf(origin), context)) {
-      throw new Refusal(
-          HttpStatus.FORBIDDEN,
+      throw Refusal.forbidden(
           "This request came from another site. If its Origin is the console's own address, set"
               + " COMPOSITE_URL to that.");
     }

@@ -23,10 +23,9 @@ import com.nimbusds.openid.connect.sdk.claims.IDTokenClaimsSet;
 import com.nimbusds.openid.connect.sdk.op.OIDCProviderMetadata;
 import com.nimbusds.openid.connect.sdk.token.OIDCTokens;
 import dev.composite.config.value.Texts;
-import dev.composite.console.http.Refusal;
+import dev.composite.host.failure.Refusal;
 import dev.composite.store.access.Role;
 import dev.composite.store.access.Tokens;
-import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.net.URI;
 import java.util.HexFormat;
@@ -200,8 +199,7 @@ public record Provider(SignOn signOn) {
   private Refusal unreachable(Exception failure) {
     // What could not be parsed may be quoted in its failure, and may hold a token.
     boolean mayQuote = failure instanceof ParseException;
-    return new Refusal(
-        HttpStatus.BAD_GATEWAY,
+    return Refusal.failed(
         "The provider does not answer as %s%s. Try again; if that lasts, check --oidc."
             .formatted(signOn.issuer(), mayQuote ? "" : " (" + causeOf(failure) + ")"));
   }
@@ -216,6 +214,6 @@ public record Provider(SignOn signOn) {
   }
 
   private static Refusal refusal(String reason) {
-    return new Refusal(HttpStatus.UNAUTHORIZED, reason);
+    return new Refusal(Refusal.Reason.UNAUTHENTICATED, reason);
   }
 }

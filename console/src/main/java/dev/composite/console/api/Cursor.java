@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
-import dev.composite.console.http.Refusal;
+import dev.composite.host.failure.Refusal;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.rows.RowPages;
 import dev.composite.store.rows.StoredRow;
-import io.javalin.http.HttpStatus;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ public record Cursor(long since, long version, String key, List<String> sorted) 
     } catch (RuntimeException notOurs) {
       // It is refused below.
     }
-    throw Refusal.badRequest(
+    throw Refusal.badInput(
         "`cursor` is not one that this API has given. Send a page's `next` as it is.");
   }
 
@@ -52,13 +51,13 @@ public record Cursor(long since, long version, String key, List<String> sorted) 
   void checkKept(StoredComposite table) {
     if (since > table.version()) {
       throw new Refusal(
-          HttpStatus.GONE,
+          Refusal.Reason.EXPIRED,
           "The table is older than that version, so its store has been restored. Read it again from"
               + " its beginning.");
     }
     if (since > 0 && since < table.prunedVersion()) {
       throw new Refusal(
-          HttpStatus.GONE,
+          Refusal.Reason.EXPIRED,
           "Some removals since then are gone: they are kept for 30 days, and a store that is"
               + " restored loses them. Read the table again from its beginning.");
     }

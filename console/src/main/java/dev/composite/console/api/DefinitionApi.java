@@ -3,22 +3,22 @@ package dev.composite.console.api;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.composite.config.definition.ConnectionDefinition;
-import dev.composite.config.table.SourceSample;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
-import dev.composite.console.edit.DefinitionText;
-import dev.composite.console.edit.FileVersions;
 import dev.composite.console.edit.SourcesForm;
-import dev.composite.console.export.FieldsReply;
-import dev.composite.console.export.PreviewReply;
-import dev.composite.console.export.ProblemsReply;
-import dev.composite.console.export.RowExport;
-import dev.composite.console.http.Refusal;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
-import dev.composite.console.service.Definitions;
-import dev.composite.console.service.Draft;
-import dev.composite.console.service.Trials;
+import dev.composite.host.edit.DefinitionText;
+import dev.composite.host.edit.FileVersions;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.reply.FieldsReply;
+import dev.composite.host.reply.PreviewReply;
+import dev.composite.host.reply.ProblemsReply;
+import dev.composite.host.reply.RowExport;
+import dev.composite.host.sample.SourceSample;
+import dev.composite.host.workspace.Definitions;
+import dev.composite.host.workspace.Draft;
+import dev.composite.host.workspace.Trials;
 import dev.composite.store.access.Role;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
@@ -119,13 +119,13 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
             request.id(),
             new DefinitionText(yaml(request)),
             request.property("revision").orElse(""));
-    Draft saved = definitions.save(draft, request.caller());
+    Draft saved = definitions.save(draft, request.caller().name());
     request.context().status(draft.isNew() ? HttpStatus.CREATED : HttpStatus.OK);
     reply(request, saved, definitions.find(request.id()));
   }
 
   private void delete(Request request) throws Exception {
-    definitions.delete(request.id(), request.caller());
+    definitions.delete(request.id(), request.caller().name());
     request.context().status(HttpStatus.NO_CONTENT);
   }
 
@@ -138,7 +138,7 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
   private void preview(Request request) throws Exception {
     boolean hasDraft = request.property("yaml").isPresent();
     if (hasDraft && !request.caller().edits()) {
-      throw new Refusal(HttpStatus.FORBIDDEN, "Previewing a draft needs the role editor.");
+      throw Refusal.forbidden("Previewing a draft needs the role editor.");
     }
     request.reply(
         PreviewReply.of(
@@ -190,7 +190,7 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
       FileVersions.Offer offer = versions.offer(name, body);
       try {
         trials.requireReadable(offer);
-        definitions.replaceFile(offer, request.caller());
+        definitions.replaceFile(offer, request.caller().name());
       } finally {
         versions.withdraw(offer);
       }
@@ -211,7 +211,7 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
   private static String yaml(Request request) {
     return request
         .property("yaml")
-        .orElseThrow(() -> Refusal.badRequest("Send the definition as the body's `yaml`."));
+        .orElseThrow(() -> Refusal.badInput("Send the definition as the body's `yaml`."));
   }
 
   private static void reply(Request request, Draft draft, DefinitionFile file) {

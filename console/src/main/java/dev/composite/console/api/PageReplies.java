@@ -3,7 +3,7 @@ package dev.composite.console.api;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.composite.config.value.Json;
-import dev.composite.console.export.RowExport;
+import dev.composite.host.reply.RowExport;
 import dev.composite.store.rows.RowPages;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;

@@ -2,16 +2,17 @@ package dev.composite.console.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.composite.config.table.Status;
-import dev.composite.console.export.ActivityReply;
-import dev.composite.console.export.EntriesReply;
-import dev.composite.console.export.ReviewReply;
-import dev.composite.console.export.WhyReply;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
-import dev.composite.console.service.Definitions;
-import dev.composite.console.service.Summary;
-import dev.composite.console.service.Tables;
-import dev.composite.console.service.Trials;
+import dev.composite.console.http.TableRequest;
+import dev.composite.host.reply.ActivityReply;
+import dev.composite.host.reply.EntriesReply;
+import dev.composite.host.reply.ReviewReply;
+import dev.composite.host.reply.WhyReply;
+import dev.composite.host.workspace.Definitions;
+import dev.composite.host.workspace.Summary;
+import dev.composite.host.workspace.Tables;
+import dev.composite.host.workspace.Trials;
 import dev.composite.store.access.Role;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.reviews.Review;
@@ -95,7 +96,7 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
         Route.get(
                 TABLE + "/rows.csv",
                 Role.VIEWER,
-                request -> tables.downloadCsv(request, request.flag("bom")))
+                request -> new TableRequest(tables, request).downloadCsv(request.flag("bom")))
             .does("All published rows, as CSV.")
             .takes(
                 "bom",
@@ -136,8 +137,7 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
         Route.get(
                 TABLE + "/reviews/{number}",
                 Role.VIEWER,
-                request ->
-                    reply(request, tables.review(request.id(), request.pathNumber("number"))))
+                request -> reply(request, new TableRequest(tables, request).review()))
             .gives(
                 ReviewReply.OfTable.class,
                 "One review, with its figures, keys and sample changes."),
@@ -189,7 +189,8 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
   private void entries(Request request) {
     request.reply(
         EntriesReply.of(
-            request.id(), tables.entryPages(tables.summary(request.id(), true), request)));
+            request.id(),
+            new TableRequest(tables, request).entryPages(tables.summary(request.id(), true))));
   }
 
   private void why(Request request) throws Exception {
@@ -197,7 +198,7 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
   }
 
   private void recompute(Request request) throws Exception {
-    tables.recompute(request.id(), request.caller());
+    tables.recompute(request.id(), request.caller().name());
     request.context().status(HttpStatus.ACCEPTED);
     request.reply(new Started(request.id()));
   }
@@ -208,7 +209,9 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
   }
 
   private void decide(Request request, Review.Ruling ruling) {
-    reply(request, tables.decide(request, ruling, request.property("reason").orElse("")));
+    reply(
+        request,
+        new TableRequest(tables, request).decide(ruling, request.property("reason").orElse("")));
   }
 
   private void reply(Request request, Review review) {

@@ -2,8 +2,8 @@ package dev.composite.console.assistant;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.composite.console.http.Route;
-import dev.composite.console.service.Tables;
-import dev.composite.console.service.Trials;
+import dev.composite.host.workspace.Tables;
+import dev.composite.host.workspace.Trials;
 import dev.composite.store.access.Role;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;

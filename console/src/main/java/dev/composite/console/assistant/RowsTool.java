@@ -7,9 +7,9 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.console.api.Cursor;
-import dev.composite.console.http.Refusal;
-import dev.composite.console.service.Summary;
-import dev.composite.console.service.Tables;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.workspace.Summary;
+import dev.composite.host.workspace.Tables;
 import dev.composite.store.rows.RowPages;
 import dev.composite.store.rows.RowQuery;
 import java.util.ArrayList;
@@ -84,7 +84,7 @@ record RowsTool(Tables tables) {
               columns, positions.stream().map(row.values()::get).map(RowsTool::cut).toList());
       characters += json.length();
       if (characters > REPLY_CHARACTERS && rows.isEmpty()) {
-        throw Refusal.badRequest("One row is too long for a reply. Ask for fewer `columns`.");
+        throw Refusal.badInput("One row is too long for a reply. Ask for fewer `columns`.");
       }
       if (characters > REPLY_CHARACTERS) {
         break;

@@ -1,7 +1,7 @@
 package dev.composite.console.assistant;
 
 import dev.composite.config.table.Status;
-import dev.composite.console.service.Summary;
+import dev.composite.host.workspace.Summary;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.Staleness;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.composite.console.assistant;
 
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
-import dev.composite.console.http.Refusal;
+import dev.composite.host.failure.Refusal;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import java.util.LinkedHashMap;
@@ -91,7 +91,7 @@ record Tool(
   Arguments check(Map<String, Object> given) {
     for (String input : given.keySet()) {
       if (!inputs.containsKey(input)) {
-        throw Refusal.badRequest(
+        throw Refusal.badInput(
             "%s has no argument %s. %s"
                 .formatted(name, Texts.quote(input), Suggestions.choose(input, inputs.keySet())));
       }
@@ -99,7 +99,7 @@ record Tool(
     JsonSchemaValidator.ValidationResponse verdict =
         McpJsonDefaults.getSchemaValidator().validate(inputSchema(), given);
     if (!verdict.valid()) {
-      throw Refusal.badRequest(verdict.errorMessage());
+      throw Refusal.badInput(verdict.errorMessage());
     }
     return new Arguments(given);
   }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.value.Json;
 import dev.composite.config.value.ValueException;
-import dev.composite.console.http.Refusal;
+import dev.composite.host.failure.Refusal;
 import dev.composite.store.StoreException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

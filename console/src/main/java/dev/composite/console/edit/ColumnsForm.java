@@ -1,6 +1,8 @@
 package dev.composite.console.edit;
 
 import dev.composite.config.value.UniqueNames;
+import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.Pointer;
 import java.util.HashSet;
 import java.util.List;
 

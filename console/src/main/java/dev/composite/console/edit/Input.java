@@ -1,6 +1,9 @@
 package dev.composite.console.edit;
 
 import dev.composite.config.definition.Scalars;
+import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlTrees;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;

@@ -1,5 +1,7 @@
 package dev.composite.console.edit;
 
+import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.Pointer;
 import java.util.Collections;
 import java.util.List;
 

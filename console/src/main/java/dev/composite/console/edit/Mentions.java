@@ -1,6 +1,8 @@
 package dev.composite.console.edit;
 
 import dev.composite.formula.FormulaNames;
+import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.Pointer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

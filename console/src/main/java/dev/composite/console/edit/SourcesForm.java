@@ -1,10 +1,12 @@
 package dev.composite.console.edit;
 
-import dev.composite.config.table.Proposal;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Slugs;
 import dev.composite.config.value.UniqueNames;
-import dev.composite.console.http.Refusal;
+import dev.composite.host.draft.Proposal;
+import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.Pointer;
+import dev.composite.host.failure.Refusal;
 import java.util.HashSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -35,7 +37,7 @@ public final class SourcesForm {
   /** The kind is the property that names what is read. */
   public static void add(Mapping definition, String kind, String name, String connection) {
     if (name.isEmpty()) {
-      throw Refusal.badRequest("Choose or name what to add first.");
+      throw Refusal.badInput("Choose or name what to add first.");
     }
     // A query, or the address of a spreadsheet, makes no name.
     String alias =

@@ -1,7 +1,4 @@
-/**
- * Changing definitions: their text, the forms that edit it, and what a definition from the console
- * may read.
- */
+/** Applies what an editor's form has sent to a draft. */
 @NullMarked
 package dev.composite.console.edit;
 

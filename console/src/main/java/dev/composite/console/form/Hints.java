@@ -2,11 +2,11 @@ package dev.composite.console.form;
 
 import dev.composite.console.edit.ColumnsForm;
 import dev.composite.console.edit.Input;
-import dev.composite.console.edit.Mapping;
 import dev.composite.console.edit.Mentions;
-import dev.composite.console.edit.Pointer;
 import dev.composite.console.edit.SourcesForm;
 import dev.composite.formula.FormulaNames;
+import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.Pointer;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;

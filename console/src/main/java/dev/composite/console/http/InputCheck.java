@@ -2,6 +2,7 @@ package dev.composite.console.http;
 
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
+import dev.composite.host.failure.Refusal;
 import io.javalin.http.HandlerType;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,11 +24,11 @@ public record InputCheck(Route route) {
       return;
     }
     if (names(Input.Kind.PROPERTY).contains(name)) {
-      throw Refusal.badRequest("Send `" + name + "` in the JSON body, and not in the address.");
+      throw Refusal.badInput("Send `" + name + "` in the JSON body, and not in the address.");
     }
     requireKnown(name, "parameter", names(Input.Kind.PARAMETER, Input.Kind.REPEATED_PARAMETER));
     if (values.size() > 1 && names(Input.Kind.PARAMETER).contains(name)) {
-      throw Refusal.badRequest(
+      throw Refusal.badInput(
           "`%s` is given %s times. Send it once.".formatted(name, values.size()));
     }
   }
@@ -39,7 +40,7 @@ public record InputCheck(Route route) {
   private static void requireKnown(String name, String noun, List<String> known) {
     if (!known.contains(name)) {
       String mend = known.isEmpty() ? "It takes none." : Suggestions.choose(name, known);
-      throw Refusal.badRequest(
+      throw Refusal.badInput(
           "This route has no %s %s. %s".formatted(noun, Texts.quote(name), mend));
     }
   }

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
+import dev.composite.host.failure.Refusal;
 import dev.composite.store.rows.RowQuery;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -50,7 +51,7 @@ public record Request(Context context, Caller caller) {
   public String query(String name) {
     String value = requireNonNullElse(context.queryParam(name), "");
     if (value.indexOf(0) >= 0) {
-      throw Refusal.badRequest("`" + name + "` holds a NUL character. Remove it.");
+      throw Refusal.badInput("`" + name + "` holds a NUL character. Remove it.");
     }
     return value;
   }
@@ -62,7 +63,7 @@ public record Request(Context context, Caller caller) {
   public RowQuery rowQuery() {
     String key = query("key");
     if (!key.isEmpty() && !Keys.isPublished(key)) {
-      throw Refusal.badRequest(
+      throw Refusal.badInput(
           Texts.quote(key)
               + " is no row key. Send one of a page's `keys` as it is, or find the row with"
               + " `where`.");
@@ -85,7 +86,7 @@ public record Request(Context context, Caller caller) {
   /** False if it is absent. */
   public boolean flag(String name) {
     if (!query(name).matches("(?i)true|false|")) {
-      throw Refusal.badRequest("`" + name + "` must be true or false.");
+      throw Refusal.badInput("`" + name + "` must be true or false.");
     }
     return Boolean.parseBoolean(query(name));
   }
@@ -107,7 +108,7 @@ public record Request(Context context, Caller caller) {
   public Optional<String> property(String name) {
     JsonNode body = body();
     if (body.hasNonNull(name) && !body.get(name).isTextual()) {
-      throw Refusal.badRequest("The body's `" + name + "` must be text.");
+      throw Refusal.badInput("The body's `" + name + "` must be text.");
     }
     return Optional.ofNullable(body.path(name).textValue());
   }
@@ -118,10 +119,10 @@ public record Request(Context context, Caller caller) {
     try {
       body = BODIES.readTree(context.body().isBlank() ? "{}" : context.body());
     } catch (JsonProcessingException broken) {
-      throw Refusal.badRequest("The body is not JSON. Send one object, with each property once.");
+      throw Refusal.badInput("The body is not JSON. Send one object, with each property once.");
     }
     if (!body.isObject()) {
-      throw Refusal.badRequest("The body must be a JSON object.");
+      throw Refusal.badInput("The body must be a JSON object.");
     }
     return body;
   }
@@ -176,7 +177,7 @@ public record Request(Context context, Caller caller) {
 
   private static long parse(String name, String text, long least, long most) {
     if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
-      throw Refusal.badRequest(
+      throw Refusal.badInput(
           "`%s` must be a whole number from %s%s"
               .formatted(name, least, most == Long.MAX_VALUE ? " up." : " to " + most + "."));
     }

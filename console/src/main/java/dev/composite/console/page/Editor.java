@@ -3,13 +3,13 @@ package dev.composite.console.page;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.Keys;
-import dev.composite.console.edit.DefinitionText;
 import dev.composite.console.edit.Form;
-import dev.composite.console.edit.Mapping;
 import dev.composite.console.edit.SourcesForm;
 import dev.composite.console.http.Caller;
-import dev.composite.console.http.Refusal;
-import dev.composite.console.service.Draft;
+import dev.composite.host.edit.DefinitionText;
+import dev.composite.host.edit.Mapping;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.workspace.Draft;
 import dev.composite.store.preview.Preview;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -67,7 +67,7 @@ public final class Editor {
     try {
       return new DefinitionText(new String(Base64.getDecoder().decode(encoded), UTF_8));
     } catch (IllegalArgumentException damaged) {
-      throw Refusal.badRequest("The form is damaged. Load its page again.");
+      throw Refusal.badInput("The form is damaged. Load its page again.");
     }
   }
 

@@ -2,20 +2,20 @@ package dev.composite.console.page;
 
 import dev.composite.config.definition.Kind;
 import dev.composite.config.plan.Plan;
-import dev.composite.config.table.Proposal;
 import dev.composite.console.edit.ColumnsForm;
-import dev.composite.console.edit.DefinitionText;
 import dev.composite.console.edit.Form;
 import dev.composite.console.edit.Input;
 import dev.composite.console.edit.Lists;
-import dev.composite.console.edit.Mapping;
 import dev.composite.console.edit.Mentions;
-import dev.composite.console.edit.Pointer;
 import dev.composite.console.edit.SourcesForm;
 import dev.composite.console.form.Origins;
-import dev.composite.console.service.Definitions;
-import dev.composite.console.service.Draft;
-import dev.composite.console.service.Trials;
+import dev.composite.host.draft.Proposal;
+import dev.composite.host.edit.DefinitionText;
+import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.Pointer;
+import dev.composite.host.workspace.Definitions;
+import dev.composite.host.workspace.Draft;
+import dev.composite.host.workspace.Trials;
 import io.javalin.http.UploadedFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -142,7 +142,7 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
         return false;
       }
     }
-    editor.reset(definitions.save(editor.finished(), editor.caller()));
+    editor.reset(definitions.save(editor.finished(), editor.caller().name()));
     editor.confirm("Saved.");
     return true;
   }
@@ -208,7 +208,7 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
   }
 
   private Proposal proposal(List<String> aliases) {
-    return trials.survey(editor.draft(), aliases).proposal();
+    return trials.profile(editor.draft(), aliases).proposal();
   }
 
   /** A table or a topic is named after the composite at first. */

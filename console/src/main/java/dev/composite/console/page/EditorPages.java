@@ -4,16 +4,16 @@ import dev.composite.config.definition.Place;
 import dev.composite.config.definition.Problem;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
-import dev.composite.console.edit.DefinitionText;
 import dev.composite.console.edit.Form;
-import dev.composite.console.edit.Pointer;
-import dev.composite.console.http.Refusal;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
-import dev.composite.console.service.Definitions;
-import dev.composite.console.service.Draft;
-import dev.composite.console.service.Tables;
-import dev.composite.console.service.Trials;
+import dev.composite.host.edit.DefinitionText;
+import dev.composite.host.edit.Pointer;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.workspace.Definitions;
+import dev.composite.host.workspace.Draft;
+import dev.composite.host.workspace.Tables;
+import dev.composite.host.workspace.Trials;
 import dev.composite.store.access.Role;
 import io.javalin.http.UploadedFile;
 import java.util.ArrayList;
@@ -130,11 +130,11 @@ public record EditorPages(Tables tables, Definitions definitions, Trials trials)
 
   private void requireDone(Section step, Editor editor) {
     if (step == Section.NAME && editor.draft().id().isEmpty()) {
-      throw Refusal.badRequest(
+      throw Refusal.badInput(
           "Give the composite a name with a Latin letter or a digit in it, or type an id.");
     }
     if (step == Section.SOURCES && editor.tree().mappings("sources").isEmpty()) {
-      throw Refusal.badRequest("Add at least one source.");
+      throw Refusal.badInput("Add at least one source.");
     }
     if (step == Section.SOURCES || step == Section.MATCH) {
       Problems problems = definitions.check(editor.finished()).problems();
@@ -147,7 +147,7 @@ public record EditorPages(Tables tables, Definitions definitions, Trials trials)
           .findFirst()
           .ifPresent(
               problem -> {
-                throw Refusal.badRequest(
+                throw Refusal.badInput(
                     problem.code() == ProblemCode.SOURCE_NOT_JOINED
                         ? "Match each source with one above it."
                         : problem.message());

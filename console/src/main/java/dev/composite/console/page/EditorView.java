@@ -5,24 +5,24 @@ import dev.composite.config.definition.Kind;
 import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Problem;
 import dev.composite.config.definition.Scalars;
-import dev.composite.config.table.Proposal;
-import dev.composite.config.table.SourceSample;
-import dev.composite.config.table.Survey;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.console.edit.ColumnsForm;
 import dev.composite.console.edit.Form;
-import dev.composite.console.edit.Mapping;
-import dev.composite.console.edit.Pointer;
 import dev.composite.console.edit.SourcesForm;
 import dev.composite.console.form.Hints;
 import dev.composite.console.form.Origins;
 import dev.composite.console.form.Property;
-import dev.composite.console.http.Refusal;
-import dev.composite.console.service.Definitions;
-import dev.composite.console.service.Summary;
-import dev.composite.console.service.Trials;
+import dev.composite.host.draft.Profiles;
+import dev.composite.host.draft.Proposal;
+import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.Pointer;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.sample.SourceSample;
+import dev.composite.host.workspace.Definitions;
+import dev.composite.host.workspace.Summary;
+import dev.composite.host.workspace.Trials;
 import dev.composite.store.preview.Preview;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -53,7 +53,7 @@ public final class EditorView {
   private final Map<String, SourceSample> samples = new HashMap<>();
   private final Map<Pointer, List<String>> listed = new HashMap<>();
   private final @Nullable DefinitionFile checked;
-  private @Nullable Survey survey;
+  private @Nullable Profiles profiles;
 
   EditorView(
       Frame frame,
@@ -188,7 +188,7 @@ public final class EditorView {
     boolean isWanted =
         !source.has("key") && !isReadOnly() && sample(source.text("alias")).problem().isEmpty();
     return isWanted
-        ? trials.survey(editor.draft(), List.of(source.text("alias"))).proposal().joined().stream()
+        ? trials.profile(editor.draft(), List.of(source.text("alias"))).proposal().joined().stream()
             .filter(found -> !found.key().isEmpty())
             .findFirst()
         : Optional.empty();
@@ -197,25 +197,25 @@ public final class EditorView {
   public List<Proposal.Match> proposedMatches() {
     return isReadOnly()
         ? List.of()
-        : survey().proposal().matches().stream()
+        : profiles().proposal().matches().stream()
             .filter(match -> !SourcesForm.entriesFor(match, draft).isEmpty())
             .toList();
   }
 
   /** For each of an entry's fields after the first, how much of the first's values it has. */
-  public Map<String, Survey.Overlap> overlaps(Mapping entry) {
+  public Map<String, Profiles.Overlap> overlaps(Mapping entry) {
     List<String> fields = editor.caller().edits() ? entry.texts("fields") : List.of();
     Coercion coercion =
         Stream.of(Coercion.values())
             .filter(known -> Scalars.spell(known).equals(entry.text("coerce")))
             .findFirst()
             .orElse(Coercion.STRING);
-    Map<String, Survey.Overlap> overlaps = new LinkedHashMap<>();
+    Map<String, Profiles.Overlap> overlaps = new LinkedHashMap<>();
     fields.stream()
         .skip(1)
         .forEach(
             other ->
-                survey()
+                profiles()
                     .overlap(fields.get(0), other, coercion)
                     .ifPresent(overlap -> overlaps.put(other, overlap)));
     return overlaps;
@@ -310,10 +310,10 @@ public final class EditorView {
     };
   }
 
-  private Survey survey() {
-    if (survey == null) {
-      survey = trials.survey(editor.draft(), SourcesForm.aliases(draft));
+  private Profiles profiles() {
+    if (profiles == null) {
+      profiles = trials.profile(editor.draft(), SourcesForm.aliases(draft));
     }
-    return survey;
+    return profiles;
   }
 }

@@ -2,7 +2,7 @@ package dev.composite.console.page;
 
 import dev.composite.console.http.Caller;
 import dev.composite.console.http.Request;
-import dev.composite.console.service.Summary;
+import dev.composite.host.workspace.Summary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.composite.console.page;
 
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
-import dev.composite.console.service.Tables;
+import dev.composite.host.workspace.Tables;
 import dev.composite.store.access.Role;
 import io.javalin.http.HttpStatus;
 

@@ -1,20 +1,20 @@
 package dev.composite.console.page;
 
-import dev.composite.console.http.Refusal;
 import dev.composite.console.http.Request;
+import dev.composite.host.failure.Refusal;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 
 /** What a person sees in place of a page that cannot be shown. */
 public record RefusalPage(Frame frame, Refusal refusal) {
-  public static void show(Request request, Refusal refusal) {
+  public static void show(Request request, HttpStatus status, Refusal refusal) {
     Context context = request.context();
-    if (refusal.status() != HttpStatus.UNAUTHORIZED) {
+    if (status != HttpStatus.UNAUTHORIZED) {
       Views.render(
-          context.status(refusal.status()),
+          context.status(status),
           "refusal",
-          new RefusalPage(Frame.plain(request, title(refusal.status())), refusal));
+          new RefusalPage(Frame.plain(request, title(status)), refusal));
     } else if (Request.isFromHtmx(context)) {
       // Loaded again, the page asks for a sign-in and then comes back.
       context.header("HX-Refresh", "true").status(HttpStatus.NO_CONTENT);

@@ -4,12 +4,13 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.value.ValueException;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
-import dev.composite.console.service.Summary;
-import dev.composite.console.service.Tables;
-import dev.composite.console.service.Trials;
+import dev.composite.console.http.TableRequest;
+import dev.composite.host.preview.Explanation;
+import dev.composite.host.preview.UnmatchedKey;
+import dev.composite.host.workspace.Summary;
+import dev.composite.host.workspace.Tables;
+import dev.composite.host.workspace.Trials;
 import dev.composite.store.access.Role;
-import dev.composite.store.preview.Explanation;
-import dev.composite.store.preview.UnmatchedKey;
 import dev.composite.store.rows.RowPages;
 import dev.composite.store.rows.RowQuery;
 import io.javalin.http.HttpStatus;
@@ -38,7 +39,10 @@ public record RowsPages(Tables tables, Trials trials) {
     String table = TablePages.TABLE;
     return List.of(
         LivePage.route(table, tables, this::rows),
-        Route.get(table + "/rows.csv", Role.VIEWER, request -> tables.downloadCsv(request, true)),
+        Route.get(
+            table + "/rows.csv",
+            Role.VIEWER,
+            request -> new TableRequest(tables, request).downloadCsv(true)),
         Route.get(table + "/why", Role.VIEWER, this::why),
         Route.get(table + "/unmatched", Role.VIEWER, this::unmatched));
   }

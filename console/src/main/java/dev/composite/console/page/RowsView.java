@@ -1,7 +1,7 @@
 package dev.composite.console.page;
 
 import dev.composite.config.value.Texts;
-import dev.composite.console.service.Summary;
+import dev.composite.host.workspace.Summary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

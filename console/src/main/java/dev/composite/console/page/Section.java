@@ -1,7 +1,7 @@
 package dev.composite.console.page;
 
 import dev.composite.config.definition.Scalars;
-import dev.composite.console.edit.Mapping;
+import dev.composite.host.edit.Mapping;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -2,9 +2,9 @@ package dev.composite.console.page;
 
 import dev.composite.console.access.Guard;
 import dev.composite.console.access.Provider;
-import dev.composite.console.http.Refusal;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
+import dev.composite.host.failure.Refusal;
 import dev.composite.store.access.Role;
 import io.javalin.http.HttpStatus;
 import java.util.List;
@@ -62,7 +62,7 @@ public record SignInPages(Guard guard, @Nullable Provider provider) {
             .orElseThrow(
                 () ->
                     new Refusal(
-                        HttpStatus.UNAUTHORIZED,
+                        Refusal.Reason.UNAUTHENTICATED,
                         "This sign-in did not begin in this browser, or took too long. Try"
                             + " again."));
     Provider.Answer answer =

@@ -1,15 +1,15 @@
 package dev.composite.console.page;
 
-import dev.composite.config.table.SourceSample;
 import dev.composite.config.value.Texts;
-import dev.composite.console.edit.FileVersions;
-import dev.composite.console.http.Refusal;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
-import dev.composite.console.service.Definitions;
-import dev.composite.console.service.Summary;
-import dev.composite.console.service.Tables;
-import dev.composite.console.service.Trials;
+import dev.composite.host.edit.FileVersions;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.sample.SourceSample;
+import dev.composite.host.workspace.Definitions;
+import dev.composite.host.workspace.Summary;
+import dev.composite.host.workspace.Tables;
+import dev.composite.host.workspace.Trials;
 import dev.composite.store.access.Role;
 import dev.composite.store.preview.Preview;
 import java.io.InputStream;
@@ -81,7 +81,7 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
                   () ->
                       Refusal.conflict(
                           "That version is no longer waiting. Choose the file again."));
-      definitions.replaceFile(offer, request.caller());
+      definitions.replaceFile(offer, request.caller().name());
       show(request, "", null, "Replaced " + name + ". The version that it had is kept.", false);
       return;
     }
@@ -93,7 +93,7 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
                     .orElseThrow(() -> Refusal.conflict("No earlier version is kept.")))
             : request
                 .upload("upload")
-                .orElseThrow(() -> Refusal.badRequest("Choose a file first."))
+                .orElseThrow(() -> Refusal.badInput("Choose a file first."))
                 .content()) {
       tryOut(request, versions.offer(name, content));
     }

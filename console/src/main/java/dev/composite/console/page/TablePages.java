@@ -2,13 +2,14 @@ package dev.composite.console.page;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.console.export.EntryPage;
-import dev.composite.console.http.Refusal;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
-import dev.composite.console.service.Definitions;
-import dev.composite.console.service.Summary;
-import dev.composite.console.service.Tables;
+import dev.composite.console.http.TableRequest;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.reply.EntryPage;
+import dev.composite.host.workspace.Definitions;
+import dev.composite.host.workspace.Summary;
+import dev.composite.host.workspace.Tables;
 import dev.composite.store.access.Role;
 import dev.composite.store.activity.History;
 import dev.composite.store.reviews.Review;
@@ -86,7 +87,7 @@ public record TablePages(Tables tables, Definitions definitions) {
         new ActivityView(
             Frame.live(request, table, Frame.ACTIVITY, stamp),
             table,
-            Chart.of(tables.history(table.id()), tables.clock().instant()),
+            Chart.of(tables.history(table.id()), tables.host().clock().instant()),
             lines.stream().limit(HISTORY_LINES).toList(),
             pager,
             definitions.workspace()));
@@ -100,7 +101,7 @@ public record TablePages(Tables tables, Definitions definitions) {
         new EntriesView(
             Frame.live(request, table, Frame.ACTIVITY, stamp),
             table,
-            tables.entryPages(table, request)));
+            new TableRequest(tables, request).entryPages(table)));
   }
 
   private void review(Request request, String stamp) {
@@ -111,7 +112,7 @@ public record TablePages(Tables tables, Definitions definitions) {
         new ReviewView(
             Frame.live(request, table, "", stamp),
             table,
-            tables.review(table.id(), request.pathNumber("number"))));
+            new TableRequest(tables, request).review()));
   }
 
   private void decide(Request request) {
@@ -119,15 +120,15 @@ public record TablePages(Tables tables, Definitions definitions) {
         switch (request.field("action")) {
           case "approve" -> Review.Ruling.APPROVED;
           case "reject" -> Review.Ruling.REJECTED;
-          default -> throw Refusal.badRequest("Choose Approve or Reject.");
+          default -> throw Refusal.badInput("Choose Approve or Reject.");
         };
     Review review;
     try {
-      review = tables.decide(request, ruling, request.field("reason").strip());
+      review = new TableRequest(tables, request).decide(ruling, request.field("reason").strip());
     } catch (Refusal refused) {
       // After a double click, the review is as the person wanted it.
       review =
-          Optional.of(tables.review(request.id(), request.pathNumber("number")))
+          Optional.of(new TableRequest(tables, request).review())
               .filter(decided -> decided.is(ruling))
               .orElseThrow(() -> refused);
     }
@@ -135,12 +136,12 @@ public record TablePages(Tables tables, Definitions definitions) {
   }
 
   private void recompute(Request request) throws Exception {
-    tables.recompute(request.id(), request.caller());
+    tables.recompute(request.id(), request.caller().name());
     request.goTo(Links.table(request.id()) + "/activity");
   }
 
   private void delete(Request request) throws Exception {
-    definitions.delete(request.id(), request.caller());
+    definitions.delete(request.id(), request.caller().name());
     request.goTo("");
   }
 }

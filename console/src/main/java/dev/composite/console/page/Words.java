@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.table.Status;
-import dev.composite.config.table.Survey;
 import dev.composite.config.value.Texts;
+import dev.composite.host.draft.Profiles;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.History;
 import dev.composite.store.activity.TargetState;
@@ -63,7 +63,7 @@ public final class Words {
     };
   }
 
-  public static String overlap(String field, String other, Survey.Overlap overlap) {
+  public static String overlap(String field, String other, Profiles.Overlap overlap) {
     long percent = 100 * overlap.matched() / Math.max(1, overlap.values());
     return "%s%% match: `%s` has %s of the %s of `%s`%s."
         .formatted(
@@ -75,7 +75,7 @@ public final class Words {
             overlap.isPartial() ? ", in their first rows" : "");
   }
 
-  public static String tone(Survey.Overlap overlap) {
+  public static String tone(Profiles.Overlap overlap) {
     if (overlap.matched() == overlap.values() && overlap.values() > 0) {
       return "good";
     }

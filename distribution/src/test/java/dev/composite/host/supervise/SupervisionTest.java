@@ -3,8 +3,8 @@ package dev.composite.host.supervise;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.workspace.Workspace;
+import dev.composite.host.Transcript;
 import dev.composite.spi.Connectors;
-import dev.composite.store.activity.Activity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ class SupervisionTest {
   void aSlipInEitherFileDoesNotStopWhatTheLastGoodDefinitionReads() throws IOException {
     String reader = "id: r\nsources: [{alias: s, composite: t}]\ncolumns: all\n";
 
-    AcceptedDefinitions definitions = new AcceptedDefinitions(new Deaf());
+    AcceptedDefinitions definitions = new AcceptedDefinitions(new Transcript());
     for (List<String> edit :
         List.of(
             List.of("r.yaml", reader),
@@ -61,24 +61,5 @@ class SupervisionTest {
 
   private void write(String name, String content) throws IOException {
     Files.writeString(folder.resolve(name), content);
-  }
-
-  private static final class Deaf implements Reporter {
-    @Override
-    public void say(String message) {}
-
-    @Override
-    public void say(String id, String message) {}
-
-    @Override
-    public void problems(Validation validation, String consequence) {}
-
-    @Override
-    public void window(String id, Activity activity, boolean newRows, Workspace workspace) {}
-
-    @Override
-    public String explain(Throwable failure) {
-      return "";
-    }
   }
 }

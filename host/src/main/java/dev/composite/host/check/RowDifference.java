@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
  * What differs between a table's rows and those that a test expects, in any order and with any of
  * the columns.
  */
-public final class RowDifference {
+final class RowDifference {
   private static final int UNPAIRED = -1;
 
   private final FieldNames columns;
@@ -37,7 +37,7 @@ public final class RowDifference {
   /** For each of the table's rows, the expected one that it equals. */
   private final int[] partners;
 
-  public RowDifference(
+  RowDifference(
       List<String> columns,
       List<List<Value>> actual,
       List<Map<String, Value>> expected,
@@ -51,7 +51,7 @@ public final class RowDifference {
   }
 
   /** A sentence for each difference. */
-  public List<String> sentences() {
+  List<String> sentences() {
     List<String> unknown =
         expected.stream()
             .flatMap(row -> row.keySet().stream())

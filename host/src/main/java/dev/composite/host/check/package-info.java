@@ -1,4 +1,4 @@
-/** Compares a table with what a test of its definition expects. */
+/** Compares rows with what they should be: in a definition's tests, and in its targets. */
 @NullMarked
 package dev.composite.host.check;
 

@@ -1,6 +1,5 @@
 package dev.composite.host.draft;
 
-import dev.composite.config.table.Proposal;
 import dev.composite.config.value.Texts;
 import java.util.Comparator;
 import java.util.List;

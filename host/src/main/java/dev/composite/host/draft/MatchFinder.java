@@ -1,6 +1,5 @@
 package dev.composite.host.draft;
 
-import dev.composite.config.table.Proposal;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;

@@ -2,11 +2,11 @@ package dev.composite.host.draft;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
-import dev.composite.config.table.SourceSample;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import dev.composite.host.sample.Sampler;
+import dev.composite.host.sample.SourceSample;
 import dev.composite.job.failure.Attempts;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.DeclaredKeys;

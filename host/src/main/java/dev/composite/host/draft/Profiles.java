@@ -1,24 +1,45 @@
 package dev.composite.host.draft;
 
-import dev.composite.config.table.Proposal;
-import dev.composite.config.table.Survey;
+import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Value;
+import dev.composite.spi.ConnectorException;
+import dev.composite.store.Store;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A survey of the sources that could be read. */
-public record Profiles(List<Profile> all) implements Survey {
-  @Override
+/** What the first rows of some sources say about their keys and matches. */
+public record Profiles(List<Profile> all) {
+  /**
+   * How many of a field's different values another source has.
+   *
+   * @param isPartial whether either source has more rows than were looked at
+   */
+  public record Overlap(long values, long matched, boolean isPartial) {}
+
+  /** Of the first source of each plan. */
+  public static Profiles ofReadable(List<Plan> sources, Store store) {
+    List<Profile> profiles = new ArrayList<>();
+    for (Plan source : sources) {
+      try {
+        profiles.add(Profile.read(source, Optional.of(store)));
+      } catch (ConnectorException unreadable) {
+        // Its sample says why.
+      }
+    }
+    return new Profiles(profiles);
+  }
+
   public Proposal proposal() {
     return all.isEmpty()
         ? new Proposal(List.of(), List.of(), List.of(), false)
         : Proposer.propose(all);
   }
 
-  @Override
+  /** Of fields that are written {@code alias.field}. Empty unless both sources could be read. */
   public Optional<Overlap> overlap(String field, String other, Coercion coercion) {
     return sourceOf(field)
         .flatMap(

@@ -2,7 +2,6 @@ package dev.composite.host.draft;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.config.table.Proposal;
 import dev.composite.config.value.Texts;
 import java.util.ArrayList;
 import java.util.Collections;

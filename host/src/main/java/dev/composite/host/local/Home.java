@@ -3,6 +3,7 @@ package dev.composite.host.local;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Keys;
+import dev.composite.host.failure.Refusal;
 import dev.composite.spi.Connectors;
 import dev.composite.store.OwnerOnly;
 import dev.composite.store.Store;
@@ -92,7 +93,7 @@ public final class Home {
   }
 
   public LocalJobs jobs() {
-    return new LocalJobs(locks(), lockFiles());
+    return new LocalJobs(lockFiles());
   }
 
   public Checkpoints checkpoints(String id) {
@@ -121,7 +122,7 @@ public final class Home {
         Files.writeString(ignore, "*\n");
       }
     } catch (IOException failure) {
-      throw new RunException(
+      throw Refusal.failed(
           folder + " cannot be written. Use a workspace folder that you may write to.");
     }
   }

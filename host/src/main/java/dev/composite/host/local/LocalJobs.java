@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.composite.config.value.Texts;
 import dev.composite.store.access.Lease;
-import dev.composite.store.activity.Jobs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -19,26 +18,19 @@ import java.util.Optional;
  * Tells other commands of this machine's jobs. A failure is kept in a file beside the job's lock,
  * and not in the store, since a store that cannot be written is the likeliest cause.
  */
-public final class LocalJobs implements Jobs {
+public final class LocalJobs {
   private static final int LONGEST_FAILURE = 1_000;
 
   /** The file always has this size, and is written in place, which a full disk allows. */
   private static final int FILE_BYTES = 4_096;
 
-  private final TableLocks locks;
   private final Locks files;
 
-  LocalJobs(TableLocks locks, Locks files) {
-    this.locks = locks;
+  LocalJobs(Locks files) {
     this.files = files;
   }
 
-  @Override
-  public boolean isBusy(String id) {
-    return locks.isHeld(id);
-  }
-
-  @Override
+  /** Why its job on this machine has failed, until that has caught up again. */
   public Optional<String> failure(String id) {
     try {
       Optional<String> last = lastFailure(id);

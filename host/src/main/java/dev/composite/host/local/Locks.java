@@ -1,5 +1,6 @@
 package dev.composite.host.local;
 
+import dev.composite.host.failure.Refusal;
 import dev.composite.store.access.Lease;
 import java.io.Closeable;
 import java.io.IOException;
@@ -48,9 +49,9 @@ record Locks(Path folder) {
     }
   }
 
-  static RunException refusal(String name, Lease.Purpose holder) {
+  static Refusal refusal(String name, Lease.Purpose holder) {
     LOG.warn("{}: the command is refused, since a {} holds the lock", name, holder);
-    return new RunException(
+    return Refusal.conflict(
         switch (holder) {
           case RUN ->
               "A running job is keeping "

@@ -4,7 +4,6 @@ import dev.composite.config.plan.Layouts;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.plan.Target;
-import dev.composite.config.table.SourceSample;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.Schema;
 import dev.composite.job.deliver.MappedRows;

@@ -4,7 +4,6 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.FieldUse;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
-import dev.composite.config.table.SourceSample;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;

@@ -79,7 +79,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
   }
 
   /** No job of the composite may be running. */
-  void releaseLogs(String id, Set<String> connectionsInUse) throws IOException {
+  public void releaseLogs(String id, Set<String> connectionsInUse) throws IOException {
     new LogRelease(store, id, home.workspace(), home.connectors())
         .allBut(connectionsInUse)
         .forEach(message -> reporter.say(message));

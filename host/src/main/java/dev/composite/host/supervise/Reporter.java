@@ -16,6 +16,8 @@ public interface Reporter {
   /** A window that has changed a table's rows, its status or its activity. */
   void window(String id, Activity activity, boolean newRows, Workspace workspace);
 
+  BuildMeter meter(String id);
+
   /** Logs an unexpected failure, and returns what to say of it. */
   String explain(Throwable failure);
 }

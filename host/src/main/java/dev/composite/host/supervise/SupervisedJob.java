@@ -8,10 +8,11 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.Checkpoints;
-import dev.composite.host.local.RunException;
 import dev.composite.host.local.RunningJob;
 import dev.composite.host.local.TableLocks;
+import dev.composite.host.local.WorkspaceActivity;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
@@ -20,7 +21,6 @@ import dev.composite.store.StoredComposite;
 import dev.composite.store.access.Lease;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
-import dev.composite.store.activity.WorkspaceActivity;
 import dev.composite.store.reviews.Review;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -97,7 +97,7 @@ final class SupervisedJob implements AutoCloseable {
     }
   }
 
-  /** Throws a {@link RunException} once this composite cannot be followed any more. */
+  /** Throws a {@link Refusal} once this composite cannot be followed any more. */
   void check(Workspace workspace) throws Exception {
     // First, since the failure may be that of the store.
     if (started != null) {
@@ -132,7 +132,7 @@ final class SupervisedJob implements AutoCloseable {
     } else if (ended) {
       String reason = failure.map(starter.reporter()::explain).orElse("It was cancelled.");
       health.fail(requireNonNull(file.plan()), lastActivity, reason);
-      throw new RunException("The job of %s has ended. %s".formatted(id, reason));
+      throw Refusal.failed("The job of %s has ended. %s".formatted(id, reason));
     } else {
       if (health.isFailing() && hasCaughtUp(current.job(), stored)) {
         recover();
@@ -170,8 +170,8 @@ final class SupervisedJob implements AutoCloseable {
     return new JobScope(store, id, job.lineage());
   }
 
-  private RunException takenOver() {
-    return new RunException(
+  private Refusal takenOver() {
+    return Refusal.failed(
         "Another job has taken over " + id + ". This one has stopped; no data is at risk.");
   }
 
@@ -229,9 +229,9 @@ final class SupervisedJob implements AutoCloseable {
 
   private void nudge(RunningJob job) throws InterruptedException {
     if (requireNonNull(file.plan()).window().compareTo(PATIENCE) > 0
-        && Instant.now().isAfter(nextNudge)) {
+        && store.clock().instant().isAfter(nextNudge)) {
       job.endWindow();
-      nextNudge = Instant.now().plus(PATIENCE);
+      nextNudge = store.clock().instant().plus(PATIENCE);
     }
   }
 
@@ -242,7 +242,7 @@ final class SupervisedJob implements AutoCloseable {
       return;
     }
     shownStamp = stamp;
-    Activity activity = new WorkspaceActivity(store, workspace, starter.home().jobs()).read(id);
+    Activity activity = new WorkspaceActivity(starter.home(), store, workspace).read(id);
     if (!health.isFailing()) {
       lastActivity = activity;
     }

@@ -2,8 +2,9 @@ package dev.composite.host.supervise;
 
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.Home;
-import dev.composite.host.local.RunException;
+import dev.composite.host.local.Stop;
 import dev.composite.job.log.LogRelease;
 import dev.composite.store.StoreException;
 import java.io.IOException;
@@ -46,11 +47,6 @@ public final class Supervisor implements AutoCloseable {
   private Workspace workspace;
   private boolean storeIsDown;
 
-  /** Waits for at most a given time, and returns whether it is time to stop. */
-  public interface Stop {
-    boolean await(Duration time) throws InterruptedException;
-  }
-
   /** The workspace was loaded from the path, which is watched for edits. */
   public Supervisor(Path path, Workspace workspace, JobStarter starter) {
     this.workspace = workspace;
@@ -67,7 +63,7 @@ public final class Supervisor implements AutoCloseable {
     while (!stop.await(tick())) {
       supervise();
       if (!ended.isEmpty() && jobs.isEmpty() && waitingForLock.isEmpty()) {
-        throw new RunException("No job is left running.");
+        throw Refusal.failed("No job is left running.");
       }
     }
   }

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param lastPublished the last build, or the last window that changed something
  * @param fanout of a join that has been published
  * @param reviews the newest first
- * @param running whether {@link WorkspaceActivity} has seen a job at work
- * @param staleness what {@link WorkspaceActivity} has found
+ * @param running whether a job has been seen at work
+ * @param staleness what has been found by looking beyond the store
  */
 public record Activity(
     Status status,
@@ -196,7 +196,7 @@ public record Activity(
   }
 
   /** A job that was killed while loading has left its mark in the store, but is not building. */
-  Activity inContext(boolean hasJob, List<Staleness> found) {
+  public Activity inContext(boolean hasJob, List<Staleness> found) {
     boolean isBuilding = loading && hasJob && entries.stream().noneMatch(Entry::isOfTheJob);
     return with(isBuilding ? Status.BUILDING : status, entries, hasJob, found);
   }

@@ -1,0 +1,123 @@
+package dev.composite.host.draft;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.composite.config.value.Coercion;
+import dev.composite.config.value.UniqueNames;
+import dev.composite.config.value.ValueJson;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * A proposal as a definition, with its evidence in comments.
+ *
+ * @param origins by alias, the properties that say where the source is
+ */
+public record DraftText(String id, Proposal proposal, Map<String, String> origins) {
+  private static final Pattern PLAIN =
+      Pattern.compile("(?!(?i:null)$)[\\p{L}_/.][\\p{L}\\p{N}_/.-]*");
+
+  /** A text as YAML, in quotes unless it needs none. */
+  static String scalar(String text) {
+    return PLAIN.matcher(text).matches() ? text : ValueJson.quoted(text);
+  }
+
+  public List<String> lines() {
+    List<String> lines = new ArrayList<>(List.of("id: " + id, "sources:"));
+    for (Proposal.Source source : proposal.joined()) {
+      lines.add("  # " + source.evidence());
+      lines.add("  - " + entry(source));
+    }
+    for (Proposal.Source source : proposal.unrelated()) {
+      lines.add(
+          "  # Nothing in "
+              + source.alias()
+              + " matches the sources above well, so it is left out. "
+              + source.evidence());
+      lines.add("  # - " + entry(source));
+    }
+    if (proposal.isUnion()) {
+      lines.addAll(
+          List.of(
+              "# The sources have the same fields, so they are put one below the other.",
+              "union: {}",
+              "columns: all"));
+      return lines;
+    }
+    if (!proposal.matches().isEmpty()) {
+      lines.addAll(List.of("join:", "  type: left", "  match:"));
+    }
+    proposal.matches().forEach(match -> addMatch(match, lines));
+    addColumns(lines);
+    return lines;
+  }
+
+  private String entry(Proposal.Source source) {
+    return "{alias: %s, %s%s%s}"
+        .formatted(
+            scalar(source.alias()),
+            origins.get(source.alias()),
+            list("key", source.key()),
+            list("empty", source.emptyTexts()));
+  }
+
+  private void addMatch(Proposal.Match match, List<String> lines) {
+    lines.add("    # " + match.evidence());
+    if (isReversed(match)) {
+      lines.add(
+          "    # Several rows of %s may match, and each makes a row. Roll them up to keep one."
+              .formatted(match.from()));
+    }
+    for (int part = 0; part < match.fields().size(); part++) {
+      lines.add(
+          "    - {fields: [%s, %s]%s}"
+              .formatted(
+                  scalar(match.from() + "." + match.fields().get(part)),
+                  scalar(match.to() + "." + match.referenced().get(part)),
+                  match.coercion() == Coercion.NUMERIC ? ", coerce: numeric" : ""));
+    }
+  }
+
+  private boolean isReversed(Proposal.Match match) {
+    List<String> order = proposal.joined().stream().map(Proposal.Source::alias).toList();
+    return order.indexOf(match.from()) > order.indexOf(match.to());
+  }
+
+  /** A field that only repeats what an earlier source was matched on is left out. */
+  private void addColumns(List<String> lines) {
+    List<String> columns = new ArrayList<>();
+    Set<String> taken = new HashSet<>();
+    for (Proposal.Source source : proposal.joined()) {
+      for (String field : source.fields()) {
+        if (proposal.matches().stream()
+            .noneMatch(
+                match ->
+                    isReversed(match)
+                        ? match.from().equals(source.alias()) && match.fields().contains(field)
+                        : match.to().equals(source.alias())
+                            && match.referenced().contains(field))) {
+          String name =
+              UniqueNames.claim(
+                  taken.contains(field) ? source.alias() + "_" + field : field, taken);
+          columns.add(
+              "  - {name: %s, from: %s}"
+                  .formatted(scalar(name), scalar(source.alias() + "." + field)));
+        }
+      }
+    }
+    lines.add(columns.isEmpty() ? "columns: all" : "columns:");
+    lines.addAll(columns);
+  }
+
+  private static String list(String property, List<String> items) {
+    return items.isEmpty()
+        ? ""
+        : items.stream()
+            .map(DraftText::scalar)
+            .collect(joining(", ", ", " + property + ": [", "]"));
+  }
+}

@@ -1,0 +1,237 @@
+package dev.composite.host.edit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.Options;
+import dev.composite.config.definition.Place;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.Settings;
+import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.definition.YamlDocuments;
+import dev.composite.config.plan.Origin;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.value.Texts;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.host.failure.Refusal;
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.Connectors;
+import dev.composite.spi.FileSource;
+import dev.composite.spi.SourceFile;
+import dev.composite.spi.files.FileListing;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.StreamSupport;
+
+/**
+ * The files that a definition from the console may read: data files inside the workspace, by their
+ * names and by where their links lead.
+ */
+public final class DataFiles {
+  public static final long LARGEST_UPLOAD_BYTES = 1L << 30;
+
+  private static final Pattern UPLOAD =
+      Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N} _.,()+&-]{0,119}");
+  private static final Pattern SECRET_FILE = Pattern.compile("\\$\\{file:([^}]+)}");
+  private static final int LISTED = 500;
+  private static final int LISTED_DEPTH = 3;
+
+  private final Path folder;
+  private final Pattern dataNames;
+
+  public DataFiles(Path folder, Connectors connectors) throws IOException {
+    dataNames =
+        Pattern.compile(
+            connectors.formats().stream()
+                .flatMap(format -> format.extensions().stream())
+                .map(Pattern::quote)
+                .collect(joining("|", "(?i).+\\.(txt|", ")(\\.gz)?")));
+    this.folder = folder.toRealPath();
+  }
+
+  public static boolean isReadBy(String name, Origin origin) {
+    return origin.connection() == null && filesOf(origin).contains(name);
+  }
+
+  public List<String> list() {
+    List<String> names = new ArrayList<>();
+    collect(folder, LISTED_DEPTH, secretFiles(), names);
+    return names.stream().sorted().toList();
+  }
+
+  /**
+   * Adds a problem for each source that would read anything else. No file is opened before this has
+   * passed.
+   */
+  public void confine(DefinitionFile file) {
+    Definition definition = file.definition();
+    List<SourceDefinition> sources = definition == null ? List.of() : definition.sources();
+    Set<Path> secrets = secretFiles();
+    for (int index = 0; index < sources.size(); index++) {
+      Settings settings = sources.get(index).settings();
+      List<String> paths =
+          settings.values().keySet().stream()
+              .filter(property -> settings.isMarked(property, Options.LocalPath.class))
+              .toList();
+      if (paths.isEmpty() || sources.get(index).connection() != null) {
+        continue;
+      }
+      Plan plan = file.plan();
+      boolean allowed =
+          paths.stream().allMatch(path -> isAllowed(String.valueOf(settings.text(path)), secrets))
+              && (plan == null
+                  || filesOf(plan.sources().get(index).origin()).stream()
+                      .allMatch(name -> isAllowed(name, secrets)));
+      if (!allowed) {
+        file.problems()
+            .add(
+                Place.of("sources").at(index).at(paths.get(0)),
+                ProblemCode.OUTSIDE_WORKSPACE,
+                "The console reads only data files inside the workspace, such as orders.csv or"
+                    + " exports/*.json. Put the file there, or edit the definition on the server.");
+      }
+    }
+  }
+
+  /** Writes a new file, whole or not at all. Only {@link FileVersions} replaces one. */
+  public void create(String name, InputStream content) throws IOException {
+    try {
+      AtomicFiles.create(pathOf(name), limited(content));
+    } catch (FileAlreadyExistsException taken) {
+      throw Refusal.conflict(
+          "Another " + name + " has just arrived, so yours was not saved. Upload it again.");
+    }
+  }
+
+  public boolean has(String name) {
+    return Files.exists(pathOf(name));
+  }
+
+  /** Where a data file of this name is, or would be. */
+  Path pathOf(String name) {
+    return folder.resolve(isAllowed(name, secretFiles()) ? name : checkNewName(name));
+  }
+
+  /** The name itself if no file has it, and else with a number, as in "orders 2.csv". */
+  public String freeName(String offered) {
+    String name = checkNewName(offered);
+    for (int number = 2; Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS); number++) {
+      name = offered.replaceFirst("(?=\\.[^.]+(\\.gz)?$)", " " + number);
+    }
+    return name;
+  }
+
+  static AtomicFiles.Content limited(InputStream content) {
+    return output -> {
+      byte[] chunk = new byte[1 << 16];
+      long total = 0;
+      for (int count = content.read(chunk); count >= 0; count = content.read(chunk)) {
+        total += count;
+        if (total > LARGEST_UPLOAD_BYTES) {
+          throw new Refusal(Refusal.Reason.TOO_LARGE, "An upload is at most 1 GB.");
+        }
+        output.write(chunk, 0, count);
+      }
+    };
+  }
+
+  /** The files that a source has now, each by its path from the workspace. */
+  private static List<String> filesOf(Origin origin) {
+    if (!(origin instanceof FileSource files)) {
+      return List.of();
+    }
+    try (FileListing listing = new FileListing(files)) {
+      return listing.list().stream().map(SourceFile::name).toList();
+    } catch (ConnectorException nothingToRead) {
+      return List.of();
+    }
+  }
+
+  private String checkNewName(String name) {
+    if (!UPLOAD.matcher(name).matches() || !isAllowed(name, secretFiles())) {
+      throw Refusal.badInput(
+          "Upload a data file, whose name has letters, digits and plain punctuation, and ends as in"
+              + " .csv, .tsv, .json, .jsonl or .xlsx.");
+    }
+    return name;
+  }
+
+  private boolean isAllowed(String name, Set<Path> secrets) {
+    try {
+      if (Texts.isUri(name) || Path.of(name).isAbsolute() || !isDataName(Path.of(name))) {
+        return false;
+      }
+      Path path = folder.resolve(name);
+      Path existing = path;
+      while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
+        existing = requireNonNull(existing.getParent());
+      }
+      Path real = existing.toRealPath().resolve(existing.relativize(path));
+      return real.startsWith(folder)
+          && isDataName(folder.relativize(real))
+          && !secrets.contains(real);
+    } catch (IOException | InvalidPathException brokenLinkOrName) {
+      return false;
+    }
+  }
+
+  /** A leading dot also rules out `..` and `.composite`. */
+  private boolean isDataName(Path relative) {
+    return dataNames.matcher(relative.toString()).matches()
+        && StreamSupport.stream(relative.spliterator(), false)
+            .map(Path::toString)
+            .noneMatch(part -> part.startsWith(".") && !part.equals("."));
+  }
+
+  /** A connection's secret may lie in the workspace under a name that looks like data. */
+  private Set<Path> secretFiles() {
+    Path connections = folder.resolve(Workspace.CONNECTIONS);
+    Set<Path> secrets = new HashSet<>();
+    try {
+      Matcher references =
+          SECRET_FILE.matcher(
+              Files.exists(connections) ? YamlDocuments.text(Files.readAllBytes(connections)) : "");
+      while (references.find()) {
+        Path secret = folder.resolve(references.group(1)).normalize();
+        secrets.add(Files.exists(secret) ? secret.toRealPath() : secret);
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    return secrets;
+  }
+
+  private void collect(Path parent, int depth, Set<Path> secrets, List<String> names) {
+    try (DirectoryStream<Path> children = Files.newDirectoryStream(parent, "[!.]*")) {
+      for (Path child : children) {
+        String name = folder.relativize(child).toString();
+        if (depth > 1
+            && Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS)
+            && Files.isReadable(child)) {
+          collect(child, depth - 1, secrets, names);
+        } else if (names.size() < LISTED
+            && Files.isRegularFile(child)
+            && isAllowed(name, secrets)) {
+          names.add(name);
+        }
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.composite.host.edit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.Kind;
+import dev.composite.config.definition.Problems;
+import dev.composite.config.definition.YamlDocuments;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.nodes.MappingNode;
+
+/**
+ * A definition as it is written. An edit keeps its comments, and the layout of what it does not
+ * change.
+ */
+public record DefinitionText(String yaml) {
+  private static final List<String> ORDER =
+      Arrays.stream(Definition.class.getRecordComponents()).map(Kind::nameOf).toList();
+
+  /** Empty if the text is no YAML mapping. */
+  public Mapping tree() {
+    return root(yaml).map(YamlTrees::read).orElseGet(Mapping::empty);
+  }
+
+  /** Whether forms can edit it. */
+  public boolean isMapping() {
+    return root(yaml).isPresent();
+  }
+
+  /** A text that is no mapping stays as it is. */
+  public DefinitionText edit(Consumer<Mapping> change) {
+    Mapping after = tree();
+    change.accept(after);
+    String plain = yaml.replace("\r\n", "\n") + (yaml.endsWith("\n") ? "" : "\n");
+    Optional<MappingNode> root = root(plain);
+    if (root.isEmpty() || after.equals(tree())) {
+      return this;
+    }
+    YamlPatch patch = new YamlPatch(plain, root.get(), ORDER);
+    String patched = patch.to(after);
+    String sound = new DefinitionText(patched).tree().equals(after) ? patched : patch.anew(after);
+    return new DefinitionText(yaml.contains("\r\n") ? sound.replace("\n", "\r\n") : sound);
+  }
+
+  /** The top-level properties in which it differs from another text. */
+  public List<String> changesFrom(DefinitionText other) {
+    Mapping own = tree();
+    Mapping theirs = other.tree();
+    return Stream.concat(own.names().stream(), theirs.names().stream())
+        .distinct()
+        .filter(name -> !Objects.equals(own.entries().get(name), theirs.entries().get(name)))
+        .toList();
+  }
+
+  /** Its changes from one text, made to another. */
+  public DefinitionText rebased(DefinitionText base, DefinitionText onto) {
+    Mapping own = tree();
+    return isMapping() && onto.isMapping()
+        ? onto.edit(
+            draft ->
+                changesFrom(base)
+                    .forEach(name -> Pointer.ROOT.at(name).put(draft, own.entries().get(name))))
+        : this;
+  }
+
+  private static Optional<MappingNode> root(String yaml) {
+    return YamlDocuments.parse(yaml.getBytes(UTF_8), new Problems(Path.of("")))
+            instanceof MappingNode mapping
+        ? Optional.of(mapping)
+        : Optional.empty();
+  }
+}

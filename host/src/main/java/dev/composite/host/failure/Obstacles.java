@@ -1,0 +1,56 @@
+package dev.composite.host.failure;
+
+import dev.composite.config.gate.Breach;
+import dev.composite.store.activity.Activity;
+import dev.composite.store.activity.Staleness;
+import dev.composite.store.reviews.BreachSentences;
+import dev.composite.store.reviews.Review;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Says what keeps a table from being up to date. */
+public final class Obstacles {
+  private Obstacles() {}
+
+  public static List<String> of(Activity activity) {
+    return Stream.of(
+            activity.staleness().stream().map(Staleness::message).toList(),
+            failures(activity),
+            activity.openReview().map(Obstacles::of).orElse(List.of()))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** The figures that tripped and the worst key, for a table whose changes are held. */
+  public static List<String> of(Review review) {
+    List<String> sentences = new ArrayList<>(BreachSentences.explain(review.breach()));
+    if (review.breach() instanceof Breach.Fanout fanout) {
+      fanout.keys().stream().limit(1).forEach(key -> sentences.add(key.explain() + "."));
+    }
+    Review.Decision decision = review.decision();
+    sentences.add(
+        decision == null
+            ? "`composite review show` has the details, and how to decide."
+            : describe(decision));
+    return sentences;
+  }
+
+  /** The sentences of the errors that fail the table. */
+  public static List<String> failures(Activity activity) {
+    return activity.errors().stream()
+        .filter(error -> error.topic().code().failsTheTable())
+        .map(Activity.Entry::message)
+        .toList();
+  }
+
+  public static String describe(Review.Decision decision) {
+    return (decision.ruling() == Review.Ruling.APPROVED ? "Approved" : "Rejected")
+        + " by "
+        + decision.by()
+        + " at "
+        + decision.time().truncatedTo(ChronoUnit.SECONDS)
+        + (decision.reason().isEmpty() ? "." : ": " + decision.reason());
+  }
+}

@@ -1,0 +1,131 @@
+package dev.composite.host.local;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.table.Status;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.activity.Activity;
+import dev.composite.store.activity.ActivityReader;
+import dev.composite.store.activity.Staleness;
+import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.reviews.Review;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A table's activity as it stands now. The store knows only what the last job did; this adds what
+ * follows from the definitions as they are, the composites upstream, and whether a job is at work.
+ */
+public final class WorkspaceActivity {
+  private final Store store;
+  private final ActivityReader reader;
+  private final Workspace workspace;
+  private final TableLocks locks;
+  private final LocalJobs jobs;
+
+  /**
+   * What is known of one composite.
+   *
+   * @param running whether a job is at work on what the activity lacks
+   * @param abandoned whether a job has left it without saying so
+   */
+  private record Observation(
+      Optional<StoredComposite> stored, boolean running, boolean abandoned) {}
+
+  public WorkspaceActivity(Home home, Store store, Workspace workspace) {
+    this.store = store;
+    this.reader = new ActivityReader(store);
+    this.workspace = workspace;
+    locks = home.locks();
+    jobs = home.jobs();
+  }
+
+  public Activity read(String id) {
+    return inContext(id, reader.read(id));
+  }
+
+  /** Quicker, for those who want only the counts. */
+  public Activity readWithoutSamples(String id) {
+    return inContext(id, reader.readWithoutSamples(id));
+  }
+
+  private Activity inContext(String id, Activity stored) {
+    Observation seen = observe(id, stored);
+    List<Staleness> staleness = new ArrayList<>();
+    ownCause(id, stored, seen).ifPresent(cause -> staleness.add(new Staleness(cause, id)));
+    addUpstream(id, new HashSet<>(Set.of(id)), staleness);
+    Activity activity = stored.inContext(seen.running(), staleness);
+    return jobs.failure(id).map(activity::withFailingJob).orElse(activity);
+  }
+
+  /**
+   * Asking for the lock's holder may cost a connection to the store, so it is left out where the
+   * answer changes nothing. It comes last, or a job that has just started would seem to have gone.
+   */
+  private Observation observe(String id, Activity activity) {
+    Optional<StoredComposite> stored = store.catalog().find(id);
+    boolean isUnsettled = activity.loading() || activity.status() != Status.UP_TO_DATE;
+    boolean expectsAJob = stored.filter(found -> found.followed() || found.loading()).isPresent();
+    boolean hasJob = (isUnsettled || expectsAJob) && locks.isHeld(id);
+    return new Observation(stored, isUnsettled && hasJob, expectsAJob && !hasJob);
+  }
+
+  private Optional<Staleness.Cause> ownCause(String id, Activity activity, Observation seen) {
+    if (!seen.running()
+        && activity.openReview().filter(review -> review.is(Review.Ruling.APPROVED)).isPresent()) {
+      return Optional.of(Staleness.Cause.APPROVAL_NOT_APPLIED);
+    }
+    Optional<StoredComposite> published = seen.stored().filter(found -> found.version() > 0);
+    if (published.isEmpty() || (seen.running() && activity.loading())) {
+      return Optional.empty();
+    }
+    StoredComposite.Lineage lineage = published.get().lineage();
+    if (activity.status() == Status.UP_TO_DATE && !lineage.rowsLevelled()) {
+      return Optional.of(Staleness.Cause.BUILD_UNFINISHED);
+    }
+    if (seen.abandoned()) {
+      return Optional.of(Staleness.Cause.JOB_STOPPED);
+    }
+    Optional<Plan> plan = workspace.planOf(id);
+    if (plan.isEmpty()) {
+      return Optional.of(Staleness.Cause.DEFINITION_INVALID);
+    }
+    List<String> known = activity.targets().stream().map(TargetLedger.Summary::target).toList();
+    boolean same =
+        plan.get().fingerprint().matches(lineage.planFingerprint())
+            && known.containsAll(plan.get().targetLabels());
+    return same ? Optional.empty() : Optional.of(Staleness.Cause.DEFINITION_CHANGED);
+  }
+
+  private void addUpstream(String id, Set<String> visited, List<Staleness> staleness) {
+    for (String upstream : workspace.dependenciesOf(id)) {
+      if (visited.add(upstream)) {
+        upstreamCause(upstream).ifPresent(cause -> staleness.add(new Staleness(cause, upstream)));
+        addUpstream(upstream, visited, staleness);
+      }
+    }
+  }
+
+  private Optional<Staleness.Cause> upstreamCause(String upstream) {
+    Activity activity = reader.readWithoutSamples(upstream);
+    Observation seen = observe(upstream, activity);
+    if (jobs.failure(upstream).isPresent()
+        || (activity.status() == Status.FAILED && hasFailedToPublish(seen))) {
+      return Optional.of(Staleness.Cause.UPSTREAM_FAILED);
+    }
+    if (activity.openReview().isPresent()) {
+      return Optional.of(Staleness.Cause.UPSTREAM_HELD);
+    }
+    return ownCause(upstream, activity, seen).map(cause -> Staleness.Cause.UPSTREAM_OUTDATED);
+  }
+
+  /** A target that is down fails a build that has published, but holds back a running job. */
+  private static boolean hasFailedToPublish(Observation seen) {
+    return seen.running()
+        || seen.stored().filter(found -> found.state().status() == Status.FAILED).isPresent();
+  }
+}

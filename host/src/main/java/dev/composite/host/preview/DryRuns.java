@@ -1,0 +1,78 @@
+package dev.composite.host.preview;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.host.Host;
+import dev.composite.host.local.EmbeddedFlink;
+import dev.composite.host.local.Home;
+import dev.composite.host.local.RunningJob;
+import dev.composite.job.CompositeJob;
+import dev.composite.job.JobSettings;
+import dev.composite.job.poll.ReadOptions;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.store.Store;
+import dev.composite.store.StoreAddress;
+import dev.composite.store.preview.DryRun;
+import dev.composite.store.preview.Preview;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.flink.util.FileUtils;
+
+/**
+ * Runs a composite's own job into a store that is thrown away. It takes no lock, so it works beside
+ * a running job.
+ */
+public record DryRuns(Host host) {
+  private static final String LINEAGE = "preview";
+
+  /** Takes what it needs from a job that has ended, before the store goes. */
+  public interface Conclusion<T> {
+    T draw(DryRun run, RunningJob job) throws Exception;
+  }
+
+  public Preview preview(Plan plan) throws Exception {
+    return run(plan, (run, job) -> run.conclude());
+  }
+
+  <T> T run(Plan plan, Conclusion<T> conclusion) throws Exception {
+    return run(plan, host.home().hasStore(), conclusion);
+  }
+
+  /** As if nothing had ever been stored. */
+  public <T> T runAlone(Plan plan, Conclusion<T> conclusion) throws Exception {
+    return run(plan, false, conclusion);
+  }
+
+  private <T> T run(Plan plan, boolean seesTheStore, Conclusion<T> conclusion) throws Exception {
+    Home home = host.home();
+    EmbeddedFlink flink = host.flink();
+    Path folder = flink.scratchFolder().resolve("preview-" + UUID.randomUUID());
+    StoreAddress scratchAddress =
+        StoreAddress.ofFile(
+            folder.resolve("scratch.db"), home.store().tenant(), home.store().clock());
+    StoreAddress realAddress =
+        seesTheStore
+            ? home.store()
+            : StoreAddress.ofFile(
+                folder.resolve("empty.db"), home.store().tenant(), home.store().clock());
+    try (Store scratch = Store.open(scratchAddress);
+        Store real = Store.open(realAddress)) {
+      DryRun dryRun = new DryRun(plan, real, scratch);
+      dryRun.prepare(LINEAGE);
+      CompositeJob job =
+          new CompositeJob(
+              plan.forPreview(),
+              ReadOptions.forPreview(scratchAddress, realAddress),
+              LINEAGE,
+              Tuning.DEFAULT);
+      RunningJob running =
+          flink.submit(job, JobSettings.forBuild(plan, flink.parallelism()), Optional.empty());
+      String preview = "The preview of " + plan.id();
+      host.await(
+          running, () -> {}, preview + " was stopped.", preview + " failed. Nothing has changed.");
+      return conclusion.draw(dryRun, running);
+    } finally {
+      FileUtils.deleteDirectoryQuietly(folder.toFile());
+    }
+  }
+}

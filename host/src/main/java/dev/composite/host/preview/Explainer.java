@@ -1,0 +1,235 @@
+package dev.composite.host.preview;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.Inquiry;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.Status;
+import dev.composite.config.table.Testimony;
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Texts;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.host.Host;
+import dev.composite.host.failure.Obstacles;
+import dev.composite.host.failure.Refusal;
+import dev.composite.store.Store;
+import dev.composite.store.activity.Activity;
+import dev.composite.store.activity.ActivityReader;
+import dev.composite.store.activity.RowRecord;
+import dev.composite.store.preview.DryRun;
+import dev.composite.store.reviews.Review;
+import dev.composite.store.rows.PublishedRows;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers why a row is as it is. It runs the composite's own graph with the row traced. Only if
+ * nothing reaches the key does it run again, keeping what the sources and the join would leave out.
+ */
+public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
+  private record Traced(
+      List<Testimony> testimonies, Map<String, Map<String, Value>> rows, Activity activity) {}
+
+  /** Throws a {@link ValueException} if the values cannot be a key of the table. */
+  public Explanation explain(List<String> values) throws Exception {
+    Inquiry inquiry = new Inquiry(values, false);
+    inquiry.check(plan());
+    Traced traced = trace(inquiry);
+    List<Testimony> found =
+        traced.testimonies().isEmpty()
+            ? trace(new Inquiry(values, true)).testimonies()
+            : traced.testimonies();
+    List<String> meant = found.isEmpty() ? plainly(values) : values;
+    if (!meant.equals(values)) {
+      return explain(meant);
+    }
+    Testimony testimony = found.isEmpty() ? ofNothing(inquiry, traced.activity()) : found.get(0);
+    String key = Keys.published(testimony.key());
+    Map<String, Value> row = testimony.loss() == null ? rowOf(key, traced) : null;
+    List<Explanation.Miss> misses = misses(testimony.gaps());
+    List<String> otherKeys =
+        found.stream().skip(1).map(other -> Keys.published(other.key())).toList();
+    try (Store store = host.home().openStoreIfAny().orElse(null)) {
+      Optional<Store> any = Optional.ofNullable(store);
+      Activity activity =
+          any.map(open -> new ActivityReader(open).readWithoutSamples(plan().id()))
+              .orElse(Activity.NOT_BUILT);
+      RowRecord stored = any.flatMap(open -> RowRecord.find(open, plan().id(), key)).orElse(null);
+      Long review = activity.openReview().map(Review::number).orElse(null);
+      boolean isHeldBack = review != null && (stored == null || stored.stored().isRemoved());
+      List<String> nearest =
+          found.isEmpty() && store != null ? nearestPublished(store, values) : List.of();
+      return new Explanation(
+          testimony,
+          row,
+          lostAt(testimony, row != null, isHeldBack),
+          misses,
+          stored,
+          activity.lastPublished().isPresent(),
+          review,
+          nearest,
+          otherKeys);
+    }
+  }
+
+  public UnmatchedKey explainUnmatched(String source, String key) throws Exception {
+    List<Testimony> found = trace(Inquiry.ofUnmatched(source, key)).testimonies();
+    return new UnmatchedKey(
+        found,
+        misses(
+            found.stream()
+                .flatMap(testimony -> testimony.gaps().stream())
+                .filter(gap -> gap.source().equals(source))
+                .distinct()
+                .toList()));
+  }
+
+  private List<String> plainly(List<String> values) {
+    try (Store store = host.home().openStoreIfAny().orElse(null)) {
+      return TypedKey.plainly(values, store, plan().id());
+    }
+  }
+
+  private static Testimony.@Nullable Loss lostAt(
+      Testimony testimony, boolean makesARow, boolean isHeldBack) {
+    if (testimony.loss() != null) {
+      return testimony.loss();
+    }
+    if (!makesARow) {
+      return Testimony.Loss.at(Testimony.Step.TOP);
+    }
+    return isHeldBack ? Testimony.Loss.at(Testimony.Step.REVIEW) : null;
+  }
+
+  private Plan plan() {
+    return requireNonNull(file.plan());
+  }
+
+  private Traced trace(Inquiry inquiry) throws Exception {
+    return new DryRuns(host)
+        .run(
+            workspace.planFor(file, inquiry),
+            (run, job) -> {
+              Activity activity = run.activity();
+              if (activity.status() == Status.FAILED) {
+                throw Refusal.failed(
+                    plan().id()
+                        + " cannot be worked out. "
+                        + String.join(" ", Obstacles.of(activity)));
+              }
+              List<Testimony> testimonies = job.testimonies();
+              Map<String, Map<String, Value>> rows = new HashMap<>();
+              testimonies.stream()
+                  .map(testimony -> Keys.published(testimony.key()))
+                  .forEach(key -> cellsOf(run, key).ifPresent(cells -> rows.put(key, cells)));
+              return new Traced(testimonies, rows, activity);
+            });
+  }
+
+  /** A place in a {@code top} depends on all other rows, which a trace leaves out. */
+  private @Nullable Map<String, Value> rowOf(String key, Traced traced) throws Exception {
+    return plan().output().selection().top() == null
+        ? traced.rows().get(key)
+        : new DryRuns(host).run(plan(), (run, job) -> cellsOf(run, key)).orElse(null);
+  }
+
+  private Optional<Map<String, Value>> cellsOf(DryRun run, String key) {
+    return RowRecord.find(run.scratch(), plan().id(), key).map(RowRecord::cells);
+  }
+
+  /** A record that cannot be parsed has no key to be found by. */
+  private Testimony ofNothing(Inquiry inquiry, Activity activity) {
+    String source = plan().aliases().get(plan().output().sourceOfKey());
+    String doubt =
+        activity.errors().stream()
+            .filter(
+                error ->
+                    error.topic().equals(new Activity.Topic(ActivityCode.BAD_RECORD, source, "")))
+            .map(
+                bad ->
+                    "It may be among its %s, such as %s."
+                        .formatted(
+                            Texts.count(bad.count(), "bad record"), bad.samples().get(0).line()))
+            .findFirst()
+            .orElse("");
+    Map<String, Testimony.Rows> none = new LinkedHashMap<>();
+    plan().aliases().forEach(alias -> none.put(alias, Testimony.Rows.NONE));
+    return new Testimony(
+        inquiry.likelyKey(plan().output()),
+        null,
+        none,
+        Map.of(),
+        new Testimony.Loss(Testimony.Step.SOURCE, source, "", doubt),
+        List.of());
+  }
+
+  private List<String> nearestPublished(Store store, List<String> values) {
+    NearestKeys nearest = new NearestKeys(values);
+    return PublishedRows.read(
+        store,
+        plan().id(),
+        (columns, count, rows) -> {
+          rows.map(PublishedRows.Row::key)
+              .filter(key -> key.startsWith("["))
+              .forEach(
+                  key ->
+                      nearest.offer(
+                          ValueJson.parseArray(key).stream()
+                              .limit(values.size())
+                              .map(Value::text)
+                              .toList()));
+          return nearest.keys();
+        });
+  }
+
+  private List<Explanation.Miss> misses(List<Testimony.Gap> gaps) throws Exception {
+    Map<Testimony.Gap, NearestKeys> nearest = new LinkedHashMap<>();
+    gaps.forEach(gap -> nearest.put(gap, new NearestKeys(gap.values())));
+    Map<String, List<Testimony.Gap>> bySource =
+        gaps.stream()
+            .filter(gap -> !gap.values().contains(""))
+            .collect(Collectors.groupingBy(Testimony.Gap::source));
+    for (Map.Entry<String, List<Testimony.Gap>> source : bySource.entrySet()) {
+      Plan alone =
+          requireNonNull(workspace.sourceAlone(file, source.getKey()).orElseThrow().plan());
+      new DryRuns(host)
+          .run(
+              alone,
+              (run, job) ->
+                  PublishedRows.read(
+                      run.scratch(),
+                      alone.id(),
+                      (columns, count, rows) -> {
+                        FieldNames names = new FieldNames(columns);
+                        rows.forEach(
+                            row ->
+                                source
+                                    .getValue()
+                                    .forEach(
+                                        gap ->
+                                            requireNonNull(nearest.get(gap))
+                                                .offer(keyOf(row, names, gap))));
+                        return count;
+                      }));
+    }
+    return nearest.entrySet().stream()
+        .map(miss -> new Explanation.Miss(miss.getKey(), miss.getValue().keys()))
+        .toList();
+  }
+
+  private static List<String> keyOf(PublishedRows.Row row, FieldNames names, Testimony.Gap gap) {
+    return gap.fields().stream()
+        .map(field -> names.has(field) ? row.values().get(names.find(field)).text() : "")
+        .toList();
+  }
+}

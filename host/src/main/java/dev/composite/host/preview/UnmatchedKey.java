@@ -1,0 +1,11 @@
+package dev.composite.host.preview;
+
+import dev.composite.config.table.Testimony;
+import java.util.List;
+
+/**
+ * Where a key that a source lacks comes from.
+ *
+ * @param rows for each row of the table that it has a part in, what is under the key
+ */
+public record UnmatchedKey(List<Testimony> rows, List<Explanation.Miss> misses) {}

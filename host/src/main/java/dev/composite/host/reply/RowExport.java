@@ -1,0 +1,96 @@
+package dev.composite.host.reply;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.util.RawValue;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.composite.config.value.Numbers;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Streams rows as CSV or JSON. */
+public final class RowExport {
+  private static final String RUN_BY_SPREADSHEETS = "=+-@\t\r";
+  private static final JsonFactory JSON =
+      new JsonFactoryBuilder()
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .rootValueSeparator("")
+          .build();
+
+  private RowExport() {}
+
+  /** One row, for a reply. */
+  public static RawValue object(List<String> columns, List<Value> row) {
+    return new RawValue(ValueJson.plainObject(columns, row));
+  }
+
+  /** Without it, a spreadsheet takes CSV for its own machine's encoding. */
+  public static void writeByteOrderMark(Writer output) {
+    try {
+      output.write('\uFEFF');
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** Unless raw, text that a spreadsheet would run as a formula gets a leading apostrophe. */
+  public static void writeCsv(
+      List<String> columns, Stream<List<Value>> rows, boolean raw, Writer output) {
+    // Without a buffer of its own it needs no closing, which would close the output.
+    CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).bufferSize(0).build(output);
+    Stream.concat(Stream.of(columns.stream().map(Value::of).toList()), rows)
+        .forEach(
+            row ->
+                csv.writeRecord(
+                    row.stream().map(value -> raw ? value.text() : inert(value)).toList()));
+  }
+
+  public static void writeJsonLines(List<String> columns, Stream<List<Value>> rows, Writer output) {
+    try (JsonGenerator json = JSON.createGenerator(output)) {
+      for (Iterator<List<Value>> remaining = rows.iterator(); remaining.hasNext(); ) {
+        json.writeRawValue(ValueJson.plainObject(columns, remaining.next()));
+        json.writeRaw('\n');
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** One object, with the id, the columns and the rows. */
+  public static void writeJson(
+      String id, List<String> columns, Stream<List<Value>> rows, Writer output) {
+    try (JsonGenerator json = JSON.createGenerator(output)) {
+      json.writeStartObject();
+      json.writeStringField("id", id);
+      json.writeFieldName("columns");
+      json.writeArray(columns.toArray(String[]::new), 0, columns.size());
+      json.writeArrayFieldStart("rows");
+      for (Iterator<List<Value>> remaining = rows.iterator(); remaining.hasNext(); ) {
+        json.writeRawValue(ValueJson.plainObject(columns, remaining.next()));
+      }
+      json.writeEndArray();
+      json.writeEndObject();
+      json.writeRaw('\n');
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private static String inert(Value value) {
+    String text = value.text();
+    if (text.isEmpty() || RUN_BY_SPREADSHEETS.indexOf(text.charAt(0)) < 0) {
+      return text;
+    }
+    boolean isNumber = !Character.isWhitespace(text.charAt(0)) && Numbers.read(value) != null;
+    return isNumber ? text : "'" + text;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.composite.host.reply;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.composite.config.definition.Scalars;
+import dev.composite.config.table.Testimony;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
+import dev.composite.host.preview.Explanation;
+import dev.composite.store.activity.RowRecord;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a row is as it is, or why it is not there.
+ *
+ * @param row what the sources make of the key now
+ * @param published what the table has, which differs if the sources have moved on
+ */
+public record WhyReply(
+    String id,
+    String key,
+    boolean present,
+    String message,
+    @Nullable RawValue row,
+    Map<String, Rows> sources,
+    Map<String, Rows> rollups,
+    @Nullable Lost lostAt,
+    List<Miss> misses,
+    List<String> nearestKeys,
+    List<String> otherKeys,
+    boolean movedOn,
+    @Nullable RawValue published,
+    @Nullable LastChange lastChange,
+    @Nullable Long review,
+    Map<String, String> refusedBy) {
+
+  record Rows(long count, List<Row> rows) {}
+
+  record Row(String place, RawValue row) {}
+
+  record Lost(
+      String step,
+      @Nullable String source,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) String place) {}
+
+  record Miss(String source, List<String> fields, List<String> values, List<String> nearest) {}
+
+  record LastChange(
+      String op, long version, @Nullable Instant time, List<String> contributingSources) {}
+
+  public static WhyReply of(String id, Explanation why) {
+    Testimony.Loss loss = why.lostAt();
+    RowRecord stored = why.stored();
+    return new WhyReply(
+        id,
+        why.key(),
+        why.isPresent(),
+        why.verdict(),
+        why.isPresent() ? object(why.row()) : null,
+        rows(why.testimony().sources()),
+        rows(why.testimony().rollups()),
+        loss == null ? null : new Lost(Scalars.spell(loss.step()), loss.source(), loss.place()),
+        why.misses().stream()
+            .map(
+                miss ->
+                    new Miss(
+                        miss.gap().source(),
+                        miss.gap().fields(),
+                        miss.gap().values(),
+                        miss.nearest()))
+            .toList(),
+        why.nearestKeys(),
+        why.otherKeys(),
+        why.hasMovedOn(),
+        object(why.published()),
+        stored == null
+            ? null
+            : new LastChange(
+                stored.stored().isRemoved() ? "remove" : "upsert",
+                stored.stored().version(),
+                stored.changedAt(),
+                stored.contributingSources()),
+        why.review(),
+        stored == null ? Map.of() : stored.refusals());
+  }
+
+  private static Map<String, Rows> rows(Map<String, Testimony.Rows> named) {
+    Map<String, Rows> replies = new LinkedHashMap<>();
+    named.forEach(
+        (name, rows) ->
+            replies.put(
+                name,
+                new Rows(
+                    rows.count(),
+                    rows.first().stream()
+                        .map(
+                            row ->
+                                new Row(
+                                    row.place(),
+                                    requireNonNull(object(ValueJson.parseObject(row.cells())))))
+                        .toList())));
+    return replies;
+  }
+
+  private static @Nullable RawValue object(@Nullable Map<String, Value> cells) {
+    return cells == null
+        ? null
+        : RowExport.object(List.copyOf(cells.keySet()), List.copyOf(cells.values()));
+  }
+}

@@ -1,0 +1,12 @@
+package dev.composite.host.supervise;
+
+/** Shows how far one build has got. */
+public interface BuildMeter extends AutoCloseable {
+  /**
+   * Records that have been read from the sources, and those of them that have entered the dataflow.
+   */
+  void show(long read, long applied);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,158 @@
+package dev.composite.host.workspace;
+
+import dev.composite.config.table.ActivityCode;
+import dev.composite.config.table.TableLayout;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Texts;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.host.Host;
+import dev.composite.host.build.TableBuild;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.local.WorkspaceActivity;
+import dev.composite.host.reply.EntryPage;
+import dev.composite.store.Store;
+import dev.composite.store.StorePool;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.activity.Activity;
+import dev.composite.store.activity.ActivityReader;
+import dev.composite.store.activity.History;
+import dev.composite.store.reviews.Review;
+import dev.composite.store.reviews.Reviews;
+import dev.composite.store.rows.PublishedRows;
+import dev.composite.store.rows.RowPages;
+import dev.composite.store.rows.RowQuery;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+/** What the store has of a workspace's composites, and what operators do to them. */
+public record Tables(Host host, StorePool stores, Definitions definitions) {
+
+  private static final int CHARTED_ENTRIES = 200;
+
+  public List<Summary> list() {
+    Workspace workspace = definitions.workspace();
+    return definitions.all().entrySet().stream()
+        .map(entry -> summarise(entry.getKey(), entry.getValue(), workspace, false))
+        .toList();
+  }
+
+  public Summary summary(String id, boolean withSamples) {
+    return summarise(id, definitions.find(id), definitions.workspace(), withSamples);
+  }
+
+  /**
+   * Differs whenever a page about any composite may have. It is cheap, as open pages ask for it all
+   * the time.
+   */
+  public String stamp() {
+    List<Object> parts = new ArrayList<>();
+    for (Map.Entry<String, DefinitionFile> file : definitions.all().entrySet()) {
+      parts.add(definitions.revisionOf(file.getValue()));
+      StoredComposite stored =
+          stores.use(store -> store.catalog().find(file.getKey())).orElse(null);
+      if (stored != null) {
+        parts.add(
+            List.of(
+                stored.revision(),
+                stored.isSettled(),
+                stored.targetsBehind(),
+                stored.lineage().id()));
+      }
+    }
+    return Keys.sha256(parts.toString());
+  }
+
+  /** Without any column until the composite has been built. */
+  public TableLayout layout(String id) {
+    return stores
+        .use(store -> store.catalog().find(id))
+        .map(table -> table.state().layout())
+        .orElse(TableLayout.NONE);
+  }
+
+  /** Empty for a composite that has not been built. */
+  public Optional<RowPages.Page> rows(
+      String id, int limit, Function<RowPages, Optional<RowPages.Page>> which) {
+    definitions.find(id);
+    return stores.use(store -> which.apply(new RowPages(store, id, limit)));
+  }
+
+  public <T> T readRows(String id, RowQuery query, PublishedRows.Reader<T> reader) {
+    return stores.use(store -> PublishedRows.read(store, id, query, reader));
+  }
+
+  /**
+   * A page of what each entry with a code lists. A source or a column, unless it is empty, narrows
+   * that.
+   */
+  public List<EntryPage> entryPages(
+      Summary summary, String code, String source, String column, int page) {
+    if (Arrays.stream(ActivityCode.values()).noneMatch(known -> known.name().equals(code))) {
+      throw Refusal.notFound("No note or error has the code " + Texts.quote(code) + ".");
+    }
+    String id = summary.id();
+    return summary.activity().entries().stream()
+        .filter(entry -> entry.topic().code().name().equals(code))
+        .filter(entry -> List.of("", entry.topic().source()).contains(source))
+        .filter(entry -> List.of("", entry.topic().column()).contains(column))
+        .map(entry -> stores.use(store -> EntryPage.read(store, id, entry, page)))
+        .toList();
+  }
+
+  /** The oldest first. */
+  public List<History.Entry> history(String id) {
+    List<History.Entry> entries =
+        new ArrayList<>(
+            stores.use(store -> new ActivityReader(store).history(id, 0, CHARTED_ENTRIES)));
+    Collections.reverse(entries);
+    return entries;
+  }
+
+  /** The newest first. */
+  public List<History.Entry> history(String id, int skipped, int count) {
+    return stores.use(store -> new ActivityReader(store).history(id, skipped, count));
+  }
+
+  public long count(String id, RowQuery query, long most) {
+    return stores.use(store -> new RowPages(store, id, 1).count(query, most));
+  }
+
+  public Review review(String id, long number) {
+    definitions.find(id);
+    return stores
+        .use(store -> new Reviews(store).find(id, OptionalLong.of(number)))
+        .orElseThrow(() -> Refusal.notFound(id + " has no review " + number + "."));
+  }
+
+  public Review decide(String id, long number, ReviewAnswer answer) {
+    return stores.use(store -> answer.give(store, id, OptionalLong.of(number)));
+  }
+
+  /** Starts a rebuild, and does not wait for it. */
+  public void recompute(String id, String by) throws IOException {
+    DefinitionFile file = definitions.findValid(id);
+    try (Store store = Store.open(host.home().store())) {
+      new TableBuild(host, store, file).startRecompute(definitions.isWritable());
+    }
+    definitions.note(id, "Recompute asked for by " + by + ".");
+  }
+
+  private Summary summarise(
+      String id, DefinitionFile file, Workspace workspace, boolean withSamples) {
+    Activity activity =
+        stores.use(
+            store -> {
+              WorkspaceActivity reader = new WorkspaceActivity(host.home(), store, workspace);
+              return withSamples ? reader.read(id) : reader.readWithoutSamples(id);
+            });
+    return new Summary(id, file, activity);
+  }
+}

@@ -1,0 +1,237 @@
+package dev.composite.host.workspace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.connection.NamedConnection;
+import dev.composite.config.definition.ConnectionDefinition;
+import dev.composite.config.definition.Problem;
+import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.YamlDocuments;
+import dev.composite.config.plan.Inquiry;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.plan.Target;
+import dev.composite.config.value.Texts;
+import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.host.Host;
+import dev.composite.host.draft.Profiles;
+import dev.composite.host.edit.DataFiles;
+import dev.composite.host.edit.DefinitionText;
+import dev.composite.host.edit.FileVersions;
+import dev.composite.host.edit.Mapping;
+import dev.composite.host.failure.Refusal;
+import dev.composite.host.preview.DryRuns;
+import dev.composite.host.preview.Explainer;
+import dev.composite.host.preview.Explanation;
+import dev.composite.host.preview.UnmatchedKey;
+import dev.composite.host.sample.FieldCheck;
+import dev.composite.host.sample.Lookups;
+import dev.composite.host.sample.Sampler;
+import dev.composite.host.sample.SourceSample;
+import dev.composite.store.Store;
+import dev.composite.store.StorePool;
+import dev.composite.store.preview.Preview;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Looks into a draft's sources and targets, and runs it, without changing anything. */
+public final class Trials {
+  private static final int PREVIEWS = 10;
+  private static final int EXPLANATIONS = 30;
+
+  private final Definitions definitions;
+  private final Host host;
+  private final RunLimit previews;
+  private final RunLimit explanations;
+
+  Trials(Host host, StorePool stores, Definitions definitions) {
+    this.definitions = definitions;
+    this.host = host;
+    previews = new RunLimit(stores, "preview", PREVIEWS);
+    explanations = new RunLimit(stores, "explanation", EXPLANATIONS);
+  }
+
+  /** The start of one of a draft's sources, whatever state the rest of the draft is in. */
+  public SourceSample sample(Draft draft, String alias, int first, int count) {
+    DefinitionFile file = alone(draft, alias).orElse(null);
+    if (file == null) {
+      return SourceSample.unreadable("There is no source " + Texts.quote(alias) + ".");
+    }
+    return file.problems().inLineOrder().stream()
+        .filter(problem -> !problem.code().isWarning())
+        .findFirst()
+        .map(problem -> SourceSample.unreadable(problem.message()))
+        .orElseGet(() -> sample(requireNonNull(file.plan()), first, count));
+  }
+
+  /** Sources that cannot be read are left out. */
+  public Profiles profile(Draft draft, List<String> aliases) {
+    List<Plan> sources =
+        aliases.stream()
+            .distinct()
+            .flatMap(alias -> alone(draft, alias).stream())
+            .filter(file -> !file.problems().hasErrors())
+            .map(file -> requireNonNull(file.plan()))
+            .toList();
+    try (Store store = Store.open(host.home().store())) {
+      return Profiles.ofReadable(sources, store);
+    }
+  }
+
+  /**
+   * The values that a source's property could have. Without a property, the tables or topics of its
+   * connection.
+   */
+  public List<String> choicesOf(String name, String subject, String property) {
+    Workspace workspace = definitions.workspace();
+    String folder = workspace.folder().toString();
+    return Optional.ofNullable(workspace.connections().get(name))
+        .filter(connection -> connection.mayBe(ConnectionDefinition.Role.SOURCE))
+        .flatMap(
+            connection ->
+                Lookups.choices(new NamedConnection(name, connection, folder), subject, property))
+        .orElseThrow(
+            () ->
+                Refusal.notFound(
+                    "There is no connection " + Texts.quote(name) + " that can be listed."));
+  }
+
+  /** The positions of the targets that have rows of their own, each of which would get a twin. */
+  public List<Integer> targetsWithOwnRows(Draft draft) {
+    Plan plan = definitions.check(draft).plan();
+    List<Target> targets = plan == null ? List.of() : plan.targets();
+    return IntStream.range(0, targets.size())
+        .filter(index -> Lookups.hasRowsOfItsOwn(targets.get(index)))
+        .boxed()
+        .toList();
+  }
+
+  public Preview preview(Draft draft) throws Exception {
+    return preview(definitions.requireValid(draft));
+  }
+
+  /** Of a saved composite, with an offer in the place of a file that it names. */
+  public Preview previewWith(String id, FileVersions.Offer offer) throws Exception {
+    Plan plan = definitions.requireValid(definitions.open(id));
+    Predicate<Mapping> namesIt =
+        source -> source.text("file").equals(offer.name()) && !source.has("connection");
+    Plan tried = requireNonNull(with(definitions.find(id), namesIt, offer).plan());
+    if (tried.fingerprint().equals(plan.fingerprint())) {
+      throw Refusal.conflict("No source of " + id + " names " + offer.name() + ".");
+    }
+    // Only for this preview is the definition another.
+    return preview(tried.guardingEdits());
+  }
+
+  /**
+   * Refuses an offer that is empty, or whose start any source that has the file could not read. It
+   * runs no job, so the limit of previews does not apply.
+   */
+  public void requireReadable(FileVersions.Offer offer) throws IOException {
+    if (Files.size(offer.path()) == 0) {
+      throw unfit(offer, "It is empty.");
+    }
+    Workspace workspace = definitions.workspace();
+    for (DefinitionFile file : workspace.files()) {
+      for (String alias : aliasesReading(offer.name(), file, workspace)) {
+        DefinitionFile tried = with(file, source -> source.text("alias").equals(alias), offer);
+        DefinitionFile alone = workspace.sourceAlone(tried, alias).orElseThrow();
+        new FieldCheck(workspace).check(alone);
+        for (Problem problem : alone.problems().inLineOrder()) {
+          if (problem.code() == ProblemCode.SOURCE_UNREADABLE) {
+            String cause = problem.message().replace(offer.path().toString(), offer.name());
+            throw unfit(
+                offer, "`%s` in %s could not read it. %s".formatted(alias, file.fileName(), cause));
+          }
+        }
+      }
+    }
+  }
+
+  public Explanation explain(String id, List<String> values) throws Exception {
+    DefinitionFile file = definitions.findValid(id);
+    new Inquiry(values, false).check(requireNonNull(file.plan()));
+    return explained(
+        () ->
+            host.cancellably(
+                own -> new Explainer(own, definitions.workspace(), file).explain(values)));
+  }
+
+  /** Where a key comes from that a source lacks. */
+  public UnmatchedKey explainUnmatched(String id, String source, String key) throws Exception {
+    DefinitionFile file = definitions.findValid(id);
+    return explained(
+        () -> new Explainer(host, definitions.workspace(), file).explainUnmatched(source, key));
+  }
+
+  /** A table that cannot be worked out just now is no fault of the server's. */
+  private <T> T explained(Callable<T> explanation) throws Exception {
+    explanations.take();
+    try {
+      return explanation.call();
+    } catch (Refusal failed) {
+      throw Refusal.conflict(failed.detail());
+    }
+  }
+
+  /**
+   * A definition that has a mistake elsewhere counts too, as its last good version may be running.
+   */
+  private List<String> aliasesReading(String name, DefinitionFile file, Workspace workspace) {
+    return Stream.ofNullable(file.definition())
+        .flatMap(definition -> definition.sources().stream())
+        .flatMap(source -> Stream.ofNullable(source.alias()))
+        .flatMap(alias -> workspace.sourceAlone(file, alias).map(DefinitionFile::plan).stream())
+        .map(alone -> alone.sources().get(0))
+        .filter(source -> DataFiles.isReadBy(name, source.origin()))
+        .map(SourcePlan::alias)
+        .toList();
+  }
+
+  private DefinitionFile with(
+      DefinitionFile file, Predicate<Mapping> reads, FileVersions.Offer offer) throws IOException {
+    Draft saved =
+        new Draft(
+            file.id().orElse(""),
+            new DefinitionText(YamlDocuments.text(Files.readAllBytes(file.path()))),
+            "");
+    Draft other =
+        saved.edit(
+            draft ->
+                draft.mappings("sources").stream()
+                    .filter(reads)
+                    .forEach(source -> source.set("file", offer.path().toString())));
+    return definitions.workspace().withDraft(file.path(), other.text().yaml());
+  }
+
+  private static Refusal unfit(FileVersions.Offer offer, String why) {
+    return Refusal.conflict("This version cannot take the place of " + offer.name() + ". " + why);
+  }
+
+  private Preview preview(Plan plan) throws Exception {
+    previews.take();
+    return new DryRuns(host).preview(plan);
+  }
+
+  private SourceSample sample(Plan plan, int first, int count) {
+    try (Store store = Store.open(host.home().store())) {
+      return new Sampler(plan, plan.sources().get(0), first, count).sample(Optional.of(store));
+    }
+  }
+
+  private Optional<DefinitionFile> alone(Draft draft, String alias) {
+    Workspace workspace = definitions.workspace();
+    Optional<DefinitionFile> file =
+        workspace.sourceAlone(
+            workspace.withDraft(definitions.fileOf(draft), draft.text().yaml()), alias);
+    file.ifPresent(definitions.dataFiles()::confine);
+    return file;
+  }
+}
