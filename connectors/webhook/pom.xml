@@ -21,7 +21,7 @@
     </dependency>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-job</artifactId>
+      <artifactId>composite-spi</artifactId>
     </dependency>
     <dependency>
       <groupId>com.standardwebhooks</groupId>
@@ -41,17 +41,7 @@
       <dependencies>
         <dependency>
           <groupId>dev.composite</groupId>
-          <artifactId>composite-formats</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>dev.composite</groupId>
-          <artifactId>composite-connector-file</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>dev.composite</groupId>
-          <artifactId>composite-testkit</artifactId>
+          <artifactId>composite-test-servers</artifactId>
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>

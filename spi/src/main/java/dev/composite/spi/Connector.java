@@ -31,12 +31,12 @@ public interface Connector {
     return List.of();
   }
 
-  /** What a definition's {@code activity} may name. */
+  /** What a definition's {@code activity} may name. Each plans an {@link ActivityTarget}. */
   default List<Class<? extends TargetOptions>> activityTargets() {
     return List.of();
   }
 
-  /** What a definition's {@code notify} may name. */
+  /** What a definition's {@code notify} may name. Each plans a {@link NoticeTarget}. */
   default List<Class<? extends TargetOptions>> noticeTargets() {
     return List.of();
   }

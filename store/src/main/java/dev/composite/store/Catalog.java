@@ -29,6 +29,7 @@ public final class Catalog {
           "followed_logs",
           "targets",
           "message_keys",
+          "notices",
           "reviews",
           "reviewed_rows",
           "composites");

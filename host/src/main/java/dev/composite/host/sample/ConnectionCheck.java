@@ -10,8 +10,10 @@ import dev.composite.job.deliver.MappedRows;
 import dev.composite.job.deliver.ReconcilingTarget;
 import dev.composite.job.failure.Attempts;
 import dev.composite.job.log.LoggedSources;
+import dev.composite.spi.ActivityTarget;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.KeyedTarget;
+import dev.composite.spi.NoticeTarget;
 import dev.composite.spi.WholeTableTarget;
 import dev.composite.store.Store;
 import dev.composite.store.delivery.TargetLedger;
@@ -76,6 +78,13 @@ public record ConnectionCheck(Plan plan, Optional<Store> store) {
     if (target instanceof WholeTableTarget whole) {
       whole.check(store.map(open -> TargetLedger.memo(open, plan.id(), target.label())).orElse(""));
       return "";
+    }
+    if (target instanceof NoticeTarget receiver) {
+      receiver.check();
+      return "Nothing was posted, so the receiver is untried.";
+    }
+    if (target instanceof ActivityTarget log) {
+      return log.check();
     }
     List<Schema> unknown = Collections.nCopies(plan.sources().size(), Schema.NONE);
     return ((ReconcilingTarget) target).check(plan, Layouts.of(plan, unknown));

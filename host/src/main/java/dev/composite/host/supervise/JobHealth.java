@@ -3,11 +3,12 @@ package dev.composite.host.supervise;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.host.local.LocalJobs;
-import dev.composite.job.deliver.AlarmTarget;
+import dev.composite.job.failure.Backoff;
+import dev.composite.job.notify.Notices;
+import dev.composite.spi.NoticeTarget;
 import dev.composite.store.activity.Activity;
-import dev.failsafe.Failsafe;
-import dev.failsafe.RetryPolicy;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,14 +25,10 @@ import org.slf4j.LoggerFactory;
 final class JobHealth implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobHealth.class);
   private static final Duration TIME_FOR_LAST_ALARMS = Duration.ofSeconds(5);
-  private static final RetryPolicy<Object> UNTIL_TAKEN =
-      RetryPolicy.builder()
-          .withBackoff(Duration.ofSeconds(1), Duration.ofMinutes(1))
-          .withMaxRetries(-1)
-          .build();
 
   private final String id;
   private final LocalJobs jobs;
+  private final Clock clock;
 
   /** One for each receiver, so that each has its alarms in order and none waits for another. */
   private final Map<String, ExecutorService> senders = new HashMap<>();
@@ -39,7 +36,8 @@ final class JobHealth implements AutoCloseable {
   private boolean isFailing;
 
   /** If the last process left the job failing, this one tells when that has ended. */
-  JobHealth(String id, LocalJobs jobs) throws IOException {
+  JobHealth(String id, LocalJobs jobs, Clock clock) throws IOException {
+    this.clock = clock;
     this.id = id;
     this.jobs = jobs;
     isFailing = jobs.lastFailure(id).isPresent();
@@ -91,11 +89,11 @@ final class JobHealth implements AutoCloseable {
 
   private void alarm(Plan plan, Activity before, Activity after) {
     for (Target target : plan.targets()) {
-      if (target instanceof AlarmTarget receiver) {
+      if (target instanceof NoticeTarget receiver) {
         ExecutorService sender =
             senders.computeIfAbsent(target.label(), label -> Executors.newSingleThreadExecutor());
-        for (Runnable alarm : receiver.alarms(id, before, after)) {
-          sender.execute(() -> Failsafe.with(UNTIL_TAKEN).run(alarm::run));
+        for (Runnable alarm : new Notices(id, receiver, clock).alarms(before, after)) {
+          sender.execute(() -> Backoff.retryUntilDone(alarm));
         }
       }
     }

@@ -65,7 +65,7 @@ final class SupervisedJob implements AutoCloseable {
     this.starter = starter;
     this.checkpoints = starter.home().checkpoints(id);
     this.lock = starter.home().locks().acquire(id, Lease.Purpose.RUN);
-    health = new JobHealth(id, starter.home().jobs());
+    health = new JobHealth(id, starter.home().jobs(), store.clock());
   }
 
   void start() throws Exception {

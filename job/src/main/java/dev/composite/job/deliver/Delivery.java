@@ -71,7 +71,7 @@ public final class Delivery extends AbstractStreamOperator<Long>
               job,
               options::openStore,
               new Shards(parallelism),
-              new Pace(target, !isBuild));
+              new Pace(target, !isBuild, job.clock()));
     } catch (RuntimeException failure) {
       job.store().close();
       throw failure instanceof FencedException ? new SuppressRestartsException(failure) : failure;

@@ -1,7 +1,9 @@
 package dev.composite.job.deliver;
 
 import dev.composite.config.plan.Target;
+import dev.composite.job.failure.Backoff;
 import dev.composite.spi.WholeTableTarget;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -12,25 +14,27 @@ import java.util.List;
  * table is spared.
  */
 final class Pace {
-  private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
   private static final Duration SHORTEST_REST = Duration.ofSeconds(2);
   private static final Duration LONGEST_REST = Duration.ofHours(6);
   private static final int TURNS_BEFORE_A_RETRY = 5;
 
   private final Duration every;
   private final boolean waitsItsTurn;
+  private final Clock clock;
   private final Backoff afterFailure;
   private final Backoff afterRefusal;
   private Instant nextTurn = Instant.MIN;
 
   /** A build has only one try, which it makes at once. */
-  Pace(Target target, boolean isRunningJob) {
+  Pace(Target target, boolean isRunningJob, Clock clock) {
+    this.clock = clock;
     every = target instanceof WholeTableTarget whole ? whole.every() : Duration.ZERO;
     waitsItsTurn = isRunningJob;
     afterFailure =
-        new Backoff(FIRST_PAUSE, Collections.min(List.of(every, WholeTableTarget.USUALLY_EVERY)));
+        new Backoff(Backoff.FIRST, Collections.min(List.of(every, Backoff.LONGEST)), clock);
     afterRefusal =
-        new Backoff(SHORTEST_REST.plus(every.multipliedBy(TURNS_BEFORE_A_RETRY)), LONGEST_REST);
+        new Backoff(
+            SHORTEST_REST.plus(every.multipliedBy(TURNS_BEFORE_A_RETRY)), LONGEST_REST, clock);
   }
 
   boolean mayTry() {
@@ -46,7 +50,7 @@ final class Pace {
   }
 
   boolean maySend() {
-    return !waitsItsTurn || !Instant.now().isBefore(nextTurn);
+    return !waitsItsTurn || !clock.instant().isBefore(nextTurn);
   }
 
   /** Whether a table that has not changed may be sent again, because some of it was refused. */

@@ -3,7 +3,10 @@ package dev.composite.job.deliver;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.job.failure.Redaction;
+import dev.composite.job.notify.NoticeSink;
+import dev.composite.spi.ActivityTarget;
 import dev.composite.spi.KeyedTarget;
+import dev.composite.spi.NoticeTarget;
 import dev.composite.spi.Shards;
 import dev.composite.spi.WholeTableTarget;
 import dev.composite.store.JobScope;
@@ -43,6 +46,12 @@ public record SinkContext(
     if (target instanceof WholeTableTarget whole) {
       whole.check(memo());
       return new WholeTableSink(whole, this, pace);
+    }
+    if (target instanceof NoticeTarget receiver) {
+      return new NoticeSink(receiver, ledger, outbox::checkFence)::deliver;
+    }
+    if (target instanceof ActivityTarget log) {
+      return new ActivitySink(log, this);
     }
     return ((ReconcilingTarget) target).open(this);
   }

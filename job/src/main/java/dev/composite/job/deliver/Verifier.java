@@ -83,7 +83,8 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
     JobScope job = scope(connect.get());
     try (Store books = job.store();
         Deliverer deliverer =
-            new Deliverer(plan, target, job, connect, Shards.one(), new Pace(target, false))) {
+            new Deliverer(
+                plan, target, job, connect, Shards.one(), new Pace(target, false, job.clock()))) {
       deliverer.expect(stored().version());
       deliverer.attempt();
     }

@@ -90,7 +90,7 @@ final class WholeTableSink implements TargetSink {
   /** Sends what is safe, and lists the rest. Returns whether the table was sent at all. */
   private boolean offer(StoredComposite table, MappedRows rows, TargetLedger.Progress sent)
       throws IOException {
-    Instant began = Instant.now();
+    Instant began = context.job().clock().instant();
     context.outbox().checkFence();
     Gaps gaps = gaps();
     FailedRows failed = new FailedRows(context, rows);

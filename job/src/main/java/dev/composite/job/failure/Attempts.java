@@ -108,7 +108,8 @@ public final class Attempts {
     return last;
   }
 
-  private static Optional<Duration> pauseAfter(@Nullable Throwable failure) {
+  /** The pause that a connector has asked for, if any. */
+  public static Optional<Duration> pauseAfter(@Nullable Throwable failure) {
     return failure instanceof ConnectorException told ? told.pause() : Optional.empty();
   }
 

@@ -2,14 +2,11 @@ package dev.composite.connectors.kafka;
 
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.Options.Help;
-import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.config.plan.TargetContext;
 import dev.composite.config.plan.TargetOptions;
-import dev.composite.config.table.TableLayout;
-import dev.composite.job.deliver.ReconcilingTarget;
-import dev.composite.job.deliver.SinkContext;
-import dev.composite.job.deliver.TargetSink;
+import dev.composite.spi.ActivityTarget;
+import dev.composite.spi.DeliveryContext;
 
 /** A topic that gets the notes and errors. */
 record ActivityTopicOptions(@Help("The Kafka topic to write.") String topic)
@@ -26,19 +23,14 @@ record ActivityTopicOptions(@Help("The Kafka topic to write.") String topic)
   }
 
   private record ActivityTopic(NamedConnection connection, String name, Mapping mapping)
-      implements ReconcilingTarget {
+      implements ActivityTarget {
     @Override
-    public boolean carriesActivity() {
-      return true;
+    public ActivityWriter open(DeliveryContext context) {
+      return new ActivityMessages(new TopicWriter(this, context));
     }
 
     @Override
-    public TargetSink open(SinkContext context) {
-      return new ActivitySink(context);
-    }
-
-    @Override
-    public String check(Plan plan, TableLayout layout) {
+    public String check() {
       try (Broker broker = new Broker(connection, name)) {
         return broker.checkWritable();
       }

@@ -1,56 +1,51 @@
-package dev.composite.connectors.kafka;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package dev.composite.job.deliver;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.composite.config.plan.Target;
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
-import dev.composite.job.deliver.LedgerContext;
-import dev.composite.job.deliver.SinkContext;
-import dev.composite.job.deliver.TargetSink;
+import dev.composite.spi.ActivityTarget;
 import dev.composite.store.JobScope;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.TargetLedger;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends each note and error to a topic when it appears or changes, and again when it clears. */
+/**
+ * Sends each note and error when it appears or changes, and again when it clears. A key is noted as
+ * in doubt before it is sent, so after a crash it is sent again.
+ */
 final class ActivitySink implements TargetSink {
   private static final Logger LOG = LoggerFactory.getLogger(ActivitySink.class);
 
   private final SinkContext context;
-  private final Target target;
   private final JobScope job;
   private final TargetLedger ledger;
-  private final TopicWriter writer;
+  private final ActivityTarget.ActivityWriter writer;
 
   /** Each entry's key, with a hash of what was last sent under it. */
   private final MessageKeys sent;
 
   private long revision = -1;
 
-  ActivitySink(SinkContext context) {
+  ActivitySink(ActivityTarget target, SinkContext context) {
     this.context = context;
-    target = context.target();
     job = context.job();
     ledger = context.ledger();
     sent = new MessageKeys(job, target.label());
-    writer = new TopicWriter(target, new LedgerContext(context));
+    writer = target.open(new LedgerContext(context));
   }
 
   @Override
@@ -60,15 +55,14 @@ final class ActivitySink implements TargetSink {
 
   @Override
   public void deliver(StoredComposite table) {
-    Trail trail = writer.trail();
-    if (revision < 0 && !ledger.progress().shape().equals(writer.topicId())) {
+    if (revision < 0 && !ledger.progress().shape().equals(writer.incarnation())) {
       sent.releaseAll();
-      trail.restart();
-    } else if (trail.isLost()) {
+      writer.restart();
+    } else if (writer.hasLostMessages()) {
       doubt(sent.all().keySet());
-      trail.restart();
+      writer.restart();
     }
-    trail.checkStrays(this::checkStrays);
+    writer.strays(this::checkStrays);
     if (table.revision() == revision) {
       return;
     }
@@ -76,7 +70,7 @@ final class ActivitySink implements TargetSink {
     Map<String, String> before = sent.all();
     Map<String, String> listed = new HashMap<>();
     for (Activity.Entry entry : new ActivityReader(job.store()).read(job.id()).entries()) {
-      if (!entry.topic().source().equals(target.label())) {
+      if (!entry.topic().source().equals(ledger.target())) {
         listed.put(Json.write(key(entry)), Json.write(listing(entry)));
       }
     }
@@ -85,9 +79,9 @@ final class ActivitySink implements TargetSink {
     listed
         .entrySet()
         .removeIf(entry -> Keys.sha256(entry.getValue()).equals(before.get(entry.getKey())));
-    ledger.record(new TargetLedger.Progress(writer.topicId(), table.version(), table.version()));
+    ledger.record(
+        new TargetLedger.Progress(writer.incarnation(), table.version(), table.version()));
     send(listed, cleared);
-    trail.save();
     revision = table.revision();
   }
 
@@ -96,18 +90,17 @@ final class ActivitySink implements TargetSink {
     writer.close();
   }
 
-  private void checkStrays(Map<String, ConsumerRecord<byte[], byte[]>> strays) {
+  private void checkStrays(Map<String, String> strays) {
     Map<String, String> hashes = sent.ownersOf(strays.keySet());
     doubt(
         strays.entrySet().stream()
-            .filter(stray -> !isAsNoted(stray.getValue().value(), hashes.get(stray.getKey())))
+            .filter(stray -> !isAsNoted(stray.getValue(), hashes.get(stray.getKey())))
             .map(Map.Entry::getKey)
             .toList());
   }
 
-  private static boolean isAsNoted(byte @Nullable [] message, @Nullable String hash) {
-    String value = message == null ? "" : new String(message, UTF_8);
-    return hash == null ? !value.contains("\"op\":\"list\"") : hash.equals(Keys.sha256(value));
+  private static boolean isAsNoted(String message, @Nullable String hash) {
+    return hash == null ? !message.contains("\"op\":\"list\"") : hash.equals(Keys.sha256(message));
   }
 
   /** Notes the keys as holding nothing known, so that each is listed or cleared again. */
@@ -119,21 +112,21 @@ final class ActivitySink implements TargetSink {
   }
 
   private void send(Map<String, String> listed, List<String> cleared) {
-    List<TopicWriter.Outgoing> messages = new ArrayList<>();
-    listed.forEach(
-        (key, value) -> messages.add(TopicWriter.Outgoing.ofText(subject(key), key, value)));
+    Map<String, String> messages = new LinkedHashMap<>(listed);
     for (String key : cleared) {
-      ObjectNode clearing = Json.read(key, ObjectNode.class).put("op", "clear").put("count", 0);
-      messages.add(TopicWriter.Outgoing.ofText(subject(key), key, Json.write(clearing)));
+      messages.put(
+          key, Json.write(Json.read(key, ObjectNode.class).put("op", "clear").put("count", 0)));
     }
-    doubt(messages.stream().map(TopicWriter.Outgoing::key).toList());
+    doubt(messages.keySet());
     Map<String, String> refused = writer.write(messages);
-    sent.claim(
-        listed.entrySet().stream()
-            .filter(entry -> !refused.containsKey(subject(entry.getKey())))
-            .collect(Collectors.toMap(Map.Entry::getKey, entry -> Keys.sha256(entry.getValue()))));
-    sent.release(cleared.stream().filter(key -> !refused.containsKey(subject(key))).toList());
-    settle(context.redact(refused));
+    listed.keySet().removeAll(refused.keySet());
+    listed.replaceAll((key, message) -> Keys.sha256(message));
+    sent.claim(listed);
+    sent.release(cleared.stream().filter(key -> !refused.containsKey(key)).toList());
+
+    Map<String, String> bySubject = new HashMap<>();
+    refused.forEach((key, reason) -> bySubject.put(Keys.published(Finding.subject(key)), reason));
+    settle(context.redact(bySubject));
   }
 
   /**
@@ -143,14 +136,9 @@ final class ActivitySink implements TargetSink {
   private void settle(Map<String, String> refused) {
     Map<String, String> earlier = ledger.refusedAfter("");
     if (!refused.keySet().equals(earlier.keySet())) {
-      LOG.warn("{}: entries that target {} refuses: {}", job.id(), target.label(), refused.size());
+      LOG.warn("{}: entries that target {} refuses: {}", job.id(), ledger.target(), refused.size());
       ledger.settle(earlier.keySet(), refused);
     }
-  }
-
-  /** What a refusal is listed under. */
-  private static String subject(String key) {
-    return Keys.published(Finding.subject(key));
   }
 
   private ObjectNode key(Activity.Entry entry) {

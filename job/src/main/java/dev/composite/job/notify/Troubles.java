@@ -1,8 +1,8 @@
-package dev.composite.connectors.webhook;
+package dev.composite.job.notify;
 
 import dev.composite.config.definition.Scalars;
 import dev.composite.config.gate.Breach;
-import dev.composite.connectors.webhook.Notice.Occasion;
+import dev.composite.spi.Notice.Occasion;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.reviews.Review;
 import java.util.ArrayList;
@@ -21,10 +21,10 @@ final class Troubles {
   record Seen(List<Occasion> lasting, long review) {}
 
   /** The message goes after the composite's name. */
-  record Event(Occasion occasion, String type, String message) {}
+  record Transition(Occasion occasion, String type, String message) {}
 
   private final Set<Occasion> lasting = EnumSet.noneOf(Occasion.class);
-  private final List<Event> events = new ArrayList<>();
+  private final List<Transition> transitions = new ArrayList<>();
   private final List<Activity.Entry> errors;
   private long review;
 
@@ -43,8 +43,8 @@ final class Troubles {
         "has failed.",
         "no longer fails.");
     set(Occasion.ERRORS, !errors.isEmpty(), "has errors.", "has no errors any more.");
-    if (lasting.isEmpty() && !events.isEmpty()) {
-      events.add(new Event(Occasion.RECOVERED, "recovered", "has recovered."));
+    if (lasting.isEmpty() && !transitions.isEmpty()) {
+      transitions.add(new Transition(Occasion.RECOVERED, "recovered", "has recovered."));
     }
   }
 
@@ -67,8 +67,8 @@ final class Troubles {
     return errors;
   }
 
-  List<Event> events() {
-    return events;
+  List<Transition> transitions() {
+    return transitions;
   }
 
   private void follow(Review kept) {
@@ -101,8 +101,8 @@ final class Troubles {
 
   private void set(Occasion trouble, boolean holds, String began, String ended) {
     if (holds ? lasting.add(trouble) : lasting.remove(trouble)) {
-      events.add(
-          new Event(
+      transitions.add(
+          new Transition(
               trouble,
               Scalars.spell(trouble) + (holds ? ".began" : ".ended"),
               holds ? began : ended));
