@@ -9,6 +9,7 @@ import dev.composite.spi.RawRecord;
 import dev.composite.spi.connect.ConnectRows;
 import dev.composite.spi.connect.StructSchema;
 import java.time.ZoneId;
+import java.util.regex.Pattern;
 
 /**
  * Turns events, read as flat JSON records, into changes to rows. They may have the schema wrapper
@@ -16,6 +17,7 @@ import java.time.ZoneId;
  */
 public final class DebeziumEvents {
   private static final String PAYLOAD = ConnectRows.PAYLOAD + ".";
+  private static final Pattern WRAPPER = Pattern.compile("(?s)payload\\..*|schema(\\..*)?");
   private static final String DELETED = "__deleted";
 
   private final RecordShaper shaper;
@@ -67,9 +69,7 @@ public final class DebeziumEvents {
 
   /** The fields of a message's key; a bad record if its schema is none. */
   public RawRecord decodeKey(RawRecord key) {
-    boolean wrapped =
-        key.fields().names().stream()
-            .allMatch(name -> name.startsWith(PAYLOAD) || name.matches("schema(\\..*)?"));
+    boolean wrapped = key.fields().names().stream().allMatch(WRAPPER.asMatchPredicate());
     try {
       return wrapped && key.problem() == null
           ? wrappers.schemaOf(key).read(key, PAYLOAD, zone)

@@ -67,7 +67,7 @@ public final class MessageDecoder extends ProcessFunction<StreamEvent, Mutation>
   private transient int partitions;
   private transient boolean resumed;
 
-  /** Why the state no longer fits the topic, or nothing. */
+  /** Why the state no longer fits the stream, or nothing. */
   private transient String outdated;
 
   private transient Schema restored;
@@ -172,7 +172,7 @@ public final class MessageDecoder extends ProcessFunction<StreamEvent, Mutation>
     return follows;
   }
 
-  /** The state has rows that the topic has not, and no message will ever remove them. */
+  /** The state has rows that the stream has not, and no message will ever remove them. */
   private void rebuild(String cause) {
     LOG.warn("{}: source {} must be read anew. {}", plan.id(), source.alias(), cause);
     String mend;

@@ -34,7 +34,7 @@ final class RewindWatch {
   private final Map<Integer, OffsetAndTime> doubted = new HashMap<>();
   private final Map<Integer, Long> ends = new HashMap<>();
 
-  /** A doubt is settled at once, but for the next status if the brokers did not answer. */
+  /** A doubt is settled at once. If the brokers did not answer, it waits for the next status. */
   private boolean mayAsk;
 
   RewindWatch(StreamSource stream, OperatorStateStore store) throws Exception {

@@ -1,6 +1,7 @@
 package dev.composite.job.stream;
 
 import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Json;
 import dev.composite.operators.codec.Codec;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
@@ -15,9 +16,9 @@ import java.util.stream.Stream;
 
 /** A reader is chained to its decoder, so events are packed only if a cluster forbids chaining. */
 public final class StreamEventCodec implements Codec<StreamEvent> {
-  private static final int READER = 0;
-  private static final int MESSAGE = 1;
-  private static final int PARTITION = 2;
+  private static final int MESSAGE = 0;
+  private static final int PARTITION = 1;
+  private static final int READER = 2;
 
   @Override
   public Class<StreamEvent> type() {
@@ -33,48 +34,25 @@ public final class StreamEventCodec implements Codec<StreamEvent> {
       packer.writeBoolean(message.keyFields().isPresent());
       message.keyFields().ifPresent(key -> writeRecord(key, packer));
       writeRecord(message.value(), packer);
-    } else if (event instanceof PartitionStatus status) {
-      LongStream.of(PARTITION, status.partition(), status.partitions(), status.at())
-          .forEach(packer::writeLong);
-      LongStream.of(status.beginning(), status.position(), status.end()).forEach(packer::writeLong);
-      packer.writeBoolean(status.waiting());
-      packer.writeBoolean(status.deletes());
-      packer.writeLong(status.tombstoneMillis());
-    } else if (event instanceof ReaderStatus status) {
-      packer.writeLong(READER);
-      packer.writeBoolean(status.caughtUp());
-      packer.writeText(status.problem());
-      packer.writeBoolean(status.truncated());
-      packer.writeBoolean(status.replaced());
+    } else {
+      packer.writeLong(event instanceof PartitionStatus ? PARTITION : READER);
+      packer.writeText(Json.write(event));
     }
   }
 
   @Override
-  public StreamEvent read(Unpacker in) {
-    int tag = in.readInt();
-    return switch (tag) {
-      case MESSAGE ->
+  public StreamEvent read(Unpacker unpacker) {
+    return switch (unpacker.readInt()) {
+      case PARTITION -> Json.read(unpacker.readText(), PartitionStatus.class);
+      case READER -> Json.read(unpacker.readText(), ReaderStatus.class);
+      default ->
           new KeyedMessage(
-              in.readInt(),
-              in.readLong(),
-              in.readLong(),
-              in.readText(),
-              in.readBoolean() ? Optional.of(readRecord(in)) : Optional.empty(),
-              readRecord(in));
-      case PARTITION ->
-          new PartitionStatus(
-              in.readInt(),
-              in.readInt(),
-              in.readLong(),
-              in.readLong(),
-              in.readLong(),
-              in.readLong(),
-              in.readBoolean(),
-              in.readBoolean(),
-              in.readLong());
-      case READER ->
-          new ReaderStatus(in.readBoolean(), in.readText(), in.readBoolean(), in.readBoolean());
-      default -> throw new IllegalStateException("No stream event has the tag " + tag);
+              unpacker.readInt(),
+              unpacker.readLong(),
+              unpacker.readLong(),
+              unpacker.readText(),
+              unpacker.readBoolean() ? Optional.of(readRecord(unpacker)) : Optional.empty(),
+              readRecord(unpacker));
     };
   }
 
@@ -85,12 +63,12 @@ public final class StreamEventCodec implements Codec<StreamEvent> {
     packer.writeTexts(Stream.ofNullable(record.problem()).toList());
   }
 
-  private static RawRecord readRecord(Unpacker in) {
-    String place = in.readText();
+  private static RawRecord readRecord(Unpacker unpacker) {
+    String place = unpacker.readText();
     return new RawRecord(
         () -> place,
-        new FieldNames(in.readTexts()),
-        in.readValues(),
-        in.readTexts().stream().findAny().orElse(null));
+        new FieldNames(unpacker.readTexts()),
+        unpacker.readValues(),
+        unpacker.readTexts().stream().findAny().orElse(null));
   }
 }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A schema registry with Confluent's API. It throws a {@link ConnectorException} while it cannot be
- * asked.
+ * asked. Confluent's own client is not on Maven Central, so these few calls are written here.
  */
 public record Registry(
     NamedConnection connection, String address, @Nullable String user, @Nullable String password) {

@@ -8,7 +8,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.apache.kafka.common.utils.KafkaThread;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,7 +23,11 @@ final class MetadataPoller implements AutoCloseable {
   private final StreamContext job;
   private final ScheduledExecutorService worker =
       Executors.newSingleThreadScheduledExecutor(
-          task -> KafkaThread.daemon("topic-metadata", task));
+          task -> {
+            Thread thread = new Thread(task, "topic-metadata");
+            thread.setDaemon(true);
+            return thread;
+          });
 
   /** Used by the worker, and closed by the reader's thread. */
   private @Nullable Broker broker;

@@ -29,6 +29,8 @@ import org.slf4j.LoggerFactory;
  * again without an end.
  *
  * <p>While the schema registry is down, it holds the record at hand and reads no further.
+ *
+ * <p>That reader takes only the connector's own splits, which Flink marks as internal.
  */
 final class TopicReader implements SourceReader<StreamEvent, KafkaPartitionSplit> {
   private static final Logger LOG = LoggerFactory.getLogger(TopicReader.class);

@@ -18,7 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 
 /**
- * Reads stretches of a topic's records, outside any job's source.
+ * Reads stretches of a topic's records, outside Flink's source.
  *
  * @param from by partition; one that is left out is not read
  * @param until the offset after each stretch
