@@ -24,8 +24,8 @@
       @endif
       @for(String other : why.otherKeys())<p>It also fits <a href="${Links.why(id, other)}">${Keys.labelOfPublished(other)}</a>.</p>@endfor
     </section>
-    @template.parts.evidence(why.testimony().rollups(), "Values behind")
-    @template.parts.evidence(why.testimony().sources(), "Rows of")
+    @template.parts.evidence(why.trace().rollups(), "Values behind")
+    @template.parts.evidence(why.trace().sources(), "Rows of")
   @endif
   <form class="card" action="${Links.table(id)}/why">
     <h2>Ask about a row</h2>

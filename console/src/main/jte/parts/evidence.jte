@@ -1,8 +1,8 @@
-@import dev.composite.config.table.Testimony
+@import dev.composite.config.table.RowTrace
 @import dev.composite.console.page.Grid
 @import dev.composite.console.page.Words
 @import java.util.Map
-@param Map<String, Testimony.Rows> named
+@param Map<String, RowTrace.Rows> named
 @param String heading
 @for(var rows : named.entrySet())
   @if(rows.getValue().count() > 0)

@@ -19,7 +19,7 @@ import dev.composite.operators.join.AsOfStage;
 import dev.composite.operators.join.JoinStage;
 import dev.composite.operators.join.NearKey;
 import dev.composite.operators.join.NearMisses;
-import dev.composite.operators.rollup.Contender;
+import dev.composite.operators.rollup.TopRow;
 import dev.composite.operators.rollup.Projection;
 import dev.composite.operators.rollup.RankedRows;
 import dev.composite.operators.rollup.Ranking;
@@ -28,7 +28,7 @@ import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceTable;
-import dev.composite.operators.witness.Witness;
+import dev.composite.operators.trace.RowTracer;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -192,7 +192,7 @@ public final class Dataflow {
     updates.add(shuffles.packByBucket(projection, "rows"));
     rank(projection);
     if (plan.inquiry() != null) {
-      witness(rows);
+      trace(rows);
     }
   }
 
@@ -200,15 +200,15 @@ public final class Dataflow {
     if (plan.output().selection().top() == null) {
       return;
     }
-    DataStream<Parcel> contenders =
+    DataStream<Parcel> topRows =
         shuffles.packByKey(
-            projection.getSideOutput(Contender.SIDE_OUTPUT),
+            projection.getSideOutput(TopRow.SIDE_OUTPUT),
             Change.FORMAT,
             Change::key,
             "contenders");
     DataStream<Parcel> placed =
         changesOf(
-            Shuffles.byKeyGroup(contenders)
+            Shuffles.byKeyGroup(topRows)
                 .transform(
                     "Ranking",
                     Change.TYPE,
@@ -224,14 +224,14 @@ public final class Dataflow {
     updates.add(shuffles.packByBucket(ranked, "ranked-rows"));
   }
 
-  private void witness(DataStream<Parcel> rows) {
+  private void trace(DataStream<Parcel> rows) {
     tallies.add(
         identify(
             Shuffles.byKeyGroup(rows)
                 .transform(
-                    "Witness",
+                    "Row tracer",
                     Tally.TYPE,
-                    new BundlingOperator<>(new Witness(plan, tuning), provenance, tuning)),
+                    new BundlingOperator<>(new RowTracer(plan, tuning), provenance, tuning)),
             "witness"));
   }
 

@@ -34,7 +34,7 @@ public final class JobSettings {
   private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(10);
 
   /** Between the checkpoints of a job whose sources do not change. */
-  private static final Duration REST = Duration.ofMinutes(1);
+  private static final Duration IDLE_INTERVAL = Duration.ofMinutes(1);
 
   private static final int TOLERATED_CHECKPOINT_FAILURES = 3;
 
@@ -90,7 +90,7 @@ public final class JobSettings {
     return offer(CheckpointingOptions.CHECKPOINTING_INTERVAL, window)
         .offer(
             CheckpointingOptions.CHECKPOINTING_INTERVAL_DURING_BACKLOG,
-            Collections.max(List.of(window, REST)))
+            Collections.max(List.of(window, IDLE_INTERVAL)))
         .offer(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE)
         .offer(CheckpointingOptions.ENABLE_UNALIGNED, false)
         .offer(CheckpointingOptions.MAX_CONCURRENT_CHECKPOINTS, 1)

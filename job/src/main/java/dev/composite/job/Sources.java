@@ -116,7 +116,7 @@ final class Sources {
         .forceNonParallel();
   }
 
-  /** A report wakes a job that rests, so it cannot wait for a barrier as rows do. */
+  /** A report wakes an idle job, so it cannot wait for a barrier as rows do. */
   private static DataStream<SourceEvent> promptly(DataStream<SourceEvent> reports, String uid) {
     return reports
         .map(report -> report, SourceSplitter.TYPE)

@@ -38,11 +38,11 @@ public interface RowUpserts {
   /**
    * A row or a tombstone.
    *
-   * @param contributingSources a JSON array, or {@link #RESTATED}
+   * @param contributingSources a JSON array, or {@link #UNCHANGED}
    */
   record Row(String key, TableRow row, String contributingSources, boolean isRemoved) {
     /** The row keeps its version and its contributing sources, as no reader sees a change. */
-    public static final String RESTATED = "";
+    public static final String UNCHANGED = "";
   }
 
   /** How other connections hand rows to the commit, which alone can make them visible. */

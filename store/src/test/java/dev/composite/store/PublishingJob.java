@@ -1,6 +1,6 @@
 package dev.composite.store;
 
-import dev.composite.config.gate.Screening;
+import dev.composite.config.gate.GateOutcome;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableRow;
@@ -68,7 +68,7 @@ abstract class PublishingJob {
             true,
             new TableState(
                 Status.UP_TO_DATE, LAYOUT, List.of(), List.of(), null, null, List.of(), List.of()),
-            Screening.NONE,
+            GateOutcome.NONE,
             true));
   }
 

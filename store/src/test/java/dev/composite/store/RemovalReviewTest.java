@@ -3,7 +3,7 @@ package dev.composite.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.gate.Counts;
-import dev.composite.config.gate.Screening;
+import dev.composite.config.gate.GateOutcome;
 import dev.composite.config.gate.Thresholds;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
@@ -71,7 +71,7 @@ class RemovalReviewTest extends PublishingJob {
             DEFAULTS,
             List.of(),
             List.of());
-    publisher.commit(new Publisher.Window(cut, true, true, state, Screening.NONE, true));
+    publisher.commit(new Publisher.Window(cut, true, true, state, GateOutcome.NONE, true));
     return publisher.stored().rows();
   }
 

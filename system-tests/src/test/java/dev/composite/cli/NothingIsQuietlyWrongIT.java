@@ -7,7 +7,7 @@ import com.microsoft.playwright.Locator;
 import dev.composite.servers.TestDatabase;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
-import dev.composite.store.access.Allowance;
+import dev.composite.store.access.Quota;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -122,7 +122,7 @@ class NothingIsQuietlyWrongIT {
         IntStream.range(0, 10)
             .forEach(
                 onAnotherServer ->
-                    new Allowance(store, "preview", 10, Duration.ofMinutes(5)).take());
+                    new Quota(store, "preview", 10, Duration.ofMinutes(5)).take());
       }
       visit.press("Preview again");
       visit.expect("main .notice.bad").containsText("Try again in");

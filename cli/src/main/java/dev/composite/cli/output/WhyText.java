@@ -1,6 +1,6 @@
 package dev.composite.cli.output;
 
-import dev.composite.config.table.Testimony;
+import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
@@ -21,8 +21,8 @@ public final class WhyText {
   public static List<String> lines(String id, Explanation why) {
     List<String> lines =
         new ArrayList<>(Sections.wrap(id + " " + why.key() + ": " + why.verdict()).toList());
-    Testimony testimony = why.testimony();
-    String worked = testimony.cells();
+    RowTrace trace = why.trace();
+    String worked = trace.cells();
     Map<String, Value> row =
         why.row() != null || worked == null ? why.row() : ValueJson.parseObject(worked);
     Sections.add(lines, why.isPresent() ? "Row" : "It would be", table(row));
@@ -31,7 +31,7 @@ public final class WhyText {
         lines,
         "No match",
         why.misses().stream().map(Explanation.Miss::explain).flatMap(Sections::wrap));
-    testimony
+    trace
         .sources()
         .forEach(
             (alias, rows) ->
@@ -39,7 +39,7 @@ public final class WhyText {
                     lines,
                     "Source " + alias + ": " + Texts.count(rows.count(), "row"),
                     table(rows)));
-    testimony
+    trace
         .rollups()
         .forEach(
             (column, rows) ->
@@ -89,7 +89,7 @@ public final class WhyText {
             .stream();
   }
 
-  private static Stream<String> table(Testimony.Rows rows) {
+  private static Stream<String> table(RowTrace.Rows rows) {
     List<Map<String, Value>> cells =
         rows.first().stream().map(row -> ValueJson.parseObject(row.cells())).toList();
     List<String> fields = cells.stream().flatMap(row -> row.keySet().stream()).distinct().toList();

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.definition.ColumnDefinition;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.plan.Plan;
-import dev.composite.config.table.Testimony;
+import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
@@ -49,7 +49,7 @@ public record Grid(
   }
 
   /** With each row's place in the first column. */
-  public static Grid of(Testimony.Rows evidence) {
+  public static Grid of(RowTrace.Rows evidence) {
     List<Map<String, Value>> rows =
         evidence.first().stream()
             .map(

@@ -2,7 +2,7 @@ package dev.composite.host.local;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.config.table.Testimony;
+import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Json;
 import dev.composite.job.poll.PollingSource;
 import java.net.URI;
@@ -93,15 +93,15 @@ public final class RunningJob {
   }
 
   /** What a job that has ended has found for its inquiry, in the order of the keys. */
-  public List<Testimony> testimonies() throws Exception {
+  public List<RowTrace> traces() throws Exception {
     List<String> found =
         result
             .get()
             .toJobExecutionResult(getClass().getClassLoader())
-            .getAccumulatorResult(Testimony.ACCUMULATOR);
+            .getAccumulatorResult(RowTrace.ACCUMULATOR);
     return requireNonNullElse(found, List.<String>of()).stream()
-        .map(json -> Json.read(json, Testimony.class))
-        .sorted(Comparator.comparing(Testimony::key))
+        .map(json -> Json.read(json, RowTrace.class))
+        .sorted(Comparator.comparing(RowTrace::key))
         .toList();
   }
 

@@ -6,7 +6,7 @@ import dev.composite.config.plan.Inquiry;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
-import dev.composite.config.table.Testimony;
+import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
@@ -38,25 +38,25 @@ import org.jspecify.annotations.Nullable;
  */
 public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
   private record Traced(
-      List<Testimony> testimonies, Map<String, Map<String, Value>> rows, Activity activity) {}
+      List<RowTrace> traces, Map<String, Map<String, Value>> rows, Activity activity) {}
 
   /** Throws a {@link ValueException} if the values cannot be a key of the table. */
   public Explanation explain(List<String> values) throws Exception {
     Inquiry inquiry = new Inquiry(values, false);
     inquiry.check(plan());
     Traced traced = trace(inquiry);
-    List<Testimony> found =
-        traced.testimonies().isEmpty()
-            ? trace(new Inquiry(values, true)).testimonies()
-            : traced.testimonies();
+    List<RowTrace> found =
+        traced.traces().isEmpty()
+            ? trace(new Inquiry(values, true)).traces()
+            : traced.traces();
     List<String> meant = found.isEmpty() ? plainly(values) : values;
     if (!meant.equals(values)) {
       return explain(meant);
     }
-    Testimony testimony = found.isEmpty() ? ofNothing(inquiry, traced.activity()) : found.get(0);
-    String key = Keys.published(testimony.key());
-    Map<String, Value> row = testimony.loss() == null ? rowOf(key, traced) : null;
-    List<Explanation.Miss> misses = misses(testimony.gaps());
+    RowTrace trace = found.isEmpty() ? ofNothing(inquiry, traced.activity()) : found.get(0);
+    String key = Keys.published(trace.key());
+    Map<String, Value> row = trace.loss() == null ? rowOf(key, traced) : null;
+    List<Explanation.Miss> misses = misses(trace.gaps());
     List<String> otherKeys =
         found.stream().skip(1).map(other -> Keys.published(other.key())).toList();
     try (Store store = host.home().openStoreIfAny().orElse(null)) {
@@ -70,9 +70,9 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
       List<String> nearest =
           found.isEmpty() && store != null ? nearestPublished(store, values) : List.of();
       return new Explanation(
-          testimony,
+          trace,
           row,
-          lostAt(testimony, row != null, isHeldBack),
+          lostAt(trace, row != null, isHeldBack),
           misses,
           stored,
           activity.lastPublished().isPresent(),
@@ -83,12 +83,12 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
   }
 
   public UnmatchedKey explainUnmatched(String source, String key) throws Exception {
-    List<Testimony> found = trace(Inquiry.ofUnmatched(source, key)).testimonies();
+    List<RowTrace> found = trace(Inquiry.ofUnmatched(source, key)).traces();
     return new UnmatchedKey(
         found,
         misses(
             found.stream()
-                .flatMap(testimony -> testimony.gaps().stream())
+                .flatMap(trace -> trace.gaps().stream())
                 .filter(gap -> gap.source().equals(source))
                 .distinct()
                 .toList()));
@@ -100,15 +100,15 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
     }
   }
 
-  private static Testimony.@Nullable Loss lostAt(
-      Testimony testimony, boolean makesARow, boolean isHeldBack) {
-    if (testimony.loss() != null) {
-      return testimony.loss();
+  private static RowTrace.@Nullable Loss lostAt(
+      RowTrace trace, boolean makesARow, boolean isHeldBack) {
+    if (trace.loss() != null) {
+      return trace.loss();
     }
     if (!makesARow) {
-      return Testimony.Loss.at(Testimony.Step.TOP);
+      return RowTrace.Loss.at(RowTrace.Step.TOP);
     }
-    return isHeldBack ? Testimony.Loss.at(Testimony.Step.REVIEW) : null;
+    return isHeldBack ? RowTrace.Loss.at(RowTrace.Step.REVIEW) : null;
   }
 
   private Plan plan() {
@@ -127,12 +127,12 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
                         + " cannot be worked out. "
                         + String.join(" ", Obstacles.of(activity)));
               }
-              List<Testimony> testimonies = job.testimonies();
+              List<RowTrace> traces = job.traces();
               Map<String, Map<String, Value>> rows = new HashMap<>();
-              testimonies.stream()
-                  .map(testimony -> Keys.published(testimony.key()))
+              traces.stream()
+                  .map(trace -> Keys.published(trace.key()))
                   .forEach(key -> cellsOf(run, key).ifPresent(cells -> rows.put(key, cells)));
-              return new Traced(testimonies, rows, activity);
+              return new Traced(traces, rows, activity);
             });
   }
 
@@ -148,7 +148,7 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
   }
 
   /** A record that cannot be parsed has no key to be found by. */
-  private Testimony ofNothing(Inquiry inquiry, Activity activity) {
+  private RowTrace ofNothing(Inquiry inquiry, Activity activity) {
     String source = plan().aliases().get(plan().output().sourceOfKey());
     String doubt =
         activity.errors().stream()
@@ -162,14 +162,14 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
                             Texts.count(bad.count(), "bad record"), bad.samples().get(0).line()))
             .findFirst()
             .orElse("");
-    Map<String, Testimony.Rows> none = new LinkedHashMap<>();
-    plan().aliases().forEach(alias -> none.put(alias, Testimony.Rows.NONE));
-    return new Testimony(
+    Map<String, RowTrace.Rows> none = new LinkedHashMap<>();
+    plan().aliases().forEach(alias -> none.put(alias, RowTrace.Rows.NONE));
+    return new RowTrace(
         inquiry.likelyKey(plan().output()),
         null,
         none,
         Map.of(),
-        new Testimony.Loss(Testimony.Step.SOURCE, source, "", doubt),
+        new RowTrace.Loss(RowTrace.Step.SOURCE, source, "", doubt),
         List.of());
   }
 
@@ -192,14 +192,14 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
         });
   }
 
-  private List<Explanation.Miss> misses(List<Testimony.Gap> gaps) throws Exception {
-    Map<Testimony.Gap, NearestKeys> nearest = new LinkedHashMap<>();
+  private List<Explanation.Miss> misses(List<RowTrace.Gap> gaps) throws Exception {
+    Map<RowTrace.Gap, NearestKeys> nearest = new LinkedHashMap<>();
     gaps.forEach(gap -> nearest.put(gap, new NearestKeys(gap.values())));
-    Map<String, List<Testimony.Gap>> bySource =
+    Map<String, List<RowTrace.Gap>> bySource =
         gaps.stream()
             .filter(gap -> !gap.values().contains(""))
-            .collect(Collectors.groupingBy(Testimony.Gap::source));
-    for (Map.Entry<String, List<Testimony.Gap>> source : bySource.entrySet()) {
+            .collect(Collectors.groupingBy(RowTrace.Gap::source));
+    for (Map.Entry<String, List<RowTrace.Gap>> source : bySource.entrySet()) {
       Plan alone =
           requireNonNull(workspace.sourceAlone(file, source.getKey()).orElseThrow().plan());
       new DryRuns(host)
@@ -227,7 +227,7 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
         .toList();
   }
 
-  private static List<String> keyOf(PublishedRows.Row row, FieldNames names, Testimony.Gap gap) {
+  private static List<String> keyOf(PublishedRows.Row row, FieldNames names, RowTrace.Gap gap) {
     return gap.fields().stream()
         .map(field -> names.has(field) ? row.values().get(names.find(field)).text() : "")
         .toList();

@@ -2,7 +2,7 @@ package dev.composite.host.preview;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.composite.config.table.Testimony;
+import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * @param otherKeys of the other rows that the question fits
  */
 public record Explanation(
-    Testimony testimony,
+    RowTrace trace,
     @Nullable Map<String, Value> row,
-    Testimony.@Nullable Loss lostAt,
+    RowTrace.@Nullable Loss lostAt,
     List<Miss> misses,
     @Nullable RowRecord stored,
     boolean isBuilt,
@@ -36,7 +36,7 @@ public record Explanation(
     List<String> otherKeys) {
 
   /** A match that is missing, and the source's keys that are most like it. */
-  public record Miss(Testimony.Gap gap, List<String> nearest) {
+  public record Miss(RowTrace.Gap gap, List<String> nearest) {
     public String explain() {
       String wanted =
           gap.values().stream()
@@ -52,7 +52,7 @@ public record Explanation(
   }
 
   public String key() {
-    return Keys.published(testimony.key());
+    return Keys.published(trace.key());
   }
 
   public boolean isPresent() {

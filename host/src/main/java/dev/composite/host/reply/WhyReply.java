@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.composite.config.definition.Scalars;
-import dev.composite.config.table.Testimony;
+import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.host.preview.Explanation;
@@ -55,7 +55,7 @@ public record WhyReply(
       String op, long version, @Nullable Instant time, List<String> contributingSources) {}
 
   public static WhyReply of(String id, Explanation why) {
-    Testimony.Loss loss = why.lostAt();
+    RowTrace.Loss loss = why.lostAt();
     RowRecord stored = why.stored();
     return new WhyReply(
         id,
@@ -63,8 +63,8 @@ public record WhyReply(
         why.isPresent(),
         why.verdict(),
         why.isPresent() ? object(why.row()) : null,
-        rows(why.testimony().sources()),
-        rows(why.testimony().rollups()),
+        rows(why.trace().sources()),
+        rows(why.trace().rollups()),
         loss == null ? null : new Lost(Scalars.spell(loss.step()), loss.source(), loss.place()),
         why.misses().stream()
             .map(
@@ -90,7 +90,7 @@ public record WhyReply(
         stored == null ? Map.of() : stored.refusals());
   }
 
-  private static Map<String, Rows> rows(Map<String, Testimony.Rows> named) {
+  private static Map<String, Rows> rows(Map<String, RowTrace.Rows> named) {
     Map<String, Rows> replies = new LinkedHashMap<>();
     named.forEach(
         (name, rows) ->

@@ -45,7 +45,7 @@ public final class LogRows extends KeyedProcessFunction<String, Parcel, SourceEv
 
   /** The sources' tables have all that there is to send again. */
   @Override
-  public void restate() {}
+  public void resend() {}
 
   @Override
   public void endWindow() {}

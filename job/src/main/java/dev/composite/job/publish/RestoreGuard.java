@@ -3,7 +3,7 @@ package dev.composite.job.publish;
 import dev.composite.config.plan.Plan;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.runtime.Provenance;
-import dev.composite.operators.runtime.Restatement;
+import dev.composite.operators.runtime.ResendRequest;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
@@ -41,17 +41,17 @@ final class RestoreGuard {
     if (start == Provenance.Start.EMPTY || start == Provenance.Start.OUTDATED) {
       job.update(Catalog::expectWholeTable);
     }
-    Restatement restatement = new Restatement(writer, plan.id());
+    ResendRequest resend = new ResendRequest(writer, plan.id());
     for (Packed packed : marks.get()) {
       Unpacker unpacker = packed.unpack();
       Publisher.Mark mark = new Publisher.Mark(unpacker.readLong(), unpacker.readLong());
       StoredComposite table = job.read((handle, found) -> found);
       if (start != Provenance.Start.RESUMED) {
-        if (Restores.lacks(table, mark) || restatement.isDemanded(restoredCut)) {
+        if (Restores.lacks(table, mark) || resend.isDemanded(restoredCut)) {
           Restores.begin(job, mark);
         }
       } else if (!Restores.continues(table, mark, restoredCut)) {
-        restatement.demand(restoredCut);
+        resend.demand(restoredCut);
         throw StoreException.restored();
       }
     }

@@ -88,7 +88,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     tableMetrics.refresh(publisher);
   }
 
-  /** By the clock, since a job that rests has few windows. */
+  /** By the clock, since an idle job has few windows. */
   @Override
   public void open() throws Exception {
     super.open();
@@ -164,7 +164,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
             verdict.rows().releases(),
             verdict.findings().releases(),
             verdict.state(),
-            verdict.screening(),
+            verdict.outcome(),
             !verdict.replayed());
     if (publisher.commit(window) && !options.isPreview()) {
       windowLog.committed(window.cut());

@@ -53,7 +53,7 @@ public abstract sealed class MutationFunction extends KeyedProcessFunction<Strin
 
   /** The source's table has all that there is to send again. */
   @Override
-  public void restate() {}
+  public void resend() {}
 
   @Override
   public void endWindow() {}

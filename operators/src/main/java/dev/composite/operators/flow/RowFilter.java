@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The composite's {@code where}. A source that judges its own rows puts the verdict after their
+ * The composite's {@code where}. A source that filters its own rows puts the verdict after their
  * fields, in place of those that it took.
  */
 public record RowFilter(Plan plan) {
@@ -16,23 +16,23 @@ public record RowFilter(Plan plan) {
   public static final String NAME = "where";
 
   /**
-   * True for a row that counts, a failure for one that cannot be judged, and else false or empty.
+   * True for a row that counts, a failure for one that cannot be evaluated, and else false or empty.
    */
   public Value verdict(JoinedRow row) {
     OutputPlan.Filter filter = plan.output().filter();
     if (filter == null) {
       return Value.TRUE;
     }
-    long judges = filter.judgedAt() & row.sources();
-    if (judges == 0) {
+    long evaluatedAt = filter.judgedAt() & row.sources();
+    if (evaluatedAt == 0) {
       return evaluate(filter, row);
     }
-    List<Value> values = row.part(Long.numberOfTrailingZeros(judges)).values();
+    List<Value> values = row.part(Long.numberOfTrailingZeros(evaluatedAt)).values();
     return values.get(values.size() - 1);
   }
 
-  /** The verdict on a source's own row with all its fields; null if the source does not judge. */
-  public @Nullable Value judge(int source, JoinedRow row) {
+  /** The verdict on a source's own row with all its fields; null if the source does not filter. */
+  public @Nullable Value evaluateAt(int source, JoinedRow row) {
     OutputPlan.Filter filter = plan.output().filter();
     return filter != null && filter.isJudgedAt(source) ? evaluate(filter, row) : null;
   }

@@ -72,10 +72,10 @@ final class Bucket {
     saveIndex();
   }
 
-  /** Whether a ruling on a cut has anything to do here. */
-  boolean awaits(Verdict.Ruling ruling, long cut) {
+  /** Whether an action on a cut has anything to do here. */
+  boolean awaits(Verdict.Action action, long cut) {
     List<Segment> due = segmentsIn(cut);
-    if (ruling.releases() || due.isEmpty()) {
+    if (action.releases() || due.isEmpty()) {
       return !due.isEmpty();
     }
     return due.size() > SEGMENTS_BEFORE_FOLDING || bytesIn(cut) >= 2 * due.get(0).bytes();

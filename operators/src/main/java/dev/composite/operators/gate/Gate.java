@@ -190,16 +190,16 @@ public final class Gate extends AbstractStreamOperator<Release>
     Verdict verdict = verdicts.getFirst();
     for (Map.Entry<Integer, Bucket> entry : buckets.tailMap(nextBucket, true).entrySet()) {
       Bucket bucket = entry.getValue();
-      Verdict.Ruling ruling = verdict.on(bucket.lane());
-      if (bucket.awaits(ruling, verdict.cut())) {
+      Verdict.Action action = verdict.on(bucket.lane());
+      if (bucket.awaits(action, verdict.cut())) {
         setCurrentKey(entry.getKey());
-        if (ruling.releases()) {
+        if (action.releases()) {
           bucket.release(
               verdict.cut(),
-              ruling.keepsRemovals(),
+              action.keepsRemovals(),
               updates -> send(new Release.Batch(verdict.cut(), updates)));
         } else {
-          bucket.hold(verdict.cut(), ruling.keepsRemovals());
+          bucket.hold(verdict.cut(), action.keepsRemovals());
         }
         nextBucket = entry.getKey() + 1;
         return;
@@ -216,7 +216,7 @@ public final class Gate extends AbstractStreamOperator<Release>
 
   /** Sends samples whenever the figures of a review have changed. */
   private void sample(Verdict verdict) {
-    Breach.Fanout breach = verdict.screening().fanout();
+    Breach.Fanout breach = verdict.outcome().fanout();
     int wanted = breach == null || breach.equals(sampledFor) ? 0 : ROWS_SAMPLED;
     for (Map.Entry<Integer, Bucket> entry : buckets.entrySet()) {
       if (wanted > 0 && entry.getValue().lane() == Update.Lane.ROWS) {

@@ -34,15 +34,15 @@ final class Monitor extends AbstractStreamOperator<Verdict>
     implements TwoInputStreamOperator<SourceEvent, Tally, Verdict> {
   private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
-  private static final Duration BETWEEN_LOOKS_AT_REST = Duration.ofSeconds(5);
+  private static final Duration RECHECK_WHILE_IDLE = Duration.ofSeconds(5);
 
   private final Plan plan;
   private final Provenance provenance;
   private final Docket docket;
   private final Boundedness boundedness;
 
-  private final transient Rest rest;
-  private transient Judge judge;
+  private final transient IdleDetector idleness;
+  private transient ReleaseDecider decider;
   private transient Provenance.Start start;
   private transient ListState<Packed> snapshot;
   private transient @Nullable Standing logged;
@@ -55,8 +55,8 @@ final class Monitor extends AbstractStreamOperator<Verdict>
       Boundedness boundedness) {
     super(task);
     OperatorID id = task.getStreamConfig().getOperatorID();
-    rest =
-        new Rest(
+    idleness =
+        new IdleDetector(
             docket,
             task.getOperatorEventDispatcher().getOperatorEventGateway(id)::sendEventToCoordinator);
     this.plan = plan;
@@ -70,7 +70,7 @@ final class Monitor extends AbstractStreamOperator<Verdict>
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     start = provenance.claim(this, context);
-    judge = new Judge(plan, docket);
+    decider = new ReleaseDecider(plan, docket);
     snapshot =
         context
             .getOperatorStateStore()
@@ -82,52 +82,52 @@ final class Monitor extends AbstractStreamOperator<Verdict>
     super.open();
     for (Packed restored : snapshot.get()) {
       if (start == Provenance.Start.ADOPTED) {
-        judge.adopt(restored);
+        decider.adopt(restored);
       } else if (start == Provenance.Start.RESUMED) {
-        judge.restore(restored).forEach(this::announce);
+        decider.restore(restored).forEach(this::announce);
       }
     }
-    long period = BETWEEN_LOOKS_AT_REST.toMillis();
+    long period = RECHECK_WHILE_IDLE.toMillis();
     ScheduledFuture<?> unused =
-        getProcessingTimeService().scheduleWithFixedDelay(time -> rest.lookAgain(), period, period);
+        getProcessingTimeService().scheduleWithFixedDelay(time -> idleness.recheck(), period, period);
   }
 
   @Override
   public void processElement1(StreamRecord<SourceEvent> record) {
-    judge.hear((SourceEvent.Report) record.getValue());
-    rest.stir();
+    decider.accept((SourceEvent.Report) record.getValue());
+    idleness.onActivity();
   }
 
   @Override
   public void processElement2(StreamRecord<Tally> record) {
-    judge.hear(record.getValue());
-    rest.stir();
+    decider.accept(record.getValue());
+    idleness.onActivity();
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
-    judge.rule(context.getCheckpointId());
-    rest.barrierPassed();
-    snapshot.update(List.of(judge.snapshot()));
+    decider.decide(context.getCheckpointId());
+    idleness.barrierPassed();
+    snapshot.update(List.of(decider.snapshot()));
   }
 
   @Override
   public void notifyCheckpointComplete(long checkpointId) throws Exception {
     super.notifyCheckpointComplete(checkpointId);
-    Optional<Verdict> verdict = judge.confirm(checkpointId);
+    Optional<Verdict> verdict = decider.confirm(checkpointId);
     if (verdict.isPresent()) {
       announce(verdict.get());
-      rest.verdictAnnounced();
+      idleness.verdictAnnounced();
     }
   }
 
-  /** What is emitted later than this is dropped, so a build's one window is ruled on here. */
+  /** What is emitted later than this is dropped, so a build's one window is decided here. */
   @Override
   public void finish() {
     if (boundedness == Boundedness.BOUNDED) {
-      judge.rule(Verdict.END_OF_BUILD);
-      judge.confirm(Verdict.END_OF_BUILD).ifPresent(this::announce);
+      decider.decide(Verdict.END_OF_BUILD);
+      decider.confirm(Verdict.END_OF_BUILD).ifPresent(this::announce);
     }
   }
 

@@ -41,13 +41,13 @@ final class Pacer implements OperatorCoordinator {
 
   @Override
   public void handleEventFromOperator(int subtask, int attempt, OperatorEvent pace) {
-    rest(pace == Pace.RESTING);
+    idleness(pace == Pace.RESTING);
   }
 
   /** A monitor that starts, or starts again, is awake. */
   @Override
   public void executionAttemptReady(int subtask, int attempt, SubtaskGateway gateway) {
-    rest(false);
+    idleness(false);
   }
 
   @Override
@@ -73,7 +73,7 @@ final class Pacer implements OperatorCoordinator {
   @Override
   public void executionAttemptFailed(int subtask, int attempt, @Nullable Throwable reason) {}
 
-  private void rest(boolean rests) {
+  private void idleness(boolean rests) {
     CheckpointCoordinator checkpoints = context.getCheckpointCoordinator();
     context
         .getCoordinatorStore()

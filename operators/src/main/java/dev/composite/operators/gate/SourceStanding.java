@@ -10,7 +10,7 @@ import java.util.TreeMap;
 final class SourceStanding {
   private final NavigableMap<Integer, SourceEvent.Report> reports = new TreeMap<>();
 
-  void hear(SourceEvent.Report report) {
+  void accept(SourceEvent.Report report) {
     reports.put(report.part().index(), report);
   }
 

@@ -1,6 +1,6 @@
 package dev.composite.operators.gate;
 
-import dev.composite.config.gate.Screening;
+import dev.composite.config.gate.GateOutcome;
 import dev.composite.config.table.TableState;
 import dev.composite.config.value.Json;
 import dev.composite.operators.codec.Codec;
@@ -17,10 +17,10 @@ import dev.composite.packed.Unpacker;
  */
 public record Verdict(
     long cut,
-    Ruling rows,
-    Ruling findings,
+    Action rows,
+    Action findings,
     TableState state,
-    Screening screening,
+    GateOutcome outcome,
     boolean replayed) {
   /** A build has no checkpoints, and this one cut at its end. */
   public static final long END_OF_BUILD = Long.MAX_VALUE;
@@ -31,7 +31,7 @@ public record Verdict(
    * What becomes of a lane's updates. Up to its first release, nothing is published that could be
    * removed.
    */
-  public enum Ruling {
+  public enum Action {
     RELEASE,
     RELEASE_FIRST,
     HOLD,
@@ -47,10 +47,10 @@ public record Verdict(
   }
 
   Verdict replay() {
-    return new Verdict(cut, rows, findings, state, screening, true);
+    return new Verdict(cut, rows, findings, state, outcome, true);
   }
 
-  public Ruling on(Update.Lane lane) {
+  public Action on(Update.Lane lane) {
     return lane == Update.Lane.ROWS ? rows : findings;
   }
 
@@ -66,7 +66,7 @@ public record Verdict(
       packer.writeText(verdict.rows.name());
       packer.writeText(verdict.findings.name());
       packer.writeText(Json.write(verdict.state));
-      packer.writeText(Json.write(verdict.screening));
+      packer.writeText(Json.write(verdict.outcome));
       packer.writeBoolean(verdict.replayed);
     }
 
@@ -74,10 +74,10 @@ public record Verdict(
     public Verdict read(Unpacker unpacker) {
       return new Verdict(
           unpacker.readLong(),
-          Ruling.valueOf(unpacker.readText()),
-          Ruling.valueOf(unpacker.readText()),
+          Action.valueOf(unpacker.readText()),
+          Action.valueOf(unpacker.readText()),
           Json.read(unpacker.readText(), TableState.class),
-          Json.read(unpacker.readText(), Screening.class),
+          Json.read(unpacker.readText(), GateOutcome.class),
           unpacker.readBoolean());
     }
   }

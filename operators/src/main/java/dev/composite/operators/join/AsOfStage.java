@@ -32,7 +32,7 @@ public final class AsOfStage extends KeyedCoProcessFunction<String, Parcel, Parc
   private transient Ports<Change> ports;
   private transient KeyState state;
   private transient Bundle<Change> bundle;
-  private transient Onward onward;
+  private transient StageOutput output;
   private transient KeyFindings findings;
 
   public AsOfStage(Plan plan, int index, Tuning tuning) {
@@ -47,7 +47,7 @@ public final class AsOfStage extends KeyedCoProcessFunction<String, Parcel, Parc
     ports = operatorPorts;
     state = new KeyState(ports.shelf(), tuning.pageEntries());
     bundle = new Bundle<>(Change.FORMAT, Change::key, this::apply, tuning);
-    onward = new Onward(new Router(plan), index, ports);
+    output = new StageOutput(new Router(plan), index, ports);
     findings = new KeyFindings(plan, index, ports::publish);
   }
 
@@ -67,7 +67,7 @@ public final class AsOfStage extends KeyedCoProcessFunction<String, Parcel, Parc
   }
 
   @Override
-  public void restate() {
+  public void resend() {
     ports
         .shelf()
         .forEachKey(key -> findings.emit(key, new KeyFindings.Sides(0, 0), load().sides()));
@@ -80,13 +80,13 @@ public final class AsOfStage extends KeyedCoProcessFunction<String, Parcel, Parc
   }
 
   private void apply(String key, List<Change> changes) {
-    changes.forEach(onward::passUnjoined);
+    changes.forEach(output::passUnjoined);
     changes.removeIf(Change::isUnmatchable);
     if (!changes.isEmpty()) {
       ports.shelf().select(key);
       AsOfKey rows = load();
       KeyFindings.Sides before = rows.sides();
-      rows.apply(changes, onward::pass);
+      rows.apply(changes, output::pass);
       findings.emit(key, before, rows.sides());
       state.save(rows::write);
     }

@@ -16,7 +16,7 @@ import java.util.List;
 /**
  * The rows of every side under one join key. Applying changes emits exactly the difference between
  * the join before and after, whatever their order, and reads no side that it does not need. Changes
- * may be parked instead: they count at once, and are joined later.
+ * may be deferred instead: they count at once, and are joined later.
  */
 final class JoinKey {
   /** Receives joined rows with a weight of 1 or -1. */
@@ -29,12 +29,12 @@ final class JoinKey {
   private final StagePlan stage;
   private final long[] counts;
 
-  /** The counts without what is parked. */
+  /** The counts without what is deferred. */
   private final long[] joinedCounts;
 
   private final Bag[] sides;
-  private final ParkedChanges parked;
-  private boolean isParked;
+  private final DeferredChanges deferred;
+  private boolean isDeferred;
 
   JoinKey(StagePlan stage, KeyState state, Unpacker unpacker) {
     this.stage = stage;
@@ -44,10 +44,10 @@ final class JoinKey {
       counts[side] = unpacker.readLong();
       sides[side] = Bag.ofRows(state, unpacker);
     }
-    parked = new ParkedChanges(state, unpacker);
-    isParked = unpacker.readBoolean();
+    deferred = new DeferredChanges(state, unpacker);
+    isDeferred = unpacker.readBoolean();
     joinedCounts = counts.clone();
-    if (isParked) {
+    if (isDeferred) {
       Arrays.setAll(joinedCounts, side -> unpacker.readLong());
     }
   }
@@ -57,15 +57,15 @@ final class JoinKey {
       packer.writeLong(counts[side]);
       sides[side].write(packer);
     }
-    parked.write(packer);
-    packer.writeBoolean(isParked);
-    if (isParked) {
+    deferred.write(packer);
+    packer.writeBoolean(isDeferred);
+    if (isDeferred) {
       Arrays.stream(joinedCounts).forEach(packer::writeLong);
     }
   }
 
-  boolean isParked() {
-    return isParked;
+  boolean isDeferred() {
+    return isDeferred;
   }
 
   /** The summarised sides are bits. */
@@ -91,32 +91,32 @@ final class JoinKey {
     return found;
   }
 
-  /** Counts changes that each have a row and a side. They must then be applied or parked. */
+  /** Counts changes that each have a row and a side. They must then be applied or deferred. */
   void count(List<Change> changes) {
     changes.forEach(change -> counts[change.side()] += change.weight());
   }
 
-  void park(List<Change> changes) {
-    changes.forEach(parked::add);
-    isParked = true;
+  void defer(List<Change> changes) {
+    changes.forEach(deferred::add);
+    isDeferred = true;
   }
 
-  void unpark(String key, JoinedRows joined) {
-    parked.drain(key, changes -> apply(changes, joined));
-    isParked = false;
+  void joinDeferred(String key, JoinedRows joined) {
+    deferred.drain(key, changes -> apply(changes, joined));
+    isDeferred = false;
   }
 
   /** It reorders the list. */
   void apply(List<Change> changes, JoinedRows joined) {
     long presentBefore = sidesWithMoreThan(0, joinedCounts);
-    List<Long> before = Patterns.of(stage, presentBefore);
+    List<Long> before = JoinPatterns.of(stage, presentBefore);
     changes.forEach(change -> joinedCounts[change.side()] += change.weight());
     long present = sidesWithMoreThan(0, joinedCounts);
     if (present == presentBefore) {
       applyNet(changes, before, joined);
       return;
     }
-    List<Long> after = Patterns.of(stage, present);
+    List<Long> after = JoinPatterns.of(stage, present);
     List<Long> lasting = new ArrayList<>(2);
     for (long pattern : before) {
       if (after.contains(pattern)) {

@@ -40,7 +40,7 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
   private transient Ports<Change> ports;
   private transient KeyState state;
   private transient Bundle<Change> bundle;
-  private transient Onward onward;
+  private transient StageOutput output;
   private transient KeyFindings findings;
   private transient Multiplication multiplication;
   private transient long summarisedSides;
@@ -59,7 +59,7 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
     ports = operatorPorts;
     state = new KeyState(ports.shelf(), tuning.pageEntries());
     bundle = new Bundle<>(Change.FORMAT, Change::key, this::apply, tuning);
-    onward = new Onward(new Router(plan), index, ports);
+    output = new StageOutput(new Router(plan), index, ports);
     findings = new KeyFindings(plan, index, ports::publish);
     multiplication = new Multiplication(plan, stage(), tuning, ports);
     // In a later stage, side 0 is joined rows and no source's own.
@@ -87,11 +87,11 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
   }
 
   @Override
-  public void restate() {
-    ports.shelf().forEachKey(this::restate);
+  public void resend() {
+    ports.shelf().forEachKey(this::resend);
   }
 
-  private void restate(String key) {
+  private void resend(String key) {
     Unpacker stored = state.load();
     KeyFindings.Sides sides = KeyFindings.Sides.of(new JoinKey(stage(), state, stored));
     findings.emit(key, new KeyFindings.Sides(0, 0), sides);
@@ -103,8 +103,8 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
   @Override
   public void endWindow() {
     bundle.drain();
-    multiplication.unpark(
-        key -> update(key, List.of(), (rows, joined) -> rows.unpark(key, joined)));
+    multiplication.joinDeferred(
+        key -> update(key, List.of(), (rows, joined) -> rows.joinDeferred(key, joined)));
     state.checkBalanced();
     multiplication.report();
     if (projector != null) {
@@ -114,7 +114,7 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
 
   private void apply(String key, List<Change> changes) {
     if (projector == null) {
-      changes.forEach(onward::passUnjoined);
+      changes.forEach(output::passUnjoined);
       changes.removeIf(Change::isUnmatchable);
     }
     if (!changes.isEmpty()) {
@@ -129,8 +129,8 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
     SideCounts countsBefore = rows.sideCounts(summarisedSides);
     rows.count(changes);
     if (multiplication.account(
-        key, countsBefore, rows.sideCounts(summarisedSides), rows.isParked())) {
-      rows.park(changes);
+        key, countsBefore, rows.sideCounts(summarisedSides), rows.isDeferred())) {
+      rows.defer(changes);
     } else {
       rows.apply(changes, joined);
     }
@@ -149,7 +149,7 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
     Unpacker stored = state.load();
     JoinKey rows = new JoinKey(stage(), state, stored);
     if (projector == null) {
-      join.accept(rows, onward::pass);
+      join.accept(rows, output::pass);
       state.save(rows::write);
       return;
     }

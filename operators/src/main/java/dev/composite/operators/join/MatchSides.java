@@ -51,7 +51,7 @@ public final class MatchSides {
 
   /** Whether a side's rows reach the table under a key that only the present sides have. */
   private boolean isKept(int side, long present) {
-    return Patterns.of(stage, present).stream()
+    return JoinPatterns.of(stage, present).stream()
         .anyMatch(pattern -> (pattern & (1L << side)) != 0 && passesLaterStages(pattern));
   }
 

@@ -21,13 +21,13 @@ import java.util.stream.IntStream;
 
 /**
  * One subtask's account of the rows that its stage multiplies. The few keys that multiply, or are
- * parked, have an entry in a state of their own. The totals are in memory, and are taken again from
+ * deferred, have an entry in a state of their own. The totals are in memory, and are taken again from
  * those entries after a restore, at any parallelism.
  */
 final class Multiplication {
   private static final String STATE = "multiplying";
 
-  private record Entry(boolean parked, SideCounts counts) {}
+  private record Entry(boolean deferred, SideCounts counts) {}
 
   private final Plan plan;
   private final StagePlan stage;
@@ -40,7 +40,7 @@ final class Multiplication {
   private final WorstKeys[] worstKeys;
   private final RunningSum[] arrivals;
 
-  private long parkedKeys;
+  private long deferredKeys;
   private boolean hasNews;
 
   Multiplication(Plan plan, StagePlan stage, Tuning tuning, Ports<Change> ports) {
@@ -58,11 +58,11 @@ final class Multiplication {
 
   /**
    * Accounts for a change to a key, before any of its rows are made. Returns whether the key is
-   * parked: a large gain waits for the window's end, when more of the total is known, and past the
+   * deferred: a large gain waits for the window's end, when more of the total is known, and past the
    * cap every gain waits.
    */
-  boolean account(String key, SideCounts before, SideCounts after, boolean wasParked) {
-    if (!wasParked && !before.multiplies() && !after.multiplies()) {
+  boolean account(String key, SideCounts before, SideCounts after, boolean wasDeferred) {
+    if (!wasDeferred && !before.multiplies() && !after.multiplies()) {
       return false;
     }
     long gain = 0;
@@ -74,27 +74,27 @@ final class Multiplication {
       arrivals[side].add(multiplied > 0 ? after.arrivalsSince(before, side) : 0);
       gain = Math.max(gain, change);
     }
-    boolean parked = wasParked || gain > eagerRows || (gain > 0 && isPastCap());
-    parkedKeys += parked && !wasParked ? 1 : 0;
-    save(key, new Entry(parked, after));
+    boolean deferred = wasDeferred || gain > eagerRows || (gain > 0 && isPastCap());
+    deferredKeys += deferred && !wasDeferred ? 1 : 0;
+    save(key, new Entry(deferred, after));
     hasNews = true;
-    return parked;
+    return deferred;
   }
 
   /**
-   * Has the parked keys expanded, unless this subtask alone is past the cap. So a cut that is
-   * within the cap has none parked.
+   * Has the deferred keys expanded, unless this subtask alone is past the cap. So a cut that is
+   * within the cap has none deferred.
    */
-  void unpark(Consumer<String> expand) {
-    if (parkedKeys > 0 && !isPastCap()) {
+  void joinDeferred(Consumer<String> expand) {
+    if (deferredKeys > 0 && !isPastCap()) {
       forEachEntry(
           (key, entry) -> {
-            if (entry.parked()) {
+            if (entry.deferred()) {
               save(key, new Entry(false, entry.counts()));
               expand.accept(key);
             }
           });
-      parkedKeys = 0;
+      deferredKeys = 0;
     }
   }
 
@@ -131,10 +131,10 @@ final class Multiplication {
   private void recount() {
     Arrays.fill(totals, 0);
     Arrays.setAll(worstKeys, side -> new WorstKeys());
-    parkedKeys = 0;
+    deferredKeys = 0;
     forEachEntry(
         (key, entry) -> {
-          parkedKeys += entry.parked() ? 1 : 0;
+          deferredKeys += entry.deferred() ? 1 : 0;
           for (int side = 1; side < totals.length; side++) {
             long multiplied = entry.counts().multiplied(side);
             totals[side] += multiplied;
@@ -156,8 +156,8 @@ final class Multiplication {
   private void save(String key, Entry entry) {
     ports.selectKey(key);
     Packer packer = new Packer();
-    packer.writeBoolean(entry.parked());
+    packer.writeBoolean(entry.deferred());
     entry.counts().write(packer);
-    entries.set(entry.parked() || entry.counts().multiplies() ? packer.pack() : null);
+    entries.set(entry.deferred() || entry.counts().multiplies() ? packer.pack() : null);
   }
 }

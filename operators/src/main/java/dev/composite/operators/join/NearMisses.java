@@ -51,7 +51,7 @@ public final class NearMisses extends KeyedProcessFunction<String, Parcel, Tally
   }
 
   @Override
-  public void restate() {
+  public void resend() {
     throw new IllegalStateException("A preview never starts from a savepoint");
   }
 

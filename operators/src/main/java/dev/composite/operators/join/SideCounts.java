@@ -70,7 +70,7 @@ final class SideCounts {
       present |= rows[earlier] > 0 ? 1L << earlier : 0;
     }
     long total = 0;
-    for (long pattern : Patterns.meeting(stage, present, side)) {
+    for (long pattern : JoinPatterns.meeting(stage, present, side)) {
       long product = 1;
       for (long rest = pattern; rest != 0; rest &= rest - 1) {
         product = MultiplyingKey.product(product, rows[Long.numberOfTrailingZeros(rest)]);

@@ -33,7 +33,7 @@ final class Accumulator implements RolledUp {
   private BigDecimal errorOfSum = BigDecimal.ZERO;
   private final Bag ordered;
   private final Failures failures;
-  private final @Nullable Middle middle;
+  private final @Nullable MedianCursor median;
 
   Accumulator(OutputPlan.Rollup rollup, ZoneId zone, KeyState state, Unpacker unpacker) {
     kept = rollup.kind().kept;
@@ -47,7 +47,7 @@ final class Accumulator implements RolledUp {
     }
     ordered = new Bag(state, unpacker);
     failures = new Failures(state, unpacker);
-    middle = kept == Kept.MIDDLE ? new Middle(ordered, unpacker) : null;
+    median = kept == Kept.MIDDLE ? new MedianCursor(ordered, unpacker) : null;
   }
 
   void write(Packer packer) {
@@ -59,8 +59,8 @@ final class Accumulator implements RolledUp {
     }
     ordered.write(packer);
     failures.write(packer);
-    if (middle != null) {
-      middle.write(packer);
+    if (median != null) {
+      median.write(packer);
     }
   }
 
@@ -117,7 +117,7 @@ final class Accumulator implements RolledUp {
 
   @Override
   public Value.Decimal median() {
-    return requireNonNull(middle).median(values);
+    return requireNonNull(median).median(values);
   }
 
   @Override
@@ -137,10 +137,10 @@ final class Accumulator implements RolledUp {
 
   private void addNumber(Value value, int weight) {
     try {
-      if (middle == null) {
+      if (median == null) {
         addToSum(value, BigDecimal.valueOf(weight));
       } else {
-        middle.add(SortKey.of(Decimals.require(value), zone), weight);
+        median.add(SortKey.of(Decimals.require(value), zone), weight);
       }
       values += weight;
     } catch (ValueException notANumber) {

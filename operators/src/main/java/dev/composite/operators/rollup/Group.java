@@ -51,7 +51,7 @@ public final class Group {
   List<Integer> failingColumns;
 
   /** Under a {@code top}, what the ranking was last told. */
-  @Nullable Packed contender;
+  @Nullable Packed topRow;
 
   CheckFailures failedChecks;
 
@@ -70,7 +70,7 @@ public final class Group {
     published = unpacker.readBoolean();
     failingColumns = unpacker.readList(unpacker::readInt);
     filterFailures = plan.output().filter() == null ? null : new Failures(state, unpacker);
-    contender = plan.output().selection().top() == null ? null : unpacker.readOptional();
+    topRow = plan.output().selection().top() == null ? null : unpacker.readOptional();
     failedChecks =
         plan.output().selection().checks().isEmpty()
             ? CheckFailures.NONE
@@ -94,7 +94,7 @@ public final class Group {
       filterFailures.write(packer);
     }
     if (plan.output().selection().top() != null) {
-      packer.writeOptional(contender);
+      packer.writeOptional(topRow);
     }
     if (!plan.output().selection().checks().isEmpty()) {
       failedChecks.write(packer);

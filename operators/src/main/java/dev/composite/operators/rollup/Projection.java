@@ -52,7 +52,7 @@ public final class Projection extends KeyedProcessFunction<String, Parcel, Updat
   }
 
   @Override
-  public void restate() {
+  public void resend() {
     ports.shelf().forEachKey(key -> projector.publish(key, projector.read(state, state.load())));
   }
 

@@ -77,7 +77,7 @@ public final class Projector {
     if (top == null) {
       release(key, group, kept);
     } else {
-      enter(group, kept == null ? null : contender(key, group, kept, top));
+      enter(group, kept == null ? null : topRow(key, group, kept, top));
     }
     listErrors(key, group, cells, having);
   }
@@ -102,28 +102,28 @@ public final class Projector {
     }
   }
 
-  private Packed contender(String key, Group group, Cells cells, Selection.Top top) {
+  private Packed topRow(String key, Group group, Cells cells, Selection.Top top) {
     List<Value> per =
         top.per().stream()
             .map(part -> part.coercion().normalize(cells.read(part.input())))
             .toList();
     List<Value> by = top.by().stream().map(order -> cells.read(order.input())).toList();
-    return new Contender(Keys.of(per), key, row(cells, group), check(key, cells))
+    return new TopRow(Keys.of(per), key, row(cells, group), check(key, cells))
         .rank(by, top, plan.zone());
   }
 
-  private void enter(Group group, @Nullable Packed contender) {
-    Packed before = group.contender;
-    if (Objects.equals(before, contender)) {
+  private void enter(Group group, @Nullable Packed topRow) {
+    Packed before = group.topRow;
+    if (Objects.equals(before, topRow)) {
       return;
     }
     if (before != null) {
-      ports.emit(Contender.SIDE_OUTPUT, Contender.entering(before, -1));
+      ports.emit(TopRow.SIDE_OUTPUT, TopRow.entering(before, -1));
     }
-    if (contender != null) {
-      ports.emit(Contender.SIDE_OUTPUT, Contender.entering(contender, 1));
+    if (topRow != null) {
+      ports.emit(TopRow.SIDE_OUTPUT, TopRow.entering(topRow, 1));
     }
-    group.contender = contender;
+    group.topRow = topRow;
   }
 
   private TableRow row(Cells cells, Group group) {

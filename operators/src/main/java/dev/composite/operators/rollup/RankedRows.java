@@ -60,7 +60,7 @@ public final class RankedRows extends KeyedProcessFunction<String, Parcel, Updat
   }
 
   @Override
-  public void restate() {
+  public void resend() {
     ports.shelf().forEachKey(key -> publish(key, null, placed(new Bag(state, state.load()))));
   }
 
@@ -74,15 +74,15 @@ public final class RankedRows extends KeyedProcessFunction<String, Parcel, Updat
   private void apply(String key, List<Change> changes) {
     ports.shelf().select(key);
     Bag versions = new Bag(state, state.load());
-    Contender before = placed(versions);
+    TopRow before = placed(versions);
     changes.forEach(change -> versions.add(requireNonNull(change.row()), change.weight()));
-    Contender after = placed(versions);
+    TopRow after = placed(versions);
     publish(key, before, after);
     rows.add((after == null ? 0 : 1) - (before == null ? 0 : 1));
     state.save(versions::write);
   }
 
-  private void publish(String key, @Nullable Contender before, @Nullable Contender after) {
+  private void publish(String key, @Nullable TopRow before, @Nullable TopRow after) {
     if (after != null) {
       ports.emit(Update.ofRow(key, after.row()));
     } else if (before != null) {
@@ -91,13 +91,13 @@ public final class RankedRows extends KeyedProcessFunction<String, Parcel, Updat
     failedChecks(after).replace(failedChecks(before), key, ports::publish);
   }
 
-  private static CheckFailures failedChecks(@Nullable Contender row) {
+  private static CheckFailures failedChecks(@Nullable TopRow row) {
     return row == null ? CheckFailures.NONE : row.failedChecks();
   }
 
   /** At a window's end, there is one version at most. */
-  private static @Nullable Contender placed(Bag versions) {
+  private static @Nullable TopRow placed(Bag versions) {
     Packed version = versions.ceiling(Packed.EMPTY);
-    return version == null ? null : Contender.read(version.unpack());
+    return version == null ? null : TopRow.read(version.unpack());
   }
 }

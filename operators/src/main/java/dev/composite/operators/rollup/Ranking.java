@@ -22,7 +22,7 @@ import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
 /**
- * Keyed by the {@code per} group of a {@code top}, it keeps all contenders in order, and says which
+ * Keyed by the {@code per} group of a {@code top}, it keeps all its rows in order, and says which
  * gain and lose a place. A change below the last place reads none of the others.
  */
 public final class Ranking extends KeyedProcessFunction<String, Parcel, Change>
@@ -63,7 +63,7 @@ public final class Ranking extends KeyedProcessFunction<String, Parcel, Change>
 
   /** {@link RankedRows} has what is published. */
   @Override
-  public void restate() {}
+  public void resend() {}
 
   @Override
   public void endWindow() {
@@ -74,28 +74,28 @@ public final class Ranking extends KeyedProcessFunction<String, Parcel, Change>
   private void apply(String group, List<Change> changes) {
     ports.shelf().select(group);
     Unpacker stored = state.load();
-    Bag contenders = Bag.ofRows(state, stored);
+    Bag topRows = Bag.ofRows(state, stored);
     Packed lastPlace = stored.readOptional();
     boolean matters =
         lastPlace == null
             || changes.stream()
                 .anyMatch(change -> requireNonNull(change.row()).compareTo(lastPlace) <= 0);
-    List<Packed> before = matters ? leaders(contenders) : List.of();
-    changes.forEach(change -> contenders.add(requireNonNull(change.row()), change.weight()));
-    List<Packed> after = matters ? leaders(contenders) : List.of();
+    List<Packed> before = matters ? leaders(topRows) : List.of();
+    changes.forEach(change -> topRows.add(requireNonNull(change.row()), change.weight()));
+    List<Packed> after = matters ? leaders(topRows) : List.of();
     emitMissing(before, after, -1);
     emitMissing(after, before, 1);
     Packed ofLeaders = after.size() == top.rows() ? after.get(top.rows() - 1) : null;
     state.save(
         packer -> {
-          contenders.write(packer);
+          topRows.write(packer);
           packer.writeOptional(matters ? ofLeaders : lastPlace);
         });
   }
 
-  private List<Packed> leaders(Bag contenders) {
+  private List<Packed> leaders(Bag topRows) {
     List<Packed> leaders = new ArrayList<>();
-    contenders.visitFrom(
+    topRows.visitFrom(
         Packed.EMPTY, leader -> leaders.add(leader) && leaders.size() < top.rows());
     return leaders;
   }
@@ -109,7 +109,7 @@ public final class Ranking extends KeyedProcessFunction<String, Parcel, Change>
     for (int index = 0; index < leaders.size(); index++) {
       int otherIndex = Collections.binarySearch(others, leaders.get(index));
       if (otherIndex < 0 || (rank != null && otherIndex != index)) {
-        Contender leader = Contender.ofRanked(leaders.get(index));
+        TopRow leader = TopRow.ofRanked(leaders.get(index));
         ports.emit((rank == null ? leader : leader.inPlace(rank, index + 1)).placed(weight));
       }
     }

@@ -11,7 +11,7 @@ public interface Bundling<OUT> {
   void connect(Ports<OUT> ports);
 
   /**
-   * Called in place of {@link #restate} if the state is {@link Provenance.Start#OUTDATED}. A
+   * Called in place of {@link #resend} if the state is {@link Provenance.Start#OUTDATED}. A
    * source's table sends all its rows again, what follows it starts empty, and what comes before it
    * goes on.
    */
@@ -21,7 +21,7 @@ public interface Bundling<OUT> {
    * Sends every row and finding that the state holds again. Called after {@link #connect}, if at
    * all.
    */
-  void restate();
+  void resend();
 
   /**
    * Applies all that is held back. Called before each checkpoint barrier, and at the end of input.

@@ -43,7 +43,7 @@ final class BundlingLifecycle<OUT> implements Serializable {
     if (start == Provenance.Start.OUTDATED) {
       function.recompute();
     } else if (start == Provenance.Start.ADOPTED) {
-      function.restate();
+      function.resend();
     }
   }
 

@@ -29,7 +29,7 @@ public record Provenance(String id, Fingerprint fingerprint, String lineage)
     EMPTY,
     RESUMED,
     /**
-     * From a savepoint of another lineage, or after a {@link Restatement}. The store may be
+     * From a savepoint of another lineage, or after a {@link ResendRequest}. The store may be
      * anywhere, so all that the state holds is sent again.
      */
     ADOPTED,
@@ -65,7 +65,7 @@ public record Provenance(String id, Fingerprint fingerprint, String lineage)
       start = unpacker.readText().equals(lineage) ? Start.RESUMED : Start.ADOPTED;
     }
     long checkpoint = context.getRestoredCheckpointId().orElse(0);
-    if (start == Start.RESUMED && new Restatement(operator, id).isDemanded(checkpoint)) {
+    if (start == Start.RESUMED && new ResendRequest(operator, id).isDemanded(checkpoint)) {
       start = Start.ADOPTED;
     }
     if (StateFormat.claim(context) < StateFormat.CORRECTED_VALUES) {

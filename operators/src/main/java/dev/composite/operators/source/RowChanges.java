@@ -76,7 +76,7 @@ final class RowChanges {
       whole = new JoinedRow.Part(source.index(), byContent(whole, content), values);
     }
     JoinedRow row = new JoinedRow(List.of(whole));
-    Value verdict = filter.judge(source.index(), row);
+    Value verdict = filter.evaluateAt(source.index(), row);
     boolean counts = verdict == null || verdict.equals(Value.TRUE);
     rejected.add(counts ? 0 : weight);
     if (counts || !plan.stages().isEmpty() || verdict instanceof Value.Failure) {

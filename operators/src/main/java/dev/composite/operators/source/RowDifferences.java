@@ -57,7 +57,7 @@ final class RowDifferences {
   }
 
   /** Lists again what is wrong with a row. */
-  void restate(String key, HeldRow row) {
+  void resend(String key, HeldRow row) {
     if (isDuplicate(row)) {
       emitDuplicate(key, true);
     }

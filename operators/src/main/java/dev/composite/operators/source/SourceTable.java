@@ -33,7 +33,7 @@ public final class SourceTable extends KeyedProcessFunction<String, Parcel, Chan
   private transient RowDifferences differences;
   private transient Counter recordsIn;
 
-  private transient List<Census> byGroup;
+  private transient List<RowCounts> byGroup;
 
   public SourceTable(Plan plan, SourcePlan source) {
     this.plan = plan;
@@ -46,7 +46,7 @@ public final class SourceTable extends KeyedProcessFunction<String, Parcel, Chan
     rows = ports.shelf();
     differences = new RowDifferences(plan, source, ports);
     byGroup =
-        Stream.generate(() -> new Census(!ports.isRestored())).limit(KeyGroups.COUNT).toList();
+        Stream.generate(() -> new RowCounts(!ports.isRestored())).limit(KeyGroups.COUNT).toList();
     recordsIn =
         MetricGroups.source(getRuntimeContext().getMetricGroup(), plan.id(), source.alias())
             .counter("numRecordsIn");
@@ -63,8 +63,8 @@ public final class SourceTable extends KeyedProcessFunction<String, Parcel, Chan
   }
 
   @Override
-  public void restate() {
-    rows.forEachKey(key -> differences.restate(key, HeldRow.unpack(rows.value())));
+  public void resend() {
+    rows.forEachKey(key -> differences.resend(key, HeldRow.unpack(rows.value())));
   }
 
   @Override
@@ -73,41 +73,41 @@ public final class SourceTable extends KeyedProcessFunction<String, Parcel, Chan
   }
 
   private void receive(SourceEvent event, int group) {
-    Census census = byGroup.get(group);
+    RowCounts counts = byGroup.get(group);
     if (event instanceof SourceEvent.Upsert upsert) {
       recordsIn.inc();
-      apply(upsert, census);
+      apply(upsert, counts);
     } else if (event instanceof SourceEvent.EndOfRead end) {
-      if (!census.isComplete || census.confirmed < census.held) {
-        sweep(end.read(), group, census);
+      if (!counts.isComplete || counts.confirmed < counts.held) {
+        sweep(end.read(), group, counts);
       }
-      census.confirmed = 0;
+      counts.confirmed = 0;
     }
   }
 
-  private void apply(SourceEvent.Upsert upsert, Census census) {
+  private void apply(SourceEvent.Upsert upsert, RowCounts counts) {
     rows.select(upsert.key());
     HeldRow before = HeldRow.unpack(rows.value());
     HeldRow after = before.after(upsert, source.isKeyed());
     if (after.read() != SourceEvent.Upsert.CHANGE) {
-      census.confirmed += after.confirmedBy(after.read()) - before.confirmedBy(after.read());
+      counts.confirmed += after.confirmedBy(after.read()) - before.confirmedBy(after.read());
     }
-    census.held += after.copies() - before.copies();
+    counts.held += after.copies() - before.copies();
     replace(upsert.key(), before, after);
   }
 
   /** Removes the rows that a whole read did not have. */
-  private void sweep(long read, int group, Census census) {
-    census.held = 0;
+  private void sweep(long read, int group, RowCounts counts) {
+    counts.held = 0;
     rows.forEachKey(
         group,
         key -> {
           HeldRow before = HeldRow.unpack(rows.value());
           HeldRow after = before.afterEndOf(read);
-          census.held += after.copies();
+          counts.held += after.copies();
           replace(key, before, after);
         });
-    census.isComplete = true;
+    counts.isComplete = true;
   }
 
   private void replace(String key, HeldRow before, HeldRow after) {
@@ -122,12 +122,12 @@ public final class SourceTable extends KeyedProcessFunction<String, Parcel, Chan
    * The rows of one key group. If a read confirms all that are held, there is nothing to sweep for.
    * A restore loses the count, and the next sweep takes it again.
    */
-  private static final class Census {
+  private static final class RowCounts {
     boolean isComplete;
     long held;
     long confirmed;
 
-    Census(boolean isComplete) {
+    RowCounts(boolean isComplete) {
       this.isComplete = isComplete;
     }
   }

@@ -2,7 +2,7 @@ package dev.composite.operators.state;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.operators.codec.Journal;
+import dev.composite.operators.codec.AppendOnlyMap;
 import dev.composite.packed.Packed;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,7 +15,7 @@ import org.apache.flink.api.common.state.MapState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entries of one key group. Recent ones are in a {@link Journal} on the heap, which a
+ * The entries of one key group. Recent ones are in a {@link AppendOnlyMap} on the heap, which a
  * checkpoint logs in one write. They get RocksDB entries of their own only when the heap is needed,
  * and until that first happens, nothing is looked for there.
  */
@@ -32,7 +32,7 @@ final class GroupCache {
   private final MapState<Packed, Packed> spilled;
   private final MapState<Integer, Packed> log;
   private final Runnable selectGroup;
-  private Journal recent;
+  private AppendOnlyMap recent;
   private boolean hasSpilled;
   private boolean hasChanged;
   private int slices;
@@ -45,7 +45,7 @@ final class GroupCache {
     this.selectGroup = selectGroup;
     selectGroup.run();
     hasSpilled = log.contains(SPILL_MARK);
-    recent = new Journal(hasSpilled);
+    recent = new AppendOnlyMap(hasSpilled);
     for (Packed slice = log.get(0); slice != null; slice = log.get(++slices)) {
       recent.replay(slice);
     }
@@ -57,12 +57,12 @@ final class GroupCache {
       selectGroup.run();
       return spilled.get(key);
     }
-    return Journal.REMOVED.equals(value) ? null : value;
+    return AppendOnlyMap.REMOVED.equals(value) ? null : value;
   }
 
   /** Null removes the entry. */
   void put(Packed key, @Nullable Packed value) {
-    recent.put(key, requireNonNullElse(value, Journal.REMOVED));
+    recent.put(key, requireNonNullElse(value, AppendOnlyMap.REMOVED));
     hasChanged = true;
   }
 
@@ -83,7 +83,7 @@ final class GroupCache {
     }
     recent.forEach(
         (key, value) -> {
-          if (value.equals(Journal.REMOVED)) {
+          if (value.equals(AppendOnlyMap.REMOVED)) {
             keys.remove(key);
           } else {
             keys.add(key);
@@ -111,7 +111,7 @@ final class GroupCache {
     List<Packed> removed = new ArrayList<>();
     recent.forEach(
         (key, value) -> {
-          if (value.equals(Journal.REMOVED)) {
+          if (value.equals(AppendOnlyMap.REMOVED)) {
             removed.add(key);
           } else {
             values.put(key, value);
@@ -123,7 +123,7 @@ final class GroupCache {
     }
     clearLog();
     log.put(SPILL_MARK, Packed.EMPTY);
-    recent = new Journal(/* keepsRemovals= */ true);
+    recent = new AppendOnlyMap(/* keepsRemovals= */ true);
     hasSpilled = true;
     hasChanged = false;
   }
@@ -132,7 +132,7 @@ final class GroupCache {
     selectGroup.run();
     spilled.clear();
     log.clear();
-    recent = new Journal(/* keepsRemovals= */ false);
+    recent = new AppendOnlyMap(/* keepsRemovals= */ false);
     hasSpilled = false;
     hasChanged = false;
     slices = 0;

@@ -26,7 +26,7 @@ class BucketTest {
       latest.put(update.key(), update);
       bucket.add(new Parcel(0, 1, Update.FORMAT.pack(update)));
       bucket.writeSegment(cut - 1);
-      if (bucket.awaits(Verdict.Ruling.HOLD, cut)) {
+      if (bucket.awaits(Verdict.Action.HOLD, cut)) {
         bucket.hold(cut, true);
       }
       assertThat(shelf.bytesInPages()).isLessThan(2 * 20 * 30);

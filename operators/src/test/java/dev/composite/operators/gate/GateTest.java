@@ -2,13 +2,13 @@ package dev.composite.operators.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.composite.config.gate.Screening;
+import dev.composite.config.gate.GateOutcome;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Update;
-import dev.composite.operators.gate.Verdict.Ruling;
+import dev.composite.operators.gate.Verdict.Action;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyGroups;
 import dev.composite.packed.Packed;
@@ -54,9 +54,9 @@ class GateTest {
     put("c", "open");
     assertThat(sent()).isEmpty();
 
-    rule(1, Ruling.RELEASE);
+    decide(1, Action.RELEASE);
     assertThat(sent()).containsExactly("a=1", "end 1");
-    rule(2, Ruling.RELEASE);
+    decide(2, Action.RELEASE);
     assertThat(sent()).containsExactlyInAnyOrder("a=2", "b=2", "end 2");
   }
 
@@ -66,7 +66,7 @@ class GateTest {
     barrier(1);
     put("a", "3");
     barrier(3);
-    rule(3, Ruling.RELEASE);
+    decide(3, Action.RELEASE);
     assertThat(sent()).containsExactly("a=3", "end 3");
   }
 
@@ -75,16 +75,16 @@ class GateTest {
     for (int cut = 1; cut <= 20; cut++) {
       put("a", "v" + cut);
       barrier(cut);
-      rule(cut, Ruling.HOLD);
+      decide(cut, Action.HOLD);
     }
     put("gone", null);
     put(new Update(Update.Lane.FINDINGS, "note", Packed.EMPTY));
     barrier(21);
-    rule(21, Ruling.HOLD);
+    decide(21, Action.HOLD);
     assertThat(sent()).filteredOn(line -> !line.startsWith("end")).containsExactly("note removed");
 
     barrier(22);
-    rule(22, Ruling.RELEASE);
+    decide(22, Action.RELEASE);
     assertThat(sent()).containsExactlyInAnyOrder("a=v20", "gone removed", "end 22");
   }
 
@@ -94,9 +94,9 @@ class GateTest {
     barrier(1);
     put("padded", null);
     barrier(2);
-    rule(2, Ruling.HOLD_FIRST);
+    decide(2, Action.HOLD_FIRST);
     barrier(3);
-    rule(3, Ruling.RELEASE_FIRST);
+    decide(3, Action.RELEASE_FIRST);
     assertThat(sent()).containsExactly("end 2", "end 3");
   }
 
@@ -112,21 +112,21 @@ class GateTest {
       put(key, "held");
     }
     harness.processElement2(
-        new Verdict(1, Ruling.RELEASE, Ruling.RELEASE, STATE, Screening.NONE, false), 0);
+        new Verdict(1, Action.RELEASE, Action.RELEASE, STATE, GateOutcome.NONE, false), 0);
     mail.remove().run();
     List<String> all = sent();
     assertThat(all).as("one slice, after which a barrier gets through").hasSize(1);
 
     start(barrier(2));
-    rule(1, Ruling.RELEASE);
-    rule(2, Ruling.HOLD);
+    decide(1, Action.RELEASE);
+    decide(2, Action.HOLD);
     all.addAll(sent());
     assertThat(all)
         .containsExactlyInAnyOrder(
             "a=" + large, "b=" + large, "c=" + large, "d=" + large, "end 1", "end 2");
 
     start(barrier(3));
-    rule(1, Ruling.RELEASE);
+    decide(1, Action.RELEASE);
     assertThat(sent()).containsExactly("end 1");
   }
 
@@ -137,7 +137,7 @@ class GateTest {
     barrier(1);
     put("a", "2");
     harness.processElement2(
-        new Verdict(1, Ruling.RELEASE, Ruling.RELEASE, STATE, Screening.NONE, false), 0);
+        new Verdict(1, Action.RELEASE, Action.RELEASE, STATE, GateOutcome.NONE, false), 0);
     barrier(2);
     assertThat(sent()).containsExactlyInAnyOrder("a=1", "b=1", "end 1");
   }
@@ -170,9 +170,9 @@ class GateTest {
     return harness.snapshot(cut, 0);
   }
 
-  private void rule(long cut, Ruling rows) throws Exception {
+  private void decide(long cut, Action rows) throws Exception {
     harness.processElement2(
-        new Verdict(cut, rows, Ruling.RELEASE, STATE, Screening.NONE, false), 0);
+        new Verdict(cut, rows, Action.RELEASE, STATE, GateOutcome.NONE, false), 0);
     while (!mail.isEmpty()) {
       mail.remove().run();
     }

@@ -2,21 +2,21 @@ package dev.composite.operators.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.composite.config.gate.Screening;
+import dev.composite.config.gate.GateOutcome;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
-import dev.composite.operators.gate.Verdict.Ruling;
+import dev.composite.operators.gate.Verdict.Action;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class StandingTest {
   @Test
   void windowsThatGoTheSameWayHaveOneStanding() {
-    assertThat(standing(1, Ruling.RELEASE_FIRST, Status.UP_TO_DATE))
-        .isEqualTo(standing(2, Ruling.RELEASE, Status.UP_TO_DATE))
-        .isNotEqualTo(standing(3, Ruling.HOLD, Status.PENDING_FANOUT_REVIEW));
+    assertThat(standing(1, Action.RELEASE_FIRST, Status.UP_TO_DATE))
+        .isEqualTo(standing(2, Action.RELEASE, Status.UP_TO_DATE))
+        .isNotEqualTo(standing(3, Action.HOLD, Status.PENDING_FANOUT_REVIEW));
   }
 
   @Test
@@ -24,12 +24,12 @@ class StandingTest {
     Finding unreadable =
         Finding.ofSource(
             ActivityCode.SOURCE_UNREADABLE, "orders", Finding.subject("Anna"), "Berg is no number");
-    assertThat(standing(1, Ruling.HOLD, Status.FAILED, unreadable).describe())
+    assertThat(standing(1, Action.HOLD, Status.FAILED, unreadable).describe())
         .isEqualTo("holds the rows, with status FAILED and SOURCE_UNREADABLE orders");
   }
 
-  private static Standing standing(long cut, Ruling rows, Status status, Finding... findings) {
+  private static Standing standing(long cut, Action rows, Status status, Finding... findings) {
     TableState state = TableState.without(status, List.of(findings));
-    return Standing.of(new Verdict(cut, rows, Ruling.RELEASE, state, Screening.NONE, false));
+    return Standing.of(new Verdict(cut, rows, Action.RELEASE, state, GateOutcome.NONE, false));
   }
 }

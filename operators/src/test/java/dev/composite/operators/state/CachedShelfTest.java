@@ -116,7 +116,7 @@ class CachedShelfTest {
     public void processElement(String record, Context context, Collector<String> output) {}
 
     @Override
-    public void restate() {}
+    public void resend() {}
 
     @Override
     public void endWindow() {}

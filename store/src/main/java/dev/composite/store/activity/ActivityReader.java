@@ -122,8 +122,8 @@ public final class ActivityReader {
     if (composite.unreachableTargets() > 0) {
       return Status.FAILED;
     }
-    Status ruled = composite.state().status();
-    return ruled.isHeld() && reviews.get(0).is(Review.Ruling.REJECTED) ? Status.REJECTED : ruled;
+    Status decided = composite.state().status();
+    return decided.isHeld() && reviews.get(0).is(Review.Ruling.REJECTED) ? Status.REJECTED : decided;
   }
 
   private List<Activity.Item> items(

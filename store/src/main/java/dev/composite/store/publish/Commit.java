@@ -146,37 +146,37 @@ final class Commit {
 
   /** The published rows keep their columns and their counts. */
   private TableState whileHeld(Optional<Breach> hold, boolean usesApproval) {
-    TableState ruled = window.state();
+    TableState decided = window.state();
     TableState published = before.state();
     Status status =
-        ruled.status() == Status.FAILED
+        decided.status() == Status.FAILED
             ? Status.FAILED
-            : hold.map(Status::pending).orElse(ruled.status());
+            : hold.map(Status::pending).orElse(decided.status());
     Counts counts = published.counts();
     if (usesApproval && counts != null) {
-      counts = counts.allowing(requireNonNull(ruled.counts()));
+      counts = counts.allowing(requireNonNull(decided.counts()));
     }
     return new TableState(
         status,
         published.layout(),
-        ruled.findings(),
+        decided.findings(),
         published.auditedFields(),
         counts,
-        ruled.thresholds() == null ? published.thresholds() : ruled.thresholds(),
-        ruled.truncated(),
-        ruled.assumptions(),
-        window.releasesFindings() ? ruled.matchSides() : published.matchSides());
+        decided.thresholds() == null ? published.thresholds() : decided.thresholds(),
+        decided.truncated(),
+        decided.assumptions(),
+        window.releasesFindings() ? decided.matchSides() : published.matchSides());
   }
 
   /** Findings are counted only if they may have changed, as there can be millions. */
   private History.Figures figures(
       History.Figures last, Precedent.@Nullable ApprovedRatio approved) {
-    TableState ruled = window.state();
+    TableState decided = window.state();
     History.Figures listed =
-        wroteFindings || !ruled.findings().equals(before.state().findings())
-            ? last.counting(handle, before.tableId(), ruled)
+        wroteFindings || !decided.findings().equals(before.state().findings())
+            ? last.counting(handle, before.tableId(), decided)
             : last;
-    Optional<Activity.Fanout> fanout = Activity.Fanout.of(approved, ruled);
+    Optional<Activity.Fanout> fanout = Activity.Fanout.of(approved, decided);
     return new History.Figures(
         listed.unmatchedKeys(),
         listed.errors(),

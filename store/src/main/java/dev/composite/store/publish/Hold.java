@@ -24,7 +24,7 @@ import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Settles, within a window's commit, whether its rows wait for a person. Fan-out has been ruled on
+ * Settles, within a window's commit, whether its rows wait for a person. Fan-out has been decided
  * by the monitor. Shrinking and removals are checked here, since only the store knows which rows
  * are published; the rows of such a window stay staged.
  */
@@ -52,7 +52,7 @@ final class Hold {
    */
   Optional<Breach> settle(
       StagedChanges<TableRow> rows, Map<String, Optional<TableRow>> sampled, Instant now) {
-    Breach fanout = window.screening().fanout();
+    Breach fanout = window.outcome().fanout();
     if (fanout != null) {
       reviews.hold(fanout, changesAmong(sampled), now);
       return Optional.of(fanout);
@@ -62,7 +62,7 @@ final class Hold {
     }
     Breach.Removal removal = removal(rows).orElse(null);
     if (removal == null) {
-      reviews.release(window.screening().allowed(), now);
+      reviews.release(window.outcome().allowed(), now);
       return Optional.empty();
     }
     return settleRemoval(removal, rows, now);
@@ -102,7 +102,7 @@ final class Hold {
         && shown.removed() > shown.unforeseen()
         && reviewed.count() == 0
         && found.removesLittleMoreThan(shown)) {
-      reviews.restate(open.number(), found);
+      reviews.replaceFigures(open.number(), found);
       reviewed.replace(going);
     }
   }

@@ -1,6 +1,6 @@
 package dev.composite.store.publish;
 
-import dev.composite.config.gate.Screening;
+import dev.composite.config.gate.GateOutcome;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableRow;
@@ -45,7 +45,7 @@ public final class Publisher {
       boolean releasesRows,
       boolean releasesFindings,
       TableState state,
-      Screening screening,
+      GateOutcome outcome,
       boolean endsLoading) {
     private boolean repeats(@Nullable Window last) {
       return last != null
@@ -55,7 +55,7 @@ public final class Publisher {
                   last.releasesRows,
                   last.releasesFindings,
                   last.state,
-                  last.screening,
+                  last.outcome,
                   last.endsLoading));
     }
   }

@@ -88,7 +88,7 @@ public record ReviewLog(Handle handle, long tableId) {
   }
 
   /** Puts other figures in the place of all that a review has had. */
-  public void restate(long number, Breach breach) {
+  public void replaceFigures(long number, Breach breach) {
     String sql = "UPDATE reviews SET first_breach = ?, breach = ?" + OF_REVIEW;
     handle.execute(sql, Json.write(breach), Json.write(breach), tableId, number);
   }

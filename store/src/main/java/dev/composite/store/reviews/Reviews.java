@@ -82,7 +82,7 @@ public final class Reviews {
           log.decide(
               review.number(), new Review.Decision(ruling, by, store.clock().instant(), reason));
           if (ruling == Review.Ruling.APPROVED) {
-            log.restate(review.number(), review.breach());
+            log.replaceFigures(review.number(), review.breach());
           }
           handle.execute(
               "UPDATE composites SET revision = revision + 1 WHERE table_id = ?",

@@ -17,15 +17,15 @@ import java.util.function.ToIntFunction;
 /** What a condition asks of a cell, once its value has been read. */
 sealed interface CellFilter {
   /** True at least of all cells that pass, so that the database can leave most others out. */
-  Clause sieve(CellOrder.Sql column, Backend backend);
+  Clause prefilter(CellOrder.Sql column, Backend backend);
 
-  /** For a cell that the sieve has let through. */
+  /** For a cell that the prefilter has let through. */
   boolean passes(Value cell);
 
   /** Compares text as it is. Nothing stands for an empty cell. */
   record OfText(Operator operator, String text) implements CellFilter {
     @Override
-    public Clause sieve(CellOrder.Sql column, Backend backend) {
+    public Clause prefilter(CellOrder.Sql column, Backend backend) {
       boolean differs = operator == Operator.UNEQUAL;
       if (text.isEmpty()) {
         return Clause.of(column.text() + (differs ? " IS NOT NULL" : " IS NULL"));
@@ -44,7 +44,7 @@ sealed interface CellFilter {
   /** Keeps the filled cells that the database cannot read as numbers. */
   record NoNumeral() implements CellFilter {
     @Override
-    public Clause sieve(CellOrder.Sql column, Backend backend) {
+    public Clause prefilter(CellOrder.Sql column, Backend backend) {
       return Clause.of(column.number() + " IS NULL AND " + column.text() + " IS NOT NULL");
     }
 
@@ -55,11 +55,11 @@ sealed interface CellFilter {
   }
 
   record OfNumber(
-      RowQuery.Condition condition, ColumnSurvey survey, BigDecimal number, String currency)
+      RowQuery.Condition condition, ColumnProfile profile, BigDecimal number, String currency)
       implements CellFilter {
     @Override
-    public Clause sieve(CellOrder.Sql column, Backend backend) {
-      if (condition.operator() == Operator.UNEQUAL || survey.hasDecimalCommas()) {
+    public Clause prefilter(CellOrder.Sql column, Backend backend) {
+      if (condition.operator() == Operator.UNEQUAL || profile.hasDecimalCommas()) {
         return Clause.ALWAYS;
       }
       return Clause.of(
@@ -76,21 +76,21 @@ sealed interface CellFilter {
       return compare(
           cell,
           condition,
-          survey,
-          ColumnSurvey.Kind.NUMBERS,
+          profile,
+          ColumnProfile.Kind.NUMBERS,
           meaning -> ((Value.Decimal) meaning).number().compareTo(number));
     }
   }
 
   /** A moment, a day or a month. Each time from the first to the last equals it. */
-  record OfTime(RowQuery.Condition condition, ColumnSurvey survey, Instant first, Instant last)
+  record OfTime(RowQuery.Condition condition, ColumnProfile profile, Instant first, Instant last)
       implements CellFilter {
     /** The text of a plain time starts with its day, and a tilde sorts after what follows that. */
     @Override
-    public Clause sieve(CellOrder.Sql column, Backend backend) {
+    public Clause prefilter(CellOrder.Sql column, Backend backend) {
       Clause from = Clause.of(column.text() + " >= ?", dayOf(first));
       Clause until = Clause.of(column.text() + " < ?", dayOf(last) + "~");
-      return !survey.isDeclared()
+      return !profile.isDeclared()
           ? Clause.ALWAYS
           : switch (condition.operator()) {
             case EQUAL -> Clause.join(" AND ", List.of(from, until));
@@ -102,7 +102,7 @@ sealed interface CellFilter {
 
     @Override
     public boolean passes(Value cell) {
-      return compare(cell, condition, survey, ColumnSurvey.Kind.DATES, this::order);
+      return compare(cell, condition, profile, ColumnProfile.Kind.DATES, this::order);
     }
 
     private int order(Value time) {
@@ -122,8 +122,8 @@ sealed interface CellFilter {
   private static boolean compare(
       Value cell,
       RowQuery.Condition condition,
-      ColumnSurvey survey,
-      ColumnSurvey.Kind kind,
+      ColumnProfile profile,
+      ColumnProfile.Kind kind,
       ToIntFunction<Value> order) {
     Operator operator = condition.operator();
     if (cell.text().equals(condition.value())) {
@@ -131,9 +131,9 @@ sealed interface CellFilter {
     }
     Readings readings = Readings.of(cell);
     boolean isComparable =
-        ColumnSurvey.Kind.of(readings) == kind
-            && (readings.isPlain() || operator.orders() || survey.most() == kind);
-    Value meaning = isComparable ? survey.meaning(readings) : null;
+        ColumnProfile.Kind.of(readings) == kind
+            && (readings.isPlain() || operator.orders() || profile.most() == kind);
+    Value meaning = isComparable ? profile.meaning(readings) : null;
     if (meaning != null) {
       return operator.holds(order.applyAsInt(meaning));
     }
@@ -142,7 +142,7 @@ sealed interface CellFilter {
     }
     boolean passes = operator.holds(order.applyAsInt(requireNonNull(readings.usual())));
     if (passes != operator.holds(order.applyAsInt(requireNonNull(readings.other())))) {
-      throw ColumnSurvey.inDoubt(condition.name(), cell);
+      throw ColumnProfile.inDoubt(condition.name(), cell);
     }
     return passes;
   }

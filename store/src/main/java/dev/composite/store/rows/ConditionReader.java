@@ -5,7 +5,7 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueType;
-import dev.composite.store.rows.ColumnSurvey.Kind;
+import dev.composite.store.rows.ColumnProfile.Kind;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
@@ -23,13 +23,13 @@ final class ConditionReader {
   private final RowQuery.Condition condition;
   private final PublishedColumn column;
   private final Readings typed;
-  private final ColumnSurvey survey;
+  private final ColumnProfile profile;
 
   private ConditionReader(RowQuery.Condition condition, PublishedColumn column) {
     this.condition = condition;
     this.column = column;
     typed = Readings.of(Value.of(condition.value()));
-    survey = column.survey(condition.operator().orders() ? Kind.of(typed) : Kind.WORDS);
+    profile = column.profile(condition.operator().orders() ? Kind.of(typed) : Kind.WORDS);
   }
 
   static CellFilter read(RowQuery.Condition condition, PublishedColumn column) {
@@ -39,11 +39,11 @@ final class ConditionReader {
   }
 
   private CellFilter filter() {
-    if (survey.most() == Kind.TRUTHS && !survey.hasText() && !isInACell()) {
+    if (profile.most() == Kind.TRUTHS && !profile.hasText() && !isInACell()) {
       boolean truth = ValueType.toBoolean(Value.of(condition.value()));
       return new CellFilter.OfText(condition.operator(), String.valueOf(truth));
     }
-    if (survey.most() == Kind.DATES && MONTH.matcher(condition.value()).matches()) {
+    if (profile.most() == Kind.DATES && MONTH.matcher(condition.value()).matches()) {
       YearMonth month = YearMonth.parse(condition.value());
       return ofDays(month.atDay(1), month.atEndOfMonth());
     }
@@ -53,19 +53,19 @@ final class ConditionReader {
   private CellFilter ordering() {
     Kind kind = Kind.of(typed);
     if (kind == Kind.WORDS) {
-      if (survey.most() == Kind.NUMBERS || survey.most() == Kind.DATES) {
+      if (profile.most() == Kind.NUMBERS || profile.most() == Kind.DATES) {
         throw misfit();
       }
       return asText();
     }
-    if (!survey.isEmpty() && !survey.has(kind)) {
+    if (!profile.isEmpty() && !profile.has(kind)) {
       throw misfit();
     }
     Value meaning = meaning();
     if (meaning == null) {
       throw typed.askWhich(condition.value());
     }
-    if (survey.hasOnlyOtherCurrenciesThan(typed)) {
+    if (profile.hasOnlyOtherCurrenciesThan(typed)) {
       throw new ValueException(
           "`%s` has no amount in %s among its first rows. Type the column's own currency, or none."
               .formatted(condition.name(), typed.currency()));
@@ -76,8 +76,8 @@ final class ConditionReader {
   /** Text that a cell has is always found, whatever else the column holds. */
   private CellFilter equality() {
     Value meaning = meaning();
-    boolean isAlike = Kind.of(typed) == survey.most();
-    boolean isTyped = !survey.isEmpty() && !survey.hasText() && survey.most() != Kind.WORDS;
+    boolean isAlike = Kind.of(typed) == profile.most();
+    boolean isTyped = !profile.isEmpty() && !profile.hasText() && profile.most() != Kind.WORDS;
     if (isTyped && !isAlike && !isInACell()) {
       throw misfit();
     }
@@ -89,11 +89,11 @@ final class ConditionReader {
 
   /** Beside decimal commas, even a plain 1.500 may be meant either way. */
   private @Nullable Value meaning() {
-    return typed.hasTwo() && survey.hasDecimalCommas() ? null : typed.certain();
+    return typed.hasTwo() && profile.hasDecimalCommas() ? null : typed.certain();
   }
 
   private boolean isInACell() {
-    return !survey.isDeclared() && column.has(condition.value());
+    return !profile.isDeclared() && column.has(condition.value());
   }
 
   private CellFilter asText() {
@@ -103,35 +103,35 @@ final class ConditionReader {
   private CellFilter byValue(Value meaning) {
     if (meaning instanceof Value.Decimal decimal) {
       requireSettled(Kind.NUMBERS);
-      return new CellFilter.OfNumber(condition, survey, decimal.number(), typed.currency());
+      return new CellFilter.OfNumber(condition, profile, decimal.number(), typed.currency());
     }
     if (meaning instanceof Value.Date day) {
       return ofDays(day.date(), day.date());
     }
     requireSettled(Kind.DATES);
     Value.Timestamp moment = (Value.Timestamp) meaning;
-    return new CellFilter.OfTime(condition, survey, moment.instant(), moment.instant());
+    return new CellFilter.OfTime(condition, profile, moment.instant(), moment.instant());
   }
 
   private CellFilter ofDays(LocalDate first, LocalDate last) {
     requireSettled(Kind.DATES);
     return new CellFilter.OfTime(
         condition,
-        survey,
+        profile,
         first.atStartOfDay(ZoneOffset.UTC).toInstant(),
         last.plusDays(1).atStartOfDay(ZoneOffset.UTC).toInstant().minusNanos(1));
   }
 
   private void requireSettled(Kind kind) {
     if (condition.operator().orders()) {
-      survey.requireSettled(kind, condition.name());
+      profile.requireSettled(kind, condition.name());
     }
   }
 
   private ValueException misfit() {
     String value = Texts.quote(condition.value());
     return new ValueException(
-        switch (survey.most()) {
+        switch (profile.most()) {
           case NUMBERS ->
               "`%s` has numbers, and %s is not one. Type a number such as 1234.50."
                   .formatted(condition.name(), value);

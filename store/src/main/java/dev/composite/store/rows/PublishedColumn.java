@@ -11,19 +11,19 @@ import java.util.stream.Stream;
  * @param cells gives those that pass a filter, in a stream that must be closed
  */
 record PublishedColumn(TableLayout.Column layout, Function<CellFilter, Stream<Value>> cells) {
-  ColumnSurvey survey(ColumnSurvey.Kind wanted) {
-    return ColumnSurvey.ofType(layout.type()).orElseGet(() -> surveyCells(wanted));
+  ColumnProfile profile(ColumnProfile.Kind wanted) {
+    return ColumnProfile.ofType(layout.type()).orElseGet(() -> profileCells(wanted));
   }
 
   /** A sort reads every row anyway, so it can look for a written number far into the table. */
-  ColumnSurvey surveyForSorting() {
-    ColumnSurvey survey = survey(ColumnSurvey.Kind.WORDS);
-    if (survey.hasText() && survey.most() == ColumnSurvey.Kind.NUMBERS && !survey.isWritten()) {
+  ColumnProfile profileForSorting() {
+    ColumnProfile profile = profile(ColumnProfile.Kind.WORDS);
+    if (profile.hasText() && profile.most() == ColumnProfile.Kind.NUMBERS && !profile.isWritten()) {
       try (Stream<Value> others = cells.apply(new CellFilter.NoNumeral())) {
-        survey.addWrittenNumbers(others.iterator());
+        profile.addWrittenNumbers(others.iterator());
       }
     }
-    return survey;
+    return profile;
   }
 
   boolean has(String text) {
@@ -32,9 +32,9 @@ record PublishedColumn(TableLayout.Column layout, Function<CellFilter, Stream<Va
     }
   }
 
-  private ColumnSurvey surveyCells(ColumnSurvey.Kind wanted) {
+  private ColumnProfile profileCells(ColumnProfile.Kind wanted) {
     try (Stream<Value> filled = cells.apply(new CellFilter.OfText(Operator.UNEQUAL, ""))) {
-      return ColumnSurvey.ofCells(filled.iterator(), wanted);
+      return ColumnProfile.ofCells(filled.iterator(), wanted);
     }
   }
 }

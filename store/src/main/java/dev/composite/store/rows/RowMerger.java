@@ -132,7 +132,7 @@ public final class RowMerger {
     }
     if (sources.isEmpty()) {
       // The same values, in another order or from another source.
-      return new RowUpserts.Row(key, kept, RowUpserts.Row.RESTATED, false);
+      return new RowUpserts.Row(key, kept, RowUpserts.Row.UNCHANGED, false);
     }
     if (old == null) {
       inserted.increment();

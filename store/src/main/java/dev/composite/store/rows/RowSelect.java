@@ -134,7 +134,7 @@ final class RowSelect {
       conditions.add(Clause.of("row_key = ?", query.key()));
     }
     filters.forEach(
-        filter -> conditions.add(filter.ofCell().sieve(column(filter.column()), backend)));
+        filter -> conditions.add(filter.ofCell().prefilter(column(filter.column()), backend)));
     return conditions;
   }
 

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * Sorts by columns whose numbers or dates are text as people write it, which the databases cannot
  * read. So that memory stays bounded, each pass over the rows picks only the next batch.
  *
- * @param written the surveys of those columns, by position
+ * @param written the profiles of those columns, by position
  */
-record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnSurvey> written) {
+record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnProfile> written) {
   private static final int BATCH_ROWS = 20_000;
 
   private record Cell(@Nullable BigDecimal number, String text) {
@@ -52,13 +52,13 @@ record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnSurvey> writ
   /** Null if the database can sort by all of the columns. */
   static @Nullable WrittenOrder of(
       List<RowQuery.Order> orders, IntFunction<PublishedColumn> columns) {
-    Map<Integer, ColumnSurvey> written = new HashMap<>();
+    Map<Integer, ColumnProfile> written = new HashMap<>();
     for (RowQuery.Order order : orders) {
       PublishedColumn column = columns.apply(order.column());
-      ColumnSurvey survey = column.surveyForSorting();
-      if (survey.isWritten()) {
-        survey.requireSettled(survey.most(), column.layout().name());
-        written.put(order.column(), survey);
+      ColumnProfile profile = column.profileForSorting();
+      if (profile.isWritten()) {
+        profile.requireSettled(profile.most(), column.layout().name());
+        written.put(order.column(), profile);
       }
     }
     return written.isEmpty() ? null : new WrittenOrder(orders, written);
@@ -69,8 +69,8 @@ record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnSurvey> writ
     List<String> sorted = new ArrayList<>();
     for (RowQuery.Order order : orders) {
       Value cell = row.values().get(order.column());
-      ColumnSurvey survey = written.get(order.column());
-      Value meaning = survey == null ? null : survey.meaning(Readings.of(cell));
+      ColumnProfile profile = written.get(order.column());
+      Value meaning = profile == null ? null : profile.meaning(Readings.of(cell));
       sorted.add(RowSelect.sortedPart((meaning == null ? cell : meaning).text()));
     }
     return new RowPages.Place(row.stored().key(), sorted);

@@ -7,7 +7,7 @@ import dev.composite.operators.runtime.Ports;
 import dev.composite.packed.Packed;
 
 /** Sends what leaves a stage to the next one, or to the projection. */
-record Onward(Router router, int stage, Ports<Change> ports) {
+record StageOutput(Router router, int stage, Ports<Change> ports) {
   /** A summary needs no join, and nor does a row that matches nothing. */
   void passUnjoined(Change change) {
     if (change.summary() != null) {

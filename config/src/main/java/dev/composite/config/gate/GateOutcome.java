@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param answered the number of the last fan-out review that a release has ended; an approval is
  *     used once
  */
-public record Screening(
+public record GateOutcome(
     Breach.@Nullable Fanout fanout, Breach.@Nullable Fanout allowed, long answered) {
-  public static final Screening NONE = new Screening(null, null, 0);
+  public static final GateOutcome NONE = new GateOutcome(null, null, 0);
 }

@@ -1,10 +1,10 @@
-package dev.composite.operators.witness;
+package dev.composite.operators.trace;
 
 import dev.composite.config.plan.FieldRef;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Slot;
 import dev.composite.config.plan.StagePlan;
-import dev.composite.config.table.Testimony;
+import dev.composite.config.table.RowTrace;
 import dev.composite.operators.flow.JoinedRow;
 import dev.composite.operators.flow.Trace;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Losses(Plan plan) {
 
   /** Null if neither a source nor the join loses it. */
-  Testimony.@Nullable Loss of(JoinedRow row) {
+  RowTrace.@Nullable Loss of(JoinedRow row) {
     if (plan.stages().isEmpty()) {
       return atSource(row, row.parts().get(0).source());
     }
@@ -41,16 +41,16 @@ record Losses(Plan plan) {
     }
     return row.has(lacking)
         ? atSource(row, lacking)
-        : new Testimony.Loss(
-            Testimony.Step.JOIN,
+        : new RowTrace.Loss(
+            RowTrace.Step.JOIN,
             plan.aliases().get(lacking),
             Trace.of(row.parts().get(0)).place(),
             "");
   }
 
   /** The matches that the row was looked up for in vain. */
-  List<Testimony.Gap> gapsOf(JoinedRow row) {
-    List<Testimony.Gap> gaps = new ArrayList<>();
+  List<RowTrace.Gap> gapsOf(JoinedRow row) {
+    List<RowTrace.Gap> gaps = new ArrayList<>();
     for (StagePlan stage : plan.stages()) {
       IntStream.range(0, stage.sideCount())
           .filter(side -> hasKey(row, stage, side))
@@ -73,25 +73,25 @@ record Losses(Plan plan) {
     return stage.matchedFields(side).stream().allMatch(field -> field.find(row) != null);
   }
 
-  private Testimony.Gap gap(List<FieldRef> key, List<String> values) {
+  private RowTrace.Gap gap(List<FieldRef> key, List<String> values) {
     List<Slot> slots = key.stream().map(field -> field.slots().get(0)).toList();
     List<String> fields =
         slots.stream()
             .map(slot -> plan.sources().get(slot.source()).fields().get(slot.position()))
             .toList();
-    return new Testimony.Gap(plan.aliases().get(slots.get(0).source()), fields, values);
+    return new RowTrace.Gap(plan.aliases().get(slots.get(0).source()), fields, values);
   }
 
   private static boolean isKept(JoinedRow row, int source) {
     return row.has(source) && Trace.of(row.part(source)).fate() == Trace.Fate.KEPT;
   }
 
-  private Testimony.@Nullable Loss atSource(JoinedRow row, int source) {
+  private RowTrace.@Nullable Loss atSource(JoinedRow row, int source) {
     Trace trace = Trace.of(row.part(source));
-    Testimony.Step step =
-        trace.fate() == Trace.Fate.BAD ? Testimony.Step.SOURCE : Testimony.Step.WHERE;
+    RowTrace.Step step =
+        trace.fate() == Trace.Fate.BAD ? RowTrace.Step.SOURCE : RowTrace.Step.WHERE;
     return trace.fate() == Trace.Fate.KEPT
         ? null
-        : new Testimony.Loss(step, plan.aliases().get(source), trace.place(), trace.cause());
+        : new RowTrace.Loss(step, plan.aliases().get(source), trace.place(), trace.cause());
   }
 }

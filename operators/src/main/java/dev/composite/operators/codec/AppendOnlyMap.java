@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Each put appends a record, and an index points at each key's latest. So the changes since a
  * checkpoint are a slice at its end, and replaying the slices rebuilds the map.
  */
-public final class Journal {
+public final class AppendOnlyMap {
   /** The value of a key that has been removed. */
   public static final Packed REMOVED = Packed.EMPTY;
 
@@ -36,7 +36,7 @@ public final class Journal {
   private int takenBytes;
 
   /** Removals must be kept where they hide an older value that lies elsewhere. */
-  public Journal(boolean keepsRemovals) {
+  public AppendOnlyMap(boolean keepsRemovals) {
     this.keepsRemovals = keepsRemovals;
   }
 
@@ -54,7 +54,7 @@ public final class Journal {
     append(key, value);
   }
 
-  /** Visits each key's latest value. The visitor must not change the journal. */
+  /** Visits each key's latest value. The visitor must not change the map. */
   public void forEach(BiConsumer<Packed, Packed> visitor) {
     for (long slot : slots) {
       if (slot != FREE && isLive(offsetIn(slot))) {

@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The net changes to one key that have been counted and not yet joined. */
-final class ParkedChanges {
+final class DeferredChanges {
   private static final int CHANGES_AT_A_TIME = 10_000;
 
   private final Bag leaving;
   private final Bag arriving;
 
-  ParkedChanges(KeyState state, Unpacker unpacker) {
+  DeferredChanges(KeyState state, Unpacker unpacker) {
     leaving = new Bag(state, unpacker);
     arriving = new Bag(state, unpacker);
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * What a published column holds. A file's cells stay text as it was typed, so unless the column has
  * a type, only they can tell.
  */
-final class ColumnSurvey {
+final class ColumnProfile {
   private static final int ENOUGH_CELLS = 200;
 
   /** What a cell is, or reads as. */
@@ -37,7 +37,7 @@ final class ColumnSurvey {
   }
 
   /** The cells of one kind, and the form that they show. */
-  private static final class Tally {
+  private static final class KindStats {
     private long cells;
     private boolean isWritten;
     private boolean showsUsual;
@@ -59,39 +59,39 @@ final class ColumnSurvey {
     }
   }
 
-  private final Map<Kind, Tally> tallies = new EnumMap<>(Kind.class);
+  private final Map<Kind, KindStats> statsByKind = new EnumMap<>(Kind.class);
   private final Set<String> currencies = new HashSet<>();
   private long cells;
   private boolean hasText;
   private boolean isDeclared;
 
-  private ColumnSurvey() {}
+  private ColumnProfile() {}
 
   /** Empty for a type that does not tell. */
-  static Optional<ColumnSurvey> ofType(@Nullable FieldType type) {
+  static Optional<ColumnProfile> ofType(@Nullable FieldType type) {
     if (type == null || type == FieldType.TEXT) {
       return Optional.empty();
     }
-    ColumnSurvey survey = new ColumnSurvey();
+    ColumnProfile profile = new ColumnProfile();
     Kind unlessNumeric = type.isTime() ? Kind.DATES : Kind.TRUTHS;
-    survey.tally(type.isNumeric() ? Kind.NUMBERS : unlessNumeric).cells = 1;
-    survey.cells = 1;
-    survey.isDeclared = true;
-    return Optional.of(survey);
+    profile.stats(type.isNumeric() ? Kind.NUMBERS : unlessNumeric).cells = 1;
+    profile.cells = 1;
+    profile.isDeclared = true;
+    return Optional.of(profile);
   }
 
   /** Reads the first cells, and more until it has some of the wanted kind and knows their form. */
-  static ColumnSurvey ofCells(Iterator<Value> filled, Kind wanted) {
-    ColumnSurvey survey = new ColumnSurvey();
-    while (filled.hasNext() && !survey.isEnoughFor(wanted)) {
-      survey.add(filled.next());
+  static ColumnProfile ofCells(Iterator<Value> filled, Kind wanted) {
+    ColumnProfile profile = new ColumnProfile();
+    while (filled.hasNext() && !profile.isEnoughFor(wanted)) {
+      profile.add(filled.next());
     }
-    return survey;
+    return profile;
   }
 
   /** Reads on until it has met a number that is not plain, and knows its form. */
   void addWrittenNumbers(Iterator<Value> others) {
-    Tally numbers = tally(Kind.NUMBERS);
+    KindStats numbers = stats(Kind.NUMBERS);
     while (others.hasNext() && (!numbers.isWritten || numbers.awaitsASign())) {
       Value cell = others.next();
       if (Readings.of(cell).isNumber()) {
@@ -109,7 +109,7 @@ final class ColumnSurvey {
 
   /** Whether most cells are numbers or dates, and some of those are not in their plain form. */
   boolean isWritten() {
-    return (most() == Kind.NUMBERS || most() == Kind.DATES) && tally(most()).isWritten;
+    return (most() == Kind.NUMBERS || most() == Kind.DATES) && stats(most()).isWritten;
   }
 
   boolean isEmpty() {
@@ -126,13 +126,13 @@ final class ColumnSurvey {
   }
 
   boolean has(Kind kind) {
-    return tally(kind).cells > 0;
+    return stats(kind).cells > 0;
   }
 
   /** The kind of more than half of the cells, or else words. */
   Kind most() {
     return Stream.of(Kind.values())
-        .filter(kind -> 2 * tally(kind).cells > cells)
+        .filter(kind -> 2 * stats(kind).cells > cells)
         .findFirst()
         .orElse(Kind.WORDS);
   }
@@ -142,12 +142,12 @@ final class ColumnSurvey {
   }
 
   boolean hasDecimalCommas() {
-    return tally(Kind.NUMBERS).showsOther;
+    return stats(Kind.NUMBERS).showsOther;
   }
 
   /** Throws if a cell has two readings, and the others do not tell which is meant. */
   void requireSettled(Kind kind, String column) {
-    Value cell = tally(kind).withTwoReadings;
+    Value cell = stats(kind).withTwoReadings;
     if (cell != null && meaning(Readings.of(cell)) == null) {
       throw inDoubt(column, cell);
     }
@@ -155,7 +155,7 @@ final class ColumnSurvey {
 
   /** A cell's number or time, in the column's form. Null if it has none, or is in doubt. */
   @Nullable Value meaning(Readings cell) {
-    Tally alike = tally(Kind.of(cell));
+    KindStats alike = stats(Kind.of(cell));
     if (!cell.hasTwo() || alike.showsUsual == alike.showsOther) {
       return cell.certain();
     }
@@ -165,12 +165,12 @@ final class ColumnSurvey {
   private boolean isEnoughFor(Kind wanted) {
     return cells >= ENOUGH_CELLS
         && (wanted == Kind.WORDS || has(wanted))
-        && !tally(wanted == Kind.WORDS ? most() : wanted).awaitsASign();
+        && !stats(wanted == Kind.WORDS ? most() : wanted).awaitsASign();
   }
 
   private void add(Value cell) {
     Readings readings = Readings.of(cell);
-    tally(cell instanceof Value.Bool ? Kind.TRUTHS : Kind.of(readings)).add(cell, readings);
+    stats(cell instanceof Value.Bool ? Kind.TRUTHS : Kind.of(readings)).add(cell, readings);
     if (!readings.currency().isEmpty()) {
       currencies.add(readings.currency());
     }
@@ -178,7 +178,7 @@ final class ColumnSurvey {
     cells++;
   }
 
-  private Tally tally(Kind kind) {
-    return tallies.computeIfAbsent(kind, unused -> new Tally());
+  private KindStats stats(Kind kind) {
+    return statsByKind.computeIfAbsent(kind, unused -> new KindStats());
   }
 }

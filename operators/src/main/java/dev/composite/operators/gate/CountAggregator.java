@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The monitor's sums of what the operators have counted. */
-final class Ledger {
+final class CountAggregator {
   private static final int KEYS_KEPT = 20;
   private static final Map<Coercion, Tally.Sum> NEAR_MISSES =
       new EnumMap<>(
@@ -36,12 +36,12 @@ final class Ledger {
    */
   private final List<Map<Integer, Tally.Multiplied>> multiplied = new ArrayList<>();
 
-  Ledger(Plan plan) {
+  CountAggregator(Plan plan) {
     this.plan = plan;
     plan.sources().forEach(source -> multiplied.add(new HashMap<>()));
   }
 
-  void hear(Tally tally) {
+  void accept(Tally tally) {
     if (tally instanceof Tally.Delta delta) {
       sum(delta.sum())[delta.source()] += delta.change();
     } else if (tally instanceof Tally.Multiplied share) {

@@ -4,7 +4,7 @@ import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.FanoutChecks;
 import dev.composite.config.gate.Precedent;
-import dev.composite.config.gate.Screening;
+import dev.composite.config.gate.GateOutcome;
 import dev.composite.config.plan.Layouts;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
@@ -31,13 +31,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rules on cuts from what the sources and operators have reported, and remembers what it has
+ * Decides on cuts from what the sources and operators have reported, and remembers what it has
  * released.
  */
-final class Judge {
+final class ReleaseDecider {
   private final Plan plan;
   private final Docket docket;
-  private final Ledger ledger;
+  private final CountAggregator aggregator;
   private final List<MatchSide> matchSides;
   private final List<SourceStanding> sources;
   private final Map<Update.Lane, Verdict> lastReleases = new EnumMap<>(Update.Lane.class);
@@ -47,24 +47,24 @@ final class Judge {
 
   private @Nullable Verdict latest;
 
-  Judge(Plan plan, Docket docket) {
+  ReleaseDecider(Plan plan, Docket docket) {
     this.plan = plan;
     this.docket = docket;
-    ledger = new Ledger(plan);
+    aggregator = new CountAggregator(plan);
     matchSides = MatchSides.of(plan);
     sources = plan.sources().stream().map(source -> new SourceStanding()).toList();
   }
 
-  void hear(SourceEvent.Report report) {
-    sources.get(report.source()).hear(report);
+  void accept(SourceEvent.Report report) {
+    sources.get(report.source()).accept(report);
   }
 
-  void hear(Tally tally) {
-    ledger.hear(tally);
+  void accept(Tally tally) {
+    aggregator.accept(tally);
   }
 
-  /** Rules on a cut. The verdict counts only once it is confirmed. */
-  void rule(long cut) {
+  /** Decides on a cut. The verdict counts only once it is confirmed. */
+  void decide(long cut) {
     List<Finding> findings = unreadableSources();
     if (!sources.stream().allMatch(SourceStanding::isLoaded)) {
       TableState state =
@@ -75,20 +75,20 @@ final class Judge {
               hold(Update.Lane.ROWS),
               hold(Update.Lane.FINDINGS),
               state,
-              Screening.NONE,
+              GateOutcome.NONE,
               false);
       return;
     }
     List<Schema> fields = sources.stream().map(SourceStanding::schema).toList();
     FieldComparison schema = new FieldComparison(plan, fields.stream().map(Schema::names).toList());
-    Counts counts = ledger.counts();
+    Counts counts = aggregator.counts();
     findings.addAll(schema.findings());
     findings.addAll(RowCap.findings(counts, plan.thresholds().rowCap()));
     boolean unfit = findings.stream().anyMatch(finding -> finding.code().holdsTheRows());
-    Screening screening = unfit ? Screening.NONE : screen(counts);
+    GateOutcome outcome = unfit ? GateOutcome.NONE : checkFanout(counts);
     TableState state =
         new TableState(
-            status(findings, screening),
+            status(findings, outcome),
             Layouts.of(plan, fields),
             findings,
             schema.auditedFields(),
@@ -97,9 +97,9 @@ final class Judge {
             truncatedSources(),
             fields.stream().flatMap(source -> source.assumptions().stream()).distinct().toList(),
             matchSides);
-    Verdict.Ruling rows =
-        unfit || screening.fanout() != null ? hold(Update.Lane.ROWS) : release(Update.Lane.ROWS);
-    // Parked rows have not reached the later stages, whose unmatched keys would be false.
+    Verdict.Action rows =
+        unfit || outcome.fanout() != null ? hold(Update.Lane.ROWS) : release(Update.Lane.ROWS);
+    // Deferred rows have not reached the later stages, whose unmatched keys would be false.
     boolean partial = plan.stages().size() > 1 && state.lists(ActivityCode.JOIN_FANOUT_EXCEEDED);
     latest =
         new Verdict(
@@ -107,12 +107,12 @@ final class Judge {
             rows,
             partial ? hold(Update.Lane.FINDINGS) : release(Update.Lane.FINDINGS),
             state,
-            screening,
+            outcome,
             false);
   }
 
   /**
-   * The verdict to announce now that a cut is durable. There is none if a later cut has been ruled
+   * The verdict to announce now that a cut is durable. There is none if a later cut has been decided
    * on, since that cut's state would not know of the release. The changes then fold forward.
    */
   Optional<Verdict> confirm(long cut) {
@@ -125,8 +125,8 @@ final class Judge {
         lastReleases.put(lane, verdict);
       }
     }
-    if (verdict.rows().releases() || verdict.screening().fanout() != null) {
-      standing = verdict.screening().fanout();
+    if (verdict.rows().releases() || verdict.outcome().fanout() != null) {
+      standing = verdict.outcome().fanout();
     }
     latest = null;
     return Optional.of(verdict);
@@ -138,7 +138,7 @@ final class Judge {
   Packed snapshot() {
     Packer packer = new Packer();
 
-    ledger.write(packer);
+    aggregator.write(packer);
     List<Verdict> verdicts =
         Stream.concat(lastReleases.values().stream(), Stream.ofNullable(latest))
             .distinct()
@@ -156,7 +156,7 @@ final class Judge {
   List<Verdict> restore(Packed snapshot) {
     Unpacker unpacker = snapshot.unpack();
 
-    ledger.restore(unpacker);
+    aggregator.restore(unpacker);
     List<Verdict> announced = new ArrayList<>();
     for (Verdict verdict : unpacker.readList(() -> Verdict.FORMAT.read(unpacker))) {
       latest = verdict.replay();
@@ -170,12 +170,12 @@ final class Judge {
    * more.
    */
   void adopt(Packed snapshot) {
-    ledger.restore(snapshot.unpack());
+    aggregator.restore(snapshot.unpack());
   }
 
-  private Screening screen(Counts counts) {
+  private GateOutcome checkFanout(Counts counts) {
     Verdict released = lastReleases.get(Update.Lane.ROWS);
-    long answered = released == null ? 0 : released.screening().answered();
+    long answered = released == null ? 0 : released.outcome().answered();
     Precedent precedent =
         plan.thresholds().joins() ? docket.consult().afterAnswering(answered) : Precedent.NONE;
     Optional<Precedent.OpenReview> review =
@@ -190,7 +190,7 @@ final class Judge {
                     : review.map(Precedent.OpenReview::breach).orElse(null));
     Optional<Breach.Fanout> allowed =
         breach.filter(found -> review.filter(open -> open.allows(found)).isPresent());
-    return new Screening(
+    return new GateOutcome(
         allowed.isPresent() ? null : breach.orElse(null),
         allowed.orElse(null),
         review.map(Precedent.OpenReview::number).orElse(answered));
@@ -217,18 +217,18 @@ final class Judge {
     return findings;
   }
 
-  private static Status status(List<Finding> findings, Screening screening) {
+  private static Status status(List<Finding> findings, GateOutcome outcome) {
     if (findings.stream().anyMatch(finding -> finding.code().failsTheTable())) {
       return Status.FAILED;
     }
-    return screening.fanout() == null ? Status.UP_TO_DATE : Status.PENDING_FANOUT_REVIEW;
+    return outcome.fanout() == null ? Status.UP_TO_DATE : Status.PENDING_FANOUT_REVIEW;
   }
 
-  private Verdict.Ruling hold(Update.Lane lane) {
-    return lastReleases.containsKey(lane) ? Verdict.Ruling.HOLD : Verdict.Ruling.HOLD_FIRST;
+  private Verdict.Action hold(Update.Lane lane) {
+    return lastReleases.containsKey(lane) ? Verdict.Action.HOLD : Verdict.Action.HOLD_FIRST;
   }
 
-  private Verdict.Ruling release(Update.Lane lane) {
-    return lastReleases.containsKey(lane) ? Verdict.Ruling.RELEASE : Verdict.Ruling.RELEASE_FIRST;
+  private Verdict.Action release(Update.Lane lane) {
+    return lastReleases.containsKey(lane) ? Verdict.Action.RELEASE : Verdict.Action.RELEASE_FIRST;
   }
 }

@@ -1,4 +1,4 @@
-package dev.composite.operators.witness;
+package dev.composite.operators.trace;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.config.plan.Expansion;
 import dev.composite.config.plan.OutputPlan;
 import dev.composite.config.plan.Plan;
-import dev.composite.config.table.Testimony;
+import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
@@ -33,28 +33,28 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that a {@link Witness} keeps about one row key. */
-final class Dossier {
+/** All that a {@link RowTracer} keeps about one row key. */
+final class KeyTrace {
   private static final int GAPS_SHOWN = 5;
   private static final int CHARACTERS_SHOWN = 200;
 
   private final Plan plan;
   private final Losses losses;
   private final Group group;
-  private final List<Evidence> counted;
-  private final List<Evidence> lost;
-  private final List<Evidence> rolledUp;
+  private final List<TracedRows> counted;
+  private final List<TracedRows> lost;
+  private final List<TracedRows> rolledUp;
 
   /** With the latest step last. */
   private final Bag steps;
 
   private final Bag gaps;
 
-  Dossier(Plan plan, KeyState state, Unpacker unpacker) {
+  KeyTrace(Plan plan, KeyState state, Unpacker unpacker) {
     this.plan = plan;
     losses = new Losses(plan);
     group = new Group(plan, GroupLayout.of(plan.output()), state, unpacker);
-    Supplier<Evidence> next = () -> new Evidence(state, unpacker);
+    Supplier<TracedRows> next = () -> new TracedRows(state, unpacker);
     counted = Stream.generate(next).limit(plan.sources().size()).toList();
     lost = Stream.generate(next).limit(plan.sources().size()).toList();
     rolledUp = Stream.generate(next).limit(plan.output().rollups().size()).toList();
@@ -66,14 +66,14 @@ final class Dossier {
     group.write(packer);
     Stream.of(counted, lost, rolledUp)
         .flatMap(List::stream)
-        .forEach(evidence -> evidence.write(packer));
+        .forEach(traced -> traced.write(packer));
     steps.write(packer);
     gaps.write(packer);
   }
 
   void add(Packed packed, int weight) {
     JoinedRow row = JoinedRow.unpack(packed);
-    Testimony.Loss loss = lossOf(row);
+    RowTrace.Loss loss = lossOf(row);
     for (JoinedRow.Part part : row.parts()) {
       (loss == null ? counted : lost).get(part.source()).add(part.identity(), show(part), weight);
     }
@@ -87,27 +87,27 @@ final class Dossier {
   }
 
   /** Null if no row has the key any more. */
-  @Nullable Testimony testify(String key) {
+  @Nullable RowTrace testify(String key) {
     Cells cells = Cells.of(plan, group);
     if (cells == null) {
       return steps.isEmpty()
           ? null
-          : new Testimony(
+          : new RowTrace(
               key,
               null,
               bySource(lost),
               Map.of(),
-              fromItem(steps.last(), Testimony.Loss.class),
+              fromItem(steps.last(), RowTrace.Loss.class),
               firstGaps());
     }
     List<String> names = plan.output().columns().stream().map(OutputPlan.Column::name).toList();
     Value having = cells.having();
     String cause = having instanceof Value.Failure failure ? failure.cause() : "";
-    Testimony.Loss loss =
+    RowTrace.Loss loss =
         having.equals(Value.TRUE)
             ? null
-            : new Testimony.Loss(Testimony.Step.HAVING, null, "", cause);
-    return new Testimony(
+            : new RowTrace.Loss(RowTrace.Step.HAVING, null, "", cause);
+    return new RowTrace(
         key,
         ValueJson.object(names, cells.values()),
         bySource(counted),
@@ -116,19 +116,19 @@ final class Dossier {
         firstGaps());
   }
 
-  private Testimony.@Nullable Loss lossOf(JoinedRow row) {
-    Testimony.Loss earlier = requireNonNull(plan.inquiry()).keepsLosses() ? losses.of(row) : null;
+  private RowTrace.@Nullable Loss lossOf(JoinedRow row) {
+    RowTrace.Loss earlier = requireNonNull(plan.inquiry()).keepsLosses() ? losses.of(row) : null;
     Value verdict = new RowFilter(plan).verdict(row);
     if (earlier != null || verdict.equals(Value.TRUE)) {
       return earlier;
     }
     String cause = verdict instanceof Value.Failure failure ? failure.cause() : "";
-    return new Testimony.Loss(
-        Testimony.Step.WHERE, null, Trace.of(row.parts().get(0)).place(), cause);
+    return new RowTrace.Loss(
+        RowTrace.Step.WHERE, null, Trace.of(row.parts().get(0)).place(), cause);
   }
 
   /** A source's own {@code where} comes before the join. */
-  private static int progress(Testimony.Loss loss) {
+  private static int progress(RowTrace.Loss loss) {
     return switch (loss.step()) {
       case SOURCE -> 0;
       case JOIN -> 2;
@@ -158,7 +158,7 @@ final class Dossier {
                       part ->
                           rollup.countsRecordsOf(part.source()) ? part.record() : part.identity())
                   .collect(joining(",")),
-              new Testimony.Row(places, ValueJson.object(cells)),
+              new RowTrace.Row(places, ValueJson.object(cells)),
               weight);
     }
   }
@@ -172,7 +172,7 @@ final class Dossier {
   }
 
   /** The fields in use or, under {@code columns: all}, every field. */
-  private Testimony.Row show(JoinedRow.Part part) {
+  private RowTrace.Row show(JoinedRow.Part part) {
     List<String> inUse = plan.sources().get(part.source()).fields();
     Map<String, Value> cells = new LinkedHashMap<>();
     if (plan.output().allFields()) {
@@ -185,7 +185,7 @@ final class Dossier {
           .forEach(field -> cells.put(inUse.get(field), part.values().get(field)));
     }
     cells.replaceAll((field, value) -> shortened(value));
-    return new Testimony.Row(Trace.of(part).place(), ValueJson.object(cells));
+    return new RowTrace.Row(Trace.of(part).place(), ValueJson.object(cells));
   }
 
   private static Value shortened(Value value) {
@@ -194,15 +194,15 @@ final class Dossier {
         : value;
   }
 
-  private Map<String, Testimony.Rows> bySource(List<Evidence> evidence) {
-    Map<String, Testimony.Rows> rows = new LinkedHashMap<>();
+  private Map<String, RowTrace.Rows> bySource(List<TracedRows> traced) {
+    Map<String, RowTrace.Rows> rows = new LinkedHashMap<>();
     plan.sources()
-        .forEach(source -> rows.put(source.alias(), evidence.get(source.index()).summary()));
+        .forEach(source -> rows.put(source.alias(), traced.get(source.index()).summary()));
     return rows;
   }
 
-  private Map<String, Testimony.Rows> byColumn() {
-    Map<String, Testimony.Rows> rows = new LinkedHashMap<>();
+  private Map<String, RowTrace.Rows> byColumn() {
+    Map<String, RowTrace.Rows> rows = new LinkedHashMap<>();
     for (OutputPlan.Column column : plan.output().columns()) {
       column.inputs().stream()
           .filter(input -> input.origin() == OutputPlan.Input.Origin.ROLLUP)
@@ -211,11 +211,11 @@ final class Dossier {
     return rows;
   }
 
-  private List<Testimony.Gap> firstGaps() {
-    List<Testimony.Gap> first = new ArrayList<>();
+  private List<RowTrace.Gap> firstGaps() {
+    List<RowTrace.Gap> first = new ArrayList<>();
     gaps.visitFrom(
         Packed.EMPTY,
-        gap -> first.add(fromItem(gap, Testimony.Gap.class)) && first.size() < GAPS_SHOWN);
+        gap -> first.add(fromItem(gap, RowTrace.Gap.class)) && first.size() < GAPS_SHOWN);
     return first;
   }
 

@@ -13,7 +13,7 @@ import java.math.BigDecimal;
  * A place near the middle of a bag of numbers. A change moves the middle by one item at most, so
  * the median costs the same in a bag of any size.
  */
-final class Middle {
+final class MedianCursor {
   private static final Value.Decimal HALF = new Value.Decimal(new BigDecimal("0.5"));
 
   private final Bag numbers;
@@ -24,7 +24,7 @@ final class Middle {
   /** The counts of the items before the cursor, added up. */
   private long below;
 
-  Middle(Bag numbers, Unpacker unpacker) {
+  MedianCursor(Bag numbers, Unpacker unpacker) {
     this.numbers = numbers;
     cursor = unpacker.readPacked();
     below = unpacker.readLong();

@@ -10,7 +10,7 @@ import dev.composite.config.value.Schema;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.flow.Tally;
-import dev.composite.operators.gate.Verdict.Ruling;
+import dev.composite.operators.gate.Verdict.Action;
 import dev.composite.packed.Packed;
 import dev.composite.spi.Connectors;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class JudgeTest {
+class ReleaseDeciderTest {
   private static final String STRICT_UNION =
       "id: t\n"
           + "sources: [{alias: a, file: a.csv}, {alias: b, file: b.csv}]\n"
@@ -30,22 +30,22 @@ class JudgeTest {
 
   @TempDir private Path folder;
 
-  private Judge judge;
+  private ReleaseDecider decider;
 
   @BeforeEach
   void start() throws IOException {
-    judge = new Judge(plan(STRICT_UNION), () -> Precedent.NONE);
+    decider = new ReleaseDecider(plan(STRICT_UNION), () -> Precedent.NONE);
   }
 
   @Test
   void holdsUntilEverySourceIsInAndWhileAReadIsHalfApplied() {
     load(0, "id");
-    assertThat(complete(1).rows()).isEqualTo(Ruling.HOLD_FIRST);
+    assertThat(complete(1).rows()).isEqualTo(Action.HOLD_FIRST);
     load(1, "ID ");
-    assertThat(complete(2).rows()).isEqualTo(Ruling.RELEASE_FIRST);
-    judge.hear(SourceEvent.Report.loading(1));
+    assertThat(complete(2).rows()).isEqualTo(Action.RELEASE_FIRST);
+    decider.accept(SourceEvent.Report.loading(1));
     Verdict verdict = complete(3);
-    assertThat(List.of(verdict.rows(), verdict.findings())).containsOnly(Ruling.HOLD);
+    assertThat(List.of(verdict.rows(), verdict.findings())).containsOnly(Action.HOLD);
   }
 
   @Test
@@ -54,7 +54,7 @@ class JudgeTest {
     load(1, "id", "extra");
     Verdict verdict = complete(1);
     assertThat(List.of(verdict.rows(), verdict.findings(), verdict.state().status()))
-        .containsExactly(Ruling.HOLD_FIRST, Ruling.RELEASE_FIRST, Status.FAILED);
+        .containsExactly(Action.HOLD_FIRST, Action.RELEASE_FIRST, Status.FAILED);
     assertThat(verdict.state().findings())
         .extracting(Finding::detail)
         .containsExactly("`a` lacks `extra`");
@@ -62,11 +62,11 @@ class JudgeTest {
 
   @Test
   void onlyTheLatestCutCanBeConfirmedAndOnlyOnce() {
-    judge.rule(1);
-    judge.rule(2);
-    assertThat(judge.confirm(1)).isEmpty();
-    assertThat(judge.confirm(2)).isPresent();
-    assertThat(judge.confirm(2)).isEmpty();
+    decider.decide(1);
+    decider.decide(2);
+    assertThat(decider.confirm(1)).isEmpty();
+    assertThat(decider.confirm(2)).isPresent();
+    assertThat(decider.confirm(2)).isEmpty();
   }
 
   @Test
@@ -75,12 +75,12 @@ class JudgeTest {
     load(1, "id");
     complete(1);
     complete(2);
-    judge.rule(3); // Its checkpoint is aborted.
-    judge.hear(SourceEvent.Report.loading(0));
-    judge.rule(4);
+    decider.decide(3); // Its checkpoint is aborted.
+    decider.accept(SourceEvent.Report.loading(0));
+    decider.decide(4);
 
     List<Verdict> announced =
-        new Judge(plan(STRICT_UNION), () -> Precedent.NONE).restore(judge.snapshot());
+        new ReleaseDecider(plan(STRICT_UNION), () -> Precedent.NONE).restore(decider.snapshot());
     assertThat(announced)
         .extracting(verdict -> verdict.cut() + " " + verdict.rows())
         .containsExactly("2 RELEASE", "4 HOLD");
@@ -91,31 +91,31 @@ class JudgeTest {
   void afterARestoreNothingNewIsReleasedUntilTheSourcesHaveLookedAgain() throws IOException {
     load(0, "id");
     load(1, "id");
-    judge.rule(1);
-    Packed snapshot = judge.snapshot();
+    decider.decide(1);
+    Packed snapshot = decider.snapshot();
     start();
-    judge.restore(snapshot);
-    assertThat(complete(2).rows()).isEqualTo(Ruling.HOLD);
+    decider.restore(snapshot);
+    assertThat(complete(2).rows()).isEqualTo(Action.HOLD);
   }
 
   @Test
   void anAdoptedStateIsReleasedAsIfForTheFirstTime() throws IOException {
     load(0, "id");
     load(1, "id");
-    judge.hear(new Tally.Delta(Tally.Sum.TABLE_ROWS, 0, 7));
+    decider.accept(new Tally.Delta(Tally.Sum.TABLE_ROWS, 0, 7));
     complete(1);
-    Packed snapshot = judge.snapshot();
+    Packed snapshot = decider.snapshot();
     start();
-    judge.adopt(snapshot);
+    decider.adopt(snapshot);
     load(0, "id");
     load(1, "id");
     Verdict verdict = complete(2);
-    assertThat(verdict.rows()).isEqualTo(Ruling.RELEASE_FIRST);
+    assertThat(verdict.rows()).isEqualTo(Action.RELEASE_FIRST);
     assertThat(verdict.state().counts().rows()).isEqualTo(7);
   }
 
   private void load(int source, String... fields) {
-    judge.hear(
+    decider.accept(
         new SourceEvent.Report(
             source,
             SourceEvent.Report.Part.WHOLE,
@@ -126,8 +126,8 @@ class JudgeTest {
   }
 
   private Verdict complete(long cut) {
-    judge.rule(cut);
-    return judge.confirm(cut).orElseThrow();
+    decider.decide(cut);
+    return decider.confirm(cut).orElseThrow();
   }
 
   private Plan plan(String yaml) throws IOException {

@@ -10,7 +10,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
  * outlives the tasks, and fails. After the restart each operator asks there, so none needs the
  * store. A master that fails over forgets it, and the writer then finds the same and says so again.
  */
-public record Restatement(AbstractStreamOperator<?> operator, String id) {
+public record ResendRequest(AbstractStreamOperator<?> operator, String id) {
   private static final long NONE = -1;
 
   public void demand(long checkpoint) throws IOException {
@@ -25,7 +25,7 @@ public record Restatement(AbstractStreamOperator<?> operator, String id) {
     return operator
         .getRuntimeContext()
         .getGlobalAggregateManager()
-        .updateGlobalAggregate("restatement/" + id, checkpoint, new Latest());
+        .updateGlobalAggregate("resend/" + id, checkpoint, new Latest());
   }
 
   private static final class Latest implements AggregateFunction<Long, Long, Long> {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.LongStream;
 
 /** How often a tenant may do one kind of thing in a period, whichever server it asks. */
-public record Allowance(Store store, String kind, int most, Duration period) {
+public record Quota(Store store, String kind, int most, Duration period) {
   /** Writing the row keeps other servers waiting until the transaction ends. */
   private static final String LOCK =
       "INSERT INTO allowances VALUES (?, ?, '[]') ON CONFLICT (tenant, kind) DO UPDATE SET kind ="

@@ -1,6 +1,6 @@
-package dev.composite.operators.witness;
+package dev.composite.operators.trace;
 
-import dev.composite.config.table.Testimony;
+import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Value;
 import dev.composite.operators.codec.SortKey;
 import dev.composite.operators.state.Bag;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Source rows, each once however often a join repeats it, with the earliest places first. */
-final class Evidence {
+final class TracedRows {
   private static final int SHOWN = 20;
 
   /** A place ends in the number of its line or record. */
@@ -24,7 +24,7 @@ final class Evidence {
 
   private final Bag rows;
 
-  Evidence(KeyState state, Unpacker unpacker) {
+  TracedRows(KeyState state, Unpacker unpacker) {
     rows = new Bag(state, unpacker);
   }
 
@@ -32,7 +32,7 @@ final class Evidence {
     rows.write(packer);
   }
 
-  void add(String identity, Testimony.Row row, int weight) {
+  void add(String identity, RowTrace.Row row, int weight) {
     SortKey order = new SortKey(ZoneOffset.UTC);
     order.ascending(
         Value.of(
@@ -52,15 +52,15 @@ final class Evidence {
         weight);
   }
 
-  Testimony.Rows summary() {
-    List<Testimony.Row> first = new ArrayList<>();
+  RowTrace.Rows summary() {
+    List<RowTrace.Row> first = new ArrayList<>();
     rows.visitFrom(
         Packed.EMPTY,
         item -> {
           Unpacker payload = SortKey.payloadOf(item);
-          first.add(new Testimony.Row(payload.readText(), payload.readText()));
+          first.add(new RowTrace.Row(payload.readText(), payload.readText()));
           return first.size() < SHOWN;
         });
-    return new Testimony.Rows(rows.distinct(), first);
+    return new RowTrace.Rows(rows.distinct(), first);
   }
 }

@@ -18,20 +18,20 @@ import org.apache.flink.util.OutputTag;
  *
  * @param group the key of its {@code per} group
  */
-public record Contender(String group, String key, TableRow row, CheckFailures failedChecks) {
+public record TopRow(String group, String key, TableRow row, CheckFailures failedChecks) {
   public static final OutputTag<Change> SIDE_OUTPUT = new OutputTag<>("contenders", Change.TYPE);
 
-  /** Addresses a ranked contender to its group. */
+  /** Addresses a ranked row to its group. */
   static Change entering(Packed ranked, int weight) {
     return new Change(SortKey.payloadOf(ranked).readText(), 0, ranked, null, weight);
   }
 
-  static Contender ofRanked(Packed ranked) {
+  static TopRow ofRanked(Packed ranked) {
     return read(SortKey.payloadOf(ranked));
   }
 
-  static Contender read(Unpacker unpacker) {
-    return new Contender(
+  static TopRow read(Unpacker unpacker) {
+    return new TopRow(
         unpacker.readText(),
         unpacker.readText(),
         new TableRow(unpacker.readText(), unpacker.readLong(), unpacker.readLong()),
@@ -52,13 +52,13 @@ public record Contender(String group, String key, TableRow row, CheckFailures fa
     return order.withPayload(this::write);
   }
 
-  Contender inPlace(String rankColumn, int place) {
+  TopRow inPlace(String rankColumn, int place) {
     String cells = ValueJson.withCell(row.cells(), rankColumn, Value.of(place));
-    return new Contender(
+    return new TopRow(
         group, key, new TableRow(cells, row.winnerSources(), row.allSources()), failedChecks);
   }
 
-  /** Addresses a contender that has a place to its row key. */
+  /** Addresses a row that has a place to its row key. */
   Change placed(int weight) {
     Packer packer = new Packer();
     write(packer);

@@ -8,8 +8,8 @@ import java.util.List;
  * Under one key, a join's result depends only on which sides have rows. It is a few patterns: sets
  * of sides, each standing for the cross product of their rows.
  */
-final class Patterns {
-  private Patterns() {}
+final class JoinPatterns {
+  private JoinPatterns() {}
 
   /** Sets of sides are bits. */
   static List<Long> of(StagePlan stage, long present) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param loss the step that lost the rows which got furthest; null if the key makes a row
  * @param gaps the matches that some joined row lacks
  */
-public record Testimony(
+public record RowTrace(
     String key,
     @Nullable String cells,
     Map<String, Rows> sources,
@@ -21,7 +21,7 @@ public record Testimony(
     @Nullable Loss loss,
     List<Gap> gaps) {
   /** The accumulator in which a job returns them, each as JSON. */
-  public static final String ACCUMULATOR = "testimonies";
+  public static final String ACCUMULATOR = "traces";
 
   public record Rows(long count, List<Row> first) {
     public static final Rows NONE = new Rows(0, List.of());

@@ -1,9 +1,9 @@
-package dev.composite.operators.witness;
+package dev.composite.operators.trace;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.config.table.Testimony;
+import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Json;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.Parcel;
@@ -23,7 +23,7 @@ import org.apache.flink.util.Collector;
  * Beside the projection, it takes the joined rows of the key that an inquiry is about. What it has
  * found is part of the job's result.
  */
-public final class Witness extends KeyedProcessFunction<String, Parcel, Tally>
+public final class RowTracer extends KeyedProcessFunction<String, Parcel, Tally>
     implements Bundling<Tally> {
   private static final long serialVersionUID = 1;
 
@@ -36,9 +36,9 @@ public final class Witness extends KeyedProcessFunction<String, Parcel, Tally>
   private transient Ports<Tally> ports;
   private transient KeyState state;
   private transient Bundle<Change> bundle;
-  private transient ListAccumulator<String> testimonies;
+  private transient ListAccumulator<String> traces;
 
-  public Witness(Plan plan, Tuning tuning) {
+  public RowTracer(Plan plan, Tuning tuning) {
     this.plan = plan;
     this.tuning = tuning;
   }
@@ -49,8 +49,8 @@ public final class Witness extends KeyedProcessFunction<String, Parcel, Tally>
     ports = operatorPorts;
     state = new KeyState(ports.shelf(), tuning.pageEntries());
     bundle = new Bundle<>(Change.FORMAT, Change::key, this::apply, tuning);
-    testimonies = new ListAccumulator<>();
-    getRuntimeContext().addAccumulator(Testimony.ACCUMULATOR, testimonies);
+    traces = new ListAccumulator<>();
+    getRuntimeContext().addAccumulator(RowTrace.ACCUMULATOR, traces);
   }
 
   @Override
@@ -59,29 +59,29 @@ public final class Witness extends KeyedProcessFunction<String, Parcel, Tally>
   }
 
   @Override
-  public void restate() {
+  public void resend() {
     throw new IllegalStateException("An inquiry never starts from a savepoint");
   }
 
   @Override
   public void endWindow() {
     bundle.drain();
-    testimonies.resetLocal();
+    traces.resetLocal();
     ports
         .shelf()
         .forEachKey(
             key -> {
-              Testimony testimony = new Dossier(plan, state, state.load()).testify(key);
-              if (testimony != null && testimonies.getLocalValue().size() < MOST_KEYS) {
-                testimonies.add(Json.write(testimony));
+              RowTrace trace = new KeyTrace(plan, state, state.load()).summary(key);
+              if (trace != null && traces.getLocalValue().size() < MOST_KEYS) {
+                traces.add(Json.write(trace));
               }
             });
   }
 
   private void apply(String key, List<Change> changes) {
     ports.shelf().select(key);
-    Dossier dossier = new Dossier(plan, state, state.load());
-    changes.forEach(change -> dossier.add(requireNonNull(change.row()), change.weight()));
-    state.save(dossier::write);
+    KeyTrace keyTrace = new KeyTrace(plan, state, state.load());
+    changes.forEach(change -> keyTrace.add(requireNonNull(change.row()), change.weight()));
+    state.save(keyTrace::write);
   }
 }

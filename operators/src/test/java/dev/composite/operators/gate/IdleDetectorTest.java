@@ -7,28 +7,28 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class RestTest {
+class IdleDetectorTest {
   private final List<Pacer.Pace> asked = new ArrayList<>();
   private Precedent precedent = Precedent.NONE;
-  private final Rest rest = new Rest(() -> precedent, asked::add);
+  private final IdleDetector idleness = new IdleDetector(() -> precedent, asked::add);
 
   @Test
-  void aJobRestsAfterOneQuietCutAndWakesAtOnce() {
+  void aJobIdlesAfterOneQuietCutAndWakesAtOnce() {
     cut();
     assertThat(asked).isEmpty();
     cut();
     cut();
-    rest.stir();
+    idleness.onActivity();
     assertThat(asked).containsExactly(Pacer.Pace.RESTING, Pacer.Pace.EVERY_WINDOW);
   }
 
   @Test
-  void aChangeBehindTheBarrierOrInAnAbortedCutIsRuledOnFirst() {
+  void aChangeBehindTheBarrierOrInAnAbortedCutIsDecidedFirst() {
     cut();
-    rest.barrierPassed();
-    rest.stir();
-    rest.verdictAnnounced();
-    rest.barrierPassed();
+    idleness.barrierPassed();
+    idleness.onActivity();
+    idleness.verdictAnnounced();
+    idleness.barrierPassed();
     cut();
     assertThat(asked).isEmpty();
     cut();
@@ -51,12 +51,12 @@ class RestTest {
     cut();
     cut();
     precedent = new Precedent(null, null, new Precedent.OpenReview(1, null, false));
-    rest.lookAgain();
+    idleness.recheck();
     assertThat(asked).containsExactly(Pacer.Pace.RESTING, Pacer.Pace.EVERY_WINDOW);
   }
 
   private void cut() {
-    rest.barrierPassed();
-    rest.verdictAnnounced();
+    idleness.barrierPassed();
+    idleness.verdictAnnounced();
   }
 }
