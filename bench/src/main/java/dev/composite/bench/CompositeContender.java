@@ -7,7 +7,7 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
-import dev.composite.host.local.RunningJob;
+import dev.composite.flink.RunningJob;
 import dev.composite.job.Dataflow;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;

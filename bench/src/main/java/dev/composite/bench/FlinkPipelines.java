@@ -3,7 +3,7 @@ package dev.composite.bench;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.host.local.RunningJob;
+import dev.composite.flink.RunningJob;
 import dev.composite.job.CompositeJob;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;

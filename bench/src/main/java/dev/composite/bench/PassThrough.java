@@ -1,6 +1,6 @@
 package dev.composite.bench;
 
-import dev.composite.host.local.RunningJob;
+import dev.composite.flink.RunningJob;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;

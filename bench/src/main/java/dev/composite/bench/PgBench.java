@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.host.local.RunningJob;
+import dev.composite.flink.RunningJob;
 import dev.composite.job.CompositeJob;
 import dev.composite.servers.Loopback;
 import dev.composite.servers.PostgresServer;

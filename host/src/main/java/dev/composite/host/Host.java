@@ -1,9 +1,9 @@
 package dev.composite.host;
 
+import dev.composite.flink.RunningJob;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.host.local.Home;
-import dev.composite.host.local.RunningJob;
 import dev.composite.host.local.Stop;
 import dev.composite.host.supervise.JobStarter;
 import dev.composite.host.supervise.Reporter;

@@ -3,11 +3,11 @@ package dev.composite.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.workspace.Workspace;
+import dev.composite.flink.LocalCluster;
 import dev.composite.host.build.Builds;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.host.local.Home;
-import dev.composite.host.local.LocalCluster;
 import dev.composite.host.local.Stop;
 import dev.composite.host.local.WorkspaceActivity;
 import dev.composite.host.reply.RowExport;

@@ -1,6 +1,6 @@
 package dev.composite.testkit;
 
-import dev.composite.host.local.LocalCluster;
+import dev.composite.flink.LocalCluster;
 import dev.composite.servers.TemporaryFolders;
 import java.nio.file.Path;
 import org.apache.flink.util.FileUtils;

@@ -3,8 +3,10 @@ package dev.composite.job;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.Selection;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.plan.StagePlan;
+import dev.composite.flink.FlinkHashes;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
@@ -12,34 +14,32 @@ import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.gate.Docket;
 import dev.composite.operators.gate.Gate;
-import dev.composite.operators.gate.MonitorFactory;
+import dev.composite.operators.gate.Monitor;
 import dev.composite.operators.gate.Release;
 import dev.composite.operators.gate.Verdict;
 import dev.composite.operators.join.AsOfStage;
 import dev.composite.operators.join.JoinStage;
 import dev.composite.operators.join.NearKey;
 import dev.composite.operators.join.NearMisses;
-import dev.composite.operators.rollup.TopRow;
+import dev.composite.operators.join.StageFunction;
 import dev.composite.operators.rollup.Projection;
 import dev.composite.operators.rollup.RankedRows;
 import dev.composite.operators.rollup.Ranking;
-import dev.composite.operators.runtime.BundlingCoOperator;
-import dev.composite.operators.runtime.BundlingOperator;
+import dev.composite.operators.rollup.TopRow;
+import dev.composite.operators.runtime.Bundling;
+import dev.composite.operators.runtime.BundlingLifecycle;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceTable;
 import dev.composite.operators.trace.RowTracer;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
-import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 
 /**
  * The one graph that computes a composite, from source events to released windows. Builds and
@@ -117,24 +117,21 @@ public final class Dataflow {
   private void countNearMisses() {
     tallies.add(
         identify(
-            Shuffles.byKeyGroup(union(nearKeys))
-                .transform(
-                    "Near misses",
-                    Tally.TYPE,
-                    new BundlingOperator<>(new NearMisses(plan, tuning), provenance, tuning)),
+            keyed(union(nearKeys), "Near misses", Tally.TYPE, new NearMisses(plan)),
             "near-misses"));
   }
 
   private DataStream<Verdict> monitor(DataStream<SourceEvent> reports) {
-    MonitorFactory monitor =
-        new MonitorFactory(plan, provenance, purpose.docket(), purpose.boundedness());
     return reports
         .global()
         .connect(union(tallies).global())
-        .transform("Monitor", Verdict.FORMAT.typeInformation(), monitor)
+        .transform(
+            "Monitor",
+            Verdict.FORMAT.typeInformation(),
+            Monitor.factory(plan, provenance, purpose.docket(), purpose.boundedness()))
         .uid(monitorUid(plan, plan.fingerprint().current()))
         // Flink looks for state under this name first.
-        .setUidHash(operatorId(monitorUid(plan, plan.fingerprint().withNotify())))
+        .setUidHash(FlinkHashes.operatorId(monitorUid(plan, plan.fingerprint().withNotify())))
         .setBufferTimeout(AT_ONCE)
         .forceNonParallel();
   }
@@ -144,11 +141,7 @@ public final class Dataflow {
     DataStream<Parcel> parcels =
         shuffles.packByKey(events, SourceEvent.FORMAT, key, "events/" + source.alias());
     return changesOf(
-        Shuffles.byKeyGroup(parcels)
-            .transform(
-                "Source " + source.alias(),
-                Change.TYPE,
-                new BundlingOperator<>(new SourceTable(plan, source), provenance, tuning)),
+        keyed(parcels, "Source " + source.alias(), Change.TYPE, new SourceTable(plan, source)),
         "source/" + source.alias());
   }
 
@@ -159,17 +152,17 @@ public final class Dataflow {
         steps.stream().map(step -> plan.aliases().get(step.source())).collect(joining("+"));
     DataStream<Parcel> joined =
         union(steps.stream().map(step -> tables.get(step.source())).toList());
+    StageFunction function =
+        plan.stages().get(index).asOf() == null
+            ? new JoinStage(plan, index, purpose.preview())
+            : new AsOfStage(plan, index);
     SingleOutputStreamOperator<Change> stage =
         Shuffles.byKeyGroup(soFar)
             .connect(Shuffles.byKeyGroup(joined))
             .transform(
                 "Join " + aliases,
                 Change.TYPE,
-                plan.stages().get(index).asOf() == null
-                    ? new BundlingCoOperator<Parcel, Change>(
-                        new JoinStage(plan, index, tuning, purpose.preview()), provenance, tuning)
-                    : new BundlingCoOperator<Parcel, Change>(
-                        new AsOfStage(plan, index, tuning), provenance, tuning));
+                BundlingLifecycle.coOperator(function, provenance, tuning));
     if (index == plan.stages().size() - 1 && plan.lastStageProjects()) {
       rank(stage);
     }
@@ -183,11 +176,7 @@ public final class Dataflow {
 
   private void project(DataStream<Parcel> rows) {
     SingleOutputStreamOperator<Update> projection =
-        Shuffles.byKeyGroup(rows)
-            .transform(
-                "Projection",
-                Update.TYPE,
-                new BundlingOperator<>(new Projection(plan, tuning), provenance, tuning));
+        keyed(rows, "Projection", Update.TYPE, new Projection(plan));
     collectSideOutputs(projection, "projection");
     updates.add(shuffles.packByBucket(projection, "rows"));
     rank(projection);
@@ -197,57 +186,38 @@ public final class Dataflow {
   }
 
   private void rank(SingleOutputStreamOperator<?> projection) {
-    if (plan.output().selection().top() == null) {
+    Selection.Top top = plan.output().selection().top();
+    if (top == null) {
       return;
     }
     DataStream<Parcel> topRows =
         shuffles.packByKey(
-            projection.getSideOutput(TopRow.SIDE_OUTPUT),
-            Change.FORMAT,
-            Change::key,
-            "contenders");
+            projection.getSideOutput(TopRow.SIDE_OUTPUT), Change.FORMAT, Change::key, "contenders");
     DataStream<Parcel> placed =
-        changesOf(
-            Shuffles.byKeyGroup(topRows)
-                .transform(
-                    "Ranking",
-                    Change.TYPE,
-                    new BundlingOperator<>(new Ranking(plan, tuning), provenance, tuning)),
-            "ranking");
+        changesOf(keyed(topRows, "Ranking", Change.TYPE, new Ranking(top)), "ranking");
     SingleOutputStreamOperator<Update> ranked =
-        Shuffles.byKeyGroup(placed)
-            .transform(
-                "Ranked rows",
-                Update.TYPE,
-                new BundlingOperator<>(new RankedRows(tuning), provenance, tuning));
+        keyed(placed, "Ranked rows", Update.TYPE, new RankedRows());
     collectSideOutputs(ranked, "ranked-rows");
     updates.add(shuffles.packByBucket(ranked, "ranked-rows"));
   }
 
   private void trace(DataStream<Parcel> rows) {
-    tallies.add(
-        identify(
-            Shuffles.byKeyGroup(rows)
-                .transform(
-                    "Row tracer",
-                    Tally.TYPE,
-                    new BundlingOperator<>(new RowTracer(plan, tuning), provenance, tuning)),
-            "witness"));
+    tallies.add(identify(keyed(rows, "Row tracer", Tally.TYPE, new RowTracer(plan)), "witness"));
   }
 
   private DataStream<Release> gate(DataStream<Verdict> verdicts) {
-    KeyedStream<Parcel, Integer> byBucket = Shuffles.byBucket(union(updates));
     SingleOutputStreamOperator<Release> gate =
-        byBucket
-            .connect(verdicts.broadcast())
-            .transform("Gate", Release.TYPE, new Gate(plan.id(), tuning, purpose.boundedness()));
-    // The API gives an operator keyed state only if both inputs are keyed; verdicts go to all.
-    @SuppressWarnings("unchecked")
-    TwoInputTransformation<Parcel, ?, Release> transformation =
-        (TwoInputTransformation<Parcel, ?, Release>) gate.getTransformation();
-    transformation.setStateKeySelectors(byBucket.getKeySelector(), null);
-    transformation.setStateKeyType(Types.INT);
+        new Gate(plan.id(), tuning, purpose.boundedness())
+            .keyedByFirst(
+                Shuffles.byBucket(union(updates)), verdicts.broadcast(), "Gate", Release.TYPE);
     return identify(gate, "gate").setBufferTimeout(AT_ONCE);
+  }
+
+  private <T, F extends KeyedProcessFunction<String, Parcel, T> & Bundling<T>>
+      SingleOutputStreamOperator<T> keyed(
+          DataStream<Parcel> parcels, String name, TypeInformation<T> type, F function) {
+    return Shuffles.byKeyGroup(parcels)
+        .transform(name, type, BundlingLifecycle.operator(function, provenance, tuning));
   }
 
   private DataStream<Parcel> changesOf(SingleOutputStreamOperator<Change> operator, String role) {
@@ -278,10 +248,6 @@ public final class Dataflow {
    */
   public static String monitorUid(Plan plan, String fingerprint) {
     return uid(plan, "monitor/" + fingerprint);
-  }
-
-  private static String operatorId(String uid) {
-    return HexFormat.of().formatHex(StreamGraphHasherV2.generateUserSpecifiedHash(uid));
   }
 
   static <T> DataStream<T> union(List<DataStream<T>> streams) {

@@ -2,6 +2,7 @@ package dev.composite.job;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
+import dev.composite.flink.LocalFolders;
 import dev.composite.operators.state.KeyGroups;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -67,9 +68,7 @@ public final class JobSettings {
         .common(plan)
         .windows(plan)
         .embedded(plan, parallelism)
-        .offer(
-            CheckpointingOptions.CHECKPOINTS_DIRECTORY,
-            new org.apache.flink.core.fs.Path(checkpoints.toUri()).toString())
+        .offer(CheckpointingOptions.CHECKPOINTS_DIRECTORY, LocalFolders.uri(checkpoints))
         .offer(CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR, false)
         .settings;
   }

@@ -1,28 +1,15 @@
 package dev.composite.job;
 
 import dev.composite.config.plan.Plan;
-import java.io.DataInputStream;
+import dev.composite.flink.SavepointMetadata;
 import java.io.IOException;
 import java.util.List;
-import org.apache.flink.runtime.checkpoint.Checkpoints;
-import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
 
 /** What a checkpoint or a savepoint holds, by the uids of its operators. */
 public record SavedState(List<String> uids) {
-  /** Reads only the metadata, at a path or a URI. */
+  /** The location is a path or a URI. */
   public static SavedState at(String location) throws IOException {
-    try (DataInputStream metadata =
-        new DataInputStream(
-            AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(location)
-                .getMetadataHandle()
-                .openInputStream())) {
-      return new SavedState(
-          Checkpoints.loadCheckpointMetadata(metadata, SavedState.class.getClassLoader(), location)
-              .getOperatorStates()
-              .stream()
-              .flatMap(operator -> operator.getOperatorUid().stream())
-              .toList());
-    }
+    return new SavedState(SavepointMetadata.operatorUids(location));
   }
 
   public boolean belongsTo(Plan plan) {

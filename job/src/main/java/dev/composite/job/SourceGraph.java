@@ -14,7 +14,7 @@ import dev.composite.job.stream.StreamEventCodec;
 import dev.composite.job.stream.StreamScope;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.runtime.BundlingOperator;
+import dev.composite.operators.runtime.BundlingLifecycle;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.flink.StreamEvent;
@@ -96,7 +96,8 @@ final class SourceGraph {
         new Shuffles(plan, job.tuning())
             .packByKey(mutations, Mutation.CODEC, key, role + "/" + source.alias());
     return Shuffles.byKeyGroup(parcels)
-        .transform(role, Mutation.TYPE, new BundlingOperator<>(function, provenance, job.tuning()));
+        .transform(
+            role, Mutation.TYPE, BundlingLifecycle.operator(function, provenance, job.tuning()));
   }
 
   private <T> SingleOutputStreamOperator<T> identify(

@@ -9,7 +9,7 @@ import dev.composite.job.log.LoggedSources;
 import dev.composite.job.poll.PollingSource;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.runtime.BundlingOperator;
+import dev.composite.operators.runtime.BundlingLifecycle;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.flink.StreamSource;
@@ -111,7 +111,7 @@ final class Sources {
         .transform(
             "Logged rows",
             SourceSplitter.TYPE,
-            new BundlingOperator<>(new LogRows(plan), provenance, job.tuning()))
+            BundlingLifecycle.operator(new LogRows(plan), provenance, job.tuning()))
         .uid(Dataflow.uid(plan, "logged-rows/" + connection))
         .forceNonParallel();
   }

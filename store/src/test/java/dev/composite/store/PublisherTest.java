@@ -246,6 +246,7 @@ class PublisherTest extends PublishingJob {
     assertThat(kept.get()).containsExactly("old", "recent");
 
     elapsed = Duration.ofDays(31);
+    publisher = new Publisher(store, "t", "first", SHARDS);
     commit(4);
     assertThat(kept.get()).containsExactly("recent");
     assertThat(store.catalog().find("t").orElseThrow().prunedVersion()).isEqualTo(removal);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.publish.Publisher;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ class TargetLedgerTest extends PublishingJob {
   void aTargetsLagIsTheAgeOfTheOldestVersionThatItLacks() {
     store.catalog().startJob("t", "t.yaml", "plan", "first", List.of("app.t"));
     TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t", clock);
+    publisher = new Publisher(store, "t", "first", SHARDS);
     List<Long> versions = new ArrayList<>();
     for (int minute = 1; minute <= 3; minute++) {
       elapsed = Duration.ofMinutes(minute);

@@ -121,8 +121,7 @@ class NothingIsQuietlyWrongIT {
                   folder.resolve(".composite/store.db"), "default", Clock.systemUTC()))) {
         IntStream.range(0, 10)
             .forEach(
-                onAnotherServer ->
-                    new Quota(store, "preview", 10, Duration.ofMinutes(5)).take());
+                onAnotherServer -> new Quota(store, "preview", 10, Duration.ofMinutes(5)).take());
       }
       visit.press("Preview again");
       visit.expect("main .notice.bad").containsText("Try again in");

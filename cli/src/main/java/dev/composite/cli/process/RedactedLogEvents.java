@@ -1,8 +1,8 @@
 package dev.composite.cli.process;
 
 import dev.composite.config.connection.RedactedException;
+import dev.composite.flink.FlinkFailures;
 import java.util.List;
-import org.apache.flink.util.SerializedThrowable;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.Marker;
 import org.apache.logging.log4j.core.LogEvent;
@@ -24,9 +24,7 @@ public final class RedactedLogEvents implements LogEventFactory {
       @Nullable List<Property> properties,
       @Nullable Throwable failure) {
     Throwable shown =
-        failure == null
-            ? null
-            : RedactedException.of(SerializedThrowable.get(failure, getClass().getClassLoader()));
+        failure == null ? null : RedactedException.of(FlinkFailures.deserialized(failure));
     return new Log4jLogEvent(logger, marker, caller, level, message, properties, shown);
   }
 }

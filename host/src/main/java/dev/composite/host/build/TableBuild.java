@@ -2,9 +2,10 @@ package dev.composite.host.build;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.flink.ReadProgress;
+import dev.composite.flink.RunningJob;
 import dev.composite.host.Host;
 import dev.composite.host.failure.Refusal;
-import dev.composite.host.local.RunningJob;
 import dev.composite.host.local.TableLocks;
 import dev.composite.host.supervise.BuildMeter;
 import dev.composite.job.poll.ReadOptions;
@@ -31,7 +32,7 @@ public record TableBuild(Host host, Store store, DefinitionFile file) {
       host.await(
           job,
           () -> {
-            RunningJob.Progress progress = job.progress();
+            ReadProgress progress = job.progress();
             meter.show(progress.read(), progress.applied());
             warned.set(warned.get() || warnOfTargets());
           },

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Keys;
+import dev.composite.flink.CheckpointDamage;
+import dev.composite.flink.LocalFolders;
 import dev.composite.job.SavedState;
 import dev.composite.store.StoredComposite;
 import java.io.IOException;
@@ -18,7 +20,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.flink.util.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -66,7 +67,7 @@ public final class Checkpoints {
             .filter(path -> read(path).map(state -> state.belongsTo(plan)).orElse(true));
     for (Path other : all) {
       if (latest.isPresent() && !latest.get().equals(other)) {
-        FileUtils.deleteDirectory(other.toFile());
+        LocalFolders.delete(other);
       }
     }
     return latest;
@@ -102,7 +103,7 @@ public final class Checkpoints {
 
   /** Whether a job that was resuming has failed because its checkpoint cannot be read. */
   public boolean isDamaged(Throwable failure) {
-    return Damage.explains(failure, folder);
+    return CheckpointDamage.explains(failure, folder);
   }
 
   /**
@@ -117,7 +118,7 @@ public final class Checkpoints {
     if (mayHoldATopic || Files.exists(folder.resolve(NOTE))) {
       return Optional.of(setAside());
     }
-    FileUtils.deleteDirectory(folder.toFile());
+    LocalFolders.delete(folder);
     return Optional.empty();
   }
 
@@ -141,8 +142,8 @@ public final class Checkpoints {
 
   /** Those that were set aside go too. */
   public void deleteAll() throws IOException {
-    FileUtils.deleteDirectory(folder.toFile());
-    FileUtils.deleteDirectory(asideFolder().toFile());
+    LocalFolders.delete(folder);
+    LocalFolders.delete(asideFolder());
   }
 
   private Path asideFolder() {
@@ -174,8 +175,7 @@ public final class Checkpoints {
 
   private static Optional<SavedState> read(Path checkpoint) {
     try {
-      return Optional.of(
-          SavedState.at(new org.apache.flink.core.fs.Path(checkpoint.toUri()).toString()));
+      return Optional.of(SavedState.at(LocalFolders.uri(checkpoint)));
     } catch (IOException | RuntimeException unreadable) {
       LOG.warn("The metadata of {} cannot be read", checkpoint, unreadable);
       return Optional.empty();

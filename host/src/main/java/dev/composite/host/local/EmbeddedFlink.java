@@ -1,5 +1,7 @@
 package dev.composite.host.local;
 
+import dev.composite.flink.LocalCluster;
+import dev.composite.flink.RunningJob;
 import dev.composite.job.CompositeJob;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.composite.host.local;
 
+import dev.composite.flink.LocalFolders;
 import dev.composite.store.access.Lease;
 import java.io.Closeable;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
-import org.apache.flink.util.FileUtils;
 
 /** One process's folder for working state. What a killed process left is removed by the next. */
 final class Scratch implements Closeable {
@@ -48,7 +48,7 @@ final class Scratch implements Closeable {
   }
 
   private void remove(Path abandoned) throws IOException {
-    FileUtils.deleteDirectoryQuietly(abandoned.toFile());
+    LocalFolders.deleteQuietly(abandoned);
     Files.deleteIfExists(locks.fileOf(String.valueOf(abandoned.getFileName())));
   }
 }

@@ -1,10 +1,11 @@
 package dev.composite.host.preview;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.flink.LocalFolders;
+import dev.composite.flink.RunningJob;
 import dev.composite.host.Host;
 import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.host.local.Home;
-import dev.composite.host.local.RunningJob;
 import dev.composite.job.CompositeJob;
 import dev.composite.job.JobSettings;
 import dev.composite.job.poll.ReadOptions;
@@ -16,7 +17,6 @@ import dev.composite.store.preview.Preview;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;
-import org.apache.flink.util.FileUtils;
 
 /**
  * Runs a composite's own job into a store that is thrown away. It takes no lock, so it works beside
@@ -72,7 +72,7 @@ public record DryRuns(Host host) {
           running, () -> {}, preview + " was stopped.", preview + " failed. Nothing has changed.");
       return conclusion.draw(dryRun, running);
     } finally {
-      FileUtils.deleteDirectoryQuietly(folder.toFile());
+      LocalFolders.deleteQuietly(folder);
     }
   }
 }

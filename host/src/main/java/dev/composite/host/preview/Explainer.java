@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.plan.Inquiry;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.ActivityCode;
-import dev.composite.config.table.Status;
 import dev.composite.config.table.RowTrace;
+import dev.composite.config.table.Status;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
@@ -46,9 +46,7 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
     inquiry.check(plan());
     Traced traced = trace(inquiry);
     List<RowTrace> found =
-        traced.traces().isEmpty()
-            ? trace(new Inquiry(values, true)).traces()
-            : traced.traces();
+        traced.traces().isEmpty() ? trace(new Inquiry(values, true)).traces() : traced.traces();
     List<String> meant = found.isEmpty() ? plainly(values) : values;
     if (!meant.equals(values)) {
       return explain(meant);

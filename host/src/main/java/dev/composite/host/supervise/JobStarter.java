@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.flink.RunningJob;
 import dev.composite.host.local.Checkpoints;
 import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.host.local.Home;
-import dev.composite.host.local.RunningJob;
 import dev.composite.job.CompositeJob;
 import dev.composite.job.JobSettings;
 import dev.composite.job.log.LogRelease;

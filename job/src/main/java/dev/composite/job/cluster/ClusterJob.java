@@ -4,14 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.flink.ApplicationMode;
 import dev.composite.job.CompositeJob;
 import java.time.Clock;
 import java.util.List;
-import org.apache.flink.client.deployment.application.executors.EmbeddedExecutor;
-import org.apache.flink.configuration.DeploymentOptions;
-import org.apache.flink.configuration.HighAvailabilityOptions;
-import org.apache.flink.configuration.PipelineOptionsInternal;
-import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.slf4j.Logger;
@@ -33,7 +29,7 @@ public final class ClusterJob {
     try {
       assemble(arguments, environment);
     } catch (RefusedSubmissionException refused) {
-      if (!mayHaveARecoveredJob(environment.getConfiguration())) {
+      if (!ApplicationMode.mayHaveARecoveredJob(environment.getConfiguration())) {
         throw refused;
       }
       LOG.error(
@@ -60,16 +56,5 @@ public final class ClusterJob {
         .ifPresent(savepoint -> Savepoints.check(savepoint, plan));
     CompositeJob.submitted(plan, file.fileName(), arguments.store()).addTo(environment);
     LOG.info("{}: submitting plan {}, unless its job was recovered", plan.id(), plan.fingerprint());
-  }
-
-  /**
-   * In application mode, a JobManager that takes over recovers the job's stored graph and runs
-   * {@code main} again. Flink ignores the graph that it makes then, but an exception would end the
-   * JobManager, and each one after it, over a definition that the job does not even use.
-   */
-  private static boolean mayHaveARecoveredJob(ReadableConfig cluster) {
-    return EmbeddedExecutor.NAME.equals(cluster.get(DeploymentOptions.TARGET))
-        && cluster.getOptional(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID).isPresent()
-        && !cluster.get(HighAvailabilityOptions.HA_MODE).equalsIgnoreCase("none");
   }
 }

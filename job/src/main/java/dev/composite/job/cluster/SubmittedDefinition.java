@@ -8,6 +8,7 @@ import dev.composite.config.value.Limits;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.flink.LocalFolders;
 import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +17,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.core.fs.FileStatus;
-import org.apache.flink.util.FileUtils;
 
 /** Reads the definition or the folder that a submission names. */
 final class SubmittedDefinition {
@@ -107,7 +107,7 @@ final class SubmittedDefinition {
           "file".equals(folder.toUri().getScheme()) ? folder.getPath() : folder.toString(),
           Connectors.installed());
     } finally {
-      FileUtils.deleteDirectoryQuietly(copy.toFile());
+      LocalFolders.deleteQuietly(copy);
     }
   }
 }

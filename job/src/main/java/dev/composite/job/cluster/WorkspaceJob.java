@@ -4,18 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.flink.UidRenamer;
 import dev.composite.job.CompositeJob;
 import dev.composite.job.Dataflow;
 import dev.composite.job.SavedState;
 import dev.composite.store.StoreAddress;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.UnaryOperator;
-import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.ReadableConfig;
@@ -43,15 +40,15 @@ record WorkspaceJob(List<DefinitionFile> files, StoreAddress store) {
             .getConfiguration()
             .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
             .flatMap(Savepoints::ofAWorkspace);
-    Set<Transformation<?>> named = Collections.newSetFromMap(new IdentityHashMap<>());
+    UidRenamer uids = new UidRenamer();
     for (DefinitionFile file : files) {
       Plan plan = requireNonNull(file.plan());
       CompositeJob.submitted(plan, file.fileName(), store).addTo(environment);
       String fingerprint =
           saved.map(state -> fingerprintIn(state, plan)).orElse(plan.fingerprint().current());
-      UnaryOperator<String> uid =
-          own -> uid(fingerprint, own.replace(plan.fingerprint().current(), fingerprint));
-      environment.getTransformations().forEach(step -> name(step, uid, named));
+      uids.renameNew(
+          environment,
+          own -> uid(fingerprint, own.replace(plan.fingerprint().current(), fingerprint)));
       LOG.info(
           "{}: submitting plan {}, unless its job was recovered", plan.id(), plan.fingerprint());
     }
@@ -80,15 +77,5 @@ record WorkspaceJob(List<DefinitionFile> files, StoreAddress store) {
     settings.set(
         PipelineOptions.NAME, cluster.getOptional(PipelineOptions.NAME).orElse("composites"));
     return settings.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
-  }
-
-  private static void name(
-      Transformation<?> step, UnaryOperator<String> uid, Set<Transformation<?>> named) {
-    if (named.add(step)) {
-      if (step.getUid() != null) {
-        step.setUid(uid.apply(step.getUid()));
-      }
-      step.getInputs().forEach(input -> name(input, uid, named));
-    }
   }
 }

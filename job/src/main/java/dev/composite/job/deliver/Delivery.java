@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
+import dev.composite.flink.FlinkFailures;
+import dev.composite.flink.OneInputOperator;
 import dev.composite.job.poll.ReadOptions;
 import dev.composite.job.publish.Fencing;
 import dev.composite.operators.runtime.Initializer;
@@ -16,10 +18,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>In a running job the work is done on a thread beside the task, which a window only wakes. So a
  * target that is down or slow holds back no checkpoint, and with that no window and no stop.
  */
-public final class Delivery extends AbstractStreamOperator<Long>
-    implements OneInputStreamOperator<Long, Long> {
+public final class Delivery extends OneInputOperator<Long, Long> {
   private static final long serialVersionUID = 1;
 
   /** A thread that takes longer to stop commits nothing more, as its fence is closed. */
@@ -74,7 +71,7 @@ public final class Delivery extends AbstractStreamOperator<Long>
               new Pace(target, !isBuild, job.clock()));
     } catch (RuntimeException failure) {
       job.store().close();
-      throw failure instanceof FencedException ? new SuppressRestartsException(failure) : failure;
+      throw failure instanceof FencedException ? FlinkFailures.unrecoverable(failure) : failure;
     }
     deliverer = opened;
     MetricGroup metrics = MetricGroups.target(getMetricGroup(), plan.id(), target.label());
@@ -90,14 +87,14 @@ public final class Delivery extends AbstractStreamOperator<Long>
   }
 
   @Override
-  public void processElement(StreamRecord<Long> version) {
-    requireNonNull(deliverer).expect(version.getValue());
+  protected void process(Long version) {
+    requireNonNull(deliverer).expect(version);
     if (thread == null) {
       Fencing.stopIfFenced(requireNonNull(deliverer)::attempt);
     } else {
       news.release();
     }
-    output.collect(version);
+    emit(version);
   }
 
   @Override
@@ -121,7 +118,7 @@ public final class Delivery extends AbstractStreamOperator<Long>
       }
     } catch (InterruptedException | RuntimeException | Error failure) {
       if (!closing) {
-        getContainingTask().getEnvironment().failExternally(failure);
+        operatorContext().failTask(failure);
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.composite.job.log;
 
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Schema;
+import dev.composite.flink.LocalFolders;
 import dev.composite.job.poll.Position;
 import dev.composite.job.poll.Positions;
 import dev.composite.job.poll.ReadOptions;
@@ -21,7 +22,6 @@ import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.core.io.InputStatus;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +53,7 @@ final class LogReader implements SourceReader<Parcel, Positions> {
   private boolean hasEnded;
 
   LogReader(LoggedSources logged, ReadOptions options, Shards shards, SourceReaderContext context) {
-    scratch = Path.of(ConfigurationUtils.parseTempDirectories(context.getConfiguration())[0]);
+    scratch = LocalFolders.temporary(context.getConfiguration());
     this.logged = logged;
     sources = logged.sources();
     this.options = options;

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Texts;
+import dev.composite.flink.LocalFolders;
+import dev.composite.flink.ReadProgress;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.MetricGroups;
 import java.io.IOException;
@@ -26,10 +28,8 @@ import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.metrics.ThreadSafeSimpleCounter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -87,7 +87,7 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
         source ->
             MetricGroups.source(context.metricGroup(), plan.id(), source.alias())
                 .gauge(MetricGroups.PENDING_RECORDS, () -> pending.get(source.index())));
-    recordsApplied = context.metricGroup().counter(PollingSource.RECORDS_APPLIED);
+    recordsApplied = ReadProgress.appliedCounter(context.metricGroup());
   }
 
   /** Flink gives back the one split that was checkpointed, before it starts the reader. */
@@ -98,10 +98,8 @@ final class PollingReader implements SourceReader<SourceEvent, Positions> {
 
   @Override
   public void start() {
-    Path spoolFolder =
-        Path.of(ConfigurationUtils.parseTempDirectories(context.getConfiguration())[0]);
-    Counter recordsRead =
-        context.metricGroup().counter(PollingSource.RECORDS_READ, new ThreadSafeSimpleCounter());
+    Path spoolFolder = LocalFolders.temporary(context.getConfiguration());
+    Counter recordsRead = ReadProgress.readCounter(context.metricGroup());
     BiFunction<SourcePlan, Moment, Poller> openPoller =
         (source, moment) -> Poller.of(new PolledSource(plan, source, options, recordsRead), moment);
     for (List<SourcePlan> group : groups) {

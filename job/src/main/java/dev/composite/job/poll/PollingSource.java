@@ -13,12 +13,6 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
  * parallelism 1.
  */
 public final class PollingSource extends SingleReaderSource<SourceEvent> {
-  /** The counter of records that have been read and spooled. */
-  public static final String RECORDS_READ = "numRecordsRead";
-
-  /** The counter of spooled records that have entered the dataflow. */
-  public static final String RECORDS_APPLIED = "numRecordsApplied";
-
   private static final long serialVersionUID = 1;
 
   private final Plan plan;

@@ -41,7 +41,7 @@ public record Positions(List<Position> bySource) implements SourceSplit {
       StateFormat.check(version);
       Unpacker unpacker = Packed.readFrom(new DataInputDeserializer(bytes)).unpack();
       List<Position> saved = unpacker.readList(() -> Position.read(unpacker));
-      boolean startsOver = startsOverIfOutdated && version < StateFormat.CORRECTED_VALUES;
+      boolean startsOver = startsOverIfOutdated && StateFormat.isOutdated(version);
       return new Positions(startsOver ? Collections.nCopies(saved.size(), Position.START) : saved);
     }
   }

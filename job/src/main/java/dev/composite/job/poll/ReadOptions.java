@@ -2,13 +2,13 @@ package dev.composite.job.poll;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.flink.FlinkFailures;
 import dev.composite.store.FencedException;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import dev.composite.store.Submission;
 import java.io.Serializable;
 import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +71,7 @@ public record ReadOptions(
       return opened;
     } catch (RuntimeException failure) {
       opened.close();
-      throw failure instanceof FencedException ? new SuppressRestartsException(failure) : failure;
+      throw failure instanceof FencedException ? FlinkFailures.unrecoverable(failure) : failure;
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.composite.job.publish;
 
 import dev.composite.config.connection.RedactedException;
+import dev.composite.flink.FlinkFailures;
 import dev.composite.store.FencedException;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /**
  * Ends a job for good once another has taken over its table. A restart would fence off the newer
@@ -15,7 +15,7 @@ public final class Fencing {
     try {
       work.run();
     } catch (FencedException fenced) {
-      throw new SuppressRestartsException(fenced);
+      throw FlinkFailures.unrecoverable(fenced);
     } catch (RuntimeException failure) {
       RedactedException.throwIfQuoting(failure);
       throw failure;

@@ -1,6 +1,7 @@
 package dev.composite.job.publish;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.flink.OperatorContext;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.ResendRequest;
@@ -17,7 +18,6 @@ import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 
 /**
  * The writer's state: how far the store had been written at each checkpoint. A job sends only
@@ -28,7 +28,7 @@ final class RestoreGuard {
 
   /** Throws if the job must restart first. */
   RestoreGuard(
-      AbstractStreamOperator<?> writer, StateInitializationContext context, JobScope job, Plan plan)
+      OperatorContext<?> writer, StateInitializationContext context, JobScope job, Plan plan)
       throws Exception {
     Provenance.Start start =
         new Provenance(plan.id(), plan.fingerprint(), job.lineage()).claim(writer, context);

@@ -3,6 +3,8 @@ package dev.composite.job.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.flink.FlinkFailures;
+import dev.composite.flink.OneInputOperator;
 import dev.composite.job.poll.ReadOptions;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.gate.Release;
@@ -19,13 +21,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ScheduledFuture;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +30,7 @@ import org.jspecify.annotations.Nullable;
  * emits the table's version after each, even one that changed nothing, for the targets to go on
  * from. It is one task, since a version is one transaction; its {@link Shards} do the work at once.
  */
-public final class StoreWriter extends AbstractStreamOperator<Long>
-    implements OneInputStreamOperator<Release, Long> {
+public final class StoreWriter extends OneInputOperator<Release, Long> {
   private static final long serialVersionUID = 1;
   private static final Duration BETWEEN_PURGES = Duration.ofHours(1);
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
@@ -71,9 +67,9 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     JobScope job = new JobScope(store, plan.id(), lineage);
     lease = new ClusterLease(options, plan.id());
     try {
-      restoreGuard = new RestoreGuard(this, context, job, plan);
+      restoreGuard = new RestoreGuard(operatorContext(), context, job, plan);
       // A JobManager that takes over counts the attempts from zero again.
-      if (getRuntimeContext().getTaskInfo().getAttemptNumber() > 0
+      if (operatorContext().task().getAttemptNumber() > 0
           || !job.read((handle, table) -> table.loading())) {
         job.noteRestart();
       }
@@ -81,7 +77,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
       publisher = new Publisher(store, plan.id(), lineage, shards);
       lease.take(job);
     } catch (FencedException fenced) {
-      throw new SuppressRestartsException(fenced);
+      throw FlinkFailures.unrecoverable(fenced);
     }
     windowLog = new WindowLog(plan.id(), store, publisher);
     tableMetrics = new TableMetrics(plan, store, getMetricGroup());
@@ -92,21 +88,18 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
   @Override
   public void open() throws Exception {
     super.open();
-    long period = BETWEEN_LOOKS.toMillis();
-    ScheduledFuture<?> unused =
-        getProcessingTimeService()
-            .scheduleWithFixedDelay(
-                time -> {
-                  requireNonNull(lease).renew();
-                  Fencing.stopIfFenced(() -> tableMetrics.refresh(publisher));
-                },
-                period,
-                period);
+    operatorContext()
+        .every(
+            BETWEEN_LOOKS,
+            () -> {
+              requireNonNull(lease).renew();
+              Fencing.stopIfFenced(() -> tableMetrics.refresh(publisher));
+            });
   }
 
   @Override
-  public void processElement(StreamRecord<Release> record) {
-    Fencing.stopIfFenced(() -> take(record.getValue()));
+  protected void process(Release release) {
+    Fencing.stopIfFenced(() -> take(release));
   }
 
   private void take(Release release) {
@@ -171,7 +164,7 @@ public final class StoreWriter extends AbstractStreamOperator<Long>
     }
     // Until the job has caught up, a store that was restored may be older than its targets.
     if (!publisher.stored().loading()) {
-      output.collect(new StreamRecord<>(publisher.version()));
+      emit(publisher.version());
     }
     tableMetrics.refresh(publisher);
     Clock clock = requireNonNull(store).clock();

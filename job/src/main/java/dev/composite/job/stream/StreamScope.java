@@ -52,7 +52,7 @@ public record StreamScope(String id, SourcePlan source, Boundedness boundedness,
   @Override
   public boolean mustReplay(int version) {
     Shaping shaping = source.shaping();
-    return version < StateFormat.CORRECTED_VALUES
+    return StateFormat.isOutdated(version)
         && shaping.calculates()
         && shaping.key().stream()
             .noneMatch(field -> shaping.computed().containsKey(field) || isDated(field));

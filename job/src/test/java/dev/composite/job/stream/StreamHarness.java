@@ -11,7 +11,7 @@ import dev.composite.job.poll.ReadOptions;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.runtime.BundlingOperator;
+import dev.composite.operators.runtime.BundlingLifecycle;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyGroups;
@@ -178,7 +178,7 @@ final class StreamHarness implements AutoCloseable {
       throws Exception {
     Provenance provenance = new Provenance(plan.id(), plan.fingerprint(), "first");
     return new KeyedOneInputStreamOperatorTestHarness<>(
-        new BundlingOperator<>(function, provenance, Tuning.DEFAULT),
+        BundlingLifecycle.operator(function, provenance, Tuning.DEFAULT),
         parcel -> KeyGroups.oneKeyEach().get(parcel.address()),
         Types.STRING,
         KeyGroups.COUNT,

@@ -1,10 +1,10 @@
 package dev.composite.operators.codec;
 
+import dev.composite.flink.FlinkHashes;
 import dev.composite.packed.Packed;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
-import org.apache.flink.util.MathUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -230,7 +230,7 @@ public final class AppendOnlyMap {
   }
 
   private static int hash(Packed key) {
-    return MathUtils.bitMix(key.hashCode());
+    return FlinkHashes.mixBits(key.hashCode());
   }
 
   private static long slot(int hash, int offset) {

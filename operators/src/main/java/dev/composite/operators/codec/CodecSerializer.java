@@ -2,6 +2,7 @@ package dev.composite.operators.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.flink.SnapshotClasses;
 import dev.composite.packed.Packed;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -9,7 +10,6 @@ import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
-import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,8 +115,7 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
     public void readSnapshot(int version, DataInputView input, ClassLoader loader)
         throws IOException {
       StateFormat.check(version);
-      Class<Codec<T>> type = InstantiationUtil.resolveClassByName(input, loader);
-      codec = InstantiationUtil.instantiate(type);
+      codec = SnapshotClasses.instantiate(input, loader);
     }
 
     @Override

@@ -5,10 +5,12 @@ import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import java.io.DataOutput;
 import java.io.IOException;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 
 /** For state that its owner packs by itself. */
 public final class PackedCodec implements Codec<Packed> {
+  public static final TypeInformation<Packed> TYPE = new PackedCodec().typeInformation();
   public static final TypeSerializer<Packed> SERIALIZER = new PackedCodec().serializer();
 
   @Override

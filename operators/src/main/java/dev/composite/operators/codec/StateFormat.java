@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.IntSerializer;
-import org.apache.flink.runtime.state.ManagedInitializationContext;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.state.StateInitializationContext;
 
 /**
  * The versions of checkpointed state. Any change to what state holds takes the next number, and
@@ -26,6 +26,13 @@ public final class StateFormat {
 
   private StateFormat() {}
 
+  /**
+   * Whether what state of a format has worked out from the sources' rows must be worked out again.
+   */
+  public static boolean isOutdated(int format) {
+    return format < CORRECTED_VALUES;
+  }
+
   /** Refuses state that this version cannot read. */
   public static void check(int format) throws IOException {
     if (format < OLDEST || format > CURRENT) {
@@ -42,11 +49,11 @@ public final class StateFormat {
    * must upgrade all of it before its first checkpoint. State without a mark is of the oldest
    * format, so an operator need not call this until its layout first changes.
    */
-  public static int claim(ManagedInitializationContext context) throws Exception {
+  public static int claim(StateInitializationContext context) throws Exception {
     ListState<Integer> marks =
         context
             .getOperatorStateStore()
-            .getUnionListState(new ListStateDescriptor<>("format", IntSerializer.INSTANCE));
+            .getUnionListState(new ListStateDescriptor<>("format", Types.INT));
     int format = context.isRestored() ? OLDEST : CURRENT;
     for (int mark : marks.get()) {
       format = mark;

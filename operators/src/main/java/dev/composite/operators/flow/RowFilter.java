@@ -16,7 +16,8 @@ public record RowFilter(Plan plan) {
   public static final String NAME = "where";
 
   /**
-   * True for a row that counts, a failure for one that cannot be evaluated, and else false or empty.
+   * True for a row that counts, a failure for one that cannot be evaluated, and else false or
+   * empty.
    */
   public Value verdict(JoinedRow row) {
     OutputPlan.Filter filter = plan.output().filter();

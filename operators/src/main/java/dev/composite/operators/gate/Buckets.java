@@ -1,7 +1,7 @@
 package dev.composite.operators.gate;
 
+import dev.composite.flink.FlinkHashes;
 import dev.composite.operators.flow.Update;
-import org.apache.flink.util.MathUtils;
 
 /** The gate is keyed by bucket, so that it finds what is waiting without scanning its state. */
 public final class Buckets {
@@ -12,7 +12,7 @@ public final class Buckets {
 
   public static int of(Update update) {
     int lane = update.lane() == Update.Lane.ROWS ? 0 : PER_LANE;
-    return lane + MathUtils.murmurHash(update.key().hashCode()) % PER_LANE;
+    return lane + FlinkHashes.murmur(update.key().hashCode()) % PER_LANE;
   }
 
   static Update.Lane laneOf(int bucket) {

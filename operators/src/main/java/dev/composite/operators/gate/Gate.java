@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.gate.Breach;
 import dev.composite.config.value.Texts;
+import dev.composite.flink.TwoInputOperator;
 import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Update;
@@ -15,16 +16,13 @@ import dev.composite.operators.state.KeyedShelf;
 import dev.composite.operators.state.Shelf;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,8 +32,7 @@ import org.slf4j.LoggerFactory;
  * nothing by itself, and it never blocks: a verdict is carried out one bucket at a time, between
  * records and barriers, and a restore has the monitor announce it again.
  */
-public final class Gate extends AbstractStreamOperator<Release>
-    implements TwoInputStreamOperator<Parcel, Verdict, Release> {
+public final class Gate extends TwoInputOperator<Parcel, Verdict, Release> {
   private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
 
@@ -80,9 +77,9 @@ public final class Gate extends AbstractStreamOperator<Release>
     buckets = new TreeMap<>();
     bucketsByNumber = new Bucket[Buckets.COUNT];
     MetricGroups.table(getMetricGroup(), id).gauge(MetricGroups.HELD_ROWS, () -> heldRows);
-    boolean isOutdated = StateFormat.claim(context) < StateFormat.CORRECTED_VALUES;
+    boolean isOutdated = StateFormat.isOutdated(StateFormat.claim(context));
     Shelf shelf = new KeyedShelf(context.getKeyedStateStore());
-    KeyGroupRange owned = KeyGroups.ownedBy(getRuntimeContext().getTaskInfo());
+    List<Integer> owned = KeyGroups.ownedBy(operatorContext().task());
     for (int bucket = 0; bucket < Buckets.COUNT; bucket++) {
       if (owned.contains(KeyGroups.of(bucket))) {
         setCurrentKey(bucket);
@@ -109,8 +106,7 @@ public final class Gate extends AbstractStreamOperator<Release>
   }
 
   @Override
-  public void processElement1(StreamRecord<Parcel> record) {
-    Parcel updates = record.getValue();
+  protected void processFirst(Parcel updates) {
     requireNonNull(bucketsByNumber[updates.address()]).add(updates);
     openBytes += updates.records().size();
 
@@ -120,8 +116,8 @@ public final class Gate extends AbstractStreamOperator<Release>
   }
 
   @Override
-  public void processElement2(StreamRecord<Verdict> record) {
-    verdicts.add(record.getValue());
+  protected void processSecond(Verdict verdict) {
+    verdicts.add(verdict);
     if (verdicts.size() == 1 && boundedness != Boundedness.BOUNDED) {
       scheduleSlice();
     }
@@ -197,7 +193,7 @@ public final class Gate extends AbstractStreamOperator<Release>
           bucket.release(
               verdict.cut(),
               action.keepsRemovals(),
-              updates -> send(new Release.Batch(verdict.cut(), updates)));
+              updates -> emit(new Release.Batch(verdict.cut(), updates)));
         } else {
           bucket.hold(verdict.cut(), action.keepsRemovals());
         }
@@ -208,10 +204,9 @@ public final class Gate extends AbstractStreamOperator<Release>
     nextBucket = 0;
     heldRows = verdict.rows().releases() ? 0 : waitingRows();
     sample(verdict);
-    send(
+    emit(
         new Release.End(
-            verdicts.removeFirst(),
-            getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks()));
+            verdicts.removeFirst(), operatorContext().task().getNumberOfParallelSubtasks()));
   }
 
   /** Sends samples whenever the figures of a review have changed. */
@@ -227,13 +222,9 @@ public final class Gate extends AbstractStreamOperator<Release>
                 .sample(
                     verdict.cut(),
                     wanted,
-                    updates -> send(new Release.Sample(new Release.Batch(verdict.cut(), updates))));
+                    updates -> emit(new Release.Sample(new Release.Batch(verdict.cut(), updates))));
       }
     }
     sampledFor = breach;
-  }
-
-  private void send(Release release) {
-    output.collect(new StreamRecord<>(release));
   }
 }

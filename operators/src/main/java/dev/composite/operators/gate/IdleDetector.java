@@ -1,10 +1,12 @@
 package dev.composite.operators.gate;
 
+import dev.composite.flink.CheckpointRate;
 import java.util.function.Consumer;
 
 /**
- * Tells the {@link Pacer} when a job has gone quiet, and when it stirs again. It rests once a cut
- * has completed behind the verdict on its last change.
+ * Keeps an idle job from spending its time on empty checkpoints. It asks for a long interval once a
+ * cut has completed behind the verdict on the last change, and for the window's again at the next
+ * change.
  */
 final class IdleDetector {
   private enum Change {
@@ -15,19 +17,19 @@ final class IdleDetector {
   }
 
   private final Docket docket;
-  private final Consumer<Pacer.Pace> pacer;
-  private Pacer.Pace pace = Pacer.Pace.EVERY_WINDOW;
+  private final Consumer<CheckpointRate> coordinator;
+  private CheckpointRate rate = CheckpointRate.EVERY_WINDOW;
   private Change lastChange = Change.IN_THE_OPEN_WINDOW;
 
-  IdleDetector(Docket docket, Consumer<Pacer.Pace> pacer) {
+  IdleDetector(Docket docket, Consumer<CheckpointRate> coordinator) {
     this.docket = docket;
-    this.pacer = pacer;
+    this.coordinator = coordinator;
   }
 
   /** A source has reported, or an operator has counted something. */
   void onActivity() {
     lastChange = Change.IN_THE_OPEN_WINDOW;
-    set(Pacer.Pace.EVERY_WINDOW);
+    set(CheckpointRate.EVERY_WINDOW);
   }
 
   void barrierPassed() {
@@ -49,20 +51,20 @@ final class IdleDetector {
 
   /** The store may open a removal review long after the verdict, if the window is large. */
   void recheck() {
-    if (pace == Pacer.Pace.RESTING) {
+    if (rate == CheckpointRate.IDLE) {
       idleUnlessReviewed();
     }
   }
 
-  /** A decision is heard of only at a cut, so a job with an open review does not idleness. */
+  /** A decision is heard of only at a cut, so a job with an open review is never idle. */
   private void idleUnlessReviewed() {
-    set(docket.consult().review() == null ? Pacer.Pace.RESTING : Pacer.Pace.EVERY_WINDOW);
+    set(docket.consult().review() == null ? CheckpointRate.IDLE : CheckpointRate.EVERY_WINDOW);
   }
 
-  private void set(Pacer.Pace next) {
-    if (next != pace) {
-      pace = next;
-      pacer.accept(next);
+  private void set(CheckpointRate next) {
+    if (next != rate) {
+      rate = next;
+      coordinator.accept(next);
     }
   }
 }

@@ -1,6 +1,9 @@
 package dev.composite.operators.gate;
 
 import dev.composite.config.plan.Plan;
+import dev.composite.flink.CheckpointRate;
+import dev.composite.flink.CheckpointRateFactory;
+import dev.composite.flink.TwoInputOperator;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.flow.Tally;
@@ -10,17 +13,13 @@ import dev.composite.packed.Packed;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ScheduledFuture;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
-import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,8 +29,7 @@ import org.slf4j.LoggerFactory;
  * the barrier passes, and tells the gate only once that checkpoint has completed. A replay cuts its
  * windows elsewhere, so a row sent from a lost window might never be retracted.
  */
-final class Monitor extends AbstractStreamOperator<Verdict>
-    implements TwoInputStreamOperator<SourceEvent, Tally, Verdict> {
+public final class Monitor extends TwoInputOperator<SourceEvent, Tally, Verdict> {
   private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
   private static final Duration RECHECK_WHILE_IDLE = Duration.ofSeconds(5);
@@ -47,29 +45,34 @@ final class Monitor extends AbstractStreamOperator<Verdict>
   private transient ListState<Packed> snapshot;
   private transient @Nullable Standing logged;
 
-  Monitor(
+  private Monitor(
       StreamOperatorParameters<Verdict> task,
+      Consumer<CheckpointRate> coordinator,
       Plan plan,
       Provenance provenance,
       Docket docket,
       Boundedness boundedness) {
     super(task);
-    OperatorID id = task.getStreamConfig().getOperatorID();
-    idleness =
-        new IdleDetector(
-            docket,
-            task.getOperatorEventDispatcher().getOperatorEventGateway(id)::sendEventToCoordinator);
+    idleness = new IdleDetector(docket, coordinator);
     this.plan = plan;
     this.provenance = provenance;
     this.docket = docket;
     this.boundedness = boundedness;
   }
 
+  public static CheckpointRateFactory<SourceEvent, Tally, Verdict> factory(
+      Plan plan, Provenance provenance, Docket docket, Boundedness boundedness) {
+    return new CheckpointRateFactory<>(
+        Monitor.class,
+        (task, coordinator) ->
+            new Monitor(task, coordinator, plan, provenance, docket, boundedness));
+  }
+
   @Override
   @Initializer
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-    start = provenance.claim(this, context);
+    start = provenance.claim(operatorContext(), context);
     decider = new ReleaseDecider(plan, docket);
     snapshot =
         context
@@ -87,20 +90,18 @@ final class Monitor extends AbstractStreamOperator<Verdict>
         decider.restore(restored).forEach(this::announce);
       }
     }
-    long period = RECHECK_WHILE_IDLE.toMillis();
-    ScheduledFuture<?> unused =
-        getProcessingTimeService().scheduleWithFixedDelay(time -> idleness.recheck(), period, period);
+    operatorContext().every(RECHECK_WHILE_IDLE, idleness::recheck);
   }
 
   @Override
-  public void processElement1(StreamRecord<SourceEvent> record) {
-    decider.accept((SourceEvent.Report) record.getValue());
+  protected void processFirst(SourceEvent report) {
+    decider.accept((SourceEvent.Report) report);
     idleness.onActivity();
   }
 
   @Override
-  public void processElement2(StreamRecord<Tally> record) {
-    decider.accept(record.getValue());
+  protected void processSecond(Tally tally) {
+    decider.accept(tally);
     idleness.onActivity();
   }
 
@@ -143,6 +144,6 @@ final class Monitor extends AbstractStreamOperator<Verdict>
       logged = standing;
       LOG.info("{}: the gate {}", plan.id(), standing.describe());
     }
-    output.collect(new StreamRecord<>(verdict));
+    emit(verdict);
   }
 }

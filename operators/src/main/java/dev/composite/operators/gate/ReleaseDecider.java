@@ -3,8 +3,8 @@ package dev.composite.operators.gate;
 import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.FanoutChecks;
-import dev.composite.config.gate.Precedent;
 import dev.composite.config.gate.GateOutcome;
+import dev.composite.config.gate.Precedent;
 import dev.composite.config.plan.Layouts;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
@@ -112,8 +112,9 @@ final class ReleaseDecider {
   }
 
   /**
-   * The verdict to announce now that a cut is durable. There is none if a later cut has been decided
-   * on, since that cut's state would not know of the release. The changes then fold forward.
+   * The verdict to announce now that a cut is durable. There is none if a later cut has been
+   * decided on, since that cut's state would not know of the release. The changes then fold
+   * forward.
    */
   Optional<Verdict> confirm(long cut) {
     Verdict verdict = latest;

@@ -1,67 +1,42 @@
 package dev.composite.operators.join;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.config.plan.StagePlan;
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.Parcel;
-import dev.composite.operators.flow.Router;
 import dev.composite.operators.rollup.Group;
 import dev.composite.operators.rollup.Projector;
-import dev.composite.operators.runtime.Bundle;
-import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
-import dev.composite.operators.runtime.Tuning;
-import dev.composite.operators.state.KeyState;
 import dev.composite.packed.Unpacker;
 import java.util.List;
 import java.util.function.BiConsumer;
-import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
-import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One link of the join chain, keyed by the normalized join key. Input 1 is the rows so far, and
- * input 2 the sources that match on this key. It emits additions and retractions of joined rows,
- * and unmatched keys to the side.
+ * A stage that is keyed by the normalized join key, and joins all the sources that match on it. It
+ * emits additions and retractions of joined rows, and unmatched keys to the side.
  *
  * <p>A last stage whose key is the table's key also projects: the key's {@link Group} shares its
  * packed value, and finished rows leave by the side output.
  */
-public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parcel, Change>
-    implements Bundling<Change> {
+public final class JoinStage extends StageFunction {
   private static final long serialVersionUID = 1;
 
-  private final Plan plan;
-  private final int index;
-  private final Tuning tuning;
   private final boolean findsNearMisses;
 
-  private transient Ports<Change> ports;
-  private transient KeyState state;
-  private transient Bundle<Change> bundle;
-  private transient StageOutput output;
-  private transient KeyFindings findings;
   private transient Multiplication multiplication;
   private transient long summarisedSides;
   private transient @Nullable Projector projector;
 
-  public JoinStage(Plan plan, int index, Tuning tuning, boolean findsNearMisses) {
+  public JoinStage(Plan plan, int index, boolean findsNearMisses) {
+    super(plan, index);
     this.findsNearMisses = findsNearMisses;
-    this.plan = plan;
-    this.index = index;
-    this.tuning = tuning;
   }
 
   @Override
   @Initializer
   public void connect(Ports<Change> operatorPorts) {
-    ports = operatorPorts;
-    state = new KeyState(ports.shelf(), tuning.pageEntries());
-    bundle = new Bundle<>(Change.FORMAT, Change::key, this::apply, tuning);
-    output = new StageOutput(new Router(plan), index, ports);
-    findings = new KeyFindings(plan, index, ports::publish);
-    multiplication = new Multiplication(plan, stage(), tuning, ports);
+    super.connect(operatorPorts);
+    multiplication = new Multiplication(plan, stage(), ports);
     // In a later stage, side 0 is joined rows and no source's own.
     for (int side = index == 0 ? 0 : 1; side < stage().sideCount(); side++) {
       summarisedSides |= plan.sources().get(stage().source(side)).onlySummarised() ? 1L << side : 0;
@@ -71,18 +46,8 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
   }
 
   @Override
-  public void processElement1(Parcel changes, Context context, Collector<Change> unused) {
-    bundle.add(changes);
-  }
-
-  @Override
-  public void processElement2(Parcel changes, Context context, Collector<Change> unused) {
-    bundle.add(changes);
-  }
-
-  @Override
   public void recompute() {
-    ports.shelf().clear();
+    super.recompute();
     multiplication.clear();
   }
 
@@ -112,7 +77,8 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
     }
   }
 
-  private void apply(String key, List<Change> changes) {
+  @Override
+  void apply(String key, List<Change> changes) {
     if (projector == null) {
       changes.forEach(output::passUnjoined);
       changes.removeIf(Change::isUnmatchable);
@@ -162,9 +128,5 @@ public final class JoinStage extends KeyedCoProcessFunction<String, Parcel, Parc
           rows.write(packer);
           group.write(packer);
         });
-  }
-
-  private StagePlan stage() {
-    return plan.stages().get(index);
   }
 }

@@ -9,7 +9,6 @@ import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.Tally;
 import dev.composite.operators.runtime.Ports;
-import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.StateCell;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
@@ -21,8 +20,8 @@ import java.util.stream.IntStream;
 
 /**
  * One subtask's account of the rows that its stage multiplies. The few keys that multiply, or are
- * deferred, have an entry in a state of their own. The totals are in memory, and are taken again from
- * those entries after a restore, at any parallelism.
+ * deferred, have an entry in a state of their own. The totals are in memory, and are taken again
+ * from those entries after a restore, at any parallelism.
  */
 final class Multiplication {
   private static final String STATE = "multiplying";
@@ -43,10 +42,10 @@ final class Multiplication {
   private long deferredKeys;
   private boolean hasNews;
 
-  Multiplication(Plan plan, StagePlan stage, Tuning tuning, Ports<Change> ports) {
+  Multiplication(Plan plan, StagePlan stage, Ports<Change> ports) {
     this.plan = plan;
     this.stage = stage;
-    this.eagerRows = tuning.eagerRows();
+    this.eagerRows = ports.tuning().eagerRows();
     this.ports = ports;
     entries = new StateCell(ports.state(), STATE);
     totals = new long[stage.sideCount()];
@@ -58,8 +57,8 @@ final class Multiplication {
 
   /**
    * Accounts for a change to a key, before any of its rows are made. Returns whether the key is
-   * deferred: a large gain waits for the window's end, when more of the total is known, and past the
-   * cap every gain waits.
+   * deferred: a large gain waits for the window's end, when more of the total is known, and past
+   * the cap every gain waits.
    */
   boolean account(String key, SideCounts before, SideCounts after, boolean wasDeferred) {
     if (!wasDeferred && !before.multiplies() && !after.multiplies()) {

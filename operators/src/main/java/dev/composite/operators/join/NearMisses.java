@@ -8,7 +8,6 @@ import dev.composite.operators.runtime.Bundle;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
-import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.CachedShelf;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
@@ -26,15 +25,13 @@ public final class NearMisses extends KeyedProcessFunction<String, Parcel, Tally
   private static final long serialVersionUID = 1;
 
   private final Plan plan;
-  private final Tuning tuning;
 
   private transient Ports<Tally> ports;
   private transient CachedShelf sides;
   private transient Bundle<NearKey> bundle;
 
-  public NearMisses(Plan plan, Tuning tuning) {
+  public NearMisses(Plan plan) {
     this.plan = plan;
-    this.tuning = tuning;
   }
 
   @Override
@@ -42,7 +39,7 @@ public final class NearMisses extends KeyedProcessFunction<String, Parcel, Tally
   public void connect(Ports<Tally> operatorPorts) {
     ports = operatorPorts;
     sides = ports.shelf();
-    bundle = new Bundle<>(NearKey.FORMAT, NearKey::route, this::apply, tuning);
+    bundle = new Bundle<>(NearKey.FORMAT, NearKey::route, this::apply, ports.tuning());
   }
 
   @Override

@@ -3,21 +3,15 @@ package dev.composite.operators.rollup;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.Tally;
 import dev.composite.operators.flow.Update;
-import dev.composite.operators.runtime.Bundle;
-import dev.composite.operators.runtime.Bundling;
+import dev.composite.operators.runtime.ChangeFunction;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
-import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.Bag;
-import dev.composite.operators.state.KeyState;
 import dev.composite.packed.Packed;
 import java.util.List;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,38 +19,16 @@ import org.jspecify.annotations.Nullable;
  * changes its group leaves one {@link Ranking} subtask and enters another, in either order, and the
  * gate needs one sender for each key.
  */
-public final class RankedRows extends KeyedProcessFunction<String, Parcel, Update>
-    implements Bundling<Update> {
+public final class RankedRows extends ChangeFunction<Update> {
   private static final long serialVersionUID = 1;
 
-  private final Tuning tuning;
-
-  private transient Ports<Update> ports;
-  private transient KeyState state;
-  private transient Bundle<Change> bundle;
   private transient RunningSum rows;
-
-  public RankedRows(Tuning tuning) {
-    this.tuning = tuning;
-  }
 
   @Override
   @Initializer
   public void connect(Ports<Update> operatorPorts) {
-    ports = operatorPorts;
-    state = new KeyState(ports.shelf(), tuning.pageEntries());
-    bundle = new Bundle<>(Change.FORMAT, Change::key, this::apply, tuning);
+    super.connect(operatorPorts);
     rows = new RunningSum(Tally.Sum.TABLE_ROWS, 0);
-  }
-
-  @Override
-  public void processElement(Parcel changes, Context context, Collector<Update> unused) {
-    bundle.add(changes);
-  }
-
-  @Override
-  public void recompute() {
-    ports.shelf().clear();
   }
 
   @Override
@@ -66,13 +38,12 @@ public final class RankedRows extends KeyedProcessFunction<String, Parcel, Updat
 
   @Override
   public void endWindow() {
-    bundle.drain();
-    state.checkBalanced();
+    super.endWindow();
     rows.report(ports::count);
   }
 
-  private void apply(String key, List<Change> changes) {
-    ports.shelf().select(key);
+  @Override
+  protected void apply(String key, List<Change> changes) {
     Bag versions = new Bag(state, state.load());
     TopRow before = placed(versions);
     changes.forEach(change -> versions.add(requireNonNull(change.row()), change.weight()));

@@ -3,16 +3,18 @@ package dev.composite.operators.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.connection.RedactedException;
+import dev.composite.flink.HookedCoOperator;
+import dev.composite.flink.HookedOperator;
+import dev.composite.flink.OperatorContext;
+import dev.composite.flink.OperatorHooks;
 import dev.composite.operators.state.HeapAccount;
-import java.io.Serializable;
 import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.Output;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a {@link Bundling} function from its restore to its close, for either kind of operator. */
-final class BundlingLifecycle<OUT> implements Serializable {
+public final class BundlingLifecycle<OUT> implements OperatorHooks<OUT> {
   private static final long serialVersionUID = 1;
 
   private final Bundling<OUT> function;
@@ -23,22 +25,33 @@ final class BundlingLifecycle<OUT> implements Serializable {
   private transient @Nullable Ports<OUT> ports;
   private transient @Nullable HeapAccount heap;
 
-  BundlingLifecycle(Bundling<OUT> function, Provenance provenance, Tuning tuning) {
+  private BundlingLifecycle(Bundling<OUT> function, Provenance provenance, Tuning tuning) {
     this.function = function;
     this.provenance = provenance;
     this.tuning = tuning;
   }
 
-  @Initializer
-  void claim(AbstractStreamOperator<OUT> operator, StateInitializationContext context)
-      throws Exception {
-    start = provenance.claim(operator, context);
+  public static <IN, OUT, F extends KeyedProcessFunction<String, IN, OUT> & Bundling<OUT>>
+      HookedOperator<IN, OUT> operator(F function, Provenance provenance, Tuning tuning) {
+    return new HookedOperator<>(function, new BundlingLifecycle<>(function, provenance, tuning));
   }
 
-  void open(AbstractStreamOperator<OUT> operator, Output<StreamRecord<OUT>> output)
+  public static <IN, OUT, F extends KeyedCoProcessFunction<String, IN, IN, OUT> & Bundling<OUT>>
+      HookedCoOperator<IN, OUT> coOperator(F function, Provenance provenance, Tuning tuning) {
+    return new HookedCoOperator<>(function, new BundlingLifecycle<>(function, provenance, tuning));
+  }
+
+  @Override
+  @Initializer
+  public void initializeState(OperatorContext<OUT> operator, StateInitializationContext state)
       throws Exception {
+    start = provenance.claim(operator, state);
+  }
+
+  @Override
+  public void open(OperatorContext<OUT> operator) throws Exception {
     heap = new HeapAccount(tuning.cacheBytes());
-    ports = new Ports<>(operator, output, start != Provenance.Start.EMPTY, heap);
+    ports = new Ports<>(operator, start != Provenance.Start.EMPTY, heap, tuning);
     function.connect(ports);
     if (start == Provenance.Start.OUTDATED) {
       function.recompute();
@@ -47,7 +60,8 @@ final class BundlingLifecycle<OUT> implements Serializable {
     }
   }
 
-  void endWindow() {
+  @Override
+  public void flush() {
     try {
       function.endWindow();
     } catch (RuntimeException failure) {
@@ -56,11 +70,13 @@ final class BundlingLifecycle<OUT> implements Serializable {
     }
   }
 
-  void snapshot() throws Exception {
+  @Override
+  public void snapshot() throws Exception {
     requireNonNull(ports).shelf().logChanges();
   }
 
-  void close() {
+  @Override
+  public void close() {
     if (heap != null) {
       heap.close();
     }

@@ -1,5 +1,6 @@
 package dev.composite.operators.runtime;
 
+import dev.composite.flink.OneInputOperator;
 import dev.composite.operators.codec.Codec;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.packed.Packer;
@@ -7,16 +8,12 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
  * Sorts records into {@link Parcel}s, ahead of a shuffle. It is chained to their maker, and sends
  * all that it has before each barrier. Records keep their order only within an address.
  */
-public final class Packager<T> extends AbstractStreamOperator<Parcel>
-    implements OneInputStreamOperator<T, Parcel> {
+public final class Packager<T> extends OneInputOperator<T, Parcel> {
   private static final long serialVersionUID = 1;
 
   /** Gives a record's address, a small number from zero. */
@@ -42,12 +39,12 @@ public final class Packager<T> extends AbstractStreamOperator<Parcel>
   }
 
   @Override
-  public void processElement(StreamRecord<T> record) {
-    int address = addressing.applyAsInt(record.getValue());
+  protected void process(T record) {
+    int address = addressing.applyAsInt(record);
     while (byAddress.size() <= address) {
       byAddress.add(new OpenParcel(byAddress.size()));
     }
-    byAddress.get(address).add(record.getValue());
+    byAddress.get(address).add(record);
   }
 
   @Override
@@ -79,7 +76,7 @@ public final class Packager<T> extends AbstractStreamOperator<Parcel>
 
     void send() {
       if (count > 0) {
-        output.collect(new StreamRecord<>(new Parcel(address, count, records.pack())));
+        emit(new Parcel(address, count, records.pack()));
         records.clear();
         count = 0;
       }

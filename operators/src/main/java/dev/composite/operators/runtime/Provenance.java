@@ -1,6 +1,8 @@
 package dev.composite.operators.runtime;
 
 import dev.composite.config.plan.Fingerprint;
+import dev.composite.flink.FlinkFailures;
+import dev.composite.flink.OperatorContext;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.codec.StateFormat;
 import dev.composite.packed.Packed;
@@ -11,9 +13,7 @@ import java.util.List;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,7 +49,7 @@ public record Provenance(String id, Fingerprint fingerprint, String lineage)
   }
 
   /** Marks an operator's state as this lineage's, or refuses it for good. */
-  public Start claim(AbstractStreamOperator<?> operator, StateInitializationContext context)
+  public Start claim(OperatorContext<?> operator, StateInitializationContext context)
       throws Exception {
     ListState<Packed> marks =
         context
@@ -60,7 +60,7 @@ public record Provenance(String id, Fingerprint fingerprint, String lineage)
       Unpacker unpacker = mark.unpack();
       if (!fingerprint.matches(unpacker.readText())) {
         LOG.error("{}: refused the state of another definition", label(operator));
-        throw new SuppressRestartsException(new IllegalStateException(refusal(id)));
+        throw FlinkFailures.unrecoverable(new IllegalStateException(refusal(id)));
       }
       start = unpacker.readText().equals(lineage) ? Start.RESUMED : Start.ADOPTED;
     }
@@ -68,7 +68,7 @@ public record Provenance(String id, Fingerprint fingerprint, String lineage)
     if (start == Start.RESUMED && new ResendRequest(operator, id).isDemanded(checkpoint)) {
       start = Start.ADOPTED;
     }
-    if (StateFormat.claim(context) < StateFormat.CORRECTED_VALUES) {
+    if (StateFormat.isOutdated(StateFormat.claim(context))) {
       start = Start.OUTDATED;
     }
     Packer packer = new Packer();
@@ -82,9 +82,9 @@ public record Provenance(String id, Fingerprint fingerprint, String lineage)
   }
 
   /** Names an operator's subtask in the log. */
-  String label(AbstractStreamOperator<?> operator) {
-    TaskInfo task = operator.getRuntimeContext().getTaskInfo();
-    String name = operator.getOperatorConfig().getOperatorName();
+  private String label(OperatorContext<?> operator) {
+    TaskInfo task = operator.task();
+    String name = operator.operatorName();
     int subtask = task.getIndexOfThisSubtask() + 1;
     return "%s, %s (%s/%s)".formatted(id, name, subtask, task.getNumberOfParallelSubtasks());
   }

@@ -1,8 +1,8 @@
 package dev.composite.operators.runtime;
 
+import dev.composite.flink.OperatorContext;
 import java.io.IOException;
 import org.apache.flink.api.common.functions.AggregateFunction;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 
 /**
  * How the store's writer has every operator send its state again, when the store does not go with
@@ -10,7 +10,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
  * outlives the tasks, and fails. After the restart each operator asks there, so none needs the
  * store. A master that fails over forgets it, and the writer then finds the same and says so again.
  */
-public record ResendRequest(AbstractStreamOperator<?> operator, String id) {
+public record ResendRequest(OperatorContext<?> operator, String id) {
   private static final long NONE = -1;
 
   public void demand(long checkpoint) throws IOException {
@@ -22,10 +22,7 @@ public record ResendRequest(AbstractStreamOperator<?> operator, String id) {
   }
 
   private long latestAfter(long checkpoint) throws IOException {
-    return operator
-        .getRuntimeContext()
-        .getGlobalAggregateManager()
-        .updateGlobalAggregate("resend/" + id, checkpoint, new Latest());
+    return operator.aggregate("resend/" + id, checkpoint, new Latest());
   }
 
   private static final class Latest implements AggregateFunction<Long, Long, Long> {

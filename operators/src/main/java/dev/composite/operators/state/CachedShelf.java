@@ -13,8 +13,7 @@ import java.util.function.Consumer;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.IntSerializer;
-import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 
@@ -44,17 +43,16 @@ public final class CachedShelf implements Shelf {
 
   /** Flink's own key is set to one that stands for a whole group, whenever RocksDB is needed. */
   public CachedShelf(
-      KeyedStateStore store, KeyGroupRange groups, Consumer<String> setFlinkKey, HeapAccount heap)
+      KeyedStateStore store, List<Integer> groups, Consumer<String> setFlinkKey, HeapAccount heap)
       throws Exception {
 
     this.heap = heap;
-    firstGroup = groups.getStartKeyGroup();
+    firstGroup = groups.get(0);
     MapState<Packed, Packed> spilled =
         store.getMapState(
             new MapStateDescriptor<>("entries", PackedCodec.SERIALIZER, PackedCodec.SERIALIZER));
     MapState<Integer, Packed> log =
-        store.getMapState(
-            new MapStateDescriptor<>("log", IntSerializer.INSTANCE, PackedCodec.SERIALIZER));
+        store.getMapState(new MapStateDescriptor<>("log", Types.INT, PackedCodec.TYPE));
     for (int group : groups) {
       String groupKey = KeyGroups.oneKeyEach().get(group);
       GroupCache restored = new GroupCache(spilled, log, () -> setFlinkKey.accept(groupKey));

@@ -15,7 +15,7 @@ import org.apache.flink.api.common.state.MapState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entries of one key group. Recent ones are in a {@link AppendOnlyMap} on the heap, which a
+ * The entries of one key group. Recent ones are in an {@link AppendOnlyMap} on the heap, which a
  * checkpoint logs in one write. They get RocksDB entries of their own only when the heap is needed,
  * and until that first happens, nothing is looked for there.
  */

@@ -1,11 +1,10 @@
 package dev.composite.operators.state;
 
+import dev.composite.flink.FlinkHashes;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.flink.api.common.TaskInfo;
-import org.apache.flink.runtime.state.KeyGroupRange;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 
 /** How keys are spread over subtasks. */
 public final class KeyGroups {
@@ -20,12 +19,11 @@ public final class KeyGroups {
   private KeyGroups() {}
 
   public static int of(Object key) {
-    return KeyGroupRangeAssignment.assignToKeyGroup(key, COUNT);
+    return FlinkHashes.keyGroup(key, COUNT);
   }
 
-  public static KeyGroupRange ownedBy(TaskInfo subtask) {
-    return KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
-        COUNT, subtask.getNumberOfParallelSubtasks(), subtask.getIndexOfThisSubtask());
+  public static List<Integer> ownedBy(TaskInfo subtask) {
+    return FlinkHashes.keyGroupsOf(subtask, COUNT);
   }
 
   /**

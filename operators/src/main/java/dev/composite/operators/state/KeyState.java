@@ -1,7 +1,6 @@
 package dev.composite.operators.state;
 
 import static java.util.Objects.requireNonNull;
-import static org.apache.flink.util.Preconditions.checkState;
 
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
@@ -50,11 +49,12 @@ public final class KeyState {
    * window. At a window's end that means a change was lost, and the table would be wrong.
    */
   public void checkBalanced() {
-    checkState(
-        negativeCounts == 0,
-        "%s rows were removed that had never been added. This is a fault in Composite Tables."
-            + " Nothing wrong was published; `composite recompute` rebuilds the table.",
-        negativeCounts);
+    if (negativeCounts != 0) {
+      throw new IllegalStateException(
+          negativeCounts
+              + " rows were removed that had never been added. This is a fault in Composite Tables."
+              + " Nothing wrong was published; `composite recompute` rebuilds the table.");
+    }
   }
 
   int pageEntries() {

@@ -5,7 +5,7 @@ import dev.composite.packed.Packed;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +17,7 @@ public final class KeyedShelf implements Shelf {
 
   public KeyedShelf(KeyedStateStore state) {
     value = new StateCell(state, "value");
-    pages =
-        state.getMapState(
-            new MapStateDescriptor<>("pages", LongSerializer.INSTANCE, PackedCodec.SERIALIZER));
+    pages = state.getMapState(new MapStateDescriptor<>("pages", Types.LONG, PackedCodec.TYPE));
   }
 
   @Override

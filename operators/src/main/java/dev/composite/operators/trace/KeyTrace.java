@@ -87,7 +87,7 @@ final class KeyTrace {
   }
 
   /** Null if no row has the key any more. */
-  @Nullable RowTrace testify(String key) {
+  @Nullable RowTrace summary(String key) {
     Cells cells = Cells.of(plan, group);
     if (cells == null) {
       return steps.isEmpty()
@@ -104,9 +104,7 @@ final class KeyTrace {
     Value having = cells.having();
     String cause = having instanceof Value.Failure failure ? failure.cause() : "";
     RowTrace.Loss loss =
-        having.equals(Value.TRUE)
-            ? null
-            : new RowTrace.Loss(RowTrace.Step.HAVING, null, "", cause);
+        having.equals(Value.TRUE) ? null : new RowTrace.Loss(RowTrace.Step.HAVING, null, "", cause);
     return new RowTrace(
         key,
         ValueJson.object(names, cells.values()),

@@ -3,12 +3,13 @@ package dev.composite.operators.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.gate.Precedent;
+import dev.composite.flink.CheckpointRate;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class IdleDetectorTest {
-  private final List<Pacer.Pace> asked = new ArrayList<>();
+  private final List<CheckpointRate> asked = new ArrayList<>();
   private Precedent precedent = Precedent.NONE;
   private final IdleDetector idleness = new IdleDetector(() -> precedent, asked::add);
 
@@ -19,7 +20,7 @@ class IdleDetectorTest {
     cut();
     cut();
     idleness.onActivity();
-    assertThat(asked).containsExactly(Pacer.Pace.RESTING, Pacer.Pace.EVERY_WINDOW);
+    assertThat(asked).containsExactly(CheckpointRate.IDLE, CheckpointRate.EVERY_WINDOW);
   }
 
   @Test
@@ -32,7 +33,7 @@ class IdleDetectorTest {
     cut();
     assertThat(asked).isEmpty();
     cut();
-    assertThat(asked).containsExactly(Pacer.Pace.RESTING);
+    assertThat(asked).containsExactly(CheckpointRate.IDLE);
   }
 
   @Test
@@ -43,7 +44,7 @@ class IdleDetectorTest {
     assertThat(asked).isEmpty();
     precedent = Precedent.NONE;
     cut();
-    assertThat(asked).containsExactly(Pacer.Pace.RESTING);
+    assertThat(asked).containsExactly(CheckpointRate.IDLE);
   }
 
   @Test
@@ -52,7 +53,7 @@ class IdleDetectorTest {
     cut();
     precedent = new Precedent(null, null, new Precedent.OpenReview(1, null, false));
     idleness.recheck();
-    assertThat(asked).containsExactly(Pacer.Pace.RESTING, Pacer.Pace.EVERY_WINDOW);
+    assertThat(asked).containsExactly(CheckpointRate.IDLE, CheckpointRate.EVERY_WINDOW);
   }
 
   private void cut() {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.plan.Fingerprint;
 import dev.composite.operators.runtime.Bundling;
-import dev.composite.operators.runtime.BundlingOperator;
+import dev.composite.operators.runtime.BundlingLifecycle;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.Tuning;
@@ -85,7 +85,7 @@ class CachedShelfTest {
   private void start(OperatorSubtaskState state, long cacheBytes) throws Exception {
     harness =
         new KeyedOneInputStreamOperatorTestHarness<>(
-            new BundlingOperator<>(
+            BundlingLifecycle.operator(
                 new Lender(),
                 new Provenance("t", new Fingerprint("plan", "plan"), "lineage"),
                 new Tuning(0, 0, 0, cacheBytes, 0, 0)),

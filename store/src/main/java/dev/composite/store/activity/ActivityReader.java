@@ -123,7 +123,9 @@ public final class ActivityReader {
       return Status.FAILED;
     }
     Status decided = composite.state().status();
-    return decided.isHeld() && reviews.get(0).is(Review.Ruling.REJECTED) ? Status.REJECTED : decided;
+    return decided.isHeld() && reviews.get(0).is(Review.Ruling.REJECTED)
+        ? Status.REJECTED
+        : decided;
   }
 
   private List<Activity.Item> items(

@@ -1,40 +1,50 @@
-package dev.composite.operators.runtime;
+package dev.composite.flink;
 
 import dev.composite.config.connection.RedactedException;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
+import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
+import org.apache.flink.streaming.api.operators.co.KeyedCoProcessOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
-/** Runs a one-input {@link Bundling} function, and ends its window ahead of each barrier. */
-public final class BundlingOperator<IN, OUT> extends KeyedProcessOperator<String, IN, OUT> {
+/** Runs a keyed function with two inputs, as a {@link HookedOperator} does with one. */
+public final class HookedCoOperator<IN, OUT> extends KeyedCoProcessOperator<String, IN, IN, OUT> {
   private static final long serialVersionUID = 1;
 
-  private final BundlingLifecycle<OUT> lifecycle;
+  private final OperatorHooks<OUT> hooks;
 
-  public <F extends KeyedProcessFunction<String, IN, OUT> & Bundling<OUT>> BundlingOperator(
-      F function, Provenance provenance, Tuning tuning) {
+  public HookedCoOperator(
+      KeyedCoProcessFunction<String, IN, IN, OUT> function, OperatorHooks<OUT> hooks) {
     super(function);
-    lifecycle = new BundlingLifecycle<>(function, provenance, tuning);
+    this.hooks = hooks;
   }
 
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-    lifecycle.claim(this, context);
+    hooks.initializeState(new OperatorContext<>(this, output), context);
   }
 
   @Override
   public void open() throws Exception {
     super.open();
-    lifecycle.open(this, output);
+    hooks.open(new OperatorContext<>(this, output));
   }
 
   @Override
-  public void processElement(StreamRecord<IN> record) throws Exception {
+  public void processElement1(StreamRecord<IN> record) throws Exception {
     try {
-      super.processElement(record);
+      super.processElement1(record);
+    } catch (Exception failure) {
+      RedactedException.throwIfQuoting(failure);
+      throw failure;
+    }
+  }
+
+  @Override
+  public void processElement2(StreamRecord<IN> record) throws Exception {
+    try {
+      super.processElement2(record);
     } catch (Exception failure) {
       RedactedException.throwIfQuoting(failure);
       throw failure;
@@ -43,12 +53,12 @@ public final class BundlingOperator<IN, OUT> extends KeyedProcessOperator<String
 
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
-    lifecycle.endWindow();
+    hooks.flush();
   }
 
   @Override
   public void finish() throws Exception {
-    lifecycle.endWindow();
+    hooks.flush();
     super.finish();
   }
 
@@ -59,14 +69,19 @@ public final class BundlingOperator<IN, OUT> extends KeyedProcessOperator<String
   }
 
   @Override
+  public boolean hasKeyContext2() {
+    return false;
+  }
+
+  @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
-    lifecycle.snapshot();
+    hooks.snapshot();
   }
 
   @Override
   public void close() throws Exception {
-    lifecycle.close();
+    hooks.close();
     super.close();
   }
 }

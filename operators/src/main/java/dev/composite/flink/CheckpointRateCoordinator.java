@@ -1,4 +1,4 @@
-package dev.composite.operators.gate;
+package dev.composite.flink;
 
 import java.util.HashSet;
 import java.util.Set;
@@ -10,41 +10,36 @@ import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spaces out a job's checkpoints while each of its {@link Monitor}s says that nothing happens.
+ * Spaces out a job's checkpoints while each operator that has one of these says that it is idle.
  * Flink has one second interval that a running job can switch to, the one for a backlog, so that is
  * what it uses.
  */
-final class Pacer implements OperatorCoordinator {
-  /** What the monitor asks for. */
-  enum Pace implements OperatorEvent {
-    EVERY_WINDOW,
-    RESTING
-  }
+final class CheckpointRateCoordinator implements OperatorCoordinator {
 
   record Factory(OperatorID getOperatorId) implements OperatorCoordinator.Provider {
     @Override
     public OperatorCoordinator create(Context context) {
-      return new Pacer(context);
+      return new CheckpointRateCoordinator(context);
     }
   }
 
-  /** The job has a backlog if any operator has, so all its pacers speak under one name. */
-  private static final OperatorID ALL_PACERS = new OperatorID(0, 1);
+  /** The job has a backlog if any operator has, so all its coordinators speak under one name. */
+  private static final OperatorID ALL_COORDINATORS = new OperatorID(0, 1);
 
-  private record Awake(Set<OperatorID> monitors) {}
+  private record Awake(Set<OperatorID> operators) {}
 
   private final Context context;
 
-  private Pacer(Context context) {
+  private CheckpointRateCoordinator(Context context) {
     this.context = context;
   }
 
   @Override
-  public void handleEventFromOperator(int subtask, int attempt, OperatorEvent pace) {
-    idleness(pace == Pace.RESTING);
+  public void handleEventFromOperator(int subtask, int attempt, OperatorEvent rate) {
+    idleness(rate == CheckpointRate.IDLE);
   }
 
-  /** A monitor that starts, or starts again, is awake. */
+  /** An operator that starts, or starts again, is awake. */
   @Override
   public void executionAttemptReady(int subtask, int attempt, SubtaskGateway gateway) {
     idleness(false);
@@ -73,20 +68,20 @@ final class Pacer implements OperatorCoordinator {
   @Override
   public void executionAttemptFailed(int subtask, int attempt, @Nullable Throwable reason) {}
 
-  private void idleness(boolean rests) {
+  private void idleness(boolean isIdle) {
     CheckpointCoordinator checkpoints = context.getCheckpointCoordinator();
     context
         .getCoordinatorStore()
         .compute(
-            ALL_PACERS,
+            ALL_COORDINATORS,
             (key, known) -> {
               Awake awake = known == null ? new Awake(new HashSet<>()) : (Awake) known;
               boolean changes =
-                  rests
-                      ? awake.monitors().remove(context.getOperatorId())
-                      : awake.monitors().add(context.getOperatorId());
+                  isIdle
+                      ? awake.operators().remove(context.getOperatorId())
+                      : awake.operators().add(context.getOperatorId());
               if (changes && checkpoints != null) {
-                checkpoints.setIsProcessingBacklog(ALL_PACERS, awake.monitors().isEmpty());
+                checkpoints.setIsProcessingBacklog(ALL_COORDINATORS, awake.operators().isEmpty());
               }
               return awake;
             });

@@ -1,4 +1,4 @@
-package dev.composite.host.local;
+package dev.composite.flink;
 
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -19,10 +19,10 @@ import org.rocksdb.Status;
  * resumes, such as a full disk, too little memory or a newer format. What is not known to be damage
  * is none: the job then tries again, and the checkpoint stays.
  */
-final class Damage {
-  private Damage() {}
+public final class CheckpointDamage {
+  private CheckpointDamage() {}
 
-  static boolean explains(Throwable failure, Path checkpoints) {
+  public static boolean explains(Throwable failure, Path checkpoints) {
     boolean restoring =
         ExceptionUtils.findThrowable(failure, BackendBuildingException.class).isPresent();
     Predicate<Throwable> isLost = cause -> isGarbled(cause) || isMissing(cause, checkpoints);

@@ -1,4 +1,4 @@
-package dev.composite.host.local;
+package dev.composite.flink;
 
 import java.util.ArrayList;
 import java.util.Collection;

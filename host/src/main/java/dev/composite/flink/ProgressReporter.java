@@ -1,6 +1,5 @@
-package dev.composite.host.local;
+package dev.composite.flink;
 
-import dev.composite.job.poll.PollingSource;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -20,7 +19,7 @@ public final class ProgressReporter implements MetricReporter {
   private record Name(String job, String metric) {}
 
   private static final Set<String> WATCHED =
-      Set.of(PollingSource.RECORDS_READ, PollingSource.RECORDS_APPLIED, MetricNames.NUM_RESTARTS);
+      Set.of(ReadProgress.READ, ReadProgress.APPLIED, MetricNames.NUM_RESTARTS);
 
   /** Static, because Flink makes the reporter and hands it to nobody. */
   private static final Map<Name, Metric> METRICS = new ConcurrentHashMap<>();

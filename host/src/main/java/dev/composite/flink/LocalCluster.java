@@ -1,4 +1,4 @@
-package dev.composite.host.local;
+package dev.composite.flink;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +59,7 @@ public final class LocalCluster implements AutoCloseable {
       throws InterruptedException, ExecutionException {
     JobGraph graph = environment.getStreamGraph().getJobGraph();
     if (checkpoint.isPresent()) {
-      String location = new org.apache.flink.core.fs.Path(checkpoint.get().toUri()).toString();
+      String location = LocalFolders.uri(checkpoint.get());
       graph.setSavepointRestoreSettings(
           SavepointRestoreSettings.forPath(location, false, RecoveryClaimMode.CLAIM));
     }

@@ -1,10 +1,9 @@
-package dev.composite.host.local;
+package dev.composite.flink;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Json;
-import dev.composite.job.poll.PollingSource;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,10 +24,6 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 
 /** A job on the {@link LocalCluster}. */
 public final class RunningJob {
-  /**
-   * Records that have been read from the sources, and those of them that have entered the dataflow.
-   */
-  public record Progress(long read, long applied) {}
 
   private final MiniCluster cluster;
   private final JobID id;
@@ -86,10 +81,10 @@ public final class RunningJob {
     return lastFailedAt;
   }
 
-  public Progress progress() {
-    return new Progress(
-        ProgressReporter.count(id, PollingSource.RECORDS_READ),
-        ProgressReporter.count(id, PollingSource.RECORDS_APPLIED));
+  public ReadProgress progress() {
+    return new ReadProgress(
+        ProgressReporter.count(id, ReadProgress.READ),
+        ProgressReporter.count(id, ReadProgress.APPLIED));
   }
 
   /** What a job that has ended has found for its inquiry, in the order of the keys. */

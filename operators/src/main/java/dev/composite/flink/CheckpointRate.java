@@ -1,0 +1,9 @@
+package dev.composite.flink;
+
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+
+/** What an operator asks of its {@link CheckpointRateCoordinator}. */
+public enum CheckpointRate implements OperatorEvent {
+  EVERY_WINDOW,
+  IDLE
+}

@@ -1,0 +1,93 @@
+package dev.composite.flink;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.ScheduledFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.functions.AggregateFunction;
+import org.apache.flink.api.common.state.KeyedStateStore;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+
+/** What an operator's helpers need of it and of its task. */
+public class OperatorContext<OUT> {
+  private final AbstractStreamOperator<OUT> operator;
+  private final Output<StreamRecord<OUT>> output;
+
+  OperatorContext(AbstractStreamOperator<OUT> operator, Output<StreamRecord<OUT>> output) {
+    this.operator = operator;
+    this.output = output;
+  }
+
+  protected OperatorContext(OperatorContext<OUT> other) {
+    this(other.operator, other.output);
+  }
+
+  public TaskInfo task() {
+    return operator.getRuntimeContext().getTaskInfo();
+  }
+
+  public String operatorName() {
+    return operator.getOperatorConfig().getOperatorName();
+  }
+
+  public void emit(OUT record) {
+    output.collect(new StreamRecord<>(record));
+  }
+
+  public <T> void emit(OutputTag<T> side, T record) {
+    output.collect(side, new StreamRecord<>(record));
+  }
+
+  /** Its key must be selected before each use, as a cache in front of it selects others. */
+  public KeyedStateStore state() {
+    return operator.getKeyedStateStore();
+  }
+
+  public void selectKey(String key) {
+    operator.setCurrentKey(key);
+  }
+
+  /** Visits the keys that have a value in a state at this moment, each as the current key. */
+  public void forEachKey(String stateName, Consumer<String> visitor) {
+    KeyedStateBackend<String> backend = operator.getKeyedStateBackend();
+    try (Stream<String> keys = backend.getKeys(stateName, VoidNamespace.INSTANCE)) {
+      // RocksDB iterates a snapshot. The heap's iterator fails once a key is removed.
+      (backend instanceof HeapKeyedStateBackend ? keys.toList().stream() : keys)
+          .forEach(
+              key -> {
+                selectKey(key);
+                visitor.accept(key);
+              });
+    }
+  }
+
+  /** Runs work on the task's thread, with a delay before each run, until the task ends. */
+  public void every(Duration delay, Runnable work) {
+    ScheduledFuture<?> unused =
+        operator
+            .getProcessingTimeService()
+            .scheduleWithFixedDelay(time -> work.run(), delay.toMillis(), delay.toMillis());
+  }
+
+  /** Adds to a value in the job's master, which outlives the tasks, and returns the result. */
+  public <T> T aggregate(String name, T value, AggregateFunction<T, T, T> function)
+      throws IOException {
+    return operator
+        .getRuntimeContext()
+        .getGlobalAggregateManager()
+        .updateGlobalAggregate(name, value, function);
+  }
+
+  /** For a thread beside the task's own. */
+  public void failTask(Throwable failure) {
+    operator.getContainingTask().getEnvironment().failExternally(failure);
+  }
+}
