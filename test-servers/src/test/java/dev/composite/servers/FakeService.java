@@ -44,6 +44,11 @@ public abstract class FakeService implements AutoCloseable {
       String authorization,
       String body) {}
 
+  static {
+    // Otherwise each answer on a socket that is kept waits 40 ms for an acknowledgement.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
   public volatile Fault fault = Fault.NONE;
   public final AtomicInteger requests = new AtomicInteger();
   public final AtomicInteger refusedLogins = new AtomicInteger();

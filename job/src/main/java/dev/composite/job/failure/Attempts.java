@@ -12,6 +12,7 @@ import dev.composite.store.StoreException;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
+import dev.failsafe.event.ExecutionCompletedEvent;
 import dev.failsafe.function.CheckedRunnable;
 import dev.failsafe.function.CheckedSupplier;
 import java.io.UncheckedIOException;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,7 +29,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Makes the calls to one source or target, for one thread. A call that asks for it is tried again
- * after a pause, and none is made before a pause is over.
+ * after a pause, and none is made before a pause is over. Failsafe sleeps in real time, so it also
+ * says when a call has ended.
  */
 public final class Attempts {
   private static final Logger LOG = LoggerFactory.getLogger(Attempts.class);
@@ -41,7 +44,8 @@ public final class Attempts {
 
   private final String subject;
   private final @Nullable NamedConnection connection;
-  private Instant notBefore = Instant.MIN;
+  private Instant lastEnd = Instant.EPOCH;
+  private long notBeforeNanos;
   private @Nullable ConnectorException last;
 
   /** The subject is the source's or the target's name in messages. */
@@ -52,11 +56,11 @@ public final class Attempts {
 
   /** If the connector fails, it throws a {@link ConnectorException} that has no secret. */
   public <T> T get(CheckedSupplier<T> call) {
-    if (last != null && Instant.now().isBefore(notBefore)) {
+    if (last != null && System.nanoTime() - notBeforeNanos < 0) {
       throw last;
     }
     try {
-      return Failsafe.with(RETRIES).get(call);
+      return Failsafe.with(RETRIES).onComplete(this::noteEnd).get(call);
     } catch (ConnectionException failure) {
       throw remember(failure);
     } catch (StoreException
@@ -87,6 +91,10 @@ public final class Attempts {
         });
   }
 
+  private void noteEnd(ExecutionCompletedEvent<Object> call) {
+    lastEnd = call.getStartTime().orElseThrow().plus(call.getElapsedTime());
+  }
+
   /** Its message may hold a secret, so the log gets only where it was thrown. */
   private ConnectorException unexpected(Throwable fault) {
     Throwable frames = new Throwable(fault.getClass().getName());
@@ -98,7 +106,8 @@ public final class Attempts {
 
   private ConnectorException remember(ConnectionException failure) {
     Duration pause = pauseAfter(failure).orElse(Duration.ZERO);
-    notBefore = pause.isZero() ? Instant.MIN : Instant.now().plus(pause);
+    notBeforeNanos = System.nanoTime() + TimeUnit.NANOSECONDS.convert(pause);
+    Instant notBefore = lastEnd.plus(pause);
     String until = " It is not called again before " + notBefore.truncatedTo(ChronoUnit.SECONDS);
     String reason = new Redaction(connection).of(failure) + (isWaitedFor(pause) ? "" : until + ".");
     last =

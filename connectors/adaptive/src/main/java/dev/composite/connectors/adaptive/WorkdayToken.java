@@ -7,7 +7,6 @@ import dev.composite.connectors.http.Login;
 import dev.composite.connectors.http.WebService;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
@@ -32,8 +31,7 @@ record WorkdayToken(WebService workday, AdaptiveOptions options, Login login) {
                     HttpHeaders.AUTHORIZATION, "Bearer " + grant.path("access_token").asText()),
             "/data/0/publicAPIToken");
     Duration lasts = Duration.ofMinutes(session.at("/data/0/sessionTimeout").asLong(USUAL_MINUTES));
-    return new Login.Token(
-        session.at("/data/0/publicAPIToken").asText(), Instant.now().plus(lasts));
+    return new Login.Token(session.at("/data/0/publicAPIToken").asText(), lasts);
   }
 
   /** Its words are not shown, as they may repeat a token that no redaction knows. */

@@ -16,7 +16,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
 import org.apache.hc.client5.http.config.RequestConfig;
-import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHeaders;
@@ -31,12 +30,11 @@ import org.jspecify.annotations.Nullable;
  * ETag.
  */
 final class HttpFile implements FileSource.Listing {
-  private static final Duration SILENCE = Duration.ofSeconds(30);
   private static final RequestConfig REQUESTS =
-      RequestConfig.custom()
+      Clients.within(Duration.ofSeconds(30))
           .setMaxRedirects(10)
           .setCircularRedirectsAllowed(true)
-          .setProtocolUpgradeEnabled(false)
+          .setContentCompressionEnabled(false)
           .build();
   private static final Pattern TAB = Pattern.compile("#gid=(\\d+)");
 
@@ -59,13 +57,16 @@ final class HttpFile implements FileSource.Listing {
   @Override
   public List<SourceFile> list() {
     WebServerOptions server = connection.resolve().options(WebServerOptions.class);
-    try (CloseableHttpClient client = clientOf(server)) {
-      HttpGet request = new HttpGet(address(server.url()));
+    try {
+      URI home = address(server.url());
+      HttpGet request = new HttpGet(home);
       request.addHeader(HttpHeaders.ACCEPT, "*/*");
       if (last != null && last.etag() != null) {
         request.addHeader(HttpHeaders.IF_NONE_MATCH, last.etag().getValue());
       }
-      return List.of(client.execute(request, this::take));
+      return List.of(
+          Clients.send(
+              request, REQUESTS, (hop, body, context) -> prepare(hop, home, server), this::take));
     } catch (IOException failure) {
       throw Clients.lost(cannotFetch(), failure, "Check its `url`, and that the server is up.");
     } catch (IllegalArgumentException invalid) {
@@ -87,15 +88,6 @@ final class HttpFile implements FileSource.Listing {
   }
 
   /** The headers are added to each request, since a redirect would take them to any server. */
-  private CloseableHttpClient clientOf(WebServerOptions server) {
-    URI home = address(server.url());
-    return Clients.builder(SILENCE)
-        .setDefaultRequestConfig(REQUESTS)
-        .disableContentCompression()
-        .addRequestInterceptorFirst((request, body, context) -> prepare(request, home, server))
-        .build();
-  }
-
   private void prepare(HttpRequest request, URI home, WebServerOptions server) {
     if (!"https".equals(request.getScheme()) && !request.getScheme().equals(home.getScheme())) {
       throw ConnectorException.misconfigured(

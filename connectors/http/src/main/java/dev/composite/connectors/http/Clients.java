@@ -2,50 +2,95 @@ package dev.composite.connectors.http;
 
 import dev.composite.spi.ConnectorException;
 import java.io.IOException;
-import java.net.ProxySelector;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import org.apache.hc.client5.http.classic.HttpClient;
 import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.cookie.BasicCookieStore;
 import org.apache.hc.client5.http.impl.DefaultHttpRequestRetryStrategy;
-import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.impl.routing.SystemDefaultRoutePlanner;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ConnectionClosedException;
+import org.apache.hc.core5.http.HttpRequestInterceptor;
 import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.TruncatedChunkException;
+import org.apache.hc.core5.http.io.HttpClientResponseHandler;
 import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
 
-/** How every connector's HTTP client is set up, and reads a server's request for a pause. */
+/**
+ * The one HTTP client of every connector, and how a server's request for a pause is read. It uses
+ * Java's proxy and TLS settings. It holds no login and no cookie, and the job does the retrying.
+ */
 public final class Clients {
   public static final Duration USUAL_PAUSE = Duration.ofSeconds(1);
 
-  private static final int CONNECT_SECONDS = 7;
   private static final Set<Integer> PASSING_FAILURES = Set.of(408, 429, 500, 502, 503, 504);
+  private static final String BEFORE_EACH_HOP = "composite.beforeEachHop";
+
+  /**
+   * A socket is used for half a minute, before a firewall forgets it or a name has moved, and only
+   * if its server has not closed it. No caller waits for another's socket.
+   */
+  private static final PoolingHttpClientConnectionManager SOCKETS =
+      PoolingHttpClientConnectionManagerBuilder.create()
+          .useSystemProperties()
+          .setDefaultConnectionConfig(
+              ConnectionConfig.custom()
+                  .setConnectTimeout(Timeout.ofSeconds(7))
+                  .setSocketTimeout(Timeout.ofSeconds(30))
+                  .setTimeToLive(TimeValue.ofSeconds(30))
+                  .setValidateAfterInactivity(TimeValue.ZERO_MILLISECONDS)
+                  .build())
+          .setMaxConnPerRoute(Integer.MAX_VALUE)
+          .setMaxConnTotal(Integer.MAX_VALUE)
+          .build();
+
+  private static final HttpClient CLIENT =
+      HttpClients.custom()
+          .setConnectionManager(SOCKETS)
+          .setRoutePlanner(new SystemDefaultRoutePlanner(null))
+          .disableAutomaticRetries()
+          .addRequestInterceptorFirst(
+              (request, body, context) ->
+                  ((HttpRequestInterceptor) context.getAttribute(BEFORE_EACH_HOP))
+                      .process(request, body, context))
+          .build();
 
   private Clients() {}
 
+  /** The settings of requests that are given up after a time of silence. */
+  public static RequestConfig.Builder within(Duration silence) {
+    return RequestConfig.custom()
+        .setResponseTimeout(Timeout.of(silence))
+        .setProtocolUpgradeEnabled(false);
+  }
+
   /**
-   * It uses Java's proxy and TLS settings, and gives up after a time of silence. The runtime does
-   * the retrying.
+   * Cookies last from one redirect to the next, and no longer.
+   *
+   * @param config unless the request has its own
+   * @param beforeEachHop sees the request, and each that a redirect makes of it
    */
-  public static HttpClientBuilder builder(Duration silence) {
-    ConnectionConfig patience =
-        ConnectionConfig.custom()
-            .setConnectTimeout(CONNECT_SECONDS, TimeUnit.SECONDS)
-            .setSocketTimeout((int) silence.toSeconds(), TimeUnit.SECONDS)
-            .build();
-    return HttpClients.custom()
-        .setConnectionManager(
-            PoolingHttpClientConnectionManagerBuilder.create()
-                .useSystemProperties()
-                .setDefaultConnectionConfig(patience)
-                .build())
-        .setRoutePlanner(new SystemDefaultRoutePlanner(ProxySelector.getDefault()))
-        .disableAutomaticRetries();
+  public static <T> T send(
+      ClassicHttpRequest request,
+      RequestConfig config,
+      HttpRequestInterceptor beforeEachHop,
+      HttpClientResponseHandler<T> reader)
+      throws IOException {
+    // The library's own thread for this would keep a cancelled job's classes on a cluster.
+    SOCKETS.closeExpired();
+    HttpClientContext context = HttpClientContext.create();
+    context.setRequestConfig(config);
+    context.setCookieStore(new BasicCookieStore());
+    context.setAttribute(BEFORE_EACH_HOP, beforeEachHop);
+    return CLIENT.execute(request, context, reader);
   }
 
   public static boolean isPassingFailure(int status) {

@@ -6,6 +6,7 @@ import dev.composite.spi.ConnectorException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -20,23 +21,30 @@ public final class Login {
   private static final Duration TOKEN_MARGIN = Duration.ofMinutes(1);
   private static final Map<String, Login> ALL = new ConcurrentHashMap<>();
 
+  private final InstantSource time;
   private @Nullable ConnectorException refusal;
   private Instant restsUntil = Instant.MIN;
-  private @Nullable Token token;
+  private @Nullable String token;
+  private Instant renewAt = Instant.MIN;
   private Instant lastForgotten = Instant.MIN;
 
-  public record Token(String value, Instant expires) {}
+  public record Token(String value, Duration lasts) {}
 
-  private Login() {}
+  /** Only the spans between its instants count. */
+  Login(InstantSource time) {
+    this.time = time;
+  }
 
   /** A changed secret is another login, and so is tried at once. */
   public static Login of(Options connection) {
-    return ALL.computeIfAbsent(Keys.sha256(connection.toString()), unused -> new Login());
+    return ALL.computeIfAbsent(
+        Keys.sha256(connection.toString()),
+        unused -> new Login(() -> Instant.EPOCH.plusNanos(System.nanoTime())));
   }
 
   /** Throws the last refusal again, for a quarter of an hour. */
   public synchronized void checkNotRefused() {
-    if (refusal != null && Instant.now().isBefore(restsUntil)) {
+    if (refusal != null && time.instant().isBefore(restsUntil)) {
       throw refusal;
     }
   }
@@ -45,17 +53,19 @@ public final class Login {
   public synchronized ConnectorException refused(String what, String words, String mend) {
     String rest = " It is tried again in 15 minutes, or as soon as it is changed.";
     refusal = ConnectorException.unavailable(what, new IOException(words), mend + rest);
-    restsUntil = Instant.now().plus(REST);
+    restsUntil = time.instant().plus(REST);
     return refusal;
   }
 
   /** The last token, or a new one if that is about to expire. */
   public synchronized String token(Supplier<Token> signIn) {
-    if (token == null || Instant.now().plus(TOKEN_MARGIN).isAfter(token.expires())) {
+    if (token == null || time.instant().isAfter(renewAt)) {
       checkNotRefused();
-      token = signIn.get();
+      Token fresh = signIn.get();
+      token = fresh.value();
+      renewAt = time.instant().plus(fresh.lasts()).minus(TOKEN_MARGIN);
     }
-    return token.value();
+    return token;
   }
 
   /**
@@ -63,8 +73,8 @@ public final class Login {
    * now, too.
    */
   public synchronized boolean forgetToken() {
-    boolean isFirst = Instant.now().isAfter(lastForgotten.plus(TOKEN_MARGIN));
-    lastForgotten = Instant.now();
+    boolean isFirst = time.instant().isAfter(lastForgotten.plus(TOKEN_MARGIN));
+    lastForgotten = time.instant();
     token = null;
     return isFirst;
   }

@@ -6,22 +6,16 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.Checks;
 import dev.composite.spi.ConnectorException;
-import dev.composite.spi.ScratchFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import org.apache.hc.client5.http.config.RequestConfig;
-import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
-import org.apache.hc.core5.http.ContentType;
-import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.io.HttpClientResponseHandler;
-import org.apache.hc.core5.http.io.entity.InputStreamEntity;
 import org.apache.hc.core5.net.URIBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +26,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record WebService(NamedConnection connection, String name) {
   /** A large import is answered only when it is done. */
-  private static final Duration SILENCE = Duration.ofMinutes(5);
+  private static final RequestConfig REQUESTS = within(Duration.ofMinutes(5));
 
   private static final Duration THROTTLED_PAUSE = Duration.ofSeconds(15);
   private static final int JSON_BYTES = 16 << 20;
-  private static final RequestConfig REQUESTS =
-      RequestConfig.custom().setRedirectsEnabled(false).setProtocolUpgradeEnabled(false).build();
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
@@ -52,14 +44,7 @@ public record WebService(NamedConnection connection, String name) {
 
   /** For a request whose answer is not worth the usual wait. */
   public static RequestConfig within(Duration patience) {
-    return RequestConfig.copy(REQUESTS)
-        .setResponseTimeout(patience.toMillis(), TimeUnit.MILLISECONDS)
-        .build();
-  }
-
-  /** A body that was set aside first, so that a failure in making it cannot send a part. */
-  public static HttpEntity body(ScratchFile content, ContentType type) throws IOException {
-    return new InputStreamEntity(content.input(), content.size(), type);
+    return Clients.within(patience).setRedirectsEnabled(false).build();
   }
 
   public static JsonNode json(ClassicHttpResponse reply) throws IOException {
@@ -110,10 +95,7 @@ public record WebService(NamedConnection connection, String name) {
   /** For a caller that must tell how far a request has got. */
   public <T> T exchange(ClassicHttpRequest request, HttpClientResponseHandler<T> reader)
       throws IOException {
-    try (CloseableHttpClient client =
-        Clients.builder(SILENCE).setDefaultRequestConfig(REQUESTS).build()) {
-      return client.execute(request, reader);
-    }
+    return Clients.send(request, REQUESTS, (hop, body, context) -> {}, reader);
   }
 
   public void refuseIfFailing(ClassicHttpResponse reply) {

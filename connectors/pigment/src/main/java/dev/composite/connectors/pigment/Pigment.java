@@ -20,13 +20,16 @@ import org.apache.hc.client5.http.ConnectTimeoutException;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HeaderElements;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.io.entity.InputStreamEntity;
 import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
 
 /** The calls of Pigment's API for one import configuration, within both of its rate limits. */
 final class Pigment {
   private static final int WORDS_BYTES = 2_000;
+  private static final ContentType CSV = ContentType.create("text/csv", UTF_8);
 
   /** A gateway that has given up may have passed the request on. */
   private static final Set<Integer> IN_DOUBT =
@@ -60,12 +63,13 @@ final class Pigment {
     imports = new Quota(options.pigment() + " " + configuration, 300, Duration.ofHours(1), 24);
   }
 
+  /** The body was set aside first, so that a failure in making it cannot send a part. */
   Push push(ScratchFile csv, Witness witness) throws IOException {
     imports.take();
     ClassicHttpRequest request =
         authorized(
             ClassicRequestBuilder.post(address("push", "csv") + "?configurationId=" + configuration)
-                .setEntity(WebService.body(csv, ContentType.create("text/csv", UTF_8))));
+                .setEntity(new InputStreamEntity(csv.input(), csv.size(), CSV)));
     witness.mayBegin();
     try {
       return service.exchange(request, reply -> pushed(reply, witness));
@@ -146,12 +150,14 @@ final class Pigment {
     return service.address(options.pigment(), "api", "v1", "import", first, second);
   }
 
+  /** No socket is kept: were it closed just as a push went out, that push would be in doubt. */
   private ClassicHttpRequest authorized(ClassicRequestBuilder request) {
     login.checkNotRefused();
     requests.take();
     return request
         .setHeader(HttpHeaders.AUTHORIZATION, "Bearer " + options.token())
         .setHeader(HttpHeaders.ACCEPT, "application/json")
+        .setHeader(HttpHeaders.CONNECTION, HeaderElements.CLOSE)
         .build();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.client.http.HttpResponseException;
+import com.google.api.client.util.Clock;
 import com.google.auth.oauth2.AccessToken;
 import com.google.auth.oauth2.ServiceAccountCredentials;
 import dev.composite.connectors.http.Clients;
@@ -13,6 +14,8 @@ import dev.composite.connectors.http.WebService;
 import dev.composite.spi.ConnectorException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /** Signs in to Google. */
@@ -69,8 +72,11 @@ final class ServiceAccount {
   private Login.Token signIn() {
     try {
       AccessToken token = credentials.refreshAccessToken();
+      // The library has dated the token by its own clock.
+      Instant now = Instant.ofEpochMilli(Clock.SYSTEM.currentTimeMillis());
       return new Login.Token(
-          token.getTokenValue(), requireNonNull(token.getExpirationTime()).toInstant());
+          token.getTokenValue(),
+          Duration.between(now, requireNonNull(token.getExpirationTime()).toInstant()));
     } catch (IOException failure) {
       if (failure.getCause() instanceof HttpResponseException answer
           && !Clients.isPassingFailure(answer.getStatusCode())) {

@@ -2,7 +2,7 @@ package dev.composite.connectors.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
@@ -11,7 +11,6 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Kind;
 import dev.composite.config.definition.Settings;
-import dev.composite.job.failure.Attempts;
 import dev.composite.servers.Loopback;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Connectors;
@@ -21,6 +20,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,6 @@ import org.junit.jupiter.api.Test;
 
 class HttpFileTest {
   private final List<HttpServer> servers = new ArrayList<>();
-  private Attempts attempts = new Attempts("export", null);
   private final List<String> requests = new CopyOnWriteArrayList<>();
 
   @AfterEach
@@ -72,7 +71,7 @@ class HttpFileTest {
   }
 
   @Test
-  void aBusyServerIsAskedAgainButNeverBeforeItHasSaid() throws IOException {
+  void aBusyServersPauseIsPassedOn() throws IOException {
     try (HttpFile file =
         file(
             serve(
@@ -82,9 +81,9 @@ class HttpFileTest {
                       .add("Retry-After", requests.size() == 1 ? "0" : "3600");
                   answer(exchange, requests.size() == 2 ? 200 : 429, "id\n");
                 }))) {
+      assertThat(failure(file).pause()).contains(Duration.ofSeconds(1));
       assertThat(fetch(file).opener().open()).hasContent("id\n");
-      assertThatThrownBy(() -> fetch(file)).hasMessageContaining("not called again before");
-      assertThatThrownBy(() -> fetch(file)).hasMessageContaining("not called again before");
+      assertThat(failure(file).pause()).contains(Duration.ofHours(1));
       assertThat(requests).hasSize(3);
     }
   }
@@ -107,12 +106,11 @@ class HttpFileTest {
                   throw new IOException("The server drops the connection");
                 });
     for (Map.Entry<String, HttpHandler> fault : cases.entrySet()) {
-      attempts = new Attempts("export", null);
       try (HttpFile file = file(serve(fault.getValue()))) {
-        assertThatThrownBy(() -> fetch(file))
-            .isInstanceOf(ConnectorException.class)
-            .hasMessageContainingAll("`sheets`", fault.getKey())
-            .hasMessageNotContaining("hunter2");
+        ConnectorException failure = failure(file);
+        assertThat(failure.reason() + failure.quote())
+            .contains("`sheets`", fault.getKey())
+            .doesNotContain("hunter2");
       }
     }
   }
@@ -204,7 +202,11 @@ class HttpFileTest {
         "export?format=csv");
   }
 
-  private SourceFile fetch(HttpFile file) {
-    return attempts.get(file::list).get(0);
+  private static ConnectorException failure(HttpFile file) {
+    return catchThrowableOfType(ConnectorException.class, file::list);
+  }
+
+  private static SourceFile fetch(HttpFile file) {
+    return file.list().get(0);
   }
 }
