@@ -1,11 +1,18 @@
 package dev.composite.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
@@ -73,6 +80,16 @@ public final class ScratchFile implements AutoCloseable {
       @Override
       public void close() {}
     };
+  }
+
+  /** The {@link #output} as UTF-8. It must be flushed, and not closed. */
+  public Writer writer() {
+    return new BufferedWriter(new OutputStreamWriter(output(), UTF_8));
+  }
+
+  /** The {@link #input} as UTF-8. */
+  public BufferedReader reader() throws IOException {
+    return new BufferedReader(new InputStreamReader(input(), UTF_8));
   }
 
   public long size() throws IOException {

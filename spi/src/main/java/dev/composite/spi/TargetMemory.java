@@ -1,6 +1,7 @@
 package dev.composite.spi;
 
 import java.io.IOException;
+import java.time.Clock;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -13,6 +14,9 @@ public interface TargetMemory {
   interface Clearing {
     boolean clear(List<String> places) throws IOException;
   }
+
+  /** The job's own, for the times that a memo holds. */
+  Clock clock();
 
   /** Nothing at first. */
   String memo();
@@ -28,10 +32,7 @@ public interface TargetMemory {
 
   /**
    * Hands over the places that earlier deliveries have claimed and this one has not, and forgets
-   * those that are cleared.
+   * those that are cleared. To keep only a part of a page, claim that part.
    */
   void clearUnclaimed(Clearing clearing) throws IOException;
-
-  /** Forgets places that need no more clearing, as when only a part of a page is cleared. */
-  void forget(Collection<String> places);
 }

@@ -1,7 +1,6 @@
 package dev.composite.spi;
 
 import dev.composite.config.plan.Target;
-import dev.composite.config.table.Finding;
 import dev.composite.config.value.Schema;
 import java.io.IOException;
 import java.time.Duration;
@@ -12,14 +11,14 @@ import java.util.stream.Stream;
  * A target that takes the whole table, one published version at a time, and only when it has
  * changed. An {@link IOException} counts as a transient {@link ConnectorException}. After any
  * failure the latest version is offered, with growing pauses. A {@link VersionTarget} is the simple
- * case.
+ * case. Its table is emptied only after a review.
  *
  * <p>It is never sent a cell that has failed. To leave that row out would remove it, so nothing is
  * sent until it is mended, unless the target is a {@link CellTarget}.
  */
 public interface WholeTableTarget extends Target {
   /** The key of a refusal whose rows the service does not name. */
-  String THE_IMPORT = Finding.THE_IMPORT;
+  String THE_IMPORT = "the import";
 
   /** The help of the property that sets {@link #every}. */
   String EVERY = "The least time between two deliveries of a running job. Default 1m.";
@@ -44,9 +43,4 @@ public interface WholeTableTarget extends Target {
    */
   Map<String, String> replace(
       Schema columns, long version, Stream<TargetRow> rows, TargetMemory memory) throws IOException;
-
-  @Override
-  default boolean takesWholeTable() {
-    return true;
-  }
 }

@@ -7,6 +7,7 @@ import dev.composite.config.definition.GateDefinition;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.gate.Thresholds;
+import dev.composite.spi.WholeTableTarget;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -40,7 +41,7 @@ record GatePlanner(Definition definition, Problems problems) {
         burstRows,
         rowCap,
         share,
-        targets.stream().anyMatch(Target::takesWholeTable),
+        targets.stream().anyMatch(WholeTableTarget.class::isInstance),
         targets.stream().anyMatch(target -> !target.carriesActivity()));
   }
 

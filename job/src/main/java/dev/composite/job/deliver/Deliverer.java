@@ -6,6 +6,7 @@ import dev.composite.config.table.Status;
 import dev.composite.job.failure.Attempts;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Shards;
+import dev.composite.spi.WholeTableTarget;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
@@ -156,7 +157,8 @@ final class Deliverer implements AutoCloseable {
                 }
                 if (connected.isReady()) {
                   answerMendRequests();
-                  behindSince = target.takesWholeTable() ? ledger.behindSince() : Optional.empty();
+                  behindSince =
+                      target instanceof WholeTableTarget ? ledger.behindSince() : Optional.empty();
                 } else if (table.state().status() == Status.UP_TO_DATE) {
                   // It stays pending. Of a table that is held or has failed, that would hide why.
                   return;

@@ -4,6 +4,7 @@ import dev.composite.spi.TargetMemory;
 import dev.composite.store.Batch;
 import dev.composite.store.delivery.MessageKeys;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,6 +42,11 @@ final class StoredMemory implements TargetMemory {
   }
 
   @Override
+  public Clock clock() {
+    return context.job().clock();
+  }
+
+  @Override
   public String memo() {
     return context.memo();
   }
@@ -63,12 +69,6 @@ final class StoredMemory implements TargetMemory {
   }
 
   @Override
-  public void forget(Collection<String> cleared) {
-    context.outbox().checkFence();
-    places.release(cleared);
-  }
-
-  @Override
   public void clearUnclaimed(Clearing clearing) throws IOException {
     if (keepsAll) {
       hasSpared = !places.pageOwnedBefore(delivery).isEmpty();
@@ -79,9 +79,11 @@ final class StoredMemory implements TargetMemory {
         page = places.pageOwnedBefore(delivery)) {
       context.outbox().checkFence();
       if (clearing.clear(page)) {
-        places.release(page);
+        context.outbox().checkFence();
+        Set<String> kept = places.among(page, delivery);
+        places.release(page.stream().filter(place -> !kept.contains(place)).toList());
       } else {
-        claim(places.ownersOf(page).keySet()); // The next delivery finds them unclaimed again.
+        claim(page); // The next delivery finds them unclaimed again.
       }
     }
   }

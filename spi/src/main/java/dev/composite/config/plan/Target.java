@@ -21,13 +21,6 @@ public interface Target extends Serializable {
     return connection().name() + "." + name();
   }
 
-  /**
-   * Whether each delivery replaces all that it has. A table is then emptied only after a review.
-   */
-  default boolean takesWholeTable() {
-    return false;
-  }
-
   /** Whether it gets the notes and errors, and no rows. */
   default boolean carriesActivity() {
     return false;

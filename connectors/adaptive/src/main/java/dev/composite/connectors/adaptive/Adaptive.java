@@ -7,19 +7,16 @@ import dev.composite.connectors.http.Clients;
 import dev.composite.connectors.http.Login;
 import dev.composite.connectors.http.WebService;
 import dev.composite.spi.ConnectorException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.io.Writer;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpStatus;
-import org.apache.hc.core5.http.io.entity.InputStreamEntity;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
 
 /** Makes calls to one instance. Each is one XML document, with the login in it. */
@@ -30,11 +27,6 @@ final class Adaptive {
   private final WebService service;
   private final AdaptiveOptions options;
   private final Login login;
-
-  /** What follows a call's elements, up to its end. */
-  private interface Rest {
-    InputStream open() throws IOException;
-  }
 
   Adaptive(NamedConnection connection) {
     service = new WebService(connection, "Adaptive Planning");
@@ -48,7 +40,7 @@ final class Adaptive {
 
   /** Throws unless it has succeeded. The output's text goes to the writer. */
   Reply export(Xml method, List<Xml> elements, Writer output, String mend) throws IOException {
-    Reply reply = call(method, elements, "", InputStream::nullInputStream, 0, "", output);
+    Reply reply = call(method, elements, Optional.empty(), output);
     if (!reply.succeeded()) {
       throw ConnectorException.unavailable(
           "Adaptive Planning refuses an export to connection `" + service.connection().name() + "`",
@@ -60,15 +52,7 @@ final class Adaptive {
 
   /** For what not every user may list. Empty if it is refused. */
   Optional<Reply.Item> describe(String method, List<Xml> elements) throws IOException {
-    return Optional.of(
-            call(
-                method(method),
-                elements,
-                "",
-                InputStream::nullInputStream,
-                0,
-                "",
-                Writer.nullWriter()))
+    return Optional.of(call(method(method), elements, Optional.empty(), Writer.nullWriter()))
         .filter(Reply::succeeded)
         .map(Reply::document);
   }
@@ -81,26 +65,16 @@ final class Adaptive {
   }
 
   Reply importRows(String method, List<Xml> elements, ImportRows rows) throws IOException {
-    String before = "<rowData>" + Xml.element("header").saying(rows.header()) + "<rows>";
-    return call(
-        method(method),
-        elements,
-        before,
-        rows::open,
-        rows.bytes(),
-        "</rows></rowData>",
-        Writer.nullWriter());
+    return call(method(method), elements, Optional.of(rows), Writer.nullWriter());
+  }
+
+  /** Throws if there is no such version that this user may see. */
+  Reply.Item version(String name) throws IOException {
+    return Metadata.VERSIONS.find(name, Metadata.VERSIONS.list(this));
   }
 
   /** Only the rows are on disk, so the login is never written there. */
-  private Reply call(
-      Xml method,
-      List<Xml> elements,
-      String before,
-      Rest rows,
-      long rowBytes,
-      String after,
-      Writer output)
+  private Reply call(Xml method, List<Xml> elements, Optional<ImportRows> rows, Writer output)
       throws IOException {
     login.checkNotRefused();
     String token = options.usesWorkday() ? login.token(this::fetchToken) : null;
@@ -111,23 +85,15 @@ final class Adaptive {
             .with("token", token)
             .with("instanceCode", options.instance())
             .with("locale", LOCALE);
-    byte[] start =
-        ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>"
-                + method.holding(List.of(credentials)).holding(elements).opened()
-                + before)
-            .getBytes(UTF_8);
-    byte[] end = (after + "</call>").getBytes(UTF_8);
-    InputStream body =
-        new SequenceInputStream(
-            Collections.enumeration(
-                List.of(
-                    new ByteArrayInputStream(start), rows.open(), new ByteArrayInputStream(end))));
+    String start =
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>"
+            + method.holding(List.of(credentials)).holding(elements).opened();
+    HttpEntity body =
+        rows.isPresent()
+            ? rows.get().between(start, "</call>")
+            : new ByteArrayEntity((start + "</call>").getBytes(UTF_8), ContentType.APPLICATION_XML);
     ClassicHttpRequest request =
-        ClassicRequestBuilder.post(service.address(options.adaptive()))
-            .setEntity(
-                new InputStreamEntity(
-                    body, start.length + rowBytes + end.length, ContentType.APPLICATION_XML))
-            .build();
+        ClassicRequestBuilder.post(service.address(options.adaptive())).setEntity(body).build();
     Reply reply =
         service.call(
             request,

@@ -36,7 +36,7 @@ record BoundCells(
 
   @Override
   public void check(String memo) throws IOException {
-    Metadata.VERSIONS.find(version, Metadata.VERSIONS.list(new Adaptive(connection)));
+    new Adaptive(connection).version(version);
   }
 
   @Override

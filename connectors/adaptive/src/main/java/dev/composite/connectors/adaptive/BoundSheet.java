@@ -39,7 +39,7 @@ record BoundSheet(
 
   @Override
   public void check(String memo) throws IOException {
-    Metadata.VERSIONS.find(version, Metadata.VERSIONS.list(new Adaptive(connection)));
+    new Adaptive(connection).version(version);
   }
 
   @Override
@@ -55,7 +55,8 @@ record BoundSheet(
               + " user may import to all levels, and empty the sheet to go on.");
     }
     Map<String, String> refused = new HashMap<>();
-    try (ImportRows body = new ImportRows(ImportRows.headerOf(columns.names()))) {
+    ImportRows.checkNames(columns.names());
+    try (ImportRows body = new ImportRows(String.join(ImportRows.BAR, columns.names()))) {
       for (Iterator<TargetRow> rest = rows.iterator(); rest.hasNext(); ) {
         TargetRow row = rest.next();
         try {

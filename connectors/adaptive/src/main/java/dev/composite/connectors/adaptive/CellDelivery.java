@@ -1,6 +1,5 @@
 package dev.composite.connectors.adaptive;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Value;
@@ -10,10 +9,7 @@ import dev.composite.spi.TargetMemory;
 import dev.composite.spi.TargetRow;
 import dev.composite.spi.WholeTableTarget;
 import java.io.BufferedReader;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -66,7 +62,7 @@ final class CellDelivery {
   /** Returns the refusals. */
   Map<String, String> run(Iterator<TargetRow> rows) throws IOException {
     try (ScratchFile spool = new ScratchFile()) {
-      Writer lines = new BufferedWriter(new OutputStreamWriter(spool.output(), UTF_8));
+      Writer lines = spool.writer();
       boolean hasCells = false;
       while (rows.hasNext()) {
         Map<Cell, Written> cells = take(rows);
@@ -78,7 +74,7 @@ final class CellDelivery {
       if ((hasCells || refused.isEmpty()) && mistyped.size() <= MOST_MISTYPED) {
         memory.clearUnclaimed(this::clear);
       }
-      write(new BufferedReader(new InputStreamReader(spool.input(), UTF_8)));
+      write(spool.reader());
     }
     if (!complaints.isEmpty()) {
       refused.put(WholeTableTarget.THE_IMPORT, String.join("; ", complaints));
@@ -158,8 +154,8 @@ final class CellDelivery {
     }
     Set<Cell> cleared = send(zeros);
     remaining.values().removeIf(cleared::contains);
-    memory.forget(places.stream().filter(place -> !remaining.containsKey(place)).toList());
-    return remaining.isEmpty();
+    memory.claim(remaining.keySet());
+    return true;
   }
 
   /** Returns the cells of the calls that have succeeded. */

@@ -1,17 +1,12 @@
 package dev.composite.connectors.adaptive;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.ScratchFile;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
@@ -32,7 +27,7 @@ final class Export implements AutoCloseable {
   }
 
   Reply fetch(Adaptive adaptive, Xml method, List<Xml> elements) throws IOException {
-    Writer text = new BufferedWriter(new OutputStreamWriter(csv.output(), UTF_8));
+    Writer text = csv.writer();
     Reply reply =
         adaptive.export(
             method,
@@ -66,7 +61,7 @@ final class Export implements AutoCloseable {
         CsvReader.builder()
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-            .ofCsvRecord(new InputStreamReader(csv.input(), UTF_8))) {
+            .ofCsvRecord(csv.reader())) {
       Iterator<List<String>> rows =
           lines.stream()
               .map(CsvRecord::getFields)

@@ -26,10 +26,7 @@ record ExportOptions(
 
   @Override
   public void check(Checks checks) {
-    Structure.checkCurrencyProperty(currency, checks);
-    if (sheet != null && currency != null) {
-      checks.noEffect("currency", "a modeled sheet");
-    }
+    Structure.checkCurrencyProperty(currency, sheet, checks);
     boolean ofCells =
         from != null
             || to != null

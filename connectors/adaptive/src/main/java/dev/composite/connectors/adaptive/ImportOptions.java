@@ -39,10 +39,7 @@ record ImportOptions(
 
   @Override
   public void check(Checks checks) {
-    Structure.checkCurrencyProperty(currency, checks);
-    if (sheet != null && currency != null) {
-      checks.noEffect("currency", "a modeled sheet");
-    }
+    Structure.checkCurrencyProperty(currency, sheet, checks);
     if (sheet == null) {
       if (period == null || value == null) {
         checks.missing(

@@ -7,14 +7,18 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.ScratchFile;
-import java.io.BufferedWriter;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStreamWriter;
+import java.io.SequenceInputStream;
 import java.io.Writer;
 import java.time.format.DateTimeFormatter;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.io.entity.InputStreamEntity;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +34,7 @@ final class ImportRows implements AutoCloseable {
 
   private final String header;
   private final ScratchFile file = new ScratchFile();
-  private final Writer xml = new BufferedWriter(new OutputStreamWriter(file.output(), UTF_8));
+  private final Writer xml = file.writer();
   private long count;
 
   /** The header's names are joined by bars. */
@@ -42,12 +46,7 @@ final class ImportRows implements AutoCloseable {
   static List<Xml> destination(
       Adaptive adaptive, String version, @Nullable String sheet, @Nullable String replaceExisting)
       throws IOException {
-    boolean isActuals =
-        "ACTUALS"
-            .equals(
-                Metadata.VERSIONS
-                    .find(version, Metadata.VERSIONS.list(adaptive))
-                    .attribute("type"));
+    boolean isActuals = adaptive.version(version).attribute("type").equals("ACTUALS");
     Xml options =
         Xml.element("importDataOptions")
             .with("planOrActuals", isActuals ? "Actuals" : "Plan")
@@ -67,11 +66,6 @@ final class ImportRows implements AutoCloseable {
   }
 
   /** Throws a {@link ConnectorException} if a name cannot be sent. */
-  static String headerOf(List<String> names) {
-    checkNames(names);
-    return String.join(BAR, names);
-  }
-
   static void checkNames(List<String> names) {
     for (String name : names) {
       if (UNSENDABLE.matcher(name).find()) {
@@ -109,22 +103,22 @@ final class ImportRows implements AutoCloseable {
     count++;
   }
 
-  String header() {
-    return header;
-  }
-
   long count() {
     return count;
   }
 
-  long bytes() throws IOException {
+  /** A request's body, with the rows in their element between two texts. */
+  HttpEntity between(String before, String after) throws IOException {
     xml.flush();
-    return file.size();
-  }
-
-  InputStream open() throws IOException {
-    xml.flush();
-    return file.input();
+    byte[] start =
+        (before + "<rowData>" + Xml.element("header").saying(header) + "<rows>").getBytes(UTF_8);
+    byte[] end = ("</rows></rowData>" + after).getBytes(UTF_8);
+    List<InputStream> parts =
+        List.of(new ByteArrayInputStream(start), file.input(), new ByteArrayInputStream(end));
+    return new InputStreamEntity(
+        new SequenceInputStream(Collections.enumeration(parts)),
+        start.length + file.size() + end.length,
+        ContentType.APPLICATION_XML);
   }
 
   @Override

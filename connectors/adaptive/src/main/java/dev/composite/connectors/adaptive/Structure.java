@@ -47,9 +47,13 @@ final class Structure {
     readDimensions(adaptive, new FieldNames(columns));
   }
 
-  static void checkCurrencyProperty(@Nullable String currency, Checks checks) {
+  static void checkCurrencyProperty(
+      @Nullable String currency, @Nullable String sheet, Checks checks) {
     if (currency != null && !currency.matches(LOCAL + "|[A-Z]{3}")) {
       checks.invalid("currency", "Write a code such as EUR, or `local` for each level's own.");
+    }
+    if (currency != null && sheet != null) {
+      checks.noEffect("currency", "a modeled sheet");
     }
   }
 

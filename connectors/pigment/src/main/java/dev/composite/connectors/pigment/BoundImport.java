@@ -8,6 +8,7 @@ import dev.composite.spi.TargetMemory;
 import dev.composite.spi.TargetRow;
 import dev.composite.spi.WholeTableTarget;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -54,10 +55,12 @@ record BoundImport(
     Pigment pigment = new Pigment(connection, name);
     List<String> memo = List.of(memory.memo().split(" ", -1));
     if (memo.get(0).equals(PUSHING)) {
-      refuseWhileItMayRun(Instant.parse(memo.get(1)));
+      refuseWhileItMayRun(Instant.parse(memo.get(1)), memory.clock());
     }
     Optional<Report> earlier =
-        memo.get(0).equals(RUNNING) ? follow(pigment, memo.get(1)) : Optional.empty();
+        memo.get(0).equals(RUNNING)
+            ? follow(pigment, memo.get(1), memory.clock())
+            : Optional.empty();
     try (ScratchFile csv = new ScratchFile()) {
       boolean isEmpty = layout.write(columns, rows, csv) == 0;
       String fingerprint = csv.asSource(name).stamp();
@@ -71,7 +74,7 @@ record BoundImport(
       String importId = push.importId().get();
       memory.remember(String.join(" ", RUNNING, importId, fingerprint));
       Report report =
-          follow(pigment, importId)
+          follow(pigment, importId, memory.clock())
               .orElseThrow(
                   () ->
                       ConnectorException.unavailable(
@@ -83,7 +86,7 @@ record BoundImport(
   private record Recorder(TargetMemory memory) implements Pigment.Witness {
     @Override
     public void mayBegin() {
-      memory.remember(PUSHING + " " + Instant.now());
+      memory.remember(PUSHING + " " + memory.clock().instant());
     }
 
     @Override
@@ -92,8 +95,8 @@ record BoundImport(
     }
   }
 
-  private void refuseWhileItMayRun(Instant pushed) {
-    Duration rest = Duration.between(Instant.now(), pushed.plus(longestImport));
+  private void refuseWhileItMayRun(Instant pushed, Clock clock) {
+    Duration rest = Duration.between(clock.instant(), pushed.plus(longestImport));
     if (!rest.isNegative()) {
       throw ConnectorException.unavailable(
               "The answer to a push to "
@@ -104,9 +107,12 @@ record BoundImport(
     }
   }
 
-  /** Waits for an import's end. Empty if Pigment does not know it. */
-  private Optional<Report> follow(Pigment pigment, String importId) {
-    Instant deadline = Instant.now().plus(longestImport);
+  /**
+   * Waits for an import's end. Empty if Pigment does not know it. This is no retry: no look has
+   * failed, and even the first comes after a pause.
+   */
+  private Optional<Report> follow(Pigment pigment, String importId, Clock clock) {
+    Instant deadline = clock.instant().plus(longestImport);
     for (Duration pause = FIRST_LOOK;
         ;
         pause = Collections.min(List.of(pause.multipliedBy(2), BETWEEN_LOOKS))) {
@@ -120,7 +126,7 @@ record BoundImport(
       if (report.isEmpty() || report.get().hasEnded()) {
         return report;
       }
-      if (Instant.now().isAfter(deadline)) {
+      if (clock.instant().isAfter(deadline)) {
         throw ConnectorException.unavailable(
             "The import "
                 + importId

@@ -1,7 +1,5 @@
 package dev.composite.connectors.pigment;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import de.siegmar.fastcsv.writer.CsvWriter;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Schema;
@@ -9,9 +7,7 @@ import dev.composite.config.value.Value;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.ScratchFile;
 import dev.composite.spi.TargetRow;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
 import java.io.Serializable;
 import java.io.Writer;
 import java.util.Iterator;
@@ -32,7 +28,7 @@ record CsvLayout(char delimiter, @Nullable String decimal) implements Serializab
 
   /** Returns the number of rows. */
   long write(Schema columns, Stream<TargetRow> rows, ScratchFile file) throws IOException {
-    Writer text = new BufferedWriter(new OutputStreamWriter(file.output(), UTF_8));
+    Writer text = file.writer();
     CsvWriter csv = CsvWriter.builder().fieldSeparator(delimiter).bufferSize(0).build(text);
     csv.writeRecord(columns.names());
     long count = 0;

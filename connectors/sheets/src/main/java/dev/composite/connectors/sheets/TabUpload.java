@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.composite.spi.ScratchFile;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,7 +20,7 @@ record TabUpload(Spreadsheet spreadsheet, Tab tab, Grids.Size size, String targe
   long send(ScratchFile rows) throws IOException {
     boolean isStaged = rows.size() > REQUEST_BYTES;
     makeRoom(isStaged);
-    BufferedReader lines = new BufferedReader(new InputStreamReader(rows.input(), UTF_8));
+    BufferedReader lines = rows.reader();
     if (!isStaged) {
       return write(lines, tab);
     }
