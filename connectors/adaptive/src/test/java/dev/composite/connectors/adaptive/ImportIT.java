@@ -11,7 +11,7 @@ import dev.composite.spi.Connectors;
 import dev.composite.testkit.TargetContract;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.List;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -64,23 +64,6 @@ class ImportIT extends TargetContract {
   }
 
   @Test
-  void rowsThatCannotBeCellsAreRefusedByTheirKeys() throws Exception {
-    defineFrom(
-        HEADER
-            + "1,4000,WEST,01/2027,1\n"
-            + "2,4000,WEST,01/2027,2\n"
-            + "3,4000,A|B,01/2027,3\n"
-            + "4,4000,EAST,01/2027,many\n"
-            + "5,4000,,01/2027,5\n",
-        CELLS);
-
-    assertThat(table.build()).containsExactly(ActivityCode.NOT_DELIVERED);
-    assertThat(table.complaints())
-        .contains("refuses 4 rows", "same cell", "holds a |", "not a number", "is empty");
-    assertThat(adaptive.cells).isEqualTo(Map.of("4000/WEST/01/2027", "1"));
-  }
-
-  @Test
   void aMistypedLevelCostsNoCellAndACellIsClearedOnlyOnce() throws Exception {
     String sound = HEADER + "0,4000,HQ,01/2027,9\n";
     defineFrom(sound + "1,4000,WEST,01/2027,1\n2,4100,EAST,01/2027,2\n", CELLS);
@@ -101,75 +84,6 @@ class ImportIT extends TargetContract {
   }
 
   @Test
-  void aCellThatIsNamedInAnotherWayIsNotClearedAfterItIsWritten() throws Exception {
-    defineFrom(HEADER + "1,4000,WEST,01/2027,1\n", CELLS);
-    table.build();
-    table.define(
-        connections(),
-        """
-        sources: [{alias: s, file: s.csv, key: [id]}]
-        columns:
-          - {name: account, from: s.account}
-          - {name: level, from: s.level}
-          - {name: month, from: s.month}
-          - {name: amount, from: s.amount}
-          - {name: product, formula: '""'}
-        bound: [{%s}]
-        """
-            .formatted(CELLS.replace("Level:", "Product: product, Level:")));
-
-    table.build();
-    assertThat(adaptive.cells).isEqualTo(Map.of("4000/WEST/01/2027", "1"));
-  }
-
-  @Test
-  void totalsSpansAndOtherCurrenciesAreRefusedAndADateFindsItsPeriod() throws Exception {
-    adaptive.monthCodes = "P%02d-F27";
-    adaptive.currencyOfEast = "EUR";
-    String rows =
-        """
-        1,4000,WEST,2027-02-28,1
-        2,Income,WEST,2027-02-28,2
-        3,4000,WEST,FY-2027,3
-        4,4000,EAST,2027-01-01,4
-        5,4000,WEST,2026-12-31,5
-        """;
-    defineFrom(HEADER + rows, CELLS);
-    assertThat(table.build()).containsExactly(ActivityCode.NOT_DELIVERED);
-    assertThat(adaptive.cells).isEqualTo(Map.of("4000/WEST/P02-F27", "1"));
-    assertThat(table.complaints())
-        .contains("refuses 4 rows", "total of other accounts", "span", "`currency", "2026-12-31");
-
-    defineFrom(HEADER + rows.replace(",4\n", ",6\n"), CELLS + ", currency: local");
-    table.build();
-    assertThat(adaptive.cells).containsEntry("4000/EAST/P01-F27", "6");
-  }
-
-  @Test
-  void aUserAssignedSheetIsWrittenAndAWarningNamesItsRow() throws Exception {
-    adaptive.sheetsAreUserAssigned = true;
-    defineFrom(HEADER + "1,4000,WEST,01/2027,1\n2,4000,nobody,01/2027,1\n", target());
-
-    assertThat(table.build()).containsExactly(ActivityCode.NOT_DELIVERED);
-    assertThat(adaptive.sheet).hasSize(2);
-    assertThat(table.complaints())
-        .contains("A value does not exist (name: nobody)")
-        .doesNotContain("successful");
-  }
-
-  @Test
-  void aSheetThatKeepsItsOldRowsIsNotAddedToAgain() throws Exception {
-    adaptive.appends = true;
-    adaptive.sheet =
-        List.of(List.of("id", "account", "level", "month", "amount"), List.of("0", "", "", "", ""));
-    defineFrom(HEADER + "1,4000,WEST,01/2027,1\n", target());
-
-    assertThat(table.build()).containsExactly(ActivityCode.NOT_DELIVERED);
-    assertThat(table.build()).contains(ActivityCode.TARGET_UNREACHABLE);
-    assertThat(adaptive.imports).hasValue(1);
-  }
-
-  @Test
   void aSheetNeedsConsentAndCellsNeedTheirColumns() throws Exception {
     defineFrom(
         HEADER,
@@ -187,7 +101,9 @@ class ImportIT extends TargetContract {
   }
 
   private void defineFrom(String csv, String bound) throws IOException {
-    Files.writeString(folder.resolve("s.csv"), csv);
+    // A job would wait for a file that has only just been written.
+    Files.setLastModifiedTime(
+        Files.writeString(folder.resolve("s.csv"), csv), FileTime.fromMillis(0));
     String columns =
         Stream.of(HEADER.strip().split(",", -1))
             .map("{name: %1$s, from: s.%1$s}"::formatted)

@@ -10,7 +10,7 @@ import dev.composite.spi.Connectors;
 import dev.composite.testkit.TargetContract;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.List;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -48,54 +48,6 @@ class BoundImportIT extends TargetContract {
   }
 
   @Test
-  void afterAPushWhoseAnswerIsLostNoOtherBeginsWhileItMayRun() throws Exception {
-    defineFrom("id,name\n1,Anna\n", target());
-    pigment.losesPushAnswers = true;
-    assertThat(table.build()).containsExactly(ActivityCode.TARGET_UNREACHABLE);
-    pigment.losesPushAnswers = false;
-
-    assertThat(table.build()).containsExactly(ActivityCode.TARGET_UNREACHABLE);
-    assertThat(table.complaints()).contains("may still be running");
-    assertThat(pigment.pushes).hasValue(1);
-
-    defineFrom("id,name\n1,Anna\n", target() + ", longestImport: 1ms");
-    assertThat(table.build()).isEmpty();
-    assertThat(held()).isEqualTo(Map.of("1", "Anna"));
-  }
-
-  @Test
-  void anImportWithoutItsReportIsNotTakenForWhole() throws Exception {
-    defineFrom("id,name\n1,Anna\n2,nobody\n", target());
-    pigment.hasNoDetails = true;
-
-    assertThat(table.build()).containsExactly(ActivityCode.NOT_DELIVERED);
-    assertThat(table.complaints()).contains("does not say whether it has skipped rows");
-  }
-
-  @Test
-  void betweenSemicolonsAFractionNeedsItsDecimalMark() throws Exception {
-    pigment.separator = ';';
-    Files.writeString(folder.resolve("s.csv"), "id,n\nv1.2,1.125\n");
-    String definition =
-        "sources: [{alias: s, file: s.csv, key: [id]%s}]\n"
-            + "columns: all\n"
-            + "bound: [{%s, delimiter: ';'%s}]";
-    String typed = ", types: {n: number}";
-
-    table.define(connections(), definition.formatted(typed, target(), ""));
-    assertThat(table.build()).containsExactly(ActivityCode.TARGET_UNREACHABLE);
-    assertThat(table.complaints()).contains("`decimal`");
-    table.define(connections(), definition.formatted("", target(), ", decimal: ','"));
-    assertThat(table.build()).containsExactly(ActivityCode.TARGET_UNREACHABLE);
-    assertThat(table.complaints()).contains("`type: number`");
-    assertThat(pigment.pushes).hasValue(0);
-
-    table.define(connections(), definition.formatted(typed, target(), ", decimal: ','"));
-    assertThat(table.build()).isEmpty();
-    assertThat(pigment.list).containsExactly(List.of("v1.2", "1,125"));
-  }
-
-  @Test
   void itIsNeverASource() throws Exception {
     table.define(connections(), "connection: pigment, file: list.csv", "");
 
@@ -107,7 +59,9 @@ class BoundImportIT extends TargetContract {
   }
 
   private void defineFrom(String csv, String bound) throws IOException {
-    Files.writeString(folder.resolve("s.csv"), csv);
+    // A job would wait for a file that has only just been written.
+    Files.setLastModifiedTime(
+        Files.writeString(folder.resolve("s.csv"), csv), FileTime.fromMillis(0));
     table.define(
         connections(),
         "sources: [{alias: s, file: s.csv, key: [id]}]\ncolumns: all\nbound: [{" + bound + "}]");

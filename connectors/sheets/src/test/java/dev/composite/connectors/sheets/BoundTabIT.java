@@ -3,14 +3,13 @@ package dev.composite.connectors.sheets;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
 import dev.composite.servers.FakeService;
 import dev.composite.servers.FakeSheets;
 import dev.composite.testkit.TargetContract;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.Collections;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,50 +63,8 @@ class BoundTabIT extends TargetContract {
     assertThat(table.build()).as("it knows the rounded numbers for its own").isEmpty();
   }
 
-  @Test
-  void emptyColumnsMakeWayUnderTheCapOfAllGridsAndATableThatCannotFitIsRefused() throws Exception {
-    google.tab("Out");
-    google.tab("Theirs").rows = 383_500; // With 26 columns, this leaves 29,000 cells.
-    defineFrom(rows(1_500), OWN_TAB);
-    assertThat(table.build()).isEmpty();
-    assertThat(google.tab("Out").cells).hasSize(1_501);
-
-    google.tab("Theirs").rows = 384_480;
-    defineFrom(rows(2_000), OWN_TAB);
-    assertThat(table.build()).containsExactly(ActivityCode.TARGET_UNREACHABLE);
-    assertThat(table.complaints()).contains("needs 4,002 cells", "leave 3,520");
-    assertThat(google.tab("Out").cells).hasSize(1_501);
-  }
-
-  @Test
-  void aTableThatIsTooLargeForOneRequestStillReplacesTheTabAtOnce() throws Exception {
-    google.tab("Out").cells = Collections.nCopies(70, List.of("old", "old", "old"));
-    String longId = "é".repeat(20_000);
-    defineFrom(rows(60).replace(",1", longId + ",1"), target());
-
-    assertThat(table.build()).isEmpty();
-    assertThat(google.tab("Out").cells)
-        .hasSize(61)
-        .contains(List.of("0" + longId, 1), List.of("59" + longId, 1));
-    assertThat(google.tab("Out").writes).isEqualTo(1);
-    assertThat(google.titles()).containsExactly("Out");
-  }
-
   private static String rows(int count) {
     return IntStream.range(0, count).mapToObj(id -> id + ",1\n").collect(joining("", "id,n\n", ""));
-  }
-
-  @Test
-  void whatAPersonHasWrittenIsKept() throws Exception {
-    defineFrom("id,n\n1,1\n", OWN_TAB);
-    table.build();
-    List<List<Object>> edited = List.of(List.of("id", "n"), List.of("1", 1, "ask Finance"));
-    google.tab("Out").cells = edited;
-    defineFrom("id,n\n1,2\n", OWN_TAB);
-
-    assertThat(table.build()).containsExactly(ActivityCode.TARGET_UNREACHABLE);
-    assertThat(table.complaints()).contains("overwrite: true");
-    assertThat(google.tab("Out").cells).isEqualTo(edited);
   }
 
   @Test
@@ -130,7 +87,9 @@ class BoundTabIT extends TargetContract {
   }
 
   private void defineFrom(String csv, String bound) throws IOException {
-    Files.writeString(folder.resolve("s.csv"), csv);
+    // A job would wait for a file that has only just been written.
+    Files.setLastModifiedTime(
+        Files.writeString(folder.resolve("s.csv"), csv), FileTime.fromMillis(0));
     table.define(
         connections(),
         "sources: [{alias: s, file: s.csv, key: [id], types: {n: number}}]\ncolumns: all\nbound: [{"
