@@ -108,9 +108,7 @@ final class TestTable implements AutoCloseable {
   Activity build(boolean fresh) throws Exception {
     CompositeJob job =
         job(
-            new ReadOptions(
-                address,
-                Boundedness.BOUNDED,
+            ReadOptions.forBuild(address,
                 fresh ? ReadOptions.Freshness.FROM_NOTHING : ReadOptions.Freshness.REUSED),
             UUID.randomUUID().toString());
     RunningJob build =
@@ -137,8 +135,7 @@ final class TestTable implements AutoCloseable {
         checkpoint.isPresent() ? stored.get().lineage().id() : UUID.randomUUID().toString();
     CompositeJob job =
         job(
-            new ReadOptions(
-                address, Boundedness.CONTINUOUS_UNBOUNDED, ReadOptions.Freshness.CURRENT),
+            ReadOptions.forRun(address),
             lineage);
     Configuration settings =
         JobSettings.forRun(plan, parallelism, checkpoints.folderOf(lineage))

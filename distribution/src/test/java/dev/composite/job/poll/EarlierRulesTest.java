@@ -67,9 +67,7 @@ class EarlierRulesTest {
             folder.resolve("t.yaml"), "id: t\nsources: [{alias: s, " + source + "}]\ncolumns: all");
     Plan plan = Workspace.load(definition, Connectors.installed()).selected().get(0).plan();
     ReadOptions options =
-        new ReadOptions(
-                StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
-                Boundedness.BOUNDED,
+        ReadOptions.forBuild(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
                 ReadOptions.Freshness.CURRENT)
             .in("first");
     try (Store store = options.openStore()) {

@@ -38,7 +38,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
   /** The caller holds the composite's lock. */
   public RunningJob build(DefinitionFile file, ReadOptions.Freshness freshness) throws Exception {
     Plan plan = requireNonNull(file.plan());
-    ReadOptions reading = new ReadOptions(home.store(), Boundedness.BOUNDED, freshness);
+    ReadOptions reading = ReadOptions.forBuild(home.store(), freshness);
     LOG.info("{}: building once, with freshness {}", plan.id(), freshness);
     noticeRestore(plan.id());
     clearCheckpoints(plan);
@@ -70,8 +70,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
     releaseLogs(plan.id(), plan.logs().keySet());
     String lineage = own.isPresent() ? stored.orElseThrow().lineage().id() : newLineage();
     ReadOptions reading =
-        new ReadOptions(
-            home.store(), Boundedness.CONTINUOUS_UNBOUNDED, ReadOptions.Freshness.CURRENT);
+        ReadOptions.forRun(home.store());
     Configuration settings =
         JobSettings.forRun(plan, flink.parallelism(), checkpoints.folderOf(lineage));
     return new Started(

@@ -12,20 +12,11 @@ import org.apache.flink.api.connector.source.Boundedness;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a job reads its sources.
+ * How a job reads its sources, and reaches its store.
  *
- * @param boundedness bounded to read each source once, as a build does
- * @param previewed in a preview, the real store, which is only read; else null
- * @param submission on a cluster, the job whose start its own tasks record; else null
  * @param lineage of the job that reads, which the fence checks; its job sets it with {@link #in}
  */
-public record ReadOptions(
-    StoreAddress store,
-    Boundedness boundedness,
-    Freshness freshness,
-    @Nullable StoreAddress previewed,
-    @Nullable Submission submission,
-    String lineage)
+public record ReadOptions(StoreAddress store, JobMode mode, String lineage)
     implements Serializable {
   /** How much of what was read before may be used again. */
   public enum Freshness {
@@ -36,26 +27,60 @@ public record ReadOptions(
     FROM_NOTHING
   }
 
-  public ReadOptions(StoreAddress store, Boundedness boundedness, Freshness freshness) {
-    this(store, boundedness, freshness, null, null, "");
+  /** What a job is for. */
+  public sealed interface JobMode extends Serializable {}
+
+  /** It reads each source once. */
+  record BuildMode(Freshness freshness) implements JobMode {}
+
+  /** A build into a scratch store, which only reads the real one. */
+  record PreviewMode(StoreAddress real) implements JobMode {}
+
+  /** It follows its sources, and the command that runs it has recorded its start. */
+  record RunMode() implements JobMode {}
+
+  /** It follows its sources, and its own tasks record its start. */
+  record ClusterMode(Submission submission) implements JobMode {}
+
+  public static ReadOptions forBuild(StoreAddress store, Freshness freshness) {
+    return new ReadOptions(store, new BuildMode(freshness), "");
   }
 
   public static ReadOptions forPreview(StoreAddress scratch, StoreAddress real) {
-    return new ReadOptions(scratch, Boundedness.BOUNDED, Freshness.REUSED, real, null, "");
+    return new ReadOptions(scratch, new PreviewMode(real), "");
+  }
+
+  public static ReadOptions forRun(StoreAddress store) {
+    return new ReadOptions(store, new RunMode(), "");
   }
 
   public static ReadOptions forCluster(StoreAddress store, Submission submission) {
-    return new ReadOptions(
-        store,
-        Boundedness.CONTINUOUS_UNBOUNDED,
-        Freshness.CURRENT,
-        null,
-        submission,
-        submission.lineage());
+    return new ReadOptions(store, new ClusterMode(submission), submission.lineage());
   }
 
   public ReadOptions in(String jobLineage) {
-    return new ReadOptions(store, boundedness, freshness, previewed, submission, jobLineage);
+    return new ReadOptions(store, mode, jobLineage);
+  }
+
+  public boolean isPreview() {
+    return mode instanceof PreviewMode;
+  }
+
+  public boolean isOnCluster() {
+    return mode instanceof ClusterMode;
+  }
+
+  public Boundedness boundedness() {
+    return mode instanceof BuildMode || isPreview()
+        ? Boundedness.BOUNDED
+        : Boundedness.CONTINUOUS_UNBOUNDED;
+  }
+
+  Freshness freshness() {
+    if (mode instanceof BuildMode build) {
+      return build.freshness();
+    }
+    return isPreview() ? Freshness.REUSED : Freshness.CURRENT;
   }
 
   /**
@@ -65,8 +90,8 @@ public record ReadOptions(
   public Store openStore() {
     Store opened = Store.open(store);
     try {
-      if (submission != null) {
-        opened.catalog().admit(submission);
+      if (mode instanceof ClusterMode cluster) {
+        opened.catalog().admit(cluster.submission());
       }
       return opened;
     } catch (RuntimeException failure) {
@@ -75,12 +100,8 @@ public record ReadOptions(
     }
   }
 
-  public boolean isPreview() {
-    return previewed != null;
-  }
-
   /** Where other composites and snapshots are read. */
   public StoreAddress realStore() {
-    return requireNonNullElse(previewed, store);
+    return mode instanceof PreviewMode preview ? preview.real() : store;
   }
 }

@@ -14,7 +14,7 @@ final class ClusterLease implements AutoCloseable {
 
   ClusterLease(ReadOptions options, String id) {
     lease =
-        options.submission() == null || options.store().file().isPresent()
+        !options.isOnCluster() || options.store().file().isPresent()
             ? null
             : new Lease(options.store(), id);
   }

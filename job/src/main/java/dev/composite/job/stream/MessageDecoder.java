@@ -178,7 +178,7 @@ public final class MessageDecoder extends ProcessFunction<StreamEvent, Mutation>
     String mend;
     if (options.boundedness() == Boundedness.BOUNDED) {
       mend = "Build the table again.";
-    } else if (options.submission() != null) {
+    } else if (options.isOnCluster()) {
       mend = "Submit the job again without a savepoint, which rebuilds the table from it.";
     } else {
       try (Store store = options.openStore()) {

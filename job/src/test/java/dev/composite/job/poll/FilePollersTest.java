@@ -383,9 +383,7 @@ class FilePollersTest {
 
   private Poller openPoller() {
     ReadOptions options =
-        new ReadOptions(
-                StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
-                Boundedness.BOUNDED,
+        ReadOptions.forBuild(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
                 ReadOptions.Freshness.CURRENT)
             .in("first");
     try (Store store = options.openStore()) {

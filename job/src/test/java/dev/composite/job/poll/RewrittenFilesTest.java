@@ -115,9 +115,7 @@ class RewrittenFilesTest {
                 .formatted(requireNonNullElse(properties, "")));
     plan = Workspace.load(definition, Connectors.installed()).selected().get(0).plan();
     options =
-        new ReadOptions(
-                StoreAddress.ofFile(home.resolve("store.db"), "default", Clock.systemUTC()),
-                Boundedness.BOUNDED,
+        ReadOptions.forBuild(StoreAddress.ofFile(home.resolve("store.db"), "default", Clock.systemUTC()),
                 ReadOptions.Freshness.CURRENT)
             .in("first");
     try (Store store = options.openStore()) {
