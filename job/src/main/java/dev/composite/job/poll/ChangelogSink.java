@@ -24,7 +24,7 @@ final class ChangelogSink implements RecordSink {
   private final RecordShaper shaper;
   private final DebeziumEvents events;
   private final KeptSource kept;
-  private final KeptRecords.FileIntake records;
+  private final KeptRecordsWriter.FileRecordWriter records;
   private final RecordSink rows;
 
   /** Rows, and events that cannot be applied, go on to the given sink. */
@@ -33,7 +33,7 @@ final class ChangelogSink implements RecordSink {
       ZoneId zone,
       Shaping shaping,
       KeptSource kept,
-      KeptRecords.FileIntake records,
+      KeptRecordsWriter.FileRecordWriter records,
       RecordSink rows) {
     this.shaper = shaper;
     this.events = new DebeziumEvents(shaper, shaping, zone);
@@ -110,7 +110,7 @@ final class ChangelogSink implements RecordSink {
     return find(key).flatMap(kept::restore);
   }
 
-  private Optional<KeptRecords.Kept> find(String key) {
+  private Optional<KeptRecord> find(String key) {
     return records.find(kept.keyRecipe(), key);
   }
 

@@ -97,17 +97,17 @@ final class ChangesFilePoller implements Poller {
     RecordShaper shaper = guard.newShaper();
     Optional<FileForms> forms = formsOf(due);
     KeptRecords store = kept.records();
-    store.takeIn(
-        intake -> {
+    store.write(
+        writer -> {
           if (startsOver()) {
-            intake.forgetEverything();
+            writer.forgetEverything();
           }
           known.keySet().stream()
               .filter(name -> !present.containsKey(name))
-              .forEach(intake::forgetFile);
+              .forEach(writer::forgetFile);
           for (SourceFile file : due) {
             String mark = requireNonNull(present.get(file.name()));
-            intake.addFile(
+            writer.addFile(
                 file.name(),
                 mark,
                 records -> {
@@ -141,7 +141,7 @@ final class ChangesFilePoller implements Poller {
   }
 
   private RecordSink orChangelog(
-      RecordSink rows, RecordShaper shaper, KeptRecords.FileIntake records) {
+      RecordSink rows, RecordShaper shaper, KeptRecordsWriter.FileRecordWriter records) {
     return origin.reading().debezium()
         ? new ChangelogSink(
             shaper, polled.plan().zone(), polled.source().shaping(), kept, records, rows)
@@ -156,7 +156,7 @@ final class ChangesFilePoller implements Poller {
       SourceFile file,
       Optional<FileForms> found,
       RecordShaper shaper,
-      Consumer<KeptRecords.Kept> records,
+      Consumer<KeptRecord> records,
       UnaryOperator<RecordSink> decoding) {
     Rewrites.Tally tally = rewrites.tally(file);
     String conventions = found.map(all -> all.conventionsOf(file)).orElse("");
@@ -208,13 +208,13 @@ final class ChangesFilePoller implements Poller {
     RecordShaper shaper = guard.newShaper();
     Optional<FileForms> forms = formsOf(released);
     kept.records()
-        .takeIn(
-            intake -> {
+        .write(
+            writer -> {
               for (SourceFile file : released) {
                 if (forms.isEmpty()) {
-                  intake.mark(file.name(), markOf.apply(file));
+                  writer.mark(file.name(), markOf.apply(file));
                 } else {
-                  intake.reviseFile(
+                  writer.reviseFile(
                       file.name(),
                       markOf.apply(file),
                       records -> read(file, forms, shaper, records, UnaryOperator.identity()));

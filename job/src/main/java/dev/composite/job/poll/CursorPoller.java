@@ -66,7 +66,7 @@ final class CursorPoller implements Poller {
     Map<String, String> marks = fresh ? Map.of() : kept.records().marks();
     if (!marks.isEmpty() && !marks.containsKey(CORRECTED)) {
       new KeptCorrection(kept, guard.newShaper(), moment.of(origin).corrections()).apply();
-      kept.records().takeIn(intake -> intake.mark(CORRECTED, ""));
+      kept.records().write(writer -> writer.mark(CORRECTED, ""));
     }
     String json = marks.get(BOOKMARK);
     if (json == null) {
@@ -89,13 +89,13 @@ final class CursorPoller implements Poller {
     long beforeRead = kept.records().lastSequence();
     RecordShaper shaper = guard.newShaper();
     FutureRows future = new FutureRows();
-    List<KeptRecords.Kept> page = new ArrayList<>();
+    List<KeptRecord> page = new ArrayList<>();
     ShapingSink sink =
         new ShapingSink(
             shaper,
             polled.recordsRead(),
             (raw, shaped) -> {
-              KeptRecords.Kept row = keep(raw, shaper);
+              KeptRecord row = keep(raw, shaper);
               page.add(row);
               landmarks.see(row.key(), raw);
               if (shaped.content().hasRows()) {
@@ -153,13 +153,13 @@ final class CursorPoller implements Poller {
   }
 
   /** A row that is bad still goes under its key, so that its mended version takes its place. */
-  private KeptRecords.Kept keep(RawRecord raw, RecordShaper shaper) {
+  private KeptRecord keep(RawRecord raw, RecordShaper shaper) {
     Optional<String> key = shaper.keyOf(raw);
     if (key.isPresent()) {
       return kept.keep(kept.keyRecipe(), key.get(), raw);
     }
     String content = ShapedRecord.keyOfPlace(Keys.sha256(KeptFields.write(raw)));
-    return kept.keep(KeptRecords.BY_PLACE, content, raw);
+    return kept.keep(KeptRecord.BY_PLACE, content, raw);
   }
 
   private Recount recount(Bookmark saved, boolean hasMoved) throws IOException {
@@ -177,14 +177,14 @@ final class CursorPoller implements Poller {
       long applied = Math.max(KeptSource.appliedAt(position), bookmark.forgotten());
       Bookmark anew = bookmark.havingForgottenAt(Math.max(last, applied) + 1);
       kept.records()
-          .takeIn(
-              intake -> {
-                intake.forgetEverything();
-                intake.mark(BOOKMARK, Json.write(anew));
+          .write(
+              writer -> {
+                writer.forgetEverything();
+                writer.mark(BOOKMARK, Json.write(anew));
               });
       return Optional.of(anew);
     }
-    List<KeptRecords.Kept> removals = recount.removalsAfterARestore();
+    List<KeptRecord> removals = recount.removalsAfterARestore();
     if (removals.isEmpty()) {
       return Optional.of(bookmark.rewound()).filter(anew -> recount.foundARowThatWentBack());
     }
@@ -200,19 +200,19 @@ final class CursorPoller implements Poller {
   }
 
   /** The bookmark goes with every page, since another's cursor is void once a row is replaced. */
-  private void takeIn(List<KeptRecords.Kept> page, long beforeRead, Bookmark bookmark) {
+  private void takeIn(List<KeptRecord> page, long beforeRead, Bookmark bookmark) {
     kept.records()
-        .takeIn(
-            intake -> {
+        .write(
+            writer -> {
               if (fresh) {
-                intake.forgetEverything();
-              } else if (!polled.startsFromNothing() && intake.isBehind(beforeRead)) {
+                writer.forgetEverything();
+              } else if (!polled.startsFromNothing() && writer.isBehind(beforeRead)) {
                 throw ConnectorException.unavailable("The store was set back during the read.")
                     .retryIn(Duration.ZERO);
               }
-              intake.addRows(page, beforeRead);
-              intake.mark(BOOKMARK, Json.write(bookmark));
-              intake.mark(CORRECTED, "");
+              writer.addRows(page, beforeRead);
+              writer.mark(BOOKMARK, Json.write(bookmark));
+              writer.mark(CORRECTED, "");
             });
     fresh = false;
     page.clear();

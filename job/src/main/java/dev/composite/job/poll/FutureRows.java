@@ -22,12 +22,12 @@ final class FutureRows {
 
   private final Set<String> noted = new HashSet<>();
 
-  static boolean isNote(KeptRecords.Kept record) {
+  static boolean isNote(KeptRecord record) {
     return record.keyFields().equals(NOTES);
   }
 
   /** An alias that has since been given to files keeps its records, but not these. */
-  static SourceContent contentOf(KeptRecords.Kept note, SourcePlan source) {
+  static SourceContent contentOf(KeptRecord note, SourcePlan source) {
     String updatedAt = note.fields();
     if (updatedAt == null || !(source.origin() instanceof RecordSource)) {
       return SourceContent.NOTHING;
@@ -37,17 +37,17 @@ final class FutureRows {
     return SourceContent.noting(List.of(finding));
   }
 
-  KeptRecords.Kept note(String rowKey, Value updatedAt) {
+  KeptRecord note(String rowKey, Value updatedAt) {
     String key = ShapedRecord.keyOfPlace(NOTES + " " + rowKey);
     noted.add(key);
-    return new KeptRecords.Kept(NOTES, key, rowKey, updatedAt.text(), null, false);
+    return new KeptRecord(NOTES, key, rowKey, updatedAt.text(), null, false);
   }
 
   /** Once the read is complete: what removes the notes that it has not repeated. */
-  List<KeptRecords.Kept> clearings(KeptRecords records) {
+  List<KeptRecord> clearings(KeptRecords records) {
     return records.keysUnder(NOTES).stream()
         .filter(key -> !noted.contains(key))
-        .map(key -> new KeptRecords.Kept(NOTES, key, "", null, null, false))
+        .map(key -> KeptRecord.removal(NOTES, key))
         .toList();
   }
 }

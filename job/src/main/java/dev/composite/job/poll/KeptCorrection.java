@@ -41,7 +41,7 @@ record KeptCorrection(
     }
   }
 
-  private List<KeptRecords.Kept> changesTo(KeptRecords.Kept record) {
+  private List<KeptRecord> changesTo(KeptRecord record) {
     if (record.fields() == null || !record.keyFields().equals(kept.keyRecipe())) {
       return List.of();
     }
@@ -59,26 +59,26 @@ record KeptCorrection(
     }
     RawRecord row = new RawRecord(old.place(), old.fields(), values, null);
     String key = shaper.keyOf(row).orElse(record.key());
-    KeptRecords.Kept corrected = kept.keep(kept.keyRecipe(), key, row);
+    KeptRecord corrected = kept.keep(kept.keyRecipe(), key, row);
     return key.equals(record.key())
         ? List.of(corrected)
         : List.of(corrected, kept.removal(record.key()));
   }
 
   private void takeIn(BufferedReader lines) throws IOException {
-    List<KeptRecords.Kept> page = new ArrayList<>();
+    List<KeptRecord> page = new ArrayList<>();
     String line = lines.readLine();
     while (line != null) {
-      page.add(Json.read(line, KeptRecords.Kept.class));
+      page.add(Json.read(line, KeptRecord.class));
       line = lines.readLine();
       if (line == null || page.size() == PAGE_ROWS) {
-        kept.records().takeIn(intake -> intake.addRows(page, Long.MAX_VALUE));
+        kept.records().write(writer -> writer.addRows(page, Long.MAX_VALUE));
         page.clear();
       }
     }
   }
 
-  private static void write(KeptRecords.Kept record, Writer lines) {
+  private static void write(KeptRecord record, Writer lines) {
     try {
       lines.write(Json.write(record) + "\n");
     } catch (IOException failure) {

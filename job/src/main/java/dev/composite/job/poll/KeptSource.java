@@ -87,17 +87,17 @@ final class KeptSource implements AutoCloseable {
     return keyRecipe;
   }
 
-  KeptRecords.Kept keep(RawRecord raw, ShapedRecord shaped, String conventions) {
+  KeptRecord keep(RawRecord raw, ShapedRecord shaped, String conventions) {
     return keep(
-        shaped.hasOwnKey() ? keyRecipe : KeptRecords.BY_PLACE, shaped.key(), raw, conventions);
+        shaped.hasOwnKey() ? keyRecipe : KeptRecord.BY_PLACE, shaped.key(), raw, conventions);
   }
 
-  KeptRecords.Kept keep(String keyFields, String key, RawRecord raw) {
+  KeptRecord keep(String keyFields, String key, RawRecord raw) {
     return keep(keyFields, key, raw, "");
   }
 
-  private KeptRecords.Kept keep(String keyFields, String key, RawRecord raw, String conventions) {
-    return new KeptRecords.Kept(
+  private KeptRecord keep(String keyFields, String key, RawRecord raw, String conventions) {
+    return new KeptRecord(
         keyFields,
         key,
         raw.place().get(),
@@ -106,12 +106,12 @@ final class KeptSource implements AutoCloseable {
         false);
   }
 
-  KeptRecords.Kept removal(String key) {
-    return new KeptRecords.Kept(keyRecipe, key, "", null, null, false);
+  KeptRecord removal(String key) {
+    return KeptRecord.removal(keyRecipe, key);
   }
 
   /** Empty for a record that is gone. */
-  Optional<RawRecord> restore(KeptRecords.Kept record) {
+  Optional<RawRecord> restore(KeptRecord record) {
     if (record.fields() != null) {
       return Optional.of(keptFields.read(KeptSurvey.fieldsIn(record.fields()), record::place));
     }
@@ -152,7 +152,7 @@ final class KeptSource implements AutoCloseable {
     Map<List<String>, List<String>> lacking = new HashMap<>();
     Function<FieldNames, List<String>> lackedBy =
         fields -> lacking.computeIfAbsent(fields.names(), names -> lackedBy(names, declared));
-    Function<KeptRecords.Kept, CellForms> formsOf = formsOf(forms);
+    Function<KeptRecord, CellForms> formsOf = formsOf(forms);
     long last =
         records.readAfter(
             whole || reshapes ? 0 : applied,
@@ -171,14 +171,14 @@ final class KeptSource implements AutoCloseable {
             Math.max(last, applied) + shaping, known.with(shaper.schema()), replacesAll));
   }
 
-  private Function<KeptRecords.Kept, CellForms> formsOf(Optional<KeptForms> forms) {
+  private Function<KeptRecord, CellForms> formsOf(Optional<KeptForms> forms) {
     if (forms.isEmpty()) {
       return record -> declaredForms;
     }
     Map<String, CellForms> ofRows = new HashMap<>();
     return record -> {
       String conventions = KeptSurvey.conventionsIn(requireNonNullElse(record.fields(), ""));
-      return record.keyFields().equals(KeptRecords.BY_PLACE)
+      return record.keyFields().equals(KeptRecord.BY_PLACE)
           ? forms.get().of(conventions, true)
           : ofRows.computeIfAbsent(conventions, unseen -> forms.get().of(conventions, false));
     };
@@ -203,7 +203,7 @@ final class KeptSource implements AutoCloseable {
 
   /** A kept record is shaped anew, since the definition may have changed since it was read. */
   private void replay(
-      KeptRecords.Kept record,
+      KeptRecord record,
       RecordShaper shaper,
       Function<FieldNames, List<String>> lackedBy,
       Spool spool) {

@@ -87,12 +87,12 @@ final class Recount implements RecordSink {
    * After a restore, what removes every kept row that its backup may lack; otherwise nothing. A
    * backup has most of the rows up to its time, and a batch that repeats an old row does not.
    */
-  List<KeptRecords.Kept> removalsAfterARestore() {
+  List<KeptRecord> removalsAfterARestore() {
     BigDecimal backup = lastShared;
     if (backup == null || !(hasARowThatWentBack || wasSetBack())) {
       return List.of();
     }
-    List<KeptRecords.Kept> removals = new ArrayList<>();
+    List<KeptRecord> removals = new ArrayList<>();
     AtomicLong olderRows = new AtomicLong();
     kept.records()
         .readAfter(
@@ -103,7 +103,7 @@ final class Recount implements RecordSink {
                 olderRows.incrementAndGet();
               } else if (time != null) {
                 removals.add(
-                    new KeptRecords.Kept(record.keyFields(), record.key(), "", null, null, false));
+                    KeptRecord.removal(record.keyFields(), record.key()));
               }
             });
     boolean isABackup =
@@ -134,12 +134,12 @@ final class Recount implements RecordSink {
   }
 
   private void comparePage() {
-    Map<String, KeptRecords.Kept> records = kept.records().find(kept.keyRecipe(), page.keySet());
+    Map<String, KeptRecord> records = kept.records().find(kept.keyRecipe(), page.keySet());
     page.forEach((key, row) -> compare(row, records.get(key)));
     page.clear();
   }
 
-  private void compare(RawRecord row, KeptRecords.@Nullable Kept record) {
+  private void compare(RawRecord row, @Nullable KeptRecord record) {
     hasAKeptRowAsItWas =
         hasAKeptRowAsItWas || (record != null && KeptFields.write(row).equals(record.fields()));
     BigDecimal time = times.of(row).orElse(null);
@@ -161,7 +161,7 @@ final class Recount implements RecordSink {
     }
   }
 
-  private Optional<RawRecord> rowOf(KeptRecords.Kept record) {
+  private Optional<RawRecord> rowOf(KeptRecord record) {
     return FutureRows.isNote(record) ? Optional.empty() : kept.restore(record);
   }
 }

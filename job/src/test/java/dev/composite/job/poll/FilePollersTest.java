@@ -231,11 +231,11 @@ class FilePollersTest {
     try (Store store =
         Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()))) {
       new KeptRecords(new JobScope(store, "t", "first"), "s")
-          .takeIn(
-              intake -> {
-                keepAsReleased(intake, "0.txt", "id;n;p~0;9;1");
-                keepAsReleased(intake, "0.txt", first);
-                keepAsReleased(intake, "1.txt", "id;n;p~2;2.25;1");
+          .write(
+              writer -> {
+                keepAsReleased(writer, "0.txt", "id;n;p~0;9;1");
+                keepAsReleased(writer, "0.txt", first);
+                keepAsReleased(writer, "1.txt", "id;n;p~2;2.25;1");
               });
     }
 
@@ -246,9 +246,9 @@ class FilePollersTest {
     assertThat(poll(first, new Position(read.cursor(), 4, true, Schema.NONE))).isEmpty();
   }
 
-  private static void keepAsReleased(KeptRecords.Intake intake, String name, String batch) {
+  private static void keepAsReleased(KeptRecordsWriter writer, String name, String batch) {
     List<String> lines = List.of(batch.split("~", -1));
-    intake.addFile(
+    writer.addFile(
         name,
         Keys.sha256(batch.replace('~', '\n')) + " {}[\"id\"]",
         records -> {
@@ -256,7 +256,7 @@ class FilePollersTest {
             Object[] cells = line.split(";", -1);
             String fields = "[\"id\",\"%s\",\"n\",\"%s\",\"p\",\"%s\"]".formatted(cells);
             records.add(
-                new KeptRecords.Kept(
+                new KeptRecord(
                     "[\"id\"]", "[\"" + cells[0] + "\"]", name, fields, null, false));
           }
         });
@@ -333,7 +333,7 @@ class FilePollersTest {
         Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()))) {
       String released = Keys.sha256("id,n\n1,5") + " [null, [], null, UTF-8, [\"id\"]]";
       new KeptRecords(new JobScope(store, "t", "first"), "s")
-          .takeIn(intake -> intake.mark("0.txt", released));
+          .write(writer -> writer.mark("0.txt", released));
     }
 
     assertThat(poll("id,n~1,5", Position.START)).isEqualTo("6");

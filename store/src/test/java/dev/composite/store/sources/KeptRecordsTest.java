@@ -38,7 +38,7 @@ class KeptRecordsTest {
   void aReplacedJobCanNeitherWriteNorOpenAgain() {
     startJob("t", "second");
 
-    assertThatThrownBy(() -> first.takeIn(KeptRecords.Intake::forgetEverything))
+    assertThatThrownBy(() -> first.write(KeptRecordsWriter::forgetEverything))
         .isInstanceOf(FencedException.class);
     assertThatThrownBy(() -> open("t", "first", "s")).isInstanceOf(FencedException.class);
     assertThat(after(0, open("t", "second", "s"))).containsExactly("a []");
@@ -68,9 +68,9 @@ class KeptRecordsTest {
   @Test
   void removingAllTellsAJobOfEachEarlierRecordAndKeepsLaterOnes() {
     long applied = first.lastSequence();
-    first.takeIn(
-        intake ->
-            intake.addFile(
+    first.write(
+        writer ->
+            writer.addFile(
                 "log",
                 "1",
                 file -> {
@@ -91,11 +91,11 @@ class KeptRecordsTest {
   }
 
   private static void add(KeptRecords records, String key) {
-    records.takeIn(intake -> intake.addFile(key + ".csv", "1", file -> file.add(row(key))));
+    records.write(writer -> writer.addFile(key + ".csv", "1", file -> file.add(row(key))));
   }
 
-  private static KeptRecords.Kept row(String key) {
-    return new KeptRecords.Kept("id", key, "line 2", "[]", null, false);
+  private static KeptRecord row(String key) {
+    return new KeptRecord("id", key, "line 2", "[]", null, false);
   }
 
   private static List<String> after(long sequence, KeptRecords records) {
