@@ -96,7 +96,6 @@
                     <includes>
                       <include>dev.composite:*</include>
                       <include>org.apache.flink:flink-connector-kafka</include>
-                      <include>org.apache.flink:flink-connector-jdbc-core</include>
                       <include>org.apache.kafka:*</include>
                       <include>org.bitbucket.b_c:jose4j</include>
                       <include>com.github.luben:zstd-jni</include>

@@ -34,7 +34,6 @@ import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestartStrategyOptions;
@@ -108,8 +107,8 @@ final class TestTable implements AutoCloseable {
   Activity build(boolean fresh) throws Exception {
     CompositeJob job =
         job(
-            ReadOptions.forBuild(address,
-                fresh ? ReadOptions.Freshness.FROM_NOTHING : ReadOptions.Freshness.REUSED),
+            ReadOptions.forBuild(
+                address, fresh ? ReadOptions.Freshness.FROM_NOTHING : ReadOptions.Freshness.REUSED),
             UUID.randomUUID().toString());
     RunningJob build =
         SharedCluster.get()
@@ -133,10 +132,7 @@ final class TestTable implements AutoCloseable {
         stored.isPresent() ? checkpoints.resumable(stored.get(), plan) : Optional.empty();
     String lineage =
         checkpoint.isPresent() ? stored.get().lineage().id() : UUID.randomUUID().toString();
-    CompositeJob job =
-        job(
-            ReadOptions.forRun(address),
-            lineage);
+    CompositeJob job = job(ReadOptions.forRun(address), lineage);
     Configuration settings =
         JobSettings.forRun(plan, parallelism, checkpoints.folderOf(lineage))
             .set(CheckpointingOptions.CHECKPOINTING_INTERVAL_DURING_BACKLOG, rest)

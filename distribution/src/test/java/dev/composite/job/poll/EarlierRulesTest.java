@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.metrics.SimpleCounter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,7 +66,8 @@ class EarlierRulesTest {
             folder.resolve("t.yaml"), "id: t\nsources: [{alias: s, " + source + "}]\ncolumns: all");
     Plan plan = Workspace.load(definition, Connectors.installed()).selected().get(0).plan();
     ReadOptions options =
-        ReadOptions.forBuild(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
+        ReadOptions.forBuild(
+                StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
                 ReadOptions.Freshness.CURRENT)
             .in("first");
     try (Store store = options.openStore()) {

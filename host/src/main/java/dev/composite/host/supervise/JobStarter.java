@@ -23,7 +23,6 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.configuration.Configuration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -69,8 +68,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
     }
     releaseLogs(plan.id(), plan.logs().keySet());
     String lineage = own.isPresent() ? stored.orElseThrow().lineage().id() : newLineage();
-    ReadOptions reading =
-        ReadOptions.forRun(home.store());
+    ReadOptions reading = ReadOptions.forRun(home.store());
     Configuration settings =
         JobSettings.forRun(plan, flink.parallelism(), checkpoints.folderOf(lineage));
     return new Started(

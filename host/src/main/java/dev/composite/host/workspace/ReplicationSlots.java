@@ -4,8 +4,8 @@ import dev.composite.config.workspace.Workspace;
 import dev.composite.host.Host;
 import dev.composite.host.failure.Refusal;
 import dev.composite.job.log.ConnectionLogs;
-import dev.composite.job.log.LogConnector;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.TransactionLogConnector;
 import dev.composite.store.Store;
 import dev.composite.store.sources.FollowedLogs;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ public record ReplicationSlots(Host host, Workspace workspace) {
     boolean hasFound = false;
     for (ConnectionLogs logs : connections()) {
       try {
-        for (LogConnector.Made made : logs.list()) {
+        for (TransactionLogConnector.SlotUsage made : logs.list()) {
           if (toDrop == null || toDrop.equals(made.name())) {
             hasFound = true;
             listener.accept(handle(logs, made, composites.get(made.name()), toDrop != null));
@@ -58,7 +58,10 @@ public record ReplicationSlots(Host host, Workspace workspace) {
   }
 
   private static SlotReport handle(
-      ConnectionLogs logs, LogConnector.Made made, @Nullable String composite, boolean drops) {
+      ConnectionLogs logs,
+      TransactionLogConnector.SlotUsage made,
+      @Nullable String composite,
+      boolean drops) {
     if (drops) {
       if (made.isInUse()) {
         throw Refusal.conflict("A job is reading " + made.name() + ". Stop that job first.");

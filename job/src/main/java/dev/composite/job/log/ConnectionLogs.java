@@ -5,6 +5,8 @@ import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.value.Keys;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.job.failure.Attempts;
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.TransactionLogConnector;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -20,11 +22,11 @@ public record ConnectionLogs(NamedConnection connection) {
     return definition == null || definition.kind().isEmpty()
         ? Optional.empty()
         : Optional.of(new NamedConnection(name, definition, folder.toString()))
-            .filter(connection -> connection.connector() instanceof LogConnector)
+            .filter(connection -> connection.connector() instanceof TransactionLogConnector)
             .map(ConnectionLogs::new);
   }
 
-  public List<LogConnector.Made> list() {
+  public List<TransactionLogConnector.SlotUsage> list() {
     return attempts().get(() -> connector().listLogs(connection));
   }
 
@@ -44,8 +46,8 @@ public record ConnectionLogs(NamedConnection connection) {
         .formatted(connection.name(), name);
   }
 
-  private LogConnector connector() {
-    return (LogConnector) connection.connector();
+  private TransactionLogConnector connector() {
+    return (TransactionLogConnector) connection.connector();
   }
 
   private Attempts attempts() {

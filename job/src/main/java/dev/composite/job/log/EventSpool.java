@@ -9,6 +9,7 @@ import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.ScratchFile;
+import dev.composite.spi.TransactionLog;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Events that wait to enter the dataflow: in memory while they are few, and then on disk. They are
  * added, and then taken.
  */
-final class EventSpool implements Log.Changes, AutoCloseable {
+final class EventSpool implements TransactionLog.ChangeListener, AutoCloseable {
   private static final int PAGE_BYTES = 1 << 16;
 
   private final List<SourcePlan> sources;

@@ -6,6 +6,7 @@ import dev.composite.operators.codec.Codec;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
+import dev.composite.spi.TransactionLog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +19,10 @@ sealed interface LogEvent {
    *
    * @param beginsSnapshot whether the rows up to the next {@link EndOfSnapshot} replace all that it
    *     has
-   * @param caution see {@link Log#caution}
+   * @param caution see {@link TransactionLog#caution}
    */
-  record Description(int source, Log.Table table, boolean beginsSnapshot, String caution)
+  record Description(
+      int source, TransactionLog.TableDescription table, boolean beginsSnapshot, String caution)
       implements LogEvent {}
 
   record Edit(int source, @Nullable List<Value> before, @Nullable List<Value> after)
@@ -78,7 +80,7 @@ sealed interface LogEvent {
         case DESCRIPTION ->
             new Description(
                 unpacker.readInt(),
-                Json.read(unpacker.readText(), Log.Table.class),
+                Json.read(unpacker.readText(), TransactionLog.TableDescription.class),
                 unpacker.readBoolean(),
                 unpacker.readText());
         case END_OF_SNAPSHOT -> new EndOfSnapshot(unpacker.readInt());

@@ -10,12 +10,14 @@ import dev.composite.job.record.HeaderCheck;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Shards;
+import dev.composite.spi.TransactionLog;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.activity.History;
 import dev.composite.store.sources.FollowedLogs;
 import dev.composite.store.sources.SourceHeaders;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,7 +89,7 @@ final class LogThread implements Runnable {
   }
 
   private void readOnce() throws InterruptedException {
-    try (Log log = logged.openOrRefuse()) {
+    try (TransactionLog log = logged.openOrRefuse(Clock.systemUTC())) {
       ship(
           snapshot(
               log,
@@ -109,11 +111,11 @@ final class LogThread implements Runnable {
       // Nor for a job that is stuck, and could not take the snapshot.
       handover.awaitTaken();
     }
-    try (Log log = logged.open()) {
+    try (TransactionLog log = logged.open(Clock.systemUTC())) {
       if (needsSnapshot) {
         begin(log, name);
       }
-      try (Log.Tail tail = log.follow(name, position)) {
+      try (TransactionLog.Tail tail = log.follow(name, position)) {
         Tailing tailing = new Tailing(tail, this::newSpool, handover);
         if (!needsSnapshot) {
           tailing.ship(
@@ -124,7 +126,7 @@ final class LogThread implements Runnable {
             "{}: following the log of {} as {}", logged.plan().id(), logged.connectionName(), name);
         tailing.run(reached -> position = reached);
       }
-    } catch (Log.Outdated reason) {
+    } catch (TransactionLog.SnapshotNeeded reason) {
       LOG.warn(
           "{}: the log of {} needs a new snapshot", logged.plan().id(), logged.connectionName());
 
@@ -152,7 +154,7 @@ final class LogThread implements Runnable {
     }
   }
 
-  private void begin(Log log, String name) throws InterruptedException {
+  private void begin(TransactionLog log, String name) throws InterruptedException {
     log.checkFollowable();
     Shipment.Snapshot snapshot =
         snapshot(log, log.caution(name), parts -> log.snapshotAndKeep(name, shards, parts));
@@ -174,7 +176,9 @@ final class LogThread implements Runnable {
 
   /** The function reads the rows, and returns their position. */
   private Shipment.Snapshot snapshot(
-      Log log, String caution, Function<Supplier<Log.Changes>, String> read) {
+      TransactionLog log,
+      String caution,
+      Function<Supplier<TransactionLog.ChangeListener>, String> read) {
     List<Schema> schemas = schemasOf(log);
     List<EventSpool> spools = new ArrayList<>(List.of(describe(log, true, caution)));
     try {
@@ -199,7 +203,7 @@ final class LogThread implements Runnable {
   }
 
   /** The caution is listed once, under the first source of the definition. */
-  private EventSpool describe(Log log, boolean beginsSnapshot, String caution) {
+  private EventSpool describe(TransactionLog log, boolean beginsSnapshot, String caution) {
     EventSpool descriptions = newSpool();
     for (int table = 0; table < sources.size(); table++) {
       descriptions.add(
@@ -212,14 +216,14 @@ final class LogThread implements Runnable {
     return descriptions;
   }
 
-  private List<Schema> schemasOf(Log log) {
+  private List<Schema> schemasOf(TransactionLog log) {
     return IntStream.range(0, sources.size())
         .mapToObj(table -> schemaOf(sources.get(table), log.tables().get(table)))
         .toList();
   }
 
   /** Refuses a table that lacks a column in use. */
-  private Schema schemaOf(SourcePlan source, Log.Table table) {
+  private Schema schemaOf(SourcePlan source, TransactionLog.TableDescription table) {
     List<Header> known;
     try (Store store = Store.open(options.realStore())) {
       known = SourceHeaders.recall(store, logged.plan().id(), source);

@@ -7,9 +7,12 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.job.failure.Attempts;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.TransactionLog;
+import dev.composite.spi.TransactionLogConnector;
 import dev.composite.store.Store;
 import dev.composite.store.sources.FollowedLogs;
 import java.io.Serializable;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -32,27 +35,29 @@ public record LoggedSources(Plan plan, String connectionName) implements Seriali
     return "The log of connection `" + connectionName + "`";
   }
 
-  Log open() {
+  TransactionLog open(Clock clock) {
     return connector()
         .openLog(
             connection(),
             sources().stream()
                 .map(
                     source ->
-                        new LogConnector.Wanted(source.origin(), name -> plan.reads(source, name)))
-                .toList());
+                        new TransactionLogConnector.TableRequest(
+                            source.origin(), name -> plan.reads(source, name)))
+                .toList(),
+            clock);
   }
 
   /** For a reader that has nothing to fall back on. */
-  Log openOrRefuse() {
+  TransactionLog openOrRefuse(Clock clock) {
     try {
-      return open();
-    } catch (Log.Outdated absent) {
+      return open(clock);
+    } catch (TransactionLog.SnapshotNeeded absent) {
       throw refusal(absent);
     }
   }
 
-  ConnectorException refusal(Log.Outdated reason) {
+  ConnectorException refusal(TransactionLog.SnapshotNeeded reason) {
     return ConnectorException.unavailable(
         label() + " cannot be followed, since " + reason.getMessage() + ". Mend that, or `table`.");
   }
@@ -71,14 +76,14 @@ public record LoggedSources(Plan plan, String connectionName) implements Seriali
     return new Attempts(label(), connection())
         .get(
             () -> {
-              try (Log log = openOrRefuse()) {
+              try (TransactionLog log = openOrRefuse(Clock.systemUTC())) {
                 log.checkFollowable();
                 return log.caution(name);
               }
             });
   }
 
-  private LogConnector connector() {
-    return (LogConnector) connection().connector();
+  private TransactionLogConnector connector() {
+    return (TransactionLogConnector) connection().connector();
   }
 }

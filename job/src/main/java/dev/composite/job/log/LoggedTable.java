@@ -15,6 +15,7 @@ import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.state.KeyGroups;
 import dev.composite.spi.RawRecord;
+import dev.composite.spi.TransactionLog;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +51,7 @@ final class LoggedTable {
   LoggedTable(
       Plan plan,
       SourcePlan source,
-      Log.Table table,
+      TransactionLog.TableDescription table,
       String caution,
       RowMemory memory,
       Consumer<SourceEvent> output) {
@@ -118,12 +119,13 @@ final class LoggedTable {
   }
 
   private List<Value> completed(List<Value> row, String earlier) {
-    if (!row.contains(Log.UNCHANGED)) {
+    if (!row.contains(TransactionLog.UNCHANGED)) {
       return row;
     }
     List<Value> kept = memory.get(RowMemory.Section.ROW, earlier).orElse(row);
     return IntStream.range(0, row.size())
-        .mapToObj(field -> (row.get(field).equals(Log.UNCHANGED) ? kept : row).get(field))
+        .mapToObj(
+            field -> (row.get(field).equals(TransactionLog.UNCHANGED) ? kept : row).get(field))
         .toList();
   }
 

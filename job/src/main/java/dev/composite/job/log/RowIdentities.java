@@ -3,6 +3,7 @@ package dev.composite.job.log;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
+import dev.composite.spi.TransactionLog;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,7 +11,7 @@ import java.util.List;
  * Tells a logged table's rows apart: by their identity or, in a table without one, by a hash and a
  * number among equal rows.
  */
-record RowIdentities(Log.Table table, RowMemory memory) {
+record RowIdentities(TransactionLog.TableDescription table, RowMemory memory) {
   private static final int HASH_DIGITS = 32;
 
   String ofArriving(List<Value> row) {

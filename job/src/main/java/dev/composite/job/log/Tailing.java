@@ -1,5 +1,6 @@
 package dev.composite.job.log;
 
+import dev.composite.spi.TransactionLog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -12,14 +13,14 @@ final class Tailing {
   private static final Duration BETWEEN_CONFIRMATIONS = Duration.ofMillis(500);
   private static final Duration BETWEEN_INSPECTIONS = Duration.ofSeconds(2);
 
-  private final Log.Tail tail;
+  private final TransactionLog.Tail tail;
   private final Supplier<EventSpool> spools;
   private final Handover handover;
   private EventSpool events;
   private Instant nextConfirmation = Instant.MIN;
   private Instant nextInspection = Instant.MIN;
 
-  Tailing(Log.Tail tail, Supplier<EventSpool> spools, Handover handover) {
+  Tailing(TransactionLog.Tail tail, Supplier<EventSpool> spools, Handover handover) {
     this.tail = tail;
     this.spools = spools;
     this.handover = handover;

@@ -9,7 +9,7 @@ import dev.composite.job.record.ShapedRecord;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSource;
-import dev.composite.store.sources.KeptRecords;
+import dev.composite.store.sources.KeptRecord;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

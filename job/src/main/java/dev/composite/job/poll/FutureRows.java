@@ -7,6 +7,7 @@ import dev.composite.config.value.Value;
 import dev.composite.job.record.ShapedRecord;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.spi.RecordSource;
+import dev.composite.store.sources.KeptRecord;
 import dev.composite.store.sources.KeptRecords;
 import java.util.HashSet;
 import java.util.List;

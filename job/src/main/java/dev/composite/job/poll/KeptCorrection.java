@@ -7,7 +7,7 @@ import dev.composite.config.value.Value;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.ScratchFile;
-import dev.composite.store.sources.KeptRecords;
+import dev.composite.store.sources.KeptRecord;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;

@@ -24,6 +24,7 @@ import dev.composite.spi.RecordSource;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.activity.History;
+import dev.composite.store.sources.KeptRecord;
 import dev.composite.store.sources.KeptRecords;
 import java.util.ArrayList;
 import java.util.HashMap;

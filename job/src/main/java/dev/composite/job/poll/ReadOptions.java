@@ -1,7 +1,5 @@
 package dev.composite.job.poll;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.composite.flink.FlinkFailures;
 import dev.composite.store.FencedException;
 import dev.composite.store.Store;
@@ -9,7 +7,6 @@ import dev.composite.store.StoreAddress;
 import dev.composite.store.Submission;
 import java.io.Serializable;
 import org.apache.flink.api.connector.source.Boundedness;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a job reads its sources, and reaches its store.

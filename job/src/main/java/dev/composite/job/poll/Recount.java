@@ -8,7 +8,7 @@ import dev.composite.spi.Ancestry;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import dev.composite.spi.RecordSource;
-import dev.composite.store.sources.KeptRecords;
+import dev.composite.store.sources.KeptRecord;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -102,8 +102,7 @@ final class Recount implements RecordSink {
               if (time != null && time.compareTo(backup) < 0) {
                 olderRows.incrementAndGet();
               } else if (time != null) {
-                removals.add(
-                    KeptRecord.removal(record.keyFields(), record.key()));
+                removals.add(KeptRecord.removal(record.keyFields(), record.key()));
               }
             });
     boolean isABackup =

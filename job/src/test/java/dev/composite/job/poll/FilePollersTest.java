@@ -17,7 +17,9 @@ import dev.composite.spi.Connectors;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
+import dev.composite.store.sources.KeptRecord;
 import dev.composite.store.sources.KeptRecords;
+import dev.composite.store.sources.KeptRecordsWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +32,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.metrics.SimpleCounter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -256,8 +257,7 @@ class FilePollersTest {
             Object[] cells = line.split(";", -1);
             String fields = "[\"id\",\"%s\",\"n\",\"%s\",\"p\",\"%s\"]".formatted(cells);
             records.add(
-                new KeptRecord(
-                    "[\"id\"]", "[\"" + cells[0] + "\"]", name, fields, null, false));
+                new KeptRecord("[\"id\"]", "[\"" + cells[0] + "\"]", name, fields, null, false));
           }
         });
   }
@@ -383,7 +383,8 @@ class FilePollersTest {
 
   private Poller openPoller() {
     ReadOptions options =
-        ReadOptions.forBuild(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
+        ReadOptions.forBuild(
+                StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
                 ReadOptions.Freshness.CURRENT)
             .in("first");
     try (Store store = options.openStore()) {

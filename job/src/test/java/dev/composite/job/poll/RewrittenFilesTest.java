@@ -19,7 +19,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.metrics.SimpleCounter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -115,7 +114,8 @@ class RewrittenFilesTest {
                 .formatted(requireNonNullElse(properties, "")));
     plan = Workspace.load(definition, Connectors.installed()).selected().get(0).plan();
     options =
-        ReadOptions.forBuild(StoreAddress.ofFile(home.resolve("store.db"), "default", Clock.systemUTC()),
+        ReadOptions.forBuild(
+                StoreAddress.ofFile(home.resolve("store.db"), "default", Clock.systemUTC()),
                 ReadOptions.Freshness.CURRENT)
             .in("first");
     try (Store store = options.openStore()) {

@@ -39,7 +39,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.streaming.api.operators.ProcessOperator;
@@ -77,7 +76,7 @@ final class StreamHarness implements AutoCloseable {
     plan = Workspace.load(folder, Connectors.installed()).selected().get(0).plan();
     source = plan.sources().get(0);
     stream = new FakeStream(source.origin().reading());
-    options = new ReadOptions(null, Boundedness.BOUNDED, ReadOptions.Freshness.CURRENT);
+    options = ReadOptions.forBuild(null, ReadOptions.Freshness.CURRENT);
     start(Arrays.asList(null, null, null));
   }
 

@@ -1,38 +1,22 @@
 package dev.composite.store.sources;
 
-import dev.composite.config.value.Keys;
-import dev.composite.store.Batch;
-import dev.composite.store.FencedException;
-import dev.composite.store.JobScope;
-import dev.composite.store.Session;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-  /**
-   * A kept record. With neither fields nor a problem it is gone: a row that was deleted, or a bad
-   * record whose file has been replaced.
-   *
-   * @param keyFields what its key is made from; records are kept apart by this
-   * @param fields its names and values, as its poller writes them
-   * @param repeated whether its read had the key more than once
-   */
-  public record KeptRecord(
-      String keyFields,
-      String key,
-      String place,
-      @Nullable String fields,
-      @Nullable String problem,
-      boolean repeated) {
+/**
+ * A kept record. With neither fields nor a problem it is gone: a row that was deleted, or a bad
+ * record whose file has been replaced.
+ *
+ * @param keyFields what its key is made from; records are kept apart by this
+ * @param fields its names and values, as its poller writes them
+ * @param repeated whether its read had the key more than once
+ */
+public record KeptRecord(
+    String keyFields,
+    String key,
+    String place,
+    @Nullable String fields,
+    @Nullable String problem,
+    boolean repeated) {
   /** The key fields of a record that has no usable key, and so is known by its place. */
   public static final String BY_PLACE = "";
 
@@ -40,4 +24,3 @@ import org.jspecify.annotations.Nullable;
     return new KeptRecord(keyFields, key, "", null, null, false);
   }
 }
-

@@ -1,7 +1,6 @@
 package dev.composite.store.sources;
 
 import dev.composite.config.value.Keys;
-import dev.composite.store.Batch;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
 import dev.composite.store.Session;
@@ -10,13 +9,11 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a source that is read by changes has read so far: each key's latest record, as it came, and
@@ -110,8 +107,8 @@ public final class KeptRecords {
   }
 
   /**
-   * Writes all or nothing: if the work throws, what was kept stays as it was. The fence
-   * is passed last, so that a long file does not keep the table's other writers waiting.
+   * Writes all or nothing: if the work throws, what was kept stays as it was. The fence is passed
+   * last, so that a long file does not keep the table's other writers waiting.
    */
   public void write(Consumer<KeptRecordsWriter> work) {
     store.update(
@@ -158,5 +155,4 @@ public final class KeptRecords {
         row.getString(5),
         row.getBoolean(6));
   }
-
 }

@@ -10,10 +10,12 @@ import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
 import dev.composite.spi.Connectors;
 import dev.composite.spi.Shards;
+import dev.composite.spi.TransactionLog;
 import dev.composite.testkit.Patience;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -46,8 +48,8 @@ class TailingIT {
             Workspace.load(folder, Connectors.installed()).planOf("t").orElseThrow(), "erp");
     Handover handover = new Handover();
     ExecutorService thread = Executors.newSingleThreadExecutor();
-    try (Log log = logged.open();
-        Log.Tail tail =
+    try (TransactionLog log = logged.open(Clock.systemUTC());
+        TransactionLog.Tail tail =
             log.follow(
                 "held",
                 log.snapshotAndKeep(

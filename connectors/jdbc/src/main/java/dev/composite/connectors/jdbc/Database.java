@@ -21,8 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.flink.connector.jdbc.JdbcConnectionOptions;
-import org.apache.flink.connector.jdbc.datasource.connections.SimpleJdbcConnectionProvider;
+import java.util.Properties;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -308,22 +307,20 @@ final class Database implements AutoCloseable {
     }
   }
 
+  /** Not through the DriverManager, which on a cluster may not see a job's own drivers. */
   private Connection connect(boolean readOnly, Map<String, String> fixed) throws SQLException {
-    JdbcConnectionOptions.JdbcConnectionOptionsBuilder options =
-        new JdbcConnectionOptions.JdbcConnectionOptionsBuilder().withDriverName(dialect.driver());
-    dialect.properties(readOnly, timeout).forEach(options::withProperty);
     DatabaseOptions login = resolved.options(DatabaseOptions.class);
-    login.properties().forEach(options::withProperty);
-    fixed.forEach(options::withProperty);
-    Optional.ofNullable(login.user()).ifPresent(user -> options.withProperty("user", user));
-    Optional.ofNullable(login.password())
-        .ifPresent(password -> options.withProperty("password", password));
-    try {
-      return new SimpleJdbcConnectionProvider(options.withUrl(dialect.url(resolved)).build())
-          .getOrEstablishConnection();
-    } catch (ClassNotFoundException noDriver) {
-      throw new SQLException("there is no driver " + dialect.driver(), noDriver);
+    Properties properties = new Properties();
+    properties.putAll(dialect.properties(readOnly, timeout));
+    properties.putAll(login.properties());
+    properties.putAll(fixed);
+    Optional.ofNullable(login.user()).ifPresent(user -> properties.put("user", user));
+    Optional.ofNullable(login.password()).ifPresent(secret -> properties.put("password", secret));
+    Connection opened = dialect.driver().connect(dialect.url(resolved), properties);
+    if (opened == null) {
+      throw new SQLException("its driver does not take that URL");
     }
+    return opened;
   }
 
   private ConnectorException cannotOpen(Exception failure) {

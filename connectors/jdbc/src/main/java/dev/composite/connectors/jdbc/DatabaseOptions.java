@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Options.Help;
+import dev.composite.spi.ConnectorException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.flink.configuration.MemorySize;
 import org.jspecify.annotations.Nullable;
 
 /** A database, and how to log in to it. */
@@ -26,7 +28,7 @@ record DatabaseOptions(
     implements Options {
   private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(7);
   private static final String USUAL_RETAINED_LOG = "10GB";
-  private static final Pattern SIZE = Pattern.compile("(?i)[1-9]\\d{0,5} ?[KMGT]B");
+  private static final Pattern SIZE = Pattern.compile("(?i)([1-9]\\d{0,5}) ?([KMGT])B");
 
   /** What a reference stands for is checked when the connection is opened. */
   private static final Pattern KNOWN_DATABASE =
@@ -48,8 +50,13 @@ record DatabaseOptions(
     }
   }
 
-  MemorySize mostRetainedLog() {
-    return MemorySize.parse(requireNonNullElse(maxRetainedLog, USUAL_RETAINED_LOG));
+  long maxRetainedBytes() {
+    Matcher size = SIZE.matcher(requireNonNullElse(maxRetainedLog, USUAL_RETAINED_LOG));
+    if (!size.matches()) {
+      throw ConnectorException.misconfigured("Write `maxRetainedLog` as a size, such as 10GB.");
+    }
+    int power = "KMGT".indexOf(size.group(2).toUpperCase(Locale.ROOT)) + 1;
+    return Long.parseLong(size.group(1)) << (10 * power);
   }
 
   /** The drivers count in whole seconds. */

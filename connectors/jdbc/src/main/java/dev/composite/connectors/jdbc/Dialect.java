@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
+import java.sql.Driver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -41,7 +42,7 @@ interface Dialect {
 
   TableDialect tables(Database database);
 
-  String driver();
+  Driver driver();
 
   String url(ResolvedConnection connection);
 

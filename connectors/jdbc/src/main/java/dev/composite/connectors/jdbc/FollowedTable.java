@@ -1,8 +1,8 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.config.value.Value;
-import dev.composite.job.log.Log;
-import dev.composite.job.log.LogConnector;
+import dev.composite.spi.TransactionLog;
+import dev.composite.spi.TransactionLogConnector;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -22,13 +22,14 @@ import java.util.stream.IntStream;
  */
 record FollowedTable(
     String written, TableFacts facts, ResultColumns columns, Predicate<String> usesColumn) {
-  /** Throws a {@link Log.Outdated} if it is not there. */
-  static FollowedTable of(Database database, LogConnector.Wanted wanted) throws SQLException {
+  /** Throws a {@link TransactionLog.SnapshotNeeded} if it is not there. */
+  static FollowedTable of(Database database, TransactionLogConnector.TableRequest wanted)
+      throws SQLException {
     DatabaseOrigin origin = (DatabaseOrigin) wanted.origin();
     String written = database.dialect().quoteTable(TableNames.resolve(origin.table(), database));
     TableFacts facts =
         TableFacts.of(database, written)
-            .orElseThrow(() -> new Log.Outdated("there is no table " + written));
+            .orElseThrow(() -> new TransactionLog.SnapshotNeeded("there is no table " + written));
     try (Statement statement = database.connection().createStatement();
         ResultSet none = statement.executeQuery("SELECT * FROM " + written + " WHERE FALSE")) {
       ResultColumns columns =
@@ -62,12 +63,13 @@ record FollowedTable(
     return hasHeirs ? List.of() : facts.root().key().stream().map(names()::indexOf).toList();
   }
 
-  Log.Table describe() {
+  TransactionLog.TableDescription describe() {
     boolean omitsUnchanged =
         !facts.root().logsWholeRows()
             && facts.relations().stream().anyMatch(TableFacts.Relation::hasLargeValues)
             && used().stream().anyMatch(column -> facts.columns().get(column).mayBeLarge());
-    return new Log.Table(names(), columns.types(), identity(), omitsUnchanged);
+    return new TransactionLog.TableDescription(
+        names(), columns.types(), identity(), omitsUnchanged);
   }
 
   /** A part of the outline, so that rows which were decoded otherwise, or not, are read again. */

@@ -4,14 +4,15 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.Options;
 import dev.composite.config.plan.SourceOptions;
 import dev.composite.config.plan.TargetOptions;
-import dev.composite.job.log.Log;
-import dev.composite.job.log.LogConnector;
 import dev.composite.spi.SharedRead;
+import dev.composite.spi.TransactionLog;
+import dev.composite.spi.TransactionLogConnector;
+import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 
 /** PostgreSQL, MariaDB, MySQL and SQLite. */
-public final class JdbcConnector implements LogConnector {
+public final class JdbcConnector implements TransactionLogConnector {
   @Override
   public Optional<Class<? extends Options>> connection() {
     return Optional.of(DatabaseOptions.class);
@@ -38,12 +39,13 @@ public final class JdbcConnector implements LogConnector {
   }
 
   @Override
-  public Log openLog(NamedConnection connection, List<Wanted> tables) {
-    return new PostgresLog(connection, tables);
+  public TransactionLog openLog(
+      NamedConnection connection, List<TableRequest> tables, Clock clock) {
+    return new PostgresLog(connection, tables, clock);
   }
 
   @Override
-  public List<Made> listLogs(NamedConnection connection) {
+  public List<SlotUsage> listLogs(NamedConnection connection) {
     if (!connection.resolve().address().startsWith("jdbc:postgresql:")) {
       return List.of();
     }

@@ -1,6 +1,6 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.job.log.Log;
+import dev.composite.spi.TransactionLog;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -20,7 +20,10 @@ final class LogHistory {
   private LogPosition.@Nullable Commit expected;
   private boolean isProven;
 
-  /** Throws a {@link Log.Outdated} if the server, or its slot, already shows another history. */
+  /**
+   * Throws a {@link TransactionLog.SnapshotNeeded} if the server, or its slot, already shows
+   * another history.
+   */
   LogHistory(LogPosition saved, SlotSession.Server server, LogSequenceNumber confirmed) {
     known = saved.lsn();
     isLearning = saved.origin() == null;
@@ -80,8 +83,8 @@ final class LogHistory {
     isProven = true;
   }
 
-  private static Log.Outdated restored() {
-    return new Log.Outdated(
+  private static TransactionLog.SnapshotNeeded restored() {
+    return new TransactionLog.SnapshotNeeded(
         "the server was restored, and its log is not the one that was followed");
   }
 }

@@ -8,7 +8,7 @@ import dev.composite.config.value.Limits;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
-import dev.composite.job.log.Log;
+import dev.composite.spi.TransactionLog;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -30,15 +30,16 @@ record LogPosition(
 
   /** The server that gave the snapshot, and the snapshot's place in its log. */
   record Origin(String system, String timeline, long lsn) {
-    /** Throws a {@link Log.Outdated} if another one answers. */
+    /** Throws a {@link TransactionLog.SnapshotNeeded} if another one answers. */
     void check(SlotSession.Server server, String slot) {
       String left =
           ". If the former one still has the slot " + slot + ", `composite slots` drops it";
       if (!system.equals(server.system())) {
-        throw new Log.Outdated("the connection leads to another server" + left);
+        throw new TransactionLog.SnapshotNeeded("the connection leads to another server" + left);
       }
       if (!timeline.equals(server.timeline())) {
-        throw new Log.Outdated("the server was restored, or a standby has taken over" + left);
+        throw new TransactionLog.SnapshotNeeded(
+            "the server was restored, or a standby has taken over" + left);
       }
     }
   }
@@ -80,7 +81,7 @@ record LogPosition(
     return new LogPosition(lsn, ValueJson.object(parts), origin, last);
   }
 
-  /** Throws a {@link Log.Outdated} that names what differs, if anything does. */
+  /** Throws a {@link TransactionLog.SnapshotNeeded} that names what differs, if anything does. */
   void checkOutline(String now) {
     if (now.equals(outline)) {
       return;
@@ -98,7 +99,7 @@ record LogPosition(
                             ? after.containsKey(part) ? " changed" : " went"
                             : " came"))
             .collect(joining(", "));
-    throw new Log.Outdated(Texts.excerpt(changes, Limits.MESSAGE_CHARACTERS));
+    throw new TransactionLog.SnapshotNeeded(Texts.excerpt(changes, Limits.MESSAGE_CHARACTERS));
   }
 
   @Override

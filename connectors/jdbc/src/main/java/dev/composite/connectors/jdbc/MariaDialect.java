@@ -8,6 +8,7 @@ import dev.composite.config.value.Value;
 import dev.composite.spi.watchdog.WatchedSockets;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
@@ -50,8 +51,8 @@ final class MariaDialect implements Dialect {
   }
 
   @Override
-  public String driver() {
-    return "org.mariadb.jdbc.Driver";
+  public Driver driver() {
+    return new org.mariadb.jdbc.Driver();
   }
 
   @Override

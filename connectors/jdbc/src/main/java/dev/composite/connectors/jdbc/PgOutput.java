@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.value.Value;
-import dev.composite.job.log.Log;
+import dev.composite.spi.TransactionLog;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -53,8 +53,11 @@ final class PgOutput {
     return isInTransaction;
   }
 
-  /** Throws a {@link Log.Outdated} if a table's columns in use are not as they were. */
-  void decode(ByteBuffer message, Log.Changes changes) throws SQLException {
+  /**
+   * Throws a {@link TransactionLog.SnapshotNeeded} if a table's columns in use are not as they
+   * were.
+   */
+  void decode(ByteBuffer message, TransactionLog.ChangeListener changes) throws SQLException {
     switch (message.get()) {
       case 'B' -> readBegin(message);
       case 'C' -> isInTransaction = false;
@@ -119,7 +122,7 @@ final class PgOutput {
               .distinct()
               .sorted()
               .collect(joining(" and "));
-      throw new Log.Outdated(
+      throw new TransactionLog.SnapshotNeeded(
           (names.isEmpty() ? "the identity" : names)
               + " of "
               + table.facts().root().name()
@@ -133,7 +136,7 @@ final class PgOutput {
             .toList());
   }
 
-  private void readChange(ByteBuffer message, Log.Changes changes) {
+  private void readChange(ByteBuffer message, TransactionLog.ChangeListener changes) {
     boolean isInsert = message.get(message.position() - 1) == 'I';
     List<Route> wanted = routes.getOrDefault(message.getInt(), List.of());
     if (wanted.isEmpty() || !isWanted) {
@@ -152,14 +155,14 @@ final class PgOutput {
     }
   }
 
-  private void readTruncation(ByteBuffer message, Log.Changes changes) {
+  private void readTruncation(ByteBuffer message, TransactionLog.ChangeListener changes) {
     int count = message.getInt();
     message.get(); // Its options.
     for (; count > 0 && isWanted; count--) {
       for (Route route : routes.getOrDefault(message.getInt(), List.of())) {
         if (!route.isWholeTable()) {
           String name = tables.get(route.table()).facts().root().name();
-          throw new Log.Outdated("a partition of " + name + " was truncated");
+          throw new TransactionLog.SnapshotNeeded("a partition of " + name + " was truncated");
         }
         changes.truncate(route.table());
       }
@@ -179,7 +182,9 @@ final class PgOutput {
               : cells[column];
       if (field != UNUSED && cell != null) {
         row[field] =
-            cell instanceof String text ? table.columns().parse(field, text) : Log.UNCHANGED;
+            cell instanceof String text
+                ? table.columns().parse(field, text)
+                : TransactionLog.UNCHANGED;
       }
     }
     return Arrays.asList(row);

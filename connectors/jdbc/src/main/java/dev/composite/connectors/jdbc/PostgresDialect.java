@@ -6,6 +6,7 @@ import dev.composite.config.connection.ResolvedConnection;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import dev.composite.spi.watchdog.WatchedSockets;
+import java.sql.Driver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -42,8 +43,8 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public String driver() {
-    return "org.postgresql.Driver";
+  public Driver driver() {
+    return new org.postgresql.Driver();
   }
 
   @Override

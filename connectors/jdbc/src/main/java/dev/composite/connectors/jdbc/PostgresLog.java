@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.job.log.Log;
-import dev.composite.job.log.LogConnector;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Shards;
-import dev.composite.store.rows.Changes;
+import dev.composite.spi.TransactionLog;
+import dev.composite.spi.TransactionLogConnector;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +24,11 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Some tables of a PostgreSQL database, read as a snapshot and then through a slot with {@code
- * pgoutput}.
+ * pgoutput}. The snapshot is the one that the slot exports, and the stream starts at the slot's own
+ * position. DDL changes rows without a word in the log, so a position carries an outline of the
+ * tables, with which the catalog is compared.
  */
-final class PostgresLog implements Log {
+final class PostgresLog implements TransactionLog {
   private static final Logger LOG = LoggerFactory.getLogger(PostgresLog.class);
 
   /** Values come as text, in the form that {@link ResultColumns#parse} reads. */
@@ -35,6 +37,7 @@ final class PostgresLog implements Log {
           + " idle_in_transaction_session_timeout = 0";
 
   private final NamedConnection connection;
+  private final Clock clock;
   private final Database database;
   private final @Nullable String givenPublication;
   private final List<FollowedTable> tables = new ArrayList<>();
@@ -49,7 +52,9 @@ final class PostgresLog implements Log {
 
   private String passingRevision = "";
 
-  PostgresLog(NamedConnection connection, List<LogConnector.Wanted> wanted) {
+  PostgresLog(
+      NamedConnection connection, List<TransactionLogConnector.TableRequest> wanted, Clock clock) {
+    this.clock = clock;
     this.connection = connection;
     options = connection.resolve().options(DatabaseOptions.class);
     givenPublication = options.publication();
@@ -59,7 +64,7 @@ final class PostgresLog implements Log {
         throw ConnectorException.misconfigured(
             "Connection `" + connection.name() + "` is not to PostgreSQL. Remove `read: log`.");
       }
-      for (LogConnector.Wanted table : wanted) {
+      for (TransactionLogConnector.TableRequest table : wanted) {
         tables.add(describe(table));
       }
     } catch (RuntimeException failure) {
@@ -69,7 +74,7 @@ final class PostgresLog implements Log {
   }
 
   @Override
-  public List<Table> tables() {
+  public List<TableDescription> tables() {
     return tables.stream().map(FollowedTable::describe).toList();
   }
 
@@ -108,7 +113,7 @@ final class PostgresLog implements Log {
   }
 
   @Override
-  public void snapshot(Shards shards, Supplier<Changes> parts) {
+  public void snapshot(Shards shards, Supplier<ChangeListener> parts) {
     new TableSnapshot(connection, tables, () -> {}).read(Optional.empty(), shards, parts);
   }
 
@@ -117,7 +122,7 @@ final class PostgresLog implements Log {
    * killed leaves none. It stays so where the server would keep its log without end.
    */
   @Override
-  public String snapshotAndKeep(String name, Shards shards, Supplier<Changes> parts) {
+  public String snapshotAndKeep(String name, Shards shards, Supplier<ChangeListener> parts) {
     ReplicationSlot slot = new ReplicationSlot(database, name);
     try {
       SlotSession session = new SlotSession(connection, name);
@@ -133,7 +138,8 @@ final class PostgresLog implements Log {
       SlotSession.Server server = session.identify();
       ReplicationSlotInfo temporary = session.createTemporarySlot();
       ReplicationSlot reserved = new ReplicationSlot(database, temporary.getSlotName());
-      new TableSnapshot(connection, tables, new SlotWatch(reserved, options.mostRetainedLog()))
+      new TableSnapshot(
+              connection, tables, new SlotWatch(reserved, options.maxRetainedBytes(), clock))
           .read(Optional.of(requireNonNull(temporary.getSnapshotName())), shards, parts);
       LogSequenceNumber start = temporary.getConsistentPoint();
       LogPosition.Origin origin =
@@ -162,8 +168,8 @@ final class PostgresLog implements Log {
       LogHistory history = historyOf(LogPosition.parse(saved), unfollowed, name);
       PostgresTail.Subject subject =
           new PostgresTail.Subject(
-              slot, publications(name), tables, () -> outlineNow(name), options.mostRetainedLog());
-      Tail tail = new PostgresTail(subject, unfollowed, history, settings());
+              slot, publications(name), tables, () -> outlineNow(name), options.maxRetainedBytes());
+      Tail tail = new PostgresTail(subject, unfollowed, history, settings(), clock);
       unfollowed = null;
       return tail;
     } catch (SQLException failure) {
@@ -191,14 +197,14 @@ final class PostgresLog implements Log {
     }
     ReplicationSlot slot = new ReplicationSlot(database, session.slotName());
     if (slot.find().isEmpty() && !settings().isBounded()) {
-      throw new Outdated(
+      throw new SnapshotNeeded(
           "the slot is lost: it ends with its connection where the server sets no"
               + " `max_slot_wal_keep_size`");
     }
     LogSequenceNumber confirmed = slot.standing().confirmed();
     // The server would move an older start forward without a word.
     if (confirmed.compareTo(saved.lsn()) > 0) {
-      throw new Outdated("the slot " + name + " is ahead of the state that was restored");
+      throw new SnapshotNeeded("the slot " + name + " is ahead of the state that was restored");
     }
     String outline = outlineNow(name);
     LogPosition position = saved.adopting(coverageOf(name), outline);
@@ -213,7 +219,7 @@ final class PostgresLog implements Log {
     }
     Publication own = new Publication(database, name);
     if (own.endangersNewPartitions()) {
-      throw new Outdated("its publication would have made updates of a new partition fail");
+      throw new SnapshotNeeded("its publication would have made updates of a new partition fail");
     }
     return own.made();
   }
@@ -240,7 +246,7 @@ final class PostgresLog implements Log {
     }
   }
 
-  private FollowedTable describe(LogConnector.Wanted table) {
+  private FollowedTable describe(TransactionLogConnector.TableRequest table) {
     try {
       return FollowedTable.of(database, table);
     } catch (SQLException failure) {
@@ -256,7 +262,7 @@ final class PostgresLog implements Log {
     for (FollowedTable table : tables) {
       facts.add(
           TableFacts.of(database, table.written())
-              .orElseThrow(() -> new Outdated("there is no table " + table.written())));
+              .orElseThrow(() -> new SnapshotNeeded("there is no table " + table.written())));
     }
     return outline(facts, name);
   }

@@ -1,20 +1,20 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.job.log.Log;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.TransactionLog;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.flink.configuration.MemorySize;
 import org.postgresql.replication.LogSequenceNumber;
 import org.postgresql.replication.PGReplicationStream;
 
 /** A slot's stream. */
-final class PostgresTail implements Log.Tail, PgOutput.Listener {
+final class PostgresTail implements TransactionLog.Tail, PgOutput.Listener {
   private static final Duration BETWEEN_RECONNECTIONS = Duration.ofSeconds(30);
 
   /**
@@ -28,13 +28,14 @@ final class PostgresTail implements Log.Tail, PgOutput.Listener {
       List<String> publications,
       List<FollowedTable> tables,
       Database.Query<String> outline,
-      MemorySize maxRetainedLog) {}
+      long maxRetainedBytes) {}
 
   private final Subject subject;
   private final Database catalog;
   private final SlotSession session;
   private final LogHistory history;
   private final PgOutput messages;
+  private final Clock clock;
   private SlotSettings settings;
   private PGReplicationStream stream;
 
@@ -44,8 +45,10 @@ final class PostgresTail implements Log.Tail, PgOutput.Listener {
   private Instant nextReconnection = Instant.MIN;
 
   /** It closes the session. */
-  PostgresTail(Subject subject, SlotSession session, LogHistory history, SlotSettings settings)
+  PostgresTail(
+      Subject subject, SlotSession session, LogHistory history, SlotSettings settings, Clock clock)
       throws SQLException {
+    this.clock = clock;
     this.subject = subject;
     catalog = subject.slot().database();
     this.session = session;
@@ -57,7 +60,7 @@ final class PostgresTail implements Log.Tail, PgOutput.Listener {
   }
 
   @Override
-  public boolean read(Log.Changes changes) {
+  public boolean read(TransactionLog.ChangeListener changes) {
     try {
       ByteBuffer message = stream.readPending();
       if (message != null) {
@@ -122,8 +125,8 @@ final class PostgresTail implements Log.Tail, PgOutput.Listener {
       if (!standing.isActive()) {
         throw new SQLException("the server has dropped this reader");
       }
-      if (standing.retainedBytes() > subject.maxRetainedLog().getBytes()) {
-        throw new Log.Outdated(
+      if (standing.retainedBytes() > subject.maxRetainedBytes()) {
+        throw new TransactionLog.SnapshotNeeded(
             "the job fell more than the connection's `maxRetainedLog` behind, and gave up its"
                 + " slot");
       }
@@ -147,11 +150,11 @@ final class PostgresTail implements Log.Tail, PgOutput.Listener {
       }
     } else if (durable.compareTo(streamStart) > 0
         && !messages.isInTransaction()
-        && Instant.now().isAfter(nextReconnection)) {
+        && clock.instant().isAfter(nextReconnection)) {
       session.reconnectAdvancedTo(durable);
       streamStart = history.position().lsn();
       stream = session.stream(subject.publications(), streamStart);
-      nextReconnection = Instant.now().plus(BETWEEN_RECONNECTIONS);
+      nextReconnection = clock.instant().plus(BETWEEN_RECONNECTIONS);
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.job.log.Log;
-import dev.composite.job.log.LogConnector;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.TransactionLog;
+import dev.composite.spi.TransactionLogConnector;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -38,12 +38,12 @@ record ReplicationSlot(Database database, String name) {
 
   record Standing(LogSequenceNumber confirmed, boolean isActive, long retainedBytes) {}
 
-  static List<LogConnector.Made> allOfJobs(Database database) {
+  static List<TransactionLogConnector.SlotUsage> allOfJobs(Database database) {
     try {
       return database.texts(OF_JOBS).stream()
           .map(
               row ->
-                  new LogConnector.Made(
+                  new TransactionLogConnector.SlotUsage(
                       row.get(0), TableFacts.isTrue(row.get(1)), Long.parseLong(row.get(2))))
           .toList();
     } catch (SQLException refused) {
@@ -63,15 +63,27 @@ record ReplicationSlot(Database database, String name) {
         .findFirst();
   }
 
-  /** Throws a {@link Log.Outdated} if it cannot be found. */
+  /** Throws a {@link TransactionLog.SnapshotNeeded} if it cannot be found. */
   Standing standing() throws SQLException {
-    return find().orElseThrow(() -> new Log.Outdated("the slot " + name + " is lost"));
+    return find()
+        .orElseThrow(() -> new TransactionLog.SnapshotNeeded("the slot " + name + " is lost"));
   }
 
   /** Makes the slot as a copy of another. A temporary one ends with this connection. */
   void copyFrom(String other, boolean isTemporary) throws SQLException {
     database.texts(
         "SELECT pg_copy_logical_replication_slot(?, ?, " + isTemporary + ")", other, name);
+  }
+
+  /** Waits for the server to notice that the last reader has gone, for two seconds at most. */
+  void awaitRelease() throws SQLException {
+    String pauseIfActive =
+        "SELECT pg_sleep(0.05) FROM pg_replication_slots WHERE slot_name = ? AND active";
+    for (int look = 0; look < 40; look++) {
+      if (database.texts(pauseIfActive, name).isEmpty()) {
+        return;
+      }
+    }
   }
 
   /** No other connection may be using it. */

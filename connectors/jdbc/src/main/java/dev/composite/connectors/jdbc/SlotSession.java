@@ -1,7 +1,6 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.job.failure.Attempts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -108,9 +107,9 @@ final class SlotSession implements AutoCloseable {
     } else {
       replication.close();
       replication = connect();
+      new ReplicationSlot(replication, former).awaitRelease();
     }
-    ReplicationSlot slot = new ReplicationSlot(replication, slotName());
-    new Attempts(connection.name(), connection).run(() -> slot.advanceTo(position));
+    new ReplicationSlot(replication, slotName()).advanceTo(position);
   }
 
   /** A stream's own close would first read to the end of a transaction. */

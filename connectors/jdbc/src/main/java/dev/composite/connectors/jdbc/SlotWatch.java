@@ -2,30 +2,32 @@ package dev.composite.connectors.jdbc;
 
 import dev.composite.spi.ConnectorException;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import org.apache.flink.configuration.MemorySize;
 
 /** Ends a snapshot whose slot keeps too much log. Each thread that reads it runs this often. */
 final class SlotWatch implements Runnable {
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
 
   private final ReplicationSlot slot;
-  private final MemorySize maxRetainedLog;
+  private final long maxRetainedBytes;
+  private final Clock clock;
   private Instant nextLook = Instant.MIN;
 
-  SlotWatch(ReplicationSlot slot, MemorySize maxRetainedLog) {
+  SlotWatch(ReplicationSlot slot, long maxRetainedBytes, Clock clock) {
     this.slot = slot;
-    this.maxRetainedLog = maxRetainedLog;
+    this.maxRetainedBytes = maxRetainedBytes;
+    this.clock = clock;
   }
 
   @Override
   public synchronized void run() {
-    if (Instant.now().isBefore(nextLook)) {
+    if (clock.instant().isBefore(nextLook)) {
       return;
     }
     try {
-      if (slot.standing().retainedBytes() > maxRetainedLog.getBytes()) {
+      if (slot.standing().retainedBytes() > maxRetainedBytes) {
         throw ConnectorException.unavailable(
             "The server wrote more log than the connection's `maxRetainedLog` while the snapshot"
                 + " was being read, so the job gave up its slot. Raise `maxRetainedLog`.");
@@ -33,6 +35,6 @@ final class SlotWatch implements Runnable {
     } catch (SQLException failure) {
       throw slot.failure("cannot look at its slot", failure);
     }
-    nextLook = Instant.now().plus(BETWEEN_LOOKS);
+    nextLook = clock.instant().plus(BETWEEN_LOOKS);
   }
 }

@@ -9,6 +9,7 @@ import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -47,8 +48,8 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public String driver() {
-    return "org.sqlite.JDBC";
+  public Driver driver() {
+    return new org.sqlite.JDBC();
   }
 
   /** Like any other path, that of the file starts from the workspace. */

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.value.Value;
-import dev.composite.job.log.Log;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Shards;
+import dev.composite.spi.TransactionLog;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -44,10 +44,11 @@ record TableSnapshot(NamedConnection connection, List<FollowedTable> tables, Run
   private static final String SETTINGS =
       PostgresLog.TEXT_FORMS.formatted("LOCAL") + "; SET LOCAL lock_timeout = '30s'";
 
-  private record Part(int table, String condition, Log.Changes receiver) {}
+  private record Part(int table, String condition, TransactionLog.ChangeListener receiver) {}
 
   /** Of the moment that a slot has exported, or else of now. */
-  void read(Optional<String> exported, Shards shards, Supplier<Log.Changes> receivers) {
+  void read(
+      Optional<String> exported, Shards shards, Supplier<TransactionLog.ChangeListener> receivers) {
     Queue<Database> open = new ConcurrentLinkedQueue<>();
     Database first = begin(exported, open);
     try {
@@ -90,7 +91,8 @@ record TableSnapshot(NamedConnection connection, List<FollowedTable> tables, Run
     }
   }
 
-  private List<Part> parts(Database database, Supplier<Log.Changes> receivers) throws SQLException {
+  private List<Part> parts(Database database, Supplier<TransactionLog.ChangeListener> receivers)
+      throws SQLException {
     List<Part> parts = new ArrayList<>();
     for (int table = 0; table < tables.size(); table++) {
       List<TableFacts.Relation> relations = tables.get(table).facts().relations();

@@ -6,15 +6,16 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Value;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.job.log.Log;
-import dev.composite.job.log.LogConnector;
 import dev.composite.servers.TestDatabase;
 import dev.composite.spi.Connectors;
 import dev.composite.spi.Shards;
+import dev.composite.spi.TransactionLog;
+import dev.composite.spi.TransactionLogConnector;
 import dev.composite.testkit.Patience;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -22,14 +23,14 @@ import java.util.stream.Stream;
 import org.postgresql.replication.LogSequenceNumber;
 
 /** Follows some tables' log as a job's thread does, one step at a time. */
-final class LogFollower implements Log.Changes, AutoCloseable {
+final class LogFollower implements TransactionLog.ChangeListener, AutoCloseable {
   private final TestDatabase database;
   private final NamedConnection connection;
-  private final List<LogConnector.Wanted> wanted;
+  private final List<TransactionLogConnector.TableRequest> wanted;
   private final String name;
   private final List<String> changes = new ArrayList<>();
-  private Log log;
-  private Log.Tail tail;
+  private TransactionLog log;
+  private TransactionLog.Tail tail;
 
   /** The properties are the connection's further ones. A column named `unused` is not read. */
   LogFollower(Path folder, TestDatabase database, String properties, String... tables)
@@ -51,7 +52,10 @@ final class LogFollower implements Log.Changes, AutoCloseable {
     connection = plan.sources().get(0).origin().through().orElseThrow();
     wanted =
         plan.sources().stream()
-            .map(source -> new LogConnector.Wanted(source.origin(), name -> !name.equals("unused")))
+            .map(
+                source ->
+                    new TransactionLogConnector.TableRequest(
+                        source.origin(), name -> !name.equals("unused")))
             .toList();
   }
 
@@ -61,9 +65,9 @@ final class LogFollower implements Log.Changes, AutoCloseable {
   }
 
   /** The receivers are asked for once the slot has been made, and before any row is read. */
-  String begin(Supplier<Log.Changes> receivers) {
+  String begin(Supplier<TransactionLog.ChangeListener> receivers) {
     close();
-    log = new PostgresLog(connection, wanted);
+    log = new PostgresLog(connection, wanted, Clock.systemUTC());
     log.checkFollowable();
     String position = log.snapshotAndKeep(name, Shards.one(), receivers);
     changes.clear();
@@ -73,7 +77,7 @@ final class LogFollower implements Log.Changes, AutoCloseable {
 
   void resume(String position) {
     disconnect();
-    log = new PostgresLog(connection, wanted);
+    log = new PostgresLog(connection, wanted, Clock.systemUTC());
     tail = log.follow(name, position);
   }
 
@@ -93,7 +97,7 @@ final class LogFollower implements Log.Changes, AutoCloseable {
     return tail.position().orElseThrow();
   }
 
-  Log.Tail tail() {
+  TransactionLog.Tail tail() {
     return tail;
   }
 

@@ -3,9 +3,9 @@ package dev.composite.connectors.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.composite.job.log.Log;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
+import dev.composite.spi.TransactionLog;
 import dev.composite.testkit.Patience;
 import java.nio.file.Path;
 import java.util.List;
@@ -89,7 +89,7 @@ class LogHistoryIT {
     assertThatThrownBy(
             () ->
                 follower.resume(new LogPosition(now.lsn(), outline, now.origin(), null).toString()))
-        .isInstanceOf(Log.Outdated.class)
+        .isInstanceOf(TransactionLog.SnapshotNeeded.class)
         .hasMessageContaining("the reading of `m` of public.t came");
   }
 
@@ -190,7 +190,8 @@ class LogHistoryIT {
 
     assertThat(erp.rows("SELECT slot_name FROM pg_replication_slots")).isEmpty();
     assertThat(erp.rows("SELECT pubname FROM pg_publication")).containsExactly("ours");
-    assertThatThrownBy(() -> follower.resume(position)).isInstanceOf(Log.Outdated.class);
+    assertThatThrownBy(() -> follower.resume(position))
+        .isInstanceOf(TransactionLog.SnapshotNeeded.class);
   }
 
   @Test
@@ -202,7 +203,7 @@ class LogHistoryIT {
     erp.execute("INSERT INTO busy SELECT generate_series(1, 50000)");
 
     assertThatThrownBy(follower.tail()::inspect)
-        .isInstanceOf(Log.Outdated.class)
+        .isInstanceOf(TransactionLog.SnapshotNeeded.class)
         .hasMessageContaining("maxRetainedLog");
   }
 
@@ -210,7 +211,7 @@ class LogHistoryIT {
   void aSnapshotThatKeepsTooMuchLogIsGivenUp() throws Exception {
     follower = new LogFollower(folder, erp, "maxRetainedLog: 1MB", "t");
     erp.execute("INSERT INTO t VALUES (1)");
-    Supplier<Log.Changes> whileTheAppWrites =
+    Supplier<TransactionLog.ChangeListener> whileTheAppWrites =
         () -> {
           erp.rows("INSERT INTO busy SELECT generate_series(1, 50000) RETURNING n");
           return follower;
@@ -264,7 +265,7 @@ class LogHistoryIT {
               follower.resume(position);
               follower.catchUp();
             })
-        .isInstanceOf(Log.Outdated.class)
+        .isInstanceOf(TransactionLog.SnapshotNeeded.class)
         .hasMessageContaining("restored");
   }
 }

@@ -3,9 +3,9 @@ package dev.composite.connectors.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.composite.job.log.Log;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
+import dev.composite.spi.TransactionLog;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -53,7 +53,7 @@ class PublicationIT {
 
     assertThatThrownBy(follower::catchUp)
         .as("no transaction passes without its rows in the new partition")
-        .isInstanceOf(Log.Outdated.class);
+        .isInstanceOf(TransactionLog.SnapshotNeeded.class);
     assertThatThrownBy(follower::begin).hasMessageContaining("public.high REPLICA IDENTITY FULL");
   }
 
@@ -163,7 +163,7 @@ class PublicationIT {
 
   private void assertOutdated(String subject) {
     assertThatThrownBy(follower.tail()::inspect)
-        .isInstanceOf(Log.Outdated.class)
+        .isInstanceOf(TransactionLog.SnapshotNeeded.class)
         .hasMessageContaining(subject);
   }
 }

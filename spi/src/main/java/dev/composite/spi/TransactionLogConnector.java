@@ -1,35 +1,35 @@
-package dev.composite.job.log;
+package dev.composite.spi;
 
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.Origin;
-import dev.composite.spi.Connector;
+import java.time.Clock;
 import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A connector whose database has a log. Each method throws a {@link ConnectorException} if it
- * fails.
+ * A connector whose sources may have {@code read: log}. Each method throws a {@link
+ * ConnectorException} if it fails.
  */
-public interface LogConnector extends Connector {
+public interface TransactionLogConnector extends Connector {
   /**
    * One source's table.
    *
    * @param usesColumn the others need not be read, and may change without a new snapshot
    */
-  record Wanted(Origin origin, Predicate<String> usesColumn) {}
+  record TableRequest(Origin origin, Predicate<String> usesColumn) {}
 
   /**
-   * What some job has made under one name.
+   * What some job has made under one name, so that the server keeps its log.
    *
    * @param retainedBytes of the server's log
    */
-  record Made(String name, boolean isInUse, long retainedBytes) {}
+  record SlotUsage(String name, boolean isInUse, long retainedBytes) {}
 
   /** A table's number is its place in the list. */
-  Log openLog(NamedConnection connection, List<Wanted> tables);
+  TransactionLog openLog(NamedConnection connection, List<TableRequest> tables, Clock clock);
 
   /** All that any job has made in the connection's database. */
-  List<Made> listLogs(NamedConnection connection);
+  List<SlotUsage> listLogs(NamedConnection connection);
 
   /** Drops whatever was made under a name to follow the log, if anything was. */
   void releaseLog(NamedConnection connection, String name);

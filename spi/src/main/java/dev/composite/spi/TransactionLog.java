@@ -1,8 +1,7 @@
-package dev.composite.job.log;
+package dev.composite.spi;
 
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
-import dev.composite.spi.Shards;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,10 +9,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some tables of one database as they are now, for one thread. Each method throws a {@link
+ * Change data capture for some tables of one database: a snapshot of their rows, and then the
+ * transactions that have committed since. It is for one thread. Each method throws a {@link
  * ConnectorException} if it fails.
  */
-public interface Log extends AutoCloseable {
+public interface TransactionLog extends AutoCloseable {
   /** It stands in an update for a large value that has not changed. */
   Value UNCHANGED = new Value.Failure("the log has left this value out");
 
@@ -24,13 +24,13 @@ public interface Log extends AutoCloseable {
    *     have the whole old row
    * @param omitsUnchanged whether an update may have {@link #UNCHANGED}
    */
-  record Table(
+  record TableDescription(
       List<String> fields,
       Map<String, FieldType> types,
       List<Integer> identity,
       boolean omitsUnchanged) {}
 
-  interface Changes {
+  interface ChangeListener {
     /** An insert has no before, and a delete no after. The before has at least the identity. */
     void change(int table, @Nullable List<Value> before, @Nullable List<Value> after);
 
@@ -43,7 +43,7 @@ public interface Log extends AutoCloseable {
    */
   interface Tail extends AutoCloseable {
     /** Takes one message, and returns false if none is waiting. */
-    boolean read(Changes changes);
+    boolean read(ChangeListener changes);
 
     /** How far it has been read; empty within a transaction, and until the history is checked. */
     Optional<String> position();
@@ -62,13 +62,13 @@ public interface Log extends AutoCloseable {
   }
 
   /** The log alone can no longer keep the rows right. The message completes "…, since". */
-  final class Outdated extends RuntimeException {
-    public Outdated(String reason) {
+  final class SnapshotNeeded extends RuntimeException {
+    public SnapshotNeeded(String reason) {
       super(reason, null, false, false);
     }
   }
 
-  List<Table> tables();
+  List<TableDescription> tables();
 
   /** Names what is lacking for the log to be followed, with the statements that mend it. */
   void checkFollowable();
@@ -83,15 +83,15 @@ public interface Log extends AutoCloseable {
    * Reads every row as of one moment, and leaves nothing behind. Each part of a table takes a
    * receiver of its own, in their order.
    */
-  void snapshot(Shards shards, Supplier<Changes> parts);
+  void snapshot(Shards shards, Supplier<ChangeListener> parts);
 
   /**
    * The same, and has the server keep its log from that moment on, under a name that is not in use.
    * Returns that position. The server may keep it only until this log, or its tail, is closed.
    */
-  String snapshotAndKeep(String name, Shards shards, Supplier<Changes> parts);
+  String snapshotAndKeep(String name, Shards shards, Supplier<ChangeListener> parts);
 
-  /** It, and the tail's methods, may throw {@link Outdated}. */
+  /** It, and the tail's methods, may throw {@link SnapshotNeeded}. */
   Tail follow(String name, String position);
 
   @Override
