@@ -22,10 +22,6 @@
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-job</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.composite</groupId>
       <artifactId>composite-spi-flink</artifactId>
     </dependency>
     <dependency>
@@ -35,6 +31,11 @@
     <dependency>
       <groupId>dev.composite</groupId>
       <artifactId>composite-avro</artifactId>
+    </dependency>
+    <!-- The Kafka connector needs these two, and leaves them to a Flink distribution. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-streaming-java</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>

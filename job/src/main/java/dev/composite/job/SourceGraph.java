@@ -2,7 +2,6 @@ package dev.composite.job;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
-import dev.composite.job.failure.RedactingSource;
 import dev.composite.job.poll.ReadOptions;
 import dev.composite.job.stream.Changelog;
 import dev.composite.job.stream.MessageDecoder;
@@ -10,7 +9,6 @@ import dev.composite.job.stream.Mutation;
 import dev.composite.job.stream.MutationFunction;
 import dev.composite.job.stream.RowClaims;
 import dev.composite.job.stream.RowOrder;
-import dev.composite.job.stream.StreamEventCodec;
 import dev.composite.job.stream.StreamScope;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
@@ -20,12 +18,9 @@ import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.flink.StreamEvent;
 import dev.composite.spi.flink.StreamSource;
 import java.io.Serializable;
-import java.time.Clock;
 import java.util.function.Function;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
  * One stream's part of a job. State is found again by the roles, so they never change.
@@ -34,43 +29,26 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * stream ─ MessageDecoder ─ keyBy(route) ─ Changelog ─ perhaps keyBy(row) ─ RowOrder or RowClaims
  * </pre>
  */
-final class SourceGraph {
-  private final CompositeJob job;
-  private final Plan plan;
-  private final SourcePlan source;
-  private final SingleOutputStreamOperator<Mutation> decoded;
-
-  SourceGraph(
-      CompositeJob job,
-      SourcePlan source,
-      StreamSource stream,
-      StreamExecutionEnvironment environment) {
-    this.job = job;
-    this.source = source;
-    plan = job.plan();
-    ReadOptions options = job.reading();
-    Clock clock = options.store().clock();
-    StreamScope scope = new StreamScope(plan.id(), source, options.boundedness(), clock);
-    DataStream<StreamEvent> events =
-        environment
-            .fromSource(
-                new RedactingSource<>(stream.source(scope)),
-                WatermarkStrategy.noWatermarks(),
-                "Topic " + source.alias(),
-                new StreamEventCodec().typeInformation())
-            .uid(uid("topic"));
-    MessageDecoder decoder = new MessageDecoder(plan, source, stream, options, clock);
-    decoded = identify(events.process(decoder, Mutation.TYPE), "Decode", "decode");
-  }
-
+record SourceGraph(CompositeJob job, SourcePlan source) {
   /** Without {@code key} fields, a mutation's route is its row's key, and needs no second order. */
   static int statefulOperators(SourcePlan source) {
     return source.shaping().key().isEmpty() ? 1 : 2;
   }
 
-  /** Adds the operators that make them. Those of one key come in order, from one subtask. */
-  DataStream<SourceEvent> rows() {
-    Changelog changelog = new Changelog(plan, source);
+  StreamScope scope() {
+    ReadOptions options = job.reading();
+    return new StreamScope(job.plan().id(), source, options.boundedness(), options.store().clock());
+  }
+
+  SingleOutputStreamOperator<Mutation> decode(StreamSource stream, DataStream<StreamEvent> events) {
+    MessageDecoder decoder =
+        new MessageDecoder(job.plan(), source, stream, job.reading(), scope().clock());
+    return identify(events.process(decoder, Mutation.TYPE), "Decode", "decode");
+  }
+
+  /** The events of one key come in order, from one subtask. */
+  DataStream<SourceEvent> resolve(DataStream<Mutation> decoded) {
+    Changelog changelog = new Changelog(job.plan(), source);
     DataStream<Mutation> resolved =
         identify(keyed(decoded, Mutation::route, "edits", changelog), "Changelog", "changelog");
     if (statefulOperators(source) > 1) {
@@ -85,12 +63,9 @@ final class SourceGraph {
         "events");
   }
 
-  DataStream<SourceEvent> reports() {
-    return decoded.getSideOutput(MessageDecoder.REPORTS);
-  }
-
   private SingleOutputStreamOperator<Mutation> keyed(
       DataStream<Mutation> mutations, KeyOf<Mutation> key, String role, MutationFunction function) {
+    Plan plan = job.plan();
     Provenance provenance = new Provenance(plan.id(), plan.fingerprint(), job.lineage());
     DataStream<Parcel> parcels =
         new Shuffles(plan, job.tuning())
@@ -102,11 +77,9 @@ final class SourceGraph {
 
   private <T> SingleOutputStreamOperator<T> identify(
       SingleOutputStreamOperator<T> operator, String name, String role) {
-    return operator.name(name + " " + source.alias()).uid(uid(role));
-  }
-
-  private String uid(String role) {
-    return Dataflow.uid(plan, role + "/" + source.alias());
+    return operator
+        .name(name + " " + source.alias())
+        .uid(Dataflow.uid(job.plan(), role + "/" + source.alias()));
   }
 
   /** It travels in the job graph. */

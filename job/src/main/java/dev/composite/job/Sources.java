@@ -7,6 +7,9 @@ import dev.composite.job.log.LogRows;
 import dev.composite.job.log.LogSource;
 import dev.composite.job.log.LoggedSources;
 import dev.composite.job.poll.PollingSource;
+import dev.composite.job.stream.MessageDecoder;
+import dev.composite.job.stream.Mutation;
+import dev.composite.job.stream.StreamEventCodec;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.BundlingLifecycle;
@@ -15,12 +18,13 @@ import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.flink.StreamSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -31,54 +35,85 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * and all that is polled by one.
  */
 final class Sources {
-  private Sources() {}
+  private final CompositeJob job;
+  private final Plan plan;
+  private final StreamExecutionEnvironment environment;
+  private final NavigableMap<Integer, DataStream<SourceEvent>> rows = new TreeMap<>();
+  private final List<DataStream<SourceEvent>> reports = new ArrayList<>();
+
+  private Sources(CompositeJob job, StreamExecutionEnvironment environment) {
+    this.job = job;
+    this.environment = environment;
+    plan = job.plan();
+  }
 
   static Dataflow.Inputs read(
       CompositeJob job,
       StreamExecutionEnvironment environment,
       UnaryOperator<DataStream<SourceEvent>> afterPolling) {
-    Plan plan = job.plan();
-    NavigableMap<Integer, DataStream<SourceEvent>> rows = new TreeMap<>();
-    List<DataStream<SourceEvent>> reports = new ArrayList<>();
-    if (!PollingSource.sourcesOf(plan).isEmpty()) {
-      reports.add(
-          split(
-              afterPolling.apply(poll(job, environment)),
-              plan,
-              PollingSource.sourcesOf(plan),
-              "",
-              rows));
-    }
-    plan.logs()
-        .forEach(
-            (connection, sources) ->
-                reports.add(
-                    split(
-                        follow(job, connection, environment),
-                        plan,
-                        sources,
-                        "/log/" + connection,
-                        rows)));
-    for (SourcePlan source : plan.sources()) {
+    Sources sources = new Sources(job, environment);
+    sources.addPolled(afterPolling);
+    job.plan().logs().forEach(sources::addLog);
+    for (SourcePlan source : job.plan().sources()) {
       if (source.origin() instanceof StreamSource stream) {
-        SourceGraph graph = new SourceGraph(job, source, stream, environment);
-        rows.put(source.index(), graph.rows());
-        reports.add(promptly(graph.reports(), Dataflow.uid(plan, "reports/" + source.alias())));
+        sources.addStream(source, stream);
       }
     }
-    return new Dataflow.Inputs(List.copyOf(rows.values()), Dataflow.union(reports));
+    return new Dataflow.Inputs(List.copyOf(sources.rows.values()), Dataflow.union(sources.reports));
   }
 
-  /**
-   * Adds each source's rows to the map, and returns their reports. The suffix goes into the
-   * operators' uids.
-   */
-  private static DataStream<SourceEvent> split(
-      DataStream<SourceEvent> events,
-      Plan plan,
-      List<SourcePlan> sources,
-      String suffix,
-      Map<Integer, DataStream<SourceEvent>> rows) {
+  private void addPolled(UnaryOperator<DataStream<SourceEvent>> afterPolling) {
+    List<SourcePlan> polled = PollingSource.sourcesOf(plan);
+    if (!polled.isEmpty()) {
+      PollingSource polling = new PollingSource(plan, job.reading());
+      DataStream<SourceEvent> events =
+          from(polling, SourceSplitter.TYPE, "Polled sources", "files").forceNonParallel();
+      split(afterPolling.apply(events), polled, "");
+    }
+  }
+
+  /** One subtask has every key, so the rows need no shuffle to reach keyed state. */
+  private void addLog(String connection, List<SourcePlan> logged) {
+    LogSource log =
+        new LogSource(
+            new LoggedSources(plan, connection), job.reading(), environment.getParallelism());
+    DataStream<Parcel> changes =
+        from(log, Parcel.TYPE, "Log of " + connection, "log/" + connection).forceNonParallel();
+    Provenance provenance = new Provenance(plan.id(), plan.fingerprint(), job.lineage());
+    DataStream<SourceEvent> events =
+        DataStreamUtils.reinterpretAsKeyedStream(changes, parcel -> "", Types.STRING)
+            .transform(
+                "Logged rows",
+                SourceSplitter.TYPE,
+                BundlingLifecycle.operator(new LogRows(plan), provenance, job.tuning()))
+            .uid(Dataflow.uid(plan, "logged-rows/" + connection))
+            .forceNonParallel();
+    split(events, logged, "/log/" + connection);
+  }
+
+  private void addStream(SourcePlan source, StreamSource stream) {
+    SourceGraph graph = new SourceGraph(job, source);
+    SingleOutputStreamOperator<Mutation> decoded =
+        graph.decode(
+            stream,
+            from(
+                stream.source(graph.scope()),
+                new StreamEventCodec().typeInformation(),
+                "Topic " + source.alias(),
+                "topic/" + source.alias()));
+    rows.put(source.index(), graph.resolve(decoded));
+    addReports(decoded.getSideOutput(MessageDecoder.REPORTS), "/" + source.alias());
+  }
+
+  private <T> SingleOutputStreamOperator<T> from(
+      Source<T, ?, ?> source, TypeInformation<T> type, String name, String role) {
+    return environment
+        .fromSource(new RedactingSource<>(source), WatermarkStrategy.noWatermarks(), name, type)
+        .uid(Dataflow.uid(plan, role));
+  }
+
+  /** Parts each source's rows from the reports. The suffix goes into the operators' uids. */
+  private void split(DataStream<SourceEvent> events, List<SourcePlan> sources, String suffix) {
     SourceSplitter splitter = new SourceSplitter(plan);
     SingleOutputStreamOperator<SourceEvent> split =
         events
@@ -87,54 +122,16 @@ final class Sources {
             .forceNonParallel();
     sources.forEach(
         source -> rows.put(source.index(), split.getSideOutput(splitter.outputOf(source))));
-    return promptly(split, Dataflow.uid(plan, "reports" + suffix));
-  }
-
-  /** One subtask has every key, so the rows need no shuffle to reach keyed state. */
-  private static DataStream<SourceEvent> follow(
-      CompositeJob job, String connection, StreamExecutionEnvironment environment) {
-    Plan plan = job.plan();
-    LogSource log =
-        new LogSource(
-            new LoggedSources(plan, connection), job.reading(), environment.getParallelism());
-    DataStream<Parcel> events =
-        environment
-            .fromSource(
-                new RedactingSource<>(log),
-                WatermarkStrategy.noWatermarks(),
-                "Log of " + connection,
-                Parcel.TYPE)
-            .uid(Dataflow.uid(plan, "log/" + connection))
-            .forceNonParallel();
-    Provenance provenance = new Provenance(plan.id(), plan.fingerprint(), job.lineage());
-    return DataStreamUtils.reinterpretAsKeyedStream(events, parcel -> "", Types.STRING)
-        .transform(
-            "Logged rows",
-            SourceSplitter.TYPE,
-            BundlingLifecycle.operator(new LogRows(plan), provenance, job.tuning()))
-        .uid(Dataflow.uid(plan, "logged-rows/" + connection))
-        .forceNonParallel();
+    addReports(split, suffix);
   }
 
   /** A report wakes an idle job, so it cannot wait for a barrier as rows do. */
-  private static DataStream<SourceEvent> promptly(DataStream<SourceEvent> reports, String uid) {
-    return reports
-        .map(report -> report, SourceSplitter.TYPE)
-        .name("Reports")
-        .uid(uid)
-        .setParallelism(reports.getParallelism())
-        .setBufferTimeout(Dataflow.AT_ONCE);
-  }
-
-  private static DataStream<SourceEvent> poll(
-      CompositeJob job, StreamExecutionEnvironment environment) {
-    return environment
-        .fromSource(
-            new RedactingSource<>(new PollingSource(job.plan(), job.reading())),
-            WatermarkStrategy.noWatermarks(),
-            "Polled sources",
-            SourceSplitter.TYPE)
-        .uid(Dataflow.uid(job.plan(), "files"))
-        .forceNonParallel();
+  private void addReports(DataStream<SourceEvent> more, String suffix) {
+    reports.add(
+        more.map(report -> report, SourceSplitter.TYPE)
+            .name("Reports")
+            .uid(Dataflow.uid(plan, "reports" + suffix))
+            .setParallelism(more.getParallelism())
+            .setBufferTimeout(Dataflow.AT_ONCE));
   }
 }

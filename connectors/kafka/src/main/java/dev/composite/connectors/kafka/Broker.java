@@ -11,12 +11,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -44,6 +46,7 @@ import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -145,9 +148,7 @@ final class Broker implements AutoCloseable {
         .describeTopics(List.of("__transaction_state"))
         .allTopicNames()
         .toCompletionStage()
-        .handle(
-            (found, failure) ->
-                failure != null && refusalIn(failure) instanceof UnknownTopicOrPartitionException)
+        .handle((found, failure) -> isCausedBy(failure, UnknownTopicOrPartitionException.class))
         .toCompletableFuture()
         .join();
   }
@@ -264,7 +265,10 @@ final class Broker implements AutoCloseable {
   }
 
   ConnectorException failure(Throwable failure) {
-    Throwable cause = refusalIn(failure);
+    Throwable cause = failure;
+    while (cause.getCause() != null && !(cause instanceof ApiException)) {
+      cause = cause.getCause();
+    }
     if (cause instanceof TimeoutException) {
       return ConnectorException.unavailable(
           ("Connection `%s` gets no answer for %s. Check its address and `properties` in"
@@ -288,11 +292,9 @@ final class Broker implements AutoCloseable {
     admin.close(Duration.ZERO);
   }
 
-  /** The cluster's own answer among the causes, or else the innermost. */
-  private static Throwable refusalIn(Throwable failure) {
-    return failure instanceof ApiException || failure.getCause() == null
-        ? failure
-        : refusalIn(failure.getCause());
+  static boolean isCausedBy(@Nullable Throwable failure, Class<? extends ApiException> refusal) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(refusal::isInstance);
   }
 
   private NewTopic compacted() {

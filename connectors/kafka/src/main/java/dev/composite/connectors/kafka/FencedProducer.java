@@ -11,7 +11,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.apache.flink.util.ExceptionUtils;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -53,9 +52,7 @@ final class FencedProducer implements AutoCloseable {
       return fenced;
     } catch (KafkaException failure) {
       fenced.close();
-      boolean isDenied =
-          ExceptionUtils.findThrowable(failure, TransactionalIdAuthorizationException.class)
-              .isPresent();
+      boolean isDenied = Broker.isCausedBy(failure, TransactionalIdAuthorizationException.class);
       if (!isDenied
           && !(failure instanceof TimeoutException && keepsNoTransactions.getAsBoolean())) {
         throw failure;
