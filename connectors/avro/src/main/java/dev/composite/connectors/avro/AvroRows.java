@@ -87,6 +87,15 @@ public final class AvroRows {
     return new AvroRows(registry, topic + "-value", columns, List.of(), "Row", AvroRows::changeOf);
   }
 
+  /** Whether the topic's schemas have a field for each column, which fixes its type. */
+  public static boolean hasFieldsFor(Registry registry, String topic, List<String> columns) {
+    return registry.newestSchemas(topic + "-value").stream()
+        .flatMap(AvroRows::fieldsOf)
+        .map(AvroField::column)
+        .toList()
+        .containsAll(columns);
+  }
+
   /** Whether a message is one that {@link #change} wrote for a removal. */
   public static boolean isRemoval(byte[] change) {
     String start = (char) (2 * REMOVE.length()) + REMOVE;

@@ -167,6 +167,18 @@ class AvroSchemasTest {
         .isEqualTo(Map.of("fee", Value.of("12.5")));
   }
 
+  @Test
+  void columnsThatHaveFieldsKeepTheirSchemaThoughNoValueIsSeen() {
+    List<String> names = List.of("n", "share");
+    assertThat(AvroRows.hasFieldsFor(registry, "t", names)).isFalse();
+    List<Value> row = List.of(number("1"), number("0.1234567890123456789"));
+    int id = AvroRows.ofValues(registry, "t", columns(names, row)).id();
+
+    assertThat(AvroRows.hasFieldsFor(registry, "t", names)).isTrue();
+    assertThat(AvroRows.hasFieldsFor(registry, "t", List.of("n", "other"))).isFalse();
+    assertThat(AvroRows.ofValues(registry, "t", columns(names, List.of())).id()).isEqualTo(id);
+  }
+
   private Map<String, Value> written(List<String> names, List<Value> row) {
     return fields(AvroRows.ofValues(registry, "t", columns(names, row)).row(row));
   }

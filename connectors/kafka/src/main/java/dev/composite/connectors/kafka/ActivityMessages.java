@@ -17,7 +17,7 @@ record ActivityMessages(TopicWriter writer) implements ActivityTarget.ActivityWr
     List<TopicWriter.Outgoing> all = new ArrayList<>();
     messages.forEach((key, value) -> all.add(TopicWriter.Outgoing.ofText(key, key, value)));
     Map<String, String> refused = writer.write(all);
-    writer.trail().save();
+    writer.positions().save();
     return refused;
   }
 
@@ -33,17 +33,17 @@ record ActivityMessages(TopicWriter writer) implements ActivityTarget.ActivityWr
 
   @Override
   public boolean hasLostMessages() {
-    return writer.trail().isLost();
+    return writer.positions().isLost();
   }
 
   @Override
   public void restart() {
-    writer.trail().restart();
+    writer.positions().restart();
   }
 
   @Override
   public void strays(Consumer<Map<String, String>> pages) {
-    writer.trail().checkStrays(strays -> pages.accept(textsOf(strays)));
+    writer.positions().checkStrays(strays -> pages.accept(textsOf(strays)));
   }
 
   @Override

@@ -2,12 +2,16 @@ package dev.composite.connectors.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import dev.composite.connectors.avro.AvroColumn;
 import dev.composite.connectors.avro.AvroRows;
 import dev.composite.connectors.avro.Registry;
+import dev.composite.spi.TargetLayout;
 import dev.composite.spi.TargetRow;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +21,34 @@ import org.jspecify.annotations.Nullable;
  * @param keys null under {@code format: changes}, whose keys are text
  */
 record AvroEncoding(@Nullable AvroRows keys, AvroRows values) implements Encoding {
-  /** Registers schemas that hold the columns' values. The key names are empty for changes. */
-  static AvroEncoding register(BoundTopic target, List<AvroColumn> columns, List<String> keyNames) {
+  /**
+   * Registers schemas that hold the table's values. A job that resumes goes on in those that the
+   * registry has, so that it need not read every row at each start.
+   *
+   * @param names the table's, and then that of the row's key if it is sent as a column
+   * @param keyNames empty under {@code format: changes}
+   */
+  static AvroEncoding register(
+      BoundTopic target,
+      TargetLayout table,
+      List<String> names,
+      List<String> keyNames,
+      boolean resumes) {
     Registry registry = ClusterOptions.registryOf(target.connection());
+    List<AvroColumn> columns = new ArrayList<>();
+    for (int index = 0; index < names.size(); index++) {
+      FieldType type =
+          index < table.names().size() ? table.typeOf(index).orElse(null) : FieldType.TEXT;
+      columns.add(new AvroColumn(names.get(index), type));
+    }
+    if (!resumes || !AvroRows.hasFieldsFor(registry, target.name(), names)) {
+      try (Stream<List<Value>> rows = table.values().get()) {
+        rows.forEach(values -> see(values, columns));
+      }
+    }
     if (keyNames.isEmpty()) {
       return new AvroEncoding(null, AvroRows.ofChanges(registry, target.name(), columns));
     }
-    List<String> names = columns.stream().map(AvroColumn::name).toList();
     List<AvroColumn> key = keyNames.stream().map(name -> columns.get(names.indexOf(name))).toList();
     AvroRows values = AvroRows.ofValues(registry, target.name(), columns);
     return new AvroEncoding(AvroRows.ofKeys(registry, target.name(), key, values), values);
@@ -57,5 +82,11 @@ record AvroEncoding(@Nullable AvroRows keys, AvroRows values) implements Encodin
   @Override
   public long versionOf(byte[] change) {
     return AvroRows.versionOf(change);
+  }
+
+  private static void see(List<Value> values, List<AvroColumn> columns) {
+    for (int index = 0; index < values.size(); index++) {
+      columns.get(index).see(values.get(index));
+    }
   }
 }

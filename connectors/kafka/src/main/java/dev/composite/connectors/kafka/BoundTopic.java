@@ -3,7 +3,6 @@ package dev.composite.connectors.kafka;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.spi.DeliveryContext;
 import dev.composite.spi.KeyedTarget;
-import dev.composite.spi.RowWriter;
 import dev.composite.spi.TargetLayout;
 import dev.composite.spi.TargetReader;
 import dev.composite.spi.TargetSession;
@@ -27,28 +26,12 @@ record BoundTopic(
 
   @Override
   public TargetSession connect(DeliveryContext context) {
-    TopicWriter topic = new TopicWriter(this, context);
-    return new TargetSession() {
-      @Override
-      public Optional<RowWriter> open(TargetLayout layout) {
-        return Optional.of(new TopicRowWriter(BoundTopic.this, topic, layout));
-      }
-
-      @Override
-      public void probe() {
-        topic.probe();
-      }
-
-      @Override
-      public void close() {
-        topic.close();
-      }
-    };
+    return new TopicSession(this, context);
   }
 
   @Override
   public Optional<TargetReader> read(TargetLayout layout) {
-    MessageLayout messages = new MessageLayout(this, layout);
+    MessageLayout messages = new MessageLayout(this, layout, false);
     OwnMessages own = new OwnMessages(layout.composite());
     return Optional.of(new TopicRowReader(new Broker(connection, name), messages, own));
   }

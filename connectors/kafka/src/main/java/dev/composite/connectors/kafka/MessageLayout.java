@@ -1,8 +1,6 @@
 package dev.composite.connectors.kafka;
 
-import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
-import dev.composite.connectors.avro.AvroColumn;
 import dev.composite.connectors.avro.AvroRows;
 import dev.composite.spi.TargetLayout;
 import dev.composite.spi.TargetRow;
@@ -24,7 +22,8 @@ final class MessageLayout {
   private final List<String> keyNames;
   private final Encoding encoding;
 
-  MessageLayout(BoundTopic target, TargetLayout table) {
+  /** A layout that resumes an earlier job's may turn out to be outgrown. */
+  MessageLayout(BoundTopic target, TargetLayout table, boolean resumes) {
     isUpsert = target.isUpsert();
     keyColumns = table.keyColumns();
     List<String> names = new ArrayList<>(table.names());
@@ -39,7 +38,7 @@ final class MessageLayout {
     encoding =
         switch (target.encoding()) {
           case JSON -> new JsonEncoding(keyNames, names);
-          case AVRO -> AvroEncoding.register(target, avroColumns(table, names), keyNames);
+          case AVRO -> AvroEncoding.register(target, table, names, keyNames, resumes);
         };
   }
 
@@ -91,25 +90,5 @@ final class MessageLayout {
   /** 0 for a message that has none. */
   long versionOf(byte[] value) {
     return isUpsert ? 0 : encoding.versionOf(value);
-  }
-
-  private static List<AvroColumn> avroColumns(TargetLayout table, List<String> names) {
-    List<AvroColumn> columns = new ArrayList<>();
-    for (int index = 0; index < table.names().size(); index++) {
-      columns.add(new AvroColumn(names.get(index), table.typeOf(index).orElse(null)));
-    }
-    try (Stream<List<Value>> rows = table.values().get()) {
-      rows.forEach(values -> see(values, columns));
-    }
-    if (names.size() > columns.size()) {
-      columns.add(new AvroColumn(ROW_KEY, FieldType.TEXT));
-    }
-    return columns;
-  }
-
-  private static void see(List<Value> values, List<AvroColumn> columns) {
-    for (int index = 0; index < values.size(); index++) {
-      columns.get(index).see(values.get(index));
-    }
   }
 }

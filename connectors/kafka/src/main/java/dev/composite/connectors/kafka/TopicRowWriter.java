@@ -27,17 +27,17 @@ final class TopicRowWriter implements MessageWriter {
 
   private final BoundTopic target;
   private final TopicWriter topic;
-  private final Trail trail;
+  private final TopicPositions positions;
   private final TargetLayout table;
   private final MessageLayout layout;
   private final TopicRowReader reader;
 
-  TopicRowWriter(BoundTopic target, TopicWriter topic, TargetLayout table) {
+  TopicRowWriter(BoundTopic target, TopicWriter topic, TargetLayout table, MessageLayout layout) {
     this.target = target;
     this.topic = topic;
     this.table = table;
-    trail = topic.trail();
-    layout = new MessageLayout(target, table);
+    positions = topic.positions();
+    this.layout = layout;
     reader = new TopicRowReader(topic.broker(), layout, new OwnMessages(table.composite()));
   }
 
@@ -45,7 +45,7 @@ final class TopicRowWriter implements MessageWriter {
   public Map<String, String> write(List<TargetRow> page) {
     Map<String, String> refused = new HashMap<>();
     List<TopicWriter.Outgoing> messages = new ArrayList<>();
-    long least = trail.leastVersion();
+    long least = positions.leastVersion();
     for (TargetRow stored : page) {
       TargetRow row = stored.version() < least ? stored.atVersion(least) : stored;
       try {
@@ -104,7 +104,7 @@ final class TopicRowWriter implements MessageWriter {
 
   @Override
   public void strays(Consumer<List<TargetMessage>> pages) {
-    trail.checkStrays(
+    positions.checkStrays(
         strays -> pages.accept(strays.values().stream().map(reader::describe).toList()));
   }
 
@@ -136,21 +136,21 @@ final class TopicRowWriter implements MessageWriter {
 
   @Override
   public boolean hasLostMessages() {
-    return trail.isLost();
+    return positions.isLost();
   }
 
   @Override
   public void restart() {
-    trail.restart();
+    positions.restart();
   }
 
   @Override
   public void raiseVersionsTo(long version) {
-    trail.raiseVersionsTo(version);
+    positions.raiseVersionsTo(version);
   }
 
   @Override
   public void savePositions() {
-    trail.save();
+    positions.save();
   }
 }

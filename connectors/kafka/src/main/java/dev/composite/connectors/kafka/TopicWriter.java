@@ -58,7 +58,7 @@ final class TopicWriter implements AutoCloseable {
   private final int maxBytes;
   private final DeliveryContext context;
   private final FencedProducer producer;
-  private final Trail trail;
+  private final TopicPositions positions;
   private final boolean choosesPartitions;
   private @Nullable ConnectorException broken;
 
@@ -88,7 +88,7 @@ final class TopicWriter implements AutoCloseable {
     }
 
     try {
-      trail = new Trail(broker, topicId, context, producer.isTransactional());
+      positions = new TopicPositions(broker, topicId, context, producer.isTransactional());
     } catch (RuntimeException failure) {
       close();
       throw failure;
@@ -96,8 +96,8 @@ final class TopicWriter implements AutoCloseable {
     choosesPartitions = !properties().containsKey(ProducerConfig.PARTITIONER_CLASS_CONFIG);
   }
 
-  Trail trail() {
-    return trail;
+  TopicPositions positions() {
+    return positions;
   }
 
   Broker broker() {
@@ -113,7 +113,7 @@ final class TopicWriter implements AutoCloseable {
     if (broker.describe().filter(topic -> topic.topicId().toString().equals(topicId)).isEmpty()) {
       throw broker.noSuchTopic();
     }
-    trail.probe();
+    positions.probe();
   }
 
   boolean fits(Outgoing message) {
@@ -165,7 +165,7 @@ final class TopicWriter implements AutoCloseable {
     byte[] key = KeyText.bytes(message.key());
     return new ProducerRecord<>(
         broker.topic(),
-        choosesPartitions ? trail.partitionOf(key) : null,
+        choosesPartitions ? positions.partitionOf(key) : null,
         key,
         value == null ? null : value.get(),
         headers);
@@ -178,7 +178,7 @@ final class TopicWriter implements AutoCloseable {
 
   private Optional<Throwable> send(List<Outgoing> messages) throws InterruptedException {
     context.checkFence();
-    return producer.send(messages.stream().map(this::record).toList(), trail::note);
+    return producer.send(messages.stream().map(this::record).toList(), positions::note);
   }
 
   private String reason(Throwable refusal) {

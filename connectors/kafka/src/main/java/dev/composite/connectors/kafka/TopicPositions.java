@@ -24,8 +24,8 @@ import org.slf4j.LoggerFactory;
  * Where a composite's messages lie in a topic that it writes. That shows when the topic has lost
  * some, to retention or a restore, and when it has some that this writer did not send.
  */
-final class Trail {
-  private static final Logger LOG = LoggerFactory.getLogger(Trail.class);
+final class TopicPositions {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicPositions.class);
 
   /** How many keys' latest messages are gathered before they are checked. */
   private static final int PAGE = 1_000;
@@ -64,7 +64,7 @@ final class Trail {
   private boolean mayHaveStrays = true;
 
   /** A writer is fenced if the brokers keep out every earlier one. */
-  Trail(Broker broker, String topicId, DeliveryContext context, boolean isFenced) {
+  TopicPositions(Broker broker, String topicId, DeliveryContext context, boolean isFenced) {
     this.broker = broker;
     this.topicId = topicId;
     this.context = context;
