@@ -18,5 +18,9 @@
       <groupId>dev.composite</groupId>
       <artifactId>composite-values</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
   </dependencies>
 </project>

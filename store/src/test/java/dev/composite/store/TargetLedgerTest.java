@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.delivery.TargetLedger;
 import dev.composite.store.publish.Publisher;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +17,7 @@ class TargetLedgerTest extends PublishingJob {
   @Test
   void aTargetsLagIsTheAgeOfTheOldestVersionThatItLacks() {
     store.catalog().startJob("t", "t.yaml", "plan", "first", List.of("app.t"));
-    TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t", clock);
+    TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t");
     publisher = new Publisher(store, "t", "first", SHARDS);
     List<Long> versions = new ArrayList<>();
     for (int minute = 1; minute <= 3; minute++) {
@@ -36,15 +35,16 @@ class TargetLedgerTest extends PublishingJob {
     assertThat(lag.get()).isEqualTo(7);
     ledger.record(new TargetLedger.Progress("", versions.get(2), versions.get(2)));
     assertThat(lag.get()).isZero();
-    new TargetLedger(ledger.job(), "app.t", Clock.offset(clock, Duration.ofMinutes(-2)))
-        .record(TargetLedger.Progress.NONE);
+    elapsed = elapsed.minusMinutes(2);
+    ledger.record(new TargetLedger.Progress("", 0, 0));
+    elapsed = elapsed.plusMinutes(2);
     assertThat(lag.get()).as("once every row is to be sent again").isEqualTo(2);
   }
 
   @Test
   void aTaskThatHasBeenReplacedWithinItsJobIsFencedOffItsTarget() {
     store.catalog().startJob("t", "t.yaml", "plan", "first", List.of("app.t"));
-    TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t", clock);
+    TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t");
     Runnable earlier = ledger.claim();
     Runnable later = ledger.claim();
 

@@ -7,7 +7,6 @@ import dev.composite.config.plan.Target;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.Schema;
 import dev.composite.job.deliver.MappedRows;
-import dev.composite.job.deliver.ReconcilingTarget;
 import dev.composite.job.failure.Attempts;
 import dev.composite.job.log.LoggedSources;
 import dev.composite.spi.ActivityTarget;
@@ -19,7 +18,6 @@ import dev.composite.store.Store;
 import dev.composite.store.delivery.TargetLedger;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -83,10 +81,6 @@ public record ConnectionCheck(Plan plan, Optional<Store> store) {
       receiver.check();
       return "Nothing was posted, so the receiver is untried.";
     }
-    if (target instanceof ActivityTarget log) {
-      return log.check();
-    }
-    List<Schema> unknown = Collections.nCopies(plan.sources().size(), Schema.NONE);
-    return ((ReconcilingTarget) target).check(plan, Layouts.of(plan, unknown));
+    return ((ActivityTarget) target).check();
   }
 }

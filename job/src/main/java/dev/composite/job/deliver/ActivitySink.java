@@ -134,10 +134,10 @@ final class ActivitySink implements TargetSink {
    * written only if they differ, since writing makes a revision.
    */
   private void settle(Map<String, String> refused) {
-    Map<String, String> earlier = ledger.refusedAfter("");
+    Map<String, String> earlier = ledger.findings().refusedAfter("");
     if (!refused.keySet().equals(earlier.keySet())) {
       LOG.warn("{}: entries that target {} refuses: {}", job.id(), ledger.target(), refused.size());
-      ledger.settle(earlier.keySet(), refused);
+      ledger.findings().settle(earlier.keySet(), refused);
     }
   }
 

@@ -36,6 +36,7 @@ final class Deliverer implements AutoCloseable {
   private final SinkContext context;
   private final Attempts attempts;
   private final Pace pace;
+  private final Clock clock;
   private @Nullable TargetSink sink;
   private String problem = "";
   private Instant nextProbe = Instant.MIN;
@@ -49,7 +50,8 @@ final class Deliverer implements AutoCloseable {
       Plan plan, Target target, JobScope job, Supplier<Store> connect, Shards shards, Pace pace) {
     this.target = target;
     this.pace = pace;
-    ledger = new TargetLedger(job, target.label(), Clock.systemUTC());
+    clock = job.clock();
+    ledger = new TargetLedger(job, target.label());
     Runnable fence = ledger.claim();
     reader = connect.get();
     context =
@@ -83,7 +85,7 @@ final class Deliverer implements AutoCloseable {
 
   private void tryToDeliver() {
     boolean wasConnected = sink != null;
-    Instant began = Instant.now();
+    Instant began = clock.instant();
     if (!wasConnected) {
       behindSince = ledger.behindSince();
     }
@@ -101,7 +103,7 @@ final class Deliverer implements AutoCloseable {
         disconnect();
       }
       // A server that fails at once may only have closed an idle connection.
-      if (!reopens || Instant.now().isAfter(began.plus(BETWEEN_PROBES))) {
+      if (!reopens || clock.instant().isAfter(began.plus(BETWEEN_PROBES))) {
         stand(
             failure.isTransient() ? TargetLedger.Standing.UNREACHABLE : TargetLedger.Standing.UNFIT,
             failure.reason());
@@ -128,7 +130,7 @@ final class Deliverer implements AutoCloseable {
 
   /** The age of the oldest version that the target is known to lack. Any thread may ask. */
   Duration lag() {
-    return behindSince.map(since -> Duration.between(since, Instant.now())).orElse(Duration.ZERO);
+    return behindSince.map(since -> Duration.between(since, clock.instant())).orElse(Duration.ZERO);
   }
 
   @Override
@@ -187,12 +189,12 @@ final class Deliverer implements AutoCloseable {
     if (sink == null) {
       sink = context.open(pace);
       mendsUnderWay = 0;
-    } else if (Instant.now().isAfter(nextProbe)) {
+    } else if (clock.instant().isAfter(nextProbe)) {
       sink.probe();
     } else {
       return sink;
     }
-    nextProbe = Instant.now().plus(BETWEEN_PROBES);
+    nextProbe = clock.instant().plus(BETWEEN_PROBES);
     long requests = ledger.mendRequests();
     if (requests > mendsUnderWay && !sink.mend()) {
       disconnect();

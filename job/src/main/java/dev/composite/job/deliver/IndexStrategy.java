@@ -65,7 +65,7 @@ final class IndexStrategy implements ReconcileStrategy {
 
   @Override
   public long catchUp(StoredComposite table) {
-    Set<String> neverTaken = ledger.refusedKeys();
+    Set<String> neverTaken = ledger.findings().refusedKeys();
     LongAdder lost = new LongAdder();
     feed.afterEachPage(
         (page, refused) -> {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** What a connector may ask of its job, answered from the target's ledger. */
-public record LedgerContext(SinkContext sink) implements DeliveryContext {
+record LedgerContext(SinkContext sink) implements DeliveryContext {
   @Override
   public String composite() {
     return sink.plan().id();

@@ -30,13 +30,13 @@ final class RefusalTracker {
     ledger = context.ledger();
     outbox = context.outbox();
     clock = context.job().clock();
-    mayHaveAny = !ledger.refusedAfter("").isEmpty();
+    mayHaveAny = ledger.findings().hasRefusals();
   }
 
   /** Any shard may call it. */
   synchronized void settle(List<StoredRow> page, Map<String, String> refused) {
     if (mayHaveAny || !refused.isEmpty()) {
-      ledger.settle(page.stream().map(StoredRow::key).toList(), refused);
+      ledger.findings().settle(page.stream().map(StoredRow::key).toList(), refused);
       mayHaveAny = true;
     }
   }
@@ -48,7 +48,7 @@ final class RefusalTracker {
       return;
     }
     boolean areAnyLeft = false;
-    for (Map<String, String> listed = ledger.refusedAfter(""); !listed.isEmpty(); ) {
+    for (Map<String, String> listed = ledger.findings().refusedAfter(""); !listed.isEmpty(); ) {
       List<String> keys = List.copyOf(listed.keySet());
       Map<String, String> refused = write.apply(List.copyOf(outbox.findOrGhosts(keys).values()));
       if (!refused.equals(listed)) {
@@ -57,10 +57,10 @@ final class RefusalTracker {
             ledger.name(),
             keys.size(),
             refused.size());
-        ledger.settle(keys, refused);
+        ledger.findings().settle(keys, refused);
       }
       areAnyLeft |= !refused.isEmpty();
-      listed = ledger.refusedAfter(keys.get(keys.size() - 1));
+      listed = ledger.findings().refusedAfter(keys.get(keys.size() - 1));
     }
     mayHaveAny = areAnyLeft;
     Instant end = clock.instant();

@@ -18,11 +18,11 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** What one target's sink has of its job. */
-public record SinkContext(
+record SinkContext(
     Plan plan, Target target, JobScope job, TargetLedger ledger, Outbox outbox, Shards shards) {
 
   /** Each refusal's reason, as it may be stored. */
-  public Map<String, String> redact(Map<String, String> refused) {
+  Map<String, String> redact(Map<String, String> refused) {
     Map<String, String> redacted = new HashMap<>(refused);
     if (!refused.isEmpty()) {
       Redaction redaction = new Redaction(target.connection());
@@ -50,9 +50,6 @@ public record SinkContext(
     if (target instanceof NoticeTarget receiver) {
       return new NoticeSink(receiver, ledger, outbox::checkFence)::deliver;
     }
-    if (target instanceof ActivityTarget log) {
-      return new ActivitySink(log, this);
-    }
-    return ((ReconcilingTarget) target).open(this);
+    return new ActivitySink((ActivityTarget) target, this);
   }
 }

@@ -7,7 +7,7 @@ import java.io.IOException;
  * Keeps one target equal to what the store has published. After a transient {@link
  * ConnectorException} it is closed and made anew.
  */
-public interface TargetSink extends AutoCloseable {
+interface TargetSink extends AutoCloseable {
   /** Fails if the target has gone since it was last used. */
   default void probe() {}
 

@@ -18,8 +18,6 @@ import dev.composite.store.delivery.TargetLedger;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Clock;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -73,7 +71,10 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
                     + BUILD_FIRST);
   }
 
-  /** The request stays until a job, or {@link #mendHere}, has answered it. */
+  /**
+   * A mend is a request in the store, so that a job stays the target's only writer. It stays until
+   * a job, or {@link #mendHere}, has answered it.
+   */
   public void requestMend(Target target) {
     ledger(target).requestMend();
   }
@@ -118,15 +119,16 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
   /** Empty if the target cannot be read back. */
   private Optional<TargetReport.Tally> compare(KeyedTarget target, boolean hasJob) {
     JobScope job = scope(store);
-    TargetLedger ledger = new TargetLedger(job, target.label(), Clock.systemUTC());
+    TargetLedger ledger = new TargetLedger(job, target.label());
     // In this order, a row that is refused meanwhile is either listed or still on its way.
     long delivered = hasJob ? ledger.progress().rowsVersion() : stored().version();
-    DifferenceSieve sieve =
-        new DifferenceSieve(new Outbox(job, () -> {}), delivered, ledger.refusedKeys());
+    DifferenceCounter counter =
+        new DifferenceCounter(
+            new Outbox(job, () -> {}), delivered, ledger.findings().refusedKeys());
     try (Store reader = connect.get()) {
       Outbox outbox = new Outbox(scope(reader), () -> {});
-      boolean wasRead = outbox.read(table -> compare(target, table, outbox, sieve));
-      return wasRead ? Optional.of(sieve.finish()) : Optional.empty();
+      boolean wasRead = outbox.read(table -> compare(target, table, outbox, counter));
+      return wasRead ? Optional.of(counter.finish()) : Optional.empty();
     }
   }
 
@@ -155,14 +157,16 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
 
   private Optional<TargetLedger.Summary> summary(Target target) {
     return scope(store)
-        .read((handle, table) -> TargetLedger.summaries(handle, table.tableId(), Instant.now()))
+        .read(
+            (handle, table) ->
+                TargetLedger.summaries(handle, table.tableId(), store.clock().instant()))
         .stream()
         .filter(known -> known.target().equals(target.label()))
         .findFirst();
   }
 
   private TargetLedger ledger(Target target) {
-    return new TargetLedger(scope(store), target.label(), Clock.systemUTC());
+    return new TargetLedger(scope(store), target.label());
   }
 
   private JobScope scope(Store connection) {

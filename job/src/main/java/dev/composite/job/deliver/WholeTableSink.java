@@ -5,7 +5,9 @@ import dev.composite.config.value.Keys;
 import dev.composite.spi.CellTarget;
 import dev.composite.spi.TargetRow;
 import dev.composite.spi.WholeTableTarget;
+import dev.composite.store.Batch;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.delivery.TargetFindings;
 import dev.composite.store.delivery.TargetLedger;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
@@ -69,7 +71,7 @@ final class WholeTableSink implements TargetSink {
     if (table.revision() != revisionLearned
         && table.state().status() == Status.UP_TO_DATE
         && isLevel
-        && refusedAfter("").isEmpty()) {
+        && !ledger.findings().hasRefusals()) {
       knownGaps.learn();
       revisionLearned = table.revision();
     }
@@ -83,7 +85,7 @@ final class WholeTableSink implements TargetSink {
     return !shape.equals(sent.shape())
         || sent.rowsVersion() < table.prunedVersion()
         || context.outbox().hasChangesAfter(sent.rowsVersion())
-        || (pace.mayRepeat() && !table.loading() && !context.ledger().refusedAfter("").isEmpty())
+        || (pace.mayRepeat() && !table.loading() && context.ledger().findings().hasRefusals())
         || (awaited != null && pace.maySend() && !awaited.equals(gaps()));
   }
 
@@ -162,16 +164,10 @@ final class WholeTableSink implements TargetSink {
 
   /** In this order, a crash leaves too many listed, and so the table is sent again. */
   private void list(Map<String, String> refused) {
-    TargetLedger ledger = context.ledger();
-    ledger.settle(List.of(), context.redact(refused));
-    for (List<String> page = refusedAfter("");
-        !page.isEmpty();
-        page = refusedAfter(page.get(page.size() - 1))) {
-      ledger.settle(page.stream().filter(key -> !refused.containsKey(key)).toList(), Map.of());
-    }
-  }
-
-  private List<String> refusedAfter(String key) {
-    return List.copyOf(context.ledger().refusedAfter(key).keySet());
+    TargetFindings findings = context.ledger().findings();
+    findings.settle(List.of(), context.redact(refused));
+    List<String> taken =
+        findings.refusedKeys().stream().filter(key -> !refused.containsKey(key)).toList();
+    Batch.pages(taken).forEach(page -> findings.settle(page, Map.of()));
   }
 }

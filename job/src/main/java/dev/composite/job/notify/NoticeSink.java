@@ -101,8 +101,8 @@ public final class NoticeSink {
       refused = Map.of(WAITING, new Redaction(target.connection()).of(failure));
       backoff.pauseAtLeast(Attempts.pauseAfter(failure).orElse(Duration.ZERO));
     }
-    if (!refused.equals(ledger.refusedAfter(""))) {
-      ledger.settle(List.of(WAITING), refused);
+    if (!refused.equals(ledger.findings().refusedAfter(""))) {
+      ledger.findings().settle(List.of(WAITING), refused);
     }
   }
 

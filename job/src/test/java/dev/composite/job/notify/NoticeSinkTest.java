@@ -71,7 +71,8 @@ class NoticeSinkTest {
     receiver.refusal = ConnectorException.unavailable("403 action_prohibited");
     setFailing(true);
     deliver();
-    assertThat(ledger.refusedAfter("").values()).containsExactly("403 action_prohibited");
+    assertThat(ledger.findings().refusedAfter("").values())
+        .containsExactly("403 action_prohibited");
     setFailing(false);
     deliver();
     assertThat(receiver.ids).as("the pause is not over").hasSize(1);
@@ -81,7 +82,7 @@ class NoticeSinkTest {
     deliver();
     assertThat(receiver.bodies).containsExactly("failed.began", "failed.ended", "recovered");
     assertThat(receiver.ids.get(1)).isEqualTo(receiver.ids.get(0));
-    assertThat(ledger.refusedAfter("")).isEmpty();
+    assertThat(ledger.findings().refusedAfter("")).isEmpty();
   }
 
   @Test
@@ -105,7 +106,8 @@ class NoticeSinkTest {
     deliver();
     restart();
     deliver();
-    assertThat(ledger.refusedAfter("").toString()).contains("channel_is_archived", "is gone");
+    assertThat(ledger.findings().refusedAfter("").toString())
+        .contains("channel_is_archived", "is gone");
     assertThat(receiver.ids).hasSize(1);
 
     now = now.plus(Duration.ofHours(25));
@@ -117,7 +119,7 @@ class NoticeSinkTest {
     restart();
     deliver();
     assertThat(receiver.ids).hasSize(3);
-    assertThat(ledger.refusedAfter("")).isEmpty();
+    assertThat(ledger.findings().refusedAfter("")).isEmpty();
   }
 
   @Test
@@ -144,7 +146,7 @@ class NoticeSinkTest {
   }
 
   private TargetLedger ledgerOf(String target) {
-    return new TargetLedger(new JobScope(store, "t", "run"), target, store.clock());
+    return new TargetLedger(new JobScope(store, "t", "run"), target);
   }
 
   private static final class Receiver implements NoticeTarget {

@@ -7,7 +7,7 @@ import dev.composite.config.value.ValueJson;
 import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
-import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.delivery.TargetFindings;
 import dev.composite.store.rows.StoredRow;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -59,6 +59,6 @@ public record RowRecord(
             ? row.removedAt()
             : new History(handle, table.tableId()).timeOf(row.version()).orElse(null);
     return new RowRecord(
-        row, cells, changedAt, TargetLedger.refusalsOf(handle, table.tableId(), row.key()));
+        row, cells, changedAt, TargetFindings.refusalsOf(handle, table.tableId(), row.key()));
   }
 }

@@ -1,46 +1,24 @@
 package dev.composite.store.delivery;
 
-import dev.composite.config.table.ActivityCode;
-import dev.composite.config.table.Finding;
 import dev.composite.config.value.Json;
-import dev.composite.config.value.Keys;
-import dev.composite.store.Batch;
 import dev.composite.store.JobScope;
 import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
-import dev.composite.store.rows.FindingWriter;
-import dev.composite.store.rows.StagedChanges;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
-/**
- * What the store remembers of one target: how far it has got, what it refused, and whether it is
- * down.
- */
-public record TargetLedger(JobScope job, String target, Clock clock) {
+/** What the store remembers of one target: how far it has got, and who may write it. */
+public record TargetLedger(JobScope job, String target) {
   private static final String OF_TARGET = " WHERE table_id = ? AND target = ?";
-  private static final String REFUSALS =
-      " FROM findings WHERE table_id = ? AND code = 'NOT_DELIVERED' AND source_alias = ?";
-
-  private static final String STALE_COLUMNS =
-      " FROM findings WHERE table_id = ? AND code = 'STALE_COLUMN' AND source_alias = ?";
 
   private static final String FIRST_UNSENT =
       "(SELECT min(happened_at) FROM history WHERE table_id = targets.table_id AND kind IN"
@@ -71,8 +49,6 @@ public record TargetLedger(JobScope job, String target, Clock clock) {
    * @param shape how rows are written; when it changes, they are all sent again
    */
   public record Progress(String shape, long rowsVersion, long removalsVersion) {
-    public static final Progress NONE = new Progress("", 0, 0);
-
     /** Has everything sent again. A target that was never written still shows as such. */
     public Progress outdated() {
       return new Progress(shape.isEmpty() ? "" : "outdated", 0, 0);
@@ -89,6 +65,10 @@ public record TargetLedger(JobScope job, String target, Clock clock) {
   /** The composite and the target, for the log. */
   public String name() {
     return job.id() + " to " + target;
+  }
+
+  public TargetFindings findings() {
+    return new TargetFindings(job, target);
   }
 
   /**
@@ -143,20 +123,12 @@ public record TargetLedger(JobScope job, String target, Clock clock) {
 
   /** Remembers the columns that are written and those that used to be, and lists the latter. */
   public void recordColumns(List<String> current, List<String> stale) {
-    List<StagedChanges.Change<Finding>> notes =
-        stale.stream()
-            .map(
-                name ->
-                    new Finding(ActivityCode.STALE_COLUMN, target, name, Finding.subject(name), ""))
-            .map(note -> new StagedChanges.Change<>(note.id(""), note))
-            .toList();
     String sql = "UPDATE targets SET written_columns = ?" + OF_TARGET;
     String all = Json.write(Stream.concat(current.stream(), stale.stream()).toList());
     job.update(
-        (handle, composite) -> {
-          handle.execute(sql, all, composite.tableId(), target);
-          handle.execute("DELETE" + STALE_COLUMNS, composite.tableId(), target);
-          write(handle, composite, notes);
+        (handle, table) -> {
+          handle.execute(sql, all, table.tableId(), target);
+          findings().listStaleColumns(handle, table, stale);
         });
   }
 
@@ -184,53 +156,12 @@ public record TargetLedger(JobScope job, String target, Clock clock) {
 
   /** Sets the standing, and lists or clears {@code TARGET_UNREACHABLE}. */
   public void stand(Standing standing, String problem) {
-    Finding finding =
-        Finding.ofSource(ActivityCode.TARGET_UNREACHABLE, target, Finding.subject(target), problem);
     String sql = "UPDATE targets SET standing = ?" + OF_TARGET;
-    StagedChanges.Change<Finding> listing =
-        new StagedChanges.Change<>(finding.id(""), standing.isBroken() ? finding : null);
     job.update(
-        (handle, composite) -> {
-          handle.execute(sql, standing.name(), composite.tableId(), target);
-          write(handle, composite, List.of(listing));
+        (handle, table) -> {
+          handle.execute(sql, standing.name(), table.tableId(), target);
+          findings().listUnreachable(handle, table, standing.isBroken() ? problem : null);
         });
-  }
-
-  /**
-   * Lists the rows that were refused, each with its reason, and clears the others that were sent.
-   */
-  public void settle(Collection<String> sent, Map<String, String> refused) {
-    List<StagedChanges.Change<Finding>> findings =
-        Stream.concat(sent.stream(), refused.keySet().stream())
-            .distinct()
-            .sorted()
-            .map(key -> listing(key, refused.get(key)))
-            .toList();
-    job.update((handle, composite) -> write(handle, composite, findings));
-  }
-
-  /** The next page of refused rows after a key, in key order, each with its reason. */
-  public Map<String, String> refusedAfter(String key) {
-    Map<String, String> reasons = new LinkedHashMap<>();
-    String page = " AND finding_key > ? ORDER BY finding_key LIMIT " + Batch.SIZE;
-    int prefix = refusalPrefix().length();
-    job.select(
-            "SELECT finding_key, detail" + REFUSALS + page,
-            (row, context) -> Map.entry(row.getString(1).substring(prefix), row.getString(2)),
-            target,
-            refusalPrefix() + key)
-        .forEach(refusal -> reasons.put(refusal.getKey(), refusal.getValue()));
-    return reasons;
-  }
-
-  public Set<String> refusedKeys() {
-    Set<String> keys = new HashSet<>();
-    for (List<String> page = List.copyOf(refusedAfter("").keySet());
-        !page.isEmpty();
-        page = List.copyOf(refusedAfter(page.get(page.size() - 1)).keySet())) {
-      keys.addAll(page);
-    }
-    return keys;
   }
 
   /** Asks whichever job delivers to the target to mend it. */
@@ -280,19 +211,6 @@ public record TargetLedger(JobScope job, String target, Clock clock) {
     return handle.select(sql, tableId).map((row, context) -> summary(row, now)).list();
   }
 
-  /** By target, why it has refused a row. */
-  public static Map<String, String> refusalsOf(Handle handle, long tableId, String key) {
-    Map<String, String> reasons = new TreeMap<>();
-    String sql =
-        "SELECT target, detail FROM targets JOIN findings USING (table_id) WHERE table_id = ? AND"
-            + " finding_key = 'NOT_DELIVERED/' || target || '/' || ?";
-    handle
-        .select(sql, tableId, key)
-        .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
-        .forEach(refusal -> reasons.put(refusal.getKey(), refusal.getValue()));
-    return reasons;
-  }
-
   /** It is asked before each page is committed, so it takes one round trip. */
   private long latestClaim() {
     String sql =
@@ -317,7 +235,7 @@ public record TargetLedger(JobScope job, String target, Clock clock) {
           "UPDATE targets SET behind_since = ?"
               + OF_TARGET
               + " AND rows_version = 0 AND behind_since IS NULL";
-      handle.execute(sql, clock.millis(), table.tableId(), target);
+      handle.execute(sql, job.clock().millis(), table.tableId(), target);
     }
   }
 
@@ -329,25 +247,5 @@ public record TargetLedger(JobScope job, String target, Clock clock) {
   private static Optional<Instant> time(ResultSet row, int column) throws SQLException {
     long milliseconds = row.getLong(column);
     return row.wasNull() ? Optional.empty() : Optional.of(Instant.ofEpochMilli(milliseconds));
-  }
-
-  private void write(
-      Handle handle, StoredComposite composite, List<StagedChanges.Change<Finding>> findings) {
-    FindingWriter.write(handle, composite.tableId(), findings, clock.instant());
-    handle.execute(
-        "UPDATE composites SET revision = revision + 1 WHERE table_id = ?", composite.tableId());
-  }
-
-  /** Without a reason, the row was taken. */
-  private StagedChanges.Change<Finding> listing(String key, @Nullable String reason) {
-    String row = Finding.subject(Keys.labelOfPublished(key));
-    return new StagedChanges.Change<>(
-        refusalPrefix() + key,
-        reason == null ? null : Finding.ofSource(ActivityCode.NOT_DELIVERED, target, row, reason));
-  }
-
-  /** Not a finding's usual id, which may be a hash: the row's key must be read back from it. */
-  private String refusalPrefix() {
-    return ActivityCode.NOT_DELIVERED + "/" + target + "/";
   }
 }

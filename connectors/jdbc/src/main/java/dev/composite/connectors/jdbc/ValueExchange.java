@@ -25,9 +25,11 @@ record ValueExchange(Database database, TableStatements sql, RowLocks locks, Pag
     if (rows.size() < 2) {
       return List.of();
     }
-    Parking parking = new Parking(database, sql);
-    for (int round = 0; round < MOST_ROUNDS && rows.size() > 1 && parking.isPossible(); round++) {
-      Set<String> stuck = tryAll(rows, parking);
+    UniquePlaceholders placeholders = new UniquePlaceholders(database, sql);
+    for (int round = 0;
+        round < MOST_ROUNDS && rows.size() > 1 && placeholders.isPossible();
+        round++) {
+      Set<String> stuck = tryAll(rows, placeholders);
       if (stuck.isEmpty()) {
         return rows;
       }
@@ -44,12 +46,13 @@ record ValueExchange(Database database, TableStatements sql, RowLocks locks, Pag
   }
 
   /** Nothing has changed, unless no key is returned. */
-  private Set<String> tryAll(List<TargetRow> rows, Parking parking) throws SQLException {
+  private Set<String> tryAll(List<TargetRow> rows, UniquePlaceholders placeholders)
+      throws SQLException {
     Set<String> stuck = new HashSet<>();
     try {
       database.inTransaction(
           () -> {
-            parking.park(rows);
+            placeholders.assign(rows);
             Bisection.write(rows, some -> attempt(some, stuck), (row, why) -> stuck.add(row.key()));
             if (!stuck.isEmpty()) {
               throw new SkippedWriteException();

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * index is emptied or, if it may not be, gets a value that no row has. It is never one that a
  * foreign key refers to, which would carry that into the app's other rows.
  */
-final class Parking {
+final class UniquePlaceholders {
   private final Database database;
   private final TableDialect dialect;
   private final TableStatements sql;
@@ -44,7 +44,7 @@ final class Parking {
   /** By their indexes among the mapped columns. */
   private final List<Integer> columns;
 
-  Parking(Database database, TableStatements sql) throws SQLException {
+  UniquePlaceholders(Database database, TableStatements sql) throws SQLException {
     this.database = database;
     this.sql = sql;
     shape = sql.shape();
@@ -65,7 +65,7 @@ final class Parking {
     return !columns.isEmpty();
   }
 
-  void park(List<TargetRow> rows) throws SQLException {
+  void assign(List<TargetRow> rows) throws SQLException {
     try (Batches batches = new Batches(database)) {
       for (int column : columns) {
         IntFunction<@Nullable String> unused = unusedValues(column, rows);

@@ -14,20 +14,20 @@ import java.util.function.Consumer;
  * Tells a target's differences from rows that were refused or are on their way. A row is on its way
  * if the store, asked after the target was, has it at a version that had not been delivered before.
  */
-final class DifferenceSieve implements Consumer<Difference> {
+final class DifferenceCounter implements Consumer<Difference> {
   private static final int MOST_SAMPLES = 20;
 
   private final Outbox latest;
   private final long delivered;
   private final Set<String> refusedKeys;
-  private final List<Difference> unsorted = new ArrayList<>();
+  private final List<Difference> uncounted = new ArrayList<>();
   private final List<Difference> samples = new ArrayList<>();
   private final Map<Difference.Kind, Long> counts = new EnumMap<>(Difference.Kind.class);
   private long onTheirWay;
   private long newestVersion;
 
   /** Before the target is read. The outbox is in no pass. */
-  DifferenceSieve(Outbox latest, long delivered, Set<String> refusedKeys) {
+  DifferenceCounter(Outbox latest, long delivered, Set<String> refusedKeys) {
     this.latest = latest;
     this.delivered = delivered;
     this.refusedKeys = refusedKeys;
@@ -36,15 +36,15 @@ final class DifferenceSieve implements Consumer<Difference> {
   @Override
   public void accept(Difference difference) {
     if (!refusedKeys.contains(difference.key())) {
-      unsorted.add(difference);
+      uncounted.add(difference);
     }
-    if (unsorted.size() == Batch.SIZE) {
-      sort();
+    if (uncounted.size() == Batch.SIZE) {
+      count();
     }
   }
 
   TargetReport.Tally finish() {
-    sort();
+    count();
     return new TargetReport.Tally(
         counts.getOrDefault(Difference.Kind.MISSING, 0L),
         counts.getOrDefault(Difference.Kind.EXTRA, 0L),
@@ -55,10 +55,10 @@ final class DifferenceSieve implements Consumer<Difference> {
         List.copyOf(samples));
   }
 
-  private void sort() {
+  private void count() {
     Map<String, StoredRow> stored =
-        latest.read(table -> latest.find(unsorted.stream().map(Difference::key).toList()));
-    for (Difference difference : unsorted) {
+        latest.read(table -> latest.find(uncounted.stream().map(Difference::key).toList()));
+    for (Difference difference : uncounted) {
       StoredRow row = stored.get(difference.key());
       if (row != null && row.version() > delivered) {
         onTheirWay++;
@@ -70,6 +70,6 @@ final class DifferenceSieve implements Consumer<Difference> {
         samples.add(difference);
       }
     }
-    unsorted.clear();
+    uncounted.clear();
   }
 }
