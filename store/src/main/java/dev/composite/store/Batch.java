@@ -29,11 +29,7 @@ public final class Batch implements AutoCloseable {
 
   public Batch(Handle handle, String sql, int size) {
     this.size = size;
-    try {
-      statement = handle.getConnection().prepareStatement(sql);
-    } catch (SQLException failure) {
-      throw refused(failure);
-    }
+    statement = unchecked(() -> handle.getConnection().prepareStatement(sql));
   }
 
   public void add(@Nullable Object... arguments) {
@@ -53,12 +49,8 @@ public final class Batch implements AutoCloseable {
   }
 
   public void flush() {
-    try {
-      statement.executeBatch();
-      waiting = 0;
-    } catch (SQLException failure) {
-      throw refused(failure);
-    }
+    unchecked(statement::executeBatch);
+waiting = 0;
   }
 
   /** Runs what is still waiting. */
@@ -83,7 +75,12 @@ public final class Batch implements AutoCloseable {
     return " AND " + column + " IN " + values + " ORDER BY " + column;
   }
 
-  /** Views of the list, of {@link #SIZE} items each but the last. */
+  /** Whether a query has a row. */
+public static boolean exists(Handle handle, String sql, Object... arguments) {
+return handle.select(sql, arguments).mapTo(Integer.class).findFirst().isPresent();
+}
+
+/** Views of the list, of {@link #SIZE} items each but the last. */
   public static <T> List<List<T>> pages(List<T> items) {
     List<List<T>> pages = new ArrayList<>();
     for (int start = 0; start < items.size(); start += SIZE) {
@@ -110,7 +107,7 @@ public final class Batch implements AutoCloseable {
     return text.replace('\0', '\uFFFD');
   }
 
-  static StoreException refused(SQLException failure) {
+  private static StoreException refused(SQLException failure) {
     return new StoreException(
         "The store cannot be written: "
             + RedactedException.reason(requireNonNullElse(failure.getNextException(), failure)),

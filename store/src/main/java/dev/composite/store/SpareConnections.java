@@ -14,7 +14,9 @@ import java.util.function.Supplier;
 /**
  * The connections of the {@link Shards} after the first. Only large windows need them, so each is
  * opened when it is asked for, and given up once it has been idle for a while.
- *
+ * 
+ * <p>It is no pool: a shard keeps its own connection, with what it has prepared there, and a pool would close idle ones on a thread of its own.
+ * 
  * @param <C> a connection
  */
 public final class SpareConnections<C> {

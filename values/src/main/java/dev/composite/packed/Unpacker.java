@@ -127,9 +127,7 @@ public final class Unpacker {
     return items;
   }
 
-  int peekByte() {
-    return bytes[position] & 0xFF;
-  }
+
 
   public int readOrderedInt() {
     int biased = 0;

@@ -1,5 +1,6 @@
 package dev.composite.config.gate;
 
+import java.util.Optional;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,14 @@ public record Precedent(
     @Nullable Counts counts, @Nullable ApprovedRatio ratio, @Nullable OpenReview review) {
   public static final Precedent NONE = new Precedent(null, null, null);
 
-  public record ApprovedRatio(String join, BigDecimal ratio) {}
+  public record ApprovedRatio(String join, BigDecimal ratio) {
+/** Empty unless the ratio is what had to be approved. */
+public static Optional<ApprovedRatio> of(Breach approved) {
+return approved instanceof Breach.Fanout fanout && fanout.exceedsRatio() ? Optional.of(new ApprovedRatio(fanout.join(), fanout.ratio())) : Optional.empty();
+}
+}
 
-  /** A review whose changes are still held. If it is approved, the breach is what was approved. */
+/** A review whose changes are still held. If it is approved, the breach is what was approved. */
   public record OpenReview(long number, Breach breach, boolean approved) {
     public boolean allows(Breach now) {
       return approved && now.staysWithin(breach);
@@ -30,10 +36,8 @@ public record Precedent(
     return review != null
             && review.number() <= number
             && review.approved()
-            && review.breach() instanceof Breach.Fanout fanout
-            && fanout.exceedsRatio()
-        ? new Precedent(counts, new ApprovedRatio(fanout.join(), fanout.ratio()), review)
-        : this;
+            ? ApprovedRatio.of(review.breach()).map(raised -> new Precedent(counts, raised, review)).orElse(this)
+: this;
   }
 
   /** The definition's threshold, or what an approval has raised it to. */

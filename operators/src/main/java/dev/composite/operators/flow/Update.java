@@ -30,9 +30,7 @@ public record Update(Lane lane, String key, Packed content) {
 
   public static Update ofRow(String key, TableRow row) {
     Packer packer = new Packer();
-    packer.writeText(row.cells());
-    packer.writeLong(row.winnerSources());
-    packer.writeLong(row.allSources());
+    writeRow(row, packer);
     return new Update(Lane.ROWS, Keys.published(key), packer.pack());
   }
 
@@ -55,15 +53,24 @@ public record Update(Lane lane, String key, Packed content) {
   }
 
   public TableRow row() {
-    Unpacker unpacker = content.unpack();
-    return new TableRow(unpacker.readText(), unpacker.readLong(), unpacker.readLong());
+    return readRow(content.unpack());
   }
 
   public Finding finding() {
     return readFinding(content.unpack());
   }
 
-  static void writeFinding(Finding finding, Packer packer) {
+  public static void writeRow(TableRow row, Packer packer) {
+packer.writeText(row.cells());
+packer.writeLong(row.winnerSources());
+packer.writeLong(row.allSources());
+}
+
+public static TableRow readRow(Unpacker unpacker) {
+return new TableRow(unpacker.readText(), unpacker.readLong(), unpacker.readLong());
+}
+
+static void writeFinding(Finding finding, Packer packer) {
     packer.writeText(finding.code().name());
     packer.writeText(finding.source());
     packer.writeText(finding.column());

@@ -1,5 +1,6 @@
 package dev.composite.operators.rollup;
 
+import dev.composite.operators.flow.Update;
 import dev.composite.config.plan.Selection;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Value;
@@ -34,7 +35,7 @@ public record TopRow(String group, String key, TableRow row, CheckFailures faile
     return new TopRow(
         unpacker.readText(),
         unpacker.readText(),
-        new TableRow(unpacker.readText(), unpacker.readLong(), unpacker.readLong()),
+        Update.readRow(unpacker),
         CheckFailures.read(unpacker));
   }
 
@@ -68,9 +69,7 @@ public record TopRow(String group, String key, TableRow row, CheckFailures faile
   private void write(Packer packer) {
     packer.writeText(group);
     packer.writeText(key);
-    packer.writeText(row.cells());
-    packer.writeLong(row.winnerSources());
-    packer.writeLong(row.allSources());
+    Update.writeRow(row, packer);
     failedChecks.write(packer);
   }
 }

@@ -1,5 +1,6 @@
 package dev.composite.store.access;
 
+import org.jdbi.v3.core.statement.StatementContext;
 import dev.composite.config.value.Keys;
 import dev.composite.store.Session;
 import dev.composite.store.Store;
@@ -69,7 +70,7 @@ public final class Tokens {
         > 0;
   }
 
-  private static Token read(ResultSet row, org.jdbi.v3.core.statement.StatementContext context)
+  private static Token read(ResultSet row, StatementContext context)
       throws SQLException {
     return new Token(
         row.getString(1), Role.valueOf(row.getString(2)), Instant.ofEpochMilli(row.getLong(3)));

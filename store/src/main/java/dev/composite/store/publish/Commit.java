@@ -93,11 +93,8 @@ final class Commit {
     History history = new History(handle, before.tableId());
     history.auditFields(before.state().auditedFields(), state.auditedFields(), version, now);
     History.Figures last =
-        history.recent(1).stream()
-            .map(History.Entry::figures)
-            .findFirst()
-            .orElse(History.Figures.NONE);
-    History.Figures figures = figures(last, approvedRatio);
+        history.lastFigures();
+History.Figures figures = figures(last, approvedRatio);
     if (newVersion || state.status() != before.state().status() || !figures.listsAsMany(last)) {
       History.Kind published = isBuild ? History.Kind.BUILD : History.Kind.WINDOW;
       history.add(
@@ -188,8 +185,7 @@ final class Commit {
   private Precedent.@Nullable ApprovedRatio approvedRatio(
       Optional<Breach.Fanout> approval, @Nullable Thresholds thresholds) {
     return approval
-        .filter(Breach.Fanout::exceedsRatio)
-        .map(used -> new Precedent.ApprovedRatio(used.join(), used.ratio()))
+        .flatMap(Precedent.ApprovedRatio::of)
         .or(() -> Optional.ofNullable(before.approvedRatio()))
         .filter(ratio -> thresholds == null || ratio.join().equals(thresholds.join()))
         .orElse(null);

@@ -1,5 +1,6 @@
 package dev.composite.store.reviews;
 
+import dev.composite.store.Batch;
 import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.RemovalCheck;
 import dev.composite.config.gate.Shrinkage;
@@ -22,14 +23,8 @@ public record RemovalChecks(Handle handle, StoredComposite table) {
         isChecked ? shrunk : List.of());
   }
 
-  private boolean isPublished(String plan) {
-    return handle
-        .select(
-            "SELECT 1 FROM composites WHERE table_id = ? AND published_plan = ?",
-            table.tableId(),
-            plan)
-        .mapTo(Integer.class)
-        .findOne()
-        .isPresent();
-  }
+private boolean isPublished(String plan) {
+String sql = "SELECT 1 FROM composites WHERE table_id = ? AND published_plan = ?";
+return Batch.exists(handle, sql, table.tableId(), plan);
+}
 }

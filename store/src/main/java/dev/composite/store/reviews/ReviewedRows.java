@@ -1,5 +1,6 @@
 package dev.composite.store.reviews;
 
+import dev.composite.store.Batch;
 import dev.composite.store.rows.StagedChanges;
 import org.jdbi.v3.core.Handle;
 
@@ -11,11 +12,7 @@ public record ReviewedRows(Handle handle, long tableId) {
   private static final String OF_TABLE = " FROM reviewed_rows WHERE table_id = ?";
 
   public boolean has(String key) {
-    return handle
-        .select("SELECT 1" + OF_TABLE + " AND row_key = ?", tableId, key)
-        .mapTo(Integer.class)
-        .findOne()
-        .isPresent();
+    return Batch.exists(handle, "SELECT 1" + OF_TABLE + " AND row_key = ?", tableId, key);
   }
 
   public long count() {

@@ -23,8 +23,7 @@ public final class Reviews {
 
   /** The review with a number or, without one, the review that is holding changes. */
   public Optional<Review> find(String id, OptionalLong number) {
-    return store.read(
-        handle -> store.find(handle, id).flatMap(composite -> find(handle, composite, number)));
+    return store.read(id, (handle, table) -> find(handle, table, number)).flatMap(found -> found);
   }
 
   public Precedent precedent(String id) {

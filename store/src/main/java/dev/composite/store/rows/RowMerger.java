@@ -60,11 +60,7 @@ public final class RowMerger {
     comparison = new RowComparison(composite.state().layout(), layout);
     boolean isFirst =
         composite.rows() == 0
-            && commit
-                .select("SELECT 1 FROM table_rows WHERE table_id = ? LIMIT 1", composite.tableId())
-                .mapTo(Integer.class)
-                .findOne()
-                .isEmpty();
+            && !Batch.exists(commit, "SELECT 1 FROM table_rows WHERE table_id = ? LIMIT 1", composite.tableId());
     upserts =
         store
             .backend()
