@@ -31,7 +31,7 @@ public final class Shards {
 
   private final int count;
   private volatile int reachable;
-  private volatile Instant limitedUntil = Instant.MIN;
+  private volatile long limitedUntilNanos = System.nanoTime();
 
   /** There are as many as the job has subtasks, up to {@link #MOST}. */
   public Shards(int parallelism) {
@@ -100,12 +100,12 @@ public final class Shards {
   }
 
   private int available() {
-    return Instant.now().isBefore(limitedUntil) ? reachable : count;
+    return System.nanoTime() - limitedUntilNanos < 0 ? reachable : count;
   }
 
   private synchronized void limitTo(int shards) {
     reachable = Math.min(available(), shards);
-    limitedUntil = Instant.now().plus(LIMIT_REMEMBERED);
+    limitedUntilNanos = System.nanoTime() + LIMIT_REMEMBERED.toNanos();
   }
 
   /** An interrupt is passed on, as it is what ends a wait for a server. */

@@ -24,41 +24,38 @@ public final class SpareConnections<C> {
 
   private final Supplier<C> open;
   private final Consumer<C> close;
-  private final Map<Integer, C> byShard = new ConcurrentHashMap<>();
-  private final Map<Integer, Instant> lastAsked = new ConcurrentHashMap<>();
+  private final Map<Integer, Spare<C>> byShard = new ConcurrentHashMap<>();
 
-  public SpareConnections(Supplier<C> open, Consumer<C> close) {
+private record Spare<C>(C connection, long askedNanos) {}
+
+public SpareConnections(Supplier<C> open, Consumer<C> close) {
     this.open = open;
     this.close = close;
   }
 
   /** Each shard may ask on its own thread. */
   public C of(int shard) {
-    C connection = byShard.get(shard);
-    if (connection == null) {
-      connection = open.get();
-      byShard.put(shard, connection);
-    }
-    lastAsked.put(shard, Instant.now());
-    return connection;
+    Spare<C> known = byShard.get(shard);
+C connection = known == null ? open.get() : known.connection();
+byShard.put(shard, new Spare<>(connection, System.nanoTime()));
+return connection;
   }
 
   /** For when no shard is at work. */
   public void closeIdle() {
-    closeIfAskedBefore(Instant.now().minus(LONGEST_IDLE));
+    closeIdleFor(LONGEST_IDLE);
   }
 
   /** For when no shard is at work. */
   public void closeAll() {
-    closeIfAskedBefore(Instant.MAX);
+    closeIdleFor(Duration.ZERO);
   }
 
-  private void closeIfAskedBefore(Instant time) {
-    for (int shard : List.copyOf(lastAsked.keySet())) {
-      if (requireNonNull(lastAsked.get(shard)).isBefore(time)) {
-        lastAsked.remove(shard);
-        close.accept(requireNonNull(byShard.remove(shard)));
-      }
-    }
-  }
+private void closeIdleFor(Duration idle) {
+byShard.forEach((shard, spare) -> {
+if (System.nanoTime() - spare.askedNanos() >= idle.toNanos() && byShard.remove(shard) != null) {
+close.accept(spare.connection());
+}
+});
+}
 }

@@ -1,5 +1,6 @@
 package dev.composite.job.record;
 
+import dev.composite.config.value.Convention;
 import dev.composite.config.value.Digits;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Texts;

@@ -1,5 +1,6 @@
 package dev.composite.job.record;
 
+import dev.composite.config.value.Convention;
 import java.util.function.Supplier;
 
 /**

@@ -1,5 +1,6 @@
 package dev.composite.job.record;
 
+import dev.composite.config.value.Convention;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.plan.Shaping;

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  * Opens one JDBC connection, and closes its socket when a wait for it is in vain: the thread that
  * waits has been interrupted, or the server is frozen.
  *
- * <p>A socket's timeout will not do. It does not cover writes, and to it a long statement is as
+ * <p>No driver or pool does this, and a socket's timeout will not do. It does not cover writes, and to it a long statement is as
  * silent as a frozen server. So while the connection is silent, the server is asked on a second
  * one, and is waited for as long as it answers there.
  */
@@ -93,7 +93,7 @@ public final class Watchdog {
     if (wait == null) {
       return false;
     }
-    Instant heard = wait.since();
+    long heard = wait.sinceNanos();
     CompletableFuture<Boolean> answer = null;
     while (true) {
       Thread.sleep(TICK.toMillis());
@@ -116,7 +116,7 @@ public final class Watchdog {
           LOG.warn("{} did not answer within {} s, and is given up", server, timeout().toSeconds());
           return giveUp();
         }
-        heard = Instant.now();
+        heard = System.nanoTime();
         answer = null;
       }
     }
@@ -143,8 +143,8 @@ public final class Watchdog {
     return true;
   }
 
-  private static boolean hasPassed(Duration time, Instant since) {
-    return Instant.now().isAfter(since.plus(time));
+  private static boolean hasPassed(Duration time, long sinceNanos) {
+return System.nanoTime() - sinceNanos > time.toNanos();
   }
 
   private void inBackground(Runnable work) {

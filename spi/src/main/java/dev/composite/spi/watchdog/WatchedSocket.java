@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A socket that tells who waits for it, and since when. Any TLS lies on top of it. */
 final class WatchedSocket extends Socket {
-  record Wait(Thread thread, Instant since) {}
+  record Wait(Thread thread, long sinceNanos) {}
 
   private interface Read {
     int run() throws IOException;
@@ -88,7 +88,7 @@ final class WatchedSocket extends Socket {
   }
 
   private int awaitRead(Read read) throws IOException {
-    waiting = new Wait(Thread.currentThread(), Instant.now());
+    waiting = new Wait(Thread.currentThread(), System.nanoTime());
     try {
       return read.run();
     } finally {

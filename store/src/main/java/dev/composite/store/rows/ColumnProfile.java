@@ -1,5 +1,6 @@
 package dev.composite.store.rows;
 
+import dev.composite.config.value.Convention;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Readings;
 import dev.composite.config.value.Texts;
@@ -40,22 +41,20 @@ final class ColumnProfile {
   private static final class KindStats {
     private long cells;
     private boolean isWritten;
-    private boolean showsUsual;
-    private boolean showsOther;
+    private Convention shown = Convention.UNTOLD;
     private @Nullable Value withTwoReadings;
 
     void add(Value cell, Readings readings) {
       cells++;
       isWritten |= !readings.isPlain();
-      showsUsual |= readings.usual() != null && readings.other() == null;
-      showsOther |= readings.usual() == null && readings.other() != null;
-      if (withTwoReadings == null && readings.hasTwo() && !readings.isPlain()) {
+      shown = shown.and(Convention.shownBy(readings.usual() != null, readings.other() != null));
+if (withTwoReadings == null && readings.hasTwo() && !readings.isPlain()) {
         withTwoReadings = cell;
       }
     }
 
     boolean awaitsASign() {
-      return withTwoReadings != null && !showsUsual && !showsOther;
+      return withTwoReadings != null && shown == Convention.UNTOLD;
     }
   }
 
@@ -142,7 +141,8 @@ final class ColumnProfile {
   }
 
   boolean hasDecimalCommas() {
-    return stats(Kind.NUMBERS).showsOther;
+    Convention shown = stats(Kind.NUMBERS).shown;
+return shown == Convention.SECOND || shown == Convention.MIXED;
   }
 
   /** Throws if a cell has two readings, and the others do not tell which is meant. */
@@ -155,14 +155,14 @@ final class ColumnProfile {
 
   /** A cell's number or time, in the column's form. Null if it has none, or is in doubt. */
   @Nullable Value meaning(Readings cell) {
-    KindStats alike = stats(Kind.of(cell));
-    if (!cell.hasTwo() || alike.showsUsual == alike.showsOther) {
-      return cell.certain();
-    }
-    return alike.showsUsual ? cell.usual() : cell.other();
-  }
+    return switch (cell.hasTwo() ? stats(Kind.of(cell)).shown : Convention.UNTOLD) {
+case FIRST -> cell.usual();
+case SECOND -> cell.other();
+case UNTOLD, MIXED -> cell.certain();
+};
+}
 
-  private boolean isEnoughFor(Kind wanted) {
+private boolean isEnoughFor(Kind wanted) {
     return cells >= ENOUGH_CELLS
         && (wanted == Kind.WORDS || has(wanted))
         && !stats(wanted == Kind.WORDS ? most() : wanted).awaitsASign();

@@ -1,9 +1,9 @@
-package dev.composite.job.record;
+package dev.composite.config.value;
 
 import java.util.function.Supplier;
 
 /** Which of two conventions a column, a file or a source follows. */
-enum Convention {
+public enum Convention {
   /** A decimal point, or the day first. */
   FIRST,
   SECOND,
@@ -13,7 +13,7 @@ enum Convention {
   MIXED;
 
   /** What a cell shows by having a reading under only one of them. */
-  static Convention shownBy(boolean fitsFirst, boolean fitsSecond) {
+  public static Convention shownBy(boolean fitsFirst, boolean fitsSecond) {
     if (fitsFirst == fitsSecond) {
       return UNTOLD;
     }
@@ -21,14 +21,14 @@ enum Convention {
   }
 
   /** What this sign and another say together. */
-  Convention and(Convention other) {
+  public Convention and(Convention other) {
     if (this == UNTOLD || this == other) {
       return other;
     }
     return other == UNTOLD ? this : MIXED;
   }
 
-  Convention or(Supplier<Convention> fallback) {
+  public Convention or(Supplier<Convention> fallback) {
     return this == UNTOLD ? fallback.get() : this;
   }
 }
