@@ -35,13 +35,6 @@
     </dependency>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-store</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.composite</groupId>
       <artifactId>composite-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
