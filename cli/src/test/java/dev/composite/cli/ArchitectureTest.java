@@ -23,8 +23,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -76,6 +78,35 @@ class ArchitectureTest {
         .haveFullyQualifiedName("dev.failsafe.Failsafe")
         .orShould()
         .callMethod(ResolvedConnection.class, "standIns")
+        .check(PRODUCT);
+  }
+
+  /** The Kafka connector is built on the splits of Flink's own, which are internal too. */
+  @Test
+  void onlyOnePackageUsesFlinksInternalClasses() {
+    Pattern stable = Pattern.compile(".*\\.(Public|PublicEvolving|Experimental)");
+    Map<String, Boolean> isInternal = new HashMap<>();
+    Function<String, Boolean> lacksAMark =
+        outer ->
+            new ClassFileImporter()
+                    .importUrl(getClass().getResource("/" + outer.replace('.', '/') + ".class"))
+                    .get(outer)
+                    .getAnnotations()
+                    .stream()
+                    .noneMatch(mark -> stable.matcher(mark.getRawType().getName()).matches());
+
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.composite.flink")
+        .should()
+        .dependOnClassesThat(
+            describe(
+                "are internal to Flink",
+                used ->
+                    used.getPackageName().matches("org\\.apache\\.flink\\.(?!connector\\.kafka).*")
+                        && isInternal.computeIfAbsent(
+                            used.getBaseComponentType().getName().replaceFirst("\\$.*", ""),
+                            lacksAMark)))
         .check(PRODUCT);
   }
 

@@ -1,7 +1,6 @@
 package dev.composite.spi;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -17,8 +16,10 @@ import org.slf4j.LoggerFactory;
 /**
  * Works through pages on several threads at once, so that no single connection bounds the rate.
  * Each thread is a shard, and has a number, under which its user keeps a connection.
- * 
- * <p>They are threads of one task, and not subtasks, so a version still has one commit and a target one fence. An executor would neither tie a connection to a thread nor wait for all of them after a failure.
+ *
+ * <p>They are threads of one task, and not subtasks, so a version still has one commit and a target
+ * one fence. An executor would neither tie a connection to a thread nor wait for all of them after
+ * a failure.
  */
 public final class Shards {
   private static final Logger LOG = LoggerFactory.getLogger(Shards.class);

@@ -50,7 +50,7 @@ public final class Batch implements AutoCloseable {
 
   public void flush() {
     unchecked(statement::executeBatch);
-waiting = 0;
+    waiting = 0;
   }
 
   /** Runs what is still waiting. */
@@ -76,11 +76,11 @@ waiting = 0;
   }
 
   /** Whether a query has a row. */
-public static boolean exists(Handle handle, String sql, Object... arguments) {
-return handle.select(sql, arguments).mapTo(Integer.class).findFirst().isPresent();
-}
+  public static boolean exists(Handle handle, String sql, Object... arguments) {
+    return handle.select(sql, arguments).mapTo(Integer.class).findFirst().isPresent();
+  }
 
-/** Views of the list, of {@link #SIZE} items each but the last. */
+  /** Views of the list, of {@link #SIZE} items each but the last. */
   public static <T> List<List<T>> pages(List<T> items) {
     List<List<T>> pages = new ArrayList<>();
     for (int start = 0; start < items.size(); start += SIZE) {

@@ -108,8 +108,12 @@ public final class Catalog {
     String sql =
         "UPDATE composites SET rebuilds_requested = rebuilds_requested + 1 WHERE tenant = ? AND id"
             + " = ? RETURNING rebuilds_requested";
-    return store.write(handle -> handle.select(sql, store.tenant(), id).mapTo(Long.class).list()).stream().mapToLong(request -> request).findFirst();
-}
+    return store
+        .write(handle -> handle.select(sql, store.tenant(), id).mapTo(Long.class).list())
+        .stream()
+        .mapToLong(request -> request)
+        .findFirst();
+  }
 
   /** Returns whether anything was stored. */
   public boolean delete(String id) {
@@ -159,8 +163,9 @@ public final class Catalog {
   }
 
   /**
- * The next release of rows, and the next of findings, replace all that is stored. So a rebuild starts from empty state while the store has rows, and still only the difference is written.
- */
+   * The next release of rows, and the next of findings, replace all that is stored. So a rebuild
+   * starts from empty state while the store has rows, and still only the difference is written.
+   */
   public static void expectWholeTable(Handle handle, StoredComposite composite) {
     handle.execute("DELETE FROM staged_changes WHERE table_id = ?", composite.tableId());
     handle.execute(

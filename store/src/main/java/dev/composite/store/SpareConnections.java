@@ -1,11 +1,7 @@
 package dev.composite.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.composite.spi.Shards;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -14,9 +10,10 @@ import java.util.function.Supplier;
 /**
  * The connections of the {@link Shards} after the first. Only large windows need them, so each is
  * opened when it is asked for, and given up once it has been idle for a while.
- * 
- * <p>It is no pool: a shard keeps its own connection, with what it has prepared there, and a pool would close idle ones on a thread of its own.
- * 
+ *
+ * <p>It is no pool: a shard keeps its own connection, with what it has prepared there, and a pool
+ * would close idle ones on a thread of its own.
+ *
  * @param <C> a connection
  */
 public final class SpareConnections<C> {
@@ -26,9 +23,9 @@ public final class SpareConnections<C> {
   private final Consumer<C> close;
   private final Map<Integer, Spare<C>> byShard = new ConcurrentHashMap<>();
 
-private record Spare<C>(C connection, long askedNanos) {}
+  private record Spare<C>(C connection, long askedNanos) {}
 
-public SpareConnections(Supplier<C> open, Consumer<C> close) {
+  public SpareConnections(Supplier<C> open, Consumer<C> close) {
     this.open = open;
     this.close = close;
   }
@@ -36,9 +33,9 @@ public SpareConnections(Supplier<C> open, Consumer<C> close) {
   /** Each shard may ask on its own thread. */
   public C of(int shard) {
     Spare<C> known = byShard.get(shard);
-C connection = known == null ? open.get() : known.connection();
-byShard.put(shard, new Spare<>(connection, System.nanoTime()));
-return connection;
+    C connection = known == null ? open.get() : known.connection();
+    byShard.put(shard, new Spare<>(connection, System.nanoTime()));
+    return connection;
   }
 
   /** For when no shard is at work. */
@@ -51,11 +48,13 @@ return connection;
     closeIdleFor(Duration.ZERO);
   }
 
-private void closeIdleFor(Duration idle) {
-byShard.forEach((shard, spare) -> {
-if (System.nanoTime() - spare.askedNanos() >= idle.toNanos() && byShard.remove(shard) != null) {
-close.accept(spare.connection());
-}
-});
-}
+  private void closeIdleFor(Duration idle) {
+    byShard.forEach(
+        (shard, spare) -> {
+          if (System.nanoTime() - spare.askedNanos() >= idle.toNanos()
+              && byShard.remove(shard) != null) {
+            close.accept(spare.connection());
+          }
+        });
+  }
 }

@@ -127,8 +127,6 @@ public final class Unpacker {
     return items;
   }
 
-
-
   public int readOrderedInt() {
     int biased = 0;
     for (int index = 0; index < Integer.BYTES; index++) {

@@ -1,7 +1,7 @@
 package dev.composite.config.gate;
 
-import java.util.Optional;
 import java.math.BigDecimal;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,13 +15,15 @@ public record Precedent(
   public static final Precedent NONE = new Precedent(null, null, null);
 
   public record ApprovedRatio(String join, BigDecimal ratio) {
-/** Empty unless the ratio is what had to be approved. */
-public static Optional<ApprovedRatio> of(Breach approved) {
-return approved instanceof Breach.Fanout fanout && fanout.exceedsRatio() ? Optional.of(new ApprovedRatio(fanout.join(), fanout.ratio())) : Optional.empty();
-}
-}
+    /** Empty unless the ratio is what had to be approved. */
+    public static Optional<ApprovedRatio> of(Breach approved) {
+      return approved instanceof Breach.Fanout fanout && fanout.exceedsRatio()
+          ? Optional.of(new ApprovedRatio(fanout.join(), fanout.ratio()))
+          : Optional.empty();
+    }
+  }
 
-/** A review whose changes are still held. If it is approved, the breach is what was approved. */
+  /** A review whose changes are still held. If it is approved, the breach is what was approved. */
   public record OpenReview(long number, Breach breach, boolean approved) {
     public boolean allows(Breach now) {
       return approved && now.staysWithin(breach);
@@ -33,11 +35,11 @@ return approved instanceof Breach.Fanout fanout && fanout.exceedsRatio() ? Optio
    * ratio becomes the threshold only then, since until then it covers just what was shown.
    */
   public Precedent afterAnswering(long number) {
-    return review != null
-            && review.number() <= number
-            && review.approved()
-            ? ApprovedRatio.of(review.breach()).map(raised -> new Precedent(counts, raised, review)).orElse(this)
-: this;
+    return review != null && review.number() <= number && review.approved()
+        ? ApprovedRatio.of(review.breach())
+            .map(raised -> new Precedent(counts, raised, review))
+            .orElse(this)
+        : this;
   }
 
   /** The definition's threshold, or what an approval has raised it to. */

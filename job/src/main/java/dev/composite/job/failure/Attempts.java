@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.connection.RedactedException;
+import dev.composite.flink.FlinkFailures;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.ScratchException;
 import dev.composite.store.FencedException;
@@ -22,7 +23,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -63,11 +63,8 @@ public final class Attempts {
       return Failsafe.with(RETRIES).onComplete(this::noteEnd).get(call);
     } catch (ConnectionException failure) {
       throw remember(failure);
-    } catch (StoreException
-        | ScratchException
-        | FencedException
-        | SuppressRestartsException
-        | CancellationException ofTheJob) {
+    } catch (StoreException | ScratchException | FencedException | CancellationException ofTheJob) {
+
       throw ofTheJob;
     } catch (FailsafeException | UncheckedIOException wrapped) {
       if (wrapped.getCause() instanceof InterruptedException) {
@@ -79,6 +76,9 @@ public final class Attempts {
               requireNonNullElse(wrapped.getCause(), wrapped),
               "Check that it is there, and its settings."));
     } catch (RuntimeException | LinkageError fault) {
+      if (FlinkFailures.isUnrecoverable(fault)) {
+        throw fault;
+      }
       throw remember(unexpected(fault));
     }
   }

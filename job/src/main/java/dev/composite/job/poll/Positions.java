@@ -4,13 +4,14 @@ import dev.composite.operators.codec.StateFormat;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
 
 /** The polling source's one split: how far each source has been applied. */
 public record Positions(List<Position> bySource) implements SourceSplit {
@@ -27,19 +28,21 @@ public record Positions(List<Position> bySource) implements SourceSplit {
     }
 
     @Override
-    public byte[] serialize(Positions positions) throws IOException {
+    public byte[] serialize(Positions positions) {
       Packer packer = new Packer();
       packer.writeLong(positions.bySource().size());
       positions.bySource().forEach(position -> position.write(packer));
-      DataOutputSerializer output = new DataOutputSerializer(packer.size() + Integer.BYTES);
-      packer.pack().writeTo(output);
-      return output.getCopyOfBuffer();
+      return ByteBuffer.allocate(Integer.BYTES + packer.size())
+          .putInt(packer.size())
+          .put(packer.pack().unwrap())
+          .array();
     }
 
     @Override
     public Positions deserialize(int version, byte[] bytes) throws IOException {
       StateFormat.check(version);
-      Unpacker unpacker = Packed.readFrom(new DataInputDeserializer(bytes)).unpack();
+      Unpacker unpacker =
+          Packed.readFrom(new DataInputStream(new ByteArrayInputStream(bytes))).unpack();
       List<Position> saved = unpacker.readList(() -> Position.read(unpacker));
       boolean startsOver = startsOverIfOutdated && StateFormat.isOutdated(version);
       return new Positions(startsOver ? Collections.nCopies(saved.size(), Position.START) : saved);

@@ -22,8 +22,9 @@ import org.apache.flink.runtime.state.StateInitializationContext;
 /**
  * The writer's state: how far the store had been written at each checkpoint. A job sends only
  * changes, so it must never go on with a store that lacks some of the earlier ones.
- * 
- * <p>If the store and the checkpoint do not agree, every operator sends its state again, and no target is sent anything until the job has caught up.
+ *
+ * <p>If the store and the checkpoint do not agree, every operator sends its state again, and no
+ * target is sent anything until the job has caught up.
  */
 final class RestoreGuard {
   private final ListState<Packed> marks;
@@ -40,7 +41,7 @@ final class RestoreGuard {
             .getOperatorStateStore()
             .getListState(new ListStateDescriptor<>("written", PackedCodec.SERIALIZER));
     // The lineage may have published already, so its start in the catalog does not cover this.
-// Before format 7 the writer had no state, so outdated state may show as none.
+    // Before format 7 the writer had no state, so outdated state may show as none.
     if (start == Provenance.Start.EMPTY || start == Provenance.Start.OUTDATED) {
       job.update(Catalog::expectWholeTable);
     }

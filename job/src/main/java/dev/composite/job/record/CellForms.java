@@ -1,8 +1,8 @@
 package dev.composite.job.record;
 
-import dev.composite.config.value.Convention;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.value.Convention;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Need;
 import dev.composite.config.value.Numbers;

@@ -1,7 +1,7 @@
 package dev.composite.job.record;
 
-import dev.composite.config.value.Convention;
 import dev.composite.config.plan.Origin;
+import dev.composite.config.value.Convention;
 import dev.composite.config.value.Need;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Texts;

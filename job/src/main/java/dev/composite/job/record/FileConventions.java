@@ -1,9 +1,9 @@
 package dev.composite.job.record;
 
-import dev.composite.config.value.Convention;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.plan.Shaping;
+import dev.composite.config.value.Convention;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;

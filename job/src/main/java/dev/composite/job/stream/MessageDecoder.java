@@ -28,7 +28,7 @@ import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
-import org.apache.flink.api.common.typeutils.base.BooleanSerializer;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
@@ -165,8 +165,7 @@ public final class MessageDecoder extends ProcessFunction<StreamEvent, Mutation>
    */
   private boolean followsMessageKeys(OperatorStateStore store) throws Exception {
     ListState<Boolean> marks =
-        store.getUnionListState(
-            new ListStateDescriptor<>("follows-message-keys", BooleanSerializer.INSTANCE));
+        store.getUnionListState(new ListStateDescriptor<>("follows-message-keys", Types.BOOLEAN));
     boolean follows = restored.names().isEmpty() || marks.get().iterator().hasNext();
     marks.update(follows ? List.of(true) : List.of());
     return follows;

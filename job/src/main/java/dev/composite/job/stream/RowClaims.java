@@ -8,7 +8,7 @@ import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.api.common.typeinfo.Types;
 
 /**
  * Keyed by the row, for Debezium events that are routed by their message key. A key can pass from
@@ -31,9 +31,7 @@ public final class RowClaims extends MutationFunction {
     rivals =
         ports
             .state()
-            .getMapState(
-                new MapStateDescriptor<>(
-                    "rivals", StringSerializer.INSTANCE, PackedCodec.SERIALIZER));
+            .getMapState(new MapStateDescriptor<>("rivals", Types.STRING, PackedCodec.TYPE));
   }
 
   @Override

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A map of packed keys and values in one array, so that the garbage collector has nothing to trace.
  * Each put appends a record, and an index points at each key's latest. So the changes since a
  * checkpoint are a slice at its end, and replaying the slices rebuilds the map.
- * 
+ *
  * <p>No library's map has its log for its storage.
  */
 public final class AppendOnlyMap {

@@ -11,8 +11,9 @@ import org.apache.flink.runtime.state.StateInitializationContext;
  * The versions of checkpointed state. Any change to what state holds takes the next number, and
  * whoever owns those bytes goes on reading the older layouts. A split's or an enumerator's
  * serializer is told their format by Flink; an operator asks {@link #claim}.
- * 
- * <p>Only the sources' positions and rows cannot be had again. All state after them is worked out anew once it {@link #isOutdated}, so a change there needs only a higher number.
+ *
+ * <p>Only the sources' positions and rows cannot be had again. All state after them is worked out
+ * anew once it {@link #isOutdated}, so a change there needs only a higher number.
  */
 public final class StateFormat {
   /** The first that was released. */

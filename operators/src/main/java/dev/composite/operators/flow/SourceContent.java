@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param contentHash identifies the row where identical rows count as one; else nothing
  * @param findings what is listed for as long as the source holds this
  * @param elements the rows that a record expands to, by what tells each apart, as JSON
- * @param filtered how many rows it stands for that the source's {@code where} leaves out, so that the gate does not take them for rows that the source has lost
+ * @param filtered how many rows it stands for that the source's {@code where} leaves out, so that
+ *     the gate does not take them for rows that the source has lost
  */
 public record SourceContent(
     @Nullable List<Value> values,

@@ -61,16 +61,16 @@ public record Update(Lane lane, String key, Packed content) {
   }
 
   public static void writeRow(TableRow row, Packer packer) {
-packer.writeText(row.cells());
-packer.writeLong(row.winnerSources());
-packer.writeLong(row.allSources());
-}
+    packer.writeText(row.cells());
+    packer.writeLong(row.winnerSources());
+    packer.writeLong(row.allSources());
+  }
 
-public static TableRow readRow(Unpacker unpacker) {
-return new TableRow(unpacker.readText(), unpacker.readLong(), unpacker.readLong());
-}
+  public static TableRow readRow(Unpacker unpacker) {
+    return new TableRow(unpacker.readText(), unpacker.readLong(), unpacker.readLong());
+  }
 
-static void writeFinding(Finding finding, Packer packer) {
+  static void writeFinding(Finding finding, Packer packer) {
     packer.writeText(finding.code().name());
     packer.writeText(finding.source());
     packer.writeText(finding.column());

@@ -31,8 +31,10 @@ import org.slf4j.LoggerFactory;
  * Keeps updates in checkpointed state until the {@link Monitor} releases their cut. It decides
  * nothing by itself, and it never blocks: a verdict is carried out one bucket at a time, between
  * records and barriers, and a restore has the monitor announce it again.
- * 
- * <p>Verdicts are carried out in order, and what waits is tagged with its cut, so a held version of a row never takes the place of a released one. Findings wait as rows do, or they would outlive a crash and flood the store during a load.
+ *
+ * <p>Verdicts are carried out in order, and what waits is tagged with its cut, so a held version of
+ * a row never takes the place of a released one. Findings wait as rows do, or they would outlive a
+ * crash and flood the store during a load.
  */
 public final class Gate extends TwoInputOperator<Parcel, Verdict, Release> {
   private static final long serialVersionUID = 1;

@@ -25,9 +25,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The one place that decides what is published; it runs at parallelism 1. Checkpoints are aborted and notices of their completion lost, so subtasks that each decided alone would tear a window apart.
- * 
- * <p>It decides on each cut as the barrier passes, and tells the gate only once that checkpoint has completed. A replay cuts its windows elsewhere, so a row sent from a lost window might never be retracted.
+ * The one place that decides what is published; it runs at parallelism 1. Checkpoints are aborted
+ * and notices of their completion lost, so subtasks that each decided alone would tear a window
+ * apart.
+ *
+ * <p>It decides on each cut as the barrier passes, and tells the gate only once that checkpoint has
+ * completed. A replay cuts its windows elsewhere, so a row sent from a lost window might never be
+ * retracted.
  */
 public final class Monitor extends TwoInputOperator<SourceEvent, Tally, Verdict> {
   private static final long serialVersionUID = 1;

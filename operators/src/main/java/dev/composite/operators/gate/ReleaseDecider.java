@@ -33,8 +33,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides on cuts from what the sources and operators have reported, and remembers what it has
  * released.
- * 
- * <p>Nothing is released while a source is loading: a read may be half applied, and a left join pads rows whose match has only not been read yet.
+ *
+ * <p>Nothing is released while a source is loading: a read may be half applied, and a left join
+ * pads rows whose match has only not been read yet.
  */
 final class ReleaseDecider {
   private final Plan plan;

@@ -22,8 +22,9 @@ import java.util.stream.IntStream;
  * One subtask's account of the rows that its stage multiplies. The few keys that multiply, or are
  * deferred, have an entry in a state of their own. The totals are in memory, and are taken again
  * from those entries after a restore, at any parallelism.
- * 
- * <p>A change is counted before it is joined, so neither one huge key nor thousands of medium ones can fill the disk before the monitor decides.
+ *
+ * <p>A change is counted before it is joined, so neither one huge key nor thousands of medium ones
+ * can fill the disk before the monitor decides.
  */
 final class Multiplication {
   private static final String STATE = "multiplying";

@@ -1,12 +1,12 @@
 package dev.composite.operators.rollup;
 
-import dev.composite.operators.flow.Update;
 import dev.composite.config.plan.Selection;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.operators.codec.SortKey;
 import dev.composite.operators.flow.Change;
+import dev.composite.operators.flow.Update;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;

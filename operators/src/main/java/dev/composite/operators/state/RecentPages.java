@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The pages of large bags that were last used. Every change to such a bag passes the same few
  * branches, and after a spill each would be read from RocksDB.
- * 
+ *
  * <p>It is a {@link LinkedHashMap}, as a concurrent cache would cost more on this path.
  */
 final class RecentPages {

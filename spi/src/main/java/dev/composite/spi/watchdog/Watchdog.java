@@ -8,7 +8,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -19,9 +18,9 @@ import org.slf4j.LoggerFactory;
  * Opens one JDBC connection, and closes its socket when a wait for it is in vain: the thread that
  * waits has been interrupted, or the server is frozen.
  *
- * <p>No driver or pool does this, and a socket's timeout will not do. It does not cover writes, and to it a long statement is as
- * silent as a frozen server. So while the connection is silent, the server is asked on a second
- * one, and is waited for as long as it answers there.
+ * <p>No driver or pool does this, and a socket's timeout will not do. It does not cover writes, and
+ * to it a long statement is as silent as a frozen server. So while the connection is silent, the
+ * server is asked on a second one, and is waited for as long as it answers there.
  */
 public final class Watchdog {
   private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
@@ -144,7 +143,7 @@ public final class Watchdog {
   }
 
   private static boolean hasPassed(Duration time, long sinceNanos) {
-return System.nanoTime() - sinceNanos > time.toNanos();
+    return System.nanoTime() - sinceNanos > time.toNanos();
   }
 
   private void inBackground(Runnable work) {

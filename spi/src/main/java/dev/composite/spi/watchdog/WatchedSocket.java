@@ -7,7 +7,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketAddress;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A socket that tells who waits for it, and since when. Any TLS lies on top of it. */

@@ -1,6 +1,5 @@
 package dev.composite.store.access;
 
-import org.jdbi.v3.core.statement.StatementContext;
 import dev.composite.config.value.Keys;
 import dev.composite.store.Session;
 import dev.composite.store.Store;
@@ -11,6 +10,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.StatementContext;
 
 /** A tenant's named tokens. They are long and random, so a plain SHA-256 keeps them safe. */
 public final class Tokens {
@@ -70,8 +70,7 @@ public final class Tokens {
         > 0;
   }
 
-  private static Token read(ResultSet row, StatementContext context)
-      throws SQLException {
+  private static Token read(ResultSet row, StatementContext context) throws SQLException {
     return new Token(
         row.getString(1), Role.valueOf(row.getString(2)), Instant.ofEpochMilli(row.getLong(3)));
   }

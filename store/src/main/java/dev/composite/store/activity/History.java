@@ -151,7 +151,7 @@ public record History(Handle handle, long tableId) {
 
   /** Adds a line with the table as it now stands. */
   public void note(StoredComposite table, Kind kind, String note, Instant now) {
-    
+
     Status status = ActivityReader.status(table, new ReviewLog(handle, tableId).recent());
     add(
         new Entry(
@@ -161,7 +161,8 @@ public record History(Handle handle, long tableId) {
             table.version(),
             table.rows(),
             Changes.NONE,
-            lastFigures().counting(handle, tableId, table.state()), note));
+            lastFigures().counting(handle, tableId, table.state()),
+            note));
     handle.execute("UPDATE composites SET revision = revision + 1 WHERE table_id = ?", tableId);
   }
 
@@ -210,13 +211,13 @@ public record History(Handle handle, long tableId) {
   /** The newest first. */
   List<Entry> recent() {
     return page(0, ENTRIES_SHOWN);
-}
+  }
 
-public Figures lastFigures() {
-return page(0, 1).stream().map(Entry::figures).findFirst().orElse(Figures.NONE);
-}
+  public Figures lastFigures() {
+    return page(0, 1).stream().map(Entry::figures).findFirst().orElse(Figures.NONE);
+  }
 
-List<Entry> page(int skipped, int count) {
+  List<Entry> page(int skipped, int count) {
     return entries(
         "SELECT * FROM history WHERE table_id = ? ORDER BY entry_number DESC LIMIT %s OFFSET %s"
             .formatted(count, skipped));

@@ -52,13 +52,20 @@ public record DryRun(Plan plan, Store real, Store scratch) {
   public void prepare(String lineage) {
     scratch.catalog().startJob(plan.id(), "", plan.fingerprint().current(), lineage, List.of());
     long copyId = scratch.catalog().find(plan.id()).orElseThrow().tableId();
-    Session.of(real).read(plan.id(), (from, composite) -> {
-Session.of(scratch).update(to -> KEPT_TABLES.forEach(table -> copy(table, from, composite.tableId(), to, copyId)));
-return true;
-});
-}
+    Session.of(real)
+        .read(
+            plan.id(),
+            (from, composite) -> {
+              Session.of(scratch)
+                  .update(
+                      to ->
+                          KEPT_TABLES.forEach(
+                              table -> copy(table, from, composite.tableId(), to, copyId)));
+              return true;
+            });
+  }
 
-/** Of the table that the job has made. */
+  /** Of the table that the job has made. */
   public Activity activity() {
     return new ActivityReader(scratch).read(plan.id());
   }

@@ -92,9 +92,8 @@ final class Commit {
 
     History history = new History(handle, before.tableId());
     history.auditFields(before.state().auditedFields(), state.auditedFields(), version, now);
-    History.Figures last =
-        history.lastFigures();
-History.Figures figures = figures(last, approvedRatio);
+    History.Figures last = history.lastFigures();
+    History.Figures figures = figures(last, approvedRatio);
     if (newVersion || state.status() != before.state().status() || !figures.listsAsMany(last)) {
       History.Kind published = isBuild ? History.Kind.BUILD : History.Kind.WINDOW;
       history.add(

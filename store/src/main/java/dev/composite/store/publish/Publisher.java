@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One attempt's right to write a table. It collects changes by cut, and commits each window in one
  * transaction, so a reader of the store never sees half of one.
- * 
- * <p>Its fence stops an earlier attempt that wakes up. Each write leaves a rising {@link Mark}, by which a store that was restored is told.
+ *
+ * <p>Its fence stops an earlier attempt that wakes up. Each write leaves a rising {@link Mark}, by
+ * which a store that was restored is told.
  */
 public final class Publisher {
   /** A window that fits is written once. A larger one is staged first. */

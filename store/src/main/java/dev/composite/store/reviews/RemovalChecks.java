@@ -1,10 +1,10 @@
 package dev.composite.store.reviews;
 
-import dev.composite.store.Batch;
 import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.RemovalCheck;
 import dev.composite.config.gate.Shrinkage;
 import dev.composite.config.gate.Thresholds;
+import dev.composite.store.Batch;
 import dev.composite.store.StoredComposite;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -23,8 +23,8 @@ public record RemovalChecks(Handle handle, StoredComposite table) {
         isChecked ? shrunk : List.of());
   }
 
-private boolean isPublished(String plan) {
-String sql = "SELECT 1 FROM composites WHERE table_id = ? AND published_plan = ?";
-return Batch.exists(handle, sql, table.tableId(), plan);
-}
+  private boolean isPublished(String plan) {
+    String sql = "SELECT 1 FROM composites WHERE table_id = ? AND published_plan = ?";
+    return Batch.exists(handle, sql, table.tableId(), plan);
+  }
 }

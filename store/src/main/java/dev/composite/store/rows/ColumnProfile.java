@@ -48,7 +48,7 @@ final class ColumnProfile {
       cells++;
       isWritten |= !readings.isPlain();
       shown = shown.and(Convention.shownBy(readings.usual() != null, readings.other() != null));
-if (withTwoReadings == null && readings.hasTwo() && !readings.isPlain()) {
+      if (withTwoReadings == null && readings.hasTwo() && !readings.isPlain()) {
         withTwoReadings = cell;
       }
     }
@@ -142,7 +142,7 @@ if (withTwoReadings == null && readings.hasTwo() && !readings.isPlain()) {
 
   boolean hasDecimalCommas() {
     Convention shown = stats(Kind.NUMBERS).shown;
-return shown == Convention.SECOND || shown == Convention.MIXED;
+    return shown == Convention.SECOND || shown == Convention.MIXED;
   }
 
   /** Throws if a cell has two readings, and the others do not tell which is meant. */
@@ -156,13 +156,13 @@ return shown == Convention.SECOND || shown == Convention.MIXED;
   /** A cell's number or time, in the column's form. Null if it has none, or is in doubt. */
   @Nullable Value meaning(Readings cell) {
     return switch (cell.hasTwo() ? stats(Kind.of(cell)).shown : Convention.UNTOLD) {
-case FIRST -> cell.usual();
-case SECOND -> cell.other();
-case UNTOLD, MIXED -> cell.certain();
-};
-}
+      case FIRST -> cell.usual();
+      case SECOND -> cell.other();
+      case UNTOLD, MIXED -> cell.certain();
+    };
+  }
 
-private boolean isEnoughFor(Kind wanted) {
+  private boolean isEnoughFor(Kind wanted) {
     return cells >= ENOUGH_CELLS
         && (wanted == Kind.WORDS || has(wanted))
         && !stats(wanted == Kind.WORDS ? most() : wanted).awaitsASign();

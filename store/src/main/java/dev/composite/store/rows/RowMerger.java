@@ -60,7 +60,8 @@ public final class RowMerger {
     comparison = new RowComparison(composite.state().layout(), layout);
     boolean isFirst =
         composite.rows() == 0
-            && !Batch.exists(commit, "SELECT 1 FROM table_rows WHERE table_id = ? LIMIT 1", composite.tableId());
+            && !Batch.exists(
+                commit, "SELECT 1 FROM table_rows WHERE table_id = ? LIMIT 1", composite.tableId());
     upserts =
         store
             .backend()
