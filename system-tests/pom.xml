@@ -81,6 +81,17 @@
       <artifactId>connect-runtime</artifactId>
       <version>${kafka.version}</version>
       <scope>test</scope>
+      <!-- Its older Jetty would take the place of the one that the console ships with. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.eclipse.jetty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.eclipse.jetty.ee10</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
