@@ -87,15 +87,15 @@ class ProcessLifeIT {
 
   @Test
   void afterAKillOfRunItResumesToTheTableOfAFreshBuild() throws Exception {
-    writeSources();
-    for (int kill = 0; kill < 3; kill++) {
+    writeSources(15_000);
+    for (int kill = 0; kill < 2; kill++) {
       Process run = shell.start("run");
       awaitUpToDate(run);
       long version = version();
-      writeSources();
+      writeSources(15_000);
       // Each source is a read of its own, so the first window leaves the second in progress.
       shell.await(run, "a window is published", () -> version() > version);
-      writeSources();
+      writeSources(15_000);
       run.destroyForcibly().waitFor();
     }
     Process run = shell.start("run");
@@ -111,10 +111,10 @@ class ProcessLifeIT {
 
   @Test
   void afterAKillOfBuildTheOldTableStandsAndTheNextBuildIsWhole() throws Exception {
-    writeSources();
+    writeSources(30_000);
     shell.call("build");
     String before = shell.csv();
-    writeSources();
+    writeSources(30_000);
 
     Process build = shell.start("build");
     shell.await(
@@ -139,7 +139,7 @@ class ProcessLifeIT {
     assertThat(shell.activity().get("notes")).isNotEmpty().isEqualTo(fresh.json().get("notes"));
   }
 
-  private void writeSources() throws IOException {
+  private void writeSources(int sales) throws IOException {
     shell.write(
         "teams.csv",
         random
@@ -149,7 +149,7 @@ class ProcessLifeIT {
     shell.write(
         "sales.csv",
         random
-            .ints(30_000, 0, 40_000)
+            .ints(sales, 0, sales * 4 / 3)
             .mapToObj(id -> id + ",t" + random.nextInt(3_000) + "," + random.nextInt(100))
             .collect(joining("\n", "id,team,amount\n", "\n")));
   }

@@ -85,6 +85,7 @@ class ReviewCommandsIT {
 
   @Test
   void aReviewSurvivesAKillAndIsApprovedWhileTheJobIsDown() throws Exception {
+    shell.write(DEFINITION, definition + "window: 100ms\n");
     Process first = shell.start("run", "--parallelism", "2");
     shell.await(first, "it halts", () -> shell.output().contains("pending fanout review"));
     first.destroyForcibly().waitFor();
