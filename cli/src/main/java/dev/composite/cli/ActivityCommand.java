@@ -55,13 +55,13 @@ final class ActivityCommand extends WorkspaceCommand {
                         new WorkspaceActivity(invocation.home(), open, invocation.workspace())
                             .read(id))
                 .orElse(Activity.NOT_BUILT);
-        if (list != null) {
-          printPages(
-              invocation, id, existing.map(open -> pages(open, id, activity)).orElse(List.of()));
-        } else if (invocation.json()) {
-          terminal.printJson(ActivityReply.of(id, activity, invocation.workspace()));
+        if (list == null) {
+          invocation.print(
+              ActivityReply.of(id, activity, invocation.workspace()),
+              () -> ActivityText.whole(id, activity, invocation.workspace()));
         } else {
-          ActivityText.whole(id, activity, invocation.workspace()).forEach(terminal::print);
+          List<EntryPage> pages = store == null ? List.of() : pages(store, id, activity);
+          invocation.print(EntriesReply.of(id, pages), () -> lines(id, pages));
         }
       }
     }
@@ -69,22 +69,15 @@ final class ActivityCommand extends WorkspaceCommand {
   }
 
   private List<EntryPage> pages(Store store, String id, Activity activity) {
-
     return activity.entries().stream()
         .filter(entry -> entry.topic().code() == list)
         .map(entry -> EntryPage.read(store, id, entry, page))
         .toList();
   }
 
-  private void printPages(Invocation invocation, String id, List<EntryPage> pages) {
-    if (invocation.json()) {
-      invocation.terminal().printJson(EntriesReply.of(id, pages));
-    } else if (pages.isEmpty()) {
-      invocation.terminal().print(id + " has no " + list + ".");
-    } else {
-      pages.stream()
-          .flatMap(entry -> ActivityText.page(entry).stream())
-          .forEach(invocation.terminal()::print);
-    }
+  private List<String> lines(String id, List<EntryPage> pages) {
+    return pages.isEmpty()
+        ? List.of(id + " has no " + list + ".")
+        : pages.stream().flatMap(entry -> ActivityText.page(entry).stream()).toList();
   }
 }

@@ -3,9 +3,11 @@ package dev.composite.cli;
 import dev.composite.cli.output.ActivityText;
 import dev.composite.cli.output.RowTable;
 import dev.composite.cli.output.Terminal;
+import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.host.build.Builds;
 import dev.composite.host.failure.Obstacles;
 import dev.composite.host.reply.ActivityReply;
+import dev.composite.host.workspace.Summary;
 import dev.composite.store.Store;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.rows.PublishedRows;
@@ -16,9 +18,6 @@ import java.util.OptionalLong;
 /** Shows how each composite of a build has come out. */
 final class BuildOutput implements Builds.BuildListener {
   private static final int FIRST_ROWS = 10;
-
-  /** A larger table is not sorted just for a look at its first rows. */
-  private static final int MOST_ROWS_SORTED = 50_000;
 
   private final Invocation invocation;
   private final Terminal terminal;
@@ -37,7 +36,8 @@ final class BuildOutput implements Builds.BuildListener {
   }
 
   @Override
-  public void selected(String id, Activity activity) {
+  public void selected(DefinitionFile file, Activity activity) {
+    String id = file.id().orElseThrow();
     if (invocation.json()) {
       terminal.printJson(ActivityReply.of(id, activity, invocation.workspace()));
     } else {
@@ -47,8 +47,7 @@ final class BuildOutput implements Builds.BuildListener {
       terminal.print(ActivityText.headline(id, activity));
       if (activity.rows() > 0) {
         terminal.print("");
-        firstRows(id, activity.rows() <= MOST_ROWS_SORTED ? invocation.orderOf(id) : List.of())
-            .forEach(terminal::print);
+        firstRows(id, new Summary(id, file, activity).usualOrder()).forEach(terminal::print);
       }
       ActivityText.entries(activity).forEach(terminal::print);
     }
@@ -63,11 +62,10 @@ final class BuildOutput implements Builds.BuildListener {
   }
 
   private List<String> firstRows(String id, List<String> order) {
-    return PublishedRows.readByColumns(
+    return PublishedRows.read(
         store,
         id,
-        RowQuery.ALL,
-        order,
+        RowQuery.ALL.orElseBy(order),
         (columns, count, rows) ->
             RowTable.lines(
                 columns, rows.map(PublishedRows.Row::values), FIRST_ROWS, OptionalLong.of(count)));

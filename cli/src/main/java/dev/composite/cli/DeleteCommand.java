@@ -1,6 +1,5 @@
 package dev.composite.cli;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.host.workspace.Deletion;
 import dev.composite.store.Store;
@@ -13,6 +12,8 @@ import picocli.CommandLine.Command;
     name = "delete",
     description = "Removes all that is stored for a composite. Its definition and sources stay.")
 final class DeleteCommand extends WorkspaceCommand {
+  private record Deleted(String id, boolean deleted) {}
+
   @Override
   boolean changesTheStore() {
     return true;
@@ -27,15 +28,9 @@ final class DeleteCommand extends WorkspaceCommand {
       deletion.requireUnused(invocation.workspace(), ids, existing);
       for (String id : ids) {
         boolean deleted = store != null && deletion.delete(id, store);
-        if (invocation.json()) {
-          invocation
-              .terminal()
-              .printJson(
-                  JsonNodeFactory.instance.objectNode().put("id", id).put("deleted", deleted));
-        } else {
-          String outcome = deleted ? "Deleted all that was" : "Nothing is";
-          invocation.terminal().print(outcome + " stored for " + id + ".");
-        }
+        String outcome = deleted ? "Deleted all that was" : "Nothing is";
+        invocation.print(
+            new Deleted(id, deleted), () -> List.of(outcome + " stored for " + id + "."));
       }
     }
     return ExitStatus.DONE;

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.StopSignal;
 import dev.composite.config.definition.Problem;
-import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.host.Host;
@@ -19,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -94,12 +94,17 @@ record Invocation(
     return List.copyOf(ids);
   }
 
-  Home home() {
-    return host.home();
+  /** Prints the reply for programs, or else the lines for people. */
+  void print(Object reply, Supplier<List<String>> lines) {
+    if (json) {
+      terminal.printJson(reply);
+    } else {
+      lines.get().forEach(terminal::print);
+    }
+    terminal.flush();
   }
 
-  /** Those by which a table's rows are shown to people; none while its definition is broken. */
-  List<String> orderOf(String id) {
-    return workspace.planOf(id).map(Plan::identifyingColumns).orElse(List.of());
+  Home home() {
+    return host.home();
   }
 }

@@ -17,7 +17,7 @@ final class McpCommand extends FlinkCommand {
   int run(Invocation invocation) throws Exception {
     invocation.stop().listen();
     try (ServedWorkspace workspace =
-        new ServedWorkspace(invocation.host(), invocation.path(), false)) {
+        ServedWorkspace.open(invocation.host(), invocation.path(), false)) {
       AssistantServer server = new AssistantServer(workspace.tables(), workspace.trials());
       // Reading cannot be interrupted, so a signal must not have to wait for it.
       Thread reader = new Thread(() -> serve(server, invocation.stop()), "mcp-input");

@@ -100,14 +100,9 @@ final class ReviewCommand {
         Reviews reviews = new Reviews(store);
         String id = choose(invocation.ids(Optional.of(store)), reviews);
         Review review = answer.give(store, id, number());
-        if (invocation.json()) {
-          invocation
-              .terminal()
-              .printJson(
-                  ReviewReply.of(id, new ActivityReader(store).read(id), Optional.of(review)));
-        } else {
-          invocation.terminal().print(ReviewText.decided(id, review));
-        }
+        invocation.print(
+            ReviewReply.of(id, new ActivityReader(store).read(id), Optional.of(review)),
+            () -> List.of(ReviewText.decided(id, review)));
         return ExitStatus.DONE;
       }
     }

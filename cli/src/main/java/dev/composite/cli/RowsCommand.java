@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.composite.cli.output.RowTable;
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
+import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.host.failure.Refusal;
@@ -110,7 +111,12 @@ final class RowsCommand extends WorkspaceCommand {
       Invocation invocation, Store store, String id, PublishedRows.Reader<Boolean> printer) {
     try {
       List<String> order =
-          format == Format.TABLE && !invocation.json() ? invocation.orderOf(id) : List.of();
+          invocation
+              .workspace()
+              .planOf(id)
+              .filter(plan -> format == Format.TABLE && !invocation.json())
+              .map(Plan::identifyingColumns)
+              .orElse(List.of());
       return PublishedRows.readByColumns(store, id, query(), order, printer);
     } catch (ValueException misfit) {
       throw Refusal.badInput(misfit.reason());

@@ -70,14 +70,14 @@ abstract class ServerCommand extends FlinkCommand {
     String publicAddress = System.getenv().getOrDefault("COMPOSITE_URL", "");
     invocation.stop().listen();
     try (ServedWorkspace workspace =
-            new ServedWorkspace(invocation.host(), invocation.path(), ownsJobs());
+            ServedWorkspace.open(invocation.host(), invocation.path(), ownsJobs());
         Console console =
             new Console(
                 workspace,
                 publicAddress,
                 token,
                 signOn.signOn(() -> publicAddress.isEmpty() ? address() : publicAddress))) {
-      port = listen(console);
+      port = console.start(host, port);
       invocation
           .terminal()
           .say(
@@ -96,17 +96,6 @@ abstract class ServerCommand extends FlinkCommand {
     }
     invocation.terminal().say("Stopped.");
     return ExitStatus.DONE;
-  }
-
-  private int listen(Console console) {
-    try {
-      return console.start(host, port);
-    } catch (io.javalin.util.JavalinException refused) {
-      throw Refusal.failed(
-          ("Cannot listen on %s port %s. Another program may have it, or the address is not this"
-                  + " machine's. Set --port or --host.")
-              .formatted(host, port));
-    }
   }
 
   private String address() {

@@ -2,10 +2,9 @@ package dev.composite.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.host.workspace.ReplicationSlots;
-import java.util.function.Consumer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,11 +23,10 @@ final class SlotsCommand extends WorkspaceCommand {
 
   @Override
   int run(Invocation invocation) {
-    Terminal terminal = invocation.terminal();
     ReplicationSlots slots = new ReplicationSlots(invocation.host(), invocation.workspace());
-    Consumer<ReplicationSlots.SlotReport> print =
-        invocation.json() ? terminal::printJson : slot -> terminal.print(sentence(slot));
-    return slots.listOrDrop(toDrop, print) ? ExitStatus.DONE : ExitStatus.FAILED;
+    boolean allAnswered =
+        slots.listOrDrop(toDrop, slot -> invocation.print(slot, () -> List.of(sentence(slot))));
+    return allAnswered ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 
   private static String sentence(ReplicationSlots.SlotReport slot) {

@@ -1,9 +1,9 @@
 package dev.composite.cli;
 
-import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.host.check.DefinitionTests;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -33,27 +33,23 @@ final class TestCommand extends WorkspaceCommand {
       DefinitionTests.TestReport report =
           new DefinitionTests(invocation.host(), invocation.workspace(), file).run();
       passed &= report.passed();
-      print(report, invocation);
+      invocation.print(report, () -> lines(report));
     }
     return passed ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 
-  private static void print(DefinitionTests.TestReport report, Invocation invocation) {
-    Terminal terminal = invocation.terminal();
-    if (invocation.json()) {
-      terminal.printJson(report);
-    } else if (report.tests().isEmpty()) {
-      terminal.print(report.id() + " has no tests. Add some under `tests`.");
-    } else {
-      long failed = report.tests().stream().filter(test -> !test.passed()).count();
-      terminal.print(
-          "%s: %s passed, %s failed"
-              .formatted(report.id(), report.tests().size() - failed, failed));
-      for (DefinitionTests.TestResult test : report.tests()) {
-        terminal.print((test.passed() ? "  ok      " : "  FAILED  ") + test.name());
-        test.differences().forEach(difference -> terminal.print("    " + difference));
-      }
+  private static List<String> lines(DefinitionTests.TestReport report) {
+    if (report.tests().isEmpty()) {
+      return List.of(report.id() + " has no tests. Add some under `tests`.");
     }
-    terminal.flush();
+    long failed = report.tests().stream().filter(test -> !test.passed()).count();
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "%s: %s passed, %s failed".formatted(report.id(), report.tests().size() - failed, failed));
+    for (DefinitionTests.TestResult test : report.tests()) {
+      lines.add((test.passed() ? "  ok      " : "  FAILED  ") + test.name());
+      test.differences().forEach(difference -> lines.add("    " + difference));
+    }
+    return lines;
   }
 }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.cli.output.VerifyText;
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.host.check.TargetAudit;
 import dev.composite.host.failure.Refusal;
-import dev.composite.job.deliver.TargetReport;
+import dev.composite.host.reply.VerifyReply;
 import dev.composite.store.Store;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,39 +33,22 @@ final class VerifyCommand extends WorkspaceCommand {
       return ExitStatus.BAD_USAGE;
     }
 
-    int status = ExitStatus.DONE;
+    List<VerifyReply> replies = new ArrayList<>();
+    String nothing = "Nothing has been built here yet. Build it first.";
     try (Store store =
-        invocation
-            .home()
-            .openStoreIfAny()
-            .orElseThrow(
-                () -> Refusal.failed("Nothing has been built here yet. Build it first."))) {
+        invocation.home().openStoreIfAny().orElseThrow(() -> Refusal.failed(nothing))) {
       for (DefinitionFile file : invocation.workspace().selected()) {
-        Plan plan = requireNonNull(file.plan());
-        List<TargetReport> reports = new TargetAudit(invocation.host(), store, plan).verify(mend);
-        int own =
-            reports.stream()
-                .mapToInt(VerifyCommand::exitStatus)
-                .reduce(ExitStatus.DONE, ExitStatus::worse);
-        if (invocation.json()) {
-          invocation
-              .terminal()
-              .printJson(VerifyText.json(plan.id(), own == ExitStatus.DONE, reports));
-        } else {
-          VerifyText.lines(plan.id(), reports).forEach(invocation.terminal()::print);
-        }
-        invocation.terminal().flush();
-        status = ExitStatus.worse(status, own);
+        VerifyReply reply =
+            new TargetAudit(invocation.host(), store, requireNonNull(file.plan())).verify(mend);
+        replies.add(reply);
+        invocation.print(reply, () -> VerifyText.lines(reply));
       }
     }
-    return status;
-  }
-
-  private static int exitStatus(TargetReport report) {
-    return switch (report.state()) {
-      case FAILED -> ExitStatus.FAILED;
-      case DIFFERS -> ExitStatus.DIFFERS;
-      case EQUAL, MENDED, UNREADABLE, SENT_AGAIN -> ExitStatus.DONE;
-    };
+    if (replies.stream()
+        .flatMap(reply -> reply.targets().stream())
+        .anyMatch(VerifyReply.Verified::hasFailed)) {
+      return ExitStatus.FAILED;
+    }
+    return replies.stream().allMatch(VerifyReply::ok) ? ExitStatus.DONE : ExitStatus.DIFFERS;
   }
 }

@@ -38,11 +38,7 @@ final class WhyCommand extends FlinkCommand {
     try {
       Explanation why =
           new Explainer(invocation.host(), invocation.workspace(), files.get(0)).explain(values);
-      if (invocation.json()) {
-        invocation.terminal().printJson(WhyReply.of(id, why));
-      } else {
-        WhyText.lines(id, why).forEach(invocation.terminal()::print);
-      }
+      invocation.print(WhyReply.of(id, why), () -> WhyText.lines(id, why));
     } catch (ValueException noKey) {
       throw Refusal.badInput(noKey.reason());
     }

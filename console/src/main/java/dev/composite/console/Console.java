@@ -17,6 +17,7 @@ import dev.composite.console.page.SignInPages;
 import dev.composite.console.page.SourcePages;
 import dev.composite.console.page.TablePages;
 import dev.composite.host.edit.DataFiles;
+import dev.composite.host.failure.Refusal;
 import dev.composite.host.workspace.Definitions;
 import dev.composite.host.workspace.ServedWorkspace;
 import dev.composite.host.workspace.Tables;
@@ -25,6 +26,7 @@ import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.SizeUnit;
 import io.javalin.http.HttpResponseException;
+import io.javalin.util.JavalinException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,7 +91,14 @@ public final class Console implements AutoCloseable {
 
   /** Returns the port, which is any free one if zero was asked for. */
   public int start(String host, int port) {
-    return server.start(host, port).port();
+    try {
+      return server.start(host, port).port();
+    } catch (JavalinException refused) {
+      throw Refusal.failed(
+          ("Cannot listen on %s port %s. Another program may have it, or the address is not this"
+                  + " machine's. Set --port or --host.")
+              .formatted(host, port));
+    }
   }
 
   List<Route> routes() {

@@ -34,7 +34,7 @@ final class TestConsole implements AutoCloseable {
   }
 
   TestConsole(TestHost host, boolean ownsJobs, SignOn signOn) throws IOException {
-    workspace = new ServedWorkspace(host.host(), host.host().home().workspace(), ownsJobs);
+    workspace = ServedWorkspace.open(host.host(), host.host().home().workspace(), ownsJobs);
     console = new Console(workspace, "", token, signOn);
     address = "http://" + Loopback.ADDRESS + ":" + console.start(Loopback.ADDRESS, 0);
   }

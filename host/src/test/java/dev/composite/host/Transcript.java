@@ -1,5 +1,6 @@
 package dev.composite.host;
 
+import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.host.build.Builds;
 import dev.composite.host.supervise.BuildMeter;
@@ -39,12 +40,12 @@ public final class Transcript implements Reporter, Builds.BuildListener {
 
   @Override
   public void window(String id, Activity activity, boolean newRows, Workspace workspace) {
-    selected(id, activity);
+    say(id, activity.status().name());
   }
 
   @Override
-  public void selected(String id, Activity activity) {
-    say(id, activity.status().name());
+  public void selected(DefinitionFile file, Activity activity) {
+    say(file.id().orElseThrow(), activity.status().name());
   }
 
   @Override

@@ -147,7 +147,7 @@ class ConsoleSystemsIT {
     AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
     InstantSource time = now::get;
     try (ServedWorkspace workspace =
-            new ServedWorkspace(
+            ServedWorkspace.open(
                 new TestHost(folder, "default", time.withZone(ZoneOffset.UTC)).host(),
                 folder,
                 true);

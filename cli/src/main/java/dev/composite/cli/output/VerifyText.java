@@ -1,63 +1,45 @@
 package dev.composite.cli.output;
 
 import dev.composite.config.value.Texts;
-import dev.composite.job.deliver.Difference;
-import dev.composite.job.deliver.TargetReport;
+import dev.composite.host.reply.VerifyReply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** What {@code composite verify} prints. */
 public final class VerifyText {
-  private record Reply(String id, boolean ok, List<TargetReply> targets) {}
-
-  private record TargetReply(
-      String target,
-      TargetReport.State state,
-      long missing,
-      long extra,
-      long changed,
-      long onTheirWay,
-      long refused,
-      List<Sample> samples,
-      String message) {}
-
-  private record Sample(String key, Difference.Kind kind, List<String> columns) {}
-
   private VerifyText() {}
 
-  public static Object json(String id, boolean ok, List<TargetReport> reports) {
-    return new Reply(id, ok, reports.stream().map(VerifyText::reply).toList());
-  }
-
-  public static List<String> lines(String id, List<TargetReport> reports) {
+  public static List<String> lines(VerifyReply reply) {
     List<String> lines = new ArrayList<>();
-    for (TargetReport report : reports) {
-      TargetReport.Tally tally = report.tally();
+    for (VerifyReply.Verified report : reply.targets()) {
+
       lines.add(
           "%s: `%s` %s %s"
-              .formatted(id, report.target(), outcome(report), report.message())
+              .formatted(reply.id(), report.target(), outcome(report), report.message())
               .strip());
-      tally.samples().forEach(sample -> lines.add("  " + describe(sample)));
-      if (tally.onTheirWay() > 0) {
+      report.samples().forEach(sample -> lines.add("  " + describe(sample)));
+      if (report.onTheirWay() > 0) {
         lines.add(
             "  Not compared: "
-                + Texts.count(tally.onTheirWay(), "row")
+                + Texts.count(report.onTheirWay(), "row")
                 + " that the job is still delivering.");
       }
-      if (tally.refused() > 0) {
+      if (report.refused() > 0) {
         lines.add(
-            "  Not compared: " + Texts.count(tally.refused(), "row") + " listed as NOT_DELIVERED.");
+            "  Not compared: "
+                + Texts.count(report.refused(), "row")
+                + " listed as NOT_DELIVERED.");
       }
     }
-    return reports.isEmpty() ? List.of(id + " has no target.") : lines;
+    return lines.isEmpty() ? List.of(reply.id() + " has no target.") : lines;
   }
 
-  private static String outcome(TargetReport report) {
-    TargetReport.Tally tally = report.tally();
+  private static String outcome(VerifyReply.Verified report) {
+
     String counts =
         "%s missing, %s extra, %s changed."
-            .formatted(Texts.count(tally.missing(), "row"), tally.extra(), tally.changed());
+            .formatted(Texts.count(report.missing(), "row"), report.extra(), report.changed());
     return switch (report.state()) {
       case EQUAL -> "equals the table.";
       case DIFFERS -> "DIFFERS: " + counts;
@@ -68,26 +50,10 @@ public final class VerifyText {
     };
   }
 
-  private static String describe(Difference sample) {
+  private static String describe(VerifyReply.Mismatch sample) {
     String columns = sample.columns().isEmpty() ? "" : " in " + String.join(", ", sample.columns());
     return "%s: %s%s"
         .formatted(
             Texts.excerpt(sample.key()), sample.kind().name().toLowerCase(Locale.ROOT), columns);
-  }
-
-  private static TargetReply reply(TargetReport report) {
-    TargetReport.Tally tally = report.tally();
-    return new TargetReply(
-        report.target(),
-        report.state(),
-        tally.missing(),
-        tally.extra(),
-        tally.changed(),
-        tally.onTheirWay(),
-        tally.refused(),
-        tally.samples().stream()
-            .map(one -> new Sample(one.key(), one.kind(), one.columns()))
-            .toList(),
-        report.message());
   }
 }

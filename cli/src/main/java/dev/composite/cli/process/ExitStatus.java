@@ -31,9 +31,4 @@ public final class ExitStatus {
       case FAILED -> FAILED;
     };
   }
-
-  /** A failure outweighs a difference. */
-  public static int worse(int first, int second) {
-    return first == FAILED || second == FAILED ? FAILED : Math.max(first, second);
-  }
 }

@@ -157,10 +157,7 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
     if (!sample.problem().isEmpty()) {
       throw Refusal.conflict(sample.problem());
     }
-    List<RawValue> rows =
-        sample.rows().stream()
-            .map(row -> RowExport.object(List.copyOf(row.keySet()), List.copyOf(row.values())))
-            .toList();
+    List<RawValue> rows = sample.rows().stream().map(RowExport::object).toList();
     request.reply(new SourceRows(FieldsReply.of(request.id(), alias, sample), rows));
   }
 

@@ -25,7 +25,7 @@ public record Chart(
   private static final double BOTTOM = 78;
   private static final double HEIGHT = 72;
 
-  /** None without a history. */
+  /** Of a history that has the oldest first. None without one. */
   static List<Chart> of(List<History.Entry> history, Instant now) {
     if (history.isEmpty()) {
       return List.of();

@@ -1,6 +1,5 @@
 package dev.composite.console.page;
 
-import dev.composite.config.plan.Plan;
 import dev.composite.config.value.ValueException;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
@@ -22,12 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The pages that show a table's rows, and why one is there or is not. */
 public record RowsPages(Tables tables, Trials trials) {
-  /**
-   * A larger table would take long to sort for each page, so it is shown in the order of its row
-   * keys.
-   */
-  private static final long MOST_ROWS_SORTED = 50_000;
-
   /** The explanation is null until a key has been asked for. */
   public record WhyView(
       Frame frame, Summary table, List<String> keyColumns, @Nullable Explanation why) {}
@@ -70,7 +63,7 @@ public record RowsPages(Tables tables, Trials trials) {
         tables.rows(
             table.id(),
             RowsView.PAGE_ROWS,
-            pages -> pages.numbered(number, query.orElseBy(usualOrder(table))));
+            pages -> pages.numbered(number, query.orElseBy(table.usualOrder())));
     List<RowPages.Row> rows = page.map(RowPages.Page::rows).orElse(List.of());
     Grid grid =
         new Grid(
@@ -115,14 +108,6 @@ public record RowsPages(Tables tables, Trials trials) {
         request.queries("sort"),
         "text",
         request.queries("text"));
-  }
-
-  private static List<String> usualOrder(Summary table) {
-    return Optional.ofNullable(table.file().plan())
-        .map(Plan::identifyingColumns)
-        .filter(table.activity().columns()::containsAll)
-        .filter(columns -> table.activity().rows() <= MOST_ROWS_SORTED)
-        .orElse(List.of());
   }
 
   private void why(Request request) throws Exception {

@@ -13,6 +13,8 @@ import dev.composite.host.workspace.Tables;
 import dev.composite.store.access.Role;
 import dev.composite.store.activity.History;
 import dev.composite.store.reviews.Review;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,6 +23,7 @@ public record TablePages(Tables tables, Definitions definitions) {
   static final String TABLE = "/composites/{id}";
 
   private static final int HISTORY_LINES = 20;
+  private static final int CHARTED_ENTRIES = 200;
 
   public record ListView(Frame frame, List<Summary> tables, boolean canAdd) {}
 
@@ -75,6 +78,8 @@ public record TablePages(Tables tables, Definitions definitions) {
     int page = (int) request.number("page", 1, 1, Short.MAX_VALUE);
     List<History.Entry> lines =
         tables.history(table.id(), (page - 1) * HISTORY_LINES, HISTORY_LINES + 1);
+    List<History.Entry> charted = new ArrayList<>(tables.history(table.id(), 0, CHARTED_ENTRIES));
+    Collections.reverse(charted);
     Pager pager =
         new Pager(
             page,
@@ -87,7 +92,7 @@ public record TablePages(Tables tables, Definitions definitions) {
         new ActivityView(
             Frame.live(request, table, Frame.ACTIVITY, stamp),
             table,
-            Chart.of(tables.history(table.id()), tables.host().clock().instant()),
+            Chart.of(charted, tables.host().clock().instant()),
             lines.stream().limit(HISTORY_LINES).toList(),
             pager,
             definitions.workspace()));

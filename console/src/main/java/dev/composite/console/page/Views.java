@@ -2,18 +2,19 @@ package dev.composite.console.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.javalin.http.Context;
 
 /** Renders the templates, which escape all that they are given. */
-public final class Views {
+final class Views {
   private static final TemplateEngine TEMPLATES =
-      TemplateEngine.createPrecompiled(gg.jte.ContentType.Html);
+      TemplateEngine.createPrecompiled(ContentType.Html);
 
   private Views() {}
 
-  public static void render(Context context, String template, Object model) {
+  static void render(Context context, String template, Object model) {
     StringOutput html = new StringOutput();
     TEMPLATES.render(template + ".jte", model, html);
     context.contentType("text/html; charset=utf-8").result(html.toString().getBytes(UTF_8));

@@ -15,7 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * Builds a workspace's selected composites one after another, each after those that it reads. One
@@ -31,7 +31,7 @@ public record Builds(Host host, Store store, Workspace workspace, Builds.BuildLi
 
   /** Is told how each composite has come out. */
   public interface BuildListener {
-    void selected(String id, Activity activity);
+    void selected(DefinitionFile file, Activity activity);
 
     void dependency(String id, Activity activity);
   }
@@ -81,10 +81,10 @@ public record Builds(Host host, Store store, Workspace workspace, Builds.BuildLi
         results.add(BuildResult.HELD);
       } else if (workspace.isSelected(file)) {
         ofSelected.take(table);
-        results.add(report(id, listener::selected));
+        results.add(report(id, activity -> listener.selected(file, activity)));
       } else if (!table.isFollowed()) {
         table.run(ofDependencies);
-        results.add(report(id, listener::dependency));
+        results.add(report(id, activity -> listener.dependency(id, activity)));
       }
     }
     return Collections.max(results);
@@ -101,13 +101,13 @@ public record Builds(Host host, Store store, Workspace workspace, Builds.BuildLi
         .say(
             id + " is not built: it reads " + awaited + ", whose first rows are held by the gate.");
     if (workspace.isSelected(file)) {
-      listener.selected(id, activity().read(id));
+      listener.selected(file, activity().read(id));
     }
   }
 
-  private BuildResult report(String id, BiConsumer<String, Activity> to) {
+  private BuildResult report(String id, Consumer<Activity> to) {
     Activity activity = activity().read(id);
-    to.accept(id, activity);
+    to.accept(activity);
     if (activity.status().isHeld()) {
       return BuildResult.HELD;
     }

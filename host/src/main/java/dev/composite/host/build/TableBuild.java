@@ -24,7 +24,7 @@ public record TableBuild(Host host, Store store, DefinitionFile file) {
   private static final String NEVER_A_MIX =
       "The table holds either its old rows or its new ones, never a mix.";
 
-  public void run(ReadOptions.Freshness freshness) throws Exception {
+  void run(ReadOptions.Freshness freshness) throws Exception {
     try (TableLocks.Held lock = host.home().locks().acquire(id(), Lease.Purpose.BUILD);
         BuildMeter meter = host.reporter().meter(id())) {
       RunningJob job = host.starter(store).build(file, freshness);

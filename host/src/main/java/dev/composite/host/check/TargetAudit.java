@@ -4,6 +4,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.host.Host;
 import dev.composite.host.local.TableLocks;
+import dev.composite.host.reply.VerifyReply;
 import dev.composite.job.deliver.TargetReport;
 import dev.composite.job.deliver.Verifier;
 import dev.composite.store.Store;
@@ -23,7 +24,7 @@ public final class TargetAudit {
     verifier = new Verifier(plan, store, () -> Store.open(host.home().store()));
   }
 
-  public List<TargetReport> verify(boolean mend) throws IOException, InterruptedException {
+  public VerifyReply verify(boolean mend) throws IOException, InterruptedException {
     List<Target> targets =
         verifier.plan().targets().stream().filter(target -> !target.carriesActivity()).toList();
     List<TargetReport> found =
@@ -41,7 +42,7 @@ public final class TargetAudit {
                 : mend(targets.get(index), report));
       }
     }
-    return reports;
+    return VerifyReply.of(verifier.plan().id(), reports);
   }
 
   private TargetReport mend(Target target, TargetReport found)

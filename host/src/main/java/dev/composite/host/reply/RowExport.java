@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Streams rows as CSV or JSON. */
@@ -31,6 +32,10 @@ public final class RowExport {
   /** One row, for a reply. */
   public static RawValue object(List<String> columns, List<Value> row) {
     return new RawValue(ValueJson.plainObject(columns, row));
+  }
+
+  public static RawValue object(Map<String, Value> row) {
+    return object(List.copyOf(row.keySet()), List.copyOf(row.values()));
   }
 
   /** Without it, a spreadsheet takes CSV for its own machine's encoding. */

@@ -1,7 +1,5 @@
 package dev.composite.host.reply;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.composite.config.definition.Scalars;
@@ -103,14 +101,12 @@ public record WhyReply(
                             row ->
                                 new Row(
                                     row.place(),
-                                    requireNonNull(object(ValueJson.parseObject(row.cells())))))
+                                    RowExport.object(ValueJson.parseObject(row.cells()))))
                         .toList())));
     return replies;
   }
 
   private static @Nullable RawValue object(@Nullable Map<String, Value> cells) {
-    return cells == null
-        ? null
-        : RowExport.object(List.copyOf(cells.keySet()), List.copyOf(cells.values()));
+    return cells == null ? null : RowExport.object(cells);
   }
 }

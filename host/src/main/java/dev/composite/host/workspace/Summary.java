@@ -2,6 +2,7 @@ package dev.composite.host.workspace;
 
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.History;
@@ -16,6 +17,18 @@ import java.util.Optional;
  * @param file its definition may be missing or invalid
  */
 public record Summary(String id, DefinitionFile file, Activity activity) {
+  /** A larger table would take long to sort, so it is shown in the order of its row keys. */
+  private static final long MOST_ROWS_SORTED = 50_000;
+
+  /** The columns by which people are shown its rows, unless they ask for others. */
+  public List<String> usualOrder() {
+    return Optional.ofNullable(file.plan())
+        .map(Plan::identifyingColumns)
+        .filter(activity.columns()::containsAll)
+        .filter(columns -> activity.rows() <= MOST_ROWS_SORTED)
+        .orElse(List.of());
+  }
+
   public String name() {
     return Optional.ofNullable(file.definition()).map(Definition::name).orElse(id);
   }

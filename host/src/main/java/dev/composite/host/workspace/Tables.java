@@ -25,7 +25,6 @@ import dev.composite.store.rows.RowQuery;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,8 +33,6 @@ import java.util.function.Function;
 
 /** What the store has of a workspace's composites, and what operators do to them. */
 public record Tables(Host host, StorePool stores, Definitions definitions) {
-
-  private static final int CHARTED_ENTRIES = 200;
 
   public List<Summary> list() {
     Workspace workspace = definitions.workspace();
@@ -105,15 +102,6 @@ public record Tables(Host host, StorePool stores, Definitions definitions) {
         .filter(entry -> List.of("", entry.topic().column()).contains(column))
         .map(entry -> stores.use(store -> EntryPage.read(store, id, entry, page)))
         .toList();
-  }
-
-  /** The oldest first. */
-  public List<History.Entry> history(String id) {
-    List<History.Entry> entries =
-        new ArrayList<>(
-            stores.use(store -> new ActivityReader(store).history(id, 0, CHARTED_ENTRIES)));
-    Collections.reverse(entries);
-    return entries;
   }
 
   /** The newest first. */

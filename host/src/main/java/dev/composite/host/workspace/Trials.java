@@ -197,18 +197,14 @@ public final class Trials {
 
   private DefinitionFile with(
       DefinitionFile file, Predicate<Mapping> reads, FileVersions.Offer offer) throws IOException {
-    Draft saved =
-        new Draft(
-            file.id().orElse(""),
-            new DefinitionText(YamlDocuments.text(Files.readAllBytes(file.path()))),
-            "");
-    Draft other =
-        saved.edit(
-            draft ->
-                draft.mappings("sources").stream()
-                    .filter(reads)
-                    .forEach(source -> source.set("file", offer.path().toString())));
-    return definitions.workspace().withDraft(file.path(), other.text().yaml());
+    DefinitionText other =
+        new DefinitionText(YamlDocuments.text(Files.readAllBytes(file.path())))
+            .edit(
+                draft ->
+                    draft.mappings("sources").stream()
+                        .filter(reads)
+                        .forEach(source -> source.set("file", offer.path().toString())));
+    return definitions.workspace().withDraft(file.path(), other.yaml());
   }
 
   private static Refusal unfit(FileVersions.Offer offer, String why) {

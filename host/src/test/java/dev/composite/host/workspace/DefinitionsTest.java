@@ -43,7 +43,7 @@ class DefinitionsTest {
     host = new TestHost(folder, "default", time.withZone(ZoneOffset.UTC));
     host.write("t.yaml", DEFINITION);
     host.write("s.csv", "id\n1\n");
-    served = new ServedWorkspace(host.host(), folder, true);
+    served = ServedWorkspace.open(host.host(), folder, true);
     definitions = served.definitions();
   }
 
