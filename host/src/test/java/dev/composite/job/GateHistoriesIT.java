@@ -14,7 +14,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -55,7 +54,7 @@ class GateHistoriesIT {
   }
 
   private void play(int seed, Path folder) throws Exception {
-    random = new Random(new SplittableRandom(seed).nextLong());
+    random = Seeds.random(seed);
     model = new GateModel(random);
     try (TestTable opened = new TestTable(folder);
         Probe watcher = new Probe();

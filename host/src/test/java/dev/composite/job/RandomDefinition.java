@@ -123,7 +123,7 @@ final class RandomDefinition {
   }
 
   private String yaml(Source source) {
-    return "  - {alias: s%d, file: %s, every: 10ms"
+    return "  - {alias: s%d, file: %s, every: 30ms"
             .formatted(source.index(), RandomHistory.fileOf(source))
         + (source.keyed() ? ", key: [id]" : "")
         + (source.ranked() ? ", updatedAt: seen" : "")

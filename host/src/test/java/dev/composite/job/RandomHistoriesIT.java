@@ -15,14 +15,12 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,34 +29,21 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Plays random definitions and histories through the running job, and compares it with SQL after
- * every step. {@code -Dhistories.minutes=30} keeps trying new seeds, and {@code -Dhistories.from=N}
- * sets the first.
+ * every step. A history that finds a fault is kept for {@link RecordedHistoriesIT}.
  */
 class RandomHistoriesIT {
-  private static final int SEEDS = Integer.getInteger("histories.seeds", 20);
-
-  /** In each of these, a keyed JSON source comes to hold only records without their key. */
-  private static final long[] SEEDS_THAT_FAILED = {1021, 1082, 1166, 1297, 1326};
-
   private static final int STEPS = 8;
   private static final Set<ActivityCode> LISTS_KEYS =
       Set.of(ActivityCode.UNMATCHED_KEYS, ActivityCode.DUPLICATE_KEYS, ActivityCode.KEY_NOT_UNIQUE);
 
   static LongStream seeds() {
-    return LongStream.concat(LongStream.of(SEEDS_THAT_FAILED), newSeeds());
-  }
-
-  static LongStream newSeeds() {
-    long first = Long.getLong("histories.from", 1);
-    Instant end = Instant.now().plus(Duration.ofMinutes(Long.getLong("histories.minutes", 0)));
-    return LongStream.iterate(
-        first, seed -> seed < first + SEEDS || Instant.now().isBefore(end), seed -> seed + 1);
+    return Seeds.covering(random -> Seeds.featuresOf(new RandomDefinition(random).yaml()));
   }
 
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void theTableEqualsSqlAfterEveryStep(long seed, @TempDir Path folder) throws Exception {
-    Random random = new Random(new SplittableRandom(seed).nextLong());
+    Random random = Seeds.random(seed);
     RandomDefinition definition = new RandomDefinition(random);
     RandomHistory history = new RandomHistory(definition, random);
     try (Probe probe = new Probe();
@@ -115,15 +100,29 @@ class RandomHistoriesIT {
 
   private static void compare(
       TestTable table, RandomDefinition definition, SqlOracle.Expected expected, String context) {
-    List<List<String>> rows =
+    List<String> rows = rowsOf(table);
+    assertThat(rows).as("rows of %s", context).isEqualTo(sorted(expected.rows()));
+    assertThat(entriesOf(table))
+        .as("notes and errors of %s", context)
+        .isEqualTo(expected.entries());
+    Activity activity = table.activity();
+    assertThat(activity.rows()).isEqualTo(rows.size());
+    assertThat(activity.status()).isEqualTo(Status.UP_TO_DATE);
+    assertThat(table.columns()).hasSameSizeAs(definition.columns);
+  }
+
+  /** Each row is its cells, between bars. */
+  static List<String> rowsOf(TestTable table) {
+    return sorted(
         table.rows().stream()
             .map(row -> row.values().stream().map(RandomHistoriesIT::text).toList())
-            .toList();
-    assertThat(sorted(rows)).as("rows of %s", context).isEqualTo(sorted(expected.rows()));
+            .toList());
+  }
 
-    Activity activity = table.activity();
+  /** In the form of {@link SqlOracle.Expected#entries}. */
+  static Map<String, List<String>> entriesOf(TestTable table) {
     Map<String, List<String>> entries = new TreeMap<>();
-    for (Activity.Entry entry : activity.entries()) {
+    for (Activity.Entry entry : table.activity().entries()) {
       Activity.Topic topic = entry.topic();
       List<String> listed =
           LISTS_KEYS.contains(topic.code())
@@ -131,10 +130,7 @@ class RandomHistoriesIT {
               : Collections.nCopies((int) entry.count(), "");
       entries.put(topic.code() + " " + topic.source() + topic.column(), listed);
     }
-    assertThat(entries).as("notes and errors of %s", context).isEqualTo(expected.entries());
-    assertThat(activity.rows()).isEqualTo(rows.size());
-    assertThat(activity.status()).isEqualTo(Status.UP_TO_DATE);
-    assertThat(table.columns()).hasSameSizeAs(definition.columns);
+    return entries;
   }
 
   /** SQL's average is a double, so numbers are compared to six places. */

@@ -113,7 +113,7 @@ final class RandomReport {
     sources.forEach(
         source ->
             lines.add(
-                "  - {alias: %s, file: %s, every: 10ms%s}"
+                "  - {alias: %s, file: %s, every: 30ms%s}"
                     .formatted(source, fileOf(source), properties(source))));
     if (union) {
       lines.add("union: {}");

@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -24,19 +23,18 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** As {@link RandomHistoriesIT}, and with its options, for all that shapes a table. */
+/** As {@link RandomHistoriesIT}, for all that shapes a table. */
 class RandomReportsIT {
   private static final int STEPS = 8;
-  private static final long TIED_RATES_UNDER_A_WHERE = 2039;
 
   static LongStream seeds() {
-    return LongStream.concat(LongStream.of(TIED_RATES_UNDER_A_WHERE), RandomHistoriesIT.newSeeds());
+    return Seeds.covering(random -> Seeds.featuresOf(new RandomReport(random).yaml()));
   }
 
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void theTableEqualsSqlAfterEveryStep(long seed, @TempDir Path folder) throws Exception {
-    Random random = new Random(new SplittableRandom(seed).nextLong());
+    Random random = Seeds.random(seed);
     RandomReport report = new RandomReport(random);
     ReportHistory history = new ReportHistory(report, random);
     try (Probe probe = new Probe();

@@ -15,11 +15,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.SplittableRandom;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -30,25 +31,35 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The random definitions and histories of {@link RandomHistoriesIT}, from Kafka into PostgreSQL and
- * Kafka. {@code -Dhistories.seeds=200} plays more.
+ * Kafka.
  */
 class KafkaHistoriesIT {
   private static final int STEPS = 8;
-  private static final Pattern FILE = Pattern.compile("file: s(\\d)\\.\\w+, every: 10ms");
+  private static final Pattern FILE = Pattern.compile("file: s(\\d)\\.\\w+, every: 30ms");
 
   @TempDir private Path folder;
   private KafkaServer kafka;
   private final Map<RandomDefinition.Source, Map<String, List<String>>> sent = new HashMap<>();
 
   static LongStream seeds() {
-    return LongStream.rangeClosed(1, Long.getLong("histories.seeds", 6));
+    return Seeds.covering(random -> kindsOfSources(new RandomDefinition(random)));
+  }
+
+  /** What comes after the sources is the same as with files. */
+  private static Set<String> kindsOfSources(RandomDefinition definition) {
+    Set<String> kinds = new HashSet<>(Set.of(definition.union ? "union" : "join"));
+    for (RandomDefinition.Source source : definition.sources) {
+      kinds.add((isDebezium(source) ? "debezium" : "json") + (source.keyed() ? ", keyed" : ""));
+      kinds.add(source.filtered() ? "filtered" : "whole");
+    }
+    return kinds;
   }
 
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void everyTargetEqualsSqlAfterEveryStep(long seed) throws Exception {
     kafka = KafkaServer.shared();
-    Random random = new Random(new SplittableRandom(seed).nextLong());
+    Random random = Seeds.random(seed);
     RandomDefinition definition = new RandomDefinition(random);
     RandomHistory history = new RandomHistory(definition, random);
     TestDatabase app = PostgresServer.shared().newDatabase();
