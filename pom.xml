@@ -44,10 +44,11 @@
     <build.folder>target</build.folder>
     <test.language>tr</test.language>
     <!-- For tests: an odd locale and zone, since neither may change a result. Tests are short, so
-         the optimizing compiler would only take a core from them. Flink's client needs java.util
-         opened, as it is in a distribution. -->
-    <argLine>-Xms1g -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote --add-opens=java.base/java.util=ALL-UNNAMED -Duser.language=${test.language} -Duser.timezone=Pacific/Chatham</argLine>
-    <!-- Modules that are built beside others need no second fork. -->
+         the optimizing compiler would only take a core from them. The larger symbol table and the
+         slower tick each spare a little more. Flink's client needs java.util opened, as it is in a
+         distribution. -->
+    <argLine>-Xms1g -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:+UnlockExperimentalVMOptions -XX:SymbolTableSize=262144 -Dpekko.scheduler.tick-duration=50ms --add-opens=java.base/java.util=ALL-UNNAMED -Duser.language=${test.language} -Duser.timezone=Pacific/Chatham</argLine>
+    <!-- A fork takes some 15 seconds to warm up. Only a module that others wait for has several. -->
     <failsafe.forks>1</failsafe.forks>
     <!-- The formatter wraps long strings by concatenation, which that one check would undo. -->
     <errorprone.options>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>

@@ -14,7 +14,7 @@
   <description>Tests against real servers, which they start once and share. Never shipped.</description>
 
   <properties>
-    <failsafe.forks>3</failsafe.forks>
+    <failsafe.forks>4</failsafe.forks>
     <!-- Kafka's broker does not start in Turkish. German still has a decimal comma. -->
     <test.language>de</test.language>
   </properties>

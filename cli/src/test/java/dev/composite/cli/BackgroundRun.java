@@ -1,6 +1,7 @@
 package dev.composite.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.cli.output.Terminal;
@@ -9,6 +10,7 @@ import dev.composite.testkit.Patience;
 import dev.composite.testkit.SharedCluster;
 import java.io.ByteArrayOutputStream;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -56,6 +58,13 @@ final class BackgroundRun implements AutoCloseable {
   /** For a test that takes the store away, which a job answers by restarting. */
   void expectRestarts() {
     restartsAreExpected = true;
+  }
+
+  boolean endsWithin(Duration time) {
+    return status
+        .thenApply(unused -> true)
+        .completeOnTimeout(false, time.toMillis(), MILLISECONDS)
+        .join();
   }
 
   /** Returns the exit status. */

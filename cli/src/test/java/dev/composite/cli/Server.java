@@ -27,7 +27,8 @@ final class Server implements AutoCloseable {
     run =
         new BackgroundRun(
             Stream.concat(
-                    Stream.of(command, workspace.toString(), "--port", "0"), Stream.of(options))
+                    Stream.of(command, workspace.toString(), "--port", "0", "--parallelism", "1"),
+                    Stream.of(options))
                 .toList());
     run.await(() -> LINK.matcher(run.output()).find(), true);
     MatchResult link = LINK.matcher(run.output()).results().findFirst().orElseThrow();

@@ -31,10 +31,24 @@ final class Shell implements AutoCloseable {
   }
 
   private final Path workspace;
+  private final List<String> jobOptions;
   private final List<Process> started = new ArrayList<>();
 
   Shell(Path workspace) {
+    this(workspace, List.of());
+  }
+
+  private Shell(Path workspace, List<String> jobOptions) {
     this.workspace = workspace;
+    this.jobOptions = jobOptions;
+  }
+
+  /**
+   * Its jobs have one subtask, and so half as many databases to open and checkpoint. It is for
+   * tests of a few rows whose subject is before or after the dataflow.
+   */
+  static Shell serial(Path workspace) {
+    return new Shell(workspace, List.of("--parallelism", "1"));
   }
 
   void write(String name, String content) throws IOException {
@@ -154,8 +168,12 @@ final class Shell implements AutoCloseable {
   }
 
   private List<String> arguments(String command, String... options) {
-    return Stream.of(command.split(" ", -1), new String[] {workspace.toString()}, options)
-        .flatMap(Stream::of)
-        .toList();
+    List<String> words = new ArrayList<>(List.of(command.split(" ", -1)));
+    words.add(workspace.toString());
+    words.addAll(List.of(options));
+    if (command.equals("build") || command.equals("run")) {
+      words.addAll(jobOptions);
+    }
+    return words;
   }
 }

@@ -45,7 +45,7 @@ class DriftIT {
   @Test
   void aRunningJobKeepsItsRowsWhileAFieldInUseIsLost() throws Exception {
     table.define(
-        "sources: [{alias: o, file: o.csv, every: 10ms, rename: {Sum: amount}, where: 'o.status <>"
+        "sources: [{alias: o, file: o.csv, every: 30ms, rename: {Sum: amount}, where: 'o.status <>"
             + " \"cancelled\"'}]\n"
             + TOTALS);
     table.write("o.csv", "customer,status,Sum,unused\na,paid,123,x\na,cancelled,50,x\n");
@@ -175,7 +175,7 @@ class DriftIT {
 
   @Test
   void aGlobNotesTheFilesThatLackAFieldUntilAllDo() throws Exception {
-    table.define("sources: [{alias: o, file: 'm-*.csv', every: 10ms}]\n" + TOTALS);
+    table.define("sources: [{alias: o, file: 'm-*.csv', every: 30ms}]\n" + TOTALS);
     table.write("m-1.csv", "customer,amount\na,10\n");
     table.write("m-2.csv", "customer,amounts\na,20\n");
     try (Probe probe = new Probe()) {
@@ -197,7 +197,7 @@ class DriftIT {
   void anOptionalFieldComesAndGoesWithoutAWord() throws Exception {
     table.define(
         """
-        sources: [{alias: o, file: o.csv, every: 10ms, optional: [note], types: {note: text}}]
+        sources: [{alias: o, file: o.csv, every: 30ms, optional: [note], types: {note: text}}]
         columns: [{name: amount, from: o.amount}, {name: note, from: o.note}]
         """);
     table.write("o.csv", "amount\n1\n");
@@ -253,7 +253,7 @@ class DriftIT {
   @Test
   void aBatchOfChangesThatLacksAFieldIsANoteUntilItIsMended() throws Exception {
     table.define(
-        "sources: [{alias: o, file: 'day-*.csv', key: [id], read: changes, every: 10ms}]\n"
+        "sources: [{alias: o, file: 'day-*.csv', key: [id], read: changes, every: 30ms}]\n"
             + TOTALS);
     table.write("day-1.csv", "id,customer,amount\n1,a,10\n");
     table.write("day-2.csv", "id,customer,net\n2,a,20\n");

@@ -272,7 +272,7 @@ class BuildScenariosIT {
   @Test
   void aRunningUnionGainsColumnsAndAStrictOneWaitsUntilItIsMended() throws Exception {
     String sources =
-        "sources: [{alias: eu, file: eu.csv, every: 10ms}, {alias: us, file: us.jsonl, every:"
+        "sources: [{alias: eu, file: eu.csv, every: 30ms}, {alias: us, file: us.jsonl, every:"
             + " 10ms}]\n"
             + "columns: all\n";
     table.write("eu.csv", "id,vat\n1,19\n");
@@ -306,7 +306,7 @@ class BuildScenariosIT {
   @Test
   void aRunningJobFollowsChangesThroughAFailureAndAnUnreadableFile() throws Exception {
     table.define(
-        "sources: [{alias: s, file: '*.jsonl', key: [id], read: changes, every: 10ms}]\n"
+        "sources: [{alias: s, file: '*.jsonl', key: [id], read: changes, every: 30ms}]\n"
             + "columns: [{name: v, from: s.v}]");
     table.write("1.jsonl", "{\"id\": 1, \"v\": \"a\"}\n{broken\n");
     try (Probe probe = new Probe()) {

@@ -22,8 +22,8 @@ final class GateModel {
   static final String DEFINITION =
       """
       sources:
-        - {alias: orders, file: orders.csv, key: [id], every: 5ms}
-        - {alias: customers, file: customers.csv, key: [id], every: 5ms}
+        - {alias: orders, file: orders.csv, key: [id], every: 30ms}
+        - {alias: customers, file: customers.csv, key: [id], every: 30ms}
       join: {type: inner, match: [{fields: [orders.code, customers.code]}]}
       columns: [{name: order, from: orders.id}, {name: customer, from: customers.id}]
       gate: {fanoutHaltThreshold: 2, fanoutBurstRows: 1000000, fanoutRowCap: 70, removalHaltThreshold: 0.5}

@@ -29,8 +29,8 @@ class GateScenariosIT {
   private static final String ORDERS_AND_CUSTOMERS =
       """
       sources:
-        - {alias: orders, file: orders.csv, key: [id], every: 5ms}
-        - {alias: customers, file: customers.csv, key: [id], every: 5ms}
+        - {alias: orders, file: orders.csv, key: [id], every: 30ms}
+        - {alias: customers, file: customers.csv, key: [id], every: 30ms}
       join: {type: inner, match: [{fields: [orders.code, customers.code]}]}
       columns: [{name: order, from: orders.id}, {name: customer, from: customers.name}]
       """;

@@ -20,7 +20,7 @@ class RestoredSubmissionIT {
   @ValueSource(booleans = {false, true})
   void everyRowIsSentAgain(boolean isOlder) throws Exception {
     try (TestTable table = new TestTable(folder)) {
-      table.define("sources: [{alias: s, file: s.csv, key: [id], every: 5ms}]\ncolumns: all");
+      table.define("sources: [{alias: s, file: s.csv, key: [id], every: 30ms}]\ncolumns: all");
       table.write("s.csv", "id\n1\n");
       table.build();
       if (isOlder) {

@@ -31,7 +31,7 @@ class RollupInputsIT {
             - alias: o
               file: o.jsonl
               key: [id]
-              every: 10ms
+              every: 30ms
               unnest: lines
               compute: {twice: o.shipping * 2, each: o.shipping + o.lines.n * 0}
             - {alias: c, file: c.csv, key: [id]}

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The shrinking check, and how far a decision reaches. */
 class ShrinkingIT {
   private static final String COPY =
-      "sources: [{alias: s, file: s.csv, key: [id], every: 5ms}]\nkey: [id]\ncolumns: all\n";
+      "sources: [{alias: s, file: s.csv, key: [id], every: 30ms}]\nkey: [id]\ncolumns: all\n";
   private static final String TOTAL =
       """
       sources: [{alias: s, file: s.csv, key: [id], where: 's.v = "x"'}]

@@ -15,7 +15,7 @@ class SlicedSweepIT {
   void aLargeSweepSpansCheckpointsAndIsPublishedAsOneWindow() throws Exception {
     try (Probe probe = new Probe();
         TestTable table = new TestTable(folder)) {
-      table.define("sources: [{alias: s, file: s.csv, key: [id], every: 10ms}]\ncolumns: all");
+      table.define("sources: [{alias: s, file: s.csv, key: [id], every: 30ms}]\ncolumns: all");
       table.write("s.csv", idsFrom(0));
       table.run(probe);
       table.await("it is loaded", () -> table.activity().rows() == 60_000);

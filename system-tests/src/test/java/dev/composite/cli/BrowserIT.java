@@ -114,7 +114,7 @@ class BrowserIT {
 
   @Test
   void markupStaysTextOnEveryTabAndAKeyboardIsEnough() throws Exception {
-    Shell shell = new Shell(folder);
+    Shell shell = Shell.serial(folder);
     shell.write("connections.yaml", "app: {jdbc: 'jdbc:sqlite:app.db', role: target}\n");
     shell.write("a.csv", "id,\"" + MARKUP + "\"\n1,\"" + MARKUP + "\"\n");
     shell.write(

@@ -37,7 +37,7 @@ class ChangedTopicsIT {
   void open() throws Exception {
     kafka = KafkaServer.shared();
     topic = kafka.newTopic(1);
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", kafka.connection("bus"));
   }
 

@@ -163,7 +163,7 @@ class DatabaseSourcesIT {
           case "maria" -> MariaServer.shared().newDatabase();
           default -> TestDatabase.sqlite(folder.resolve("erp.db"));
         };
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", erp.connection("erp"));
     define(source);
   }

@@ -161,17 +161,15 @@ final class FaultScenario implements AutoCloseable {
   }
 
   /** Waits until every target equals the SQL, and then checks how each got there. */
-  void verify(Shell shell, Process job) throws Exception {
+  void verify(WatchedRun job) throws Exception {
     List<String> expected = TestDatabase.rows(truth, EXPECTED);
     assertThat(expected).hasSizeGreaterThan(CUSTOMERS / 10);
-    shell.await(
-        job,
+    job.await(
         "the table is level",
         () ->
             app.rows("SELECT id, region, total FROM totals WHERE _removed_at IS NULL ORDER BY id")
                 .equals(expected));
-    shell.await(
-        job,
+    job.await(
         "the topics are level",
         () -> rowsOf(changes).equals(expected) && rowsOf(upserts).equals(expected));
 

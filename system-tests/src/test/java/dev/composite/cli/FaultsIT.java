@@ -6,10 +6,10 @@ import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
 import dev.composite.testkit.Patience;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
@@ -22,20 +22,22 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The one {@link FaultScenario}, in a real process, under each kind of fault. {@code
- * -Dfaults.kills=50} sets the number of kills with each kind of store, {@code -Dfaults.seed=N} the
- * seed, and {@code -Dfaults.scale=10} multiplies the rows and the changes.
+ * The one {@link FaultScenario} under each kind of fault. A job that is to be killed or frozen has
+ * a process of its own. {@code -Dfaults.kills=50} sets the number of kills with each kind of store,
+ * {@code -Dfaults.seed=N} the seed, and {@code -Dfaults.scale=10} multiplies the rows and the
+ * changes.
  */
 class FaultsIT {
   private static final int KILLS = Integer.getInteger("faults.kills", 2);
-  private static final int ROUND_MILLISECONDS = 40;
+  private static final Duration ROUND = Duration.ofMillis(40);
 
   @TempDir private Path folder;
   private FaultScenario scenario;
   private TestDatabase store;
   private String[] options;
   private Shell shell;
-  private Process job;
+  private BackgroundRun background;
+  private WatchedRun job;
 
   @BeforeEach
   void open() throws Exception {
@@ -47,6 +49,9 @@ class FaultsIT {
 
   @AfterEach
   void close() throws SQLException {
+    if (background != null) {
+      background.stop();
+    }
     shell.close();
     scenario.close();
   }
@@ -60,7 +65,7 @@ class FaultsIT {
           store.rows(
               "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname ="
                   + " current_database() AND pid <> pg_backend_pid()");
-          return shell.output().contains("restarting");
+          return job.output().contains("restarting");
         });
     changeAndVerify();
   }
@@ -71,25 +76,23 @@ class FaultsIT {
     options = onTheServer ? options : new String[0];
     String[] inParallel = ArrayUtils.addAll(options, "--parallelism", "4");
     for (int kill = 1; kill <= KILLS; kill++) {
-      job = shell.start("run", inParallel);
+      Process victim = startProcess(inParallel);
       if (scenario.random.nextInt(4) == 0) {
         change(scenario.random.nextInt(100));
       } else {
-        changeUntil("it is up to date", () -> shell.output().contains("up to date"));
+        changeUntil("it is up to date", () -> job.output().contains("up to date"));
         if (kill % 10 == 0) {
-          scenario.verify(shell, job);
+          scenario.verify(job);
         }
         change(scenario.random.nextInt(20));
       }
-      assertThat(job.waitFor(scenario.random.nextInt(200), TimeUnit.MILLISECONDS))
-          .as(shell.output())
-          .isFalse();
-      job.destroyForcibly().waitFor();
-      assertThat(shell.output()).doesNotContain("restarting", "cannot resume");
+      job.mustOutlast(Duration.ofMillis(scenario.random.nextInt(200)));
+      victim.destroyForcibly().waitFor();
+      assertThat(job.output()).doesNotContain("restarting", "cannot resume");
     }
     startAndWarmUp();
     changeAndVerify();
-    assertThat(shell.output()).contains("resuming from the last checkpoint");
+    assertThat(job.output()).contains("resuming from the last checkpoint");
   }
 
   @ParameterizedTest(name = "with the store in it: {0}")
@@ -100,12 +103,11 @@ class FaultsIT {
     PostgresServer.shared().stop();
     try {
       scenario.changeTopics();
-      shell.await(
-          job,
+      job.await(
           "the outage is reported",
           () ->
               holdsTheStore
-                  ? shell.output().contains("Waiting for it")
+                  ? job.output().contains("Waiting for it")
                   : shell.errors().contains("TARGET_UNREACHABLE 1"));
       scenario.changeTopics();
     } finally {
@@ -120,13 +122,13 @@ class FaultsIT {
     scenario.kafka.stop();
     try {
       scenario.changeDatabase();
-      shell.await(job, "the outage is reported", () -> shell.output().contains("gets no answer"));
+      job.await("the outage is reported", () -> job.output().contains("gets no answer"));
       scenario.changeDatabase();
     } finally {
       scenario.kafka.start();
     }
     changeAndVerify();
-    assertThat(shell.output()).doesNotContain("restarting");
+    assertThat(job.output()).doesNotContain("restarting");
   }
 
   /**
@@ -135,9 +137,9 @@ class FaultsIT {
    */
   @Test
   void aSecondJobOnTheSameTable() throws Exception {
-    startAndWarmUp();
+    Process zombie = startProcess(options);
+    warmUp();
     try (Shell first = shell) {
-      Process zombie = job;
       shell = scenario.workspaceIn(folder.resolve("second"));
       assertThat(shell.call(1, "run", options).err())
           .contains("A running job is keeping totals up to date");
@@ -147,8 +149,8 @@ class FaultsIT {
       store.rows(
           "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname ="
               + " current_database() AND pid <> pg_backend_pid()");
-      job = shell.start("run", options);
-      changeUntil("the second has started", () -> shell.output().contains("building"));
+      start();
+      changeUntil("the second has started", () -> job.output().contains("building"));
       signal("CONT", zombie);
       changeUntil("the first has ended", () -> !zombie.isAlive());
       assertThat(zombie.exitValue()).isEqualTo(1);
@@ -196,9 +198,10 @@ class FaultsIT {
     changeAndVerify();
   }
 
-  private void stop() throws InterruptedException {
-    job.destroy();
-    assertThat(job.waitFor()).as(shell.output()).isZero();
+  private void stop() {
+    assertThat(background.stop()).as(job.output()).isZero();
+    Patience.waitUntil("the store is closed")
+        .until(() -> Files.notExists(folder.resolve("first/.composite/store.db-wal")));
   }
 
   private static void copy(Path from, Path to) throws IOException {
@@ -208,18 +211,32 @@ class FaultsIT {
         false);
   }
 
-  private void startAndWarmUp() throws Exception {
-    job = shell.start("run", options);
+  private void start() {
+    background = shell.run(options);
+    job = WatchedRun.of(background);
+  }
+
+  private Process startProcess(String... arguments) throws IOException {
+    Process process = shell.start("run", arguments);
+    job = WatchedRun.of(shell, process);
+    return process;
+  }
+
+  private void startAndWarmUp() {
+    start();
+    warmUp();
+  }
+
+  private void warmUp() {
     changeUntil(
         "rows have come and gone",
-        () -> shell.output().contains("up to date") && scenario.hasRemovalsAndNotes());
+        () -> job.output().contains("up to date") && scenario.hasRemovalsAndNotes());
   }
 
   private void changeAndVerify() throws Exception {
     change(10);
-    scenario.verify(shell, job);
-    shell.await(
-        job,
+    scenario.verify(job);
+    job.await(
         "no error is left",
         () ->
             shell
@@ -233,11 +250,11 @@ class FaultsIT {
 
   private void changeUntil(String what, BooleanSupplier condition) {
     Patience.waitUntil(what)
-        .pollInterval(Duration.ofMillis(ROUND_MILLISECONDS))
+        .pollInterval(ROUND)
         .untilAsserted(
             () -> {
               change(1);
-              assertThat(condition.getAsBoolean()).as(shell::output).isTrue();
+              assertThat(condition.getAsBoolean()).as(job::output).isTrue();
             });
   }
 
@@ -245,9 +262,7 @@ class FaultsIT {
     for (int round = 0; round < rounds; round++) {
       scenario.changeTopics();
       scenario.changeDatabase();
-      assertThat(job.waitFor(ROUND_MILLISECONDS, TimeUnit.MILLISECONDS))
-          .as("the job has ended:%n%s", shell.output())
-          .isFalse();
+      job.mustOutlast(ROUND);
     }
   }
 

@@ -29,7 +29,7 @@ class MoneyIT {
         "CREATE DOMAIN cash AS money",
         "CREATE DOMAIN price AS cash",
         "CREATE TABLE t (id int PRIMARY KEY, m money, p price, list price[])");
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", erp.connection("erp"));
   }
 

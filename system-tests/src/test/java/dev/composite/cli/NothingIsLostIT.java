@@ -37,7 +37,7 @@ class NothingIsLostIT {
 
   @BeforeEach
   void serve() throws Exception {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("orders.csv", ORDERS);
     shell.write("shops.csv", "id,town\na,Oslo\nb,Bergen\n");
     shell.write("t.yaml", DEFINITION);

@@ -39,7 +39,7 @@ class NothingIsQuietlyWrongIT {
 
   @BeforeEach
   void serve() throws Exception {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write(
         "connections.yaml",
         "app: {jdbc: 'jdbc:sqlite:app.db'}\nother: {jdbc: 'jdbc:sqlite:other.db'}\n");

@@ -51,7 +51,7 @@ class NoticesIT {
 
   @BeforeEach
   void write() throws IOException {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     port = Loopback.freePort();
     shell.write(
         "connections.yaml",
@@ -78,11 +78,11 @@ class NoticesIT {
     shell.call(0, "review approve");
     first.destroyForcibly().waitFor();
 
-    Process second = shell.start("run");
-    shell.await(
-        second, "the changes are published", () -> shell.activity().path("rows").asInt() == 12);
-    listen();
-    shell.await(second, "all is told", () -> verified.size() >= 3 && shell.errors().isEmpty());
+    try (BackgroundRun second = shell.run()) {
+      second.await(() -> shell.activity().path("rows").asInt(), 12);
+      listen();
+      second.await(() -> verified.size() >= 3 && shell.errors().isEmpty(), true);
+    }
     assertThat(verified.values())
         .extracting(notice -> notice.get("type").asText())
         .containsExactly("review.began", "review.ended", "recovered");

@@ -30,7 +30,7 @@ class OperatorIT {
 
   @BeforeEach
   void open() {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
   }
 
   @Test

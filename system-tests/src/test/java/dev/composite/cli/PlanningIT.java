@@ -43,7 +43,7 @@ class PlanningIT {
 
   @BeforeEach
   void copyTheExample() throws Exception {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     try (Connection erp = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("erp.db"));
         Statement statement = erp.createStatement()) {
       statement.executeUpdate(Files.readString(EXAMPLE.resolve("bookings.sql")));
@@ -110,13 +110,14 @@ class PlanningIT {
     adaptive.answerGate.countDown();
     territories("WEST", "WEST", "EAST");
     int looks = pigment.looksAtARunningImport.get();
-    Process next = shell.start("run");
-    shell.await(
-        next,
-        "it follows the import of the job before",
-        () -> adaptive.cells.equals(FIRST) && pigment.looksAtARunningImport.get() > looks + 1);
-    pigment.holdsImports = false;
-    shell.await(next, "all are level", () -> allHave(FIRST));
+    try (BackgroundRun next = shell.run()) {
+      // It follows the import of the job before.
+      next.await(
+          () -> adaptive.cells.equals(FIRST) && pigment.looksAtARunningImport.get() > looks + 1,
+          true);
+      pigment.holdsImports = false;
+      next.await(() -> allHave(FIRST), true);
+    }
     assertThat(pigment.overlaps).hasValue(0);
   }
 

@@ -132,7 +132,7 @@ class RefusedWritesIT {
           default -> TestDatabase.sqlite(folder.resolve("app.db"));
         };
     app.execute(statements);
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", app.connection("app"));
     shell.write(
         "copy.yaml",

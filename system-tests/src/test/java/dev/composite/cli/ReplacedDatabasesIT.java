@@ -129,7 +129,7 @@ class ReplacedDatabasesIT {
 
   @Test
   void aSnapshotOfAnotherDatabaseIsNotReused() throws Exception {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", "erp: {jdbc: '${file:url}', reuse: true}");
     define("");
     for (String name : List.of("old", "new")) {
@@ -178,7 +178,7 @@ class ReplacedDatabasesIT {
 
   private TestDatabase start(TestDatabase erp) throws Exception {
     erp.execute(CREATE, FILL);
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", erp.connection("erp"));
     define(", read: changes, updatedAt: changed");
     assertThat(built()).containsExactly("1,a", "2,b", "3,c");

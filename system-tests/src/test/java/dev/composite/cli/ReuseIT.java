@@ -45,7 +45,7 @@ class ReuseIT {
         });
     server.start();
     try {
-      Shell shell = new Shell(folder);
+      Shell shell = Shell.serial(folder);
       String connections =
           erp.connection("erp").replace("}\n", ", reuse: 7d}\n")
               + "sheets: {url: 'http://127.0.0.1:"

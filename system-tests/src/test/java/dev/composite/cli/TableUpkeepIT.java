@@ -111,7 +111,7 @@ class TableUpkeepIT {
   @Test
   void aTargetThatCannotBeReadBackIsSentEverythingAgain() throws Exception {
     try (FakeSheets google = new FakeSheets()) {
-      shell = new Shell(folder);
+      shell = Shell.serial(folder);
       shell.write("connections.yaml", "app: " + google.connection());
       shell.write(
           "copy.yaml", COPY.replace("table: t", "spreadsheet: " + FakeSheets.ID + ", sheet: Out"));
@@ -354,7 +354,7 @@ class TableUpkeepIT {
           case "maria" -> MariaServer.shared().newDatabase();
           default -> TestDatabase.sqlite(folder.resolve("app.db"));
         };
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", app.connection("app"));
     shell.write("copy.yaml", COPY);
   }

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -74,36 +75,36 @@ class TransfersIT {
     try (Shell shell = new Shell(folder)) {
       shell.write("connections.yaml", bank.connection("bank"));
       shell.write("money.yaml", DEFINITION);
-      Process job = shell.start("run", options);
-      awaitWindows(shell, job, 1);
-      List<Future<?>> load =
-          List.of(
-              threads.submit(() -> transfer(new Random(1))),
-              threads.submit(this::watchTheBoundTable));
+      List<Future<?>> load = new ArrayList<>();
       for (int kill = 0; kill < KILLS; kill++) {
+        Process victim = shell.start("run", options);
+        WatchedRun job = WatchedRun.of(shell, victim);
+        if (load.isEmpty()) {
+          awaitWindows(job, 1);
+          load.add(threads.submit(() -> transfer(new Random(1))));
+          load.add(threads.submit(this::watchTheBoundTable));
+        }
         largeTransfers.incrementAndGet();
-        awaitWindows(shell, job, 3);
-        failATask(shell, job);
+        awaitWindows(job, 3);
+        failATask(job);
         largeTransfers.incrementAndGet();
-        awaitWindows(shell, job, 1 + random.nextInt(2));
-        job.destroyForcibly().waitFor();
-        job = shell.start("run", options);
+        awaitWindows(job, 1 + random.nextInt(2));
+        victim.destroyForcibly().waitFor();
       }
-      awaitWindows(shell, job, 3);
-      ends.set(true);
-      for (Future<?> thread : load) {
-        thread.get();
+      try (BackgroundRun last = shell.run(options)) {
+        last.expectRestarts();
+        awaitWindows(WatchedRun.of(last), 3);
+        ends.set(true);
+        for (Future<?> thread : load) {
+          thread.get();
+        }
+        last.await(
+            () ->
+                bank.rows("SELECT branch, amount FROM money WHERE _removed_at IS NULL ORDER BY 1"),
+            bank.rows(
+                "SELECT branch, sum(amount) FROM (TABLE a UNION ALL TABLE b) accounts GROUP BY 1"
+                    + " ORDER BY 1"));
       }
-      List<String> expected =
-          bank.rows(
-              "SELECT branch, sum(amount) FROM (TABLE a UNION ALL TABLE b) accounts GROUP BY 1"
-                  + " ORDER BY 1");
-      shell.await(
-          job,
-          "the table is level",
-          () ->
-              bank.rows("SELECT branch, amount FROM money WHERE _removed_at IS NULL ORDER BY 1")
-                  .equals(expected));
       assertThat(store.rows("SELECT DISTINCT total FROM sums")).containsExactly(TOTAL);
       assertThat(boundSums).containsExactly(TOTAL);
       assertThat(store.rows("SELECT note FROM composite.history WHERE kind = 'SNAPSHOT'"))
@@ -127,17 +128,16 @@ class TransfersIT {
     }
   }
 
-  private void failATask(Shell shell, Process job) throws SQLException {
+  private void failATask(WatchedRun job) throws SQLException {
     store.execute("ALTER TABLE sums ADD CONSTRAINT refuse CHECK (FALSE) NOT VALID");
-    shell.await(job, "a task has failed", () -> shell.output().contains("restarting"));
+    job.await("a task has failed", () -> job.output().contains("restarting"));
     store.execute("ALTER TABLE sums DROP CONSTRAINT refuse");
   }
 
-  private void awaitWindows(Shell shell, Process job, int more) {
+  private void awaitWindows(WatchedRun job, int more) {
     String count = "SELECT count(*) FROM sums";
     long wanted = Long.parseLong(store.rows(count).get(0)) + more;
-    shell.await(
-        job, "windows keep coming", () -> Long.parseLong(store.rows(count).get(0)) >= wanted);
+    job.await("windows keep coming", () -> Long.parseLong(store.rows(count).get(0)) >= wanted);
   }
 
   /** A large one changes 100,000 rows. The server sets the pace. */

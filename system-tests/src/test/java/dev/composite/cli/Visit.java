@@ -12,6 +12,7 @@ import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
+import com.microsoft.playwright.options.WaitForSelectorState;
 import dev.composite.servers.Programs;
 import java.io.IOException;
 import java.io.InputStream;
@@ -112,10 +113,18 @@ final class Visit implements AutoCloseable {
     settle();
   }
 
-  /** Waits until the page has loaded, and its form has had its answer. */
+  /** Waits until the form has had its answer, and a page that this leads to has had its own. */
   void settle() {
+    awaitAnswer();
     page.waitForLoadState();
-    expect("form.htmx-request, form[inert], .htmx-settling, .htmx-added").hasCount(0);
+    awaitAnswer();
+  }
+
+  /** It is no assertion, which would look again only after 100 ms, and then after 250. */
+  private void awaitAnswer() {
+    page.locator("form.htmx-request, form[inert], .htmx-settling, .htmx-added")
+        .first()
+        .waitFor(new Locator.WaitForOptions().setState(WaitForSelectorState.DETACHED));
   }
 
   LocatorAssertions expect(String selector) {

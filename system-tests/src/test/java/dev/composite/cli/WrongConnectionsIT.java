@@ -74,7 +74,7 @@ class WrongConnectionsIT {
   @MethodSource("mistakes")
   void isReportedWithoutItsSecret(String connection, String definition, String cause)
       throws Exception {
-    Shell shell = new Shell(folder);
+    Shell shell = Shell.serial(folder);
     shell.write("secret", SECRET + "\n");
     shell.write("connections.yaml", connection);
     shell.write("s.csv", "id\n1\n");
@@ -89,7 +89,7 @@ class WrongConnectionsIT {
 
   @Test
   void aWrongPasswordForTheStoreIsNotRepeated() throws Exception {
-    Shell shell = new Shell(folder);
+    Shell shell = Shell.serial(folder);
     shell.write("t.yaml", "id: t\ncolumns: all\n" + FILE);
     String url =
         new TestDatabase(PostgresServer.shared().newDatabase().url(), "app", SECRET).urlWithLogin();

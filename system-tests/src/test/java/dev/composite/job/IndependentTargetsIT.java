@@ -27,7 +27,7 @@ class IndependentTargetsIT {
               + relay.database().connection("unwell").replace("}", ", timeout: 2s}"));
       table.define(
           """
-          sources: [{alias: s, file: s.csv, key: [id], every: 10ms}]
+          sources: [{alias: s, file: s.csv, key: [id], every: 30ms}]
           columns: all
           bound: [{connection: unwell, table: t}, {connection: well, table: t}]
           """);

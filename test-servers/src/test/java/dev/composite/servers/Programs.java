@@ -56,7 +56,8 @@ public final class Programs {
             "-XX:+UseTransparentHugePages",
             "-XX:MetaspaceSize=256m",
             "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:-BytecodeVerificationRemote"));
+            "-XX:-BytecodeVerificationRemote",
+            "-Dpekko.scheduler.tick-duration=50ms"));
   }
 
   /**
