@@ -1,5 +1,6 @@
 package dev.composite.spi;
 
+import java.time.Instant;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.value.Value;
 import java.io.IOException;
@@ -71,5 +72,10 @@ public interface RecordSource extends Origin {
         return "all";
       }
     };
+  }
+
+  /** What the job calls. A cursor that must tell the past from the future overrides this one. */
+  default Cursor cursorAt(String saved, Instant now) {
+    return cursorAt(saved);
   }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.value.Schema;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.job.poll.Position;
-import dev.composite.job.poll.Positions;
+import dev.composite.job.fetch.Position;
+import dev.composite.job.fetch.Positions;
 import dev.composite.operators.codec.StateFormat;
 import dev.composite.spi.Connectors;
 import java.io.IOException;

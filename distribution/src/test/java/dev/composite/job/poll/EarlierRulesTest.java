@@ -1,5 +1,7 @@
 package dev.composite.job.poll;
 
+import java.util.concurrent.atomic.AtomicLong;
+import dev.composite.job.fetch.Position;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.plan.Plan;
@@ -50,13 +52,9 @@ class EarlierRulesTest {
     assertShapedOnceMore("composite: subject", cursor -> cursor.replace(Poller.RULES + "/", ""));
   }
 
-  private static List<List<Value>> rowsIn(Spool spool) throws IOException {
-    List<List<Value>> rows = new ArrayList<>();
-    while (spool.remaining() > 0) {
-      Optional.ofNullable(SourceContent.unpack(spool.take(0, 1).content()).values())
-          .ifPresent(rows::add);
-    }
-    return rows;
+  private static PollOutput into(List<List<Value>> rows) {
+    return (key, content) ->
+        Optional.ofNullable(SourceContent.unpack(content).values()).ifPresent(rows::add);
   }
 
   private void assertShapedOnceMore(String source, UnaryOperator<String> asReleased)
@@ -73,18 +71,19 @@ class EarlierRulesTest {
     try (Store store = options.openStore()) {
       store.catalog().startJob("t", "t.yaml", plan.fingerprint().current(), "first", List.of());
     }
-    PolledSource polled =
-        new PolledSource(plan, plan.sources().get(0), options, new SimpleCounter());
-    try (Spool first = new Spool(folder);
-        Spool again = new Spool(folder);
-        Moment moment = new Moment(plan.sources());
-        Poller poller = Poller.of(polled, moment)) {
-      Poller.Read read = poller.poll(Position.START, () -> first).orElseThrow();
+    PolledSource.PollMetrics metrics =
+        new PolledSource.PollMetrics(new SimpleCounter(), new SimpleCounter(), new AtomicLong());
+    PolledSource polled = new PolledSource(plan, plan.sources().get(0), options, folder, metrics);
+    List<List<Value>> first = new ArrayList<>();
+    List<List<Value>> again = new ArrayList<>();
+    try (ConsistentRead together = new ConsistentRead(plan.sources());
+        Poller poller = Poller.of(polled, together)) {
+      Poller.Read read = poller.poll(Position.START, into(first)).orElseThrow();
       Position released = new Position(asReleased.apply(read.cursor()), 1, true, read.schema());
 
-      assertThat(poller.poll(released, () -> again)).map(Poller.Read::whole).contains(true);
-      assertThat(rowsIn(again)).isNotEmpty().isEqualTo(rowsIn(first));
-      assertThat(poller.poll(new Position(read.cursor(), 2, true, read.schema()), () -> again))
+      assertThat(poller.poll(released, into(again))).map(Poller.Read::whole).contains(true);
+      assertThat(again).isNotEmpty().isEqualTo(first);
+      assertThat(poller.poll(new Position(read.cursor(), 2, true, read.schema()), into(again)))
           .isEmpty();
     }
   }

@@ -1,5 +1,10 @@
 package dev.composite.job.log;
 
+import dev.composite.store.sources.FollowedLogs;
+import dev.composite.store.activity.History;
+import dev.composite.store.JobScope;
+import dev.composite.job.poll.ReadOptions;
+import dev.composite.store.Store;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.value.Keys;
@@ -32,6 +37,23 @@ public record ConnectionLogs(NamedConnection connection) {
 
   public void release(String name) {
     attempts().run(() -> connector().releaseLog(connection, name));
+  }
+
+  /**
+   * Returns the name of a composite's slot, once the store has it with the server's address. So a
+   * start that fails leaves no slot that nobody knows of.
+   */
+  String claim(ReadOptions options, String id) {
+    String address = address();
+    try (Store store = options.openStore()) {
+      JobScope job = new JobScope(store, id, options.lineage());
+      String slot = FollowedLogs.claim(job, connection.name());
+      if (new FollowedLogs(store, id).ledElsewhere(connection.name(), address)) {
+        History.note(store, id, leftBehind(slot));
+      }
+      FollowedLogs.locate(job, connection.name(), address);
+      return slot;
+    }
   }
 
   /** A hash of where the connection leads. */

@@ -1,16 +1,23 @@
 package dev.composite.job.log;
 
-import dev.composite.job.poll.Positions;
+import dev.composite.job.fetch.Fetcher;
+import java.util.List;
+import org.apache.flink.metrics.MetricGroup;
+import dev.composite.operators.runtime.MetricGroups;
+import java.nio.file.Path;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.job.fetch.Positions;
 import dev.composite.job.poll.ReadOptions;
-import dev.composite.job.poll.SingleReaderSource;
+import dev.composite.job.fetch.FetchingSource;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.spi.Shards;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 
-/** One Flink source for all the tables that are read from one log. It must run at parallelism 1. */
-public final class LogSource extends SingleReaderSource<Parcel> {
+/** One Flink source for all the tables that are read from one log. */
+public final class LogSource extends FetchingSource<Parcel> {
   private static final long serialVersionUID = 1;
 
   private final LoggedSources logged;
@@ -30,8 +37,23 @@ public final class LogSource extends SingleReaderSource<Parcel> {
   }
 
   @Override
-  public SourceReader<Parcel, Positions> createReader(SourceReaderContext context) {
-    return new LogReader(logged, options, new Shards(parallelism), context);
+  protected List<SourcePlan> positioned() {
+    return logged.sources();
+  }
+
+  @Override
+  protected List<Fetcher<Parcel>> fetchers(MetricGroup metrics, Path scratch) {
+    LogFetcher fetcher = new LogFetcher(logged, options, new Shards(parallelism), scratch);
+    for (SourcePlan source : logged.sources()) {
+      MetricGroups.source(metrics, logged.plan().id(), source.alias())
+          .gauge("retainedLogBytes", fetcher::retainedBytes);
+    }
+    return List.of(fetcher);
+  }
+
+  @Override
+  protected Parcel asRecord(SourceEvent.Report report) {
+    return new Parcel(0, 1, LogEvent.FORMAT.pack(new LogEvent.Report(report)));
   }
 
   /** The tables have their rows only as they were shaped, so a new snapshot must correct them. */

@@ -2,7 +2,7 @@
  * Follows a database's log, so that no window holds part of a transaction.
  *
  * <pre>
- * Log ─ LogThread ─ Handover ─ LogReader ─ LogRows ─ each source's table
+ * TransactionLog ─ LogFetcher ─ FetchingReader ─ LogRows ─ each source's table
  * </pre>
  */
 @NullMarked

@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import dev.composite.spi.ForwardingSink;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.FieldNames;
@@ -32,15 +33,11 @@ final class BadRecords {
 
   /** Counts only the records that cannot be parsed. A null is a changelog's tombstone. */
   RecordSink watching(RecordSink sink) {
-    return new RecordSink() {
+    return new ForwardingSink(sink) {
+      /** A batch is kept whole, since a later definition may read more of it. */
       @Override
-      public void header(String source, FieldNames fields, Map<String, FieldType> types) {
-        sink.header(source, fields, types);
-      }
-
-      @Override
-      public void assume(String assumption) {
-        sink.assume(assumption);
+      public boolean needs(String field) {
+        return true;
       }
 
       @Override

@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import dev.composite.job.fetch.Position;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Schema;
@@ -58,7 +59,7 @@ final class ChangesFilePoller implements Poller {
   }
 
   @Override
-  public Optional<Read> poll(Position position, Supplier<Spool> spool) throws InterruptedException {
+  public Optional<Read> poll(Position position, PollOutput output) throws InterruptedException {
     List<SourceFile> files = listing.listWhenStill();
     if (files.isEmpty() && (startsOver() || kept.records().lastSequence() == 0)) {
       throw listing.nothingMatches();
@@ -68,7 +69,7 @@ final class ChangesFilePoller implements Poller {
         files,
         () -> {
           brokenFiles.attempt(files, () -> takeIn(files));
-          return kept.replay(position, declared, !origin.reading().changes(), spool);
+          return kept.replay(position, declared, !origin.reading().changes(), output);
         });
   }
 
@@ -168,7 +169,7 @@ final class ChangesFilePoller implements Poller {
     ShapingSink rows =
         new ShapingSink(
             shaper,
-            polled.recordsRead(),
+            polled.metrics().read(),
             (raw, shaped) -> {
               records.accept(kept.keep(raw, shaped, conventions));
               tally.count(shaped.key());

@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import dev.composite.job.fetch.Position;
 import dev.composite.config.table.RowReader;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.Decimals;
@@ -41,11 +42,11 @@ final class CompositePoller implements Poller {
   }
 
   @Override
-  public Optional<Read> poll(Position position, Supplier<Spool> spool) {
+  public Optional<Read> poll(Position position, PollOutput output) {
     return PublishedRows.readChanges(
             store,
             upstream,
-            (composite, changesAfter) -> read(composite, changesAfter, position, spool))
+            (composite, changesAfter) -> read(composite, changesAfter, position, output))
         .orElseThrow(this::notBuilt);
   }
 
@@ -58,7 +59,7 @@ final class CompositePoller implements Poller {
       StoredComposite composite,
       LongFunction<Stream<StoredRow>> changesAfter,
       Position position,
-      Supplier<Spool> spool) {
+      PollOutput output) {
     if (composite.version() == 0) {
       boolean held = composite.state().status().isHeld();
       if ((composite.loading() || held) && polled.options().boundedness() != Boundedness.BOUNDED) {
@@ -94,7 +95,7 @@ final class CompositePoller implements Poller {
             List<Value> values =
                 cells.valuesWithStandIns(row.cells()).stream().map(Decimals::ofPublished).toList();
             RawRecord record = new RawRecord(place, fields, values, null);
-            add(row, record, shaper, whole, spool);
+            add(row, record, shaper, whole, output);
           });
     }
     return Optional.of(new Read(cursor, shaper.schema(), whole));
@@ -105,7 +106,7 @@ final class CompositePoller implements Poller {
    * replaced.
    */
   private void add(
-      StoredRow row, RawRecord record, RecordShaper shaper, boolean whole, Supplier<Spool> spool) {
+      StoredRow row, RawRecord record, RecordShaper shaper, boolean whole, PollOutput output) {
     String identity = row.key().startsWith("[") ? row.key() : Keys.of(List.of(Value.of(row.key())));
     ShapedRecord shaped =
         row.isRemoved()
@@ -113,12 +114,10 @@ final class CompositePoller implements Poller {
             : shaper.shape(record, identity);
     shaper.refuseIfBad(shaped.content());
     if (!whole || !shaped.content().equals(SourceContent.NOTHING)) {
-      spool
-          .get()
-          .add(
+      output.add(
               polled.source().shaping().key().isEmpty() ? identity : shaped.key(),
               shaped.content());
-      polled.recordsRead().inc();
+      polled.metrics().read().inc();
     }
   }
 

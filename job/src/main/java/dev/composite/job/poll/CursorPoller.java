@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import dev.composite.job.fetch.Position;
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Schema;
@@ -44,14 +45,14 @@ final class CursorPoller implements Poller {
 
   private final PolledSource polled;
   private final RecordSource origin;
-  private final Moment moment;
+  private final ConsistentRead together;
   private final DriftGuard guard;
   private final KeptSource kept;
 
   private boolean fresh;
 
-  CursorPoller(PolledSource polled, RecordSource origin, Moment moment, DriftGuard guard) {
-    this.moment = moment;
+  CursorPoller(PolledSource polled, RecordSource origin, ConsistentRead together, DriftGuard guard) {
+    this.together = together;
     this.polled = polled;
     this.origin = origin;
     this.guard = guard;
@@ -60,30 +61,30 @@ final class CursorPoller implements Poller {
   }
 
   @Override
-  public Optional<Read> poll(Position position, Supplier<Spool> spool) throws IOException {
+  public Optional<Read> poll(Position position, PollOutput output) throws IOException {
     kept.numberAfter(position);
     Bookmark bookmark = Bookmark.beginningOf(origin, kept.keyRecipe());
     Map<String, String> marks = fresh ? Map.of() : kept.records().marks();
     if (!marks.isEmpty() && !marks.containsKey(CORRECTED)) {
-      new KeptCorrection(kept, guard.newShaper(), moment.of(origin).corrections()).apply();
+      new KeptCorrection(kept, guard.newShaper(), together.of(origin).corrections()).apply(polled.scratch());
       kept.records().write(writer -> writer.mark(CORRECTED, ""));
     }
     String json = marks.get(BOOKMARK);
     if (json == null) {
-      return poll(bookmark, position, spool);
+      return poll(bookmark, position, output);
     }
     Bookmark saved = Json.read(json, Bookmark.class);
     Bookmark resumed = bookmark.resuming(saved);
     if (bookmark.hasMovedFrom(saved)) {
       resumed = forgetUndone(recount(saved, true), resumed, position).orElse(resumed);
     }
-    return poll(resumed, position, spool);
+    return poll(resumed, position, output);
   }
 
-  private Optional<Read> poll(Bookmark bookmark, Position position, Supplier<Spool> spool)
+  private Optional<Read> poll(Bookmark bookmark, Position position, PollOutput output)
       throws IOException {
     kept.records().numberAfter(bookmark.forgotten());
-    RecordSource.Cursor cursor = moment.of(origin).cursorAt(bookmark.cursor());
+    RecordSource.Cursor cursor = together.of(origin).cursorAt(bookmark.cursor(), polled.options().clock().instant());
     Landmark.Watch landmarks =
         new Landmark.Watch(new RowTimes(origin, cursor), bookmark.landmark());
     long beforeRead = kept.records().lastSequence();
@@ -93,7 +94,7 @@ final class CursorPoller implements Poller {
     ShapingSink sink =
         new ShapingSink(
             shaper,
-            polled.recordsRead(),
+            polled.metrics().read(),
             (raw, shaped) -> {
               KeptRecord row = keep(raw, shaper);
               page.add(row);
@@ -114,14 +115,14 @@ final class CursorPoller implements Poller {
       Recount recount = recount(bookmark, false);
       Optional<Bookmark> anew = forgetUndone(recount, bookmark, position);
       if (anew.isPresent()) {
-        return poll(anew.get(), position, spool);
+        return poll(anew.get(), position, output);
       }
       next = recount.foundRows() ? next : bookmark;
     }
     List<String> fields = sink.headerFields().isEmpty() ? bookmark.fields() : sink.headerFields();
     if (!bookmark.cursor().isEmpty() && !fields.equals(bookmark.fields())) {
       // A column that is added or renamed changes every row, and no row's `updatedAt`.
-      return poll(bookmark.rewound(), position, spool);
+      return poll(bookmark.rewound(), position, output);
     }
     page.addAll(future.clearings(kept.records()));
     Bookmark reached = next.at(cursor.save(), fields);
@@ -139,12 +140,12 @@ final class CursorPoller implements Poller {
       shaper.assume(origin.location(), List.of(MIXED));
     }
     if (position.reads() == 0 || KeptSource.appliedAt(position) >= bookmark.forgotten()) {
-      return kept.replay(position, shaper.schema(), false, spool);
+      return kept.replay(position, shaper.schema(), false, output);
     }
     // The job has rows that have been forgotten since, and only a whole read removes those.
     Position afterForgetting =
         new Position(String.valueOf(bookmark.forgotten()), position.reads(), false, Schema.NONE);
-    return kept.replay(afterForgetting, shaper.schema(), true, spool);
+    return kept.replay(afterForgetting, shaper.schema(), true, output);
   }
 
   @Override
@@ -163,7 +164,7 @@ final class CursorPoller implements Poller {
   }
 
   private Recount recount(Bookmark saved, boolean hasMoved) throws IOException {
-    return new Recount(moment.of(origin), kept, guard.newShaper(), saved, hasMoved);
+    return new Recount(together.of(origin), kept, guard.newShaper(), saved, hasMoved, polled.options().clock().instant());
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import dev.composite.job.fetch.Position;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Header;
 import dev.composite.job.record.HeaderCheck;
@@ -48,9 +49,8 @@ final class DriftGuard implements Poller {
     this.polled = polled;
     check = new HeaderCheck(polled.plan(), polled.source());
     fresh = polled.startsFromNothing();
-    try (Store store = Store.open(polled.options().realStore())) {
-      known = SourceHeaders.recall(store, polled.plan().id(), polled.source());
-    }
+    known =
+ polled.options().recall(store -> SourceHeaders.recall(store, polled.plan().id(), polled.source()));
     poller = open.apply(this);
   }
 
@@ -93,11 +93,11 @@ final class DriftGuard implements Poller {
   }
 
   @Override
-  public Optional<Read> poll(Position position, Supplier<Spool> spool)
+  public Optional<Read> poll(Position position, PollOutput output)
       throws InterruptedException, IOException {
     seen.clear();
     undeclared.clear();
-    Optional<Read> read = poller.poll(position, spool);
+    Optional<Read> read = poller.poll(position, output);
     boolean whole = read.filter(Read::whole).isPresent();
     List<Header> headers =
         (whole && !polled.source().origin().reading().changes()) || fresh
@@ -107,7 +107,7 @@ final class DriftGuard implements Poller {
     if (read.isPresent()) {
       check
           .gaps(Stream.concat(headers.stream(), undeclared.stream()).toList())
-          .forEach((place, notes) -> list(place, notes, whole, spool));
+          .forEach((place, notes) -> list(place, notes, whole, output));
     }
     remember(withFewAlike(headers));
     return read;
@@ -126,9 +126,9 @@ final class DriftGuard implements Poller {
   }
 
   /** A whole read clears a note by not having it. */
-  private void list(String place, List<Finding> notes, boolean whole, Supplier<Spool> spool) {
+  private void list(String place, List<Finding> notes, boolean whole, PollOutput output) {
     if (!notes.isEmpty() || !whole) {
-      spool.get().add(ShapedRecord.keyOfPlace("header of " + place), SourceContent.noting(notes));
+      output.add(ShapedRecord.keyOfPlace("header of " + place), SourceContent.noting(notes));
     }
   }
 
@@ -140,13 +140,8 @@ final class DriftGuard implements Poller {
   }
 
   private void remember(List<Header> headers) {
-    if (!headers.isEmpty() && !headers.equals(known) && !polled.options().isPreview()) {
-      try (Store store = polled.options().openStore()) {
-        SourceHeaders.keep(
-            new JobScope(store, polled.plan().id(), polled.options().lineage()),
-            polled.source(),
-            headers);
-      }
+    if (!headers.isEmpty() && !headers.equals(known)) {
+ polled.options().remember(polled.plan().id(), job -> SourceHeaders.keep(job, polled.source(), headers));
       known = headers;
     }
   }

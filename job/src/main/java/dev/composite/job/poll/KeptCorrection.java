@@ -1,5 +1,8 @@
 package dev.composite.job.poll;
 
+import java.util.function.Consumer;
+import java.nio.file.Path;
+import dev.composite.job.fetch.Spool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.Json;
@@ -29,15 +32,21 @@ record KeptCorrection(
   private static final int PAGE_ROWS = 5_000;
 
   /** The rows wait on disk, since the store is not written while it is being read. */
-  void apply() throws IOException {
+  void apply(Path scratch) throws IOException {
     if (corrections.isEmpty()) {
       return;
     }
-    try (ScratchFile changes = new ScratchFile()) {
-      Writer lines = new BufferedWriter(new OutputStreamWriter(changes.output(), UTF_8));
-      kept.records().readAfter(0, record -> changesTo(record).forEach(row -> write(row, lines)));
-      lines.flush();
-      takeIn(new BufferedReader(new InputStreamReader(changes.input(), UTF_8)));
+    try (Spool changes = new Spool(scratch)) {
+      Consumer<KeptRecord> setAside = row -> changes.add(page -> page.writeText(Json.write(row)));
+      kept.records().readAfter(0, record -> changesTo(record).forEach(setAside));
+      List<KeptRecord> page = new ArrayList<>();
+      for (long left = changes.size(); left > 0; left--) {
+        page.add(Json.read(changes.take().readText(), KeptRecord.class));
+        if (left == 1 || page.size() == PAGE_ROWS) {
+          kept.records().write(writer -> writer.addRows(page, Long.MAX_VALUE));
+          page.clear();
+        }
+      }
     }
   }
 
@@ -63,26 +72,5 @@ record KeptCorrection(
     return key.equals(record.key())
         ? List.of(corrected)
         : List.of(corrected, kept.removal(record.key()));
-  }
-
-  private void takeIn(BufferedReader lines) throws IOException {
-    List<KeptRecord> page = new ArrayList<>();
-    String line = lines.readLine();
-    while (line != null) {
-      page.add(Json.read(line, KeptRecord.class));
-      line = lines.readLine();
-      if (line == null || page.size() == PAGE_ROWS) {
-        kept.records().write(writer -> writer.addRows(page, Long.MAX_VALUE));
-        page.clear();
-      }
-    }
-  }
-
-  private static void write(KeptRecord record, Writer lines) {
-    try {
-      lines.write(Json.write(record) + "\n");
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import dev.composite.job.fetch.Position;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.plan.Plan;
@@ -131,14 +132,14 @@ final class KeptSource implements AutoCloseable {
   }
 
   /**
-   * Spools the records that a position lacks; all of them if it has them in other forms, or by
+   * Puts out the records that a position lacks; all of them if it has them in other forms, or by
    * earlier rules.
    *
    * @param declared what the source has said of its fields, which kept records do not tell
-   * @param whole whether to spool all records then, in place of those that the job has
+   * @param whole whether to put out all records then, in place of those that the job has
    */
   Optional<Poller.Read> replay(
-      Position position, Schema declared, boolean whole, Supplier<Spool> spool) {
+      Position position, Schema declared, boolean whole, PollOutput output) {
     long applied = appliedAt(position);
     long latest = records.lastSequence();
     if (position.loaded() && latest <= applied && position.cursor().contains(Poller.RULES)) {
@@ -159,7 +160,7 @@ final class KeptSource implements AutoCloseable {
             whole || reshapes ? 0 : applied,
             record -> {
               shaper.readAs(formsOf.apply(record));
-              replay(record, shaper, lackedBy, spool.get());
+              replay(record, shaper, lackedBy, output);
             });
     if (declared.assumptions().isEmpty() && (reshapes || applied == 0)) {
       forms.ifPresent(found -> shaper.assume(source.origin().location(), found.assumptions()));
@@ -207,14 +208,14 @@ final class KeptSource implements AutoCloseable {
       KeptRecord record,
       RecordShaper shaper,
       Function<FieldNames, List<String>> lackedBy,
-      Spool spool) {
+      PollOutput output) {
     if (FutureRows.isNote(record)) {
-      spool.add(record.key(), FutureRows.contentOf(record, source));
+      output.add(record.key(), FutureRows.contentOf(record, source));
       return;
     }
     Optional<RawRecord> raw = restore(record);
     if (raw.isEmpty()) {
-      spool.add(record.key(), SourceContent.NOTHING);
+      output.add(record.key(), SourceContent.NOTHING);
       return;
     }
     ShapedRecord shaped = shaper.shape(raw.get());
@@ -229,7 +230,7 @@ final class KeptSource implements AutoCloseable {
       findings.add(
           new Finding(ActivityCode.MISSING_FIELD, source.alias(), field, row, KEPT_WITHOUT));
     }
-    spool.add(shaped.hasOwnKey() ? shaped.key() : record.key(), content.alsoNoting(findings));
+    output.add(shaped.hasOwnKey() ? shaped.key() : record.key(), content.alsoNoting(findings));
   }
 
   private static String keyRecipe(Shaping shaping) {

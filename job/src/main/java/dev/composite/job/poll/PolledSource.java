@@ -1,11 +1,20 @@
 package dev.composite.job.poll;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.metrics.Counter;
+import java.nio.file.Path;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
-import org.apache.flink.metrics.Counter;
+/**
+ * One source of one job, as each kind of poller needs it.
+ *
+ * @param scratch the folder for its spools
+ */
+record PolledSource(
+    Plan plan, SourcePlan source, ReadOptions options, Path scratch, PollMetrics metrics) {
+  /** The counters are shared by a job's sources. Pending records are those still in the spool. */
+  record PollMetrics(Counter read, Counter applied, AtomicLong pending) {}
 
-/** One source of one job, as each kind of poller needs it. */
-record PolledSource(Plan plan, SourcePlan source, ReadOptions options, Counter recordsRead) {
   boolean startsFromNothing() {
     return options.freshness() == ReadOptions.Freshness.FROM_NOTHING;
   }

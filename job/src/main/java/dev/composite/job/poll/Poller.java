@@ -1,5 +1,7 @@
 package dev.composite.job.poll;
 
+import dev.composite.spi.ConnectorException;
+import dev.composite.job.fetch.Position;
 import dev.composite.config.plan.CompositeOrigin;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.value.Schema;
@@ -18,17 +20,17 @@ interface Poller extends AutoCloseable {
   String RULES = "rules 4";
 
   /**
-   * What a complete read has reached. Its records are in the spool.
+   * What a complete read has reached.
    *
-   * @param whole whether they are all that the source has, and not only its changes
+   * @param whole whether its records are all that the source has, and not only its changes
    */
   record Read(String cursor, Schema schema, boolean whole) {}
 
-  static Poller of(PolledSource polled, Moment moment) {
-    return new DriftGuard(polled, guard -> of(polled, moment, guard));
+  static Poller of(PolledSource polled, ConsistentRead together) {
+    return new DriftGuard(polled, guard -> of(polled, together, guard));
   }
 
-  private static Poller of(PolledSource polled, Moment moment, DriftGuard guard) {
+  private static Poller of(PolledSource polled, ConsistentRead together, DriftGuard guard) {
     Origin origin = polled.source().origin();
     if (origin instanceof FileSource files) {
       return files.isChangelog()
@@ -37,20 +39,19 @@ interface Poller extends AutoCloseable {
     }
     if (origin instanceof RecordSource records) {
       return records.isChangelog()
-          ? new CursorPoller(polled, records, moment, guard)
-          : new WholeRecordPoller(polled, records, moment, guard);
+          ? new CursorPoller(polled, records, together, guard)
+          : new WholeRecordPoller(polled, records, together, guard);
     }
     return new CompositePoller(polled, ((CompositeOrigin) origin).id(), guard);
   }
 
   /**
-   * Spools what has changed since a position. Throws a {@link ConnectorException} if that cannot be
+   * Puts out what has changed since a position. Throws a {@link ConnectorException} if that cannot be
    * read completely, and an {@link UnsettledException} if it is too early to tell.
    *
-   * @param spool makes the spool when it is first needed
    * @return nothing if the source is as it was at that position
    */
-  Optional<Read> poll(Position position, Supplier<Spool> spool)
+  Optional<Read> poll(Position position, PollOutput output)
       throws InterruptedException, IOException;
 
   @Override

@@ -1,18 +1,21 @@
 package dev.composite.job.poll;
 
-import dev.composite.config.plan.Plan;
-import dev.composite.config.plan.SourcePlan;
-import dev.composite.operators.flow.SourceEvent;
-import java.util.List;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.api.connector.source.SourceReaderContext;
-
-/**
- * One Flink source for all of a composite's sources but its streams and logs. It must run at
- * parallelism 1.
- */
-public final class PollingSource extends SingleReaderSource<SourceEvent> {
+import org.apache.flink.metrics.Counter;
+import dev.composite.job.fetch.Fetcher;
+import dev.composite.job.fetch.FetchingSource;
+import java.util.List;
+import org.apache.flink.metrics.MetricGroup;
+import dev.composite.operators.runtime.MetricGroups;
+import java.nio.file.Path;
+import dev.composite.config.plan.Plan;
+import dev.composite.flink.ReadProgress;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.config.plan.SourcePlan;
+/** One Flink source for all of a composite's sources but its streams and logs. */
+public final class PollingSource extends FetchingSource<SourceEvent> {
   private static final long serialVersionUID = 1;
 
   private final Plan plan;
@@ -34,8 +37,32 @@ public final class PollingSource extends SingleReaderSource<SourceEvent> {
     return options.boundedness();
   }
 
+  /** Those that are not polled have a position too, which never moves. */
   @Override
-  public SourceReader<SourceEvent, Positions> createReader(SourceReaderContext context) {
-    return new PollingReader(plan, options, context);
+  protected List<SourcePlan> positioned() {
+    return plan.sources();
+  }
+
+  @Override
+  protected List<Fetcher<SourceEvent>> fetchers(MetricGroup metrics, Path scratch) {
+    Counter read = ReadProgress.readCounter(metrics);
+    Counter applied = ReadProgress.appliedCounter(metrics);
+    List<Fetcher<SourceEvent>> fetchers = new ArrayList<>();
+    for (List<SourcePlan> sources : ConsistentRead.groups(sourcesOf(plan), getBoundedness())) {
+      List<PolledSource> group = new ArrayList<>();
+      for (SourcePlan source : sources) {
+        PolledSource.PollMetrics own = new PolledSource.PollMetrics(read, applied, new AtomicLong());
+        MetricGroups.source(metrics, plan.id(), source.alias())
+            .gauge(MetricGroups.PENDING_RECORDS, own.pending()::get);
+        group.add(new PolledSource(plan, source, options, scratch, own));
+      }
+      fetchers.add(new PollingFetcher(group, Poller::of));
+    }
+    return fetchers;
+  }
+
+  @Override
+  protected SourceEvent asRecord(SourceEvent.Report report) {
+    return report;
   }
 }

@@ -1,5 +1,9 @@
 package dev.composite.job.poll;
 
+import java.time.Clock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import dev.composite.store.JobScope;
 import dev.composite.flink.FlinkFailures;
 import dev.composite.store.FencedException;
 import dev.composite.store.Store;
@@ -94,6 +98,26 @@ public record ReadOptions(StoreAddress store, JobMode mode, String lineage)
     } catch (RuntimeException failure) {
       opened.close();
       throw failure instanceof FencedException ? FlinkFailures.unrecoverable(failure) : failure;
+    }
+  }
+
+  public Clock clock() {
+    return store.clock();
+  }
+
+  /** Reads what earlier jobs have left. */
+  public <T> T recall(Function<Store, T> read) {
+    try (Store real = Store.open(realStore())) {
+      return read.apply(real);
+    }
+  }
+
+  /** Leaves something for the later jobs of a composite, unless this one is a preview. */
+  public void remember(String id, Consumer<JobScope> write) {
+    if (!isPreview()) {
+      try (Store own = openStore()) {
+        write.accept(new JobScope(own, id, lineage));
+      }
     }
   }
 

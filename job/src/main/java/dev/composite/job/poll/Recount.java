@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import java.time.Instant;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.job.record.KeptFields;
@@ -45,13 +46,13 @@ final class Recount implements RecordSink {
 
   /** Whether it has moved says if the connection has been changed since the bookmark was saved. */
   Recount(
-      RecordSource origin, KeptSource kept, RecordShaper shaper, Bookmark saved, boolean hasMoved)
+      RecordSource origin, KeptSource kept, RecordShaper shaper, Bookmark saved, boolean hasMoved, Instant now)
       throws IOException {
     this.kept = kept;
     this.shaper = shaper;
     this.saved = saved;
     this.hasMoved = hasMoved;
-    cursor = origin.cursorAt("");
+    cursor = origin.cursorAt("", now);
     times = new RowTimes(origin, cursor);
     cursor.readOn(this);
     comparePage();

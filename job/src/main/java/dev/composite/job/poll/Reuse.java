@@ -68,7 +68,7 @@ final class Reuse {
     Optional<Restored> restored = Optional.empty();
     try (Store store = Store.open(options.realStore())) {
       Optional<Snapshots.Snapshot> found =
-          new Snapshots(store, Clock.systemUTC()).restore(key(), duration, content.output());
+          new Snapshots(store, store.clock()).restore(key(), duration, content.output());
       SourceFile file = content.asSource(name);
       if (found.isPresent() && found.get().fingerprint().equals(file.stamp())) {
         String taken = "the snapshot of " + found.get().takenAt().truncatedTo(ChronoUnit.SECONDS);
@@ -88,7 +88,7 @@ final class Reuse {
     if (!options.isPreview()) {
       try (Store store = options.openStore();
           InputStream content = file.opener().open()) {
-        new Snapshots(store, Clock.systemUTC())
+        new Snapshots(store, store.clock())
             .keep(key(), new Snapshots.Snapshot(file.stamp(), began), duration, content);
       }
     }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a file that is half written from passing for a shorter one. If it was changed in place, and
- * has lost rows or its last line end, it is believed only once it has been still for a while.
+ * has lost rows or its last line end, it is believed only once it has been still for a while. Each
+ * file's inode and extent are in the store, so this holds across builds and restarts.
  */
 final class Rewrites {
   private static final Duration STILL_FOR = Duration.ofSeconds(10);
@@ -40,11 +41,7 @@ final class Rewrites {
       String inode,
       long changed,
       boolean inPlace,
-      @Nullable Extent believed) {
-    boolean mayBeHalfWritten() {
-      return inPlace && System.currentTimeMillis() < changed + STILL_FOR.toMillis();
-    }
-  }
+      @Nullable Extent believed) {}
 
   /**
    * How far a file reached.
@@ -86,7 +83,7 @@ final class Rewrites {
           isAsBefore
               ? requireNonNull(before).end()
               : FileRecords.endOf(file, polled.source().origin().reading());
-      if (listed.mayBeHalfWritten() && seemsCut(end)) {
+      if (mayBeHalfWritten(listed) && seemsCut(end)) {
         doubted = listed;
         throw new UnsettledException(file.name());
       }
@@ -116,11 +113,9 @@ final class Rewrites {
 
   Rewrites(PolledSource polled) {
     this.polled = polled;
-    try (Store store = Store.open(polled.options().realStore())) {
-      SeenFiles.recall(store, polled.plan().id(), polled.source().alias()).stream()
+    polled.options().recall(store -> SeenFiles.recall(store, polled.plan().id(), polled.source().alias())).stream()
           .flatMap(json -> Stream.of(Json.read(json, Seen[].class)))
           .forEach(file -> seen.put(file.name(), file));
-    }
     stored = Map.copyOf(seen);
   }
 
@@ -131,7 +126,7 @@ final class Rewrites {
     try {
       if (doubted != null
           && doubted.equals(seen.get(doubted.name()))
-          && doubted.mayBeHalfWritten()) {
+          && mayBeHalfWritten(doubted)) {
         throw new UnsettledException(doubted.name());
       }
       T result = poll.get();
@@ -165,9 +160,13 @@ final class Rewrites {
         file.name(),
         file.stamp(),
         inode.id(),
-        Math.min(file.modified().toEpochMilli(), System.currentTimeMillis()),
+        Math.min(file.modified().toEpochMilli(), polled.options().clock().millis()),
         inode.writtenUnderItsName() || (before != null && before.inode().equals(inode.id())),
         before == null ? null : before.believed());
+  }
+
+  private boolean mayBeHalfWritten(Seen file) {
+    return file.inPlace() && polled.options().clock().millis() < file.changed() + STILL_FOR.toMillis();
   }
 
   private Seen believing(Seen file) {
@@ -177,13 +176,9 @@ final class Rewrites {
   }
 
   private void remember() {
-    if (!seen.equals(stored) && !polled.options().isPreview()) {
-      try (Store store = polled.options().openStore()) {
-        SeenFiles.keep(
-            new JobScope(store, polled.plan().id(), polled.options().lineage()),
-            polled.source().alias(),
-            Json.write(seen.values()));
-      }
+    if (!seen.equals(stored)) {
+ String files = Json.write(seen.values());
+ polled.options().remember(polled.plan().id(), job -> SeenFiles.keep(job, polled.source().alias(), files));
       stored = Map.copyOf(seen);
     }
   }

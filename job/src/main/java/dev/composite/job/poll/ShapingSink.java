@@ -36,10 +36,10 @@ final class ShapingSink implements RecordSink {
   }
 
   /** For a whole read, in which a record that is left out is just not there. */
-  static BiConsumer<RawRecord, ShapedRecord> spooling(Supplier<Spool> spool) {
+  static BiConsumer<RawRecord, ShapedRecord> into(PollOutput output) {
     return (raw, shaped) -> {
       if (!shaped.content().equals(SourceContent.NOTHING)) {
-        spool.get().add(shaped.key(), shaped.content());
+        output.add(shaped.key(), shaped.content());
       }
     };
   }
@@ -48,11 +48,9 @@ final class ShapingSink implements RecordSink {
    * Ends a whole read with one record that stands for all that the source's {@code where} has left
    * out.
    */
-  static void spoolFiltered(RecordShaper shaper, Supplier<Spool> spool) {
+  static void addFiltered(RecordShaper shaper, PollOutput output) {
     if (shaper.filtered() > 0) {
-      spool
-          .get()
-          .add(
+      output.add(
               ShapedRecord.keyOfPlace("filtered"),
               SourceContent.ofElements(Map.of(), shaper.filtered()));
     }

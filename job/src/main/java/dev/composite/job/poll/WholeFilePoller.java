@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import dev.composite.job.fetch.Position;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Schema;
 import dev.composite.job.record.CellForms;
@@ -36,23 +37,23 @@ final class WholeFilePoller implements Poller {
   }
 
   @Override
-  public Optional<Read> poll(Position position, Supplier<Spool> spool)
+  public Optional<Read> poll(Position position, PollOutput output)
       throws InterruptedException, IOException {
     try (Reuse.Restored restored = reuse.isEmpty() ? null : reuse.get().restore().orElse(null)) {
       if (restored != null) {
         return Optional.of(
             new Read(
                 restored.file().stamp(),
-                read(List.of(restored.file()), List.of(restored.assumption()), spool),
+                read(List.of(restored.file()), List.of(restored.assumption()), output),
                 true));
       }
     }
-    Instant began = Instant.now();
+    Instant began = polled.options().clock().instant();
     List<SourceFile> files = listing.listWhenStill();
     if (files.isEmpty()) {
       throw listing.nothingMatches();
     }
-    Optional<Read> read = rewrites.watch(files, () -> readIfChanged(files, position, spool));
+    Optional<Read> read = rewrites.watch(files, () -> readIfChanged(files, position, output));
     if (read.isPresent() && reuse.isPresent() && files.size() == 1) {
       reuse.get().keep(files.get(0), began);
     }
@@ -65,17 +66,17 @@ final class WholeFilePoller implements Poller {
   }
 
   private Optional<Read> readIfChanged(
-      List<SourceFile> files, Position position, Supplier<Spool> spool) {
+      List<SourceFile> files, Position position, PollOutput output) {
     String cursor = Keys.sha256(RULES + fingerprints.of(files));
     if (position.loaded() && cursor.equals(position.cursor())) {
       return Optional.empty();
     }
-    Schema schema = read(files, List.of(), spool);
+    Schema schema = read(files, List.of(), output);
     listing.checkUnchanged(files);
     return Optional.of(new Read(cursor, schema, true));
   }
 
-  private Schema read(List<SourceFile> files, List<String> assumptions, Supplier<Spool> spool) {
+  private Schema read(List<SourceFile> files, List<String> assumptions, PollOutput output) {
     RecordShaper shaper = guard.newShaper();
     brokenFiles.attempt(
         files,
@@ -88,8 +89,8 @@ final class WholeFilePoller implements Poller {
             ShapingSink sink =
                 new ShapingSink(
                     shaper,
-                    polled.recordsRead(),
-                    ShapingSink.spooling(spool)
+                    polled.metrics().read(),
+                    ShapingSink.into(output)
                         .andThen((raw, shaped) -> tally.count(shaped.key())));
             assumptions.forEach(sink::assume);
             FileRecords.read(file, origin.reading(), sink);
@@ -101,7 +102,7 @@ final class WholeFilePoller implements Poller {
           }
           guard.endWholeRead();
         });
-    ShapingSink.spoolFiltered(shaper, spool);
+    ShapingSink.addFiltered(shaper, output);
     return shaper.schema();
   }
 }

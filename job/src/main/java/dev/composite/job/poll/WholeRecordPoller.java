@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import dev.composite.job.fetch.Position;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.Schema;
@@ -24,11 +25,11 @@ final class WholeRecordPoller implements Poller {
   private final PolledSource polled;
   private final DriftGuard guard;
   private final RecordSource origin;
-  private final Moment moment;
+  private final ConsistentRead together;
   private final Optional<Reuse> reuse;
 
-  WholeRecordPoller(PolledSource polled, RecordSource origin, Moment moment, DriftGuard guard) {
-    this.moment = moment;
+  WholeRecordPoller(PolledSource polled, RecordSource origin, ConsistentRead together, DriftGuard guard) {
+    this.together = together;
     this.polled = polled;
     this.origin = origin;
     this.guard = guard;
@@ -40,18 +41,19 @@ final class WholeRecordPoller implements Poller {
   }
 
   @Override
-  public Optional<Read> poll(Position position, Supplier<Spool> spool) throws IOException {
+  public Optional<Read> poll(Position position, PollOutput output) throws IOException {
     RecordShaper shaper = guard.newShaper();
-    ShapingSink sink = new ShapingSink(shaper, polled.recordsRead(), ShapingSink.spooling(spool));
+    HashingOutput hashed = new HashingOutput(output);
+    ShapingSink sink = new ShapingSink(shaper, polled.metrics().read(), ShapingSink.into(hashed));
     if (reuse.isEmpty()) {
-      moment.of(origin).read(sink);
+      together.of(origin).read(sink);
     } else {
       readOrReuse(reuse.get(), sink);
     }
     shaper.assume(origin.location(), sink.assumptions());
-    ShapingSink.spoolFiltered(shaper, spool);
+    ShapingSink.addFiltered(shaper, hashed);
     Schema schema = shaper.schema();
-    String cursor = spool.get().fingerprint();
+    String cursor = hashed.hash();
     boolean unchanged =
         position.loaded() && cursor.equals(position.cursor()) && schema.equals(position.schema());
     return unchanged ? Optional.empty() : Optional.of(new Read(cursor, schema, true));
@@ -66,10 +68,10 @@ final class WholeRecordPoller implements Poller {
         return;
       }
     }
-    Instant began = Instant.now();
+    Instant began = polled.options().clock().instant();
     try (ScratchFile recording = new ScratchFile()) {
       Writer lines = new BufferedWriter(new OutputStreamWriter(recording.output(), UTF_8));
-      moment.of(origin).read(new Recording(sink, lines));
+      together.of(origin).read(new Recording(sink, lines));
       lines.flush();
       snapshot.keep(recording.asSource(origin.location()), began);
     }

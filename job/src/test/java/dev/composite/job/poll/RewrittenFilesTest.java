@@ -1,5 +1,7 @@
 package dev.composite.job.poll;
 
+import java.time.Duration;
+import dev.composite.job.fetch.Position;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -44,7 +46,7 @@ class RewrittenFilesTest {
 
   @TempDir private Path folder;
   private Plan plan;
-  private ReadOptions options;
+  private Duration later = Duration.ZERO;
 
   @ParameterizedTest
   @CsvSource(delimiter = '|', textBlock = CASES)
@@ -55,7 +57,7 @@ class RewrittenFilesTest {
     write(name, cut, 1);
     assertThatThrownBy(this::poll).hasMessageContaining(name + " is being written in place");
 
-    write(name, cut, 11);
+    later = Duration.ofSeconds(10);
     assertThat(poll()).isPresent();
   }
 
@@ -106,21 +108,8 @@ class RewrittenFilesTest {
   }
 
   private void begin(String name, String properties) throws Exception {
-    Path home = Files.createDirectory(folder.resolve(".home"));
-    Path definition =
-        Files.writeString(
-            folder.resolve("t.yaml"),
-            "id: t\nsources: [{alias: s, file: '*.{csv,jsonl}', key: [id]%s}]\ncolumns: all"
-                .formatted(requireNonNullElse(properties, "")));
-    plan = Workspace.load(definition, Connectors.installed()).selected().get(0).plan();
-    options =
-        ReadOptions.forBuild(
-                StoreAddress.ofFile(home.resolve("store.db"), "default", Clock.systemUTC()),
-                ReadOptions.Freshness.CURRENT)
-            .in("first");
-    try (Store store = options.openStore()) {
-      store.catalog().startJob("t", "t.yaml", plan.fingerprint().current(), "first", List.of());
-    }
+    Files.createDirectory(folder.resolve(".home"));
+    plan = Polls.define(folder, "sources: [{alias: s, file: '*.{csv,jsonl}', key: [id]%s}]\ncolumns: all".formatted(requireNonNullElse(properties, "")));
     write(name, name.endsWith("csv") ? CSV : "{\"id\":1,\"n\":1}~{\"id\":2,\"n\":2}~", 60);
     assertThat(poll()).isPresent();
   }
@@ -132,13 +121,9 @@ class RewrittenFilesTest {
   }
 
   private Optional<Poller.Read> poll() throws Exception {
-    SourcePlan source = plan.sources().get(0);
-    try (Spool spool = new Spool(folder.resolve(".home"));
-        Poller poller =
-            Poller.of(
-                new PolledSource(plan, source, options, new SimpleCounter()),
-                new Moment(plan.sources()))) {
-      return poller.poll(Position.START, () -> spool);
+    Clock clock = Clock.offset(Clock.systemUTC(), later);
+    try (Poller poller = Polls.open(plan, folder.resolve(".home"), clock)) {
+      return poller.poll(Position.START, (key, content) -> {});
     }
   }
 }

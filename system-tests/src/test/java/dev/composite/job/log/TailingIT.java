@@ -1,5 +1,9 @@
 package dev.composite.job.log;
 
+import dev.composite.job.fetch.Fetch;
+import dev.composite.job.fetch.Handover;
+import org.apache.flink.core.io.InputStatus;
+import dev.composite.config.value.Schema;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.config.value.Value;
@@ -46,18 +50,19 @@ class TailingIT {
     LoggedSources logged =
         new LoggedSources(
             Workspace.load(folder, Connectors.installed()).planOf("t").orElseThrow(), "erp");
-    Handover handover = new Handover();
+    Handover<Parcel> handover = new Handover<>(1);
+    LogFetches fetches = new LogFetches(List.of(0), List.of(Schema.NONE), folder);
     ExecutorService thread = Executors.newSingleThreadExecutor();
     try (TransactionLog log = logged.open(Clock.systemUTC());
         TransactionLog.Tail tail =
             log.follow(
                 "held",
                 log.snapshotAndKeep(
-                    "held", Shards.one(), () -> new EventSpool(logged.sources(), folder)))) {
+                    "held", Shards.one(), fetches::newSpool))) {
       Future<?> tailing =
           thread.submit(
               () -> {
-                new Tailing(tail, () -> new EventSpool(logged.sources(), folder), handover)
+                new LogTailer(tail, fetches, handover, bytes -> {}, Clock.systemUTC())
                     .run(position -> {});
                 return true;
               });
@@ -81,28 +86,14 @@ class TailingIT {
     }
   }
 
-  @Test
-  void aSpoolWithoutRoomNamesItsFolderAndNotTheSource(@TempDir Path folder) {
-    Path scratch = folder.resolve("gone");
-    try (EventSpool spool = new EventSpool(List.of(), scratch)) {
-      LogEvent large = new LogEvent.Edit(0, null, List.of(Value.of("x".repeat(100_000))));
-      spool.add(large);
-
-      assertThatThrownBy(() -> new Attempts("The log", null).run(() -> spool.add(large)))
-          .hasMessageContainingAll("scratch folder " + scratch, "Make room")
-          .hasMessageNotContaining("connector");
-    }
-  }
-
-  private static int takeAll(Handover handover) throws IOException {
-    int events = 0;
-    for (Shipment shipment = handover.take(); shipment != null; shipment = handover.take()) {
-      try (EventSpool spool = shipment.spools().get(0)) {
-        for (Parcel page = spool.take(); page != null; page = spool.take()) {
-          events += page.count();
-        }
+  private static int takeAll(Handover<Parcel> handover) throws IOException {
+    AtomicInteger rows = new AtomicInteger();
+    for (Fetch<Parcel> fetch = handover.take(); fetch != null; fetch = handover.take()) {
+      if (fetch.events().get(0) instanceof SpooledLogEvents changes) {
+        while (changes.emit(page -> rows.addAndGet(page.count())) == InputStatus.MORE_AVAILABLE) {}
       }
+      fetch.discard();
     }
-    return events;
+    return rows.get();
   }
 }

@@ -100,8 +100,8 @@ record DatabaseOrigin(
   }
 
   @Override
-  public Cursor cursorAt(String saved) {
-    return new TableCursor(saved, this, Instant.now());
+  public Cursor cursorAt(String saved, Instant now) {
+    return new TableCursor(saved, this, now);
   }
 
   private static boolean mayBePostgres(NamedConnection connection) {

@@ -1,4 +1,4 @@
-package dev.composite.job.poll;
+package dev.composite.job.fetch;
 
 import dev.composite.config.value.Schema;
 import dev.composite.operators.flow.SourceEvent;
@@ -8,7 +8,7 @@ import dev.composite.packed.Unpacker;
 /**
  * How far one source has been applied.
  *
- * @param cursor says what has been read, to the source's own poller; nothing before the first read
+ * @param cursor says what has been read, to the source's own fetcher; nothing before the first read
  * @param reads the number of the last read that was begun
  * @param loaded whether that read was applied to its end
  */
@@ -19,7 +19,7 @@ public record Position(String cursor, long reads, boolean loaded, Schema schema)
     return new Position(cursor, reads + 1, false, schema);
   }
 
-  public SourceEvent.Report report(int source, String unreadable) {
+  SourceEvent.Report report(int source, String unreadable) {
     return new SourceEvent.Report(
         source, SourceEvent.Report.Part.WHOLE, loaded, schema, unreadable, false);
   }

@@ -1,5 +1,12 @@
-package dev.composite.job.poll;
+package dev.composite.job.fetch;
 
+import dev.composite.flink.LocalFolders;
+import org.apache.flink.metrics.MetricGroup;
+import java.nio.file.Path;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.config.plan.SourcePlan;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
 import java.util.List;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SplitEnumerator;
@@ -7,9 +14,29 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** A Flink source with one reader, whose state is how far it has applied each of its sources. */
-public abstract class SingleReaderSource<T> implements Source<T, Positions, Positions> {
+/**
+ * A Flink source with one reader, whose state is how far it has applied each of its sources. It
+ * must run at parallelism 1.
+ */
+public abstract class FetchingSource<T> implements Source<T, Positions, Positions> {
   private static final long serialVersionUID = 1;
+
+  /** The sources, in the order in which checkpoints have their positions. */
+  protected abstract List<SourcePlan> positioned();
+
+  protected abstract List<Fetcher<T>> fetchers(MetricGroup metrics, Path scratch);
+
+  protected abstract T asRecord(SourceEvent.Report report);
+
+  @Override
+  public SourceReader<T, Positions> createReader(SourceReaderContext context) {
+    Path scratch = LocalFolders.temporary(context.getConfiguration());
+    return new FetchingReader<>(
+        positioned().stream().map(SourcePlan::index).toList(),
+        fetchers(context.metricGroup(), scratch),
+        this::asRecord,
+        getBoundedness());
+  }
 
   @Override
   public SplitEnumerator<Positions, Positions> createEnumerator(

@@ -1,4 +1,4 @@
-package dev.composite.job.poll;
+package dev.composite.job.fetch;
 
 import dev.composite.operators.codec.StateFormat;
 import dev.composite.packed.Packed;
@@ -13,7 +13,7 @@ import java.util.List;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
-/** The polling source's one split: how far each source has been applied. */
+/** A fetching source's one split: how far each source has been applied. */
 public record Positions(List<Position> bySource) implements SourceSplit {
   @Override
   public String splitId() {

@@ -1,0 +1,32 @@
+package dev.composite.job.poll;
+
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import dev.composite.config.value.Keys;
+import java.security.MessageDigest;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+/** Hashes a read as it passes. The hash is a checkpointed cursor, so its input never changes. */
+final class HashingOutput implements PollOutput {
+  private final PollOutput output;
+  private final MessageDigest digest = Keys.newSha256();
+  private final Packer record = new Packer();
+
+  HashingOutput(PollOutput output) {
+    this.output = output;
+  }
+
+  @Override
+  public void add(String key, Packed content) {
+    record.clear().writeText(key);
+    record.writePacked(content);
+    digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(record.size()).array());
+    digest.update(record.pack().unwrap());
+    output.add(key, content);
+  }
+
+  /** It is asked for once, after the last record. */
+  String hash() {
+    return HexFormat.of().formatHex(digest.digest());
+  }
+}

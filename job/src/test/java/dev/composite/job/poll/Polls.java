@@ -1,0 +1,45 @@
+package dev.composite.job.poll;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.time.Clock;
+import dev.composite.spi.Connectors;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import dev.composite.config.plan.Plan;
+import org.apache.flink.metrics.SimpleCounter;
+import dev.composite.store.Store;
+import dev.composite.store.StoreAddress;
+import dev.composite.config.workspace.Workspace;
+
+/** What the tests of pollers share. */
+final class Polls {
+  private Polls() {}
+
+  /** The composite `t`, with these further properties. */
+  static Plan define(Path folder, String properties) throws IOException {
+    Path definition = Files.writeString(folder.resolve("t.yaml"), "id: t\n" + properties);
+    return Workspace.load(definition, Connectors.installed()).selected().get(0).plan();
+  }
+
+  static StoreAddress storeIn(Path folder, Clock clock) {
+    return StoreAddress.ofFile(folder.resolve("store.db"), "default", clock);
+  }
+
+  static PolledSource.PollMetrics metrics() {
+    return new PolledSource.PollMetrics(new SimpleCounter(), new SimpleCounter(), new AtomicLong());
+  }
+
+  /** Of the plan's first source, in a build whose lineage is `first`. */
+  static Poller open(Plan plan, Path home, Clock clock) {
+    ReadOptions options =
+        ReadOptions.forBuild(storeIn(home, clock), ReadOptions.Freshness.CURRENT).in("first");
+    try (Store store = options.openStore()) {
+      store.catalog().startJob("t", "t.yaml", plan.fingerprint().current(), "first", List.of());
+    }
+    return Poller.of(
+        new PolledSource(plan, plan.sources().get(0), options, home, metrics()),
+        new ConsistentRead(plan.sources()));
+  }
+}
