@@ -17,7 +17,7 @@ import org.apache.flink.util.Collector;
 /**
  * Turns a log's changes into what each source holds under each key. It runs at parallelism 1, in
  * the reader's task, since a row may need what was kept under another key: the one that it had
- * before.
+ * before. An update may leave out a large value, and change the primary key as well.
  */
 public final class LogRows extends KeyedProcessFunction<String, Parcel, SourceEvent>
     implements Bundling<SourceEvent> {

@@ -39,20 +39,20 @@ final class ChangesFilePoller implements Poller {
 
   private final PolledSource polled;
   private final FileSource origin;
-  private final DriftGuard guard;
+  private final SchemaDriftGuard guard;
   private final KeptSource kept;
   private final FileListing listing;
-  private final Rewrites rewrites;
+  private final PartialWriteGuard partialWrites;
   private final FileFingerprints fingerprints = new FileFingerprints();
   private final BrokenFiles brokenFiles = new BrokenFiles();
   private boolean fresh;
   private Schema declared = Schema.NONE;
 
-  ChangesFilePoller(PolledSource polled, FileSource origin, DriftGuard guard) {
+  ChangesFilePoller(PolledSource polled, FileSource origin, SchemaDriftGuard guard) {
     this.polled = polled;
     this.origin = origin;
     this.guard = guard;
-    rewrites = new Rewrites(polled);
+    partialWrites = new PartialWriteGuard(polled);
     kept = new KeptSource(polled.plan(), polled.source(), polled.options());
     listing = new FileListing(origin);
     fresh = polled.startsFromNothing();
@@ -65,7 +65,7 @@ final class ChangesFilePoller implements Poller {
       throw listing.nothingMatches();
     }
     kept.numberAfter(position);
-    return rewrites.watch(
+    return partialWrites.watch(
         files,
         () -> {
           brokenFiles.attempt(files, () -> takeIn(files));
@@ -130,7 +130,7 @@ final class ChangesFilePoller implements Poller {
           guard.endBatches();
         });
     if (startsOver()) {
-      kept.survey().ifPresent(KeptSurvey::forget);
+      kept.formsTracker().ifPresent(KeptFormsTracker::forget);
     }
     declared = shaper.schema();
     fresh = false;
@@ -138,8 +138,8 @@ final class ChangesFilePoller implements Poller {
 
   /** Events have none of their own, as on a topic. */
   private Optional<FileForms> formsOf(List<SourceFile> batches) {
-    return kept.survey()
-        .map(survey -> fresh ? new KeptForms(polled.plan(), polled.source()) : survey.forms())
+    return kept.formsTracker()
+        .map(tracker -> fresh ? new KeptForms(polled.plan(), polled.source()) : tracker.forms())
         .map(earlier -> earlier.ofBatches(batches));
   }
 
@@ -161,7 +161,7 @@ final class ChangesFilePoller implements Poller {
       RecordShaper shaper,
       Consumer<KeptRecord> records,
       UnaryOperator<RecordSink> decoding) {
-    Rewrites.Tally tally = rewrites.tally(file);
+    PartialWriteGuard.Tally tally = partialWrites.tally(file);
     String conventions = found.map(all -> all.conventionsOf(file)).orElse("");
     CellForms forms =
         found.map(all -> all.of(file)).orElseGet(() -> CellForms.declared(polled.source()));
@@ -226,7 +226,7 @@ final class ChangesFilePoller implements Poller {
               listing.checkUnchanged(released);
             });
     released.forEach(file -> known.put(file.name(), markOf.apply(file)));
-    kept.survey().ifPresent(KeptSurvey::forget);
+    kept.formsTracker().ifPresent(KeptFormsTracker::forget);
     declared = shaper.schema();
   }
 

@@ -31,10 +31,10 @@ final class CompositePoller implements Poller {
 
   private final PolledSource polled;
   private final String upstream;
-  private final DriftGuard guard;
+  private final SchemaDriftGuard guard;
   private final Store store;
 
-  CompositePoller(PolledSource polled, String upstream, DriftGuard guard) {
+  CompositePoller(PolledSource polled, String upstream, SchemaDriftGuard guard) {
     this.polled = polled;
     this.upstream = upstream;
     this.guard = guard;

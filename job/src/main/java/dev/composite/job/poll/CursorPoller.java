@@ -27,14 +27,14 @@ import org.slf4j.LoggerFactory;
  * still shows nowhere: its cursor stays, and the dataflow is fed only after a complete one.
  *
  * <p>Rows that the source deletes are kept. Those of another database, and those that a restore has
- * undone, are not. A {@link Recount} tells them apart when there is reason to doubt.
+ * undone, are not. A {@link RestoreCheck} tells them apart when there is reason to doubt.
  */
 final class CursorPoller implements Poller {
   private static final Logger LOG = LoggerFactory.getLogger(CursorPoller.class);
   private static final int PAGE_ROWS = 5_000;
 
   /** A cursor under any other name does not say which database it is of, and is not trusted. */
-  private static final String BOOKMARK = "database bookmark";
+  private static final String CURSOR_STATE = "database bookmark";
 
   /** Marks a source whose kept rows need no {@link KeptCorrection}. */
   private static final String CORRECTED = "corrected values";
@@ -46,12 +46,12 @@ final class CursorPoller implements Poller {
   private final PolledSource polled;
   private final RecordSource origin;
   private final ConsistentRead together;
-  private final DriftGuard guard;
+  private final SchemaDriftGuard guard;
   private final KeptSource kept;
 
   private boolean fresh;
 
-  CursorPoller(PolledSource polled, RecordSource origin, ConsistentRead together, DriftGuard guard) {
+  CursorPoller(PolledSource polled, RecordSource origin, ConsistentRead together, SchemaDriftGuard guard) {
     this.together = together;
     this.polled = polled;
     this.origin = origin;
@@ -63,30 +63,30 @@ final class CursorPoller implements Poller {
   @Override
   public Optional<Read> poll(Position position, PollOutput output) throws IOException {
     kept.numberAfter(position);
-    Bookmark bookmark = Bookmark.beginningOf(origin, kept.keyRecipe());
+    CursorState state = CursorState.beginningOf(origin, kept.keyRecipe());
     Map<String, String> marks = fresh ? Map.of() : kept.records().marks();
     if (!marks.isEmpty() && !marks.containsKey(CORRECTED)) {
       new KeptCorrection(kept, guard.newShaper(), together.of(origin).corrections()).apply(polled.scratch());
       kept.records().write(writer -> writer.mark(CORRECTED, ""));
     }
-    String json = marks.get(BOOKMARK);
+    String json = marks.get(CURSOR_STATE);
     if (json == null) {
-      return poll(bookmark, position, output);
+      return poll(state, position, output);
     }
-    Bookmark saved = Json.read(json, Bookmark.class);
-    Bookmark resumed = bookmark.resuming(saved);
-    if (bookmark.hasMovedFrom(saved)) {
-      resumed = forgetUndone(recount(saved, true), resumed, position).orElse(resumed);
+    CursorState saved = Json.read(json, CursorState.class);
+    CursorState resumed = state.resuming(saved);
+    if (state.hasMovedFrom(saved)) {
+      resumed = forgetUndone(checkForRestore(saved, true), resumed, position).orElse(resumed);
     }
     return poll(resumed, position, output);
   }
 
-  private Optional<Read> poll(Bookmark bookmark, Position position, PollOutput output)
+  private Optional<Read> poll(CursorState state, Position position, PollOutput output)
       throws IOException {
-    kept.records().numberAfter(bookmark.forgotten());
-    RecordSource.Cursor cursor = together.of(origin).cursorAt(bookmark.cursor(), polled.options().clock().instant());
-    Landmark.Watch landmarks =
-        new Landmark.Watch(new RowTimes(origin, cursor), bookmark.landmark());
+    kept.records().numberAfter(state.forgotten());
+    RecordSource.Cursor cursor = together.of(origin).cursorAt(state.cursor(), polled.options().clock().instant());
+    LatestRow.LatestRowFinder latestRows =
+        new LatestRow.LatestRowFinder(new RowTimes(origin, cursor), state.landmark());
     long beforeRead = kept.records().lastSequence();
     RecordShaper shaper = guard.newShaper();
     FutureRows future = new FutureRows();
@@ -98,53 +98,53 @@ final class CursorPoller implements Poller {
             (raw, shaped) -> {
               KeptRecord row = keep(raw, shaper);
               page.add(row);
-              landmarks.see(row.key(), raw);
+              latestRows.see(row.key(), raw);
               if (shaped.content().hasRows()) {
                 cursor
                     .timeInTheFuture(raw)
                     .ifPresent(time -> page.add(future.note(shaped.key(), time)));
               }
               if (page.size() >= PAGE_ROWS) {
-                takeIn(page, beforeRead, bookmark);
+                takeIn(page, beforeRead, state);
               }
             });
     cursor.readOn(sink);
-    Bookmark next = bookmark.knowing(cursor.ancestry(), landmarks.latest());
-    if (landmarks.missesFormer()
-        || (cursor.ancestry().breaksWith(bookmark.ancestry()) && !landmarks.hasFormerUnchanged())) {
-      Recount recount = recount(bookmark, false);
-      Optional<Bookmark> anew = forgetUndone(recount, bookmark, position);
+    CursorState next = state.knowing(cursor.ancestry(), latestRows.latest());
+    if (latestRows.missesFormer()
+        || (cursor.ancestry().breaksWith(state.ancestry()) && !latestRows.hasFormerUnchanged())) {
+      RestoreCheck check = checkForRestore(state, false);
+      Optional<CursorState> anew = forgetUndone(check, state, position);
       if (anew.isPresent()) {
         return poll(anew.get(), position, output);
       }
-      next = recount.foundRows() ? next : bookmark;
+      next = check.foundRows() ? next : state;
     }
-    List<String> fields = sink.headerFields().isEmpty() ? bookmark.fields() : sink.headerFields();
-    if (!bookmark.cursor().isEmpty() && !fields.equals(bookmark.fields())) {
+    List<String> fields = sink.headerFields().isEmpty() ? state.fields() : sink.headerFields();
+    if (!state.cursor().isEmpty() && !fields.equals(state.fields())) {
       // A column that is added or renamed changes every row, and no row's `updatedAt`.
-      return poll(bookmark.rewound(), position, output);
+      return poll(state.rewound(), position, output);
     }
     page.addAll(future.clearings(kept.records()));
-    Bookmark reached = next.at(cursor.save(), fields);
-    if (!page.isEmpty() || !reached.equals(bookmark)) {
+    CursorState reached = next.at(cursor.save(), fields);
+    if (!page.isEmpty() || !reached.equals(state)) {
       takeIn(page, beforeRead, reached);
     }
-    if (bookmark.cursor().isEmpty()) {
+    if (state.cursor().isEmpty()) {
       LOG.info(
           "{}/{}: has no cursor for {}, and read all of it",
           polled.plan().id(),
           polled.source().alias(),
           origin.location());
     }
-    if (bookmark.mixed()) {
+    if (state.mixed()) {
       shaper.assume(origin.location(), List.of(MIXED));
     }
-    if (position.reads() == 0 || KeptSource.appliedAt(position) >= bookmark.forgotten()) {
+    if (position.reads() == 0 || KeptSource.appliedAt(position) >= state.forgotten()) {
       return kept.replay(position, shaper.schema(), false, output);
     }
     // The job has rows that have been forgotten since, and only a whole read removes those.
     Position afterForgetting =
-        new Position(String.valueOf(bookmark.forgotten()), position.reads(), false, Schema.NONE);
+        new Position(String.valueOf(state.forgotten()), position.reads(), false, Schema.NONE);
     return kept.replay(afterForgetting, shaper.schema(), true, output);
   }
 
@@ -163,35 +163,35 @@ final class CursorPoller implements Poller {
     return kept.keep(KeptRecord.BY_PLACE, content, raw);
   }
 
-  private Recount recount(Bookmark saved, boolean hasMoved) throws IOException {
-    return new Recount(together.of(origin), kept, guard.newShaper(), saved, hasMoved, polled.options().clock().instant());
+  private RestoreCheck checkForRestore(CursorState saved, boolean hasMoved) throws IOException {
+    return new RestoreCheck(together.of(origin), kept, guard.newShaper(), saved, hasMoved, polled.options().clock().instant());
   }
 
   /**
    * Returns where to start again, if any row is forgotten or has gone back. Those that still hold
    * come back then.
    */
-  private Optional<Bookmark> forgetUndone(Recount recount, Bookmark bookmark, Position position) {
+  private Optional<CursorState> forgetUndone(RestoreCheck check, CursorState state, Position position) {
     long last = kept.records().lastSequence();
-    if (recount.foundAnotherDatabase()) {
+    if (check.foundAnotherDatabase()) {
       tell("is another database now, and the rows of the last are forgotten");
-      long applied = Math.max(KeptSource.appliedAt(position), bookmark.forgotten());
-      Bookmark anew = bookmark.havingForgottenAt(Math.max(last, applied) + 1);
+      long applied = Math.max(KeptSource.appliedAt(position), state.forgotten());
+      CursorState anew = state.havingForgottenAt(Math.max(last, applied) + 1);
       kept.records()
           .write(
               writer -> {
                 writer.forgetEverything();
-                writer.mark(BOOKMARK, Json.write(anew));
+                writer.mark(CURSOR_STATE, Json.write(anew));
               });
       return Optional.of(anew);
     }
-    List<KeptRecord> removals = recount.removalsAfterARestore();
+    List<KeptRecord> removals = check.removalsAfterARestore();
     if (removals.isEmpty()) {
-      return Optional.of(bookmark.rewound()).filter(anew -> recount.foundARowThatWentBack());
+      return Optional.of(state.rewound()).filter(anew -> check.foundARowThatWentBack());
     }
     tell("has been set back, and the rows that came after its backup are forgotten");
-    takeIn(removals, last, bookmark.rewound());
-    return Optional.of(bookmark.rewound());
+    takeIn(removals, last, state.rewound());
+    return Optional.of(state.rewound());
   }
 
   private void tell(String finding) {
@@ -200,8 +200,8 @@ final class CursorPoller implements Poller {
     kept.noteInHistory(origin.location() + " " + finding + ".");
   }
 
-  /** The bookmark goes with every page, since another's cursor is void once a row is replaced. */
-  private void takeIn(List<KeptRecord> page, long beforeRead, Bookmark bookmark) {
+  /** The cursor goes with every page, since another's cursor is void once a row is replaced. */
+  private void takeIn(List<KeptRecord> page, long beforeRead, CursorState state) {
     kept.records()
         .write(
             writer -> {
@@ -212,7 +212,7 @@ final class CursorPoller implements Poller {
                     .retryIn(Duration.ZERO);
               }
               writer.addRows(page, beforeRead);
-              writer.mark(BOOKMARK, Json.write(bookmark));
+              writer.mark(CURSOR_STATE, Json.write(state));
               writer.mark(CORRECTED, "");
             });
     fresh = false;

@@ -54,7 +54,7 @@ final class KeptSource implements AutoCloseable {
   private final KeptFields keptFields = new KeptFields();
 
   /** Null for a table's rows and for events, which have the declared forms. */
-  private final @Nullable KeptSurvey survey;
+  private final @Nullable KeptFormsTracker tracker;
 
   private final CellForms declaredForms;
 
@@ -72,12 +72,12 @@ final class KeptSource implements AutoCloseable {
     headerCheck = new HeaderCheck(plan, source);
     boolean hasBatches =
         source.origin() instanceof FileSource && !source.origin().reading().debezium();
-    survey = hasBatches ? new KeptSurvey(plan, source, records) : null;
+    tracker = hasBatches ? new KeptFormsTracker(plan, source, records) : null;
     declaredForms = CellForms.declared(source);
   }
 
-  Optional<KeptSurvey> survey() {
-    return Optional.ofNullable(survey);
+  Optional<KeptFormsTracker> formsTracker() {
+    return Optional.ofNullable(tracker);
   }
 
   KeptRecords records() {
@@ -103,7 +103,7 @@ final class KeptSource implements AutoCloseable {
         keyFields,
         key,
         raw.place().get(),
-        raw.problem() == null ? KeptSurvey.join(conventions, KeptFields.write(raw)) : null,
+        raw.problem() == null ? KeptFormsTracker.join(conventions, KeptFields.write(raw)) : null,
         raw.problem(),
         false);
   }
@@ -115,7 +115,7 @@ final class KeptSource implements AutoCloseable {
   /** Empty for a record that is gone. */
   Optional<RawRecord> restore(KeptRecord record) {
     if (record.fields() != null) {
-      return Optional.of(keptFields.read(KeptSurvey.fieldsIn(record.fields()), record::place));
+      return Optional.of(keptFields.read(KeptFormsTracker.fieldsIn(record.fields()), record::place));
     }
     return Optional.ofNullable(record.problem())
         .map(problem -> RawRecord.bad(record::place, problem));
@@ -146,7 +146,7 @@ final class KeptSource implements AutoCloseable {
       return Optional.empty();
     }
     Optional<KeptForms> forms =
-        survey().filter(unused -> !source.needs().isEmpty()).map(KeptSurvey::forms);
+        formsTracker().filter(unused -> !source.needs().isEmpty()).map(KeptFormsTracker::forms);
     String shaping =
         " " + Poller.RULES + " " + Keys.sha256(forms.map(KeptForms::fingerprint).orElse(""));
     boolean reshapes = !position.cursor().isEmpty() && !position.cursor().endsWith(shaping);
@@ -179,7 +179,7 @@ final class KeptSource implements AutoCloseable {
     }
     Map<String, CellForms> ofRows = new HashMap<>();
     return record -> {
-      String conventions = KeptSurvey.conventionsIn(requireNonNullElse(record.fields(), ""));
+      String conventions = KeptFormsTracker.conventionsIn(requireNonNullElse(record.fields(), ""));
       return record.keyFields().equals(KeptRecord.BY_PLACE)
           ? forms.get().of(conventions, true)
           : ofRows.computeIfAbsent(conventions, unseen -> forms.get().of(conventions, false));

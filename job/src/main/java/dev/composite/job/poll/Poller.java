@@ -27,10 +27,10 @@ interface Poller extends AutoCloseable {
   record Read(String cursor, Schema schema, boolean whole) {}
 
   static Poller of(PolledSource polled, ConsistentRead together) {
-    return new DriftGuard(polled, guard -> of(polled, together, guard));
+    return new SchemaDriftGuard(polled, guard -> of(polled, together, guard));
   }
 
-  private static Poller of(PolledSource polled, ConsistentRead together, DriftGuard guard) {
+  private static Poller of(PolledSource polled, ConsistentRead together, SchemaDriftGuard guard) {
     Origin origin = polled.source().origin();
     if (origin instanceof FileSource files) {
       return files.isChangelog()

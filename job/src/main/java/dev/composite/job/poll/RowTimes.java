@@ -26,8 +26,8 @@ record RowTimes(RecordSource origin, RecordSource.Cursor cursor) {
         .filter(any -> cursor.timeInTheFuture(row).isEmpty());
   }
 
-  BigDecimal of(Landmark landmark) {
-    return asNumber(ValueJson.parseArray(landmark.time()).get(0)).orElseThrow();
+  BigDecimal of(LatestRow latest) {
+    return asNumber(ValueJson.parseArray(latest.time()).get(0)).orElseThrow();
   }
 
   String written(RawRecord row) {

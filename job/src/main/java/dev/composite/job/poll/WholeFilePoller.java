@@ -20,18 +20,18 @@ import java.util.function.Supplier;
 final class WholeFilePoller implements Poller {
   private final PolledSource polled;
   private final FileSource origin;
-  private final DriftGuard guard;
+  private final SchemaDriftGuard guard;
   private final FileListing listing;
-  private final Rewrites rewrites;
+  private final PartialWriteGuard partialWrites;
   private final Optional<Reuse> reuse;
   private final FileFingerprints fingerprints = new FileFingerprints();
   private final BrokenFiles brokenFiles = new BrokenFiles();
 
-  WholeFilePoller(PolledSource polled, FileSource origin, DriftGuard guard) {
+  WholeFilePoller(PolledSource polled, FileSource origin, SchemaDriftGuard guard) {
     this.polled = polled;
     this.origin = origin;
     this.guard = guard;
-    rewrites = new Rewrites(polled);
+    partialWrites = new PartialWriteGuard(polled);
     listing = new FileListing(origin);
     reuse = Reuse.of(origin, "", polled.options());
   }
@@ -53,7 +53,7 @@ final class WholeFilePoller implements Poller {
     if (files.isEmpty()) {
       throw listing.nothingMatches();
     }
-    Optional<Read> read = rewrites.watch(files, () -> readIfChanged(files, position, output));
+    Optional<Read> read = partialWrites.watch(files, () -> readIfChanged(files, position, output));
     if (read.isPresent() && reuse.isPresent() && files.size() == 1) {
       reuse.get().keep(files.get(0), began);
     }
@@ -85,7 +85,7 @@ final class WholeFilePoller implements Poller {
           for (SourceFile file : files) {
             CellForms forms = found.of(file);
             shaper.readAs(forms);
-            Rewrites.Tally tally = rewrites.tally(file);
+            PartialWriteGuard.Tally tally = partialWrites.tally(file);
             ShapingSink sink =
                 new ShapingSink(
                     shaper,

@@ -23,12 +23,12 @@ import java.util.function.Supplier;
 final class WholeRecordPoller implements Poller {
 
   private final PolledSource polled;
-  private final DriftGuard guard;
+  private final SchemaDriftGuard guard;
   private final RecordSource origin;
   private final ConsistentRead together;
   private final Optional<Reuse> reuse;
 
-  WholeRecordPoller(PolledSource polled, RecordSource origin, ConsistentRead together, DriftGuard guard) {
+  WholeRecordPoller(PolledSource polled, RecordSource origin, ConsistentRead together, SchemaDriftGuard guard) {
     this.together = together;
     this.polled = polled;
     this.origin = origin;

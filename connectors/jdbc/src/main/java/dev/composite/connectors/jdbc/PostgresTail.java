@@ -13,7 +13,10 @@ import java.util.Optional;
 import org.postgresql.replication.LogSequenceNumber;
 import org.postgresql.replication.PGReplicationStream;
 
-/** A slot's stream. */
+/**
+ * A slot's stream. Past the connection's {@code maxRetainedLog} it gives the slot up, so that a job
+ * which is stuck does not fill the server's disk.
+ */
 final class PostgresTail implements TransactionLog.Tail, PgOutput.Listener {
   private static final Duration BETWEEN_RECONNECTIONS = Duration.ofSeconds(30);
 

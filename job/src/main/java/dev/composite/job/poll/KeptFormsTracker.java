@@ -10,7 +10,7 @@ import dev.composite.store.sources.KeptRecords;
  * Follows what a source's kept records show of their forms. It looks through all of them once, and
  * then through each new batch.
  */
-final class KeptSurvey {
+final class KeptFormsTracker {
   /** Ends the conventions that stand before a batch's fields. JSON has no bare line end. */
   private static final char BEFORE_FIELDS = '\n';
 
@@ -19,9 +19,9 @@ final class KeptSurvey {
   private final KeptRecords records;
   private final KeptFields keptFields = new KeptFields();
   private KeptForms forms;
-  private long surveyed;
+  private long lastSeen;
 
-  KeptSurvey(Plan plan, SourcePlan source, KeptRecords records) {
+  KeptFormsTracker(Plan plan, SourcePlan source, KeptRecords records) {
     this.plan = plan;
     this.source = source;
     this.records = records;
@@ -43,14 +43,14 @@ final class KeptSurvey {
 
   /** A batch may replace the very records that decided a form, so a change is looked into anew. */
   KeptForms forms() {
-    if (records.lastSequence() == surveyed) {
+    if (records.lastSequence() == lastSeen) {
       return forms;
     }
-    if (surveyed > 0) {
+    if (lastSeen > 0) {
       String before = forms.fingerprint();
-      long earlier = surveyed;
+      long earlier = lastSeen;
       readOn();
-      if (surveyed > earlier
+      if (lastSeen > earlier
           && !forms.dependOnEveryRecord()
           && forms.fingerprint().equals(before)) {
         return forms;
@@ -64,13 +64,13 @@ final class KeptSurvey {
   /** For when records have changed without getting new numbers. */
   void forget() {
     forms = new KeptForms(plan, source);
-    surveyed = 0;
+    lastSeen = 0;
   }
 
   private void readOn() {
-    surveyed =
+    lastSeen =
         records.readAfter(
-            surveyed,
+            lastSeen,
             record -> {
               String kept = record.fields();
               if (kept != null) {

@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  * Compares all of a source with the rows that are kept of it, to tell whether the rows that it no
  * longer has were deleted, or whether it is another database or was restored. It changes nothing.
  */
-final class Recount implements RecordSink {
+final class RestoreCheck implements RecordSink {
   private static final int PAGE_ROWS = 500;
 
   private final KeptSource kept;
   private final RecordShaper shaper;
   private final RecordSource.Cursor cursor;
   private final RowTimes times;
-  private final Bookmark saved;
+  private final CursorState saved;
   private final boolean hasMoved;
   private final Map<String, RawRecord> page = new HashMap<>();
   private boolean hasRows;
@@ -44,9 +44,9 @@ final class Recount implements RecordSink {
   /** The latest time of a row that is no newer than the kept one. A backup is at least that new. */
   private @Nullable BigDecimal lastShared;
 
-  /** Whether it has moved says if the connection has been changed since the bookmark was saved. */
-  Recount(
-      RecordSource origin, KeptSource kept, RecordShaper shaper, Bookmark saved, boolean hasMoved, Instant now)
+  /** Whether it has moved says if the connection has been changed since the cursor was saved. */
+  RestoreCheck(
+      RecordSource origin, KeptSource kept, RecordShaper shaper, CursorState saved, boolean hasMoved, Instant now)
       throws IOException {
     this.kept = kept;
     this.shaper = shaper;
@@ -146,11 +146,11 @@ final class Recount implements RecordSink {
     if (time == null) {
       return;
     }
-    Landmark landmark = saved.landmark();
-    hasANewerRow |= landmark != null && time.compareTo(times.of(landmark)) > 0;
+    LatestRow latest = saved.landmark();
+    hasANewerRow |= latest != null && time.compareTo(times.of(latest)) > 0;
     if (record == null) {
       hasAPastThatWasNeverRead |=
-          landmark == null ? hasMoved : time.compareTo(times.of(landmark)) < 0;
+          latest == null ? hasMoved : time.compareTo(times.of(latest)) < 0;
       return;
     }
     int order = rowOf(record).flatMap(times::of).map(time::compareTo).orElse(1);

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param fields those that the source declared when its kept rows were read
  * @param mixed whether an earlier release has kept rows from another database among them
  * @param connection the hash of the connection's settings; null from an earlier release
- * @param landmark null until a read has had a row with a time
+ * @param landmark the latest row, by the name that is stored; null until a read has had a row with a time
  * @param forgotten the sequence number at which all kept rows were last forgotten, or 0
  */
-record Bookmark(
+record CursorState(
     String database,
     String reading,
     String cursor,
@@ -31,14 +31,14 @@ record Bookmark(
     boolean mixed,
     @Nullable String connection,
     Ancestry ancestry,
-    @Nullable Landmark landmark,
+    @Nullable LatestRow landmark,
     long forgotten) {
-  Bookmark {
+  CursorState {
     ancestry = requireNonNullElse(ancestry, Ancestry.UNKNOWN);
   }
 
   /** Before the first row of what the connection points at now. */
-  static Bookmark beginningOf(RecordSource origin, String keyRecipe) {
+  static CursorState beginningOf(RecordSource origin, String keyRecipe) {
     Optional<ResolvedConnection> connection = origin.through().map(NamedConnection::resolve);
     List<Object> reading =
         List.of(
@@ -47,7 +47,7 @@ record Bookmark(
             keyRecipe,
             origin.reading().zone(),
             origin.cursorField());
-    return new Bookmark(
+    return new CursorState(
         Keys.sha256(connection.map(ResolvedConnection::server).orElse("")),
         Keys.sha256(reading.toString()),
         "",
@@ -59,17 +59,17 @@ record Bookmark(
         0);
   }
 
-  /** Whether the connection may point at another database than it did for a saved bookmark. */
-  boolean hasMovedFrom(Bookmark saved) {
+  /** Whether the connection may point at another database than it did for a saved cursor. */
+  boolean hasMovedFrom(CursorState saved) {
     return !reading.equals(saved.reading)
         && (!database.equals(saved.database)
             || (saved.connection != null && !saved.connection.equals(connection)));
   }
 
-  /** Goes on from a saved bookmark, if that is of the same reading. */
-  Bookmark resuming(Bookmark saved) {
-    Bookmark sameRows =
-        new Bookmark(
+  /** Goes on from a saved cursor, if that is of the same reading. */
+  CursorState resuming(CursorState saved) {
+    CursorState sameRows =
+        new CursorState(
             database,
             reading,
             cursor,
@@ -84,23 +84,23 @@ record Bookmark(
         : sameRows;
   }
 
-  Bookmark at(String reached, List<String> declared) {
-    return new Bookmark(
+  CursorState at(String reached, List<String> declared) {
+    return new CursorState(
         database, reading, reached, declared, mixed, connection, ancestry, landmark, forgotten);
   }
 
-  Bookmark knowing(Ancestry told, @Nullable Landmark latest) {
-    return new Bookmark(
+  CursorState knowing(Ancestry told, @Nullable LatestRow latest) {
+    return new CursorState(
         database, reading, cursor, fields, mixed, connection, told, latest, forgotten);
   }
 
   /** Before the first row again. */
-  Bookmark rewound() {
+  CursorState rewound() {
     return at("", List.of()).knowing(Ancestry.UNKNOWN, null);
   }
 
-  Bookmark havingForgottenAt(long sequence) {
-    return new Bookmark(
+  CursorState havingForgottenAt(long sequence) {
+    return new CursorState(
         database, reading, "", List.of(), false, connection, Ancestry.UNKNOWN, null, sequence);
   }
 }

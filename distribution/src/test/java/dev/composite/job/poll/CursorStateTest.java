@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class BookmarkTest {
+class CursorStateTest {
   @TempDir private Path folder;
 
   @ParameterizedTest
@@ -26,16 +26,16 @@ class BookmarkTest {
   void aCursorOutlastsOnlyAChangeOfSecrets(
       String address, String user, String password, boolean resumes, boolean hasMoved)
       throws IOException {
-    Bookmark saved =
+    CursorState saved =
         beginning("//127.0.0.1/erp?password=one&user=a", "ann", "one").at("[7]", List.of("id"));
 
-    Bookmark next = beginning(address, user, password);
+    CursorState next = beginning(address, user, password);
 
     assertThat(next.resuming(saved).cursor()).isEqualTo(resumes ? "[7]" : "");
     assertThat(next.hasMovedFrom(saved)).isEqualTo(hasMoved);
   }
 
-  private Bookmark beginning(String address, String user, String password) throws IOException {
+  private CursorState beginning(String address, String user, String password) throws IOException {
     Files.writeString(
         folder.resolve("connections.yaml"),
         "erp: {jdbc: 'jdbc:postgresql:%s', user: %s, password: %s}"
@@ -43,7 +43,7 @@ class BookmarkTest {
     Files.writeString(
         folder.resolve("t.yaml"),
         "id: t\nsources: [{alias: s, connection: erp, table: t}]\ncolumns: all");
-    return Bookmark.beginningOf(
+    return CursorState.beginningOf(
         (RecordSource)
             Workspace.load(folder, Connectors.installed())
                 .planOf("t")

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * has lost rows or its last line end, it is believed only once it has been still for a while. Each
  * file's inode and extent are in the store, so this holds across builds and restarts.
  */
-final class Rewrites {
+final class PartialWriteGuard {
   private static final Duration STILL_FOR = Duration.ofSeconds(10);
 
   /**
@@ -111,7 +111,7 @@ final class Rewrites {
   /** It is not parsed again until it changes, or has been still for long enough. */
   private @Nullable Seen doubted;
 
-  Rewrites(PolledSource polled) {
+  PartialWriteGuard(PolledSource polled) {
     this.polled = polled;
     polled.options().recall(store -> SeenFiles.recall(store, polled.plan().id(), polled.source().alias())).stream()
           .flatMap(json -> Stream.of(Json.read(json, Seen[].class)))

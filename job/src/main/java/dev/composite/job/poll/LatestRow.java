@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param time its {@code updatedAt}, in a JSON array
  * @param peers how many rows had that time
  */
-record Landmark(String key, String time, long peers) {
-  /** Looks through a read for the landmark of the last, and finds its own. */
-  static final class Watch {
+record LatestRow(String key, String time, long peers) {
+  /** Looks through a read for the latest row of the last, and finds its own. */
+  static final class LatestRowFinder {
     private final RowTimes times;
-    private final @Nullable Landmark former;
+    private final @Nullable LatestRow former;
     private final @Nullable BigDecimal formerTime;
     private int formerNowVersusThen = -1;
     private long rowsSinceFormer;
     private @Nullable BigDecimal latestTime;
-    private @Nullable Landmark latest;
+    private @Nullable LatestRow latest;
 
-    Watch(RowTimes times, @Nullable Landmark former) {
+    LatestRowFinder(RowTimes times, @Nullable LatestRow former) {
       this.times = times;
       this.former = former;
       formerTime = former == null ? null : times.of(former);
@@ -41,13 +41,13 @@ record Landmark(String key, String time, long peers) {
       int order = latestTime == null ? 1 : time.compareTo(latestTime);
       if (order > 0) {
         latestTime = time;
-        latest = new Landmark(key, times.written(row), 1);
+        latest = new LatestRow(key, times.written(row), 1);
       } else if (order == 0 && latest != null) {
-        latest = new Landmark(key, latest.time, latest.peers + 1);
+        latest = new LatestRow(key, latest.time, latest.peers + 1);
       }
     }
 
-    /** Whether the former landmark, or a row of its time, is gone or older than it was. */
+    /** Whether the former latest row, or a row of its time, is gone or older than it was. */
     boolean missesFormer() {
       return former != null && (formerNowVersusThen < 0 || rowsSinceFormer < former.peers);
     }
@@ -56,7 +56,7 @@ record Landmark(String key, String time, long peers) {
       return formerNowVersusThen == 0 && !missesFormer();
     }
 
-    @Nullable Landmark latest() {
+    @Nullable LatestRow latest() {
       return latest;
     }
   }

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * unreadable, since reading on would empty that field in every row. A file of a glob that lacks one
  * is a note.
  */
-final class DriftGuard implements Poller {
+final class SchemaDriftGuard implements Poller {
   /**
    * Files that are read by changes never stop coming, and one more of the same kind tells nothing.
    */
@@ -45,7 +45,7 @@ final class DriftGuard implements Poller {
   private boolean fresh;
 
   /** The poller must shape what it reads with {@link #newShaper}. */
-  DriftGuard(PolledSource polled, Function<DriftGuard, Poller> open) {
+  SchemaDriftGuard(PolledSource polled, Function<SchemaDriftGuard, Poller> open) {
     this.polled = polled;
     check = new HeaderCheck(polled.plan(), polled.source());
     fresh = polled.startsFromNothing();
