@@ -1,5 +1,8 @@
 package dev.composite.job.record;
 
+import dev.composite.spi.ForwardingSink;
+import dev.composite.spi.RawRecord;
+import dev.composite.spi.RecordSink;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
@@ -30,14 +33,15 @@ public final class FileForms {
       List<SourceFile> files,
       Predicate<String> isRead,
       Map<String, Amounts> amounts,
-      Conventions earlier) {
+      Conventions earlier,
+      boolean areBatches) {
     this.source = source;
     this.files = files;
     this.earlier = earlier;
     for (SourceFile file : files) {
       FormSurvey survey = new FormSurvey(plan, source, amounts, isRead);
       if (!source.needs().isEmpty()) {
-        FileRecords.read(file, source.origin().reading(), survey);
+        FileRecords.read(file, source.origin().reading(), areBatches ? withSigns(file, survey) : survey);
       }
       surveys.put(file, survey);
     }
@@ -46,7 +50,7 @@ public final class FileForms {
   /** Looks through all the files of a source. The predicate says which fields are read. */
   public static FileForms ofWhole(
       Plan plan, SourcePlan source, List<SourceFile> files, Predicate<String> isRead) {
-    return new FileForms(plan, source, files, isRead, new HashMap<>(), Conventions.UNTOLD);
+    return new FileForms(plan, source, files, isRead, new HashMap<>(), Conventions.UNTOLD, false);
   }
 
   public CellForms of(SourceFile file) {
@@ -84,5 +88,29 @@ public final class FileForms {
           FileRecords.read(file, source.origin().reading(), found);
           return found;
         });
+  }
+
+  /** A batch is always asked for its signs, so they are taken in the same pass. */
+  private RecordSink withSigns(SourceFile file, RecordSink survey) {
+    Signs found = new Signs();
+    signs.put(file, found);
+    return new ForwardingSink(survey) {
+      @Override
+      public void delimiter(char delimiter) {
+        found.delimiter(delimiter);
+        super.delimiter(delimiter);
+      }
+
+      @Override
+      public void currency(String field, String currency) {
+        found.currency(field, currency);
+        super.currency(field, currency);
+      }
+
+      @Override
+      public boolean record(RawRecord record) {
+        return found.record(record) && super.record(record);
+      }
+    };
   }
 }
