@@ -59,6 +59,9 @@ public final class LogSource extends FetchingSource<Parcel> {
   /** The tables have their rows only as they were shaped, so a new snapshot must correct them. */
   @Override
   protected boolean startsOverIfOutdated() {
-    return logged.sources().stream().anyMatch(source -> source.shaping().calculates());
+    return logged.sources().stream()
+        .anyMatch(
+            source ->
+                source.shaping().calculates() || source.origin().reading().decimalMark() != null);
   }
 }
