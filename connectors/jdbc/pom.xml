@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
-      <artifactId>composite-job</artifactId>
+      <artifactId>composite-spi</artifactId>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

@@ -1,9 +1,9 @@
 package dev.composite.spi;
 
-import java.time.Instant;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.value.Value;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;

@@ -24,7 +24,8 @@ class LogSourceTest {
   @Test
   void onlyRowsThatAnEarlierReleaseHasCalculatedWithNeedANewSnapshot() throws IOException {
     assertThat(restored(COMPUTED, StateFormat.CORRECTED_VALUES - 1)).isEqualTo(Position.START);
-    assertThat(restored(", decimal: comma", StateFormat.CORRECTED_VALUES - 1)).isEqualTo(Position.START);
+    assertThat(restored(", decimal: comma", StateFormat.CORRECTED_VALUES - 1))
+        .isEqualTo(Position.START);
     assertThat(restored(COMPUTED, StateFormat.CURRENT)).isEqualTo(FOLLOWED);
     assertThat(restored("", StateFormat.CORRECTED_VALUES - 1)).isEqualTo(FOLLOWED);
   }

@@ -1,17 +1,15 @@
 package dev.composite.job.poll;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.composite.job.fetch.Position;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Value;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.job.fetch.Position;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.spi.Connectors;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -21,6 +19,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import org.apache.flink.metrics.SimpleCounter;
 import org.junit.jupiter.api.Test;

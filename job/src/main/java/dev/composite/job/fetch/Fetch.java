@@ -1,6 +1,7 @@
 package dev.composite.job.fetch;
 
 import java.util.List;
+
 /** Events of which no published window has only some: one poll, a snapshot, or transactions. */
 public record Fetch<T>(List<FetchEvent<T>> events) {
   /** Frees its spools. */

@@ -1,8 +1,9 @@
 package dev.composite.job.fetch;
 
-import java.util.function.Consumer;
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.apache.flink.core.io.InputStatus;
+
 /** What a fetcher tells its task about one source, which is known by its index in the plan. */
 public sealed interface FetchEvent<T> {
   int source();

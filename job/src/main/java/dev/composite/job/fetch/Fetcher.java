@@ -2,6 +2,7 @@ package dev.composite.job.fetch;
 
 import java.time.Duration;
 import java.util.Map;
+
 /** Reads some sources, on a thread of its own. */
 public interface Fetcher<T> {
   String threadName();

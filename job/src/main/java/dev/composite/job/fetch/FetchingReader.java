@@ -1,25 +1,27 @@
 package dev.composite.job.fetch;
 
-import java.util.ArrayDeque;
-import org.apache.flink.api.connector.source.Boundedness;
-import java.util.concurrent.CompletableFuture;
-import java.util.Deque;
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.operators.flow.SourceEvent;
+import java.io.IOException;
 import java.time.Duration;
-import java.util.function.Function;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import org.apache.flink.core.io.InputStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.apache.flink.api.connector.source.ReaderOutput;
 import java.util.Set;
-import dev.composite.operators.flow.SourceEvent;
-import org.apache.flink.api.connector.source.SourceReader;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.core.io.InputStatus;
+
 /**
  * Applies fetches to the dataflow, one at a time. Flink starts a checkpoint only between two calls
  * of {@link #pollNext}, and a call ends within a fetch only while some source counts as loading. So

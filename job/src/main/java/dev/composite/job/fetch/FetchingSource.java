@@ -1,17 +1,17 @@
 package dev.composite.job.fetch;
 
-import dev.composite.flink.LocalFolders;
-import org.apache.flink.metrics.MetricGroup;
-import java.nio.file.Path;
-import dev.composite.operators.flow.SourceEvent;
 import dev.composite.config.plan.SourcePlan;
-import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.api.connector.source.SourceReaderContext;
+import dev.composite.flink.LocalFolders;
+import dev.composite.operators.flow.SourceEvent;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,13 +1,14 @@
 package dev.composite.job.fetch;
 
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Where fetchers and their task meet. Fetches go one way, and checkpointed positions the other. It
  * is no library's queue, since it holds back every fetcher's first fetch until all are in, and then

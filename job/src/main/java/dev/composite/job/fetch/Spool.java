@@ -1,25 +1,27 @@
 package dev.composite.job.fetch;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.operators.flow.Parcel;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
+import dev.composite.spi.ScratchException;
+import dev.composite.spi.ScratchFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.util.concurrent.CancellationException;
-import java.util.function.Consumer;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import dev.composite.packed.Packed;
-import dev.composite.packed.Packer;
-import dev.composite.operators.flow.Parcel;
 import java.nio.file.Path;
-import dev.composite.spi.ScratchException;
-import dev.composite.spi.ScratchFile;
-import dev.composite.packed.Unpacker;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Records that are set aside until their read is known to be complete: in memory while they are
- * few, and then on disk. They are added, and then taken, either singly or by pages. A spool is in no
- * checkpoint, so after a restore its source is read again.
+ * few, and then on disk. They are added, and then taken, either singly or by pages. A spool is in
+ * no checkpoint, so after a restore its source is read again.
  */
 public final class Spool implements AutoCloseable {
   private static final int PAGE_BYTES = 1 << 16;

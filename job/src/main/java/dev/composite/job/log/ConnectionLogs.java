@@ -1,17 +1,17 @@
 package dev.composite.job.log;
 
-import dev.composite.store.sources.FollowedLogs;
-import dev.composite.store.activity.History;
-import dev.composite.store.JobScope;
-import dev.composite.job.poll.ReadOptions;
-import dev.composite.store.Store;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.value.Keys;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.job.failure.Attempts;
+import dev.composite.job.poll.ReadOptions;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.TransactionLogConnector;
+import dev.composite.store.JobScope;
+import dev.composite.store.Store;
+import dev.composite.store.activity.History;
+import dev.composite.store.sources.FollowedLogs;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

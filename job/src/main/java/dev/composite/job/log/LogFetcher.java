@@ -1,36 +1,38 @@
 package dev.composite.job.log;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.config.table.Header;
+import dev.composite.config.value.FieldNames;
+import dev.composite.config.value.Schema;
 import dev.composite.job.failure.Attempts;
-import org.apache.flink.api.connector.source.Boundedness;
-import dev.composite.spi.ConnectorException;
-import java.time.Duration;
 import dev.composite.job.fetch.Fetch;
 import dev.composite.job.fetch.FetchEvent;
 import dev.composite.job.fetch.Fetcher;
-import dev.composite.config.value.FieldNames;
-import java.util.function.Function;
 import dev.composite.job.fetch.Handover;
-import dev.composite.config.table.Header;
-import dev.composite.job.record.HeaderCheck;
-import dev.composite.store.activity.History;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.composite.operators.flow.Parcel;
-import java.nio.file.Path;
 import dev.composite.job.fetch.Position;
 import dev.composite.job.poll.ReadOptions;
+import dev.composite.job.record.HeaderCheck;
 import dev.composite.job.record.RecordShaper;
-import dev.composite.config.value.Schema;
+import dev.composite.operators.flow.Parcel;
+import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Shards;
-import dev.composite.store.sources.SourceHeaders;
-import dev.composite.config.plan.SourcePlan;
-import java.util.function.Supplier;
 import dev.composite.spi.TransactionLog;
-import static java.util.Objects.requireNonNull;
+import dev.composite.store.activity.History;
+import dev.composite.store.sources.SourceHeaders;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Takes a snapshot where one is needed, and follows the log from the snapshot's own position, so no
  * change is lost or repeated between the two. It outlasts every failure of the database.

@@ -1,13 +1,14 @@
 package dev.composite.job.log;
 
-import java.util.ArrayList;
+import dev.composite.config.value.Schema;
 import dev.composite.job.fetch.Fetch;
 import dev.composite.job.fetch.FetchEvent;
-import java.util.List;
+import dev.composite.job.fetch.Position;
 import dev.composite.operators.flow.Parcel;
 import java.nio.file.Path;
-import dev.composite.job.fetch.Position;
-import dev.composite.config.value.Schema;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * Makes the fetches of one log, whose sources all have the same cursor.
  *

@@ -1,20 +1,17 @@
 package dev.composite.job.log;
 
-import dev.composite.job.fetch.Fetcher;
-import java.util.List;
-import org.apache.flink.metrics.MetricGroup;
-import dev.composite.operators.runtime.MetricGroups;
-import java.nio.file.Path;
-import dev.composite.operators.flow.SourceEvent;
 import dev.composite.config.plan.SourcePlan;
-import dev.composite.job.fetch.Positions;
-import dev.composite.job.poll.ReadOptions;
+import dev.composite.job.fetch.Fetcher;
 import dev.composite.job.fetch.FetchingSource;
+import dev.composite.job.poll.ReadOptions;
 import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.spi.Shards;
+import java.nio.file.Path;
+import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.metrics.MetricGroup;
 
 /** One Flink source for all the tables that are read from one log. */
 public final class LogSource extends FetchingSource<Parcel> {

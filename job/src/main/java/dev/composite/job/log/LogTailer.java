@@ -1,14 +1,15 @@
 package dev.composite.job.log;
 
-import java.time.Clock;
-import java.util.function.Consumer;
-import java.time.Duration;
 import dev.composite.job.fetch.Handover;
-import java.time.Instant;
-import java.util.function.LongConsumer;
-import java.util.Optional;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.spi.TransactionLog;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
 /**
  * Hands over a tail's transactions, whole. It confirms only the position of a completed checkpoint,
  * so the server forgets no change that a failure could still lose.

@@ -1,16 +1,17 @@
 package dev.composite.job.log;
 
-import java.util.function.Consumer;
-import dev.composite.job.fetch.FetchEvent;
-import java.io.IOException;
-import org.apache.flink.core.io.InputStatus;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.composite.operators.flow.Parcel;
-import java.nio.file.Path;
-import dev.composite.job.fetch.Spool;
-import dev.composite.spi.TransactionLog;
 import dev.composite.config.value.Value;
+import dev.composite.job.fetch.FetchEvent;
+import dev.composite.job.fetch.Spool;
+import dev.composite.operators.flow.Parcel;
+import dev.composite.spi.TransactionLog;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.flink.core.io.InputStatus;
+import org.jspecify.annotations.Nullable;
+
 /** A log's events, which enter the dataflow by pages. A table's number is its place in the list. */
 final class SpooledLogEvents
     implements TransactionLog.ChangeListener, FetchEvent.SpooledChanges<Parcel> {

@@ -1,15 +1,12 @@
 package dev.composite.job.poll;
 
-import dev.composite.spi.ForwardingSink;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
-import dev.composite.config.value.FieldNames;
-import dev.composite.config.value.FieldType;
 import dev.composite.job.record.ShapedRecord;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.ForwardingSink;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.composite.job.poll;
 
-import dev.composite.job.fetch.Position;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Schema;
+import dev.composite.job.fetch.Position;
 import dev.composite.job.record.CellForms;
 import dev.composite.job.record.FileForms;
 import dev.composite.job.record.KeptForms;
@@ -25,7 +25,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**

@@ -1,12 +1,12 @@
 package dev.composite.job.poll;
 
-import dev.composite.job.fetch.Position;
 import dev.composite.config.table.RowReader;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.Decimals;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
+import dev.composite.job.fetch.Position;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;
 import dev.composite.operators.flow.SourceContent;
@@ -115,8 +115,7 @@ final class CompositePoller implements Poller {
     shaper.refuseIfBad(shaped.content());
     if (!whole || !shaped.content().equals(SourceContent.NOTHING)) {
       output.add(
-              polled.source().shaping().key().isEmpty() ? identity : shaped.key(),
-              shaped.content());
+          polled.source().shaping().key().isEmpty() ? identity : shaped.key(), shaped.content());
       polled.metrics().read().inc();
     }
   }

@@ -14,7 +14,10 @@ import java.util.Optional;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.jspecify.annotations.Nullable;
 
-/** The one state of a connection in which a poll reads all the sources of its group, so that no window has only part of a transaction that changed several of them. */
+/**
+ * The one state of a connection in which a poll reads all the sources of its group, so that no
+ * window has only part of a transaction that changed several of them.
+ */
 final class ConsistentRead implements AutoCloseable {
   private final @Nullable NamedConnection connection;
   private @Nullable SharedRead shared;

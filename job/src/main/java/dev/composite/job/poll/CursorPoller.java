@@ -1,9 +1,9 @@
 package dev.composite.job.poll;
 
-import dev.composite.job.fetch.Position;
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Schema;
+import dev.composite.job.fetch.Position;
 import dev.composite.job.record.KeptFields;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;
@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,7 +50,8 @@ final class CursorPoller implements Poller {
 
   private boolean fresh;
 
-  CursorPoller(PolledSource polled, RecordSource origin, ConsistentRead together, SchemaDriftGuard guard) {
+  CursorPoller(
+      PolledSource polled, RecordSource origin, ConsistentRead together, SchemaDriftGuard guard) {
     this.together = together;
     this.polled = polled;
     this.origin = origin;
@@ -66,7 +66,8 @@ final class CursorPoller implements Poller {
     CursorState state = CursorState.beginningOf(origin, kept.keyRecipe());
     Map<String, String> marks = fresh ? Map.of() : kept.records().marks();
     if (!marks.isEmpty() && !marks.containsKey(CORRECTED)) {
-      new KeptCorrection(kept, guard.newShaper(), together.of(origin).corrections()).apply(polled.scratch());
+      new KeptCorrection(kept, guard.newShaper(), together.of(origin).corrections())
+          .apply(polled.scratch());
       kept.records().write(writer -> writer.mark(CORRECTED, ""));
     }
     String json = marks.get(CURSOR_STATE);
@@ -84,7 +85,8 @@ final class CursorPoller implements Poller {
   private Optional<Read> poll(CursorState state, Position position, PollOutput output)
       throws IOException {
     kept.records().numberAfter(state.forgotten());
-    RecordSource.Cursor cursor = together.of(origin).cursorAt(state.cursor(), polled.options().clock().instant());
+    RecordSource.Cursor cursor =
+        together.of(origin).cursorAt(state.cursor(), polled.options().clock().instant());
     LatestRow.LatestRowFinder latestRows =
         new LatestRow.LatestRowFinder(new RowTimes(origin, cursor), state.landmark());
     long beforeRead = kept.records().lastSequence();
@@ -164,14 +166,21 @@ final class CursorPoller implements Poller {
   }
 
   private RestoreCheck checkForRestore(CursorState saved, boolean hasMoved) throws IOException {
-    return new RestoreCheck(together.of(origin), kept, guard.newShaper(), saved, hasMoved, polled.options().clock().instant());
+    return new RestoreCheck(
+        together.of(origin),
+        kept,
+        guard.newShaper(),
+        saved,
+        hasMoved,
+        polled.options().clock().instant());
   }
 
   /**
    * Returns where to start again, if any row is forgotten or has gone back. Those that still hold
    * come back then.
    */
-  private Optional<CursorState> forgetUndone(RestoreCheck check, CursorState state, Position position) {
+  private Optional<CursorState> forgetUndone(
+      RestoreCheck check, CursorState state, Position position) {
     long last = kept.records().lastSequence();
     if (check.foundAnotherDatabase()) {
       tell("is another database now, and the rows of the last are forgotten");

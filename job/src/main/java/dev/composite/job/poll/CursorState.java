@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param fields those that the source declared when its kept rows were read
  * @param mixed whether an earlier release has kept rows from another database among them
  * @param connection the hash of the connection's settings; null from an earlier release
- * @param landmark the latest row, by the name that is stored; null until a read has had a row with a time
+ * @param landmark the latest row, by the name that is stored; null until a read has had a row with
+ *     a time
  * @param forgotten the sequence number at which all kept rows were last forgotten, or 0
  */
 record CursorState(

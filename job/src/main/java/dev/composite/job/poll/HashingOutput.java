@@ -1,11 +1,12 @@
 package dev.composite.job.poll;
 
-import java.nio.ByteBuffer;
-import java.util.HexFormat;
 import dev.composite.config.value.Keys;
-import java.security.MessageDigest;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+
 /** Hashes a read as it passes. The hash is a checkpointed cursor, so its input never changes. */
 final class HashingOutput implements PollOutput {
   private final PollOutput output;

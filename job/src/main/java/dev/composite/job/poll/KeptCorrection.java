@@ -1,26 +1,17 @@
 package dev.composite.job.poll;
 
-import java.util.function.Consumer;
-import java.nio.file.Path;
-import dev.composite.job.fetch.Spool;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Value;
+import dev.composite.job.fetch.Spool;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.spi.RawRecord;
-import dev.composite.spi.ScratchFile;
 import dev.composite.store.sources.KeptRecord;
-import java.io.BufferedReader;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.OutputStreamWriter;
-import java.io.UncheckedIOException;
-import java.io.Writer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**

@@ -1,6 +1,5 @@
 package dev.composite.job.poll;
 
-import dev.composite.job.fetch.Position;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.plan.Plan;
@@ -12,6 +11,7 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Schema;
 import dev.composite.config.value.Value;
+import dev.composite.job.fetch.Position;
 import dev.composite.job.record.CellForms;
 import dev.composite.job.record.HeaderCheck;
 import dev.composite.job.record.KeptFields;
@@ -34,7 +34,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +114,8 @@ final class KeptSource implements AutoCloseable {
   /** Empty for a record that is gone. */
   Optional<RawRecord> restore(KeptRecord record) {
     if (record.fields() != null) {
-      return Optional.of(keptFields.read(KeptFormsTracker.fieldsIn(record.fields()), record::place));
+      return Optional.of(
+          keptFields.read(KeptFormsTracker.fieldsIn(record.fields()), record::place));
     }
     return Optional.ofNullable(record.problem())
         .map(problem -> RawRecord.bad(record::place, problem));

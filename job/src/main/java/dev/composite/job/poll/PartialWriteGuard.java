@@ -7,8 +7,6 @@ import dev.composite.config.value.Json;
 import dev.composite.spi.SourceFile;
 import dev.composite.spi.files.FileEnd;
 import dev.composite.spi.files.FileRecords;
-import dev.composite.store.JobScope;
-import dev.composite.store.Store;
 import dev.composite.store.sources.SeenFiles;
 import java.time.Duration;
 import java.util.HashMap;
@@ -113,9 +111,12 @@ final class PartialWriteGuard {
 
   PartialWriteGuard(PolledSource polled) {
     this.polled = polled;
-    polled.options().recall(store -> SeenFiles.recall(store, polled.plan().id(), polled.source().alias())).stream()
-          .flatMap(json -> Stream.of(Json.read(json, Seen[].class)))
-          .forEach(file -> seen.put(file.name(), file));
+    polled
+        .options()
+        .recall(store -> SeenFiles.recall(store, polled.plan().id(), polled.source().alias()))
+        .stream()
+        .flatMap(json -> Stream.of(Json.read(json, Seen[].class)))
+        .forEach(file -> seen.put(file.name(), file));
     stored = Map.copyOf(seen);
   }
 
@@ -166,7 +167,8 @@ final class PartialWriteGuard {
   }
 
   private boolean mayBeHalfWritten(Seen file) {
-    return file.inPlace() && polled.options().clock().millis() < file.changed() + STILL_FOR.toMillis();
+    return file.inPlace()
+        && polled.options().clock().millis() < file.changed() + STILL_FOR.toMillis();
   }
 
   private Seen believing(Seen file) {
@@ -177,8 +179,10 @@ final class PartialWriteGuard {
 
   private void remember() {
     if (!seen.equals(stored)) {
- String files = Json.write(seen.values());
- polled.options().remember(polled.plan().id(), job -> SeenFiles.keep(job, polled.source().alias(), files));
+      String files = Json.write(seen.values());
+      polled
+          .options()
+          .remember(polled.plan().id(), job -> SeenFiles.keep(job, polled.source().alias(), files));
       stored = Map.copyOf(seen);
     }
   }

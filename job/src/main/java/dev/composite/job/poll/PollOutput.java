@@ -1,7 +1,8 @@
 package dev.composite.job.poll;
 
-import dev.composite.packed.Packed;
 import dev.composite.operators.flow.SourceContent;
+import dev.composite.packed.Packed;
+
 /** Takes what a source holds under each key that a poll has found. */
 interface PollOutput {
   void add(String key, Packed content);

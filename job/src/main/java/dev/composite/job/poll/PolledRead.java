@@ -1,17 +1,18 @@
 package dev.composite.job.poll;
 
-import java.util.function.Consumer;
+import dev.composite.config.value.Texts;
 import dev.composite.job.fetch.FetchEvent;
+import dev.composite.job.fetch.Position;
+import dev.composite.job.fetch.Spool;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.packed.Unpacker;
 import java.io.IOException;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.apache.flink.core.io.InputStatus;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.OptionalLong;
-import dev.composite.job.fetch.Position;
-import dev.composite.operators.flow.SourceEvent;
-import dev.composite.job.fetch.Spool;
-import dev.composite.config.value.Texts;
-import dev.composite.packed.Unpacker;
+
 /** One complete read on its way into the dataflow: its records and, if it is whole, its sweep. */
 final class PolledRead implements FetchEvent.SpooledChanges<SourceEvent> {
   private static final Logger LOG = LoggerFactory.getLogger(PolledRead.class);

@@ -1,10 +1,11 @@
 package dev.composite.job.poll;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.flink.metrics.Counter;
-import java.nio.file.Path;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.metrics.Counter;
+
 /**
  * One source of one job, as each kind of poller needs it.
  *

@@ -1,15 +1,14 @@
 package dev.composite.job.poll;
 
-import dev.composite.spi.ConnectorException;
-import dev.composite.job.fetch.Position;
 import dev.composite.config.plan.CompositeOrigin;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.value.Schema;
+import dev.composite.job.fetch.Position;
+import dev.composite.spi.ConnectorException;
 import dev.composite.spi.FileSource;
 import dev.composite.spi.RecordSource;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Reads one source, each time that it is asked, on one thread. */
 interface Poller extends AutoCloseable {
@@ -46,8 +45,8 @@ interface Poller extends AutoCloseable {
   }
 
   /**
-   * Puts out what has changed since a position. Throws a {@link ConnectorException} if that cannot be
-   * read completely, and an {@link UnsettledException} if it is too early to tell.
+   * Puts out what has changed since a position. Throws a {@link ConnectorException} if that cannot
+   * be read completely, and an {@link UnsettledException} if it is too early to tell.
    *
    * @return nothing if the source is as it was at that position
    */

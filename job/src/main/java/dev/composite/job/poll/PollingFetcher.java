@@ -1,29 +1,31 @@
 package dev.composite.job.poll;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.composite.config.plan.Origin;
 import dev.composite.job.failure.Attempts;
-import java.util.function.BiFunction;
-import org.apache.flink.api.connector.source.Boundedness;
-import java.time.Clock;
-import dev.composite.spi.ConnectorException;
-import java.time.Duration;
 import dev.composite.job.fetch.Fetch;
 import dev.composite.job.fetch.FetchEvent;
 import dev.composite.job.fetch.Fetcher;
 import dev.composite.job.fetch.Handover;
-import java.util.HashMap;
+import dev.composite.job.fetch.Position;
+import dev.composite.job.fetch.Spool;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.spi.ConnectorException;
 import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.Optional;
-import dev.composite.config.plan.Origin;
-import dev.composite.job.fetch.Position;
-import dev.composite.operators.flow.SourceEvent;
-import dev.composite.job.fetch.Spool;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiFunction;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Polls one group of sources, which is most often a single one, so that a slow read holds up no
  * other group. It polls again only after a checkpoint has found no read in progress, so sources

@@ -1,19 +1,20 @@
 package dev.composite.job.poll;
 
+import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
+import dev.composite.flink.ReadProgress;
+import dev.composite.job.fetch.Fetcher;
+import dev.composite.job.fetch.FetchingSource;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.operators.runtime.MetricGroups;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.metrics.Counter;
-import dev.composite.job.fetch.Fetcher;
-import dev.composite.job.fetch.FetchingSource;
-import java.util.List;
 import org.apache.flink.metrics.MetricGroup;
-import dev.composite.operators.runtime.MetricGroups;
-import java.nio.file.Path;
-import dev.composite.config.plan.Plan;
-import dev.composite.flink.ReadProgress;
-import dev.composite.operators.flow.SourceEvent;
-import dev.composite.config.plan.SourcePlan;
+
 /** One Flink source for all of a composite's sources but its streams and logs. */
 public final class PollingSource extends FetchingSource<SourceEvent> {
   private static final long serialVersionUID = 1;
@@ -51,7 +52,8 @@ public final class PollingSource extends FetchingSource<SourceEvent> {
     for (List<SourcePlan> sources : ConsistentRead.groups(sourcesOf(plan), getBoundedness())) {
       List<PolledSource> group = new ArrayList<>();
       for (SourcePlan source : sources) {
-        PolledSource.PollMetrics own = new PolledSource.PollMetrics(read, applied, new AtomicLong());
+        PolledSource.PollMetrics own =
+            new PolledSource.PollMetrics(read, applied, new AtomicLong());
         MetricGroups.source(metrics, plan.id(), source.alias())
             .gauge(MetricGroups.PENDING_RECORDS, own.pending()::get);
         group.add(new PolledSource(plan, source, options, scratch, own));

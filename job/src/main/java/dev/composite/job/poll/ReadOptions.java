@@ -1,15 +1,15 @@
 package dev.composite.job.poll;
 
-import java.time.Clock;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import dev.composite.store.JobScope;
 import dev.composite.flink.FlinkFailures;
 import dev.composite.store.FencedException;
+import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import dev.composite.store.Submission;
 import java.io.Serializable;
+import java.time.Clock;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.flink.api.connector.source.Boundedness;
 
 /**

@@ -1,6 +1,5 @@
 package dev.composite.job.poll;
 
-import java.time.Instant;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.job.record.KeptFields;
@@ -12,6 +11,7 @@ import dev.composite.spi.RecordSource;
 import dev.composite.store.sources.KeptRecord;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +46,12 @@ final class RestoreCheck implements RecordSink {
 
   /** Whether it has moved says if the connection has been changed since the cursor was saved. */
   RestoreCheck(
-      RecordSource origin, KeptSource kept, RecordShaper shaper, CursorState saved, boolean hasMoved, Instant now)
+      RecordSource origin,
+      KeptSource kept,
+      RecordShaper shaper,
+      CursorState saved,
+      boolean hasMoved,
+      Instant now)
       throws IOException {
     this.kept = kept;
     this.shaper = shaper;
@@ -149,8 +154,7 @@ final class RestoreCheck implements RecordSink {
     LatestRow latest = saved.landmark();
     hasANewerRow |= latest != null && time.compareTo(times.of(latest)) > 0;
     if (record == null) {
-      hasAPastThatWasNeverRead |=
-          latest == null ? hasMoved : time.compareTo(times.of(latest)) < 0;
+      hasAPastThatWasNeverRead |= latest == null ? hasMoved : time.compareTo(times.of(latest)) < 0;
       return;
     }
     int order = rowOf(record).flatMap(times::of).map(time::compareTo).orElse(1);

@@ -9,7 +9,6 @@ import dev.composite.store.Store;
 import dev.composite.store.sources.Snapshots;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

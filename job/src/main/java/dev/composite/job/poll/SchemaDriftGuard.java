@@ -1,15 +1,13 @@
 package dev.composite.job.poll;
 
-import dev.composite.job.fetch.Position;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Header;
+import dev.composite.job.fetch.Position;
 import dev.composite.job.record.HeaderCheck;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.spi.FileSource;
-import dev.composite.store.JobScope;
-import dev.composite.store.Store;
 import dev.composite.store.sources.SourceHeaders;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -50,7 +47,9 @@ final class SchemaDriftGuard implements Poller {
     check = new HeaderCheck(polled.plan(), polled.source());
     fresh = polled.startsFromNothing();
     known =
- polled.options().recall(store -> SourceHeaders.recall(store, polled.plan().id(), polled.source()));
+        polled
+            .options()
+            .recall(store -> SourceHeaders.recall(store, polled.plan().id(), polled.source()));
     poller = open.apply(this);
   }
 
@@ -141,7 +140,9 @@ final class SchemaDriftGuard implements Poller {
 
   private void remember(List<Header> headers) {
     if (!headers.isEmpty() && !headers.equals(known)) {
- polled.options().remember(polled.plan().id(), job -> SourceHeaders.keep(job, polled.source(), headers));
+      polled
+          .options()
+          .remember(polled.plan().id(), job -> SourceHeaders.keep(job, polled.source(), headers));
       known = headers;
     }
   }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import org.apache.flink.metrics.Counter;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +50,8 @@ final class ShapingSink implements RecordSink {
   static void addFiltered(RecordShaper shaper, PollOutput output) {
     if (shaper.filtered() > 0) {
       output.add(
-              ShapedRecord.keyOfPlace("filtered"),
-              SourceContent.ofElements(Map.of(), shaper.filtered()));
+          ShapedRecord.keyOfPlace("filtered"),
+          SourceContent.ofElements(Map.of(), shaper.filtered()));
     }
   }
 

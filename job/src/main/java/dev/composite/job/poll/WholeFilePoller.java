@@ -1,8 +1,8 @@
 package dev.composite.job.poll;
 
-import dev.composite.job.fetch.Position;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Schema;
+import dev.composite.job.fetch.Position;
 import dev.composite.job.record.CellForms;
 import dev.composite.job.record.FileForms;
 import dev.composite.job.record.RecordShaper;
@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** Reads all of a source's files again whenever the content of any has changed. */
 final class WholeFilePoller implements Poller {
@@ -90,8 +89,7 @@ final class WholeFilePoller implements Poller {
                 new ShapingSink(
                     shaper,
                     polled.metrics().read(),
-                    ShapingSink.into(output)
-                        .andThen((raw, shaped) -> tally.count(shaped.key())));
+                    ShapingSink.into(output).andThen((raw, shaped) -> tally.count(shaped.key())));
             assumptions.forEach(sink::assume);
             FileRecords.read(file, origin.reading(), sink);
             tally.end();

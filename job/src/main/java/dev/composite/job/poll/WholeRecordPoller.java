@@ -1,9 +1,9 @@
 package dev.composite.job.poll;
 
-import dev.composite.job.fetch.Position;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.Schema;
+import dev.composite.job.fetch.Position;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.spi.RecordSink;
 import dev.composite.spi.RecordSource;
@@ -14,7 +14,6 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * Reads all of a source's records at each poll. A read that equals the last goes no further than
@@ -28,7 +27,8 @@ final class WholeRecordPoller implements Poller {
   private final ConsistentRead together;
   private final Optional<Reuse> reuse;
 
-  WholeRecordPoller(PolledSource polled, RecordSource origin, ConsistentRead together, SchemaDriftGuard guard) {
+  WholeRecordPoller(
+      PolledSource polled, RecordSource origin, ConsistentRead together, SchemaDriftGuard guard) {
     this.together = together;
     this.polled = polled;
     this.origin = origin;

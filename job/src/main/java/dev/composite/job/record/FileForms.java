@@ -1,12 +1,12 @@
 package dev.composite.job.record;
 
-import dev.composite.spi.ForwardingSink;
-import dev.composite.spi.RawRecord;
-import dev.composite.spi.RecordSink;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
+import dev.composite.spi.ForwardingSink;
+import dev.composite.spi.RawRecord;
+import dev.composite.spi.RecordSink;
 import dev.composite.spi.SourceFile;
 import dev.composite.spi.files.FileRecords;
 import java.util.HashMap;
@@ -41,7 +41,8 @@ public final class FileForms {
     for (SourceFile file : files) {
       FormSurvey survey = new FormSurvey(plan, source, amounts, isRead);
       if (!source.needs().isEmpty()) {
-        FileRecords.read(file, source.origin().reading(), areBatches ? withSigns(file, survey) : survey);
+        FileRecords.read(
+            file, source.origin().reading(), areBatches ? withSigns(file, survey) : survey);
       }
       surveys.put(file, survey);
     }

@@ -1,22 +1,24 @@
 package dev.composite.job.fetch;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.apache.flink.api.connector.source.Boundedness;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import org.apache.flink.core.io.InputStatus;
-import java.util.List;
-import java.util.Map;
-import org.apache.flink.api.connector.source.ReaderOutput;
-import dev.composite.config.value.Schema;
-import dev.composite.operators.flow.SourceEvent;
-import org.apache.flink.api.connector.source.SourceOutput;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.apache.flink.api.common.eventtime.Watermark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.composite.config.value.Schema;
+import dev.composite.operators.flow.SourceEvent;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.core.io.InputStatus;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
 /** The test is both the fetcher and Flink, so it says where each barrier falls. */
 class FetchingReaderTest {
   private static final Position BEGUN = Position.START.beginningRead();
@@ -185,7 +187,8 @@ class FetchingReaderTest {
           }
         };
     reader =
-        new FetchingReader<>(List.of(1, 0), List.of(fetcher), FetchingReaderTest::show, boundedness);
+        new FetchingReader<>(
+            List.of(1, 0), List.of(fetcher), FetchingReaderTest::show, boundedness);
   }
 
   private static String show(SourceEvent.Report report) {

@@ -1,12 +1,14 @@
 package dev.composite.job.fetch;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class HandoverTest {
   @Test
   void firstFetchesWaitForEachOtherAndTheLastSourceGoesFirst() throws Exception {

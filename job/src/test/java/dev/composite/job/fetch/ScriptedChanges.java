@@ -1,10 +1,11 @@
 package dev.composite.job.fetch;
 
 import java.util.ArrayDeque;
-import java.util.function.Consumer;
 import java.util.Deque;
-import org.apache.flink.core.io.InputStatus;
 import java.util.List;
+import java.util.function.Consumer;
+import org.apache.flink.core.io.InputStatus;
+
 /** Emits one text at each turn. A bar asks for a barrier. */
 final class ScriptedChanges implements FetchEvent.SpooledChanges<String> {
   private final int source;

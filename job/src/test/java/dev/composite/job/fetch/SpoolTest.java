@@ -1,20 +1,22 @@
 package dev.composite.job.fetch;
 
-import java.util.ArrayList;
-import dev.composite.job.failure.Attempts;
-import java.util.concurrent.CancellationException;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.composite.operators.flow.Parcel;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.composite.packed.Unpacker;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.composite.job.failure.Attempts;
+import dev.composite.operators.flow.Parcel;
+import dev.composite.packed.Unpacker;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class SpoolTest {
   @TempDir private Path folder;
 

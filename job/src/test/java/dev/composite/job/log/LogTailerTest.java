@@ -1,28 +1,30 @@
 package dev.composite.job.log;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Deque;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.config.value.Schema;
+import dev.composite.config.value.Value;
 import dev.composite.job.fetch.Fetch;
 import dev.composite.job.fetch.FetchEvent;
 import dev.composite.job.fetch.Handover;
-import org.apache.flink.core.io.InputStatus;
+import dev.composite.job.fetch.Position;
+import dev.composite.operators.flow.Parcel;
+import dev.composite.spi.TransactionLog;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.composite.operators.flow.Parcel;
-import java.nio.file.Path;
-import dev.composite.job.fetch.Position;
-import dev.composite.config.value.Schema;
-import org.junit.jupiter.api.io.TempDir;
+import org.apache.flink.core.io.InputStatus;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.composite.spi.TransactionLog;
-import dev.composite.config.value.Value;
-import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class LogTailerTest {
   private final Handover<Parcel> handover = new Handover<>(1);
   private final ScriptedTail tail = new ScriptedTail();

@@ -1,41 +1,18 @@
 package dev.composite.job.poll;
 
-import dev.composite.job.fetch.Position;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.composite.config.plan.Plan;
-import dev.composite.config.value.Keys;
-import dev.composite.config.value.Schema;
-import dev.composite.config.value.Value;
-import dev.composite.config.workspace.Workspace;
-import dev.composite.operators.flow.SourceContent;
-import dev.composite.operators.flow.SourceEvent;
-import dev.composite.spi.ConnectorException;
-import dev.composite.spi.Connectors;
-import dev.composite.store.JobScope;
-import dev.composite.store.Store;
-import dev.composite.store.StoreAddress;
-import dev.composite.store.sources.KeptRecord;
-import dev.composite.store.sources.KeptRecords;
-import dev.composite.store.sources.KeptRecordsWriter;
-import java.io.IOException;
+import dev.composite.job.fetch.Position;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.time.Clock;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.apache.flink.metrics.SimpleCounter;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -169,5 +146,4 @@ class PolledFormsTest extends PolledFiles {
       assertThat(poll(poller, Position.START)).isEqualTo("?~999");
     }
   }
-
 }

@@ -1,37 +1,39 @@
 package dev.composite.job.poll;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import dev.composite.spi.ConnectorException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.composite.config.plan.Plan;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Schema;
 import dev.composite.job.fetch.FetchEvent;
-import java.nio.file.Files;
-import java.util.concurrent.FutureTask;
 import dev.composite.job.fetch.Handover;
+import dev.composite.job.fetch.Position;
+import dev.composite.operators.flow.SourceContent;
+import dev.composite.operators.flow.SourceEvent;
+import dev.composite.packed.Packed;
+import dev.composite.spi.ConnectorException;
+import dev.composite.store.StoreAddress;
+import dev.composite.testkit.Patience;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import dev.composite.config.value.Keys;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.composite.packed.Packed;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.composite.testkit.Patience;
-import dev.composite.config.plan.Plan;
-import dev.composite.job.fetch.Position;
-import dev.composite.config.value.Schema;
-import dev.composite.operators.flow.SourceContent;
-import dev.composite.operators.flow.SourceEvent;
-import dev.composite.store.StoreAddress;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class PollingFetcherTest {
   private static final Map<Integer, Position> START = Map.of(0, Position.START, 1, Position.START);
 

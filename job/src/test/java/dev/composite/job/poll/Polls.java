@@ -1,17 +1,17 @@
 package dev.composite.job.poll;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.Clock;
-import dev.composite.spi.Connectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.composite.config.plan.Plan;
-import org.apache.flink.metrics.SimpleCounter;
+import dev.composite.config.workspace.Workspace;
+import dev.composite.spi.Connectors;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
-import dev.composite.config.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.metrics.SimpleCounter;
 
 /** What the tests of pollers share. */
 final class Polls {

@@ -1,27 +1,20 @@
 package dev.composite.job.poll;
 
-import java.time.Duration;
-import dev.composite.job.fetch.Position;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.config.plan.SourcePlan;
-import dev.composite.config.workspace.Workspace;
-import dev.composite.spi.Connectors;
-import dev.composite.store.Store;
-import dev.composite.store.StoreAddress;
+import dev.composite.job.fetch.Position;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
-import org.apache.flink.metrics.SimpleCounter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,7 +102,11 @@ class RewrittenFilesTest {
 
   private void begin(String name, String properties) throws Exception {
     Files.createDirectory(folder.resolve(".home"));
-    plan = Polls.define(folder, "sources: [{alias: s, file: '*.{csv,jsonl}', key: [id]%s}]\ncolumns: all".formatted(requireNonNullElse(properties, "")));
+    plan =
+        Polls.define(
+            folder,
+            "sources: [{alias: s, file: '*.{csv,jsonl}', key: [id]%s}]\ncolumns: all"
+                .formatted(requireNonNullElse(properties, "")));
     write(name, name.endsWith("csv") ? CSV : "{\"id\":1,\"n\":1}~{\"id\":2,\"n\":2}~", 60);
     assertThat(poll()).isPresent();
   }

@@ -1,14 +1,9 @@
 package dev.composite.job.log;
 
+import dev.composite.config.value.Schema;
+import dev.composite.config.workspace.Workspace;
 import dev.composite.job.fetch.Fetch;
 import dev.composite.job.fetch.Handover;
-import org.apache.flink.core.io.InputStatus;
-import dev.composite.config.value.Schema;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.composite.config.value.Value;
-import dev.composite.config.workspace.Workspace;
-import dev.composite.job.failure.Attempts;
 import dev.composite.operators.flow.Parcel;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
@@ -25,6 +20,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.flink.core.io.InputStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -55,10 +51,7 @@ class TailingIT {
     ExecutorService thread = Executors.newSingleThreadExecutor();
     try (TransactionLog log = logged.open(Clock.systemUTC());
         TransactionLog.Tail tail =
-            log.follow(
-                "held",
-                log.snapshotAndKeep(
-                    "held", Shards.one(), fetches::newSpool))) {
+            log.follow("held", log.snapshotAndKeep("held", Shards.one(), fetches::newSpool))) {
       Future<?> tailing =
           thread.submit(
               () -> {
