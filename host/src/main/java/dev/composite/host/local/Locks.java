@@ -1,10 +1,13 @@
 package dev.composite.host.local;
 
 import dev.composite.host.failure.Refusal;
+import dev.composite.job.failure.Retries;
 import dev.composite.store.access.Lease;
+import dev.failsafe.RetryPolicy;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -19,8 +22,11 @@ import org.slf4j.LoggerFactory;
 /** The operating system's file locks, by name. They go with their process however it ends. */
 record Locks(Path folder) {
   private static final Logger LOG = LoggerFactory.getLogger(Locks.class);
-  private static final int ATTEMPTS = 20;
-  private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(50);
+  private static final RetryPolicy<Object> FOR_A_SECOND =
+      Retries.every(Duration.ofMillis(50))
+          .handle(OverlappingFileLockException.class)
+          .withMaxAttempts(20)
+          .build();
 
   /**
    * Closing any channel to a file drops this process's locks on it, so those files are never
@@ -36,16 +42,16 @@ record Locks(Path folder) {
    */
   Held acquire(String name, Lease.Purpose purpose) throws IOException, InterruptedException {
     Files.createDirectories(folder);
-    for (int attempt = 1; ; attempt++) {
-      Optional<Held> held = tryAcquire(fileOf(name), purpose);
-      if (held.isPresent()) {
-        return held.get();
-      }
-      Optional<Lease.Purpose> holder = attempt < ATTEMPTS ? Optional.empty() : holder(name);
+    try {
+      return Retries.get(
+          FOR_A_SECOND,
+          () -> tryAcquire(fileOf(name), purpose).orElseThrow(OverlappingFileLockException::new));
+    } catch (OverlappingFileLockException taken) {
+      Optional<Lease.Purpose> holder = holder(name);
       if (holder.isPresent()) {
         throw refusal(name, holder.get());
       }
-      Thread.sleep(BETWEEN_ATTEMPTS.toMillis());
+      return acquire(name, purpose);
     }
   }
 

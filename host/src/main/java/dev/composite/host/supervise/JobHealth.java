@@ -3,7 +3,7 @@ package dev.composite.host.supervise;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.host.local.LocalJobs;
-import dev.composite.job.failure.Backoff;
+import dev.composite.job.failure.Retries;
 import dev.composite.job.notify.Notices;
 import dev.composite.spi.NoticeTarget;
 import dev.composite.store.activity.Activity;
@@ -93,7 +93,7 @@ final class JobHealth implements AutoCloseable {
         ExecutorService sender =
             senders.computeIfAbsent(target.label(), label -> Executors.newSingleThreadExecutor());
         for (Runnable alarm : new Notices(id, receiver, clock).alarms(before, after)) {
-          sender.execute(() -> Backoff.retryUntilDone(alarm));
+          sender.execute(() -> Retries.untilDone(alarm));
         }
       }
     }

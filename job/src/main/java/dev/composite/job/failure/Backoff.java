@@ -1,7 +1,5 @@
 package dev.composite.job.failure;
 
-import dev.failsafe.Failsafe;
-import dev.failsafe.RetryPolicy;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -9,15 +7,12 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Pauses between tries that double, from a first one up to a longest. Failsafe would sleep through
- * them, so a thread that has other work meanwhile asks {@link #isOver}.
+ * Pauses between tries that double, from a first one up to a longest. {@link Retries} would sleep
+ * through them, so a thread that has other work meanwhile asks {@link #isOver}.
  */
 public final class Backoff {
   public static final Duration FIRST = Duration.ofSeconds(1);
   public static final Duration LONGEST = Duration.ofMinutes(1);
-
-  private static final RetryPolicy<Object> FOR_EVER =
-      RetryPolicy.builder().withBackoff(FIRST, LONGEST).withMaxRetries(-1).build();
 
   private final Duration first;
   private final Duration longest;
@@ -30,11 +25,6 @@ public final class Backoff {
     this.longest = longest;
     this.clock = clock;
     next = this.first;
-  }
-
-  /** For a thread that has nothing else to do. Only an interrupt ends it early. */
-  public static void retryUntilDone(Runnable call) {
-    Failsafe.with(FOR_EVER).run(call::run);
   }
 
   public void pause() {

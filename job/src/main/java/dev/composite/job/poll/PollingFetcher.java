@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Origin;
 import dev.composite.job.failure.Attempts;
+import dev.composite.job.failure.Retries;
 import dev.composite.job.fetch.Fetch;
 import dev.composite.job.fetch.FetchEvent;
 import dev.composite.job.fetch.Fetcher;
@@ -156,16 +157,18 @@ final class PollingFetcher implements Fetcher<SourceEvent> {
       throws IOException, InterruptedException {
     Clock clock = member.polled().options().clock();
     Instant deadline = clock.instant().plus(LONGEST_UNSETTLED);
-    while (true) {
-      tries++;
-      try {
-        return read(member.polled(), member.poller());
-      } catch (UnsettledException unsettled) {
-        if (clock.instant().isAfter(deadline)) {
-          throw ConnectorException.unavailable(String.valueOf(unsettled.getMessage()));
-        }
-        Thread.sleep(BETWEEN_LOOKS.toMillis());
-      }
+    try {
+      return Retries.get(
+          Retries.every(BETWEEN_LOOKS)
+              .handle(UnsettledException.class)
+              .abortOn(failure -> clock.instant().isAfter(deadline))
+              .build(),
+          () -> {
+            tries++;
+            return read(member.polled(), member.poller());
+          });
+    } catch (UnsettledException unsettled) {
+      throw ConnectorException.unavailable(String.valueOf(unsettled.getMessage()));
     }
   }
 

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What the runtime keeps from a target, seen through one that sets cells and one that replaces. */
+/** What the job keeps from a target, seen through one that sets cells and one that replaces. */
 class FailedCellsIT {
   private static final String CELLS =
       "{connection: adaptive, version: Budget, period: month, value: amount, map: {Level: level,"

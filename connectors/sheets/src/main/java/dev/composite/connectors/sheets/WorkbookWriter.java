@@ -18,7 +18,10 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** Streams the least xlsx that holds one sheet. The same cells always give the same bytes. */
+/**
+ * Streams the least xlsx that holds one sheet. It is written by hand since the same cells must give
+ * the same bytes, which are their fingerprint.
+ */
 final class WorkbookWriter {
   /** What XML cannot hold or would change, and text that looks like the escape for that. */
   private static final Pattern UNSAFE = Pattern.compile("[\\x00-\\x08\\x0B-\\x1F&<>\"]|_(?=x00)");
