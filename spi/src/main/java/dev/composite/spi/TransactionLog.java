@@ -2,6 +2,7 @@ package dev.composite.spi;
 
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,10 +90,10 @@ public interface TransactionLog extends AutoCloseable {
    * The same, and has the server keep its log from that moment on, under a name that is not in use.
    * Returns that position. The server may keep it only until this log, or its tail, is closed.
    */
-  String snapshotAndKeep(String name, Shards shards, Supplier<ChangeListener> parts);
+  String snapshotAndKeep(String name, Shards shards, Supplier<ChangeListener> parts, Clock clock);
 
   /** It, and the tail's methods, may throw {@link SnapshotNeeded}. */
-  Tail follow(String name, String position);
+  Tail follow(String name, String position, Clock clock);
 
   @Override
   void close();

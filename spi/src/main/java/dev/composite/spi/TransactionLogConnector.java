@@ -2,7 +2,6 @@ package dev.composite.spi;
 
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.Origin;
-import java.time.Clock;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -26,7 +25,7 @@ public interface TransactionLogConnector extends Connector {
   record SlotUsage(String name, boolean isInUse, long retainedBytes) {}
 
   /** A table's number is its place in the list. */
-  TransactionLog openLog(NamedConnection connection, List<TableRequest> tables, Clock clock);
+  TransactionLog openLog(NamedConnection connection, List<TableRequest> tables);
 
   /** All that any job has made in the connection's database. */
   List<SlotUsage> listLogs(NamedConnection connection);

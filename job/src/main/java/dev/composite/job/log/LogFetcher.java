@@ -99,7 +99,7 @@ final class LogFetcher implements Fetcher<Parcel> {
   }
 
   private void readOnce(Handover<Parcel> handover) throws InterruptedException {
-    try (TransactionLog log = logged.openOrRefuse(options.clock())) {
+    try (TransactionLog log = logged.openOrRefuse()) {
       snapshot(
           log,
           "",
@@ -121,9 +121,9 @@ final class LogFetcher implements Fetcher<Parcel> {
       // Nor for a job that is stuck, and could not take the snapshot.
       handover.awaitTaken();
     }
-    try (TransactionLog log = logged.open(options.clock())) {
+    try (TransactionLog log = logged.open()) {
       LogFetches begun = needsSnapshot ? begin(log, slot, handover) : null;
-      try (TransactionLog.Tail tail = log.follow(slot, position)) {
+      try (TransactionLog.Tail tail = log.follow(slot, position, options.clock())) {
         LogFetches fetches = begun != null ? begun : fetchesOf(log);
         LogTailer tailer =
             new LogTailer(tail, fetches, handover, bytes -> retainedBytes = bytes, options.clock());
@@ -149,7 +149,10 @@ final class LogFetcher implements Fetcher<Parcel> {
     log.checkFollowable();
     LogFetches fetches =
         snapshot(
-            log, log.caution(slot), handover, parts -> log.snapshotAndKeep(slot, shards, parts));
+            log,
+            log.caution(slot),
+            handover,
+            parts -> log.snapshotAndKeep(slot, shards, parts, options.clock()));
     if (!outdated.isEmpty()) {
       String note =
           "The tables of `%s` were read again, since %s."

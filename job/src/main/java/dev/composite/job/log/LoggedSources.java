@@ -12,7 +12,6 @@ import dev.composite.spi.TransactionLogConnector;
 import dev.composite.store.Store;
 import dev.composite.store.sources.FollowedLogs;
 import java.io.Serializable;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -35,7 +34,7 @@ public record LoggedSources(Plan plan, String connectionName) implements Seriali
     return "The log of connection `" + connectionName + "`";
   }
 
-  TransactionLog open(Clock clock) {
+  TransactionLog open() {
     return connector()
         .openLog(
             connection(),
@@ -44,14 +43,13 @@ public record LoggedSources(Plan plan, String connectionName) implements Seriali
                     source ->
                         new TransactionLogConnector.TableRequest(
                             source.origin(), name -> plan.reads(source, name)))
-                .toList(),
-            clock);
+                .toList());
   }
 
   /** For a reader that has nothing to fall back on. */
-  TransactionLog openOrRefuse(Clock clock) {
+  TransactionLog openOrRefuse() {
     try {
-      return open(clock);
+      return open();
     } catch (TransactionLog.SnapshotNeeded absent) {
       throw refusal(absent);
     }
@@ -76,7 +74,7 @@ public record LoggedSources(Plan plan, String connectionName) implements Seriali
     return new Attempts(label(), connection())
         .get(
             () -> {
-              try (TransactionLog log = openOrRefuse(Clock.systemUTC())) {
+              try (TransactionLog log = openOrRefuse()) {
                 log.checkFollowable();
                 return log.caution(name);
               }

@@ -112,7 +112,7 @@ class LogTailerTest {
   }
 
   /** A message is a commit with its position, or else the text of a new row. */
-  private static final class ScriptedTail implements TransactionLog.Tail {
+  static final class ScriptedTail implements TransactionLog.Tail {
     private final Deque<String> messages = new ArrayDeque<>();
     private final List<String> confirmed = new ArrayList<>();
     private Optional<String> position = Optional.of("start");

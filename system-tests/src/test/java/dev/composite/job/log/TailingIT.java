@@ -49,9 +49,12 @@ class TailingIT {
     Handover<Parcel> handover = new Handover<>(1);
     LogFetches fetches = new LogFetches(List.of(0), List.of(Schema.NONE), folder);
     ExecutorService thread = Executors.newSingleThreadExecutor();
-    try (TransactionLog log = logged.open(Clock.systemUTC());
+    try (TransactionLog log = logged.open();
         TransactionLog.Tail tail =
-            log.follow("held", log.snapshotAndKeep("held", Shards.one(), fetches::newSpool))) {
+            log.follow(
+                "held",
+                log.snapshotAndKeep("held", Shards.one(), fetches::newSpool, Clock.systemUTC()),
+                Clock.systemUTC())) {
       Future<?> tailing =
           thread.submit(
               () -> {

@@ -7,7 +7,6 @@ import dev.composite.config.plan.TargetOptions;
 import dev.composite.spi.SharedRead;
 import dev.composite.spi.TransactionLog;
 import dev.composite.spi.TransactionLogConnector;
-import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,9 +38,8 @@ public final class JdbcConnector implements TransactionLogConnector {
   }
 
   @Override
-  public TransactionLog openLog(
-      NamedConnection connection, List<TableRequest> tables, Clock clock) {
-    return new PostgresLog(connection, tables, clock);
+  public TransactionLog openLog(NamedConnection connection, List<TableRequest> tables) {
+    return new PostgresLog(connection, tables);
   }
 
   @Override

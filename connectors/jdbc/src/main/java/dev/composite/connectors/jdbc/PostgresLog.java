@@ -37,7 +37,6 @@ final class PostgresLog implements TransactionLog {
           + " idle_in_transaction_session_timeout = 0";
 
   private final NamedConnection connection;
-  private final Clock clock;
   private final Database database;
   private final @Nullable String givenPublication;
   private final List<FollowedTable> tables = new ArrayList<>();
@@ -52,9 +51,7 @@ final class PostgresLog implements TransactionLog {
 
   private String passingRevision = "";
 
-  PostgresLog(
-      NamedConnection connection, List<TransactionLogConnector.TableRequest> wanted, Clock clock) {
-    this.clock = clock;
+  PostgresLog(NamedConnection connection, List<TransactionLogConnector.TableRequest> wanted) {
     this.connection = connection;
     options = connection.resolve().options(DatabaseOptions.class);
     givenPublication = options.publication();
@@ -122,7 +119,8 @@ final class PostgresLog implements TransactionLog {
    * killed leaves none. It stays so where the server would keep its log without end.
    */
   @Override
-  public String snapshotAndKeep(String name, Shards shards, Supplier<ChangeListener> parts) {
+  public String snapshotAndKeep(
+      String name, Shards shards, Supplier<ChangeListener> parts, Clock clock) {
     ReplicationSlot slot = new ReplicationSlot(database, name);
     try {
       SlotSession session = new SlotSession(connection, name);
@@ -159,7 +157,7 @@ final class PostgresLog implements TransactionLog {
   }
 
   @Override
-  public Tail follow(String name, String saved) {
+  public Tail follow(String name, String saved, Clock clock) {
     ReplicationSlot slot = new ReplicationSlot(database, name);
     try {
       if (unfollowed == null) {

@@ -67,18 +67,18 @@ final class LogFollower implements TransactionLog.ChangeListener, AutoCloseable 
   /** The receivers are asked for once the slot has been made, and before any row is read. */
   String begin(Supplier<TransactionLog.ChangeListener> receivers) {
     close();
-    log = new PostgresLog(connection, wanted, Clock.systemUTC());
+    log = new PostgresLog(connection, wanted);
     log.checkFollowable();
-    String position = log.snapshotAndKeep(name, Shards.one(), receivers);
+    String position = log.snapshotAndKeep(name, Shards.one(), receivers, Clock.systemUTC());
     changes.clear();
-    tail = log.follow(name, position);
+    tail = log.follow(name, position, Clock.systemUTC());
     return position;
   }
 
   void resume(String position) {
     disconnect();
-    log = new PostgresLog(connection, wanted, Clock.systemUTC());
-    tail = log.follow(name, position);
+    log = new PostgresLog(connection, wanted);
+    tail = log.follow(name, position, Clock.systemUTC());
   }
 
   /** Reads all that has been committed, and returns the position. */

@@ -3,13 +3,10 @@ package dev.composite.job.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.value.Schema;
-import dev.composite.config.workspace.Workspace;
 import dev.composite.job.fetch.Position;
 import dev.composite.job.fetch.Positions;
 import dev.composite.operators.codec.StateFormat;
-import dev.composite.spi.Connectors;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,14 +28,7 @@ class LogSourceTest {
   }
 
   private Position restored(String shaping, int format) throws IOException {
-    Files.writeString(folder.resolve("connections.yaml"), "erp: {jdbc: 'jdbc:postgresql:erp'}");
-    Files.writeString(
-        folder.resolve("t.yaml"),
-        "id: t\nsources: [{alias: t, connection: erp, table: t, read: log%s}]\ncolumns: all"
-            .formatted(shaping));
-    LoggedSources logged =
-        new LoggedSources(
-            Workspace.load(folder, Connectors.installed()).planOf("t").orElseThrow(), "erp");
+    LoggedSources logged = FakeLogConnector.define(folder, shaping);
     var splits = new LogSource(logged, null, 1).getSplitSerializer();
     byte[] saved = splits.serialize(new Positions(List.of(FOLLOWED)));
     return splits.deserialize(format, saved).bySource().get(0);
