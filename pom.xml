@@ -50,6 +50,8 @@
     <argLine>-Xms1g -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:+UnlockExperimentalVMOptions -XX:SymbolTableSize=262144 -Dpekko.scheduler.tick-duration=50ms --add-opens=java.base/java.util=ALL-UNNAMED -Duser.language=${test.language} -Duser.timezone=Pacific/Chatham</argLine>
     <!-- A fork takes some 15 seconds to warm up. Only a module that others wait for has several. -->
     <failsafe.forks>1</failsafe.forks>
+    <!-- Whichever starts a module's longest tests early, so that no fork is left to finish alone. -->
+    <failsafe.order>reversealphabetical</failsafe.order>
     <!-- The formatter wraps long strings by concatenation, which that one check would undo. -->
     <errorprone.options>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
@@ -474,8 +476,7 @@
         <version>3.5.4</version>
         <configuration>
           <forkCount>${failsafe.forks}</forkCount>
-          <!-- It starts the longest tests early, so that no fork is left to finish alone. -->
-          <runOrder>reversealphabetical</runOrder>
+          <runOrder>${failsafe.order}</runOrder>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>

@@ -15,6 +15,7 @@
 
   <properties>
     <failsafe.forks>4</failsafe.forks>
+    <failsafe.order>alphabetical</failsafe.order>
     <!-- Kafka's broker does not start in Turkish. German still has a decimal comma. -->
     <test.language>de</test.language>
   </properties>
