@@ -79,10 +79,11 @@ public record Kind(Class<? extends Options> options, String connection, Connecto
   }
 
   Stream<Class<? extends Options>> records() {
+    if (!options.isAnnotationPresent(Options.TakesFormats.class)) {
+      return Stream.of(options);
+    }
     Stream<Class<? extends Options>> ofFormats =
-        connectors.formats().stream()
-            .filter(format -> options.isAnnotationPresent(Options.TakesFormats.class))
-            .flatMap(format -> format.options().stream());
+        connectors.formats().stream().flatMap(format -> format.options().stream());
     return Stream.concat(Stream.of(options), ofFormats).distinct();
   }
 
