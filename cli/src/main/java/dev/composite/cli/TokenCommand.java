@@ -5,6 +5,7 @@ import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.value.Value;
 import dev.composite.host.failure.Refusal;
+import dev.composite.host.local.Home;
 import dev.composite.store.Store;
 import dev.composite.store.access.Role;
 import dev.composite.store.access.Tokens;
@@ -38,7 +39,7 @@ final class TokenCommand {
 
     @Override
     final int run(Invocation invocation) {
-      invocation.home().createFolder();
+      Home.createFolder(invocation.home().workspace());
       try (Store store = Store.open(invocation.home().store())) {
         run(new Tokens(store), invocation.terminal(), invocation.json());
       }

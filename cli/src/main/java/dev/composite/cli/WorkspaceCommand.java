@@ -78,14 +78,15 @@ abstract class WorkspaceCommand implements Callable<Integer> {
   public final Integer call() throws Exception {
     Main.ProcessContext process = Main.processOf(command);
     Terminal terminal = process.terminal();
-    Workspace workspace = load();
-
-    Home home = homeOf(workspace, process.clock());
-    if (runsJobs() || (changesTheStore() && home.hasLog())) {
-      Logging.toFile(home.logFile());
+    Path folder = workspaceFolder();
+    // First, since a connector may ask for a logger as it is loaded.
+    if (runsJobs() || (changesTheStore() && Home.hasLog(folder))) {
+      Logging.toFile(Home.logFile(folder));
     } else {
       Logging.off();
     }
+    Workspace workspace = Workspace.load(path, Connectors.installed());
+    Home home = homeOf(folder, workspace.connectors(), process.clock());
     EmbeddedFlink flink = new EmbeddedFlink(home, parallelism(), process.cluster());
     Reporter reporter = new TerminalReporter(terminal, json, process.clock());
     try (Host host = new Host(home, flink, process.stop(), reporter)) {
@@ -95,20 +96,15 @@ abstract class WorkspaceCommand implements Callable<Integer> {
     }
   }
 
-  private Home homeOf(Workspace workspace, Clock clock) throws IOException {
+  private Home homeOf(Path folder, Connectors connectors, Clock clock) {
     try {
-      return new Home(
-          workspace.folder().toRealPath(),
-          storeUrl,
-          requireNonNull(tenant),
-          workspace.connectors(),
-          clock);
+      return new Home(folder, storeUrl, requireNonNull(tenant), connectors, clock);
     } catch (IllegalArgumentException unsupported) {
       throw Refusal.badInput(String.valueOf(unsupported.getMessage()));
     }
   }
 
-  private Workspace load() throws IOException {
+  private Path workspaceFolder() throws IOException {
     if (!Files.exists(path)) {
       throw Refusal.badInput(
           "There is no file or folder " + path + ". Name a definition, or a folder of them.");
@@ -117,14 +113,17 @@ abstract class WorkspaceCommand implements Callable<Integer> {
       throw Refusal.badInput(
           Workspace.CONNECTIONS + " defines no composite. Name its folder, or a definition.");
     }
-    Workspace workspace = Workspace.load(path, Connectors.installed());
-    if (workspace.selected().isEmpty() && needsADefinition()) {
+    Path absolute = path.toAbsolutePath().normalize();
+    if (!Files.isDirectory(absolute)) {
+      return requireNonNull(absolute.getParent()).toRealPath();
+    }
+    if (needsADefinition() && Workspace.definitionPaths(absolute).isEmpty()) {
       throw Refusal.badInput(
           path
               + " has no definition. A workspace has one file for each composite, whose name ends"
               + " in .yaml. If one that followed a log was removed, `composite slots` drops what it"
               + " has left.");
     }
-    return workspace;
+    return absolute.toRealPath();
   }
 }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Home {
   private static final int STORE_HASH_DIGITS = 8;
+  private static final String FOLDER = ".composite";
   private static final String LOG_FILE = "composite.log";
 
   private final Path workspace;
@@ -42,7 +43,7 @@ public final class Home {
       Clock clock) {
     this.workspace = workspace;
     this.connectors = connectors;
-    folder = workspace.resolve(".composite");
+    folder = workspace.resolve(FOLDER);
     StoreAddress.checkTenant(tenant);
     boolean inWorkspace = storeUrl == null || storeUrl.isBlank();
     store =
@@ -104,17 +105,18 @@ public final class Home {
     return folder.resolve("scratch");
   }
 
-  public Path logFile() {
-    createFolder();
-    return folder.resolve(LOG_FILE);
+  public static Path logFile(Path workspace) {
+    createFolder(workspace);
+    return workspace.resolve(FOLDER).resolve(LOG_FILE);
   }
 
-  public boolean hasLog() {
-    return Files.isWritable(folder.resolve(LOG_FILE));
+  public static boolean hasLog(Path workspace) {
+    return Files.isWritable(workspace.resolve(FOLDER).resolve(LOG_FILE));
   }
 
   /** Keeps it from the machine's other users, and out of the workspace's version control. */
-  public void createFolder() {
+  public static void createFolder(Path workspace) {
+    Path folder = workspace.resolve(FOLDER);
     try {
       OwnerOnly.createFolder(folder);
       Path ignore = folder.resolve(".gitignore");
