@@ -2,6 +2,7 @@ package dev.composite.spi;
 
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.JsonFlattener;
+import dev.composite.config.value.Limits;
 import dev.composite.config.value.Value;
 import java.util.List;
 import java.util.function.Supplier;
@@ -23,6 +24,17 @@ public record RawRecord(
 
   public static RawRecord bad(Supplier<String> place, String problem) {
     return new RawRecord(place, NO_FIELDS, List.of(), problem);
+  }
+
+  /** A record of a database's row, which is a bad one if its texts are past the limit. */
+  public static RawRecord ofRow(Supplier<String> place, FieldNames fields, List<Value> values) {
+    long characters = 0;
+    for (Value value : values) {
+      characters += value instanceof Value.Text text ? text.text().length() : 0;
+    }
+    return characters > Limits.RECORD_CHARACTERS
+        ? bad(place, "it is past the limit of 16 MB for a record")
+        : new RawRecord(place, fields, values, null);
   }
 
   /** Empty if the record has no such field. */

@@ -7,7 +7,6 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
-import dev.composite.config.value.Limits;
 import dev.composite.config.value.Value;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -186,25 +186,17 @@ final class LoggedTable {
   private String ownKey(String identity, List<Value> row) {
     return source.shaping().key().isEmpty()
         ? identity
-        : shaper.keyOf(record(identity, row)).orElseGet(() -> ShapedRecord.keyOfPlace(identity));
+        : shaper
+            .keyOf(new RawRecord(placeOf(identity), fields, row, null))
+            .orElseGet(() -> ShapedRecord.keyOfPlace(identity));
   }
 
   private ShapedRecord shape(String identity, List<Value> row) {
-    RawRecord record = record(identity, row);
-    long characters = 0;
-    for (Value value : row) {
-      characters += value instanceof Value.Text text ? text.text().length() : 0;
-    }
-    return shaper.shape(
-        characters > Limits.RECORD_CHARACTERS
-            ? RawRecord.bad(record.place(), "it is past the limit of 16 MB for a record")
-            : record,
-        identity);
+    return shaper.shape(RawRecord.ofRow(placeOf(identity), fields, row), identity);
   }
 
-  private RawRecord record(String identity, List<Value> row) {
-    return new RawRecord(
-        () -> source.origin().location() + " key " + Keys.label(identity), fields, row, null);
+  private Supplier<String> placeOf(String identity) {
+    return () -> source.origin().location() + " key " + Keys.label(identity);
   }
 
   private void emit(String key, SourceContent content) {

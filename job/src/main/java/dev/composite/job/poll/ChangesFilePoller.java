@@ -170,7 +170,8 @@ final class ChangesFilePoller implements Poller {
             shaper,
             polled.metrics().read(),
             (raw, shaped) -> {
-              records.accept(kept.keep(raw, shaped, conventions));
+              String keyFields = shaped.hasOwnKey() ? kept.keyRecipe() : KeptRecord.BY_PLACE;
+              records.accept(kept.keep(keyFields, shaped.key(), raw, conventions));
               tally.count(shaped.key());
             });
     BadRecords broken = new BadRecords();

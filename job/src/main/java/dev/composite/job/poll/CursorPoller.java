@@ -159,10 +159,10 @@ final class CursorPoller implements Poller {
   private KeptRecord keep(RawRecord raw, RecordShaper shaper) {
     Optional<String> key = shaper.keyOf(raw);
     if (key.isPresent()) {
-      return kept.keep(kept.keyRecipe(), key.get(), raw);
+      return kept.keep(kept.keyRecipe(), key.get(), raw, "");
     }
     String content = ShapedRecord.keyOfPlace(Keys.sha256(KeptFields.write(raw)));
-    return kept.keep(KeptRecord.BY_PLACE, content, raw);
+    return kept.keep(KeptRecord.BY_PLACE, content, raw, "");
   }
 
   private RestoreCheck checkForRestore(CursorState saved, boolean hasMoved) throws IOException {

@@ -59,7 +59,7 @@ record KeptCorrection(
     }
     RawRecord row = new RawRecord(old.place(), old.fields(), values, null);
     String key = shaper.keyOf(row).orElse(record.key());
-    KeptRecord corrected = kept.keep(kept.keyRecipe(), key, row);
+    KeptRecord corrected = kept.keep(kept.keyRecipe(), key, row, "");
     return key.equals(record.key())
         ? List.of(corrected)
         : List.of(corrected, kept.removal(record.key()));

@@ -88,16 +88,8 @@ final class KeptSource implements AutoCloseable {
     return keyRecipe;
   }
 
-  KeptRecord keep(RawRecord raw, ShapedRecord shaped, String conventions) {
-    return keep(
-        shaped.hasOwnKey() ? keyRecipe : KeptRecord.BY_PLACE, shaped.key(), raw, conventions);
-  }
-
-  KeptRecord keep(String keyFields, String key, RawRecord raw) {
-    return keep(keyFields, key, raw, "");
-  }
-
-  private KeptRecord keep(String keyFields, String key, RawRecord raw, String conventions) {
+  /** The conventions are those of a batch, and nothing for a table's row. */
+  KeptRecord keep(String keyFields, String key, RawRecord raw, String conventions) {
     return new KeptRecord(
         keyFields,
         key,

@@ -15,13 +15,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /** One source's snapshot. A build or a preview may read it; every job but a preview renews it. */
-final class Reuse {
-  private final Duration duration;
-  private final ReadOptions options;
-  private final String name;
-  private final NamedConnection connection;
-  private final String details;
-
+record Reuse(
+    Duration duration,
+    ReadOptions options,
+    String name,
+    NamedConnection connection,
+    String details) {
   /** A snapshot's content, which must be closed. */
   record Restored(ScratchFile content, SourceFile file, String assumption)
       implements AutoCloseable {
@@ -31,31 +30,18 @@ final class Reuse {
     }
   }
 
-  private Reuse(
-      Duration duration,
-      ReadOptions options,
-      String name,
-      NamedConnection connection,
-      String details) {
-    this.duration = duration;
-    this.options = options;
-    this.name = name;
-    this.connection = connection;
-    this.details = details;
-  }
-
   /**
    * Empty unless the source's connection has `reuse`. The details tell apart what it reads there.
    */
   static Optional<Reuse> of(Origin origin, String details, ReadOptions options) {
-    NamedConnection connection = origin.connection();
-    if (connection == null) {
-      return Optional.empty();
-    }
-    return connection
-        .definition()
-        .reuseTime()
-        .map(time -> new Reuse(time, options, origin.location(), connection, details));
+    return origin
+        .through()
+        .flatMap(
+            through ->
+                through
+                    .definition()
+                    .reuseTime()
+                    .map(time -> new Reuse(time, options, origin.location(), through, details)));
   }
 
   /** One whose content no longer has its fingerprint is passed over. */

@@ -134,7 +134,8 @@ record Publication(Database database, String name) {
     return names.isEmpty() ? "" : " FOR TABLE " + names;
   }
 
-  private static String oids(Stream<TableFacts.Relation> relations) {
+  /** As the text of an array. */
+  static String oids(Stream<TableFacts.Relation> relations) {
     return relations.map(part -> String.valueOf(part.oid())).collect(joining(",", "{", "}"));
   }
 }

@@ -3,9 +3,7 @@ package dev.composite.connectors.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.FieldNames;
-import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Keys;
-import dev.composite.config.value.Limits;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Value;
 import dev.composite.spi.ConnectorException;
@@ -29,17 +27,7 @@ import java.util.function.Supplier;
  */
 record TableRecords(DatabaseOrigin origin) {
   private static final int FETCH_ROWS = 1_000;
-
-  private static final RecordSink NO_SINK =
-      new RecordSink() {
-        @Override
-        public void header(String source, FieldNames fields, Map<String, FieldType> types) {}
-
-        @Override
-        public boolean record(RawRecord record) {
-          return false;
-        }
-      };
+  private static final String NO_ROWS = " WHERE 1 = 0";
 
   private interface Reading {
     void from(Session session) throws SQLException;
@@ -56,7 +44,10 @@ record TableRecords(DatabaseOrigin origin) {
   /** Of the columns that have one, by their names. */
   Map<String, Decoder> decoders() {
     Map<String, Decoder> decoders = new HashMap<>();
-    read(session -> decoders.putAll(header(session, NO_SINK).decoders()));
+    read(
+        session ->
+            decoders.putAll(
+                columnsOf(session, run(session, session.select() + NO_ROWS)).decoders()));
     return decoders;
   }
 
@@ -131,24 +122,30 @@ record TableRecords(DatabaseOrigin origin) {
   }
 
   private ResultColumns header(Session session, RecordSink sink) throws SQLException {
-    return stream(session, session.select() + " WHERE 1 = 0", sink, record -> true);
+    return stream(session, session.select() + NO_ROWS, sink, record -> true);
   }
 
   /**
    * The statement is left to end with its connection. To close it, MariaDB's driver would first
    * fetch every row that a sample or a failed read has not asked for.
    */
+  private static ResultSet run(Session session, String sql) throws SQLException {
+    session.database().dialect().checkIsOneStatement(sql);
+    Statement statement = session.database().connection().createStatement();
+    statement.setFetchSize(FETCH_ROWS);
+    return statement.executeQuery(sql);
+  }
+
+  private ResultColumns columnsOf(Session session, ResultSet rows) throws SQLException {
+    return new ResultColumns(
+        rows.getMetaData(), session.database(), origin.reading().zone(), session.zone());
+  }
+
   private ResultColumns stream(
       Session session, String sql, RecordSink sink, Predicate<RawRecord> wanted)
       throws SQLException {
-    Dialect dialect = session.database().dialect();
-    dialect.checkIsOneStatement(sql);
-    Statement statement = session.database().connection().createStatement();
-    statement.setFetchSize(FETCH_ROWS);
-    ResultSet rows = statement.executeQuery(sql);
-    ResultColumns columns =
-        new ResultColumns(
-            rows.getMetaData(), session.database(), origin.reading().zone(), session.zone());
+    ResultSet rows = run(session, sql);
+    ResultColumns columns = columnsOf(session, rows);
     sink.header(origin.location(), columns.names(), columns.types());
     for (long number = 1; rows.next(); number++) {
       if (Thread.currentThread().isInterrupted()) {
@@ -174,12 +171,6 @@ record TableRecords(DatabaseOrigin origin) {
                   ? " row " + number
                   : " key " + Keys.label(Keys.of(parts)));
         };
-    long characters =
-        values.stream()
-            .mapToLong(value -> value instanceof Value.Text ? value.text().length() : 0)
-            .sum();
-    return characters > Limits.RECORD_CHARACTERS
-        ? RawRecord.bad(place, "it is past the limit of 16 MB for a record")
-        : new RawRecord(place, fields, values, null);
+    return RawRecord.ofRow(place, fields, values);
   }
 }

@@ -95,11 +95,7 @@ record TableSnapshot(NamedConnection connection, List<FollowedTable> tables, Run
       throws SQLException {
     List<Part> parts = new ArrayList<>();
     for (int table = 0; table < tables.size(); table++) {
-      List<TableFacts.Relation> relations = tables.get(table).facts().relations();
-      String oids =
-          relations.stream()
-              .map(part -> String.valueOf(part.oid()))
-              .collect(joining(",", "{", "}"));
+      String oids = Publication.oids(tables.get(table).facts().relations().stream());
       long pages = Long.parseLong(database.texts(PAGES, oids).get(0).get(0));
       long count = Math.max(1, Math.min(Shards.MOST, pages / LEAST_PAGES));
       for (long part = 0; part < count; part++) {
