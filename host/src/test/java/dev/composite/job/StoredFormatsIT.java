@@ -1,5 +1,6 @@
 package dev.composite.job;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -124,9 +125,14 @@ class StoredFormatsIT {
       table.write("customers.csv", CUSTOMERS + "3,a,2\n");
       table.await("it is held", () -> table.activity().status().isHeld());
       FileUtils.deleteDirectory(fixture.toFile());
-      Files.copy(
-          table.savepoint(workspace).resolve("_metadata"),
-          Files.createDirectories(fixture.resolve("savepoint")).resolve("_metadata"));
+      String savepoint =
+          Files.readString(table.savepoint(workspace).resolve("_metadata"), ISO_8859_1);
+      // State this small lies in the metadata, and the paths there are only its labels.
+      String nowhere = "/" + "x".repeat(workspace.toString().length() - 1);
+      Files.writeString(
+          Files.createDirectories(fixture.resolve("savepoint")).resolve("_metadata"),
+          savepoint.replace(workspace.toString(), nowhere),
+          ISO_8859_1);
     }
     Files.copy(workspace.resolve(".composite/store.db"), fixture.resolve("store.db"));
     FileUtils.deleteDirectory(workspace.toFile());

@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Jobs that an earlier release left running go on, though their sources have lost all that they had
  * read. Release a7b4d55 wrote format 5, in which timestamps sorted as text. Release 6db62f7 wrote
- * format 6, in which {@code notify} was part of the fingerprint. {@code
- * -Dtest='UpgradedJobsIT#write*' -Dfixtures.write=format-N} adds a format's fixtures.
+ * format 6, in which {@code notify} was part of the fingerprint. Release 94f973f wrote format 8.
+ * {@code -Dtest='UpgradedJobsIT#write*' -Dfixtures.write=format-N} adds a format's fixtures.
  */
 class UpgradedJobsIT {
   private static final Path FIXTURES = Path.of("src/test/fixtures");
@@ -102,7 +102,7 @@ class UpgradedJobsIT {
   @TempDir private Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-5", "format-6"})
+  @ValueSource(strings = {"format-5", "format-6", "format-8"})
   void aJoinStaysHeldUntilItsReviewIsApprovedAndThenRetractsWhatItHad(String format)
       throws Exception {
     TopicFixture visits = visits(format);
@@ -129,7 +129,7 @@ class UpgradedJobsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-5", "format-6"})
+  @ValueSource(strings = {"format-5", "format-6", "format-8"})
   void aUnionCorrectsItsOrderAtOnceAndThenRetractsWhatItHad(String format) throws Exception {
     TopicFixture readings = readings(format);
     try (Probe probe = new Probe();
@@ -148,7 +148,7 @@ class UpgradedJobsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = "format-6")
+  @ValueSource(strings = {"format-6", "format-8"})
   void aTableWithNoticesResumesAndSendsNoRowAgain(String format) throws Exception {
     TopicFixture orders = orders(format);
     try (Probe probe = new Probe();
@@ -194,6 +194,19 @@ class UpgradedJobsIT {
       table.stop();
       weeks.send("j1", null);
       resume(table, probe);
+      awaitRows(table, "2026-01 7 1 90");
+    }
+  }
+
+  @Test
+  void aRankingResumesAndRetractsWhatItHad() throws Exception {
+    TopicFixture weeks = weeks("format-8");
+    try (Probe probe = new Probe();
+        TestTable table = weeks.restore(folder)) {
+      resume(table, probe);
+      assertThat(rows(table)).containsExactly("2026-01 12 3 270");
+
+      weeks.send("j1", null);
       awaitRows(table, "2026-01 7 1 90");
     }
   }
