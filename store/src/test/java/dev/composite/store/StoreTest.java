@@ -3,6 +3,8 @@ package dev.composite.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.value.Value;
+import dev.composite.store.activity.ActivityReader;
+import dev.composite.store.activity.History;
 import dev.composite.store.rows.PublishedRows;
 import dev.composite.store.sources.Snapshots;
 import java.io.InputStream;
@@ -72,6 +74,21 @@ class StoreTest {
 
       assertThat(snapshots.restore("source", reuse, OutputStream.nullOutputStream()))
           .contains(later);
+    }
+  }
+
+  @Test
+  void aStoreTellsTheTimeByTheClockOfItsAddress(@TempDir Path folder) {
+    Instant then = Instant.parse("2026-01-01T00:00:00Z");
+    Clock clock = Clock.fixed(then, ZoneOffset.UTC);
+    try (Store store =
+        Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default", clock))) {
+      store.catalog().startJob("t", "t.yaml", "plan", "first", List.of());
+      History.note(store, "t", "Saved");
+
+      assertThat(new ActivityReader(store).history("t", 0, 5))
+          .extracting(History.Entry::time)
+          .containsExactly(then);
     }
   }
 
