@@ -2,7 +2,7 @@
 @import dev.composite.config.definition.Scalars
 @import dev.composite.config.value.Coercion
 @import dev.composite.console.edit.ColumnsForm
-@import dev.composite.console.edit.Input
+@import dev.composite.console.edit.FormControl
 @import dev.composite.console.form.Property
 @import dev.composite.console.page.EditorView
 @import dev.composite.console.page.Words
@@ -14,7 +14,7 @@
 !{var inMore = more.stream().flatMap(property -> view.problemsAt(property.pointer()).stream()).toList();}
 <div class="column">
   <input id="key-${row}" type="checkbox" name="key-${row}" checked="${ColumnsForm.isKey(view.draft, column)}" aria-label="${name} is part of the key">
-  <input id="name-${row}" name="${Input.TEXT.nameOf(place.at("name"))}" value="${name}" aria-label="Name of ${name}">
+  <input id="name-${row}" name="${FormControl.TEXT.nameOf(place.at("name"))}" value="${name}" aria-label="Name of ${name}">
   <select id="kind-${row}" name="kind-${row}" aria-label="Kind of ${name}">
     @template.parts.option("copy", "Copy", kind)
     @template.parts.option("formula", "Formula", kind)

@@ -1,5 +1,5 @@
 @import dev.composite.console.edit.ColumnsForm
-@import dev.composite.console.edit.Input
+@import dev.composite.console.edit.FormControl
 @import dev.composite.host.edit.Pointer
 @import dev.composite.console.edit.SourcesForm
 @import dev.composite.console.page.EditorView
@@ -32,7 +32,7 @@
         <div class="property">
           <label>Key columns</label>
           @for(int part = 0; part <= draft.texts("key").size(); part++)
-            <div class="growing"><input id="key-${part}" name="${Input.LIST.nameOf(Pointer.of("/key"))}" value="${Pointer.of("/key").at(part).text(draft)}" aria-label="Key column"></div>
+            <div class="growing"><input id="key-${part}" name="${FormControl.LIST.nameOf(Pointer.of("/key"))}" value="${Pointer.of("/key").at(part).text(draft)}" aria-label="Key column"></div>
           @endfor
         </div>
       @else

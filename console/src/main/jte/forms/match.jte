@@ -1,5 +1,5 @@
 @import dev.composite.config.definition.JoinDefinition
-@import dev.composite.console.edit.Input
+@import dev.composite.console.edit.FormControl
 @import dev.composite.host.edit.Pointer
 @import dev.composite.console.edit.SourcesForm
 @import dev.composite.console.form.Property
@@ -23,9 +23,9 @@
               !{String alias = slot.replaceFirst("(?s)[.].*", ""); var fields = view.sample(alias).fields();}
               <label class="grow">Field of ${alias}
                 @if(fields.isEmpty())
-                  <input id="${place.id()}-${alias}" name="${Input.LIST.nameOf(place.at("fields"))}" value="${slot.endsWith(".") ? "" : slot}" placeholder="${alias}.field">
+                  <input id="${place.id()}-${alias}" name="${FormControl.LIST.nameOf(place.at("fields"))}" value="${slot.endsWith(".") ? "" : slot}" placeholder="${alias}.field">
                 @else
-                  <select id="${place.id()}-${alias}" name="${Input.LIST.nameOf(place.at("fields"))}" data-submits>
+                  <select id="${place.id()}-${alias}" name="${FormControl.LIST.nameOf(place.at("fields"))}" data-submits>
                     <option value="">None</option>
                     @if(!slot.endsWith(".") && !fields.contains(slot.substring(alias.length() + 1)))@template.parts.option(slot, slot, slot)@endif
                     @for(String field : fields)@template.parts.option(alias + "." + field, field, slot)@endfor

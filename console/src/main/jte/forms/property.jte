@@ -5,13 +5,13 @@
 @param EditorView view
 @param Property property
 !{var pointer = property.pointer(); String id = pointer.id(); var shape = property.shape();}
-@if(shape == Property.Shape.GROUP || shape == Property.Shape.GROUPS || shape == Property.Shape.ROWS_BY_ALIAS)
+@if(shape == Property.PropertyShape.GROUP || shape == Property.PropertyShape.GROUPS || shape == Property.PropertyShape.ROWS_BY_ALIAS)
   <fieldset class="group whole">
     <legend>${property.label()}</legend>
     <p class="help">@template.parts.sentence(property.help())</p>
-    @if(shape == Property.Shape.GROUP)
+    @if(shape == Property.PropertyShape.GROUP)
       @template.forms.properties(view, Property.allOf(property.type(), pointer))
-    @elseif(shape == Property.Shape.ROWS_BY_ALIAS)
+    @elseif(shape == Property.PropertyShape.ROWS_BY_ALIAS)
       @template.forms.properties(view, SourcesForm.aliases(view.draft).stream().map(property::rowsOf).toList())
     @else
       !{int items = pointer.items(view.draft).size();}
@@ -25,7 +25,7 @@
     @endif
   </fieldset>
 @else
-  <div class="${property.isLong() || property.isFormula() || shape == Property.Shape.MAP ? "property whole" : "property"}">
+  <div class="${property.isLong() || property.isFormula() || shape == Property.PropertyShape.MAP ? "property whole" : "property"}">
     <label id="label-${id}" for="${id}">${property.label()}</label>
     @template.forms.input(view, property)
     @if(property.isListed())

@@ -42,7 +42,7 @@
 </section>
 <section class="card">
   <h2>A topic for the notes and errors</h2>
-  @template.forms.properties(view, Property.allOf(Definition.ActivityTopic.class, Pointer.of("/activity")))
+  @template.forms.properties(view, Property.allOf(Definition.ActivityDefinition.class, Pointer.of("/activity")))
   @for(Kind kind : view.kinds(Kind.Use.ACTIVITY))@template.forms.properties(view, Property.allOf(kind, Pointer.of("/activity")))@endfor
 </section>
 <section class="card">

@@ -2,7 +2,7 @@
 @import dev.composite.console.page.Grid
 @import dev.composite.console.page.Words
 @import java.util.Map
-@param Map<String, RowTrace.Rows> named
+@param Map<String, RowTrace.RowSample> named
 @param String heading
 @for(var rows : named.entrySet())
   @if(rows.getValue().count() > 0)

@@ -1,6 +1,6 @@
 package dev.composite.bench;
 
-import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.Baseline;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.FieldNames;
@@ -68,7 +68,7 @@ final class CompositeContender {
                 source -> {
                   Feed feed = workload.feeds().get(source.index());
                   return FeedSource.read(environment, feed, Boundedness.CONTINUOUS_UNBOUNDED)
-                      .process(new Shape(plan, source, feed), SourceSplitter.TYPE);
+                      .process(new ToSourceEvents(plan, source, feed), SourceSplitter.TYPE);
                 })
             .toList();
     DataStream<SourceEvent> reports =
@@ -77,8 +77,7 @@ final class CompositeContender {
             .reduce((first, second) -> first.union(second))
             .orElseThrow();
     Dataflow.Purpose purpose =
-        new Dataflow.Purpose(
-            Boundedness.CONTINUOUS_UNBOUNDED, false, "bench", () -> Precedent.NONE);
+        new Dataflow.Purpose(Boundedness.CONTINUOUS_UNBOUNDED, false, "bench", () -> Baseline.NONE);
     Dataflow.assemble(
             new Dataflow.Inputs(List.copyOf(sources), reports),
             plan,
@@ -128,7 +127,7 @@ final class CompositeContender {
   }
 
   /** Does what a topic's decoder does once it has parsed a message. */
-  private static final class Shape extends ProcessFunction<Row, SourceEvent> {
+  private static final class ToSourceEvents extends ProcessFunction<Row, SourceEvent> {
     private static final long serialVersionUID = 1;
 
     private final Plan plan;
@@ -136,10 +135,10 @@ final class CompositeContender {
     private final Feed feed;
     private transient RecordShaper shaper;
     private transient FieldNames fields;
-    private transient SourceEvent.Report.Part part;
+    private transient SourceEvent.Report.ReaderSlot part;
     private transient long untilLoaded;
 
-    Shape(Plan plan, SourcePlan source, Feed feed) {
+    ToSourceEvents(Plan plan, SourcePlan source, Feed feed) {
       this.plan = plan;
       this.source = source;
       this.feed = feed;
@@ -152,7 +151,9 @@ final class CompositeContender {
       shaper = new RecordShaper(plan, source);
       fields = new FieldNames(List.of(feed.type().getFieldNames()));
       untilLoaded = feed.loadOf(subtask);
-      part = new SourceEvent.Report.Part(subtask, (int) Math.min(feed.rows(), Setup.PARALLELISM));
+      part =
+          new SourceEvent.Report.ReaderSlot(
+              subtask, (int) Math.min(feed.rows(), Setup.PARALLELISM));
     }
 
     @Override
@@ -188,10 +189,10 @@ final class CompositeContender {
     @Override
     public void flatMap(Release release, Collector<Long> unused) {
       Progress progress = Progress.current();
-      if (release instanceof Release.Batch batch) {
+      if (release instanceof Release.Updates batch) {
         batch.forEach(
             update -> {
-              if (update.lane() == Update.Lane.ROWS) {
+              if (update.channel() == Update.Channel.ROWS) {
                 progress.published.compute(
                     update.key(), (key, earlier) -> update.isRemoval() ? null : update);
               }

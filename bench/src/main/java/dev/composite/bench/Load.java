@@ -29,13 +29,13 @@ final class Load {
   private static final long FIRST_QUANTITY = 1_000;
 
   /** It counts from when it was due, so that a producer that falls behind hides nothing. */
-  private record Mark(long quantity, long due) {}
+  private record TimedUpdate(long quantity, long due) {}
 
   private final ChainTopics topics;
   private final Destination destination;
   private final long order;
   private final SplittableRandom random = new SplittableRandom(1);
-  private final Map<Long, Mark> awaited = new LinkedHashMap<>();
+  private final Map<Long, TimedUpdate> awaited = new LinkedHashMap<>();
   private final NavigableMap<Long, Double> arrived = new TreeMap<>();
   private long quantity = FIRST_QUANTITY;
 
@@ -91,7 +91,7 @@ final class Load {
     }
     long marked = random.nextLong(lines.rows() / LINES_A_MARK) * LINES_A_MARK;
     if (!awaited.containsKey(marked)) {
-      awaited.put(marked, new Mark(++quantity, due));
+      awaited.put(marked, new TimedUpdate(++quantity, due));
       updates.add(Row.of(marked, order, quantity));
     }
     topics.send(lines, updates);
@@ -101,8 +101,8 @@ final class Load {
     Set<Long> quantities =
         awaited.isEmpty() ? Set.of() : destination.quantitiesOf(awaited.keySet());
     long now = System.nanoTime();
-    for (Iterator<Mark> marks = awaited.values().iterator(); marks.hasNext(); ) {
-      Mark mark = marks.next();
+    for (Iterator<TimedUpdate> marks = awaited.values().iterator(); marks.hasNext(); ) {
+      TimedUpdate mark = marks.next();
       if (quantities.contains(mark.quantity())) {
         arrived.put(mark.due(), (now - mark.due()) / 1e9);
         marks.remove();

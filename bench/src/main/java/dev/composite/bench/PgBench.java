@@ -194,11 +194,11 @@ final class PgBench {
     }
   }
 
-  private interface Work {
+  private interface TimedStep {
     void run() throws Exception;
   }
 
-  private static long perSecond(long count, Work work) throws Exception {
+  private static long perSecond(long count, TimedStep work) throws Exception {
     Instant began = Instant.now();
     work.run();
     return count * 1_000 / Duration.between(began, Instant.now()).toMillis();

@@ -26,13 +26,13 @@ import org.apache.kafka.streams.state.KeyValueStore;
 final class StreamsContender {
   private static final long CACHE_BYTES = 512 << 20;
 
-  private record Line(long id, long sale, long quantity) {}
+  private record OrderLine(long id, long sale, long quantity) {}
 
-  private record Order(long id, long customer) {}
+  private record Sale(long id, long customer) {}
 
   private record Customer(long id, String name) {}
 
-  private record Named(String name) {}
+  private record CustomerName(String name) {}
 
   private record Joined(long id, long quantity, long sale, String name) {}
 
@@ -42,17 +42,17 @@ final class StreamsContender {
   public static void main(String[] arguments) throws IOException {
     StreamsBuilder builder = new StreamsBuilder();
     // Orders meet their customers first, so that a line's update passes only one join.
-    KTable<String, Named> orders =
-        table(builder, arguments[3], Order.class)
+    KTable<String, CustomerName> orders =
+        table(builder, arguments[3], Sale.class)
             .join(
                 table(builder, arguments[4], Customer.class),
-                (Order order) -> key(order.customer()),
-                (order, customer) -> new Named(customer.name()),
-                stored(Named.class));
-    table(builder, arguments[2], Line.class)
+                (Sale order) -> key(order.customer()),
+                (order, customer) -> new CustomerName(customer.name()),
+                stored(CustomerName.class));
+    table(builder, arguments[2], OrderLine.class)
         .join(
             orders,
-            (Line line) -> key(line.sale()),
+            (OrderLine line) -> key(line.sale()),
             (line, order) -> new Joined(line.id(), line.quantity(), line.sale(), order.name()),
             stored(Joined.class))
         .toStream()

@@ -68,6 +68,9 @@ final class BuildOutput implements Builds.BuildListener {
         RowQuery.ALL.orElseBy(order),
         (columns, count, rows) ->
             RowTable.lines(
-                columns, rows.map(PublishedRows.Row::values), FIRST_ROWS, OptionalLong.of(count)));
+                columns,
+                rows.map(PublishedRows.PublishedRow::values),
+                FIRST_ROWS,
+                OptionalLong.of(count)));
   }
 }

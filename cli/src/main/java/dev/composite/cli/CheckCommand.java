@@ -17,7 +17,7 @@ import picocli.CommandLine.Command;
     name = "check",
     description = "Tries each source and target, changes nothing, and says what to grant or mend.")
 final class CheckCommand extends WorkspaceCommand {
-  private record Reply(String id, boolean ok, List<ConnectionCheck.Result> checks) {}
+  private record CheckReply(String id, boolean ok, List<ConnectionCheck.CheckResult> checks) {}
 
   @Override
   int run(Invocation invocation) {
@@ -43,7 +43,7 @@ final class CheckCommand extends WorkspaceCommand {
   private static boolean check(ConnectionCheck check, Invocation invocation) {
     Terminal terminal = invocation.terminal();
     String id = check.plan().id();
-    List<ConnectionCheck.Result> results = new ArrayList<>();
+    List<ConnectionCheck.CheckResult> results = new ArrayList<>();
     check
         .results()
         .forEachOrdered(
@@ -62,9 +62,9 @@ final class CheckCommand extends WorkspaceCommand {
                 terminal.flush();
               }
             });
-    boolean ok = results.stream().allMatch(ConnectionCheck.Result::ok);
+    boolean ok = results.stream().allMatch(ConnectionCheck.CheckResult::ok);
     if (invocation.json()) {
-      terminal.printJson(new Reply(id, ok, results));
+      terminal.printJson(new CheckReply(id, ok, results));
     }
     return ok;
   }

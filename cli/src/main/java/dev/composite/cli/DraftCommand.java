@@ -58,7 +58,7 @@ final class DraftCommand implements Callable<Integer> {
     Terminal terminal = Main.processOf(command).terminal();
     draft.lines().forEach(terminal::print);
     terminal.flush();
-    for (Proposal.Source source : draft.proposal().unrelated()) {
+    for (Proposal.ProposedSource source : draft.proposal().unrelated()) {
       terminal.say(
           "Nothing in "
               + source.alias()

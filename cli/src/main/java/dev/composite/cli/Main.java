@@ -27,7 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Keeps a joined and rolled-up table equal to its changing sources.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    versionProvider = Main.Version.class,
+    versionProvider = Main.VersionProvider.class,
     subcommands = {
       BuildCommand.class,
       RunCommand.class,
@@ -135,7 +135,7 @@ public final class Main {
     return ExitStatus.FAILED;
   }
 
-  static final class Version implements IVersionProvider {
+  static final class VersionProvider implements IVersionProvider {
     @Override
     public String[] getVersion() {
       return new String[] {

@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 final class RowsCommand extends WorkspaceCommand {
   private static final int TABLE_ROWS = 50;
 
-  enum Format {
+  enum OutputFormat {
     TABLE,
     CSV,
     JSONL
@@ -36,7 +36,7 @@ final class RowsCommand extends WorkspaceCommand {
       names = "--format",
       paramLabel = "table|csv|jsonl",
       description = "Default: table, which shows the first 50 rows. The others give all.")
-  private Format format = Format.TABLE;
+  private OutputFormat format = OutputFormat.TABLE;
 
   @Option(
       names = "--search",
@@ -75,18 +75,18 @@ final class RowsCommand extends WorkspaceCommand {
     if (limit != null && limit < 0) {
       throw Refusal.badInput("--limit cannot be negative.");
     }
-    if (invocation.json() && format != Format.TABLE) {
+    if (invocation.json() && format != OutputFormat.TABLE) {
       throw Refusal.badInput("--json and --format ask for different output. Keep one.");
     }
     Optional<Store> existing = invocation.home().openStoreIfAny();
     try (Store store = existing.orElse(null)) {
       List<String> ids = invocation.ids(existing);
-      if (ids.size() > 1 && format != Format.TABLE) {
+      if (ids.size() > 1 && format != OutputFormat.TABLE) {
         throw Refusal.badInput(
             "This workspace has " + ids.size() + " composites. Name the definition file of one.");
       }
       for (String id : ids) {
-        PublishedRows.Reader<Boolean> printer =
+        PublishedRows.TableReader<Boolean> printer =
             (columns, count, rows) -> print(invocation, id, columns, count, rows);
         if (ids.size() > 1 && !invocation.json()) {
           invocation.terminal().print("== " + id);
@@ -108,13 +108,13 @@ final class RowsCommand extends WorkspaceCommand {
   }
 
   private boolean read(
-      Invocation invocation, Store store, String id, PublishedRows.Reader<Boolean> printer) {
+      Invocation invocation, Store store, String id, PublishedRows.TableReader<Boolean> printer) {
     try {
       List<String> order =
           invocation
               .workspace()
               .planOf(id)
-              .filter(plan -> format == Format.TABLE && !invocation.json())
+              .filter(plan -> format == OutputFormat.TABLE && !invocation.json())
               .map(Plan::identifyingColumns)
               .orElse(List.of());
       return PublishedRows.readByColumns(store, id, query(), order, printer);
@@ -129,7 +129,7 @@ final class RowsCommand extends WorkspaceCommand {
       String id,
       List<String> ownColumns,
       long count,
-      Stream<PublishedRows.Row> all) {
+      Stream<PublishedRows.PublishedRow> all) {
     Terminal terminal = invocation.terminal();
     List<String> columns =
         bookkeeping
@@ -156,7 +156,7 @@ final class RowsCommand extends WorkspaceCommand {
     return !ownColumns.isEmpty();
   }
 
-  private List<Value> cells(PublishedRows.Row row) {
+  private List<Value> cells(PublishedRows.PublishedRow row) {
     if (!bookkeeping) {
       return row.values();
     }

@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
     description = "Creates, lists and revokes the tokens of the console and its API.",
     subcommands = {
       TokenCommand.Create.class,
-      TokenCommand.Listing.class,
+      TokenCommand.ListTokens.class,
       TokenCommand.Revoke.class
     })
 final class TokenCommand {
@@ -83,8 +83,8 @@ final class TokenCommand {
 
   private record Created(String name, String role, String token) {}
 
-  private record Listed(String name, String role, Instant createdAt) {
-    Listed(Tokens.Token token) {
+  private record ListedToken(String name, String role, Instant createdAt) {
+    ListedToken(Tokens.Token token) {
       this(token.name(), token.role().label(), token.createdAt());
     }
   }
@@ -92,12 +92,12 @@ final class TokenCommand {
   private record Revoked(String name, boolean revoked) {}
 
   @Command(name = "list", description = "Lists the tokens' names and roles.")
-  static final class Listing extends OnTokens {
+  static final class ListTokens extends OnTokens {
     @Override
     void run(Tokens tokens, Terminal terminal, boolean json) {
       List<Tokens.Token> all = tokens.list();
       if (json) {
-        terminal.printJson(Map.of("tokens", all.stream().map(Listed::new).toList()));
+        terminal.printJson(Map.of("tokens", all.stream().map(ListedToken::new).toList()));
       } else {
         List<List<Value>> rows = new ArrayList<>();
         for (Tokens.Token token : all) {

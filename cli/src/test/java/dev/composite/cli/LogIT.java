@@ -70,7 +70,7 @@ class LogIT {
     assertThat(Files.readString(folder.resolve(".composite/composite.log")))
         .containsSubsequence(
             "people: building, since the store has nothing of it",
-            "people: starting lineage",
+            "people: starting run",
             "people: source staff: applied read 1, of the whole source with 3 records",
             "2 inserted, 0 updated, 0 removed, 2 in all",
             "people: the status is UP_TO_DATE",

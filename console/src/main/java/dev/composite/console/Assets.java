@@ -28,7 +28,7 @@ final class Assets {
     try (InputStream input =
         requireNonNull(Assets.class.getClassLoader().getResourceAsStream(resource), resource)) {
       byte[] bytes = input.readAllBytes();
-      Route.Action send =
+      Route.RouteAction send =
           request ->
               request
                   .context()

@@ -138,7 +138,7 @@ public final class Console implements AutoCloseable {
           route.path(),
           context -> answer(route, new Request(context, guard.admit(context, route.role()))));
     }
-    config.routes.exception(Exception.class, Failures::answer);
-    config.routes.exception(HttpResponseException.class, Failures::answer);
+    config.routes.exception(Exception.class, ErrorPages::answer);
+    config.routes.exception(HttpResponseException.class, ErrorPages::answer);
   }
 }

@@ -7,7 +7,7 @@ import dev.composite.config.value.Keys;
 import dev.composite.console.http.Route;
 import dev.composite.host.TestHost;
 import dev.composite.store.Store;
-import dev.composite.store.access.Quota;
+import dev.composite.store.access.RateLimit;
 import dev.composite.store.access.Role;
 import dev.composite.store.access.Tokens;
 import dev.composite.testkit.Patience;
@@ -333,7 +333,7 @@ class ApiIT {
       assertThat(server.send("POST", TABLE + "/recompute", Map.of()).body())
           .contains("without a savepoint");
       try (Store store = host.openStore()) {
-        Quota previews = new Quota(store, "preview", 10, Duration.ofMinutes(5));
+        RateLimit previews = new RateLimit(store, "preview", 10, Duration.ofMinutes(5));
         for (int earlier = 0; earlier < 9; earlier++) {
           previews.take();
         }

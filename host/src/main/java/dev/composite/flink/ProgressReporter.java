@@ -16,16 +16,16 @@ import org.apache.flink.runtime.metrics.MetricNames;
 
 /** Lets this process read some of its own jobs' metrics as they move. */
 public final class ProgressReporter implements MetricReporter {
-  private record Name(String job, String metric) {}
+  private record MetricName(String job, String metric) {}
 
   private static final Set<String> WATCHED =
       Set.of(ReadProgress.READ, ReadProgress.APPLIED, MetricNames.NUM_RESTARTS);
 
   /** Static, because Flink makes the reporter and hands it to nobody. */
-  private static final Map<Name, Metric> METRICS = new ConcurrentHashMap<>();
+  private static final Map<MetricName, Metric> METRICS = new ConcurrentHashMap<>();
 
   static long count(JobID job, String name) {
-    Metric metric = METRICS.get(new Name(job.toString(), name));
+    Metric metric = METRICS.get(new MetricName(job.toString(), name));
     if (metric instanceof Gauge<?> gauge) {
       return ((Number) gauge.getValue()).longValue();
     }
@@ -36,7 +36,7 @@ public final class ProgressReporter implements MetricReporter {
   public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
     String job = WATCHED.contains(name) ? group.getAllVariables().get("<job_id>") : null;
     if (job != null) {
-      METRICS.put(new Name(job, name), metric);
+      METRICS.put(new MetricName(job, name), metric);
     }
   }
 

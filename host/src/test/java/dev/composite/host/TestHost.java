@@ -102,7 +102,7 @@ public final class TestHost implements AutoCloseable {
           store,
           id,
           (columns, count, rows) -> {
-            RowExport.writeCsv(columns, rows.map(PublishedRows.Row::values), true, csv);
+            RowExport.writeCsv(columns, rows.map(PublishedRows.PublishedRow::values), true, csv);
             return csv.toString();
           });
     }

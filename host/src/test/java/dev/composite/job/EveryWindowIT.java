@@ -169,7 +169,7 @@ class EveryWindowIT {
 
   private void check(Store reader, Predicate<List<List<Value>>> invariant) {
     List<List<Value>> rows =
-        TestTable.rows(reader).stream().map(PublishedRows.Row::values).toList();
+        TestTable.rows(reader).stream().map(PublishedRows.PublishedRow::values).toList();
     if (reader.catalog().find(TestTable.ID).orElseThrow().version() > 0
         && distinctWindows.add(rows)
         && !invariant.test(rows)) {

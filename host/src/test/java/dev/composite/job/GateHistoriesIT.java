@@ -144,7 +144,7 @@ class GateHistoriesIT {
     }
   }
 
-  private static Set<String> rows(List<PublishedRows.Row> rows) {
+  private static Set<String> rows(List<PublishedRows.PublishedRow> rows) {
     return rows.stream()
         .map(row -> row.values().get(0).text() + "|" + row.values().get(1).text())
         .collect(Collectors.toSet());

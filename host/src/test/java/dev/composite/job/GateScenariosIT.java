@@ -117,7 +117,7 @@ class GateScenariosIT {
     table.write("orders.csv", keyed(8, 1));
     table.build();
     table.decide(Review.Ruling.APPROVED);
-    Activity.Fanout fanout = table.build().fanout().orElseThrow();
+    Activity.FanoutRatio fanout = table.build().fanout().orElseThrow();
     assertThat(fanout.threshold()).isEqualByComparingTo("10");
     assertThat(fanout.raisedByApproval()).isTrue();
 

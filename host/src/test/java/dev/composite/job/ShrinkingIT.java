@@ -94,7 +94,7 @@ class ShrinkingIT {
     build(rows(0, 100));
     Activity built = build(rows(0, 90, id -> "y"));
     assertThat(built.status()).isEqualTo(Status.UP_TO_DATE);
-    assertThat(built.sources()).containsExactly(new Activity.SourceRows("s", 100, 90));
+    assertThat(built.sources()).containsExactly(new Activity.SourceCount("s", 100, 90));
   }
 
   @Test

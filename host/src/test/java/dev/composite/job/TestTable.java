@@ -108,7 +108,7 @@ final class TestTable implements AutoCloseable {
     CompositeJob job =
         job(
             ReadOptions.forBuild(
-                address, fresh ? ReadOptions.Freshness.FROM_NOTHING : ReadOptions.Freshness.REUSED),
+                address, fresh ? ReadOptions.Reread.FROM_NOTHING : ReadOptions.Reread.REUSED),
             UUID.randomUUID().toString());
     RunningJob build =
         SharedCluster.get()
@@ -130,11 +130,10 @@ final class TestTable implements AutoCloseable {
     Optional<StoredComposite> stored = store.catalog().find(ID);
     Optional<Path> checkpoint =
         stored.isPresent() ? checkpoints.resumable(stored.get(), plan) : Optional.empty();
-    String lineage =
-        checkpoint.isPresent() ? stored.get().lineage().id() : UUID.randomUUID().toString();
-    CompositeJob job = job(ReadOptions.forRun(address), lineage);
+    String runId = checkpoint.isPresent() ? stored.get().run().id() : UUID.randomUUID().toString();
+    CompositeJob job = job(ReadOptions.forRun(address), runId);
     Configuration settings =
-        JobSettings.forRun(plan, parallelism, checkpoints.folderOf(lineage))
+        JobSettings.forRun(plan, parallelism, checkpoints.folderOf(runId))
             .set(CheckpointingOptions.CHECKPOINTING_INTERVAL_DURING_BACKLOG, rest)
             .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
             .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, Integer.MAX_VALUE)
@@ -216,11 +215,11 @@ final class TestTable implements AutoCloseable {
     return PublishedRows.read(store, ID, (columns, count, rows) -> columns);
   }
 
-  List<PublishedRows.Row> rows() {
+  List<PublishedRows.PublishedRow> rows() {
     return rows(store);
   }
 
-  static List<PublishedRows.Row> rows(Store store) {
+  static List<PublishedRows.PublishedRow> rows(Store store) {
     return PublishedRows.read(store, ID, (columns, count, rows) -> rows.toList());
   }
 
@@ -237,10 +236,10 @@ final class TestTable implements AutoCloseable {
     }
   }
 
-  private CompositeJob job(ReadOptions reading, String lineage) {
+  private CompositeJob job(ReadOptions reading, String runId) {
     store
         .catalog()
-        .startJob(ID, "subject.yaml", plan.fingerprint().current(), lineage, plan.targetLabels());
-    return new CompositeJob(plan, reading, lineage, tuning);
+        .startJob(ID, "subject.yaml", plan.fingerprint().current(), runId, plan.targetLabels());
+    return new CompositeJob(plan, reading, runId, tuning);
   }
 }

@@ -21,23 +21,21 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 /**
  * One job for one composite: its sources, the {@link Dataflow}, the store, and the targets.
  *
- * @param lineage names the run of state that the job starts or resumes, as the store has recorded
- *     it
+ * @param runId names the run of state that the job starts or resumes, as the store has recorded it
  */
-public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tuning tuning) {
+public record CompositeJob(Plan plan, ReadOptions reading, String runId, Tuning tuning) {
 
   public CompositeJob {
-    reading = reading.in(lineage);
+    reading = reading.in(runId);
   }
 
-  /** A job for a cluster, with a lineage of its own. */
+  /** A job for a cluster, with a run of its own. */
   public static CompositeJob submitted(Plan plan, String fileName, StoreAddress store) {
-    String lineage = UUID.randomUUID().toString();
+    String runId = UUID.randomUUID().toString();
     Submission submission =
         new Submission(
-            plan.id(), fileName, plan.fingerprint().current(), lineage, plan.targetLabels());
-    return new CompositeJob(
-        plan, ReadOptions.forCluster(store, submission), lineage, Tuning.DEFAULT);
+            plan.id(), fileName, plan.fingerprint().current(), runId, plan.targetLabels());
+    return new CompositeJob(plan, ReadOptions.forCluster(store, submission), runId, Tuning.DEFAULT);
   }
 
   /** The whole graph, in an environment of its own. */
@@ -63,7 +61,7 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
         new Dataflow.Purpose(
             reading.boundedness(),
             reading.isPreview(),
-            lineage,
+            runId,
             new StoredDecisions(reading, plan.id()));
     // Never chained to the writer, or state taken at parallelism 1 would restore at no other.
     DataStream<Release> releases = Dataflow.assemble(inputs, plan, tuning, purpose).global();
@@ -74,7 +72,7 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
   private DataStream<Long> publish(DataStream<Release> releases) {
     return releases
         .transform(
-            "Store", Types.LONG, new StoreWriter(reading, plan, lineage, parallelismOf(releases)))
+            "Store", Types.LONG, new StoreWriter(reading, plan, runId, parallelismOf(releases)))
         .uid(Dataflow.uid(plan, "store"))
         .setBufferTimeout(Dataflow.AT_ONCE)
         .forceNonParallel();
@@ -95,7 +93,7 @@ public record CompositeJob(Plan plan, ReadOptions reading, String lineage, Tunin
         .transform(
             "Deliver " + target.label(),
             Types.LONG,
-            new Delivery(plan, target, reading, lineage, parallelismOf(versions)))
+            new Delivery(plan, target, reading, runId, parallelismOf(versions)))
         .uid(Dataflow.uid(plan, "target/" + target.label()))
         .setBufferTimeout(Dataflow.AT_ONCE)
         .forceNonParallel();

@@ -7,15 +7,15 @@ import dev.composite.config.plan.Selection;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.plan.StagePlan;
 import dev.composite.flink.FlinkHashes;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
-import dev.composite.operators.gate.Docket;
 import dev.composite.operators.gate.Gate;
 import dev.composite.operators.gate.Monitor;
 import dev.composite.operators.gate.Release;
+import dev.composite.operators.gate.ReviewLookup;
 import dev.composite.operators.gate.Verdict;
 import dev.composite.operators.join.AsOfStage;
 import dev.composite.operators.join.JoinStage;
@@ -28,7 +28,7 @@ import dev.composite.operators.rollup.Ranking;
 import dev.composite.operators.rollup.TopRow;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.BundlingLifecycle;
-import dev.composite.operators.runtime.Provenance;
+import dev.composite.operators.runtime.StateOwner;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceTable;
 import dev.composite.operators.trace.RowTracer;
@@ -68,25 +68,26 @@ public final class Dataflow {
    *
    * @param preview whether to count the keys that another coercion would match
    */
-  public record Purpose(Boundedness boundedness, boolean preview, String lineage, Docket docket) {}
+  public record Purpose(
+      Boundedness boundedness, boolean preview, String runId, ReviewLookup reviewLookup) {}
 
   private final Plan plan;
   private final Tuning tuning;
   private final Purpose purpose;
-  private final Provenance provenance;
+  private final StateOwner stateOwner;
   private final Shuffles shuffles;
 
   /** Every stream of rows and findings that goes to the gate. */
-  private final List<DataStream<Parcel>> updates = new ArrayList<>();
+  private final List<DataStream<Batch>> updates = new ArrayList<>();
 
-  private final List<DataStream<Tally>> tallies = new ArrayList<>();
-  private final List<DataStream<Parcel>> nearKeys = new ArrayList<>();
+  private final List<DataStream<SubtaskCounts>> tallies = new ArrayList<>();
+  private final List<DataStream<Batch>> nearKeys = new ArrayList<>();
 
   private Dataflow(Plan plan, Tuning tuning, Purpose purpose) {
     this.plan = plan;
     this.tuning = tuning;
     this.purpose = purpose;
-    provenance = new Provenance(plan.id(), plan.fingerprint(), purpose.lineage());
+    stateOwner = new StateOwner(plan.id(), plan.fingerprint(), purpose.runId());
     shuffles = new Shuffles(plan, tuning);
   }
 
@@ -96,12 +97,12 @@ public final class Dataflow {
   }
 
   private DataStream<Release> assemble(Inputs inputs) {
-    List<DataStream<Parcel>> tables =
+    List<DataStream<Batch>> tables =
         plan.sources().stream()
             .map(source -> table(source, inputs.rows().get(source.index())))
             .toList();
 
-    DataStream<Parcel> rows = plan.stages().isEmpty() ? union(tables) : tables.get(0);
+    DataStream<Batch> rows = plan.stages().isEmpty() ? union(tables) : tables.get(0);
     for (int stage = 0; stage < plan.stages().size(); stage++) {
       rows = join(stage, rows, tables);
     }
@@ -117,7 +118,7 @@ public final class Dataflow {
   private void countNearMisses() {
     tallies.add(
         identify(
-            keyed(union(nearKeys), "Near misses", Tally.TYPE, new NearMisses(plan)),
+            keyed(union(nearKeys), "Near misses", SubtaskCounts.TYPE, new NearMisses(plan)),
             "near-misses"));
   }
 
@@ -128,7 +129,7 @@ public final class Dataflow {
         .transform(
             "Monitor",
             Verdict.FORMAT.typeInformation(),
-            Monitor.factory(plan, provenance, purpose.docket(), purpose.boundedness()))
+            Monitor.factory(plan, stateOwner, purpose.reviewLookup(), purpose.boundedness()))
         .uid(monitorUid(plan, plan.fingerprint().current()))
         // Flink looks for state under this name first.
         .setUidHash(FlinkHashes.operatorId(monitorUid(plan, plan.fingerprint().withNotify())))
@@ -136,21 +137,21 @@ public final class Dataflow {
         .forceNonParallel();
   }
 
-  private DataStream<Parcel> table(SourcePlan source, DataStream<SourceEvent> events) {
+  private DataStream<Batch> table(SourcePlan source, DataStream<SourceEvent> events) {
     SourceGraph.KeyOf<SourceEvent> key = event -> ((SourceEvent.Keyed) event).key();
-    DataStream<Parcel> parcels =
+    DataStream<Batch> batches =
         shuffles.packByKey(events, SourceEvent.FORMAT, key, "events/" + source.alias());
     return changesOf(
-        keyed(parcels, "Source " + source.alias(), Change.TYPE, new SourceTable(plan, source)),
+        keyed(batches, "Source " + source.alias(), Change.TYPE, new SourceTable(plan, source)),
         "source/" + source.alias());
   }
 
-  private DataStream<Parcel> join(
-      int index, DataStream<Parcel> soFar, List<DataStream<Parcel>> tables) {
-    List<StagePlan.Step> steps = plan.stages().get(index).steps();
+  private DataStream<Batch> join(
+      int index, DataStream<Batch> soFar, List<DataStream<Batch>> tables) {
+    List<StagePlan.JoinStep> steps = plan.stages().get(index).steps();
     String aliases =
         steps.stream().map(step -> plan.aliases().get(step.source())).collect(joining("+"));
-    DataStream<Parcel> joined =
+    DataStream<Batch> joined =
         union(steps.stream().map(step -> tables.get(step.source())).toList());
     StageFunction function =
         plan.stages().get(index).asOf() == null
@@ -162,7 +163,7 @@ public final class Dataflow {
             .transform(
                 "Join " + aliases,
                 Change.TYPE,
-                BundlingLifecycle.coOperator(function, provenance, tuning));
+                BundlingLifecycle.coOperator(function, stateOwner, tuning));
     if (index == plan.stages().size() - 1 && plan.lastStageProjects()) {
       rank(stage);
     }
@@ -174,7 +175,7 @@ public final class Dataflow {
     return changesOf(stage, "join/" + aliases);
   }
 
-  private void project(DataStream<Parcel> rows) {
+  private void project(DataStream<Batch> rows) {
     SingleOutputStreamOperator<Update> projection =
         keyed(rows, "Projection", Update.TYPE, new Projection(plan));
     collectSideOutputs(projection, "projection");
@@ -186,14 +187,14 @@ public final class Dataflow {
   }
 
   private void rank(SingleOutputStreamOperator<?> projection) {
-    Selection.Top top = plan.output().selection().top();
+    Selection.TopRows top = plan.output().selection().top();
     if (top == null) {
       return;
     }
-    DataStream<Parcel> topRows =
+    DataStream<Batch> topRows =
         shuffles.packByKey(
             projection.getSideOutput(TopRow.SIDE_OUTPUT), Change.FORMAT, Change::key, "contenders");
-    DataStream<Parcel> placed =
+    DataStream<Batch> placed =
         changesOf(keyed(topRows, "Ranking", Change.TYPE, new Ranking(top)), "ranking");
     SingleOutputStreamOperator<Update> ranked =
         keyed(placed, "Ranked rows", Update.TYPE, new RankedRows());
@@ -201,8 +202,9 @@ public final class Dataflow {
     updates.add(shuffles.packByBucket(ranked, "ranked-rows"));
   }
 
-  private void trace(DataStream<Parcel> rows) {
-    tallies.add(identify(keyed(rows, "Row tracer", Tally.TYPE, new RowTracer(plan)), "witness"));
+  private void trace(DataStream<Batch> rows) {
+    tallies.add(
+        identify(keyed(rows, "Row tracer", SubtaskCounts.TYPE, new RowTracer(plan)), "witness"));
   }
 
   private DataStream<Release> gate(DataStream<Verdict> verdicts) {
@@ -213,14 +215,14 @@ public final class Dataflow {
     return identify(gate, "gate").setBufferTimeout(AT_ONCE);
   }
 
-  private <T, F extends KeyedProcessFunction<String, Parcel, T> & Bundling<T>>
+  private <T, F extends KeyedProcessFunction<String, Batch, T> & Bundling<T>>
       SingleOutputStreamOperator<T> keyed(
-          DataStream<Parcel> parcels, String name, TypeInformation<T> type, F function) {
-    return Shuffles.byKeyGroup(parcels)
-        .transform(name, type, BundlingLifecycle.operator(function, provenance, tuning));
+          DataStream<Batch> batches, String name, TypeInformation<T> type, F function) {
+    return Shuffles.byKeyGroup(batches)
+        .transform(name, type, BundlingLifecycle.operator(function, stateOwner, tuning));
   }
 
-  private DataStream<Parcel> changesOf(SingleOutputStreamOperator<Change> operator, String role) {
+  private DataStream<Batch> changesOf(SingleOutputStreamOperator<Change> operator, String role) {
     collectSideOutputs(operator, role);
     return shuffles.packByKey(operator, Change.FORMAT, Change::key, "changes/" + role);
   }
@@ -229,7 +231,7 @@ public final class Dataflow {
     identify(operator, role);
     updates.add(
         shuffles.packByBucket(operator.getSideOutput(Update.SIDE_OUTPUT), "updates/" + role));
-    tallies.add(operator.getSideOutput(Tally.SIDE_OUTPUT));
+    tallies.add(operator.getSideOutput(SubtaskCounts.SIDE_OUTPUT));
   }
 
   private <T> SingleOutputStreamOperator<T> identify(

@@ -10,10 +10,10 @@ import dev.composite.job.stream.MutationFunction;
 import dev.composite.job.stream.RowClaims;
 import dev.composite.job.stream.RowOrder;
 import dev.composite.job.stream.StreamScope;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.BundlingLifecycle;
-import dev.composite.operators.runtime.Provenance;
+import dev.composite.operators.runtime.StateOwner;
 import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.flink.StreamEvent;
 import dev.composite.spi.flink.StreamSource;
@@ -66,13 +66,13 @@ record SourceGraph(CompositeJob job, SourcePlan source) {
   private SingleOutputStreamOperator<Mutation> keyed(
       DataStream<Mutation> mutations, KeyOf<Mutation> key, String role, MutationFunction function) {
     Plan plan = job.plan();
-    Provenance provenance = new Provenance(plan.id(), plan.fingerprint(), job.lineage());
-    DataStream<Parcel> parcels =
+    StateOwner stateOwner = new StateOwner(plan.id(), plan.fingerprint(), job.runId());
+    DataStream<Batch> batches =
         new Shuffles(plan, job.tuning())
             .packByKey(mutations, Mutation.CODEC, key, role + "/" + source.alias());
-    return Shuffles.byKeyGroup(parcels)
+    return Shuffles.byKeyGroup(batches)
         .transform(
-            role, Mutation.TYPE, BundlingLifecycle.operator(function, provenance, job.tuning()));
+            role, Mutation.TYPE, BundlingLifecycle.operator(function, stateOwner, job.tuning()));
   }
 
   private <T> SingleOutputStreamOperator<T> identify(

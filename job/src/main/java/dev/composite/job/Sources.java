@@ -10,10 +10,10 @@ import dev.composite.job.poll.PollingSource;
 import dev.composite.job.stream.MessageDecoder;
 import dev.composite.job.stream.Mutation;
 import dev.composite.job.stream.StreamEventCodec;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.BundlingLifecycle;
-import dev.composite.operators.runtime.Provenance;
+import dev.composite.operators.runtime.StateOwner;
 import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.flink.StreamSource;
 import java.util.ArrayList;
@@ -77,15 +77,15 @@ final class Sources {
     LogSource log =
         new LogSource(
             new LoggedSources(plan, connection), job.reading(), environment.getParallelism());
-    DataStream<Parcel> changes =
-        from(log, Parcel.TYPE, "Log of " + connection, "log/" + connection).forceNonParallel();
-    Provenance provenance = new Provenance(plan.id(), plan.fingerprint(), job.lineage());
+    DataStream<Batch> changes =
+        from(log, Batch.TYPE, "Log of " + connection, "log/" + connection).forceNonParallel();
+    StateOwner stateOwner = new StateOwner(plan.id(), plan.fingerprint(), job.runId());
     DataStream<SourceEvent> events =
-        DataStreamUtils.reinterpretAsKeyedStream(changes, parcel -> "", Types.STRING)
+        DataStreamUtils.reinterpretAsKeyedStream(changes, batch -> "", Types.STRING)
             .transform(
                 "Logged rows",
                 SourceSplitter.TYPE,
-                BundlingLifecycle.operator(new LogRows(plan), provenance, job.tuning()))
+                BundlingLifecycle.operator(new LogRows(plan), stateOwner, job.tuning()))
             .uid(Dataflow.uid(plan, "logged-rows/" + connection))
             .forceNonParallel();
     split(events, logged, "/log/" + connection);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CheckpointRateCoordinator implements OperatorCoordinator {
 
-  record Factory(OperatorID getOperatorId) implements OperatorCoordinator.Provider {
+  record CoordinatorProvider(OperatorID getOperatorId) implements OperatorCoordinator.Provider {
     @Override
     public OperatorCoordinator create(Context context) {
       return new CheckpointRateCoordinator(context);

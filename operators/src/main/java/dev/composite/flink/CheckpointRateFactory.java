@@ -49,6 +49,6 @@ public final class CheckpointRateFactory<A, B, OUT> extends AbstractStreamOperat
 
   @Override
   public OperatorCoordinator.Provider getCoordinatorProvider(String name, OperatorID id) {
-    return new CheckpointRateCoordinator.Factory(id);
+    return new CheckpointRateCoordinator.CoordinatorProvider(id);
   }
 }

@@ -15,7 +15,7 @@ public interface TransactionLogConnector extends Connector {
    *
    * @param usesColumn the others need not be read, and may change without a new snapshot
    */
-  record TableRequest(Origin origin, Predicate<String> usesColumn) {}
+  record WantedTable(Origin origin, Predicate<String> usesColumn) {}
 
   /**
    * What some job has made under one name, so that the server keeps its log.
@@ -25,7 +25,7 @@ public interface TransactionLogConnector extends Connector {
   record SlotUsage(String name, boolean isInUse, long retainedBytes) {}
 
   /** A table's number is its place in the list. */
-  TransactionLog openLog(NamedConnection connection, List<TableRequest> tables);
+  TransactionLog openLog(NamedConnection connection, List<WantedTable> tables);
 
   /** All that any job has made in the connection's database. */
   List<SlotUsage> listLogs(NamedConnection connection);

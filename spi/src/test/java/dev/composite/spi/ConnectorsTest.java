@@ -49,8 +49,8 @@ class ConnectorsTest {
   void aConnectionMayBeOnlyWhatItsConnectorHas() {
     ConnectionDefinition wiki = WikiConnector.connection(".", Map.of("wiki", "w")).definition();
 
-    assertThat(wiki.mayBe(ConnectionDefinition.Role.SOURCE)).isTrue();
-    assertThat(wiki.mayBe(ConnectionDefinition.Role.TARGET)).isFalse();
+    assertThat(wiki.mayBe(ConnectionDefinition.Direction.SOURCE)).isTrue();
+    assertThat(wiki.mayBe(ConnectionDefinition.Direction.TARGET)).isFalse();
   }
 
   @Test

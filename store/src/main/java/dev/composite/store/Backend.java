@@ -54,7 +54,7 @@ public interface Backend {
     return text;
   }
 
-  RowUpserts rowUpserts(Handle commit, RowUpserts.Version version);
+  RowUpserts rowUpserts(Handle commit, RowUpserts.NewVersion version);
 
   /**
    * SQL with which a read on another connection sees the same state as this one, for as long as

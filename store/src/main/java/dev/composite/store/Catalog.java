@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /** The composites that a tenant has in the store. */
 public final class Catalog {
   private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
-  private static final int LINEAGES_REMEMBERED = 50;
+  private static final int RUNS_REMEMBERED = 50;
   private static final List<String> TABLES =
       List.of(
           "table_rows",
@@ -66,37 +66,37 @@ public final class Catalog {
   }
 
   /**
-   * Records that a job is about to start. Any earlier job is fenced off. A lineage other than the
+   * Records that a job is about to start. Any earlier job is fenced off. A run other than the
    * stored one starts from empty state, and so answers every request for a rebuild made so far.
    */
   public void startJob(
-      String id, String fileName, String planFingerprint, String lineage, List<String> targets) {
-    Submission job = new Submission(id, fileName, planFingerprint, lineage, targets);
+      String id, String fileName, String planFingerprint, String runId, List<String> targets) {
+    Submission job = new Submission(id, fileName, planFingerprint, runId, targets);
     store.update(handle -> start(handle, lockOrCreate(handle, id), job, false));
   }
 
   /**
-   * Starts a submission's lineage, unless another of its tasks has. Throws a {@link
-   * FencedException} if it has been replaced since.
+   * Starts a submission's run, unless another of its tasks has. Throws a {@link FencedException} if
+   * it has been replaced since.
    */
   public void admit(Submission submission) {
     if (find(submission.id())
-        .filter(found -> found.lineage().id().equals(submission.lineage()))
+        .filter(found -> found.run().id().equals(submission.runId()))
         .isPresent()) {
       return;
     }
     store.update(
         handle -> {
           StoredComposite composite = lockOrCreate(handle, submission.id());
-          if (composite.lineage().replaced().contains(submission.lineage())) {
+          if (composite.run().replaced().contains(submission.runId())) {
             throw new FencedException();
           }
-          if (!composite.lineage().id().equals(submission.lineage())) {
+          if (!composite.run().id().equals(submission.runId())) {
             start(handle, composite, submission, true);
             LOG.info(
-                "{}: starting lineage {} of plan {} on a cluster",
+                "{}: starting run {} of plan {} on a cluster",
                 submission.id(),
-                submission.lineage(),
+                submission.runId(),
                 submission.planFingerprint());
           }
         });
@@ -144,19 +144,19 @@ public final class Catalog {
         WHERE table_id = ?
         """;
     handle.execute(sql, job.fileName(), job.planFingerprint(), onCluster, composite.tableId());
-    if (composite.lineage().id().equals(job.lineage())) {
+    if (composite.run().id().equals(job.runId())) {
       return;
     }
     String past =
-        Stream.concat(Stream.of(composite.lineage().id()), composite.lineage().replaced().stream())
-            .limit(LINEAGES_REMEMBERED)
+        Stream.concat(Stream.of(composite.run().id()), composite.run().replaced().stream())
+            .limit(RUNS_REMEMBERED)
             .collect(joining(" "));
     handle.execute(
         """
         UPDATE composites SET lineage = ?, past_lineages = ?, rebuilds_started = rebuilds_requested
         WHERE table_id = ?
         """,
-        job.lineage(),
+        job.runId(),
         past,
         composite.tableId());
     expectWholeTable(handle, composite);

@@ -16,7 +16,7 @@ public final class Inserts implements AutoCloseable {
   private final Handle handle;
   private final String sql;
   private final List<@Nullable Object[]> waiting = new ArrayList<>();
-  private @Nullable Batch hundreds;
+  private @Nullable StatementBatch hundreds;
 
   /** The SQL has {@code <rows>} after VALUES. */
   public Inserts(Handle handle, String sql) {
@@ -45,15 +45,16 @@ public final class Inserts implements AutoCloseable {
       hundreds.close();
     }
     if (!waiting.isEmpty()) {
-      try (Batch rest = prepare(1)) {
+      try (StatementBatch rest = prepare(1)) {
         waiting.forEach(rest::add);
       }
     }
   }
 
-  private Batch prepare(int rows) {
+  private StatementBatch prepare(int rows) {
     String values =
-        String.join(",", Collections.nCopies(rows, Batch.placeholders(waiting.get(0).length)));
-    return new Batch(handle, sql.replace("<rows>", values), Batch.SIZE / rows);
+        String.join(
+            ",", Collections.nCopies(rows, StatementBatch.placeholders(waiting.get(0).length)));
+    return new StatementBatch(handle, sql.replace("<rows>", values), StatementBatch.SIZE / rows);
   }
 }

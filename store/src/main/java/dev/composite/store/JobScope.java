@@ -8,8 +8,8 @@ import java.util.function.BiFunction;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.RowMapper;
 
-/** One job's access to its composite. It ends when a job with another lineage starts. */
-public record JobScope(Store store, String id, String lineage) {
+/** One job's access to its composite. It ends when a job with another run starts. */
+public record JobScope(Store store, String id, String runId) {
   public Clock clock() {
     return store.clock();
   }
@@ -24,7 +24,7 @@ public record JobScope(Store store, String id, String lineage) {
     return read(
         (handle, composite) ->
             handle
-                .select(sql, Batch.arguments(List.of(arguments), composite.tableId()))
+                .select(sql, StatementBatch.arguments(List.of(arguments), composite.tableId()))
                 .map(mapper)
                 .list());
   }
@@ -55,13 +55,13 @@ public record JobScope(Store store, String id, String lineage) {
     update((handle, table) -> handle.execute(sql, table.tableId()));
   }
 
-  /** A store that has never heard of the lineage is older than its start. */
+  /** A store that has never heard of the run is older than its start. */
   private StoredComposite own(Optional<StoredComposite> found) {
     StoredComposite composite = found.orElseThrow(FencedException::new);
-    if (composite.lineage().id().equals(lineage)) {
+    if (composite.run().id().equals(runId)) {
       return composite;
     }
-    throw composite.lineage().replaced().contains(lineage)
+    throw composite.run().replaced().contains(runId)
         ? new FencedException()
         : StoreException.restored();
   }

@@ -69,7 +69,7 @@ final class PostgresBackend implements Backend {
     dataSource.setApplicationName("composite");
     dataSource.setCurrentSchema(DEFAULT_SCHEMA);
     dataSource.setTcpKeepAlive(true);
-    dataSource.setDefaultRowFetchSize(Batch.SIZE);
+    dataSource.setDefaultRowFetchSize(StatementBatch.SIZE);
     try {
       dataSource.setUrl(address.url());
     } catch (IllegalArgumentException invalid) {
@@ -144,7 +144,8 @@ final class PostgresBackend implements Backend {
   @Override
   public <T> T read(Handle handle, Function<Handle, T> work) {
     int version =
-        Batch.unchecked(() -> handle.getConnection().getMetaData().getDatabaseMajorVersion());
+        StatementBatch.unchecked(
+            () -> handle.getConnection().getMetaData().getDatabaseMajorVersion());
     String unlimited = version < FIRST_WITH_TRANSACTION_TIMEOUT ? "" : NO_TRANSACTION_TIMEOUT;
     return inTransaction(handle, BEGIN_READ + unlimited + PLANNER, work);
   }
@@ -155,7 +156,7 @@ final class PostgresBackend implements Backend {
   }
 
   @Override
-  public RowUpserts rowUpserts(Handle commit, RowUpserts.Version version) {
+  public RowUpserts rowUpserts(Handle commit, RowUpserts.NewVersion version) {
     return new PostgresRowUpserts(commit, version);
   }
 

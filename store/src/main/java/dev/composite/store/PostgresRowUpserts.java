@@ -36,20 +36,20 @@ final class PostgresRowUpserts implements RowUpserts, RowUpserts.Segments {
           + " removals)";
 
   private final Handle commit;
-  private final Version version;
+  private final NewVersion version;
 
   /** A commit that failed may have left segments. They are deleted with these, and not merged. */
   private final long commitId = UUID.randomUUID().getLeastSignificantBits();
 
   private final AtomicInteger staged = new AtomicInteger();
 
-  PostgresRowUpserts(Handle commit, Version version) {
+  PostgresRowUpserts(Handle commit, NewVersion version) {
     this.commit = commit;
     this.version = version;
   }
 
   @Override
-  public void write(List<Row> rows) {
+  public void write(List<UpsertedRow> rows) {
     send(commit, upsertFrom("unnest(" + ARRAYS + ")") + version.onConflict(), rows);
   }
 
@@ -64,7 +64,7 @@ final class PostgresRowUpserts implements RowUpserts, RowUpserts.Segments {
   }
 
   @Override
-  public void stage(Handle other, List<Row> rows) {
+  public void stage(Handle other, List<UpsertedRow> rows) {
     staged.addAndGet(rows.size());
     String values = "%s, %s, %s".formatted(version.tableId(), commitId, ARRAYS);
     send(other, "INSERT INTO row_segments VALUES (" + values + ")", rows);
@@ -91,13 +91,13 @@ final class PostgresRowUpserts implements RowUpserts, RowUpserts.Segments {
         TABLE_AND_COLUMNS, version.tableId(), version.number(), version.at().toEpochMilli(), rows);
   }
 
-  private static void send(Handle handle, String sql, List<Row> rows) {
+  private static void send(Handle handle, String sql, List<UpsertedRow> rows) {
     int start = 0;
     long characters = 0;
     for (int end = 1; end <= rows.size(); end++) {
       characters += rows.get(end - 1).row().cells().length();
       if (characters >= CHARACTERS_A_STATEMENT || end == rows.size()) {
-        try (Batch statement = new Batch(handle, sql)) {
+        try (StatementBatch statement = new StatementBatch(handle, sql)) {
           statement.add(arrays(rows.subList(start, end)));
         }
         start = end;
@@ -106,14 +106,14 @@ final class PostgresRowUpserts implements RowUpserts, RowUpserts.Segments {
     }
   }
 
-  private static Object[] arrays(List<Row> rows) {
+  private static Object[] arrays(List<UpsertedRow> rows) {
     return new Object[] {
-      rows.stream().map(row -> Batch.storable(row.key())).toArray(String[]::new),
-      rows.stream().map(row -> Batch.storable(row.row().cells())).toArray(String[]::new),
+      rows.stream().map(row -> StatementBatch.storable(row.key())).toArray(String[]::new),
+      rows.stream().map(row -> StatementBatch.storable(row.row().cells())).toArray(String[]::new),
       rows.stream().mapToLong(row -> row.row().winnerSources()).toArray(),
       rows.stream().mapToLong(row -> row.row().allSources()).toArray(),
-      rows.stream().map(Row::contributingSources).toArray(String[]::new),
-      rows.stream().map(Row::isRemoved).toArray(Boolean[]::new)
+      rows.stream().map(UpsertedRow::contributingSources).toArray(String[]::new),
+      rows.stream().map(UpsertedRow::isRemoved).toArray(Boolean[]::new)
     };
   }
 }

@@ -29,7 +29,7 @@ public interface RowUpserts {
    *
    * @param isFirst whether the table has no row or tombstone yet
    */
-  record Version(long tableId, long number, Instant at, boolean isFirst) {
+  record NewVersion(long tableId, long number, Instant at, boolean isFirst) {
     String onConflict() {
       return isFirst ? "" : ON_CONFLICT;
     }
@@ -40,7 +40,7 @@ public interface RowUpserts {
    *
    * @param contributingSources a JSON array, or {@link #UNCHANGED}
    */
-  record Row(String key, TableRow row, String contributingSources, boolean isRemoved) {
+  record UpsertedRow(String key, TableRow row, String contributingSources, boolean isRemoved) {
     /** The row keeps its version and its contributing sources, as no reader sees a change. */
     public static final String UNCHANGED = "";
   }
@@ -50,13 +50,13 @@ public interface RowUpserts {
     /** Must come first in each of their transactions. */
     void begin(Handle other);
 
-    void stage(Handle other, List<Row> rows);
+    void stage(Handle other, List<UpsertedRow> rows);
 
     /** Writes all that they have staged and committed. */
     void merge();
   }
 
-  void write(List<Row> rows);
+  void write(List<UpsertedRow> rows);
 
   /** Empty if the database has one writer at a time. */
   Optional<Segments> segments();

@@ -29,17 +29,17 @@ public final class Session implements AutoCloseable {
 
   private final StoreAddress address;
   private final Backend backend;
-  private final Opener opener;
+  private final HandleSource opener;
   private final SpareConnections<Store> spares;
   private @Nullable Handle handle;
   private long lastUsedNanos;
 
-  interface Opener {
+  interface HandleSource {
     Handle open() throws IOException;
   }
 
   /** The opener's connections are to a store that has been migrated. */
-  Session(StoreAddress address, Backend backend, Opener opener) {
+  Session(StoreAddress address, Backend backend, HandleSource opener) {
     this.address = address;
     this.backend = backend;
     this.opener = opener;

@@ -108,7 +108,7 @@ final class SqliteBackend implements Backend {
   @Override
   public <T> T write(Handle handle, Function<Handle, T> work) {
     SQLiteConnectionConfig connection =
-        Batch.unchecked(() -> handle.getConnection().unwrap(SQLiteConnection.class))
+        StatementBatch.unchecked(() -> handle.getConnection().unwrap(SQLiteConnection.class))
             .getConnectionConfig();
     connection.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
     return handle.inTransaction(
@@ -125,7 +125,7 @@ final class SqliteBackend implements Backend {
   }
 
   @Override
-  public RowUpserts rowUpserts(Handle commit, RowUpserts.Version version) {
+  public RowUpserts rowUpserts(Handle commit, RowUpserts.NewVersion version) {
     return new SqliteRowUpserts(commit, version);
   }
 

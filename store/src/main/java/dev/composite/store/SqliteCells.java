@@ -54,7 +54,7 @@ final class SqliteCells {
 
   private static void define(
       Handle handle, String name, Function<String, @Nullable String> ofCell) {
-    Batch.unchecked(
+    StatementBatch.unchecked(
         () -> {
           org.sqlite.Function.create(
               handle.getConnection().unwrap(SQLiteConnection.class),

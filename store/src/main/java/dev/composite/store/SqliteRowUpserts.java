@@ -5,12 +5,12 @@ import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
 /** Writes rows by statements of many values. */
-record SqliteRowUpserts(Handle commit, Version version) implements RowUpserts {
+record SqliteRowUpserts(Handle commit, NewVersion version) implements RowUpserts {
   @Override
-  public void write(List<Row> rows) {
+  public void write(List<UpsertedRow> rows) {
     String sql = "INSERT INTO " + TABLE_AND_COLUMNS + " VALUES <rows> " + version.onConflict();
     try (Inserts inserts = new Inserts(commit, sql)) {
-      for (Row row : rows) {
+      for (UpsertedRow row : rows) {
         inserts.add(
             version.tableId(),
             row.key(),

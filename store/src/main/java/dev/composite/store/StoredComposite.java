@@ -1,6 +1,6 @@
 package dev.composite.store;
 
-import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.Baseline;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
 import dev.composite.config.value.Json;
@@ -29,14 +29,14 @@ public record StoredComposite(
     TableState state,
     long version,
     long rows,
-    Lineage lineage,
+    Run run,
     boolean loading,
     long rebuildsRequested,
     long rebuildsStarted,
     long revision,
     long pendingTargets,
     long unreachableTargets,
-    Precedent.@Nullable ApprovedRatio approvedRatio,
+    Baseline.@Nullable ApprovedRatio approvedRatio,
     boolean onCluster,
     Instant releasedAt,
     long prunedVersion,
@@ -62,10 +62,10 @@ public record StoredComposite(
   /**
    * The run of Flink state that writes the table, and how far it has got.
    *
-   * @param writtenAt of the last write of any lineage; it only rises
-   * @param replaced the latest lineages before this one
+   * @param writtenAt of the last write of any run; it only rises
+   * @param replaced the latest runs before this one
    */
-  public record Lineage(
+  public record Run(
       String id,
       String planFingerprint,
       long lastCut,
@@ -106,7 +106,7 @@ public record StoredComposite(
         state == null ? NOT_BUILT : Json.read(state, TableState.class),
         row.getLong("version"),
         row.getLong("row_count"),
-        new Lineage(
+        new Run(
             row.getString("lineage"),
             row.getString("plan_fingerprint"),
             row.getLong("last_cut"),
@@ -121,7 +121,7 @@ public record StoredComposite(
         row.getLong("revision"),
         row.getLong("pending_targets"),
         row.getLong("unreachable_targets"),
-        approved == null ? null : Json.read(approved, Precedent.ApprovedRatio.class),
+        approved == null ? null : Json.read(approved, Baseline.ApprovedRatio.class),
         row.getBoolean("on_cluster"),
         Instant.ofEpochMilli(row.getLong("released_at")),
         row.getLong("pruned_version"),

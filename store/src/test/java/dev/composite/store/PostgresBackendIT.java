@@ -51,10 +51,10 @@ class PostgresBackendIT {
     Store.open(StoreAddress.parse(database.urlWithLogin(), "default", Clock.systemUTC())).close();
 
     try (Lease lease = new Lease(address, "t")) {
-      assertThat(lease.take(Lease.Purpose.BUILD)).isTrue();
+      assertThat(lease.take(Lease.LeaseUse.BUILD)).isTrue();
       database.execute(OUTLAST_THE_LIMIT);
 
-      assertThat(lease.holder()).contains(Lease.Purpose.BUILD);
+      assertThat(lease.holder()).contains(Lease.LeaseUse.BUILD);
     }
   }
 

@@ -84,7 +84,7 @@ class PublisherTest extends PublishingJob {
   }
 
   @Test
-  void aNewLineageRemovesWhatItDoesNotHaveAndFencesTheOld() {
+  void aNewRunRemovesWhatItDoesNotHaveAndFencesTheOld() {
     IntStream.range(0, 2_500).forEach(number -> put(1, "k" + number, "{\"x\":1}"));
     publisher.putFinding(
         1, "note", Finding.ofSource(ActivityCode.UNMATCHED_KEYS, "left", "[1]", ""));
@@ -281,7 +281,7 @@ class PublisherTest extends PublishingJob {
         store, "t", (columns, count, rows) -> rows.map(PublisherTest::describe).toList());
   }
 
-  private static String describe(PublishedRows.Row row) {
+  private static String describe(PublishedRows.PublishedRow row) {
     return row.key()
         + " "
         + row.values().stream().map(Value::text).collect(joining(","))

@@ -51,9 +51,9 @@ abstract class PublishingJob {
     return StoreAddress.ofFile(folder.resolve("a store?#%.db"), tenant, clock);
   }
 
-  Publisher startJob(String lineage) {
-    store.catalog().startJob("t", "t.yaml", "plan", lineage, List.of());
-    return new Publisher(store, "t", lineage, SHARDS);
+  Publisher startJob(String runId) {
+    store.catalog().startJob("t", "t.yaml", "plan", runId, List.of());
+    return new Publisher(store, "t", runId, SHARDS);
   }
 
   void put(long cut, String key, String cells) {
@@ -74,6 +74,6 @@ abstract class PublishingJob {
 
   private static TableLayout.Column column(String name, long sources) {
     return new TableLayout.Column(
-        name, List.of(new TableLayout.Feed(TableLayout.Feed.Rule.ALL, sources)), null);
+        name, List.of(new TableLayout.ColumnFeed(TableLayout.ColumnFeed.Rule.ALL, sources)), null);
   }
 }

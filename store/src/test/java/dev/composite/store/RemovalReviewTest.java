@@ -59,7 +59,7 @@ class RemovalReviewTest extends PublishingJob {
     for (int id = 0; id < 100; id++) {
       put(cut, "k" + id, id >= from && id < to ? "{\"x\":\"1\"}" : null);
     }
-    Counts.Step source = new Counts.Step("s", to - from, 0, 0, List.of());
+    Counts.SourceCounts source = new Counts.SourceCounts("s", to - from, 0, 0, List.of());
     Counts counts = new Counts("", to - from, List.of(source), List.of());
     TableState state =
         new TableState(

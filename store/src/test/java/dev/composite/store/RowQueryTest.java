@@ -59,7 +59,7 @@ class RowQueryTest extends PublishingJob {
       RowQuery query = RowQuery.ALL.sortedBy(List.of(order));
       List<String> paged = new ArrayList<>();
       RowPages pages = new RowPages(store, "t", 1);
-      for (RowPages.Page page = pages.after(null, query).orElseThrow();
+      for (RowPages.StoredPage page = pages.after(null, query).orElseThrow();
           !page.rows().isEmpty();
           page = pages.after(page.places().get(0), query).orElseThrow()) {
         assertThat(pages.numbered(paged.size() + 1L, query).orElseThrow().places())
@@ -269,7 +269,7 @@ class RowQueryTest extends PublishingJob {
     RowQuery query = RowQuery.ALL.sortedBy(List.of(order));
     RowPages pages = new RowPages(store, "t", 1);
     StringBuilder keys = new StringBuilder();
-    for (RowPages.Page page = pages.after(null, query).orElseThrow();
+    for (RowPages.StoredPage page = pages.after(null, query).orElseThrow();
         !page.rows().isEmpty();
         page = pages.after(page.places().get(0), query).orElseThrow()) {
       assertThat(pages.numbered(keys.length() + 1L, query).orElseThrow().places())
@@ -314,6 +314,6 @@ class RowQueryTest extends PublishingJob {
         store,
         "t",
         query,
-        (columns, count, rows) -> rows.map(PublishedRows.Row::key).collect(joining()));
+        (columns, count, rows) -> rows.map(PublishedRows.PublishedRow::key).collect(joining()));
   }
 }

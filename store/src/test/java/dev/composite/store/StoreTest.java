@@ -50,9 +50,10 @@ class StoreTest {
 
     try (Store store = Store.open(StoreAddress.ofFile(file, "default", Clock.systemUTC()))) {
       assertThat(
-              PublishedRows.<List<PublishedRows.Row>>read(
+              PublishedRows.<List<PublishedRows.PublishedRow>>read(
                   store, "t", (columns, count, rows) -> rows.toList()))
-          .containsExactly(new PublishedRows.Row("[1]", List.of(Value.of(1)), 7, List.of("s")));
+          .containsExactly(
+              new PublishedRows.PublishedRow("[1]", List.of(Value.of(1)), 7, List.of("s")));
     }
   }
 
@@ -60,14 +61,14 @@ class StoreTest {
   void aSlowReadDoesNotReplaceALaterSnapshot(@TempDir Path folder) {
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
     Duration reuse = Duration.ofHours(1);
-    Snapshots.Snapshot later = new Snapshots.Snapshot("later", now);
+    Snapshots.SavedRead later = new Snapshots.SavedRead("later", now);
     try (Store store =
         Store.open(StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()))) {
       Snapshots snapshots = new Snapshots(store, Clock.fixed(now, ZoneOffset.UTC));
       snapshots.keep("source", later, reuse, InputStream.nullInputStream());
       snapshots.keep(
           "source",
-          new Snapshots.Snapshot("slow", now.minusSeconds(60)),
+          new Snapshots.SavedRead("slow", now.minusSeconds(60)),
           reuse,
           InputStream.nullInputStream());
       snapshots.purge();
@@ -87,7 +88,7 @@ class StoreTest {
       History.note(store, "t", "Saved");
 
       assertThat(new ActivityReader(store).history("t", 0, 5))
-          .extracting(History.Entry::time)
+          .extracting(History.HistoryEntry::time)
           .containsExactly(then);
     }
   }

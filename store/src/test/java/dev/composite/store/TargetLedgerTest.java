@@ -31,12 +31,12 @@ class TargetLedgerTest extends PublishingJob {
     Supplier<Long> lag = () -> later.read("t").targets().get(0).lag().toMinutes();
 
     assertThat(lag.get()).isEqualTo(9);
-    ledger.record(new TargetLedger.Progress("", versions.get(1), versions.get(1)));
+    ledger.record(new TargetLedger.DeliveryProgress("", versions.get(1), versions.get(1)));
     assertThat(lag.get()).isEqualTo(7);
-    ledger.record(new TargetLedger.Progress("", versions.get(2), versions.get(2)));
+    ledger.record(new TargetLedger.DeliveryProgress("", versions.get(2), versions.get(2)));
     assertThat(lag.get()).isZero();
     elapsed = elapsed.minusMinutes(2);
-    ledger.record(new TargetLedger.Progress("", 0, 0));
+    ledger.record(new TargetLedger.DeliveryProgress("", 0, 0));
     elapsed = elapsed.plusMinutes(2);
     assertThat(lag.get()).as("once every row is to be sent again").isEqualTo(2);
   }

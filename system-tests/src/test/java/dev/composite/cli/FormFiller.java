@@ -3,10 +3,10 @@ package dev.composite.cli;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.SelectOption;
 import dev.composite.console.edit.ColumnsForm;
-import dev.composite.console.edit.Input;
+import dev.composite.console.edit.FormControl;
 import dev.composite.console.edit.SourcesForm;
-import dev.composite.host.edit.Mapping;
 import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /**
  * Makes a definition as a person would, by typing and pressing buttons, and never opens its YAML.
  */
-record FormFiller(Visit visit, Mapping wanted) {
+record FormFiller(Visit visit, YamlMap wanted) {
   private static final Set<String> SOURCE_KINDS = Set.of("file", "table", "topic", "spreadsheet");
 
   void makeComposite() {
@@ -41,7 +41,7 @@ record FormFiller(Visit visit, Mapping wanted) {
     visit.follow("Filters");
     fill("where", "having", "top", "checks");
     visit.follow("Targets");
-    for (Mapping target : wanted.mappings("bound")) {
+    for (YamlMap target : wanted.mappings("bound")) {
       visit.page.locator("#to").selectOption(target.text("connection"));
       visit.press("Bind");
     }
@@ -57,7 +57,7 @@ record FormFiller(Visit visit, Mapping wanted) {
     visit.expect(".notice.good").hasText("Saved.");
   }
 
-  private void addSource(Mapping source) {
+  private void addSource(YamlMap source) {
     String kind = source.names().stream().filter(SOURCE_KINDS::contains).findFirst().orElseThrow();
     visit.page.locator("#from").selectOption(source.text("connection"));
     visit.settle();
@@ -66,7 +66,7 @@ record FormFiller(Visit visit, Mapping wanted) {
   }
 
   private void addMatches() {
-    List<Mapping> entries = wanted.mapping("join").mappings("match");
+    List<YamlMap> entries = wanted.mapping("join").mappings("match");
     for (int row = 0; row < entries.size(); row++) {
       if (row > 0) {
         visit.press("Add another key");
@@ -81,7 +81,7 @@ record FormFiller(Visit visit, Mapping wanted) {
   }
 
   private void addColumns() {
-    List<Mapping> columns = wanted.mappings("columns");
+    List<YamlMap> columns = wanted.mappings("columns");
     for (int row = 0; row < columns.size(); row++) {
       visit.press("Add formula");
       enter(visit.page.locator("#kind-" + row), ColumnsForm.kindOf(columns.get(row)));
@@ -111,7 +111,7 @@ record FormFiller(Visit visit, Mapping wanted) {
     if (fields.count() > 0) {
       String name = fields.first().getAttribute("name");
       List<String> values =
-          Input.valueOf(name.substring(0, name.indexOf(':')).toUpperCase(Locale.ROOT))
+          FormControl.valueOf(name.substring(0, name.indexOf(':')).toUpperCase(Locale.ROOT))
               .shown(place, wanted);
       IntStream.range(0, values.size())
           .forEach(index -> enter(fields.nth(index), values.get(index)));

@@ -9,7 +9,7 @@ import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.console.page.Section;
 import dev.composite.host.edit.DefinitionText;
-import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.YamlMap;
 import dev.composite.host.reply.DefinitionSchema;
 import dev.composite.spi.Connectors;
 import java.nio.file.Files;
@@ -69,7 +69,7 @@ class FormsIT {
     shell.copyExample(example);
     shell.write("connections.yaml", CONNECTIONS);
     DefinitionFile original = Workspace.load(folder, Connectors.installed()).selected().get(0);
-    Mapping wanted = new DefinitionText(Files.readString(original.path())).tree();
+    YamlMap wanted = new DefinitionText(Files.readString(original.path())).tree();
     Files.delete(original.path());
 
     try (Server server = new Server("serve", folder);

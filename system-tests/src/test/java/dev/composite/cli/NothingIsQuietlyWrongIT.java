@@ -7,7 +7,7 @@ import com.microsoft.playwright.Locator;
 import dev.composite.servers.TestDatabase;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
-import dev.composite.store.access.Quota;
+import dev.composite.store.access.RateLimit;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -121,7 +121,8 @@ class NothingIsQuietlyWrongIT {
                   folder.resolve(".composite/store.db"), "default", Clock.systemUTC()))) {
         IntStream.range(0, 10)
             .forEach(
-                onAnotherServer -> new Quota(store, "preview", 10, Duration.ofMinutes(5)).take());
+                onAnotherServer ->
+                    new RateLimit(store, "preview", 10, Duration.ofMinutes(5)).take());
       }
       visit.press("Preview again");
       visit.expect("main .notice.bad").containsText("Try again in");

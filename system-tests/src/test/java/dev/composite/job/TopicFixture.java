@@ -149,10 +149,10 @@ final class TopicFixture {
 
   private static Path lastCheckpoint(TestTable table, Path workspace) {
     try (Store store = Store.open(table.address())) {
-      StoredComposite.Lineage lineage = store.catalog().find(TestTable.ID).orElseThrow().lineage();
+      StoredComposite.Run run = store.catalog().find(TestTable.ID).orElseThrow().run();
       return new Checkpoints(workspace.resolve(".composite/checkpoints"), Clock.systemUTC())
-          .folderOf(lineage.id())
-          .resolve("chk-" + lineage.lastCut());
+          .folderOf(run.id())
+          .resolve("chk-" + run.lastCut());
     }
   }
 }

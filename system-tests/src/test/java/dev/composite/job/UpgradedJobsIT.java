@@ -108,7 +108,7 @@ class UpgradedJobsIT {
     TopicFixture visits = visits(format);
     try (Probe probe = new Probe();
         TestTable table = visits.restore(folder)) {
-      List<PublishedRows.Row> published = table.rows();
+      List<PublishedRows.PublishedRow> published = table.rows();
       table.write("customers-3.csv", "id,code\n");
       resume(table, probe);
       assertThat(table.activity().status()).isEqualTo(Status.PENDING_FANOUT_REVIEW);
@@ -134,7 +134,7 @@ class UpgradedJobsIT {
     TopicFixture readings = readings(format);
     try (Probe probe = new Probe();
         TestTable table = readings.restore(folder)) {
-      List<PublishedRows.Row> published = table.rows();
+      List<PublishedRows.PublishedRow> published = table.rows();
       addReading(folder, "'m2', 'y', '2026-03-02T09:00:00Z'");
       resume(table, probe);
       String y = "y m2 2026-03-02T08:00:00Z, 2026-03-02T09:00:00Z";

@@ -21,7 +21,7 @@ sealed interface Expression extends Serializable {
     }
   }
 
-  record Name(int position) implements Expression {
+  record NameUse(int position) implements Expression {
     @Override
     public Value evaluate(Scope scope) {
       return scope.inputs().apply(position);
@@ -41,7 +41,7 @@ sealed interface Expression extends Serializable {
   }
 
   /** Operators of one precedence, left to right. Flat, so that a long sum needs no deep stack. */
-  record Chain(Expression first, List<Operator> operators, List<Expression> operands)
+  record Chain(Expression first, List<InfixOperator> operators, List<Expression> operands)
       implements Expression {
     @Override
     public Value evaluate(Scope scope) {

@@ -26,7 +26,7 @@ public record Formula(String text, Expression root, List<String> names) implemen
 
   /** The formula that reads one name and does nothing more. */
   public static Formula reading(String name) {
-    return new Formula(name, new Expression.Name(0), List.of(name));
+    return new Formula(name, new Expression.NameUse(0), List.of(name));
   }
 
   public Formula withNames(UnaryOperator<String> rename) {

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Cuts a formula into tokens. */
 final class FormulaLexer {
-  enum Kind {
+  enum LexemeKind {
     NUMBER,
     TEXT,
     WORD,
@@ -18,13 +18,13 @@ final class FormulaLexer {
   }
 
   /** A token, and the position of its first character, from 1. */
-  record Token(Kind kind, String text, int position) {
+  record Lexeme(LexemeKind kind, String text, int position) {
     boolean isSymbol(String symbol) {
-      return kind == Kind.SYMBOL && text.equals(symbol);
+      return kind == LexemeKind.SYMBOL && text.equals(symbol);
     }
 
     boolean isWord(String word) {
-      return kind == Kind.WORD && text.equalsIgnoreCase(word);
+      return kind == LexemeKind.WORD && text.equalsIgnoreCase(word);
     }
   }
 
@@ -39,24 +39,24 @@ final class FormulaLexer {
     this.formula = formula;
   }
 
-  Token next() {
+  Lexeme next() {
     while (offset < formula.length()
         && Texts.trim(formula.substring(offset, offset + 1)).isEmpty()) {
       offset++;
     }
     if (offset == formula.length()) {
-      return new Token(Kind.END, "", offset + 1);
+      return new Lexeme(LexemeKind.END, "", offset + 1);
     }
     char first = formula.charAt(offset);
     if (first == '"' || first == '\'') {
-      return enclosed(Kind.TEXT, first);
+      return enclosed(LexemeKind.TEXT, first);
     }
     if (first == '[') {
-      return enclosed(Kind.BRACKETED_NAME, ']');
+      return enclosed(LexemeKind.BRACKETED_NAME, ']');
     }
-    return match(Kind.NUMBER, NUMBER)
-        .or(() -> match(Kind.WORD, WORD))
-        .or(() -> match(Kind.SYMBOL, SYMBOL))
+    return match(LexemeKind.NUMBER, NUMBER)
+        .or(() -> match(LexemeKind.WORD, WORD))
+        .or(() -> match(LexemeKind.SYMBOL, SYMBOL))
         .orElseThrow(this::unexpectedCharacter);
   }
 
@@ -65,24 +65,24 @@ final class FormulaLexer {
     return formula.startsWith("(", offset);
   }
 
-  private Optional<Token> match(Kind kind, Pattern pattern) {
+  private Optional<Lexeme> match(LexemeKind kind, Pattern pattern) {
     Matcher matcher = pattern.matcher(formula).region(offset, formula.length());
     if (!matcher.lookingAt()) {
       return Optional.empty();
     }
     offset = matcher.end();
-    return Optional.of(new Token(kind, matcher.group(), matcher.start() + 1));
+    return Optional.of(new Lexeme(kind, matcher.group(), matcher.start() + 1));
   }
 
   /** Reads up to the closing character. Doubled, that character stands for itself. */
-  private Token enclosed(Kind kind, char closing) {
+  private Lexeme enclosed(LexemeKind kind, char closing) {
     int position = ++offset;
     StringBuilder text = new StringBuilder();
     while (offset < formula.length()) {
       char character = formula.charAt(offset++);
       if (character == closing) {
         if (offset == formula.length() || formula.charAt(offset) != closing) {
-          return new Token(kind, text.toString(), position);
+          return new Lexeme(kind, text.toString(), position);
         }
         offset++;
       }

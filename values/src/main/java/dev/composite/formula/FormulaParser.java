@@ -5,8 +5,8 @@ import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
-import dev.composite.formula.FormulaLexer.Kind;
-import dev.composite.formula.FormulaLexer.Token;
+import dev.composite.formula.FormulaLexer.Lexeme;
+import dev.composite.formula.FormulaLexer.LexemeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +23,7 @@ final class FormulaParser {
   private final String text;
   private final FormulaLexer lexer;
   private final List<String> names = new ArrayList<>();
-  private Token token;
+  private Lexeme token;
   private int depth;
 
   FormulaParser(String formula) {
@@ -39,7 +39,7 @@ final class FormulaParser {
   Formula parse() {
     accept("="); // People paste formulas from a spreadsheet.
     Expression root = disjunction();
-    if (token.kind() != Kind.END) {
+    if (token.kind() != LexemeKind.END) {
       throw expected("an operator (a name with spaces goes in [brackets])");
     }
     return new Formula(text, root, List.copyOf(names));
@@ -71,14 +71,14 @@ final class FormulaParser {
   }
 
   private Expression chain(int precedence) {
-    if (precedence > Operator.HIGHEST_PRECEDENCE) {
+    if (precedence > InfixOperator.HIGHEST_PRECEDENCE) {
       return signed();
     }
     Expression first = chain(precedence + 1);
-    List<Operator> operators = new ArrayList<>();
+    List<InfixOperator> operators = new ArrayList<>();
     List<Expression> operands = new ArrayList<>();
-    while (token.kind() == Kind.SYMBOL) {
-      Operator operator = Operator.find(token.text(), precedence);
+    while (token.kind() == LexemeKind.SYMBOL) {
+      InfixOperator operator = InfixOperator.find(token.text(), precedence);
       if (operator == null) {
         break;
       }
@@ -94,7 +94,8 @@ final class FormulaParser {
       return primary();
     }
     Expression sign = new Expression.Literal(Value.of(advance().isSymbol("-") ? -1 : 1));
-    return new Expression.Chain(sign, List.of(Operator.MULTIPLY), List.of(nested(this::signed)));
+    return new Expression.Chain(
+        sign, List.of(InfixOperator.MULTIPLY), List.of(nested(this::signed)));
   }
 
   private Expression primary() {
@@ -150,7 +151,7 @@ final class FormulaParser {
     if (!names.contains(name)) {
       names.add(name);
     }
-    return new Expression.Name(names.indexOf(name));
+    return new Expression.NameUse(names.indexOf(name));
   }
 
   private Expression nested(Supplier<Expression> inner) {
@@ -163,8 +164,8 @@ final class FormulaParser {
     return expression;
   }
 
-  private Token advance() {
-    Token current = token;
+  private Lexeme advance() {
+    Lexeme current = token;
     token = lexer.next();
     return current;
   }
@@ -185,7 +186,7 @@ final class FormulaParser {
 
   private ValueException expected(String description) {
     String found =
-        token.kind() == Kind.END
+        token.kind() == LexemeKind.END
             ? "the formula ends"
             : "there is `" + Texts.excerpt(token.text()) + "`";
     return new ValueException(

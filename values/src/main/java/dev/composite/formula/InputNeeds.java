@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 record InputNeeds(BiConsumer<Integer, Set<Need>> listener) {
 
   void visit(Expression expression, Set<Need> ofResult) {
-    if (expression instanceof Expression.Name name) {
+    if (expression instanceof Expression.NameUse name) {
       listener.accept(name.position(), ofResult);
     } else if (expression instanceof Expression.Call call) {
       Signature.Needs needs = Functions.named(call.function()).signature().needs();
@@ -35,7 +35,7 @@ record InputNeeds(BiConsumer<Integer, Set<Need>> listener) {
    * A chain's operators have one precedence, and so need the same. Text that is tested for being
    * equal to text stays as it is typed.
    */
-  private static Set<Need> ofOperand(Operator operator, List<Expression> operands) {
+  private static Set<Need> ofOperand(InfixOperator operator, List<Expression> operands) {
     return switch (operator) {
       case MULTIPLY, DIVIDE, POWER -> Need.A_NUMBER;
       case ADD, SUBTRACT -> Need.EITHER;

@@ -24,7 +24,7 @@ public record LoneAggregate(String function, @Nullable String name, boolean isAl
             call ->
                 new LoneAggregate(
                     call.function(),
-                    call.arguments().get(0) instanceof Expression.Name read
+                    call.arguments().get(0) instanceof Expression.NameUse read
                         ? formula.names().get(read.position())
                         : null,
                     call.equals(formula.root())));

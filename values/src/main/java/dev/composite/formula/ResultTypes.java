@@ -13,7 +13,7 @@ record ResultTypes(IntFunction<@Nullable FieldType> inputs) {
     if (expression instanceof Expression.Literal literal) {
       return literal.value().isEmpty() ? null : FieldType.of(literal.value());
     }
-    if (expression instanceof Expression.Name name) {
+    if (expression instanceof Expression.NameUse name) {
       return inputs.apply(name.position());
     }
     if (expression instanceof Expression.Call call) {
@@ -29,7 +29,7 @@ record ResultTypes(IntFunction<@Nullable FieldType> inputs) {
 
   /** Text may read as a date, so a sum is known to be a number only if its terms are. */
   private static @Nullable FieldType of(
-      Operator operator, @Nullable FieldType left, @Nullable FieldType right) {
+      InfixOperator operator, @Nullable FieldType left, @Nullable FieldType right) {
     return switch (operator) {
       case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST -> FieldType.BOOLEAN;
       case CONCATENATE -> FieldType.TEXT;

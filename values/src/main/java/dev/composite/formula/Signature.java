@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What can be told of a function without calling it: its result's type, and its arguments' needs.
  */
-record Signature(Result result, Needs needs) {
+record Signature(ResultType result, Needs needs) {
   static final Signature TEST = giving(FieldType.BOOLEAN, Need.NONE);
 
-  interface Result {
+  interface ResultType {
     /** Null stands for a type that depends on the values. */
     @Nullable FieldType of(List<@Nullable FieldType> arguments);
   }

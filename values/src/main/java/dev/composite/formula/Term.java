@@ -44,13 +44,13 @@ public record Term(Set<Integer> inputs, @Nullable String name) {
 
   private static boolean isSum(Expression expression) {
     return expression instanceof Expression.Chain chain
-        ? EnumSet.of(Operator.ADD, Operator.SUBTRACT).containsAll(chain.operators())
+        ? EnumSet.of(InfixOperator.ADD, InfixOperator.SUBTRACT).containsAll(chain.operators())
         : expression instanceof Expression.Call call && call.function().equals("SUM");
   }
 
   private static boolean isScaling(Expression expression) {
     return expression instanceof Expression.Chain chain
-        ? EnumSet.of(Operator.MULTIPLY, Operator.DIVIDE).containsAll(chain.operators())
+        ? EnumSet.of(InfixOperator.MULTIPLY, InfixOperator.DIVIDE).containsAll(chain.operators())
         : expression instanceof Expression.Call call
             && Set.of("ROUND", "COALESCE").contains(call.function());
   }
@@ -58,11 +58,11 @@ public record Term(Set<Integer> inputs, @Nullable String name) {
   private static Term describe(Expression part, Formula formula) {
     return new Term(
         inputsOf(part).collect(toUnmodifiableSet()),
-        part instanceof Expression.Name read ? formula.names().get(read.position()) : null);
+        part instanceof Expression.NameUse read ? formula.names().get(read.position()) : null);
   }
 
   private static Stream<Integer> inputsOf(Expression expression) {
-    return expression instanceof Expression.Name read
+    return expression instanceof Expression.NameUse read
         ? Stream.of(read.position())
         : expression.parts().flatMap(Term::inputsOf);
   }

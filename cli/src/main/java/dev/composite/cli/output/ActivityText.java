@@ -125,7 +125,7 @@ public final class ActivityText {
         + String.format(Locale.ROOT, " (%,d)", entry.count());
   }
 
-  private static String describe(Activity.Fanout fanout) {
+  private static String describe(Activity.FanoutRatio fanout) {
     String threshold =
         fanout.threshold().signum() == 0
             ? "the checks are off"
@@ -137,7 +137,7 @@ public final class ActivityText {
         + (fanout.raisedByApproval() ? ", raised by an approval." : ".");
   }
 
-  private static String describe(Activity.SourceRows source) {
+  private static String describe(Activity.SourceCount source) {
     String leftOut =
         source.leftOut() == 0
             ? ""
@@ -152,7 +152,7 @@ public final class ActivityText {
     return Sections.time(review.openedAt()) + " review " + state + decided;
   }
 
-  private static String describe(History.Entry entry) {
+  private static String describe(History.HistoryEntry entry) {
     String outcome =
         switch (entry.kind()) {
           case STATUS ->

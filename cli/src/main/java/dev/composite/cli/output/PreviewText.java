@@ -65,7 +65,7 @@ public final class PreviewText {
     return line.toString();
   }
 
-  private static String describe(Preview.Total total) {
+  private static String describe(Preview.ColumnTotal total) {
     BigDecimal before = total.before();
     return total.column()
         + ": "

@@ -30,7 +30,7 @@ public final class WhyText {
     Sections.add(
         lines,
         "No match",
-        why.misses().stream().map(Explanation.Miss::explain).flatMap(Sections::wrap));
+        why.misses().stream().map(Explanation.FailedMatch::explain).flatMap(Sections::wrap));
     trace
         .sources()
         .forEach(
@@ -89,7 +89,7 @@ public final class WhyText {
             .stream();
   }
 
-  private static Stream<String> table(RowTrace.Rows rows) {
+  private static Stream<String> table(RowTrace.RowSample rows) {
     List<Map<String, Value>> cells =
         rows.first().stream().map(row -> ValueJson.parseObject(row.cells())).toList();
     List<String> fields = cells.stream().flatMap(row -> row.keySet().stream()).distinct().toList();

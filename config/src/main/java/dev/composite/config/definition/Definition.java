@@ -46,7 +46,7 @@ public record Definition(
     @AffectsRows(false) @Help("The tables and topics that receive the rows.")
         List<BoundDefinition> bound,
     @AffectsRows(false) @Help("A topic that receives the notes and errors.")
-        @Nullable ActivityTopic activity,
+        @Nullable ActivityDefinition activity,
     @AffectsRows(false)
         @Help("The webhooks that are told when the table needs a person.")
         @Options.Named("notify")
@@ -94,7 +94,7 @@ public record Definition(
       @Help("What its failures are listed under.") @Nullable String name,
       @Help("A formula over columns.") @Options.Named("assert") @Nullable String assertion) {}
 
-  public record ActivityTopic(
+  public record ActivityDefinition(
       @Help("A connection from connections.yaml.") @Nullable String connection,
       Settings settings) {}
 

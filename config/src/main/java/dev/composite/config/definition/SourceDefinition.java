@@ -17,7 +17,7 @@ public record SourceDefinition(
         @Nullable String decimal,
     @AffectsRows(true)
         @Help("one (default) uses no amounts of a field that has several currencies; mixed does.")
-        @Nullable Currencies currencies,
+        @Nullable CurrencyRule currencies,
     @AffectsRows(true)
         @Help(
             "whole (default) replaces the source; changes only adds and updates; log follows"
@@ -75,7 +75,7 @@ public record SourceDefinition(
       @Help("The new field that holds the name of each other one.") @Nullable String name,
       @Help("The new field that holds its value.") @Nullable String value) {}
 
-  public enum Currencies {
+  public enum CurrencyRule {
     ONE,
     MIXED
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record TestDefinition(
     @Help("What the test shows.") @Nullable String name,
     @Help("Alias: CSV text, or a list of rows. A source that is not named is empty.")
-        Map<String, Rows> given,
+        Map<String, ExampleRows> given,
     @Help("What the table must then be.") @Nullable Expectation expect) {
 
   /**
@@ -18,15 +18,15 @@ public record TestDefinition(
    *
    * @param format {@code csv} or {@code json}
    */
-  public record Rows(String format, String content) {
-    public static final Rows NONE = new Rows("json", "[]");
+  public record ExampleRows(String format, String content) {
+    public static final ExampleRows NONE = new ExampleRows("json", "[]");
   }
 
   /** In YAML, a list. An empty one says that there must be none, and an absent one says nothing. */
   public record Codes(List<ActivityCode> codes) {}
 
   public record Expectation(
-      @Help("The rows, in any order and with any of the columns.") @Nullable Rows rows,
+      @Help("The rows, in any order and with any of the columns.") @Nullable ExampleRows rows,
       @Help("The codes of all its notes, such as UNMATCHED_KEYS.") @Nullable Codes notes,
       @Help("The codes of all its errors, such as CHECK_FAILED.") @Nullable Codes errors) {}
 }

@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 /** How sources are put one below the other. */
 public record UnionDefinition(
     @Help("permissive (default) leaves a missing field empty; strict delivers nothing.")
-        @Nullable Schema schema,
+        @Nullable SchemaRule schema,
     @Help("Which rows count as one. Default none.") @Nullable Dedup dedup) {
 
-  public enum Schema {
+  public enum SchemaRule {
     PERMISSIVE,
     STRICT
   }

@@ -44,7 +44,7 @@ record YamlBinder(
           ConnectionDefinition.class, Kind.Use.CONNECTION,
           SourceDefinition.class, Kind.Use.SOURCE,
           BoundDefinition.class, Kind.Use.TARGET,
-          Definition.ActivityTopic.class, Kind.Use.ACTIVITY,
+          Definition.ActivityDefinition.class, Kind.Use.ACTIVITY,
           Definition.Notify.class, Kind.Use.NOTICE);
 
   <T> T bindRecord(@Nullable Node node, Class<T> type, Place place) {
@@ -162,7 +162,7 @@ record YamlBinder(
     if (type == Definition.Columns.class) {
       return bindColumns(node, place);
     }
-    if (type == TestDefinition.Rows.class) {
+    if (type == TestDefinition.ExampleRows.class) {
       return new YamlRows(this, place).bind(node);
     }
     if (type == TestDefinition.Codes.class) {

@@ -14,10 +14,10 @@ record YamlRows(YamlBinder binder, Place place) {
   private static final Pattern JSON_LITERAL =
       Pattern.compile("true|false|-?(0|[1-9][0-9]{0,40})(\\.[0-9]{1,40})?");
 
-  TestDefinition.Rows bind(Node node) {
+  TestDefinition.ExampleRows bind(Node node) {
     return node instanceof ScalarNode csv
-        ? new TestDefinition.Rows("csv", csv.getValue())
-        : new TestDefinition.Rows(
+        ? new TestDefinition.ExampleRows("csv", csv.getValue())
+        : new TestDefinition.ExampleRows(
             "json",
             YamlBinder.items(node).stream().map(this::object).collect(joining(",\n", "[", "]")));
   }

@@ -16,7 +16,8 @@ import java.util.List;
  * @param rows of the table
  * @param nearMisses only a preview counts them
  */
-public record Counts(String join, long rows, List<Step> sources, List<NearMiss> nearMisses) {
+public record Counts(
+    String join, long rows, List<SourceCounts> sources, List<NearMiss> nearMisses) {
   private static final MathContext RATIO = new MathContext(12, RoundingMode.UP);
 
   /**
@@ -27,7 +28,7 @@ public record Counts(String join, long rows, List<Step> sources, List<NearMiss> 
    * @param filtered the rows, beside those counted, that the source's own {@code where} leaves out
    * @param rejected those of its rows that the composite's {@code where} leaves out
    */
-  public record Step(
+  public record SourceCounts(
       String source,
       long rows,
       long multiplied,
@@ -35,7 +36,7 @@ public record Counts(String join, long rows, List<Step> sources, List<NearMiss> 
       List<MultiplyingKey> keys,
       long filtered,
       long rejected) {
-    public Step(
+    public SourceCounts(
         String source, long rows, long multiplied, long arrivals, List<MultiplyingKey> keys) {
       this(source, rows, multiplied, arrivals, keys, 0, 0);
     }
@@ -49,8 +50,8 @@ public record Counts(String join, long rows, List<Step> sources, List<NearMiss> 
   /** How many of the keys that a source lacks it would have under another coercion. */
   public record NearMiss(String source, Coercion coercion, long keys) {}
 
-  public Step largestSource() {
-    return Collections.max(sources, Comparator.comparingLong(Step::rows));
+  public SourceCounts largestSource() {
+    return Collections.max(sources, Comparator.comparingLong(SourceCounts::rows));
   }
 
   /** Table rows over the rows of the largest source. */
@@ -69,12 +70,12 @@ public record Counts(String join, long rows, List<Step> sources, List<NearMiss> 
     if (!approved.join.equals(join)) {
       return this;
     }
-    List<Step> raised = new ArrayList<>();
-    for (Step own : sources) {
+    List<SourceCounts> raised = new ArrayList<>();
+    for (SourceCounts own : sources) {
       long multiplied =
           Math.max(own.multiplied(), approved.sources.get(raised.size()).multiplied());
       raised.add(
-          new Step(
+          new SourceCounts(
               own.source(),
               own.rows(),
               multiplied,

@@ -16,14 +16,14 @@ public final class FanoutChecks {
 
   private final Thresholds thresholds;
   private final Counts now;
-  private final Precedent precedent;
+  private final Baseline baseline;
   private final BigDecimal threshold;
 
-  public FanoutChecks(Thresholds thresholds, Counts now, Precedent precedent) {
+  public FanoutChecks(Thresholds thresholds, Counts now, Baseline baseline) {
     this.thresholds = thresholds;
     this.now = now;
-    this.precedent = precedent;
-    this.threshold = precedent.threshold(thresholds.join(), thresholds.fanoutRatio());
+    this.baseline = baseline;
+    this.threshold = baseline.threshold(thresholds.join(), thresholds.fanoutRatio());
   }
 
   /**
@@ -43,8 +43,8 @@ public final class FanoutChecks {
     List<MultiplyingKey> risen = new ArrayList<>();
     if (before != null) {
       for (int index = 1; index < now.sources().size(); index++) {
-        Counts.Step step = now.sources().get(index);
-        Counts.Step earlier = before.sources().get(index);
+        Counts.SourceCounts step = now.sources().get(index);
+        Counts.SourceCounts earlier = before.sources().get(index);
         long arrivals = asBuild ? growth(before, index) : step.arrivals() - earlier.arrivals();
         Breach.Burst burst =
             new Breach.Burst(
@@ -62,7 +62,7 @@ public final class FanoutChecks {
         risen.isEmpty()
             ? now.sources().stream().flatMap(step -> step.keys().stream())
             : risen.stream();
-    Counts.Step largest = now.largestSource();
+    Counts.SourceCounts largest = now.largestSource();
     return Optional.of(
         new Breach.Fanout(
             now.join(),
@@ -104,13 +104,13 @@ public final class FanoutChecks {
 
   /** Null for a first load or a redefined join, which have no burst check. */
   private @Nullable Counts storedBaseline() {
-    Counts stored = precedent.counts();
+    Counts stored = baseline.counts();
     return stored != null && stored.join().equals(now.join()) ? stored : null;
   }
 
   /** What this job has released since then is not published. */
   private boolean isHeldForRemoval() {
-    Precedent.OpenReview review = precedent.review();
+    Baseline.OpenReview review = baseline.review();
     return review != null && review.breach() instanceof Breach.Removal;
   }
 
@@ -131,7 +131,8 @@ public final class FanoutChecks {
         .sum();
   }
 
-  private static List<MultiplyingKey> risenKeys(Counts.Step step, Counts.Step earlier) {
+  private static List<MultiplyingKey> risenKeys(
+      Counts.SourceCounts step, Counts.SourceCounts earlier) {
     Map<String, Long> known = new HashMap<>();
     earlier.keys().forEach(key -> known.merge(key.key(), key.multiplied(), Math::max));
     return step.keys().stream()

@@ -26,8 +26,9 @@ public record Shrinkage(String source, long before, long after) {
   public static List<Shrinkage> find(
       Thresholds thresholds, long publishedRows, @Nullable Counts published, Counts now) {
     List<Shrinkage> all = new ArrayList<>();
-    for (Counts.Step step : now.sources()) {
-      for (Counts.Step earlier : published == null ? List.<Counts.Step>of() : published.sources()) {
+    for (Counts.SourceCounts step : now.sources()) {
+      for (Counts.SourceCounts earlier :
+          published == null ? List.<Counts.SourceCounts>of() : published.sources()) {
         if (earlier.source().equals(step.source())) {
           all.add(new Shrinkage(step.source(), earlier.rowsRead(), step.rowsRead()));
         }

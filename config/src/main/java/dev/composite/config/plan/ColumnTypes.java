@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** Works out the types of a plan's columns. Null stands for a type that nothing tells. */
 record ColumnTypes(Plan plan, List<Schema> schemas) {
 
-  @Nullable FieldType of(OutputPlan.Column column, List<TableLayout.Column> earlier) {
+  @Nullable FieldType of(OutputPlan.OutputColumn column, List<TableLayout.Column> earlier) {
     if (column.type() != null) {
       return column.type().kind();
     }
     return column.formula().resultType(name -> of(column.inputs().get(name), earlier));
   }
 
-  private @Nullable FieldType of(OutputPlan.Input input, List<TableLayout.Column> earlier) {
+  private @Nullable FieldType of(OutputPlan.ColumnInput input, List<TableLayout.Column> earlier) {
     return switch (input.origin()) {
       case COLUMN -> earlier.get(input.index()).type();
       case PICK -> of(plan.output().picks().get(input.index()));

@@ -24,7 +24,7 @@ record ConnectionResolver(
 
   /** The settings are those of the source or the target that names it. */
   NamedConnection find(
-      @Nullable String name, Settings user, ConnectionDefinition.Role role, Checks checks) {
+      @Nullable String name, Settings user, ConnectionDefinition.Direction role, Checks checks) {
     String kind = requireNonNull(user.kind()).connection();
     Place place = checks.place().at("connection");
     ConnectionDefinition found = name == null ? null : connections.get(name);

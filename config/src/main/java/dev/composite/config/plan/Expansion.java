@@ -18,7 +18,7 @@ public sealed interface Expansion extends Serializable {
   String placeOfRecord(String row);
 
   /** A row for each element of an array. */
-  record Unnest(String array) implements Expansion {
+  record Unnesting(String array) implements Expansion {
     public static final String POSITION = "_position";
     private static final String IN_A_PLACE = ", element ";
 
@@ -39,7 +39,7 @@ public sealed interface Expansion extends Serializable {
   }
 
   /** A row for each field that is not kept, with its name and its value in two new fields. */
-  record Unpivot(List<String> keep, String name, String value) implements Expansion {
+  record Unpivoting(List<String> keep, String name, String value) implements Expansion {
     private static final String IN_A_PLACE = ", under ";
 
     @Override

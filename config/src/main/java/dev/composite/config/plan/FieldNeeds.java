@@ -75,7 +75,7 @@ final class FieldNeeds {
   private void traceOutput(OutputPlan output) {
     List<Set<Need>> ofColumns =
         Stream.<Set<Need>>generate(HashSet::new).limit(output.columns().size()).toList();
-    BiConsumer<OutputPlan.Input, Set<Need>> require =
+    BiConsumer<OutputPlan.ColumnInput, Set<Need>> require =
         (input, need) -> {
           switch (input.origin()) {
             case PICK -> trace(output.picks().get(input.index()), need);
@@ -100,9 +100,9 @@ final class FieldNeeds {
   }
 
   private static void trace(
-      OutputPlan.Column column,
+      OutputPlan.OutputColumn column,
       Set<Need> ofResult,
-      BiConsumer<OutputPlan.Input, Set<Need>> require) {
+      BiConsumer<OutputPlan.ColumnInput, Set<Need>> require) {
     column
         .formula()
         .traceNeeds(

@@ -61,18 +61,18 @@ final class FieldResolver {
   }
 
   FieldRef ofEverySource(String field, Place place) {
-    uses.add(new FieldUse(place, allSources(), field, FieldUse.Moment.AFTER_RENAME));
+    uses.add(new FieldUse(place, allSources(), field, FieldUse.NamingStep.AFTER_RENAME));
     return new FieldRef(
         IntStream.range(0, aliases.size()).mapToObj(source -> keep(source, field)).toList());
   }
 
   Slot slot(int source, String field, Place place) {
-    expect(source, field, FieldUse.Moment.AFTER_RENAME, place);
+    expect(source, field, FieldUse.NamingStep.AFTER_RENAME, place);
     return keep(source, field);
   }
 
   /** Records that a field is read while a record is shaped, which needs no slot. */
-  void expect(int source, String field, FieldUse.Moment moment, Place place) {
+  void expect(int source, String field, FieldUse.NamingStep moment, Place place) {
     uses.add(new FieldUse(place, 1L << source, field, moment));
   }
 

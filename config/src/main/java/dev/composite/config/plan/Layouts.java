@@ -2,7 +2,7 @@ package dev.composite.config.plan;
 
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableLayout.Column;
-import dev.composite.config.table.TableLayout.Feed;
+import dev.composite.config.table.TableLayout.ColumnFeed;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Schema;
@@ -19,8 +19,8 @@ public final class Layouts {
     ColumnTypes types = new ColumnTypes(plan, schemas);
     List<List<String>> fieldsOfSources = schemas.stream().map(Schema::names).toList();
     List<Column> declared = new ArrayList<>();
-    for (OutputPlan.Column column : plan.output().columns()) {
-      List<Feed> feeds =
+    for (OutputPlan.OutputColumn column : plan.output().columns()) {
+      List<ColumnFeed> feeds =
           column.inputs().stream()
               .flatMap(input -> feeds(input, plan, declared))
               .distinct()
@@ -36,9 +36,9 @@ public final class Layouts {
     } else {
       published.addAll(merged(fieldsOfSources, types));
     }
-    Selection.Top top = plan.output().selection().top();
+    Selection.TopRows top = plan.output().selection().top();
     if (top != null && top.rank() != null) {
-      List<Feed> feeds =
+      List<ColumnFeed> feeds =
           top.by().stream()
               .flatMap(order -> feeds(order.input(), plan, declared))
               .distinct()
@@ -49,20 +49,23 @@ public final class Layouts {
     return new TableLayout(plan.aliases(), published);
   }
 
-  private static Stream<Feed> feeds(OutputPlan.Input input, Plan plan, List<Column> earlier) {
+  private static Stream<ColumnFeed> feeds(
+      OutputPlan.ColumnInput input, Plan plan, List<Column> earlier) {
     return switch (input.origin()) {
       case COLUMN -> earlier.get(input.index()).feeds().stream();
       case PICK ->
           plan.output().picks().get(input.index()).inputs().stream()
               .map(
                   field ->
-                      new Feed(
-                          field.slots().size() == 1 ? Feed.Rule.ALL : Feed.Rule.FIRST_IN_WINNER,
+                      new ColumnFeed(
+                          field.slots().size() == 1
+                              ? ColumnFeed.Rule.ALL
+                              : ColumnFeed.Rule.FIRST_IN_WINNER,
                           field.sources()));
       case ROLLUP ->
           Stream.of(
-              new Feed(
-                  plan.combination().isUnion() ? Feed.Rule.ALL_IN_ROW : Feed.Rule.ALL,
+              new ColumnFeed(
+                  plan.combination().isUnion() ? ColumnFeed.Rule.ALL_IN_ROW : ColumnFeed.Rule.ALL,
                   plan.output().rollups().get(input.index()).sources()));
     };
   }
@@ -71,7 +74,7 @@ public final class Layouts {
       Plan plan, List<List<String>> fieldsOfSources, List<Column> keyColumns, ColumnTypes types) {
     List<Column> columns = new ArrayList<>();
     for (SourcePlan source : plan.sources()) {
-      List<Feed> feeds = List.of(new Feed(Feed.Rule.ALL, 1L << source.index()));
+      List<ColumnFeed> feeds = List.of(new ColumnFeed(ColumnFeed.Rule.ALL, 1L << source.index()));
       for (String field : fieldsOfSources.get(source.index())) {
         columns.add(
             new Column(source.alias() + "." + field, feeds, types.ofField(source.index(), field)));
@@ -90,8 +93,9 @@ public final class Layouts {
   }
 
   private static List<Column> merged(List<List<String>> fieldsOfSources, ColumnTypes types) {
-    List<Feed> feeds =
-        List.of(new Feed(Feed.Rule.FIRST_IN_WINNER, (1L << fieldsOfSources.size()) - 1));
+    List<ColumnFeed> feeds =
+        List.of(
+            new ColumnFeed(ColumnFeed.Rule.FIRST_IN_WINNER, (1L << fieldsOfSources.size()) - 1));
     return TableLayout.mergeFields(fieldsOfSources).stream()
         .map(field -> new Column(field, feeds, types.ofMerged(field)))
         .toList();

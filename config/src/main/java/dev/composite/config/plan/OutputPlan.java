@@ -29,7 +29,7 @@ public record OutputPlan(
     List<FieldRef> recency,
     List<Calculation> picks,
     List<Rollup> rollups,
-    List<Column> columns,
+    List<OutputColumn> columns,
     Selection selection)
     implements Serializable {
 
@@ -92,13 +92,17 @@ public record OutputPlan(
   }
 
   /** An output column: a formula over its inputs. A copy or a roll-up reads just one. */
-  public record Column(
-      String name, Formula formula, List<Input> inputs, @Nullable ValueType type, boolean hidden)
+  public record OutputColumn(
+      String name,
+      Formula formula,
+      List<ColumnInput> inputs,
+      @Nullable ValueType type,
+      boolean hidden)
       implements Serializable {}
 
   /** What a name in a column's formula stands for: an entry of one of the lists above. */
-  public record Input(Origin origin, int index) implements Serializable {
-    public enum Origin {
+  public record ColumnInput(InputSource origin, int index) implements Serializable {
+    public enum InputSource {
       PICK,
       ROLLUP,
       COLUMN
@@ -112,7 +116,8 @@ public record OutputPlan(
 
   /** Under {@code columns: all}, the fields are published too. */
   public List<String> publishedColumns() {
-    Stream<String> shown = columns.stream().filter(column -> !column.hidden()).map(Column::name);
+    Stream<String> shown =
+        columns.stream().filter(column -> !column.hidden()).map(OutputColumn::name);
     return Stream.concat(shown, selection.rankColumn().stream()).toList();
   }
 
@@ -121,7 +126,7 @@ public record OutputPlan(
     return key.stream()
         .map(part -> columns.get(part.column()))
         .filter(column -> !column.hidden())
-        .map(Column::name)
+        .map(OutputColumn::name)
         .toList();
   }
 
@@ -136,9 +141,9 @@ public record OutputPlan(
 
   /** The first published column that takes nothing but a field from the winning row. */
   Optional<String> copyOf(Slot field) {
-    Predicate<Input> readsIt =
+    Predicate<ColumnInput> readsIt =
         input ->
-            input.origin() == Input.Origin.PICK
+            input.origin() == ColumnInput.InputSource.PICK
                 && picks.get(input.index()).slots().anyMatch(field::equals);
     return columns.stream()
         .filter(
@@ -146,19 +151,19 @@ public record OutputPlan(
                 !column.hidden()
                     && column.inputs().size() == 1
                     && readsIt.test(column.inputs().get(0)))
-        .map(Column::name)
+        .map(OutputColumn::name)
         .findFirst();
   }
 
   /** The names of the columns that are sums. */
   public List<String> sumColumns() {
-    Predicate<Input> isSum =
+    Predicate<ColumnInput> isSum =
         input ->
-            input.origin() == Input.Origin.ROLLUP
+            input.origin() == ColumnInput.InputSource.ROLLUP
                 && rollups.get(input.index()).kind() == ColumnDefinition.RollupKind.SUM;
     return columns.stream()
         .filter(column -> !column.hidden() && column.inputs().stream().anyMatch(isSum))
-        .map(Column::name)
+        .map(OutputColumn::name)
         .toList();
   }
 }

@@ -8,8 +8,8 @@ import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
-import dev.composite.config.plan.OutputPlan.Column;
-import dev.composite.config.plan.OutputPlan.Input;
+import dev.composite.config.plan.OutputPlan.ColumnInput;
+import dev.composite.config.plan.OutputPlan.OutputColumn;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
@@ -83,7 +83,8 @@ final class OutputPlanner {
       pickIfPerRow(index);
     }
     List<OutputPlan.KeyPart> keyParts = planKey();
-    List<Column> planned = IntStream.range(0, columns.size()).mapToObj(this::planColumn).toList();
+    List<OutputColumn> planned =
+        IntStream.range(0, columns.size()).mapToObj(this::planColumn).toList();
     Selection selection =
         new SelectionPlanner(
                 definition, (name, place) -> bind(name, columns.size(), place), problems)
@@ -196,14 +197,14 @@ final class OutputPlanner {
     return parts;
   }
 
-  private Column planColumn(int index) {
+  private OutputColumn planColumn(int index) {
     ColumnDefinition column = columns.get(index);
     Integer pick = pickOfColumn.get(index);
     if (pick != null) {
-      return new Column(
+      return new OutputColumn(
           requireNonNullElse(column.name(), ""),
           ITS_INPUT,
-          List.of(new Input(Input.Origin.PICK, pick)),
+          List.of(new ColumnInput(ColumnInput.InputSource.PICK, pick)),
           null,
           isHidden(column));
     }
@@ -214,7 +215,9 @@ final class OutputPlanner {
       new RepeatCheck(fields, join, shapings, problems).check(rollup, place(index).at("formula"));
       rollups.add(rollup);
       return computed(
-          index, ITS_INPUT, List.of(new Input(Input.Origin.ROLLUP, rollups.size() - 1)));
+          index,
+          ITS_INPUT,
+          List.of(new ColumnInput(ColumnInput.InputSource.ROLLUP, rollups.size() - 1)));
     }
     Place place = place(index).at("formula");
     Formula formula =
@@ -227,9 +230,9 @@ final class OutputPlanner {
             formula.names().stream().map(read -> bind(read, index, place)).toList());
   }
 
-  private Column computed(int index, Formula formula, List<Input> inputs) {
+  private OutputColumn computed(int index, Formula formula, List<ColumnInput> inputs) {
     ColumnDefinition column = columns.get(index);
-    return new Column(
+    return new OutputColumn(
         requireNonNullElse(column.name(), ""),
         whenEmpty(index).map(formula::orElse).orElse(formula),
         inputs,
@@ -246,10 +249,10 @@ final class OutputPlanner {
     return Objects.equals(column.hidden(), true);
   }
 
-  private Input bind(String name, int column, Place place) {
+  private ColumnInput bind(String name, int column, Place place) {
     List<String> earlier = namesBefore(column);
     if (earlier.contains(name)) {
-      return new Input(Input.Origin.COLUMN, earlier.indexOf(name));
+      return new ColumnInput(ColumnInput.InputSource.COLUMN, earlier.indexOf(name));
     }
     boolean namesAField = allFields && definition.join() == null && !fields.isField(name);
     if (!namesAField && !fields.isField(name) && !name.contains(".")) {
@@ -260,7 +263,7 @@ final class OutputPlanner {
       String fault =
           column == columns.size() ? "` is not a column. " : "` is not an earlier column. ";
       problems.add(place, ProblemCode.INVALID_FORMULA, "`" + name + fault + mend);
-      return new Input(Input.Origin.COLUMN, 0);
+      return new ColumnInput(ColumnInput.InputSource.COLUMN, 0);
     }
     FieldRef field = namesAField ? fields.ofEverySource(name, place) : fields.resolve(name, place);
     Calculation pick =
@@ -268,7 +271,7 @@ final class OutputPlanner {
     if (!picks.contains(pick)) {
       picks.add(pick);
     }
-    return new Input(Input.Origin.PICK, picks.indexOf(pick));
+    return new ColumnInput(ColumnInput.InputSource.PICK, picks.indexOf(pick));
   }
 
   /** In a join each source has its turn; in a union the rows of all sources compete at once. */

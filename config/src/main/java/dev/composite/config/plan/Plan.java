@@ -136,7 +136,7 @@ public record Plan(
     String name = FieldNames.loosest(field);
     return output().allFields()
         || combination().isUnion()
-        || source.shaping().expansion() instanceof Expansion.Unpivot
+        || source.shaping().expansion() instanceof Expansion.Unpivoting
         || source.origin().reading().expectedFields().stream()
             .anyMatch(read -> read.equals(name) || read.startsWith(name + "."));
   }

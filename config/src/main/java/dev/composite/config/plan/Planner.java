@@ -243,7 +243,7 @@ public final class Planner {
     if (union == null) {
       return joins ? Plan.Combination.JOIN : Plan.Combination.SINGLE_SOURCE;
     }
-    return union.schema() == UnionDefinition.Schema.STRICT
+    return union.schema() == UnionDefinition.SchemaRule.STRICT
         ? Plan.Combination.STRICT_UNION
         : Plan.Combination.PERMISSIVE_UNION;
   }

@@ -11,18 +11,22 @@ import org.jspecify.annotations.Nullable;
  * table's columns, and so has the form of one more.
  */
 public record Selection(
-    OutputPlan.@Nullable Column having, @Nullable Top top, List<OutputPlan.Column> checks)
+    OutputPlan.@Nullable OutputColumn having,
+    @Nullable TopRows top,
+    List<OutputPlan.OutputColumn> checks)
     implements Serializable {
 
   /** The first rows of each group. The rank is a column's name, or null. */
-  public record Top(int rows, List<Part> per, List<Order> by, @Nullable String rank)
+  public record TopRows(int rows, List<GroupPart> per, List<SortColumn> by, @Nullable String rank)
       implements Serializable {}
 
-  public record Part(OutputPlan.Input input, Coercion coercion) implements Serializable {}
+  public record GroupPart(OutputPlan.ColumnInput input, Coercion coercion)
+      implements Serializable {}
 
-  public record Order(OutputPlan.Input input, boolean descending) implements Serializable {}
+  public record SortColumn(OutputPlan.ColumnInput input, boolean descending)
+      implements Serializable {}
 
   public Optional<String> rankColumn() {
-    return Optional.ofNullable(top).map(Top::rank);
+    return Optional.ofNullable(top).map(TopRows::rank);
   }
 }

@@ -6,8 +6,8 @@ import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
-import dev.composite.config.plan.OutputPlan.Column;
-import dev.composite.config.plan.OutputPlan.Input;
+import dev.composite.config.plan.OutputPlan.ColumnInput;
+import dev.composite.config.plan.OutputPlan.OutputColumn;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.ValueType;
 import dev.composite.formula.Formula;
@@ -25,12 +25,12 @@ import java.util.regex.Pattern;
  * @param names binds a name that is written at a place
  */
 record SelectionPlanner(
-    Definition definition, BiFunction<String, Place, Input> names, Problems problems) {
+    Definition definition, BiFunction<String, Place, ColumnInput> names, Problems problems) {
   private static final Place TOP = Place.of("top");
   private static final int MOST_TOP_ROWS = 100_000;
   private static final Pattern DIRECTION = Pattern.compile("(?is)(.+?)[\\s:]+(asc|desc)");
 
-  Selection plan(List<Column> columns, List<OutputPlan.KeyPart> key) {
+  Selection plan(List<OutputColumn> columns, List<OutputPlan.KeyPart> key) {
     String having = definition.having();
     Definition.Top top = definition.top();
     return new Selection(
@@ -39,8 +39,8 @@ record SelectionPlanner(
         planChecks());
   }
 
-  private List<Column> planChecks() {
-    List<Column> checks = new ArrayList<>();
+  private List<OutputColumn> planChecks() {
+    List<OutputColumn> checks = new ArrayList<>();
     Set<String> taken = new HashSet<>();
     for (Definition.Check check : definition.checks()) {
       Place place = Place.of("checks").at(checks.size());
@@ -63,16 +63,17 @@ record SelectionPlanner(
     return List.copyOf(checks);
   }
 
-  private Column condition(String name, String text, Place place) {
+  private OutputColumn condition(String name, String text, Place place) {
     Formula formula =
         requireNonNullElse(Parsing.formula(text, place, problems), RowFormulas.ONE.formula());
     AggregateCheck.ofCondition(formula, place, problems);
-    List<Input> inputs = formula.names().stream().map(read -> names.apply(read, place)).toList();
-    return new Column(name, formula, inputs, ValueType.BOOLEAN, true);
+    List<ColumnInput> inputs =
+        formula.names().stream().map(read -> names.apply(read, place)).toList();
+    return new OutputColumn(name, formula, inputs, ValueType.BOOLEAN, true);
   }
 
-  private Selection.Top planTop(
-      Definition.Top top, List<Column> columns, List<OutputPlan.KeyPart> key) {
+  private Selection.TopRows planTop(
+      Definition.Top top, List<OutputColumn> columns, List<OutputPlan.KeyPart> key) {
     long rows = requireNonNullElse(top.rows(), 0L);
     if (rows < 1 || rows > MOST_TOP_ROWS) {
       problems.invalid(
@@ -81,7 +82,7 @@ record SelectionPlanner(
     if (top.by().isEmpty()) {
       problems.missing(TOP.at("by"), "Say which rows come first, as in `by: [revenue desc]`.");
     }
-    List<String> taken = columns.stream().map(Column::name).toList();
+    List<String> taken = columns.stream().map(OutputColumn::name).toList();
     String rank = top.rank();
     if (rank != null && (rank.isBlank() || taken.contains(rank))) {
       problems.add(
@@ -89,28 +90,30 @@ record SelectionPlanner(
           ProblemCode.DUPLICATE_COLUMN,
           "`rank` adds a column. Give it a name that no other has.");
     }
-    return new Selection.Top(
+    return new Selection.TopRows(
         (int) Math.min(rows, MOST_TOP_ROWS),
         top.per().stream().map(name -> part(name, key)).toList(),
         top.by().stream().map(written -> order(written, taken)).toList(),
         rank);
   }
 
-  private Selection.Part part(String name, List<OutputPlan.KeyPart> key) {
-    Input input = names.apply(name, TOP.at("per"));
-    return new Selection.Part(
+  private Selection.GroupPart part(String name, List<OutputPlan.KeyPart> key) {
+    ColumnInput input = names.apply(name, TOP.at("per"));
+    return new Selection.GroupPart(
         input,
         key.stream()
-            .filter(part -> input.equals(new Input(Input.Origin.COLUMN, part.column())))
+            .filter(
+                part ->
+                    input.equals(new ColumnInput(ColumnInput.InputSource.COLUMN, part.column())))
             .map(OutputPlan.KeyPart::coercion)
             .findFirst()
             .orElse(Coercion.STRING));
   }
 
-  private Selection.Order order(String written, List<String> columns) {
+  private Selection.SortColumn order(String written, List<String> columns) {
     Matcher parts = DIRECTION.matcher(written);
     boolean directed = !columns.contains(written) && parts.matches();
-    return new Selection.Order(
+    return new Selection.SortColumn(
         names.apply(directed ? parts.group(1) : written, TOP.at("by")),
         directed && parts.group(2).equalsIgnoreCase("desc"));
   }

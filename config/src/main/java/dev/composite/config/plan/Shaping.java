@@ -37,7 +37,7 @@ public record Shaping(
     return !types.isEmpty()
         || !computed.isEmpty()
         || where != null
-        || expansion instanceof Expansion.Unpivot;
+        || expansion instanceof Expansion.Unpivoting;
   }
 
   /** Whether records are expanded, and the field is the same in all the rows of one. */
@@ -56,7 +56,7 @@ public record Shaping(
 
   /** The array that is unnested, if one is. */
   public List<String> arrays() {
-    return expansion instanceof Expansion.Unnest unnest ? List.of(unnest.array()) : List.of();
+    return expansion instanceof Expansion.Unnesting unnest ? List.of(unnest.array()) : List.of();
   }
 
   /** What is left to do to the rows of an expanded record, whose fields have their new names. */

@@ -51,7 +51,7 @@ final class ShapingPlanner {
     Set<String> newNames = new HashSet<>();
     for (Map.Entry<String, String> rename : source.rename().entrySet()) {
       Place entry = place.at("rename").at(rename.getKey());
-      fields.expect(index, rename.getKey(), FieldUse.Moment.BEFORE_RENAME, entry);
+      fields.expect(index, rename.getKey(), FieldUse.NamingStep.BEFORE_RENAME, entry);
       if (rename.getValue().isBlank() || !newNames.add(rename.getValue())) {
         problems.invalid(
             entry, "Give `" + rename.getKey() + "` a new name that no other field is given.");
@@ -84,9 +84,9 @@ final class ShapingPlanner {
 
   private Expansion unnest(String array) {
     if (!source.rename().containsValue(array)) {
-      fields.expect(index, array, FieldUse.Moment.BEFORE_RENAME, place.at("unnest"));
+      fields.expect(index, array, FieldUse.NamingStep.BEFORE_RENAME, place.at("unnest"));
     }
-    return new Expansion.Unnest(array);
+    return new Expansion.Unnesting(array);
   }
 
   private Expansion unpivot(SourceDefinition.Unpivot unpivot) {
@@ -104,14 +104,14 @@ final class ShapingPlanner {
           "`unpivot` makes two new fields. Give each a name of its own, as in `name: month, value:"
               + " amount`.");
     }
-    Expansion.Unpivot bare = new Expansion.Unpivot(List.of(), name, value);
+    Expansion.Unpivoting bare = new Expansion.Unpivoting(List.of(), name, value);
     Stream<String> kept =
         Stream.of(
                 unpivot.keep().stream(),
                 source.key().stream(),
                 Stream.ofNullable(source.updatedAt()))
             .flatMap(Function.identity());
-    return new Expansion.Unpivot(
+    return new Expansion.Unpivoting(
         kept.filter(field -> !bare.makes(field)).distinct().toList(), name, value);
   }
 
@@ -166,6 +166,6 @@ final class ShapingPlanner {
   }
 
   private void expect(String field, Place entry) {
-    fields.expect(index, field, FieldUse.Moment.AFTER_RENAME, entry);
+    fields.expect(index, field, FieldUse.NamingStep.AFTER_RENAME, entry);
   }
 }

@@ -59,7 +59,7 @@ final class SourcePlanner extends SourceContext {
   @Override
   public NamedConnection connection() {
     return connections.find(
-        source.connection(), source.settings(), ConnectionDefinition.Role.SOURCE, checks);
+        source.connection(), source.settings(), ConnectionDefinition.Direction.SOURCE, checks);
   }
 
   @Override
@@ -110,7 +110,7 @@ final class SourcePlanner extends SourceContext {
         changes,
         requireNonNullElse(own.text("format"), "").startsWith("debezium"),
         decimalMark(),
-        source.currencies() == SourceDefinition.Currencies.MIXED,
+        source.currencies() == SourceDefinition.CurrencyRule.MIXED,
         source.onBadRecord() == SourceDefinition.OnBadRecord.FAIL,
         requireNonNullElse(source.every(), usualPoll),
         own,

@@ -24,23 +24,23 @@ final class StageDraft {
       StagePlan.@Nullable AsOf asOf) {}
 
   /** One part of the stage's key, and every field that is known to equal it. */
-  private record Part(Coercion coercion, List<Slot> left, Set<Slot> equated) {}
+  private record MatchPart(Coercion coercion, List<Slot> left, Set<Slot> equated) {}
 
-  private record Member(Joining joining, IdentityHashMap<Part, Match> entryOfPart) {}
+  private record Member(Joining joining, IdentityHashMap<MatchPart, Match> entryOfPart) {}
 
   private final int firstSource;
   private final StagePlan.@Nullable AsOf asOf;
-  private final List<Part> parts = new ArrayList<>();
+  private final List<MatchPart> parts = new ArrayList<>();
   private final List<Member> members = new ArrayList<>();
   private boolean hasTableKey;
 
   StageDraft(Joining first) {
     firstSource = first.source();
     asOf = first.asOf();
-    IdentityHashMap<Part, Match> entryOfPart = new IdentityHashMap<>();
+    IdentityHashMap<MatchPart, Match> entryOfPart = new IdentityHashMap<>();
     for (Match entry : first.entries()) {
       List<Slot> left = entry.before(firstSource);
-      Part part = new Part(entry.coercion(), left, new HashSet<>(left));
+      MatchPart part = new MatchPart(entry.coercion(), left, new HashSet<>(left));
       parts.add(part);
       entryOfPart.put(part, entry);
     }
@@ -49,7 +49,7 @@ final class StageDraft {
 
   /** Adds the next source if it matches on this stage's key, however its entries spell that. */
   boolean tryAdd(Joining next) {
-    IdentityHashMap<Part, Match> entryOfPart = new IdentityHashMap<>();
+    IdentityHashMap<MatchPart, Match> entryOfPart = new IdentityHashMap<>();
     for (Match entry : next.entries()) {
       parts.stream()
           .filter(part -> !entryOfPart.containsKey(part) && continues(part, entry, next.source()))
@@ -69,12 +69,12 @@ final class StageDraft {
 
   /** If the table's key is this stage's key, puts the parts in the table's order. */
   void alignWith(List<Match> tableKey) {
-    List<Part> remaining = new ArrayList<>(parts);
-    List<Part> aligned = new ArrayList<>();
+    List<MatchPart> remaining = new ArrayList<>(parts);
+    List<MatchPart> aligned = new ArrayList<>();
     for (Match column : tableKey) {
       Set<Slot> soFar = Set.copyOf(column.before(lastSource() + 1));
       for (int index = 0; index < remaining.size(); index++) {
-        Part part = remaining.get(index);
+        MatchPart part = remaining.get(index);
         if (part.coercion() == column.coercion() && part.equated().equals(soFar)) {
           aligned.add(remaining.remove(index));
           break;
@@ -114,7 +114,7 @@ final class StageDraft {
 
   StagePlan build(boolean firstSourceUnique) {
     return new StagePlan(
-        parts.stream().map(Part::coercion).toList(),
+        parts.stream().map(MatchPart::coercion).toList(),
         parts.stream().map(part -> new FieldRef(part.left())).toList(),
         leftSlots().mapToInt(Slot::source).min().orElseThrow(),
         firstSource == 1 && firstSourceUnique,
@@ -123,11 +123,11 @@ final class StageDraft {
         asOf);
   }
 
-  private StagePlan.Step step(Member member) {
+  private StagePlan.JoinStep step(Member member) {
     Joining joining = member.joining();
     List<FieldRef> key = new ArrayList<>();
     List<Long> anchors = new ArrayList<>();
-    for (Part part : parts) {
+    for (MatchPart part : parts) {
       Match entry = requireNonNull(member.entryOfPart().get(part));
       key.add(new FieldRef(List.of(requireNonNull(entry.slotOf(joining.source())))));
       long sides = 0;
@@ -136,18 +136,18 @@ final class StageDraft {
       }
       anchors.add(sides);
     }
-    return new StagePlan.Step(
+    return new StagePlan.JoinStep(
         joining.source(), joining.type(), joining.declared(), key, anchors, joining.unique());
   }
 
-  private boolean continues(Part part, Match entry, int source) {
+  private boolean continues(MatchPart part, Match entry, int source) {
     List<Slot> left = entry.before(firstSource);
     return part.coercion() == entry.coercion()
         && part.equated().containsAll(entry.before(source))
         && (left.isEmpty() || left.equals(part.left()));
   }
 
-  private void add(Joining joining, IdentityHashMap<Part, Match> entryOfPart) {
+  private void add(Joining joining, IdentityHashMap<MatchPart, Match> entryOfPart) {
     entryOfPart.forEach(
         (part, entry) -> part.equated().add(requireNonNull(entry.slotOf(joining.source()))));
     members.add(new Member(joining, entryOfPart));

@@ -23,7 +23,7 @@ public record StagePlan(
     List<FieldRef> leftKey,
     int leftSource,
     boolean leftUnique,
-    List<Step> steps,
+    List<JoinStep> steps,
     boolean hasTableKey,
     @Nullable AsOf asOf)
     implements Serializable {
@@ -43,7 +43,7 @@ public record StagePlan(
    * @param declared the type, unless an inquiry has the join keep what it would lose
    * @param anchors for each part of the key, a bit for each side that this source is matched with
    */
-  public record Step(
+  public record JoinStep(
       int source,
       JoinDefinition.JoinType type,
       JoinDefinition.JoinType declared,

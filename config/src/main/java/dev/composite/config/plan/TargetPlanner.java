@@ -44,7 +44,7 @@ final class TargetPlanner {
     if (!targets.isEmpty() && !output.collapses()) {
       sources.stream().filter(source -> !source.isKeyed()).forEach(this::warnOfNoKey);
     }
-    Definition.ActivityTopic activity = definition.activity();
+    Definition.ActivityDefinition activity = definition.activity();
     if (activity != null) {
       BoundDefinition unmapped =
           new BoundDefinition(activity.connection(), Map.of(), null, activity.settings());
@@ -67,7 +67,7 @@ final class TargetPlanner {
     if (bound.settings().options().orElse(null) instanceof TargetOptions options) {
       NamedConnection connection =
           connections.find(
-              bound.connection(), bound.settings(), ConnectionDefinition.Role.TARGET, checks);
+              bound.connection(), bound.settings(), ConnectionDefinition.Direction.TARGET, checks);
       add(
           options.plan(
               new TargetContext(

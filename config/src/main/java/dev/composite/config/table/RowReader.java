@@ -53,7 +53,7 @@ public final class RowReader {
     for (String cell : cells) {
       int column = names.find(cell);
       if (column != FieldNames.ABSENT) {
-        for (TableLayout.Feed feed : layout.columns().get(column).feeds()) {
+        for (TableLayout.ColumnFeed feed : layout.columns().get(column).feeds()) {
           sources |= feed.resolve(row);
         }
       }

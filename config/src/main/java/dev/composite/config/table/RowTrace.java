@@ -16,19 +16,19 @@ import org.jspecify.annotations.Nullable;
 public record RowTrace(
     String key,
     @Nullable String cells,
-    Map<String, Rows> sources,
-    Map<String, Rows> rollups,
+    Map<String, RowSample> sources,
+    Map<String, RowSample> rollups,
     @Nullable Loss loss,
     List<Gap> gaps) {
   /** The accumulator in which a job returns them, each as JSON. */
   public static final String ACCUMULATOR = "traces";
 
-  public record Rows(long count, List<Row> first) {
-    public static final Rows NONE = new Rows(0, List.of());
+  public record RowSample(long count, List<TracedRow> first) {
+    public static final RowSample NONE = new RowSample(0, List.of());
   }
 
   /** The cells are a JSON object. */
-  public record Row(String place, String cells) {}
+  public record TracedRow(String place, String cells) {}
 
   /** In the order that a row meets them. Programs rely on the names. */
   public enum Step {

@@ -14,10 +14,10 @@ public record TableLayout(List<String> aliases, List<Column> columns) {
   public static final TableLayout NONE = new TableLayout(List.of(), List.of());
 
   /** The type is null where neither the definition nor a source tells it. */
-  public record Column(String name, List<Feed> feeds, @Nullable FieldType type) {}
+  public record Column(String name, List<ColumnFeed> feeds, @Nullable FieldType type) {}
 
   /** Sources that may feed a column, one bit each, and the rule for which do in a given row. */
-  public record Feed(Rule rule, long sources) {
+  public record ColumnFeed(Rule rule, long sources) {
     public enum Rule {
       ALL,
       FIRST_IN_WINNER,

@@ -16,8 +16,8 @@ class FanoutChecksTest {
 
   @Test
   void theRatioTripsOnlyAboveTheThreshold() {
-    assertThat(breach(counts(1_000, 100, 0, 0), null, Precedent.NONE)).isEmpty();
-    assertThat(breach(counts(1_001, 100, 0, 0), null, Precedent.NONE))
+    assertThat(breach(counts(1_000, 100, 0, 0), null, Baseline.NONE)).isEmpty();
+    assertThat(breach(counts(1_001, 100, 0, 0), null, Baseline.NONE))
         .hasValueSatisfying(
             breach -> {
               assertThat(breach.ratio()).isEqualByComparingTo("10.01");
@@ -29,7 +29,7 @@ class FanoutChecksTest {
   @Test
   void aBurstTripsFarBelowTheRatio() {
     Breach.Fanout breach =
-        breach(counts(11_000, 10_000, 1_000, 1), CALM, Precedent.NONE).orElseThrow();
+        breach(counts(11_000, 10_000, 1_000, 1), CALM, Baseline.NONE).orElseThrow();
 
     assertThat(breach.exceedsRatio()).isFalse();
     assertThat(breach.bursts()).containsExactly(new Breach.Burst("rates", 1_000, 1));
@@ -37,17 +37,16 @@ class FanoutChecksTest {
 
   @Test
   void aGainThatIsSmallOrThatArrivalsExplainIsNoBurst() {
-    assertThat(breach(counts(10_999, 10_000, 999, 1), CALM, Precedent.NONE)).isEmpty();
-    assertThat(breach(counts(11_000, 10_000, 1_000, 100), CALM, Precedent.NONE)).isEmpty();
+    assertThat(breach(counts(10_999, 10_000, 999, 1), CALM, Baseline.NONE)).isEmpty();
+    assertThat(breach(counts(11_000, 10_000, 1_000, 100), CALM, Baseline.NONE)).isEmpty();
   }
 
   @Test
   void laterArrivalsDoNotExplainABurstThatHasTripped() {
     Breach.Fanout held =
-        breach(counts(11_000, 10_000, 1_000, 1), CALM, Precedent.NONE).orElseThrow();
+        breach(counts(11_000, 10_000, 1_000, 1), CALM, Baseline.NONE).orElseThrow();
 
-    FanoutChecks later =
-        new FanoutChecks(USUAL, counts(11_000, 10_000, 1_000, 100), Precedent.NONE);
+    FanoutChecks later = new FanoutChecks(USUAL, counts(11_000, 10_000, 1_000, 100), Baseline.NONE);
 
     assertThat(later.breach(CALM, held)).isPresent();
   }
@@ -57,14 +56,14 @@ class FanoutChecksTest {
     Counts burst = counts(11_000, 10_000, 1_000, 500);
     Counts ofAnotherJoin = new Counts("another", CALM.rows(), CALM.sources(), List.of());
 
-    assertThat(breach(burst, null, new Precedent(CALM, null, null))).isPresent();
-    assertThat(breach(burst, null, new Precedent(ofAnotherJoin, null, null))).isEmpty();
+    assertThat(breach(burst, null, new Baseline(CALM, null, null))).isPresent();
+    assertThat(breach(burst, null, new Baseline(ofAnotherJoin, null, null))).isEmpty();
   }
 
   @Test
   void anApprovedRatioRaisesTheThresholdByAQuarterOnceItIsUsed() {
-    Breach.Fanout shown = breach(counts(2_000, 100, 0, 0), null, Precedent.NONE).orElseThrow();
-    Precedent approved = new Precedent(null, null, new Precedent.OpenReview(7, shown, true));
+    Breach.Fanout shown = breach(counts(2_000, 100, 0, 0), null, Baseline.NONE).orElseThrow();
+    Baseline approved = new Baseline(null, null, new Baseline.OpenReview(7, shown, true));
 
     assertThat(breach(counts(2_500, 100, 0, 0), null, approved.afterAnswering(6))).isPresent();
     assertThat(breach(counts(2_500, 100, 0, 0), null, approved.afterAnswering(7))).isEmpty();
@@ -75,8 +74,7 @@ class FanoutChecksTest {
   void aPreviewIsNeverHeld() {
     Counts exploded = counts(1_000_000, 100, 900_000, 1);
 
-    assertThat(
-            new FanoutChecks(USUAL.withoutReviews(), exploded, Precedent.NONE).breach(CALM, null))
+    assertThat(new FanoutChecks(USUAL.withoutReviews(), exploded, Baseline.NONE).breach(CALM, null))
         .isEmpty();
   }
 
@@ -88,7 +86,7 @@ class FanoutChecksTest {
                 + " rows");
   }
 
-  private static Optional<Breach.Fanout> breach(Counts now, Counts released, Precedent stored) {
+  private static Optional<Breach.Fanout> breach(Counts now, Counts released, Baseline stored) {
     return new FanoutChecks(USUAL, now, stored).breach(released, null);
   }
 
@@ -97,8 +95,8 @@ class FanoutChecksTest {
         JOIN,
         rows,
         List.of(
-            new Counts.Step("orders", orders, 0, 0, List.of()),
-            new Counts.Step("rates", 10, multiplied, arrivals, List.of())),
+            new Counts.SourceCounts("orders", orders, 0, 0, List.of()),
+            new Counts.SourceCounts("rates", 10, multiplied, arrivals, List.of())),
         List.of());
   }
 }

@@ -62,7 +62,7 @@ class RemovalChecksTest {
     return new Counts(
         "",
         10,
-        List.of(new Counts.Step("orders", orders, 0, 0, List.of(), filtered, 0)),
+        List.of(new Counts.SourceCounts("orders", orders, 0, 0, List.of(), filtered, 0)),
         List.of());
   }
 }

@@ -57,12 +57,12 @@ class ParquetIT {
     try (TestTable table = new TestTable(folder)) {
       table.define(DEFINITION.formatted("s.csv"));
       assertThat(table.build().rows()).isEqualTo(5000);
-      List<PublishedRows.Row> ofCsv = table.rows();
+      List<PublishedRows.PublishedRow> ofCsv = table.rows();
       table.define(DEFINITION.formatted("s.parquet"));
       Activity built = table.build();
       assertThat(built.errors()).isEmpty();
-      assertThat(table.rows().stream().map(PublishedRows.Row::values).toList())
-          .isEqualTo(ofCsv.stream().map(PublishedRows.Row::values).toList());
+      assertThat(table.rows().stream().map(PublishedRows.PublishedRow::values).toList())
+          .isEqualTo(ofCsv.stream().map(PublishedRows.PublishedRow::values).toList());
     }
   }
 
@@ -85,7 +85,7 @@ class ParquetIT {
       assertThat(table.build().errors()).isEmpty();
       assertThat(table.rows())
           .singleElement()
-          .extracting(PublishedRows.Row::values)
+          .extracting(PublishedRows.PublishedRow::values)
           .isEqualTo(List.of(Value.of("a"), Value.of(5)));
       table.define(definition + "columns: all");
       assertThat(table.build().errors().toString())
@@ -110,7 +110,7 @@ class ParquetIT {
           """);
       assertThat(table.build().errors()).isEmpty();
       assertThat(table.rows())
-          .map(PublishedRows.Row::values)
+          .map(PublishedRows.PublishedRow::values)
           .containsExactlyInAnyOrder(
               List.of(Value.of("a/b"), Value.of(2)), List.of(Value.of("Zoë"), Value.of(1)));
     }

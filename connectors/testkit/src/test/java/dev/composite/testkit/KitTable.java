@@ -93,10 +93,10 @@ public final class KitTable implements AutoCloseable {
 
   /** Returns the codes of the errors. */
   public List<ActivityCode> build() throws Exception {
-    return build(ReadOptions.Freshness.CURRENT);
+    return build(ReadOptions.Reread.CURRENT);
   }
 
-  public List<ActivityCode> build(ReadOptions.Freshness freshness) throws Exception {
+  public List<ActivityCode> build(ReadOptions.Reread freshness) throws Exception {
     RunningJob build = starter.build(definition(), freshness);
     assertThat(build.awaitEnd(Patience.LONGEST)).as("the build ends").isTrue();
     assertThat(build.failure()).isEmpty();
@@ -109,7 +109,7 @@ public final class KitTable implements AutoCloseable {
     RunningJob build =
         starter.build(
             Workspace.load(file, Connectors.installed()).selected().get(0),
-            ReadOptions.Freshness.CURRENT);
+            ReadOptions.Reread.CURRENT);
     assertThat(build.awaitEnd(Patience.LONGEST)).as("the build ends").isTrue();
   }
 

@@ -84,7 +84,7 @@ public abstract class SourceContract extends ConnectorContract {
 
     fill(named(30, 1));
     table.build();
-    assertThat(table.activity().sources()).containsExactly(new Activity.SourceRows("s", 30, 29));
+    assertThat(table.activity().sources()).containsExactly(new Activity.SourceCount("s", 30, 29));
 
     fill(named(1, 1));
     table.build();

@@ -32,12 +32,12 @@ public final class Guard {
   private static final String BEARER = "Bearer ";
   private static final String ATTEMPT = "-attempt";
 
-  private record Session(Supplier<Optional<Caller>> owner, Instant ends) {}
+  private record BrowserSession(Supplier<Optional<Caller>> owner, Instant ends) {}
 
   private final StorePool stores;
   private final String firstTokenHash;
   private final Clock clock;
-  private final Map<String, Session> sessions = new ConcurrentHashMap<>();
+  private final Map<String, BrowserSession> sessions = new ConcurrentHashMap<>();
 
   /** The first token is an editor's, and is in no store. */
   public Guard(StorePool stores, String firstToken, Clock clock) {
@@ -112,7 +112,7 @@ public final class Guard {
     Instant now = clock.instant();
     sessions.values().removeIf(session -> session.ends().isBefore(now));
     String id = Tokens.newSecret();
-    sessions.put(id, new Session(owner, now.plus(SESSION_LASTS)));
+    sessions.put(id, new BrowserSession(owner, now.plus(SESSION_LASTS)));
     setCookie(context, "", id);
   }
 

@@ -70,7 +70,7 @@ public record Provider(SignOn signOn) {
   }
 
   /** What a browser comes back with. What it lacks is nothing. */
-  public record Answer(
+  public record Callback(
       String state, String issuer, String code, String error, String description) {}
 
   public record Person(String name, Role role) {}
@@ -90,7 +90,7 @@ public record Provider(SignOn signOn) {
         .toURI();
   }
 
-  public Person finish(Attempt attempt, Answer answer) {
+  public Person finish(Attempt attempt, Callback answer) {
     if (!answer.state().equals(attempt.state())) {
       throw refusal("This answer belongs to another sign-in. Try again.");
     }
@@ -114,7 +114,7 @@ public record Provider(SignOn signOn) {
   }
 
   /** As RFC 9207 has it, an answer must name its issuer if the provider says that it does. */
-  private void checkIssuer(Answer answer, OIDCProviderMetadata metadata) {
+  private void checkIssuer(Callback answer, OIDCProviderMetadata metadata) {
     boolean mustFit =
         !answer.issuer().isEmpty() || metadata.supportsAuthorizationResponseIssuerParam();
     // Some providers leave it out of their errors, by which no one gets in.

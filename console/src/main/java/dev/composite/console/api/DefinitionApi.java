@@ -34,7 +34,7 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
       "Allowed, so that the body of a save can be tried as it is. Only a save checks it.";
   private static final int SOURCE_ROWS = 100;
 
-  private record Text(
+  private record DefinitionReply(
       @JsonUnwrapped ProblemsReply problems, String file, String yaml, String revision) {}
 
   private record SourceRows(@JsonUnwrapped FieldsReply fields, List<RawValue> rows) {}
@@ -52,8 +52,8 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
       this(
           name,
           connection.kind(),
-          connection.mayBe(ConnectionDefinition.Role.SOURCE),
-          connection.mayBe(ConnectionDefinition.Role.TARGET));
+          connection.mayBe(ConnectionDefinition.Direction.SOURCE),
+          connection.mayBe(ConnectionDefinition.Direction.TARGET));
     }
   }
 
@@ -66,11 +66,11 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
                 request ->
                     reply(request, definitions.open(request.id()), definitions.find(request.id())))
             .gives(
-                Text.class,
+                DefinitionReply.class,
                 "A definition's `yaml`, its `revision`, and its `problems` and `warnings`."),
         Route.of(HandlerType.PUT, table, Role.EDITOR, this::save)
             .gives(
-                Text.class,
+                DefinitionReply.class,
                 "Saves a definition. It answers 409 if the file has changed since that revision,"
                     + " and 422 with `problems` if it is invalid.")
             .takesProperty("yaml", YAML)
@@ -213,6 +213,7 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
 
   private static void reply(Request request, Draft draft, DefinitionFile file) {
     ProblemsReply problems = ProblemsReply.of(draft.id(), file.problems().inLineOrder());
-    request.reply(new Text(problems, file.fileName(), draft.text().yaml(), draft.revision()));
+    request.reply(
+        new DefinitionReply(problems, file.fileName(), draft.text().yaml(), draft.revision()));
   }
 }

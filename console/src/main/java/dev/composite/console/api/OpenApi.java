@@ -12,7 +12,7 @@ import com.github.victools.jsonschema.generator.SchemaGenerator;
 import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import com.github.victools.jsonschema.module.jackson.JacksonModule;
-import dev.composite.console.http.Input;
+import dev.composite.console.http.Parameter;
 import dev.composite.console.http.ProblemDetails;
 import dev.composite.console.http.Route;
 import dev.composite.store.access.Role;
@@ -106,7 +106,7 @@ public final class OpenApi {
         .set("schema", schemas.createSchemaReference(ProblemDetails.class));
   }
 
-  private static void describe(Input input, ObjectNode operation, ArrayNode parameters) {
+  private static void describe(Parameter input, ObjectNode operation, ArrayNode parameters) {
     ObjectNode described =
         switch (input.kind()) {
           case PARAMETER -> parameter(parameters, input.name(), "query");

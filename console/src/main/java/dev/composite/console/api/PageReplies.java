@@ -13,15 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A page of a table's rows or changes. A table that has never been built has an empty one. */
 final class PageReplies {
-  record Envelope(String id, long version, List<String> columns, @Nullable String next) {}
+  record PageEnvelope(String id, long version, List<String> columns, @Nullable String next) {}
 
-  record Rows(@JsonUnwrapped Envelope page, long total, List<RawValue> rows, List<String> keys) {}
+  record Rows(
+      @JsonUnwrapped PageEnvelope page, long total, List<RawValue> rows, List<String> keys) {}
 
-  record Changed(@JsonUnwrapped Envelope page, List<Change> changes) {}
+  record Changed(@JsonUnwrapped PageEnvelope page, List<ChangedRow> changes) {}
 
-  record Change(
+  record ChangedRow(
       String op, String key, long version, RawValue row, List<String> contributingSources) {
-    Change(StoredRow stored, RawValue row) {
+    ChangedRow(StoredRow stored, RawValue row) {
       this(
           stored.isRemoved() ? "remove" : "upsert",
           stored.key(),
@@ -33,28 +34,30 @@ final class PageReplies {
 
   private PageReplies() {}
 
-  static Rows rows(String id, Optional<RowPages.Page> page, Cursor cursor) {
-    List<Change> rows = changes(id, page, cursor).changes();
+  static Rows rows(String id, Optional<RowPages.StoredPage> page, PageCursor cursor) {
+    List<ChangedRow> rows = changes(id, page, cursor).changes();
     return new Rows(
         envelope(id, page, cursor),
         page.map(found -> found.table().rows()).orElse(0L),
-        rows.stream().map(Change::row).toList(),
-        rows.stream().map(Change::key).toList());
+        rows.stream().map(ChangedRow::row).toList(),
+        rows.stream().map(ChangedRow::key).toList());
   }
 
-  static Changed changes(String id, Optional<RowPages.Page> page, Cursor cursor) {
-    Envelope envelope = envelope(id, page, cursor);
-    List<Change> changes = new ArrayList<>();
-    for (RowPages.Row row : page.map(RowPages.Page::rows).orElse(List.of())) {
-      changes.add(new Change(row.stored(), RowExport.object(envelope.columns(), row.values())));
+  static Changed changes(String id, Optional<RowPages.StoredPage> page, PageCursor cursor) {
+    PageEnvelope envelope = envelope(id, page, cursor);
+    List<ChangedRow> changes = new ArrayList<>();
+    for (RowPages.PagedRow row : page.map(RowPages.StoredPage::rows).orElse(List.of())) {
+      changes.add(new ChangedRow(row.stored(), RowExport.object(envelope.columns(), row.values())));
     }
     return new Changed(envelope, changes);
   }
 
-  private static Envelope envelope(String id, Optional<RowPages.Page> page, Cursor cursor) {
+  private static PageEnvelope envelope(
+      String id, Optional<RowPages.StoredPage> page, PageCursor cursor) {
     page.ifPresent(found -> cursor.checkKept(found.table()));
-    String next = page.filter(RowPages.Page::more).map(cursor::after).orElse(null);
+    String next = page.filter(RowPages.StoredPage::more).map(cursor::after).orElse(null);
     long version = page.map(found -> found.table().version()).orElse(0L);
-    return new Envelope(id, version, page.map(RowPages.Page::columns).orElse(List.of()), next);
+    return new PageEnvelope(
+        id, version, page.map(RowPages.StoredPage::columns).orElse(List.of()), next);
   }
 }

@@ -74,7 +74,7 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
 
   private record Started(String id) {}
 
-  private record Reviews(String id, List<ReviewReply> reviews) {}
+  private record ReviewList(String id, List<ReviewReply> reviews) {}
 
   public List<Route> routes() {
     return List.of(
@@ -133,7 +133,7 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
         Route.post(TABLE + "/recompute", Role.OPERATOR, this::recompute)
             .gives(Started.class, "Starts a rebuild, and answers 202."),
         Route.get(TABLE + "/reviews", Role.VIEWER, this::reviews)
-            .gives(Reviews.class, "The latest `reviews`, newest first."),
+            .gives(ReviewList.class, "The latest `reviews`, newest first."),
         Route.get(
                 TABLE + "/reviews/{number}",
                 Role.VIEWER,
@@ -162,8 +162,8 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
   }
 
   private void rows(Request request) {
-    Cursor cursor = cursor(request, Cursor.START);
-    Optional<RowPages.Page> page =
+    PageCursor cursor = cursor(request, PageCursor.START);
+    Optional<RowPages.StoredPage> page =
         tables.rows(
             request.id(), limit(request), pages -> pages.after(cursor.place(), request.rowQuery()));
     request.reply(PageReplies.rows(request.id(), page, cursor));
@@ -171,8 +171,8 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
 
   private void changes(Request request) {
     long after = request.number("after", 0, 0, Long.MAX_VALUE);
-    Cursor cursor = cursor(request, new Cursor(after, after + 1, "", List.of()));
-    Optional<RowPages.Page> page =
+    PageCursor cursor = cursor(request, new PageCursor(after, after + 1, "", List.of()));
+    Optional<RowPages.StoredPage> page =
         tables.rows(
             request.id(),
             limit(request),
@@ -205,7 +205,7 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
 
   private void reviews(Request request) {
     List<Review> reviews = tables.summary(request.id(), false).activity().reviews();
-    request.reply(new Reviews(request.id(), reviews.stream().map(ReviewReply::whole).toList()));
+    request.reply(new ReviewList(request.id(), reviews.stream().map(ReviewReply::whole).toList()));
   }
 
   private void decide(Request request, Review.Ruling ruling) {
@@ -220,8 +220,8 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
             request.id(), tables.summary(request.id(), false).activity(), Optional.of(review)));
   }
 
-  private static Cursor cursor(Request request, Cursor start) {
-    return request.query("cursor").isEmpty() ? start : Cursor.parse(request.query("cursor"));
+  private static PageCursor cursor(Request request, PageCursor start) {
+    return request.query("cursor").isEmpty() ? start : PageCursor.parse(request.query("cursor"));
   }
 
   private static int limit(Request request) {

@@ -37,8 +37,8 @@ public final class AssistantServer {
 
   /** It keeps no session, so each request passes the guard on its own. */
   public Route route() {
-    Route.Action ofLegacy = legacy.overHttp();
-    Route.Action ofModern = modern.overHttp();
+    Route.RouteAction ofLegacy = legacy.overHttp();
+    Route.RouteAction ofModern = modern.overHttp();
     return Route.post(
         PATH,
         Role.VIEWER,

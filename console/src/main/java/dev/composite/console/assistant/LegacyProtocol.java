@@ -45,7 +45,7 @@ record LegacyProtocol(List<Tool> tools) {
     }
   }
 
-  Route.Action overHttp() {
+  Route.RouteAction overHttp() {
     HttpServletStatelessServerTransport transport =
         HttpServletStatelessServerTransport.builder()
             .jsonMapper(AssistantServer.JSON)

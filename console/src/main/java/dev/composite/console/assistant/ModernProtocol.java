@@ -65,7 +65,7 @@ final class ModernProtocol {
         && meta.containsKey(McpSchema.MetaKeys.PROTOCOL_VERSION);
   }
 
-  Route.Action overHttp() {
+  Route.RouteAction overHttp() {
     HttpServletMcpTransport transport =
         HttpServletMcpTransport.builder(server)
             .jsonMapper(AssistantServer.JSON)

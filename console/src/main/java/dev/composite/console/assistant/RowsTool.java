@@ -6,7 +6,7 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
-import dev.composite.console.api.Cursor;
+import dev.composite.console.api.PageCursor;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.workspace.Summary;
 import dev.composite.host.workspace.Tables;
@@ -24,8 +24,8 @@ record RowsTool(Tables tables) {
   private static final int MOST_ROWS = 500;
   private static final int REPLY_CHARACTERS = 60_000;
 
-  private record Rows(
-      @JsonUnwrapped Standing standing,
+  private record RowsResult(
+      @JsonUnwrapped TableStatus standing,
       List<String> columns,
       List<RawValue> rows,
       @Nullable String next) {}
@@ -50,18 +50,20 @@ record RowsTool(Tables tables) {
             "The `next` of the page before, sent with the same `where`, `sort` and `search`.");
   }
 
-  private Rows read(Tool.Arguments arguments) {
+  private RowsResult read(Tool.ToolArguments arguments) {
     Summary table = tables.summary(arguments.text("composite"), false);
-    Cursor cursor =
-        arguments.text("cursor").isEmpty() ? Cursor.START : Cursor.parse(arguments.text("cursor"));
+    PageCursor cursor =
+        arguments.text("cursor").isEmpty()
+            ? PageCursor.START
+            : PageCursor.parse(arguments.text("cursor"));
     RowQuery query =
         new RowQuery(
             arguments.text("search"), arguments.texts("where"), arguments.texts("sort"), "");
     int limit = Math.min(MOST_ROWS, arguments.number("limit", USUAL_ROWS));
-    RowPages.Page page =
+    RowPages.StoredPage page =
         tables.rows(table.id(), limit, pages -> pages.after(cursor.place(), query)).orElse(null);
     if (page == null || page.columns().isEmpty()) {
-      return new Rows(Standing.of(table), List.of(), List.of(), null);
+      return new RowsResult(TableStatus.of(table), List.of(), List.of(), null);
     }
     FieldNames all = new FieldNames(page.columns());
     List<String> wanted =
@@ -70,15 +72,16 @@ record RowsTool(Tables tables) {
         wanted.stream().map(name -> RowQuery.position(name, all)).distinct().toList();
     List<String> columns = positions.stream().map(all.names()::get).toList();
     List<RawValue> rows = fitting(page, columns, positions);
-    RowPages.Page given = page.first(rows.size());
-    return new Rows(Standing.of(table), columns, rows, given.more() ? cursor.after(given) : null);
+    RowPages.StoredPage given = page.first(rows.size());
+    return new RowsResult(
+        TableStatus.of(table), columns, rows, given.more() ? cursor.after(given) : null);
   }
 
   private static List<RawValue> fitting(
-      RowPages.Page page, List<String> columns, List<Integer> positions) {
+      RowPages.StoredPage page, List<String> columns, List<Integer> positions) {
     List<RawValue> rows = new ArrayList<>();
     int characters = 0;
-    for (RowPages.Row row : page.rows()) {
+    for (RowPages.PagedRow row : page.rows()) {
       String json =
           ValueJson.plainObject(
               columns, positions.stream().map(row.values()::get).map(RowsTool::cut).toList());

@@ -19,13 +19,13 @@ record Tool(
     String description,
     Map<String, Object> inputs,
     List<String> required,
-    Action action) {
-  interface Action {
+    ToolAction action) {
+  interface ToolAction {
     /** Returns a record, which is sent as JSON. */
-    Object answer(Arguments arguments) throws Exception;
+    Object answer(ToolArguments arguments) throws Exception;
   }
 
-  record Arguments(Map<String, Object> values) {
+  record ToolArguments(Map<String, Object> values) {
     /** Nothing if it is absent. */
     String text(String name) {
       return values.getOrDefault(name, "").toString().replace("\0", "");
@@ -43,12 +43,12 @@ record Tool(
     }
   }
 
-  static Tool of(String name, String description, Action action) {
+  static Tool of(String name, String description, ToolAction action) {
     return new Tool(name, description, Map.of(), List.of(), action);
   }
 
   /** A tool about one table, which its input {@code composite} names. */
-  static Tool ofTable(String name, String description, Action action) {
+  static Tool ofTable(String name, String description, ToolAction action) {
     return new Tool(name, description, Map.of(), List.of("composite"), action)
         .takesText("composite", "The table's id.");
   }
@@ -88,7 +88,7 @@ record Tool(
   }
 
   /** Throws a {@link Refusal} unless the arguments fit the inputs. */
-  Arguments check(Map<String, Object> given) {
+  ToolArguments check(Map<String, Object> given) {
     for (String input : given.keySet()) {
       if (!inputs.containsKey(input)) {
         throw Refusal.badInput(
@@ -101,7 +101,7 @@ record Tool(
     if (!verdict.valid()) {
       throw Refusal.badInput(verdict.errorMessage());
     }
-    return new Arguments(given);
+    return new ToolArguments(given);
   }
 
   private Tool takes(String input, Map<String, Object> schema) {

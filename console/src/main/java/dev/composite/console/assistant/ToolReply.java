@@ -17,7 +17,7 @@ record ToolReply(String text, boolean isError) {
 
   static ToolReply of(Tool tool, @Nullable Map<String, Object> given) {
     try {
-      Tool.Arguments arguments = tool.check(requireNonNullElse(given, Map.of()));
+      Tool.ToolArguments arguments = tool.check(requireNonNullElse(given, Map.of()));
       return new ToolReply(Json.write(tool.action().answer(arguments)), false);
     } catch (Refusal refusal) {
       return new ToolReply(refusal.detail(), true);

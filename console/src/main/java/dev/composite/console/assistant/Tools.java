@@ -27,22 +27,24 @@ record Tools(Tables tables, Trials trials) {
   private static final int MOST_ENTRIES = 30;
   private static final int SAMPLES = 5;
 
-  private record Listed(@JsonUnwrapped Standing standing, String name, String description) {}
+  private record ListedTable(
+      @JsonUnwrapped TableStatus standing, String name, String description) {}
 
-  private record Composites(List<Listed> composites, @Nullable Integer nextPage) {}
+  private record TableList(List<ListedTable> composites, @Nullable Integer nextPage) {}
 
-  private record Column(String name, @Nullable String type, @Nullable String description) {}
+  private record DescribedColumn(
+      String name, @Nullable String type, @Nullable String description) {}
 
-  private record Source(String alias, String reads) {}
+  private record DescribedSource(String alias, String reads) {}
 
-  private record Description(
-      @JsonUnwrapped Listed table,
+  private record DescribedTable(
+      @JsonUnwrapped ListedTable table,
       List<String> key,
-      List<Column> columns,
-      List<Source> sources,
+      List<DescribedColumn> columns,
+      List<DescribedSource> sources,
       @Nullable Integer nextPage) {}
 
-  private record Entry(
+  private record ActivityItem(
       Map<String, String> about,
       boolean isError,
       long count,
@@ -50,11 +52,14 @@ record Tools(Tables tables, Trials trials) {
       List<String> samples) {}
 
   private record Entries(
-      @JsonUnwrapped Standing standing, List<Entry> entries, @Nullable Integer nextPage) {}
+      @JsonUnwrapped TableStatus standing,
+      List<ActivityItem> entries,
+      @Nullable Integer nextPage) {}
 
-  private record Items(@JsonUnwrapped Standing standing, @JsonUnwrapped EntriesReply items) {}
+  private record ActivityPage(
+      @JsonUnwrapped TableStatus standing, @JsonUnwrapped EntriesReply items) {}
 
-  private record Explained(@JsonUnwrapped Standing standing, WhyReply explanation) {}
+  private record Explained(@JsonUnwrapped TableStatus standing, WhyReply explanation) {}
 
   List<Tool> all() {
     String page = "From 1. A reply's `nextPage` is null on the last.";
@@ -87,13 +92,13 @@ record Tools(Tables tables, Trials trials) {
             .takesNumber("page", page));
   }
 
-  private Composites list(Tool.Arguments arguments) {
+  private TableList list(Tool.ToolArguments arguments) {
     List<Summary> all = tables.list();
-    return new Composites(
+    return new TableList(
         page(all, LISTED, arguments).map(Tools::listed).toList(), nextPage(all, LISTED, arguments));
   }
 
-  private Description describe(Tool.Arguments arguments) {
+  private DescribedTable describe(Tool.ToolArguments arguments) {
     Summary table = tables.summary(arguments.text("composite"), false);
     Optional<Plan> plan = Optional.ofNullable(table.file().plan());
     Map<String, String> meanings = new HashMap<>();
@@ -101,25 +106,25 @@ record Tools(Tables tables, Trials trials) {
         .flatMap(columns -> columns.listed().stream())
         .forEach(column -> meanings.put(column.name(), column.description()));
     List<TableLayout.Column> columns = tables.layout(table.id()).columns();
-    return new Description(
+    return new DescribedTable(
         listed(table),
         plan.map(known -> known.output().keyColumns()).orElse(List.of()),
         page(columns, DESCRIBED_COLUMNS, arguments)
             .map(
                 column ->
-                    new Column(
+                    new DescribedColumn(
                         column.name(),
                         column.type() == null ? null : Scalars.spell(column.type()),
                         meanings.get(column.name())))
             .toList(),
         plan.stream()
             .flatMap(known -> known.sources().stream())
-            .map(source -> new Source(source.alias(), source.origin().location()))
+            .map(source -> new DescribedSource(source.alias(), source.origin().location()))
             .toList(),
         nextPage(columns, DESCRIBED_COLUMNS, arguments));
   }
 
-  private Object activity(Tool.Arguments arguments) {
+  private Object activity(Tool.ToolArguments arguments) {
     Summary table = tables.summary(arguments.text("composite"), true);
     if (!arguments.text("code").isEmpty()) {
       List<EntryPage> pages =
@@ -129,32 +134,33 @@ record Tools(Tables tables, Trials trials) {
               arguments.text("source"),
               "",
               arguments.number("page", 1));
-      return new Items(
-          Standing.of(table), EntriesReply.of(table.id(), pages.stream().limit(SAMPLES).toList()));
+      return new ActivityPage(
+          TableStatus.of(table),
+          EntriesReply.of(table.id(), pages.stream().limit(SAMPLES).toList()));
     }
     List<Activity.Entry> entries = table.activity().entries();
     return new Entries(
-        Standing.of(table),
+        TableStatus.of(table),
         page(entries, MOST_ENTRIES, arguments).map(Tools::entry).toList(),
         nextPage(entries, MOST_ENTRIES, arguments));
   }
 
-  private Explained explain(Tool.Arguments arguments) throws Exception {
+  private Explained explain(Tool.ToolArguments arguments) throws Exception {
     Summary table = tables.summary(arguments.text("composite"), false);
     return new Explained(
-        Standing.of(table),
+        TableStatus.of(table),
         WhyReply.of(table.id(), trials.explain(table.id(), arguments.texts("key"))));
   }
 
-  private static Listed listed(Summary table) {
-    return new Listed(
-        Standing.of(table),
+  private static ListedTable listed(Summary table) {
+    return new ListedTable(
+        TableStatus.of(table),
         table.name(),
         Texts.excerpt(table.description(), RowsTool.CELL_CHARACTERS));
   }
 
-  private static Entry entry(Activity.Entry entry) {
-    return new Entry(
+  private static ActivityItem entry(Activity.Entry entry) {
+    return new ActivityItem(
         entry.topic().properties(),
         !entry.topic().code().isNote(),
         entry.count(),
@@ -162,11 +168,11 @@ record Tools(Tables tables, Trials trials) {
         entry.samples().stream().limit(SAMPLES).map(Activity.Item::line).toList());
   }
 
-  private static <T> Stream<T> page(List<T> all, int size, Tool.Arguments arguments) {
+  private static <T> Stream<T> page(List<T> all, int size, Tool.ToolArguments arguments) {
     return all.stream().skip((arguments.number("page", 1) - 1L) * size).limit(size);
   }
 
-  private static @Nullable Integer nextPage(List<?> all, int size, Tool.Arguments arguments) {
+  private static @Nullable Integer nextPage(List<?> all, int size, Tool.ToolArguments arguments) {
     int page = arguments.number("page", 1);
     return (long) page * size < all.size() ? page + 1 : null;
   }

@@ -1,8 +1,8 @@
 package dev.composite.console.edit;
 
 import dev.composite.config.value.UniqueNames;
-import dev.composite.host.edit.Mapping;
 import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlMap;
 import java.util.HashSet;
 import java.util.List;
 
@@ -21,15 +21,15 @@ public final class ColumnsForm {
   private ColumnsForm() {}
 
   /** It comes before any column is renamed. */
-  public static void apply(Mapping definition, Form form) {
-    List<Mapping> columns = definition.mappings("columns");
+  public static void apply(YamlMap definition, Form form) {
+    List<YamlMap> columns = definition.mappings("columns");
     for (int row = 0; row < columns.size() && form.has("kind-" + row); row++) {
       update(columns.get(row), form.get("kind", row), form.get("input", row));
       setKey(definition, columns.get(row), form.has("key-" + row), form.get("coerce", row));
     }
   }
 
-  public static String kindOf(Mapping column) {
+  public static String kindOf(YamlMap column) {
     return column.text("rollup", column.has(FORMULA) ? FORMULA : COPY);
   }
 
@@ -37,38 +37,38 @@ public final class ColumnsForm {
    * The field, or the formula. A roll-up's formula is shown as a spreadsheet would, after an equals
    * sign.
    */
-  public static String inputOf(Mapping column) {
+  public static String inputOf(YamlMap column) {
     return column.has(FORMULA)
         ? (column.has("rollup") ? "=" : "") + column.text(FORMULA).replace("\n", " ").strip()
         : column.text("from");
   }
 
-  public static boolean isKey(Mapping definition, Mapping column) {
+  public static boolean isKey(YamlMap definition, YamlMap column) {
     return keyPart(definition, column) >= 0;
   }
 
   /** Nothing unless it is a key column that says how it is compared. */
-  public static String coercionOf(Mapping definition, Mapping column) {
+  public static String coercionOf(YamlMap definition, YamlMap column) {
     return isKey(definition, column)
         ? Pointer.of("/key").at(keyPart(definition, column)).at("coerce").text(definition)
         : "";
   }
 
-  public static boolean uses(Mapping definition, String field) {
+  public static boolean uses(YamlMap definition, String field) {
     return copyOf(definition, field) >= 0;
   }
 
   /** A field as columns name it: bare in a union. */
-  public static String reference(Mapping definition, String alias, String field) {
+  public static String reference(YamlMap definition, String alias, String field) {
     return definition.has("union") ? field : alias + "." + field;
   }
 
-  public static List<String> names(Mapping definition) {
+  public static List<String> names(YamlMap definition) {
     return definition.mappings("columns").stream().map(column -> column.text("name")).toList();
   }
 
   /** Adds a copy of a field, or removes the first column that has it. */
-  public static void toggle(Mapping definition, String field) {
+  public static void toggle(YamlMap definition, String field) {
     if (uses(definition, field)) {
       Lists.remove(definition, COLUMNS.at(copyOf(definition, field)));
     } else {
@@ -76,7 +76,7 @@ public final class ColumnsForm {
     }
   }
 
-  public static void addCopy(Mapping definition, String field) {
+  public static void addCopy(YamlMap definition, String field) {
     if (!field.isEmpty()) {
       add(
           definition,
@@ -86,24 +86,24 @@ public final class ColumnsForm {
     }
   }
 
-  public static void addFormula(Mapping definition) {
+  public static void addFormula(YamlMap definition) {
     add(definition, "column", FORMULA, "0");
   }
 
   static String columnOf(Object keyPart) {
-    return keyPart instanceof Mapping mapping ? mapping.text("column") : keyPart.toString();
+    return keyPart instanceof YamlMap mapping ? mapping.text("column") : keyPart.toString();
   }
 
-  private static void add(Mapping definition, String name, String property, String value) {
+  private static void add(YamlMap definition, String name, String property, String value) {
     Lists.add(
         definition,
         COLUMNS,
-        Mapping.empty()
+        YamlMap.empty()
             .set("name", UniqueNames.claim(name, new HashSet<>(names(definition))))
             .set(property, value));
   }
 
-  private static void update(Mapping column, String kind, String input) {
+  private static void update(YamlMap column, String kind, String input) {
     if (!kind.equals(kindOf(column)) || !input.equals(inputOf(column))) {
       boolean computed = kind.equals(FORMULA) || input.startsWith("=");
       column
@@ -113,7 +113,7 @@ public final class ColumnsForm {
     }
   }
 
-  private static void setKey(Mapping definition, Mapping column, boolean isKey, String coercion) {
+  private static void setKey(YamlMap definition, YamlMap column, boolean isKey, String coercion) {
     if (isKey == isKey(definition, column)
         && (!isKey || coercion.equals(coercionOf(definition, column)))) {
       return;
@@ -126,19 +126,19 @@ public final class ColumnsForm {
           position,
           coercion.isEmpty()
               ? column.text("name")
-              : Mapping.empty().set("column", column.text("name")).set("coerce", coercion));
+              : YamlMap.empty().set("column", column.text("name")).set("coerce", coercion));
     }
     definition.set("key", key);
   }
 
-  private static int keyPart(Mapping definition, Mapping column) {
+  private static int keyPart(YamlMap definition, YamlMap column) {
     return definition.items("key").stream()
         .map(ColumnsForm::columnOf)
         .toList()
         .indexOf(column.text("name"));
   }
 
-  private static int copyOf(Mapping definition, String field) {
+  private static int copyOf(YamlMap definition, String field) {
     return definition.mappings("columns").stream()
         .map(column -> column.text("from"))
         .toList()

@@ -1,7 +1,7 @@
 package dev.composite.console.edit;
 
-import dev.composite.host.edit.Mapping;
 import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlMap;
 import java.util.Collections;
 import java.util.List;
 
@@ -9,11 +9,11 @@ import java.util.List;
 public final class Lists {
   private Lists() {}
 
-  public static void add(Mapping draft, Pointer list, Mapping item) {
+  public static void add(YamlMap draft, Pointer list, YamlMap item) {
     list.at(list.items(draft).size()).put(draft, item);
   }
 
-  public static void move(Mapping draft, Pointer item, int steps) {
+  public static void move(YamlMap draft, Pointer item, int steps) {
     List<Object> items = item.parent().items(draft);
     if (item.position() < items.size()
         && item.position() + steps >= 0
@@ -27,7 +27,7 @@ public final class Lists {
    * What reads a source stays, so that another can take its place. Without a column, a table has
    * every field.
    */
-  public static void remove(Mapping draft, Pointer item) {
+  public static void remove(YamlMap draft, Pointer item) {
     List<Object> items = item.parent().items(draft);
     if (item.position() >= items.size()) {
       item.put(draft, null);

@@ -1,8 +1,8 @@
 package dev.composite.console.edit;
 
 import dev.composite.formula.FormulaNames;
-import dev.composite.host.edit.Mapping;
 import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlMap;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Makes all that names a source or a column follow when that is renamed or removed. */
-public record Mentions(Mapping draft) {
+public record Mentions(YamlMap draft) {
   private static final Set<String> FORMULAS =
       Set.of(
           "where",
@@ -45,7 +45,7 @@ public record Mentions(Mapping draft) {
    * Compares with the draft before someone typed. A name that another has is refused, and the old
    * one stays.
    */
-  public void followRenames(Mapping before, Consumer<String> refusals) {
+  public void followRenames(YamlMap before, Consumer<String> refusals) {
     Map<String, String> aliases = renames(before, "sources", "alias", refusals);
     UnaryOperator<String> ofField =
         field -> {
@@ -92,8 +92,8 @@ public record Mentions(Mapping draft) {
         draft.items("key").stream()
             .filter(part -> !ColumnsForm.columnOf(part).equals(name))
             .toList());
-    for (Mapping target : draft.mappings("bound")) {
-      Mapping map = target.mapping("map");
+    for (YamlMap target : draft.mappings("bound")) {
+      YamlMap map = target.mapping("map");
       List<String> gone =
           target.has("map")
               ? map.names().stream().filter(field -> map.text(field).equals(name)).toList()
@@ -108,9 +108,9 @@ public record Mentions(Mapping draft) {
   }
 
   private Map<String, String> renames(
-      Mapping before, String list, String property, Consumer<String> refusals) {
-    List<Mapping> earlier = before.mappings(list);
-    List<Mapping> items = draft.mappings(list);
+      YamlMap before, String list, String property, Consumer<String> refusals) {
+    List<YamlMap> earlier = before.mappings(list);
+    List<YamlMap> items = draft.mappings(list);
     List<String> names = items.stream().map(item -> item.text(property)).toList();
     Map<String, String> renames = new HashMap<>();
     for (int row = 0; row < Math.min(earlier.size(), items.size()); row++) {
@@ -133,7 +133,7 @@ public record Mentions(Mapping draft) {
     return renames;
   }
 
-  private static void renameEntries(Mapping mapping, Map<String, String> renames) {
+  private static void renameEntries(YamlMap mapping, Map<String, String> renames) {
     Map<String, Object> entries = new LinkedHashMap<>(mapping.entries());
     mapping.entries().clear();
     entries.forEach(
@@ -147,7 +147,7 @@ public record Mentions(Mapping draft) {
   /** The values of a map, such as {@code compute}, count as the map's own. */
   private static Object rewritten(
       Object value, Pointer pointer, Predicate<Pointer> where, UnaryOperator<String> change) {
-    if (value instanceof Mapping mapping) {
+    if (value instanceof YamlMap mapping) {
       boolean isMap = where.test(pointer) && !pointer.property().equals("key");
       mapping
           .entries()

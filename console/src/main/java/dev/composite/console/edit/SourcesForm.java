@@ -4,8 +4,8 @@ import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Slugs;
 import dev.composite.config.value.UniqueNames;
 import dev.composite.host.draft.Proposal;
-import dev.composite.host.edit.Mapping;
 import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlMap;
 import dev.composite.host.failure.Refusal;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class SourcesForm {
   private SourcesForm() {}
 
   /** The id follows the name until someone types one. */
-  public static void applyId(Mapping definition, Form form) {
+  public static void applyId(YamlMap definition, Form form) {
     if (form.has("id")) {
       definition.set(
           "id", form.get("id").isEmpty() ? Slugs.of(definition.text("name")) : form.get("id"));
@@ -28,14 +28,14 @@ public final class SourcesForm {
   }
 
   /** Nothing while it follows the name. */
-  public static String typedId(Mapping definition) {
+  public static String typedId(YamlMap definition) {
     return definition.text("id").equals(Slugs.of(definition.text("name")))
         ? ""
         : definition.text("id");
   }
 
   /** The kind is the property that names what is read. */
-  public static void add(Mapping definition, String kind, String name, String connection) {
+  public static void add(YamlMap definition, String kind, String name, String connection) {
     if (name.isEmpty()) {
       throw Refusal.badInput("Choose or name what to add first.");
     }
@@ -47,17 +47,17 @@ public final class SourcesForm {
     Lists.add(
         definition,
         SOURCES,
-        Mapping.empty()
+        YamlMap.empty()
             .set("alias", UniqueNames.claim(alias, new HashSet<>(aliases(definition))))
             .set("connection", connection)
             .set(kind, name));
   }
 
-  public static String combinationOf(Mapping definition) {
+  public static String combinationOf(YamlMap definition) {
     return definition.has("union") ? "union" : definition.mapping("join").text("type", "left");
   }
 
-  public static void applyCombination(Mapping definition, Form form) {
+  public static void applyCombination(YamlMap definition, Form form) {
     String chosen = form.get("combination");
     if (chosen.equals("union")) {
       definition.set("join", "").entries().put("union", definition.mapping("union"));
@@ -68,7 +68,7 @@ public final class SourcesForm {
   }
 
   /** One source has no join, but a draft keeps it for as long as a second may come back. */
-  public static void finish(Mapping definition) {
+  public static void finish(YamlMap definition) {
     if (definition.mappings("sources").size() == 1) {
       definition.set("join", "").set("union", "");
     }
@@ -78,17 +78,17 @@ public final class SourcesForm {
           .set(
               "match",
               MATCHES.items(definition).stream()
-                  .filter(entry -> !entry.equals(Mapping.empty()))
+                  .filter(entry -> !entry.equals(YamlMap.empty()))
                   .toList());
     }
   }
 
-  public static List<String> aliases(Mapping definition) {
+  public static List<String> aliases(YamlMap definition) {
     return definition.mappings("sources").stream().map(source -> source.text("alias")).toList();
   }
 
   /** The entries that a proposed match needs, and that the draft does not have yet. */
-  public static List<Mapping> entriesFor(Proposal.Match match, Mapping definition) {
+  public static List<YamlMap> entriesFor(Proposal.ProposedMatch match, YamlMap definition) {
     return IntStream.range(0, match.fields().size())
         .mapToObj(
             part ->
@@ -101,7 +101,7 @@ public final class SourcesForm {
                     .noneMatch(entry -> entry.texts("fields").containsAll(fields)))
         .map(
             fields ->
-                Mapping.empty()
+                YamlMap.empty()
                     .set("fields", fields)
                     .set("coerce", match.coercion() == Coercion.NUMERIC ? "numeric" : ""))
         .toList();
@@ -110,7 +110,7 @@ public final class SourcesForm {
   /**
    * The fields that an entry names and then, for each source that it does not, the start of one.
    */
-  public static List<String> slotsOf(Mapping entry, Mapping definition) {
+  public static List<String> slotsOf(YamlMap entry, YamlMap definition) {
     List<String> named = entry.texts("fields");
     return Stream.concat(
             named.stream(),

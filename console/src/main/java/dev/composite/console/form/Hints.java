@@ -1,12 +1,12 @@
 package dev.composite.console.form;
 
 import dev.composite.console.edit.ColumnsForm;
-import dev.composite.console.edit.Input;
+import dev.composite.console.edit.FormControl;
 import dev.composite.console.edit.Mentions;
 import dev.composite.console.edit.SourcesForm;
 import dev.composite.formula.FormulaNames;
-import dev.composite.host.edit.Mapping;
 import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlMap;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *     place or its name
  */
 public record Hints(
-    Mapping draft,
+    YamlMap draft,
     Function<String, List<String>> fieldsOf,
     List<String> columns,
     List<String> formats,
@@ -65,8 +65,8 @@ public record Hints(
   /** For a value, an item of a list, or a value in a map. */
   public List<String> values(Property property) {
     Pointer pointer = property.pointer();
-    if (property.shape() == Property.Shape.CODES) {
-      return Stream.concat(Stream.of(Input.NONE), property.choices().stream()).toList();
+    if (property.shape() == Property.PropertyShape.CODES) {
+      return Stream.concat(Stream.of(FormControl.NONE), property.choices().stream()).toList();
     }
     if (OWN_FIELDS.contains(pointer.property())) {
       return ownFields(pointer);

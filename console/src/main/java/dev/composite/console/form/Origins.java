@@ -8,8 +8,8 @@ import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Problem;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.host.edit.Mapping;
 import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,10 +22,10 @@ public record Origins(Workspace workspace, Kind.Use use) {
 
   /** Those that may be used so, and those that are too broken to tell. */
   public List<String> connections() {
-    ConnectionDefinition.Role role =
+    ConnectionDefinition.Direction role =
         use == Kind.Use.SOURCE
-            ? ConnectionDefinition.Role.SOURCE
-            : ConnectionDefinition.Role.TARGET;
+            ? ConnectionDefinition.Direction.SOURCE
+            : ConnectionDefinition.Direction.TARGET;
     return workspace.connections().entrySet().stream()
         .filter(
             entry ->
@@ -60,7 +60,7 @@ public record Origins(Workspace workspace, Kind.Use use) {
   }
 
   /** The kind that a source or a target names, or else the first that its connection has. */
-  public Optional<Kind> kindOf(Mapping entry) {
+  public Optional<Kind> kindOf(YamlMap entry) {
     List<Kind> own = kindsOf(entry.text("connection"));
     return Stream.concat(own.stream(), workspace.connectors().kinds(use).stream())
         .filter(kind -> entry.has(kind.name()))
@@ -69,12 +69,12 @@ public record Origins(Workspace workspace, Kind.Use use) {
   }
 
   /** The connector's properties: the one that names what is read or written, and then the rest. */
-  public List<Property> propertiesOf(Pointer entry, Mapping draft) {
+  public List<Property> propertiesOf(Pointer entry, YamlMap draft) {
     return kindOf(entry.mapping(draft)).map(kind -> Property.allOf(kind, entry)).orElse(List.of());
   }
 
   /** For a heading. */
-  public String describe(Mapping entry) {
+  public String describe(YamlMap entry) {
     String subject = kindOf(entry).map(kind -> Texts.excerpt(entry.text(kind.name()))).orElse("");
     return entry.has("connection") ? entry.text("connection") + " · " + subject : subject;
   }

@@ -9,10 +9,10 @@ import dev.composite.config.definition.Scalars;
 import dev.composite.config.definition.Settings;
 import dev.composite.config.definition.TestDefinition;
 import dev.composite.config.table.ActivityCode;
-import dev.composite.console.edit.Input;
+import dev.composite.console.edit.FormControl;
 import dev.composite.console.edit.Mentions;
-import dev.composite.host.edit.Mapping;
 import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlMap;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -26,7 +26,8 @@ import java.util.stream.Stream;
  *
  * @param type its own or, for a list or a map, that of its items
  */
-public record Property(Pointer pointer, Shape shape, Class<?> type, String help, boolean isListed) {
+public record Property(
+    Pointer pointer, PropertyShape shape, Class<?> type, String help, boolean isListed) {
   /** Where a property's name is not what a person would say. */
   private static final Map<String, String> LABELS =
       Map.ofEntries(
@@ -52,24 +53,24 @@ public record Property(Pointer pointer, Shape shape, Class<?> type, String help,
           entry("display", "Display format"),
           entry("total", "One grand total"));
 
-  public enum Shape {
-    TEXT(Input.TEXT),
-    CHOICE(Input.TEXT),
-    LIST(Input.LIST),
-    MAP(Input.MAP),
-    CODES(Input.CODES),
-    ROWS(Input.ROWS),
+  public enum PropertyShape {
+    TEXT(FormControl.TEXT),
+    CHOICE(FormControl.TEXT),
+    LIST(FormControl.LIST),
+    MAP(FormControl.MAP),
+    CODES(FormControl.CODES),
+    ROWS(FormControl.ROWS),
 
     /** Rows for each source. */
-    ROWS_BY_ALIAS(Input.ROWS),
+    ROWS_BY_ALIAS(FormControl.ROWS),
 
     /** A record, or a list of them, whose own properties have the fields. */
-    GROUP(Input.TEXT),
-    GROUPS(Input.TEXT);
+    GROUP(FormControl.TEXT),
+    GROUPS(FormControl.TEXT);
 
-    private final Input input;
+    private final FormControl input;
 
-    Shape(Input input) {
+    PropertyShape(FormControl input) {
       this.input = input;
     }
   }
@@ -113,7 +114,7 @@ public record Property(Pointer pointer, Shape shape, Class<?> type, String help,
     return shape.input.nameOf(pointer);
   }
 
-  public List<String> shown(Mapping draft) {
+  public List<String> shown(YamlMap draft) {
     return shape.input.shown(pointer, draft);
   }
 
@@ -122,7 +123,7 @@ public record Property(Pointer pointer, Shape shape, Class<?> type, String help,
   }
 
   public boolean isLong() {
-    return shape == Shape.ROWS || name().equals("description") || name().equals("query");
+    return shape == PropertyShape.ROWS || name().equals("description") || name().equals("query");
   }
 
   /** All the values that it may have; none if it is free. */
@@ -137,7 +138,7 @@ public record Property(Pointer pointer, Shape shape, Class<?> type, String help,
 
   /** The rows that a test gives one source. */
   public Property rowsOf(String alias) {
-    return new Property(pointer.at(alias), Shape.ROWS, type, "", false);
+    return new Property(pointer.at(alias), PropertyShape.ROWS, type, "", false);
   }
 
   private static Property of(RecordComponent component, Pointer place) {
@@ -155,22 +156,22 @@ public record Property(Pointer pointer, Shape shape, Class<?> type, String help,
         component.isAnnotationPresent(Options.Listed.class));
   }
 
-  private static Shape shapeOf(Class<?> declared, Class<?> type) {
-    if (type == TestDefinition.Rows.class) {
-      return declared == Map.class ? Shape.ROWS_BY_ALIAS : Shape.ROWS;
+  private static PropertyShape shapeOf(Class<?> declared, Class<?> type) {
+    if (type == TestDefinition.ExampleRows.class) {
+      return declared == Map.class ? PropertyShape.ROWS_BY_ALIAS : PropertyShape.ROWS;
     }
     if (type == TestDefinition.Codes.class) {
-      return Shape.CODES;
+      return PropertyShape.CODES;
     }
     if (declared == Map.class) {
-      return Shape.MAP;
+      return PropertyShape.MAP;
     }
     if (declared == List.class) {
-      return type.isRecord() ? Shape.GROUPS : Shape.LIST;
+      return type.isRecord() ? PropertyShape.GROUPS : PropertyShape.LIST;
     }
     if (type.isRecord()) {
-      return Shape.GROUP;
+      return PropertyShape.GROUP;
     }
-    return type.isEnum() || type == Boolean.class ? Shape.CHOICE : Shape.TEXT;
+    return type.isEnum() || type == Boolean.class ? PropertyShape.CHOICE : PropertyShape.TEXT;
   }
 }

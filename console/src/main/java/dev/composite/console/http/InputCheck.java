@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public record InputCheck(Route route) {
   public void check(Request request) {
     request.context().queryParamMap().forEach(this::checkParameter);
-    if (!route.method().equals(HandlerType.GET) && names(Input.Kind.FILE).isEmpty()) {
+    if (!route.method().equals(HandlerType.GET) && names(Parameter.ParameterType.FILE).isEmpty()) {
       request.body().fieldNames().forEachRemaining(this::checkProperty);
     }
   }
@@ -23,18 +23,21 @@ public record InputCheck(Route route) {
     if (name.isEmpty()) {
       return;
     }
-    if (names(Input.Kind.PROPERTY).contains(name)) {
+    if (names(Parameter.ParameterType.PROPERTY).contains(name)) {
       throw Refusal.badInput("Send `" + name + "` in the JSON body, and not in the address.");
     }
-    requireKnown(name, "parameter", names(Input.Kind.PARAMETER, Input.Kind.REPEATED_PARAMETER));
-    if (values.size() > 1 && names(Input.Kind.PARAMETER).contains(name)) {
+    requireKnown(
+        name,
+        "parameter",
+        names(Parameter.ParameterType.PARAMETER, Parameter.ParameterType.REPEATED_PARAMETER));
+    if (values.size() > 1 && names(Parameter.ParameterType.PARAMETER).contains(name)) {
       throw Refusal.badInput(
           "`%s` is given %s times. Send it once.".formatted(name, values.size()));
     }
   }
 
   private void checkProperty(String name) {
-    requireKnown(name, "property", names(Input.Kind.PROPERTY));
+    requireKnown(name, "property", names(Parameter.ParameterType.PROPERTY));
   }
 
   private static void requireKnown(String name, String noun, List<String> known) {
@@ -45,10 +48,10 @@ public record InputCheck(Route route) {
     }
   }
 
-  private List<String> names(Input.Kind... kinds) {
+  private List<String> names(Parameter.ParameterType... kinds) {
     return route.inputs().stream()
         .filter(input -> Stream.of(kinds).anyMatch(input.kind()::equals))
-        .map(Input::name)
+        .map(Parameter::name)
         .toList();
   }
 }

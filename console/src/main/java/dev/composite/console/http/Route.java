@@ -20,21 +20,21 @@ public record Route(
     @Nullable Role role,
     String summary,
     @Nullable Class<?> reply,
-    List<Input> inputs,
-    Action action) {
-  public interface Action {
+    List<Parameter> inputs,
+    RouteAction action) {
+  public interface RouteAction {
     void answer(Request request) throws Exception;
   }
 
-  public static Route get(String path, @Nullable Role role, Action action) {
+  public static Route get(String path, @Nullable Role role, RouteAction action) {
     return of(HandlerType.GET, path, role, action);
   }
 
-  public static Route post(String path, @Nullable Role role, Action action) {
+  public static Route post(String path, @Nullable Role role, RouteAction action) {
     return of(HandlerType.POST, path, role, action);
   }
 
-  public static Route of(HandlerType method, String path, @Nullable Role role, Action action) {
+  public static Route of(HandlerType method, String path, @Nullable Role role, RouteAction action) {
     return new Route(method, path, role, "", null, List.of(), action);
   }
 
@@ -48,23 +48,23 @@ public record Route(
 
   /** A query parameter. */
   public Route takes(String name, String meaning) {
-    return with(new Input(name, Input.Kind.PARAMETER, meaning));
+    return with(new Parameter(name, Parameter.ParameterType.PARAMETER, meaning));
   }
 
   public Route takesMany(String name, String meaning) {
-    return with(new Input(name, Input.Kind.REPEATED_PARAMETER, meaning));
+    return with(new Parameter(name, Parameter.ParameterType.REPEATED_PARAMETER, meaning));
   }
 
   public Route takesProperty(String name, String meaning) {
-    return with(new Input(name, Input.Kind.PROPERTY, meaning));
+    return with(new Parameter(name, Parameter.ParameterType.PROPERTY, meaning));
   }
 
   public Route takesFile(String meaning) {
-    return with(new Input("", Input.Kind.FILE, meaning));
+    return with(new Parameter("", Parameter.ParameterType.FILE, meaning));
   }
 
-  private Route with(Input input) {
-    List<Input> more = Stream.concat(inputs.stream(), Stream.of(input)).toList();
+  private Route with(Parameter input) {
+    List<Parameter> more = Stream.concat(inputs.stream(), Stream.of(input)).toList();
     return new Route(method, path, role, summary, reply, more, action);
   }
 }

@@ -17,14 +17,14 @@ public record TableRequest(Tables tables, Request request) {
     String id = request.id();
     tables.definitions().find(id);
     boolean raw = request.flag("raw");
-    PublishedRows.Reader<Writer> export =
+    PublishedRows.TableReader<Writer> export =
         (columns, count, rows) -> {
           Writer output = request.downloadCsv(id);
           if (!columns.isEmpty()) {
             if (withByteOrderMark) {
               RowExport.writeByteOrderMark(output);
             }
-            RowExport.writeCsv(columns, rows.map(PublishedRows.Row::values), raw, output);
+            RowExport.writeCsv(columns, rows.map(PublishedRows.PublishedRow::values), raw, output);
           }
           return output;
         };

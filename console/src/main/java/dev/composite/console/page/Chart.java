@@ -26,18 +26,18 @@ public record Chart(
   private static final double HEIGHT = 72;
 
   /** Of a history that has the oldest first. None without one. */
-  static List<Chart> of(List<History.Entry> history, Instant now) {
+  static List<Chart> of(List<History.HistoryEntry> history, Instant now) {
     if (history.isEmpty()) {
       return List.of();
     }
     List<Chart> charts = new ArrayList<>();
-    charts.add(counts("Rows", history, now, History.Entry::rows));
+    charts.add(counts("Rows", history, now, History.HistoryEntry::rows));
     charts.add(counts("Unmatched keys", history, now, entry -> entry.figures().unmatchedKeys()));
     charts.add(counts("Errors", history, now, entry -> entry.figures().errors()));
     History.Figures last = history.get(history.size() - 1).figures();
     if (last.fanoutRatio() != null) {
-      ToDoubleFunction<History.Entry> ratio = entry -> orZero(entry.figures().fanoutRatio());
-      ToDoubleFunction<History.Entry> threshold =
+      ToDoubleFunction<History.HistoryEntry> ratio = entry -> orZero(entry.figures().fanoutRatio());
+      ToDoubleFunction<History.HistoryEntry> threshold =
           entry -> orZero(entry.figures().fanoutThreshold());
       double top = Math.ceil(Math.max(highest(history, ratio), highest(history, threshold)));
       BigDecimal limit = requireNonNullElse(last.fanoutThreshold(), BigDecimal.ZERO);
@@ -58,9 +58,9 @@ public record Chart(
 
   private static Chart counts(
       String title,
-      List<History.Entry> history,
+      List<History.HistoryEntry> history,
       Instant now,
-      ToDoubleFunction<History.Entry> figure) {
+      ToDoubleFunction<History.HistoryEntry> figure) {
     double top = highest(history, figure);
     return new Chart(
         title,
@@ -72,14 +72,14 @@ public record Chart(
   }
 
   private static String path(
-      List<History.Entry> history,
+      List<History.HistoryEntry> history,
       Instant now,
-      ToDoubleFunction<History.Entry> figure,
+      ToDoubleFunction<History.HistoryEntry> figure,
       double top) {
     Instant start = history.get(0).time();
     double span = (double) Math.max(1, Duration.between(start, now).toMillis());
     StringBuilder path = new StringBuilder();
-    for (History.Entry entry : history) {
+    for (History.HistoryEntry entry : history) {
       double across = WIDTH * Math.min(1, Duration.between(start, entry.time()).toMillis() / span);
       path.append(
           String.format(
@@ -92,7 +92,7 @@ public record Chart(
   }
 
   private static double highest(
-      List<History.Entry> history, ToDoubleFunction<History.Entry> figure) {
+      List<History.HistoryEntry> history, ToDoubleFunction<History.HistoryEntry> figure) {
     return Math.max(1, history.stream().mapToDouble(figure).max().orElse(0));
   }
 

@@ -7,7 +7,7 @@ import dev.composite.console.edit.Form;
 import dev.composite.console.edit.SourcesForm;
 import dev.composite.console.http.Caller;
 import dev.composite.host.edit.DefinitionText;
-import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.YamlMap;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.workspace.Draft;
 import dev.composite.store.preview.Preview;
@@ -25,7 +25,7 @@ public final class Editor {
   private final Caller caller;
   private final List<String> refusals = new ArrayList<>();
   private Draft draft;
-  private Mapping tree;
+  private YamlMap tree;
 
   /** The text of the draft's revision. */
   private DefinitionText base;
@@ -35,7 +35,7 @@ public final class Editor {
   private String confirmation = "";
   private String warnedOf = "";
 
-  interface Step {
+  interface EditAction {
     void take() throws Exception;
   }
 
@@ -84,7 +84,7 @@ public final class Editor {
     return draft.edit(SourcesForm::finish);
   }
 
-  public Mapping tree() {
+  public YamlMap tree() {
     return tree;
   }
 
@@ -122,12 +122,12 @@ public final class Editor {
     return warnedOf;
   }
 
-  void edit(Consumer<Mapping> change) {
+  void edit(Consumer<YamlMap> change) {
     replace(draft.text().edit(change));
   }
 
   /** For an edit that can be undone. */
-  void remove(Consumer<Mapping> change) {
+  void remove(Consumer<YamlMap> change) {
     beforeRemoval = draft.text();
     edit(change);
   }
@@ -145,7 +145,7 @@ public final class Editor {
   }
 
   /** A refusal is shown in the form, which keeps what was typed. */
-  void attempt(Step step) throws Exception {
+  void attempt(EditAction step) throws Exception {
     try {
       step.take();
     } catch (Refusal refused) {

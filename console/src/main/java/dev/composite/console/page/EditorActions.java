@@ -4,15 +4,15 @@ import dev.composite.config.definition.Kind;
 import dev.composite.config.plan.Plan;
 import dev.composite.console.edit.ColumnsForm;
 import dev.composite.console.edit.Form;
-import dev.composite.console.edit.Input;
+import dev.composite.console.edit.FormControl;
 import dev.composite.console.edit.Lists;
 import dev.composite.console.edit.Mentions;
 import dev.composite.console.edit.SourcesForm;
 import dev.composite.console.form.Origins;
 import dev.composite.host.draft.Proposal;
 import dev.composite.host.edit.DefinitionText;
-import dev.composite.host.edit.Mapping;
 import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlMap;
 import dev.composite.host.workspace.Definitions;
 import dev.composite.host.workspace.Draft;
 import dev.composite.host.workspace.Trials;
@@ -34,18 +34,18 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
       editor.replace(isAsShown ? editor.draft().text() : new DefinitionText(form.asTyped("yaml")));
       return;
     }
-    Mapping before = editor.tree();
+    YamlMap before = editor.tree();
     editor.edit(
         draft -> {
           ColumnsForm.apply(draft, form);
-          Input.apply(draft, form, editor::refuse);
+          FormControl.apply(draft, form, editor::refuse);
           SourcesForm.applyId(draft, form);
           new Mentions(draft).followRenames(before, editor::refuse);
         });
     boolean dropsSettings =
         form.has("combination")
             && editor.tree().has(form.get("combination").equals("union") ? "join" : "union");
-    Consumer<Mapping> combine = draft -> SourcesForm.applyCombination(draft, form);
+    Consumer<YamlMap> combine = draft -> SourcesForm.applyCombination(draft, form);
     if (dropsSettings) {
       editor.remove(combine);
     } else {
@@ -83,7 +83,7 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
   void applyButton() throws Exception {
     Pointer pointer = Pointer.of(form.object());
     switch (form.verb()) {
-      case "add" -> editor.edit(draft -> Lists.add(draft, pointer, Mapping.empty()));
+      case "add" -> editor.edit(draft -> Lists.add(draft, pointer, YamlMap.empty()));
       case "up" -> editor.edit(draft -> Lists.move(draft, pointer, -1));
       case "down" -> editor.edit(draft -> Lists.move(draft, pointer, 1));
       case "remove" -> editor.remove(draft -> Lists.remove(draft, pointer));
@@ -187,7 +187,7 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
   }
 
   private void tick(String field) {
-    Consumer<Mapping> toggle = draft -> ColumnsForm.toggle(draft, field);
+    Consumer<YamlMap> toggle = draft -> ColumnsForm.toggle(draft, field);
     if (ColumnsForm.uses(editor.tree(), field)) {
       editor.remove(toggle);
     } else {
@@ -212,8 +212,8 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
   }
 
   /** A table or a topic is named after the composite at first. */
-  private Mapping target(Mapping draft) {
-    Mapping target = Mapping.empty().set("connection", form.get("to"));
+  private YamlMap target(YamlMap draft) {
+    YamlMap target = YamlMap.empty().set("connection", form.get("to"));
     new Origins(definitions.workspace(), Kind.Use.TARGET)
         .kindOf(target)
         .map(Kind::name)
@@ -222,7 +222,7 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
     return target;
   }
 
-  private static boolean reads(Mapping source, String file) {
+  private static boolean reads(YamlMap source, String file) {
     return source.text("file").equals(file) && !source.has("connection");
   }
 }

@@ -16,8 +16,8 @@ import dev.composite.console.form.Origins;
 import dev.composite.console.form.Property;
 import dev.composite.host.draft.Profiles;
 import dev.composite.host.draft.Proposal;
-import dev.composite.host.edit.Mapping;
 import dev.composite.host.edit.Pointer;
+import dev.composite.host.edit.YamlMap;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.sample.SourceSample;
 import dev.composite.host.workspace.Definitions;
@@ -44,7 +44,7 @@ public final class EditorView {
   public final Frame frame;
   public final Section section;
   public final Editor editor;
-  public final Mapping draft;
+  public final YamlMap draft;
   public final Hints hints;
   private final Definitions definitions;
   private final Trials trials;
@@ -184,7 +184,7 @@ public final class EditorView {
   }
 
   /** Empty if the source has a key, or none is found. */
-  public Optional<Proposal.Source> proposedKey(Mapping source) {
+  public Optional<Proposal.ProposedSource> proposedKey(YamlMap source) {
     boolean isWanted =
         !source.has("key") && !isReadOnly() && sample(source.text("alias")).problem().isEmpty();
     return isWanted
@@ -194,7 +194,7 @@ public final class EditorView {
         : Optional.empty();
   }
 
-  public List<Proposal.Match> proposedMatches() {
+  public List<Proposal.ProposedMatch> proposedMatches() {
     return isReadOnly()
         ? List.of()
         : profiles().proposal().matches().stream()
@@ -203,7 +203,7 @@ public final class EditorView {
   }
 
   /** For each of an entry's fields after the first, how much of the first's values it has. */
-  public Map<String, Profiles.Overlap> overlaps(Mapping entry) {
+  public Map<String, Profiles.Overlap> overlaps(YamlMap entry) {
     List<String> fields = editor.caller().edits() ? entry.texts("fields") : List.of();
     Coercion coercion =
         Stream.of(Coercion.values())
@@ -231,24 +231,24 @@ public final class EditorView {
   }
 
   /** What a new source of a kind could read, or why that cannot be told. */
-  public Listing listing(Kind kind) {
+  public Choices listing(Kind kind) {
     if (from().isEmpty()) {
-      return new Listing(listOf(SourcesForm.SOURCES.at(kind.name())), "");
+      return new Choices(listOf(SourcesForm.SOURCES.at(kind.name())), "");
     }
     try {
-      return new Listing(
+      return new Choices(
           kind.marks(kind.name(), Options.Listed.class)
               ? trials.choicesOf(from(), "", "")
               : List.of(),
           "");
     } catch (Refusal unlisted) {
-      return new Listing(List.of(), unlisted.detail());
+      return new Choices(List.of(), unlisted.detail());
     }
   }
 
-  public record Listing(List<String> names, String problem) {}
+  public record Choices(List<String> names, String problem) {}
 
-  public boolean isReplaceable(Mapping source) {
+  public boolean isReplaceable(YamlMap source) {
     return !isReadOnly()
         && !editor.draft().isNew()
         && !source.has("connection")
@@ -278,7 +278,7 @@ public final class EditorView {
 
   /** Asks a source's connector for the choices of one of its properties. */
   void list(Pointer property) {
-    Mapping source = property.parent().mapping(draft);
+    YamlMap source = property.parent().mapping(draft);
     String kind = origins(Kind.Use.SOURCE).kindOf(source).map(Kind::name).orElse("");
     listed.put(
         property,

@@ -38,7 +38,7 @@ public record Grid(
   private static final int MOST_PLACES = 4;
 
   /** The text is as it is shown, and the exact one is null unless it differs. */
-  public record Cell(String text, @Nullable String exact, String alignment) {}
+  public record GridCell(String text, @Nullable String exact, String alignment) {}
 
   public static Grid of(SourceSample sample) {
     return of(sample.fields(), sample.rows());
@@ -49,7 +49,7 @@ public record Grid(
   }
 
   /** With each row's place in the first column. */
-  public static Grid of(RowTrace.Rows evidence) {
+  public static Grid of(RowTrace.RowSample evidence) {
     List<Map<String, Value>> rows =
         evidence.first().stream()
             .map(
@@ -88,8 +88,8 @@ public record Grid(
         : "text";
   }
 
-  public List<List<Cell>> cells() {
-    List<Function<Value, Cell>> writers =
+  public List<List<GridCell>> cells() {
+    List<Function<Value, GridCell>> writers =
         IntStream.range(0, columns.size()).mapToObj(this::writer).toList();
     return rows.stream()
         .map(
@@ -112,13 +112,13 @@ public record Grid(
         Map.of());
   }
 
-  private Function<Value, Cell> writer(int column) {
+  private Function<Value, GridCell> writer(int column) {
     String alignment = alignment(column);
     Display display = displays.get(columns.get(column));
     Function<Value, String> text = display == null ? withLikePlaces(column) : display::of;
     return value -> {
       String shown = fullText ? value.text() : text.apply(value);
-      return new Cell(
+      return new GridCell(
           Texts.excerpt(shown, fullText ? FULL_CODE_POINTS : COMPACT_CODE_POINTS),
           shown.equals(value.text()) ? null : value.text(),
           alignment);

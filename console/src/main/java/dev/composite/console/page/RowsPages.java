@@ -59,16 +59,16 @@ public record RowsPages(Tables tables, Trials trials) {
   private RowsView found(Request request, Summary table, List<String> where, String stamp) {
     RowQuery query = new RowQuery(request.query("search"), where, request.queries("sort"), "");
     long number = request.number("page", 1, 1, Integer.MAX_VALUE);
-    Optional<RowPages.Page> page =
+    Optional<RowPages.StoredPage> page =
         tables.rows(
             table.id(),
             RowsView.PAGE_ROWS,
             pages -> pages.numbered(number, query.orElseBy(table.usualOrder())));
-    List<RowPages.Row> rows = page.map(RowPages.Page::rows).orElse(List.of());
+    List<RowPages.PagedRow> rows = page.map(RowPages.StoredPage::rows).orElse(List.of());
     Grid grid =
         new Grid(
-            page.map(RowPages.Page::columns).orElse(List.of()),
-            rows.stream().map(RowPages.Row::values).toList(),
+            page.map(RowPages.StoredPage::columns).orElse(List.of()),
+            rows.stream().map(RowPages.PagedRow::values).toList(),
             request.query("text").equals("full"),
             Grid.displaysOf(table.file()));
     return new RowsView(
@@ -77,7 +77,7 @@ public record RowsPages(Tables tables, Trials trials) {
         grid,
         rows.stream().map(row -> row.stored().key()).toList(),
         number,
-        page.filter(RowPages.Page::more).isPresent(),
+        page.filter(RowPages.StoredPage::more).isPresent(),
         tables.count(table.id(), query, RowsView.MOST_COUNTED),
         asked(request, where),
         null);

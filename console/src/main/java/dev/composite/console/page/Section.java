@@ -1,7 +1,7 @@
 package dev.composite.console.page;
 
 import dev.composite.config.definition.Scalars;
-import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.YamlMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -47,7 +47,7 @@ public enum Section {
   }
 
   /** One source has nothing to be joined with, and a union has no keys to match. */
-  static List<Section> stepsFor(Mapping draft) {
+  static List<Section> stepsFor(YamlMap draft) {
     boolean isAlone = draft.mappings("sources").size() == 1;
     return Stream.of(NAME, SOURCES, COMBINE, MATCH, PREVIEW)
         .filter(

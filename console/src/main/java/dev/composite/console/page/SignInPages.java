@@ -65,8 +65,8 @@ public record SignInPages(Guard guard, @Nullable Provider provider) {
                         Refusal.Reason.UNAUTHENTICATED,
                         "This sign-in did not begin in this browser, or took too long. Try"
                             + " again."));
-    Provider.Answer answer =
-        new Provider.Answer(
+    Provider.Callback answer =
+        new Provider.Callback(
             request.query("state"),
             request.query("iss"),
             request.query("code"),

@@ -31,7 +31,7 @@ public record TablePages(Tables tables, Definitions definitions) {
       Frame frame,
       Summary table,
       List<Chart> charts,
-      List<History.Entry> history,
+      List<History.HistoryEntry> history,
       Pager pager,
       Workspace workspace) {}
 
@@ -76,9 +76,10 @@ public record TablePages(Tables tables, Definitions definitions) {
   private void activity(Request request, String stamp) {
     Summary table = tables.summary(request.id(), true);
     int page = (int) request.number("page", 1, 1, Short.MAX_VALUE);
-    List<History.Entry> lines =
+    List<History.HistoryEntry> lines =
         tables.history(table.id(), (page - 1) * HISTORY_LINES, HISTORY_LINES + 1);
-    List<History.Entry> charted = new ArrayList<>(tables.history(table.id(), 0, CHARTED_ENTRIES));
+    List<History.HistoryEntry> charted =
+        new ArrayList<>(tables.history(table.id(), 0, CHARTED_ENTRIES));
     Collections.reverse(charted);
     Pager pager =
         new Pager(

@@ -83,7 +83,7 @@ public final class Words {
   }
 
   /** What a line of the history is about. */
-  public static String kind(History.Entry entry) {
+  public static String kind(History.HistoryEntry entry) {
     return switch (entry.kind()) {
       case BUILD -> "Built";
       case WINDOW -> "Updated";

@@ -15,14 +15,14 @@ class CursorTest {
   @ParameterizedTest
   @ValueSource(strings = {"1 2", "one 2 key", "1 2 k\0ey", "1 2 key\nno array"})
   void oneThatThisApiHasNotGivenIsRefused(String text) {
-    assertThat(catchThrowableOfType(Refusal.class, () -> Cursor.parse(encode(text))).reason())
+    assertThat(catchThrowableOfType(Refusal.class, () -> PageCursor.parse(encode(text))).reason())
         .isEqualTo(Refusal.Reason.BAD_INPUT);
   }
 
   @Test
   void aKeyMayHaveSpacesAndIsFollowedByTheSortedCells() {
-    assertThat(Cursor.parse(encode("3 5 [\"a b\"]\n[\"x\"]")))
-        .isEqualTo(new Cursor(3, 5, "[\"a b\"]", List.of("x")));
+    assertThat(PageCursor.parse(encode("3 5 [\"a b\"]\n[\"x\"]")))
+        .isEqualTo(new PageCursor(3, 5, "[\"a b\"]", List.of("x")));
   }
 
   private static String encode(String text) {

@@ -88,7 +88,7 @@ class FormEditsTest {
     String edited =
         text.edit(
                 draft -> {
-                  Input.apply(draft, form, Assertions::fail);
+                  FormControl.apply(draft, form, Assertions::fail);
                   new Mentions(draft).followRenames(text.tree(), Assertions::fail);
                 })
             .yaml();

@@ -135,7 +135,9 @@ class ConnectionUseTest {
     Map<String, ConnectionDefinition> targets =
         new HashMap<>(Workspace.load(folder, Connectors.installed()).connections());
 
-    targets.values().removeIf(connection -> !connection.mayBe(ConnectionDefinition.Role.TARGET));
+    targets
+        .values()
+        .removeIf(connection -> !connection.mayBe(ConnectionDefinition.Direction.TARGET));
 
     assertThat(targets).containsOnlyKeys("app", "bus");
   }

@@ -65,7 +65,7 @@ class EarlierRulesTest {
     ReadOptions options =
         ReadOptions.forBuild(
                 StoreAddress.ofFile(folder.resolve("store.db"), "default", Clock.systemUTC()),
-                ReadOptions.Freshness.CURRENT)
+                ReadOptions.Reread.CURRENT)
             .in("first");
     try (Store store = options.openStore()) {
       store.catalog().startJob("t", "t.yaml", plan.fingerprint().current(), "first", List.of());

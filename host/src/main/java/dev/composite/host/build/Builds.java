@@ -43,17 +43,17 @@ public record Builds(Host host, Store store, Workspace workspace, Builds.BuildLi
   /** Sources' snapshots that are recent enough are reused. */
   public BuildResult build() throws Exception {
     return inDependencyOrder(
-        ReadOptions.Freshness.REUSED, table -> table.run(ReadOptions.Freshness.REUSED));
+        ReadOptions.Reread.REUSED, table -> table.run(ReadOptions.Reread.REUSED));
   }
 
   /** The selected composites also forget what their sources have kept. */
   public BuildResult buildFresh() throws Exception {
     return inDependencyOrder(
-        ReadOptions.Freshness.CURRENT, table -> table.run(ReadOptions.Freshness.FROM_NOTHING));
+        ReadOptions.Reread.CURRENT, table -> table.run(ReadOptions.Reread.FROM_NOTHING));
   }
 
   public BuildResult recompute() throws Exception {
-    return inDependencyOrder(ReadOptions.Freshness.CURRENT, TableBuild::recompute);
+    return inDependencyOrder(ReadOptions.Reread.CURRENT, TableBuild::recompute);
   }
 
   /** The ids of the selected composites, and of those that they read, that list an error. */
@@ -64,7 +64,7 @@ public record Builds(Host host, Store store, Workspace workspace, Builds.BuildLi
         .toList();
   }
 
-  private BuildResult inDependencyOrder(ReadOptions.Freshness ofDependencies, BuildStep ofSelected)
+  private BuildResult inDependencyOrder(ReadOptions.Reread ofDependencies, BuildStep ofSelected)
       throws Exception {
     Set<BuildResult> results = EnumSet.of(BuildResult.UP_TO_DATE);
     Set<String> waiting = new HashSet<>();

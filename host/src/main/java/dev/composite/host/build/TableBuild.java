@@ -24,8 +24,8 @@ public record TableBuild(Host host, Store store, DefinitionFile file) {
   private static final String NEVER_A_MIX =
       "The table holds either its old rows or its new ones, never a mix.";
 
-  void run(ReadOptions.Freshness freshness) throws Exception {
-    try (TableLocks.Held lock = host.home().locks().acquire(id(), Lease.Purpose.BUILD);
+  void run(ReadOptions.Reread freshness) throws Exception {
+    try (TableLocks.HeldLocks lock = host.home().locks().acquire(id(), Lease.LeaseUse.BUILD);
         BuildMeter meter = host.reporter().meter(id())) {
       RunningJob job = host.starter(store).build(file, freshness);
       AtomicBoolean warned = new AtomicBoolean();
@@ -60,7 +60,7 @@ public record TableBuild(Host host, Store store, DefinitionFile file) {
       }
       host.pause("Stopped waiting. The running job goes on with the rebuild.");
     }
-    run(ReadOptions.Freshness.CURRENT);
+    run(ReadOptions.Reread.CURRENT);
   }
 
   /**
@@ -69,13 +69,13 @@ public record TableBuild(Host host, Store store, DefinitionFile file) {
    * @param runsHere whether this process may build a composite that no job follows
    */
   public void startRecompute(boolean runsHere) throws IOException {
-    Optional<Lease.Purpose> holder = host.home().locks().holder(id());
+    Optional<Lease.LeaseUse> holder = host.home().locks().holder(id());
     if (holder.isPresent() ? isOnCluster() : !runsHere) {
       throw onlyBySubmission();
     }
     if (holder.isEmpty()) {
       new Thread(this::runInBackground, "build " + id()).start();
-    } else if (holder.get() == Lease.Purpose.RUN) {
+    } else if (holder.get() == Lease.LeaseUse.RUN) {
       store.catalog().requestRebuild(id());
     } else {
       throw Refusal.conflict(id() + " is being built. Wait for that to end.");
@@ -83,12 +83,12 @@ public record TableBuild(Host host, Store store, DefinitionFile file) {
   }
 
   boolean isFollowed() throws IOException {
-    return host.home().locks().holder(id()).equals(Optional.of(Lease.Purpose.RUN));
+    return host.home().locks().holder(id()).equals(Optional.of(Lease.LeaseUse.RUN));
   }
 
   private void runInBackground() {
     try (Store own = Store.open(host.home().store())) {
-      new TableBuild(host, own, file).run(ReadOptions.Freshness.CURRENT);
+      new TableBuild(host, own, file).run(ReadOptions.Reread.CURRENT);
     } catch (Exception failure) {
       host.reporter().say(host.reporter().explain(failure));
     }

@@ -58,7 +58,10 @@ public record DefinitionTests(Host host, Workspace workspace, DefinitionFile fil
       String alias = requireNonNull(source.alias());
       sources.add(
           source.readingFile(
-              write(folder, alias, test.given().getOrDefault(alias, TestDefinition.Rows.NONE))));
+              write(
+                  folder,
+                  alias,
+                  test.given().getOrDefault(alias, TestDefinition.ExampleRows.NONE))));
     }
     Plan plan = planOf(definition().reading(sources));
     TestDefinition.Expectation expect = requireNonNull(test.expect());
@@ -76,7 +79,7 @@ public record DefinitionTests(Host host, Workspace workspace, DefinitionFile fil
     if (activity.status() == Status.FAILED && expect.errors() == null) {
       return Obstacles.of(activity);
     }
-    TestDefinition.Rows rows = expect.rows();
+    TestDefinition.ExampleRows rows = expect.rows();
     if (rows != null) {
       SourceSample expected = read(write(folder, "expect.rows", rows));
       differences.addAll(
@@ -87,7 +90,7 @@ public record DefinitionTests(Host host, Workspace workspace, DefinitionFile fil
                   (columns, count, actual) ->
                       new RowDifference(
                               columns,
-                              actual.map(PublishedRows.Row::values).toList(),
+                              actual.map(PublishedRows.PublishedRow::values).toList(),
                               expected.rows(),
                               run.plan().zone())
                           .sentences())
@@ -132,7 +135,8 @@ public record DefinitionTests(Host host, Workspace workspace, DefinitionFile fil
         .sample(Optional.empty());
   }
 
-  private Settings write(Path folder, String name, TestDefinition.Rows rows) throws IOException {
+  private Settings write(Path folder, String name, TestDefinition.ExampleRows rows)
+      throws IOException {
     Path written = Files.writeString(folder.resolve(name + "." + rows.format()), rows.content());
     // A file that has only just been written is watched for a moment before it is read.
     Files.setLastModifiedTime(written, FileTime.fromMillis(0));

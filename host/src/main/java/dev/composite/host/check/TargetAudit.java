@@ -77,8 +77,8 @@ public final class TargetAudit {
       }
       host.pause("Stopped waiting. The job goes on to mend it.");
     }
-    try (TableLocks.Held lock =
-        host.home().locks().acquire(verifier.plan().id(), Lease.Purpose.BUILD)) {
+    try (TableLocks.HeldLocks lock =
+        host.home().locks().acquire(verifier.plan().id(), Lease.LeaseUse.BUILD)) {
       verifier.mendHere(target);
     }
   }

@@ -28,11 +28,11 @@ public record DraftText(String id, Proposal proposal, Map<String, String> origin
 
   public List<String> lines() {
     List<String> lines = new ArrayList<>(List.of("id: " + id, "sources:"));
-    for (Proposal.Source source : proposal.joined()) {
+    for (Proposal.ProposedSource source : proposal.joined()) {
       lines.add("  # " + source.evidence());
       lines.add("  - " + entry(source));
     }
-    for (Proposal.Source source : proposal.unrelated()) {
+    for (Proposal.ProposedSource source : proposal.unrelated()) {
       lines.add(
           "  # Nothing in "
               + source.alias()
@@ -56,7 +56,7 @@ public record DraftText(String id, Proposal proposal, Map<String, String> origin
     return lines;
   }
 
-  private String entry(Proposal.Source source) {
+  private String entry(Proposal.ProposedSource source) {
     return "{alias: %s, %s%s%s}"
         .formatted(
             scalar(source.alias()),
@@ -65,7 +65,7 @@ public record DraftText(String id, Proposal proposal, Map<String, String> origin
             list("empty", source.emptyTexts()));
   }
 
-  private void addMatch(Proposal.Match match, List<String> lines) {
+  private void addMatch(Proposal.ProposedMatch match, List<String> lines) {
     lines.add("    # " + match.evidence());
     if (isReversed(match)) {
       lines.add(
@@ -82,8 +82,8 @@ public record DraftText(String id, Proposal proposal, Map<String, String> origin
     }
   }
 
-  private boolean isReversed(Proposal.Match match) {
-    List<String> order = proposal.joined().stream().map(Proposal.Source::alias).toList();
+  private boolean isReversed(Proposal.ProposedMatch match) {
+    List<String> order = proposal.joined().stream().map(Proposal.ProposedSource::alias).toList();
     return order.indexOf(match.from()) > order.indexOf(match.to());
   }
 
@@ -91,7 +91,7 @@ public record DraftText(String id, Proposal proposal, Map<String, String> origin
   private void addColumns(List<String> lines) {
     List<String> columns = new ArrayList<>();
     Set<String> taken = new HashSet<>();
-    for (Proposal.Source source : proposal.joined()) {
+    for (Proposal.ProposedSource source : proposal.joined()) {
       for (String field : source.fields()) {
         if (proposal.matches().stream()
             .noneMatch(

@@ -12,7 +12,7 @@ record KeyFinder(Profile source) {
   /** A key of two fields is looked for among this many. */
   private static final int PAIRED_FIELDS = 6;
 
-  Proposal.Source find() {
+  Proposal.ProposedSource find() {
     List<String> declared = source.declared.primary();
     List<String> key =
         declared.isEmpty()
@@ -28,7 +28,8 @@ record KeyFinder(Profile source) {
                 .formatted(
                     String.join(" with ", key),
                     declared.isEmpty() ? "unique in " + rows : "its primary key");
-    return new Proposal.Source(source.alias, source.fields(), key, evidence, source.emptyTexts());
+    return new Proposal.ProposedSource(
+        source.alias, source.fields(), key, evidence, source.emptyTexts());
   }
 
   /**

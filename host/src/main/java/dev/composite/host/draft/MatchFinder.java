@@ -38,7 +38,7 @@ record MatchFinder(Profile from, List<String> ownKey, Profile to, List<String> k
     }
   }
 
-  record Found(Proposal.Match match, Ground ground, double share) {
+  record Found(Proposal.ProposedMatch match, Ground ground, double share) {
     static final Comparator<Found> BEST_FIRST =
         Comparator.comparing(Found::ground)
             .thenComparing(Comparator.comparingDouble(Found::share).reversed());
@@ -159,7 +159,7 @@ record MatchFinder(Profile from, List<String> ownKey, Profile to, List<String> k
                 asNumbers ? " as numbers" : "",
                 ground.words);
     return new Found(
-        new Proposal.Match(from.alias, fields, to.alias, referenced, coercion, evidence),
+        new Proposal.ProposedMatch(from.alias, fields, to.alias, referenced, coercion, evidence),
         ground,
         share);
   }

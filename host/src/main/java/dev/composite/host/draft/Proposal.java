@@ -11,7 +11,10 @@ import java.util.List;
  * @param isUnion whether all have the same fields, and so belong one below the other
  */
 public record Proposal(
-    List<Source> joined, List<Match> matches, List<Source> unrelated, boolean isUnion) {
+    List<ProposedSource> joined,
+    List<ProposedMatch> matches,
+    List<ProposedSource> unrelated,
+    boolean isUnion) {
 
   /**
    * One source.
@@ -19,7 +22,7 @@ public record Proposal(
    * @param key none if no few fields tell its rows apart
    * @param emptyTexts those that seem to stand for no value
    */
-  public record Source(
+  public record ProposedSource(
       String alias,
       List<String> fields,
       List<String> key,
@@ -27,7 +30,7 @@ public record Proposal(
       List<String> emptyTexts) {}
 
   /** Fields of one source that name rows of another, by fields which are unique there. */
-  public record Match(
+  public record ProposedMatch(
       String from,
       List<String> fields,
       String to,

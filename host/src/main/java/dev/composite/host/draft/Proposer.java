@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
  * join them in.
  */
 final class Proposer {
-  private final Map<String, Proposal.Source> sources = new LinkedHashMap<>();
-  private final List<Proposal.Match> tree = new ArrayList<>();
+  private final Map<String, Proposal.ProposedSource> sources = new LinkedHashMap<>();
+  private final List<Proposal.ProposedMatch> tree = new ArrayList<>();
 
   private Proposer() {}
 
@@ -53,7 +53,7 @@ final class Proposer {
   }
 
   /** A field names the rows of one source only, and two sources meet in one way. */
-  private void consider(Proposal.Match match) {
+  private void consider(Proposal.ProposedMatch match) {
     boolean isTaken =
         tree.stream()
             .anyMatch(
@@ -75,7 +75,7 @@ final class Proposer {
             Comparator.<String>comparingInt(alias -> reachedFrom(alias, true).size())
                 .thenComparingInt(alias -> reachedFrom(alias, false).size()));
     List<String> order = reachedFrom(first, true);
-    List<Proposal.Match> matches =
+    List<Proposal.ProposedMatch> matches =
         tree.stream()
             .filter(match -> order.contains(match.from()))
             .sorted(
@@ -92,7 +92,7 @@ final class Proposer {
   private List<String> reachedFrom(String start, boolean eitherWay) {
     List<String> reached = new ArrayList<>(List.of(start));
     for (int next = 0; next < reached.size(); next++) {
-      for (Proposal.Match match : tree) {
+      for (Proposal.ProposedMatch match : tree) {
         if (match.from().equals(reached.get(next)) && !reached.contains(match.to())) {
           reached.add(match.to());
         }
@@ -104,7 +104,7 @@ final class Proposer {
     return reached;
   }
 
-  private Proposal.Source source(String alias) {
+  private Proposal.ProposedSource source(String alias) {
     return requireNonNull(sources.get(alias));
   }
 }

@@ -13,22 +13,22 @@ import java.util.UUID;
 
 /** Replaces a file so that a reader sees the old one or the new one, whole. */
 public final class AtomicFiles {
-  public interface Content {
+  public interface FileWriting {
     void writeTo(OutputStream output) throws IOException;
   }
 
   private AtomicFiles() {}
 
-  public static void write(Path file, Content content) throws IOException {
+  public static void write(Path file, FileWriting content) throws IOException {
     writeAndMove(file, content, StandardCopyOption.ATOMIC_MOVE);
   }
 
   /** Throws a {@link java.nio.file.FileAlreadyExistsException} rather than replace a file. */
-  static void create(Path file, Content content) throws IOException {
+  static void create(Path file, FileWriting content) throws IOException {
     writeAndMove(file, content);
   }
 
-  private static void writeAndMove(Path file, Content content, CopyOption... move)
+  private static void writeAndMove(Path file, FileWriting content, CopyOption... move)
       throws IOException {
     // The dot hides the draft from globs and from the workspace.
     Path draft = file.resolveSibling("." + UUID.randomUUID() + ".draft");

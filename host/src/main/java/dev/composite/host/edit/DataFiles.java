@@ -136,7 +136,7 @@ public final class DataFiles {
     return name;
   }
 
-  static AtomicFiles.Content limited(InputStream content) {
+  static AtomicFiles.FileWriting limited(InputStream content) {
     return output -> {
       byte[] chunk = new byte[1 << 16];
       long total = 0;

@@ -24,8 +24,8 @@ public record DefinitionText(String yaml) {
       Arrays.stream(Definition.class.getRecordComponents()).map(Kind::nameOf).toList();
 
   /** Empty if the text is no YAML mapping. */
-  public Mapping tree() {
-    return root(yaml).map(YamlTrees::read).orElseGet(Mapping::empty);
+  public YamlMap tree() {
+    return root(yaml).map(YamlTrees::read).orElseGet(YamlMap::empty);
   }
 
   /** Whether forms can edit it. */
@@ -34,8 +34,8 @@ public record DefinitionText(String yaml) {
   }
 
   /** A text that is no mapping stays as it is. */
-  public DefinitionText edit(Consumer<Mapping> change) {
-    Mapping after = tree();
+  public DefinitionText edit(Consumer<YamlMap> change) {
+    YamlMap after = tree();
     change.accept(after);
     String plain = yaml.replace("\r\n", "\n") + (yaml.endsWith("\n") ? "" : "\n");
     Optional<MappingNode> root = root(plain);
@@ -50,8 +50,8 @@ public record DefinitionText(String yaml) {
 
   /** The top-level properties in which it differs from another text. */
   public List<String> changesFrom(DefinitionText other) {
-    Mapping own = tree();
-    Mapping theirs = other.tree();
+    YamlMap own = tree();
+    YamlMap theirs = other.tree();
     return Stream.concat(own.names().stream(), theirs.names().stream())
         .distinct()
         .filter(name -> !Objects.equals(own.entries().get(name), theirs.entries().get(name)))
@@ -60,7 +60,7 @@ public record DefinitionText(String yaml) {
 
   /** Its changes from one text, made to another. */
   public DefinitionText rebased(DefinitionText base, DefinitionText onto) {
-    Mapping own = tree();
+    YamlMap own = tree();
     return isMapping() && onto.isMapping()
         ? onto.edit(
             draft ->

@@ -56,7 +56,7 @@ public record Pointer(List<String> steps) {
   }
 
   /** Null if the draft has nothing there. */
-  public @Nullable Object in(Mapping draft) {
+  public @Nullable Object in(YamlMap draft) {
     if (steps.isEmpty()) {
       return draft;
     }
@@ -67,39 +67,39 @@ public record Pointer(List<String> steps) {
     return position() < items.size() ? items.get(position()) : null;
   }
 
-  public String text(Mapping draft) {
+  public String text(YamlMap draft) {
     return in(draft) instanceof String text ? text : "";
   }
 
-  public Mapping mapping(Mapping draft) {
-    return in(draft) instanceof Mapping mapping ? mapping : Mapping.empty();
+  public YamlMap mapping(YamlMap draft) {
+    return in(draft) instanceof YamlMap mapping ? mapping : YamlMap.empty();
   }
 
   /** A copy. The word {@code all} is no list of columns. */
-  public List<Object> items(Mapping draft) {
+  public List<Object> items(YamlMap draft) {
     return toString().equals("/columns") && in(draft) instanceof String
         ? new ArrayList<>()
-        : Mapping.itemsOf(in(draft));
+        : YamlMap.itemsOf(in(draft));
   }
 
-  public List<String> texts(Mapping draft) {
+  public List<String> texts(YamlMap draft) {
     return items(draft).stream().filter(String.class::isInstance).map(String.class::cast).toList();
   }
 
   /**
    * Makes the mappings on the way. Null removes the entry, and the mappings that this leaves empty.
    */
-  public void put(Mapping draft, @Nullable Object value) {
+  public void put(YamlMap draft, @Nullable Object value) {
     if (isPosition(name())) {
       List<Object> items = parent().items(draft);
       if (position() < items.size()) {
-        items.set(position(), requireNonNullElseGet(value, Mapping::empty));
+        items.set(position(), requireNonNullElseGet(value, YamlMap::empty));
       } else if (value != null) {
         items.add(value);
       }
       parent().put(draft, items.isEmpty() ? null : items);
     } else if (!steps.isEmpty()) {
-      Mapping holder = parent().mapping(draft);
+      YamlMap holder = parent().mapping(draft);
       holder.entries().compute(name(), (name, earlier) -> value);
       // An empty `union` still says that the sources are stacked.
       parent()

@@ -31,7 +31,7 @@ final class YamlPatch {
    * @param lead the lines of comments above it
    * @param end of its last line
    */
-  private record Part(@Nullable String name, Node value, String lead, int start, int end) {}
+  private record Span(@Nullable String name, Node value, String lead, int start, int end) {}
 
   private final int[] text;
   private final BitSet inScalars = new BitSet();
@@ -50,25 +50,25 @@ final class YamlPatch {
   }
 
   /** The caller must check the result, since anchors and merges may not survive. */
-  String to(Mapping after) {
+  String to(YamlMap after) {
     if (!isBlock(root)) {
       return anew(after);
     }
-    List<Part> parts = partsOf(root, 0);
+    List<Span> parts = partsOf(root, 0);
     return entries(parts, after, 0)
         + slice(Math.min(text.length, parts.get(parts.size() - 1).end() + 1), text.length);
   }
 
   /** With all comments at the top. */
-  String anew(Mapping after) {
+  String anew(YamlMap after) {
     return asLines(comments(0, text.length), 0)
         + after.names().stream()
             .map(name -> YamlTrees.write(name, requireNonNull(after.entries().get(name))))
             .collect(joining());
   }
 
-  private String entries(List<Part> parts, Mapping after, int column) {
-    Map<String, Part> known = new LinkedHashMap<>();
+  private String entries(List<Span> parts, YamlMap after, int column) {
+    Map<String, Span> known = new LinkedHashMap<>();
     parts.forEach(part -> known.put(part.name(), part));
     List<String> names = new ArrayList<>(known.keySet());
     for (String name : after.names()) {
@@ -78,7 +78,7 @@ final class YamlPatch {
     }
     StringBuilder lines = new StringBuilder();
     for (String name : names) {
-      Part part = known.get(name);
+      Span part = known.get(name);
       Object value = after.entries().get(name);
       if (value != null) {
         lines.append(
@@ -99,9 +99,9 @@ final class YamlPatch {
   }
 
   /** An item is recognised by being equal, else by its name, else by being left over. */
-  private String items(List<Part> parts, List<?> after, int column) {
-    List<Part> spare = new ArrayList<>(parts);
-    Map<Integer, Part> known = new HashMap<>();
+  private String items(List<Span> parts, List<?> after, int column) {
+    List<Span> spare = new ArrayList<>(parts);
+    Map<Integer, Span> known = new HashMap<>();
     List<BiPredicate<Object, Object>> likenesses =
         List.of(
             Object::equals,
@@ -130,10 +130,10 @@ final class YamlPatch {
   }
 
   private static Object identity(Object item) {
-    return item instanceof Mapping named ? named.text("name", named.text("alias")) : item;
+    return item instanceof YamlMap named ? named.text("name", named.text("alias")) : item;
   }
 
-  private String patched(Part part, Object value, int column) {
+  private String patched(Span part, Object value, int column) {
     Node old = part.value();
     String indent = " ".repeat(column);
     if (YamlTrees.read(old).equals(value)) {
@@ -141,7 +141,7 @@ final class YamlPatch {
     }
     boolean isAlike =
         old instanceof MappingNode
-            ? value instanceof Mapping mapping && !mapping.names().isEmpty()
+            ? value instanceof YamlMap mapping && !mapping.names().isEmpty()
             : value instanceof List<?> list && !list.isEmpty();
     if (!isBlock(old) || !isAlike || start(old) < part.start()) {
       List<String> comments = comments(part.start(), part.end());
@@ -154,7 +154,7 @@ final class YamlPatch {
     int from = followsADash ? start(old) : lineEnd(part.start()) + 1;
     int inner = old.getStartMark().getColumn();
     String content =
-        value instanceof Mapping mapping
+        value instanceof YamlMap mapping
             ? entries(partsOf(old, from), mapping, inner)
             : items(partsOf(old, from), (List<?>) value, inner);
     return part.lead()
@@ -168,7 +168,7 @@ final class YamlPatch {
         name != null
             && (column == 0
                 || (value instanceof List<?> list
-                    && list.stream().anyMatch(Mapping.class::isInstance)));
+                    && list.stream().anyMatch(YamlMap.class::isInstance)));
     return (takesLines
             ? YamlTrees.write(requireNonNull(name), value)
             : YamlTrees.writeLine(name, value))
@@ -176,8 +176,8 @@ final class YamlPatch {
         .stripTrailing();
   }
 
-  private List<Part> partsOf(Node block, int from) {
-    List<Part> parts = new ArrayList<>();
+  private List<Span> partsOf(Node block, int from) {
+    List<Span> parts = new ArrayList<>();
     int next = from;
     List<Node> values = children(block);
     for (int index = 0; index < values.size(); index++) {
@@ -187,7 +187,7 @@ final class YamlPatch {
       int end = lineEnd(Math.max(start, end(values.get(index)) - 1));
       String name = key == null ? null : String.valueOf(YamlTrees.read(key));
       parts.add(
-          new Part(
+          new Span(
               name, values.get(index), slice(next, start).replaceFirst(" *\\z", ""), start, end));
       next = Math.min(text.length, end + 1);
     }

@@ -24,19 +24,19 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/** Between YAML's nodes and {@link Mapping}s. Aliases and merges are expanded. */
+/** Between YAML's nodes and {@link YamlMap}s. Aliases and merges are expanded. */
 public final class YamlTrees {
   private static final int LINE_WIDTH = 100_000;
   private static final Pattern NULL = Pattern.compile("|~|null|Null|NULL|<<");
 
   private YamlTrees() {}
 
-  static Mapping read(MappingNode node) {
+  static YamlMap read(MappingNode node) {
     Map<String, Object> entries = new LinkedHashMap<>();
     for (NodeTuple entry : node.getValue()) {
       Object value = read(entry.getValueNode());
       if (entry.getKeyNode().getTag().equals(Tag.MERGE)) {
-        Mapping.empty()
+        YamlMap.empty()
             .set("merged", value)
             .mappings("merged")
             .forEach(merged -> merged.entries().forEach(entries::putIfAbsent));
@@ -44,12 +44,12 @@ public final class YamlTrees {
         entries.put(key.getValue(), value);
       }
     }
-    return new Mapping(entries);
+    return new YamlMap(entries);
   }
 
   /** One property. The items of a list each take a line. */
   static String write(String name, Object value) {
-    return serialize(node(new Mapping(Map.of(name, value)), false));
+    return serialize(node(new YamlMap(Map.of(name, value)), false));
   }
 
   /** One property or, without a name, a list's item, on one line. */
@@ -75,7 +75,7 @@ public final class YamlTrees {
   public static Optional<List<Object>> readList(String text) {
     return YamlDocuments.parse(text.getBytes(UTF_8), new Problems(Path.of("")))
             instanceof SequenceNode list
-        ? Optional.of(Mapping.itemsOf(read(list)))
+        ? Optional.of(YamlMap.itemsOf(read(list)))
         : Optional.empty();
   }
 
@@ -100,7 +100,7 @@ public final class YamlTrees {
   }
 
   private static Node node(Object value, boolean inline) {
-    if (value instanceof Mapping mapping) {
+    if (value instanceof YamlMap mapping) {
       List<NodeTuple> entries = new ArrayList<>();
       mapping
           .entries()

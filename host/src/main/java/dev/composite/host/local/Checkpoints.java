@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One composite's checkpoints on local disk, in a folder for each lineage. */
+/** One composite's checkpoints on local disk, in a folder for each run. */
 public final class Checkpoints {
   private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
   private static final String PREFIX = "chk-";
@@ -47,23 +47,23 @@ public final class Checkpoints {
    * time. So the name depends on where the folder is: a workspace that was moved or copied finds no
    * checkpoint, and rebuilds.
    */
-  public Path folderOf(String lineage) {
-    return folder.resolve(lineage + place());
+  public Path folderOf(String run) {
+    return folder.resolve(run + place());
   }
 
   /**
    * The checkpoint to resume from, if there is one that the store agrees with: of the same plan,
-   * and no older than what is published. The others of its lineage are then removed.
+   * and no older than what is published. The others of its run are then removed.
    */
   public Optional<Path> resumable(StoredComposite stored, Plan plan) throws IOException {
-    StoredComposite.Lineage lineage = stored.lineage();
-    if (stored.isRebuildRequested() || !plan.fingerprint().matches(lineage.planFingerprint())) {
+    StoredComposite.Run run = stored.run();
+    if (stored.isRebuildRequested() || !plan.fingerprint().matches(run.planFingerprint())) {
       return Optional.empty();
     }
-    List<Path> all = checkpointsIn(folderOf(lineage.id()));
+    List<Path> all = checkpointsIn(folderOf(run.id()));
     Optional<Path> latest =
         latest(all)
-            .filter(path -> number(path) >= lineage.lastCut())
+            .filter(path -> number(path) >= run.lastCut())
             .filter(path -> read(path).map(state -> state.belongsTo(plan)).orElse(true));
     for (Path other : all) {
       if (latest.isPresent() && !latest.get().equals(other)) {
@@ -75,14 +75,14 @@ public final class Checkpoints {
 
   /**
    * This plan's latest checkpoint, in a folder that was set aside and has been put back. It is
-   * offered once, for a new lineage to start from as from a savepoint.
+   * offered once, for a new run to start from as from a savepoint.
    */
   public Optional<Path> takeBack(Plan plan) throws IOException {
     if (!Files.exists(folder.resolve(NOTE))) {
       return Optional.empty();
     }
     Optional<Path> latest =
-        latest(ofEveryLineage())
+        latest(ofEveryRun())
             .filter(path -> name(requireNonNull(path.getParent())).endsWith(place()))
             .filter(path -> read(path).filter(state -> state.belongsTo(plan)).isPresent());
     if (latest.isPresent()) {
@@ -92,13 +92,13 @@ public final class Checkpoints {
   }
 
   /** Whether a job has run here that the store has never heard of. */
-  public boolean haveALineageUnknownTo(StoredComposite.Lineage stored) throws IOException {
+  public boolean haveARunUnknownTo(StoredComposite.Run stored) throws IOException {
     List<Path> known =
         Stream.concat(Stream.of(stored.id()), stored.replaced().stream())
             .map(this::folderOf)
             .toList();
     return list(folder).stream()
-        .anyMatch(lineage -> name(lineage).endsWith(place()) && !known.contains(lineage));
+        .anyMatch(run -> name(run).endsWith(place()) && !known.contains(run));
   }
 
   /** Whether a job that was resuming has failed because its checkpoint cannot be read. */
@@ -111,7 +111,7 @@ public final class Checkpoints {
    * exist nowhere else, so what may hold some is set aside. Returns where.
    */
   public Optional<Path> clear(Plan plan) throws IOException {
-    List<Path> all = ofEveryLineage();
+    List<Path> all = ofEveryRun();
     boolean readsATopic = plan.sources().stream().anyMatch(source -> source.origin().isStream());
     Optional<SavedState> state = latest(all).flatMap(Checkpoints::read);
     boolean mayHoldATopic = state.map(SavedState::hasATopic).orElse(!all.isEmpty() && readsATopic);
@@ -154,17 +154,17 @@ public final class Checkpoints {
     return "-" + Keys.sha256(folder.toString()).substring(0, PLACE_DIGITS);
   }
 
-  private List<Path> ofEveryLineage() throws IOException {
+  private List<Path> ofEveryRun() throws IOException {
     List<Path> all = new ArrayList<>();
-    for (Path lineage : list(folder)) {
-      all.addAll(checkpointsIn(lineage));
+    for (Path run : list(folder)) {
+      all.addAll(checkpointsIn(run));
     }
     return all;
   }
 
   /** Finished or not. */
-  private static List<Path> checkpointsIn(Path lineage) throws IOException {
-    return list(lineage).stream().filter(path -> name(path).matches(PREFIX + "\\d+")).toList();
+  private static List<Path> checkpointsIn(Path run) throws IOException {
+    return list(run).stream().filter(path -> name(path).matches(PREFIX + "\\d+")).toList();
   }
 
   private static Optional<Path> latest(List<Path> checkpoints) {

@@ -34,7 +34,7 @@ public final class LocalJobs {
   public Optional<String> failure(String id) {
     try {
       Optional<String> last = lastFailure(id);
-      return last.isPresent() && files.holder(id).equals(Optional.of(Lease.Purpose.RUN))
+      return last.isPresent() && files.holder(id).equals(Optional.of(Lease.LeaseUse.RUN))
           ? last
           : Optional.empty();
     } catch (IOException failure) {

@@ -32,22 +32,22 @@ record Locks(Path folder) {
    * Closing any channel to a file drops this process's locks on it, so those files are never
    * probed.
    */
-  private static final Map<Path, Lease.Purpose> HELD_HERE = new HashMap<>();
+  private static final Map<Path, Lease.LeaseUse> HELD_HERE = new HashMap<>();
 
-  interface Held extends Closeable {}
+  interface HeldLock extends Closeable {}
 
   /**
    * Takes the lock, or refuses with a message. It tries for a second, as a probe holds it for an
    * instant.
    */
-  Held acquire(String name, Lease.Purpose purpose) throws IOException, InterruptedException {
+  HeldLock acquire(String name, Lease.LeaseUse purpose) throws IOException, InterruptedException {
     Files.createDirectories(folder);
     try {
       return Retries.get(
           FOR_A_SECOND,
           () -> tryAcquire(fileOf(name), purpose).orElseThrow(OverlappingFileLockException::new));
     } catch (OverlappingFileLockException taken) {
-      Optional<Lease.Purpose> holder = holder(name);
+      Optional<Lease.LeaseUse> holder = holder(name);
       if (holder.isPresent()) {
         throw refusal(name, holder.get());
       }
@@ -55,7 +55,7 @@ record Locks(Path folder) {
     }
   }
 
-  static Refusal refusal(String name, Lease.Purpose holder) {
+  static Refusal refusal(String name, Lease.LeaseUse holder) {
     LOG.warn("{}: the command is refused, since a {} holds the lock", name, holder);
     return Refusal.conflict(
         switch (holder) {
@@ -67,7 +67,7 @@ record Locks(Path folder) {
         });
   }
 
-  Optional<Lease.Purpose> holder(String name) throws IOException {
+  Optional<Lease.LeaseUse> holder(String name) throws IOException {
     Path file = fileOf(name);
     synchronized (HELD_HERE) {
       if (HELD_HERE.containsKey(file)) {
@@ -78,7 +78,7 @@ record Locks(Path folder) {
           return Optional.empty();
         }
         return Optional.of(
-            channel.tryLock(1, 1, true) == null ? Lease.Purpose.RUN : Lease.Purpose.BUILD);
+            channel.tryLock(1, 1, true) == null ? Lease.LeaseUse.RUN : Lease.LeaseUse.BUILD);
       } catch (NoSuchFileException neverHeld) {
         return Optional.empty();
       }
@@ -90,14 +90,15 @@ record Locks(Path folder) {
   }
 
   /** A running job locks a second byte, so that others can tell what holds the file. */
-  private static Optional<Held> tryAcquire(Path file, Lease.Purpose purpose) throws IOException {
+  private static Optional<HeldLock> tryAcquire(Path file, Lease.LeaseUse purpose)
+      throws IOException {
     synchronized (HELD_HERE) {
       if (HELD_HERE.containsKey(file)) {
         return Optional.empty();
       }
       FileChannel channel =
           FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-      if (channel.tryLock(0, purpose == Lease.Purpose.RUN ? 2 : 1, false) == null) {
+      if (channel.tryLock(0, purpose == Lease.LeaseUse.RUN ? 2 : 1, false) == null) {
         channel.close();
         return Optional.empty();
       }

@@ -13,9 +13,9 @@ import java.util.UUID;
 final class Scratch implements Closeable {
   private final Locks locks;
   private final Path folder;
-  private final Locks.Held lock;
+  private final Locks.HeldLock lock;
 
-  private Scratch(Locks locks, Path folder, Locks.Held lock) {
+  private Scratch(Locks locks, Path folder, Locks.HeldLock lock) {
     this.locks = locks;
     this.folder = folder;
     this.lock = lock;
@@ -25,7 +25,7 @@ final class Scratch implements Closeable {
     Locks locks = new Locks(root);
     String name = UUID.randomUUID().toString();
     Scratch scratch =
-        new Scratch(locks, root.resolve(name), locks.acquire(name, Lease.Purpose.RUN));
+        new Scratch(locks, root.resolve(name), locks.acquire(name, Lease.LeaseUse.RUN));
     try (DirectoryStream<Path> others = Files.newDirectoryStream(root, Files::isDirectory)) {
       for (Path other : others) {
         if (locks.holder(String.valueOf(other.getFileName())).isEmpty()) {

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableLocks {
   /** A composite that this process is working on. */
-  public static final class Held implements Closeable {
-    private final Locks.Held file;
+  public static final class HeldLocks implements Closeable {
+    private final Locks.HeldLock file;
     private final @Nullable Lease lease;
-    private final Lease.Purpose purpose;
+    private final Lease.LeaseUse purpose;
 
-    private Held(Locks.Held file, @Nullable Lease lease, Lease.Purpose purpose) {
+    private HeldLocks(Locks.HeldLock file, @Nullable Lease lease, Lease.LeaseUse purpose) {
       this.file = file;
       this.lease = lease;
       this.purpose = purpose;
@@ -52,13 +52,14 @@ public final class TableLocks {
   }
 
   /** Takes the composite, or refuses with a message. */
-  public Held acquire(String id, Lease.Purpose purpose) throws IOException, InterruptedException {
+  public HeldLocks acquire(String id, Lease.LeaseUse purpose)
+      throws IOException, InterruptedException {
     Lease lease = store.file().isPresent() ? null : new Lease(store, id);
     try {
       if (lease != null && !lease.take(purpose)) {
-        throw Locks.refusal(id, lease.holder().orElse(Lease.Purpose.BUILD));
+        throw Locks.refusal(id, lease.holder().orElse(Lease.LeaseUse.BUILD));
       }
-      return new Held(files.acquire(id, purpose), lease, purpose);
+      return new HeldLocks(files.acquire(id, purpose), lease, purpose);
     } catch (IOException | InterruptedException | RuntimeException refused) {
       if (lease != null) {
         lease.close();
@@ -68,7 +69,7 @@ public final class TableLocks {
   }
 
   public void refuseIfHeld(String id) throws IOException {
-    Optional<Lease.Purpose> holder = holder(id);
+    Optional<Lease.LeaseUse> holder = holder(id);
     if (holder.isPresent()) {
       throw Locks.refusal(id, holder.get());
     }
@@ -82,8 +83,8 @@ public final class TableLocks {
     }
   }
 
-  public Optional<Lease.Purpose> holder(String id) throws IOException {
-    Optional<Lease.Purpose> here = files.holder(id);
+  public Optional<Lease.LeaseUse> holder(String id) throws IOException {
+    Optional<Lease.LeaseUse> here = files.holder(id);
     if (here.isPresent() || store.file().isPresent()) {
       return here;
     }

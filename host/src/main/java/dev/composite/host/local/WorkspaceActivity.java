@@ -83,8 +83,8 @@ public final class WorkspaceActivity {
     if (published.isEmpty() || (seen.running() && activity.loading())) {
       return Optional.empty();
     }
-    StoredComposite.Lineage lineage = published.get().lineage();
-    if (activity.status() == Status.UP_TO_DATE && !lineage.rowsLevelled()) {
+    StoredComposite.Run run = published.get().run();
+    if (activity.status() == Status.UP_TO_DATE && !run.rowsLevelled()) {
       return Optional.of(Staleness.Cause.BUILD_UNFINISHED);
     }
     if (seen.abandoned()) {
@@ -94,9 +94,10 @@ public final class WorkspaceActivity {
     if (plan.isEmpty()) {
       return Optional.of(Staleness.Cause.DEFINITION_INVALID);
     }
-    List<String> known = activity.targets().stream().map(TargetLedger.Summary::target).toList();
+    List<String> known =
+        activity.targets().stream().map(TargetLedger.DeliverySummary::target).toList();
     boolean same =
-        plan.get().fingerprint().matches(lineage.planFingerprint())
+        plan.get().fingerprint().matches(run.planFingerprint())
             && known.containsAll(plan.get().targetLabels());
     return same ? Optional.empty() : Optional.of(Staleness.Cause.DEFINITION_CHANGED);
   }

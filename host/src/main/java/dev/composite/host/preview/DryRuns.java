@@ -23,7 +23,7 @@ import java.util.UUID;
  * a running job.
  */
 public record DryRuns(Host host) {
-  private static final String LINEAGE = "preview";
+  private static final String RUN_ID = "preview";
 
   /** Takes what it needs from a job that has ended, before the store goes. */
   public interface Conclusion<T> {
@@ -58,12 +58,12 @@ public record DryRuns(Host host) {
     try (Store scratch = Store.open(scratchAddress);
         Store real = Store.open(realAddress)) {
       DryRun dryRun = new DryRun(plan, real, scratch);
-      dryRun.prepare(LINEAGE);
+      dryRun.prepare(RUN_ID);
       CompositeJob job =
           new CompositeJob(
               plan.forPreview(),
               ReadOptions.forPreview(scratchAddress, realAddress),
-              LINEAGE,
+              RUN_ID,
               Tuning.DEFAULT);
       RunningJob running =
           flink.submit(job, JobSettings.forBuild(plan, flink.parallelism()), Optional.empty());

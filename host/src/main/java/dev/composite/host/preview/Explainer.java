@@ -54,7 +54,7 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
     RowTrace trace = found.isEmpty() ? ofNothing(inquiry, traced.activity()) : found.get(0);
     String key = Keys.published(trace.key());
     Map<String, Value> row = trace.loss() == null ? rowOf(key, traced) : null;
-    List<Explanation.Miss> misses = misses(trace.gaps());
+    List<Explanation.FailedMatch> misses = misses(trace.gaps());
     List<String> otherKeys =
         found.stream().skip(1).map(other -> Keys.published(other.key())).toList();
     try (Store store = host.home().openStoreIfAny().orElse(null)) {
@@ -160,8 +160,8 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
                             Texts.count(bad.count(), "bad record"), bad.samples().get(0).line()))
             .findFirst()
             .orElse("");
-    Map<String, RowTrace.Rows> none = new LinkedHashMap<>();
-    plan().aliases().forEach(alias -> none.put(alias, RowTrace.Rows.NONE));
+    Map<String, RowTrace.RowSample> none = new LinkedHashMap<>();
+    plan().aliases().forEach(alias -> none.put(alias, RowTrace.RowSample.NONE));
     return new RowTrace(
         inquiry.likelyKey(plan().output()),
         null,
@@ -177,7 +177,7 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
         store,
         plan().id(),
         (columns, count, rows) -> {
-          rows.map(PublishedRows.Row::key)
+          rows.map(PublishedRows.PublishedRow::key)
               .filter(key -> key.startsWith("["))
               .forEach(
                   key ->
@@ -190,7 +190,7 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
         });
   }
 
-  private List<Explanation.Miss> misses(List<RowTrace.Gap> gaps) throws Exception {
+  private List<Explanation.FailedMatch> misses(List<RowTrace.Gap> gaps) throws Exception {
     Map<RowTrace.Gap, NearestKeys> nearest = new LinkedHashMap<>();
     gaps.forEach(gap -> nearest.put(gap, new NearestKeys(gap.values())));
     Map<String, List<RowTrace.Gap>> bySource =
@@ -221,11 +221,12 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
                       }));
     }
     return nearest.entrySet().stream()
-        .map(miss -> new Explanation.Miss(miss.getKey(), miss.getValue().keys()))
+        .map(miss -> new Explanation.FailedMatch(miss.getKey(), miss.getValue().keys()))
         .toList();
   }
 
-  private static List<String> keyOf(PublishedRows.Row row, FieldNames names, RowTrace.Gap gap) {
+  private static List<String> keyOf(
+      PublishedRows.PublishedRow row, FieldNames names, RowTrace.Gap gap) {
     return gap.fields().stream()
         .map(field -> names.has(field) ? row.values().get(names.find(field)).text() : "")
         .toList();

@@ -28,7 +28,7 @@ public record Explanation(
     RowTrace trace,
     @Nullable Map<String, Value> row,
     RowTrace.@Nullable Loss lostAt,
-    List<Miss> misses,
+    List<FailedMatch> misses,
     @Nullable RowRecord stored,
     boolean isBuilt,
     @Nullable Long review,
@@ -36,7 +36,7 @@ public record Explanation(
     List<String> otherKeys) {
 
   /** A match that is missing, and the source's keys that are most like it. */
-  public record Miss(RowTrace.Gap gap, List<String> nearest) {
+  public record FailedMatch(RowTrace.Gap gap, List<String> nearest) {
     public String explain() {
       String wanted =
           gap.values().stream()

@@ -50,7 +50,7 @@ final class TypedKey {
         store,
         id,
         (columns, count, rows) ->
-            rows.map(PublishedRows.Row::key)
+            rows.map(PublishedRows.PublishedRow::key)
                 .filter(key -> key.startsWith("["))
                 .findFirst()
                 .map(ValueJson::parseArray)

@@ -8,4 +8,4 @@ import java.util.List;
  *
  * @param rows for each row of the table that it has a part in, what is under the key
  */
-public record UnmatchedKey(List<RowTrace> rows, List<Explanation.Miss> misses) {}
+public record UnmatchedKey(List<RowTrace> rows, List<Explanation.FailedMatch> misses) {}

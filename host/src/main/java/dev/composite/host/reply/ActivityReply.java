@@ -36,7 +36,7 @@ public record ActivityReply(
     List<String> readBy,
     Branch tree,
     List<Delivered> targets,
-    List<Activity.SourceRows> sources) {
+    List<Activity.SourceCount> sources) {
 
   public record Freshness(boolean current, List<Stale> staleness) {
     public static Freshness of(Activity activity) {
@@ -52,13 +52,13 @@ public record ActivityReply(
 
   record Moment(
       Instant time,
-      History.Kind kind,
+      History.HistoryKind kind,
       Status status,
       long version,
       long rows,
       Changes changes,
       @JsonInclude(Include.NON_EMPTY) String note) {
-    Moment(History.Entry entry) {
+    Moment(History.HistoryEntry entry) {
       this(
           entry.time(),
           entry.kind(),
@@ -74,7 +74,7 @@ public record ActivityReply(
   record Branch(@Nullable String id, @Nullable List<Branch> reads, @Nullable List<Branch> readBy) {}
 
   record Delivered(String target, long version, boolean level, TargetState state, long lagSeconds) {
-    Delivered(TargetLedger.Summary target, TargetState state) {
+    Delivered(TargetLedger.DeliverySummary target, TargetState state) {
       this(
           target.target(),
           target.version(),
@@ -90,7 +90,7 @@ public record ActivityReply(
         activity.status(),
         activity.rows(),
         Freshness.of(activity),
-        activity.lastPublished().map(History.Entry::time).orElse(null),
+        activity.lastPublished().map(History.HistoryEntry::time).orElse(null),
         activity.changes(),
         ListedReply.of(activity),
         activity.fanout().map(fanout -> Numbers.plain(fanout.ratio())).orElse(null),

@@ -154,7 +154,7 @@ public final class DefinitionSchema {
           .forEach(schema.putArray("enum")::add);
     } else if (type == Duration.class) {
       schema.put("type", "string").put("pattern", "^" + Scalars.DURATION.pattern() + "$");
-    } else if (type == TestDefinition.Rows.class) {
+    } else if (type == TestDefinition.ExampleRows.class) {
       schema.putArray("type").add("string").add("array");
     } else if (type == TestDefinition.Codes.class) {
       schema.put("type", "array").set("items", custom(ActivityCode.class, context));

@@ -31,7 +31,7 @@ public record PreviewReply(
   record Hint(String source, String coerce, long keys) {}
 
   record Total(String column, @Nullable BigDecimal before, BigDecimal after) {
-    Total(Preview.Total total) {
+    Total(Preview.ColumnTotal total) {
       this(
           total.column(),
           total.before() == null ? null : Numbers.plain(total.before()),

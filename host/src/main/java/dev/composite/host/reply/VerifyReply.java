@@ -22,7 +22,7 @@ public record VerifyReply(String id, boolean ok, List<Verified> targets) {
     }
   }
 
-  public record Mismatch(String key, Difference.Kind kind, List<String> columns) {}
+  public record Mismatch(String key, Difference.DifferenceKind kind, List<String> columns) {}
 
   public static VerifyReply of(String id, List<TargetReport> reports) {
     boolean ok =
@@ -33,7 +33,7 @@ public record VerifyReply(String id, boolean ok, List<Verified> targets) {
   }
 
   private static Verified verified(TargetReport report) {
-    TargetReport.Tally tally = report.tally();
+    TargetReport.DifferenceCounts tally = report.tally();
     return new Verified(
         report.target(),
         report.state(),

@@ -26,8 +26,8 @@ public record WhyReply(
     boolean present,
     String message,
     @Nullable RawValue row,
-    Map<String, Rows> sources,
-    Map<String, Rows> rollups,
+    Map<String, ContributingRows> sources,
+    Map<String, ContributingRows> rollups,
     @Nullable Lost lostAt,
     List<Miss> misses,
     List<String> nearestKeys,
@@ -38,7 +38,7 @@ public record WhyReply(
     @Nullable Long review,
     Map<String, String> refusedBy) {
 
-  record Rows(long count, List<Row> rows) {}
+  record ContributingRows(long count, List<Row> rows) {}
 
   record Row(String place, RawValue row) {}
 
@@ -88,13 +88,13 @@ public record WhyReply(
         stored == null ? Map.of() : stored.refusals());
   }
 
-  private static Map<String, Rows> rows(Map<String, RowTrace.Rows> named) {
-    Map<String, Rows> replies = new LinkedHashMap<>();
+  private static Map<String, ContributingRows> rows(Map<String, RowTrace.RowSample> named) {
+    Map<String, ContributingRows> replies = new LinkedHashMap<>();
     named.forEach(
         (name, rows) ->
             replies.put(
                 name,
-                new Rows(
+                new ContributingRows(
                     rows.count(),
                     rows.first().stream()
                         .map(

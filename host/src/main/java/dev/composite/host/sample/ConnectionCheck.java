@@ -32,10 +32,10 @@ public record ConnectionCheck(Plan plan, Optional<Store> store) {
    * @param role "source", "log" or "target"
    * @param message why it cannot be used, or else whatever is worth knowing
    */
-  public record Result(String role, String name, boolean ok, String message) {}
+  public record CheckResult(String role, String name, boolean ok, String message) {}
 
   /** Each is tried as the stream reaches it. */
-  public Stream<Result> results() {
+  public Stream<CheckResult> results() {
     return Stream.of(
             plan.sources().stream().map(this::trySource),
             plan.logs().keySet().stream().map(this::tryLog),
@@ -43,27 +43,28 @@ public record ConnectionCheck(Plan plan, Optional<Store> store) {
         .reduce(Stream.empty(), Stream::concat);
   }
 
-  private Result tryLog(String connection) {
+  private CheckResult tryLog(String connection) {
     try {
-      return new Result("log", connection, true, new LoggedSources(plan, connection).check(store));
+      return new CheckResult(
+          "log", connection, true, new LoggedSources(plan, connection).check(store));
     } catch (ConnectorException lacking) {
-      return new Result("log", connection, false, lacking.reason());
+      return new CheckResult("log", connection, false, lacking.reason());
     }
   }
 
-  private Result trySource(SourcePlan source) {
+  private CheckResult trySource(SourcePlan source) {
     SourceSample sample = new Sampler(plan, source, 0, 0).sample(store);
     boolean ok = sample.problem().isEmpty();
-    return new Result(
+    return new CheckResult(
         "source", source.alias(), ok, ok ? "It has " + sample.describe() : sample.problem());
   }
 
-  private Result tryTarget(Target target) {
+  private CheckResult tryTarget(Target target) {
     try {
       String remark = new Attempts(target.label(), target.connection()).get(() -> check(target));
-      return new Result("target", target.label(), true, remark);
+      return new CheckResult("target", target.label(), true, remark);
     } catch (ConnectorException unfit) {
-      return new Result("target", target.label(), false, unfit.reason());
+      return new CheckResult("target", target.label(), false, unfit.reason());
     }
   }
 

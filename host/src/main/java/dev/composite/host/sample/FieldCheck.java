@@ -96,7 +96,8 @@ public record FieldCheck(Workspace workspace) {
     Problems itsOwn = new Problems(workspace.folder());
     List<Schema> fields =
         upstream.sources().stream()
-            .map(source -> sample(upstream, source, itsOwn).fields(FieldUse.Moment.AFTER_RENAME))
+            .map(
+                source -> sample(upstream, source, itsOwn).fields(FieldUse.NamingStep.AFTER_RENAME))
             .map(Schema::untyped)
             .toList();
     return fields.contains(Schema.NONE) ? List.of() : Layouts.of(upstream, fields).names();

@@ -95,11 +95,16 @@ public final class Sampler implements RecordSink {
       return SourceSample.unreadable(unreadable.reason());
     }
     return new SourceSample(
-        fields(FieldUse.Moment.AFTER_RENAME), rows, records, hasMore, "", List.copyOf(assumptions));
+        fields(FieldUse.NamingStep.AFTER_RENAME),
+        rows,
+        records,
+        hasMore,
+        "",
+        List.copyOf(assumptions));
   }
 
-  List<String> fields(FieldUse.Moment moment) {
-    return moment == FieldUse.Moment.BEFORE_RENAME
+  List<String> fields(FieldUse.NamingStep moment) {
+    return moment == FieldUse.NamingStep.BEFORE_RENAME
         ? List.copyOf(rawFields)
         : shaper.schema().names();
   }

@@ -32,10 +32,10 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
 
   private static final Logger LOG = LoggerFactory.getLogger(JobStarter.class);
 
-  public record Started(RunningJob job, String lineage, boolean resumed) {}
+  public record StartedJob(RunningJob job, String runId, boolean resumed) {}
 
   /** The caller holds the composite's lock. */
-  public RunningJob build(DefinitionFile file, ReadOptions.Freshness freshness) throws Exception {
+  public RunningJob build(DefinitionFile file, ReadOptions.Reread freshness) throws Exception {
     Plan plan = requireNonNull(file.plan());
     ReadOptions reading = ReadOptions.forBuild(home.store(), freshness);
     LOG.info("{}: building once, with freshness {}", plan.id(), freshness);
@@ -45,7 +45,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
     return submit(
         file,
         reading,
-        newLineage(),
+        newRunId(),
         JobSettings.forBuild(plan, flink.parallelism()),
         Optional.empty());
   }
@@ -54,7 +54,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
    * Resumes if the plan is the one that was checkpointed, and otherwise rebuilds. The caller holds
    * the lock.
    */
-  public Started follow(DefinitionFile file) throws Exception {
+  public StartedJob follow(DefinitionFile file) throws Exception {
     Plan plan = requireNonNull(file.plan());
     noticeRestore(plan.id());
     Checkpoints checkpoints = home.checkpoints(plan.id());
@@ -67,12 +67,12 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
       clearCheckpoints(plan);
     }
     releaseLogs(plan.id(), plan.logs().keySet());
-    String lineage = own.isPresent() ? stored.orElseThrow().lineage().id() : newLineage();
+    String runId = own.isPresent() ? stored.orElseThrow().run().id() : newRunId();
     ReadOptions reading = ReadOptions.forRun(home.store());
     Configuration settings =
-        JobSettings.forRun(plan, flink.parallelism(), checkpoints.folderOf(lineage));
-    return new Started(
-        submit(file, reading, lineage, settings, checkpoint), lineage, checkpoint.isPresent());
+        JobSettings.forRun(plan, flink.parallelism(), checkpoints.folderOf(runId));
+    return new StartedJob(
+        submit(file, reading, runId, settings, checkpoint), runId, checkpoint.isPresent());
   }
 
   /** No job of the composite may be running. */
@@ -85,8 +85,8 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
   /** A job that resumes finds this out from its state, which a rebuild does not have. */
   private void noticeRestore(String id) throws IOException {
     StoredComposite stored = store.catalog().find(id).orElse(null);
-    if (stored != null && home.checkpoints(id).haveALineageUnknownTo(stored.lineage())) {
-      Restores.begin(new JobScope(store, id, stored.lineage().id()), Publisher.Mark.NONE);
+    if (stored != null && home.checkpoints(id).haveARunUnknownTo(stored.run())) {
+      Restores.begin(new JobScope(store, id, stored.run().id()), Publisher.Mark.NONE);
     }
   }
 
@@ -97,7 +97,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
     if (stored.get().isRebuildRequested()) {
       return "a rebuild was asked for";
     }
-    return plan.fingerprint().matches(stored.get().lineage().planFingerprint())
+    return plan.fingerprint().matches(stored.get().run().planFingerprint())
         ? "no checkpoint here agrees with the store"
         : "its definition has changed";
   }
@@ -114,14 +114,14 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
     }
   }
 
-  private static String newLineage() {
+  private static String newRunId() {
     return UUID.randomUUID().toString();
   }
 
   private RunningJob submit(
       DefinitionFile file,
       ReadOptions reading,
-      String lineage,
+      String runId,
       Configuration settings,
       Optional<Path> checkpoint)
       throws Exception {
@@ -129,15 +129,10 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
     store
         .catalog()
         .startJob(
-            plan.id(), file.fileName(), plan.fingerprint().current(), lineage, plan.targetLabels());
+            plan.id(), file.fileName(), plan.fingerprint().current(), runId, plan.targetLabels());
     String start = checkpoint.map(path -> "checkpoint " + path).orElse("empty state");
-    LOG.info(
-        "{}: starting lineage {} of plan {} from {}",
-        plan.id(),
-        lineage,
-        plan.fingerprint(),
-        start);
+    LOG.info("{}: starting run {} of plan {} from {}", plan.id(), runId, plan.fingerprint(), start);
     return flink.submit(
-        new CompositeJob(plan, reading, lineage, Tuning.DEFAULT), settings, checkpoint);
+        new CompositeJob(plan, reading, runId, Tuning.DEFAULT), settings, checkpoint);
   }
 }

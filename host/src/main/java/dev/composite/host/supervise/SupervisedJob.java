@@ -45,11 +45,11 @@ final class SupervisedJob implements AutoCloseable {
   private final Store store;
   private final JobStarter starter;
   private final Checkpoints checkpoints;
-  private final TableLocks.Held lock;
+  private final TableLocks.HeldLocks lock;
   private final JobHealth health;
 
   private DefinitionFile file;
-  private JobStarter.@Nullable Started started;
+  private JobStarter.@Nullable StartedJob started;
   private List<Object> shownStamp = List.of();
   private String shownActivity = "";
   private long shownVersion;
@@ -64,7 +64,7 @@ final class SupervisedJob implements AutoCloseable {
     store = starter.store();
     this.starter = starter;
     this.checkpoints = starter.home().checkpoints(id);
-    this.lock = starter.home().locks().acquire(id, Lease.Purpose.RUN);
+    this.lock = starter.home().locks().acquire(id, Lease.LeaseUse.RUN);
     health = new JobHealth(id, starter.home().jobs(), store.clock());
   }
 
@@ -109,12 +109,12 @@ final class SupervisedJob implements AutoCloseable {
     if (started == null) {
       start();
     }
-    JobStarter.Started current = requireNonNull(started);
+    JobStarter.StartedJob current = requireNonNull(started);
     StoredComposite stored = store.catalog().find(id).orElse(null);
-    if (stored != null && stored.lineage().replaced().contains(current.lineage())) {
+    if (stored != null && stored.run().replaced().contains(current.runId())) {
       throw takenOver();
     }
-    if (stored == null || !stored.lineage().id().equals(current.lineage())) {
+    if (stored == null || !stored.run().id().equals(current.runId())) {
       LOG.warn("{}: the store does not know this job, so it was restored", id);
       say("the store is older than this job, so it was restored from a backup");
       start();
@@ -137,7 +137,7 @@ final class SupervisedJob implements AutoCloseable {
       if (health.isFailing() && hasCaughtUp(current.job(), stored)) {
         recover();
       }
-      if (stored.loading() || !stored.lineage().rowsLevelled()) {
+      if (stored.loading() || !stored.run().rowsLevelled()) {
         nudge(current.job());
       }
       reportWindow(stored, workspace);
@@ -148,7 +148,7 @@ final class SupervisedJob implements AutoCloseable {
   public void close() throws IOException, ExecutionException {
     try (lock;
         health) {
-      JobStarter.Started last = started;
+      JobStarter.StartedJob last = started;
       stopJob();
       if (last != null && !health.isFailing()) {
         noteStopInGoodOrder(scopeOf(last));
@@ -166,8 +166,8 @@ final class SupervisedJob implements AutoCloseable {
     }
   }
 
-  private JobScope scopeOf(JobStarter.Started job) {
-    return new JobScope(store, id, job.lineage());
+  private JobScope scopeOf(JobStarter.StartedJob job) {
+    return new JobScope(store, id, job.runId());
   }
 
   private Refusal takenOver() {
@@ -217,7 +217,7 @@ final class SupervisedJob implements AutoCloseable {
   /** A job commits a window when it has caught up, even if no row has changed. */
   private static boolean hasCaughtUp(RunningJob job, StoredComposite stored) {
     return !stored.loading()
-        && Instant.ofEpochMilli(stored.lineage().writtenAt()).isAfter(job.lastFailedAt());
+        && Instant.ofEpochMilli(stored.run().writtenAt()).isAfter(job.lastFailedAt());
   }
 
   private void recover() {

@@ -36,7 +36,7 @@ public record Deletion(Host host) {
   /** Returns whether anything was stored. */
   public boolean delete(String id, Store store) throws IOException, InterruptedException {
     Home home = host.home();
-    try (TableLocks.Held lock = home.locks().acquire(id, Lease.Purpose.BUILD)) {
+    try (TableLocks.HeldLocks lock = home.locks().acquire(id, Lease.LeaseUse.BUILD)) {
       host.starter(store).releaseLogs(id, Set.of());
       home.checkpoints(id).deleteAll();
       return store.catalog().delete(id);

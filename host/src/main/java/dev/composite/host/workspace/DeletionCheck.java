@@ -107,7 +107,7 @@ final class DeletionCheck {
     Optional<String> submitted =
         Optional.ofNullable(stored.get(id))
             .filter(StoredComposite::onCluster)
-            .map(composite -> composite.lineage().planFingerprint());
+            .map(composite -> composite.run().planFingerprint());
     return workspace.files().stream()
         .filter(file -> file.id().equals(Optional.of(id)))
         .anyMatch(

@@ -1,7 +1,7 @@
 package dev.composite.host.workspace;
 
 import dev.composite.host.edit.DefinitionText;
-import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.YamlMap;
 import java.util.function.Consumer;
 
 /**
@@ -14,7 +14,7 @@ public record Draft(String id, DefinitionText text, String revision) {
     return revision.isEmpty();
   }
 
-  public Draft edit(Consumer<Mapping> change) {
+  public Draft edit(Consumer<YamlMap> change) {
     return new Draft(id, text.edit(change), revision);
   }
 }

@@ -3,7 +3,7 @@ package dev.composite.host.workspace;
 import dev.composite.config.value.Texts;
 import dev.composite.host.failure.Refusal;
 import dev.composite.store.StorePool;
-import dev.composite.store.access.Quota;
+import dev.composite.store.access.RateLimit;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -16,7 +16,7 @@ record RunLimit(StorePool stores, String kind, int most) {
 
   /** Counts one, or refuses it. */
   void take() {
-    Optional<Duration> wait = stores.use(store -> new Quota(store, kind, most, PERIOD).take());
+    Optional<Duration> wait = stores.use(store -> new RateLimit(store, kind, most, PERIOD).take());
     if (wait.isPresent()) {
       long seconds = wait.get().minusNanos(1).toSeconds() + 1;
       throw Refusal.tooOften(

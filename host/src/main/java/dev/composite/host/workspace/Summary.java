@@ -42,7 +42,7 @@ public record Summary(String id, DefinitionFile file, Activity activity) {
   }
 
   public Optional<Instant> updatedAt() {
-    return activity.lastPublished().map(History.Entry::time);
+    return activity.lastPublished().map(History.HistoryEntry::time);
   }
 
   public boolean isValid() {

@@ -58,10 +58,7 @@ public record Tables(Host host, StorePool stores, Definitions definitions) {
       if (stored != null) {
         parts.add(
             List.of(
-                stored.revision(),
-                stored.isSettled(),
-                stored.targetsBehind(),
-                stored.lineage().id()));
+                stored.revision(), stored.isSettled(), stored.targetsBehind(), stored.run().id()));
       }
     }
     return Keys.sha256(parts.toString());
@@ -76,13 +73,13 @@ public record Tables(Host host, StorePool stores, Definitions definitions) {
   }
 
   /** Empty for a composite that has not been built. */
-  public Optional<RowPages.Page> rows(
-      String id, int limit, Function<RowPages, Optional<RowPages.Page>> which) {
+  public Optional<RowPages.StoredPage> rows(
+      String id, int limit, Function<RowPages, Optional<RowPages.StoredPage>> which) {
     definitions.find(id);
     return stores.use(store -> which.apply(new RowPages(store, id, limit)));
   }
 
-  public <T> T readRows(String id, RowQuery query, PublishedRows.Reader<T> reader) {
+  public <T> T readRows(String id, RowQuery query, PublishedRows.TableReader<T> reader) {
     return stores.use(store -> PublishedRows.read(store, id, query, reader));
   }
 
@@ -105,7 +102,7 @@ public record Tables(Host host, StorePool stores, Definitions definitions) {
   }
 
   /** The newest first. */
-  public List<History.Entry> history(String id, int skipped, int count) {
+  public List<History.HistoryEntry> history(String id, int skipped, int count) {
     return stores.use(store -> new ActivityReader(store).history(id, skipped, count));
   }
 

@@ -19,7 +19,7 @@ import dev.composite.host.draft.Profiles;
 import dev.composite.host.edit.DataFiles;
 import dev.composite.host.edit.DefinitionText;
 import dev.composite.host.edit.FileVersions;
-import dev.composite.host.edit.Mapping;
+import dev.composite.host.edit.YamlMap;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.preview.DryRuns;
 import dev.composite.host.preview.Explainer;
@@ -93,7 +93,7 @@ public final class Trials {
     Workspace workspace = definitions.workspace();
     String folder = workspace.folder().toString();
     return Optional.ofNullable(workspace.connections().get(name))
-        .filter(connection -> connection.mayBe(ConnectionDefinition.Role.SOURCE))
+        .filter(connection -> connection.mayBe(ConnectionDefinition.Direction.SOURCE))
         .flatMap(
             connection ->
                 Lookups.choices(new NamedConnection(name, connection, folder), subject, property))
@@ -120,7 +120,7 @@ public final class Trials {
   /** Of a saved composite, with an offer in the place of a file that it names. */
   public Preview previewWith(String id, FileVersions.Offer offer) throws Exception {
     Plan plan = definitions.requireValid(definitions.open(id));
-    Predicate<Mapping> namesIt =
+    Predicate<YamlMap> namesIt =
         source -> source.text("file").equals(offer.name()) && !source.has("connection");
     Plan tried = requireNonNull(with(definitions.find(id), namesIt, offer).plan());
     if (tried.fingerprint().equals(plan.fingerprint())) {
@@ -196,7 +196,7 @@ public final class Trials {
   }
 
   private DefinitionFile with(
-      DefinitionFile file, Predicate<Mapping> reads, FileVersions.Offer offer) throws IOException {
+      DefinitionFile file, Predicate<YamlMap> reads, FileVersions.Offer offer) throws IOException {
     DefinitionText other =
         new DefinitionText(YamlDocuments.text(Files.readAllBytes(file.path())))
             .edit(

@@ -74,7 +74,7 @@ class DraftIT {
 
     assertThat(text(draft)).doesNotContain("join").contains("# - {alias: songs");
     assertThat(draft.proposal().unrelated())
-        .extracting(Proposal.Source::alias)
+        .extracting(Proposal.ProposedSource::alias)
         .containsExactly("songs");
     host.write("draft.yaml", text(draft));
     Workspace workspace = host.workspace();

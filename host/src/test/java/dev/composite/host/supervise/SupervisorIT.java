@@ -67,7 +67,7 @@ class SupervisorIT {
       run.awaitSaid("Another job");
       host.write("s.csv", "id\n1\n2\n");
       run.await(this::rowCounts, List.of(1L, 2L));
-      assertThat(store.catalog().find("t").orElseThrow().lineage().id()).isEqualTo("elsewhere");
+      assertThat(store.catalog().find("t").orElseThrow().run().id()).isEqualTo("elsewhere");
 
       host.write("t.yaml", TABLE.formatted("t") + "name: Here again\n");
       run.await(this::rowCounts, List.of(2L, 2L));

@@ -2,7 +2,7 @@ package dev.composite.job.cluster;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.job.SavedState;
-import dev.composite.operators.runtime.Provenance;
+import dev.composite.operators.runtime.StateOwner;
 import java.io.IOException;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -25,7 +25,7 @@ final class Savepoints {
               + " without a savepoint.");
     }
     if (saved.filter(state -> !state.belongsTo(plan)).isPresent()) {
-      throw new RefusedSubmissionException(Provenance.refusal(plan.id()));
+      throw new RefusedSubmissionException(StateOwner.refusal(plan.id()));
     }
   }
 

@@ -92,17 +92,17 @@ public final class DebeziumEvents {
     StructSchema schema = wrappers.schemaOf(event);
     RawRecord row = schema.read(event, prefix, zone);
     if (isDeleted(row)) {
-      return new RowChange(new BeforeImage(row, schema, zone, keys), null, RowChange.Kind.DELETE);
+      return new RowChange(new BeforeImage(row, schema, zone, keys), null, RowChange.Op.DELETE);
     }
     declare(row, schema);
-    return new RowChange(BeforeImage.NONE, row, RowChange.Kind.UPDATE);
+    return new RowChange(BeforeImage.NONE, row, RowChange.Op.UPDATE);
   }
 
   private RowChange enveloped(RawRecord event, String prefix) {
     String operation = event.value(prefix + "op").text();
     return switch (operation) {
       case "r", "c", "u" -> upsert(event, prefix, operation);
-      case "d" -> new RowChange(before(event, prefix), null, RowChange.Kind.DELETE);
+      case "d" -> new RowChange(before(event, prefix), null, RowChange.Op.DELETE);
       case "t" -> RowChange.TRUNCATE;
       case "m" -> RowChange.IGNORED;
       case "" ->
@@ -126,7 +126,7 @@ public final class DebeziumEvents {
     return new RowChange(
         before(event, prefix),
         after,
-        operation.equals("u") ? RowChange.Kind.UPDATE : RowChange.Kind.CREATE);
+        operation.equals("u") ? RowChange.Op.UPDATE : RowChange.Op.CREATE);
   }
 
   private BeforeImage before(RawRecord event, String prefix) {

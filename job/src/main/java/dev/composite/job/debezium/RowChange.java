@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param before serves only to find the key that a row had
  * @param after of a create or an update; a bad record for an event that cannot be applied
  */
-public record RowChange(BeforeImage before, @Nullable RawRecord after, Kind kind) {
-  static final RowChange IGNORED = new RowChange(BeforeImage.NONE, null, Kind.IGNORED);
-  static final RowChange TOMBSTONE = new RowChange(BeforeImage.NONE, null, Kind.TOMBSTONE);
-  static final RowChange TRUNCATE = new RowChange(BeforeImage.NONE, null, Kind.TRUNCATE);
+public record RowChange(BeforeImage before, @Nullable RawRecord after, Op kind) {
+  static final RowChange IGNORED = new RowChange(BeforeImage.NONE, null, Op.IGNORED);
+  static final RowChange TOMBSTONE = new RowChange(BeforeImage.NONE, null, Op.TOMBSTONE);
+  static final RowChange TRUNCATE = new RowChange(BeforeImage.NONE, null, Op.TRUNCATE);
 
   private static final String KEY_ADVICE =
       "; set `key` to the table's primary key, or give the table REPLICA IDENTITY FULL";
@@ -28,7 +28,7 @@ public record RowChange(BeforeImage before, @Nullable RawRecord after, Kind kind
           + " that key, so the row that it deletes or replaces stays"
           + KEY_ADVICE;
 
-  public enum Kind {
+  public enum Op {
     /** A row is inserted, or read in a snapshot. */
     CREATE,
     UPDATE,
@@ -39,6 +39,6 @@ public record RowChange(BeforeImage before, @Nullable RawRecord after, Kind kind
   }
 
   static RowChange bad(Supplier<String> place, String problem) {
-    return new RowChange(BeforeImage.NONE, RawRecord.bad(place, problem), Kind.CREATE);
+    return new RowChange(BeforeImage.NONE, RawRecord.bad(place, problem), Op.CREATE);
   }
 }

@@ -80,7 +80,7 @@ final class ActivitySink implements TargetSink {
         .entrySet()
         .removeIf(entry -> Keys.sha256(entry.getValue()).equals(before.get(entry.getKey())));
     ledger.record(
-        new TargetLedger.Progress(writer.incarnation(), table.version(), table.version()));
+        new TargetLedger.DeliveryProgress(writer.incarnation(), table.version(), table.version()));
     send(listed, cleared);
     revision = table.revision();
   }

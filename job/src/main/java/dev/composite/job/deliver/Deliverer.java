@@ -41,7 +41,7 @@ final class Deliverer implements AutoCloseable {
   private String problem = "";
   private Instant nextProbe = Instant.MIN;
   private long mendsUnderWay;
-  private volatile TargetLedger.@Nullable Standing standing;
+  private volatile TargetLedger.@Nullable DeliveryStatus standing;
   private volatile Optional<Instant> behindSince = Optional.empty();
   private volatile long published = Long.MAX_VALUE;
 
@@ -60,7 +60,7 @@ final class Deliverer implements AutoCloseable {
             target,
             job,
             ledger,
-            new Outbox(new JobScope(reader, job.id(), job.lineage()), fence),
+            new Outbox(new JobScope(reader, job.id(), job.runId()), fence),
             shards);
     attempts = new Attempts(target.label(), target.connection());
     LOG.info("{}: starting", ledger.name());
@@ -105,7 +105,9 @@ final class Deliverer implements AutoCloseable {
       // A server that fails at once may only have closed an idle connection.
       if (!reopens || clock.instant().isAfter(began.plus(BETWEEN_PROBES))) {
         stand(
-            failure.isTransient() ? TargetLedger.Standing.UNREACHABLE : TargetLedger.Standing.UNFIT,
+            failure.isTransient()
+                ? TargetLedger.DeliveryStatus.UNREACHABLE
+                : TargetLedger.DeliveryStatus.UNFIT,
             failure.reason());
       }
       if (reopens && !Thread.currentThread().isInterrupted()) {
@@ -124,7 +126,7 @@ final class Deliverer implements AutoCloseable {
 
   /** Any thread may ask. */
   boolean isBroken() {
-    TargetLedger.Standing now = standing;
+    TargetLedger.DeliveryStatus now = standing;
     return now != null && now.isBroken();
   }
 
@@ -168,15 +170,15 @@ final class Deliverer implements AutoCloseable {
               }
               stand(
                   table.loading() || !isTrusted
-                      ? TargetLedger.Standing.PENDING
-                      : TargetLedger.Standing.FOLLOWING,
+                      ? TargetLedger.DeliveryStatus.PENDING
+                      : TargetLedger.DeliveryStatus.FOLLOWING,
                   "");
             });
   }
 
   /** Rows of an earlier definition are not sent, as this one's mapping may not fit them. */
   private boolean isDue(StoredComposite table) {
-    return table.lineage().rowsLevelled()
+    return table.run().rowsLevelled()
         || (target.carriesActivity() && !table.loading())
         || tellsOfRestarts(table);
   }
@@ -221,7 +223,7 @@ final class Deliverer implements AutoCloseable {
   }
 
   /** A failure of a job that is being stopped says nothing about the target. */
-  private void stand(TargetLedger.Standing now, String reason) {
+  private void stand(TargetLedger.DeliveryStatus now, String reason) {
     if (Thread.currentThread().isInterrupted() || (now == standing && reason.equals(problem))) {
       return;
     }

@@ -36,18 +36,18 @@ public final class Delivery extends OneInputOperator<Long, Long> {
   private final Plan plan;
   private final Target target;
   private final ReadOptions options;
-  private final String lineage;
+  private final String runId;
   private final int parallelism;
   private transient Semaphore news;
   private transient @Nullable Deliverer deliverer;
   private transient @Nullable Thread thread;
   private transient volatile boolean closing;
 
-  public Delivery(Plan plan, Target target, ReadOptions options, String lineage, int parallelism) {
+  public Delivery(Plan plan, Target target, ReadOptions options, String runId, int parallelism) {
     this.plan = plan;
     this.target = target;
     this.options = options;
-    this.lineage = lineage;
+    this.runId = runId;
     this.parallelism = parallelism;
   }
 
@@ -57,7 +57,7 @@ public final class Delivery extends OneInputOperator<Long, Long> {
   public void open() throws Exception {
     super.open();
     news = new Semaphore(0);
-    JobScope job = new JobScope(options.openStore(), plan.id(), lineage);
+    JobScope job = new JobScope(options.openStore(), plan.id(), runId);
     boolean isBuild = options.boundedness() == Boundedness.BOUNDED;
     Deliverer opened;
     try {

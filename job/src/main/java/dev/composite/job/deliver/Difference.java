@@ -9,8 +9,8 @@ import java.util.List;
  * @param columns the target's names for the values that differ, if they can be told
  * @param version the one that the target holds the row at; 0 if it does not say
  */
-public record Difference(String key, Kind kind, List<String> columns, long version) {
-  public enum Kind {
+public record Difference(String key, DifferenceKind kind, List<String> columns, long version) {
+  public enum DifferenceKind {
     MISSING,
     /** The target has a row that the composite has not. */
     EXTRA,
@@ -18,14 +18,14 @@ public record Difference(String key, Kind kind, List<String> columns, long versi
   }
 
   public static Difference missing(String key) {
-    return new Difference(key, Kind.MISSING, List.of(), 0);
+    return new Difference(key, DifferenceKind.MISSING, List.of(), 0);
   }
 
   public static Difference extra(String key, long version) {
-    return new Difference(key, Kind.EXTRA, List.of(), version);
+    return new Difference(key, DifferenceKind.EXTRA, List.of(), version);
   }
 
   public static Difference changed(String key, List<String> columns, long version) {
-    return new Difference(key, Kind.CHANGED, columns, version);
+    return new Difference(key, DifferenceKind.CHANGED, columns, version);
   }
 }

@@ -1,6 +1,6 @@
 package dev.composite.job.deliver;
 
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;
@@ -22,7 +22,8 @@ final class DifferenceCounter implements Consumer<Difference> {
   private final Set<String> refusedKeys;
   private final List<Difference> uncounted = new ArrayList<>();
   private final List<Difference> samples = new ArrayList<>();
-  private final Map<Difference.Kind, Long> counts = new EnumMap<>(Difference.Kind.class);
+  private final Map<Difference.DifferenceKind, Long> counts =
+      new EnumMap<>(Difference.DifferenceKind.class);
   private long onTheirWay;
   private long newestVersion;
 
@@ -38,17 +39,17 @@ final class DifferenceCounter implements Consumer<Difference> {
     if (!refusedKeys.contains(difference.key())) {
       uncounted.add(difference);
     }
-    if (uncounted.size() == Batch.SIZE) {
+    if (uncounted.size() == StatementBatch.SIZE) {
       count();
     }
   }
 
-  TargetReport.Tally finish() {
+  TargetReport.DifferenceCounts finish() {
     count();
-    return new TargetReport.Tally(
-        counts.getOrDefault(Difference.Kind.MISSING, 0L),
-        counts.getOrDefault(Difference.Kind.EXTRA, 0L),
-        counts.getOrDefault(Difference.Kind.CHANGED, 0L),
+    return new TargetReport.DifferenceCounts(
+        counts.getOrDefault(Difference.DifferenceKind.MISSING, 0L),
+        counts.getOrDefault(Difference.DifferenceKind.EXTRA, 0L),
+        counts.getOrDefault(Difference.DifferenceKind.CHANGED, 0L),
         onTheirWay,
         refusedKeys.size(),
         newestVersion,

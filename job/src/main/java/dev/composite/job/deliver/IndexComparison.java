@@ -4,7 +4,7 @@ import dev.composite.spi.RowIndex;
 import dev.composite.spi.RowVersion;
 import dev.composite.spi.Shards;
 import dev.composite.spi.VersionChecksum;
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
    *
    * @param columns those whose values are known to differ
    */
-  private record Mismatch(StoredRow row, @Nullable RowVersion held, List<String> columns) {
+  private record VersionMismatch(StoredRow row, @Nullable RowVersion held, List<String> columns) {
     long heldVersion() {
       return held == null ? 0 : held.version();
     }
@@ -44,7 +44,8 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
 
     Difference describe() {
       if (held == null || held.removed()) {
-        return new Difference(row.key(), Difference.Kind.MISSING, List.of(), heldVersion());
+        return new Difference(
+            row.key(), Difference.DifferenceKind.MISSING, List.of(), heldVersion());
       }
       return row.isRemoved()
           ? Difference.extra(row.key(), held.version())
@@ -61,32 +62,33 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
   /** Hands over what the target lacks, a page at a time and removals first. */
   void mend(Depth depth, Consumer<List<StoredRow>> send) {
     if (depth != Depth.VERSIONS || !index.checksum().equals(outbox.checksum())) {
-      compare(depth, page -> send.accept(page.stream().map(Mismatch::toSend).toList()));
+      compare(depth, page -> send.accept(page.stream().map(VersionMismatch::toSend).toList()));
     }
   }
 
   void report(Consumer<Difference> differences) {
-    compare(Depth.VALUES, page -> page.stream().map(Mismatch::describe).forEach(differences));
+    compare(
+        Depth.VALUES, page -> page.stream().map(VersionMismatch::describe).forEach(differences));
   }
 
-  private void compare(Depth depth, Consumer<List<Mismatch>> mismatches) {
-    for (List<RowVersion> page = index.liveAfter("", Batch.SIZE);
+  private void compare(Depth depth, Consumer<List<VersionMismatch>> mismatches) {
+    for (List<RowVersion> page = index.liveAfter("", StatementBatch.SIZE);
         !page.isEmpty();
-        page = index.liveAfter(page.get(page.size() - 1).key(), Batch.SIZE)) {
+        page = index.liveAfter(page.get(page.size() - 1).key(), StatementBatch.SIZE)) {
       mismatches.accept(ghostsAmong(page));
     }
     outbox.changes(false, 0, Shards.one(), shard -> page -> mismatches.accept(among(page, depth)));
   }
 
-  private List<Mismatch> ghostsAmong(List<RowVersion> page) {
+  private List<VersionMismatch> ghostsAmong(List<RowVersion> page) {
     Map<String, RowVersion> held = new LinkedHashMap<>();
     page.forEach(row -> held.put(row.key(), row));
     return outbox.removalsAmong(held.keySet()).stream()
-        .map(removal -> new Mismatch(removal, held.get(removal.key()), List.of()))
+        .map(removal -> new VersionMismatch(removal, held.get(removal.key()), List.of()))
         .toList();
   }
 
-  private List<Mismatch> among(List<StoredRow> page, Depth depth) {
+  private List<VersionMismatch> among(List<StoredRow> page, Depth depth) {
     Map<String, RowVersion> target = index.lookUp(page.stream().map(StoredRow::key).toList());
     Map<String, List<String>> edited =
         index.differing(
@@ -94,7 +96,7 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
                 .filter(row -> needsValues(row, target.get(row.key()), depth))
                 .map(rows::toTarget)
                 .toList());
-    List<Mismatch> mismatches = new ArrayList<>();
+    List<VersionMismatch> mismatches = new ArrayList<>();
     for (StoredRow row : page) {
       RowVersion held = target.get(row.key());
       List<String> columns = edited.getOrDefault(row.key(), List.of());
@@ -103,7 +105,7 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
           || held.removed()
           || held.version() < row.version()
           || !columns.isEmpty()) {
-        mismatches.add(new Mismatch(row, held, columns));
+        mismatches.add(new VersionMismatch(row, held, columns));
       }
     }
     return mismatches;

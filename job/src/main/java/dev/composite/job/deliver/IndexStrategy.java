@@ -4,7 +4,7 @@ import dev.composite.spi.RowIndex;
 import dev.composite.spi.RowVersion;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.TargetLedger;
-import dev.composite.store.delivery.TargetLedger.Progress;
+import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
@@ -89,7 +89,7 @@ final class IndexStrategy implements ReconcileStrategy {
           }
         });
     feed.afterEachPage(watch::wrote);
-    feed.record(new Progress(shape, table.version(), table.version()));
+    feed.record(new DeliveryProgress(shape, table.version(), table.version()));
     return isEmpty || depth != IndexComparison.Depth.ALL ? lost.sum() : 0;
   }
 

@@ -1,7 +1,7 @@
 package dev.composite.job.deliver;
 
 import dev.composite.spi.DeliveryContext;
-import dev.composite.store.delivery.TargetLedger.Progress;
+import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +40,7 @@ record LedgerContext(SinkContext sink) implements DeliveryContext {
 
   @Override
   public void invalidate() {
-    Progress sent = sink.ledger().progress();
+    DeliveryProgress sent = sink.ledger().progress();
     if (!sent.equals(sent.outdated())) {
       sink.ledger().record(sent.outdated());
     }

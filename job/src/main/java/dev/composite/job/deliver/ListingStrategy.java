@@ -2,10 +2,10 @@ package dev.composite.job.deliver;
 
 import dev.composite.spi.RowVersion;
 import dev.composite.spi.RowWriter;
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.Outbox;
-import dev.composite.store.delivery.TargetLedger.Progress;
+import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ final class ListingStrategy implements ReconcileStrategy {
   private final RowFeed feed;
   private final String shape;
   private final List<StoredRow> ghosts = new ArrayList<>();
-  private Progress restart;
+  private DeliveryProgress restart;
   private long rowCount;
 
   ListingStrategy(Outbox outbox, RowWriter writer, RowFeed feed, String shape) {
@@ -32,9 +32,9 @@ final class ListingStrategy implements ReconcileStrategy {
   /** A mend also sends the removals again, as the target need not list any key. */
   @Override
   public long survey(StoredComposite table, boolean isMending) throws IOException {
-    Progress sent = feed.progress();
+    DeliveryProgress sent = feed.progress();
     if (isMending || !sent.shape().equals(shape) || feed.hasMissedRemovals(table)) {
-      restart = new Progress(shape, 0, isMending ? 0 : sent.removalsVersion());
+      restart = new DeliveryProgress(shape, 0, isMending ? 0 : sent.removalsVersion());
       writer.list(
           page -> {
             rowCount += page.size();
@@ -51,7 +51,7 @@ final class ListingStrategy implements ReconcileStrategy {
 
   @Override
   public long catchUp(StoredComposite table) {
-    Batch.pages(ghosts).forEach(feed::send);
+    StatementBatch.pages(ghosts).forEach(feed::send);
     ghosts.clear();
     feed.record(restart);
     return 0;

@@ -9,7 +9,7 @@ import dev.composite.spi.TargetMessage;
 import dev.composite.spi.TargetRow;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.MessageKeys;
-import dev.composite.store.delivery.TargetLedger.Progress;
+import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -76,13 +76,14 @@ final class MessageStrategy implements ReconcileStrategy {
 
   @Override
   public long catchUp(StoredComposite table) {
-    Progress sent = feed.progress();
+    DeliveryProgress sent = feed.progress();
     if (isReadThrough) {
-      feed.record(new Progress(shape, 0, startsOver ? table.version() : sent.removalsVersion()));
+      feed.record(
+          new DeliveryProgress(shape, 0, startsOver ? table.version() : sent.removalsVersion()));
       writer.restart();
     } else if (!sent.shape().equals(shape)) {
       LOG.info("{}: it is sent every row, in a new shape", context.ledger().name());
-      feed.record(new Progress(shape, 0, sent.removalsVersion()));
+      feed.record(new DeliveryProgress(shape, 0, sent.removalsVersion()));
     }
     return 0;
   }

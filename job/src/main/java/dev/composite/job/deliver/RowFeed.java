@@ -8,7 +8,7 @@ import dev.composite.store.SpareConnections;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.Outbox;
-import dev.composite.store.delivery.TargetLedger.Progress;
+import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,7 +46,7 @@ final class RowFeed implements AutoCloseable {
   private final LongAdder sentSinceRecord = new LongAdder();
   private final LongAdder refusedSinceRecord = new LongAdder();
   private BiConsumer<List<StoredRow>, Set<String>> listener = (page, refused) -> {};
-  private Progress progress;
+  private DeliveryProgress progress;
 
   /** It closes the writer. */
   RowFeed(SinkContext context, MappedRows rows, RowWriter writer, RefusalTracker refusals) {
@@ -63,7 +63,7 @@ final class RowFeed implements AutoCloseable {
     progress = context.ledger().progress();
   }
 
-  Progress progress() {
+  DeliveryProgress progress() {
     return progress;
   }
 
@@ -77,7 +77,7 @@ final class RowFeed implements AutoCloseable {
     this.listener = listener;
   }
 
-  void record(Progress reached) {
+  void record(DeliveryProgress reached) {
     if (!reached.equals(progress)) {
       context.ledger().record(reached);
       progress = reached;
@@ -102,7 +102,7 @@ final class RowFeed implements AutoCloseable {
             sendAfter(progress.rowsVersion(), false, RowWriter::write);
           });
     }
-    record(new Progress(progress.shape(), version, version));
+    record(new DeliveryProgress(progress.shape(), version, version));
     refusals.retry(this::write);
   }
 

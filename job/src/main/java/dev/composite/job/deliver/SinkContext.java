@@ -32,7 +32,7 @@ record SinkContext(
   }
 
   void note(String line) {
-    History.note(job, History.Kind.STATUS, line);
+    History.note(job, History.HistoryKind.STATUS, line);
   }
 
   String memo() {

@@ -1,7 +1,7 @@
 package dev.composite.job.deliver;
 
 import dev.composite.spi.TargetMemory;
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.delivery.MessageKeys;
 import java.io.IOException;
 import java.time.Clock;
@@ -61,7 +61,8 @@ final class StoredMemory implements TargetMemory {
   public Set<String> claim(Collection<String> wanted) {
     context.outbox().checkFence();
     Set<String> taken = new HashSet<>();
-    Batch.pages(List.copyOf(wanted)).forEach(page -> taken.addAll(places.among(page, delivery)));
+    StatementBatch.pages(List.copyOf(wanted))
+        .forEach(page -> taken.addAll(places.among(page, delivery)));
     Map<String, String> owners = new HashMap<>();
     wanted.forEach(place -> owners.put(place, delivery));
     places.claim(owners);

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param message why it could not be compared or mended, or nothing
  */
-public record TargetReport(String target, State state, Tally tally, String message) {
+public record TargetReport(String target, State state, DifferenceCounts tally, String message) {
   public enum State {
     EQUAL,
     DIFFERS,
@@ -26,7 +26,7 @@ public record TargetReport(String target, State state, Tally tally, String messa
    * @param refused listed as {@code NOT_DELIVERED}
    * @param newestVersion the highest that the target has for a row that differs
    */
-  public record Tally(
+  public record DifferenceCounts(
       long missing,
       long extra,
       long changed,
@@ -34,7 +34,7 @@ public record TargetReport(String target, State state, Tally tally, String messa
       long refused,
       long newestVersion,
       List<Difference> samples) {
-    public static final Tally NONE = new Tally(0, 0, 0, 0, 0, 0, List.of());
+    public static final DifferenceCounts NONE = new DifferenceCounts(0, 0, 0, 0, 0, 0, List.of());
   }
 
   public TargetReport as(State other, String why) {

@@ -36,7 +36,7 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
   public TargetReport verify(Target target, boolean hasJob) {
     TargetReport unknown =
         new TargetReport(
-            target.label(), TargetReport.State.UNREADABLE, TargetReport.Tally.NONE, "");
+            target.label(), TargetReport.State.UNREADABLE, TargetReport.DifferenceCounts.NONE, "");
     Optional<String> obstacle = obstacleToComparing(target);
     if (obstacle.isPresent()) {
       return unknown.as(TargetReport.State.FAILED, obstacle.get());
@@ -57,7 +57,7 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
   /** Why no target may be written from the store as it stands, given how they all compare. */
   public Optional<String> obstacleToMending(List<TargetReport> reports) {
     StoredComposite table = stored();
-    if (!table.lineage().rowsLevelled()) {
+    if (!table.run().rowsLevelled()) {
       return Optional.of("The last job has not published its rows yet, so nothing was sent.");
     }
     return reports.stream()
@@ -109,15 +109,15 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
       return Optional.of("Nothing has been delivered to it yet." + BUILD_FIRST);
     }
     MappedRows rows = new MappedRows(target.mapping(), table.get().state().layout());
-    StoredComposite.Lineage lineage = table.get().lineage();
-    return !plan.fingerprint().matches(lineage.planFingerprint())
-            || (rows.lacksAColumn() && !lineage.rowsLevelled())
+    StoredComposite.Run run = table.get().run();
+    return !plan.fingerprint().matches(run.planFingerprint())
+            || (rows.lacksAColumn() && !run.rowsLevelled())
         ? Optional.of("The definition has changed since its rows were published." + BUILD_FIRST)
         : Optional.empty();
   }
 
   /** Empty if the target cannot be read back. */
-  private Optional<TargetReport.Tally> compare(KeyedTarget target, boolean hasJob) {
+  private Optional<TargetReport.DifferenceCounts> compare(KeyedTarget target, boolean hasJob) {
     JobScope job = scope(store);
     TargetLedger ledger = new TargetLedger(job, target.label());
     // In this order, a row that is refused meanwhile is either listed or still on its way.
@@ -151,11 +151,11 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
     }
   }
 
-  private static TargetReport.State stateOf(TargetReport.Tally tally) {
+  private static TargetReport.State stateOf(TargetReport.DifferenceCounts tally) {
     return tally.samples().isEmpty() ? TargetReport.State.EQUAL : TargetReport.State.DIFFERS;
   }
 
-  private Optional<TargetLedger.Summary> summary(Target target) {
+  private Optional<TargetLedger.DeliverySummary> summary(Target target) {
     return scope(store)
         .read(
             (handle, table) ->
@@ -170,7 +170,7 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
   }
 
   private JobScope scope(Store connection) {
-    return new JobScope(connection, plan.id(), stored().lineage().id());
+    return new JobScope(connection, plan.id(), stored().run().id());
   }
 
   private StoredComposite stored() {

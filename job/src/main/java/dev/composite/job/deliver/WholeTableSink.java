@@ -5,7 +5,7 @@ import dev.composite.config.value.Keys;
 import dev.composite.spi.CellTarget;
 import dev.composite.spi.TargetRow;
 import dev.composite.spi.WholeTableTarget;
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.TargetFindings;
 import dev.composite.store.delivery.TargetLedger;
@@ -49,7 +49,7 @@ final class WholeTableSink implements TargetSink {
   @Override
   public void deliver(StoredComposite table) throws IOException {
     TargetLedger ledger = context.ledger();
-    TargetLedger.Progress sent = ledger.progress();
+    TargetLedger.DeliveryProgress sent = ledger.progress();
     MappedRows rows = new MappedRows(target.mapping(), table.state().layout());
     // No review has seen a table that was empty from the start, so it replaces nothing.
     boolean staysAway = table.rows() == 0 && sent.shape().isEmpty();
@@ -61,8 +61,8 @@ final class WholeTableSink implements TargetSink {
       }
       isLevel = offer(table, rows, sent);
     }
-    TargetLedger.Progress reached =
-        new TargetLedger.Progress(
+    TargetLedger.DeliveryProgress reached =
+        new TargetLedger.DeliveryProgress(
             shape, table.version(), isLevel ? table.version() : sent.removalsVersion());
     if (!reached.equals(sent)) {
       ledger.record(reached);
@@ -81,7 +81,7 @@ final class WholeTableSink implements TargetSink {
     return Gaps.of(context.plan(), context.outbox(), knownGaps);
   }
 
-  private boolean isDue(StoredComposite table, TargetLedger.Progress sent, String shape) {
+  private boolean isDue(StoredComposite table, TargetLedger.DeliveryProgress sent, String shape) {
     return !shape.equals(sent.shape())
         || sent.rowsVersion() < table.prunedVersion()
         || context.outbox().hasChangesAfter(sent.rowsVersion())
@@ -90,7 +90,7 @@ final class WholeTableSink implements TargetSink {
   }
 
   /** Sends what is safe, and lists the rest. Returns whether the table was sent at all. */
-  private boolean offer(StoredComposite table, MappedRows rows, TargetLedger.Progress sent)
+  private boolean offer(StoredComposite table, MappedRows rows, TargetLedger.DeliveryProgress sent)
       throws IOException {
     Instant began = context.job().clock().instant();
     context.outbox().checkFence();
@@ -116,7 +116,7 @@ final class WholeTableSink implements TargetSink {
     return isSafe;
   }
 
-  private boolean removes(StoredComposite table, TargetLedger.Progress sent) {
+  private boolean removes(StoredComposite table, TargetLedger.DeliveryProgress sent) {
     return sent.removalsVersion() > 0
         && (sent.removalsVersion() < table.prunedVersion()
             || context.outbox().hasRemovalsAfter(sent.removalsVersion()));
@@ -168,6 +168,6 @@ final class WholeTableSink implements TargetSink {
     findings.settle(List.of(), context.redact(refused));
     List<String> taken =
         findings.refusedKeys().stream().filter(key -> !refused.containsKey(key)).toList();
-    Batch.pages(taken).forEach(page -> findings.settle(page, Map.of()));
+    StatementBatch.pages(taken).forEach(page -> findings.settle(page, Map.of()));
   }
 }

@@ -29,7 +29,7 @@ public record RedactingSource<T, S extends SourceSplit, E>(Source<T, S, E> sourc
 
   @Override
   public SourceReader<T, S> createReader(SourceReaderContext context) throws Exception {
-    return new Reader<>(source.createReader(context));
+    return new RedactingReader<>(source.createReader(context));
   }
 
   @Override
@@ -54,7 +54,7 @@ public record RedactingSource<T, S extends SourceSplit, E>(Source<T, S, E> sourc
     return source.getEnumeratorCheckpointSerializer();
   }
 
-  private record Reader<T, S extends SourceSplit>(SourceReader<T, S> reader)
+  private record RedactingReader<T, S extends SourceSplit>(SourceReader<T, S> reader)
       implements SourceReader<T, S> {
 
     @Override

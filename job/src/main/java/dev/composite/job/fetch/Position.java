@@ -21,7 +21,7 @@ public record Position(String cursor, long reads, boolean loaded, Schema schema)
 
   SourceEvent.Report report(int source, String unreadable) {
     return new SourceEvent.Report(
-        source, SourceEvent.Report.Part.WHOLE, loaded, schema, unreadable, false);
+        source, SourceEvent.Report.ReaderSlot.WHOLE, loaded, schema, unreadable, false);
   }
 
   void write(Packer packer) {

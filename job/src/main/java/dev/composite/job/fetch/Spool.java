@@ -2,7 +2,7 @@ package dev.composite.job.fetch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
@@ -68,15 +68,15 @@ public final class Spool implements AutoCloseable {
   }
 
   /** Null after the last. */
-  public @Nullable Parcel takePage() throws IOException {
+  public @Nullable Batch takePage() throws IOException {
     if (pagesOnDisk > 0) {
       pagesOnDisk--;
       if (input == null) {
         input = new DataInputStream(new BufferedInputStream(requireNonNull(file).input()));
       }
-      return new Parcel(0, input.readInt(), Packed.readFrom(input));
+      return new Batch(0, input.readInt(), Packed.readFrom(input));
     }
-    Parcel last = recordsInLastPage == 0 ? null : new Parcel(0, recordsInLastPage, lastPage.pack());
+    Batch last = recordsInLastPage == 0 ? null : new Batch(0, recordsInLastPage, lastPage.pack());
     recordsInLastPage = 0;
     return last;
   }

@@ -46,7 +46,7 @@ public record ConnectionLogs(NamedConnection connection) {
   String claim(ReadOptions options, String id) {
     String address = address();
     try (Store store = options.openStore()) {
-      JobScope job = new JobScope(store, id, options.lineage());
+      JobScope job = new JobScope(store, id, options.runId());
       String slot = FollowedLogs.claim(job, connection.name());
       if (new FollowedLogs(store, id).ledElsewhere(connection.name(), address)) {
         History.note(store, id, leftBehind(slot));

@@ -20,7 +20,7 @@ record KeyClaims(RowMemory memory) {
     String earlier = holder(key).orElse("");
     write(row, new Claim(key, "", earlier));
     read(earlier).ifPresent(next -> write(earlier, new Claim(key, row, next.earlier())));
-    memory.put(RowMemory.Section.LATEST_CLAIM, key, List.of(Value.of(row)));
+    memory.put(RowMemory.KeyPrefix.LATEST_CLAIM, key, List.of(Value.of(row)));
   }
 
   /** Returns the key that the row had, if any. */
@@ -31,7 +31,7 @@ record KeyClaims(RowMemory memory) {
   }
 
   Optional<String> holder(String key) {
-    return memory.get(RowMemory.Section.LATEST_CLAIM, key).map(values -> values.get(0).text());
+    return memory.get(RowMemory.KeyPrefix.LATEST_CLAIM, key).map(values -> values.get(0).text());
   }
 
   /** Whether the row that holds a key has others behind it. */
@@ -40,7 +40,7 @@ record KeyClaims(RowMemory memory) {
   }
 
   private void unlink(String row, Claim claim) {
-    memory.remove(RowMemory.Section.CLAIM, row);
+    memory.remove(RowMemory.KeyPrefix.CLAIM, row);
     read(claim.earlier())
         .ifPresent(
             next -> write(claim.earlier(), new Claim(claim.key(), claim.later(), next.earlier())));
@@ -49,9 +49,9 @@ record KeyClaims(RowMemory memory) {
           claim.later(),
           new Claim(claim.key(), read(claim.later()).orElseThrow().later(), claim.earlier()));
     } else if (claim.earlier().isEmpty()) {
-      memory.remove(RowMemory.Section.LATEST_CLAIM, claim.key());
+      memory.remove(RowMemory.KeyPrefix.LATEST_CLAIM, claim.key());
     } else {
-      memory.put(RowMemory.Section.LATEST_CLAIM, claim.key(), List.of(Value.of(claim.earlier())));
+      memory.put(RowMemory.KeyPrefix.LATEST_CLAIM, claim.key(), List.of(Value.of(claim.earlier())));
     }
   }
 
@@ -59,7 +59,7 @@ record KeyClaims(RowMemory memory) {
     return row.isEmpty()
         ? Optional.empty()
         : memory
-            .get(RowMemory.Section.CLAIM, row)
+            .get(RowMemory.KeyPrefix.CLAIM, row)
             .map(
                 values ->
                     new Claim(values.get(0).text(), values.get(1).text(), values.get(2).text()));
@@ -67,7 +67,7 @@ record KeyClaims(RowMemory memory) {
 
   private void write(String row, Claim claim) {
     memory.put(
-        RowMemory.Section.CLAIM,
+        RowMemory.KeyPrefix.CLAIM,
         row,
         List.of(Value.of(claim.key()), Value.of(claim.later()), Value.of(claim.earlier())));
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a log's reader tells {@link LogRows}. It is in no checkpoint. */
 sealed interface LogEvent {
-  Format FORMAT = new Format();
+  LogEventCodec FORMAT = new LogEventCodec();
 
   /**
    * How the source's rows look from here on.
@@ -33,9 +33,9 @@ sealed interface LogEvent {
   record Truncation(int source) implements LogEvent {}
 
   /** For the monitor. */
-  record Report(SourceEvent.Report report) implements LogEvent {}
+  record LogReport(SourceEvent.Report report) implements LogEvent {}
 
-  final class Format implements Codec<LogEvent> {
+  final class LogEventCodec implements Codec<LogEvent> {
     private static final int CHANGE = 1;
     private static final int DESCRIPTION = 2;
     private static final int END_OF_SNAPSHOT = 3;
@@ -66,7 +66,7 @@ sealed interface LogEvent {
       } else if (event instanceof Truncation truncation) {
         packer.writeByte(TRUNCATION);
         packer.writeLong(truncation.source());
-      } else if (event instanceof Report report) {
+      } else if (event instanceof LogReport report) {
         packer.writeByte(REPORT);
         SourceEvent.FORMAT.write(report.report(), packer);
       }
@@ -85,7 +85,7 @@ sealed interface LogEvent {
                 unpacker.readText());
         case END_OF_SNAPSHOT -> new EndOfSnapshot(unpacker.readInt());
         case TRUNCATION -> new Truncation(unpacker.readInt());
-        case REPORT -> new Report((SourceEvent.Report) SourceEvent.FORMAT.read(unpacker));
+        case REPORT -> new LogReport((SourceEvent.Report) SourceEvent.FORMAT.read(unpacker));
         default -> throw new IllegalStateException("No log event has the tag " + tag);
       };
     }

@@ -15,7 +15,7 @@ import dev.composite.job.fetch.Position;
 import dev.composite.job.poll.ReadOptions;
 import dev.composite.job.record.HeaderCheck;
 import dev.composite.job.record.RecordShaper;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Shards;
 import dev.composite.spi.TransactionLog;
@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
  * Takes a snapshot where one is needed, and follows the log from the snapshot's own position, so no
  * change is lost or repeated between the two. It outlasts every failure of the database.
  */
-final class LogFetcher implements Fetcher<Parcel> {
+final class LogFetcher implements Fetcher<Batch> {
   private static final Logger LOG = LoggerFactory.getLogger(LogFetcher.class);
   private static final Duration BETWEEN_TRIES = Duration.ofSeconds(2);
 
@@ -83,7 +83,7 @@ final class LogFetcher implements Fetcher<Parcel> {
   }
 
   @Override
-  public void run(Map<Integer, Position> restored, Handover<Parcel> handover)
+  public void run(Map<Integer, Position> restored, Handover<Batch> handover)
       throws InterruptedException {
     position = requireNonNull(restored.get(sources.get(0).index())).cursor();
     Attempts attempts = new Attempts(logged.label(), logged.connection());
@@ -98,7 +98,7 @@ final class LogFetcher implements Fetcher<Parcel> {
     } while (!isBuild);
   }
 
-  private void readOnce(Handover<Parcel> handover) throws InterruptedException {
+  private void readOnce(Handover<Batch> handover) throws InterruptedException {
     try (TransactionLog log = logged.openOrRefuse()) {
       snapshot(
           log,
@@ -112,7 +112,7 @@ final class LogFetcher implements Fetcher<Parcel> {
   }
 
   /** Returns only when a new snapshot is needed. */
-  private void follow(Handover<Parcel> handover) throws InterruptedException {
+  private void follow(Handover<Batch> handover) throws InterruptedException {
     String slot = new ConnectionLogs(logged.connection()).claim(options, id);
     boolean needsSnapshot = position.isEmpty();
     if (needsSnapshot) {
@@ -144,7 +144,7 @@ final class LogFetcher implements Fetcher<Parcel> {
     }
   }
 
-  private LogFetches begin(TransactionLog log, String slot, Handover<Parcel> handover)
+  private LogFetches begin(TransactionLog log, String slot, Handover<Batch> handover)
       throws InterruptedException {
     log.checkFollowable();
     LogFetches fetches =
@@ -157,7 +157,7 @@ final class LogFetcher implements Fetcher<Parcel> {
       String note =
           "The tables of `%s` were read again, since %s."
               .formatted(logged.connectionName(), outdated);
-      options.remember(id, job -> History.note(job, History.Kind.SNAPSHOT, note));
+      options.remember(id, job -> History.note(job, History.HistoryKind.SNAPSHOT, note));
       outdated = "";
     }
     return fetches;
@@ -167,7 +167,7 @@ final class LogFetcher implements Fetcher<Parcel> {
   private LogFetches snapshot(
       TransactionLog log,
       String caution,
-      Handover<Parcel> handover,
+      Handover<Batch> handover,
       Function<Supplier<TransactionLog.ChangeListener>, String> read)
       throws InterruptedException {
     LogFetches fetches = fetchesOf(log);
@@ -231,9 +231,9 @@ final class LogFetcher implements Fetcher<Parcel> {
   }
 
   /** A job that is being stopped takes no fetch, since its failure says nothing of the database. */
-  private void report(String reason, Handover<Parcel> handover) throws InterruptedException {
+  private void report(String reason, Handover<Batch> handover) throws InterruptedException {
     if (!reason.equals(reported)) {
-      List<FetchEvent<Parcel>> events = new ArrayList<>();
+      List<FetchEvent<Batch>> events = new ArrayList<>();
       sources.forEach(source -> events.add(new FetchEvent.NothingRead<>(source.index(), reason)));
       handover.put(new Fetch<>(events));
       LOG.warn("{}: the log of {} cannot be read, and is tried again", id, logged.connectionName());

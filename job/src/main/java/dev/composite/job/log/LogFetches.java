@@ -4,7 +4,7 @@ import dev.composite.config.value.Schema;
 import dev.composite.job.fetch.Fetch;
 import dev.composite.job.fetch.FetchEvent;
 import dev.composite.job.fetch.Position;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,20 +21,20 @@ record LogFetches(List<Integer> sources, List<Schema> schemas, Path scratch) {
   }
 
   /** All the rows. They may take many windows, and a restore in between needs a new snapshot. */
-  Fetch<Parcel> snapshot(List<SpooledLogEvents> parts, String cursor) {
-    List<FetchEvent<Parcel>> events = new ArrayList<>();
+  Fetch<Batch> snapshot(List<SpooledLogEvents> parts, String cursor) {
+    List<FetchEvent<Batch>> events = new ArrayList<>();
     sources.forEach(source -> events.add(new FetchEvent.BeginRead<>(source, Position.START)));
     events.addAll(parts);
     return committing(events, cursor);
   }
 
   /** Whole transactions, or none. No source counts as loading, so no barrier falls among them. */
-  Fetch<Parcel> transactions(SpooledLogEvents changes, String cursor) {
+  Fetch<Batch> transactions(SpooledLogEvents changes, String cursor) {
     return committing(changes.isEmpty() ? List.of() : List.of(changes), cursor);
   }
 
-  private Fetch<Parcel> committing(List<FetchEvent<Parcel>> changes, String cursor) {
-    List<FetchEvent<Parcel>> events = new ArrayList<>(changes);
+  private Fetch<Batch> committing(List<FetchEvent<Batch>> changes, String cursor) {
+    List<FetchEvent<Batch>> events = new ArrayList<>(changes);
     for (int table = 0; table < sources.size(); table++) {
       Position reached = new Position(cursor, 0, true, schemas.get(table));
       events.add(new FetchEvent.CommitRead<>(sources.get(table), reached));

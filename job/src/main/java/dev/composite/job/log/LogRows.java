@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
@@ -19,7 +19,7 @@ import org.apache.flink.util.Collector;
  * the reader's task, since a row may need what was kept under another key: the one that it had
  * before. An update may leave out a large value, and change the primary key as well.
  */
-public final class LogRows extends KeyedProcessFunction<String, Parcel, SourceEvent>
+public final class LogRows extends KeyedProcessFunction<String, Batch, SourceEvent>
     implements Bundling<SourceEvent> {
   private static final long serialVersionUID = 1;
 
@@ -39,7 +39,7 @@ public final class LogRows extends KeyedProcessFunction<String, Parcel, SourceEv
   }
 
   @Override
-  public void processElement(Parcel events, Context context, Collector<SourceEvent> unused) {
+  public void processElement(Batch events, Context context, Collector<SourceEvent> unused) {
     LogEvent.FORMAT.forEach(events.records(), this::receive);
   }
 
@@ -62,7 +62,7 @@ public final class LogRows extends KeyedProcessFunction<String, Parcel, SourceEv
               source,
               description.table(),
               description.caution(),
-              new RowMemory(ports.shelf(), source.index()),
+              new RowMemory(ports.keyedState(), source.index()),
               ports::emit));
       if (description.beginsSnapshot()) {
         table(source.index()).beginSnapshot();
@@ -74,7 +74,7 @@ public final class LogRows extends KeyedProcessFunction<String, Parcel, SourceEv
     } else if (event instanceof LogEvent.Truncation truncation) {
       table(truncation.source()).beginSnapshot();
       table(truncation.source()).endSnapshot();
-    } else if (event instanceof LogEvent.Report report) {
+    } else if (event instanceof LogEvent.LogReport report) {
       ports.emit(report.report());
     }
   }

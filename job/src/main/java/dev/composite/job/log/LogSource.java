@@ -4,7 +4,7 @@ import dev.composite.config.plan.SourcePlan;
 import dev.composite.job.fetch.Fetcher;
 import dev.composite.job.fetch.FetchingSource;
 import dev.composite.job.poll.ReadOptions;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.spi.Shards;
@@ -14,7 +14,7 @@ import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.metrics.MetricGroup;
 
 /** One Flink source for all the tables that are read from one log. */
-public final class LogSource extends FetchingSource<Parcel> {
+public final class LogSource extends FetchingSource<Batch> {
   private static final long serialVersionUID = 1;
 
   private final LoggedSources logged;
@@ -39,7 +39,7 @@ public final class LogSource extends FetchingSource<Parcel> {
   }
 
   @Override
-  protected List<Fetcher<Parcel>> fetchers(MetricGroup metrics, Path scratch) {
+  protected List<Fetcher<Batch>> fetchers(MetricGroup metrics, Path scratch) {
     LogFetcher fetcher = new LogFetcher(logged, options, new Shards(parallelism), scratch);
     for (SourcePlan source : logged.sources()) {
       MetricGroups.source(metrics, logged.plan().id(), source.alias())
@@ -49,8 +49,8 @@ public final class LogSource extends FetchingSource<Parcel> {
   }
 
   @Override
-  protected Parcel asRecord(SourceEvent.Report report) {
-    return new Parcel(0, 1, LogEvent.FORMAT.pack(new LogEvent.Report(report)));
+  protected Batch asRecord(SourceEvent.Report report) {
+    return new Batch(0, 1, LogEvent.FORMAT.pack(new LogEvent.LogReport(report)));
   }
 
   /** The tables have their rows only as they were shaped, so a new snapshot must correct them. */

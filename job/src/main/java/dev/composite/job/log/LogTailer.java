@@ -1,7 +1,7 @@
 package dev.composite.job.log;
 
 import dev.composite.job.fetch.Handover;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.spi.TransactionLog;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,7 +21,7 @@ final class LogTailer {
 
   private final TransactionLog.Tail tail;
   private final LogFetches fetches;
-  private final Handover<Parcel> handover;
+  private final Handover<Batch> handover;
   private final LongConsumer retainedBytes;
   private final Clock clock;
   private SpooledLogEvents events;
@@ -31,7 +31,7 @@ final class LogTailer {
   LogTailer(
       TransactionLog.Tail tail,
       LogFetches fetches,
-      Handover<Parcel> handover,
+      Handover<Batch> handover,
       LongConsumer retainedBytes,
       Clock clock) {
     this.tail = tail;

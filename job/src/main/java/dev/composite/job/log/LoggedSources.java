@@ -41,7 +41,7 @@ public record LoggedSources(Plan plan, String connectionName) implements Seriali
             sources().stream()
                 .map(
                     source ->
-                        new TransactionLogConnector.TableRequest(
+                        new TransactionLogConnector.WantedTable(
                             source.origin(), name -> plan.reads(source, name)))
                 .toList());
   }

@@ -122,7 +122,7 @@ final class LoggedTable {
     if (!row.contains(TransactionLog.UNCHANGED)) {
       return row;
     }
-    List<Value> kept = memory.get(RowMemory.Section.ROW, earlier).orElse(row);
+    List<Value> kept = memory.get(RowMemory.KeyPrefix.ROW, earlier).orElse(row);
     return IntStream.range(0, row.size())
         .mapToObj(
             field -> (row.get(field).equals(TransactionLog.UNCHANGED) ? kept : row).get(field))
@@ -131,7 +131,7 @@ final class LoggedTable {
 
   private void remove(String identity, List<Value> before) {
     if (keepsRows) {
-      memory.remove(RowMemory.Section.ROW, identity);
+      memory.remove(RowMemory.KeyPrefix.ROW, identity);
     }
     if (keyIsIdentity) {
       emit(ownKey(identity, before), SourceContent.NOTHING);
@@ -142,7 +142,7 @@ final class LoggedTable {
 
   private void put(String identity, List<Value> row) {
     if (keepsRows) {
-      memory.put(RowMemory.Section.ROW, identity, row);
+      memory.put(RowMemory.KeyPrefix.ROW, identity, row);
     }
     ShapedRecord shaped = shape(identity, row);
     if (keyIsIdentity) {
@@ -169,7 +169,7 @@ final class LoggedTable {
                     asHolder(
                         holder,
                         key,
-                        shape(holder, memory.get(RowMemory.Section.ROW, holder).orElseThrow())
+                        shape(holder, memory.get(RowMemory.KeyPrefix.ROW, holder).orElseThrow())
                             .content()))
             .orElse(SourceContent.NOTHING));
   }

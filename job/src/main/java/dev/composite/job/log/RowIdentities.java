@@ -31,14 +31,14 @@ record RowIdentities(TransactionLog.TableDescription table, RowMemory memory) {
     String hash = Keys.sha256(ValueJson.object(table.fields(), row)).substring(0, HASH_DIGITS);
     long before =
         memory
-            .get(RowMemory.Section.COPIES, hash)
+            .get(RowMemory.KeyPrefix.COPIES, hash)
             .map(count -> Long.parseLong(count.get(0).text()))
             .orElse(0L);
     long after = before + change;
     if (after > 0) {
-      memory.put(RowMemory.Section.COPIES, hash, List.of(Value.of(after)));
+      memory.put(RowMemory.KeyPrefix.COPIES, hash, List.of(Value.of(after)));
     } else {
-      memory.remove(RowMemory.Section.COPIES, hash);
+      memory.remove(RowMemory.KeyPrefix.COPIES, hash);
     }
     return Keys.of(List.of(Value.of(hash), Value.of(Math.max(before, after))));
   }

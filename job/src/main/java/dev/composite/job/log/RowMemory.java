@@ -3,7 +3,7 @@ package dev.composite.job.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Value;
-import dev.composite.operators.state.CachedShelf;
+import dev.composite.operators.state.StateCache;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 final class RowMemory {
   /** Each is a letter in the keys of its entries. */
-  enum Section {
+  enum KeyPrefix {
     GENERATION('g'),
     ROW('r'),
     COPIES('c'),
@@ -25,20 +25,20 @@ final class RowMemory {
 
     private final char letter;
 
-    Section(char letter) {
+    KeyPrefix(char letter) {
       this.letter = letter;
     }
   }
 
-  private final CachedShelf shelf;
+  private final StateCache keyedState;
   private final String prefix;
   private long generation;
 
-  RowMemory(CachedShelf shelf, int source) {
-    this.shelf = shelf;
+  RowMemory(StateCache keyedState, int source) {
+    this.keyedState = keyedState;
     prefix = source + "/";
-    select(Section.GENERATION, "");
-    Packed stored = shelf.value();
+    select(KeyPrefix.GENERATION, "");
+    Packed stored = keyedState.value();
     generation = stored == null ? 0 : stored.unpack().readLong();
   }
 
@@ -49,44 +49,44 @@ final class RowMemory {
 
   void beginGeneration() {
     generation++;
-    put(Section.GENERATION, "", List.of());
+    put(KeyPrefix.GENERATION, "", List.of());
   }
 
   /** Frees what earlier generations have left. */
   void sweep() {
     if (generation > 1) {
-      shelf.forEachKey(
+      keyedState.forEachKey(
           key -> {
             if (key.startsWith(prefix)
-                && requireNonNull(shelf.value()).unpack().readLong() != generation) {
-              shelf.setValue(null);
+                && requireNonNull(keyedState.value()).unpack().readLong() != generation) {
+              keyedState.setValue(null);
             }
           });
     }
   }
 
-  Optional<List<Value>> get(Section section, String key) {
+  Optional<List<Value>> get(KeyPrefix section, String key) {
     select(section, key);
-    return Optional.ofNullable(shelf.value())
+    return Optional.ofNullable(keyedState.value())
         .map(Packed::unpack)
         .filter(entry -> entry.readLong() == generation)
         .map(Unpacker::readValues);
   }
 
-  void put(Section section, String key, List<Value> values) {
+  void put(KeyPrefix section, String key, List<Value> values) {
     Packer packer = new Packer();
     packer.writeLong(generation);
     packer.writeValues(values);
     select(section, key);
-    shelf.setValue(packer.pack());
+    keyedState.setValue(packer.pack());
   }
 
-  void remove(Section section, String key) {
+  void remove(KeyPrefix section, String key) {
     select(section, key);
-    shelf.setValue(null);
+    keyedState.setValue(null);
   }
 
-  private void select(Section section, String key) {
-    shelf.select(prefix + section.letter + key);
+  private void select(KeyPrefix section, String key) {
+    keyedState.select(prefix + section.letter + key);
   }
 }

@@ -3,7 +3,7 @@ package dev.composite.job.log;
 import dev.composite.config.value.Value;
 import dev.composite.job.fetch.FetchEvent;
 import dev.composite.job.fetch.Spool;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.spi.TransactionLog;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A log's events, which enter the dataflow by pages. A table's number is its place in the list. */
 final class SpooledLogEvents
-    implements TransactionLog.ChangeListener, FetchEvent.SpooledChanges<Parcel> {
+    implements TransactionLog.ChangeListener, FetchEvent.SpooledChanges<Batch> {
   private final List<Integer> sources;
   private final Spool spool;
 
@@ -52,8 +52,8 @@ final class SpooledLogEvents
   }
 
   @Override
-  public InputStatus emit(Consumer<Parcel> output) throws IOException {
-    Parcel page = spool.takePage();
+  public InputStatus emit(Consumer<Batch> output) throws IOException {
+    Batch page = spool.takePage();
     if (page == null) {
       return InputStatus.END_OF_INPUT;
     }

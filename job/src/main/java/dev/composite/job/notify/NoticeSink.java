@@ -66,7 +66,7 @@ public final class NoticeSink {
         enqueue(activity);
       }
       if (ledger.progress().rowsVersion() != table.version()) {
-        ledger.record(new TargetLedger.Progress("", table.version(), table.version()));
+        ledger.record(new TargetLedger.DeliveryProgress("", table.version(), table.version()));
       }
       revision = table.revision();
       mayHaveNotices = true;
@@ -77,8 +77,8 @@ public final class NoticeSink {
   }
 
   private void enqueue(Activity activity) {
-    Optional<Troubles.Seen> seen =
-        queue.troubles().map(json -> Json.read(json, Troubles.Seen.class));
+    Optional<Troubles.Observed> seen =
+        queue.troubles().map(json -> Json.read(json, Troubles.Observed.class));
     Troubles troubles = notices.troubles(seen.orElse(Troubles.atFirst(activity)), activity);
     List<NoticeQueue.Post> posts = notices.posts(troubles);
     if (!posts.isEmpty() || !seen.equals(Optional.of(troubles.seen()))) {

@@ -23,12 +23,12 @@ public record Notices(String composite, NoticeTarget target, InstantSource clock
    * the job nor the store, and so can tell that those fail. One that throws may be made again.
    */
   public List<Runnable> alarms(Activity before, Activity after) {
-    Troubles.Seen seen = troubles(Troubles.atFirst(before), before).seen();
+    Troubles.Observed seen = troubles(Troubles.atFirst(before), before).seen();
     return posts(troubles(seen, after)).stream().<Runnable>map(post -> () -> send(post)).toList();
   }
 
   /** A receiver is not told of its own outage. */
-  Troubles troubles(Troubles.Seen seen, Activity activity) {
+  Troubles troubles(Troubles.Observed seen, Activity activity) {
     return new Troubles(
         seen,
         activity.reviews(),

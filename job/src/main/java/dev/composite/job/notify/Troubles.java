@@ -18,7 +18,7 @@ final class Troubles {
    *
    * @param review the number of the latest one
    */
-  record Seen(List<Occasion> lasting, long review) {}
+  record Observed(List<Occasion> lasting, long review) {}
 
   /** The message goes after the composite's name. */
   record Transition(Occasion occasion, String type, String message) {}
@@ -28,7 +28,7 @@ final class Troubles {
   private final List<Activity.Entry> errors;
   private long review;
 
-  Troubles(Seen before, List<Review> reviews, List<Activity.Entry> errors) {
+  Troubles(Observed before, List<Review> reviews, List<Activity.Entry> errors) {
     this.errors = errors;
     lasting.addAll(before.lasting());
     review = before.review();
@@ -49,8 +49,8 @@ final class Troubles {
   }
 
   /** For a receiver that is new, and so is not told of reviews that are over. */
-  static Seen atFirst(Activity now) {
-    return new Seen(
+  static Observed atFirst(Activity now) {
+    return new Observed(
         List.of(),
         now.reviews().stream()
             .filter(kept -> !kept.isOpen())
@@ -59,8 +59,8 @@ final class Troubles {
             .orElse(0));
   }
 
-  Seen seen() {
-    return new Seen(List.copyOf(lasting), review);
+  Observed seen() {
+    return new Observed(List.copyOf(lasting), review);
   }
 
   List<Activity.Entry> errors() {

@@ -160,7 +160,7 @@ final class ChangesFilePoller implements Poller {
       RecordShaper shaper,
       Consumer<KeptRecord> records,
       UnaryOperator<RecordSink> decoding) {
-    PartialWriteGuard.Tally tally = partialWrites.tally(file);
+    PartialWriteGuard.ReadCheck tally = partialWrites.tally(file);
     String conventions = found.map(all -> all.conventionsOf(file)).orElse("");
     CellForms forms =
         found.map(all -> all.of(file)).orElseGet(() -> CellForms.declared(polled.source()));

@@ -69,7 +69,7 @@ final class CompositePoller implements Poller {
     }
     TableLayout layout = composite.state().layout();
     String epoch =
-        composite.lineage().id() + "/" + Keys.sha256(layout.names().toString()) + "/" + RULES + "/";
+        composite.run().id() + "/" + Keys.sha256(layout.names().toString()) + "/" + RULES + "/";
     String cursor = epoch + composite.version();
     // A store that was restored has older rows than were read from it, until its job has mended it.
     // One with the very version is read again only if the rules have changed.

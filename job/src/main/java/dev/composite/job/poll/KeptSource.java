@@ -62,7 +62,7 @@ final class KeptSource implements AutoCloseable {
     this.source = source;
     store = options.openStore();
     try {
-      records = new KeptRecords(new JobScope(store, plan.id(), options.lineage()), source.alias());
+      records = new KeptRecords(new JobScope(store, plan.id(), options.runId()), source.alias());
     } catch (RuntimeException refused) {
       store.close();
       throw refused;

@@ -33,7 +33,7 @@ final class PartialWriteGuard {
    * @param inPlace whether it was changed in place, and has not been believed since
    * @param believed what the last read to be believed found, if there was one
    */
-  record Seen(
+  record SeenFile(
       String name,
       String stamp,
       String inode,
@@ -52,16 +52,16 @@ final class PartialWriteGuard {
   }
 
   /** Hears the key of each record in one read of a file. */
-  final class Tally {
+  final class ReadCheck {
     private final SourceFile file;
     private final @Nullable Extent before;
     private long records;
     private String lastKey = "";
     private boolean hasFormerLastKey;
 
-    private Tally(SourceFile file) {
+    private ReadCheck(SourceFile file) {
       this.file = file;
-      before = Optional.ofNullable(seen.get(file.name())).map(Seen::believed).orElse(null);
+      before = Optional.ofNullable(seen.get(file.name())).map(SeenFile::believed).orElse(null);
     }
 
     void count(String key) {
@@ -72,7 +72,7 @@ final class PartialWriteGuard {
 
     /** Throws an {@link UnsettledException} unless the read is to be believed. */
     void end() {
-      Seen listed = seen.get(file.name());
+      SeenFile listed = seen.get(file.name());
       if (listed == null) {
         return;
       }
@@ -103,11 +103,11 @@ final class PartialWriteGuard {
 
   private final PolledSource polled;
   private final Map<String, Extent> read = new HashMap<>();
-  private Map<String, Seen> seen = new LinkedHashMap<>();
-  private Map<String, Seen> stored;
+  private Map<String, SeenFile> seen = new LinkedHashMap<>();
+  private Map<String, SeenFile> stored;
 
   /** It is not parsed again until it changes, or has been still for long enough. */
-  private @Nullable Seen doubted;
+  private @Nullable SeenFile doubted;
 
   PartialWriteGuard(PolledSource polled) {
     this.polled = polled;
@@ -115,7 +115,7 @@ final class PartialWriteGuard {
         .options()
         .recall(store -> SeenFiles.recall(store, polled.plan().id(), polled.source().alias()))
         .stream()
-        .flatMap(json -> Stream.of(Json.read(json, Seen[].class)))
+        .flatMap(json -> Stream.of(Json.read(json, SeenFile[].class)))
         .forEach(file -> seen.put(file.name(), file));
     stored = Map.copyOf(seen);
   }
@@ -138,12 +138,12 @@ final class PartialWriteGuard {
     }
   }
 
-  Tally tally(SourceFile file) {
-    return new Tally(file);
+  ReadCheck tally(SourceFile file) {
+    return new ReadCheck(file);
   }
 
-  private Map<String, Seen> listed(List<SourceFile> files) {
-    Map<String, Seen> listed = new LinkedHashMap<>();
+  private Map<String, SeenFile> listed(List<SourceFile> files) {
+    Map<String, SeenFile> listed = new LinkedHashMap<>();
     for (SourceFile file : files) {
       if (file.inode() != null) {
         listed.put(file.name(), listed(file, file.inode()));
@@ -152,12 +152,12 @@ final class PartialWriteGuard {
     return listed;
   }
 
-  private Seen listed(SourceFile file, SourceFile.Inode inode) {
-    Seen before = seen.get(file.name());
+  private SeenFile listed(SourceFile file, SourceFile.Inode inode) {
+    SeenFile before = seen.get(file.name());
     if (before != null && before.stamp().equals(file.stamp())) {
       return before;
     }
-    return new Seen(
+    return new SeenFile(
         file.name(),
         file.stamp(),
         inode.id(),
@@ -166,15 +166,15 @@ final class PartialWriteGuard {
         before == null ? null : before.believed());
   }
 
-  private boolean mayBeHalfWritten(Seen file) {
+  private boolean mayBeHalfWritten(SeenFile file) {
     return file.inPlace()
         && polled.options().clock().millis() < file.changed() + STILL_FOR.toMillis();
   }
 
-  private Seen believing(Seen file) {
+  private SeenFile believing(SeenFile file) {
     Extent extent =
         read.getOrDefault(file.name(), requireNonNullElse(file.believed(), Extent.UNKNOWN));
-    return new Seen(file.name(), file.stamp(), file.inode(), file.changed(), false, extent);
+    return new SeenFile(file.name(), file.stamp(), file.inode(), file.changed(), false, extent);
   }
 
   private void remember() {

@@ -17,6 +17,6 @@ record PolledSource(
   record PollMetrics(Counter read, Counter applied, AtomicLong pending) {}
 
   boolean startsFromNothing() {
-    return options.freshness() == ReadOptions.Freshness.FROM_NOTHING;
+    return options.freshness() == ReadOptions.Reread.FROM_NOTHING;
   }
 }

@@ -15,12 +15,11 @@ import org.apache.flink.api.connector.source.Boundedness;
 /**
  * How a job reads its sources, and reaches its store.
  *
- * @param lineage of the job that reads, which the fence checks; its job sets it with {@link #in}
+ * @param runId of the job that reads, which the fence checks; its job sets it with {@link #in}
  */
-public record ReadOptions(StoreAddress store, JobMode mode, String lineage)
-    implements Serializable {
+public record ReadOptions(StoreAddress store, JobMode mode, String runId) implements Serializable {
   /** How much of what was read before may be used again. */
-  public enum Freshness {
+  public enum Reread {
     /** Snapshots that are young enough. */
     REUSED,
     /** Only what sources that are read by changes have kept. */
@@ -32,7 +31,7 @@ public record ReadOptions(StoreAddress store, JobMode mode, String lineage)
   public sealed interface JobMode extends Serializable {}
 
   /** It reads each source once. */
-  record BuildMode(Freshness freshness) implements JobMode {}
+  record BuildMode(Reread freshness) implements JobMode {}
 
   /** A build into a scratch store, which only reads the real one. */
   record PreviewMode(StoreAddress real) implements JobMode {}
@@ -43,7 +42,7 @@ public record ReadOptions(StoreAddress store, JobMode mode, String lineage)
   /** It follows its sources, and its own tasks record its start. */
   record ClusterMode(Submission submission) implements JobMode {}
 
-  public static ReadOptions forBuild(StoreAddress store, Freshness freshness) {
+  public static ReadOptions forBuild(StoreAddress store, Reread freshness) {
     return new ReadOptions(store, new BuildMode(freshness), "");
   }
 
@@ -56,11 +55,11 @@ public record ReadOptions(StoreAddress store, JobMode mode, String lineage)
   }
 
   public static ReadOptions forCluster(StoreAddress store, Submission submission) {
-    return new ReadOptions(store, new ClusterMode(submission), submission.lineage());
+    return new ReadOptions(store, new ClusterMode(submission), submission.runId());
   }
 
-  public ReadOptions in(String jobLineage) {
-    return new ReadOptions(store, mode, jobLineage);
+  public ReadOptions in(String jobRunId) {
+    return new ReadOptions(store, mode, jobRunId);
   }
 
   public boolean isPreview() {
@@ -77,11 +76,11 @@ public record ReadOptions(StoreAddress store, JobMode mode, String lineage)
         : Boundedness.CONTINUOUS_UNBOUNDED;
   }
 
-  Freshness freshness() {
+  Reread freshness() {
     if (mode instanceof BuildMode build) {
       return build.freshness();
     }
-    return isPreview() ? Freshness.REUSED : Freshness.CURRENT;
+    return isPreview() ? Reread.REUSED : Reread.CURRENT;
   }
 
   /**
@@ -116,7 +115,7 @@ public record ReadOptions(StoreAddress store, JobMode mode, String lineage)
   public void remember(String id, Consumer<JobScope> write) {
     if (!isPreview()) {
       try (Store own = openStore()) {
-        write.accept(new JobScope(own, id, lineage));
+        write.accept(new JobScope(own, id, runId));
       }
     }
   }

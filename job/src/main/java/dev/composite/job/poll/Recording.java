@@ -23,7 +23,7 @@ import java.util.Map;
  * its kind with its place or its text, and then its fields.
  */
 record Recording(RecordSink sink, Writer lines) implements RecordSink {
-  private enum Call {
+  private enum SinkCall {
     HEADER,
     ASSUMPTION,
     RECORD,
@@ -36,7 +36,7 @@ record Recording(RecordSink sink, Writer lines) implements RecordSink {
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       String[] call = Json.read(line, String[].class);
       String fields = lines.readLine();
-      switch (Call.valueOf(call[0])) {
+      switch (SinkCall.valueOf(call[0])) {
         case HEADER -> {
           Schema header = Json.read(fields, Schema.class);
           sink.header(call[1], new FieldNames(header.names()), header.types());
@@ -51,27 +51,27 @@ record Recording(RecordSink sink, Writer lines) implements RecordSink {
 
   @Override
   public void header(String source, FieldNames fields, Map<String, FieldType> types) {
-    write(Call.HEADER, source, Json.write(new Schema(fields.names(), types, List.of())));
+    write(SinkCall.HEADER, source, Json.write(new Schema(fields.names(), types, List.of())));
     sink.header(source, fields, types);
   }
 
   @Override
   public void assume(String assumption) {
-    write(Call.ASSUMPTION, assumption, "");
+    write(SinkCall.ASSUMPTION, assumption, "");
     sink.assume(assumption);
   }
 
   @Override
   public boolean record(RawRecord record) {
     if (record.problem() == null) {
-      write(Call.RECORD, record.place().get(), KeptFields.write(record));
+      write(SinkCall.RECORD, record.place().get(), KeptFields.write(record));
     } else {
-      write(Call.BAD_RECORD, record.place().get(), Json.write(record.problem()));
+      write(SinkCall.BAD_RECORD, record.place().get(), Json.write(record.problem()));
     }
     return sink.record(record);
   }
 
-  private void write(Call call, String text, String fields) {
+  private void write(SinkCall call, String text, String fields) {
     try {
       lines.append(Json.write(List.of(call, text))).append('\n').append(fields).append('\n');
     } catch (IOException failure) {

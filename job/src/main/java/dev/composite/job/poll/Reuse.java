@@ -46,13 +46,13 @@ record Reuse(
 
   /** One whose content no longer has its fingerprint is passed over. */
   Optional<Restored> restore() throws IOException {
-    if (options.freshness() != ReadOptions.Freshness.REUSED) {
+    if (options.freshness() != ReadOptions.Reread.REUSED) {
       return Optional.empty();
     }
     ScratchFile content = new ScratchFile();
     Optional<Restored> restored = Optional.empty();
     try (Store store = Store.open(options.realStore())) {
-      Optional<Snapshots.Snapshot> found =
+      Optional<Snapshots.SavedRead> found =
           new Snapshots(store, store.clock()).restore(key(), duration, content.output());
       SourceFile file = content.asSource(name);
       if (found.isPresent() && found.get().fingerprint().equals(file.stamp())) {
@@ -74,7 +74,7 @@ record Reuse(
       try (Store store = options.openStore();
           InputStream content = file.opener().open()) {
         new Snapshots(store, store.clock())
-            .keep(key(), new Snapshots.Snapshot(file.stamp(), began), duration, content);
+            .keep(key(), new Snapshots.SavedRead(file.stamp(), began), duration, content);
       }
     }
   }

@@ -84,7 +84,7 @@ final class WholeFilePoller implements Poller {
           for (SourceFile file : files) {
             CellForms forms = found.of(file);
             shaper.readAs(forms);
-            PartialWriteGuard.Tally tally = partialWrites.tally(file);
+            PartialWriteGuard.ReadCheck tally = partialWrites.tally(file);
             ShapingSink sink =
                 new ShapingSink(
                     shaper,

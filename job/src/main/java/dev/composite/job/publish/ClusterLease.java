@@ -29,7 +29,7 @@ final class ClusterLease implements AutoCloseable {
 
   void renew() {
     if (lease != null) {
-      lease.take(Lease.Purpose.RUN);
+      lease.take(Lease.LeaseUse.RUN);
     }
   }
 

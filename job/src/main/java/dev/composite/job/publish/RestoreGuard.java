@@ -3,8 +3,8 @@ package dev.composite.job.publish;
 import dev.composite.config.plan.Plan;
 import dev.composite.flink.OperatorContext;
 import dev.composite.operators.codec.PackedCodec;
-import dev.composite.operators.runtime.Provenance;
 import dev.composite.operators.runtime.ResendRequest;
+import dev.composite.operators.runtime.StateOwner;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
@@ -33,16 +33,16 @@ final class RestoreGuard {
   RestoreGuard(
       OperatorContext<?> writer, StateInitializationContext context, JobScope job, Plan plan)
       throws Exception {
-    Provenance.Start start =
-        new Provenance(plan.id(), plan.fingerprint(), job.lineage()).claim(writer, context);
+    StateOwner.Restore start =
+        new StateOwner(plan.id(), plan.fingerprint(), job.runId()).claim(writer, context);
     long restoredCut = context.getRestoredCheckpointId().orElse(0);
     marks =
         context
             .getOperatorStateStore()
             .getListState(new ListStateDescriptor<>("written", PackedCodec.SERIALIZER));
-    // The lineage may have published already, so its start in the catalog does not cover this.
+    // The run may have published already, so its start in the catalog does not cover this.
     // Before format 7 the writer had no state, so outdated state may show as none.
-    if (start == Provenance.Start.EMPTY || start == Provenance.Start.OUTDATED) {
+    if (start == StateOwner.Restore.EMPTY || start == StateOwner.Restore.OUTDATED) {
       job.update(Catalog::expectWholeTable);
     }
     ResendRequest resend = new ResendRequest(writer, plan.id());
@@ -50,7 +50,7 @@ final class RestoreGuard {
       Unpacker unpacker = packed.unpack();
       Publisher.Mark mark = new Publisher.Mark(unpacker.readLong(), unpacker.readLong());
       StoredComposite table = job.read((handle, found) -> found);
-      if (start != Provenance.Start.RESUMED) {
+      if (start != StateOwner.Restore.RESUMED) {
         if (Restores.lacks(table, mark) || resend.isDemanded(restoredCut)) {
           Restores.begin(job, mark);
         }

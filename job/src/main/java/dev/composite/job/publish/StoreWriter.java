@@ -37,7 +37,7 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
 
   private final ReadOptions options;
   private final Plan plan;
-  private final String lineage;
+  private final String runId;
   private final int parallelism;
 
   private transient @Nullable Store store;
@@ -49,10 +49,10 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
   private transient Map<Long, Integer> endsByCut;
   private transient RestoreGuard restoreGuard;
 
-  public StoreWriter(ReadOptions options, Plan plan, String lineage, int parallelism) {
+  public StoreWriter(ReadOptions options, Plan plan, String runId, int parallelism) {
     this.options = options;
     this.plan = plan;
-    this.lineage = lineage;
+    this.runId = runId;
     this.parallelism = parallelism;
   }
 
@@ -64,7 +64,7 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
     endsByCut = new HashMap<>();
     nextPurge = Instant.MIN;
     store = options.openStore();
-    JobScope job = new JobScope(store, plan.id(), lineage);
+    JobScope job = new JobScope(store, plan.id(), runId);
     lease = new ClusterLease(options, plan.id());
     try {
       restoreGuard = new RestoreGuard(operatorContext(), context, job, plan);
@@ -74,7 +74,7 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
         job.noteRestart();
       }
       Shards shards = new Shards(parallelism);
-      publisher = new Publisher(store, plan.id(), lineage, shards);
+      publisher = new Publisher(store, plan.id(), runId, shards);
       lease.take(job);
     } catch (FencedException fenced) {
       throw FlinkFailures.unrecoverable(fenced);
@@ -103,9 +103,9 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
   }
 
   private void take(Release release) {
-    if (release instanceof Release.Batch batch) {
+    if (release instanceof Release.Updates batch) {
       batch.forEach(update -> put(batch.cut(), update));
-    } else if (release instanceof Release.Sample sample) {
+    } else if (release instanceof Release.HeldSample sample) {
       sample
           .held()
           .forEach(row -> publisher.sampleRow(row.key(), row.isRemoval() ? null : row.row()));
@@ -138,7 +138,7 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
   }
 
   private void put(long cut, Update update) {
-    switch (update.lane()) {
+    switch (update.channel()) {
       case ROWS -> publisher.putRow(cut, update.key(), update.isRemoval() ? null : update.row());
       case FINDINGS ->
           publisher.putFinding(cut, update.key(), update.isRemoval() ? null : update.finding());

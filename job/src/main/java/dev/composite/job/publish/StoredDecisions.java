@@ -1,14 +1,14 @@
 package dev.composite.job.publish;
 
-import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.Baseline;
 import dev.composite.job.poll.ReadOptions;
-import dev.composite.operators.gate.Docket;
+import dev.composite.operators.gate.ReviewLookup;
 import dev.composite.store.Store;
 import dev.composite.store.reviews.Reviews;
 import org.jspecify.annotations.Nullable;
 
 /** Decisions reach the job through the store, wherever it runs. */
-public final class StoredDecisions implements Docket {
+public final class StoredDecisions implements ReviewLookup {
   private static final long serialVersionUID = 1;
 
   private final ReadOptions options;
@@ -21,11 +21,11 @@ public final class StoredDecisions implements Docket {
   }
 
   @Override
-  public Precedent consult() {
+  public Baseline consult() {
     if (store == null) {
       store = options.openStore();
     }
-    return new Reviews(store).precedent(id);
+    return new Reviews(store).baseline(id);
   }
 
   @Override

@@ -73,14 +73,16 @@ final class Amounts {
   }
 
   /** Amounts without a mark keep their sign, so a side that alone is marked is the negative one. */
-  CellForm.Sides sides() {
+  CellForm.DebitsAndCredits sides() {
     if (hasCredit && hasDebit) {
-      return CellForm.Sides.BOTH;
+      return CellForm.DebitsAndCredits.BOTH;
     }
     if (hasCredit) {
-      return hasUnmarked ? CellForm.Sides.CREDITS_AMONG_OTHERS : CellForm.Sides.ONLY_CREDITS;
+      return hasUnmarked
+          ? CellForm.DebitsAndCredits.CREDITS_AMONG_OTHERS
+          : CellForm.DebitsAndCredits.ONLY_CREDITS;
     }
-    return hasDebit ? CellForm.Sides.DEBITS : CellForm.Sides.UNKNOWN;
+    return hasDebit ? CellForm.DebitsAndCredits.DEBITS : CellForm.DebitsAndCredits.UNKNOWN;
   }
 
   /** Whether the column could be read otherwise once one of its cells has gone. */

@@ -33,7 +33,7 @@ sealed interface CellForm {
   }
 
   /** Which of CR and DR a column has. */
-  enum Sides {
+  enum DebitsAndCredits {
     /** Its cells have not been looked through, or have neither. */
     UNKNOWN(""),
     BOTH("CR as positive and DR as negative"),
@@ -43,7 +43,7 @@ sealed interface CellForm {
 
     final String assumption;
 
-    Sides(String assumption) {
+    DebitsAndCredits(String assumption) {
       this.assumption = assumption;
     }
   }
@@ -61,7 +61,7 @@ sealed interface CellForm {
       boolean ordered,
       String assumption,
       boolean dashIsZero,
-      Sides sides,
+      DebitsAndCredits sides,
       String clash)
       implements CellForm {
     static boolean isDash(String cell) {
@@ -109,7 +109,8 @@ sealed interface CellForm {
       String numeral = mark == Convention.SECOND ? number.withComma() : number.withPoint();
       if (numeral != null && !undecided && knowsSignOf(number)) {
         boolean isReversed =
-            sides == Sides.CREDITS_AMONG_OTHERS && number.side() == WrittenNumber.Side.CREDIT;
+            sides == DebitsAndCredits.CREDITS_AMONG_OTHERS
+                && number.side() == WrittenNumber.Side.CREDIT;
         return Value.of(isReversed ? new BigDecimal(numeral).negate().toPlainString() : numeral);
       }
       return (plain ? undecided : ordered)
@@ -123,7 +124,7 @@ sealed interface CellForm {
     }
 
     private boolean knowsSignOf(WrittenNumber number) {
-      return sides != Sides.UNKNOWN
+      return sides != DebitsAndCredits.UNKNOWN
           || number.side() == WrittenNumber.Side.UNMARKED
           || number.isZero();
     }

@@ -51,7 +51,12 @@ public final class CellForms {
           && (typed || (mark.isPresent() && !source.shaping().key().contains(field)))) {
         CellForm.Numeric numbers =
             new CellForm.Numeric(
-                mark.orElse(Convention.UNTOLD), false, "", false, CellForm.Sides.UNKNOWN, "");
+                mark.orElse(Convention.UNTOLD),
+                false,
+                "",
+                false,
+                CellForm.DebitsAndCredits.UNKNOWN,
+                "");
         forms.put(
             field,
             source.origin().reading().mixesCurrencies()
@@ -81,7 +86,7 @@ public final class CellForms {
             assumed.add("a dash for zero in `" + field + "`");
           }
           if (form instanceof CellForm.Numeric numbers
-              && numbers.sides() != CellForm.Sides.UNKNOWN) {
+              && numbers.sides() != CellForm.DebitsAndCredits.UNKNOWN) {
             assumed.add(numbers.sides().assumption + " in `" + field + "`");
           }
         });

@@ -71,11 +71,11 @@ final class Expander {
   FieldNames header(FieldNames fields) {
     bind(fields);
     Stream<String> made =
-        expansion instanceof Expansion.Unpivot unpivot
+        expansion instanceof Expansion.Unpivoting unpivot
             ? Stream.of(unpivot.name(), unpivot.value())
             : Stream.concat(
                 source.fieldsInUse().stream().filter(expansion::makes),
-                Stream.of(Expansion.Unnest.POSITION));
+                Stream.of(Expansion.Unnesting.POSITION));
     return new FieldNames(
         Stream.concat(kept.stream().map(renamed.names()::get), made).distinct().toList());
   }
@@ -94,9 +94,9 @@ final class Expander {
   /** Throws a {@link ValueException} for a record that has something else in its array's place. */
   List<Element> expand(RawRecord record) {
     bind(record.fields());
-    return expansion instanceof Expansion.Unpivot unpivot
+    return expansion instanceof Expansion.Unpivoting unpivot
         ? unpivot(record, unpivot)
-        : unnest(record, ((Expansion.Unnest) expansion).array());
+        : unnest(record, ((Expansion.Unnesting) expansion).array());
   }
 
   /** None for a record that is bad, which is listed when it is shaped. */
@@ -117,7 +117,7 @@ final class Expander {
     return hasAssumed() ? List.of(TotalColumns.assumption(source, totalsLeftOut)) : List.of();
   }
 
-  private List<Element> unpivot(RawRecord record, Expansion.Unpivot unpivot) {
+  private List<Element> unpivot(RawRecord record, Expansion.Unpivoting unpivot) {
     List<Value> cells = turned.stream().map(position -> valueAt(record, position)).toList();
     List<Element> elements = new ArrayList<>();
     List<String> leftOut = new ArrayList<>();
@@ -158,7 +158,7 @@ final class Expander {
     List<Element> elements = new ArrayList<>();
     for (Map<String, Value> made : elementsOf(array, text)) {
       Value position = Value.of(elements.size() + 1);
-      made.put(Expansion.Unnest.POSITION, position);
+      made.put(Expansion.Unnesting.POSITION, position);
       elements.add(element(record, position, made));
     }
     return elements;
@@ -216,14 +216,14 @@ final class Expander {
     lastFields = fields;
     renamed = new FieldNames(FieldBinding.renamed(fields, source.shaping().renames()));
     IntStream positions =
-        expansion instanceof Expansion.Unpivot unpivot
+        expansion instanceof Expansion.Unpivoting unpivot
             ? unpivot.keep().stream()
                 .mapToInt(renamed::find)
                 .filter(position -> position != FieldNames.ABSENT)
             : IntStream.range(0, renamed.names().size())
                 .filter(position -> !expansion.makes(renamed.names().get(position)));
     kept = positions.distinct().sorted().boxed().toList();
-    if (expansion instanceof Expansion.Unpivot) {
+    if (expansion instanceof Expansion.Unpivoting) {
       turned =
           IntStream.range(0, renamed.names().size()).boxed().filter(not(kept::contains)).toList();
       totals = TotalColumns.of(source, turned.stream().map(renamed.names()::get).toList());

@@ -16,7 +16,7 @@ final class FailedFields {
    * The row's values, with a {@link Value.StandIn} for each that has failed here, in a spreadsheet
    * or in the composite that it comes from, or is computed from such a one.
    */
-  static Value[] mark(FieldSteps.Row row, Shaping shaping, ZoneId zone) {
+  static Value[] mark(FieldSteps.FieldValues row, Shaping shaping, ZoneId zone) {
     if (isSound(row)) {
       return row.values();
     }
@@ -42,7 +42,7 @@ final class FailedFields {
 
   /** A formula's result for a row, as a stand-in if it follows from a field that has failed. */
   static Value trace(
-      Value result, Formula formula, FieldSteps.Row row, Shaping shaping, ZoneId zone) {
+      Value result, Formula formula, FieldSteps.FieldValues row, Shaping shaping, ZoneId zone) {
     if (isSound(row)) {
       return result;
     }
@@ -51,7 +51,7 @@ final class FailedFields {
         name -> row.binding().read(formula.names().get(name), marked), zone);
   }
 
-  private static boolean isSound(FieldSteps.Row row) {
+  private static boolean isSound(FieldSteps.FieldValues row) {
     for (Value value : row.values()) {
       if (ErrorTexts.causeOf(value).isPresent()) {
         return false;
@@ -65,7 +65,8 @@ final class FailedFields {
     return row.failures().isEmpty() && row.doubts().isEmpty();
   }
 
-  private static Optional<String> causeAt(int position, FieldSteps.Row row, Shaping shaping) {
+  private static Optional<String> causeAt(
+      int position, FieldSteps.FieldValues row, Shaping shaping) {
     if (position < row.raw().size()
         && row.raw().get(position) instanceof Value.StandIn upstream
         && (upstream.isEmpty() || !shaping.emptyTexts().contains(upstream.text()))) {

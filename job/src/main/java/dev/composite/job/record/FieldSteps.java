@@ -40,7 +40,7 @@ final class FieldSteps {
    * @param problem null unless a failure makes the record bad
    */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  record Row(
+  record FieldValues(
       FieldBinding binding,
       List<Value> raw,
       Value[] values,
@@ -84,13 +84,14 @@ final class FieldSteps {
     forms = found;
   }
 
-  Row apply(RawRecord record, FieldBinding binding) {
+  FieldValues apply(RawRecord record, FieldBinding binding) {
     Map<String, String> failures = new LinkedHashMap<>();
     Value[] values = prepare(record, binding, failures);
     Map<Integer, Value.Failure> doubts = new TreeMap<>();
     forms.apply(binding, values, doubts);
     Optional<String> problem = convert(binding, values, failures, doubts);
-    Row row = new Row(binding, record.values(), values, failures, doubts, problem.orElse(null));
+    FieldValues row =
+        new FieldValues(binding, record.values(), values, failures, doubts, problem.orElse(null));
     compute(row);
     return row;
   }
@@ -100,7 +101,7 @@ final class FieldSteps {
     if (shaping.where() == null) {
       return true;
     }
-    Row row = apply(record, binding);
+    FieldValues row = apply(record, binding);
     Value verdict = verdict(row);
     return verdict.equals(Value.TRUE)
         || verdict instanceof Value.Failure
@@ -111,7 +112,7 @@ final class FieldSteps {
   /**
    * True for a row that counts, a failure for one that cannot be judged, and else false or empty.
    */
-  Value verdict(Row row) {
+  Value verdict(FieldValues row) {
     Formula where = shaping.where();
     if (where == null) {
       return Value.TRUE;
@@ -190,7 +191,7 @@ final class FieldSteps {
     return first;
   }
 
-  private void compute(Row row) {
+  private void compute(FieldValues row) {
     for (Map.Entry<String, Formula> field : shaping.computed().entrySet()) {
       Value result = evaluate(field.getValue(), row);
       if (result instanceof Value.Failure failure) {
@@ -203,7 +204,7 @@ final class FieldSteps {
     }
   }
 
-  private Value evaluate(Formula formula, Row row) {
+  private Value evaluate(Formula formula, FieldValues row) {
     return formula.evaluate(name -> row.readOrDoubt(formula.names().get(name)), plan.zone());
   }
 }

@@ -88,7 +88,7 @@ final class FormSurvey implements RecordSink {
   public void currency(String field, String currency) {
     String name =
         FieldBinding.renamed(new FieldNames(List.of(field)), source.shaping().renames()).get(0);
-    if (source.shaping().expansion() instanceof Expansion.Unpivot unpivot
+    if (source.shaping().expansion() instanceof Expansion.Unpivoting unpivot
         && !new FieldNames(unpivot.keep()).has(name)) {
       name = unpivot.value();
     }

@@ -115,7 +115,7 @@ public final class HeaderCheck {
             source.fieldsInUse().stream(),
             shaping.renames().values().stream(),
             shaping.types().keySet().stream().filter(field -> !computed.has(field)),
-            shaping.expansion() instanceof Expansion.Unpivot unpivot
+            shaping.expansion() instanceof Expansion.Unpivoting unpivot
                 ? unpivot.keep().stream().filter(field -> !computed.has(field))
                 : Stream.<String>empty())
         .flatMap(Function.identity())
@@ -139,7 +139,7 @@ public final class HeaderCheck {
   }
 
   private boolean isUnpivoted(String field) {
-    return source.shaping().expansion() instanceof Expansion.Unpivot unpivot
+    return source.shaping().expansion() instanceof Expansion.Unpivoting unpivot
         && source.fieldsInUse().contains(field)
         && !new FieldNames(unpivot.keep()).has(field);
   }

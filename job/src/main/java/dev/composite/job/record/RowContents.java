@@ -27,7 +27,10 @@ record RowContents(Plan plan, SourcePlan source) {
    * an inquiry.
    */
   SourceContent of(
-      FieldSteps.Row row, String contentHash, Supplier<String> subject, @Nullable Trace trace) {
+      FieldSteps.FieldValues row,
+      String contentHash,
+      Supplier<String> subject,
+      @Nullable Trace trace) {
     List<Value> narrowed = narrow(row);
     if (trace != null) {
       narrowed.addAll(trace.values());
@@ -57,7 +60,7 @@ record RowContents(Plan plan, SourcePlan source) {
         : SourceContent.NOTHING;
   }
 
-  private List<Value> narrow(FieldSteps.Row row) {
+  private List<Value> narrow(FieldSteps.FieldValues row) {
     List<Value> narrowed = new ArrayList<>(source.fields().size());
     Value[] values = FailedFields.mark(row, source.shaping(), plan.zone());
     source.fields().forEach(field -> narrowed.add(row.binding().read(field, values)));
@@ -76,7 +79,7 @@ record RowContents(Plan plan, SourcePlan source) {
    * rows, or is copied with all the others, it stays as text and is listed.
    */
   private void addDoubts(
-      FieldSteps.Row row, List<Value> narrowed, String subject, List<Finding> findings) {
+      FieldSteps.FieldValues row, List<Value> narrowed, String subject, List<Finding> findings) {
     Map<Integer, Value.Failure> listed =
         new TreeMap<>(plan.output().allFields() ? row.doubts() : Map.of());
     for (int position = 0; position < source.fields().size(); position++) {

@@ -26,7 +26,7 @@ final class Signs implements RecordSink {
   private static final Pattern DAY_AND_MONTH =
       Pattern.compile("\\d\\d?(?:/\\d\\d?/\\d\\d|-\\d\\d?-\\d{4})");
 
-  private final Map<String, Column> columns = new HashMap<>();
+  private final Map<String, ColumnSigns> columns = new HashMap<>();
   private final Map<String, List<String>> currencies = new TreeMap<>();
   private boolean hasSemicolons;
 
@@ -46,7 +46,7 @@ final class Signs implements RecordSink {
 
   Conventions ofAll() {
     return columns.values().stream()
-        .map(Column::shown)
+        .map(ColumnSigns::shown)
         .reduce(Conventions.UNTOLD, Conventions::and);
   }
 
@@ -68,7 +68,7 @@ final class Signs implements RecordSink {
     for (int position = 0; position < record.values().size(); position++) {
       if (record.values().get(position) instanceof Value.Text cell) {
         columns
-            .computeIfAbsent(record.fields().names().get(position), field -> new Column())
+            .computeIfAbsent(record.fields().names().get(position), field -> new ColumnSigns())
             .see(Digits.inAscii(cell.text()));
       }
     }
@@ -76,7 +76,7 @@ final class Signs implements RecordSink {
   }
 
   /** Digits that make no number or date, such as 1,2,3, show that it holds lists or codes. */
-  private static final class Column {
+  private static final class ColumnSigns {
     private Convention mark = Convention.UNTOLD;
     private Convention order = Convention.UNTOLD;
     private boolean mayBeNumbers = true;

@@ -1,7 +1,7 @@
 package dev.composite.job.record;
 
 import dev.composite.config.plan.SourcePlan;
-import dev.composite.config.value.Tally;
+import dev.composite.config.value.CellSum;
 import dev.composite.config.value.TotalLabel;
 import dev.composite.config.value.TotalLabel.Certainty;
 import dev.composite.config.value.Value;
@@ -31,7 +31,7 @@ final class TotalColumns {
 
   static final TotalColumns NONE = new TotalColumns(List.of());
 
-  enum Verdict {
+  enum ColumnRole {
     DATA,
     TOTAL,
     WRONG_TOTAL
@@ -89,26 +89,26 @@ final class TotalColumns {
   }
 
   /** The cells are those of the fields, in their order. */
-  Verdict judge(int position, List<Value> cells) {
+  ColumnRole judge(int position, List<Value> cells) {
     TotalLabel label = labels.get(position);
     if (label == null) {
-      return Verdict.DATA;
+      return ColumnRole.DATA;
     }
-    if (addsUp(position, label, cells.stream().map(Tally::of).toList())) {
-      return Verdict.TOTAL;
+    if (addsUp(position, label, cells.stream().map(CellSum::of).toList())) {
+      return ColumnRole.TOTAL;
     }
     if (label.certainty() != Certainty.CERTAIN) {
-      return Verdict.DATA;
+      return ColumnRole.DATA;
     }
     Value cell = cells.get(position);
-    if (!Tally.of(cell).isEmpty()) {
-      return Verdict.WRONG_TOTAL;
+    if (!CellSum.of(cell).isEmpty()) {
+      return ColumnRole.WRONG_TOTAL;
     }
-    return NO_AMOUNT.matcher(cell.text()).matches() ? Verdict.TOTAL : Verdict.DATA;
+    return NO_AMOUNT.matcher(cell.text()).matches() ? ColumnRole.TOTAL : ColumnRole.DATA;
   }
 
   /** Its parts are all the others, those that share its name, or a run of them on either side. */
-  private boolean addsUp(int position, TotalLabel label, List<Tally> numbers) {
+  private boolean addsUp(int position, TotalLabel label, List<CellSum> numbers) {
     List<List<Integer>> sections = new ArrayList<>();
     sections.add(parts(part -> true));
     sections.add(parts(part -> (" " + names.get(part) + " ").contains(" " + label.name() + " ")));
@@ -121,11 +121,11 @@ final class TotalColumns {
     }
     // That a firm's figure equals its one neighbour's says little.
     boolean needsSeveral = label.certainty() == Certainty.POSSIBLE && labels.size() == 1;
-    Tally total = numbers.get(position);
+    CellSum total = numbers.get(position);
     return !total.isEmpty()
         && sections.stream()
             .filter(section -> section.size() > (needsSeveral ? 1 : 0))
-            .map(section -> section.stream().map(numbers::get).reduce(Tally.NONE, Tally::plus))
+            .map(section -> section.stream().map(numbers::get).reduce(CellSum.NONE, CellSum::plus))
             .anyMatch(sum -> sum.addsUpTo(total));
   }
 

@@ -9,8 +9,8 @@ import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
-import dev.composite.operators.state.CachedShelf;
 import dev.composite.operators.state.KeyGroups;
+import dev.composite.operators.state.StateCache;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.connect.Unavailable;
 import dev.composite.spi.flink.StreamEvent.KeyedMessage;
@@ -127,7 +127,7 @@ public final class Changelog extends MutationFunction {
   }
 
   private void truncate(Mutation truncate) {
-    CachedShelf routes = ports.shelf();
+    StateCache routes = ports.keyedState();
     routes.forEachKey(
         KeyGroups.of(truncate.route()),
         route -> {

@@ -109,7 +109,7 @@ final class DebeziumMutations implements MessageMutations {
         return List.of(bad(hasKey ? after : RawRecord.bad(place, noKey)));
       }
       String key = found.orElse("");
-      boolean isUpdate = change.kind() == RowChange.Kind.UPDATE;
+      boolean isUpdate = change.kind() == RowChange.Op.UPDATE;
       boolean mayMove = isUpdate && (sureKey.isEmpty() || !sureKey.equals(found));
       shaper.see(after);
       Mutation upsert =

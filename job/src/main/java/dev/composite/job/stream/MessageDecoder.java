@@ -212,7 +212,7 @@ public final class MessageDecoder extends ProcessFunction<StreamEvent, Mutation>
     TaskInfo task = getRuntimeContext().getTaskInfo();
     return new SourceEvent.Report(
         source.index(),
-        new SourceEvent.Report.Part(
+        new SourceEvent.Report.ReaderSlot(
             task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks()),
         reader.caughtUp() && refusal.isEmpty(),
         restored.with(shaper.schema()),

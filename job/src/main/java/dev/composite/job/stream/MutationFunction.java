@@ -1,7 +1,7 @@
 package dev.composite.job.stream;
 
 import dev.composite.operators.codec.PackedCodec;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
@@ -17,7 +17,7 @@ import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /** Applies each mutation in the light of what it remembers of the last one with the same key. */
-public abstract sealed class MutationFunction extends KeyedProcessFunction<String, Parcel, Mutation>
+public abstract sealed class MutationFunction extends KeyedProcessFunction<String, Batch, Mutation>
     implements Bundling<Mutation> permits Changelog, RowOrder, RowClaims {
   private static final long serialVersionUID = 1;
 
@@ -44,7 +44,7 @@ public abstract sealed class MutationFunction extends KeyedProcessFunction<Strin
   }
 
   @Override
-  public void processElement(Parcel mutations, Context context, Collector<Mutation> unused)
+  public void processElement(Batch mutations, Context context, Collector<Mutation> unused)
       throws Exception {
     for (Unpacker unpacker = mutations.records().unpack(); unpacker.hasMore(); ) {
       apply(Mutation.CODEC.read(unpacker));
@@ -61,8 +61,8 @@ public abstract sealed class MutationFunction extends KeyedProcessFunction<Strin
   /** What is remembered next is of this key. */
   @Nullable Packed recall(String selected) throws IOException {
     key = selected;
-    ports.shelf().select(key);
-    Packed stored = ports.shelf().value();
+    ports.keyedState().select(key);
+    Packed stored = ports.keyedState().value();
     if (stored != null || !mayHaveRemovals) {
       return stored;
     }
@@ -71,7 +71,7 @@ public abstract sealed class MutationFunction extends KeyedProcessFunction<Strin
   }
 
   void remember(@Nullable Packed last) {
-    ports.shelf().setValue(last);
+    ports.keyedState().setValue(last);
   }
 
   void rememberRemoval(Packed last) throws IOException {

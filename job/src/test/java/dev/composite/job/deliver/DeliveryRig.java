@@ -109,7 +109,8 @@ abstract class DeliveryRig {
       TableRow row = parts.length == 1 ? null : new TableRow("{\"n\":\"" + parts[1] + "\"}", 1, 1);
       publisher.putRow(cut, parts[0], row);
     }
-    List<TableLayout.Feed> feeds = List.of(new TableLayout.Feed(TableLayout.Feed.Rule.ALL, 1));
+    List<TableLayout.ColumnFeed> feeds =
+        List.of(new TableLayout.ColumnFeed(TableLayout.ColumnFeed.Rule.ALL, 1));
     TableLayout layout =
         new TableLayout(
             List.of("s"),
@@ -151,7 +152,8 @@ abstract class DeliveryRig {
   }
 
   List<String> history() {
-    return new ActivityReader(store).read("t").history().stream().map(History.Entry::note).toList();
+    return new ActivityReader(store)
+        .read("t").history().stream().map(History.HistoryEntry::note).toList();
   }
 
   TargetReport verify() {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.job.failure.Attempts;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.packed.Unpacker;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ class SpoolTest {
     int pages = 0;
     int records = 0;
     try (Spool spool = filled(folder, 50_000)) {
-      for (Parcel page = spool.takePage(); page != null; page = spool.takePage(), pages++) {
+      for (Batch page = spool.takePage(); page != null; page = spool.takePage(), pages++) {
         Unpacker content = page.records().unpack();
         for (int left = page.count(); left > 0; left--) {
           assertThat(content.readText()).isEqualTo(text(records++));

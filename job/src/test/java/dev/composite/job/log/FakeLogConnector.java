@@ -64,7 +64,7 @@ public final class FakeLogConnector implements TransactionLogConnector {
   }
 
   @Override
-  public TransactionLog openLog(NamedConnection connection, List<TableRequest> tables) {
+  public TransactionLog openLog(NamedConnection connection, List<WantedTable> tables) {
     return new FakeLog();
   }
 

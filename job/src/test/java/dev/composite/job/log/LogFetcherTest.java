@@ -8,7 +8,7 @@ import dev.composite.job.fetch.FetchEvent;
 import dev.composite.job.fetch.Handover;
 import dev.composite.job.fetch.Position;
 import dev.composite.job.poll.ReadOptions;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.spi.Shards;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
@@ -37,7 +37,7 @@ class LogFetcherTest {
   private static final String SNAPSHOT = "begin, Description, Edit, EndOfSnapshot, commit at ";
 
   @TempDir private Path folder;
-  private final Handover<Parcel> handover = new Handover<>(1);
+  private final Handover<Batch> handover = new Handover<>(1);
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private LoggedSources logged;
   private StoreAddress store;
@@ -60,7 +60,7 @@ class LogFetcherTest {
 
   @Test
   void aBuildTakesASnapshotAndLeavesNoSlot() throws Exception {
-    run(ReadOptions.forBuild(store, ReadOptions.Freshness.CURRENT), "").get(1, TimeUnit.MINUTES);
+    run(ReadOptions.forBuild(store, ReadOptions.Reread.CURRENT), "").get(1, TimeUnit.MINUTES);
 
     assertThat(nextFetch()).isEqualTo(SNAPSHOT);
     assertThat(FakeLogConnector.CALLS).containsExactly("snapshot");
@@ -109,14 +109,14 @@ class LogFetcherTest {
   }
 
   private String nextFetch() throws IOException {
-    Fetch<Parcel> fetch =
+    Fetch<Batch> fetch =
         Patience.waitUntil("a fetch has come").until(handover::take, Objects::nonNull);
     List<String> shown = new ArrayList<>();
     Consumer<LogEvent> show = logEvent -> shown.add(logEvent.getClass().getSimpleName());
-    for (FetchEvent<Parcel> event : fetch.events()) {
+    for (FetchEvent<Batch> event : fetch.events()) {
       if (event instanceof SpooledLogEvents changes) {
         changes.emit(page -> LogEvent.FORMAT.forEach(page.records(), show));
-      } else if (event instanceof FetchEvent.CommitRead<Parcel> commit) {
+      } else if (event instanceof FetchEvent.CommitRead<Batch> commit) {
         shown.add("commit at " + commit.position().cursor());
       } else {
         shown.add(event instanceof FetchEvent.BeginRead ? "begin" : event.toString());

@@ -8,7 +8,7 @@ import dev.composite.job.fetch.Fetch;
 import dev.composite.job.fetch.FetchEvent;
 import dev.composite.job.fetch.Handover;
 import dev.composite.job.fetch.Position;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.spi.TransactionLog;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LogTailerTest {
-  private final Handover<Parcel> handover = new Handover<>(1);
+  private final Handover<Batch> handover = new Handover<>(1);
   private final ScriptedTail tail = new ScriptedTail();
   private final List<String> reached = new ArrayList<>();
   private final List<Long> retained = new ArrayList<>();
@@ -96,14 +96,14 @@ class LogTailerTest {
     tail.messages.addAll(List.of(messages));
     while (tailer.readOne(reached::add)) {}
     List<String> fetches = new ArrayList<>();
-    for (Fetch<Parcel> fetch = handover.take(); fetch != null; fetch = handover.take()) {
-      List<Parcel> pages = new ArrayList<>();
-      for (FetchEvent<Parcel> event : fetch.events()) {
+    for (Fetch<Batch> fetch = handover.take(); fetch != null; fetch = handover.take()) {
+      List<Batch> pages = new ArrayList<>();
+      for (FetchEvent<Batch> event : fetch.events()) {
         if (event instanceof SpooledLogEvents changes) {
           while (changes.emit(pages::add) == InputStatus.MORE_AVAILABLE) {}
         } else {
-          String cursor = ((FetchEvent.CommitRead<Parcel>) event).position().cursor();
-          fetches.add(pages.stream().mapToInt(Parcel::count).sum() + " rows at " + cursor);
+          String cursor = ((FetchEvent.CommitRead<Batch>) event).position().cursor();
+          fetches.add(pages.stream().mapToInt(Batch::count).sum() + " rows at " + cursor);
         }
       }
       fetch.discard();

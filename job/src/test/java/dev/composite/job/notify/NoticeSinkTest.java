@@ -142,7 +142,9 @@ class NoticeSinkTest {
 
   private void setFailing(boolean fails) {
     ledgerOf("app.t")
-        .stand(fails ? TargetLedger.Standing.UNREACHABLE : TargetLedger.Standing.FOLLOWING, "down");
+        .stand(
+            fails ? TargetLedger.DeliveryStatus.UNREACHABLE : TargetLedger.DeliveryStatus.FOLLOWING,
+            "down");
   }
 
   private TargetLedger ledgerOf(String target) {

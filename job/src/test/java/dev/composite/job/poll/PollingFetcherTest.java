@@ -163,8 +163,7 @@ class PollingFetcherTest {
   }
 
   private String build(Poller... pollers) throws Exception {
-    fetcher(ReadOptions.forBuild(store, ReadOptions.Freshness.CURRENT), pollers)
-        .run(START, handover);
+    fetcher(ReadOptions.forBuild(store, ReadOptions.Reread.CURRENT), pollers).run(START, handover);
     return events();
   }
 

@@ -31,10 +31,10 @@ final class Polls {
     return new PolledSource.PollMetrics(new SimpleCounter(), new SimpleCounter(), new AtomicLong());
   }
 
-  /** Of the plan's first source, in a build whose lineage is `first`. */
+  /** Of the plan's first source, in a build whose run is `first`. */
   static Poller open(Plan plan, Path home, Clock clock) {
     ReadOptions options =
-        ReadOptions.forBuild(storeIn(home, clock), ReadOptions.Freshness.CURRENT).in("first");
+        ReadOptions.forBuild(storeIn(home, clock), ReadOptions.Reread.CURRENT).in("first");
     try (Store store = options.openStore()) {
       store.catalog().startJob("t", "t.yaml", plan.fingerprint().current(), "first", List.of());
     }

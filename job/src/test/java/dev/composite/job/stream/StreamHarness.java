@@ -8,11 +8,11 @@ import dev.composite.config.value.Value;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.connectors.formats.JsonObjects;
 import dev.composite.job.poll.ReadOptions;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.BundlingLifecycle;
-import dev.composite.operators.runtime.Provenance;
+import dev.composite.operators.runtime.StateOwner;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyGroups;
 import dev.composite.spi.ConnectorException;
@@ -58,8 +58,8 @@ final class StreamHarness implements AutoCloseable {
   private final List<SourceEvent.Report> reports = new ArrayList<>();
   private final List<OneInputStreamOperatorTestHarness<?, Mutation>> running = new ArrayList<>();
   private OneInputStreamOperatorTestHarness<StreamEvent, Mutation> decoder;
-  private OneInputStreamOperatorTestHarness<Parcel, Mutation> changelog;
-  private OneInputStreamOperatorTestHarness<Parcel, Mutation> order;
+  private OneInputStreamOperatorTestHarness<Batch, Mutation> changelog;
+  private OneInputStreamOperatorTestHarness<Batch, Mutation> order;
   private long nextOffset;
   private long checkpoints;
 
@@ -76,7 +76,7 @@ final class StreamHarness implements AutoCloseable {
     plan = Workspace.load(folder, Connectors.installed()).selected().get(0).plan();
     source = plan.sources().get(0);
     stream = new FakeStream(source.origin().reading());
-    options = ReadOptions.forBuild(null, ReadOptions.Freshness.CURRENT);
+    options = ReadOptions.forBuild(null, ReadOptions.Reread.CURRENT);
     start(Arrays.asList(null, null, null));
   }
 
@@ -173,12 +173,12 @@ final class StreamHarness implements AutoCloseable {
     }
   }
 
-  private OneInputStreamOperatorTestHarness<Parcel, Mutation> keyed(MutationFunction function)
+  private OneInputStreamOperatorTestHarness<Batch, Mutation> keyed(MutationFunction function)
       throws Exception {
-    Provenance provenance = new Provenance(plan.id(), plan.fingerprint(), "first");
+    StateOwner stateOwner = new StateOwner(plan.id(), plan.fingerprint(), "first");
     return new KeyedOneInputStreamOperatorTestHarness<>(
-        BundlingLifecycle.operator(function, provenance, Tuning.DEFAULT),
-        parcel -> KeyGroups.oneKeyEach().get(parcel.address()),
+        BundlingLifecycle.operator(function, stateOwner, Tuning.DEFAULT),
+        batch -> KeyGroups.oneKeyEach().get(batch.address()),
         Types.STRING,
         KeyGroups.COUNT,
         1,
@@ -188,11 +188,11 @@ final class StreamHarness implements AutoCloseable {
   private static void pass(
       OneInputStreamOperatorTestHarness<?, Mutation> from,
       Function<Mutation, String> key,
-      OneInputStreamOperatorTestHarness<Parcel, Mutation> to)
+      OneInputStreamOperatorTestHarness<Batch, Mutation> to)
       throws Exception {
     for (Mutation mutation : drain(from)) {
       int keyGroup = KeyGroups.of(key.apply(mutation));
-      to.processElement(new Parcel(keyGroup, 1, Mutation.CODEC.pack(mutation)), 0);
+      to.processElement(new Batch(keyGroup, 1, Mutation.CODEC.pack(mutation)), 0);
     }
   }
 

@@ -21,14 +21,14 @@ public record Change(
   /** The row's key matches nothing, so the row passes the stage by without touching its state. */
   public static final int UNMATCHABLE = -1;
 
-  public static final Format FORMAT = new Format();
+  public static final ChangeCodec FORMAT = new ChangeCodec();
   public static final TypeInformation<Change> TYPE = FORMAT.typeInformation();
 
   public boolean isUnmatchable() {
     return side == UNMATCHABLE;
   }
 
-  public static final class Format implements Codec<Change> {
+  public static final class ChangeCodec implements Codec<Change> {
     @Override
     public Class<Change> type() {
       return Change.class;

@@ -21,7 +21,7 @@ public final class JoinedRow implements SourceValues {
    * @param identity the parts of the row's key, as JSON without the brackets
    * @param values the fields in use; then, under {@code columns: all}, each field's name and value
    */
-  public record Part(int source, String identity, List<Value> values) {
+  public record SourceRow(int source, String identity, List<Value> values) {
     /** Of a row that was expanded from a record: its identity without the last part. */
     public String record() {
       // Inside a JSON string a comma and a quote meet only at its very end.
@@ -41,12 +41,12 @@ public final class JoinedRow implements SourceValues {
     }
   }
 
-  private final List<Part> parts;
+  private final List<SourceRow> parts;
   private final long sources;
 
-  public JoinedRow(List<Part> parts) {
+  public JoinedRow(List<SourceRow> parts) {
     long present = 0;
-    for (Part part : parts) {
+    for (SourceRow part : parts) {
       present |= 1L << part.source();
     }
     this.parts = parts;
@@ -54,20 +54,20 @@ public final class JoinedRow implements SourceValues {
   }
 
   public static JoinedRow unpack(Packed packed) {
-    List<Part> parts = new ArrayList<>(4);
+    List<SourceRow> parts = new ArrayList<>(4);
     for (Unpacker unpacker = packed.unpack(); unpacker.hasMore(); ) {
-      parts.add(new Part(unpacker.readInt(), unpacker.readText(), unpacker.readValues()));
+      parts.add(new SourceRow(unpacker.readInt(), unpacker.readText(), unpacker.readValues()));
     }
     return new JoinedRow(parts);
   }
 
   /** In source order. */
-  public List<Part> parts() {
+  public List<SourceRow> parts() {
     return parts;
   }
 
   /** The row of a source that is present. */
-  public Part part(int source) {
+  public SourceRow part(int source) {
     return parts.get(Long.bitCount(sources & ((1L << source) - 1)));
   }
 
@@ -83,7 +83,7 @@ public final class JoinedRow implements SourceValues {
 
   @Override
   public @Nullable SourceValues withStandIns() {
-    for (Part part : parts) {
+    for (SourceRow part : parts) {
       for (Value value : part.values()) {
         if (value instanceof Value.StandIn) {
           return new Carried(this);

@@ -82,7 +82,7 @@ public final class Router {
   }
 
   private static boolean keepsUnmatched(StagePlan stage, int side) {
-    List<StagePlan.Step> steps = stage.steps();
+    List<StagePlan.JoinStep> steps = stage.steps();
     return (side == 0 || steps.get(side - 1).type().keepsUnmatchedRight())
         && steps.subList(side, steps.size()).stream()
             .allMatch(step -> step.type().keepsUnmatchedLeft());
@@ -104,7 +104,7 @@ public final class Router {
   private String identityKey(JoinedRow row) {
     StringJoiner key = new StringJoiner(",", "[", "]");
     if (plan.combination().isUnion()) {
-      JoinedRow.Part part = row.parts().get(0);
+      JoinedRow.SourceRow part = row.parts().get(0);
       if (!plan.dedupsByContent()) {
         key.add('"' + plan.sources().get(part.source()).alias() + '"');
       }

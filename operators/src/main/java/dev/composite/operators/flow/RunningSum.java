@@ -4,11 +4,11 @@ import java.util.function.Consumer;
 
 /** One subtask's share of a sum that the monitor keeps: the change since the last barrier. */
 public final class RunningSum {
-  private final Tally.Sum sum;
+  private final SubtaskCounts.Sum sum;
   private final int source;
   private long change;
 
-  public RunningSum(Tally.Sum sum, int source) {
+  public RunningSum(SubtaskCounts.Sum sum, int source) {
     this.sum = sum;
     this.source = source;
   }
@@ -17,9 +17,9 @@ public final class RunningSum {
     change += amount;
   }
 
-  public void report(Consumer<Tally> monitor) {
+  public void report(Consumer<SubtaskCounts> monitor) {
     if (change != 0) {
-      monitor.accept(new Tally.Delta(sum, source, change));
+      monitor.accept(new SubtaskCounts.Delta(sum, source, change));
       change = 0;
     }
   }

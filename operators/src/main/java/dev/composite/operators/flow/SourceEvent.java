@@ -8,7 +8,7 @@ import dev.composite.packed.Unpacker;
 
 /** What a connector tells the dataflow about one source. */
 public sealed interface SourceEvent {
-  Format FORMAT = new Format();
+  SourceEventCodec FORMAT = new SourceEventCodec();
 
   int source();
 
@@ -39,18 +39,23 @@ public sealed interface SourceEvent {
    * @param truncated whether the source had lost its oldest records before they were read
    */
   record Report(
-      int source, Part part, boolean loaded, Schema schema, String unreadable, boolean truncated)
+      int source,
+      ReaderSlot part,
+      boolean loaded,
+      Schema schema,
+      String unreadable,
+      boolean truncated)
       implements SourceEvent {
-    public record Part(int index, int count) {
-      public static final Part WHOLE = new Part(0, 1);
+    public record ReaderSlot(int index, int count) {
+      public static final ReaderSlot WHOLE = new ReaderSlot(0, 1);
     }
 
     public static Report loading(int source) {
-      return new Report(source, Part.WHOLE, false, Schema.NONE, "", false);
+      return new Report(source, ReaderSlot.WHOLE, false, Schema.NONE, "", false);
     }
   }
 
-  final class Format implements Codec<SourceEvent> {
+  final class SourceEventCodec implements Codec<SourceEvent> {
     private static final int UPSERT = 1;
     private static final int END_OF_READ = 2;
     private static final int REPORT = 3;
@@ -94,7 +99,7 @@ public sealed interface SourceEvent {
         case REPORT ->
             new Report(
                 source,
-                new Report.Part(unpacker.readInt(), unpacker.readInt()),
+                new Report.ReaderSlot(unpacker.readInt(), unpacker.readInt()),
                 unpacker.readBoolean(),
                 unpacker.readSchema(),
                 unpacker.readText(),

@@ -9,19 +9,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cause what is wrong with a bad record, or why a filter has failed; else nothing
  */
-public record Trace(String place, Fate fate, String cause) {
+public record Trace(String place, RowFate fate, String cause) {
   public static final int VALUES = 3;
 
   /** What the row's source does with it. */
-  public enum Fate {
+  public enum RowFate {
     KEPT,
     BAD,
     FILTERED
   }
 
-  public static Trace of(JoinedRow.Part part) {
+  public static Trace of(JoinedRow.SourceRow part) {
     List<Value> own = part.values().subList(part.values().size() - VALUES, part.values().size());
-    return new Trace(own.get(0).text(), Fate.valueOf(own.get(1).text()), own.get(2).text());
+    return new Trace(own.get(0).text(), RowFate.valueOf(own.get(1).text()), own.get(2).text());
   }
 
   /**
@@ -30,11 +30,11 @@ public record Trace(String place, Fate fate, String cause) {
    */
   public static Trace of(String place, @Nullable String problem, Value verdict) {
     if (problem != null) {
-      return new Trace(place, Fate.BAD, problem);
+      return new Trace(place, RowFate.BAD, problem);
     }
     return new Trace(
         place,
-        verdict.equals(Value.TRUE) ? Fate.KEPT : Fate.FILTERED,
+        verdict.equals(Value.TRUE) ? RowFate.KEPT : RowFate.FILTERED,
         verdict instanceof Value.Failure failure ? failure.cause() : "");
   }
 

@@ -17,13 +17,13 @@ import org.apache.flink.util.OutputTag;
  *
  * @param content {@link Packed#EMPTY} where the row or finding is gone
  */
-public record Update(Lane lane, String key, Packed content) {
-  public static final Format FORMAT = new Format();
+public record Update(Channel channel, String key, Packed content) {
+  public static final UpdateCodec FORMAT = new UpdateCodec();
   public static final TypeInformation<Update> TYPE = FORMAT.typeInformation();
   public static final OutputTag<Update> SIDE_OUTPUT = new OutputTag<>("updates", TYPE);
 
   /** Findings may be released while rows are held, to say what is wrong with the held data. */
-  public enum Lane {
+  public enum Channel {
     ROWS,
     FINDINGS
   }
@@ -31,21 +31,21 @@ public record Update(Lane lane, String key, Packed content) {
   public static Update ofRow(String key, TableRow row) {
     Packer packer = new Packer();
     writeRow(row, packer);
-    return new Update(Lane.ROWS, Keys.published(key), packer.pack());
+    return new Update(Channel.ROWS, Keys.published(key), packer.pack());
   }
 
   public static Update removingRow(String key) {
-    return new Update(Lane.ROWS, Keys.published(key), Packed.EMPTY);
+    return new Update(Channel.ROWS, Keys.published(key), Packed.EMPTY);
   }
 
   public static Update listing(Finding finding, String owner) {
     Packer packer = new Packer();
     writeFinding(finding, packer);
-    return new Update(Lane.FINDINGS, finding.id(owner), packer.pack());
+    return new Update(Channel.FINDINGS, finding.id(owner), packer.pack());
   }
 
   public static Update clearing(Finding finding, String owner) {
-    return new Update(Lane.FINDINGS, finding.id(owner), Packed.EMPTY);
+    return new Update(Channel.FINDINGS, finding.id(owner), Packed.EMPTY);
   }
 
   public boolean isRemoval() {
@@ -87,7 +87,7 @@ public record Update(Lane lane, String key, Packed content) {
         unpacker.readText());
   }
 
-  public static final class Format implements Codec<Update> {
+  public static final class UpdateCodec implements Codec<Update> {
     @Override
     public Class<Update> type() {
       return Update.class;
@@ -95,7 +95,7 @@ public record Update(Lane lane, String key, Packed content) {
 
     @Override
     public void write(Update update, Packer packer) {
-      packer.writeBoolean(update.lane == Lane.FINDINGS);
+      packer.writeBoolean(update.channel == Channel.FINDINGS);
       packer.writeText(update.key);
       packer.writePacked(update.content);
     }
@@ -103,7 +103,7 @@ public record Update(Lane lane, String key, Packed content) {
     @Override
     public Update read(Unpacker unpacker) {
       return new Update(
-          unpacker.readBoolean() ? Lane.FINDINGS : Lane.ROWS,
+          unpacker.readBoolean() ? Channel.FINDINGS : Channel.ROWS,
           unpacker.readText(),
           unpacker.readPacked());
     }

@@ -2,9 +2,9 @@ package dev.composite.operators.gate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.Update;
-import dev.composite.operators.state.Shelf;
+import dev.composite.operators.state.PagedState;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
@@ -29,16 +29,16 @@ final class Bucket {
   /** A segment's page and size, and the last barrier that came before any of its latest updates. */
   private record Segment(long page, long updates, long bytes, long afterCut) {}
 
-  private final Update.Lane lane;
-  private final Shelf shelf;
+  private final Update.Channel channel;
+  private final PagedState keyedState;
   private Packer open = new Packer();
   private long openUpdates;
   private final List<Segment> segments;
 
-  Bucket(Update.Lane lane, Shelf shelf) {
-    this.lane = lane;
-    this.shelf = shelf;
-    Packed index = shelf.value();
+  Bucket(Update.Channel channel, PagedState keyedState) {
+    this.channel = channel;
+    this.keyedState = keyedState;
+    Packed index = keyedState.value();
     Unpacker unpacker = index == null ? Unpacker.ofZeros() : index.unpack();
     segments =
         unpacker.readList(
@@ -50,11 +50,11 @@ final class Bucket {
                     unpacker.readLong()));
   }
 
-  Update.Lane lane() {
-    return lane;
+  Update.Channel channel() {
+    return channel;
   }
 
-  void add(Parcel updates) {
+  void add(Batch updates) {
     open.append(updates.records());
     openUpdates += updates.count();
   }
@@ -65,7 +65,7 @@ final class Bucket {
 
   void writeSegment(long afterCut) {
     long page = segments.isEmpty() ? 0 : segments.get(segments.size() - 1).page() + 1;
-    shelf.setPage(page, open.pack());
+    keyedState.setPage(page, open.pack());
     segments.add(new Segment(page, openUpdates, open.size(), afterCut));
     open = new Packer();
     openUpdates = 0;
@@ -92,7 +92,7 @@ final class Bucket {
   }
 
   void clear() {
-    segments.forEach(segment -> shelf.setPage(segment.page(), null));
+    segments.forEach(segment -> keyedState.setPage(segment.page(), null));
     segments.clear();
     saveIndex();
   }
@@ -145,7 +145,7 @@ final class Bucket {
   private Collection<Update> takeFolded(long cut, boolean keepsRemovals) {
     List<Segment> due = segmentsIn(cut);
     Collection<Update> folded = fold(due, keepsRemovals);
-    due.forEach(segment -> shelf.setPage(segment.page(), null));
+    due.forEach(segment -> keyedState.setPage(segment.page(), null));
     due.clear();
     return folded;
   }
@@ -154,7 +154,8 @@ final class Bucket {
     Map<String, Update> latest = new HashMap<>();
     for (Segment segment : due) {
       Unpacker updates =
-          requireNonNull(shelf.page(segment.page()), "A segment of the gate's state is missing")
+          requireNonNull(
+                  keyedState.page(segment.page()), "A segment of the gate's state is missing")
               .unpack();
       while (updates.hasMore()) {
         Update update = Update.FORMAT.read(updates);
@@ -168,7 +169,7 @@ final class Bucket {
   private Segment write(long page, Collection<Update> updates, long afterCut) {
     Packer packer = new Packer();
     updates.forEach(update -> Update.FORMAT.write(update, packer));
-    shelf.setPage(page, packer.pack());
+    keyedState.setPage(page, packer.pack());
     return new Segment(page, updates.size(), packer.size(), afterCut);
   }
 
@@ -181,6 +182,6 @@ final class Bucket {
       packer.writeLong(segment.bytes());
       packer.writeLong(segment.afterCut());
     }
-    shelf.setValue(packer.pack());
+    keyedState.setValue(packer.pack());
   }
 }

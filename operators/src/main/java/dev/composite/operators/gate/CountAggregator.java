@@ -5,7 +5,7 @@ import dev.composite.config.gate.MultiplyingKey;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Coercion;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import java.util.ArrayList;
@@ -19,32 +19,32 @@ import java.util.Map;
 /** The monitor's sums of what the operators have counted. */
 final class CountAggregator {
   private static final int KEYS_KEPT = 20;
-  private static final Map<Coercion, Tally.Sum> NEAR_MISSES =
+  private static final Map<Coercion, SubtaskCounts.Sum> NEAR_MISSES =
       new EnumMap<>(
           Map.of(
               Coercion.STRING,
-              Tally.Sum.NEAR_MISSES_AS_STRING,
+              SubtaskCounts.Sum.NEAR_MISSES_AS_STRING,
               Coercion.NUMERIC,
-              Tally.Sum.NEAR_MISSES_AS_NUMERIC));
+              SubtaskCounts.Sum.NEAR_MISSES_AS_NUMERIC));
 
   private final Plan plan;
-  private final Map<Tally.Sum, long[]> sums = new EnumMap<>(Tally.Sum.class);
+  private final Map<SubtaskCounts.Sum, long[]> sums = new EnumMap<>(SubtaskCounts.Sum.class);
 
   /**
    * For each source, by subtask. It is in no snapshot: after a restore, the stages report it again
    * before the first cut.
    */
-  private final List<Map<Integer, Tally.Multiplied>> multiplied = new ArrayList<>();
+  private final List<Map<Integer, SubtaskCounts.Multiplied>> multiplied = new ArrayList<>();
 
   CountAggregator(Plan plan) {
     this.plan = plan;
     plan.sources().forEach(source -> multiplied.add(new HashMap<>()));
   }
 
-  void accept(Tally tally) {
-    if (tally instanceof Tally.Delta delta) {
+  void accept(SubtaskCounts tally) {
+    if (tally instanceof SubtaskCounts.Delta delta) {
       sum(delta.sum())[delta.source()] += delta.change();
-    } else if (tally instanceof Tally.Multiplied share) {
+    } else if (tally instanceof SubtaskCounts.Multiplied share) {
       multiplied.get(share.source()).put(share.subtask(), share);
     }
   }
@@ -60,7 +60,7 @@ final class CountAggregator {
     nearMisses.removeIf(miss -> miss.keys() == 0);
     return new Counts(
         plan.thresholds().join(),
-        sum(Tally.Sum.TABLE_ROWS)[0],
+        sum(SubtaskCounts.Sum.TABLE_ROWS)[0],
         plan.sources().stream().map(this::step).toList(),
         nearMisses);
   }
@@ -76,27 +76,28 @@ final class CountAggregator {
 
   void restore(Unpacker unpacker) {
     for (int left = unpacker.readInt(); left > 0; left--) {
-      Arrays.setAll(sum(Tally.Sum.valueOf(unpacker.readText())), source -> unpacker.readLong());
+      Arrays.setAll(
+          sum(SubtaskCounts.Sum.valueOf(unpacker.readText())), source -> unpacker.readLong());
     }
   }
 
-  private Counts.Step step(SourcePlan source) {
-    Collection<Tally.Multiplied> shares = multiplied.get(source.index()).values();
-    return new Counts.Step(
+  private Counts.SourceCounts step(SourcePlan source) {
+    Collection<SubtaskCounts.Multiplied> shares = multiplied.get(source.index()).values();
+    return new Counts.SourceCounts(
         source.alias(),
-        sum(Tally.Sum.SOURCE_ROWS)[source.index()],
-        shares.stream().mapToLong(Tally.Multiplied::rows).sum(),
-        sum(Tally.Sum.ARRIVALS)[source.index()],
+        sum(SubtaskCounts.Sum.SOURCE_ROWS)[source.index()],
+        shares.stream().mapToLong(SubtaskCounts.Multiplied::rows).sum(),
+        sum(SubtaskCounts.Sum.ARRIVALS)[source.index()],
         shares.stream()
             .flatMap(share -> share.keys().stream())
             .sorted(MultiplyingKey.WORST_FIRST)
             .limit(KEYS_KEPT)
             .toList(),
-        sum(Tally.Sum.FILTERED_ROWS)[source.index()],
-        sum(Tally.Sum.REJECTED_ROWS)[source.index()]);
+        sum(SubtaskCounts.Sum.FILTERED_ROWS)[source.index()],
+        sum(SubtaskCounts.Sum.REJECTED_ROWS)[source.index()]);
   }
 
-  private long[] sum(Tally.Sum kind) {
+  private long[] sum(SubtaskCounts.Sum kind) {
     return sums.computeIfAbsent(kind, unused -> new long[plan.sources().size()]);
   }
 }

@@ -6,14 +6,14 @@ import dev.composite.config.gate.Breach;
 import dev.composite.config.value.Texts;
 import dev.composite.flink.TwoInputOperator;
 import dev.composite.operators.codec.StateFormat;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyGroups;
-import dev.composite.operators.state.KeyedShelf;
-import dev.composite.operators.state.Shelf;
+import dev.composite.operators.state.PagedState;
+import dev.composite.operators.state.UncachedState;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
  * a row never takes the place of a released one. Findings wait as rows do, or they would outlive a
  * crash and flood the store during a load.
  */
-public final class Gate extends TwoInputOperator<Parcel, Verdict, Release> {
+public final class Gate extends TwoInputOperator<Batch, Verdict, Release> {
   private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
 
@@ -82,12 +82,12 @@ public final class Gate extends TwoInputOperator<Parcel, Verdict, Release> {
     bucketsByNumber = new Bucket[Buckets.COUNT];
     MetricGroups.table(getMetricGroup(), id).gauge(MetricGroups.HELD_ROWS, () -> heldRows);
     boolean isOutdated = StateFormat.isOutdated(StateFormat.claim(context));
-    Shelf shelf = new KeyedShelf(context.getKeyedStateStore());
+    PagedState keyedState = new UncachedState(context.getKeyedStateStore());
     List<Integer> owned = KeyGroups.ownedBy(operatorContext().task());
     for (int bucket = 0; bucket < Buckets.COUNT; bucket++) {
       if (owned.contains(KeyGroups.of(bucket))) {
         setCurrentKey(bucket);
-        Bucket restored = new Bucket(Buckets.laneOf(bucket), shelf);
+        Bucket restored = new Bucket(Buckets.channelOf(bucket), keyedState);
         if (isOutdated) {
           restored.clear();
         }
@@ -110,7 +110,7 @@ public final class Gate extends TwoInputOperator<Parcel, Verdict, Release> {
   }
 
   @Override
-  protected void processFirst(Parcel updates) {
+  protected void processFirst(Batch updates) {
     requireNonNull(bucketsByNumber[updates.address()]).add(updates);
     openBytes += updates.records().size();
 
@@ -152,7 +152,7 @@ public final class Gate extends TwoInputOperator<Parcel, Verdict, Release> {
 
   private long waitingRows() {
     return buckets.values().stream()
-        .filter(bucket -> bucket.lane() == Update.Lane.ROWS)
+        .filter(bucket -> bucket.channel() == Update.Channel.ROWS)
         .mapToLong(Bucket::updates)
         .sum();
   }
@@ -190,14 +190,14 @@ public final class Gate extends TwoInputOperator<Parcel, Verdict, Release> {
     Verdict verdict = verdicts.getFirst();
     for (Map.Entry<Integer, Bucket> entry : buckets.tailMap(nextBucket, true).entrySet()) {
       Bucket bucket = entry.getValue();
-      Verdict.Action action = verdict.on(bucket.lane());
+      Verdict.Action action = verdict.on(bucket.channel());
       if (bucket.awaits(action, verdict.cut())) {
         setCurrentKey(entry.getKey());
         if (action.releases()) {
           bucket.release(
               verdict.cut(),
               action.keepsRemovals(),
-              updates -> emit(new Release.Batch(verdict.cut(), updates)));
+              updates -> emit(new Release.Updates(verdict.cut(), updates)));
         } else {
           bucket.hold(verdict.cut(), action.keepsRemovals());
         }
@@ -218,7 +218,7 @@ public final class Gate extends TwoInputOperator<Parcel, Verdict, Release> {
     Breach.Fanout breach = verdict.outcome().fanout();
     int wanted = breach == null || breach.equals(sampledFor) ? 0 : ROWS_SAMPLED;
     for (Map.Entry<Integer, Bucket> entry : buckets.entrySet()) {
-      if (wanted > 0 && entry.getValue().lane() == Update.Lane.ROWS) {
+      if (wanted > 0 && entry.getValue().channel() == Update.Channel.ROWS) {
         setCurrentKey(entry.getKey());
         wanted -=
             entry
@@ -226,7 +226,8 @@ public final class Gate extends TwoInputOperator<Parcel, Verdict, Release> {
                 .sample(
                     verdict.cut(),
                     wanted,
-                    updates -> emit(new Release.Sample(new Release.Batch(verdict.cut(), updates))));
+                    updates ->
+                        emit(new Release.HeldSample(new Release.Updates(verdict.cut(), updates))));
       }
     }
     sampledFor = breach;

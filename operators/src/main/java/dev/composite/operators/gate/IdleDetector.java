@@ -9,42 +9,42 @@ import java.util.function.Consumer;
  * change.
  */
 final class IdleDetector {
-  private enum Change {
+  private enum Switch {
     IN_THE_OPEN_WINDOW,
     IN_A_CUT,
     DECIDED,
     BEHIND_A_BARRIER
   }
 
-  private final Docket docket;
+  private final ReviewLookup reviewLookup;
   private final Consumer<CheckpointRate> coordinator;
   private CheckpointRate rate = CheckpointRate.EVERY_WINDOW;
-  private Change lastChange = Change.IN_THE_OPEN_WINDOW;
+  private Switch lastChange = Switch.IN_THE_OPEN_WINDOW;
 
-  IdleDetector(Docket docket, Consumer<CheckpointRate> coordinator) {
-    this.docket = docket;
+  IdleDetector(ReviewLookup reviewLookup, Consumer<CheckpointRate> coordinator) {
+    this.reviewLookup = reviewLookup;
     this.coordinator = coordinator;
   }
 
   /** A source has reported, or an operator has counted something. */
   void onActivity() {
-    lastChange = Change.IN_THE_OPEN_WINDOW;
+    lastChange = Switch.IN_THE_OPEN_WINDOW;
     set(CheckpointRate.EVERY_WINDOW);
   }
 
   void barrierPassed() {
     lastChange =
         switch (lastChange) {
-          case IN_THE_OPEN_WINDOW, IN_A_CUT -> Change.IN_A_CUT;
-          case DECIDED, BEHIND_A_BARRIER -> Change.BEHIND_A_BARRIER;
+          case IN_THE_OPEN_WINDOW, IN_A_CUT -> Switch.IN_A_CUT;
+          case DECIDED, BEHIND_A_BARRIER -> Switch.BEHIND_A_BARRIER;
         };
   }
 
   /** The latest cut has completed, and its verdict is on its way. */
   void verdictAnnounced() {
-    if (lastChange == Change.IN_A_CUT) {
-      lastChange = Change.DECIDED;
-    } else if (lastChange == Change.BEHIND_A_BARRIER) {
+    if (lastChange == Switch.IN_A_CUT) {
+      lastChange = Switch.DECIDED;
+    } else if (lastChange == Switch.BEHIND_A_BARRIER) {
       idleUnlessReviewed();
     }
   }
@@ -58,7 +58,10 @@ final class IdleDetector {
 
   /** A decision is heard of only at a cut, so a job with an open review is never idle. */
   private void idleUnlessReviewed() {
-    set(docket.consult().review() == null ? CheckpointRate.IDLE : CheckpointRate.EVERY_WINDOW);
+    set(
+        reviewLookup.consult().review() == null
+            ? CheckpointRate.IDLE
+            : CheckpointRate.EVERY_WINDOW);
   }
 
   private void set(CheckpointRate next) {

@@ -6,9 +6,9 @@ import dev.composite.flink.CheckpointRateFactory;
 import dev.composite.flink.TwoInputOperator;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.runtime.Initializer;
-import dev.composite.operators.runtime.Provenance;
+import dev.composite.operators.runtime.StateOwner;
 import dev.composite.packed.Packed;
 import java.time.Duration;
 import java.util.List;
@@ -33,51 +33,51 @@ import org.slf4j.LoggerFactory;
  * completed. A replay cuts its windows elsewhere, so a row sent from a lost window might never be
  * retracted.
  */
-public final class Monitor extends TwoInputOperator<SourceEvent, Tally, Verdict> {
+public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, Verdict> {
   private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
   private static final Duration RECHECK_WHILE_IDLE = Duration.ofSeconds(5);
 
   private final Plan plan;
-  private final Provenance provenance;
-  private final Docket docket;
+  private final StateOwner stateOwner;
+  private final ReviewLookup reviewLookup;
   private final Boundedness boundedness;
 
   private final transient IdleDetector idleness;
   private transient ReleaseDecider decider;
-  private transient Provenance.Start start;
+  private transient StateOwner.Restore start;
   private transient ListState<Packed> snapshot;
-  private transient @Nullable Standing logged;
+  private transient @Nullable VerdictSummary logged;
 
   private Monitor(
       StreamOperatorParameters<Verdict> task,
       Consumer<CheckpointRate> coordinator,
       Plan plan,
-      Provenance provenance,
-      Docket docket,
+      StateOwner stateOwner,
+      ReviewLookup reviewLookup,
       Boundedness boundedness) {
     super(task);
-    idleness = new IdleDetector(docket, coordinator);
+    idleness = new IdleDetector(reviewLookup, coordinator);
     this.plan = plan;
-    this.provenance = provenance;
-    this.docket = docket;
+    this.stateOwner = stateOwner;
+    this.reviewLookup = reviewLookup;
     this.boundedness = boundedness;
   }
 
-  public static CheckpointRateFactory<SourceEvent, Tally, Verdict> factory(
-      Plan plan, Provenance provenance, Docket docket, Boundedness boundedness) {
+  public static CheckpointRateFactory<SourceEvent, SubtaskCounts, Verdict> factory(
+      Plan plan, StateOwner stateOwner, ReviewLookup reviewLookup, Boundedness boundedness) {
     return new CheckpointRateFactory<>(
         Monitor.class,
         (task, coordinator) ->
-            new Monitor(task, coordinator, plan, provenance, docket, boundedness));
+            new Monitor(task, coordinator, plan, stateOwner, reviewLookup, boundedness));
   }
 
   @Override
   @Initializer
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-    start = provenance.claim(operatorContext(), context);
-    decider = new ReleaseDecider(plan, docket);
+    start = stateOwner.claim(operatorContext(), context);
+    decider = new ReleaseDecider(plan, reviewLookup);
     snapshot =
         context
             .getOperatorStateStore()
@@ -88,9 +88,9 @@ public final class Monitor extends TwoInputOperator<SourceEvent, Tally, Verdict>
   public void open() throws Exception {
     super.open();
     for (Packed restored : snapshot.get()) {
-      if (start == Provenance.Start.ADOPTED) {
+      if (start == StateOwner.Restore.ADOPTED) {
         decider.adopt(restored);
-      } else if (start == Provenance.Start.RESUMED) {
+      } else if (start == StateOwner.Restore.RESUMED) {
         decider.restore(restored).forEach(this::announce);
       }
     }
@@ -104,7 +104,7 @@ public final class Monitor extends TwoInputOperator<SourceEvent, Tally, Verdict>
   }
 
   @Override
-  protected void processSecond(Tally tally) {
+  protected void processSecond(SubtaskCounts tally) {
     decider.accept(tally);
     idleness.onActivity();
   }
@@ -139,11 +139,11 @@ public final class Monitor extends TwoInputOperator<SourceEvent, Tally, Verdict>
   @Override
   public void close() throws Exception {
     super.close();
-    docket.close();
+    reviewLookup.close();
   }
 
   private void announce(Verdict verdict) {
-    Standing standing = Standing.of(verdict);
+    VerdictSummary standing = VerdictSummary.of(verdict);
     if (!verdict.replayed() && !standing.equals(logged)) {
       logged = standing;
       LOG.info("{}: the gate {}", plan.id(), standing.describe());

@@ -1,10 +1,10 @@
 package dev.composite.operators.gate;
 
+import dev.composite.config.gate.Baseline;
 import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.FanoutChecks;
 import dev.composite.config.gate.GateOutcome;
-import dev.composite.config.gate.Precedent;
 import dev.composite.config.plan.Layouts;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
@@ -15,7 +15,7 @@ import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
 import dev.composite.config.value.Schema;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.join.MatchSides;
 import dev.composite.packed.Packed;
@@ -39,50 +39,50 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReleaseDecider {
   private final Plan plan;
-  private final Docket docket;
+  private final ReviewLookup reviewLookup;
   private final CountAggregator aggregator;
   private final List<MatchSide> matchSides;
-  private final List<SourceStanding> sources;
-  private final Map<Update.Lane, Verdict> lastReleases = new EnumMap<>(Update.Lane.class);
+  private final List<SourceStatus> sources;
+  private final Map<Update.Channel, Verdict> lastReleases = new EnumMap<>(Update.Channel.class);
 
   /** What has held the rows since their last release. The store may not have heard of it yet. */
   private Breach.@Nullable Fanout standing;
 
   private @Nullable Verdict latest;
 
-  ReleaseDecider(Plan plan, Docket docket) {
+  ReleaseDecider(Plan plan, ReviewLookup reviewLookup) {
     this.plan = plan;
-    this.docket = docket;
+    this.reviewLookup = reviewLookup;
     aggregator = new CountAggregator(plan);
     matchSides = MatchSides.of(plan);
-    sources = plan.sources().stream().map(source -> new SourceStanding()).toList();
+    sources = plan.sources().stream().map(source -> new SourceStatus()).toList();
   }
 
   void accept(SourceEvent.Report report) {
     sources.get(report.source()).accept(report);
   }
 
-  void accept(Tally tally) {
+  void accept(SubtaskCounts tally) {
     aggregator.accept(tally);
   }
 
   /** Decides on a cut. The verdict counts only once it is confirmed. */
   void decide(long cut) {
     List<Finding> findings = unreadableSources();
-    if (!sources.stream().allMatch(SourceStanding::isLoaded)) {
+    if (!sources.stream().allMatch(SourceStatus::isLoaded)) {
       TableState state =
           TableState.without(findings.isEmpty() ? Status.BUILDING : Status.FAILED, findings);
       latest =
           new Verdict(
               cut,
-              hold(Update.Lane.ROWS),
-              hold(Update.Lane.FINDINGS),
+              hold(Update.Channel.ROWS),
+              hold(Update.Channel.FINDINGS),
               state,
               GateOutcome.NONE,
               false);
       return;
     }
-    List<Schema> fields = sources.stream().map(SourceStanding::schema).toList();
+    List<Schema> fields = sources.stream().map(SourceStatus::schema).toList();
     FieldComparison schema = new FieldComparison(plan, fields.stream().map(Schema::names).toList());
     Counts counts = aggregator.counts();
     findings.addAll(schema.findings());
@@ -101,14 +101,16 @@ final class ReleaseDecider {
             fields.stream().flatMap(source -> source.assumptions().stream()).distinct().toList(),
             matchSides);
     Verdict.Action rows =
-        unfit || outcome.fanout() != null ? hold(Update.Lane.ROWS) : release(Update.Lane.ROWS);
+        unfit || outcome.fanout() != null
+            ? hold(Update.Channel.ROWS)
+            : release(Update.Channel.ROWS);
     // Deferred rows have not reached the later stages, whose unmatched keys would be false.
     boolean partial = plan.stages().size() > 1 && state.lists(ActivityCode.JOIN_FANOUT_EXCEEDED);
     latest =
         new Verdict(
             cut,
             rows,
-            partial ? hold(Update.Lane.FINDINGS) : release(Update.Lane.FINDINGS),
+            partial ? hold(Update.Channel.FINDINGS) : release(Update.Channel.FINDINGS),
             state,
             outcome,
             false);
@@ -124,9 +126,9 @@ final class ReleaseDecider {
     if (verdict == null || verdict.cut() != cut) {
       return Optional.empty();
     }
-    for (Update.Lane lane : Update.Lane.values()) {
-      if (verdict.on(lane).releases()) {
-        lastReleases.put(lane, verdict);
+    for (Update.Channel channel : Update.Channel.values()) {
+      if (verdict.on(channel).releases()) {
+        lastReleases.put(channel, verdict);
       }
     }
     if (verdict.rows().releases() || verdict.outcome().fanout() != null) {
@@ -170,34 +172,31 @@ final class ReleaseDecider {
   }
 
   /**
-   * Takes the counts of another lineage. What that has released means nothing to the store any
-   * more.
+   * Takes the counts of another run. What that has released means nothing to the store any more.
    */
   void adopt(Packed snapshot) {
     aggregator.restore(snapshot.unpack());
   }
 
   private GateOutcome checkFanout(Counts counts) {
-    Verdict released = lastReleases.get(Update.Lane.ROWS);
+    Verdict released = lastReleases.get(Update.Channel.ROWS);
     long answered = released == null ? 0 : released.outcome().answered();
-    Precedent precedent =
-        plan.thresholds().joins() ? docket.consult().afterAnswering(answered) : Precedent.NONE;
-    Optional<Precedent.OpenReview> review =
-        Optional.ofNullable(precedent.review())
+    Baseline baseline =
+        plan.thresholds().joins() ? reviewLookup.consult().afterAnswering(answered) : Baseline.NONE;
+    Optional<Baseline.OpenReview> review =
+        Optional.ofNullable(baseline.review())
             .filter(open -> open.breach() instanceof Breach.Fanout && open.number() > answered);
     Optional<Breach.Fanout> breach =
-        new FanoutChecks(plan.thresholds(), counts, precedent)
+        new FanoutChecks(plan.thresholds(), counts, baseline)
             .breach(
                 released == null ? null : released.state().counts(),
-                standing != null
-                    ? standing
-                    : review.map(Precedent.OpenReview::breach).orElse(null));
+                standing != null ? standing : review.map(Baseline.OpenReview::breach).orElse(null));
     Optional<Breach.Fanout> allowed =
         breach.filter(found -> review.filter(open -> open.allows(found)).isPresent());
     return new GateOutcome(
         allowed.isPresent() ? null : breach.orElse(null),
         allowed.orElse(null),
-        review.map(Precedent.OpenReview::number).orElse(answered));
+        review.map(Baseline.OpenReview::number).orElse(answered));
   }
 
   private List<String> truncatedSources() {
@@ -228,11 +227,13 @@ final class ReleaseDecider {
     return outcome.fanout() == null ? Status.UP_TO_DATE : Status.PENDING_FANOUT_REVIEW;
   }
 
-  private Verdict.Action hold(Update.Lane lane) {
-    return lastReleases.containsKey(lane) ? Verdict.Action.HOLD : Verdict.Action.HOLD_FIRST;
+  private Verdict.Action hold(Update.Channel channel) {
+    return lastReleases.containsKey(channel) ? Verdict.Action.HOLD : Verdict.Action.HOLD_FIRST;
   }
 
-  private Verdict.Action release(Update.Lane lane) {
-    return lastReleases.containsKey(lane) ? Verdict.Action.RELEASE : Verdict.Action.RELEASE_FIRST;
+  private Verdict.Action release(Update.Channel channel) {
+    return lastReleases.containsKey(channel)
+        ? Verdict.Action.RELEASE
+        : Verdict.Action.RELEASE_FIRST;
   }
 }

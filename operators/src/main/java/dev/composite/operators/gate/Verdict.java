@@ -25,11 +25,11 @@ public record Verdict(
   /** A build has no checkpoints, and this one cut at its end. */
   public static final long END_OF_BUILD = Long.MAX_VALUE;
 
-  public static final Codec<Verdict> FORMAT = new Format();
+  public static final Codec<Verdict> FORMAT = new VerdictCodec();
 
   /**
-   * What becomes of a lane's updates. Up to its first release, nothing is published that could be
-   * removed.
+   * What becomes of a channel's updates. Up to its first release, nothing is published that could
+   * be removed.
    */
   public enum Action {
     RELEASE,
@@ -50,11 +50,11 @@ public record Verdict(
     return new Verdict(cut, rows, findings, state, outcome, true);
   }
 
-  public Action on(Update.Lane lane) {
-    return lane == Update.Lane.ROWS ? rows : findings;
+  public Action on(Update.Channel channel) {
+    return channel == Update.Channel.ROWS ? rows : findings;
   }
 
-  public static final class Format implements Codec<Verdict> {
+  public static final class VerdictCodec implements Codec<Verdict> {
     @Override
     public Class<Verdict> type() {
       return Verdict.class;

@@ -21,7 +21,7 @@ public final class AsOfStage extends StageFunction {
   @Override
   public void resend() {
     ports
-        .shelf()
+        .keyedState()
         .forEachKey(key -> findings.emit(key, new KeyFindings.Sides(0, 0), load().sides()));
   }
 
@@ -36,7 +36,7 @@ public final class AsOfStage extends StageFunction {
     changes.forEach(output::passUnjoined);
     changes.removeIf(Change::isUnmatchable);
     if (!changes.isEmpty()) {
-      ports.shelf().select(key);
+      ports.keyedState().select(key);
       AsOfKey rows = load();
       KeyFindings.Sides before = rows.sides();
       rows.apply(changes, output::pass);

@@ -32,7 +32,7 @@ final class JoinPatterns {
   }
 
   /** The side's bit is zero if it has no rows. */
-  private static List<Long> join(List<Long> left, StagePlan.Step step, long side) {
+  private static List<Long> join(List<Long> left, StagePlan.JoinStep step, long side) {
     List<Long> joined = new ArrayList<>(2);
     boolean matched = false;
     for (long pattern : left) {
@@ -49,7 +49,7 @@ final class JoinPatterns {
     return joined;
   }
 
-  private static boolean givesWholeKey(long pattern, StagePlan.Step step) {
+  private static boolean givesWholeKey(long pattern, StagePlan.JoinStep step) {
     for (long anchor : step.anchors()) {
       if ((pattern & anchor) == 0) {
         return false;

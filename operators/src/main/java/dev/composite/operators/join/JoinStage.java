@@ -53,7 +53,7 @@ public final class JoinStage extends StageFunction {
 
   @Override
   public void resend() {
-    ports.shelf().forEachKey(this::resend);
+    ports.keyedState().forEachKey(this::resend);
   }
 
   private void resend(String key) {
@@ -111,7 +111,7 @@ public final class JoinStage extends StageFunction {
   /** Loads a key, has its rows joined into its group or on to the next operator, and saves it. */
   private void update(
       String key, List<Change> changes, BiConsumer<JoinKey, JoinKey.JoinedRows> join) {
-    ports.shelf().select(key);
+    ports.keyedState().select(key);
     Unpacker stored = state.load();
     JoinKey rows = new JoinKey(stage(), state, stored);
     if (projector == null) {

@@ -64,7 +64,7 @@ public final class MatchSides {
     for (StagePlan later : plan.stages().subList(stageIndex + 1, plan.stages().size())) {
       long soFar = sources;
       boolean hasKey = later.leftKey().stream().allMatch(part -> (part.sources() & soFar) != 0);
-      for (StagePlan.Step step : later.steps()) {
+      for (StagePlan.JoinStep step : later.steps()) {
         if (hasKey) {
           sources |= 1L << step.source();
         } else if (!step.type().keepsUnmatchedLeft()) {

@@ -7,7 +7,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.StagePlan;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.RunningSum;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.state.StateCell;
 import dev.composite.packed.Packer;
@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 final class Multiplication {
   private static final String STATE = "multiplying";
 
-  private record Entry(boolean deferred, SideCounts counts) {}
+  private record MultiplyingEntry(boolean deferred, SideCounts counts) {}
 
   private final Plan plan;
   private final StagePlan stage;
@@ -54,7 +54,7 @@ final class Multiplication {
     totals = new long[stage.sideCount()];
     worstKeys = new WorstKeys[stage.sideCount()];
     arrivals = new RunningSum[stage.sideCount()];
-    Arrays.setAll(arrivals, side -> new RunningSum(Tally.Sum.ARRIVALS, stage.source(side)));
+    Arrays.setAll(arrivals, side -> new RunningSum(SubtaskCounts.Sum.ARRIVALS, stage.source(side)));
     recount();
   }
 
@@ -78,7 +78,7 @@ final class Multiplication {
     }
     boolean deferred = wasDeferred || gain > eagerRows || (gain > 0 && isPastCap());
     deferredKeys += deferred && !wasDeferred ? 1 : 0;
-    save(key, new Entry(deferred, after));
+    save(key, new MultiplyingEntry(deferred, after));
     hasNews = true;
     return deferred;
   }
@@ -92,7 +92,7 @@ final class Multiplication {
       forEachEntry(
           (key, entry) -> {
             if (entry.deferred()) {
-              save(key, new Entry(false, entry.counts()));
+              save(key, new MultiplyingEntry(false, entry.counts()));
               expand.accept(key);
             }
           });
@@ -122,7 +122,8 @@ final class Multiplication {
             .worst()
             .map(ranked -> ranked.counts().describe(ranked.key(), side, plan.aliases()))
             .toList();
-    ports.count(new Tally.Multiplied(stage.source(side), ports.subtask(), totals[side], keys));
+    ports.count(
+        new SubtaskCounts.Multiplied(stage.source(side), ports.subtask(), totals[side], keys));
     arrivals[side].report(ports::count);
   }
 
@@ -146,16 +147,17 @@ final class Multiplication {
         });
   }
 
-  private void forEachEntry(BiConsumer<String, Entry> visitor) {
+  private void forEachEntry(BiConsumer<String, MultiplyingEntry> visitor) {
     ports.forEachKey(
         STATE,
         key -> {
           Unpacker stored = requireNonNull(entries.get()).unpack();
-          visitor.accept(key, new Entry(stored.readBoolean(), SideCounts.read(stage, stored)));
+          visitor.accept(
+              key, new MultiplyingEntry(stored.readBoolean(), SideCounts.read(stage, stored)));
         });
   }
 
-  private void save(String key, Entry entry) {
+  private void save(String key, MultiplyingEntry entry) {
     ports.selectKey(key);
     Packer packer = new Packer();
     packer.writeBoolean(entry.deferred());

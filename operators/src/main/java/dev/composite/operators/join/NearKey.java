@@ -7,7 +7,7 @@ import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import java.util.ArrayList;
@@ -22,8 +22,9 @@ import org.apache.flink.util.OutputTag;
  *
  * @param sum which coercion it is
  */
-public record NearKey(int stage, Tally.Sum sum, String key, long sidesBefore, long sidesAfter) {
-  public static final Format FORMAT = new Format();
+public record NearKey(
+    int stage, SubtaskCounts.Sum sum, String key, long sidesBefore, long sidesAfter) {
+  public static final NearKeyCodec FORMAT = new NearKeyCodec();
   public static final TypeInformation<NearKey> TYPE = FORMAT.typeInformation();
   public static final OutputTag<NearKey> SIDE_OUTPUT = new OutputTag<>("near keys", TYPE);
 
@@ -35,7 +36,7 @@ public record NearKey(int stage, Tally.Sum sum, String key, long sidesBefore, lo
       near.add(
           new NearKey(
               index,
-              Tally.Sum.NEAR_MISSES_AS_STRING,
+              SubtaskCounts.Sum.NEAR_MISSES_AS_STRING,
               under(Coercion.STRING, parts),
               before,
               after));
@@ -48,7 +49,7 @@ public record NearKey(int stage, Tally.Sum sum, String key, long sidesBefore, lo
       near.add(
           new NearKey(
               index,
-              Tally.Sum.NEAR_MISSES_AS_NUMERIC,
+              SubtaskCounts.Sum.NEAR_MISSES_AS_NUMERIC,
               under(Coercion.NUMERIC, parts),
               before,
               after));
@@ -65,7 +66,7 @@ public record NearKey(int stage, Tally.Sum sum, String key, long sidesBefore, lo
     return Keys.of(parts.stream().map(coercion::normalize).toList());
   }
 
-  public static final class Format implements Codec<NearKey> {
+  public static final class NearKeyCodec implements Codec<NearKey> {
     @Override
     public Class<NearKey> type() {
       return NearKey.class;
@@ -84,7 +85,7 @@ public record NearKey(int stage, Tally.Sum sum, String key, long sidesBefore, lo
     public NearKey read(Unpacker unpacker) {
       return new NearKey(
           unpacker.readInt(),
-          Tally.Sum.valueOf(unpacker.readText()),
+          SubtaskCounts.Sum.valueOf(unpacker.readText()),
           unpacker.readText(),
           unpacker.readLong(),
           unpacker.readLong());

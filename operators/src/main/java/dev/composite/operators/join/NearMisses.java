@@ -2,13 +2,13 @@ package dev.composite.operators.join;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.StagePlan;
-import dev.composite.operators.flow.Parcel;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.Batch;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.runtime.Bundle;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
-import dev.composite.operators.state.CachedShelf;
+import dev.composite.operators.state.StateCache;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
@@ -20,14 +20,14 @@ import org.apache.flink.util.Collector;
  * Counts, for a preview, the unmatched keys that another coercion would match. It is keyed by the
  * key under that coercion.
  */
-public final class NearMisses extends KeyedProcessFunction<String, Parcel, Tally>
-    implements Bundling<Tally> {
+public final class NearMisses extends KeyedProcessFunction<String, Batch, SubtaskCounts>
+    implements Bundling<SubtaskCounts> {
   private static final long serialVersionUID = 1;
 
   private final Plan plan;
 
-  private transient Ports<Tally> ports;
-  private transient CachedShelf sides;
+  private transient Ports<SubtaskCounts> ports;
+  private transient StateCache sides;
   private transient Bundle<NearKey> bundle;
 
   public NearMisses(Plan plan) {
@@ -36,14 +36,14 @@ public final class NearMisses extends KeyedProcessFunction<String, Parcel, Tally
 
   @Override
   @Initializer
-  public void connect(Ports<Tally> operatorPorts) {
+  public void connect(Ports<SubtaskCounts> operatorPorts) {
     ports = operatorPorts;
-    sides = ports.shelf();
+    sides = ports.keyedState();
     bundle = new Bundle<>(NearKey.FORMAT, NearKey::route, this::apply, ports.tuning());
   }
 
   @Override
-  public void processElement(Parcel keys, Context context, Collector<Tally> unused) {
+  public void processElement(Batch keys, Context context, Collector<SubtaskCounts> unused) {
     bundle.add(keys);
   }
 
@@ -77,7 +77,8 @@ public final class NearMisses extends KeyedProcessFunction<String, Parcel, Tally
       long misses = having > 0 ? lacking : 0;
       if (misses != missesBefore) {
         ports.emit(
-            new Tally.Delta(changes.get(0).sum(), stage.source(side), misses - missesBefore));
+            new SubtaskCounts.Delta(
+                changes.get(0).sum(), stage.source(side), misses - missesBefore));
       }
     }
     sides.setValue(after.pack());

@@ -2,8 +2,8 @@ package dev.composite.operators.join;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.StagePlan;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.Router;
 import dev.composite.operators.runtime.Bundle;
 import dev.composite.operators.runtime.Bundling;
@@ -15,7 +15,7 @@ import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
 import org.apache.flink.util.Collector;
 
 /** One link of the join chain. Input 1 is the rows so far, and input 2 the sources that it adds. */
-public abstract class StageFunction extends KeyedCoProcessFunction<String, Parcel, Parcel, Change>
+public abstract class StageFunction extends KeyedCoProcessFunction<String, Batch, Batch, Change>
     implements Bundling<Change> {
   private static final long serialVersionUID = 1;
 
@@ -38,25 +38,25 @@ public abstract class StageFunction extends KeyedCoProcessFunction<String, Parce
   @Initializer
   public void connect(Ports<Change> operatorPorts) {
     ports = operatorPorts;
-    state = new KeyState(ports.shelf(), ports.tuning().pageEntries());
+    state = new KeyState(ports.keyedState(), ports.tuning().pageEntries());
     bundle = new Bundle<>(Change.FORMAT, Change::key, this::apply, ports.tuning());
     output = new StageOutput(new Router(plan), index, ports);
     findings = new KeyFindings(plan, index, ports::publish);
   }
 
   @Override
-  public final void processElement1(Parcel changes, Context context, Collector<Change> unused) {
+  public final void processElement1(Batch changes, Context context, Collector<Change> unused) {
     bundle.add(changes);
   }
 
   @Override
-  public final void processElement2(Parcel changes, Context context, Collector<Change> unused) {
+  public final void processElement2(Batch changes, Context context, Collector<Change> unused) {
     bundle.add(changes);
   }
 
   @Override
   public void recompute() {
-    ports.shelf().clear();
+    ports.keyedState().clear();
   }
 
   StagePlan stage() {

@@ -32,7 +32,7 @@ final class Accumulator implements RolledUp {
   private BigDecimal sum = BigDecimal.ZERO;
   private BigDecimal errorOfSum = BigDecimal.ZERO;
   private final Bag ordered;
-  private final Failures failures;
+  private final FailedInputs failures;
   private final @Nullable MedianCursor median;
 
   Accumulator(OutputPlan.Rollup rollup, ZoneId zone, KeyState state, Unpacker unpacker) {
@@ -46,7 +46,7 @@ final class Accumulator implements RolledUp {
       errorOfSum = unpacker.readDecimal();
     }
     ordered = new Bag(state, unpacker);
-    failures = new Failures(state, unpacker);
+    failures = new FailedInputs(state, unpacker);
     median = kept == Kept.MIDDLE ? new MedianCursor(ordered, unpacker) : null;
   }
 

@@ -76,7 +76,7 @@ record Candidate(long sources, List<Value> picks, List<Value> fields) {
     return values;
   }
 
-  private static List<Value> namedFields(JoinedRow.Part part, Plan plan) {
+  private static List<Value> namedFields(JoinedRow.SourceRow part, Plan plan) {
     int end = part.values().size() - (plan.inquiry() == null ? 0 : Trace.VALUES);
     return part.values().subList(plan.sources().get(part.source()).fields().size(), end);
   }

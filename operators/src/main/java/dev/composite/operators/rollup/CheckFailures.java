@@ -18,9 +18,10 @@ import java.util.function.Consumer;
 public record CheckFailures(String subject, Map<String, String> causes) {
   public static final CheckFailures NONE = new CheckFailures("", Map.of());
 
-  static CheckFailures of(Cells cells, List<OutputPlan.Column> checks, String subject) {
+  static CheckFailures of(
+      RowEvaluator cells, List<OutputPlan.OutputColumn> checks, String subject) {
     Map<String, String> causes = new LinkedHashMap<>();
-    for (OutputPlan.Column check : checks) {
+    for (OutputPlan.OutputColumn check : checks) {
       Value verdict = cells.evaluate(check);
       if (!verdict.equals(Value.TRUE)) {
         causes.put(check.name(), verdict instanceof Value.Failure failure ? failure.cause() : "");

@@ -40,10 +40,10 @@ public final class Group {
   private final Bag repeatable;
 
   private final List<Accumulator> accumulators = new ArrayList<>();
-  private final List<Failures> keyFailures = new ArrayList<>();
+  private final List<FailedInputs> keyFailures = new ArrayList<>();
 
   /** Null where the composite has no {@code where}. */
-  private final @Nullable Failures filterFailures;
+  private final @Nullable FailedInputs filterFailures;
 
   /** What the gate was last told: whether the row is there, and which of its columns fail. */
   boolean published;
@@ -66,10 +66,10 @@ public final class Group {
     layout
         .accumulated()
         .forEach(rollup -> accumulators.add(new Accumulator(rollup, plan.zone(), state, unpacker)));
-    plan.output().key().forEach(part -> keyFailures.add(new Failures(state, unpacker)));
+    plan.output().key().forEach(part -> keyFailures.add(new FailedInputs(state, unpacker)));
     published = unpacker.readBoolean();
     failingColumns = unpacker.readList(unpacker::readInt);
-    filterFailures = plan.output().filter() == null ? null : new Failures(state, unpacker);
+    filterFailures = plan.output().filter() == null ? null : new FailedInputs(state, unpacker);
     topRow = plan.output().selection().top() == null ? null : unpacker.readOptional();
     failedChecks =
         plan.output().selection().checks().isEmpty()
@@ -128,7 +128,7 @@ public final class Group {
     }
   }
 
-  private boolean passes(Packed row, int weight, Failures failures) {
+  private boolean passes(Packed row, int weight, FailedInputs failures) {
     Value verdict = new RowFilter(plan).verdict(JoinedRow.unpack(row));
     if (verdict instanceof Value.Failure failure) {
       failures.add(failure.cause(), weight);
@@ -241,7 +241,7 @@ public final class Group {
     Packer packer = new Packer();
     packer.writeLong(unit.tag());
     packer.writeLong(plan.dedupsByContent() ? 0 : row.sources() & unit.sources());
-    for (JoinedRow.Part part : row.parts()) {
+    for (JoinedRow.SourceRow part : row.parts()) {
       if ((unit.sources() & (1L << part.source())) != 0) {
         packer.writeText(identityOf(part, unit));
       }
@@ -260,7 +260,7 @@ public final class Group {
   }
 
   /** Where identical rows count as one, an identity ends in the hash of its row. */
-  private String identityOf(JoinedRow.Part part, GroupLayout.Unit unit) {
+  private String identityOf(JoinedRow.SourceRow part, GroupLayout.Unit unit) {
     if ((unit.byRecord() & (1L << part.source())) != 0) {
       return part.record();
     }

@@ -25,7 +25,7 @@ public record GroupLayout(
    */
   record Unit(long tag, long sources, long byRecord, List<Integer> accumulators) {}
 
-  private record Kept(
+  private record AccumulatorPlan(
       RolledUp.Kept what,
       Calculation input,
       @Nullable Calculation condition,
@@ -34,8 +34,8 @@ public record GroupLayout(
       long sources,
       long byRecord,
       boolean summarised) {
-    static Kept by(OutputPlan.Rollup rollup) {
-      return new Kept(
+    static AccumulatorPlan by(OutputPlan.Rollup rollup) {
+      return new AccumulatorPlan(
           rollup.kind().kept,
           rollup.input(),
           rollup.condition(),
@@ -48,8 +48,8 @@ public record GroupLayout(
   }
 
   public static GroupLayout of(OutputPlan output) {
-    List<Kept> needed = output.rollups().stream().map(Kept::by).toList();
-    List<Kept> distinct = needed.stream().distinct().toList();
+    List<AccumulatorPlan> needed = output.rollups().stream().map(AccumulatorPlan::by).toList();
+    List<AccumulatorPlan> distinct = needed.stream().distinct().toList();
     List<OutputPlan.Rollup> accumulated =
         distinct.stream().map(kept -> output.rollups().get(needed.indexOf(kept))).toList();
     return new GroupLayout(

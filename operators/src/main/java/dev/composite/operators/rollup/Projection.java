@@ -29,7 +29,9 @@ public final class Projection extends ChangeFunction<Update> {
 
   @Override
   public void resend() {
-    ports.shelf().forEachKey(key -> projector.publish(key, projector.read(state, state.load())));
+    ports
+        .keyedState()
+        .forEachKey(key -> projector.publish(key, projector.read(state, state.load())));
   }
 
   @Override
@@ -47,7 +49,7 @@ public final class Projection extends ChangeFunction<Update> {
   }
 
   private void send(Update update) {
-    switch (update.lane()) {
+    switch (update.channel()) {
       case ROWS -> ports.emit(update);
       case FINDINGS -> ports.publish(update);
     }

@@ -11,7 +11,7 @@ import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
 import dev.composite.operators.flow.RowFilter;
 import dev.composite.operators.flow.RunningSum;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.state.KeyState;
@@ -43,7 +43,7 @@ public final class Projector {
 
   private final Ports<?> ports;
   private final Consumer<Update> updates;
-  private final RunningSum rows = new RunningSum(Tally.Sum.TABLE_ROWS, 0);
+  private final RunningSum rows = new RunningSum(SubtaskCounts.Sum.TABLE_ROWS, 0);
 
   public Projector(Plan plan, Ports<?> ports, Consumer<Update> updates) {
     this.plan = plan;
@@ -54,7 +54,7 @@ public final class Projector {
     text = new RowText(output);
     fallible =
         Stream.concat(
-                output.columns().stream().map(OutputPlan.Column::name),
+                output.columns().stream().map(OutputPlan.OutputColumn::name),
                 Stream.of(RowFilter.NAME, "having"))
             .toList();
     keyIsAHash =
@@ -70,10 +70,10 @@ public final class Projector {
    * Sends the row as it now is. The store, which has the published row, drops what is no change.
    */
   public void publish(String key, Group group) {
-    Cells cells = Cells.of(plan, group);
+    RowEvaluator cells = RowEvaluator.of(plan, group);
     Value having = cells == null ? Value.FALSE : cells.having();
-    Cells kept = having.equals(Value.TRUE) ? cells : null;
-    Selection.Top top = output.selection().top();
+    RowEvaluator kept = having.equals(Value.TRUE) ? cells : null;
+    Selection.TopRows top = output.selection().top();
     if (top == null) {
       release(key, group, kept);
     } else {
@@ -87,7 +87,7 @@ public final class Projector {
     rows.report(ports::count);
   }
 
-  private void release(String key, Group group, @Nullable Cells cells) {
+  private void release(String key, Group group, @Nullable RowEvaluator cells) {
     if (cells != null) {
       updates.accept(Update.ofRow(key, row(cells, group)));
     } else if (group.published) {
@@ -102,7 +102,7 @@ public final class Projector {
     }
   }
 
-  private Packed topRow(String key, Group group, Cells cells, Selection.Top top) {
+  private Packed topRow(String key, Group group, RowEvaluator cells, Selection.TopRows top) {
     List<Value> per =
         top.per().stream()
             .map(part -> part.coercion().normalize(cells.read(part.input())))
@@ -126,15 +126,15 @@ public final class Projector {
     group.topRow = topRow;
   }
 
-  private TableRow row(Cells cells, Group group) {
+  private TableRow row(RowEvaluator cells, Group group) {
     return new TableRow(text.of(cells), cells.winner().sources(), group.presentSources());
   }
 
-  private CheckFailures check(String key, Cells cells) {
+  private CheckFailures check(String key, RowEvaluator cells) {
     return CheckFailures.of(cells, output.selection().checks(), subject(key, cells));
   }
 
-  private void listErrors(String key, Group group, @Nullable Cells cells, Value having) {
+  private void listErrors(String key, Group group, @Nullable RowEvaluator cells, Value having) {
     Map<Integer, String> failures = cells == null ? new TreeMap<>() : cells.failures();
     Value.Failure ofFilter = group.filterFailure();
     if (ofFilter != null) {
@@ -155,7 +155,7 @@ public final class Projector {
   }
 
   /** A hash tells a person nothing, so such a row is named by its first cells. */
-  private String subject(String key, @Nullable Cells cells) {
+  private String subject(String key, @Nullable RowEvaluator cells) {
     return keyIsAHash && cells != null && !cells.winner().picks().isEmpty()
         ? Keys.of(cells.winner().picks().stream().limit(CELLS_IN_A_LABEL).toList())
         : key;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.RunningSum;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.ChangeFunction;
 import dev.composite.operators.runtime.Initializer;
@@ -28,12 +28,12 @@ public final class RankedRows extends ChangeFunction<Update> {
   @Initializer
   public void connect(Ports<Update> operatorPorts) {
     super.connect(operatorPorts);
-    rows = new RunningSum(Tally.Sum.TABLE_ROWS, 0);
+    rows = new RunningSum(SubtaskCounts.Sum.TABLE_ROWS, 0);
   }
 
   @Override
   public void resend() {
-    ports.shelf().forEachKey(key -> publish(key, null, placed(new Bag(state, state.load()))));
+    ports.keyedState().forEachKey(key -> publish(key, null, placed(new Bag(state, state.load()))));
   }
 
   @Override

@@ -19,9 +19,9 @@ import java.util.List;
 public final class Ranking extends ChangeFunction<Change> {
   private static final long serialVersionUID = 1;
 
-  private final Selection.Top top;
+  private final Selection.TopRows top;
 
-  public Ranking(Selection.Top top) {
+  public Ranking(Selection.TopRows top) {
     this.top = top;
   }
 

@@ -18,19 +18,19 @@ final class RowText {
 
   RowText(OutputPlan output) {
     this.output = output;
-    names = output.columns().stream().map(OutputPlan.Column::name).toList();
+    names = output.columns().stream().map(OutputPlan.OutputColumn::name).toList();
     hidden =
         IntStream.range(0, names.size())
             .filter(column -> output.columns().get(column).hidden())
             .toArray();
   }
 
-  String of(Cells cells) {
+  String of(RowEvaluator cells) {
     return ValueJson.withFailures(shown(cells), failed(cells));
   }
 
   /** A hidden column counts only as a part of the key. */
-  private Map<String, String> failed(Cells cells) {
+  private Map<String, String> failed(RowEvaluator cells) {
     Map<String, String> causes = new LinkedHashMap<>();
     List<Value> fields = cells.winner().fields();
     for (int field = 0; field < fields.size(); field += 2) {
@@ -50,7 +50,7 @@ final class RowText {
     return causes;
   }
 
-  private String shown(Cells cells) {
+  private String shown(RowEvaluator cells) {
     if (output.allFields()) {
       return ValueJson.object(amongFields(cells.values(), cells.winner()));
     }

@@ -40,7 +40,7 @@ public record TopRow(String group, String key, TableRow row, CheckFailures faile
   }
 
   /** Packs it so that the first place sorts first. Ties go by the row key's values. */
-  Packed rank(List<Value> by, Selection.Top top, ZoneId zone) {
+  Packed rank(List<Value> by, Selection.TopRows top, ZoneId zone) {
     SortKey order = new SortKey(zone);
     for (int part = 0; part < by.size(); part++) {
       if (top.by().get(part).descending()) {

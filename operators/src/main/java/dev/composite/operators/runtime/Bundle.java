@@ -1,7 +1,7 @@
 package dev.composite.operators.runtime;
 
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.state.KeyGroups;
 import dev.composite.packed.Packed;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /**
  * Changes waiting in memory, so that each key's state is unpacked and packed once. They wait in
- * their parcels, which cost the garbage collector little. They are applied a key group at a time,
+ * their batches, which cost the garbage collector little. They are applied a key group at a time,
  * so that the group's state stays in the processor's cache.
  */
 public final class Bundle<T> {
@@ -34,12 +34,12 @@ public final class Bundle<T> {
     capacityBytes = tuning.bundleBytes();
   }
 
-  /** Applies the parcel's key group, if that is now full. */
-  public void add(Parcel parcel) {
-    Waiting group = byGroup.get(parcel.address());
-    group.parcels.add(parcel.records());
-    group.bytes += parcel.records().size();
-    group.changes += parcel.count();
+  /** Applies the batch's key group, if that is now full. */
+  public void add(Batch batch) {
+    Waiting group = byGroup.get(batch.address());
+    group.batches.add(batch.records());
+    group.bytes += batch.records().size();
+    group.changes += batch.count();
     if (group.bytes >= capacityBytes) {
       drain(group);
     }
@@ -52,20 +52,20 @@ public final class Bundle<T> {
 
   private void drain(Waiting group) {
     Map<String, List<T>> byKey = new LinkedHashMap<>(group.changes);
-    for (Packed records : group.parcels) {
+    for (Packed records : group.batches) {
       codec.forEach(
           records,
           change ->
               byKey.computeIfAbsent(keyOf.apply(change), key -> new ArrayList<>(2)).add(change));
     }
-    group.parcels.clear();
+    group.batches.clear();
     group.bytes = 0;
     group.changes = 0;
     byKey.forEach(apply);
   }
 
   private static final class Waiting {
-    final List<Packed> parcels = new ArrayList<>();
+    final List<Packed> batches = new ArrayList<>();
     long bytes;
     int changes;
   }

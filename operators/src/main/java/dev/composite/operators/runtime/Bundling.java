@@ -1,9 +1,9 @@
 package dev.composite.operators.runtime;
 
-import dev.composite.operators.state.CachedShelf;
+import dev.composite.operators.state.StateCache;
 
 /**
- * A keyed function whose state is on a {@link CachedShelf}, and which may hold changes back in a
+ * A keyed function whose state is on a {@link StateCache}, and which may hold changes back in a
  * {@link Bundle}.
  */
 public interface Bundling<OUT> {
@@ -11,7 +11,7 @@ public interface Bundling<OUT> {
   void connect(Ports<OUT> ports);
 
   /**
-   * Called in place of {@link #resend} if the state is {@link Provenance.Start#OUTDATED}. A
+   * Called in place of {@link #resend} if the state is {@link StateOwner.Restore#OUTDATED}. A
    * source's table sends all its rows again, what follows it starts empty, and what comes before it
    * goes on.
    */

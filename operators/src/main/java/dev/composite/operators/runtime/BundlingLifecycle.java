@@ -18,44 +18,44 @@ public final class BundlingLifecycle<OUT> implements OperatorHooks<OUT> {
   private static final long serialVersionUID = 1;
 
   private final Bundling<OUT> function;
-  private final Provenance provenance;
+  private final StateOwner stateOwner;
   private final Tuning tuning;
 
-  private transient Provenance.Start start;
+  private transient StateOwner.Restore start;
   private transient @Nullable Ports<OUT> ports;
   private transient @Nullable HeapAccount heap;
 
-  private BundlingLifecycle(Bundling<OUT> function, Provenance provenance, Tuning tuning) {
+  private BundlingLifecycle(Bundling<OUT> function, StateOwner stateOwner, Tuning tuning) {
     this.function = function;
-    this.provenance = provenance;
+    this.stateOwner = stateOwner;
     this.tuning = tuning;
   }
 
   public static <IN, OUT, F extends KeyedProcessFunction<String, IN, OUT> & Bundling<OUT>>
-      HookedOperator<IN, OUT> operator(F function, Provenance provenance, Tuning tuning) {
-    return new HookedOperator<>(function, new BundlingLifecycle<>(function, provenance, tuning));
+      HookedOperator<IN, OUT> operator(F function, StateOwner stateOwner, Tuning tuning) {
+    return new HookedOperator<>(function, new BundlingLifecycle<>(function, stateOwner, tuning));
   }
 
   public static <IN, OUT, F extends KeyedCoProcessFunction<String, IN, IN, OUT> & Bundling<OUT>>
-      HookedCoOperator<IN, OUT> coOperator(F function, Provenance provenance, Tuning tuning) {
-    return new HookedCoOperator<>(function, new BundlingLifecycle<>(function, provenance, tuning));
+      HookedCoOperator<IN, OUT> coOperator(F function, StateOwner stateOwner, Tuning tuning) {
+    return new HookedCoOperator<>(function, new BundlingLifecycle<>(function, stateOwner, tuning));
   }
 
   @Override
   @Initializer
   public void initializeState(OperatorContext<OUT> operator, StateInitializationContext state)
       throws Exception {
-    start = provenance.claim(operator, state);
+    start = stateOwner.claim(operator, state);
   }
 
   @Override
   public void open(OperatorContext<OUT> operator) throws Exception {
     heap = new HeapAccount(tuning.cacheBytes());
-    ports = new Ports<>(operator, start != Provenance.Start.EMPTY, heap, tuning);
+    ports = new Ports<>(operator, start != StateOwner.Restore.EMPTY, heap, tuning);
     function.connect(ports);
-    if (start == Provenance.Start.OUTDATED) {
+    if (start == StateOwner.Restore.OUTDATED) {
       function.recompute();
-    } else if (start == Provenance.Start.ADOPTED) {
+    } else if (start == StateOwner.Restore.ADOPTED) {
       function.resend();
     }
   }
@@ -72,7 +72,7 @@ public final class BundlingLifecycle<OUT> implements OperatorHooks<OUT> {
 
   @Override
   public void snapshot() throws Exception {
-    requireNonNull(ports).shelf().logChanges();
+    requireNonNull(ports).keyedState().logChanges();
   }
 
   @Override

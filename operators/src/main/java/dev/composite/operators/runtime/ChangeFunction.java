@@ -1,14 +1,14 @@
 package dev.composite.operators.runtime;
 
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.state.KeyState;
 import java.util.List;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 
 /** Applies bundled {@link Change}s to the state of each one's key. */
-public abstract class ChangeFunction<OUT> extends KeyedProcessFunction<String, Parcel, OUT>
+public abstract class ChangeFunction<OUT> extends KeyedProcessFunction<String, Batch, OUT>
     implements Bundling<OUT> {
   private static final long serialVersionUID = 1;
 
@@ -23,18 +23,18 @@ public abstract class ChangeFunction<OUT> extends KeyedProcessFunction<String, P
   @Initializer
   public void connect(Ports<OUT> operatorPorts) {
     ports = operatorPorts;
-    state = new KeyState(ports.shelf(), ports.tuning().pageEntries());
+    state = new KeyState(ports.keyedState(), ports.tuning().pageEntries());
     bundle = new Bundle<>(Change.FORMAT, Change::key, this::selectAndApply, ports.tuning());
   }
 
   @Override
-  public final void processElement(Parcel changes, Context context, Collector<OUT> unused) {
+  public final void processElement(Batch changes, Context context, Collector<OUT> unused) {
     bundle.add(changes);
   }
 
   @Override
   public final void recompute() {
-    ports.shelf().clear();
+    ports.keyedState().clear();
   }
 
   @Override
@@ -44,7 +44,7 @@ public abstract class ChangeFunction<OUT> extends KeyedProcessFunction<String, P
   }
 
   private void selectAndApply(String key, List<Change> changes) {
-    ports.shelf().select(key);
+    ports.keyedState().select(key);
     apply(key, changes);
   }
 }

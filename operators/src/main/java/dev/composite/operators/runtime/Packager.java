@@ -2,7 +2,7 @@ package dev.composite.operators.runtime;
 
 import dev.composite.flink.OneInputOperator;
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.packed.Packer;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 
 /**
- * Sorts records into {@link Parcel}s, ahead of a shuffle. It is chained to their maker, and sends
+ * Sorts records into {@link Batch}s, ahead of a shuffle. It is chained to their maker, and sends
  * all that it has before each barrier. Records keep their order only within an address.
  */
-public final class Packager<T> extends OneInputOperator<T, Parcel> {
+public final class Packager<T> extends OneInputOperator<T, Batch> {
   private static final long serialVersionUID = 1;
 
   /** Gives a record's address, a small number from zero. */
@@ -21,14 +21,14 @@ public final class Packager<T> extends OneInputOperator<T, Parcel> {
 
   private final Codec<T> codec;
   private final Addressing<T> addressing;
-  private final int parcelBytes;
+  private final int batchBytes;
 
-  private transient List<OpenParcel> byAddress;
+  private transient List<OpenBatch> byAddress;
 
   public Packager(Codec<T> codec, Addressing<T> addressing, Tuning tuning) {
     this.codec = codec;
     this.addressing = addressing;
-    parcelBytes = tuning.parcelBytes();
+    batchBytes = tuning.batchBytes();
   }
 
   @Override
@@ -42,41 +42,41 @@ public final class Packager<T> extends OneInputOperator<T, Parcel> {
   protected void process(T record) {
     int address = addressing.applyAsInt(record);
     while (byAddress.size() <= address) {
-      byAddress.add(new OpenParcel(byAddress.size()));
+      byAddress.add(new OpenBatch(byAddress.size()));
     }
     byAddress.get(address).add(record);
   }
 
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
-    byAddress.forEach(OpenParcel::send);
+    byAddress.forEach(OpenBatch::send);
   }
 
   @Override
   public void finish() {
-    byAddress.forEach(OpenParcel::send);
+    byAddress.forEach(OpenBatch::send);
   }
 
-  private final class OpenParcel {
+  private final class OpenBatch {
     private final int address;
     private final Packer records = new Packer();
     private int count;
 
-    OpenParcel(int address) {
+    OpenBatch(int address) {
       this.address = address;
     }
 
     void add(T record) {
       codec.write(record, records);
       count++;
-      if (records.size() >= parcelBytes) {
+      if (records.size() >= batchBytes) {
         send();
       }
     }
 
     void send() {
       if (count > 0) {
-        emit(new Parcel(address, count, records.pack()));
+        emit(new Batch(address, count, records.pack()));
         records.clear();
         count = 0;
       }

@@ -1,24 +1,24 @@
 package dev.composite.operators.runtime;
 
 import dev.composite.flink.OperatorContext;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
-import dev.composite.operators.state.CachedShelf;
 import dev.composite.operators.state.HeapAccount;
 import dev.composite.operators.state.KeyGroups;
+import dev.composite.operators.state.StateCache;
 
 /** What a {@link Bundling} function needs of its operator when no record is being processed. */
 public final class Ports<OUT> extends OperatorContext<OUT> {
   private final boolean restored;
   private final Tuning tuning;
-  private final CachedShelf shelf;
+  private final StateCache keyedState;
 
   Ports(OperatorContext<OUT> operator, boolean restored, HeapAccount heap, Tuning tuning)
       throws Exception {
     super(operator);
     this.restored = restored;
     this.tuning = tuning;
-    shelf = new CachedShelf(state(), KeyGroups.ownedBy(task()), this::selectKey, heap);
+    keyedState = new StateCache(state(), KeyGroups.ownedBy(task()), this::selectKey, heap);
   }
 
   public Tuning tuning() {
@@ -30,8 +30,8 @@ public final class Ports<OUT> extends OperatorContext<OUT> {
     return restored;
   }
 
-  public CachedShelf shelf() {
-    return shelf;
+  public StateCache keyedState() {
+    return keyedState;
   }
 
   public int subtask() {
@@ -42,7 +42,7 @@ public final class Ports<OUT> extends OperatorContext<OUT> {
     emit(Update.SIDE_OUTPUT, update);
   }
 
-  public void count(Tally tally) {
-    emit(Tally.SIDE_OUTPUT, tally);
+  public void count(SubtaskCounts tally) {
+    emit(SubtaskCounts.SIDE_OUTPUT, tally);
   }
 }

@@ -5,7 +5,7 @@ import java.io.Serializable;
 /**
  * Sizes that change speed and memory, and never a result.
  *
- * @param parcelBytes the records that travel as one
+ * @param batchBytes the records that travel as one
  * @param bundleBytes the changes to one key group that an operator collects before it applies them
  * @param gateBytes the updates that one subtask of the gate collects before it writes them
  * @param cacheBytes the most heap that one subtask may fill with state
@@ -13,7 +13,7 @@ import java.io.Serializable;
  * @param eagerRows the multiplied rows that one key may gain without waiting for the window's end
  */
 public record Tuning(
-    int parcelBytes,
+    int batchBytes,
     long bundleBytes,
     long gateBytes,
     long cacheBytes,

@@ -10,7 +10,7 @@ import dev.composite.operators.flow.Router;
 import dev.composite.operators.flow.RowFilter;
 import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SourceContent;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.rollup.Contribution;
 import dev.composite.operators.rollup.GroupLayout;
 import dev.composite.operators.runtime.Ports;
@@ -40,8 +40,8 @@ final class RowChanges {
     this.plan = plan;
     this.source = source;
     this.ports = ports;
-    rows = new RunningSum(Tally.Sum.SOURCE_ROWS, source.index());
-    rejected = new RunningSum(Tally.Sum.REJECTED_ROWS, source.index());
+    rows = new RunningSum(SubtaskCounts.Sum.SOURCE_ROWS, source.index());
+    rejected = new RunningSum(SubtaskCounts.Sum.REJECTED_ROWS, source.index());
     router = new Router(plan);
     filter = new RowFilter(plan);
     dropped =
@@ -71,9 +71,9 @@ final class RowChanges {
       return;
     }
     rows.add(weight);
-    JoinedRow.Part whole = new JoinedRow.Part(source.index(), identity, values);
+    JoinedRow.SourceRow whole = new JoinedRow.SourceRow(source.index(), identity, values);
     if (plan.dedupsByContent()) {
-      whole = new JoinedRow.Part(source.index(), byContent(whole, content), values);
+      whole = new JoinedRow.SourceRow(source.index(), byContent(whole, content), values);
     }
     JoinedRow row = new JoinedRow(List.of(whole));
     Value verdict = filter.evaluateAt(source.index(), row);
@@ -100,7 +100,7 @@ final class RowChanges {
   }
 
   /** A row's hash, after that or the key of its record if a roll-up counts those. */
-  private String byContent(JoinedRow.Part row, SourceContent content) {
+  private String byContent(JoinedRow.SourceRow row, SourceContent content) {
     String hash = '"' + content.contentHash() + '"';
     if (!countsRecords) {
       return hash;
@@ -112,7 +112,7 @@ final class RowChanges {
   }
 
   /** Rows that are only summarised lose their identity too, so that a join sees them as one. */
-  private JoinedRow.Part narrow(JoinedRow.Part whole, @Nullable Value verdict) {
+  private JoinedRow.SourceRow narrow(JoinedRow.SourceRow whole, @Nullable Value verdict) {
     if (dropped.length == 0 && !source.onlySummarised() && verdict == null) {
       return whole;
     }
@@ -123,7 +123,7 @@ final class RowChanges {
     if (verdict != null) {
       values.add(verdict);
     }
-    return new JoinedRow.Part(
+    return new JoinedRow.SourceRow(
         whole.source(), source.onlySummarised() ? "" : whole.identity(), values);
   }
 

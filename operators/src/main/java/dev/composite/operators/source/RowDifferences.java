@@ -7,7 +7,7 @@ import dev.composite.config.table.Finding;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SourceContent;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.Ports;
 import java.util.LinkedHashSet;
@@ -26,7 +26,7 @@ final class RowDifferences {
     this.source = source;
     this.ports = ports;
     rows = new RowChanges(plan, source, ports);
-    filtered = new RunningSum(Tally.Sum.FILTERED_ROWS, source.index());
+    filtered = new RunningSum(SubtaskCounts.Sum.FILTERED_ROWS, source.index());
   }
 
   void emit(String key, HeldRow before, HeldRow after) {

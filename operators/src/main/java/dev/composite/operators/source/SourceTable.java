@@ -2,15 +2,15 @@ package dev.composite.operators.source;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.Parcel;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.operators.runtime.Ports;
-import dev.composite.operators.state.CachedShelf;
 import dev.composite.operators.state.KeyGroups;
+import dev.composite.operators.state.StateCache;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.metrics.Counter;
@@ -22,14 +22,14 @@ import org.apache.flink.util.Collector;
  * retractions and additions. It retracts from its own copy, so a replay changes nothing, and an
  * update to a field that is not in use ends here.
  */
-public final class SourceTable extends KeyedProcessFunction<String, Parcel, Change>
+public final class SourceTable extends KeyedProcessFunction<String, Batch, Change>
     implements Bundling<Change> {
   private static final long serialVersionUID = 1;
 
   private final Plan plan;
   private final SourcePlan source;
 
-  private transient CachedShelf rows;
+  private transient StateCache rows;
   private transient RowDifferences differences;
   private transient Counter recordsIn;
 
@@ -43,7 +43,7 @@ public final class SourceTable extends KeyedProcessFunction<String, Parcel, Chan
   @Override
   @Initializer
   public void connect(Ports<Change> ports) {
-    rows = ports.shelf();
+    rows = ports.keyedState();
     differences = new RowDifferences(plan, source, ports);
     byGroup =
         Stream.generate(() -> new RowCounts(!ports.isRestored())).limit(KeyGroups.COUNT).toList();
@@ -53,7 +53,7 @@ public final class SourceTable extends KeyedProcessFunction<String, Parcel, Chan
   }
 
   @Override
-  public void processElement(Parcel events, Context context, Collector<Change> unused) {
+  public void processElement(Batch events, Context context, Collector<Change> unused) {
     SourceEvent.FORMAT.forEach(events.records(), event -> receive(event, events.address()));
   }
 

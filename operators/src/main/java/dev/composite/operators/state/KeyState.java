@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  * value is all zeros holds nothing, and leaves the state.
  */
 public final class KeyState {
-  private final Shelf shelf;
+  private final PagedState keyedState;
   private final int pageEntries;
   private final Packer valuePacker = new Packer();
   private final Packer pagePacker = new Packer();
@@ -20,13 +20,13 @@ public final class KeyState {
   private boolean stored;
   private long negativeCounts;
 
-  public KeyState(Shelf shelf, int pageEntries) {
-    this.shelf = shelf;
+  public KeyState(PagedState keyedState, int pageEntries) {
+    this.keyedState = keyedState;
     this.pageEntries = pageEntries;
   }
 
   public Unpacker load() {
-    Packed value = shelf.value();
+    Packed value = keyedState.value();
     stored = value != null;
     Unpacker unpacker = value == null ? Unpacker.ofZeros() : value.unpack();
     pagesMade = unpacker.readLong();
@@ -38,9 +38,9 @@ public final class KeyState {
     int contentStart = valuePacker.size();
     writeContent.accept(valuePacker);
     if (!valuePacker.hasOnlyZerosFrom(contentStart)) {
-      shelf.setValue(valuePacker.pack());
+      keyedState.setValue(valuePacker.pack());
     } else if (stored) {
-      shelf.setValue(null);
+      keyedState.setValue(null);
     }
   }
 
@@ -66,16 +66,16 @@ public final class KeyState {
   }
 
   Page loadPage(long id) {
-    return Page.read(requireNonNull(shelf.page(id), "A page of state is missing").unpack());
+    return Page.read(requireNonNull(keyedState.page(id), "A page of state is missing").unpack());
   }
 
   void savePage(long id, Page page) {
     page.write(pagePacker.clear());
-    shelf.setPage(id, pagePacker.pack());
+    keyedState.setPage(id, pagePacker.pack());
   }
 
   void removePage(long id) {
-    shelf.setPage(id, null);
+    keyedState.setPage(id, null);
   }
 
   void countChanged(long before, long after) {

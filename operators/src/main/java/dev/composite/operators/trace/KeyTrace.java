@@ -15,10 +15,10 @@ import dev.composite.config.value.ValueJson;
 import dev.composite.operators.flow.JoinedRow;
 import dev.composite.operators.flow.RowFilter;
 import dev.composite.operators.flow.Trace;
-import dev.composite.operators.rollup.Cells;
 import dev.composite.operators.rollup.Contribution;
 import dev.composite.operators.rollup.Group;
 import dev.composite.operators.rollup.GroupLayout;
+import dev.composite.operators.rollup.RowEvaluator;
 import dev.composite.operators.state.Bag;
 import dev.composite.operators.state.KeyState;
 import dev.composite.packed.Packed;
@@ -74,7 +74,7 @@ final class KeyTrace {
   void add(Packed packed, int weight) {
     JoinedRow row = JoinedRow.unpack(packed);
     RowTrace.Loss loss = lossOf(row);
-    for (JoinedRow.Part part : row.parts()) {
+    for (JoinedRow.SourceRow part : row.parts()) {
       (loss == null ? counted : lost).get(part.source()).add(part.identity(), show(part), weight);
     }
     losses.gapsOf(row).forEach(gap -> gaps.add(asItem(0, gap), weight));
@@ -88,7 +88,7 @@ final class KeyTrace {
 
   /** Null if no row has the key any more. */
   @Nullable RowTrace summary(String key) {
-    Cells cells = Cells.of(plan, group);
+    RowEvaluator cells = RowEvaluator.of(plan, group);
     if (cells == null) {
       return steps.isEmpty()
           ? null
@@ -100,7 +100,8 @@ final class KeyTrace {
               fromItem(steps.last(), RowTrace.Loss.class),
               firstGaps());
     }
-    List<String> names = plan.output().columns().stream().map(OutputPlan.Column::name).toList();
+    List<String> names =
+        plan.output().columns().stream().map(OutputPlan.OutputColumn::name).toList();
     Value having = cells.having();
     String cause = having instanceof Value.Failure failure ? failure.cause() : "";
     RowTrace.Loss loss =
@@ -137,7 +138,7 @@ final class KeyTrace {
   private void addToRollup(int index, JoinedRow row, int weight) {
     OutputPlan.Rollup rollup = plan.output().rollups().get(index);
     Contribution given = Contribution.of(rollup, row, plan.zone());
-    List<JoinedRow.Part> parts =
+    List<JoinedRow.SourceRow> parts =
         row.parts().stream().filter(part -> rollup.counts(part.source())).toList();
     if (!parts.isEmpty() && !given.value().isEmpty()) {
       Map<String, Value> cells = new LinkedHashMap<>();
@@ -156,12 +157,12 @@ final class KeyTrace {
                       part ->
                           rollup.countsRecordsOf(part.source()) ? part.record() : part.identity())
                   .collect(joining(",")),
-              new RowTrace.Row(places, ValueJson.object(cells)),
+              new RowTrace.TracedRow(places, ValueJson.object(cells)),
               weight);
     }
   }
 
-  private String placeOf(JoinedRow.Part part, OutputPlan.Rollup rollup) {
+  private String placeOf(JoinedRow.SourceRow part, OutputPlan.Rollup rollup) {
     String place = Trace.of(part).place();
     Expansion expansion = plan.sources().get(part.source()).shaping().expansion();
     return expansion != null && rollup.countsRecordsOf(part.source())
@@ -170,7 +171,7 @@ final class KeyTrace {
   }
 
   /** The fields in use or, under {@code columns: all}, every field. */
-  private RowTrace.Row show(JoinedRow.Part part) {
+  private RowTrace.TracedRow show(JoinedRow.SourceRow part) {
     List<String> inUse = plan.sources().get(part.source()).fields();
     Map<String, Value> cells = new LinkedHashMap<>();
     if (plan.output().allFields()) {
@@ -183,7 +184,7 @@ final class KeyTrace {
           .forEach(field -> cells.put(inUse.get(field), part.values().get(field)));
     }
     cells.replaceAll((field, value) -> shortened(value));
-    return new RowTrace.Row(Trace.of(part).place(), ValueJson.object(cells));
+    return new RowTrace.TracedRow(Trace.of(part).place(), ValueJson.object(cells));
   }
 
   private static Value shortened(Value value) {
@@ -192,18 +193,18 @@ final class KeyTrace {
         : value;
   }
 
-  private Map<String, RowTrace.Rows> bySource(List<TracedRows> traced) {
-    Map<String, RowTrace.Rows> rows = new LinkedHashMap<>();
+  private Map<String, RowTrace.RowSample> bySource(List<TracedRows> traced) {
+    Map<String, RowTrace.RowSample> rows = new LinkedHashMap<>();
     plan.sources()
         .forEach(source -> rows.put(source.alias(), traced.get(source.index()).summary()));
     return rows;
   }
 
-  private Map<String, RowTrace.Rows> byColumn() {
-    Map<String, RowTrace.Rows> rows = new LinkedHashMap<>();
-    for (OutputPlan.Column column : plan.output().columns()) {
+  private Map<String, RowTrace.RowSample> byColumn() {
+    Map<String, RowTrace.RowSample> rows = new LinkedHashMap<>();
+    for (OutputPlan.OutputColumn column : plan.output().columns()) {
       column.inputs().stream()
-          .filter(input -> input.origin() == OutputPlan.Input.Origin.ROLLUP)
+          .filter(input -> input.origin() == OutputPlan.ColumnInput.InputSource.ROLLUP)
           .forEach(input -> rows.put(column.name(), rolledUp.get(input.index()).summary()));
     }
     return rows;

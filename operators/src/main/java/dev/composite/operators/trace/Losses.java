@@ -23,7 +23,7 @@ record Losses(Plan plan) {
     }
     int lacking = isKept(row, 0) ? -1 : 0;
     for (StagePlan stage : plan.stages()) {
-      for (StagePlan.Step step : stage.steps()) {
+      for (StagePlan.JoinStep step : stage.steps()) {
         boolean has = isKept(row, step.source());
         if (lacking < 0 && !has && !step.declared().keepsUnmatchedLeft()) {
           lacking = step.source();
@@ -83,14 +83,14 @@ record Losses(Plan plan) {
   }
 
   private static boolean isKept(JoinedRow row, int source) {
-    return row.has(source) && Trace.of(row.part(source)).fate() == Trace.Fate.KEPT;
+    return row.has(source) && Trace.of(row.part(source)).fate() == Trace.RowFate.KEPT;
   }
 
   private RowTrace.@Nullable Loss atSource(JoinedRow row, int source) {
     Trace trace = Trace.of(row.part(source));
     RowTrace.Step step =
-        trace.fate() == Trace.Fate.BAD ? RowTrace.Step.SOURCE : RowTrace.Step.WHERE;
-    return trace.fate() == Trace.Fate.KEPT
+        trace.fate() == Trace.RowFate.BAD ? RowTrace.Step.SOURCE : RowTrace.Step.WHERE;
+    return trace.fate() == Trace.RowFate.KEPT
         ? null
         : new RowTrace.Loss(step, plan.aliases().get(source), trace.place(), trace.cause());
   }

@@ -6,7 +6,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Json;
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.runtime.ChangeFunction;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
@@ -17,7 +17,7 @@ import org.apache.flink.api.common.accumulators.ListAccumulator;
  * Beside the projection, it takes the joined rows of the key that an inquiry is about. What it has
  * found is part of the job's result.
  */
-public final class RowTracer extends ChangeFunction<Tally> {
+public final class RowTracer extends ChangeFunction<SubtaskCounts> {
   private static final long serialVersionUID = 1;
 
   /** Without a declared key, the first values of one may be those of many rows. */
@@ -33,7 +33,7 @@ public final class RowTracer extends ChangeFunction<Tally> {
 
   @Override
   @Initializer
-  public void connect(Ports<Tally> operatorPorts) {
+  public void connect(Ports<SubtaskCounts> operatorPorts) {
     super.connect(operatorPorts);
     traces = new ListAccumulator<>();
     getRuntimeContext().addAccumulator(RowTrace.ACCUMULATOR, traces);
@@ -49,7 +49,7 @@ public final class RowTracer extends ChangeFunction<Tally> {
     super.endWindow();
     traces.resetLocal();
     ports
-        .shelf()
+        .keyedState()
         .forEachKey(
             key -> {
               RowTrace trace = new KeyTrace(plan, state, state.load()).summary(key);

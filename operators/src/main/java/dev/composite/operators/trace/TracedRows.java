@@ -32,7 +32,7 @@ final class TracedRows {
     rows.write(packer);
   }
 
-  void add(String identity, RowTrace.Row row, int weight) {
+  void add(String identity, RowTrace.TracedRow row, int weight) {
     SortKey order = new SortKey(ZoneOffset.UTC);
     order.ascending(
         Value.of(
@@ -52,15 +52,15 @@ final class TracedRows {
         weight);
   }
 
-  RowTrace.Rows summary() {
-    List<RowTrace.Row> first = new ArrayList<>();
+  RowTrace.RowSample summary() {
+    List<RowTrace.TracedRow> first = new ArrayList<>();
     rows.visitFrom(
         Packed.EMPTY,
         item -> {
           Unpacker payload = SortKey.payloadOf(item);
-          first.add(new RowTrace.Row(payload.readText(), payload.readText()));
+          first.add(new RowTrace.TracedRow(payload.readText(), payload.readText()));
           return first.size() < SHOWN;
         });
-    return new RowTrace.Rows(rows.distinct(), first);
+    return new RowTrace.RowSample(rows.distinct(), first);
   }
 }

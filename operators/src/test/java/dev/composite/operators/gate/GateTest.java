@@ -6,7 +6,7 @@ import dev.composite.config.gate.GateOutcome;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.gate.Verdict.Action;
 import dev.composite.operators.runtime.Tuning;
@@ -32,7 +32,7 @@ class GateTest {
 
   private final Deque<ThrowingRunnable<? extends Exception>> mail = new ArrayDeque<>();
   private Gate gate;
-  private KeyedTwoInputStreamOperatorTestHarness<Integer, Parcel, Verdict, Release> harness;
+  private KeyedTwoInputStreamOperatorTestHarness<Integer, Batch, Verdict, Release> harness;
 
   @BeforeEach
   void start() throws Exception {
@@ -78,7 +78,7 @@ class GateTest {
       decide(cut, Action.HOLD);
     }
     put("gone", null);
-    put(new Update(Update.Lane.FINDINGS, "note", Packed.EMPTY));
+    put(new Update(Update.Channel.FINDINGS, "note", Packed.EMPTY));
     barrier(21);
     decide(21, Action.HOLD);
     assertThat(sent()).filteredOn(line -> !line.startsWith("end")).containsExactly("note removed");
@@ -150,7 +150,7 @@ class GateTest {
     gate = new Gate("t", new Tuning(0, 0, GATE_BYTES, 0, 0, 0), Boundedness.CONTINUOUS_UNBOUNDED);
     harness =
         new KeyedTwoInputStreamOperatorTestHarness<>(
-            gate, Parcel::address, null, Types.INT, KeyGroups.COUNT, 1, 0);
+            gate, Batch::address, null, Types.INT, KeyGroups.COUNT, 1, 0);
     harness.setup(Release.TYPE.createSerializer(null));
     harness.initializeState(state);
     harness.open();
@@ -162,7 +162,7 @@ class GateTest {
   }
 
   private void put(Update update) throws Exception {
-    harness.processElement1(new Parcel(Buckets.of(update), 1, Update.FORMAT.pack(update)), 0);
+    harness.processElement1(new Batch(Buckets.of(update), 1, Update.FORMAT.pack(update)), 0);
   }
 
   private OperatorSubtaskState barrier(long cut) throws Exception {
@@ -181,7 +181,7 @@ class GateTest {
   private List<String> sent() {
     List<String> lines = new ArrayList<>();
     for (Release release : harness.extractOutputValues()) {
-      if (release instanceof Release.Batch batch) {
+      if (release instanceof Release.Updates batch) {
         batch.forEach(
             update ->
                 lines.add(

@@ -2,7 +2,7 @@ package dev.composite.operators.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.Baseline;
 import dev.composite.flink.CheckpointRate;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,8 +10,8 @@ import org.junit.jupiter.api.Test;
 
 class IdleDetectorTest {
   private final List<CheckpointRate> asked = new ArrayList<>();
-  private Precedent precedent = Precedent.NONE;
-  private final IdleDetector idleness = new IdleDetector(() -> precedent, asked::add);
+  private Baseline baseline = Baseline.NONE;
+  private final IdleDetector idleness = new IdleDetector(() -> baseline, asked::add);
 
   @Test
   void aJobIdlesAfterOneQuietCutAndWakesAtOnce() {
@@ -38,11 +38,11 @@ class IdleDetectorTest {
 
   @Test
   void anOpenReviewKeepsItAwake() {
-    precedent = new Precedent(null, null, new Precedent.OpenReview(1, null, false));
+    baseline = new Baseline(null, null, new Baseline.OpenReview(1, null, false));
     cut();
     cut();
     assertThat(asked).isEmpty();
-    precedent = Precedent.NONE;
+    baseline = Baseline.NONE;
     cut();
     assertThat(asked).containsExactly(CheckpointRate.IDLE);
   }
@@ -51,7 +51,7 @@ class IdleDetectorTest {
   void aReviewThatOpensLateWakesIt() {
     cut();
     cut();
-    precedent = new Precedent(null, null, new Precedent.OpenReview(1, null, false));
+    baseline = new Baseline(null, null, new Baseline.OpenReview(1, null, false));
     idleness.recheck();
     assertThat(asked).containsExactly(CheckpointRate.IDLE, CheckpointRate.EVERY_WINDOW);
   }

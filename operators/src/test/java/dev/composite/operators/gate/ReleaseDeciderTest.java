@@ -2,14 +2,14 @@ package dev.composite.operators.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.Baseline;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
 import dev.composite.config.value.Schema;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.flow.Tally;
+import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.gate.Verdict.Action;
 import dev.composite.packed.Packed;
 import dev.composite.spi.Connectors;
@@ -34,7 +34,7 @@ class ReleaseDeciderTest {
 
   @BeforeEach
   void start() throws IOException {
-    decider = new ReleaseDecider(plan(STRICT_UNION), () -> Precedent.NONE);
+    decider = new ReleaseDecider(plan(STRICT_UNION), () -> Baseline.NONE);
   }
 
   @Test
@@ -80,7 +80,7 @@ class ReleaseDeciderTest {
     decider.decide(4);
 
     List<Verdict> announced =
-        new ReleaseDecider(plan(STRICT_UNION), () -> Precedent.NONE).restore(decider.snapshot());
+        new ReleaseDecider(plan(STRICT_UNION), () -> Baseline.NONE).restore(decider.snapshot());
     assertThat(announced)
         .extracting(verdict -> verdict.cut() + " " + verdict.rows())
         .containsExactly("2 RELEASE", "4 HOLD");
@@ -102,7 +102,7 @@ class ReleaseDeciderTest {
   void anAdoptedStateIsReleasedAsIfForTheFirstTime() throws IOException {
     load(0, "id");
     load(1, "id");
-    decider.accept(new Tally.Delta(Tally.Sum.TABLE_ROWS, 0, 7));
+    decider.accept(new SubtaskCounts.Delta(SubtaskCounts.Sum.TABLE_ROWS, 0, 7));
     complete(1);
     Packed snapshot = decider.snapshot();
     start();
@@ -118,7 +118,7 @@ class ReleaseDeciderTest {
     decider.accept(
         new SourceEvent.Report(
             source,
-            SourceEvent.Report.Part.WHOLE,
+            SourceEvent.Report.ReaderSlot.WHOLE,
             true,
             Schema.untyped(List.of(fields)),
             "",

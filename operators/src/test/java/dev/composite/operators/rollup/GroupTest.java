@@ -7,8 +7,8 @@ import dev.composite.config.value.Decimals;
 import dev.composite.config.value.Value;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.operators.flow.JoinedRow;
+import dev.composite.operators.state.InMemoryState;
 import dev.composite.operators.state.KeyState;
-import dev.composite.operators.state.MemoryShelf;
 import dev.composite.packed.Packed;
 import dev.composite.spi.Connectors;
 import java.io.IOException;
@@ -49,15 +49,15 @@ class GroupTest {
   @ValueSource(strings = {"copies", "joined-fields", "stacked-fields"})
   void aGroupIsTheSameInAnyOrderOfItsRowsAndGivesThemAllBack(String name) throws IOException {
     Plan plan = plan(name);
-    MemoryShelf shelf = new MemoryShelf();
+    InMemoryState keyedState = new InMemoryState();
     List<Packed> shuffled = rows(plan);
     Collections.shuffle(shuffled, new Random(1));
 
-    change(plan, shelf, group -> shuffled.forEach(row -> group.addRow(row, 1)));
-    assertThat(shelf.value()).isEqualTo(groupOf(plan));
+    change(plan, keyedState, group -> shuffled.forEach(row -> group.addRow(row, 1)));
+    assertThat(keyedState.value()).isEqualTo(groupOf(plan));
 
-    change(plan, shelf, group -> rows(plan).forEach(row -> group.addRow(row, -1)));
-    assertThat(shelf.value()).isNull();
+    change(plan, keyedState, group -> rows(plan).forEach(row -> group.addRow(row, -1)));
+    assertThat(keyedState.value()).isNull();
   }
 
   @Test
@@ -81,7 +81,7 @@ class GroupTest {
   private static String winnerOf(Value seen, String copied, Value otherSeen, String otherCopied)
       throws IOException {
     Plan plan = plan("copies");
-    KeyState state = new KeyState(new MemoryShelf(), 50);
+    KeyState state = new KeyState(new InMemoryState(), 50);
     Group group = new Group(plan, GroupLayout.of(plan.output()), state, state.load());
     group.addRow(part(plan, 0, seen, Value.of(copied)), 1);
     group.addRow(part(plan, 0, otherSeen, Value.of(otherCopied)), 1);
@@ -96,13 +96,13 @@ class GroupTest {
   }
 
   static Packed groupOf(Plan plan) {
-    MemoryShelf shelf = new MemoryShelf();
-    change(plan, shelf, group -> rows(plan).forEach(row -> group.addRow(row, 1)));
-    return shelf.value();
+    InMemoryState keyedState = new InMemoryState();
+    change(plan, keyedState, group -> rows(plan).forEach(row -> group.addRow(row, 1)));
+    return keyedState.value();
   }
 
-  private static void change(Plan plan, MemoryShelf shelf, Consumer<Group> change) {
-    KeyState state = new KeyState(shelf, 50);
+  private static void change(Plan plan, InMemoryState keyedState, Consumer<Group> change) {
+    KeyState state = new KeyState(keyedState, 50);
     Group group = new Group(plan, GroupLayout.of(plan.output()), state, state.load());
     change.accept(group);
     state.save(group::write);
@@ -134,6 +134,6 @@ class GroupTest {
       values.add(Value.of(prefix + names.get(field)));
       values.add(cells.get(field));
     }
-    return new JoinedRow.Part(source, "1", values).pack();
+    return new JoinedRow.SourceRow(source, "1", values).pack();
   }
 }

@@ -19,12 +19,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BagTest {
-  private final MemoryShelf shelf = new MemoryShelf();
+  private final InMemoryState keyedState = new InMemoryState();
 
   @ParameterizedTest
   @ValueSource(ints = {2, 3, 50})
   void equalsASortedMapThroughSpillsAndLeavesNothingBehind(int pageEntries) {
-    KeyState state = new KeyState(shelf, pageEntries);
+    KeyState state = new KeyState(keyedState, pageEntries);
     NavigableMap<Packed, Long> model = new TreeMap<>();
     Random random = new Random(pageEntries);
     for (int bundle = 0; bundle < 200; bundle++) {
@@ -49,13 +49,13 @@ class BagTest {
 
     change(state, bag -> model.forEach((item, count) -> bag.add(item, -count)));
     state.checkBalanced();
-    assertThat(shelf.value()).isNull();
-    assertThat(shelf.pages).isEmpty();
+    assertThat(keyedState.value()).isNull();
+    assertThat(keyedState.pages).isEmpty();
   }
 
   @Test
   void rowsOfAnyLengthGetShortPagesAndLeaveNoneBehind() {
-    KeyState state = new KeyState(shelf, 50);
+    KeyState state = new KeyState(keyedState, 50);
     Random random = new Random(1);
     List<Packed> rows = new ArrayList<>();
     for (int number = 0; number < 40; number++) {
@@ -70,10 +70,10 @@ class BagTest {
     List<Packed> visited = new ArrayList<>();
     Bag.ofRows(state, state.load()).forEach((row, count) -> visited.add(row));
     assertThat(visited).isEqualTo(rows.stream().sorted().toList());
-    assertThat(shelf.pages).hasSizeGreaterThanOrEqualTo(5);
+    assertThat(keyedState.pages).hasSizeGreaterThanOrEqualTo(5);
     rows.forEach(row -> addRow(state, row, -1));
-    assertThat(shelf.value()).isNull();
-    assertThat(shelf.pages).isEmpty();
+    assertThat(keyedState.value()).isNull();
+    assertThat(keyedState.pages).isEmpty();
   }
 
   private static void addRow(KeyState state, Packed row, int weight) {
@@ -84,21 +84,21 @@ class BagTest {
 
   @Test
   void spillsPastAPageAndComesBackAtFourFifths() {
-    KeyState state = new KeyState(shelf, 50);
+    KeyState state = new KeyState(keyedState, 50);
     change(state, bag -> IntStream.range(0, 50).forEach(number -> bag.add(item(number), 1)));
-    assertThat(shelf.pages).isEmpty();
+    assertThat(keyedState.pages).isEmpty();
     change(state, bag -> bag.add(item(50), 1));
     change(state, bag -> IntStream.range(0, 10).forEach(number -> bag.add(item(number), -1)));
-    assertThat(shelf.pages).isNotEmpty();
+    assertThat(keyedState.pages).isNotEmpty();
     change(state, bag -> bag.add(item(10), -1));
-    assertThat(shelf.pages).isEmpty();
+    assertThat(keyedState.pages).isEmpty();
   }
 
   @Test
   void removingTheGreatestAgainAndAgainTouchesFewPages() {
-    KeyState state = new KeyState(shelf, 50);
+    KeyState state = new KeyState(keyedState, 50);
     change(state, bag -> IntStream.range(0, 200_000).forEach(number -> bag.add(item(number), 1)));
-    shelf.takePageAccesses();
+    keyedState.takePageAccesses();
     for (int greatest = 199_999; greatest > 198_000; greatest--) {
       Packed expected = item(greatest - 1);
       change(
@@ -107,7 +107,7 @@ class BagTest {
             bag.add(bag.last(), -1);
             assertThat(bag.last()).isEqualTo(expected);
           });
-      assertThat(shelf.takePageAccesses()).isLessThanOrEqualTo(9);
+      assertThat(keyedState.takePageAccesses()).isLessThanOrEqualTo(9);
     }
   }
 

@@ -7,13 +7,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code connections.yaml}. Its {@code ${…}} references stay unresolved here. */
-public record ConnectionDefinition(@Nullable String reuse, @Nullable Role role, Settings settings)
-    implements Serializable {
+public record ConnectionDefinition(
+    @Nullable String reuse, @Nullable Direction role, Settings settings) implements Serializable {
 
   private static final Duration USUAL_REUSE = Duration.ofMinutes(15);
   private static final Duration LONGEST_REUSE = Duration.ofDays(7);
 
-  public enum Role {
+  public enum Direction {
     SOURCE,
     TARGET
   }
@@ -30,11 +30,14 @@ public record ConnectionDefinition(@Nullable String reuse, @Nullable Role role, 
   }
 
   /** Whether its connector can be used so, and its {@code role} does not forbid it. */
-  public boolean mayBe(Role use) {
+  public boolean mayBe(Direction use) {
     Kind own = settings.kind();
     return own != null
         && (role == null || role == use)
-        && own.connectors().kinds(use == Role.SOURCE ? Kind.Use.SOURCE : Kind.Use.TARGET).stream()
+        && own
+            .connectors()
+            .kinds(use == Direction.SOURCE ? Kind.Use.SOURCE : Kind.Use.TARGET)
+            .stream()
             .anyMatch(kind -> kind.connection().equals(kind()));
   }
 

@@ -34,13 +34,13 @@ public final class Watchdog {
   private static volatile boolean isHurried;
 
   /** Connects through a driver whose {@code socketFactory} is {@link WatchedSockets}. */
-  public interface Opener {
+  public interface Connecting {
     Connection open() throws SQLException;
   }
 
   private final String server;
   private final Duration timeout;
-  private final Opener opener;
+  private final Connecting opener;
 
   /** Until then, the server has nothing to be busy with. */
   private volatile boolean isOpen;
@@ -48,7 +48,7 @@ public final class Watchdog {
   private volatile boolean hasGivenUp;
 
   /** The server's name is for the log. The timeout is how long it may take to answer. */
-  public Watchdog(String server, Duration timeout, Opener opener) {
+  public Watchdog(String server, Duration timeout, Connecting opener) {
     this.server = server;
     this.timeout = timeout;
     this.opener = opener;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class WatchedSocket extends Socket {
   record Wait(Thread thread, long sinceNanos) {}
 
-  private interface Read {
+  private interface BlockingRead {
     int run() throws IOException;
   }
 
@@ -86,7 +86,7 @@ final class WatchedSocket extends Socket {
         });
   }
 
-  private int awaitRead(Read read) throws IOException {
+  private int awaitRead(BlockingRead read) throws IOException {
     waiting = new Wait(Thread.currentThread(), System.nanoTime());
     try {
       return read.run();

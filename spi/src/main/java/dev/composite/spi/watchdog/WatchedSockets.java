@@ -17,7 +17,7 @@ public final class WatchedSockets extends SocketFactory {
 
   private final @Nullable Watchdog watchdog = CONNECTING.get();
 
-  static Connection open(Watchdog.Opener opener, Watchdog watchdog) throws SQLException {
+  static Connection open(Watchdog.Connecting opener, Watchdog watchdog) throws SQLException {
     CONNECTING.set(watchdog);
     try {
       return opener.open();

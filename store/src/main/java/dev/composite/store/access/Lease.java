@@ -27,7 +27,7 @@ public final class Lease implements AutoCloseable {
       "SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'idle_session_timeout'";
 
   /** A build holds one lock, and a running job a second as well. */
-  public enum Purpose {
+  public enum LeaseUse {
     BUILD,
     RUN
   }
@@ -47,17 +47,17 @@ public final class Lease implements AutoCloseable {
   }
 
   /** Takes the lease, or takes it again after a lost connection. Returns whether it is ours. */
-  public boolean take(Purpose purpose) {
+  public boolean take(LeaseUse purpose) {
     return store.read(
         handle ->
             count(handle, " AND pid = pg_backend_pid()") > 0
                 || (lock(handle, 2 * low)
-                    && (purpose == Purpose.BUILD || lock(handle, 2 * low + 1))));
+                    && (purpose == LeaseUse.BUILD || lock(handle, 2 * low + 1))));
   }
 
-  public Optional<Purpose> holder() {
+  public Optional<LeaseUse> holder() {
     int locks = store.read(handle -> count(handle, ""));
-    return locks == 0 ? Optional.empty() : Optional.of(locks == 1 ? Purpose.BUILD : Purpose.RUN);
+    return locks == 0 ? Optional.empty() : Optional.of(locks == 1 ? LeaseUse.BUILD : LeaseUse.RUN);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.composite.store.activity;
 
+import dev.composite.config.gate.Baseline;
 import dev.composite.config.gate.Counts;
-import dev.composite.config.gate.Precedent;
 import dev.composite.config.gate.Thresholds;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.MatchSide;
@@ -33,18 +33,18 @@ public record Activity(
     Status status,
     boolean loading,
     long rows,
-    Optional<History.Entry> lastPublished,
+    Optional<History.HistoryEntry> lastPublished,
     List<Entry> entries,
     List<History.SchemaEvent> events,
-    List<History.Entry> history,
-    List<TargetLedger.Summary> targets,
-    Optional<Fanout> fanout,
+    List<History.HistoryEntry> history,
+    List<TargetLedger.DeliverySummary> targets,
+    Optional<FanoutRatio> fanout,
     List<Review> reviews,
     List<String> columns,
     List<String> assumptions,
     boolean running,
     List<Staleness> staleness,
-    List<SourceRows> sources) {
+    List<SourceCount> sources) {
 
   public static final Activity NOT_BUILT =
       new Activity(
@@ -68,20 +68,21 @@ public record Activity(
    * The published ratio, and the threshold in force: zero if it is off, and perhaps raised by an
    * approval.
    */
-  public record Fanout(BigDecimal ratio, BigDecimal threshold, boolean raisedByApproval) {
+  public record FanoutRatio(BigDecimal ratio, BigDecimal threshold, boolean raisedByApproval) {
     /** The ratio of a state's join, and the threshold that is in force for it. */
-    public static Optional<Fanout> of(
-        Precedent.@Nullable ApprovedRatio approved, TableState ofJoin) {
+    public static Optional<FanoutRatio> of(
+        Baseline.@Nullable ApprovedRatio approved, TableState ofJoin) {
       Counts counts = ofJoin.counts();
       Thresholds thresholds = ofJoin.thresholds();
       if (counts == null || thresholds == null || !thresholds.joins()) {
         return Optional.empty();
       }
       BigDecimal threshold =
-          new Precedent(counts, approved, null)
+          new Baseline(counts, approved, null)
               .threshold(thresholds.join(), thresholds.fanoutRatio());
       return Optional.of(
-          new Fanout(counts.ratio(), threshold, threshold.compareTo(thresholds.fanoutRatio()) > 0));
+          new FanoutRatio(
+              counts.ratio(), threshold, threshold.compareTo(thresholds.fanoutRatio()) > 0));
     }
   }
 
@@ -91,14 +92,14 @@ public record Activity(
    * @param leftOut those of the rows read for which its own {@code where}, or the composite's, is
    *     not true
    */
-  public record SourceRows(String source, long read, long leftOut) {
-    static List<SourceRows> of(@Nullable Counts counts) {
+  public record SourceCount(String source, long read, long leftOut) {
+    static List<SourceCount> of(@Nullable Counts counts) {
       return counts == null
           ? List.of()
           : counts.sources().stream()
               .map(
                   step ->
-                      new SourceRows(
+                      new SourceCount(
                           step.source(),
                           step.rows() + step.filtered(),
                           step.filtered() + step.rejected()))
@@ -170,12 +171,12 @@ public record Activity(
         .findFirst();
   }
 
-  public TargetState stateOf(TargetLedger.Summary target) {
+  public TargetState stateOf(TargetLedger.DeliverySummary target) {
     if (target.standing().isBroken()) {
       return TargetState.UNREACHABLE;
     }
 
-    if (target.version() < lastPublished.map(History.Entry::version).orElse(0L)) {
+    if (target.version() < lastPublished.map(History.HistoryEntry::version).orElse(0L)) {
       return TargetState.BEHIND;
     }
     Topic refusals = new Topic(ActivityCode.NOT_DELIVERED, target.target(), "");
@@ -185,14 +186,14 @@ public record Activity(
   }
 
   /** The state in words, with the lag once that is a second or more. */
-  public String describe(TargetLedger.Summary target) {
+  public String describe(TargetLedger.DeliverySummary target) {
     long seconds = target.lag().toSeconds();
     return stateOf(target).label()
         + (seconds == 0 ? "" : ", with a lag of " + Texts.count(seconds, "second"));
   }
 
   public Changes changes() {
-    return lastPublished.map(History.Entry::changes).orElse(Changes.NONE);
+    return lastPublished.map(History.HistoryEntry::changes).orElse(Changes.NONE);
   }
 
   /** A job that was killed while loading has left its mark in the store, but is not building. */

@@ -5,8 +5,8 @@ import dev.composite.config.table.Finding;
 import dev.composite.config.table.MatchSide;
 import dev.composite.config.table.Status;
 import dev.composite.config.value.Keys;
-import dev.composite.store.Batch;
 import dev.composite.store.Session;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.TargetLedger;
@@ -49,7 +49,7 @@ public final class ActivityReader {
   }
 
   /** The newest first. */
-  public List<History.Entry> history(String id, int skipped, int count) {
+  public List<History.HistoryEntry> history(String id, int skipped, int count) {
     return store
         .read(id, (handle, table) -> new History(handle, table.tableId()).page(skipped, count))
         .orElse(List.of());
@@ -102,13 +102,13 @@ public final class ActivityReader {
         history.events(),
         history.recent(),
         TargetLedger.summaries(handle, composite.tableId(), store.clock().instant()),
-        Activity.Fanout.of(composite.approvedRatio(), composite.state()),
+        Activity.FanoutRatio.of(composite.approvedRatio(), composite.state()),
         reviews,
         composite.state().layout().names(),
         composite.state().assumptions(),
         false,
         List.of(),
-        Activity.SourceRows.of(composite.state().counts()));
+        Activity.SourceCount.of(composite.state().counts()));
   }
 
   private static Activity withRestarts(Activity activity, StoredComposite table) {
@@ -147,7 +147,7 @@ public final class ActivityReader {
             + " AND code = ? AND source_alias = ? AND column_name = ? ORDER BY subject,"
             + " computed_at, finding_key LIMIT ? OFFSET ?";
     String code = topic.code().name();
-    String column = Batch.storable(topic.column());
+    String column = StatementBatch.storable(topic.column());
     return handle
         .select(sql, composite.tableId(), expiredAt(), code, topic.source(), column, limit, offset)
         .map((row, context) -> new Activity.Item(row.getString(1), row.getString(2)))

@@ -7,9 +7,9 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
 import dev.composite.config.value.FieldNames;
-import dev.composite.store.Batch;
 import dev.composite.store.JobScope;
 import dev.composite.store.Session;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.reviews.Review;
@@ -33,7 +33,7 @@ public record History(Handle handle, long tableId) {
   private static final int ENTRIES_SHOWN = 20;
   private static final int EVENTS_SHOWN = 1_000;
 
-  public enum Kind {
+  public enum HistoryKind {
     BUILD,
     WINDOW,
 
@@ -48,9 +48,9 @@ public record History(Handle handle, long tableId) {
   }
 
   /** The note says why a snapshot was taken, what a target or a person has done, or nothing. */
-  public record Entry(
+  public record HistoryEntry(
       Instant time,
-      Kind kind,
+      HistoryKind kind,
       Status status,
       long version,
       long rows,
@@ -97,13 +97,13 @@ public record History(Handle handle, long tableId) {
   public record SchemaEvent(Instant time, String code, String field) {}
 
   /** The last entry that published is never pruned. */
-  public void add(Entry entry) {
+  public void add(HistoryEntry entry) {
     String next = "SELECT coalesce(max(entry_number), 0) + 1 FROM history WHERE table_id = ?";
     long number = handle.select(next, tableId).mapTo(Long.class).one();
     Changes changes = entry.changes();
     Figures figures = entry.figures();
     handle.execute(
-        "INSERT INTO history VALUES " + Batch.placeholders(15),
+        "INSERT INTO history VALUES " + StatementBatch.placeholders(15),
         tableId,
         number,
         entry.time().toEpochMilli(),
@@ -118,7 +118,7 @@ public record History(Handle handle, long tableId) {
         figures.errors(),
         Objects.toString(figures.fanoutRatio(), null),
         Objects.toString(figures.fanoutThreshold(), null),
-        Batch.storable(entry.note()));
+        StatementBatch.storable(entry.note()));
     handle.execute(
         "DELETE FROM history WHERE table_id = ? AND entry_number <= ? AND entry_number <> (SELECT"
             + " coalesce(max(entry_number), 0) FROM history WHERE table_id = ? AND "
@@ -130,7 +130,7 @@ public record History(Handle handle, long tableId) {
   }
 
   /** Adds a line for what a job has done. */
-  public static void note(JobScope job, Kind kind, String note) {
+  public static void note(JobScope job, HistoryKind kind, String note) {
     job.update(
         (handle, table) ->
             new History(handle, table.tableId()).note(table, kind, note, job.clock().instant()));
@@ -146,15 +146,16 @@ public record History(Handle handle, long tableId) {
                 .lock(handle, id)
                 .ifPresent(
                     table ->
-                        new History(handle, table.tableId()).note(table, Kind.STATUS, note, now)));
+                        new History(handle, table.tableId())
+                            .note(table, HistoryKind.STATUS, note, now)));
   }
 
   /** Adds a line with the table as it now stands. */
-  public void note(StoredComposite table, Kind kind, String note, Instant now) {
+  public void note(StoredComposite table, HistoryKind kind, String note, Instant now) {
 
     Status status = ActivityReader.status(table, new ReviewLog(handle, tableId).recent());
     add(
-        new Entry(
+        new HistoryEntry(
             now,
             kind,
             status,
@@ -176,7 +177,7 @@ public record History(Handle handle, long tableId) {
         (handle, table) -> {
           History history = new History(handle, table.tableId());
           if (history.lastNote(target + " can").startsWith(down) == problem.isEmpty()) {
-            history.note(table, Kind.STATUS, note, job.clock().instant());
+            history.note(table, HistoryKind.STATUS, note, job.clock().instant());
           }
         });
   }
@@ -209,15 +210,15 @@ public record History(Handle handle, long tableId) {
   }
 
   /** The newest first. */
-  List<Entry> recent() {
+  List<HistoryEntry> recent() {
     return page(0, ENTRIES_SHOWN);
   }
 
   public Figures lastFigures() {
-    return page(0, 1).stream().map(Entry::figures).findFirst().orElse(Figures.NONE);
+    return page(0, 1).stream().map(HistoryEntry::figures).findFirst().orElse(Figures.NONE);
   }
 
-  List<Entry> page(int skipped, int count) {
+  List<HistoryEntry> page(int skipped, int count) {
     return entries(
         "SELECT * FROM history WHERE table_id = ? ORDER BY entry_number DESC LIMIT %s OFFSET %s"
             .formatted(count, skipped));
@@ -235,7 +236,7 @@ public record History(Handle handle, long tableId) {
         .map(Instant::ofEpochMilli);
   }
 
-  Optional<Entry> lastPublished() {
+  Optional<HistoryEntry> lastPublished() {
     return entries(
             "SELECT * FROM history WHERE table_id = ? AND "
                 + PUBLISHES
@@ -269,19 +270,19 @@ public record History(Handle handle, long tableId) {
             version,
             now.toEpochMilli(),
             code,
-            Batch.storable(field));
+            StatementBatch.storable(field));
       }
     }
   }
 
-  private List<Entry> entries(String sql) {
+  private List<HistoryEntry> entries(String sql) {
     return handle
         .select(sql, tableId)
         .map(
             (row, context) ->
-                new Entry(
+                new HistoryEntry(
                     Instant.ofEpochMilli(row.getLong("happened_at")),
-                    Kind.valueOf(row.getString("kind")),
+                    HistoryKind.valueOf(row.getString("kind")),
                     Status.valueOf(row.getString("status")),
                     row.getLong("version"),
                     row.getLong("row_count"),

@@ -1,6 +1,6 @@
 package dev.composite.store.delivery;
 
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.rows.StoredRow;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -8,7 +8,7 @@ import org.jdbi.v3.core.Handle;
 /** A table's changed rows, or its tombstones, as pages that any connection can read on its own. */
 record ChangePages(long tableId, boolean removed) {
   /** The first row of a page. */
-  record Start(long version, String key) {}
+  record PageStart(long version, String key) {}
 
   private static final String STARTS =
       """
@@ -18,15 +18,16 @@ record ChangePages(long tableId, boolean removed) {
       WHERE (place - 1) %% ? = 0
       """;
 
-  List<Start> startsAfter(Handle handle, long version) {
+  List<PageStart> startsAfter(Handle handle, long version) {
     return handle
-        .select(STARTS.formatted(kind()), tableId, version, Batch.SIZE)
-        .map((row, context) -> new Start(row.getLong(1), row.getString(2)))
+        .select(STARTS.formatted(kind()), tableId, version, StatementBatch.SIZE)
+        .map((row, context) -> new PageStart(row.getLong(1), row.getString(2)))
         .list();
   }
 
-  List<StoredRow> read(Handle handle, Start start) {
-    String page = " AND (version, row_key) >= (?, ?) ORDER BY version, row_key LIMIT " + Batch.SIZE;
+  List<StoredRow> read(Handle handle, PageStart start) {
+    String page =
+        " AND (version, row_key) >= (?, ?) ORDER BY version, row_key LIMIT " + StatementBatch.SIZE;
     return handle
         .select(StoredRow.SELECT + kind() + page, tableId, start.version(), start.key())
         .setFetchSize(0)

@@ -1,8 +1,8 @@
 package dev.composite.store.delivery;
 
 import dev.composite.config.value.Keys;
-import dev.composite.store.Batch;
 import dev.composite.store.JobScope;
+import dev.composite.store.StatementBatch;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +30,13 @@ public record MessageKeys(JobScope job, String target) {
 
   /** The message keys of a page of owners, each with its owner. */
   public Map<String, String> ownedBy(Collection<String> owners) {
-    return select(Batch.among("owner", owners), owners);
+    return select(StatementBatch.among("owner", owners), owners);
   }
 
   /** Some of one owner's message keys; none only if it has none. */
   public List<String> pageOwnedBy(String owner) {
-    return List.copyOf(select(" AND owner = ? LIMIT " + Batch.SIZE, List.of(owner)).keySet());
+    return List.copyOf(
+        select(" AND owner = ? LIMIT " + StatementBatch.SIZE, List.of(owner)).keySet());
   }
 
   public long countOwnedBy(String owner) {
@@ -46,7 +47,7 @@ public record MessageKeys(JobScope job, String target) {
   /** Those of a page of message keys that are claimed, each with its owner. */
   public Map<String, String> ownersOf(Collection<String> keys) {
     List<String> hashes = keys.stream().map(Keys::published).toList();
-    return select(Batch.among("key_hash", hashes), hashes);
+    return select(StatementBatch.among("key_hash", hashes), hashes);
   }
 
   /** Those of a page of message keys that an owner has. */
@@ -58,7 +59,8 @@ public record MessageKeys(JobScope job, String target) {
 
   /** Some of the message keys of the owners that sort before one. */
   public List<String> pageOwnedBefore(String owner) {
-    return List.copyOf(select(" AND owner < ? LIMIT " + Batch.SIZE, List.of(owner)).keySet());
+    return List.copyOf(
+        select(" AND owner < ? LIMIT " + StatementBatch.SIZE, List.of(owner)).keySet());
   }
 
   /** The owner that sorts last; empty if there is none. */
@@ -71,7 +73,7 @@ public record MessageKeys(JobScope job, String target) {
     if (!owners.isEmpty()) {
       job.update(
           (handle, composite) -> {
-            try (Batch batch = new Batch(handle, CLAIM)) {
+            try (StatementBatch batch = new StatementBatch(handle, CLAIM)) {
               owners.forEach(
                   (key, owner) ->
                       batch.add(composite.tableId(), target, Keys.published(key), key, owner));
@@ -84,7 +86,8 @@ public record MessageKeys(JobScope job, String target) {
     if (!keys.isEmpty()) {
       job.update(
           (handle, composite) -> {
-            try (Batch batch = new Batch(handle, "DELETE" + OF_TARGET + " AND key_hash = ?")) {
+            try (StatementBatch batch =
+                new StatementBatch(handle, "DELETE" + OF_TARGET + " AND key_hash = ?")) {
               keys.forEach(key -> batch.add(composite.tableId(), target, Keys.published(key)));
             }
           });
@@ -98,7 +101,7 @@ public record MessageKeys(JobScope job, String target) {
 
   private Map<String, String> select(String condition, Collection<String> arguments) {
     String sql = "SELECT message_key, owner" + OF_TARGET + condition;
-    Object[] all = Batch.arguments(arguments, target);
+    Object[] all = StatementBatch.arguments(arguments, target);
     return job
         .select(sql, (row, context) -> Map.entry(row.getString(1), row.getString(2)), all)
         .stream()

@@ -6,9 +6,9 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.spi.Shards;
 import dev.composite.spi.VersionChecksum;
-import dev.composite.store.Batch;
 import dev.composite.store.JobScope;
 import dev.composite.store.Session;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.rows.StoredRow;
 import java.time.Duration;
@@ -36,11 +36,11 @@ public final class Outbox {
 
   private static final Duration LONG_PASS = Duration.ofSeconds(1);
 
-  private record Snapshot(Handle handle, StoredComposite table) {}
+  private record OpenVersion(Handle handle, StoredComposite table) {}
 
   private final Runnable fence;
   private final JobScope reader;
-  private @Nullable Snapshot snapshot;
+  private @Nullable OpenVersion snapshot;
 
   /**
    * The reader has a connection of its own. The fence is the target's {@link TargetLedger#claim}.
@@ -65,7 +65,7 @@ public final class Outbox {
     T result =
         reader.read(
             (handle, table) -> {
-              snapshot = new Snapshot(handle, table);
+              snapshot = new OpenVersion(handle, table);
               try {
                 return work.apply(table);
               } finally {
@@ -97,12 +97,12 @@ public final class Outbox {
       long after,
       Shards shards,
       IntFunction<Consumer<List<StoredRow>>> receivers) {
-    Snapshot open = requireNonNull(snapshot);
+    OpenVersion open = requireNonNull(snapshot);
     if (after >= open.table().version()) {
       return;
     }
     ChangePages changes = new ChangePages(open.table().tableId(), removed);
-    List<ChangePages.Start> starts = changes.startsAfter(open.handle(), after);
+    List<ChangePages.PageStart> starts = changes.startsAfter(open.handle(), after);
     Session store = Session.of(reader.store());
     Optional<String> sameSnapshot =
         starts.size() > 1 && shards.areSeveral()
@@ -126,7 +126,8 @@ public final class Outbox {
         });
   }
 
-  private synchronized List<StoredRow> readInTurn(ChangePages changes, ChangePages.Start start) {
+  private synchronized List<StoredRow> readInTurn(
+      ChangePages changes, ChangePages.PageStart start) {
     return changes.read(requireNonNull(snapshot).handle(), start);
   }
 
@@ -149,7 +150,7 @@ public final class Outbox {
     List<String> names = codes.stream().map(ActivityCode::name).toList();
     String sql =
         "SELECT code, source_alias, column_name, subject, detail FROM findings WHERE table_id = ?"
-            + Batch.among("code", names);
+            + StatementBatch.among("code", names);
     return select(sql, names)
         .map(
             (row, context) ->
@@ -175,7 +176,7 @@ public final class Outbox {
   /** The rows and tombstones that the store has for a page of keys. */
   public Map<String, StoredRow> find(Collection<String> keys) {
     Map<String, StoredRow> found = new LinkedHashMap<>();
-    rows(Batch.among("row_key", keys), keys).forEach(row -> found.put(row.key(), row));
+    rows(StatementBatch.among("row_key", keys), keys).forEach(row -> found.put(row.key(), row));
     return found;
   }
 
@@ -209,7 +210,7 @@ public final class Outbox {
   }
 
   private Query select(String sql, Collection<?> arguments) {
-    Snapshot open = requireNonNull(snapshot, "Rows are read only during a pass");
-    return open.handle().select(sql, Batch.arguments(arguments, open.table().tableId()));
+    OpenVersion open = requireNonNull(snapshot, "Rows are read only during a pass");
+    return open.handle().select(sql, StatementBatch.arguments(arguments, open.table().tableId()));
   }
 }

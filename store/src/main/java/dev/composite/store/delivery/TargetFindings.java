@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.Keys;
-import dev.composite.store.Batch;
 import dev.composite.store.JobScope;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.rows.FindingWriter;
 import dev.composite.store.rows.StagedChanges;
@@ -42,7 +42,7 @@ public record TargetFindings(JobScope job, String target) {
    * Lists the rows that were refused, each with its reason, and clears the others that were sent.
    */
   public void settle(Collection<String> sent, Map<String, String> refused) {
-    List<StagedChanges.Change<Finding>> findings =
+    List<StagedChanges.StagedItem<Finding>> findings =
         Stream.concat(sent.stream(), refused.keySet().stream())
             .distinct()
             .sorted()
@@ -58,7 +58,7 @@ public record TargetFindings(JobScope job, String target) {
   /** The next page of refused rows after a key, in key order, each with its reason. */
   public Map<String, String> refusedAfter(String key) {
     Map<String, String> reasons = new LinkedHashMap<>();
-    String page = " AND finding_key > ? ORDER BY finding_key LIMIT " + Batch.SIZE;
+    String page = " AND finding_key > ? ORDER BY finding_key LIMIT " + StatementBatch.SIZE;
     int prefix = refusalPrefix().length();
     job.select(
             "SELECT finding_key, detail" + OF_CODE.formatted(ActivityCode.NOT_DELIVERED) + page,
@@ -77,12 +77,12 @@ public record TargetFindings(JobScope job, String target) {
   }
 
   void listStaleColumns(Handle handle, StoredComposite table, List<String> names) {
-    List<StagedChanges.Change<Finding>> notes =
+    List<StagedChanges.StagedItem<Finding>> notes =
         names.stream()
             .map(
                 name ->
                     new Finding(ActivityCode.STALE_COLUMN, target, name, Finding.subject(name), ""))
-            .map(note -> new StagedChanges.Change<>(note.id(""), note))
+            .map(note -> new StagedChanges.StagedItem<>(note.id(""), note))
             .toList();
     handle.execute(
         "DELETE" + OF_CODE.formatted(ActivityCode.STALE_COLUMN), table.tableId(), target);
@@ -100,20 +100,20 @@ public record TargetFindings(JobScope job, String target) {
     write(
         handle,
         table,
-        List.of(new StagedChanges.Change<>(error.id(""), problem == null ? null : error)));
+        List.of(new StagedChanges.StagedItem<>(error.id(""), problem == null ? null : error)));
   }
 
   private void write(
-      Handle handle, StoredComposite table, List<StagedChanges.Change<Finding>> findings) {
+      Handle handle, StoredComposite table, List<StagedChanges.StagedItem<Finding>> findings) {
     FindingWriter.write(handle, table.tableId(), findings, job.clock().instant());
     handle.execute(
         "UPDATE composites SET revision = revision + 1 WHERE table_id = ?", table.tableId());
   }
 
   /** Without a reason, the row was taken. */
-  private StagedChanges.Change<Finding> refusal(String key, @Nullable String reason) {
+  private StagedChanges.StagedItem<Finding> refusal(String key, @Nullable String reason) {
     String row = Finding.subject(Keys.labelOfPublished(key));
-    return new StagedChanges.Change<>(
+    return new StagedChanges.StagedItem<>(
         refusalPrefix() + key,
         reason == null ? null : Finding.ofSource(ActivityCode.NOT_DELIVERED, target, row, reason));
   }

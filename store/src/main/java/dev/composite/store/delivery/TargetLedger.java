@@ -26,7 +26,7 @@ public record TargetLedger(JobScope job, String target) {
   private static final String BEHIND_SINCE = "coalesce(behind_since, " + FIRST_UNSENT + ")";
 
   /** The names are stored. */
-  public enum Standing {
+  public enum DeliveryStatus {
     /** A job has started, and has not brought the target level yet. */
     PENDING,
     FOLLOWING,
@@ -48,10 +48,10 @@ public record TargetLedger(JobScope job, String target) {
    *
    * @param shape how rows are written; when it changes, they are all sent again
    */
-  public record Progress(String shape, long rowsVersion, long removalsVersion) {
+  public record DeliveryProgress(String shape, long rowsVersion, long removalsVersion) {
     /** Has everything sent again. A target that was never written still shows as such. */
-    public Progress outdated() {
-      return new Progress(shape.isEmpty() ? "" : "outdated", 0, 0);
+    public DeliveryProgress outdated() {
+      return new DeliveryProgress(shape.isEmpty() ? "" : "outdated", 0, 0);
     }
   }
 
@@ -60,7 +60,8 @@ public record TargetLedger(JobScope job, String target) {
    *
    * @param lag the age of the oldest version that it lacks; zero if it has been sent them all
    */
-  public record Summary(String target, Standing standing, long version, Duration lag) {}
+  public record DeliverySummary(
+      String target, DeliveryStatus standing, long version, Duration lag) {}
 
   /** The composite and the target, for the log. */
   public String name() {
@@ -89,15 +90,16 @@ public record TargetLedger(JobScope job, String target) {
     };
   }
 
-  public Progress progress() {
+  public DeliveryProgress progress() {
     return job.select(
             "SELECT shape, rows_version, removals_version FROM targets" + OF_TARGET,
-            (row, context) -> new Progress(row.getString(1), row.getLong(2), row.getLong(3)),
+            (row, context) ->
+                new DeliveryProgress(row.getString(1), row.getLong(2), row.getLong(3)),
             target)
         .get(0);
   }
 
-  public void record(Progress progress) {
+  public void record(DeliveryProgress progress) {
     String sql =
         "UPDATE targets SET shape = ?, rows_version = ?, removals_version = ?, behind_since = NULL"
             + OF_TARGET;
@@ -155,7 +157,7 @@ public record TargetLedger(JobScope job, String target) {
   }
 
   /** Sets the standing, and lists or clears {@code TARGET_UNREACHABLE}. */
-  public void stand(Standing standing, String problem) {
+  public void stand(DeliveryStatus standing, String problem) {
     String sql = "UPDATE targets SET standing = ?" + OF_TARGET;
     job.update(
         (handle, table) -> {
@@ -203,7 +205,7 @@ public record TargetLedger(JobScope job, String target) {
         tableId);
   }
 
-  public static List<Summary> summaries(Handle handle, long tableId, Instant now) {
+  public static List<DeliverySummary> summaries(Handle handle, long tableId, Instant now) {
     String sql =
         "SELECT target, standing, rows_version, "
             + BEHIND_SINCE
@@ -221,7 +223,7 @@ public record TargetLedger(JobScope job, String target) {
         .ask(
             handle ->
                 handle
-                    .select(sql, store.tenant(), job.id(), job.lineage(), target)
+                    .select(sql, store.tenant(), job.id(), job.runId(), target)
                     .mapTo(Long.class)
                     .findOne())
         // Throws if the job has lost the table, with the reason.
@@ -239,9 +241,10 @@ public record TargetLedger(JobScope job, String target) {
     }
   }
 
-  private static Summary summary(ResultSet row, Instant now) throws SQLException {
+  private static DeliverySummary summary(ResultSet row, Instant now) throws SQLException {
     Duration lag = Duration.between(time(row, 4).filter(now::isAfter).orElse(now), now);
-    return new Summary(row.getString(1), Standing.valueOf(row.getString(2)), row.getLong(3), lag);
+    return new DeliverySummary(
+        row.getString(1), DeliveryStatus.valueOf(row.getString(2)), row.getLong(3), lag);
   }
 
   private static Optional<Instant> time(ResultSet row, int column) throws SQLException {

@@ -2,10 +2,10 @@ package dev.composite.store.preview;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.gate.Baseline;
 import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.FanoutChecks;
-import dev.composite.config.gate.Precedent;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
@@ -13,8 +13,8 @@ import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
-import dev.composite.store.Batch;
 import dev.composite.store.Session;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.Activity;
@@ -46,11 +46,11 @@ public record DryRun(Plan plan, Store real, Store scratch) {
   private static final List<String> KEPT_TABLES = List.of("kept_records", "kept_files");
 
   /**
-   * Starts a lineage in the scratch store, with a copy of what the sources that are read by changes
+   * Starts a run in the scratch store, with a copy of what the sources that are read by changes
    * have kept.
    */
-  public void prepare(String lineage) {
-    scratch.catalog().startJob(plan.id(), "", plan.fingerprint().current(), lineage, List.of());
+  public void prepare(String runId) {
+    scratch.catalog().startJob(plan.id(), "", plan.fingerprint().current(), runId, List.of());
     long copyId = scratch.catalog().find(plan.id()).orElseThrow().tableId();
     Session.of(real)
         .read(
@@ -91,15 +91,16 @@ public record DryRun(Plan plan, Store real, Store scratch) {
     }
     TableDifference difference = compare(built);
     Map<String, BigDecimal> before = totals(real);
-    List<Preview.Total> totals = new ArrayList<>();
+    List<Preview.ColumnTotal> totals = new ArrayList<>();
     totals(scratch)
-        .forEach((name, after) -> totals.add(new Preview.Total(name, before.get(name), after)));
+        .forEach(
+            (name, after) -> totals.add(new Preview.ColumnTotal(name, before.get(name), after)));
     List<List<Value>> firstRows =
         PublishedRows.read(
             scratch,
             plan.id(),
             (columns, count, rows) ->
-                rows.limit(FIRST_ROWS).map(PublishedRows.Row::values).toList());
+                rows.limit(FIRST_ROWS).map(PublishedRows.PublishedRow::values).toList());
     return new Preview(
         activity,
         counts.ratio(),
@@ -147,8 +148,8 @@ public record DryRun(Plan plan, Store real, Store scratch) {
 
   private @Nullable Breach breach(
       Counts counts, TableDifference difference, List<String> truncated) {
-    Precedent precedent = new Reviews(real).precedent(plan.id());
-    Optional<Precedent.OpenReview> review = Optional.ofNullable(precedent.review());
+    Baseline baseline = new Reviews(real).baseline(plan.id());
+    Optional<Baseline.OpenReview> review = Optional.ofNullable(baseline.review());
     Optional<Breach.Removal> removal =
         Session.of(real)
             .read(
@@ -160,8 +161,8 @@ public record DryRun(Plan plan, Store real, Store scratch) {
             .flatMap(found -> found)
             .map(found -> found.withUnforeseen(difference.unforeseen()));
     return Stream.<Breach>concat(
-            new FanoutChecks(plan.thresholds(), counts, precedent)
-                .breach(null, review.map(Precedent.OpenReview::breach).orElse(null)).stream(),
+            new FanoutChecks(plan.thresholds(), counts, baseline)
+                .breach(null, review.map(Baseline.OpenReview::breach).orElse(null)).stream(),
             removal.stream())
         .filter(breach -> review.filter(open -> open.allows(breach)).isEmpty())
         .findFirst()
@@ -173,11 +174,13 @@ public record DryRun(Plan plan, Store real, Store scratch) {
     return PublishedRows.read(store, plan.id(), (columns, count, rows) -> addUp(columns, rows));
   }
 
-  private Map<String, BigDecimal> addUp(List<String> columns, Stream<PublishedRows.Row> rows) {
+  private Map<String, BigDecimal> addUp(
+      List<String> columns, Stream<PublishedRows.PublishedRow> rows) {
     List<String> sums = plan.output().sumColumns().stream().filter(columns::contains).toList();
     Map<String, BigDecimal> totals = new LinkedHashMap<>();
     sums.forEach(column -> totals.put(column, BigDecimal.ZERO));
-    for (Iterator<PublishedRows.Row> rest = rows.iterator(); !sums.isEmpty() && rest.hasNext(); ) {
+    for (Iterator<PublishedRows.PublishedRow> rest = rows.iterator();
+        !sums.isEmpty() && rest.hasNext(); ) {
       List<Value> row = rest.next().values();
       for (String column : sums) {
         BigDecimal number = Numbers.read(row.get(columns.indexOf(column)));
@@ -195,10 +198,13 @@ public record DryRun(Plan plan, Store real, Store scratch) {
               try (context) {
                 ResultSet row = results.get();
                 @Nullable Object[] values = new Object[row.getMetaData().getColumnCount()];
-                try (Batch batch =
-                    new Batch(
+                try (StatementBatch batch =
+                    new StatementBatch(
                         to,
-                        "INSERT INTO " + table + " VALUES " + Batch.placeholders(values.length))) {
+                        "INSERT INTO "
+                            + table
+                            + " VALUES "
+                            + StatementBatch.placeholders(values.length))) {
                   while (row.next()) {
                     values[0] = toId;
                     for (int column = 1; column < values.length; column++) {

@@ -28,10 +28,10 @@ public record Preview(
     List<List<Value>> firstRows,
     Changes changes,
     List<SampleChange> samples,
-    List<Total> totals,
+    List<ColumnTotal> totals,
     @Nullable Breach breach) {
   /** A sum's total over all rows. Before is null if the published table has no such column. */
-  public record Total(String column, @Nullable BigDecimal before, BigDecimal after) {}
+  public record ColumnTotal(String column, @Nullable BigDecimal before, BigDecimal after) {}
 
   public boolean hasFailed() {
     return activity.status() == Status.FAILED;

@@ -2,9 +2,9 @@ package dev.composite.store.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.config.gate.Baseline;
 import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.Counts;
-import dev.composite.config.gate.Precedent;
 import dev.composite.config.gate.Thresholds;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
@@ -64,19 +64,19 @@ final class Commit {
     Optional<Breach> hold = gate.settle(rows, sampled, now);
     boolean releasesRows = window.releasesRows() && hold.isEmpty();
     TableState state = releasesRows ? window.state() : whileHeld(hold, approval.isPresent());
-    Precedent.ApprovedRatio approvedRatio = approvedRatio(approval, state.thresholds());
-    StoredComposite.Lineage lineage = before.lineage();
+    Baseline.ApprovedRatio approvedRatio = approvedRatio(approval, state.thresholds());
+    StoredComposite.Run run = before.run();
     if (window.releasesFindings()) {
       findings.drain(
           handle,
           window.cut(),
-          !lineage.findingsLevelled(),
+          !run.findingsLevelled(),
           batch -> {
             FindingWriter.write(handle, before.tableId(), batch, now);
             wroteFindings = true;
           });
     }
-    boolean isBuild = releasesRows && !lineage.rowsLevelled();
+    boolean isBuild = releasesRows && !run.rowsLevelled();
     // From the clock, so that versions go on rising in a target after the store is lost or
     // restored.
     long nextVersion = Math.max(before.version() + 1, now.toEpochMilli());
@@ -95,11 +95,12 @@ final class Commit {
     History.Figures last = history.lastFigures();
     History.Figures figures = figures(last, approvedRatio);
     if (newVersion || state.status() != before.state().status() || !figures.listsAsMany(last)) {
-      History.Kind published = isBuild ? History.Kind.BUILD : History.Kind.WINDOW;
+      History.HistoryKind published =
+          isBuild ? History.HistoryKind.BUILD : History.HistoryKind.WINDOW;
       history.add(
-          new History.Entry(
+          new History.HistoryEntry(
               now,
-              newVersion ? published : History.Kind.STATUS,
+              newVersion ? published : History.HistoryKind.STATUS,
               state.status(),
               version,
               rowCount,
@@ -120,8 +121,8 @@ final class Commit {
         version,
         rowCount,
         window.cut(),
-        lineage.rowsLevelled() || releasesRows,
-        lineage.findingsLevelled() || window.releasesFindings(),
+        run.rowsLevelled() || releasesRows,
+        run.findingsLevelled() || window.releasesFindings(),
         before.loading() && !window.endsLoading(),
         (releasesRows ? now : lastReleased).toEpochMilli(),
         before.tableId());
@@ -165,26 +166,25 @@ final class Commit {
   }
 
   /** Findings are counted only if they may have changed, as there can be millions. */
-  private History.Figures figures(
-      History.Figures last, Precedent.@Nullable ApprovedRatio approved) {
+  private History.Figures figures(History.Figures last, Baseline.@Nullable ApprovedRatio approved) {
     TableState decided = window.state();
     History.Figures listed =
         wroteFindings || !decided.findings().equals(before.state().findings())
             ? last.counting(handle, before.tableId(), decided)
             : last;
-    Optional<Activity.Fanout> fanout = Activity.Fanout.of(approved, decided);
+    Optional<Activity.FanoutRatio> fanout = Activity.FanoutRatio.of(approved, decided);
     return new History.Figures(
         listed.unmatchedKeys(),
         listed.errors(),
-        fanout.map(Activity.Fanout::ratio).orElse(last.fanoutRatio()),
-        fanout.map(Activity.Fanout::threshold).orElse(last.fanoutThreshold()));
+        fanout.map(Activity.FanoutRatio::ratio).orElse(last.fanoutRatio()),
+        fanout.map(Activity.FanoutRatio::threshold).orElse(last.fanoutThreshold()));
   }
 
   /** An approved ratio counts from the window that uses it, until the join is redefined. */
-  private Precedent.@Nullable ApprovedRatio approvedRatio(
+  private Baseline.@Nullable ApprovedRatio approvedRatio(
       Optional<Breach.Fanout> approval, @Nullable Thresholds thresholds) {
     return approval
-        .flatMap(Precedent.ApprovedRatio::of)
+        .flatMap(Baseline.ApprovedRatio::of)
         .or(() -> Optional.ofNullable(before.approvedRatio()))
         .filter(ratio -> thresholds == null || ratio.join().equals(thresholds.join()))
         .orElse(null);

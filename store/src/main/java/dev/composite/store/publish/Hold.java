@@ -6,7 +6,7 @@ import dev.composite.config.gate.Breach;
 import dev.composite.config.gate.RemovalCheck;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.reviews.RemovalChecks;
 import dev.composite.store.reviews.Review;
@@ -79,7 +79,7 @@ final class Hold {
 
   private Optional<Breach> settleRemoval(
       Breach.Removal found, StagedChanges<TableRow> rows, Instant now) {
-    StagedChanges.Keys going = rows.removalKeys(window.cut(), isBuild());
+    StagedChanges.KeyQuery going = rows.removalKeys(window.cut(), isBuild());
     reviews.open().ifPresent(open -> adoptIfUnrecorded(open, found, going));
     Review open = reviews.open().orElse(null);
     long foreseen = open == null ? 0 : reviewed.countAmong(going);
@@ -97,7 +97,7 @@ final class Hold {
   }
 
   /** A review from an earlier format of the store has only its count to go by. */
-  private void adoptIfUnrecorded(Review open, Breach.Removal found, StagedChanges.Keys going) {
+  private void adoptIfUnrecorded(Review open, Breach.Removal found, StagedChanges.KeyQuery going) {
     if (open.breach() instanceof Breach.Removal shown
         && shown.removed() > shown.unforeseen()
         && reviewed.count() == 0
@@ -115,7 +115,7 @@ final class Hold {
     RemovalCheck check =
         new RemovalChecks(handle, before)
             .of(
-                before.lineage().planFingerprint(),
+                before.run().planFingerprint(),
                 state.thresholds(),
                 state.counts(),
                 state.truncated());
@@ -128,7 +128,7 @@ final class Hold {
   }
 
   private boolean isBuild() {
-    return !before.lineage().rowsLevelled();
+    return !before.run().rowsLevelled();
   }
 
   /** Removals first. A source that is only rolled up shrinks without any. */
@@ -147,7 +147,7 @@ final class Hold {
     RowComparison comparison = new RowComparison(before.state().layout(), window.state().layout());
 
     List<SampleChange> changes = new ArrayList<>();
-    for (List<String> page : Batch.pages(List.copyOf(held.keySet()))) {
+    for (List<String> page : StatementBatch.pages(List.copyOf(held.keySet()))) {
       if (changes.size() == SAMPLES) {
         break;
       }

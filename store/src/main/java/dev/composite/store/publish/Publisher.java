@@ -85,12 +85,11 @@ public final class Publisher {
   private Changes lastChanges = Changes.NONE;
 
   /**
-   * Fences off earlier attempts. The lineage must be the one that {@link Catalog#startJob}
-   * recorded.
+   * Fences off earlier attempts. The run must be the one that {@link Catalog#startJob} recorded.
    */
-  public Publisher(Store opened, String id, String lineage, Shards shards) {
+  public Publisher(Store opened, String id, String runId, Shards shards) {
     store = Session.of(opened);
-    job = new JobScope(opened, id, lineage);
+    job = new JobScope(opened, id, runId);
     this.shards = shards;
     clock = opened.clock();
     String sql = "UPDATE composites SET fence = fence + 1 WHERE table_id = ?";
@@ -100,21 +99,21 @@ public final class Publisher {
               handle.execute(sql, job.lock(handle).tableId());
               return store.find(handle, id).orElseThrow();
             });
-    fence = composite.lineage().fence();
+    fence = composite.run().fence();
     lastReleased =
         composite.releasedAt().equals(Instant.EPOCH) ? clock.instant() : composite.releasedAt();
     lastCutWithChanges =
         store.read(handle -> StagedChanges.lastStagedCut(handle, composite.tableId()));
     rows =
         new StagedChanges<>(
-            RowMerger.LANE, store.backend(), composite.tableId(), lastCutWithChanges > 0);
+            RowMerger.CHANNEL, store.backend(), composite.tableId(), lastCutWithChanges > 0);
     findings =
         new StagedChanges<>(
-            FindingWriter.LANE, store.backend(), composite.tableId(), lastCutWithChanges > 0);
+            FindingWriter.CHANNEL, store.backend(), composite.tableId(), lastCutWithChanges > 0);
   }
 
   public Mark mark() {
-    return new Mark(composite.lineage().writtenAt(), composite.lineage().lastCut());
+    return new Mark(composite.run().writtenAt(), composite.run().lastCut());
   }
 
   /** Null removes the row. */
@@ -229,7 +228,7 @@ public final class Publisher {
   }
 
   private boolean isCommitted(long cut) {
-    return cut <= composite.lineage().lastCut();
+    return cut <= composite.run().lastCut();
   }
 
   /** Nothing has changed since the last commit and, if a review is open, nobody has decided it. */
@@ -245,10 +244,10 @@ public final class Publisher {
   }
 
   private StoredComposite own(StoredComposite found) {
-    if (found.lineage().fence() > fence) {
+    if (found.run().fence() > fence) {
       throw new FencedException();
     }
-    if (found.lineage().fence() < fence || found.lineage().writtenAt() < mark().writtenAt()) {
+    if (found.run().fence() < fence || found.run().writtenAt() < mark().writtenAt()) {
       throw StoreException.restored();
     }
     return found;
@@ -258,7 +257,7 @@ public final class Publisher {
   private StoredComposite written(Handle handle, StoredComposite before) {
     handle.execute(
         "UPDATE composites SET written_at = ? WHERE table_id = ?",
-        Math.max(before.lineage().writtenAt() + 1, clock.millis()),
+        Math.max(before.run().writtenAt() + 1, clock.millis()),
         before.tableId());
     return store.find(handle, job.id()).orElseThrow();
   }

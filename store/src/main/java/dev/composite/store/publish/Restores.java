@@ -20,21 +20,21 @@ public final class Restores {
 
   /** Whether the store has lost some of what was written up to a mark. */
   public static boolean lacks(StoredComposite table, Publisher.Mark mark) {
-    return table.lineage().writtenAt() < mark.writtenAt();
+    return table.run().writtenAt() < mark.writtenAt();
   }
 
   /** Whether the job can go on from a checkpoint by sending only what changes. */
   public static boolean continues(StoredComposite table, Publisher.Mark mark, long checkpoint) {
-    long lastCut = table.lineage().lastCut();
+    long lastCut = table.run().lastCut();
     return !lacks(table, mark) && mark.lastCut() <= lastCut && lastCut <= checkpoint;
   }
 
-  /** The job's next release replaces all that is stored, as a lineage's first does. */
+  /** The job's next release replaces all that is stored, as a run's first does. */
   public static void begin(JobScope job, Publisher.Mark mark) {
     job.update(
         (handle, table) -> {
           Instant now = job.clock().instant();
-          long writtenAt = Math.max(table.lineage().writtenAt(), mark.writtenAt()) + 1;
+          long writtenAt = Math.max(table.run().writtenAt(), mark.writtenAt()) + 1;
           Catalog.expectWholeTable(handle, table);
           handle.execute(
               "UPDATE composites SET pruned_version = ?, written_at = ? WHERE table_id = ?",
@@ -42,7 +42,7 @@ public final class Restores {
               Math.max(writtenAt, now.toEpochMilli()),
               table.tableId());
           if (!table.hasLostVersions()) {
-            new History(handle, table.tableId()).note(table, History.Kind.STATUS, NOTE, now);
+            new History(handle, table.tableId()).note(table, History.HistoryKind.STATUS, NOTE, now);
           }
         });
   }

@@ -4,7 +4,7 @@ import dev.composite.config.gate.Counts;
 import dev.composite.config.gate.RemovalCheck;
 import dev.composite.config.gate.Shrinkage;
 import dev.composite.config.gate.Thresholds;
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -25,6 +25,6 @@ public record RemovalChecks(Handle handle, StoredComposite table) {
 
   private boolean isPublished(String plan) {
     String sql = "SELECT 1 FROM composites WHERE table_id = ? AND published_plan = ?";
-    return Batch.exists(handle, sql, table.tableId(), plan);
+    return StatementBatch.exists(handle, sql, table.tableId(), plan);
   }
 }

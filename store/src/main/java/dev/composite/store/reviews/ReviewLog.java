@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.gate.Breach;
 import dev.composite.config.value.Json;
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.rows.SampleChange;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -97,9 +97,9 @@ public record ReviewLog(Handle handle, long tableId) {
     handle.execute(
         "UPDATE reviews SET ruling = ?, decided_by = ?, decided_at = ?, reason = ?" + OF_REVIEW,
         decision.ruling().name(),
-        Batch.storable(decision.by()),
+        StatementBatch.storable(decision.by()),
         decision.time().toEpochMilli(),
-        Batch.storable(decision.reason()),
+        StatementBatch.storable(decision.reason()),
         tableId,
         number);
   }

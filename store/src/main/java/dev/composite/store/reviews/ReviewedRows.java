@@ -1,6 +1,6 @@
 package dev.composite.store.reviews;
 
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.rows.StagedChanges;
 import org.jdbi.v3.core.Handle;
 
@@ -12,14 +12,14 @@ public record ReviewedRows(Handle handle, long tableId) {
   private static final String OF_TABLE = " FROM reviewed_rows WHERE table_id = ?";
 
   public boolean has(String key) {
-    return Batch.exists(handle, "SELECT 1" + OF_TABLE + " AND row_key = ?", tableId, key);
+    return StatementBatch.exists(handle, "SELECT 1" + OF_TABLE + " AND row_key = ?", tableId, key);
   }
 
   public long count() {
     return handle.select("SELECT count(*)" + OF_TABLE, tableId).mapTo(Long.class).one();
   }
 
-  public long countAmong(StagedChanges.Keys keys) {
+  public long countAmong(StagedChanges.KeyQuery keys) {
     String sql =
         "SELECT count(*) FROM (%s) AS going JOIN reviewed_rows ON table_id = :table AND row_key ="
             + " item_key";
@@ -30,12 +30,12 @@ public record ReviewedRows(Handle handle, long tableId) {
         .one();
   }
 
-  public void replace(StagedChanges.Keys keys) {
+  public void replace(StagedChanges.KeyQuery keys) {
     clear();
     update("INSERT INTO reviewed_rows SELECT :table, item_key FROM (%s) AS going", keys);
   }
 
-  public void retain(StagedChanges.Keys keys) {
+  public void retain(StagedChanges.KeyQuery keys) {
     update(
         """
         DELETE FROM reviewed_rows WHERE table_id = :table AND row_key IN
@@ -48,7 +48,7 @@ public record ReviewedRows(Handle handle, long tableId) {
     handle.execute("DELETE" + OF_TABLE, tableId);
   }
 
-  private void update(String sql, StagedChanges.Keys keys) {
+  private void update(String sql, StagedChanges.KeyQuery keys) {
     handle.createUpdate(sql.formatted(keys.sql())).bindMap(keys.arguments()).execute();
   }
 }

@@ -1,6 +1,6 @@
 package dev.composite.store.reviews;
 
-import dev.composite.config.gate.Precedent;
+import dev.composite.config.gate.Baseline;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.store.Session;
 import dev.composite.store.Store;
@@ -26,18 +26,18 @@ public final class Reviews {
     return store.read(id, (handle, table) -> find(handle, table, number)).flatMap(found -> found);
   }
 
-  public Precedent precedent(String id) {
-    return store.read(id, Reviews::precedent).orElse(Precedent.NONE);
+  public Baseline baseline(String id) {
+    return store.read(id, Reviews::baseline).orElse(Baseline.NONE);
   }
 
-  private static Precedent precedent(Handle handle, StoredComposite table) {
+  private static Baseline baseline(Handle handle, StoredComposite table) {
     Review open = new ReviewLog(handle, table.tableId()).open().orElse(null);
-    Precedent.OpenReview review =
+    Baseline.OpenReview review =
         open == null
             ? null
-            : new Precedent.OpenReview(
+            : new Baseline.OpenReview(
                 open.number(), open.breach(), open.is(Review.Ruling.APPROVED));
-    return new Precedent(table.state().counts(), table.approvedRatio(), review);
+    return new Baseline(table.state().counts(), table.approvedRatio(), review);
   }
 
   /**

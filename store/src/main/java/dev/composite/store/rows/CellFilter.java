@@ -23,10 +23,10 @@ sealed interface CellFilter {
   boolean passes(Value cell);
 
   /** Compares text as it is. Nothing stands for an empty cell. */
-  record OfText(Operator operator, String text) implements CellFilter {
+  record OfText(FilterOperator operator, String text) implements CellFilter {
     @Override
     public Clause prefilter(CellOrder.Sql column, Backend backend) {
-      boolean differs = operator == Operator.UNEQUAL;
+      boolean differs = operator == FilterOperator.UNEQUAL;
       if (text.isEmpty()) {
         return Clause.of(column.text() + (differs ? " IS NOT NULL" : " IS NULL"));
       }
@@ -59,7 +59,7 @@ sealed interface CellFilter {
       implements CellFilter {
     @Override
     public Clause prefilter(CellOrder.Sql column, Backend backend) {
-      if (condition.operator() == Operator.UNEQUAL || profile.hasDecimalCommas()) {
+      if (condition.operator() == FilterOperator.UNEQUAL || profile.hasDecimalCommas()) {
         return Clause.ALWAYS;
       }
       return Clause.of(
@@ -71,13 +71,13 @@ sealed interface CellFilter {
     @Override
     public boolean passes(Value cell) {
       if (!currency.isEmpty() && !Readings.of(cell).mayBeIn(currency)) {
-        return condition.operator() == Operator.UNEQUAL;
+        return condition.operator() == FilterOperator.UNEQUAL;
       }
       return compare(
           cell,
           condition,
           profile,
-          ColumnProfile.Kind.NUMBERS,
+          ColumnProfile.ColumnKind.NUMBERS,
           meaning -> ((Value.Decimal) meaning).number().compareTo(number));
     }
   }
@@ -102,7 +102,7 @@ sealed interface CellFilter {
 
     @Override
     public boolean passes(Value cell) {
-      return compare(cell, condition, profile, ColumnProfile.Kind.DATES, this::order);
+      return compare(cell, condition, profile, ColumnProfile.ColumnKind.DATES, this::order);
     }
 
     private int order(Value time) {
@@ -123,22 +123,22 @@ sealed interface CellFilter {
       Value cell,
       RowQuery.Condition condition,
       ColumnProfile profile,
-      ColumnProfile.Kind kind,
+      ColumnProfile.ColumnKind kind,
       ToIntFunction<Value> order) {
-    Operator operator = condition.operator();
+    FilterOperator operator = condition.operator();
     if (cell.text().equals(condition.value())) {
       return operator.holds(0);
     }
     Readings readings = Readings.of(cell);
     boolean isComparable =
-        ColumnProfile.Kind.of(readings) == kind
+        ColumnProfile.ColumnKind.of(readings) == kind
             && (readings.isPlain() || operator.orders() || profile.most() == kind);
     Value meaning = isComparable ? profile.meaning(readings) : null;
     if (meaning != null) {
       return operator.holds(order.applyAsInt(meaning));
     }
     if (!isComparable || !operator.orders()) {
-      return operator == Operator.UNEQUAL;
+      return operator == FilterOperator.UNEQUAL;
     }
     boolean passes = operator.holds(order.applyAsInt(requireNonNull(readings.usual())));
     if (passes != operator.holds(order.applyAsInt(requireNonNull(readings.other())))) {

@@ -23,13 +23,13 @@ final class ColumnProfile {
   private static final int ENOUGH_CELLS = 200;
 
   /** What a cell is, or reads as. */
-  enum Kind {
+  enum ColumnKind {
     NUMBERS,
     DATES,
     TRUTHS,
     WORDS;
 
-    static Kind of(Readings readings) {
+    static ColumnKind of(Readings readings) {
       if (readings.isNumber()) {
         return NUMBERS;
       }
@@ -58,7 +58,7 @@ final class ColumnProfile {
     }
   }
 
-  private final Map<Kind, KindStats> statsByKind = new EnumMap<>(Kind.class);
+  private final Map<ColumnKind, KindStats> statsByKind = new EnumMap<>(ColumnKind.class);
   private final Set<String> currencies = new HashSet<>();
   private long cells;
   private boolean hasText;
@@ -72,15 +72,15 @@ final class ColumnProfile {
       return Optional.empty();
     }
     ColumnProfile profile = new ColumnProfile();
-    Kind unlessNumeric = type.isTime() ? Kind.DATES : Kind.TRUTHS;
-    profile.stats(type.isNumeric() ? Kind.NUMBERS : unlessNumeric).cells = 1;
+    ColumnKind unlessNumeric = type.isTime() ? ColumnKind.DATES : ColumnKind.TRUTHS;
+    profile.stats(type.isNumeric() ? ColumnKind.NUMBERS : unlessNumeric).cells = 1;
     profile.cells = 1;
     profile.isDeclared = true;
     return Optional.of(profile);
   }
 
   /** Reads the first cells, and more until it has some of the wanted kind and knows their form. */
-  static ColumnProfile ofCells(Iterator<Value> filled, Kind wanted) {
+  static ColumnProfile ofCells(Iterator<Value> filled, ColumnKind wanted) {
     ColumnProfile profile = new ColumnProfile();
     while (filled.hasNext() && !profile.isEnoughFor(wanted)) {
       profile.add(filled.next());
@@ -90,7 +90,7 @@ final class ColumnProfile {
 
   /** Reads on until it has met a number that is not plain, and knows its form. */
   void addWrittenNumbers(Iterator<Value> others) {
-    KindStats numbers = stats(Kind.NUMBERS);
+    KindStats numbers = stats(ColumnKind.NUMBERS);
     while (others.hasNext() && (!numbers.isWritten || numbers.awaitsASign())) {
       Value cell = others.next();
       if (Readings.of(cell).isNumber()) {
@@ -108,7 +108,7 @@ final class ColumnProfile {
 
   /** Whether most cells are numbers or dates, and some of those are not in their plain form. */
   boolean isWritten() {
-    return (most() == Kind.NUMBERS || most() == Kind.DATES) && stats(most()).isWritten;
+    return (most() == ColumnKind.NUMBERS || most() == ColumnKind.DATES) && stats(most()).isWritten;
   }
 
   boolean isEmpty() {
@@ -124,16 +124,16 @@ final class ColumnProfile {
     return isDeclared;
   }
 
-  boolean has(Kind kind) {
+  boolean has(ColumnKind kind) {
     return stats(kind).cells > 0;
   }
 
   /** The kind of more than half of the cells, or else words. */
-  Kind most() {
-    return Stream.of(Kind.values())
+  ColumnKind most() {
+    return Stream.of(ColumnKind.values())
         .filter(kind -> 2 * stats(kind).cells > cells)
         .findFirst()
-        .orElse(Kind.WORDS);
+        .orElse(ColumnKind.WORDS);
   }
 
   boolean hasOnlyOtherCurrenciesThan(Readings amount) {
@@ -141,12 +141,12 @@ final class ColumnProfile {
   }
 
   boolean hasDecimalCommas() {
-    Convention shown = stats(Kind.NUMBERS).shown;
+    Convention shown = stats(ColumnKind.NUMBERS).shown;
     return shown == Convention.SECOND || shown == Convention.MIXED;
   }
 
   /** Throws if a cell has two readings, and the others do not tell which is meant. */
-  void requireSettled(Kind kind, String column) {
+  void requireSettled(ColumnKind kind, String column) {
     Value cell = stats(kind).withTwoReadings;
     if (cell != null && meaning(Readings.of(cell)) == null) {
       throw inDoubt(column, cell);
@@ -155,22 +155,23 @@ final class ColumnProfile {
 
   /** A cell's number or time, in the column's form. Null if it has none, or is in doubt. */
   @Nullable Value meaning(Readings cell) {
-    return switch (cell.hasTwo() ? stats(Kind.of(cell)).shown : Convention.UNTOLD) {
+    return switch (cell.hasTwo() ? stats(ColumnKind.of(cell)).shown : Convention.UNTOLD) {
       case FIRST -> cell.usual();
       case SECOND -> cell.other();
       case UNTOLD, MIXED -> cell.certain();
     };
   }
 
-  private boolean isEnoughFor(Kind wanted) {
+  private boolean isEnoughFor(ColumnKind wanted) {
     return cells >= ENOUGH_CELLS
-        && (wanted == Kind.WORDS || has(wanted))
-        && !stats(wanted == Kind.WORDS ? most() : wanted).awaitsASign();
+        && (wanted == ColumnKind.WORDS || has(wanted))
+        && !stats(wanted == ColumnKind.WORDS ? most() : wanted).awaitsASign();
   }
 
   private void add(Value cell) {
     Readings readings = Readings.of(cell);
-    stats(cell instanceof Value.Bool ? Kind.TRUTHS : Kind.of(readings)).add(cell, readings);
+    stats(cell instanceof Value.Bool ? ColumnKind.TRUTHS : ColumnKind.of(readings))
+        .add(cell, readings);
     if (!readings.currency().isEmpty()) {
       currencies.add(readings.currency());
     }
@@ -178,7 +179,7 @@ final class ColumnProfile {
     cells++;
   }
 
-  private KindStats stats(Kind kind) {
+  private KindStats stats(ColumnKind kind) {
     return statsByKind.computeIfAbsent(kind, unused -> new KindStats());
   }
 }

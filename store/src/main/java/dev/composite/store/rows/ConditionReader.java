@@ -5,7 +5,7 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueType;
-import dev.composite.store.rows.ColumnProfile.Kind;
+import dev.composite.store.rows.ColumnProfile.ColumnKind;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
@@ -29,7 +29,8 @@ final class ConditionReader {
     this.condition = condition;
     this.column = column;
     typed = Readings.of(Value.of(condition.value()));
-    profile = column.profile(condition.operator().orders() ? Kind.of(typed) : Kind.WORDS);
+    profile =
+        column.profile(condition.operator().orders() ? ColumnKind.of(typed) : ColumnKind.WORDS);
   }
 
   static CellFilter read(RowQuery.Condition condition, PublishedColumn column) {
@@ -39,11 +40,11 @@ final class ConditionReader {
   }
 
   private CellFilter filter() {
-    if (profile.most() == Kind.TRUTHS && !profile.hasText() && !isInACell()) {
+    if (profile.most() == ColumnKind.TRUTHS && !profile.hasText() && !isInACell()) {
       boolean truth = ValueType.toBoolean(Value.of(condition.value()));
       return new CellFilter.OfText(condition.operator(), String.valueOf(truth));
     }
-    if (profile.most() == Kind.DATES && MONTH.matcher(condition.value()).matches()) {
+    if (profile.most() == ColumnKind.DATES && MONTH.matcher(condition.value()).matches()) {
       YearMonth month = YearMonth.parse(condition.value());
       return ofDays(month.atDay(1), month.atEndOfMonth());
     }
@@ -51,9 +52,9 @@ final class ConditionReader {
   }
 
   private CellFilter ordering() {
-    Kind kind = Kind.of(typed);
-    if (kind == Kind.WORDS) {
-      if (profile.most() == Kind.NUMBERS || profile.most() == Kind.DATES) {
+    ColumnKind kind = ColumnKind.of(typed);
+    if (kind == ColumnKind.WORDS) {
+      if (profile.most() == ColumnKind.NUMBERS || profile.most() == ColumnKind.DATES) {
         throw misfit();
       }
       return asText();
@@ -76,8 +77,9 @@ final class ConditionReader {
   /** Text that a cell has is always found, whatever else the column holds. */
   private CellFilter equality() {
     Value meaning = meaning();
-    boolean isAlike = Kind.of(typed) == profile.most();
-    boolean isTyped = !profile.isEmpty() && !profile.hasText() && profile.most() != Kind.WORDS;
+    boolean isAlike = ColumnKind.of(typed) == profile.most();
+    boolean isTyped =
+        !profile.isEmpty() && !profile.hasText() && profile.most() != ColumnKind.WORDS;
     if (isTyped && !isAlike && !isInACell()) {
       throw misfit();
     }
@@ -102,19 +104,19 @@ final class ConditionReader {
 
   private CellFilter byValue(Value meaning) {
     if (meaning instanceof Value.Decimal decimal) {
-      requireSettled(Kind.NUMBERS);
+      requireSettled(ColumnKind.NUMBERS);
       return new CellFilter.OfNumber(condition, profile, decimal.number(), typed.currency());
     }
     if (meaning instanceof Value.Date day) {
       return ofDays(day.date(), day.date());
     }
-    requireSettled(Kind.DATES);
+    requireSettled(ColumnKind.DATES);
     Value.Timestamp moment = (Value.Timestamp) meaning;
     return new CellFilter.OfTime(condition, profile, moment.instant(), moment.instant());
   }
 
   private CellFilter ofDays(LocalDate first, LocalDate last) {
-    requireSettled(Kind.DATES);
+    requireSettled(ColumnKind.DATES);
     return new CellFilter.OfTime(
         condition,
         profile,
@@ -122,7 +124,7 @@ final class ConditionReader {
         last.plusDays(1).atStartOfDay(ZoneOffset.UTC).toInstant().minusNanos(1));
   }
 
-  private void requireSettled(Kind kind) {
+  private void requireSettled(ColumnKind kind) {
     if (condition.operator().orders()) {
       profile.requireSettled(kind, condition.name());
     }
@@ -141,7 +143,9 @@ final class ConditionReader {
           case TRUTHS, WORDS ->
               "`%s` has no %s to compare with %s. Find its text with =, or with a search."
                   .formatted(
-                      condition.name(), Kind.of(typed).name().toLowerCase(Locale.ROOT), value);
+                      condition.name(),
+                      ColumnKind.of(typed).name().toLowerCase(Locale.ROOT),
+                      value);
         });
   }
 }

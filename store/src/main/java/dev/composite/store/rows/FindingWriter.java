@@ -4,8 +4,8 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
-import dev.composite.store.Batch;
 import dev.composite.store.Inserts;
+import dev.composite.store.StatementBatch;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
@@ -15,8 +15,8 @@ import org.jdbi.v3.core.Handle;
 /** Lists and clears a window's findings. */
 public final class FindingWriter {
   /** What is listed about targets is not the dataflow's, so a rebuild leaves it. */
-  public static final StagedChanges.Shape<Finding> LANE =
-      new StagedChanges.Shape<>(
+  public static final StagedChanges.StagedForm<Finding> CHANNEL =
+      new StagedChanges.StagedForm<>(
           "findings",
           "findings WHERE code NOT IN ('NOT_DELIVERED', 'TARGET_UNREACHABLE', 'STALE_COLUMN')",
           "finding_key",
@@ -34,11 +34,12 @@ public final class FindingWriter {
   private FindingWriter() {}
 
   public static void write(
-      Handle handle, long tableId, List<StagedChanges.Change<Finding>> findings, Instant now) {
+      Handle handle, long tableId, List<StagedChanges.StagedItem<Finding>> findings, Instant now) {
     try (Inserts listings = new Inserts(handle, UPSERT);
-        Batch clearings =
-            new Batch(handle, "DELETE FROM findings WHERE table_id = ? AND finding_key = ?")) {
-      for (StagedChanges.Change<Finding> change : findings) {
+        StatementBatch clearings =
+            new StatementBatch(
+                handle, "DELETE FROM findings WHERE table_id = ? AND finding_key = ?")) {
+      for (StagedChanges.StagedItem<Finding> change : findings) {
         Finding finding = change.item();
         if (finding == null) {
           clearings.add(tableId, change.key());

@@ -11,14 +11,16 @@ import java.util.stream.Stream;
  * @param cells gives those that pass a filter, in a stream that must be closed
  */
 record PublishedColumn(TableLayout.Column layout, Function<CellFilter, Stream<Value>> cells) {
-  ColumnProfile profile(ColumnProfile.Kind wanted) {
+  ColumnProfile profile(ColumnProfile.ColumnKind wanted) {
     return ColumnProfile.ofType(layout.type()).orElseGet(() -> profileCells(wanted));
   }
 
   /** A sort reads every row anyway, so it can look for a written number far into the table. */
   ColumnProfile profileForSorting() {
-    ColumnProfile profile = profile(ColumnProfile.Kind.WORDS);
-    if (profile.hasText() && profile.most() == ColumnProfile.Kind.NUMBERS && !profile.isWritten()) {
+    ColumnProfile profile = profile(ColumnProfile.ColumnKind.WORDS);
+    if (profile.hasText()
+        && profile.most() == ColumnProfile.ColumnKind.NUMBERS
+        && !profile.isWritten()) {
       try (Stream<Value> others = cells.apply(new CellFilter.NoNumeral())) {
         profile.addWrittenNumbers(others.iterator());
       }
@@ -27,13 +29,13 @@ record PublishedColumn(TableLayout.Column layout, Function<CellFilter, Stream<Va
   }
 
   boolean has(String text) {
-    try (Stream<Value> same = cells.apply(new CellFilter.OfText(Operator.EQUAL, text))) {
+    try (Stream<Value> same = cells.apply(new CellFilter.OfText(FilterOperator.EQUAL, text))) {
       return same.findAny().isPresent();
     }
   }
 
-  private ColumnProfile profileCells(ColumnProfile.Kind wanted) {
-    try (Stream<Value> filled = cells.apply(new CellFilter.OfText(Operator.UNEQUAL, ""))) {
+  private ColumnProfile profileCells(ColumnProfile.ColumnKind wanted) {
+    try (Stream<Value> filled = cells.apply(new CellFilter.OfText(FilterOperator.UNEQUAL, ""))) {
       return ColumnProfile.ofCells(filled.iterator(), wanted);
     }
   }

@@ -23,15 +23,15 @@ public final class PublishedRows {
    * @param version of the window that last changed the row
    * @param contributingSources the aliases that feed the columns which that window changed
    */
-  public record Row(
+  public record PublishedRow(
       String key, List<Value> values, long version, List<String> contributingSources) {}
 
   /**
    * Takes the rows, in key order unless a query sorts them. The stream is valid only during the
    * call.
    */
-  public interface Reader<T> {
-    T read(List<String> columns, long rowCount, Stream<Row> rows);
+  public interface TableReader<T> {
+    T read(List<String> columns, long rowCount, Stream<PublishedRow> rows);
   }
 
   /** Takes what has changed in a table, all from one window. */
@@ -61,14 +61,14 @@ public final class PublishedRows {
         .stream();
   }
 
-  public static <T> T read(Store store, String id, Reader<T> reader) {
+  public static <T> T read(Store store, String id, TableReader<T> reader) {
     return read(store, id, RowQuery.ALL, reader);
   }
 
   /**
    * The count is still the whole table's. A query that does not fit it is a {@link ValueException}.
    */
-  public static <T> T read(Store store, String id, RowQuery query, Reader<T> reader) {
+  public static <T> T read(Store store, String id, RowQuery query, TableReader<T> reader) {
     Session session = Session.of(store);
     return session
         .read(
@@ -83,24 +83,24 @@ public final class PublishedRows {
    * their order.
    */
   public static <T> T readByColumns(
-      Store store, String id, RowQuery query, List<String> columns, Reader<T> reader) {
+      Store store, String id, RowQuery query, List<String> columns, TableReader<T> reader) {
     List<String> published =
         store.catalog().find(id).map(table -> table.state().layout().names()).orElse(List.of());
     return read(
         store, id, published.containsAll(columns) ? query.orElseBy(columns) : query, reader);
   }
 
-  private static <T> T read(RowSelect select, StoredComposite table, Reader<T> reader) {
+  private static <T> T read(RowSelect select, StoredComposite table, TableReader<T> reader) {
     Map<String, List<String>> aliasLists = new HashMap<>();
-    Function<RowPages.Row, Row> published =
+    Function<RowPages.PagedRow, PublishedRow> published =
         row ->
-            new Row(
+            new PublishedRow(
                 row.stored().key(),
                 row.values(),
                 row.stored().version(),
                 aliasLists.computeIfAbsent(
                     row.stored().contributingSources(), PublishedRows::aliases));
-    try (Stream<Row> rows = select.rows(null, 0).map(published)) {
+    try (Stream<PublishedRow> rows = select.rows(null, 0).map(published)) {
       return reader.read(table.state().layout().names(), table.rows(), rows);
     }
   }

@@ -9,7 +9,7 @@ import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -65,7 +65,8 @@ public final class RowComparison {
     }
     return handle
         .select(
-            LIVE_ROWS + Batch.among("row_key", keys), Batch.arguments(keys, composite.tableId()))
+            LIVE_ROWS + StatementBatch.among("row_key", keys),
+            StatementBatch.arguments(keys, composite.tableId()))
         .map(RowComparison::read)
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }

@@ -7,9 +7,9 @@ import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.spi.Shards;
-import dev.composite.store.Batch;
 import dev.composite.store.RowUpserts;
 import dev.composite.store.Session;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  * shard compares and sends its pages through a connection of its own.
  */
 public final class RowMerger {
-  public static final StagedChanges.Shape<TableRow> LANE =
-      new StagedChanges.Shape<>(
+  public static final StagedChanges.StagedForm<TableRow> CHANNEL =
+      new StagedChanges.StagedForm<>(
           "rows",
           "table_rows WHERE removed_at IS NULL",
           "row_key",
@@ -60,12 +60,13 @@ public final class RowMerger {
     comparison = new RowComparison(composite.state().layout(), layout);
     boolean isFirst =
         composite.rows() == 0
-            && !Batch.exists(
+            && !StatementBatch.exists(
                 commit, "SELECT 1 FROM table_rows WHERE table_id = ? LIMIT 1", composite.tableId());
     upserts =
         store
             .backend()
-            .rowUpserts(commit, new RowUpserts.Version(composite.tableId(), version, now, isFirst));
+            .rowUpserts(
+                commit, new RowUpserts.NewVersion(composite.tableId(), version, now, isFirst));
   }
 
   public Changes changes() {
@@ -77,8 +78,8 @@ public final class RowMerger {
     return failuresHaveChanged || !changes().equals(Changes.NONE);
   }
 
-  public void merge(List<StagedChanges.Change<TableRow>> rows, Shards shards) {
-    List<List<StagedChanges.Change<TableRow>>> pages = Batch.pages(rows);
+  public void merge(List<StagedChanges.StagedItem<TableRow>> rows, Shards shards) {
+    List<List<StagedChanges.StagedItem<TableRow>>> pages = StatementBatch.pages(rows);
     upserts
         .segments()
         .ifPresentOrElse(
@@ -90,12 +91,12 @@ public final class RowMerger {
             () -> pages.forEach(this::write));
   }
 
-  private void write(List<StagedChanges.Change<TableRow>> page) {
+  private void write(List<StagedChanges.StagedItem<TableRow>> page) {
     upserts.write(differences(commit, page));
   }
 
   /** It reads the published rows as they are, since the commit keeps out every other writer. */
-  private Consumer<List<StagedChanges.Change<TableRow>>> stager(
+  private Consumer<List<StagedChanges.StagedItem<TableRow>>> stager(
       RowUpserts.Segments segments, Session spare) {
     return page ->
         spare.update(
@@ -105,12 +106,12 @@ public final class RowMerger {
             });
   }
 
-  private List<RowUpserts.Row> differences(
-      Handle handle, List<StagedChanges.Change<TableRow>> page) {
-    List<String> keys = page.stream().map(StagedChanges.Change::key).toList();
+  private List<RowUpserts.UpsertedRow> differences(
+      Handle handle, List<StagedChanges.StagedItem<TableRow>> page) {
+    List<String> keys = page.stream().map(StagedChanges.StagedItem::key).toList();
     Map<String, TableRow> published = RowComparison.published(handle, composite, keys);
-    List<RowUpserts.Row> differing = new ArrayList<>(page.size());
-    for (StagedChanges.Change<TableRow> change : page) {
+    List<RowUpserts.UpsertedRow> differing = new ArrayList<>(page.size());
+    for (StagedChanges.StagedItem<TableRow> change : page) {
       TableRow old = published.get(change.key());
       if (!Objects.equals(old, change.item())) {
         differing.add(count(change.key(), old, change.item()));
@@ -119,17 +120,18 @@ public final class RowMerger {
     return differing;
   }
 
-  private RowUpserts.Row count(String key, @Nullable TableRow old, @Nullable TableRow current) {
+  private RowUpserts.UpsertedRow count(
+      String key, @Nullable TableRow old, @Nullable TableRow current) {
     TableRow kept = requireNonNull(current == null ? old : current);
     Optional<List<String>> sources = comparison.contributingSources(old, current);
     if (sources.isEmpty() && !RowComparison.failAlike(requireNonNull(old), kept)) {
       // A blank that has failed is not sent where a true one is, so targets must hear of it.
       failuresHaveChanged = true;
-      return new RowUpserts.Row(key, kept, ValueJson.array(List.of()), false);
+      return new RowUpserts.UpsertedRow(key, kept, ValueJson.array(List.of()), false);
     }
     if (sources.isEmpty()) {
       // The same values, in another order or from another source.
-      return new RowUpserts.Row(key, kept, RowUpserts.Row.UNCHANGED, false);
+      return new RowUpserts.UpsertedRow(key, kept, RowUpserts.UpsertedRow.UNCHANGED, false);
     }
     if (old == null) {
       inserted.increment();
@@ -139,7 +141,7 @@ public final class RowMerger {
     String json =
         sourcesAsJson.computeIfAbsent(
             sources.get(), aliases -> ValueJson.array(aliases.stream().map(Value::of).toList()));
-    return new RowUpserts.Row(key, kept, json, current == null);
+    return new RowUpserts.UpsertedRow(key, kept, json, current == null);
   }
 
   private static String encode(TableRow row) {

@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowPages {
   /** A row or a tombstone, with its value in each column. */
-  public record Row(StoredRow stored, List<Value> values) {}
+  public record PagedRow(StoredRow stored, List<Value> values) {}
 
   /**
    * Where a row stands in a query's order: its key, and its text in each column that is sorted by.
    */
-  public record Place(String key, List<String> sorted) {}
+  public record RowPosition(String key, List<String> sorted) {}
 
   /**
    * Some rows.
@@ -30,16 +30,17 @@ public final class RowPages {
    * @param places one for each row
    * @param more whether there are rows beyond these
    */
-  public record Page(StoredComposite table, List<Row> rows, List<Place> places, boolean more) {
+  public record StoredPage(
+      StoredComposite table, List<PagedRow> rows, List<RowPosition> places, boolean more) {
     public List<String> columns() {
       return table.state().layout().names();
     }
 
     /** Without the rows after a number of them. */
-    public Page first(int count) {
+    public StoredPage first(int count) {
       return count >= rows.size()
           ? this
-          : new Page(table, rows.subList(0, count), places.subList(0, count), true);
+          : new StoredPage(table, rows.subList(0, count), places.subList(0, count), true);
     }
   }
 
@@ -58,12 +59,12 @@ public final class RowPages {
   /**
    * The live rows after a place, or the first ones. Empty if the store does not know the composite.
    */
-  public Optional<Page> after(@Nullable Place place, RowQuery query) {
+  public Optional<StoredPage> after(@Nullable RowPosition place, RowQuery query) {
     return read(place, query, 0);
   }
 
   /** One of the pages, from 1. Unlike the others, it costs more the later it is. */
-  public Optional<Page> numbered(long number, RowQuery query) {
+  public Optional<StoredPage> numbered(long number, RowQuery query) {
     return read(null, query, (number - 1) * limit);
   }
 
@@ -77,23 +78,23 @@ public final class RowPages {
   }
 
   /** The rows and tombstones after a version and a key, in that order. */
-  public Optional<Page> changesAfter(long version, String key) {
+  public Optional<StoredPage> changesAfter(long version, String key) {
     String sql = StoredRow.SELECT + " AND (version, row_key) > (?, ?) ORDER BY version, row_key";
     return store.read(
         id,
         (handle, table) -> {
           RowReader cells = new RowReader(table.state().layout());
-          Stream<Row> rows =
+          Stream<PagedRow> rows =
               handle
                   .select(sql, table.tableId(), version, key)
                   .map((row, context) -> StoredRow.read(row))
                   .stream()
-                  .map(row -> new Row(row, cells.values(row.cells())));
-          return page(table, rows, row -> new Place(row.stored().key(), List.of()));
+                  .map(row -> new PagedRow(row, cells.values(row.cells())));
+          return page(table, rows, row -> new RowPosition(row.stored().key(), List.of()));
         });
   }
 
-  private Optional<Page> read(@Nullable Place from, RowQuery query, long skipped) {
+  private Optional<StoredPage> read(@Nullable RowPosition from, RowQuery query, long skipped) {
     return store.read(
         id,
         (handle, table) -> {
@@ -102,10 +103,11 @@ public final class RowPages {
         });
   }
 
-  private Page page(StoredComposite table, Stream<Row> found, Function<Row, Place> placeOf) {
+  private StoredPage page(
+      StoredComposite table, Stream<PagedRow> found, Function<PagedRow, RowPosition> placeOf) {
     try (found) {
-      List<Row> rows = found.limit(limit + 1L).toList();
-      return new Page(table, rows, rows.stream().map(placeOf).toList(), false).first(limit);
+      List<PagedRow> rows = found.limit(limit + 1L).toList();
+      return new StoredPage(table, rows, rows.stream().map(placeOf).toList(), false).first(limit);
     }
   }
 }

@@ -28,7 +28,7 @@ public record RowQuery(
   private static final Pattern DIRECTION = Pattern.compile("(?is)(.+):(asc|desc)");
 
   /** The value is as it was typed. */
-  record Condition(int column, String name, Operator operator, String value) {}
+  record Condition(int column, String name, FilterOperator operator, String value) {}
 
   record Order(int column, boolean descending) {}
 
@@ -97,12 +97,13 @@ public record RowQuery(
             .findFirst()
             .orElse(operators.get(0));
     String value = written.substring(operator.end()).strip();
-    if (value.isEmpty() && Operator.of(operator.group()).orders()) {
+    if (value.isEmpty() && FilterOperator.of(operator.group()).orders()) {
       throw new ValueException(
           Texts.quote(written) + " has no value. Only = and != compare with an empty cell.");
     }
     int column = position(written.substring(0, operator.start()), columns);
-    return new Condition(column, columns.names().get(column), Operator.of(operator.group()), value);
+    return new Condition(
+        column, columns.names().get(column), FilterOperator.of(operator.group()), value);
   }
 
   private static Order order(String written, FieldNames columns) {

@@ -26,15 +26,15 @@ final class RowSelect {
   /** A cursor carries the text by which its row sorts, so only this much of it counts. */
   private static final int SORTED_CHARACTERS = 200;
 
-  private record Filter(int column, CellFilter ofCell) {
-    boolean passes(RowPages.Row row) {
+  private record CellCondition(int column, CellFilter ofCell) {
+    boolean passes(RowPages.PagedRow row) {
       return ofCell.passes(row.values().get(column));
     }
   }
 
   /** One expression of the order, which is never null, and what it is for a row at a place. */
-  private record Term(
-      Clause expression, boolean descending, Function<RowPages.Place, Object> valueAt) {}
+  private record SortTerm(
+      Clause expression, boolean descending, Function<RowPages.RowPosition, Object> valueAt) {}
 
   private final Backend backend;
   private final Handle handle;
@@ -59,12 +59,12 @@ final class RowSelect {
   /**
    * The live rows beyond a place, or all of them, without the first few. The stream must be closed.
    */
-  Stream<RowPages.Row> rows(RowPages.@Nullable Place from, long skipped) {
+  Stream<RowPages.PagedRow> rows(RowPages.@Nullable RowPosition from, long skipped) {
     if (from != null && from.sorted().size() != orders.size()) {
       throw new ValueException(
           "`cursor` is from a page with another `sort`. Send the same with every page.");
     }
-    List<Filter> filters = query.conditions(names).stream().map(this::filterOf).toList();
+    List<CellCondition> filters = query.conditions(names).stream().map(this::filterOf).toList();
     if (writtenOrder == null) {
       return rows(filters, from, skipped);
     }
@@ -72,11 +72,11 @@ final class RowSelect {
     return writtenOrder.sort(() -> unsorted.rows(filters, null, 0), from).skip(skipped);
   }
 
-  private Stream<RowPages.Row> rows(
-      List<Filter> filters, RowPages.@Nullable Place from, long skipped) {
+  private Stream<RowPages.PagedRow> rows(
+      List<CellCondition> filters, RowPages.@Nullable RowPosition from, long skipped) {
     boolean skipsInSql = query.search().isEmpty() && filters.isEmpty();
     RowSearch search = new RowSearch(query.search());
-    List<Term> terms = terms();
+    List<SortTerm> terms = terms();
     List<Clause> conditions = conditions(search, filters);
     if (from != null) {
       conditions.add(beyond(from, terms));
@@ -103,13 +103,13 @@ final class RowSelect {
         .map((row, context) -> StoredRow.read(row))
         .stream()
         .filter(row -> search.mayMatch(row.cells()))
-        .map(row -> new RowPages.Row(row, cells.values(row.cells())))
+        .map(row -> new RowPages.PagedRow(row, cells.values(row.cells())))
         .filter(row -> search.matches(row.values()))
         .filter(row -> filters.stream().allMatch(filter -> filter.passes(row)))
         .skip(skipsInSql ? 0 : skipped);
   }
 
-  RowPages.Place placeOf(RowPages.Row row) {
+  RowPages.RowPosition placeOf(RowPages.PagedRow row) {
     if (writtenOrder != null) {
       return writtenOrder.placeOf(row);
     }
@@ -117,14 +117,14 @@ final class RowSelect {
     for (RowQuery.Order order : orders) {
       sorted.add(sortedPart(row.values().get(order.column()).text()));
     }
-    return new RowPages.Place(row.stored().key(), sorted);
+    return new RowPages.RowPosition(row.stored().key(), sorted);
   }
 
   static String sortedPart(String cell) {
     return CellOrder.number(cell).isPresent() ? cell : Texts.excerpt(cell, SORTED_CHARACTERS + 1);
   }
 
-  private List<Clause> conditions(RowSearch search, List<Filter> filters) {
+  private List<Clause> conditions(RowSearch search, List<CellCondition> filters) {
     List<Clause> conditions =
         new ArrayList<>(List.of(Clause.of("table_id = ? AND removed_at IS NULL", table.tableId())));
     if (!query.search().isEmpty()) {
@@ -138,8 +138,8 @@ final class RowSelect {
     return conditions;
   }
 
-  private Filter filterOf(RowQuery.Condition condition) {
-    return new Filter(
+  private CellCondition filterOf(RowQuery.Condition condition) {
+    return new CellCondition(
         condition.column(), ConditionReader.read(condition, published(condition.column())));
   }
 
@@ -148,23 +148,23 @@ final class RowSelect {
         table.state().layout().columns().get(column),
         filter ->
             new RowSelect(backend, handle, table, RowQuery.ALL)
-                .rows(List.of(new Filter(column, filter)), null, 0)
+                .rows(List.of(new CellCondition(column, filter)), null, 0)
                 .map(row -> row.values().get(column)));
   }
 
   /** Numbers, then text, or the reverse; empty is last either way. */
-  private List<Term> terms() {
-    List<Term> terms = new ArrayList<>();
+  private List<SortTerm> terms() {
+    List<SortTerm> terms = new ArrayList<>();
     Object zero = backend.comparable(BigDecimal.ZERO);
     for (int index = 0; index < orders.size(); index++) {
       int position = index;
-      Function<RowPages.Place, String> cell = place -> place.sorted().get(position);
-      Function<RowPages.Place, Optional<BigDecimal>> number = cell.andThen(CellOrder::number);
+      Function<RowPages.RowPosition, String> cell = place -> place.sorted().get(position);
+      Function<RowPages.RowPosition, Optional<BigDecimal>> number = cell.andThen(CellOrder::number);
       CellOrder.Sql column = column(orders.get(index).column());
       boolean descending = orders.get(index).descending();
       int ofNumbers = orders.get(index).descending() ? 1 : 0;
       terms.add(
-          new Term(
+          new SortTerm(
               Clause.of(
                   "CASE WHEN %s IS NOT NULL THEN %s WHEN %s IS NULL THEN 2 ELSE %s END"
                       .formatted(column.number(), ofNumbers, column.text(), 1 - ofNumbers)),
@@ -175,12 +175,12 @@ final class RowSelect {
                       .map(found -> ofNumbers)
                       .orElse(cell.apply(place).isEmpty() ? 2 : 1 - ofNumbers)));
       terms.add(
-          new Term(
+          new SortTerm(
               Clause.of("coalesce(" + column.number() + ", ?)", zero),
               descending,
               place -> number.apply(place).map(backend::comparable).orElse(zero)));
       terms.add(
-          new Term(
+          new SortTerm(
               Clause.of(
                   "CASE WHEN %s IS NULL THEN substr(coalesce(%s, ''), 1, %s) ELSE '' END"
                       .formatted(column.number(), column.text(), SORTED_CHARACTERS)),
@@ -188,14 +188,14 @@ final class RowSelect {
               place ->
                   number.apply(place).isPresent() ? "" : start(CellOrder.text(cell.apply(place)))));
     }
-    terms.add(new Term(Clause.of("row_key"), false, RowPages.Place::key));
+    terms.add(new SortTerm(Clause.of("row_key"), false, RowPages.RowPosition::key));
     return terms;
   }
 
-  private Clause beyond(RowPages.Place place, List<Term> terms) {
+  private Clause beyond(RowPages.RowPosition place, List<SortTerm> terms) {
     Clause rest = null;
     for (int index = terms.size() - 1; index >= 0; index--) {
-      Term term = terms.get(index);
+      SortTerm term = terms.get(index);
       Clause past = compare(term, term.descending() ? " < " : " > ", place);
       rest =
           rest == null
@@ -207,7 +207,7 @@ final class RowSelect {
     return requireNonNull(rest);
   }
 
-  private static Clause compare(Term term, String operator, RowPages.Place place) {
+  private static Clause compare(SortTerm term, String operator, RowPages.RowPosition place) {
     return Clause.join(
         operator, List.of(term.expression(), Clause.of("?", term.valueAt().apply(place))));
   }

@@ -1,9 +1,9 @@
 package dev.composite.store.rows;
 
 import dev.composite.store.Backend;
-import dev.composite.store.Batch;
 import dev.composite.store.Inserts;
 import dev.composite.store.LongTexts;
+import dev.composite.store.StatementBatch;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @param <T> a row or a finding
  */
 public final class StagedChanges<T> {
-  /** How a lane's items are stored: in which table, by which key, and as what text while staged. */
-  record Shape<T>(
+  /**
+   * How a channel's items are stored: in which table, by which key, and as what text while staged.
+   */
+  record StagedForm<T>(
       String name,
       String liveItems,
       String keyColumn,
@@ -32,10 +34,10 @@ public final class StagedChanges<T> {
       Function<String, T> decode) {}
 
   /** A null item is a removal. */
-  public record Change<T>(String key, @Nullable T item) {}
+  public record StagedItem<T>(String key, @Nullable T item) {}
 
   /** A query for some items' keys, as {@code item_key}. Its arguments include {@code table}. */
-  public record Keys(String sql, Map<String, Object> arguments) {}
+  public record KeyQuery(String sql, Map<String, Object> arguments) {}
 
   private static final String STAGE =
       """
@@ -83,22 +85,22 @@ public final class StagedChanges<T> {
         AND EXISTS (SELECT 1 FROM <live> AND table_id = :table AND <key> = item_key)
       """;
 
-  private final Shape<T> shape;
+  private final StagedForm<T> shape;
   private final Backend backend;
   private final long tableId;
-  private final NavigableMap<Long, Map<String, Change<T>>> inMemory = new TreeMap<>();
+  private final NavigableMap<Long, Map<String, StagedItem<T>>> inMemory = new TreeMap<>();
 
   private boolean mayHaveStaged;
 
   /** An earlier attempt may have left some staged. */
-  public StagedChanges(Shape<T> shape, Backend backend, long tableId, boolean mayHaveStaged) {
+  public StagedChanges(StagedForm<T> shape, Backend backend, long tableId, boolean mayHaveStaged) {
     this.mayHaveStaged = mayHaveStaged;
     this.shape = shape;
     this.backend = backend;
     this.tableId = tableId;
   }
 
-  /** The last cut of which an earlier attempt has staged anything, in any lane; else zero. */
+  /** The last cut of which an earlier attempt has staged anything, in any channel; else zero. */
   public static long lastStagedCut(Handle handle, long tableId) {
     return handle
         .select("SELECT coalesce(max(cut), 0) FROM staged_changes WHERE table_id = ?", tableId)
@@ -107,7 +109,7 @@ public final class StagedChanges<T> {
   }
 
   public void put(long cut, String key, @Nullable T item) {
-    inMemory.computeIfAbsent(cut, unused -> new HashMap<>()).put(key, new Change<>(key, item));
+    inMemory.computeIfAbsent(cut, unused -> new HashMap<>()).put(key, new StagedItem<>(key, item));
   }
 
   public boolean hasAnyInMemory() {
@@ -116,8 +118,8 @@ public final class StagedChanges<T> {
 
   public void stage(Handle handle) {
     try (Inserts batch = new Inserts(handle, STAGE)) {
-      for (Map.Entry<Long, Map<String, Change<T>>> cut : inMemory.entrySet()) {
-        for (Change<T> change : inKeyOrder(cut.getValue())) {
+      for (Map.Entry<Long, Map<String, StagedItem<T>>> cut : inMemory.entrySet()) {
+        for (StagedItem<T> change : inKeyOrder(cut.getValue())) {
           T item = change.item();
           Object encoded = item == null ? null : backend.compact(shape.encode().apply(item));
           batch.add(tableId, shape.name(), change.key(), cut.getKey(), encoded);
@@ -134,7 +136,7 @@ public final class StagedChanges<T> {
    *
    * @param whole whether they are all that there is, so that whatever else is stored is removed
    */
-  public void drain(Handle handle, long cut, boolean whole, Consumer<List<Change<T>>> apply) {
+  public void drain(Handle handle, long cut, boolean whole, Consumer<List<StagedItem<T>>> apply) {
     boolean replaces = whole && hasStoredItems(handle);
     if (!replaces && !mayHaveStaged) {
       drainMemory(cut, apply);
@@ -191,16 +193,16 @@ public final class StagedChanges<T> {
   }
 
   /** The keys of those that were just counted. */
-  public Keys removalKeys(long cut, boolean whole) {
-    return new Keys(removals(whole), upTo(cut));
+  public KeyQuery removalKeys(long cut, boolean whole) {
+    return new KeyQuery(removals(whole), upTo(cut));
   }
 
   /** The first page of what was just staged. */
-  public List<Change<T>> firstChanges(Handle handle, long cut) {
+  public List<StagedItem<T>> firstChanges(Handle handle, long cut) {
     return page(handle, LATEST_STAGED, cut, "");
   }
 
-  private List<Change<T>> forget(Handle handle, long cut, List<Change<T>> page) {
+  private List<StagedItem<T>> forget(Handle handle, long cut, List<StagedItem<T>> page) {
     handle
         .createUpdate(FORGET)
         .bindMap(upTo(cut))
@@ -230,8 +232,8 @@ public final class StagedChanges<T> {
     return Map.of("table", tableId, "lane", shape.name(), "cut", cut);
   }
 
-  private void drainMemory(long cut, Consumer<List<Change<T>>> apply) {
-    Map<String, Change<T>> latest =
+  private void drainMemory(long cut, Consumer<List<StagedItem<T>>> apply) {
+    Map<String, StagedItem<T>> latest =
         inMemory.headMap(cut, true).values().stream()
             .reduce(
                 (earlier, later) -> {
@@ -246,14 +248,15 @@ public final class StagedChanges<T> {
   }
 
   /** Indexes are written fastest in their own order. */
-  private List<Change<T>> inKeyOrder(Map<String, Change<T>> changes) {
-    return changes.values().stream().sorted(Comparator.comparing(Change::key)).toList();
+  private List<StagedItem<T>> inKeyOrder(Map<String, StagedItem<T>> changes) {
+    return changes.values().stream().sorted(Comparator.comparing(StagedItem::key)).toList();
   }
 
-  private void drainQuery(Handle handle, String sql, long cut, Consumer<List<Change<T>>> apply) {
+  private void drainQuery(
+      Handle handle, String sql, long cut, Consumer<List<StagedItem<T>>> apply) {
     String after = "";
     while (true) {
-      List<Change<T>> page = page(handle, sql, cut, after);
+      List<StagedItem<T>> page = page(handle, sql, cut, after);
       if (page.isEmpty()) {
         return;
       }
@@ -262,17 +265,17 @@ public final class StagedChanges<T> {
     }
   }
 
-  private List<Change<T>> page(Handle handle, String sql, long cut, String after) {
+  private List<StagedItem<T>> page(Handle handle, String sql, long cut, String after) {
     return handle
         .createQuery(sql)
         .bindMap(upTo(cut))
         .bind("after", after)
-        .bind("limit", Batch.SIZE)
+        .bind("limit", StatementBatch.SIZE)
         .map((row, context) -> decode(row.getString(1), LongTexts.read(row, 2)))
         .list();
   }
 
-  private Change<T> decode(String key, @Nullable String staged) {
-    return new Change<>(key, staged == null ? null : shape.decode().apply(staged));
+  private StagedItem<T> decode(String key, @Nullable String staged) {
+    return new StagedItem<>(key, staged == null ? null : shape.decode().apply(staged));
   }
 }

@@ -27,15 +27,15 @@ import org.jspecify.annotations.Nullable;
 record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnProfile> written) {
   private static final int BATCH_ROWS = 20_000;
 
-  private record Cell(@Nullable BigDecimal number, String text) {
-    static final Comparator<Cell> ORDER =
-        Comparator.comparing(Cell::number, Comparator.nullsLast(Comparator.naturalOrder()))
-            .thenComparing(Cell::text, Texts::compareByCodePoint);
+  private record SortableCell(@Nullable BigDecimal number, String text) {
+    static final Comparator<SortableCell> ORDER =
+        Comparator.comparing(SortableCell::number, Comparator.nullsLast(Comparator.naturalOrder()))
+            .thenComparing(SortableCell::text, Texts::compareByCodePoint);
 
-    static Cell of(String text) {
+    static SortableCell of(String text) {
       return CellOrder.number(text)
-          .map(number -> new Cell(number, ""))
-          .orElseGet(() -> new Cell(null, CellOrder.text(text)));
+          .map(number -> new SortableCell(number, ""))
+          .orElseGet(() -> new SortableCell(null, CellOrder.text(text)));
     }
 
     boolean isEmpty() {
@@ -43,9 +43,9 @@ record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnProfile> wri
     }
   }
 
-  private record Rank(List<Cell> cells, String key) {
-    static Rank of(RowPages.Place place) {
-      return new Rank(place.sorted().stream().map(Cell::of).toList(), place.key());
+  private record Rank(List<SortableCell> cells, String key) {
+    static Rank of(RowPages.RowPosition place) {
+      return new Rank(place.sorted().stream().map(SortableCell::of).toList(), place.key());
     }
   }
 
@@ -65,7 +65,7 @@ record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnProfile> wri
   }
 
   /** With the plain form of each written cell. */
-  RowPages.Place placeOf(RowPages.Row row) {
+  RowPages.RowPosition placeOf(RowPages.PagedRow row) {
     List<String> sorted = new ArrayList<>();
     for (RowQuery.Order order : orders) {
       Value cell = row.values().get(order.column());
@@ -73,12 +73,13 @@ record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnProfile> wri
       Value meaning = profile == null ? null : profile.meaning(Readings.of(cell));
       sorted.add(RowSelect.sortedPart((meaning == null ? cell : meaning).text()));
     }
-    return new RowPages.Place(row.stored().key(), sorted);
+    return new RowPages.RowPosition(row.stored().key(), sorted);
   }
 
   /** The rows beyond a place, or all of them. The supplier gives them in any order. */
-  Stream<RowPages.Row> sort(Supplier<Stream<RowPages.Row>> rows, RowPages.@Nullable Place from) {
-    NavigableMap<Rank, RowPages.Row> first = batch(rows, from == null ? null : Rank.of(from));
+  Stream<RowPages.PagedRow> sort(
+      Supplier<Stream<RowPages.PagedRow>> rows, RowPages.@Nullable RowPosition from) {
+    NavigableMap<Rank, RowPages.PagedRow> first = batch(rows, from == null ? null : Rank.of(from));
     return Stream.iterate(
             first,
             batch -> !batch.isEmpty(),
@@ -89,10 +90,10 @@ record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnProfile> wri
         .flatMap(batch -> batch.values().stream());
   }
 
-  private NavigableMap<Rank, RowPages.Row> batch(
-      Supplier<Stream<RowPages.Row>> rows, @Nullable Rank after) {
-    NavigableMap<Rank, RowPages.Row> batch = new TreeMap<>(this::compare);
-    try (Stream<RowPages.Row> all = rows.get()) {
+  private NavigableMap<Rank, RowPages.PagedRow> batch(
+      Supplier<Stream<RowPages.PagedRow>> rows, @Nullable Rank after) {
+    NavigableMap<Rank, RowPages.PagedRow> batch = new TreeMap<>(this::compare);
+    try (Stream<RowPages.PagedRow> all = rows.get()) {
       all.forEach(
           row -> {
             Rank rank = Rank.of(placeOf(row));
@@ -110,11 +111,11 @@ record WrittenOrder(List<RowQuery.Order> orders, Map<Integer, ColumnProfile> wri
   /** Empty is last in either direction. */
   private int compare(Rank left, Rank right) {
     for (int index = 0; index < orders.size(); index++) {
-      Cell one = left.cells().get(index);
-      Cell other = right.cells().get(index);
+      SortableCell one = left.cells().get(index);
+      SortableCell other = right.cells().get(index);
       int order = Boolean.compare(one.isEmpty(), other.isEmpty());
       if (order == 0) {
-        order = Cell.ORDER.compare(one, other) * (orders.get(index).descending() ? -1 : 1);
+        order = SortableCell.ORDER.compare(one, other) * (orders.get(index).descending() ? -1 : 1);
       }
       if (order != 0) {
         return order;

@@ -43,7 +43,7 @@ public final class KeptRecords {
   private long floor;
 
   /**
-   * Fences off the source's earlier readers, even those of this lineage: one that waits for a slow
+   * Fences off the source's earlier readers, even those of this run: one that waits for a slow
    * database outlives the attempt that started it.
    */
   public KeptRecords(JobScope job, String alias) {

@@ -5,7 +5,7 @@ import static dev.composite.store.sources.KeptRecords.OF_SOURCE;
 import static dev.composite.store.sources.KeptRecords.SELECT;
 
 import dev.composite.config.value.Keys;
-import dev.composite.store.Batch;
+import dev.composite.store.StatementBatch;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -74,7 +74,7 @@ public final class KeptRecordsWriter {
   public void addFile(String name, String fingerprint, Consumer<FileRecordWriter> read) {
     forgetFile(name);
     long beforeFile = sequence;
-    try (Batch batch = new Batch(handle, UPSERT)) {
+    try (StatementBatch batch = new StatementBatch(handle, UPSERT)) {
       read.accept(
           new FileRecordWriter() {
             @Override
@@ -116,7 +116,7 @@ public final class KeptRecordsWriter {
    * what is kept from before there may be of an earlier file with the same name.
    */
   public void reviseFile(String name, String fingerprint, Consumer<Consumer<KeptRecord>> read) {
-    try (Batch batch = new Batch(handle, UPSERT + UNLESS_LATER)) {
+    try (StatementBatch batch = new StatementBatch(handle, UPSERT + UNLESS_LATER)) {
       read.accept(new FileRevision(name, batch));
     }
     mark(name, fingerprint);
@@ -126,13 +126,13 @@ public final class KeptRecordsWriter {
     private static final String OF_FILE = OF_SOURCE + " AND file_name = ?";
 
     private final String file;
-    private final Batch batch;
+    private final StatementBatch batch;
     private boolean isFirst = true;
 
     /** The last of the first reading's numbers, which all records get; zero until it starts. */
     private long number;
 
-    FileRevision(String file, Batch batch) {
+    FileRevision(String file, StatementBatch batch) {
       this.file = file;
       this.batch = batch;
     }
@@ -177,7 +177,7 @@ public final class KeptRecordsWriter {
    * @param beforeRead the last sequence number from before the read that these are part of
    */
   public void addRows(List<KeptRecord> rows, long beforeRead) {
-    try (Batch batch = new Batch(handle, UPSERT + IF_CHANGED)) {
+    try (StatementBatch batch = new StatementBatch(handle, UPSERT + IF_CHANGED)) {
       rows.forEach(row -> write(batch, "", row, ++sequence, beforeRead));
     }
   }
@@ -186,7 +186,8 @@ public final class KeptRecordsWriter {
     handle.execute(MARK, tableId, alias, name, value);
   }
 
-  private void write(Batch batch, String file, KeptRecord record, long number, long beforeRead) {
+  private void write(
+      StatementBatch batch, String file, KeptRecord record, long number, long beforeRead) {
     String indexed = Keys.published(record.key());
     batch.add(
         tableId,

@@ -24,7 +24,7 @@ public final class Snapshots {
   private static final String OF_SOURCE = " WHERE tenant = ? AND source_key = ?";
 
   /** The fingerprint is the SHA-256 of the content. */
-  public record Snapshot(String fingerprint, Instant takenAt) {}
+  public record SavedRead(String fingerprint, Instant takenAt) {}
 
   private final Session store;
   private final Clock clock;
@@ -35,14 +35,14 @@ public final class Snapshots {
   }
 
   /** Writes out a snapshot, if there is one that is young enough. */
-  public Optional<Snapshot> restore(String key, Duration reuse, OutputStream content) {
+  public Optional<SavedRead> restore(String key, Duration reuse, OutputStream content) {
     Instant now = clock.instant();
-    Predicate<Snapshot> isYoung =
+    Predicate<SavedRead> isYoung =
         snapshot -> snapshot.takenAt().plus(reuse).isAfter(now) && !snapshot.takenAt().isAfter(now);
     String sql = "SELECT content FROM snapshot_chunks" + OF_SOURCE + " ORDER BY chunk_number";
     return store.read(
         handle -> {
-          Optional<Snapshot> found = find(handle, key).filter(isYoung);
+          Optional<SavedRead> found = find(handle, key).filter(isYoung);
           if (found.isPresent()) {
             Query chunks = handle.select(sql, store.tenant(), key).setFetchSize(1);
             chunks.mapTo(byte[].class).forEach(chunk -> write(chunk, content));
@@ -55,7 +55,7 @@ public final class Snapshots {
    * Content that the store has already is not written again. Composites share snapshots, so no
    * fence guards them: a read that began before the kept one, as a replaced job's may, is dropped.
    */
-  public void keep(String key, Snapshot snapshot, Duration reuse, InputStream content) {
+  public void keep(String key, SavedRead snapshot, Duration reuse, InputStream content) {
     Instant purgeAt =
         snapshot.takenAt().plus(reuse.compareTo(KEPT_AT_LEAST) > 0 ? reuse : KEPT_AT_LEAST);
     store.update(
@@ -66,7 +66,7 @@ public final class Snapshots {
                   + " UPDATE SET purge_at = snapshots.purge_at",
               store.tenant(),
               key);
-          Snapshot kept = find(handle, key).orElseThrow();
+          SavedRead kept = find(handle, key).orElseThrow();
           if (kept.takenAt().isAfter(snapshot.takenAt())
               && !kept.takenAt().isAfter(clock.instant())) {
             return;
@@ -105,10 +105,11 @@ public final class Snapshots {
         });
   }
 
-  private Optional<Snapshot> find(Handle handle, String key) {
+  private Optional<SavedRead> find(Handle handle, String key) {
     return handle
         .select("SELECT fingerprint, taken_at FROM snapshots" + OF_SOURCE, store.tenant(), key)
-        .map((row, context) -> new Snapshot(row.getString(1), Instant.ofEpochMilli(row.getLong(2))))
+        .map(
+            (row, context) -> new SavedRead(row.getString(1), Instant.ofEpochMilli(row.getLong(2))))
         .findOne();
   }
 

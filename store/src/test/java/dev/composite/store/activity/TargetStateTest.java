@@ -15,16 +15,17 @@ import org.junit.jupiter.api.Test;
 
 class TargetStateTest {
   private static final long PUBLISHED = 7;
-  private static final TargetLedger.Summary SENT =
-      target("app.sent", TargetLedger.Standing.FOLLOWING, PUBLISHED);
-  private static final TargetLedger.Summary DOWN =
-      target("app.down", TargetLedger.Standing.UNREACHABLE, PUBLISHED);
+  private static final TargetLedger.DeliverySummary SENT =
+      target("app.sent", TargetLedger.DeliveryStatus.FOLLOWING, PUBLISHED);
+  private static final TargetLedger.DeliverySummary DOWN =
+      target("app.down", TargetLedger.DeliveryStatus.UNREACHABLE, PUBLISHED);
 
   @Test
   void aTargetIsLevelOnlyWithEveryPublishedRow() {
-    TargetLedger.Summary refusing =
-        target("app.refusing", TargetLedger.Standing.FOLLOWING, PUBLISHED);
-    TargetLedger.Summary slow = target("app.slow", TargetLedger.Standing.FOLLOWING, PUBLISHED - 1);
+    TargetLedger.DeliverySummary refusing =
+        target("app.refusing", TargetLedger.DeliveryStatus.FOLLOWING, PUBLISHED);
+    TargetLedger.DeliverySummary slow =
+        target("app.slow", TargetLedger.DeliveryStatus.FOLLOWING, PUBLISHED - 1);
     assertThat(states(SENT, refusing, slow))
         .containsExactly(TargetState.LEVEL, TargetState.ROWS_REFUSED, TargetState.BEHIND);
   }
@@ -32,20 +33,20 @@ class TargetStateTest {
   @Test
   void aTargetThatIsDownSaysNothingOfTheOthers() {
     assertThat(states(SENT, DOWN)).containsExactly(TargetState.LEVEL, TargetState.UNREACHABLE);
-    assertThat(states(SENT, target("app.unfit", TargetLedger.Standing.UNFIT, 0)))
+    assertThat(states(SENT, target("app.unfit", TargetLedger.DeliveryStatus.UNFIT, 0)))
         .containsExactly(TargetState.LEVEL, TargetState.UNREACHABLE);
   }
 
-  private static TargetLedger.Summary target(
-      String name, TargetLedger.Standing standing, long version) {
-    return new TargetLedger.Summary(name, standing, version, Duration.ZERO);
+  private static TargetLedger.DeliverySummary target(
+      String name, TargetLedger.DeliveryStatus standing, long version) {
+    return new TargetLedger.DeliverySummary(name, standing, version, Duration.ZERO);
   }
 
-  private static List<TargetState> states(TargetLedger.Summary... targets) {
-    History.Entry published =
-        new History.Entry(
+  private static List<TargetState> states(TargetLedger.DeliverySummary... targets) {
+    History.HistoryEntry published =
+        new History.HistoryEntry(
             Instant.EPOCH,
-            History.Kind.BUILD,
+            History.HistoryKind.BUILD,
             Status.UP_TO_DATE,
             PUBLISHED,
             1,

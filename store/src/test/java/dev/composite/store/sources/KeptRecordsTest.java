@@ -82,12 +82,12 @@ class KeptRecordsTest {
     assertThat(after(applied, first)).containsExactlyInAnyOrder("a null", "b null", "c []");
   }
 
-  private void startJob(String id, String lineage) {
-    store.catalog().startJob(id, id + ".yaml", "plan", lineage, List.of());
+  private void startJob(String id, String runId) {
+    store.catalog().startJob(id, id + ".yaml", "plan", runId, List.of());
   }
 
-  private KeptRecords open(String id, String lineage, String alias) {
-    return new KeptRecords(new JobScope(store, id, lineage), alias);
+  private KeptRecords open(String id, String runId, String alias) {
+    return new KeptRecords(new JobScope(store, id, runId), alias);
   }
 
   private static void add(KeptRecords records, String key) {

@@ -4,7 +4,7 @@ import dev.composite.config.value.Schema;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.job.fetch.Fetch;
 import dev.composite.job.fetch.Handover;
-import dev.composite.operators.flow.Parcel;
+import dev.composite.operators.flow.Batch;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
 import dev.composite.spi.Connectors;
@@ -46,7 +46,7 @@ class TailingIT {
     LoggedSources logged =
         new LoggedSources(
             Workspace.load(folder, Connectors.installed()).planOf("t").orElseThrow(), "erp");
-    Handover<Parcel> handover = new Handover<>(1);
+    Handover<Batch> handover = new Handover<>(1);
     LogFetches fetches = new LogFetches(List.of(0), List.of(Schema.NONE), folder);
     ExecutorService thread = Executors.newSingleThreadExecutor();
     try (TransactionLog log = logged.open();
@@ -82,9 +82,9 @@ class TailingIT {
     }
   }
 
-  private static int takeAll(Handover<Parcel> handover) throws IOException {
+  private static int takeAll(Handover<Batch> handover) throws IOException {
     AtomicInteger rows = new AtomicInteger();
-    for (Fetch<Parcel> fetch = handover.take(); fetch != null; fetch = handover.take()) {
+    for (Fetch<Batch> fetch = handover.take(); fetch != null; fetch = handover.take()) {
       if (fetch.events().get(0) instanceof SpooledLogEvents changes) {
         while (changes.emit(page -> rows.addAndGet(page.count())) == InputStatus.MORE_AVAILABLE) {}
       }

@@ -51,7 +51,7 @@ final class Adaptive {
   }
 
   /** For what not every user may list. Empty if it is refused. */
-  Optional<Reply.Item> describe(String method, List<Xml> elements) throws IOException {
+  Optional<Reply.XmlElement> describe(String method, List<Xml> elements) throws IOException {
     return Optional.of(call(method(method), elements, Optional.empty(), Writer.nullWriter()))
         .filter(Reply::succeeded)
         .map(Reply::document);
@@ -69,7 +69,7 @@ final class Adaptive {
   }
 
   /** Throws if there is no such version that this user may see. */
-  Reply.Item version(String name) throws IOException {
+  Reply.XmlElement version(String name) throws IOException {
     return Metadata.VERSIONS.find(name, Metadata.VERSIONS.list(this));
   }
 
@@ -126,7 +126,7 @@ final class Adaptive {
         what, words, "Check it in connections.yaml, and that the user is not locked.");
   }
 
-  private Login.Token fetchToken() {
+  private Login.AccessToken fetchToken() {
     return new WorkdayToken(new WebService(service.connection(), "Workday"), options, login)
         .fetch();
   }

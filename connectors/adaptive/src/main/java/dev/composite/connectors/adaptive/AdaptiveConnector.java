@@ -23,7 +23,7 @@ public final class AdaptiveConnector implements Connector {
 
   @Override
   public List<Class<? extends TargetOptions>> targets() {
-    return List.of(ImportOptions.class);
+    return List.of(VersionOptions.class);
   }
 
   @Override

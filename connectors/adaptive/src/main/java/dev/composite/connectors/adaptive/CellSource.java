@@ -53,7 +53,7 @@ record CellSource(
   @Override
   public void read(RecordSink sink) throws IOException {
     Adaptive adaptive = new Adaptive(connection);
-    Map<String, Reply.Item> known =
+    Map<String, Reply.XmlElement> known =
         accounts.isEmpty() ? Map.of() : Metadata.ACCOUNTS.list(adaptive);
     try (Export export = new Export(location())) {
       Reply reply =
@@ -84,7 +84,8 @@ record CellSource(
     return new FieldNames(names);
   }
 
-  private List<Xml> request(Adaptive adaptive, Map<String, Reply.Item> known) throws IOException {
+  private List<Xml> request(Adaptive adaptive, Map<String, Reply.XmlElement> known)
+      throws IOException {
     Xml format =
         Xml.element("format")
             .with("useInternalCodes", true)
@@ -121,7 +122,8 @@ record CellSource(
     return elements;
   }
 
-  private List<Xml> filters(Adaptive adaptive, Map<String, Reply.Item> known) throws IOException {
+  private List<Xml> filters(Adaptive adaptive, Map<String, Reply.XmlElement> known)
+      throws IOException {
     List<Xml> filters = new ArrayList<>();
     if (!accounts.isEmpty()) {
       filters.add(
@@ -163,7 +165,7 @@ record CellSource(
         : rule.with("override", currency);
   }
 
-  private static Xml account(String code, Reply.Item account) {
+  private static Xml account(String code, Reply.XmlElement account) {
     return Xml.element("account")
         .with("code", code)
         .with("isAssumption", account.is("isAssumption"))
@@ -174,7 +176,7 @@ record CellSource(
   private boolean give(
       List<String> header,
       Iterator<List<String>> rows,
-      Map<String, Reply.Item> known,
+      Map<String, Reply.XmlElement> known,
       RecordSink sink) {
     List<Integer> coordinates =
         Stream.concat(OWN_COLUMNS.stream(), dimensions.stream().map(name -> name + " Code"))
@@ -190,7 +192,7 @@ record CellSource(
     while (rows.hasNext()) {
       List<String> row = rows.next();
       List<Value> place = coordinates.stream().map(row::get).map(Value::of).toList();
-      Reply.Item account = known.get(place.get(0).text());
+      Reply.XmlElement account = known.get(place.get(0).text());
       if (account != null && account.isRollup()) {
         continue;
       }

@@ -14,7 +14,7 @@ import java.util.List;
 /** The CSV of an export that has come whole, on disk. */
 final class Export implements AutoCloseable {
   /** Takes the header and the rows. */
-  interface Reader<T> {
+  interface ExportReader<T> {
     T read(List<String> header, Iterator<List<String>> rows);
   }
 
@@ -56,7 +56,7 @@ final class Export implements AutoCloseable {
         List.of(Xml.element("version").with("name", version), modeled));
   }
 
-  <T> T read(Reader<T> reader) throws IOException {
+  <T> T read(ExportReader<T> reader) throws IOException {
     try (CsvReader<CsvRecord> lines =
         CsvReader.builder()
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)

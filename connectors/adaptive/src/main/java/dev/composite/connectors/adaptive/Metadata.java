@@ -31,7 +31,7 @@ enum Metadata {
   }
 
   /** Each one, by the name or the code that a definition gives. */
-  Map<String, Reply.Item> list(Adaptive adaptive) throws IOException {
+  Map<String, Reply.XmlElement> list(Adaptive adaptive) throws IOException {
     return list(
         adaptive,
         this == DIMENSIONS
@@ -39,8 +39,8 @@ enum Metadata {
             : List.of());
   }
 
-  Map<String, Reply.Item> list(Adaptive adaptive, List<Xml> request) throws IOException {
-    Map<String, Reply.Item> all = new LinkedHashMap<>();
+  Map<String, Reply.XmlElement> list(Adaptive adaptive, List<Xml> request) throws IOException {
+    Map<String, Reply.XmlElement> all = new LinkedHashMap<>();
     adaptive
         .export(Adaptive.method(method), request, Writer.nullWriter(), "Check the user's rights.")
         .document()
@@ -52,7 +52,7 @@ enum Metadata {
   }
 
   /** Throws if there is none of that name. */
-  Reply.Item find(String name, Map<String, Reply.Item> all) {
+  Reply.XmlElement find(String name, Map<String, Reply.XmlElement> all) {
     return Optional.ofNullable(all.get(name))
         .orElseThrow(
             () ->

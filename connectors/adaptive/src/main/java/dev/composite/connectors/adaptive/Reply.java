@@ -49,7 +49,7 @@ final class Reply {
   }
 
   /** An element of the output, such as a level. */
-  record Item(String element, Map<String, String> attributes, List<Item> children) {
+  record XmlElement(String element, Map<String, String> attributes, List<XmlElement> children) {
     /** Nothing if it has none. */
     String attribute(String name) {
       return attributes.getOrDefault(name, "");
@@ -69,7 +69,7 @@ final class Reply {
     }
 
     /** All those of a kind below it, each before its own children. */
-    Stream<Item> all(String kind) {
+    Stream<XmlElement> all(String kind) {
       return children.stream()
           .flatMap(
               child ->
@@ -79,7 +79,7 @@ final class Reply {
   }
 
   private final List<Message> messages = new ArrayList<>();
-  private final Item document = new Item("", Map.of(), new ArrayList<>());
+  private final XmlElement document = new XmlElement("", Map.of(), new ArrayList<>());
   private Map<String, String> root = Map.of();
   private Map<String, String> status = Map.of();
 
@@ -126,7 +126,7 @@ final class Reply {
     return Optional.ofNullable(status.get("rowCountSent"));
   }
 
-  Item document() {
+  XmlElement document() {
     return document;
   }
 
@@ -149,13 +149,13 @@ final class Reply {
   private void read(XMLStreamReader xml, Writer output, UnaryOperator<String> withoutToken)
       throws XMLStreamException, IOException {
     boolean isInOutput = false;
-    Deque<Item> open = new ArrayDeque<>(List.of(document));
+    Deque<XmlElement> open = new ArrayDeque<>(List.of(document));
     while (xml.hasNext()) {
       int event = xml.next();
       if (event == XMLStreamConstants.START_ELEMENT && xml.getLocalName().equals("message")) {
         add(readMessage(xml, withoutToken));
       } else if (event == XMLStreamConstants.START_ELEMENT) {
-        Item item = new Item(xml.getLocalName(), attributesOf(xml), new ArrayList<>());
+        XmlElement item = new XmlElement(xml.getLocalName(), attributesOf(xml), new ArrayList<>());
         open.element().children().add(item);
         open.push(item);
         root = item.element().equals("response") ? item.attributes() : root;

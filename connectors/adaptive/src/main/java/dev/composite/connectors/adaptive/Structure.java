@@ -27,8 +27,8 @@ final class Structure {
 
   private final BoundCells target;
   private final FiscalCalendar calendar;
-  private final Map<String, Reply.Item> accounts = new HashMap<>();
-  private final Map<String, Reply.Item> levels = new HashMap<>();
+  private final Map<String, Reply.XmlElement> accounts = new HashMap<>();
+  private final Map<String, Reply.XmlElement> levels = new HashMap<>();
   private final Map<String, Set<String>> valuesOfDimension = new HashMap<>();
   private final String currency;
 
@@ -38,7 +38,7 @@ final class Structure {
     calendar = new FiscalCalendar(adaptive);
     Xml ofVersion = Xml.element("include").with("versionName", target.version());
     Metadata.ACCOUNTS.list(adaptive, List.of(ofVersion)).forEach(this::addAccount);
-    Map<String, Reply.Item> listed = Metadata.LEVELS.list(adaptive);
+    Map<String, Reply.XmlElement> listed = Metadata.LEVELS.list(adaptive);
     listed.forEach((code, level) -> index(levels, code, level));
     currency =
         requireNonNullElse(
@@ -59,7 +59,7 @@ final class Structure {
 
   /** The account as it is sent. A cube's may go by its name. */
   String account(String written) {
-    Reply.Item account = find(accounts, "account", written);
+    Reply.XmlElement account = find(accounts, "account", written);
     if (!takesValues(account)) {
       throw new ValueException(
           "the account "
@@ -85,7 +85,7 @@ final class Structure {
   }
 
   String period(Value written, String account) {
-    Reply.Item known = lookUp(accounts, account);
+    Reply.XmlElement known = lookUp(accounts, account);
     return calendar.codeOf(written, known == null ? "" : known.attribute("timeStratum"));
   }
 
@@ -102,7 +102,7 @@ final class Structure {
     }
   }
 
-  private void addAccount(String code, Reply.Item account) {
+  private void addAccount(String code, Reply.XmlElement account) {
     index(accounts, code, account);
     if (target.cube() != null) {
       index(accounts, code.substring(code.indexOf('.') + 1), account);
@@ -111,13 +111,13 @@ final class Structure {
   }
 
   private void readDimensions(Adaptive adaptive, FieldNames columns) throws IOException {
-    List<Reply.Item> closed =
+    List<Reply.XmlElement> closed =
         Metadata.DIMENSIONS.list(adaptive).values().stream()
             .filter(
                 dimension ->
                     columns.has(dimension.attribute("name")) && !dimension.is("autoCreate"))
             .toList();
-    for (Reply.Item dimension : closed) {
+    for (Reply.XmlElement dimension : closed) {
       Xml include =
           Xml.element("include")
               .with("dimensionIDs", dimension.attribute("id"))
@@ -137,7 +137,7 @@ final class Structure {
   /**
    * Also under a folded name. Of two with one name, a code wins, and then one that takes values.
    */
-  private static void index(Map<String, Reply.Item> all, String name, Reply.Item item) {
+  private static void index(Map<String, Reply.XmlElement> all, String name, Reply.XmlElement item) {
     all.merge(
         name,
         item,
@@ -146,16 +146,18 @@ final class Structure {
     all.putIfAbsent(Texts.fold(name), item);
   }
 
-  private static boolean takesValues(Reply.Item account) {
+  private static boolean takesValues(Reply.XmlElement account) {
     return !account.isRollup() && !account.isNot("isImportable");
   }
 
-  private static Reply.@Nullable Item lookUp(Map<String, Reply.Item> all, String written) {
+  private static Reply.@Nullable XmlElement lookUp(
+      Map<String, Reply.XmlElement> all, String written) {
     return all.containsKey(written) ? all.get(written) : all.get(Texts.fold(written));
   }
 
-  private static Reply.Item find(Map<String, Reply.Item> all, String kind, String written) {
-    Reply.Item found = lookUp(all, written);
+  private static Reply.XmlElement find(
+      Map<String, Reply.XmlElement> all, String kind, String written) {
+    Reply.XmlElement found = lookUp(all, written);
     if (found == null) {
       throw new ValueException(
           "Adaptive has no %s %s that this user may see; write its code"

@@ -15,7 +15,7 @@ import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
 record WorkdayToken(WebService workday, AdaptiveOptions options, Login login) {
   private static final long USUAL_MINUTES = 5;
 
-  Login.Token fetch() {
+  Login.AccessToken fetch() {
     JsonNode grant =
         call(
             ClassicRequestBuilder.post(workday.address(requireNonNull(options.oauthUrl())))
@@ -31,7 +31,7 @@ record WorkdayToken(WebService workday, AdaptiveOptions options, Login login) {
                     HttpHeaders.AUTHORIZATION, "Bearer " + grant.path("access_token").asText()),
             "/data/0/publicAPIToken");
     Duration lasts = Duration.ofMinutes(session.at("/data/0/sessionTimeout").asLong(USUAL_MINUTES));
-    return new Login.Token(session.at("/data/0/publicAPIToken").asText(), lasts);
+    return new Login.AccessToken(session.at("/data/0/publicAPIToken").asText(), lasts);
   }
 
   /** Its words are not shown, as they may repeat a token that no redaction knows. */

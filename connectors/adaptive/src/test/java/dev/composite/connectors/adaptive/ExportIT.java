@@ -128,10 +128,10 @@ class ExportIT extends SourceContract {
   void reuseSavesTheSecondExport() throws Exception {
     fill(Map.of("1", "Anna"));
     table.define(connections().replaceFirst("}$", ", reuse: true}"), source(), "");
-    table.build(ReadOptions.Freshness.REUSED);
+    table.build(ReadOptions.Reread.REUSED);
     adaptive.requests.set(0);
 
-    assertThat(table.build(ReadOptions.Freshness.REUSED)).isEmpty();
+    assertThat(table.build(ReadOptions.Reread.REUSED)).isEmpty();
     assertThat(adaptive.requests).hasValue(0);
   }
 

@@ -23,7 +23,7 @@ class ImportTest {
       DirectDelivery.connection(AdaptiveOptions.class, adaptive.connection());
   private final WholeTableTarget sheet =
       DirectDelivery.plan(
-          new ImportOptions("Budget", "People", true, null, null, null, null, null), connection);
+          new VersionOptions("Budget", "People", true, null, null, null, null, null), connection);
 
   @AfterEach
   void stop() {
@@ -102,7 +102,7 @@ class ImportTest {
 
   private WholeTableTarget cells(String currency) {
     return DirectDelivery.plan(
-        new ImportOptions("Budget", null, null, "month", "amount", null, currency, null),
+        new VersionOptions("Budget", null, null, "month", "amount", null, currency, null),
         connection);
   }
 }

@@ -50,7 +50,7 @@ public record Registry(
   /** Each costs a request whenever a job starts. */
   private static final int VERSIONS_REMEMBERED = 50;
 
-  private record Answer(int status, JsonNode body) {
+  private record RegistryResponse(int status, JsonNode body) {
     int errorCode() {
       return body.path("error_code").asInt();
     }
@@ -68,7 +68,7 @@ public record Registry(
    * @param kind {@code ids} or {@code guids}
    */
   Schema schema(String kind, String id) {
-    Answer answer = get(at("schemas", kind, id));
+    RegistryResponse answer = get(at("schemas", kind, id));
     if (answer.errorCode() == NO_SUCH_SCHEMA) {
       throw new ValueException(
           "the registry has no schema " + id + "; check that it is the producer's registry");
@@ -90,7 +90,7 @@ public record Registry(
    * them out when it checks a new one.
    */
   List<Schema> newestSchemas(String subject) {
-    Answer listing = get(at("subjects", subject, "versions"));
+    RegistryResponse listing = get(at("subjects", subject, "versions"));
     if (listing.errorCode() == NO_SUCH_SUBJECT) {
       return List.of();
     }
@@ -128,7 +128,8 @@ public record Registry(
 
   /** Messages outlive a soft delete, after which a version is only given if that is asked for. */
   private JsonNode referenced(String subject, String version) {
-    Answer answer = get(URI.create(at("subjects", subject, "versions", version) + "?deleted=true"));
+    RegistryResponse answer =
+        get(URI.create(at("subjects", subject, "versions", version) + "?deleted=true"));
     if (answer.errorCode() == NO_SUCH_SUBJECT || answer.errorCode() == NO_SUCH_VERSION) {
       throw new ValueException(
           "the registry has no version %s of `%s`, which its schema refers to; import it again"
@@ -145,7 +146,7 @@ public record Registry(
     return new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
   }
 
-  private JsonNode accepted(Answer answer, String what) {
+  private JsonNode accepted(RegistryResponse answer, String what) {
     if (answer.status() == HttpStatus.SC_OK) {
       return answer.body();
     }
@@ -173,16 +174,17 @@ public record Registry(
     return service().address(address, path);
   }
 
-  private Answer get(URI resource) {
+  private RegistryResponse get(URI resource) {
     return ask(new HttpGet(resource));
   }
 
-  private Answer ask(HttpUriRequestBase request) {
+  private RegistryResponse ask(HttpUriRequestBase request) {
     request.setConfig(PROMPTLY);
     if (user != null) {
       byte[] login = (user + ":" + requireNonNullElse(password, "")).getBytes(UTF_8);
       request.setHeader("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
     }
-    return service().call(request, reply -> new Answer(reply.getCode(), WebService.json(reply)));
+    return service()
+        .call(request, reply -> new RegistryResponse(reply.getCode(), WebService.json(reply)));
   }
 }

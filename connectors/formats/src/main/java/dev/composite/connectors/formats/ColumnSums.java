@@ -1,6 +1,6 @@
 package dev.composite.connectors.formats;
 
-import dev.composite.config.value.Tally;
+import dev.composite.config.value.CellSum;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,12 +8,12 @@ import java.util.List;
  * The sums of a run of rows. Those of a section are the difference of two runs from the table's
  * start, so no row need be kept.
  */
-record ColumnSums(long rows, List<Tally> columns) {
+record ColumnSums(long rows, List<CellSum> columns) {
   static final ColumnSums NONE = new ColumnSums(0, List.of());
 
-  ColumnSums plus(TableRow row) {
+  ColumnSums plus(RowNumbers row) {
     int width = Math.max(columns.size(), row.width());
-    List<Tally> sums = new ArrayList<>(width);
+    List<CellSum> sums = new ArrayList<>(width);
     for (int column = 0; column < width; column++) {
       sums.add(of(column).plus(row.number(column)));
     }
@@ -21,14 +21,14 @@ record ColumnSums(long rows, List<Tally> columns) {
   }
 
   ColumnSums since(ColumnSums earlier) {
-    List<Tally> sums = new ArrayList<>(columns.size());
-    for (Tally sum : columns) {
+    List<CellSum> sums = new ArrayList<>(columns.size());
+    for (CellSum sum : columns) {
       sums.add(sum.minus(earlier.of(sums.size())));
     }
     return new ColumnSums(rows - earlier.rows, sums);
   }
 
-  Tally of(int column) {
-    return column < columns.size() ? columns.get(column) : Tally.NONE;
+  CellSum of(int column) {
+    return column < columns.size() ? columns.get(column) : CellSum.NONE;
   }
 }

@@ -80,7 +80,7 @@ final class DelimitedFormat implements Format {
       sink.assume(AsWritten.SPACES.unless("spaces around cells"));
     }
     DelimitedLines lines = new DelimitedLines(file, content.text(), dialect);
-    if (new TableLines(file, TableLines.Kind.TEXT, layout, sink).read(lines, lastRow)) {
+    if (new TableLines(file, TableLines.Medium.TEXT, layout, sink).read(lines, lastRow)) {
       lastRow.seeEnd(lines.unendedLine());
     }
     if (lines.firstWithQuotedLines() > 0) {

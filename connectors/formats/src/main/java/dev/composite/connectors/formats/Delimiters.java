@@ -14,21 +14,21 @@ final class Delimiters {
   private static final List<Character> CANDIDATES = List.of('\t', ';', '|', ',');
 
   /** The greatest is the best. A delimiter that splits nothing has no share. */
-  private record Trial(char delimiter, long expectedFields, double shareAsWide, int width) {
-    static final Comparator<Trial> ORDER =
-        Comparator.comparingLong(Trial::expectedFields)
-            .thenComparingDouble(Trial::shareAsWide)
-            .thenComparingInt(Trial::width);
+  private record DelimiterFit(char delimiter, long expectedFields, double shareAsWide, int width) {
+    static final Comparator<DelimiterFit> ORDER =
+        Comparator.comparingLong(DelimiterFit::expectedFields)
+            .thenComparingDouble(DelimiterFit::shareAsWide)
+            .thenComparingInt(DelimiterFit::width);
   }
 
   private Delimiters() {}
 
   static char guess(String start, Layout layout, char usual) {
-    Trial best = trial(start, layout, usual);
+    DelimiterFit best = trial(start, layout, usual);
     for (char candidate : CANDIDATES) {
       if (candidate != usual && start.indexOf(candidate) >= 0) {
-        Trial trial = trial(start, layout, candidate);
-        int order = Trial.ORDER.compare(trial, best);
+        DelimiterFit trial = trial(start, layout, candidate);
+        int order = DelimiterFit.ORDER.compare(trial, best);
         best =
             trial.width() > 1 && (order > 0 || (order == 0 && best.delimiter() == ','))
                 ? trial
@@ -48,10 +48,10 @@ final class Delimiters {
     };
   }
 
-  private static Trial trial(String start, Layout layout, char delimiter) {
+  private static DelimiterFit trial(String start, Layout layout, char delimiter) {
     List<Line> lines = CsvDialect.of(start, layout, delimiter).firstLines(start, layout);
     if (lines.isEmpty()) {
-      return new Trial(delimiter, 0, 0, 0);
+      return new DelimiterFit(delimiter, 0, 0, 0);
     }
     if (!layout.options().header().isEmpty()) {
       return measure(delimiter, 0, lines, 0, layout.options().header().size());
@@ -67,11 +67,11 @@ final class Delimiters {
         names.problem() == null ? names.cells().size() : 0);
   }
 
-  private static Trial measure(
+  private static DelimiterFit measure(
       char delimiter, long expectedFields, List<Line> lines, int header, int width) {
     Predicate<Line> fits =
         line -> line.problem() == null && line.cells().size() > 1 && line.width() <= width;
     long asWide = width > 1 ? lines.stream().skip(header).filter(fits).count() : 0;
-    return new Trial(delimiter, expectedFields, (double) asWide / lines.size(), width);
+    return new DelimiterFit(delimiter, expectedFields, (double) asWide / lines.size(), width);
   }
 }

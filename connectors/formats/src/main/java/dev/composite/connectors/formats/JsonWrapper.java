@@ -32,7 +32,7 @@ final class JsonWrapper {
               + "|object|kind|url|limit|offset|size|done|ok|success|status|version|errors?|warnings");
 
   /** An array that is empty or holds objects, and how many fields in use its objects have. */
-  private record Candidate(String path, boolean isEmpty, long used) {
+  private record RecordArray(String path, boolean isEmpty, long used) {
     boolean isNamedForRecords() {
       return OF_RECORDS.matcher(path).matches();
     }
@@ -41,7 +41,7 @@ final class JsonWrapper {
   private final String file;
   private final Layout layout;
   private final Consumer<String> assumptions;
-  private final List<Candidate> candidates = new ArrayList<>();
+  private final List<RecordArray> candidates = new ArrayList<>();
   private final List<String> otherFields = new ArrayList<>();
 
   JsonWrapper(String file, Layout layout, Consumer<String> assumptions) {
@@ -55,10 +55,10 @@ final class JsonWrapper {
     if (!survey(text) || candidates.isEmpty()) {
       return null;
     }
-    if (candidates.stream().anyMatch(Candidate::isNamedForRecords)) {
+    if (candidates.stream().anyMatch(RecordArray::isNamedForRecords)) {
       candidates.removeIf(other -> other.isEmpty() && !other.isNamedForRecords());
     }
-    List<String> paths = candidates.stream().map(Candidate::path).toList();
+    List<String> paths = candidates.stream().map(RecordArray::path).toList();
     if (!wraps(paths, namedAsLines)) {
       if (layout.reading().expectedFields().isEmpty() && !namedAsLines) {
         assumptions.accept("one record (unless `records` names an array in it)");
@@ -99,10 +99,10 @@ final class JsonWrapper {
     boolean fits =
         layout.reading().expectedFields().isEmpty()
             ? !namedAsLines
-            : candidates.stream().allMatch(Candidate::isEmpty);
+            : candidates.stream().allMatch(RecordArray::isEmpty);
     return fits
         && (isReply
-            || (candidates.stream().anyMatch(Candidate::isNamedForRecords)
+            || (candidates.stream().anyMatch(RecordArray::isNamedForRecords)
                 && !otherFields.contains("id")));
   }
 
@@ -156,7 +156,7 @@ final class JsonWrapper {
       }
     }
     if (elements == 0 || records > 0) {
-      candidates.add(new Candidate(path, elements == 0, used));
+      candidates.add(new RecordArray(path, elements == 0, used));
     } else {
       otherFields.add(path);
     }

@@ -35,7 +35,7 @@ final class RecordGuard extends Reader {
   /** Why a record was cut, and how many of its lines the parser did not see. */
   record Cut(String problem, long lines) {}
 
-  private enum State {
+  private enum QuoteState {
     CELL_START,
     PLAIN,
     QUOTED,
@@ -53,7 +53,7 @@ final class RecordGuard extends Reader {
   private final Deque<Cut> cuts = new ArrayDeque<>();
 
   private int handedOver;
-  private State state = State.CELL_START;
+  private QuoteState state = QuoteState.CELL_START;
   private char previous;
   private long line = 1;
   private long quoteLine;
@@ -107,7 +107,7 @@ final class RecordGuard extends Reader {
     ready.setLength(0);
     handedOver = 0;
     int count = text.read(chunk);
-    if (count < 0 && state == State.QUOTED) {
+    if (count < 0 && state == QuoteState.QUOTED) {
       String mend = "Close it, or export the file again if it was cut short." + IF_UNQUOTED;
       throw ConnectorException.misconfigured(
           "The quote that opens on line %s of %s is never closed. %s"
@@ -124,8 +124,8 @@ final class RecordGuard extends Reader {
   }
 
   private void acceptUnlessPadding(char next) {
-    if (next == ' ' && (state == State.CELL_START || state == State.PLAIN)) {
-      spacesHeld += state == State.PLAIN ? 1 : 0;
+    if (next == ' ' && (state == QuoteState.CELL_START || state == QuoteState.PLAIN)) {
+      spacesHeld += state == QuoteState.PLAIN ? 1 : 0;
       return;
     }
     boolean endsCell = next == delimiter || next == '\n' || next == '\r';
@@ -145,24 +145,25 @@ final class RecordGuard extends Reader {
               + " Export it again.");
     }
     boolean lineBreak = next == '\n' || next == '\r';
-    State before = state;
+    QuoteState before = state;
     state = stateAfter(next, lineBreak);
-    if (lineBreak && before != State.QUOTED) {
+    if (lineBreak && before != QuoteState.QUOTED) {
       endRecord();
     } else if (cutAtLine == 0) {
       check(before);
     }
-    if (cutAtLine == 0 && state != State.PADDING) {
+    if (cutAtLine == 0 && state != QuoteState.PADDING) {
       ready.append(next);
     }
     line += lineBreak && !(next == '\n' && previous == '\r') ? 1 : 0;
     previous = next;
   }
 
-  private void check(State before) {
+  private void check(QuoteState before) {
     recordLength++;
-    recordCells += state == State.CELL_START ? 1 : 0;
-    if (state == State.PLAIN && (before == State.AFTER_QUOTE || before == State.PADDING)) {
+    recordCells += state == QuoteState.CELL_START ? 1 : 0;
+    if (state == QuoteState.PLAIN
+        && (before == QuoteState.AFTER_QUOTE || before == QuoteState.PADDING)) {
       if (quoteLine != line) {
         // The quote has swallowed lines that were probably records, and nobody can tell which.
         throw ConnectorException.misconfigured(
@@ -177,9 +178,9 @@ final class RecordGuard extends Reader {
     }
   }
 
-  private void cut(State before, String problem) {
+  private void cut(QuoteState before, String problem) {
     ready
-        .append(before == State.QUOTED ? String.valueOf(quote) : "")
+        .append(before == QuoteState.QUOTED ? String.valueOf(quote) : "")
         .append(delimiter)
         .append(MARK);
     cutAtLine = line;
@@ -195,23 +196,23 @@ final class RecordGuard extends Reader {
     recordCells = 0;
   }
 
-  private State stateAfter(char next, boolean lineBreak) {
-    if (state != State.QUOTED && (next == delimiter || lineBreak)) {
-      return State.CELL_START;
+  private QuoteState stateAfter(char next, boolean lineBreak) {
+    if (state != QuoteState.QUOTED && (next == delimiter || lineBreak)) {
+      return QuoteState.CELL_START;
     }
-    if (state == State.CELL_START) {
+    if (state == QuoteState.CELL_START) {
       quoteLine = line;
     }
     return switch (state) {
-      case CELL_START -> next == quote ? State.QUOTED : State.PLAIN;
-      case PLAIN -> State.PLAIN;
-      case QUOTED -> next == quote ? State.AFTER_QUOTE : State.QUOTED;
-      case AFTER_QUOTE -> next == quote ? State.QUOTED : paddingOrStray(next);
+      case CELL_START -> next == quote ? QuoteState.QUOTED : QuoteState.PLAIN;
+      case PLAIN -> QuoteState.PLAIN;
+      case QUOTED -> next == quote ? QuoteState.AFTER_QUOTE : QuoteState.QUOTED;
+      case AFTER_QUOTE -> next == quote ? QuoteState.QUOTED : paddingOrStray(next);
       case PADDING -> paddingOrStray(next);
     };
   }
 
-  private static State paddingOrStray(char next) {
-    return next == ' ' ? State.PADDING : State.PLAIN;
+  private static QuoteState paddingOrStray(char next) {
+    return next == ' ' ? QuoteState.PADDING : QuoteState.PLAIN;
   }
 }

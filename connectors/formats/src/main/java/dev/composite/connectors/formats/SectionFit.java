@@ -1,6 +1,6 @@
 package dev.composite.connectors.formats;
 
-import dev.composite.config.value.Tally;
+import dev.composite.config.value.CellSum;
 import dev.composite.config.value.TotalLabel.Certainty;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SectionFit(int sums, long rows) {
   /** What a cell is to its column in the section. */
-  private enum Cell {
+  private enum CellFit {
     SUM,
     /** The 3 below 1 and 2. */
     SUM_OR_ID,
@@ -54,34 +54,34 @@ record SectionFit(int sums, long rows) {
     return addsUp ? new SectionFit(sums, section.rows()) : null;
   }
 
-  private static Cell judge(TotalClaim claim, int column, ColumnSums section, UsualRows usual) {
-    TableRow row = claim.row();
-    Tally number = row.number(column);
-    Tally sum = section.of(column);
+  private static CellFit judge(TotalClaim claim, int column, ColumnSums section, UsualRows usual) {
+    RowNumbers row = claim.row();
+    CellSum number = row.number(column);
+    CellSum sum = section.of(column);
     if (row.isUncalculated(column) || (number.isZero() && sum.isZero())) {
-      return Cell.ZERO;
+      return CellFit.ZERO;
     }
     if (sum.isEmpty()) {
       // Ledgers set their totals in a column of their own.
       return section.columns().stream().anyMatch(other -> other.addsUpTo(number))
-          ? Cell.SUM
-          : Cell.NEUTRAL;
+          ? CellFit.SUM
+          : CellFit.NEUTRAL;
     }
     if (sum.addsUpTo(number)) {
-      return usual.numbersNext(column, number) ? Cell.SUM_OR_ID : Cell.SUM;
+      return usual.numbersNext(column, number) ? CellFit.SUM_OR_ID : CellFit.SUM;
     }
     if (sum.averages(number)
         || row.text(column).endsWith("%")
         || row.text(column).equals(Long.toString(sum.count()))
         || row.text(column).equals(usual.last().text(column))) {
-      return Cell.NEUTRAL;
+      return CellFit.NEUTRAL;
     }
     if (!usual.spans(column, number)) {
-      return Cell.WRONG;
+      return CellFit.WRONG;
     }
     boolean isARatio =
         claim.certainty() == Certainty.CERTAIN
             && number.withPoint().stripTrailingZeros().scale() > 0;
-    return isARatio ? Cell.NEUTRAL : Cell.WITHIN;
+    return isARatio ? CellFit.NEUTRAL : CellFit.WITHIN;
   }
 }

@@ -23,16 +23,17 @@ final class SectionStarts {
    * @param depth how many levels of sections have just ended
    * @param heading its name, or nothing
    */
-  record Start(ColumnSums before, int depth, String heading) {}
+  record SectionStart(ColumnSums before, int depth, String heading) {}
 
-  private final List<Start> starts = new ArrayList<>(List.of(new Start(ColumnSums.NONE, 0, "")));
+  private final List<SectionStart> starts =
+      new ArrayList<>(List.of(new SectionStart(ColumnSums.NONE, 0, "")));
 
   /** By name, the sums above the latest run of rows that have it. The longest unseen is first. */
   private final Map<String, ColumnSums> runs = new LinkedHashMap<>();
 
   /** The nearest comes first. */
-  List<Start> candidates() {
-    List<Start> nearest = new ArrayList<>(starts);
+  List<SectionStart> candidates() {
+    List<SectionStart> nearest = new ArrayList<>(starts);
     Collections.reverse(nearest);
     return nearest;
   }
@@ -45,7 +46,7 @@ final class SectionStarts {
     return name.isEmpty() ? null : runs.get(name);
   }
 
-  void seeData(TableRow row, TableRow above, ColumnSums before) {
+  void seeData(RowNumbers row, RowNumbers above, ColumnSums before) {
     for (int column = 0; column < row.width(); column++) {
       if (row.isWord(column) && !row.text(column).equals(above.text(column))) {
         String name = TotalLabel.nameOf(row.text(column));
@@ -59,7 +60,7 @@ final class SectionStarts {
   }
 
   void open(ColumnSums before, String heading) {
-    add(new Start(before, 0, heading));
+    add(new SectionStart(before, 0, heading));
   }
 
   /** Ends a section, so that no other can begin inside it. */
@@ -68,19 +69,19 @@ final class SectionStarts {
     while (starts.get(starts.size() - 1).before.rows() > before.rows()) {
       depth = Math.max(depth, starts.remove(starts.size() - 1).depth);
     }
-    add(new Start(after, depth + 1, ""));
+    add(new SectionStart(after, depth + 1, ""));
   }
 
   /** Of the older starts, those after the smallest sections are the least likely to be needed. */
-  private void add(Start start) {
+  private void add(SectionStart start) {
     starts.add(start);
     if (starts.size() > MOST_STARTS) {
-      List<Start> older = starts.subList(1, MOST_STARTS / 2);
+      List<SectionStart> older = starts.subList(1, MOST_STARTS / 2);
       older.remove(
           Collections.min(
               older,
-              Comparator.comparing((Start old) -> !old.heading.isEmpty())
-                  .thenComparing(Start::depth)));
+              Comparator.comparing((SectionStart old) -> !old.heading.isEmpty())
+                  .thenComparing(SectionStart::depth)));
     }
   }
 }

@@ -22,7 +22,7 @@ final class ShownCurrencies {
   private final Map<Shown, Long> lastRows = new LinkedHashMap<>();
 
   /** For each number but zero. The column counts from 1. */
-  void see(Workbook.Format format, long row, int column) {
+  void see(Workbook.NumberStyle format, long row, int column) {
     String currency = byFormat.computeIfAbsent(format.code(), ShownCurrencies::currencyIn);
     if (!currency.isEmpty()) {
       lastRows.put(new Shown(column, currency), row);

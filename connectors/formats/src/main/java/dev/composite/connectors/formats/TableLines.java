@@ -29,21 +29,21 @@ final class TableLines {
   private static final Pattern FENCE = Pattern.compile("```[a-z]*");
 
   /** What differs between the two kinds of table. A sheet's table may begin in any column. */
-  enum Kind {
+  enum Medium {
     TEXT("line", "put quotes around a cell that holds the delimiter"),
     SHEET("row", "give that column a name, or leave it out with `range`");
 
     private final String lineWord;
     private final String mendForExtraCells;
 
-    Kind(String lineWord, String mendForExtraCells) {
+    Medium(String lineWord, String mendForExtraCells) {
       this.lineWord = lineWord;
       this.mendForExtraCells = mendForExtraCells;
     }
   }
 
   private final String file;
-  private final Kind kind;
+  private final Medium kind;
   private final Layout layout;
   private final TableSink sink;
   private List<String> writtenNames = List.of();
@@ -55,7 +55,7 @@ final class TableLines {
   /** The most cells that a line of this table has a right to, empty ones at its end included. */
   private int usualCells;
 
-  TableLines(String file, Kind kind, Layout layout, TableSink sink) {
+  TableLines(String file, Medium kind, Layout layout, TableSink sink) {
     this.file = file;
     this.kind = kind;
     this.layout = layout;
@@ -90,7 +90,7 @@ final class TableLines {
     lastRow.seeHeader(header.names().size());
     int[] widths = first.stream().mapToInt(line -> line.cells().size()).sorted().toArray();
     if (!hasHeader
-        && kind == Kind.TEXT
+        && kind == Medium.TEXT
         && header.names().size() > 1
         && widths.length > 0
         && widths[widths.length - 1] == 1) {
@@ -173,7 +173,7 @@ final class TableLines {
     first.subList(0, position + 1).clear();
     headerLine = header.number();
     usualCells = header.cells().size();
-    while (kind == Kind.SHEET
+    while (kind == Medium.SHEET
         && header.cell(margin).isEmpty()
         && first.stream().allMatch(line -> line.cell(margin).isEmpty())) {
       margin++;
@@ -204,7 +204,7 @@ final class TableLines {
     int end = margin + header.names().size();
     // A delimiter that was not quoted shifts the cells after it, even if the last of them is empty.
     boolean shifted =
-        kind == Kind.TEXT && cells.size() > Math.max(usualCells, end) && line.width() == end;
+        kind == Medium.TEXT && cells.size() > Math.max(usualCells, end) && line.width() == end;
     if (shifted
         || (cells.size() > end && line.width() > end)
         || (margin > 0

@@ -22,12 +22,12 @@ record TextFile(BufferedReader text, String start) {
   private static final Pattern CONTROL = Pattern.compile("[\\x01-\\x08\\x0E-\\x1F]");
   private static final Pattern WIDE_LINE = Pattern.compile("\\x00?([^\\x00]\\x00){3}");
 
-  interface Use {
+  interface TextRead {
     void of(TextFile file) throws IOException;
   }
 
   /** Refuses a file that is not data in text. */
-  static void read(SourceFile file, Layout layout, Consumer<String> assumptions, Use use)
+  static void read(SourceFile file, Layout layout, Consumer<String> assumptions, TextRead use)
       throws IOException {
     try (BufferedInputStream bytes = new BufferedInputStream(file.opener().open(), LOOK_AHEAD);
         BufferedReader text =

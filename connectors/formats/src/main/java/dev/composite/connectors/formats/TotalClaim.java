@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param certainty of the row as a whole
  */
 record TotalClaim(
-    TableRow row, int column, TotalLabel label, List<Integer> groups, Certainty certainty) {
+    RowNumbers row, int column, TotalLabel label, List<Integer> groups, Certainty certainty) {
   /** SAP marks a total with a star for each level. */
   private static final Pattern STARS = Pattern.compile("\\*+");
 
@@ -45,7 +45,7 @@ record TotalClaim(
   }
 
   /** Null for a row that is data, a heading or a note, whatever it adds up to. */
-  static @Nullable TotalClaim of(TableRow row, UsualRows usual) {
+  static @Nullable TotalClaim of(RowNumbers row, UsualRows usual) {
     int column = labelColumn(row.cells());
     TotalLabel label = column < 0 ? null : labelIn(row.cells().get(column));
     if (label == null || !row.hasFigures()) {
@@ -65,7 +65,7 @@ record TotalClaim(
   }
 
   /** Whether it has the same groups as a row of its section. */
-  boolean isInGroupOf(TableRow data) {
+  boolean isInGroupOf(RowNumbers data) {
     return groups.stream()
         .allMatch(group -> data.text(group).isEmpty() || data.text(group).equals(row.text(group)));
   }
@@ -86,7 +86,7 @@ record TotalClaim(
     return new TotalClaim(row, column, label, groups, other);
   }
 
-  private TotalClaim withAGap(List<Integer> names, TableRow above) {
+  private TotalClaim withAGap(List<Integer> names, RowNumbers above) {
     TotalClaim ungrouped = new TotalClaim(row, column, label, List.of(), certainty);
     if (!names.equals(groups) || hasOwnNumber(above)) {
       return ungrouped.atMost(Certainty.LIKELY);
@@ -119,7 +119,7 @@ record TotalClaim(
                 cell -> !row.text(cell).equals("3") && usual.numbersNext(cell, row.number(cell)));
   }
 
-  private boolean hasOwnNumber(TableRow above) {
+  private boolean hasOwnNumber(RowNumbers above) {
     return row.columns()
         .anyMatch(
             cell ->

@@ -103,7 +103,7 @@ final class TotalRows extends ForwardingSink implements TableSink {
     index++;
     if (survey == null
         && TotalClaim.labelColumn(record.values()) >= 0
-        && TotalClaim.of(TableRow.of(record), shown) != null) {
+        && TotalClaim.of(RowNumbers.of(record), shown) != null) {
       survey = bestReading();
     }
     if (survey != null && survey.isTotal(index)) {

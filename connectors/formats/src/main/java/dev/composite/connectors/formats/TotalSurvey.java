@@ -29,12 +29,12 @@ final class TotalSurvey implements TableSink {
   }
 
   /** A labelled row that does not add up rows above it, and may yet add up those below. */
-  private record Waiting(int index, TotalClaim claim, ColumnSums before, boolean isTotal) {}
+  private record OpenClaim(int index, TotalClaim claim, ColumnSums before, boolean isTotal) {}
 
   private final Doubtful doubtful;
   private final UsualRows usual;
   private final SectionStarts starts = new SectionStarts();
-  private final List<Waiting> waiting = new ArrayList<>();
+  private final List<OpenClaim> waiting = new ArrayList<>();
   private final BitSet totals = new BitSet();
   private final BitSet wrongTotals = new BitSet();
   private final BitSet lookalikes = new BitSet();
@@ -66,7 +66,7 @@ final class TotalSurvey implements TableSink {
   @Override
   public boolean record(RawRecord record) {
     index++;
-    TableRow row = TableRow.of(record);
+    RowNumbers row = RowNumbers.of(record);
     TotalClaim claim = TotalClaim.of(row, usual);
     if (claim != null) {
       endSection();
@@ -133,7 +133,7 @@ final class TotalSurvey implements TableSink {
     }
     starts.open(sums, "");
     if (!addsUp && (isTotal || doubtful == Doubtful.DATA)) {
-      waiting.add(new Waiting(index, claim, sums, isTotal));
+      waiting.add(new OpenClaim(index, claim, sums, isTotal));
     }
     if (waiting.size() > MOST_WAITING) {
       waiting.remove(MOST_WAITING / 2);
@@ -160,7 +160,7 @@ final class TotalSurvey implements TableSink {
     return false;
   }
 
-  private boolean addsUpRowsBelow(Waiting above) {
+  private boolean addsUpRowsBelow(OpenClaim above) {
     SectionFit fit = SectionFit.of(above.claim, sums.since(above.before), usual);
     if (fit == null) {
       return false;
@@ -171,7 +171,7 @@ final class TotalSurvey implements TableSink {
     return true;
   }
 
-  private void addData(TableRow row) {
+  private void addData(RowNumbers row) {
     if (isBelowATotal && OF_A_STATISTIC.matcher(row.onlyWord()).matches()) {
       statistics.set(index);
     } else {

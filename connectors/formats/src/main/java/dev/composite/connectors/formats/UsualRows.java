@@ -1,6 +1,6 @@
 package dev.composite.connectors.formats;
 
-import dev.composite.config.value.Tally;
+import dev.composite.config.value.CellSum;
 import dev.composite.config.value.TotalLabel;
 import dev.composite.spi.RawRecord;
 import java.math.BigDecimal;
@@ -18,7 +18,7 @@ final class UsualRows {
   private final BitSet alwaysFilled = new BitSet();
   private final Set<String> recurringLabels = new HashSet<>();
   private final Map<Integer, Range> ranges = new HashMap<>();
-  private TableRow last = TableRow.NONE;
+  private RowNumbers last = RowNumbers.NONE;
 
   /** A column is a numbering while each of its numbers is one more than the last. */
   private record Range(BigDecimal least, BigDecimal greatest, boolean isNumbering) {
@@ -36,7 +36,7 @@ final class UsualRows {
     Map<String, Integer> labels = new HashMap<>();
     int unlabelled = 0;
     for (RawRecord record : first) {
-      TableRow row = TableRow.of(record);
+      RowNumbers row = RowNumbers.of(record);
       int label = TotalClaim.labelColumn(record.values());
       if (row.hasFigures() && label >= 0) {
         labels.merge(row.text(label), 1, Integer::sum);
@@ -61,11 +61,11 @@ final class UsualRows {
     return Character.isLowerCase(text.charAt(0));
   }
 
-  void see(TableRow data) {
+  void see(RowNumbers data) {
     narrowTo(data);
     last = data;
     for (int column = 0; column < data.width(); column++) {
-      Tally number = data.number(column);
+      CellSum number = data.number(column);
       if (!number.isEmpty()) {
         ranges.merge(column, new Range(number.withPoint(), number.withPoint(), true), Range::with);
       }
@@ -73,12 +73,12 @@ final class UsualRows {
   }
 
   /** The latest row of data. */
-  TableRow last() {
+  RowNumbers last() {
     return last;
   }
 
   /** Whether the row leaves a cell empty that all rows of data fill. */
-  boolean leavesAGap(TableRow row) {
+  boolean leavesAGap(RowNumbers row) {
     return alwaysFilled.stream().anyMatch(column -> row.text(column).isEmpty());
   }
 
@@ -88,7 +88,7 @@ final class UsualRows {
   }
 
   /** Whether a number is between the least and the greatest of its column. */
-  boolean spans(int column, Tally number) {
+  boolean spans(int column, CellSum number) {
     Range range = ranges.get(column);
     return range != null
         && range.least.compareTo(number.withPoint()) <= 0
@@ -96,14 +96,14 @@ final class UsualRows {
   }
 
   /** Whether a number is the next of a column that numbers the rows. */
-  boolean numbersNext(int column, Tally number) {
+  boolean numbersNext(int column, CellSum number) {
     Range range = ranges.get(column);
     return range != null
         && range.least.compareTo(range.greatest) < 0
         && range.goesOnWith(number.withPoint());
   }
 
-  private void narrowTo(TableRow row) {
+  private void narrowTo(RowNumbers row) {
     for (int column = 0; column < alwaysFilled.length(); column++) {
       if (row.text(column).isEmpty()) {
         alwaysFilled.clear(column);

@@ -27,7 +27,7 @@ final class Workbook {
   record Sheet(String name, boolean hidden, String part) {}
 
   /** A cell's number format. One that is built in has no code. */
-  record Format(int id, String code) {}
+  record NumberStyle(int id, String code) {}
 
   private record Relationship(String id, String type, String part) {}
 
@@ -36,7 +36,7 @@ final class Workbook {
   private final Map<String, ZipEntry> parts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<Sheet> sheets = new ArrayList<>();
   private final List<String> texts = new ArrayList<>();
-  private final List<Format> formats = new ArrayList<>();
+  private final List<NumberStyle> formats = new ArrayList<>();
   private boolean from1904;
   private boolean asksForCalculation;
 
@@ -68,8 +68,8 @@ final class Workbook {
     return texts.get(index);
   }
 
-  Format format(int style) {
-    return style < formats.size() ? formats.get(style) : new Format(0, "");
+  NumberStyle format(int style) {
+    return style < formats.size() ? formats.get(style) : new NumberStyle(0, "");
   }
 
   boolean countsFrom1904() {
@@ -180,7 +180,7 @@ final class Workbook {
         if (xml.is("xf")) {
           String id = xml.attribute("numFmtId");
           formats.add(
-              new Format(id.isEmpty() ? 0 : Integer.parseInt(id), codes.getOrDefault(id, "")));
+              new NumberStyle(id.isEmpty() ? 0 : Integer.parseInt(id), codes.getOrDefault(id, "")));
         }
       }
     }

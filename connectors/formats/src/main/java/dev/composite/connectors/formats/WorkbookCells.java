@@ -37,7 +37,7 @@ final class WorkbookCells {
   /** The 1900 system counts a 29 February that did not exist. */
   private static final int FIRST_RIGHT_DAY = 61;
 
-  private enum Shape {
+  private enum CellStyle {
     NUMBER,
     DATE,
     TIMESTAMP,
@@ -49,7 +49,7 @@ final class WorkbookCells {
   private final ZoneId zone;
   private final SubtotalFormulas subtotals;
   private final ShownCurrencies currencies = new ShownCurrencies();
-  private final Map<Workbook.Format, Shape> shapes = new HashMap<>();
+  private final Map<Workbook.NumberStyle, CellStyle> shapes = new HashMap<>();
 
   /** By column. Only the first cell of an array formula says that it is one. */
   private final Map<Integer, Integer> lastSpilledRows = new HashMap<>();
@@ -132,17 +132,18 @@ final class WorkbookCells {
   }
 
   /** A sheet shows the clock time that is written, whatever zone follows it. */
-  private Value readIsoDate(String text, Shape shape) {
+  private Value readIsoDate(String text, CellStyle shape) {
     try {
       if (text.indexOf(':') < 0) {
         return at(
-            LocalDate.parse(text).atStartOfDay(), shape == Shape.TIMESTAMP ? shape : Shape.DATE);
+            LocalDate.parse(text).atStartOfDay(),
+            shape == CellStyle.TIMESTAMP ? shape : CellStyle.DATE);
       }
       if (text.indexOf('T') <= 0) {
         return timeOfDay(LocalTime.parse(text.replace("T", ""), DateTimeFormatter.ISO_TIME));
       }
       LocalDateTime time = LocalDateTime.parse(text, DateTimeFormatter.ISO_DATE_TIME);
-      return shape == Shape.TIME_OF_DAY && time.getYear() < 1900
+      return shape == CellStyle.TIME_OF_DAY && time.getYear() < 1900
           ? timeOfDay(time.toLocalTime())
           : at(time, shape);
     } catch (DateTimeException noDate) {
@@ -150,12 +151,14 @@ final class WorkbookCells {
     }
   }
 
-  private Value readNumber(String text, Shape shape) {
+  private Value readNumber(String text, CellStyle shape) {
     BigDecimal serial = Numbers.read(Value.of(text));
     if (serial == null) {
       return Value.of(text);
     }
-    if (shape == Shape.NUMBER || serial.signum() < 0 || serial.compareTo(PAST_THE_LAST_DAY) >= 0) {
+    if (shape == CellStyle.NUMBER
+        || serial.signum() < 0
+        || serial.compareTo(PAST_THE_LAST_DAY) >= 0) {
       return Numbers.checked(serial.round(SHOWN_DIGITS));
     }
     LocalDate dayZero =
@@ -171,13 +174,13 @@ final class WorkbookCells {
                         .multiply(MILLISECONDS_A_DAY)
                         .setScale(0, RoundingMode.HALF_UP)
                         .longValue()));
-    return shape == Shape.TIME_OF_DAY && serial.intValue() == 0
+    return shape == CellStyle.TIME_OF_DAY && serial.intValue() == 0
         ? timeOfDay(time.toLocalTime())
         : at(time, shape);
   }
 
-  private Value at(LocalDateTime time, Shape shape) {
-    return shape == Shape.DATE
+  private Value at(LocalDateTime time, CellStyle shape) {
+    return shape == CellStyle.DATE
         ? new Value.Date(time.toLocalDate())
         : new Value.Timestamp(time.atZone(zone).toInstant());
   }
@@ -186,33 +189,33 @@ final class WorkbookCells {
     return Value.of(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
   }
 
-  private Shape shapeOf(String style) {
+  private CellStyle shapeOf(String style) {
     return style.isEmpty()
-        ? Shape.NUMBER
+        ? CellStyle.NUMBER
         : shapes.computeIfAbsent(workbook.format(Integer.parseInt(style)), WorkbookCells::shapeOf);
   }
 
   /** A duration, such as [h]:mm, stays a number of days, so that it can be summed. */
-  private static Shape shapeOf(Workbook.Format format) {
+  private static CellStyle shapeOf(Workbook.NumberStyle format) {
     int id = format.id();
     if ((id >= 14 && id <= 17)
         || (id >= 27 && id <= 31)
         || (id >= 34 && id <= 36)
         || (id >= 50 && id <= 58)) {
-      return Shape.DATE;
+      return CellStyle.DATE;
     }
     if ((id >= 18 && id <= 22) || id == 45 || id == 47) {
-      return id == 22 ? Shape.TIMESTAMP : Shape.TIME_OF_DAY;
+      return id == 22 ? CellStyle.TIMESTAMP : CellStyle.TIME_OF_DAY;
     }
     String written = format.code().toLowerCase(Locale.ROOT);
     String letters = LITERALS.matcher(written).replaceAll("");
     boolean hasTime = letters.contains("h") || letters.contains("s");
     if (written.matches(".*\\[(h+|m+|s+)].*")) {
-      return Shape.NUMBER;
+      return CellStyle.NUMBER;
     }
     if (letters.contains("y") || letters.contains("d") || (letters.contains("m") && !hasTime)) {
-      return hasTime ? Shape.TIMESTAMP : Shape.DATE;
+      return hasTime ? CellStyle.TIMESTAMP : CellStyle.DATE;
     }
-    return hasTime ? Shape.TIME_OF_DAY : Shape.NUMBER;
+    return hasTime ? CellStyle.TIME_OF_DAY : CellStyle.NUMBER;
   }
 }

@@ -26,7 +26,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
   private static final Logger LOG = LoggerFactory.getLogger(WorkbookRecords.class);
   private static final int FRAMES_LOGGED = 5;
 
-  private interface Step<T> {
+  private interface XmlRead<T> {
     T take() throws IOException, XMLStreamException;
   }
 
@@ -70,7 +70,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
               .map(row -> asSeen(row, merged, totals))
               .filter(row -> row.number() >= range.firstRow())
               .iterator();
-      TableLines table = new TableLines(file, TableLines.Kind.SHEET, layout, sink);
+      TableLines table = new TableLines(file, TableLines.Medium.SHEET, layout, sink);
       table.read(lines);
       cells.currencies().tell(sink, table, range);
     }
@@ -152,7 +152,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
   /**
    * A failure's message may quote a cell, so only its kind and its place in the code are logged.
    */
-  private <T> T parsing(Step<T> step) {
+  private <T> T parsing(XmlRead<T> step) {
     try {
       return step.take();
     } catch (IOException

@@ -28,7 +28,7 @@ public final class Login {
   private Instant renewAt = Instant.MIN;
   private Instant lastForgotten = Instant.MIN;
 
-  public record Token(String value, Duration lasts) {}
+  public record AccessToken(String value, Duration lasts) {}
 
   /** Only the spans between its instants count. */
   Login(InstantSource time) {
@@ -58,10 +58,10 @@ public final class Login {
   }
 
   /** The last token, or a new one if that is about to expire. */
-  public synchronized String token(Supplier<Token> signIn) {
+  public synchronized String token(Supplier<AccessToken> signIn) {
     if (token == null || time.instant().isAfter(renewAt)) {
       checkNotRefused();
-      Token fresh = signIn.get();
+      AccessToken fresh = signIn.get();
       token = fresh.value();
       renewAt = time.instant().plus(fresh.lasts()).minus(TOKEN_MARGIN);
     }

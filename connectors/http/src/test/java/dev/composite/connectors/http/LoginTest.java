@@ -41,6 +41,6 @@ class LoginTest {
   }
 
   private String token() {
-    return login.token(() -> new Login.Token("token " + ++signIns, Duration.ofHours(1)));
+    return login.token(() -> new Login.AccessToken("token " + ++signIns, Duration.ofHours(1)));
   }
 }

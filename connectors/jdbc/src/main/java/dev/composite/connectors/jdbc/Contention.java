@@ -59,7 +59,7 @@ final class Contention {
   }
 
   /** Runs a window's one transaction, and again whenever {@link #meetInWindow} says so. */
-  void keepWhole(Database.Work window) throws SQLException {
+  void keepWhole(Database.SqlWork window) throws SQLException {
     endOfPatience = Instant.MAX;
     waits = 0;
     while (true) {

@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 final class Database implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
-  interface Work {
+  interface SqlWork {
     void run() throws SQLException;
   }
 
@@ -174,7 +174,7 @@ final class Database implements AutoCloseable {
    * fails the commit, the work is done again with a check after each part, to find the one at
    * fault.
    */
-  void asOneTransaction(Work work) throws SQLException {
+  void asOneTransaction(SqlWork work) throws SQLException {
     Query<Boolean> whole =
         () -> {
           work.run();
@@ -213,7 +213,7 @@ final class Database implements AutoCloseable {
   }
 
   /** An index on a large table takes as long as it takes, while the server answers. */
-  void changeSchema(Work change) throws SQLException {
+  void changeSchema(SqlWork change) throws SQLException {
     int silence = connection.getNetworkTimeout();
     connection.setNetworkTimeout(Runnable::run, 0);
     try {

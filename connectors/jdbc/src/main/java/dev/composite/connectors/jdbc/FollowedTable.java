@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 record FollowedTable(
     String written, TableFacts facts, ResultColumns columns, Predicate<String> usesColumn) {
   /** Throws a {@link TransactionLog.SnapshotNeeded} if it is not there. */
-  static FollowedTable of(Database database, TransactionLogConnector.TableRequest wanted)
+  static FollowedTable of(Database database, TransactionLogConnector.WantedTable wanted)
       throws SQLException {
     DatabaseOrigin origin = (DatabaseOrigin) wanted.origin();
     String written = database.dialect().quoteTable(TableNames.resolve(origin.table(), database));
@@ -37,7 +37,7 @@ record FollowedTable(
       if (!columns
           .names()
           .names()
-          .equals(facts.columns().stream().map(TableFacts.Column::name).toList())) {
+          .equals(facts.columns().stream().map(TableFacts.CatalogColumn::name).toList())) {
         throw new SQLException("its columns are being changed");
       }
       return new FollowedTable(

@@ -38,7 +38,7 @@ public final class JdbcConnector implements TransactionLogConnector {
   }
 
   @Override
-  public TransactionLog openLog(NamedConnection connection, List<TableRequest> tables) {
+  public TransactionLog openLog(NamedConnection connection, List<WantedTable> tables) {
     return new PostgresLog(connection, tables);
   }
 

@@ -17,7 +17,7 @@ final class LogHistory {
   private final LogSequenceNumber from;
   private final boolean isLearning;
   private LogPosition position;
-  private LogPosition.@Nullable Commit expected;
+  private LogPosition.@Nullable LastTransaction expected;
   private boolean isProven;
 
   /**
@@ -27,12 +27,12 @@ final class LogHistory {
   LogHistory(LogPosition saved, SlotSession.Server server, LogSequenceNumber confirmed) {
     known = saved.lsn();
     isLearning = saved.origin() == null;
-    LogPosition.Origin origin = saved.origin();
+    LogPosition.Timeline origin = saved.origin();
     if (origin == null) {
-      origin = new LogPosition.Origin(server.system(), server.timeline(), confirmed.asLong());
+      origin = new LogPosition.Timeline(server.system(), server.timeline(), confirmed.asLong());
     }
     position = new LogPosition(known, saved.outline(), origin, saved.last());
-    LogPosition.Commit last = saved.last();
+    LogPosition.LastTransaction last = saved.last();
     if (server.end().compareTo(known) < 0 || (last == null && confirmed.asLong() < origin.lsn())) {
       throw restored();
     }
@@ -55,7 +55,7 @@ final class LogHistory {
   }
 
   /** Returns whether the transaction is new, and has not been applied before. */
-  boolean begin(LogPosition.Commit commit) {
+  boolean begin(LogPosition.LastTransaction commit) {
     boolean isNew = commit.lsn() >= known.asLong();
     if (isNew) {
       prove();

@@ -25,11 +25,14 @@ import org.postgresql.replication.LogSequenceNumber;
  * @param last the last transaction before it, unless there has been none since the snapshot
  */
 record LogPosition(
-    LogSequenceNumber lsn, String outline, @Nullable Origin origin, @Nullable Commit last) {
+    LogSequenceNumber lsn,
+    String outline,
+    @Nullable Timeline origin,
+    @Nullable LastTransaction last) {
   private static final int HASH_DIGITS = 12;
 
   /** The server that gave the snapshot, and the snapshot's place in its log. */
-  record Origin(String system, String timeline, long lsn) {
+  record Timeline(String system, String timeline, long lsn) {
     /** Throws a {@link TransactionLog.SnapshotNeeded} if another one answers. */
     void check(SlotSession.Server server, String slot) {
       String left =
@@ -45,9 +48,10 @@ record LogPosition(
   }
 
   /** What tells a transaction from any other, also from one at the same place in another log. */
-  record Commit(long lsn, long microseconds, int transaction) {}
+  record LastTransaction(long lsn, long microseconds, int transaction) {}
 
-  record Stored(String lsn, String outline, @Nullable Origin origin, @Nullable Commit last) {}
+  record Stored(
+      String lsn, String outline, @Nullable Timeline origin, @Nullable LastTransaction last) {}
 
   static LogPosition parse(String text) {
     if (!text.startsWith("{")) {
@@ -70,7 +74,7 @@ record LogPosition(
     return new LogPosition(later, outline, origin, last);
   }
 
-  LogPosition after(Commit commit) {
+  LogPosition after(LastTransaction commit) {
     return new LogPosition(lsn, outline, origin, commit);
   }
 

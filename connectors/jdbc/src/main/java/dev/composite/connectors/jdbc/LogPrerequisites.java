@@ -110,7 +110,7 @@ final class LogPrerequisites {
             + " BYPASSRLS;`.");
     table.used().stream()
         .map(facts.columns()::get)
-        .filter(TableFacts.Column::isGenerated)
+        .filter(TableFacts.CatalogColumn::isGenerated)
         .forEach(
             column ->
                 problems.add(

@@ -26,20 +26,20 @@ final class PgOutput {
 
   interface Listener {
     /** Returns whether the transaction's changes are wanted. */
-    boolean begin(LogPosition.Commit commit);
+    boolean begin(LogPosition.LastTransaction commit);
 
     /** It may be a new partition, whose rows must not be passed over. */
     void meetUnknownTable() throws SQLException;
   }
 
   /** Where each of a relation's columns goes in one source's rows. */
-  private record Route(int table, boolean isWholeTable, List<Integer> fields) {}
+  private record RelationRoute(int table, boolean isWholeTable, List<Integer> fields) {}
 
   /** A cell is its text, null for a NULL, or {@link #LEFT_OUT}. */
   private static final Object LEFT_OUT = new Object();
 
   private final List<FollowedTable> tables;
-  private final Map<Integer, List<Route>> routes = new HashMap<>();
+  private final Map<Integer, List<RelationRoute>> routes = new HashMap<>();
   private final Listener listener;
   private boolean isInTransaction;
   private boolean isWanted;
@@ -68,13 +68,14 @@ final class PgOutput {
     }
   }
 
-  private record Described(String name, long type, int modifier) {}
+  private record RelationMessage(String name, long type, int modifier) {}
 
   private void readBegin(ByteBuffer message) {
     isInTransaction = true;
     isWanted =
         listener.begin(
-            new LogPosition.Commit(message.getLong(), message.getLong(), message.getInt()));
+            new LogPosition.LastTransaction(
+                message.getLong(), message.getLong(), message.getInt()));
   }
 
   private void readRelation(ByteBuffer message) throws SQLException {
@@ -82,14 +83,14 @@ final class PgOutput {
     readName(message); // Its schema.
     readName(message);
     boolean logsWholeRows = message.get() == 'f';
-    List<Described> columns = new ArrayList<>();
+    List<RelationMessage> columns = new ArrayList<>();
     for (int left = message.getShort(); left > 0; left--) {
       message.get(); // Its flags.
       columns.add(
-          new Described(
+          new RelationMessage(
               readName(message), Integer.toUnsignedLong(message.getInt()), message.getInt()));
     }
-    List<Route> found = new ArrayList<>();
+    List<RelationRoute> found = new ArrayList<>();
     for (int table = 0; table < tables.size(); table++) {
       for (TableFacts.Relation part : tables.get(table).facts().relations()) {
         if (part.oid() == Integer.toUnsignedLong(oid)) {
@@ -102,15 +103,15 @@ final class PgOutput {
     }
   }
 
-  private Route route(
-      int number, TableFacts.Relation part, List<Described> columns, boolean logsWholeRows) {
+  private RelationRoute route(
+      int number, TableFacts.Relation part, List<RelationMessage> columns, boolean logsWholeRows) {
     FollowedTable table = tables.get(number);
-    Set<Described> expected =
+    Set<RelationMessage> expected =
         table.used().stream()
             .map(table.facts().columns()::get)
-            .map(column -> new Described(column.name(), column.type(), column.modifier()))
+            .map(column -> new RelationMessage(column.name(), column.type(), column.modifier()))
             .collect(Collectors.toSet());
-    Set<Described> found =
+    Set<RelationMessage> found =
         columns.stream()
             .filter(column -> table.usesColumn().test(column.name()))
             .collect(Collectors.toSet());
@@ -128,7 +129,7 @@ final class PgOutput {
               + table.facts().root().name()
               + " changed");
     }
-    return new Route(
+    return new RelationRoute(
         number,
         part.equals(table.facts().root()),
         columns.stream()
@@ -138,7 +139,7 @@ final class PgOutput {
 
   private void readChange(ByteBuffer message, TransactionLog.ChangeListener changes) {
     boolean isInsert = message.get(message.position() - 1) == 'I';
-    List<Route> wanted = routes.getOrDefault(message.getInt(), List.of());
+    List<RelationRoute> wanted = routes.getOrDefault(message.getInt(), List.of());
     if (wanted.isEmpty() || !isWanted) {
       return;
     }
@@ -147,7 +148,7 @@ final class PgOutput {
     boolean hasOld = kind != 'N';
     @Nullable Object @Nullable [] after =
         hasOld ? message.hasRemaining() && message.get() == 'N' ? readTuple(message) : null : first;
-    for (Route route : wanted) {
+    for (RelationRoute route : wanted) {
       List<Value> before = isInsert ? null : row(route, first, null);
       // An update that keeps the identity has no old row, and an old key has nothing but the key.
       changes.change(
@@ -159,7 +160,7 @@ final class PgOutput {
     int count = message.getInt();
     message.get(); // Its options.
     for (; count > 0 && isWanted; count--) {
-      for (Route route : routes.getOrDefault(message.getInt(), List.of())) {
+      for (RelationRoute route : routes.getOrDefault(message.getInt(), List.of())) {
         if (!route.isWholeTable()) {
           String name = tables.get(route.table()).facts().root().name();
           throw new TransactionLog.SnapshotNeeded("a partition of " + name + " was truncated");
@@ -171,7 +172,7 @@ final class PgOutput {
 
   /** A large value that is not NULL is left out of a new row, and may be in the old one. */
   private List<Value> row(
-      Route route, @Nullable Object[] cells, @Nullable Object @Nullable [] old) {
+      RelationRoute route, @Nullable Object[] cells, @Nullable Object @Nullable [] old) {
     FollowedTable table = tables.get(route.table());
     Value[] row = table.emptyRow();
     for (int column = 0; column < cells.length; column++) {

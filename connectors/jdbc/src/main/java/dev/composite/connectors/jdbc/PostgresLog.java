@@ -51,7 +51,7 @@ final class PostgresLog implements TransactionLog {
 
   private String passingRevision = "";
 
-  PostgresLog(NamedConnection connection, List<TransactionLogConnector.TableRequest> wanted) {
+  PostgresLog(NamedConnection connection, List<TransactionLogConnector.WantedTable> wanted) {
     this.connection = connection;
     options = connection.resolve().options(DatabaseOptions.class);
     givenPublication = options.publication();
@@ -61,7 +61,7 @@ final class PostgresLog implements TransactionLog {
         throw ConnectorException.misconfigured(
             "Connection `" + connection.name() + "` is not to PostgreSQL. Remove `read: log`.");
       }
-      for (TransactionLogConnector.TableRequest table : wanted) {
+      for (TransactionLogConnector.WantedTable table : wanted) {
         tables.add(describe(table));
       }
     } catch (RuntimeException failure) {
@@ -140,8 +140,8 @@ final class PostgresLog implements TransactionLog {
               connection, tables, new SlotWatch(reserved, options.maxRetainedBytes(), clock))
           .read(Optional.of(requireNonNull(temporary.getSnapshotName())), shards, parts);
       LogSequenceNumber start = temporary.getConsistentPoint();
-      LogPosition.Origin origin =
-          new LogPosition.Origin(server.system(), server.timeline(), start.asLong());
+      LogPosition.Timeline origin =
+          new LogPosition.Timeline(server.system(), server.timeline(), start.asLong());
       LogPosition position = new LogPosition(start, outline, origin, null);
       position.checkOutline(outlineNow(name));
       if (settings().isBounded()) {
@@ -244,7 +244,7 @@ final class PostgresLog implements TransactionLog {
     }
   }
 
-  private FollowedTable describe(TransactionLogConnector.TableRequest table) {
+  private FollowedTable describe(TransactionLogConnector.WantedTable table) {
     try {
       return FollowedTable.of(database, table);
     } catch (SQLException failure) {

@@ -83,7 +83,7 @@ final class PostgresTail implements TransactionLog.Tail, PgOutput.Listener {
   }
 
   @Override
-  public boolean begin(LogPosition.Commit commit) {
+  public boolean begin(LogPosition.LastTransaction commit) {
     return history.begin(commit);
   }
 
@@ -123,7 +123,7 @@ final class PostgresTail implements TransactionLog.Tail, PgOutput.Listener {
   public long inspect() {
     try {
       checkOutline();
-      ReplicationSlot.Standing standing =
+      ReplicationSlot.SlotStatus standing =
           new ReplicationSlot(catalog, session.slotName()).standing();
       if (!standing.isActive()) {
         throw new SQLException("the server has dropped this reader");

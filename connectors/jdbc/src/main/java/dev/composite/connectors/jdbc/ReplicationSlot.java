@@ -36,7 +36,7 @@ record ReplicationSlot(Database database, String name) {
       WHERE name IS NOT NULL GROUP BY name ORDER BY name
       """;
 
-  record Standing(LogSequenceNumber confirmed, boolean isActive, long retainedBytes) {}
+  record SlotStatus(LogSequenceNumber confirmed, boolean isActive, long retainedBytes) {}
 
   static List<TransactionLogConnector.SlotUsage> allOfJobs(Database database) {
     try {
@@ -52,11 +52,11 @@ record ReplicationSlot(Database database, String name) {
   }
 
   /** Empty if the slot is gone, or the server has given up its log. */
-  Optional<Standing> find() throws SQLException {
+  Optional<SlotStatus> find() throws SQLException {
     return database.texts(STANDING, name).stream()
         .map(
             row ->
-                new Standing(
+                new SlotStatus(
                     LogSequenceNumber.valueOf(row.get(0)),
                     TableFacts.isTrue(row.get(1)),
                     Long.parseLong(row.get(2))))
@@ -64,7 +64,7 @@ record ReplicationSlot(Database database, String name) {
   }
 
   /** Throws a {@link TransactionLog.SnapshotNeeded} if it cannot be found. */
-  Standing standing() throws SQLException {
+  SlotStatus standing() throws SQLException {
     return find()
         .orElseThrow(() -> new TransactionLog.SnapshotNeeded("the slot " + name + " is lost"));
   }

@@ -21,7 +21,7 @@ import java.util.function.Predicate;
  */
 record TableFacts(
     List<Relation> relations,
-    List<Column> columns,
+    List<CatalogColumn> columns,
     List<String> parents,
     Map<String, String> spellings) {
   private static final String RELATIONS =
@@ -102,7 +102,7 @@ record TableFacts(
   }
 
   /** Its revision changes whenever it is altered, also to the type that it had. */
-  record Column(
+  record CatalogColumn(
       String name,
       long type,
       int modifier,
@@ -200,8 +200,8 @@ record TableFacts(
         isTrue(row.get(10)));
   }
 
-  private static Column column(List<String> row) {
-    return new Column(
+  private static CatalogColumn column(List<String> row) {
+    return new CatalogColumn(
         row.get(0),
         Long.parseLong(row.get(1)),
         Integer.parseInt(row.get(2)),

@@ -29,12 +29,12 @@ record TableRecords(DatabaseOrigin origin) {
   private static final int FETCH_ROWS = 1_000;
   private static final String NO_ROWS = " WHERE 1 = 0";
 
-  private interface Reading {
-    void from(Session session) throws SQLException;
+  private interface SessionRead {
+    void from(ReadSession session) throws SQLException;
   }
 
   /** An open transaction, the zone that it is in, and the SQL that selects every row. */
-  private record Session(Database database, ZoneId zone, String select) {}
+  private record ReadSession(Database database, ZoneId zone, String select) {}
 
   /** Gives the sink only the header. */
   void readHeader(RecordSink sink) {
@@ -61,7 +61,8 @@ record TableRecords(DatabaseOrigin origin) {
     read(session -> readAfter(cursor, sink, session));
   }
 
-  private void readAfter(TableCursor cursor, RecordSink sink, Session session) throws SQLException {
+  private void readAfter(TableCursor cursor, RecordSink sink, ReadSession session)
+      throws SQLException {
     ResultColumns columns = header(session, sink);
     String field = origin.cursorField();
     int position = columns.names().find(field);
@@ -83,7 +84,7 @@ record TableRecords(DatabaseOrigin origin) {
     cursor.wasReadFrom(Ancestries.of(session.database(), origin.table()));
   }
 
-  private void read(Reading reading) {
+  private void read(SessionRead reading) {
     SharedTransaction shared = origin.transaction();
     if (shared != null) {
       shared.use(database -> read(reading, database));
@@ -97,11 +98,11 @@ record TableRecords(DatabaseOrigin origin) {
   }
 
   /** A query may ask for today's date, so it runs in the definition's zone. */
-  private void read(Reading reading, Database database) {
+  private void read(SessionRead reading, Database database) {
     try {
       ZoneId sessionZone =
           database.beginRead(origin.query().isEmpty() ? ZoneOffset.UTC : origin.reading().zone());
-      reading.from(new Session(database, sessionZone, select(database)));
+      reading.from(new ReadSession(database, sessionZone, select(database)));
       database.checkNoTableWasReloaded();
     } catch (SQLException failure) {
       throw origin.query().isEmpty()
@@ -121,7 +122,7 @@ record TableRecords(DatabaseOrigin origin) {
             : "(\n" + origin.query() + "\n) AS source");
   }
 
-  private ResultColumns header(Session session, RecordSink sink) throws SQLException {
+  private ResultColumns header(ReadSession session, RecordSink sink) throws SQLException {
     return stream(session, session.select() + NO_ROWS, sink, record -> true);
   }
 
@@ -129,20 +130,20 @@ record TableRecords(DatabaseOrigin origin) {
    * The statement is left to end with its connection. To close it, MariaDB's driver would first
    * fetch every row that a sample or a failed read has not asked for.
    */
-  private static ResultSet run(Session session, String sql) throws SQLException {
+  private static ResultSet run(ReadSession session, String sql) throws SQLException {
     session.database().dialect().checkIsOneStatement(sql);
     Statement statement = session.database().connection().createStatement();
     statement.setFetchSize(FETCH_ROWS);
     return statement.executeQuery(sql);
   }
 
-  private ResultColumns columnsOf(Session session, ResultSet rows) throws SQLException {
+  private ResultColumns columnsOf(ReadSession session, ResultSet rows) throws SQLException {
     return new ResultColumns(
         rows.getMetaData(), session.database(), origin.reading().zone(), session.zone());
   }
 
   private ResultColumns stream(
-      Session session, String sql, RecordSink sink, Predicate<RawRecord> wanted)
+      ReadSession session, String sql, RecordSink sink, Predicate<RawRecord> wanted)
       throws SQLException {
     ResultSet rows = run(session, sql);
     ResultColumns columns = columnsOf(session, rows);

@@ -44,7 +44,7 @@ record TableSnapshot(NamedConnection connection, List<FollowedTable> tables, Run
   private static final String SETTINGS =
       PostgresLog.TEXT_FORMS.formatted("LOCAL") + "; SET LOCAL lock_timeout = '30s'";
 
-  private record Part(int table, String condition, TransactionLog.ChangeListener receiver) {}
+  private record TableRange(int table, String condition, TransactionLog.ChangeListener receiver) {}
 
   /** Of the moment that a slot has exported, or else of now. */
   void read(
@@ -91,9 +91,9 @@ record TableSnapshot(NamedConnection connection, List<FollowedTable> tables, Run
     }
   }
 
-  private List<Part> parts(Database database, Supplier<TransactionLog.ChangeListener> receivers)
-      throws SQLException {
-    List<Part> parts = new ArrayList<>();
+  private List<TableRange> parts(
+      Database database, Supplier<TransactionLog.ChangeListener> receivers) throws SQLException {
+    List<TableRange> parts = new ArrayList<>();
     for (int table = 0; table < tables.size(); table++) {
       String oids = Publication.oids(tables.get(table).facts().relations().stream());
       long pages = Long.parseLong(database.texts(PAGES, oids).get(0).get(0));
@@ -102,13 +102,13 @@ record TableSnapshot(NamedConnection connection, List<FollowedTable> tables, Run
         String from = part == 0 ? "" : " AND ctid >= '(" + pages * part / count + ",0)'";
         String until =
             part == count - 1 ? "" : " AND ctid < '(" + pages * (part + 1) / count + ",0)'";
-        parts.add(new Part(table, " WHERE TRUE" + from + until, receivers.get()));
+        parts.add(new TableRange(table, " WHERE TRUE" + from + until, receivers.get()));
       }
     }
     return parts;
   }
 
-  private void read(Part part, Database database) {
+  private void read(TableRange part, Database database) {
     FollowedTable table = tables.get(part.table());
     List<Integer> used = table.used();
     String columns =

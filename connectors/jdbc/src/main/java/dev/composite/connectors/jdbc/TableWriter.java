@@ -80,7 +80,7 @@ final class TableWriter implements RowWriter {
 
   @Override
   public void inTransaction(Runnable window) {
-    Database.Work fenced =
+    Database.SqlWork fenced =
         () -> {
           window.run();
           context.checkFence();

@@ -26,7 +26,7 @@ import org.postgresql.replication.LogSequenceNumber;
 final class LogFollower implements TransactionLog.ChangeListener, AutoCloseable {
   private final TestDatabase database;
   private final NamedConnection connection;
-  private final List<TransactionLogConnector.TableRequest> wanted;
+  private final List<TransactionLogConnector.WantedTable> wanted;
   private final String name;
   private final List<String> changes = new ArrayList<>();
   private TransactionLog log;
@@ -54,7 +54,7 @@ final class LogFollower implements TransactionLog.ChangeListener, AutoCloseable 
         plan.sources().stream()
             .map(
                 source ->
-                    new TransactionLogConnector.TableRequest(
+                    new TransactionLogConnector.WantedTable(
                         source.origin(), name -> !name.equals("unused")))
             .toList();
   }

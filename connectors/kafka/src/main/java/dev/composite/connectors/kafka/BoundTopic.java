@@ -14,7 +14,7 @@ record BoundTopic(
     String name,
     Mapping mapping,
     BoundTopicOptions.MessageFormat format,
-    Encoding.Name encoding)
+    Encoding.EncodingName encoding)
     implements KeyedTarget {
 
   @Override

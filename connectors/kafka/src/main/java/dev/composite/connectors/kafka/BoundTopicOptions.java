@@ -13,7 +13,7 @@ record BoundTopicOptions(
     @Help("The Kafka topic to write.") String topic,
     @Help("A topic's messages: changes (default) or upsert.") @Nullable MessageFormat format,
     @Help("json (default), or avro, whose schemas go to the connection's registry.")
-        Encoding.@Nullable Name encoding)
+        Encoding.@Nullable EncodingName encoding)
     implements TargetOptions {
   /** The names are stored, in the shape of a target. */
   enum MessageFormat {
@@ -34,7 +34,7 @@ record BoundTopicOptions(
   @Override
   public Target plan(TargetContext target) {
     TopicOptions.checkName(topic, target.checks());
-    if (encoding == Encoding.Name.AVRO) {
+    if (encoding == Encoding.EncodingName.AVRO) {
       ClusterOptions.checkHasRegistry(target.connection(), "encoding", target.checks());
     }
     return new BoundTopic(
@@ -42,6 +42,6 @@ record BoundTopicOptions(
         topic,
         target.mapping(),
         requireNonNullElse(format, MessageFormat.CHANGES),
-        requireNonNullElse(encoding, Encoding.Name.JSON));
+        requireNonNullElse(encoding, Encoding.EncodingName.JSON));
   }
 }

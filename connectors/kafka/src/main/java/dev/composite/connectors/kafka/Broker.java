@@ -196,7 +196,7 @@ final class Broker implements AutoCloseable {
           "Connection `%s` may not write %s. Grant it Write there."
               .formatted(connection, subject()));
     }
-    return Retention.of(settings()).deletes()
+    return TopicRetention.of(settings()).deletes()
         ? "The topic may delete old records, which only a job sends again. Give it"
             + " `cleanup.policy=compact`."
         : "";

@@ -32,7 +32,7 @@ sealed interface Encoding permits JsonEncoding, AvroEncoding {
   long versionOf(byte[] change);
 
   /** The names are those in YAML. */
-  enum Name {
+  enum EncodingName {
     JSON,
     AVRO
   }

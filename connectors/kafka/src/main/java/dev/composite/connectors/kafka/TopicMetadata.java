@@ -21,25 +21,25 @@ record TopicMetadata(
     String problem,
     boolean replaced,
     long at,
-    Retention retention)
+    TopicRetention retention)
     implements SourceEvent {
 
   static TopicMetadata of(Broker broker, long now) {
     TopicDescription topic = broker.describe().orElseThrow(broker::noSuchTopic);
     TopicScan all = TopicScan.ofAll(broker, topic);
-    Retention retention = Retention.of(broker.settings());
+    TopicRetention retention = TopicRetention.of(broker.settings());
     return new TopicMetadata(
         topic.topicId().toString(), all.from(), all.until(), "", false, now, retention);
   }
 
   static TopicMetadata failed(String problem) {
-    return new TopicMetadata("", Map.of(), Map.of(), problem, false, 0, Retention.UNKNOWN);
+    return new TopicMetadata("", Map.of(), Map.of(), problem, false, 0, TopicRetention.UNKNOWN);
   }
 
   static TopicMetadata ofReplaced(String topic) {
     String problem =
         "The topic `" + topic + "` was deleted and created again, or is on another cluster.";
-    return new TopicMetadata("", Map.of(), Map.of(), problem, true, 0, Retention.UNKNOWN);
+    return new TopicMetadata("", Map.of(), Map.of(), problem, true, 0, TopicRetention.UNKNOWN);
   }
 
   /** Compaction alone may move a beginning too, but drops no key's latest record. */

@@ -187,7 +187,7 @@ final class TopicPositions {
             tails.put(partition, new OffsetAndTime(end - 1, OffsetAndTime.UNKNOWN_TIME));
           }
         });
-    boolean deletes = Retention.of(broker.settings()).deletes();
+    boolean deletes = TopicRetention.of(broker.settings()).deletes();
     Map<Integer, Long> beginnings = deletes ? Map.of() : broker.offsets(OffsetSpec.earliest());
     return new Memo(topicId, partitionsInUse(ends.size()), beginnings, ends, tails, 0);
   }

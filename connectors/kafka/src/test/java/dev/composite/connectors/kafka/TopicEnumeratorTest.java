@@ -51,7 +51,7 @@ class TopicEnumeratorTest {
   }
 
   private static TopicMetadata metadata(String id, Map<Integer, Long> beginnings) {
-    return new TopicMetadata(id, beginnings, beginnings, "", false, 0, Retention.UNKNOWN);
+    return new TopicMetadata(id, beginnings, beginnings, "", false, 0, TopicRetention.UNKNOWN);
   }
 
   @SuppressWarnings("unchecked")

@@ -40,7 +40,7 @@ class TopicReaderTest {
     assertThat(poll()).isEqualTo(InputStatus.NOTHING_AVAILABLE);
     assertThat(emitted).isEmpty();
 
-    Retention deleting = Retention.of(Map.of("cleanup.policy", "delete"));
+    TopicRetention deleting = TopicRetention.of(Map.of("cleanup.policy", "delete"));
     reader.handleSourceEvents(
         new TopicMetadata("a", Map.of(0, 2L), Map.of(0, 5L), "", false, 9, deleting));
     assertThat(poll()).isEqualTo(InputStatus.END_OF_INPUT);

@@ -38,7 +38,7 @@ final class Pages implements PageReader {
   private final long end;
   private long position;
 
-  private record Page(PageHeader header, ByteBuffer content) {}
+  private record RawPage(PageHeader header, ByteBuffer content) {}
 
   private interface StreamCodec {
     InputStream open(InputStream packed) throws IOException;
@@ -58,7 +58,7 @@ final class Pages implements PageReader {
 
   @Override
   public @Nullable DictionaryPage readDictionaryPage() {
-    Page first = next();
+    RawPage first = next();
     DictionaryPageHeader dictionary = first.header().getDictionary_page_header();
     if (dictionary == null) {
       position = chunk.getStartingPos();
@@ -71,7 +71,7 @@ final class Pages implements PageReader {
   @Override
   public @Nullable DataPage readPage() {
     while (position < end) {
-      Page page = next();
+      RawPage page = next();
       if (page.header().isSetData_page_header()) {
         return firstVersion(page);
       }
@@ -82,7 +82,7 @@ final class Pages implements PageReader {
     return null;
   }
 
-  private DataPage firstVersion(Page page) {
+  private DataPage firstVersion(RawPage page) {
     DataPageHeader data = page.header().getData_page_header();
     return new DataPageV1(
         unpack(page, 0),
@@ -95,7 +95,7 @@ final class Pages implements PageReader {
   }
 
   /** Its levels come first, and are never packed. */
-  private DataPage secondVersion(Page page) {
+  private DataPage secondVersion(RawPage page) {
     DataPageHeaderV2 data = page.header().getData_page_header_v2();
     byte[] bytes = page.content().array();
     int repetitions = data.getRepetition_levels_byte_length();
@@ -113,7 +113,7 @@ final class Pages implements PageReader {
         null);
   }
 
-  private Page next() {
+  private RawPage next() {
     try {
       InputStream bytes = file.inputAt(position);
       PageHeader header = Util.readPageHeader(bytes);
@@ -123,13 +123,13 @@ final class Pages implements PageReader {
       }
       byte[] content = bytes.readNBytes(header.getCompressed_page_size());
       position = file.position();
-      return new Page(header, ByteBuffer.wrap(content));
+      return new RawPage(header, ByteBuffer.wrap(content));
     } catch (IOException damaged) {
       throw new UncheckedIOException(damaged);
     }
   }
 
-  private BytesInput unpack(Page page, int from) {
+  private BytesInput unpack(RawPage page, int from) {
     byte[] packed = Arrays.copyOfRange(page.content().array(), from, page.content().limit());
     int size = page.header().getUncompressed_page_size() - from;
     return BytesInput.from(

@@ -51,16 +51,21 @@ final class ParquetFormat implements Format {
         InputStream bytes = file.opener().open()) {
       bytes.transferTo(copy.output());
       ParquetFile parquet = decoding(file, () -> new ParquetFile(copy));
-      Columns columns = new Columns(parquet.schema(), sink::needs);
+      ColumnSelection columns = new ColumnSelection(parquet.schema(), sink::needs);
       sink.header(file.name(), columns.names(), columns.types());
       Set<PrimitiveType> texts =
           decoding(file, () -> PlainBytes.thatAreText(parquet, columns.projection()));
-      readRows(file, parquet, columns, new Trees(new Cells(reading.zone(), texts::contains)), sink);
+      readRows(
+          file,
+          parquet,
+          columns,
+          new Trees(new ParquetValues(reading.zone(), texts::contains)),
+          sink);
     }
   }
 
   private static void readRows(
-      SourceFile file, ParquetFile parquet, Columns columns, Trees trees, RecordSink sink) {
+      SourceFile file, ParquetFile parquet, ColumnSelection columns, Trees trees, RecordSink sink) {
     MessageType needed = columns.projection();
     long number = 0;
     for (PageReadStore group : parquet.rowGroups()) {
@@ -82,7 +87,7 @@ final class ParquetFormat implements Format {
   }
 
   private static RawRecord recordOf(
-      Group row, Supplier<String> place, Columns columns, Trees trees) {
+      Group row, Supplier<String> place, ColumnSelection columns, Trees trees) {
     try {
       return new RawRecord(place, columns.names(), columns.valuesOf(row, trees), null);
     } catch (ValueException unreadable) {

@@ -10,7 +10,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.Type;
 
 /** Parquet's lists, maps and structs, down to their cells. */
-record Trees(Cells cells) {
+record Trees(ParquetValues cells) {
   ValueTree field(Group group, int column) {
     int count = group.getFieldRepetitionCount(column);
     if (group.getType().getType(column).isRepetition(Type.Repetition.REPEATED)) {

@@ -101,12 +101,13 @@ class ParquetFormatTest implements RecordSink {
           required group nested (LIST) { repeated group inner (LIST) { repeated int32 item; } }
         }
         """;
-    Columns columns = new Columns(MessageTypeParser.parseMessageType(schema), field -> true);
+    ColumnSelection columns =
+        new ColumnSelection(MessageTypeParser.parseMessageType(schema), field -> true);
     Group row = new SimpleGroup(columns.projection());
     row.addGroup("hive").addGroup("map").append("key", 1).append("value", 2);
     row.addGroup("keys").addGroup("key_value").append("key", 3);
     row.addGroup("nested").addGroup("inner").append("item", 4).append("item", 5);
-    assertThat(columns.valuesOf(row, new Trees(new Cells(ZoneOffset.UTC, type -> true))))
+    assertThat(columns.valuesOf(row, new Trees(new ParquetValues(ZoneOffset.UTC, type -> true))))
         .map(Value::text)
         .containsExactly("{\"1\":2}", "{\"3\":null}", "[[4,5]]");
   }

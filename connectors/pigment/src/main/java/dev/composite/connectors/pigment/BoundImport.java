@@ -57,7 +57,7 @@ record BoundImport(
     if (memo.get(0).equals(PUSHING)) {
       refuseWhileItMayRun(Instant.parse(memo.get(1)), memory.clock());
     }
-    Optional<Report> earlier =
+    Optional<ImportReport> earlier =
         memo.get(0).equals(RUNNING)
             ? follow(pigment, memo.get(1), memory.clock())
             : Optional.empty();
@@ -73,7 +73,7 @@ record BoundImport(
       }
       String importId = push.importId().get();
       memory.remember(String.join(" ", RUNNING, importId, fingerprint));
-      Report report =
+      ImportReport report =
           follow(pigment, importId, memory.clock())
               .orElseThrow(
                   () ->
@@ -111,7 +111,7 @@ record BoundImport(
    * Waits for an import's end. Empty if Pigment does not know it. This is no retry: no look has
    * failed, and even the first comes after a pause.
    */
-  private Optional<Report> follow(Pigment pigment, String importId, Clock clock) {
+  private Optional<ImportReport> follow(Pigment pigment, String importId, Clock clock) {
     Instant deadline = clock.instant().plus(longestImport);
     for (Duration pause = FIRST_LOOK;
         ;
@@ -122,7 +122,7 @@ record BoundImport(
         Thread.currentThread().interrupt();
         throw new CancellationException("The job is stopping");
       }
-      Optional<Report> report = pigment.status(importId);
+      Optional<ImportReport> report = pigment.status(importId);
       if (report.isEmpty() || report.get().hasEnded()) {
         return report;
       }
@@ -137,7 +137,7 @@ record BoundImport(
 
   /** What a file without rows does is not documented. */
   private static Map<String, String> conclude(
-      Report report, boolean wasEmpty, TargetMemory memory) {
+      ImportReport report, boolean wasEmpty, TargetMemory memory) {
     memory.remember("");
     return report
         .shortfall()

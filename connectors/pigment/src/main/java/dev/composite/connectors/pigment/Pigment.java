@@ -85,7 +85,7 @@ final class Pigment {
   }
 
   /** Empty if Pigment knows no such import. */
-  Optional<Report> status(String importId) {
+  Optional<ImportReport> status(String importId) {
     ClassicHttpRequest request =
         authorized(
             ClassicRequestBuilder.get(address(importId, "status"))
@@ -97,7 +97,7 @@ final class Pigment {
             return Optional.empty();
           }
           requireSuccess(reply);
-          return Optional.of(new Report(WebService.json(reply)));
+          return Optional.of(new ImportReport(WebService.json(reply)));
         });
   }
 

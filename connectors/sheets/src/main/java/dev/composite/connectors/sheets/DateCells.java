@@ -28,14 +28,14 @@ final class DateCells {
   private static final Pattern DAY_AND_TIME = Pattern.compile("(?:" + DAY + ")[ T]\\d+:\\d+.*");
   private static final Pattern ELAPSED = Pattern.compile("(?i)\\[(h+|m+|s+)]");
 
-  private enum Shape {
+  private enum DateStyle {
     NUMBER,
     DATE,
     TIMESTAMP,
     TIME_OF_DAY
   }
 
-  private final Map<String, Shape> asked = new HashMap<>();
+  private final Map<String, DateStyle> asked = new HashMap<>();
 
   /**
    * The date, timestamp or time of day in ISO form. Empty for a duration, which stays a number of
@@ -49,8 +49,10 @@ final class DateCells {
         DAY_ZERO.plus(
             Duration.ofMillis(
                 serial.multiply(MILLISECONDS_A_DAY).setScale(0, RoundingMode.HALF_UP).longValue()));
-    Shape shape = shapeOf(column, display, format);
-    return switch (shape == Shape.TIME_OF_DAY && serial.intValue() != 0 ? Shape.TIMESTAMP : shape) {
+    DateStyle shape = shapeOf(column, display, format);
+    return switch (shape == DateStyle.TIME_OF_DAY && serial.intValue() != 0
+        ? DateStyle.TIMESTAMP
+        : shape) {
       case NUMBER -> Optional.empty();
       case DATE -> Optional.of(time.toLocalDate().toString());
       case TIMESTAMP -> Optional.of(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time));
@@ -58,27 +60,27 @@ final class DateCells {
     };
   }
 
-  private Shape shapeOf(int column, String display, Supplier<JsonNode> format) {
+  private DateStyle shapeOf(int column, String display, Supplier<JsonNode> format) {
     if (DAY.matcher(display).matches()) {
-      return Shape.DATE;
+      return DateStyle.DATE;
     }
     if (DAY_AND_TIME.matcher(display).matches()) {
-      return Shape.TIMESTAMP;
+      return DateStyle.TIMESTAMP;
     }
     String look = column + " " + display.replaceAll("\\d+", "0").replaceAll("\\p{L}+", "a");
     // A cell that is no date was edited between the two reads, and says nothing of the others.
     return Optional.ofNullable(asked.computeIfAbsent(look, unused -> shapeOf(format.get())))
-        .orElse(Shape.NUMBER);
+        .orElse(DateStyle.NUMBER);
   }
 
-  private static @Nullable Shape shapeOf(JsonNode format) {
+  private static @Nullable DateStyle shapeOf(JsonNode format) {
     if (ELAPSED.matcher(format.path("pattern").asText()).find()) {
-      return Shape.NUMBER;
+      return DateStyle.NUMBER;
     }
     return switch (format.path("type").asText()) {
-      case "DATE" -> Shape.DATE;
-      case "DATE_TIME" -> Shape.TIMESTAMP;
-      case "TIME" -> Shape.TIME_OF_DAY;
+      case "DATE" -> DateStyle.DATE;
+      case "DATE_TIME" -> DateStyle.TIMESTAMP;
+      case "TIME" -> DateStyle.TIME_OF_DAY;
       default -> null;
     };
   }

@@ -69,12 +69,12 @@ final class ServiceAccount {
     }
   }
 
-  private Login.Token signIn() {
+  private Login.AccessToken signIn() {
     try {
       AccessToken token = credentials.refreshAccessToken();
       // The library has dated the token by its own clock.
       Instant now = Instant.ofEpochMilli(Clock.SYSTEM.currentTimeMillis());
-      return new Login.Token(
+      return new Login.AccessToken(
           token.getTokenValue(),
           Duration.between(now, requireNonNull(token.getExpirationTime()).toInstant()));
     } catch (IOException failure) {

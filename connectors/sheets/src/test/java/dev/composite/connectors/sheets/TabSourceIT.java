@@ -112,10 +112,10 @@ class TabSourceIT extends SourceContract {
   void reuseSavesTheSecondDownload() throws Exception {
     fill(Map.of("1", "Anna"));
     table.define(connections().replaceFirst("}$", ", reuse: true}"), source(), "");
-    table.build(ReadOptions.Freshness.REUSED);
+    table.build(ReadOptions.Reread.REUSED);
     google.requests.set(0);
 
-    assertThat(table.build(ReadOptions.Freshness.REUSED)).isEmpty();
+    assertThat(table.build(ReadOptions.Reread.REUSED)).isEmpty();
     assertThat(table.rows()).isEqualTo(Map.of("1", "Anna"));
     assertThat(google.requests).hasValue(0);
   }

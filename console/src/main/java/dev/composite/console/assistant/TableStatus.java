@@ -1,0 +1,54 @@
+package dev.composite.console.assistant;
+
+import dev.composite.config.table.Status;
+import dev.composite.host.workspace.Summary;
+import dev.composite.store.activity.Activity;
+import dev.composite.store.activity.Staleness;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a table's rows can be trusted. Every reply about a table starts with it.
+ *
+ * @param warnings in words, why the rows may not be those of the sources now
+ */
+record TableStatus(
+    String composite,
+    Status status,
+    boolean current,
+    @Nullable Instant publishedAt,
+    long totalRows,
+    List<String> warnings) {
+  static TableStatus of(Summary table) {
+    Activity activity = table.activity();
+    List<String> warnings =
+        Stream.concat(
+                warningOf(activity.status()).stream(),
+                activity.staleness().stream().map(Staleness::message))
+            .toList();
+    return new TableStatus(
+        table.id(),
+        activity.status(),
+        activity.isCurrent(),
+        table.updatedAt().orElse(null),
+        activity.rows(),
+        warnings);
+  }
+
+  private static Optional<String> warningOf(Status status) {
+    return switch (status) {
+      case UP_TO_DATE -> Optional.empty();
+      case NOT_BUILT -> Optional.of("The table has not been built, so it has no rows yet.");
+      case BUILDING ->
+          Optional.of("The table is being built. Any rows are those of the build before.");
+      case FAILED ->
+          Optional.of("The table has failed, so its rows may be stale. read_activity says why.");
+      case PENDING_FANOUT_REVIEW, PENDING_REMOVAL_REVIEW, REJECTED ->
+          Optional.of(
+              "Changes are held for a person's review, so the rows are those from before them.");
+    };
+  }
+}

@@ -1,0 +1,36 @@
+package dev.composite.operators.flow;
+
+import dev.composite.operators.codec.Codec;
+import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+
+/**
+ * Packed records that travel as one. Flink's cost for a record is then paid once for dozens, and
+ * the receiver can keep them without unpacking any.
+ *
+ * @param address the key group of all its records, or their bucket in the gate
+ */
+public record Batch(int address, int count, Packed records) {
+  public static final TypeInformation<Batch> TYPE = new BatchCodec().typeInformation();
+
+  public static final class BatchCodec implements Codec<Batch> {
+    @Override
+    public Class<Batch> type() {
+      return Batch.class;
+    }
+
+    @Override
+    public void write(Batch batch, Packer packer) {
+      packer.writeLong(batch.address);
+      packer.writeLong(batch.count);
+      packer.writePacked(batch.records);
+    }
+
+    @Override
+    public Batch read(Unpacker unpacker) {
+      return new Batch(unpacker.readInt(), unpacker.readInt(), unpacker.readPacked());
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.composite.operators.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.composite.operators.flow.Batch;
+import dev.composite.operators.flow.Update;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * From a packager to a bundle. A record's address is its key's length, and its letter is its key in
+ * the bundle.
+ */
+class BatchesTest {
+  private static final int RECORD_BYTES = Update.FORMAT.pack(Update.removingRow("a")).size();
+  private static final Tuning TWO_A_BATCH_AND_FOUR_A_BUNDLE =
+      new Tuning(2 * RECORD_BYTES, 4L * RECORD_BYTES, 1, 1, 3, 1);
+
+  private final List<String> applied = new ArrayList<>();
+  private final Bundle<Update> bundle =
+      new Bundle<>(
+          Update.FORMAT,
+          update -> update.key().toLowerCase(Locale.ROOT),
+          (key, updates) -> applied.add(key + updates.stream().map(Update::key).toList()),
+          TWO_A_BATCH_AND_FOUR_A_BUNDLE);
+  private OneInputStreamOperatorTestHarness<Update, Batch> packager;
+
+  @BeforeEach
+  void start() throws Exception {
+    packager =
+        new OneInputStreamOperatorTestHarness<>(
+            new Packager<>(
+                Update.FORMAT, update -> update.key().length(), TWO_A_BATCH_AND_FOUR_A_BUNDLE));
+    packager.setup(new Batch.BatchCodec().serializer());
+    packager.open();
+  }
+
+  @AfterEach
+  void stop() throws Exception {
+    packager.close();
+  }
+
+  @Test
+  void aFullKeyGroupIsAppliedAloneWithEachKeysChangesInOrder() throws Exception {
+    send("a", "xx", "b", "A", "B");
+    packager.extractOutputValues().forEach(bundle::add);
+    assertThat(applied).containsExactly("a[a, A]", "b[b, B]");
+  }
+
+  @Test
+  void nothingStaysBehindABarrier() throws Exception {
+    send("a", "xx");
+    assertThat(packager.extractOutputValues()).isEmpty();
+
+    packager.prepareSnapshotPreBarrier(1);
+    packager.prepareSnapshotPreBarrier(2);
+    assertThat(packager.extractOutputValues()).map(Batch::address).containsExactly(1, 2);
+
+    packager.extractOutputValues().forEach(bundle::add);
+    assertThat(applied).isEmpty();
+    bundle.drain();
+    bundle.drain();
+    assertThat(applied).containsExactly("a[a]", "xx[xx]");
+  }
+
+  @Test
+  void nothingStaysBehindTheEndOfInput() throws Exception {
+    send("a", "b", "c");
+    packager.getOperator().finish();
+    assertThat(packager.extractOutputValues()).map(Batch::count).containsExactly(2, 1);
+  }
+
+  private void send(String... keys) throws Exception {
+    for (String key : keys) {
+      packager.processElement(new StreamRecord<>(Update.removingRow(key)));
+    }
+  }
+}
