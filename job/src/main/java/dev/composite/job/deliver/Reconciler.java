@@ -123,8 +123,9 @@ final class Reconciler implements TargetSink {
 
   private boolean level(StoredComposite table, MappedRows rows, RowWriter writer)
       throws IOException {
-    RowFeed feed = new RowFeed(context, rows, writer, refusals);
+    RowFeed feed = null;
     try {
+      feed = new RowFeed(context, rows, writer, refusals);
       ReconcileStrategy strategy = strategyFor(writer, rows, feed);
       restoreWait.saw(strategy.survey(table, isMending));
       if (restoreWait.isWaiting(table)) {
@@ -143,7 +144,9 @@ final class Reconciler implements TargetSink {
       isMending = false;
       return lost > 0;
     } finally {
-      if (open == null) {
+      if (feed == null) {
+        writer.close();
+      } else if (open == null) {
         feed.close();
       }
     }

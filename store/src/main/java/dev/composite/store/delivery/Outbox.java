@@ -104,6 +104,7 @@ public final class Outbox {
     ChangePages changes = new ChangePages(open.table().tableId(), removed);
     List<ChangePages.PageStart> starts = changes.startsAfter(open.handle(), after);
     Session store = Session.of(reader.store());
+    // Further shards share the snapshot of the pass, so that none reads a later version.
     Optional<String> sameSnapshot =
         starts.size() > 1 && shards.areSeveral()
             ? store.backend().shareSnapshot(open.handle())

@@ -21,6 +21,9 @@ import java.util.Set;
  * Writes pages of rows to a bound table through one connection, a transaction or a savepoint each.
  * A page that the database refuses is halved until the rows at fault stand alone, so the others
  * flow, whether a constraint is checked at once or at the commit.
+ *
+ * <p>Flink's JDBC sink cannot report a refused row, nor keep a removal and its record in one
+ * transaction, and its dialects neither escape names nor know SQLite.
  */
 final class TableWriter implements RowWriter {
   private static final int TRIES_UNDER_CONTENTION = 2;

@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * Writes messages to one topic, which it creates if need be, and waits until the brokers have them.
  * The topic's shards take turns here, as one producer has the transactional id. It writes all
  * partitions at once.
+ *
+ * <p>Flink's Kafka sink cannot report a refused record, nor say when a page is durable.
  */
 final class TopicWriter implements AutoCloseable {
   private static final int USUAL_MAX_BYTES = 1 << 20;
