@@ -86,7 +86,7 @@ final class Database implements AutoCloseable {
   ZoneId beginRead(ZoneId zone) throws SQLException {
     // PostgreSQL's driver fetches by cursor only inside a transaction.
     connection.setAutoCommit(false);
-    ZoneId sessionZone = dialect.sessionZone(zone);
+    ZoneId sessionZone = dialect.sessionZone(this, zone);
     for (String setting : dialect.beginRead(sessionZone)) {
       execute(setting);
     }

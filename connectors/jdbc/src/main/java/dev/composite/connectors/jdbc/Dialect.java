@@ -58,7 +58,7 @@ interface Dialect {
   }
 
   /** The nearest that a session can be to a zone. */
-  default ZoneId sessionZone(ZoneId wanted) {
+  default ZoneId sessionZone(Database database, ZoneId wanted) throws SQLException {
     return wanted;
   }
 

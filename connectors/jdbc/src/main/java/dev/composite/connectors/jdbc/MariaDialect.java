@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,7 @@ import java.util.regex.Pattern;
 
 /** MariaDB and MySQL, both through MariaDB's driver. */
 final class MariaDialect implements Dialect {
+  private static final String NOW = "SELECT unix_timestamp()";
   private static final ZoneOffset GREATEST_OFFSET = ZoneOffset.ofHours(13);
 
   /** As the driver gives a BIT column's value. */
@@ -90,10 +92,15 @@ final class MariaDialect implements Dialect {
             + (", lock_wait_timeout = " + ROW_LOCK_SECONDS));
   }
 
-  /** The present offset, as few servers know zones by name, and a name would repeat an hour. */
+  /**
+   * The offset at the server's present time, as few servers know zones by name, and a name would
+   * repeat an hour.
+   */
   @Override
-  public ZoneId sessionZone(ZoneId wanted) {
-    int seconds = wanted.getRules().getOffset(Instant.now()).getTotalSeconds();
+  public ZoneId sessionZone(Database database, ZoneId wanted) throws SQLException {
+    ZoneRules rules = wanted.getRules();
+    long now = rules.isFixedOffset() ? 0 : Long.parseLong(database.texts(NOW).get(0).get(0));
+    int seconds = rules.getOffset(Instant.ofEpochSecond(now)).getTotalSeconds();
     return ZoneOffset.ofTotalSeconds(Math.min(seconds, GREATEST_OFFSET.getTotalSeconds()));
   }
 
