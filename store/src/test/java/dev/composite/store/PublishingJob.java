@@ -67,7 +67,15 @@ abstract class PublishingJob {
             true,
             true,
             new TableState(
-                Status.UP_TO_DATE, LAYOUT, List.of(), List.of(), null, null, List.of(), List.of()),
+                Status.UP_TO_DATE,
+                LAYOUT,
+                List.of(),
+                List.of(),
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of()),
             GateOutcome.NONE,
             true));
   }

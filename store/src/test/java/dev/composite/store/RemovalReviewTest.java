@@ -59,7 +59,7 @@ class RemovalReviewTest extends PublishingJob {
     for (int id = 0; id < 100; id++) {
       put(cut, "k" + id, id >= from && id < to ? "{\"x\":\"1\"}" : null);
     }
-    Counts.SourceCounts source = new Counts.SourceCounts("s", to - from, 0, 0, List.of());
+    Counts.SourceCounts source = new Counts.SourceCounts("s", to - from, 0, 0, List.of(), 0, 0);
     Counts counts = new Counts("", to - from, List.of(source), List.of());
     TableState state =
         new TableState(
@@ -69,6 +69,7 @@ class RemovalReviewTest extends PublishingJob {
             List.of(),
             counts,
             DEFAULTS,
+            List.of(),
             List.of(),
             List.of());
     publisher.commit(new Publisher.Window(cut, true, true, state, GateOutcome.NONE, true));

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Arguments {
   private final List<Expression> expressions;
-  private final Scope scope;
+  private final Expression.Scope scope;
   private final @Nullable Value[] values;
 
-  Arguments(List<Expression> expressions, Scope scope) {
+  Arguments(List<Expression> expressions, Expression.Scope scope) {
     this.expressions = expressions;
     this.scope = scope;
     this.values = new Value[expressions.size()];

@@ -1,6 +1,7 @@
 package dev.composite.formula;
 
 import dev.composite.config.value.Decimals;
+import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
@@ -45,7 +46,7 @@ final class Comparisons {
     if (left instanceof Value.Decimal || right instanceof Value.Decimal) {
       return Decimals.compare(Decimals.require(left), Decimals.require(right));
     }
-    if (isTime(left) || isTime(right)) {
+    if (FieldType.of(left).isTime() || FieldType.of(right).isTime()) {
       return compareTimes(left, right, zone);
     }
     refuseWrittenDates(left, right, zone, true);
@@ -106,9 +107,5 @@ final class Comparisons {
 
   private static int compareTimes(Value left, Value right, ZoneId zone) {
     return Times.require(left, zone).toInstant().compareTo(Times.require(right, zone).toInstant());
-  }
-
-  private static boolean isTime(Value value) {
-    return value instanceof Value.Date || value instanceof Value.Timestamp;
   }
 }

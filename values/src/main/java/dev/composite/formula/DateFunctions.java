@@ -1,6 +1,7 @@
 package dev.composite.formula;
 
 import static dev.composite.formula.FormulaFunction.strict;
+import static java.time.temporal.ChronoUnit.DAYS;
 
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Need;
@@ -10,6 +11,7 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
@@ -26,6 +28,9 @@ final class DateFunctions {
   private static final Signature OF_A_DATE =
       Signature.giving(FieldType.DATE, 1, Need.A_DATE, Need.A_NUMBER);
 
+  private static final Signature OF_A_PERIOD =
+      Signature.giving(FieldType.DATE, 1, Need.A_DATE, Need.NONE);
+
   private DateFunctions() {}
 
   static List<FormulaFunction> all() {
@@ -41,23 +46,10 @@ final class DateFunctions {
         part("ISOWEEKNUM", time -> time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)),
         date("DATE", 3, Signature.giving(FieldType.DATE, Need.A_NUMBER), DateFunctions::fromParts),
         date("DATEVALUE", 1, OF_A_DATE, call -> day(call, 0)),
-        date(
-            "DATETRUNC",
-            2,
-            Signature.giving(FieldType.DATE, 1, Need.A_DATE, Need.NONE),
-            DateFunctions::startOfPeriod),
+        date("DATETRUNC", 2, OF_A_PERIOD, DateFunctions::startOfPeriod),
         date("EDATE", 2, OF_A_DATE, DateFunctions::monthsLater),
-        date(
-            "EOMONTH",
-            2,
-            OF_A_DATE,
-            call -> monthsLater(call).with(TemporalAdjusters.lastDayOfMonth())),
-        strict(
-            "DAYS",
-            2,
-            2,
-            INTEGER,
-            call -> Value.of(ChronoUnit.DAYS.between(day(call, 1), day(call, 0)))),
+        date("EOMONTH", 2, OF_A_DATE, call -> YearMonth.from(monthsLater(call)).atEndOfMonth()),
+        strict("DAYS", 2, 2, INTEGER, call -> Value.of(DAYS.between(day(call, 1), day(call, 0)))),
         strict("DATEDIF", 3, 3, INTEGER, DateFunctions::difference));
   }
 
@@ -98,7 +90,7 @@ final class DateFunctions {
   private static Value difference(Arguments call) {
     ChronoUnit unit =
         switch (Texts.fold(call.text(2))) {
-          case "d" -> ChronoUnit.DAYS;
+          case "d" -> DAYS;
           case "m" -> ChronoUnit.MONTHS;
           case "y" -> ChronoUnit.YEARS;
           default -> throw new ValueException("the unit of DATEDIF is \"D\", \"M\" or \"Y\"");

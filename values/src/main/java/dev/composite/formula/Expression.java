@@ -2,7 +2,9 @@ package dev.composite.formula;
 
 import dev.composite.config.value.Value;
 import java.io.Serializable;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /** A node of a parsed formula. */
@@ -13,6 +15,14 @@ sealed interface Expression extends Serializable {
   default Stream<Expression> parts() {
     return Stream.empty();
   }
+
+  /** This node and all below it, each before its parts. */
+  default Stream<Expression> nodes() {
+    return Stream.concat(Stream.of(this), parts().flatMap(Expression::nodes));
+  }
+
+  /** All that a formula can reach while it runs. */
+  record Scope(IntFunction<Value> inputs, ZoneId zone) {}
 
   record Literal(Value value) implements Expression {
     @Override
@@ -31,7 +41,7 @@ sealed interface Expression extends Serializable {
   record Call(String function, List<Expression> arguments) implements Expression {
     @Override
     public Value evaluate(Scope scope) {
-      return Functions.named(function).apply(new Arguments(arguments, scope));
+      return Functions.named(function).body().apply(new Arguments(arguments, scope));
     }
 
     @Override

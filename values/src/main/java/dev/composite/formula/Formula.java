@@ -46,15 +46,16 @@ public record Formula(String text, Expression root, List<String> names) implemen
     return new ResultTypes(inputs).of(root);
   }
 
-  /** Tells a listener what each name must be, by its position, if the result must be as given. */
-  public void traceNeeds(Set<Need> ofResult, BiConsumer<Integer, Set<Need>> listener) {
-    new InputNeeds(listener).visit(root, ofResult);
+  /** Tells a listener what the input that each name is bound to must be, for such a result. */
+  public <T> void traceNeeds(
+      Set<Need> ofResult, List<T> inputs, BiConsumer<T, Set<Need>> listener) {
+    new InputNeeds((name, need) -> listener.accept(inputs.get(name), need)).visit(root, ofResult);
   }
 
   /** The result, which is a {@link Value.Failure} if the formula fails. */
   public Value evaluate(IntFunction<Value> inputs, ZoneId zone) {
     try {
-      return root.evaluate(new Scope(name -> unlessFailed(inputs.apply(name)), zone));
+      return root.evaluate(new Expression.Scope(name -> unlessFailed(inputs.apply(name)), zone));
     } catch (ValueException failure) {
       return new Value.Failure(failure.reason());
     } catch (RuntimeException unforeseen) {
@@ -66,6 +67,11 @@ public record Formula(String text, Expression root, List<String> names) implemen
   /** As {@link #evaluate}, but what follows from a {@link Value.StandIn} is one too. */
   public Value evaluateWithStandIns(IntFunction<Value> inputs, ZoneId zone) {
     return new StandInInputs(this, inputs).evaluate(zone);
+  }
+
+  /** Null for a part that is more than a name. */
+  @Nullable String nameOf(Expression part) {
+    return part instanceof Expression.NameUse read ? names.get(read.position()) : null;
   }
 
   private static Value unlessFailed(Value input) {

@@ -22,10 +22,6 @@ record FormulaFunction(
     return new FormulaFunction(name, fewest, most, signature, guarded);
   }
 
-  Value apply(Arguments arguments) {
-    return body.apply(arguments);
-  }
-
   String describeArity() {
     if (most == ANY) {
       return "at least " + Texts.count(fewest, "argument");

@@ -2,19 +2,25 @@ package dev.composite.formula;
 
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.ValueException;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Cuts a formula into tokens. */
 final class FormulaLexer {
+  /** In quotes or brackets, the closing character stands for itself if it is doubled. */
   enum LexemeKind {
-    NUMBER,
-    TEXT,
-    WORD,
-    BRACKETED_NAME,
-    SYMBOL,
-    END
+    NUMBER("(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?"),
+    TEXT("\"(?:[^\"]|\"\")*+\"|'(?:[^']|'')*+'"),
+    WORD("[\\p{L}_][\\p{L}\\p{M}\\p{N}_.]*"),
+    BRACKETED_NAME("\\[(?:[^]]|]])*+]"),
+    SYMBOL("<>|<=|>=|!=|==|&&|\\|\\||[-+*/^&=<>(),]"),
+    END("\\z");
+
+    private final Pattern pattern;
+
+    LexemeKind(String pattern) {
+      this.pattern = Pattern.compile(pattern);
+    }
   }
 
   /** A token, and the position of its first character, from 1. */
@@ -28,10 +34,6 @@ final class FormulaLexer {
     }
   }
 
-  private static final Pattern NUMBER = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
-  private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}\\p{N}_.]*");
-  private static final Pattern SYMBOL = Pattern.compile("<>|<=|>=|!=|==|&&|\\|\\||[-+*/^&=<>(),]");
-
   private final String formula;
   private int offset;
 
@@ -44,20 +46,16 @@ final class FormulaLexer {
         && Texts.trim(formula.substring(offset, offset + 1)).isEmpty()) {
       offset++;
     }
-    if (offset == formula.length()) {
-      return new Lexeme(LexemeKind.END, "", offset + 1);
+    for (LexemeKind kind : LexemeKind.values()) {
+      Matcher match = kind.pattern.matcher(formula).region(offset, formula.length());
+      if (match.lookingAt()) {
+        offset = match.end();
+        boolean isEnclosed = kind == LexemeKind.TEXT || kind == LexemeKind.BRACKETED_NAME;
+        return new Lexeme(
+            kind, isEnclosed ? content(match.group()) : match.group(), match.start() + 1);
+      }
     }
-    char first = formula.charAt(offset);
-    if (first == '"' || first == '\'') {
-      return enclosed(LexemeKind.TEXT, first);
-    }
-    if (first == '[') {
-      return enclosed(LexemeKind.BRACKETED_NAME, ']');
-    }
-    return match(LexemeKind.NUMBER, NUMBER)
-        .or(() -> match(LexemeKind.WORD, WORD))
-        .or(() -> match(LexemeKind.SYMBOL, SYMBOL))
-        .orElseThrow(this::unexpectedCharacter);
+    throw new ValueException(fault(Character.toString(formula.codePointAt(offset))));
   }
 
   /** Whether a parenthesis follows the last token at once, which makes a word a call. */
@@ -65,38 +63,18 @@ final class FormulaLexer {
     return formula.startsWith("(", offset);
   }
 
-  private Optional<Lexeme> match(LexemeKind kind, Pattern pattern) {
-    Matcher matcher = pattern.matcher(formula).region(offset, formula.length());
-    if (!matcher.lookingAt()) {
-      return Optional.empty();
-    }
-    offset = matcher.end();
-    return Optional.of(new Lexeme(kind, matcher.group(), matcher.start() + 1));
+  private static String content(String enclosed) {
+    String closing = enclosed.substring(enclosed.length() - 1);
+    return enclosed.substring(1, enclosed.length() - 1).replace(closing + closing, closing);
   }
 
-  /** Reads up to the closing character. Doubled, that character stands for itself. */
-  private Lexeme enclosed(LexemeKind kind, char closing) {
-    int position = ++offset;
-    StringBuilder text = new StringBuilder();
-    while (offset < formula.length()) {
-      char character = formula.charAt(offset++);
-      if (character == closing) {
-        if (offset == formula.length() || formula.charAt(offset) != closing) {
-          return new Lexeme(kind, text.toString(), position);
-        }
-        offset++;
-      }
-      text.append(character);
+  private String fault(String character) {
+    if ("\"'[".contains(character)) {
+      return "what opens at character %s is never closed. Add the closing %s."
+          .formatted(offset + 1, character.replace('[', ']'));
     }
-    throw new ValueException(
-        "what opens at character %s is never closed. Add the closing %s."
-            .formatted(position, closing));
-  }
-
-  private ValueException unexpectedCharacter() {
-    return new ValueException(
-        ("`%s` at character %s has no meaning here. Put text in \"quotes\", a name with spaces or"
-                + " signs in [brackets], and commas between arguments.")
-            .formatted(Character.toString(formula.codePointAt(offset)), offset + 1));
+    return ("`%s` at character %s has no meaning here. Put text in \"quotes\", a name with spaces"
+            + " or signs in [brackets], and commas between arguments.")
+        .formatted(character, offset + 1);
   }
 }

@@ -26,16 +26,12 @@ public final class FormulaNames {
 
   public static String rename(String formula, UnaryOperator<String> newName) {
     Matcher tokens = TOKEN.matcher(formula);
-    StringBuilder renamed = new StringBuilder();
-    while (tokens.find()) {
-      String name =
-          tokens.group("quoted") == null
-              ? tokens.group("bare")
-              : tokens.group("quoted").replace("]]", "]");
-      boolean stays = name == null || newName.apply(name).equals(name);
-      tokens.appendReplacement(
-          renamed, Matcher.quoteReplacement(stays ? tokens.group() : write(newName.apply(name))));
-    }
-    return tokens.appendTail(renamed).toString();
+    return tokens.replaceAll(
+        token -> {
+          String quoted = tokens.group("quoted");
+          String name = quoted == null ? tokens.group("bare") : quoted.replace("]]", "]");
+          boolean stays = name == null || newName.apply(name).equals(name);
+          return Matcher.quoteReplacement(stays ? token.group() : write(newName.apply(name)));
+        });
   }
 }

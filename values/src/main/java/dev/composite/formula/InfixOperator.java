@@ -4,6 +4,7 @@ import dev.composite.config.value.Decimals;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The operators between two values. Arithmetic on an empty value is empty. */
@@ -24,23 +25,18 @@ enum InfixOperator {
   static final int HIGHEST_PRECEDENCE = 4;
 
   private final int precedence;
-  private final String symbol;
-  private final String otherSymbol;
 
-  InfixOperator(int precedence, String symbol) {
-    this(precedence, symbol, symbol);
-  }
+  @SuppressWarnings("ImmutableEnumChecker") // The list cannot be changed.
+  private final List<String> symbols;
 
-  InfixOperator(int precedence, String symbol, String otherSymbol) {
+  InfixOperator(int precedence, String... symbols) {
     this.precedence = precedence;
-    this.symbol = symbol;
-    this.otherSymbol = otherSymbol;
+    this.symbols = List.of(symbols);
   }
 
   static @Nullable InfixOperator find(String written, int precedence) {
     for (InfixOperator operator : values()) {
-      boolean spelt = operator.symbol.equals(written) || operator.otherSymbol.equals(written);
-      if (spelt && operator.precedence == precedence) {
+      if (operator.precedence == precedence && operator.symbols.contains(written)) {
         return operator;
       }
     }

@@ -7,7 +7,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 
 /**
  * Tells, without running a formula, which of its names must be numbers or dates.
@@ -25,8 +24,7 @@ record InputNeeds(BiConsumer<Integer, Set<Need>> listener) {
         visit(call.arguments().get(index), needs.of(index, ofResult));
       }
     } else if (expression instanceof Expression.Chain chain) {
-      List<Expression> operands =
-          Stream.concat(Stream.of(chain.first()), chain.operands().stream()).toList();
+      List<Expression> operands = chain.parts().toList();
       operands.forEach(operand -> visit(operand, ofOperand(chain.operators().get(0), operands)));
     }
   }

@@ -25,8 +25,12 @@ final class LogicFunctions {
   static List<FormulaFunction> all() {
     return List.of(
         lenient(
-            "IF", 2, 3, Signature.choosing(index -> index > 0), LogicFunctions::firstTrueBranch),
-        lenient("IFS", 2, ANY, BRANCHES, LogicFunctions::firstTrueBranch),
+            "IF",
+            2,
+            3,
+            Signature.choosing(index -> index > 0),
+            call -> branch(call, 0, call::truth)),
+        lenient("IFS", 2, ANY, BRANCHES, call -> branch(call, 0, call::truth)),
         lenient(
             "SWITCH", 3, ANY, Signature.giving(null, Need.NONE), LogicFunctions::firstEqualBranch),
         lenient("IFERROR", 2, 2, ANY_OF, LogicFunctions::ifError),
@@ -39,10 +43,6 @@ final class LogicFunctions {
         lenient("ISBLANK", 1, 1, Signature.TEST, call -> Value.of(call.value(0).isEmpty())),
         lenient(
             "ISNUMBER", 1, 1, OF_A_NUMBER, call -> Value.of(Numbers.read(call.value(0)) != null)));
-  }
-
-  private static Value firstTrueBranch(Arguments call) {
-    return branch(call, 0, call::truth);
   }
 
   private static Value firstEqualBranch(Arguments call) {

@@ -2,7 +2,6 @@ package dev.composite.formula;
 
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,23 +16,14 @@ public record LoneAggregate(String function, @Nullable String name, boolean isAl
   private static final Set<String> FUNCTIONS = Set.of("SUM", "MIN", "MAX");
 
   public static Optional<LoneAggregate> in(Formula formula) {
-    return calls(formula.root())
-        .filter(call -> FUNCTIONS.contains(call.function()) && call.arguments().size() == 1)
-        .findFirst()
-        .map(
-            call ->
-                new LoneAggregate(
-                    call.function(),
-                    call.arguments().get(0) instanceof Expression.NameUse read
-                        ? formula.names().get(read.position())
-                        : null,
-                    call.equals(formula.root())));
-  }
-
-  private static Stream<Expression.Call> calls(Expression expression) {
-    Stream<Expression.Call> inner = expression.parts().flatMap(LoneAggregate::calls);
-    return expression instanceof Expression.Call call
-        ? Stream.concat(Stream.of(call), inner)
-        : inner;
+    for (Expression node : formula.root().nodes().toList()) {
+      if (node instanceof Expression.Call call
+          && FUNCTIONS.contains(call.function())
+          && call.arguments().size() == 1) {
+        String name = formula.nameOf(call.arguments().get(0));
+        return Optional.of(new LoneAggregate(call.function(), name, call.equals(formula.root())));
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -67,11 +68,8 @@ final class NumberFunctions {
   }
 
   private static Value sum(Arguments call) {
-    return present(call)
-        .map(Decimals::require)
-        .reduce(Decimals::add)
-        .map(Value.class::cast)
-        .orElse(Value.EMPTY);
+    Optional<Value.Decimal> sum = present(call).map(Decimals::require).reduce(Decimals::add);
+    return sum.isPresent() ? sum.get() : Value.EMPTY;
   }
 
   private static Value extreme(Arguments call, int direction) {

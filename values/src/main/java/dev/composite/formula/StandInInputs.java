@@ -1,43 +1,33 @@
 package dev.composite.formula;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.composite.config.value.ErrorTexts;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A formula's inputs, of which some may be {@link Value.StandIn}s. Its result is one too, unless
  * the formula would give the same if they failed, as under {@code IFERROR}, or names their text.
  */
-final class StandInInputs {
-  private final Formula formula;
-  private final IntFunction<Value> inputs;
-  private @Nullable String firstCause;
-
-  StandInInputs(Formula formula, IntFunction<Value> inputs) {
-    this.formula = formula;
-    this.inputs = inputs;
-  }
-
+record StandInInputs(Formula formula, IntFunction<Value> inputs) {
   Value evaluate(ZoneId zone) {
-    Value result = formula.evaluate(this::asShown, zone);
-    String cause = firstCause;
+    List<String> causes = new ArrayList<>();
+    Value result = formula.evaluate(name -> asShown(name, causes), zone);
     boolean isSound =
-        cause == null
+        causes.isEmpty()
             || result instanceof Value.Failure
             || result.equals(formula.evaluate(this::asFailed, zone));
-    return isSound ? result : new Value.StandIn(result, requireNonNull(cause));
+    return isSound ? result : new Value.StandIn(result, causes.get(0));
   }
 
-  private Value asShown(int name) {
+  private Value asShown(int name, List<String> causes) {
     Value input = inputs.apply(name);
-    if (firstCause == null && input instanceof Value.StandIn standIn) {
-      firstCause = standIn.cause();
+    if (input instanceof Value.StandIn standIn) {
+      causes.add(standIn.cause());
     }
     return Value.StandIn.shown(input);
   }

@@ -18,12 +18,14 @@ public record Term(Set<Integer> inputs, @Nullable String name) {
 
   /** Those that read a name. It sees through a constant factor, a rounding and a choice. */
   public static List<Term> of(Formula formula) {
-    return termsOf(formula.root()).map(part -> describe(part, formula)).toList();
+    return termsOf(formula.root())
+        .map(part -> new Term(inputsOf(part), formula.nameOf(part)))
+        .toList();
   }
 
   private static Stream<Expression> termsOf(Expression expression) {
     List<Expression> varying =
-        expression.parts().filter(part -> inputsOf(part).findAny().isPresent()).toList();
+        expression.parts().filter(part -> !inputsOf(part).isEmpty()).toList();
     return isSum(expression) || (varying.size() == 1 && isScaling(expression))
         ? varying.stream().flatMap(Term::termsOf)
         : choicesOf(expression)
@@ -55,15 +57,14 @@ public record Term(Set<Integer> inputs, @Nullable String name) {
             && Set.of("ROUND", "COALESCE").contains(call.function());
   }
 
-  private static Term describe(Expression part, Formula formula) {
-    return new Term(
-        inputsOf(part).collect(toUnmodifiableSet()),
-        part instanceof Expression.NameUse read ? formula.names().get(read.position()) : null);
-  }
-
-  private static Stream<Integer> inputsOf(Expression expression) {
-    return expression instanceof Expression.NameUse read
-        ? Stream.of(read.position())
-        : expression.parts().flatMap(Term::inputsOf);
+  private static Set<Integer> inputsOf(Expression expression) {
+    return expression
+        .nodes()
+        .flatMap(
+            node ->
+                node instanceof Expression.NameUse read
+                    ? Stream.of(read.position())
+                    : Stream.empty())
+        .collect(toUnmodifiableSet());
   }
 }

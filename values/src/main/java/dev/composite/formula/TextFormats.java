@@ -1,5 +1,7 @@
 package dev.composite.formula;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
@@ -11,6 +13,9 @@ import java.text.DecimalFormatSymbols;
 import java.time.DateTimeException;
 import java.time.ZonedDateTime;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** The TEXT function: a number or a date written by a pattern. */
 final class TextFormats {
@@ -18,6 +23,12 @@ final class TextFormats {
 
   /** English names, and weeks that start on Monday, the first of which has the 4th of January. */
   private static final Locale ISO_WEEKS = Locale.forLanguageTag("en-u-rg-gbzzzz");
+
+  private static final Pattern QUOTED_OR_NOT = Pattern.compile("'[^']*'?|[^']+");
+  private static final Pattern QUOTED = Pattern.compile("'[^']*'?");
+
+  /** Spreadsheets write a month as mm, unless it follows an hour or comes before seconds. */
+  private static final Pattern SPREADSHEET_MONTH = Pattern.compile("(?<![Hhm:])m+(?![m:])");
 
   private TextFormats() {}
 
@@ -46,6 +57,46 @@ final class TextFormats {
   }
 
   private static String formatTime(ZonedDateTime time, String pattern) {
-    return Times.formatter(DatePattern.inJava(pattern)).withLocale(ISO_WEEKS).format(time);
+    return Times.formatter(inJavaLetters(pattern)).withLocale(ISO_WEEKS).format(time);
+  }
+
+  /**
+   * From a spreadsheet's letters. Beside a week, and no month or day of a month, the year is that
+   * of the week.
+   */
+  private static String inJavaLetters(String pattern) {
+    String translated = outsideQuotes(pattern, TextFormats::translate);
+    String letters = QUOTED.matcher(translated).replaceAll("");
+    if (letters.contains("K") || letters.contains("W")) {
+      // Java has a meaning for both, which nobody who writes KW or Wk has in mind.
+      throw new ValueException(
+          Texts.quote(pattern)
+              + " is not a pattern such as yyyy-ww. Put other letters in single quotes");
+    }
+    boolean labelsAWeek = letters.contains("w") && !letters.contains("M") && !letters.contains("d");
+    String dated =
+        labelsAWeek ? outsideQuotes(translated, part -> part.replace('y', 'Y')) : translated;
+    return letters.contains("a") ? dated : outsideQuotes(dated, part -> part.replace('h', 'H'));
+  }
+
+  private static String translate(String letters) {
+    return SPREADSHEET_MONTH
+        .matcher(letters)
+        .replaceAll(month -> month.group().toUpperCase(Locale.ROOT))
+        .replace('Y', 'y')
+        .replace('D', 'd')
+        .replace("dddd", "EEEE")
+        .replace("ddd", "EEE")
+        .replace("WW", "ww")
+        .replace("Ww", "'W'w");
+  }
+
+  private static String outsideQuotes(String pattern, UnaryOperator<String> change) {
+    return QUOTED_OR_NOT
+        .matcher(pattern)
+        .results()
+        .map(MatchResult::group)
+        .map(part -> part.startsWith("'") ? part : change.apply(part))
+        .collect(joining());
   }
 }

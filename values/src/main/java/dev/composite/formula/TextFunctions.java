@@ -36,12 +36,7 @@ final class TextFunctions {
         lenient("LEN", 1, 1, INTEGER, call -> Value.of(length(call.text(0)))),
         strict("UPPER", 1, 1, TEXT, call -> checked(call.text(0).toUpperCase(Locale.ROOT))),
         strict("LOWER", 1, 1, TEXT, call -> checked(call.text(0).toLowerCase(Locale.ROOT))),
-        strict(
-            "TRIM",
-            1,
-            1,
-            TEXT,
-            call -> Value.of(SPACES.matcher(Texts.trim(call.text(0))).replaceAll(" "))),
+        strict("TRIM", 1, 1, TEXT, TextFunctions::trim),
         strict("LEFT", 1, 2, TEXT, call -> slice(call.text(0), 0, count(call, 1))),
         strict("RIGHT", 1, 2, TEXT, TextFunctions::right),
         strict("MID", 3, 3, TEXT, TextFunctions::middle),
@@ -69,6 +64,10 @@ final class TextFunctions {
       requireLength(result.append(call.text(index)).length());
     }
     return Value.of(result.toString());
+  }
+
+  private static Value trim(Arguments call) {
+    return Value.of(SPACES.matcher(Texts.trim(call.text(0))).replaceAll(" "));
   }
 
   private static Value right(Arguments call) {

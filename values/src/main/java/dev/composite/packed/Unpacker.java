@@ -10,7 +10,6 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +80,7 @@ public final class Unpacker {
   }
 
   public Packed readPacked() {
-    return new Packed(readSized());
+    return new Packed(readBytes(readInt(), 0));
   }
 
   public @Nullable Packed readOptional() {
@@ -92,7 +91,7 @@ public final class Unpacker {
     int header = readInt();
     return (header & 1) == 0
         ? BigDecimal.valueOf(readLong(), header >> 1)
-        : new BigDecimal(new BigInteger(readSized()), header >> 1);
+        : new BigDecimal(new BigInteger(readBytes(readInt(), 0)), header >> 1);
   }
 
   public Value readValue() {
@@ -141,11 +140,5 @@ public final class Unpacker {
     System.arraycopy(bytes, position, read, 0, length);
     position += length;
     return read;
-  }
-
-  private byte[] readSized() {
-    int length = readInt();
-    position += length;
-    return Arrays.copyOfRange(bytes, position - length, position);
   }
 }

@@ -82,7 +82,9 @@ class FormulaFuzzTest {
           formula.resultType(
               name -> inputs.get(name).isEmpty() ? null : FieldType.of(inputs.get(name)));
       formula.traceNeeds(
-          Need.A_NUMBER, (name, need) -> assertThat(name).isLessThan(formula.names().size()));
+          Need.A_NUMBER,
+          formula.names(),
+          (name, need) -> assertThat(formula.names()).contains(name));
       Value result = formula.evaluate(inputs::get, ZoneId.of("Pacific/Apia"));
       if (result instanceof Value.Failure failure) {
         assertThat(failure.cause()).as(text).doesNotContain("internal fault");

@@ -8,7 +8,6 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.value.ValueException;
 import dev.composite.spi.Connectors;
 import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,14 +62,14 @@ record YamlBinder(
       }
     }
     Settings settings = bindSettings(others, inOrderOfFit(kinds, properties), place);
-    Function<RecordComponent, @Nullable Object> bound =
-        part ->
-            bind(
-                properties.get(Kind.nameOf(part)),
-                part.getGenericType(),
-                place.at(Kind.nameOf(part)));
     return Records.create(
-        type, part -> part.getType() == Settings.class ? settings : bound.apply(part));
+        type,
+        part -> {
+          String name = Kind.nameOf(part);
+          return part.getType() == Settings.class
+              ? settings
+              : bind(properties.get(name), part.getGenericType(), place.at(name));
+        });
   }
 
   /**

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What the dataflow holds at one cut.
@@ -36,9 +37,9 @@ public record Counts(
       List<MultiplyingKey> keys,
       long filtered,
       long rejected) {
-    public SourceCounts(
-        String source, long rows, long multiplied, long arrivals, List<MultiplyingKey> keys) {
-      this(source, rows, multiplied, arrivals, keys, 0, 0);
+    private SourceCounts withAtLeast(long multipliedRows) {
+      long most = Math.max(multiplied, multipliedRows);
+      return new SourceCounts(source, rows, most, arrivals, keys, filtered, rejected);
     }
 
     /** Its rows before its own {@code where}. */
@@ -52,6 +53,10 @@ public record Counts(
 
   public SourceCounts largestSource() {
     return Collections.max(sources, Comparator.comparingLong(SourceCounts::rows));
+  }
+
+  Stream<MultiplyingKey> keys() {
+    return sources.stream().flatMap(step -> step.keys().stream());
   }
 
   /** Table rows over the rows of the largest source. */
@@ -72,17 +77,7 @@ public record Counts(
     }
     List<SourceCounts> raised = new ArrayList<>();
     for (SourceCounts own : sources) {
-      long multiplied =
-          Math.max(own.multiplied(), approved.sources.get(raised.size()).multiplied());
-      raised.add(
-          new SourceCounts(
-              own.source(),
-              own.rows(),
-              multiplied,
-              own.arrivals(),
-              own.keys(),
-              own.filtered(),
-              own.rejected()));
+      raised.add(own.withAtLeast(approved.sources.get(raised.size()).multiplied()));
     }
     return new Counts(join, rows, raised, nearMisses);
   }

@@ -11,20 +11,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The ratio check and the burst check, on the counts of one cut. */
-public final class FanoutChecks {
+public record FanoutChecks(Thresholds thresholds, Counts now, Baseline baseline) {
   private static final int KEYS_SHOWN = 10;
-
-  private final Thresholds thresholds;
-  private final Counts now;
-  private final Baseline baseline;
-  private final BigDecimal threshold;
-
-  public FanoutChecks(Thresholds thresholds, Counts now, Baseline baseline) {
-    this.thresholds = thresholds;
-    this.now = now;
-    this.baseline = baseline;
-    this.threshold = baseline.threshold(thresholds.join(), thresholds.fanoutRatio());
-  }
 
   /**
    * What trips, whether or not it has been approved.
@@ -34,6 +22,7 @@ public final class FanoutChecks {
    * @param standing the breach that is holding rows already
    */
   public Optional<Breach.Fanout> breach(@Nullable Counts released, @Nullable Breach standing) {
+    BigDecimal threshold = baseline.threshold(thresholds.join(), thresholds.fanoutRatio());
     if (threshold.signum() == 0) {
       return Optional.empty();
     }
@@ -49,7 +38,7 @@ public final class FanoutChecks {
         Breach.Burst burst =
             new Breach.Burst(
                 step.source(), step.multiplied() - earlier.multiplied(), Math.max(1, arrivals));
-        if (trips(burst, standing)) {
+        if (trips(burst, threshold, standing)) {
           bursts.add(burst);
           risen.addAll(risenKeys(step, earlier));
         }
@@ -58,10 +47,7 @@ public final class FanoutChecks {
     if (bursts.isEmpty() && now.ratio().compareTo(threshold) <= 0) {
       return Optional.empty();
     }
-    Stream<MultiplyingKey> keys =
-        risen.isEmpty()
-            ? now.sources().stream().flatMap(step -> step.keys().stream())
-            : risen.stream();
+    Stream<MultiplyingKey> keys = risen.isEmpty() ? now.keys() : risen.stream();
     Counts.SourceCounts largest = now.largestSource();
     return Optional.of(
         new Breach.Fanout(
@@ -80,18 +66,11 @@ public final class FanoutChecks {
 
   /** By the key's own counts if it multiplied before, and else by those of its sources. */
   private MultiplyingKey withGrowth(MultiplyingKey key, Counts before) {
-    return before.sources().stream()
-        .flatMap(step -> step.keys().stream())
-        .filter(key::isSameKey)
-        .findFirst()
-        .map(
-            earlier ->
-                key.afterGrowth(
-                    key.leftRows() > earlier.leftRows(), key.rightRows() > earlier.rightRows()))
-        .orElseGet(
-            () ->
-                key.afterGrowth(
-                    hasGrown(key.leftSource(), before), hasGrown(key.rightSource(), before)));
+    MultiplyingKey earlier = before.keys().filter(key::isSameKey).findFirst().orElse(null);
+    return earlier == null
+        ? key.afterGrowth(hasGrown(key.leftSource(), before), hasGrown(key.rightSource(), before))
+        : key.afterGrowth(
+            key.leftRows() > earlier.leftRows(), key.rightRows() > earlier.rightRows());
   }
 
   private boolean hasGrown(String source, Counts before) {
@@ -115,7 +94,7 @@ public final class FanoutChecks {
   }
 
   /** Once a burst has tripped, no number of later arrivals explains it. */
-  private boolean trips(Breach.Burst burst, @Nullable Breach standing) {
+  private boolean trips(Breach.Burst burst, BigDecimal threshold, @Nullable Breach standing) {
     boolean hasTripped =
         standing instanceof Breach.Fanout fanout
             && fanout.join().equals(now.join())

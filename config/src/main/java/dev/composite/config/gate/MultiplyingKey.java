@@ -26,25 +26,13 @@ public record MultiplyingKey(
   /** Far past any cap, and low enough that sums of it do not overflow. */
   private static final long MOST_ROWS = 100_000_000_000_000L;
 
-  public MultiplyingKey(
-      String key, String leftSource, long leftRows, String rightSource, long rightRows) {
-    this(key, leftSource, leftRows, rightSource, rightRows, null);
-  }
-
   boolean isSameKey(MultiplyingKey other) {
     return key.equals(other.key) && rightSource.equals(other.rightSource);
   }
 
   MultiplyingKey afterGrowth(boolean onTheLeft, boolean onTheRight) {
-    return onTheLeft == onTheRight
-        ? this
-        : new MultiplyingKey(
-            key,
-            leftSource,
-            leftRows,
-            rightSource,
-            rightRows,
-            onTheLeft ? leftSource : rightSource);
+    String grown = onTheLeft == onTheRight ? grownSource : onTheLeft ? leftSource : rightSource;
+    return new MultiplyingKey(key, leftSource, leftRows, rightSource, rightRows, grown);
   }
 
   public static long product(long left, long right) {

@@ -2,10 +2,9 @@ package dev.composite.config.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.ColumnDefinition;
-import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.formula.Formula;
 import dev.composite.formula.LoneAggregate;
 import java.util.Locale;
@@ -15,38 +14,31 @@ final class AggregateCheck {
   private AggregateCheck() {}
 
   /** Where rows collapse, one row's value would pass for the total, so the formula is refused. */
-  static void ofColumn(
-      ColumnDefinition column, boolean rowsCollapse, Place place, Problems problems) {
-    Formula formula =
-        column.formula() == null ? null : Parsing.formula(column.formula(), place, problems);
+  static void ofColumn(ColumnDefinition column, boolean rowsCollapse, Checks here) {
+    Formula formula = Parsing.formula(column.formula(), here);
     LoneAggregate call = formula == null ? null : LoneAggregate.in(formula).orElse(null);
     if (call != null) {
       boolean rolledUpAnyway =
           call.isAlone()
               && column.rollup() != null
               && column.rollup().name().equals(call.function());
-      problems.add(
-          place,
+      here.report(
           rowsCollapse && !rolledUpAnyway ? ProblemCode.INVALID_FORMULA : ProblemCode.NO_EFFECT,
           explain(call, requireNonNullElse(column.name(), "total"))
               + (rowsCollapse ? "" : " Add `key` to say what to group by."));
     }
   }
 
-  static void ofSource(Formula formula, Place place, Problems problems) {
+  static void ofSource(Formula formula, Checks here) {
     LoneAggregate.in(formula)
-        .ifPresent(call -> problems.add(place, ProblemCode.NO_EFFECT, explain(call, "total")));
+        .ifPresent(call -> here.report(ProblemCode.NO_EFFECT, explain(call, "total")));
   }
 
   /** A condition on one row's value, where a total was meant, would keep the wrong rows. */
-  static void ofCondition(Formula formula, Place place, Problems problems) {
+  static void ofCondition(Formula formula, Checks here) {
     LoneAggregate.in(formula)
-        .ifPresent(
-            call ->
-                problems.add(
-                    place,
-                    ProblemCode.INVALID_FORMULA,
-                    explain(call, "total") + " `having` may read that column."));
+        .map(call -> explain(call, "total") + " `having` may read that column.")
+        .ifPresent(message -> here.report(ProblemCode.INVALID_FORMULA, message));
   }
 
   private static String explain(LoneAggregate call, String column) {

@@ -65,7 +65,7 @@ public record Calculation(Formula formula, List<FieldRef> inputs, @Nullable Valu
   }
 
   long sources() {
-    return inputs.stream().mapToLong(FieldRef::sources).reduce(0, (all, some) -> all | some);
+    return Slot.sourcesOf(slots());
   }
 
   Stream<Slot> slots() {

@@ -7,7 +7,6 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Kind;
-import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Scalars;
 import dev.composite.config.definition.Settings;
@@ -17,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the connections that a definition names, and checks that each fits its use. */
-record ConnectionResolver(
+public record ConnectionResolver(
     Map<String, ConnectionDefinition> connections, String workspace, Connectors connectors) {
   private static final ConnectionDefinition UNKNOWN =
       new ConnectionDefinition(null, null, Settings.NONE);
@@ -26,35 +25,26 @@ record ConnectionResolver(
   NamedConnection find(
       @Nullable String name, Settings user, ConnectionDefinition.Direction role, Checks checks) {
     String kind = requireNonNull(user.kind()).connection();
-    Place place = checks.place().at("connection");
+    Checks here = checks.at("connection");
     ConnectionDefinition found = name == null ? null : connections.get(name);
     if (name == null) {
       checks.missing(
           "connection",
           "Add `connection`, with the name of a `" + kind + "` connection in connections.yaml.");
     } else if (found == null) {
-      checks
-          .problems()
-          .add(
-              place,
-              ProblemCode.UNKNOWN_CONNECTION,
-              "connections.yaml has no connection `%s`. %s"
-                  .formatted(name, Suggestions.choose(name, connections.keySet())));
+      here.report(
+          ProblemCode.UNKNOWN_CONNECTION,
+          "connections.yaml has no connection `%s`. %s"
+              .formatted(name, Suggestions.choose(name, connections.keySet())));
     } else if (!found.kind().equals(kind)) {
-      checks
-          .problems()
-          .add(
-              place,
-              ProblemCode.WRONG_CONNECTION,
-              "`%s` is not a `%s` connection. Name one that is.".formatted(name, kind));
+      here.report(
+          ProblemCode.WRONG_CONNECTION,
+          "`%s` is not a `%s` connection. Name one that is.".formatted(name, kind));
     } else if (found.role() != null && found.role() != role) {
-      checks
-          .problems()
-          .add(
-              place,
-              ProblemCode.WRONG_CONNECTION,
-              "`%s` has `role: %s`, so it is only a %<s. Name another connection."
-                  .formatted(name, Scalars.spell(found.role())));
+      here.report(
+          ProblemCode.WRONG_CONNECTION,
+          "`%s` has `role: %s`, so it is only a %<s. Name another connection."
+              .formatted(name, Scalars.spell(found.role())));
     }
     return new NamedConnection(
         requireNonNullElse(name, ""), requireNonNullElse(found, UNKNOWN), workspace);
@@ -74,12 +64,7 @@ record ConnectionResolver(
       String message =
           "`%s` is a `%s` connection, which is only a target. Move it to `bound`, or name another"
               + " connection.";
-      checks
-          .problems()
-          .add(
-              checks.place().at("connection"),
-              ProblemCode.WRONG_CONNECTION,
-              message.formatted(name, kind));
+      checks.report("connection", ProblemCode.WRONG_CONNECTION, message.formatted(name, kind));
     }
     return refuses;
   }

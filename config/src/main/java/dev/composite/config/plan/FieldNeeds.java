@@ -55,7 +55,7 @@ final class FieldNeeds {
   private void traceMatches(StagePlan stage) {
     StagePlan.AsOf asOf = stage.asOf();
     if (asOf != null) {
-      add(new FieldRef(List.of(asOf.moment(), asOf.since())), Need.AN_ORDER);
+      add(List.of(asOf.moment(), asOf.since()), Need.AN_ORDER);
     }
     for (int part = 0; part < stage.coercions().size(); part++) {
       List<Slot> matched = new ArrayList<>();
@@ -63,10 +63,10 @@ final class FieldNeeds {
         matched.addAll(stage.key(side).get(part).slots());
       }
       if (stage.coercions().get(part) == Coercion.NUMERIC) {
-        add(new FieldRef(matched), Need.A_NUMBER);
+        add(matched, Need.A_NUMBER);
       } else if (matched.stream()
-          .anyMatch(slot -> needs.get(slot.source()).containsKey(nameOf(slot)))) {
-        add(new FieldRef(matched), Need.AN_ORDER);
+          .anyMatch(slot -> needs.get(slot.source()).containsKey(fields.fieldAt(slot)))) {
+        add(matched, Need.AN_ORDER);
       }
     }
   }
@@ -96,18 +96,15 @@ final class FieldNeeds {
     for (int index = output.columns().size() - 1; index >= 0; index--) {
       trace(output.columns().get(index), ofColumns.get(index), require);
     }
-    output.recency().forEach(field -> add(field, Need.AN_ORDER));
+    output.recency().forEach(field -> add(field.slots(), Need.AN_ORDER));
   }
 
   private static void trace(
       OutputPlan.OutputColumn column,
       Set<Need> ofResult,
       BiConsumer<OutputPlan.ColumnInput, Set<Need>> require) {
-    column
-        .formula()
-        .traceNeeds(
-            column.type() == null ? ofResult : column.type().need(),
-            (name, need) -> require.accept(column.inputs().get(name), need));
+    Set<Need> ofFormula = column.type() == null ? ofResult : column.type().need();
+    column.formula().traceNeeds(ofFormula, column.inputs(), require);
   }
 
   /** The first and the last are a row's own value, which must be what their result must. */
@@ -118,11 +115,10 @@ final class FieldNeeds {
   }
 
   private void trace(Calculation calculation, Set<Need> ofResult) {
+    Set<Need> ofFormula = calculation.type() == null ? ofResult : calculation.type().need();
     calculation
         .formula()
-        .traceNeeds(
-            calculation.type() == null ? ofResult : calculation.type().need(),
-            (name, need) -> add(calculation.inputs().get(name), need));
+        .traceNeeds(ofFormula, calculation.inputs(), (field, need) -> add(field.slots(), need));
   }
 
   private void traceShaping(int source) {
@@ -133,28 +129,22 @@ final class FieldNeeds {
     List<String> computed = new ArrayList<>(shaping.computed().keySet());
     Collections.reverse(computed);
     for (String field : computed) {
-      trace(
-          source,
-          requireNonNull(shaping.computed().get(field)),
-          requireNonNullElse(needs.get(source).remove(field), Need.NONE));
+      Set<Need> need = requireNonNullElse(needs.get(source).remove(field), Need.NONE);
+      trace(source, requireNonNull(shaping.computed().get(field)), need);
     }
   }
 
   private void trace(int source, Formula formula, Set<Need> ofResult) {
-    formula.traceNeeds(ofResult, (name, need) -> add(source, formula.names().get(name), need));
+    formula.traceNeeds(ofResult, formula.names(), (name, need) -> add(source, name, need));
   }
 
-  private void add(FieldRef field, Set<Need> need) {
-    field.slots().forEach(slot -> add(slot.source(), nameOf(slot), need));
+  private void add(List<Slot> slots, Set<Need> need) {
+    slots.forEach(slot -> add(slot.source(), fields.fieldAt(slot), need));
   }
 
   private void add(int source, String field, Set<Need> need) {
     if (!need.isEmpty()) {
       needs.get(source).computeIfAbsent(field, unused -> EnumSet.noneOf(Need.class)).addAll(need);
     }
-  }
-
-  private String nameOf(Slot slot) {
-    return fields.fieldsOf(slot.source()).get(slot.position());
   }
 }

@@ -25,6 +25,6 @@ public record FieldRef(List<Slot> slots) implements Serializable {
   }
 
   public long sources() {
-    return slots.stream().mapToLong(slot -> 1L << slot.source()).reduce(0, (all, one) -> all | one);
+    return Slot.sourcesOf(slots.stream());
   }
 }

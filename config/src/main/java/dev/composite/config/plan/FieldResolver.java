@@ -1,8 +1,10 @@
 package dev.composite.config.plan;
 
-import dev.composite.config.definition.Place;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.definition.Checks;
+import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.value.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,14 +17,16 @@ import org.jspecify.annotations.Nullable;
 final class FieldResolver {
   private final List<String> aliases;
   private final boolean union;
-  private final Problems problems;
+
   private final List<List<String>> fields = new ArrayList<>();
   private final List<FieldUse> uses = new ArrayList<>();
 
-  FieldResolver(List<String> aliases, boolean union, Problems problems) {
-    this.aliases = aliases;
-    this.union = union;
-    this.problems = problems;
+  FieldResolver(Definition definition) {
+    aliases =
+        definition.sources().stream()
+            .map(source -> requireNonNullElse(source.alias(), ""))
+            .toList();
+    union = definition.union() != null && definition.join() == null;
     aliases.forEach(alias -> fields.add(new ArrayList<>()));
   }
 
@@ -48,32 +52,36 @@ final class FieldResolver {
   }
 
   /** The field that a name means, or null if a problem was added. */
-  @Nullable FieldRef resolve(String name, Place place) {
+  @Nullable FieldRef resolve(String name, Checks here) {
     int source = sourceOf(name);
     if (source >= 0) {
-      return new FieldRef(List.of(slot(source, name.substring(name.indexOf('.') + 1), place)));
+      return new FieldRef(List.of(slot(source, name.substring(name.indexOf('.') + 1), here)));
     }
     if (union) {
-      return ofEverySource(name, place);
+      return ofEverySource(name, here);
     }
-    problems.add(place, ProblemCode.UNKNOWN_ALIAS, unknownAlias(name));
+    here.report(ProblemCode.UNKNOWN_ALIAS, unknownAlias(name));
     return null;
   }
 
-  FieldRef ofEverySource(String field, Place place) {
-    uses.add(new FieldUse(place, allSources(), field, FieldUse.NamingStep.AFTER_RENAME));
+  FieldRef ofEverySource(String field, Checks here) {
+    uses.add(new FieldUse(here.place(), allSources(), field, FieldUse.NamingStep.AFTER_RENAME));
     return new FieldRef(
         IntStream.range(0, aliases.size()).mapToObj(source -> keep(source, field)).toList());
   }
 
-  Slot slot(int source, String field, Place place) {
-    expect(source, field, FieldUse.NamingStep.AFTER_RENAME, place);
+  Slot slot(int source, String field, Checks here) {
+    expect(source, field, FieldUse.NamingStep.AFTER_RENAME, here);
     return keep(source, field);
   }
 
   /** Records that a field is read while a record is shaped, which needs no slot. */
-  void expect(int source, String field, FieldUse.NamingStep moment, Place place) {
-    uses.add(new FieldUse(place, 1L << source, field, moment));
+  void expect(int source, String field, FieldUse.NamingStep moment, Checks here) {
+    uses.add(new FieldUse(here.place(), 1L << source, field, moment));
+  }
+
+  String noSuchAlias(String alias) {
+    return "No source has the alias `" + alias + "`. " + Suggestions.choose(alias, aliases);
   }
 
   String name(Slot slot) {
@@ -106,7 +114,6 @@ final class FieldResolver {
               : ", as in `" + aliases.get(0) + "." + name + "`";
       return "`" + name + "` does not name a field. Write alias.field" + example + ".";
     }
-    String alias = name.substring(0, dot);
-    return "No source has the alias `" + alias + "`. " + Suggestions.choose(alias, aliases);
+    return noSuchAlias(name.substring(0, dot));
   }
 }

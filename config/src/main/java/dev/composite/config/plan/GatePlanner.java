@@ -2,17 +2,16 @@ package dev.composite.config.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.GateDefinition;
-import dev.composite.config.definition.Place;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.gate.Thresholds;
 import dev.composite.spi.WholeTableTarget;
 import java.math.BigDecimal;
 import java.util.List;
 
 /** Checks a definition's `gate`, and fills in its defaults. */
-record GatePlanner(Definition definition, Problems problems) {
+record GatePlanner(Definition definition, Checks checks) {
   private static final BigDecimal DEFAULT_RATIO = BigDecimal.valueOf(5);
   private static final long DEFAULT_BURST_ROWS = 10_000;
   private static final long DEFAULT_ROW_CAP = 1_000_000;
@@ -47,8 +46,7 @@ record GatePlanner(Definition definition, Problems problems) {
 
   private void require(boolean valid, String property, String mend) {
     if (!valid) {
-      problems.invalid(
-          Place.of("gate").at(property), "`" + property + "` is out of range. " + mend);
+      checks.invalid(property, "`" + property + "` is out of range. " + mend);
     }
   }
 }

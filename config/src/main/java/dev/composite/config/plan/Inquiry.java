@@ -8,6 +8,7 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueJson;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -38,14 +39,8 @@ public record Inquiry(List<String> values, boolean keepsLosses, @Nullable String
     }
     int source = plan.aliases().indexOf(lacking);
     return plan.stages().stream()
-        .filter(
-            stage ->
-                IntStream.range(0, stage.sideCount())
-                    .anyMatch(side -> stage.source(side) == source))
-        .anyMatch(
-            stage ->
-                IntStream.range(0, stage.sideCount())
-                    .anyMatch(side -> isListedAs(stage.keyOf(side, row))));
+        .filter(stage -> stage.sides().map(stage::source).anyMatch(side -> side == source))
+        .anyMatch(stage -> stage.sides().anyMatch(side -> isListedAs(stage.keyOf(side, row))));
   }
 
   /** Whether a row may be asked about, at a stage whose key is the table's. */
@@ -75,16 +70,13 @@ public record Inquiry(List<String> values, boolean keepsLosses, @Nullable String
     if (namesARowKey()) {
       return values.get(0);
     }
-    return Keys.published(
-        Keys.of(
-            IntStream.range(0, values.size())
-                .mapToObj(
-                    part ->
-                        (part < output.key().size()
-                                ? output.key().get(part).coercion()
-                                : Coercion.EXACT)
-                            .normalize(Value.of(values.get(part))))
-                .toList()));
+    List<Value> parts = new ArrayList<>();
+    for (int part = 0; part < values.size(); part++) {
+      Coercion coercion =
+          part < output.key().size() ? output.key().get(part).coercion() : Coercion.EXACT;
+      parts.add(coercion.normalize(Value.of(values.get(part))));
+    }
+    return Keys.published(Keys.of(parts));
   }
 
   /**
@@ -120,9 +112,7 @@ public record Inquiry(List<String> values, boolean keepsLosses, @Nullable String
   private boolean isWrittenAs(int part, Value value, OutputPlan output) {
     Coercion coercion =
         output.key().isEmpty() ? Coercion.STRING : output.key().get(part).coercion();
-    return coercion
-        .normalize(value)
-        .text()
-        .equals(coercion.normalize(Value.of(values.get(part))).text());
+    String asked = coercion.normalize(Value.of(values.get(part))).text();
+    return coercion.normalize(value).text().equals(asked);
   }
 }

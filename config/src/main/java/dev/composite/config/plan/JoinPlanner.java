@@ -2,12 +2,11 @@ package dev.composite.config.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.JoinDefinition;
 import dev.composite.config.definition.JoinDefinition.JoinType;
-import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.FieldNames;
 import java.util.ArrayList;
@@ -24,34 +23,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a join's match entries and cuts them into stages. Without a join there are none. */
 final class JoinPlanner {
-  private static final Place MATCH = Place.of("join").at("match");
 
   private final Definition definition;
   private final FieldResolver fields;
-  private final Problems problems;
+
   private final Set<Match> entries = new LinkedHashSet<>();
   private final @Nullable Inquiry inquiry;
   private final Map<Integer, StagePlan.AsOf> asOfs = new TreeMap<>();
   private final List<StageDraft> stages = new ArrayList<>();
 
   JoinPlanner(
-      Definition definition, FieldResolver fields, @Nullable Inquiry inquiry, Problems problems) {
+      Definition definition, FieldResolver fields, @Nullable Inquiry inquiry, Checks checks) {
     this.inquiry = inquiry;
     this.definition = definition;
     this.fields = fields;
-    this.problems = problems;
+
     JoinDefinition join = definition.join();
     if (join != null) {
       for (int index = 0; index < join.match().size(); index++) {
         JoinDefinition.MatchEntry entry = join.match().get(index);
+        Checks here = checks.at("join").at("match").at(index);
         if (entry.asOf().isEmpty()) {
-          addEntry(entry, MATCH.at(index));
+          addEntry(entry, here);
         } else {
-          addAsOf(entry, MATCH.at(index).at("asOf"));
+          addAsOf(entry, here.at("asOf"));
         }
       }
       for (int source = 1; source < definition.sources().size(); source++) {
-        addSource(source);
+        addSource(source, checks.at("sources").at(source));
       }
     }
   }
@@ -148,7 +147,7 @@ final class JoinPlanner {
     }
     List<String> matched =
         entries.stream()
-            .filter(entry -> (new FieldRef(entry.slots()).sources() & others) != 0)
+            .filter(entry -> (Slot.sourcesOf(entry.slots().stream()) & others) != 0)
             .flatMap(entry -> Stream.ofNullable(entry.slotOf(source)))
             .map(fields::fieldAt)
             .toList();
@@ -175,21 +174,20 @@ final class JoinPlanner {
                 entry -> entry.joins(source) && equal.slots().containsAll(entry.before(source)));
   }
 
-  private void addEntry(JoinDefinition.MatchEntry entry, Place place) {
+  private void addEntry(JoinDefinition.MatchEntry entry, Checks here) {
     if (entry.fields().size() < 2) {
-      problems.add(
-          place.at("fields"),
+      here.report(
+          "fields",
           ProblemCode.INVALID_MATCH,
           "A match entry names a field from each of two or more sources, as in `fields:"
               + " [orders.customer, customers.id]`.");
     }
     NavigableMap<Integer, Slot> bySource = new TreeMap<>();
     for (int index = 0; index < entry.fields().size(); index++) {
-      FieldRef field = fields.resolve(entry.fields().get(index), place.at("fields").at(index));
+      FieldRef field = fields.resolve(entry.fields().get(index), here.at("fields").at(index));
       Slot slot = field == null ? null : field.slots().get(0);
       if (slot != null && bySource.put(slot.source(), slot) != null) {
-        problems.add(
-            place,
+        here.report(
             ProblemCode.INVALID_MATCH,
             "This entry names two fields of `"
                 + fields.aliases().get(slot.source())
@@ -201,17 +199,16 @@ final class JoinPlanner {
             List.copyOf(bySource.values()), requireNonNullElse(entry.coerce(), Coercion.STRING)));
   }
 
-  private void addAsOf(JoinDefinition.MatchEntry entry, Place place) {
+  private void addAsOf(JoinDefinition.MatchEntry entry, Checks here) {
     if (entry.asOf().size() != 2 || !entry.fields().isEmpty() || entry.coerce() != null) {
-      problems.add(
-          place,
+      here.report(
           ProblemCode.INVALID_MATCH,
           "`asOf` is an entry of its own, with two fields, as in `asOf: [orders.day,"
               + " rates.since]`.");
       return;
     }
-    FieldRef moment = fields.resolve(entry.asOf().get(0), place.at(0));
-    FieldRef since = fields.resolve(entry.asOf().get(1), place.at(1));
+    FieldRef moment = fields.resolve(entry.asOf().get(0), here.at(0));
+    FieldRef since = fields.resolve(entry.asOf().get(1), here.at(1));
     if (moment == null || since == null) {
       return;
     }
@@ -219,30 +216,27 @@ final class JoinPlanner {
     int source = asOf.since().source();
     String alias = "`" + fields.aliases().get(source) + "`";
     if (asOf.moment().source() >= source) {
-      problems.add(
-          place,
+      here.report(
           ProblemCode.INVALID_MATCH,
           "The second field of `asOf` is the one that is looked up, so "
               + alias
               + " must be a later source than the first's. Swap the fields, or reorder the"
               + " sources.");
     } else if (declaredType(source).keepsUnmatchedRight()) {
-      problems.add(
-          place,
+      here.report(
           ProblemCode.INVALID_MATCH,
           "A source that is matched with `asOf` is joined inner or left. Give "
               + alias
               + " `join: left`.");
     } else if (asOfs.put(source, asOf) != null) {
-      problems.add(place, ProblemCode.INVALID_MATCH, alias + " has an `asOf` already. Keep one.");
+      here.report(ProblemCode.INVALID_MATCH, alias + " has an `asOf` already. Keep one.");
     }
   }
 
-  private void addSource(int source) {
+  private void addSource(int source, Checks here) {
     List<Match> own = entries.stream().filter(entry -> entry.joins(source)).toList();
     if (own.isEmpty() && !asOfs.containsKey(source)) {
-      problems.add(
-          Place.of("sources").at(source),
+      here.report(
           ProblemCode.SOURCE_NOT_JOINED,
           "No entry of `join.match` names a field of `"
               + fields.aliases().get(source)

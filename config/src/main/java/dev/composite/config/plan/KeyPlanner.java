@@ -2,11 +2,10 @@ package dev.composite.config.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.ColumnDefinition;
 import dev.composite.config.definition.Definition;
-import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.definition.UnionDefinition;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Suggestions;
@@ -16,9 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the columns that make up the table's key. */
-record KeyPlanner(
-    Definition definition, FieldResolver fields, JoinPlanner join, Problems problems) {
-  private static final Place KEY = Place.of("key");
+record KeyPlanner(Definition definition, FieldResolver fields, JoinPlanner join, Checks checks) {
 
   /** A key column by its position among the columns, with the coercion that was asked for. */
   record Choice(int column, @Nullable Coercion coercion) {}
@@ -27,7 +24,7 @@ record KeyPlanner(
   List<ColumnDefinition> impliedColumns() {
     return definition.key().stream()
         .map(Definition.KeyColumn::column)
-        .filter(name -> name != null && (definition.join() == null || fields.isField(name)))
+        .filter(name -> name != null && (!join.isJoin() || fields.isField(name)))
         .distinct()
         .map(ColumnDefinition::copyOf)
         .toList();
@@ -36,8 +33,8 @@ record KeyPlanner(
   List<Choice> choose(List<ColumnDefinition> columns) {
     if (Objects.equals(definition.total(), true)) {
       if (!definition.key().isEmpty()) {
-        problems.add(
-            Place.of("total"),
+        checks.report(
+            "total",
             ProblemCode.CONFLICTING_PROPERTIES,
             "A total is one row, and a `key` makes many. Keep one of `total` and `key`.");
       }
@@ -48,25 +45,26 @@ record KeyPlanner(
     }
     UnionDefinition union = definition.union();
     if (union != null && union.dedup() == UnionDefinition.Dedup.PRIMARY_KEY) {
-      problems.missing(
-          Place.of("union").at("dedup"),
+      Checks here = checks.at("union");
+      here.missing(
+          "dedup",
           "`dedup: primary-key` needs `key`. Name the columns that identify a row, as in `key:"
               + " [id]`.");
     }
     if (columns.stream().allMatch(column -> column.rollup() == null)) {
       return List.of();
     }
-    if (definition.join() == null || definition.sources().isEmpty()) {
-      problems.add(
-          Place.of("columns"),
+    if (!join.isJoin() || definition.sources().isEmpty()) {
+      checks.report(
+          "columns",
           ProblemCode.NO_EFFECT,
           "Without `key`, each roll-up sees one row. Add `key` to say what to group by, or `total:"
               + " true` for a grand total.");
       return List.of();
     }
-    if (join.matchFieldsOf(0).isEmpty() && !problems.hasErrors()) {
-      problems.missing(
-          KEY, "Add `key` to say what to group by, or `total: true` for a grand total.");
+    if (join.matchFieldsOf(0).isEmpty() && !checks.problems().hasErrors()) {
+      checks.missing(
+          "key", "Add `key` to say what to group by, or `total: true` for a grand total.");
     }
     return firstSourcesMatchFields(columns);
   }
@@ -77,28 +75,24 @@ record KeyPlanner(
     List<Choice> key = new ArrayList<>();
     for (int index = 0; index < definition.key().size(); index++) {
       Definition.KeyColumn part = definition.key().get(index);
+      Checks here = checks.at("key").at(index);
       String name = part.column();
       int column = name == null ? -1 : names.indexOf(name);
       if (name == null) {
-        problems.missing(
-            KEY.at(index).at("column"), "This part of the key names no column. Add `column`.");
+        here.missing("column", "This part of the key names no column. Add `column`.");
       } else if (column < 0) {
-        problems.add(
-            KEY.at(index),
+        here.report(
             ProblemCode.KEY_NOT_OUTPUT,
             "The key `" + name + "` is not an output column. " + mendForMissing(name, names));
       } else if (columns.get(column).rollup() != null) {
-        problems.add(
-            KEY.at(index),
+        here.report(
             ProblemCode.INVALID_KEY_COLUMN,
             ("The key `%s` is a roll-up, but the key decides what is rolled up. Use a copied column"
                     + " or a formula over fields.")
                 .formatted(name));
       } else if (key.stream().anyMatch(earlier -> earlier.column() == column)) {
-        problems.add(
-            KEY.at(index),
-            ProblemCode.INVALID_KEY_COLUMN,
-            "The key names `" + name + "` twice. Keep one.");
+        here.report(
+            ProblemCode.INVALID_KEY_COLUMN, "The key names `" + name + "` twice. Keep one.");
       } else {
         key.add(new Choice(column, part.coerce()));
       }
@@ -128,8 +122,8 @@ record KeyPlanner(
       if (copied.contains(field)) {
         key.add(new Choice(copied.indexOf(field), null));
       } else {
-        problems.add(
-            Place.of("columns"),
+        checks.report(
+            "columns",
             ProblemCode.KEY_NOT_OUTPUT,
             ("Without `key`, this table is rolled up by `%s`, which is not an output column. Add a"
                  + " column with `from: %s`, set `key`, or write `total: true` for a grand total.")

@@ -6,51 +6,56 @@ import dev.composite.config.table.TableLayout.ColumnFeed;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Schema;
+import dev.composite.config.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Works out a plan's columns and the sources that feed them. */
+/** Works out a plan's columns, the sources that feed them, and their types where anything tells. */
 public final class Layouts {
-  private Layouts() {}
+  private final Plan plan;
+  private final List<Schema> schemas;
+
+  private Layouts(Plan plan, List<Schema> schemas) {
+    this.plan = plan;
+    this.schemas = schemas;
+  }
 
   /** Only under {@code columns: all} do the names depend on the fields that the sources have. */
   public static TableLayout of(Plan plan, List<Schema> schemas) {
-    ColumnTypes types = new ColumnTypes(plan, schemas);
-    List<List<String>> fieldsOfSources = schemas.stream().map(Schema::names).toList();
+    return new TableLayout(plan.aliases(), new Layouts(plan, schemas).columns());
+  }
+
+  private List<Column> columns() {
     List<Column> declared = new ArrayList<>();
     for (OutputPlan.OutputColumn column : plan.output().columns()) {
-      List<ColumnFeed> feeds =
-          column.inputs().stream()
-              .flatMap(input -> feeds(input, plan, declared))
-              .distinct()
-              .toList();
-      declared.add(new Column(column.name(), feeds, types.of(column, declared)));
+      List<ColumnFeed> feeds = feeds(column.inputs().stream(), declared);
+      declared.add(new Column(column.name(), feeds, typeOf(column, declared)));
     }
     List<Column> published = new ArrayList<>();
     if (!plan.output().allFields()) {
       List<String> names = plan.output().publishedColumns();
       declared.stream().filter(column -> names.contains(column.name())).forEach(published::add);
     } else if (plan.combination() == Plan.Combination.JOIN) {
-      published.addAll(prefixed(plan, fieldsOfSources, declared, types));
+      published.addAll(prefixed(declared));
     } else {
-      published.addAll(merged(fieldsOfSources, types));
+      published.addAll(merged());
     }
     Selection.TopRows top = plan.output().selection().top();
     if (top != null && top.rank() != null) {
-      List<ColumnFeed> feeds =
-          top.by().stream()
-              .flatMap(order -> feeds(order.input(), plan, declared))
-              .distinct()
-              .toList();
+      List<ColumnFeed> feeds = feeds(top.by().stream().map(Selection.SortColumn::input), declared);
       published.removeIf(field -> field.name().equals(top.rank()));
       published.add(new Column(top.rank(), feeds, FieldType.INTEGER));
     }
-    return new TableLayout(plan.aliases(), published);
+    return published;
   }
 
-  private static Stream<ColumnFeed> feeds(
-      OutputPlan.ColumnInput input, Plan plan, List<Column> earlier) {
+  private List<ColumnFeed> feeds(Stream<OutputPlan.ColumnInput> inputs, List<Column> earlier) {
+    return inputs.flatMap(input -> feeds(input, earlier)).distinct().toList();
+  }
+
+  private Stream<ColumnFeed> feeds(OutputPlan.ColumnInput input, List<Column> earlier) {
     return switch (input.origin()) {
       case COLUMN -> earlier.get(input.index()).feeds().stream();
       case PICK ->
@@ -70,14 +75,12 @@ public final class Layouts {
     };
   }
 
-  private static List<Column> prefixed(
-      Plan plan, List<List<String>> fieldsOfSources, List<Column> keyColumns, ColumnTypes types) {
+  private List<Column> prefixed(List<Column> keyColumns) {
     List<Column> columns = new ArrayList<>();
     for (SourcePlan source : plan.sources()) {
       List<ColumnFeed> feeds = List.of(new ColumnFeed(ColumnFeed.Rule.ALL, 1L << source.index()));
-      for (String field : fieldsOfSources.get(source.index())) {
-        columns.add(
-            new Column(source.alias() + "." + field, feeds, types.ofField(source.index(), field)));
+      for (String field : schemas.get(source.index()).names()) {
+        columns.add(new Column(source.alias() + "." + field, feeds, typeOf(source.index(), field)));
       }
     }
     FieldNames names = new FieldNames(columns.stream().map(Column::name).toList());
@@ -92,12 +95,69 @@ public final class Layouts {
     return columns;
   }
 
-  private static List<Column> merged(List<List<String>> fieldsOfSources, ColumnTypes types) {
+  private List<Column> merged() {
     List<ColumnFeed> feeds =
-        List.of(
-            new ColumnFeed(ColumnFeed.Rule.FIRST_IN_WINNER, (1L << fieldsOfSources.size()) - 1));
-    return TableLayout.mergeFields(fieldsOfSources).stream()
-        .map(field -> new Column(field, feeds, types.ofMerged(field)))
+        List.of(new ColumnFeed(ColumnFeed.Rule.FIRST_IN_WINNER, (1L << schemas.size()) - 1));
+    return TableLayout.mergeFields(schemas.stream().map(Schema::names).toList()).stream()
+        .map(field -> new Column(field, feeds, typeOfMerged(field)))
         .toList();
+  }
+
+  private @Nullable FieldType typeOf(OutputPlan.OutputColumn column, List<Column> earlier) {
+    if (column.type() != null) {
+      return column.type().kind();
+    }
+    return column.formula().resultType(name -> typeOf(column.inputs().get(name), earlier));
+  }
+
+  private @Nullable FieldType typeOf(OutputPlan.ColumnInput input, List<Column> earlier) {
+    return switch (input.origin()) {
+      case COLUMN -> earlier.get(input.index()).type();
+      case PICK -> typeOf(plan.output().picks().get(input.index()));
+      case ROLLUP -> typeOf(plan.output().rollups().get(input.index()));
+    };
+  }
+
+  private @Nullable FieldType typeOf(int source, String field) {
+    FieldType told = schemas.get(source).typeOf(field);
+    ValueType declared = plan.sources().get(source).shaping().types().get(field);
+    return told == null && declared != null ? declared.kind() : told;
+  }
+
+  /** The type of a field in all the sources that have it. */
+  private @Nullable FieldType typeOfMerged(String field) {
+    List<@Nullable FieldType> types = new ArrayList<>();
+    for (int source = 0; source < schemas.size(); source++) {
+      if (mayHave(source, field)) {
+        types.add(typeOf(source, field));
+      }
+    }
+    return FieldType.ofAll(types);
+  }
+
+  private @Nullable FieldType typeOf(OutputPlan.Rollup rollup) {
+    return rollup.kind().type == null ? typeOf(rollup.input()) : rollup.kind().type;
+  }
+
+  private @Nullable FieldType typeOf(Calculation calculation) {
+    return calculation.type() != null
+        ? calculation.type().kind()
+        : calculation.formula().resultType(name -> typeOf(calculation.inputs().get(name)));
+  }
+
+  private @Nullable FieldType typeOf(FieldRef field) {
+    List<@Nullable FieldType> types = new ArrayList<>();
+    for (Slot slot : field.slots()) {
+      String name = plan.sources().get(slot.source()).fields().get(slot.position());
+      if (mayHave(slot.source(), name)) {
+        types.add(typeOf(slot.source(), name));
+      }
+    }
+    return FieldType.ofAll(types);
+  }
+
+  private boolean mayHave(int source, String field) {
+    List<String> names = schemas.get(source).names();
+    return names.isEmpty() || new FieldNames(names).has(field);
   }
 }

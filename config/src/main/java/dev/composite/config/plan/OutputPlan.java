@@ -81,9 +81,7 @@ public record OutputPlan(
      * counts.
      */
     public long reads() {
-      return calculations()
-          .mapToLong(Calculation::sources)
-          .reduce(sources, (all, some) -> all | some);
+      return sources | Slot.sourcesOf(calculations().flatMap(Calculation::slots));
     }
 
     Stream<Calculation> calculations() {
@@ -116,9 +114,7 @@ public record OutputPlan(
 
   /** Under {@code columns: all}, the fields are published too. */
   public List<String> publishedColumns() {
-    Stream<String> shown =
-        columns.stream().filter(column -> !column.hidden()).map(OutputColumn::name);
-    return Stream.concat(shown, selection.rankColumn().stream()).toList();
+    return Stream.concat(published(column -> true), selection.rankColumn().stream()).toList();
   }
 
   /** Those that are published. */
@@ -132,10 +128,7 @@ public record OutputPlan(
 
   /** The first source that the key is read from. */
   public int sourceOfKey() {
-    long sources =
-        key.stream()
-            .mapToLong(part -> picks.get(part.pick()).sources())
-            .reduce(0, (all, some) -> all | some);
+    long sources = Slot.sourcesOf(key.stream().flatMap(part -> picks.get(part.pick()).slots()));
     return sources == 0 ? 0 : Long.numberOfTrailingZeros(sources);
   }
 
@@ -145,13 +138,7 @@ public record OutputPlan(
         input ->
             input.origin() == ColumnInput.InputSource.PICK
                 && picks.get(input.index()).slots().anyMatch(field::equals);
-    return columns.stream()
-        .filter(
-            column ->
-                !column.hidden()
-                    && column.inputs().size() == 1
-                    && readsIt.test(column.inputs().get(0)))
-        .map(OutputColumn::name)
+    return published(column -> column.inputs().size() == 1 && readsIt.test(column.inputs().get(0)))
         .findFirst();
   }
 
@@ -161,9 +148,10 @@ public record OutputPlan(
         input ->
             input.origin() == ColumnInput.InputSource.ROLLUP
                 && rollups.get(input.index()).kind() == ColumnDefinition.RollupKind.SUM;
-    return columns.stream()
-        .filter(column -> !column.hidden() && column.inputs().stream().anyMatch(isSum))
-        .map(OutputColumn::name)
-        .toList();
+    return published(column -> column.inputs().stream().anyMatch(isSum)).toList();
+  }
+
+  private Stream<String> published(Predicate<OutputColumn> wanted) {
+    return columns.stream().filter(wanted.and(column -> !column.hidden())).map(OutputColumn::name);
   }
 }

@@ -3,11 +3,10 @@ package dev.composite.config.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.ColumnDefinition;
 import dev.composite.config.definition.Definition;
-import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.plan.OutputPlan.ColumnInput;
 import dev.composite.config.plan.OutputPlan.OutputColumn;
 import dev.composite.config.value.Coercion;
@@ -24,21 +23,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the output columns, and binds the names in them. */
 final class OutputPlanner {
-  private static final Place COLUMNS = Place.of("columns");
   private static final Formula ITS_INPUT = Formula.reading("input");
 
   private final Definition definition;
   private final FieldResolver fields;
   private final JoinPlanner join;
   private final List<Shaping> shapings;
-  private final Problems problems;
+  private final Checks checks;
   private final boolean allFields;
   private final List<ColumnDefinition> columns;
+  private final List<String> names;
   private final List<KeyPlanner.Choice> key;
   private final RowFormulas rowFormulas;
   private final OutputPlan.@Nullable Filter filter;
@@ -52,43 +52,42 @@ final class OutputPlanner {
       FieldResolver fields,
       JoinPlanner join,
       List<Shaping> shapings,
-      Problems problems) {
+      Checks checks) {
     this.shapings = shapings;
     this.definition = definition;
     this.fields = fields;
     this.join = join;
-    this.problems = problems;
+    this.checks = checks;
     Definition.Columns declared =
         requireNonNullElse(definition.columns(), new Definition.Columns(false, List.of()));
-    KeyPlanner keys = new KeyPlanner(definition, fields, join, problems);
+    KeyPlanner keys = new KeyPlanner(definition, fields, join, checks);
     allFields = declared.all();
     columns = allFields ? keys.impliedColumns() : declared.listed();
+    names = columns.stream().map(column -> requireNonNullElse(column.name(), "")).toList();
     key = keys.choose(columns);
-    rowFormulas = new RowFormulas(columns, fields, problems);
+    rowFormulas = new RowFormulas(columns, fields);
     filter = planFilter(definition.where());
   }
 
   OutputPlan plan() {
     if (columns.stream().allMatch(OutputPlanner::isHidden) && !allFields) {
-      problems.add(
-          COLUMNS,
+      checks.report(
+          "columns",
           ProblemCode.NO_COLUMNS,
           "The table has no columns. List them under `columns`, or write `columns: all`.");
     }
     // Copies are picked first, because their order breaks ties between rows.
     for (int index = 0; index < columns.size(); index++) {
       checkShape(index);
-      AggregateCheck.ofColumn(
-          columns.get(index), collapses(), place(index).at("formula"), problems);
+      AggregateCheck.ofColumn(columns.get(index), collapses(), at(index).at("formula"));
       pickIfPerRow(index);
     }
     List<OutputPlan.KeyPart> keyParts = planKey();
     List<OutputColumn> planned =
         IntStream.range(0, columns.size()).mapToObj(this::planColumn).toList();
-    Selection selection =
-        new SelectionPlanner(
-                definition, (name, place) -> bind(name, columns.size(), place), problems)
-            .plan(planned, keyParts);
+    BiFunction<String, Checks, ColumnInput> binder =
+        (name, here) -> bind(name, columns.size(), here);
+    Selection selection = new SelectionPlanner(definition, binder, checks).plan(planned, keyParts);
     return new OutputPlan(
         allFields,
         isTotal(),
@@ -114,43 +113,38 @@ final class OutputPlanner {
     if (where == null) {
       return null;
     }
-    Calculation condition = rowFormulas.condition(where, columns.size(), Place.of("where"));
+    Calculation condition = rowFormulas.condition(where, columns.size(), checks.at("where"));
     long reads = condition.sources();
-    long judgedAt =
-        definition.join() == null
-            ? fields.allSources()
-            : Long.bitCount(reads) == 1 && !join.looksUp(reads) ? reads : 0;
+    long alone = Long.bitCount(reads) == 1 && !join.looksUp(reads) ? reads : 0;
+    long judgedAt = join.isJoin() ? alone : fields.allSources();
     return new OutputPlan.Filter(condition, allFields || join.isTraced() ? 0 : judgedAt);
   }
 
   private void checkShape(int index) {
     ColumnDefinition column = columns.get(index);
-    Place place = place(index);
+    Checks here = at(index);
     String name = column.name();
     if (name == null || name.isBlank()) {
-      problems.missing(place.at("name"), "This column has no name. Add `name`.");
-    } else if (namesBefore(index).contains(name)) {
-      problems.add(
-          place,
+      here.missing("name", "This column has no name. Add `name`.");
+    } else if (names.subList(0, index).contains(name)) {
+      here.report(
           ProblemCode.DUPLICATE_COLUMN,
           "There is already a column `" + name + "`. Give this one another name.");
     }
     if (column.from() == null && column.formula() == null) {
-      problems.missing(
-          place.at("formula"),
+      here.missing(
+          "formula",
           "This column does not say where its value comes from. Add `from` or `formula`.");
     } else if (column.from() != null && column.formula() != null) {
-      problems.add(
-          place,
+      here.report(
           ProblemCode.CONFLICTING_PROPERTIES,
           "A column has `from` or `formula`, not both. Keep one.");
     }
-    RollupPlanner.checkFit(column, place, problems);
+    RollupPlanner.checkFit(column, here);
     String display = column.display();
     if (display != null && !new Display(display, ZoneOffset.UTC).isValid()) {
-      problems.invalid(
-          place.at("display"),
-          Texts.quote(display) + " is not a pattern such as #,##0.00 or dd/MM/yyyy.");
+      here.invalid(
+          "display", Texts.quote(display) + " is not a pattern such as #,##0.00 or dd/MM/yyyy.");
     }
   }
 
@@ -161,10 +155,10 @@ final class OutputPlanner {
       return;
     }
     Calculation pick =
-        allFields && definition.join() == null
+        allFields && !join.isJoin()
             ? Calculation.copying(
-                fields.ofEverySource(requireNonNull(column.from()), place(index)), null)
-            : rowFormulas.plan(index, place(index), type(index));
+                fields.ofEverySource(requireNonNull(column.from()), at(index)), null)
+            : rowFormulas.plan(index, at(index), type(index));
     if (isKey && column.from() != null && !pick.inputs().isEmpty()) {
       Match equal = join.equalTo(pick.inputs().get(0).slots().get(0));
       if (equal != null) {
@@ -201,71 +195,59 @@ final class OutputPlanner {
     ColumnDefinition column = columns.get(index);
     Integer pick = pickOfColumn.get(index);
     if (pick != null) {
-      return new OutputColumn(
-          requireNonNullElse(column.name(), ""),
-          ITS_INPUT,
-          List.of(new ColumnInput(ColumnInput.InputSource.PICK, pick)),
-          null,
-          isHidden(column));
+      List<ColumnInput> inputs = List.of(new ColumnInput(ColumnInput.InputSource.PICK, pick));
+      return new OutputColumn(names.get(index), ITS_INPUT, inputs, null, isHidden(column));
     }
     if (column.rollup() != null) {
       OutputPlan.Rollup rollup =
-          new RollupPlanner(definition, fields, join, shapings, rowFormulas, filter, problems)
-              .plan(column, column.rollup(), index, place(index), collapses());
-      new RepeatCheck(fields, join, shapings, problems).check(rollup, place(index).at("formula"));
+          new RollupPlanner(definition, fields, join, shapings, rowFormulas, filter)
+              .plan(column, column.rollup(), index, at(index), collapses());
+      new RepeatCheck(fields, join, shapings).check(rollup, at(index).at("formula"));
       rollups.add(rollup);
       return computed(
           index,
           ITS_INPUT,
           List.of(new ColumnInput(ColumnInput.InputSource.ROLLUP, rollups.size() - 1)));
     }
-    Place place = place(index).at("formula");
-    Formula formula =
-        column.formula() == null ? null : Parsing.formula(column.formula(), place, problems);
-    return formula == null
-        ? computed(index, ITS_INPUT, List.of())
-        : computed(
-            index,
-            formula,
-            formula.names().stream().map(read -> bind(read, index, place)).toList());
+    Checks here = at(index).at("formula");
+    Formula formula = Parsing.formula(column.formula(), here);
+    List<String> read = formula == null ? List.of() : formula.names();
+    List<ColumnInput> inputs = read.stream().map(name -> bind(name, index, here)).toList();
+    return computed(index, requireNonNullElse(formula, ITS_INPUT), inputs);
   }
 
   private OutputColumn computed(int index, Formula formula, List<ColumnInput> inputs) {
-    ColumnDefinition column = columns.get(index);
+    Formula filled = whenEmpty(index).map(formula::orElse).orElse(formula);
     return new OutputColumn(
-        requireNonNullElse(column.name(), ""),
-        whenEmpty(index).map(formula::orElse).orElse(formula),
-        inputs,
-        type(index),
-        isHidden(column));
+        names.get(index), filled, inputs, type(index), isHidden(columns.get(index)));
   }
 
   private Optional<Value> whenEmpty(int index) {
     return Optional.ofNullable(columns.get(index).whenEmpty())
-        .map(text -> Parsing.constant(text, type(index), place(index).at("default"), problems));
+        .map(text -> Parsing.constant(text, type(index), at(index).at("default")));
   }
 
   private static boolean isHidden(ColumnDefinition column) {
     return Objects.equals(column.hidden(), true);
   }
 
-  private ColumnInput bind(String name, int column, Place place) {
-    List<String> earlier = namesBefore(column);
+  private ColumnInput bind(String name, int column, Checks here) {
+    List<String> earlier = names.subList(0, column);
     if (earlier.contains(name)) {
       return new ColumnInput(ColumnInput.InputSource.COLUMN, earlier.indexOf(name));
     }
-    boolean namesAField = allFields && definition.join() == null && !fields.isField(name);
+    boolean namesAField = allFields && !join.isJoin() && !fields.isField(name);
     if (!namesAField && !fields.isField(name) && !name.contains(".")) {
       String mend =
-          namesBefore(columns.size()).contains(name)
+          names.contains(name)
               ? "Move this column below it."
               : "A field is written alias.field. " + Suggestions.choose(name, earlier);
       String fault =
           column == columns.size() ? "` is not a column. " : "` is not an earlier column. ";
-      problems.add(place, ProblemCode.INVALID_FORMULA, "`" + name + fault + mend);
+      here.report(ProblemCode.INVALID_FORMULA, "`" + name + fault + mend);
       return new ColumnInput(ColumnInput.InputSource.COLUMN, 0);
     }
-    FieldRef field = namesAField ? fields.ofEverySource(name, place) : fields.resolve(name, place);
+    FieldRef field = namesAField ? fields.ofEverySource(name, here) : fields.resolve(name, here);
     Calculation pick =
         Calculation.copying(requireNonNullElse(field, new FieldRef(List.of())), null);
     if (!picks.contains(pick)) {
@@ -280,26 +262,20 @@ final class OutputPlanner {
     for (int source = 0; source < definition.sources().size(); source++) {
       String field = definition.sources().get(source).updatedAt();
       if (field != null) {
-        slots.add(fields.slot(source, field, Place.of("sources").at(source).at("updatedAt")));
+        slots.add(fields.slot(source, field, checks.at("sources").at(source).at("updatedAt")));
       }
     }
-    if (definition.join() == null && !slots.isEmpty()) {
+    if (!join.isJoin() && !slots.isEmpty()) {
       return List.of(new FieldRef(slots));
     }
     return slots.stream().map(slot -> new FieldRef(List.of(slot))).toList();
   }
 
   private @Nullable ValueType type(int index) {
-    return Parsing.type(columns.get(index).type(), place(index).at("type"), problems);
+    return Parsing.type(columns.get(index).type(), at(index).at("type"));
   }
 
-  private List<String> namesBefore(int index) {
-    return columns.subList(0, index).stream()
-        .map(column -> requireNonNullElse(column.name(), ""))
-        .toList();
-  }
-
-  private Place place(int index) {
-    return allFields ? Place.of("key") : COLUMNS.at(index);
+  private Checks at(int index) {
+    return allFields ? checks.at("key") : checks.at("columns").at(index);
   }
 }

@@ -1,8 +1,7 @@
 package dev.composite.config.plan;
 
-import dev.composite.config.definition.Place;
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
@@ -16,32 +15,30 @@ import org.jspecify.annotations.Nullable;
 final class Parsing {
   private Parsing() {}
 
-  static @Nullable Formula formula(String text, Place place, Problems problems) {
+  static @Nullable Formula formula(@Nullable String text, Checks here) {
     try {
-      return Formula.parse(text);
+      return text == null ? null : Formula.parse(text);
     } catch (ValueException invalid) {
-      problems.add(
-          place,
-          ProblemCode.INVALID_FORMULA,
-          "The formula `" + Texts.excerpt(text) + "` cannot be read: " + invalid.reason());
+      String start = "The formula `" + Texts.excerpt(String.valueOf(text)) + "` cannot be read: ";
+      here.report(ProblemCode.INVALID_FORMULA, start + invalid.reason());
       return null;
     }
   }
 
-  static @Nullable ValueType type(@Nullable String text, Place place, Problems problems) {
+  static @Nullable ValueType type(@Nullable String text, Checks here) {
     try {
       return text == null ? null : ValueType.parse(text);
     } catch (ValueException invalid) {
-      problems.invalid(place, "In `" + place + "`, " + invalid.reason());
+      here.invalid("In `" + here.place() + "`, " + invalid.reason());
       return null;
     }
   }
 
   /** A number or a boolean if it is spelt as one, and else text. It must fit the type, if any. */
-  static Value constant(String text, @Nullable ValueType type, Place place, Problems problems) {
+  static Value constant(String text, @Nullable ValueType type, Checks here) {
     Value written = Value.of(text);
     if (Calculation.convert(written, type, ZoneOffset.UTC) instanceof Value.Failure misfit) {
-      problems.invalid(place, "In `" + place + "`, " + misfit.cause() + ".");
+      here.invalid("In `" + here.place() + "`, " + misfit.cause() + ".");
     }
     if (type != null) {
       return written;

@@ -3,13 +3,13 @@ package dev.composite.config.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.definition.Checks;
-import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.JoinDefinition;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.definition.TestDefinition;
 import dev.composite.config.definition.UnionDefinition;
 import dev.composite.config.gate.Thresholds;
 import dev.composite.config.value.Coercion;
@@ -18,19 +18,16 @@ import dev.composite.config.value.Limits;
 import dev.composite.config.value.Slugs;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
-import dev.composite.spi.Connectors;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,46 +38,29 @@ public final class Planner {
   private static final int ID_CHARACTERS = 100;
   private static final Duration DEFAULT_WINDOW = Duration.ofSeconds(2);
   private static final Duration SHORTEST_WINDOW = Duration.ofMillis(10);
-  private static final Place SOURCES = Place.of("sources");
 
   private final Definition definition;
   private final ConnectionResolver connections;
-  private final Problems problems;
+  private final Checks checks;
   private final FieldResolver fields;
 
-  public Planner(
-      Definition definition,
-      String workspace,
-      Map<String, ConnectionDefinition> connections,
-      Connectors connectors,
-      Problems problems) {
+  public Planner(Definition definition, ConnectionResolver connections, Problems problems) {
     this.definition = definition;
-    this.connections = new ConnectionResolver(connections, workspace, connectors);
-    this.problems = problems;
-    List<String> aliases =
-        definition.sources().stream()
-            .map(source -> requireNonNullElse(source.alias(), ""))
-            .toList();
-    fields =
-        new FieldResolver(
-            aliases, definition.union() != null && definition.join() == null, problems);
+    this.connections = connections;
+    this.checks = new Checks(Place.ROOT, problems);
+    this.fields = new FieldResolver(definition);
   }
 
   public static boolean isValidId(String id) {
     return id.length() <= ID_CHARACTERS && KEBAB_CASE.matcher(id).matches();
   }
 
-  /** The plan, or null if the definition has an error. */
-  public @Nullable Plan plan() {
-    return plan(null);
-  }
-
-  /** With an inquiry, the plan that answers it. */
+  /** The plan, which answers the inquiry if there is one. Null if the definition has an error. */
   public @Nullable Plan plan(@Nullable Inquiry inquiry) {
     String id = checkId();
     if (definition.sources().size() > Limits.SOURCES) {
-      problems.add(
-          SOURCES,
+      checks.report(
+          "sources",
           ProblemCode.LIMIT_EXCEEDED,
           "A composite may have at most 60 sources. Read files of one shape as one source, with a"
               + " glob.");
@@ -88,39 +68,40 @@ public final class Planner {
     }
     checkAliases();
     Plan.Combination combination = combination();
-    JoinPlanner join = new JoinPlanner(definition, fields, inquiry, problems);
+    JoinPlanner join = new JoinPlanner(definition, fields, inquiry, checks);
     ZoneId zone = zone();
     List<Shaping> shapings = new ArrayList<>();
     for (SourceDefinition source : definition.sources()) {
-      shapings.add(new ShapingPlanner(source, shapings.size(), fields, problems).plan());
+      int index = shapings.size();
+      shapings.add(new ShapingPlanner(source, index, fields, atSource(index)).plan());
     }
-    OutputPlan output = new OutputPlanner(definition, fields, join, shapings, problems).plan();
+    OutputPlan output = new OutputPlanner(definition, fields, join, shapings, checks).plan();
     FieldNeeds needs = new FieldNeeds(fields, shapings);
-    if (!problems.hasErrors()) {
+    if (!checks.problems().hasErrors()) {
       needs.trace(output, join.stages());
     }
     Narrowing narrowing = new Narrowing(output, join);
-    List<SourcePlan> sources =
-        IntStream.range(0, shapings.size())
-            .mapToObj(
-                index ->
-                    new SourcePlan(
-                        index,
-                        fields.aliases().get(index),
-                        planOrigin(index, zone),
-                        shapings.get(index),
-                        fields.fieldsOf(index),
-                        matchFields(index, join),
-                        narrowing.carried(index, fields.fieldsOf(index).size()),
-                        narrowing.isOnlySummarised(index),
-                        needs.of(index)))
-            .toList();
-    List<Target> targets =
-        new TargetPlanner(definition, output, connections, problems).plan(sources);
-    Thresholds thresholds = new GatePlanner(definition, problems).plan(sources, targets);
+    List<SourcePlan> sources = new ArrayList<>();
+    for (int index = 0; index < shapings.size(); index++) {
+      sources.add(
+          new SourcePlan(
+              index,
+              fields.aliases().get(index),
+              planOrigin(index, zone),
+              shapings.get(index),
+              fields.fieldsOf(index),
+              matchFields(index, join),
+              narrowing.carried(index, fields.fieldsOf(index).size()),
+              narrowing.isOnlySummarised(index),
+              needs.of(index)));
+    }
+    List<Target> targets = new TargetPlanner(output, sources, connections).plan(definition, checks);
+    Thresholds thresholds = new GatePlanner(definition, checks.at("gate")).plan(sources, targets);
     Duration window = window();
-    new TestsCheck(definition, fields.aliases(), problems).check();
-    if (problems.hasErrors()) {
+    for (int index = 0; index < definition.tests().size(); index++) {
+      checkTest(definition.tests().get(index), checks.at("tests").at(index));
+    }
+    if (checks.problems().hasErrors()) {
       return null;
     }
     UnionDefinition union = definition.union();
@@ -134,7 +115,7 @@ public final class Planner {
         combination,
         union != null && union.dedup() == UnionDefinition.Dedup.CONTENT_HASH,
         joined != null && joined.nullPolicy() == JoinDefinition.NullPolicy.MATCH,
-        sources,
+        List.copyOf(sources),
         join.stages(),
         output,
         thresholds,
@@ -156,9 +137,9 @@ public final class Planner {
 
   private Origin planOrigin(int index, ZoneId zone) {
     SourceDefinition source = definition.sources().get(index);
+    Checks here = atSource(index);
     if (definition.join() == null && (source.unique() != null || source.join() != null)) {
-      problems.add(
-          SOURCES.at(index),
+      here.report(
           ProblemCode.NO_EFFECT,
           "A source's `unique` and `join` are only for a join. Remove them.");
     }
@@ -168,21 +149,21 @@ public final class Planner {
             .filter(use -> (use.sources() & (1L << index)) != 0)
             .map(use -> FieldNames.loosest(Texts.fold(use.field())))
             .collect(Collectors.toUnmodifiableSet());
-    Checks checks = new Checks(SOURCES.at(index), problems);
-    return new SourcePlanner(source, checks, connections, expected, zone).plan();
+
+    return new SourcePlanner(source, here, connections, expected, zone).plan();
   }
 
   private String checkId() {
     String id = definition.id();
     if (id == null) {
-      problems.add(
-          Place.of("id"),
+      checks.report(
+          "id",
           ProblemCode.MISSING_ID,
           "The composite has no id. Add one, as in `id: projects-with-revenue`.");
     } else if (!isValidId(id)) {
       String kebab = Slugs.of(id);
-      problems.add(
-          Place.of("id"),
+      checks.report(
+          "id",
           ProblemCode.INVALID_ID,
           "An id is at most 100 lower-case letters, digits and single hyphens. Write one such as `"
               + (kebab.isEmpty() ? "my-table" : kebab)
@@ -194,26 +175,26 @@ public final class Planner {
   private void checkAliases() {
     List<String> aliases = fields.aliases();
     if (aliases.isEmpty()) {
-      problems.add(
-          SOURCES,
+      checks.report(
+          "sources",
           ProblemCode.NO_SOURCES,
           "The composite has no sources. Add one, as in `sources: [{alias: orders, file:"
               + " orders.csv}]`.");
     }
     for (int index = 0; index < aliases.size(); index++) {
       String alias = aliases.get(index);
-      Place place = SOURCES.at(index).at("alias");
+      Checks here = atSource(index).at("alias");
       if (alias.isEmpty()) {
-        problems.missing(place, "This source has no alias. Add one, as in `alias: orders`.");
+        here.report(
+            ProblemCode.MISSING_PROPERTY,
+            "This source has no alias. Add one, as in `alias: orders`.");
       } else if (!ALIAS.matcher(alias).matches()) {
-        problems.add(
-            place,
+        here.report(
             ProblemCode.INVALID_ALIAS,
             "`%s` cannot be an alias. Start with a letter, and use only letters, digits, _ and -."
                 .formatted(Texts.excerpt(alias)));
       } else if (aliases.indexOf(alias) < index) {
-        problems.add(
-            place,
+        here.report(
             ProblemCode.DUPLICATE_ALIAS,
             "There is already a source `" + alias + "`. Give this one another alias.");
       }
@@ -225,20 +206,20 @@ public final class Planner {
     boolean joins = definition.join() != null;
     int sources = definition.sources().size();
     if (joins && union != null) {
-      problems.add(
-          Place.of("union"),
+      checks.report(
+          "union",
           ProblemCode.CONFLICTING_PROPERTIES,
           "Sources are either joined or put in a union. Keep one of `join` and `union`.");
     } else if (sources == 1 && (joins || union != null)) {
-      problems.add(
-          Place.of(joins ? "join" : "union"),
+      checks.report(
+          joins ? "join" : "union",
           ProblemCode.CONFLICTING_PROPERTIES,
           "One source takes neither `join` nor `union`. Remove it, or add a source.");
     } else if (sources > 1 && !joins && union == null) {
-      problems.add(
-          SOURCES.at(1),
-          ProblemCode.SOURCE_NOT_JOINED,
-          "Nothing says how these sources come together. Add `join` or `union: {}`.");
+      atSource(1)
+          .report(
+              ProblemCode.SOURCE_NOT_JOINED,
+              "Nothing says how these sources come together. Add `join` or `union: {}`.");
     }
     if (union == null) {
       return joins ? Plan.Combination.JOIN : Plan.Combination.SINGLE_SOURCE;
@@ -251,8 +232,7 @@ public final class Planner {
   private Duration window() {
     Duration window = requireNonNullElse(definition.window(), DEFAULT_WINDOW);
     if (window.compareTo(SHORTEST_WINDOW) < 0) {
-      problems.invalid(
-          Place.of("window"), "A window is a Flink checkpoint. Make it 10ms or longer.");
+      checks.invalid("window", "A window is a Flink checkpoint. Make it 10ms or longer.");
     }
     return window;
   }
@@ -264,9 +244,30 @@ public final class Planner {
     } catch (DateTimeException unknown) {
       String written = String.valueOf(zone);
       String mend = Suggestions.choose(written, new TreeSet<>(ZoneId.getAvailableZoneIds()));
-      problems.invalid(
-          Place.of("timezone"), "There is no time zone " + Texts.quote(written) + ". " + mend);
+      checks.invalid("timezone", "There is no time zone " + Texts.quote(written) + ". " + mend);
       return ZoneOffset.UTC;
     }
+  }
+
+  /** A test is no part of the plan. */
+  private void checkTest(TestDefinition test, Checks here) {
+    if (test.name() == null) {
+      here.missing("name", "This test has no name. Add `name`.");
+    }
+    TestDefinition.Expectation expect = test.expect();
+    if (expect == null
+        || (expect.rows() == null && expect.notes() == null && expect.errors() == null)) {
+      here.missing(
+          "expect", "This test expects nothing. Add `expect`, with `rows`, `notes` or `errors`.");
+    }
+    for (String alias : test.given().keySet()) {
+      if (!fields.aliases().contains(alias)) {
+        here.at("given").report(alias, ProblemCode.UNKNOWN_ALIAS, fields.noSuchAlias(alias));
+      }
+    }
+  }
+
+  private Checks atSource(int index) {
+    return checks.at("sources").at(index);
   }
 }

@@ -2,10 +2,9 @@ package dev.composite.config.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.ColumnDefinition;
-import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.value.Slugs;
 import dev.composite.formula.Term;
 import java.util.List;
@@ -16,10 +15,9 @@ import java.util.stream.IntStream;
  * Finds a sum such as that of {@code invoices.amount - payments.amount}, which is taken over pairs
  * of rows and so has an invoice once for each of its payments.
  */
-record RepeatCheck(
-    FieldResolver fields, JoinPlanner join, List<Shaping> shapings, Problems problems) {
+record RepeatCheck(FieldResolver fields, JoinPlanner join, List<Shaping> shapings) {
 
-  void check(OutputPlan.Rollup rollup, Place place) {
+  void check(OutputPlan.Rollup rollup, Checks here) {
     if (rollup.kind() != ColumnDefinition.RollupKind.SUM) {
       return;
     }
@@ -32,7 +30,7 @@ record RepeatCheck(
       OptionalInt repeating = sourceThatRepeats(read, rollup);
       if (terms.size() > 1 && repeating.isPresent()) {
         String alias = fields.aliases().get(repeating.getAsInt());
-        problems.add(place, ProblemCode.REPEATED_IN_SUM, explain(term, alias, terms));
+        here.report(ProblemCode.REPEATED_IN_SUM, explain(term, alias, terms));
         return;
       }
     }
@@ -40,7 +38,7 @@ record RepeatCheck(
 
   /** One of those that the sum reads, which may have several rows for one value of a term. */
   private OptionalInt sourceThatRepeats(List<Slot> read, OutputPlan.Rollup rollup) {
-    long single = new FieldRef(read).sources();
+    long single = Slot.sourcesOf(read.stream());
     for (int round = 0; round < shapings.size(); round++) {
       for (int source = 0; source < shapings.size(); source++) {
         single |= join.hasOneRowFor(source, single, shapings.get(source).key()) ? 1L << source : 0;

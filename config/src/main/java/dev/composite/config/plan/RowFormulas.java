@@ -1,9 +1,8 @@
 package dev.composite.config.plan;
 
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.ColumnDefinition;
-import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.value.ValueType;
 import dev.composite.formula.Formula;
 import java.util.List;
@@ -13,47 +12,47 @@ import org.jspecify.annotations.Nullable;
 /**
  * Plans what is worked out for each joined row: a copy, a key formula, or the input of a roll-up.
  */
-record RowFormulas(List<ColumnDefinition> columns, FieldResolver fields, Problems problems) {
+record RowFormulas(List<ColumnDefinition> columns, FieldResolver fields) {
   /** Rolled up to count rows. It also stands in for what is invalid, so that checking goes on. */
   static final Calculation ONE = new Calculation(Formula.parse("1"), List.of(), null);
 
-  Calculation plan(int column, Place place, @Nullable ValueType type) {
+  Calculation plan(int column, Checks here, @Nullable ValueType type) {
     String from = columns.get(column).from();
     if (from != null) {
-      FieldRef field = fields.resolve(from, place.at("from"));
+      FieldRef field = fields.resolve(from, here.at("from"));
       return field == null ? ONE : Calculation.copying(field, type);
     }
-    String text = columns.get(column).formula();
-    return text == null ? ONE : calculation(text, column, place.at("formula"), type);
+    return calculation(columns.get(column).formula(), column, here.at("formula"), type);
   }
 
   /** It may read the copies among the columns before the given one. */
-  Calculation condition(String text, int column, Place place) {
-    Calculation condition = calculation(text, column, place, ValueType.BOOLEAN);
-    AggregateCheck.ofCondition(condition.formula(), place, problems);
+  Calculation condition(String text, int column, Checks here) {
+    Calculation condition = calculation(text, column, here, ValueType.BOOLEAN);
+    AggregateCheck.ofCondition(condition.formula(), here);
     return condition;
   }
 
-  Calculation copy(String name, int column, Place place) {
-    FieldRef field = field(name, column, place);
+  Calculation copy(String name, int column, Checks here) {
+    FieldRef field = field(name, column, here);
     return field == null ? ONE : Calculation.copying(field, null);
   }
 
-  private Calculation calculation(String text, int column, Place place, @Nullable ValueType type) {
-    Formula formula = Parsing.formula(text, place, problems);
+  private Calculation calculation(
+      @Nullable String text, int column, Checks here, @Nullable ValueType type) {
+    Formula formula = Parsing.formula(text, here);
     if (formula == null) {
       return ONE;
     }
     List<FieldRef> inputs =
         formula.names().stream()
-            .map(name -> field(name, column, place))
+            .map(name -> field(name, column, here))
             .filter(Objects::nonNull)
             .toList();
     return inputs.size() == formula.names().size() ? new Calculation(formula, inputs, type) : ONE;
   }
 
   /** An earlier column that is a plain copy stands for its field. */
-  private @Nullable FieldRef field(String name, int column, Place place) {
+  private @Nullable FieldRef field(String name, int column, Checks here) {
     for (ColumnDefinition earlier : columns.subList(0, column)) {
       String from = earlier.from();
       if (name.equals(earlier.name())
@@ -61,14 +60,13 @@ record RowFormulas(List<ColumnDefinition> columns, FieldResolver fields, Problem
           && earlier.rollup() == null
           && earlier.type() == null
           && earlier.whenEmpty() == null) {
-        return fields.resolve(from, place);
+        return fields.resolve(from, here);
       }
     }
     if (fields.isField(name) || name.contains(".")) {
-      return fields.resolve(name, place);
+      return fields.resolve(name, here);
     }
-    problems.add(
-        place,
+    here.report(
         ProblemCode.INVALID_FORMULA,
         ("`%s` is not a field. A key, a roll-up and a `where` are worked out for each source row,"
                 + " so write alias.field. `having` reads columns.")

@@ -2,10 +2,9 @@ package dev.composite.config.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.Definition;
-import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.plan.OutputPlan.ColumnInput;
 import dev.composite.config.plan.OutputPlan.OutputColumn;
 import dev.composite.config.value.Coercion;
@@ -25,8 +24,7 @@ import java.util.regex.Pattern;
  * @param names binds a name that is written at a place
  */
 record SelectionPlanner(
-    Definition definition, BiFunction<String, Place, ColumnInput> names, Problems problems) {
-  private static final Place TOP = Place.of("top");
+    Definition definition, BiFunction<String, Checks, ColumnInput> names, Checks checks) {
   private static final int MOST_TOP_ROWS = 100_000;
   private static final Pattern DIRECTION = Pattern.compile("(?is)(.+?)[\\s:]+(asc|desc)");
 
@@ -34,71 +32,67 @@ record SelectionPlanner(
     String having = definition.having();
     Definition.Top top = definition.top();
     return new Selection(
-        having == null ? null : condition("having", having, Place.of("having")),
-        top == null ? null : planTop(top, columns, key),
+        having == null ? null : condition("having", having, checks.at("having")),
+        top == null ? null : planTop(top, columns, key, checks.at("top")),
         planChecks());
   }
 
   private List<OutputColumn> planChecks() {
-    List<OutputColumn> checks = new ArrayList<>();
+    List<OutputColumn> planned = new ArrayList<>();
     Set<String> taken = new HashSet<>();
     for (Definition.Check check : definition.checks()) {
-      Place place = Place.of("checks").at(checks.size());
+      Checks here = checks.at("checks").at(planned.size());
       String name = requireNonNullElse(check.name(), "");
       if (name.isBlank()) {
-        problems.missing(place.at("name"), "This check has no name. Add `name`.");
+        here.missing("name", "This check has no name. Add `name`.");
       } else if (!taken.add(name)) {
-        problems.invalid(
-            place.at("name"),
-            "There is already a check `" + name + "`. Give this one another name.");
+        here.invalid(
+            "name", "There is already a check `" + name + "`. Give this one another name.");
       }
       if (check.assertion() == null) {
-        problems.missing(
-            place.at("assert"),
-            "This check says nothing. Add `assert`, as in `assert: amount >= 0`.");
+        here.missing(
+            "assert", "This check says nothing. Add `assert`, as in `assert: amount >= 0`.");
       }
-      checks.add(
-          condition(name, requireNonNullElse(check.assertion(), "TRUE"), place.at("assert")));
+      planned.add(
+          condition(name, requireNonNullElse(check.assertion(), "TRUE"), here.at("assert")));
     }
-    return List.copyOf(checks);
+    return List.copyOf(planned);
   }
 
-  private OutputColumn condition(String name, String text, Place place) {
-    Formula formula =
-        requireNonNullElse(Parsing.formula(text, place, problems), RowFormulas.ONE.formula());
-    AggregateCheck.ofCondition(formula, place, problems);
+  private OutputColumn condition(String name, String text, Checks here) {
+    Formula formula = requireNonNullElse(Parsing.formula(text, here), RowFormulas.ONE.formula());
+    AggregateCheck.ofCondition(formula, here);
     List<ColumnInput> inputs =
-        formula.names().stream().map(read -> names.apply(read, place)).toList();
+        formula.names().stream().map(read -> names.apply(read, here)).toList();
     return new OutputColumn(name, formula, inputs, ValueType.BOOLEAN, true);
   }
 
   private Selection.TopRows planTop(
-      Definition.Top top, List<OutputColumn> columns, List<OutputPlan.KeyPart> key) {
+      Definition.Top top, List<OutputColumn> columns, List<OutputPlan.KeyPart> key, Checks here) {
     long rows = requireNonNullElse(top.rows(), 0L);
     if (rows < 1 || rows > MOST_TOP_ROWS) {
-      problems.invalid(
-          TOP.at("rows"), "Say how many rows to keep, from 1 to 100,000, as in `rows: 3`.");
+      here.invalid("rows", "Say how many rows to keep, from 1 to 100,000, as in `rows: 3`.");
     }
     if (top.by().isEmpty()) {
-      problems.missing(TOP.at("by"), "Say which rows come first, as in `by: [revenue desc]`.");
+      here.missing("by", "Say which rows come first, as in `by: [revenue desc]`.");
     }
     List<String> taken = columns.stream().map(OutputColumn::name).toList();
     String rank = top.rank();
     if (rank != null && (rank.isBlank() || taken.contains(rank))) {
-      problems.add(
-          TOP.at("rank"),
+      here.report(
+          "rank",
           ProblemCode.DUPLICATE_COLUMN,
           "`rank` adds a column. Give it a name that no other has.");
     }
     return new Selection.TopRows(
         (int) Math.min(rows, MOST_TOP_ROWS),
-        top.per().stream().map(name -> part(name, key)).toList(),
-        top.by().stream().map(written -> order(written, taken)).toList(),
+        top.per().stream().map(name -> part(names.apply(name, here.at("per")), key)).toList(),
+        top.by().stream().map(written -> order(written, taken, here.at("by"))).toList(),
         rank);
   }
 
-  private Selection.GroupPart part(String name, List<OutputPlan.KeyPart> key) {
-    ColumnInput input = names.apply(name, TOP.at("per"));
+  private Selection.GroupPart part(ColumnInput input, List<OutputPlan.KeyPart> key) {
+
     return new Selection.GroupPart(
         input,
         key.stream()
@@ -110,11 +104,11 @@ record SelectionPlanner(
             .orElse(Coercion.STRING));
   }
 
-  private Selection.SortColumn order(String written, List<String> columns) {
+  private Selection.SortColumn order(String written, List<String> columns, Checks here) {
     Matcher parts = DIRECTION.matcher(written);
     boolean directed = !columns.contains(written) && parts.matches();
     return new Selection.SortColumn(
-        names.apply(directed ? parts.group(1) : written, TOP.at("by")),
+        names.apply(directed ? parts.group(1) : written, here),
         directed && parts.group(2).equalsIgnoreCase("desc"));
   }
 }

@@ -2,47 +2,32 @@ package dev.composite.config.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.config.definition.Place;
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.value.ValueType;
 import dev.composite.formula.Formula;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what one source does to its records: its renames, types, computed fields and filter. */
-final class ShapingPlanner {
-  private final SourceDefinition source;
-  private final int index;
-  private final Place place;
-  private final FieldResolver fields;
-  private final Problems problems;
-
-  ShapingPlanner(SourceDefinition source, int index, FieldResolver fields, Problems problems) {
-    this.source = source;
-    this.index = index;
-    this.place = Place.of("sources").at(index);
-    this.fields = fields;
-    this.problems = problems;
-  }
-
+record ShapingPlanner(SourceDefinition source, int index, FieldResolver fields, Checks checks) {
   Shaping plan() {
-    source.key().forEach(field -> expect(field, place.at("key")));
-    String where = source.where();
+    source.key().forEach(field -> expect(field, checks.at("key")));
+
     return new Shaping(
         Set.copyOf(source.empty()),
         renames(),
         expansion(),
         types(),
         computed(),
-        where == null ? null : formula(where, place.at("where")),
+        formula(source.where(), checks.at("where")),
         source.key(),
         Set.copyOf(source.optional()));
   }
@@ -50,11 +35,10 @@ final class ShapingPlanner {
   private Map<String, String> renames() {
     Set<String> newNames = new HashSet<>();
     for (Map.Entry<String, String> rename : source.rename().entrySet()) {
-      Place entry = place.at("rename").at(rename.getKey());
+      Checks entry = checks.at("rename").at(rename.getKey());
       fields.expect(index, rename.getKey(), FieldUse.NamingStep.BEFORE_RENAME, entry);
       if (rename.getValue().isBlank() || !newNames.add(rename.getValue())) {
-        problems.invalid(
-            entry, "Give `" + rename.getKey() + "` a new name that no other field is given.");
+        entry.invalid("Give `" + rename.getKey() + "` a new name that no other field is given.");
       }
     }
     return source.rename();
@@ -64,8 +48,8 @@ final class ShapingPlanner {
     String array = source.unnest();
     SourceDefinition.Unpivot unpivot = source.unpivot();
     if (array != null && unpivot != null) {
-      problems.add(
-          place.at("unpivot"),
+      checks.report(
+          "unpivot",
           ProblemCode.CONFLICTING_PROPERTIES,
           "A source has `unnest` or `unpivot`, not both. Keep one, and do the other in a composite"
               + " that reads this.");
@@ -73,8 +57,8 @@ final class ShapingPlanner {
     Expansion expansion = array != null ? unnest(array) : unpivot != null ? unpivot(unpivot) : null;
     for (String field : source.key()) {
       if (expansion != null && expansion.makes(field)) {
-        problems.invalid(
-            place.at("key"),
+        checks.invalid(
+            "key",
             "`key` names the record that is expanded, and `%s` differs between its rows. Take it out of `key`."
                 .formatted(field));
       }
@@ -84,13 +68,13 @@ final class ShapingPlanner {
 
   private Expansion unnest(String array) {
     if (!source.rename().containsValue(array)) {
-      fields.expect(index, array, FieldUse.NamingStep.BEFORE_RENAME, place.at("unnest"));
+      fields.expect(index, array, FieldUse.NamingStep.BEFORE_RENAME, checks.at("unnest"));
     }
     return new Expansion.Unnesting(array);
   }
 
   private Expansion unpivot(SourceDefinition.Unpivot unpivot) {
-    Place entry = place.at("unpivot");
+    Checks entry = checks.at("unpivot");
     String name = requireNonNullElse(unpivot.name(), "");
     String value = requireNonNullElse(unpivot.value(), "");
     unpivot.keep().forEach(field -> expect(field, entry.at("keep")));
@@ -99,28 +83,24 @@ final class ShapingPlanner {
         || name.equalsIgnoreCase(value)
         || unpivot.keep().contains(name)
         || unpivot.keep().contains(value)) {
-      problems.invalid(
-          entry,
+      entry.invalid(
           "`unpivot` makes two new fields. Give each a name of its own, as in `name: month, value:"
               + " amount`.");
     }
     Expansion.Unpivoting bare = new Expansion.Unpivoting(List.of(), name, value);
-    Stream<String> kept =
-        Stream.of(
-                unpivot.keep().stream(),
-                source.key().stream(),
-                Stream.ofNullable(source.updatedAt()))
-            .flatMap(Function.identity());
-    return new Expansion.Unpivoting(
-        kept.filter(field -> !bare.makes(field)).distinct().toList(), name, value);
+    Set<String> kept = new LinkedHashSet<>(unpivot.keep());
+    kept.addAll(source.key());
+    Stream.ofNullable(source.updatedAt()).forEach(kept::add);
+    kept.removeIf(bare::makes);
+    return new Expansion.Unpivoting(List.copyOf(kept), name, value);
   }
 
   private Map<String, ValueType> types() {
     Map<String, ValueType> types = new LinkedHashMap<>();
     for (Map.Entry<String, String> declared : source.types().entrySet()) {
-      Place entry = place.at("types").at(declared.getKey());
+      Checks entry = checks.at("types").at(declared.getKey());
       expect(declared.getKey(), entry);
-      ValueType type = Parsing.type(declared.getValue(), entry, problems);
+      ValueType type = Parsing.type(declared.getValue(), entry);
       if (type != null) {
         types.put(declared.getKey(), type);
       }
@@ -131,7 +111,7 @@ final class ShapingPlanner {
   private Map<String, Formula> computed() {
     Map<String, Formula> computed = new LinkedHashMap<>();
     for (Map.Entry<String, String> declared : source.compute().entrySet()) {
-      Formula formula = formula(declared.getValue(), place.at("compute").at(declared.getKey()));
+      Formula formula = formula(declared.getValue(), checks.at("compute").at(declared.getKey()));
       if (formula != null) {
         computed.put(declared.getKey(), formula);
       }
@@ -139,16 +119,16 @@ final class ShapingPlanner {
     return computed;
   }
 
-  private @Nullable Formula formula(String text, Place entry) {
-    Formula formula = Parsing.formula(text, entry, problems);
+  private @Nullable Formula formula(@Nullable String text, Checks entry) {
+    Formula formula = Parsing.formula(text, entry);
     if (formula == null) {
       return null;
     }
-    AggregateCheck.ofSource(formula, entry, problems);
+    AggregateCheck.ofSource(formula, entry);
     return formula.withNames(name -> ownField(name, entry));
   }
 
-  private String ownField(String name, Place entry) {
+  private String ownField(String name, Checks entry) {
     String prefix = fields.aliases().get(index) + ".";
     if (name.startsWith(prefix)) {
       expect(name.substring(prefix.length()), entry);
@@ -156,8 +136,7 @@ final class ShapingPlanner {
     }
     int dot = name.indexOf('.');
     boolean unknownAlias = dot > 0 && !fields.aliases().contains(name.substring(0, dot));
-    problems.add(
-        entry,
+    entry.report(
         unknownAlias ? ProblemCode.UNKNOWN_ALIAS : ProblemCode.INVALID_FORMULA,
         ("`%s` is not a field of this source, and only those can be read here. Write `%s%s`, or put"
                 + " text in \"quotes\".")
@@ -165,7 +144,7 @@ final class ShapingPlanner {
     return name;
   }
 
-  private void expect(String field, Place entry) {
+  private void expect(String field, Checks entry) {
     fields.expect(index, field, FieldUse.NamingStep.AFTER_RENAME, entry);
   }
 }

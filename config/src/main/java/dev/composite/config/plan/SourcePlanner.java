@@ -141,12 +141,7 @@ final class SourcePlanner extends SourceContext {
     if (origin.isStream() && origin.through().map(used -> used.definition().reuse()).isPresent()) {
       String message =
           "`reuse` does nothing to a stream, which is never read whole. Remove it from `%s`.";
-      checks
-          .problems()
-          .add(
-              checks.place().at("connection"),
-              ProblemCode.NO_EFFECT,
-              message.formatted(source.connection()));
+      checks.report("connection", ProblemCode.NO_EFFECT, message.formatted(source.connection()));
     }
     return origin;
   }

@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.definition.JoinDefinition.JoinType;
 import dev.composite.config.value.Coercion;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,65 +24,69 @@ final class StageDraft {
       List<Match> entries,
       StagePlan.@Nullable AsOf asOf) {}
 
-  /** One part of the stage's key, and every field that is known to equal it. */
-  private record MatchPart(Coercion coercion, List<Slot> left, Set<Slot> equated) {}
-
-  private record Member(Joining joining, IdentityHashMap<MatchPart, Match> entryOfPart) {}
+  /** One part of the stage's key, and the entry by which each source is matched on it. */
+  private record MatchPart(Coercion coercion, List<Slot> left, Map<Integer, Match> entries) {
+    /** Every field that is known to equal it. */
+    Set<Slot> equated() {
+      Set<Slot> equated = new HashSet<>(left);
+      entries.forEach((source, entry) -> equated.add(requireNonNull(entry.slotOf(source))));
+      return equated;
+    }
+  }
 
   private final int firstSource;
   private final StagePlan.@Nullable AsOf asOf;
   private final List<MatchPart> parts = new ArrayList<>();
-  private final List<Member> members = new ArrayList<>();
+  private final List<Joining> members = new ArrayList<>();
   private boolean hasTableKey;
 
   StageDraft(Joining first) {
     firstSource = first.source();
     asOf = first.asOf();
-    IdentityHashMap<MatchPart, Match> entryOfPart = new IdentityHashMap<>();
+    members.add(first);
     for (Match entry : first.entries()) {
-      List<Slot> left = entry.before(firstSource);
-      MatchPart part = new MatchPart(entry.coercion(), left, new HashSet<>(left));
-      parts.add(part);
-      entryOfPart.put(part, entry);
+      parts.add(
+          new MatchPart(
+              entry.coercion(),
+              entry.before(firstSource),
+              new HashMap<>(Map.of(firstSource, entry))));
     }
-    add(first, entryOfPart);
   }
 
   /** Adds the next source if it matches on this stage's key, however its entries spell that. */
   boolean tryAdd(Joining next) {
-    IdentityHashMap<MatchPart, Match> entryOfPart = new IdentityHashMap<>();
+    Map<Match, MatchPart> partOf = new HashMap<>();
     for (Match entry : next.entries()) {
       parts.stream()
-          .filter(part -> !entryOfPart.containsKey(part) && continues(part, entry, next.source()))
+          .filter(part -> !partOf.containsValue(part) && continues(part, entry, next.source()))
           .findFirst()
-          .ifPresent(part -> entryOfPart.put(part, entry));
+          .ifPresent(part -> partOf.put(entry, part));
     }
     boolean sameKey =
         asOf == null
             && next.asOf() == null
-            && entryOfPart.size() == parts.size()
-            && entryOfPart.size() == next.entries().size();
+            && partOf.size() == parts.size()
+            && partOf.size() == next.entries().size();
     if (sameKey) {
-      add(next, entryOfPart);
+      partOf.forEach((entry, part) -> part.entries().put(next.source(), entry));
+      members.add(next);
     }
     return sameKey;
   }
 
   /** If the table's key is this stage's key, puts the parts in the table's order. */
   void alignWith(List<Match> tableKey) {
-    List<MatchPart> remaining = new ArrayList<>(parts);
+
     List<MatchPart> aligned = new ArrayList<>();
     for (Match column : tableKey) {
       Set<Slot> soFar = Set.copyOf(column.before(lastSource() + 1));
-      for (int index = 0; index < remaining.size(); index++) {
-        MatchPart part = remaining.get(index);
-        if (part.coercion() == column.coercion() && part.equated().equals(soFar)) {
-          aligned.add(remaining.remove(index));
-          break;
-        }
-      }
+      parts.stream()
+          .filter(part -> part.coercion() == column.coercion() && part.equated().equals(soFar))
+          .filter(part -> !aligned.contains(part))
+          .findFirst()
+          .ifPresent(aligned::add);
     }
-    hasTableKey = asOf == null && remaining.isEmpty() && aligned.size() == tableKey.size();
+    hasTableKey = asOf == null && aligned.size() == parts.size() && parts.size() == tableKey.size();
     if (hasTableKey) {
       parts.clear();
       parts.addAll(aligned);
@@ -123,12 +128,11 @@ final class StageDraft {
         asOf);
   }
 
-  private StagePlan.JoinStep step(Member member) {
-    Joining joining = member.joining();
+  private StagePlan.JoinStep step(Joining joining) {
     List<FieldRef> key = new ArrayList<>();
     List<Long> anchors = new ArrayList<>();
     for (MatchPart part : parts) {
-      Match entry = requireNonNull(member.entryOfPart().get(part));
+      Match entry = requireNonNull(part.entries().get(joining.source()));
       key.add(new FieldRef(List.of(requireNonNull(entry.slotOf(joining.source())))));
       long sides = 0;
       for (Slot earlier : entry.before(joining.source())) {
@@ -145,12 +149,6 @@ final class StageDraft {
     return part.coercion() == entry.coercion()
         && part.equated().containsAll(entry.before(source))
         && (left.isEmpty() || left.equals(part.left()));
-  }
-
-  private void add(Joining joining, IdentityHashMap<MatchPart, Match> entryOfPart) {
-    entryOfPart.forEach(
-        (part, entry) -> part.equated().add(requireNonNull(entry.slotOf(joining.source()))));
-    members.add(new Member(joining, entryOfPart));
   }
 
   private int lastSource() {

@@ -56,6 +56,10 @@ public record StagePlan(
     return steps.size() + 1;
   }
 
+  IntStream sides() {
+    return IntStream.range(0, sideCount());
+  }
+
   public int source(int side) {
     return side == 0 ? leftSource : steps.get(side - 1).source();
   }

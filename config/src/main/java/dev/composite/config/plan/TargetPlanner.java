@@ -8,139 +8,108 @@ import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.Kind;
-import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.Problems;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Checks what a definition's targets have in common, and has their connectors plan the rest. */
-final class TargetPlanner {
+record TargetPlanner(OutputPlan output, List<SourcePlan> sources, ConnectionResolver connections) {
   private static final long DEFAULT_MAX_ROW_BYTES = 1_000_000;
-  private static final Place BOUND = Place.of("bound");
 
-  private final Definition definition;
-  private final OutputPlan output;
-  private final ConnectionResolver connections;
-  private final Problems problems;
-  private final List<Target> targets = new ArrayList<>();
-
-  TargetPlanner(
-      Definition definition, OutputPlan output, ConnectionResolver connections, Problems problems) {
-    this.definition = definition;
-    this.output = output;
-    this.connections = connections;
-    this.problems = problems;
-  }
-
-  List<Target> plan(List<SourcePlan> sources) {
+  List<Target> plan(Definition definition, Checks checks) {
+    List<Target> targets = new ArrayList<>();
     for (int index = 0; index < definition.bound().size(); index++) {
-      plan(definition.bound().get(index), Kind.Use.TARGET, BOUND.at(index), sources);
+      add(definition.bound().get(index), Kind.Use.TARGET, checks.at("bound").at(index), targets);
     }
-    if (!targets.isEmpty() && !output.collapses()) {
-      sources.stream().filter(source -> !source.isKeyed()).forEach(this::warnOfNoKey);
+    for (SourcePlan source : sources) {
+      if (!targets.isEmpty() && !output.collapses() && !source.isKeyed()) {
+        warnOfNoKey(source, checks.at("sources").at(source.index()));
+      }
     }
     Definition.ActivityDefinition activity = definition.activity();
     if (activity != null) {
       BoundDefinition unmapped =
           new BoundDefinition(activity.connection(), Map.of(), null, activity.settings());
-      plan(unmapped, Kind.Use.ACTIVITY, Place.of("activity"), sources);
+      add(unmapped, Kind.Use.ACTIVITY, checks.at("activity"), targets);
     }
     for (int index = 0; index < definition.notices().size(); index++) {
       Definition.Notify notify = definition.notices().get(index);
-      plan(
-          new BoundDefinition(notify.connection(), Map.of(), null, notify.settings()),
-          Kind.Use.NOTICE,
-          Place.of("notify").at(index),
-          sources);
+      BoundDefinition unmapped =
+          new BoundDefinition(notify.connection(), Map.of(), null, notify.settings());
+      add(unmapped, Kind.Use.NOTICE, checks.at("notify").at(index), targets);
     }
     return List.copyOf(targets);
   }
 
-  private void plan(BoundDefinition bound, Kind.Use use, Place place, List<SourcePlan> sources) {
-    Checks checks = new Checks(place, problems);
-    bound.settings().check(use, connections.connectors(), checks);
+  private void add(BoundDefinition bound, Kind.Use use, Checks here, List<Target> targets) {
+    bound.settings().check(use, connections.connectors(), here);
     if (bound.settings().options().orElse(null) instanceof TargetOptions options) {
-      NamedConnection connection =
-          connections.find(
-              bound.connection(), bound.settings(), ConnectionDefinition.Direction.TARGET, checks);
-      add(
-          options.plan(
-              new TargetContext(
-                  connection, mapping(bound, place), written(bound), checks, knownColumns())),
-          place,
-          sources);
+      Target target = options.plan(contextOf(bound, here));
+      checkLabel(target.label(), targets, here);
+      targets.add(target);
     }
   }
 
   /** Under {@code columns: all} without a map, the names are known only once the job runs. */
-  private Optional<FieldNames> written(BoundDefinition bound) {
-    return bound.map().isEmpty()
-        ? knownColumns()
-        : Optional.of(new FieldNames(List.copyOf(bound.map().keySet())));
+  private TargetContext contextOf(BoundDefinition bound, Checks here) {
+    NamedConnection connection =
+        connections.find(
+            bound.connection(), bound.settings(), ConnectionDefinition.Direction.TARGET, here);
+    Optional<FieldNames> columns =
+        output.allFields()
+            ? Optional.empty()
+            : Optional.of(new FieldNames(output.publishedColumns()));
+    Optional<FieldNames> written =
+        bound.map().isEmpty()
+            ? columns
+            : Optional.of(new FieldNames(List.copyOf(bound.map().keySet())));
+    return new TargetContext(connection, mapping(bound, columns, here), written, here, columns);
   }
 
-  private Optional<FieldNames> knownColumns() {
-    return output.allFields() ? Optional.empty() : Optional.of(new FieldNames(columnNames()));
-  }
-
-  private Target.Mapping mapping(BoundDefinition bound, Place place) {
-    FieldNames columns = new FieldNames(columnNames());
+  private static Target.Mapping mapping(
+      BoundDefinition bound, Optional<FieldNames> columns, Checks here) {
     for (Map.Entry<String, String> entry : bound.map().entrySet()) {
-      Place at = place.at("map").at(entry.getKey());
+      Checks at = here.at("map").at(entry.getKey());
       String column = entry.getValue();
       if (entry.getKey().isBlank()) {
-        problems.invalid(at, "Give `" + column + "` a name in the target.");
-      } else if (!output.allFields() && !columns.has(column)) {
-        String mend =
-            "an entry is `target name: column`. " + Suggestions.choose(column, columns.names());
-        problems.add(
-            at,
+        at.invalid("Give `" + column + "` a name in the target.");
+      } else if (columns.isPresent() && !columns.get().has(column)) {
+        at.report(
             ProblemCode.UNKNOWN_COLUMN,
-            "The composite has no column `" + column + "`; " + mend);
+            "The composite has no column `%s`; an entry is `target name: column`. %s"
+                .formatted(column, Suggestions.choose(column, columns.get().names())));
       }
     }
     long maxRowBytes = requireNonNullElse(bound.maxRowBytes(), DEFAULT_MAX_ROW_BYTES);
     if (maxRowBytes == 0) {
-      problems.invalid(place.at("maxRowBytes"), "No row would fit. Write a size above zero.");
+      here.invalid("maxRowBytes", "No row would fit. Write a size above zero.");
     }
     return new Target.Mapping(bound.map(), maxRowBytes);
   }
 
-  private void add(Target target, Place place, List<SourcePlan> sources) {
-    if (targets.stream().anyMatch(earlier -> earlier.label().equals(target.label()))) {
-      problems.add(
-          place,
-          ProblemCode.DUPLICATE_TARGET,
-          "`" + target.label() + "` is already written. Name another.");
+  private void checkLabel(String label, List<Target> earlier, Checks here) {
+    if (earlier.stream().map(Target::label).anyMatch(label::equals)) {
+      here.report(
+          ProblemCode.DUPLICATE_TARGET, "`" + label + "` is already written. Name another.");
     }
-    if (sources.stream()
-        .anyMatch(
-            source ->
-                source.origin().isStream() && source.origin().location().equals(target.label()))) {
-      problems.add(
-          place,
+    Stream<Origin> streams = sources.stream().map(SourcePlan::origin).filter(Origin::isStream);
+    if (streams.map(Origin::location).anyMatch(label::equals)) {
+      here.report(
           ProblemCode.DEPENDENCY_CYCLE,
-          "`%s` is also a source, so the composite would read itself. Name another."
-              .formatted(target.label()));
+          "`" + label + "` is also a source, so the composite would read itself. Name another.");
     }
-    targets.add(target);
   }
 
-  private void warnOfNoKey(SourcePlan source) {
-    problems.add(
-        Place.of("sources").at(source.index()),
+  private static void warnOfNoKey(SourcePlan source, Checks here) {
+    here.report(
         ProblemCode.UNSTABLE_ROW_KEY,
         ("`%s` has no `key`, so an edit there reaches a bound table as a removal and an insert, and"
                 + " breaks the app's links. Give the source or the composite a `key`.")
             .formatted(source.alias()));
-  }
-
-  private List<String> columnNames() {
-    return output.publishedColumns();
   }
 }

@@ -4,64 +4,52 @@ import dev.composite.config.definition.Scalars;
 
 /** What an activity entry is about. Programs rely on these names, and they are stored. */
 public enum ActivityCode implements Scalars.Code {
-  UNMATCHED_KEYS,
-  EMPTY_KEYS,
-  DUPLICATE_KEYS,
-  MISSING_FIELD,
-  EXPRESSION_ERROR,
-  INVALID_KEY,
-  KEY_NOT_UNIQUE,
-  BAD_RECORD,
-  SOURCE_UNREADABLE,
-  SCHEMA_MISMATCH,
-  JOIN_FANOUT_EXCEEDED,
-  NOT_DELIVERED,
-  TARGET_UNREACHABLE,
-  RECORDS_LOST,
-  LOG_UNBOUNDED,
-  FUTURE_UPDATED_AT,
-  STALE_COLUMN,
-  CHECK_FAILED,
-  JOB_FAILING;
+  UNMATCHED_KEYS(Gravity.NOTE),
+  EMPTY_KEYS(Gravity.NOTE),
+  DUPLICATE_KEYS(Gravity.NOTE),
+  MISSING_FIELD(Gravity.NOTE),
+  EXPRESSION_ERROR(Gravity.ERROR),
+  INVALID_KEY(Gravity.ERROR),
+  KEY_NOT_UNIQUE(Gravity.ERROR),
+  BAD_RECORD(Gravity.ERROR),
+  SOURCE_UNREADABLE(Gravity.FAILS),
+  SCHEMA_MISMATCH(Gravity.HOLDS),
+  JOIN_FANOUT_EXCEEDED(Gravity.HOLDS),
+  NOT_DELIVERED(Gravity.ERROR),
+  TARGET_UNREACHABLE(Gravity.FAILS),
+  RECORDS_LOST(Gravity.ERROR),
+  LOG_UNBOUNDED(Gravity.NOTE),
+  FUTURE_UPDATED_AT(Gravity.NOTE),
+  STALE_COLUMN(Gravity.NOTE),
+  CHECK_FAILED(Gravity.ERROR),
+  JOB_FAILING(Gravity.FAILS);
+
+  private enum Gravity {
+    NOTE,
+    ERROR,
+    FAILS,
+    HOLDS
+  }
+
+  private final Gravity gravity;
+
+  ActivityCode(Gravity gravity) {
+    this.gravity = gravity;
+  }
 
   /** A note is the definition doing what it says; an error means that something is broken. */
   public boolean isNote() {
-    return switch (this) {
-      case UNMATCHED_KEYS,
-          EMPTY_KEYS,
-          DUPLICATE_KEYS,
-          MISSING_FIELD,
-          LOG_UNBOUNDED,
-          FUTURE_UPDATED_AT,
-          STALE_COLUMN ->
-          true;
-      case EXPRESSION_ERROR,
-          INVALID_KEY,
-          KEY_NOT_UNIQUE,
-          BAD_RECORD,
-          SOURCE_UNREADABLE,
-          SCHEMA_MISMATCH,
-          JOIN_FANOUT_EXCEEDED,
-          NOT_DELIVERED,
-          TARGET_UNREACHABLE,
-          RECORDS_LOST,
-          CHECK_FAILED,
-          JOB_FAILING ->
-          false;
-    };
+    return gravity == Gravity.NOTE;
   }
 
   /** Whether the table is not up to date for as long as this is listed. */
   public boolean failsTheTable() {
-    return holdsTheRows()
-        || this == SOURCE_UNREADABLE
-        || this == TARGET_UNREACHABLE
-        || this == JOB_FAILING;
+    return gravity == Gravity.FAILS || holdsTheRows();
   }
 
   /** Whether no row is published for as long as this is listed. */
   public boolean holdsTheRows() {
-    return this == SCHEMA_MISMATCH || this == JOIN_FANOUT_EXCEEDED;
+    return gravity == Gravity.HOLDS;
   }
 
   /** Whether it is listed under a target, and not under a source. */

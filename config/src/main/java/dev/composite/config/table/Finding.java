@@ -3,7 +3,6 @@ package dev.composite.config.table;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
-import dev.composite.spi.WholeTableTarget;
 import java.util.List;
 
 /**
@@ -17,9 +16,6 @@ import java.util.List;
  */
 public record Finding(
     ActivityCode code, String source, String column, String subject, String detail) {
-
-  /** What a target's refusal is listed under when it does not say which rows it means. */
-  public static final String THE_IMPORT = WholeTableTarget.THE_IMPORT;
 
   /** What a webhook that is down is listed with. */
   public static final String THE_NEXT_NOTICE = "the next notice";

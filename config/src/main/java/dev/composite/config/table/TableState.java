@@ -35,32 +35,10 @@ public record TableState(
     matchSides = requireNonNullElse(matchSides, List.of());
   }
 
-  /** The state of a table that has no join. */
-  public TableState(
-      Status status,
-      TableLayout layout,
-      List<Finding> findings,
-      List<String> auditedFields,
-      @Nullable Counts counts,
-      @Nullable Thresholds thresholds,
-      List<String> truncated,
-      List<String> assumptions) {
-    this(
-        status,
-        layout,
-        findings,
-        auditedFields,
-        counts,
-        thresholds,
-        truncated,
-        assumptions,
-        List.of());
-  }
-
   /** The state of a table whose rows are not known yet. */
   public static TableState without(Status status, List<Finding> findings) {
     return new TableState(
-        status, TableLayout.NONE, findings, List.of(), null, null, List.of(), List.of());
+        status, TableLayout.NONE, findings, List.of(), null, null, List.of(), List.of(), List.of());
   }
 
   public boolean lists(ActivityCode code) {

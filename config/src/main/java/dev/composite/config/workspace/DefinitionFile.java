@@ -3,6 +3,7 @@ package dev.composite.config.workspace;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.plan.ConnectionResolver;
 import dev.composite.config.plan.FieldUse;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Planner;
@@ -25,6 +26,11 @@ public record DefinitionFile(
     List<FieldUse> fieldUses,
     Problems problems) {
 
+  /** One that has been read, and not yet planned. */
+  DefinitionFile(Path path, @Nullable Definition definition, Problems problems) {
+    this(path, definition, null, List.of(), problems);
+  }
+
   /** The composite's id, if the file gives a valid one. */
   public Optional<String> id() {
     return Optional.ofNullable(definition).map(Definition::id).filter(Planner::isValidId);
@@ -44,10 +50,24 @@ public record DefinitionFile(
         .toList();
   }
 
-  /** With what its plan must know of the workspace's other files: whether any of them reads it. */
-  DefinitionFile among(List<DefinitionFile> files) {
-    return plan != null && files.stream().anyMatch(file -> file.dependencies().contains(plan.id()))
-        ? new DefinitionFile(path, definition, plan.guardingEdits(), fieldUses, problems)
-        : this;
+  /** With its plan, which must know whether any of the other files reads it. */
+  DefinitionFile planned(ConnectionResolver connections, List<DefinitionFile> others) {
+    if (definition == null) {
+      return this;
+    }
+    Planner planner = new Planner(definition, connections, problems);
+    Plan made = planner.plan(null);
+    if (made != null && others.stream().anyMatch(other -> other.reads(this))) {
+      made = made.guardingEdits();
+    }
+    return new DefinitionFile(path, definition, made, planner.fieldUses(), problems);
+  }
+
+  boolean hasId(String id) {
+    return id().equals(Optional.of(id));
+  }
+
+  boolean reads(DefinitionFile other) {
+    return other.id().filter(dependencies()::contains).isPresent();
   }
 }

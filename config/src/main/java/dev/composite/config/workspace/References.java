@@ -1,65 +1,59 @@
 package dev.composite.config.workspace;
 
 import dev.composite.config.definition.BoundDefinition;
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.plan.TargetOptions;
 import dev.composite.config.value.Suggestions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Checks what the files of one workspace say about each other. */
-record References(List<DefinitionFile> files) {
-
-  void check(DefinitionFile file) {
+/** Checks what one file says about the workspace's files, among which it is. */
+record References(DefinitionFile file, List<DefinitionFile> files) {
+  void check() {
     Definition definition = file.definition();
     if (definition == null) {
       return;
     }
-    for (DefinitionFile other : files) {
-      if (!other.path().equals(file.path())
-          && file.id().isPresent()
-          && other.id().equals(file.id())) {
-        file.problems()
-            .add(
-                Place.of("id"),
-                ProblemCode.DUPLICATE_ID,
-                other.fileName() + " has the same id. Give one of them another.");
-      }
+    Checks checks = new Checks(Place.ROOT, file.problems());
+    for (String other : othersThat(other -> file.id().filter(other::hasId).isPresent())) {
+      checks.report(
+          "id", ProblemCode.DUPLICATE_ID, other + " has the same id. Give one of them another.");
     }
     for (int index = 0; index < definition.sources().size(); index++) {
-      SourceDefinition source = definition.sources().get(index);
-      Place place = Place.of("sources").at(index);
-
-      if (source.composite() != null) {
-        checkComposite(source.composite(), file, place);
+      String composite = definition.sources().get(index).composite();
+      if (composite != null) {
+        checkComposite(composite, checks.at("sources").at(index).at("composite"));
       }
     }
     for (int index = 0; index < definition.bound().size(); index++) {
-      checkOnlyWriter(definition.bound().get(index), Place.of("bound").at(index), file);
+      checkOnlyWriter(definition.bound().get(index), checks.at("bound").at(index));
     }
   }
 
   /** Each would take the other's rows for ghosts, and remove them. */
-  private void checkOnlyWriter(BoundDefinition bound, Place place, DefinitionFile file) {
-    for (DefinitionFile other : files) {
-      Definition definition = other.definition();
-      if (definition != null
-          && !other.path().equals(file.path())
-          && definition.bound().stream().anyMatch(theirs -> collide(bound, theirs))) {
-        file.problems()
-            .add(
-                place,
-                ProblemCode.DUPLICATE_TARGET,
-                other.fileName() + " writes the same target. Give each composite its own.");
-      }
+  private void checkOnlyWriter(BoundDefinition bound, Checks here) {
+    Predicate<Definition> collides =
+        other -> other.bound().stream().anyMatch(theirs -> collide(bound, theirs));
+    for (String other :
+        othersThat(other -> other.definition() != null && collides.test(other.definition()))) {
+      here.report(
+          ProblemCode.DUPLICATE_TARGET,
+          other + " writes the same target. Give each composite its own.");
     }
+  }
+
+  private List<String> othersThat(Predicate<DefinitionFile> fit) {
+    return files.stream()
+        .filter(fit.and(other -> !other.path().equals(file.path())))
+        .map(DefinitionFile::fileName)
+        .toList();
   }
 
   private static boolean collide(BoundDefinition ours, BoundDefinition theirs) {
@@ -70,24 +64,21 @@ record References(List<DefinitionFile> files) {
         && one.name().equals(other.name());
   }
 
-  private void checkComposite(String id, DefinitionFile reader, Place place) {
-    List<String> ids = files.stream().flatMap(file -> file.id().stream()).toList();
+  private void checkComposite(String id, Checks here) {
+    List<String> ids = files.stream().flatMap(other -> other.id().stream()).toList();
     if (!ids.contains(id)) {
       String message =
           "The workspace has no composite `" + id + "`. " + Suggestions.choose(id, ids);
-      reader.problems().add(place.at("composite"), ProblemCode.UNKNOWN_COMPOSITE, message);
+      here.report(ProblemCode.UNKNOWN_COMPOSITE, message);
       return;
     }
-    String readerId = reader.id().orElse("");
+    String readerId = file.id().orElse("");
     List<String> path = pathBetween(id, readerId, new HashSet<>());
     if (!path.isEmpty()) {
-      reader
-          .problems()
-          .add(
-              place.at("composite"),
-              ProblemCode.DEPENDENCY_CYCLE,
-              "`%s` would read itself: it reads %s. Remove one of these sources."
-                  .formatted(readerId, String.join(", which reads ", path)));
+      here.report(
+          ProblemCode.DEPENDENCY_CYCLE,
+          "`%s` would read itself: it reads %s. Remove one of these sources."
+              .formatted(readerId, String.join(", which reads ", path)));
     }
   }
 
@@ -100,8 +91,8 @@ record References(List<DefinitionFile> files) {
       return List.of();
     }
     return files.stream()
-        .filter(file -> file.id().equals(Optional.of(start)))
-        .flatMap(file -> file.dependencies().stream())
+        .filter(other -> other.hasId(start))
+        .flatMap(other -> other.dependencies().stream())
         .map(next -> pathBetween(next, goal, visited))
         .filter(rest -> !rest.isEmpty())
         .findFirst()

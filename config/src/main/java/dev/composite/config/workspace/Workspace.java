@@ -10,6 +10,7 @@ import dev.composite.config.definition.Place;
 import dev.composite.config.definition.Problem;
 import dev.composite.config.definition.Problems;
 import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.plan.ConnectionResolver;
 import dev.composite.config.plan.Inquiry;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Planner;
@@ -61,25 +62,23 @@ public record Workspace(
 
     Path connectionsFile = folder.resolve(CONNECTIONS);
     Problems connectionProblems = Problems.ofFileWithSecrets(connectionsFile);
+    DefinitionReader reader = new DefinitionReader(connectors);
     Map<String, ConnectionDefinition> connections =
         Files.exists(connectionsFile)
-            ? new DefinitionReader(connectors).readConnections(connectionsFile, connectionProblems)
+            ? reader.readConnections(connectionsFile, connectionProblems)
             : Map.of();
-    List<DefinitionFile> drafts =
-        paths.stream().map(file -> read(file, connections, connectors)).toList();
-    drafts.forEach(new References(drafts)::check);
 
+    List<DefinitionFile> drafts = new ArrayList<>();
+    for (Path file : paths) {
+      Problems problems = new Problems(file);
+      drafts.add(
+          new DefinitionFile(file, reader.readDefinition(file, connections, problems), problems));
+    }
+    drafts.forEach(draft -> new References(draft, drafts).check());
+    String start = requireNonNullElse(original, folder.toString());
+    ConnectionResolver resolver = new ConnectionResolver(connections, start, connectors);
     List<DefinitionFile> files =
-        drafts.stream()
-            .map(
-                draft ->
-                    plan(
-                        draft,
-                        requireNonNullElse(original, folder.toString()),
-                        connections,
-                        connectors))
-            .map(file -> file.among(drafts))
-            .toList();
+        drafts.stream().map(draft -> draft.planned(resolver, drafts)).toList();
     List<DefinitionFile> selected =
         files.stream().filter(file -> whole || file.path().equals(absolute)).toList();
     return new Workspace(
@@ -89,19 +88,11 @@ public record Workspace(
   /** Plans a text as if it were saved at a path in this workspace. */
   public DefinitionFile withDraft(Path path, String yaml) {
     Problems problems = new Problems(path);
-    DefinitionFile draft =
-        new DefinitionFile(
-            path,
-            new DefinitionReader(connectors).readDraft(yaml, connections, problems),
-            null,
-            List.of(),
-            problems);
-    new References(
-            Stream.concat(
-                    files.stream().filter(file -> !file.path().equals(path)), Stream.of(draft))
-                .toList())
-        .check(draft);
-    return plan(draft, folder.toString(), connections, connectors).among(files);
+    Definition definition = new DefinitionReader(connectors).readDraft(yaml, connections, problems);
+    DefinitionFile draft = new DefinitionFile(path, definition, problems);
+    Stream<DefinitionFile> others = files.stream().filter(file -> !file.path().equals(path));
+    new References(draft, Stream.concat(others, Stream.of(draft)).toList()).check();
+    return draft.planned(resolver(), files);
   }
 
   /**
@@ -122,20 +113,14 @@ public record Workspace(
 
   /** Plans another definition in a file's place. */
   public DefinitionFile variant(DefinitionFile file, Definition definition) {
-    DefinitionFile draft =
-        new DefinitionFile(file.path(), definition, null, List.of(), new Problems(file.path()));
-    return plan(draft, folder.toString(), connections, connectors);
+    return new DefinitionFile(file.path(), definition, new Problems(file.path()))
+        .planned(resolver(), List.of());
   }
 
   /** The plan that answers a question about a row of a valid definition. */
   public Plan planFor(DefinitionFile file, Inquiry inquiry) {
     Planner planner =
-        new Planner(
-            requireNonNull(file.definition()),
-            folder.toString(),
-            connections,
-            connectors,
-            new Problems(file.path()));
+        new Planner(requireNonNull(file.definition()), resolver(), new Problems(file.path()));
     return requireNonNull(planner.plan(inquiry));
   }
 
@@ -171,16 +156,13 @@ public record Workspace(
 
   /** Empty unless a valid definition has this id. */
   public Optional<Plan> planOf(String id) {
-    return files.stream()
-        .filter(file -> file.id().equals(Optional.of(id)))
-        .findFirst()
-        .map(DefinitionFile::plan);
+    return files.stream().filter(file -> file.hasId(id)).findFirst().map(DefinitionFile::plan);
   }
 
   /** The ids of the composites that the given one reads. */
   public List<String> dependenciesOf(String id) {
     return files.stream()
-        .filter(file -> file.id().equals(Optional.of(id)))
+        .filter(file -> file.hasId(id))
         .flatMap(file -> file.dependencies().stream())
         .toList();
   }
@@ -197,35 +179,13 @@ public record Workspace(
       DefinitionFile file, Set<Path> seen, List<DefinitionFile> ordered) {
     if (seen.add(file.path())) {
       files.stream()
-          .filter(other -> other.id().filter(file.dependencies()::contains).isPresent())
+          .filter(file::reads)
           .forEach(other -> addAfterDependencies(other, seen, ordered));
       ordered.add(file);
     }
   }
 
-  private static DefinitionFile read(
-      Path path, Map<String, ConnectionDefinition> connections, Connectors connectors) {
-    Problems problems = new Problems(path);
-    return new DefinitionFile(
-        path,
-        new DefinitionReader(connectors).readDefinition(path, connections, problems),
-        null,
-        List.of(),
-        problems);
-  }
-
-  private static DefinitionFile plan(
-      DefinitionFile draft,
-      String folder,
-      Map<String, ConnectionDefinition> connections,
-      Connectors connectors) {
-    Definition definition = draft.definition();
-    if (definition == null) {
-      return draft;
-    }
-    Planner planner = new Planner(definition, folder, connections, connectors, draft.problems());
-    Plan plan = planner.plan();
-    return new DefinitionFile(
-        draft.path(), definition, plan, planner.fieldUses(), draft.problems());
+  private ConnectionResolver resolver() {
+    return new ConnectionResolver(connections, folder.toString(), connectors);
   }
 }

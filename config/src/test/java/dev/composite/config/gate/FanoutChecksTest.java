@@ -80,7 +80,7 @@ class FanoutChecksTest {
 
   @Test
   void aKeyBlamesTheSideThatWasMeantToBeUnique() {
-    assertThat(new MultiplyingKey("EUR", "orders", 500, "rates", 3).explain())
+    assertThat(new MultiplyingKey("EUR", "orders", 500, "rates", 3, null).explain())
         .isEqualTo(
             "3 rows of `rates` share the key `EUR`, which turned 500 rows of `orders` into 1,500"
                 + " rows");
@@ -95,8 +95,8 @@ class FanoutChecksTest {
         JOIN,
         rows,
         List.of(
-            new Counts.SourceCounts("orders", orders, 0, 0, List.of()),
-            new Counts.SourceCounts("rates", 10, multiplied, arrivals, List.of())),
+            new Counts.SourceCounts("orders", orders, 0, 0, List.of(), 0, 0),
+            new Counts.SourceCounts("rates", 10, multiplied, arrivals, List.of(), 0, 0)),
         List.of());
   }
 }

@@ -117,7 +117,15 @@ abstract class DeliveryRig {
             columns.stream().map(name -> new TableLayout.Column(name, feeds, null)).toList());
     TableState state =
         new TableState(
-            Status.UP_TO_DATE, layout, List.of(), List.of(), null, null, List.of(), List.of());
+            Status.UP_TO_DATE,
+            layout,
+            List.of(),
+            List.of(),
+            null,
+            null,
+            List.of(),
+            List.of(),
+            List.of());
     publisher.commit(new Publisher.Window(cut, true, true, state, GateOutcome.NONE, true));
   }
 

@@ -60,7 +60,8 @@ final class SideCounts {
         leftIsOneSource ? aliases.get(stage.source(repeating[0])) : "",
         left(side),
         aliases.get(stage.source(side)),
-        rows[side]);
+        rows[side],
+        null);
   }
 
   /** The rows joined so far that a side's rows would meet. */

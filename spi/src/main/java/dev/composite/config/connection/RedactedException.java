@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,10 +52,7 @@ public final class RedactedException extends RuntimeException {
 
   /** What may be shown of the failure's first cause. */
   public static String reason(Throwable failure) {
-    Throwable cause = of(failure);
-    for (int depth = 0; depth < DEEPEST && cause.getCause() != null; depth++) {
-      cause = cause.getCause();
-    }
+    Throwable cause = ExceptionUtils.getRootCause(of(failure));
     return requireNonNullElse(cause.getMessage(), cause.toString());
   }
 

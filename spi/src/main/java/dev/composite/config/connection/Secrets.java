@@ -1,5 +1,7 @@
 package dev.composite.config.connection;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Settings;
 import java.time.Duration;
@@ -33,8 +35,7 @@ final class Secrets {
   /** The secrets in a setting's value. */
   static Stream<String> in(String name, String value) {
     Stream<String> embedded =
-        EMBEDDED.stream()
-            .flatMap(pattern -> pattern.matcher(value).results())
+        embeddedIn(value)
             .flatMap(match -> IntStream.rangeClosed(1, match.groupCount()).mapToObj(match::group))
             .filter(Objects::nonNull);
     return NAME.matcher(name).find() ? Stream.concat(Stream.of(value), embedded) : embedded;
@@ -42,10 +43,7 @@ final class Secrets {
 
   /** Whether a secret stands in a value itself, and not behind a reference. */
   static boolean areSpeltOut(String name, String written) {
-    Stream<String> embedded =
-        EMBEDDED.stream()
-            .flatMap(pattern -> pattern.matcher(written).results())
-            .map(MatchResult::group);
+    Stream<String> embedded = embeddedIn(written).map(MatchResult::group);
     return (NAME_OF_NOTHING_ELSE.matcher(name).find() ? Stream.of(written) : embedded)
         .anyMatch(
             secret ->
@@ -56,18 +54,14 @@ final class Secrets {
   /** The settings as text, less whatever may be a secret, so that not even its hash is stored. */
   static String without(Settings settings) {
     Map<String, String> rest = new TreeMap<>();
-    settings
-        .values()
-        .forEach(
-            (property, value) -> {
-              if (value instanceof Map<?, ?>) {
-                settings
-                    .textMap(property)
-                    .forEach((name, text) -> rest.put(property + "." + name, text));
-              } else if (!(value instanceof Duration)) { // A timeout does not change what is read.
-                rest.put(property, withoutLogin(value.toString()));
-              }
-            });
+    for (String property : settings.values().keySet()) {
+      Object value = requireNonNull(settings.values().get(property));
+      settings.textMap(property).forEach((name, text) -> rest.put(property + "." + name, text));
+      // A timeout does not change what is read.
+      if (!(value instanceof Map || value instanceof Duration)) {
+        rest.put(property, withoutLogin(value.toString()));
+      }
+    }
     rest.keySet().removeIf(name -> name.matches(PARAMETER) || NAME.matcher(name).find());
     rest.keySet()
         .removeIf(name -> settings.isMarked(name.split("\\.", -1)[0], Options.Secret.class));
@@ -76,5 +70,9 @@ final class Secrets {
 
   static String withoutLogin(String url) {
     return IN_URL.matcher(url).replaceAll("");
+  }
+
+  private static Stream<MatchResult> embeddedIn(String value) {
+    return EMBEDDED.stream().flatMap(pattern -> pattern.matcher(value).results());
   }
 }

@@ -1,7 +1,7 @@
 package dev.composite.config.definition;
 
-import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A place in a YAML document, such as {@code sources[1].key}. */
@@ -25,12 +25,12 @@ public record Place(@Nullable Place parent, String step) {
     return parent == null ? step : parent + step;
   }
 
-  /** The places of a list's items. */
-  public List<Place> items(int count) {
-    return IntStream.range(0, count).mapToObj(this::at).toList();
+  /** This place, and then each that is around it. */
+  Stream<Place> outwards() {
+    return Stream.iterate(this, Objects::nonNull, Place::parent);
   }
 
   boolean isWithin(Place outer) {
-    return equals(outer) || (parent != null && parent.isWithin(outer));
+    return outwards().anyMatch(outer::equals);
   }
 }

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,8 +20,7 @@ public final class Problems {
   private final boolean holdsSecrets;
   private final Map<Place, Integer> lines = new HashMap<>();
   private final Set<Place> malformed = new HashSet<>();
-  private final Map<Problem, Place> places = new HashMap<>();
-  private final Set<Problem> found = new LinkedHashSet<>();
+  private final Map<Problem, Place> found = new LinkedHashMap<>();
 
   public Problems(Path file) {
     this(file, false);
@@ -39,43 +38,32 @@ public final class Problems {
 
   /** Adds a problem, unless it only follows from a malformed value that was already reported. */
   public void add(Place place, ProblemCode code, String message) {
-    for (Place outer = place; outer != null; outer = outer.parent()) {
-      if (malformed.contains(outer)) {
-        return;
-      }
+    if (place.outwards().noneMatch(malformed::contains)) {
+      found.put(new Problem(file, line(place), code, message), place);
     }
-    Problem problem = new Problem(file, line(place), code, message);
-    found.add(problem);
-    places.put(problem, place);
   }
 
-  public void add(int line, ProblemCode code, String message) {
-    found.add(new Problem(file, line, code, message));
+  void add(int line, ProblemCode code, String message) {
+    found.putIfAbsent(new Problem(file, line, code, message), Place.ROOT);
   }
 
   /** The line of a place or, if the file does not have it, of the nearest place around it. */
-  public int line(Place place) {
-    for (Place outer = place; outer != null; outer = outer.parent()) {
-      Integer line = lines.get(outer);
-      if (line != null) {
-        return line;
-      }
-    }
-    return 1;
+  private int line(Place place) {
+    return place.outwards().filter(lines::containsKey).findFirst().map(lines::get).orElse(1);
   }
 
   public boolean hasErrors() {
-    return found.stream().anyMatch(problem -> !problem.code().isWarning());
+    return found.keySet().stream().anyMatch(problem -> !problem.code().isWarning());
   }
 
   public List<Problem> inLineOrder() {
-    return found.stream().sorted(Comparator.comparingInt(Problem::line)).toList();
+    return found.keySet().stream().sorted(Comparator.comparingInt(Problem::line)).toList();
   }
 
   /** Those at a place, or within it. */
   public List<Problem> under(Place place) {
     return inLineOrder().stream()
-        .filter(problem -> places.getOrDefault(problem, Place.ROOT).isWithin(place))
+        .filter(problem -> found.getOrDefault(problem, Place.ROOT).isWithin(place))
         .toList();
   }
 
@@ -108,13 +96,5 @@ public final class Problems {
   void addMalformed(Place place, String message) {
     add(place, ProblemCode.INVALID_VALUE, message);
     malformed.add(place);
-  }
-
-  public void invalid(Place place, String message) {
-    add(place, ProblemCode.INVALID_VALUE, message);
-  }
-
-  public void missing(Place place, String message) {
-    add(place, ProblemCode.MISSING_PROPERTY, message);
   }
 }

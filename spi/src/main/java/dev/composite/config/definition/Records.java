@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and reads the records that YAML is bound to, by the names of their components. */
@@ -30,7 +31,7 @@ public final class Records {
   public static NavigableMap<String, Object> valuesOf(Record record) {
     NavigableMap<String, Object> values = new TreeMap<>();
     for (RecordComponent component : componentsOf(record.getClass())) {
-      Object value = valueOf(component, record);
+      Object value = Failable.get(() -> component.getAccessor().invoke(record));
       if (value != null && !value.equals(unset(component))) {
         values.put(component.getName(), value);
       }
@@ -61,13 +62,5 @@ public final class Records {
       return List.of();
     }
     return component.getType() == Map.class ? Map.of() : null;
-  }
-
-  private static @Nullable Object valueOf(RecordComponent component, Record record) {
-    try {
-      return component.getAccessor().invoke(record);
-    } catch (ReflectiveOperationException unexpected) {
-      throw new LinkageError("Cannot read " + component, unexpected);
-    }
   }
 }

@@ -72,12 +72,10 @@ public record Settings(@Nullable Kind kind, Map<String, Object> values) implemen
   /** Reports a missing kind, the properties of other kinds, and what the options find wrong. */
   public void check(Kind.Use use, Connectors connectors, Checks checks) {
     if (kind == null) {
-      checks
-          .problems()
-          .missing(
-              checks.place(),
-              "This %s does not say what kind it is. Add %s."
-                  .formatted(use.noun, either(connectors.kinds(use))));
+      checks.report(
+          ProblemCode.MISSING_PROPERTY,
+          "This %s does not say what kind it is. Add %s."
+              .formatted(use.noun, either(connectors.kinds(use))));
       return;
     }
     Map<String, Object> foreign = new TreeMap<>(values);
@@ -93,23 +91,17 @@ public record Settings(@Nullable Kind kind, Map<String, Object> values) implemen
             .filter(other -> other.properties().containsKey(property))
             .toList();
     if (owners.stream().anyMatch(owner -> owner.name().equals(property))) {
-      checks
-          .problems()
-          .add(
-              checks.place(),
-              use == Kind.Use.CONNECTION
-                  ? ProblemCode.MISSING_PROPERTY
-                  : ProblemCode.CONFLICTING_PROPERTIES,
-              "A %s has `%s` or `%s`, not both. Keep one."
-                  .formatted(use.noun, kind.name(), property));
+      checks.report(
+          use == Kind.Use.CONNECTION
+              ? ProblemCode.MISSING_PROPERTY
+              : ProblemCode.CONFLICTING_PROPERTIES,
+          "A %s has `%s` or `%s`, not both. Keep one.".formatted(use.noun, kind.name(), property));
     } else {
-      checks
-          .problems()
-          .add(
-              checks.place().at(property),
-              ProblemCode.UNKNOWN_PROPERTY,
-              "`%s` is for a %s with %s, and this one has `%s`. Remove it."
-                  .formatted(property, use.noun, either(owners), kind.name()));
+      checks.report(
+          property,
+          ProblemCode.UNKNOWN_PROPERTY,
+          "`%s` is for a %s with %s, and this one has `%s`. Remove it."
+              .formatted(property, use.noun, either(owners), kind.name()));
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.Texts;
+import dev.composite.spi.WholeTableTarget;
 import java.util.Set;
 
 /** Says in a sentence what an activity entry means for its table. */
@@ -77,7 +78,7 @@ final class Sentences {
       return target + " does not take its notices, which wait and are tried again.";
     }
     return entry.samples().stream()
-        .filter(item -> item.subject().equals(Finding.THE_IMPORT))
+        .filter(item -> item.subject().equals(WholeTableTarget.THE_IMPORT))
         .findFirst()
         .map(
             item ->

@@ -73,9 +73,4 @@ public final class Currencies {
     String withoutSymbol = written.replaceFirst("(?<=[A-Z]{3})\\p{Sc}", "");
     return Set.of(CODES.getOrDefault(written, withoutSymbol).split(" ", -1));
   }
-
-  /** Of what stands before and after an amount, the one that says more, as CAD does in $5 CAD. */
-  static String moreExact(String before, String after) {
-    return after.length() > before.length() ? after : before;
-  }
 }

@@ -1,11 +1,10 @@
 package dev.composite.config.value;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import java.io.UncheckedIOException;
 import java.time.Instant;
+import org.apache.commons.lang3.function.Failable;
 
 /** Writes and reads the few small records that are kept or sent as JSON. */
 public final class Json {
@@ -17,18 +16,11 @@ public final class Json {
   private Json() {}
 
   public static String write(Object value) {
-    try {
-      return MAPPER.writeValueAsString(value);
-    } catch (JsonProcessingException unexpected) {
-      throw new UncheckedIOException(unexpected);
-    }
+    return Failable.get(() -> MAPPER.writeValueAsString(value));
   }
 
+  /** Throws an {@code UncheckedIOException} if the text is damaged. */
   public static <T> T read(String json, Class<T> type) {
-    try {
-      return MAPPER.readValue(json, type);
-    } catch (JsonProcessingException damaged) {
-      throw new UncheckedIOException(damaged);
-    }
+    return Failable.get(() -> MAPPER.readValue(json, type));
   }
 }

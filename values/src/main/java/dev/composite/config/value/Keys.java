@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.NavigableMap;
+import org.apache.commons.lang3.function.Failable;
 
 /** Keys are JSON arrays, as text. Their bytes and their hashes are frozen formats. */
 public final class Keys {
@@ -49,11 +49,7 @@ public final class Keys {
   }
 
   public static MessageDigest newSha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new IllegalStateException("Every Java runtime has SHA-256", impossible);
-    }
+    return Failable.get(() -> MessageDigest.getInstance("SHA-256"));
   }
 
   /** The label of a {@link #published} key, which may be a hash. */

@@ -19,12 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Readings(
     @Nullable Value usual, @Nullable Value other, boolean isPlain, String currency) {
-  private static final Readings NONE = new Readings(null, null, false);
+  private static final Readings NONE = new Readings(null, null, false, "");
   private static final int DIGITS_OF_A_GROUP = 3;
-
-  private Readings(@Nullable Value usual, @Nullable Value other, boolean isPlain) {
-    this(usual, other, isPlain, "");
-  }
 
   public static Readings of(Value value) {
     BigDecimal number = Numbers.read(value);
@@ -33,7 +29,7 @@ public record Readings(
     }
     Value time = Times.read(value, ZoneOffset.UTC);
     if (time != null) {
-      return new Readings(time, time, true);
+      return new Readings(time, time, true, "");
     }
     return value instanceof Value.Text ? ofWritten(value.text()) : NONE;
   }
@@ -81,10 +77,10 @@ public record Readings(
   private static Readings ofPlain(Value number, String text) {
     int point = text.indexOf('.');
     if (point < 0) {
-      return new Readings(number, number, true);
+      return new Readings(number, number, true, "");
     }
     boolean mayBeGrouped = text.stripTrailing().length() - point - 1 == DIGITS_OF_A_GROUP;
-    return new Readings(number, mayBeGrouped ? ofWritten(text).other : null, true);
+    return new Readings(number, mayBeGrouped ? ofWritten(text).other : null, true, "");
   }
 
   private static Readings ofWritten(String text) {
@@ -98,7 +94,8 @@ public record Readings(
       return NONE;
     }
     boolean isDayFirst = date.dotted() && date.dayFirst() != null;
-    return new Readings(time(date.dayFirst()), isDayFirst ? null : time(date.monthFirst()), false);
+    return new Readings(
+        time(date.dayFirst()), isDayFirst ? null : time(date.monthFirst()), false, "");
   }
 
   private static @Nullable Value number(@Nullable String numeral) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A declared type, such as {@code integer} or {@code date dd/MM/yyyy}, and the conversion to it.
  */
 public final class ValueType implements Serializable {
-  public static final List<String> NAMES =
+  private static final List<String> NAMES =
       List.of("text", "number", "integer", "boolean", "date", "timestamp");
 
   public static final ValueType BOOLEAN = new ValueType(FieldType.BOOLEAN, null);
@@ -43,7 +43,7 @@ public final class ValueType implements Serializable {
     if (words.length == 1) {
       return new ValueType(kind, null);
     }
-    if (kind != FieldType.DATE && kind != FieldType.TIMESTAMP) {
+    if (!kind.isTime()) {
       throw new ValueException(
           "only a date or a timestamp takes a pattern. Write just `" + words[0] + "`.");
     }
@@ -61,9 +61,7 @@ public final class ValueType implements Serializable {
     if (kind.isNumeric()) {
       return Need.A_NUMBER;
     }
-    return pattern == null && (kind == FieldType.DATE || kind == FieldType.TIMESTAMP)
-        ? Need.A_DATE
-        : Need.NONE;
+    return pattern == null && kind.isTime() ? Need.A_DATE : Need.NONE;
   }
 
   /** As it is declared. */

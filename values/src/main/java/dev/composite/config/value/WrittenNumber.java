@@ -26,6 +26,7 @@ public record WrittenNumber(
     DEBIT
   }
 
+  private static final WrittenNumber ZERO = new WrittenNumber("0", "0", "", Side.UNMARKED);
   private static final int LONGEST = 120;
   private static final String SPACE = "[ \\u00A0\\u202F\\u2009]";
   private static final Pattern DRESSED =
@@ -42,11 +43,6 @@ public record WrittenNumber(
   private static final Pattern POINTED = digits("\\.", ",");
   private static final Pattern WITH_COMMA = digits(",", "\\.");
 
-  /** One without a currency or a side. */
-  public WrittenNumber(@Nullable String withPoint, @Nullable String withComma) {
-    this(withPoint, withComma, "", Side.UNMARKED);
-  }
-
   /** Null for text that is no number in any form. */
   public static @Nullable WrittenNumber of(String text) {
     String trimmed = Texts.trim(text);
@@ -58,7 +54,7 @@ public record WrittenNumber(
     Matcher parts =
         DRESSED.matcher(bracketed ? trimmed.substring(1, trimmed.length() - 1) : trimmed);
     if (!parts.matches()) {
-      return ACCOUNTING_ZERO.matcher(trimmed).matches() ? new WrittenNumber("0", "0") : null;
+      return ACCOUNTING_ZERO.matcher(trimmed).matches() ? ZERO : null;
     }
     if (parts.group("inner").equals("(") == parts.group("close").isEmpty()) {
       return null;
@@ -114,10 +110,11 @@ public record WrittenNumber(
     return parts.group("debit") != null ? Side.DEBIT : Side.UNMARKED;
   }
 
+  /** Of what stands before and after an amount, the one that says more, as CAD does in $5 CAD. */
   private static String currencyOf(Matcher parts) {
-    return Currencies.moreExact(
-        requireNonNullElse(parts.group("before"), ""),
-        requireNonNullElse(parts.group("unit"), "").replace("%", ""));
+    String before = requireNonNullElse(parts.group("before"), "");
+    String after = requireNonNullElse(parts.group("unit"), "").replace("%", "");
+    return after.length() > before.length() ? after : before;
   }
 
   /** Groups are of three, or in India of two before the last. */
