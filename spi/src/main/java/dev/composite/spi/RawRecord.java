@@ -5,6 +5,7 @@ import dev.composite.config.value.JsonFlattener;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +21,14 @@ public record RawRecord(
   /** The problem of a JSON null, which a changelog takes for a tombstone. */
   public static final String NULL = JsonFlattener.NULL;
 
-  private static final FieldNames NO_FIELDS = new FieldNames(List.of());
+  /** Its fields are in the map's order. */
+  public static RawRecord of(Supplier<String> place, Map<String, Value> fields) {
+    FieldNames names = new FieldNames(List.copyOf(fields.keySet()));
+    return new RawRecord(place, names, List.copyOf(fields.values()), null);
+  }
 
   public static RawRecord bad(Supplier<String> place, String problem) {
-    return new RawRecord(place, NO_FIELDS, List.of(), problem);
+    return new RawRecord(place, FieldNames.NONE, List.of(), problem);
   }
 
   /** A record of a database's row, which is a bad one if its texts are past the limit. */
@@ -39,7 +44,11 @@ public record RawRecord(
 
   /** Empty if the record has no such field. */
   public Value value(String field) {
-    int position = fields.find(field);
+    return valueAt(fields.find(field));
+  }
+
+  /** Empty for {@link FieldNames#ABSENT}, and past the end of a short record. */
+  public Value valueAt(int position) {
     return position == FieldNames.ABSENT || position >= values.size()
         ? Value.EMPTY
         : values.get(position);

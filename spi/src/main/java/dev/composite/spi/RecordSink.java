@@ -12,7 +12,7 @@ public interface RecordSink {
    *
    * @param types of the fields whose type the source declares
    */
-  void header(String source, FieldNames fields, Map<String, FieldType> types);
+  default void header(String source, FieldNames fields, Map<String, FieldType> types) {}
 
   /** Something that had to be told from the file, such as "semicolons". */
   default void assume(String assumption) {}

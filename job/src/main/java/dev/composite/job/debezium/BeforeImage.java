@@ -16,8 +16,16 @@ import java.util.regex.Pattern;
 /**
  * What an event says that its row was. Under PostgreSQL's REPLICA IDENTITY DEFAULT only the primary
  * key is real: Debezium fills each other column with its default, or with its type's zero.
+ *
+ * @param keyOf how the source finds a row's key
+ * @param keyFields those that the key is made from
  */
-public final class BeforeImage {
+public record BeforeImage(
+    RawRecord row,
+    StructSchema schema,
+    ZoneId zone,
+    Function<RawRecord, Optional<String>> keyOf,
+    List<String> keyFields) {
   /** The zero of each type, with and without a schema to decode it. */
   private static final Pattern ZERO =
       Pattern.compile("0(\\.0*)?|AA==|false|\\[]|\\{}|(1970-01-01)?T?(00:00(:00(\\.0*)?)?)?Z?");
@@ -27,24 +35,12 @@ public final class BeforeImage {
 
   /** Of an event that has none. */
   static final BeforeImage NONE =
-      new BeforeImage(RawRecord.bad(() -> "", ""), StructSchema.NONE, ZoneOffset.UTC, RowKeys.NONE);
-
-  private final RawRecord row;
-  private final StructSchema schema;
-  private final ZoneId zone;
-  private final RowKeys keys;
-
-  /** How a source finds a row's key, and the fields that it is made from. */
-  record RowKeys(Function<RawRecord, Optional<String>> of, List<String> fields) {
-    static final RowKeys NONE = new RowKeys(row -> Optional.empty(), List.of());
-  }
-
-  BeforeImage(RawRecord row, StructSchema schema, ZoneId zone, RowKeys keys) {
-    this.row = row;
-    this.schema = schema;
-    this.zone = zone;
-    this.keys = keys;
-  }
+      new BeforeImage(
+          RawRecord.bad(() -> "", ""),
+          StructSchema.NONE,
+          ZoneOffset.UTC,
+          row -> Optional.empty(),
+          List.of());
 
   /** Whether a stored row has every value of an image's {@link #realPart}. */
   public static boolean agrees(RawRecord realPart, RawRecord stored) {
@@ -58,12 +54,12 @@ public final class BeforeImage {
 
   /** It may be made of fillers, and then counts only if its row {@link #agrees} with the image. */
   public Optional<String> key() {
-    return keys.of().apply(row);
+    return keyOf.apply(row);
   }
 
   /** The key, if none of its fields can be a filler. */
   public Optional<String> sureKey() {
-    return keys.fields().stream().allMatch(this::isReal) ? key() : Optional.empty();
+    return keyFields.stream().allMatch(this::isReal) ? key() : Optional.empty();
   }
 
   /** The fields that cannot be fillers. */

@@ -9,6 +9,9 @@ import dev.composite.spi.RawRecord;
 import dev.composite.spi.connect.ConnectRows;
 import dev.composite.spi.connect.StructSchema;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -23,7 +26,8 @@ public final class DebeziumEvents {
   private final RecordShaper shaper;
   private final ZoneId zone;
   private final ConnectRows wrappers;
-  private final BeforeImage.RowKeys keys;
+  private final Function<RawRecord, Optional<String>> keyOf;
+  private final List<String> keyFields;
   private StructSchema declared = StructSchema.NONE;
 
   /** The shaper is told the fields' types, where a schema gives them. */
@@ -31,10 +35,8 @@ public final class DebeziumEvents {
     this.shaper = shaper;
     this.zone = zone;
     wrappers = new ConnectRows(zone);
-    keys =
-        shaping.key().isEmpty()
-            ? BeforeImage.RowKeys.NONE
-            : new BeforeImage.RowKeys(shaper::keyOf, NamedFields.ofKey(shaping));
+    keyOf = shaping.key().isEmpty() ? row -> Optional.empty() : shaper::keyOf;
+    keyFields = NamedFields.ofKey(shaping);
   }
 
   /** Whether a row is what flattening makes of a delete. */
@@ -92,7 +94,8 @@ public final class DebeziumEvents {
     StructSchema schema = wrappers.schemaOf(event);
     RawRecord row = schema.read(event, prefix, zone);
     if (isDeleted(row)) {
-      return new RowChange(new BeforeImage(row, schema, zone, keys), null, RowChange.Op.DELETE);
+      return new RowChange(
+          new BeforeImage(row, schema, zone, keyOf, keyFields), null, RowChange.Op.DELETE);
     }
     declare(row, schema);
     return new RowChange(BeforeImage.NONE, row, RowChange.Op.UPDATE);
@@ -132,7 +135,9 @@ public final class DebeziumEvents {
   private BeforeImage before(RawRecord event, String prefix) {
     StructSchema schema = wrappers.schemaOf(event).struct("before");
     RawRecord row = schema.read(event, prefix + "before.", zone);
-    return row.values().isEmpty() ? BeforeImage.NONE : new BeforeImage(row, schema, zone, keys);
+    return row.values().isEmpty()
+        ? BeforeImage.NONE
+        : new BeforeImage(row, schema, zone, keyOf, keyFields);
   }
 
   private void declare(RawRecord row, StructSchema schema) {

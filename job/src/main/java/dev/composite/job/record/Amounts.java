@@ -1,7 +1,9 @@
 package dev.composite.job.record;
 
 import dev.composite.config.value.Currencies;
-import dev.composite.config.value.WrittenNumber;
+import dev.composite.config.value.WrittenNumber.Side;
+import dev.composite.job.record.CellForm.DebitsAndCredits;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -10,6 +12,7 @@ import java.util.Set;
  * a source, since those are added up together.
  */
 final class Amounts {
+  private final Set<Side> marks = EnumSet.noneOf(Side.class);
   private final Set<String> spellings = new HashSet<>();
 
   /** What all the spellings so far may stand for. */
@@ -17,9 +20,6 @@ final class Amounts {
 
   private String first = "";
   private String clash = "";
-  private boolean hasCredit;
-  private boolean hasDebit;
-  private boolean hasUnmarked;
 
   /** Whether a currency could still change what is known. */
   boolean isNew(String currency) {
@@ -53,40 +53,34 @@ final class Amounts {
     return clash;
   }
 
-  void seeSide(WrittenNumber.Side side) {
-    hasCredit |= side == WrittenNumber.Side.CREDIT;
-    hasDebit |= side == WrittenNumber.Side.DEBIT;
-    hasUnmarked |= side == WrittenNumber.Side.UNMARKED;
+  void seeSide(Side side) {
+    marks.add(side);
   }
 
   /** One that goes on from the credits and debits of this. */
   Amounts withSameSides() {
     Amounts next = new Amounts();
-    next.hasCredit = hasCredit;
-    next.hasDebit = hasDebit;
-    next.hasUnmarked = hasUnmarked;
+    next.marks.addAll(marks);
     return next;
   }
 
   boolean hasUnmarked() {
-    return hasUnmarked;
+    return marks.contains(Side.UNMARKED);
   }
 
   /** Amounts without a mark keep their sign, so a side that alone is marked is the negative one. */
-  CellForm.DebitsAndCredits sides() {
-    if (hasCredit && hasDebit) {
-      return CellForm.DebitsAndCredits.BOTH;
+  DebitsAndCredits sides() {
+    if (marks.contains(Side.DEBIT)) {
+      return marks.contains(Side.CREDIT) ? DebitsAndCredits.BOTH : DebitsAndCredits.DEBITS;
     }
-    if (hasCredit) {
-      return hasUnmarked
-          ? CellForm.DebitsAndCredits.CREDITS_AMONG_OTHERS
-          : CellForm.DebitsAndCredits.ONLY_CREDITS;
+    if (!marks.contains(Side.CREDIT)) {
+      return DebitsAndCredits.UNKNOWN;
     }
-    return hasDebit ? CellForm.DebitsAndCredits.DEBITS : CellForm.DebitsAndCredits.UNKNOWN;
+    return hasUnmarked() ? DebitsAndCredits.CREDITS_AMONG_OTHERS : DebitsAndCredits.ONLY_CREDITS;
   }
 
   /** Whether the column could be read otherwise once one of its cells has gone. */
   boolean dependsOnEveryCell() {
-    return !clash.isEmpty() || (hasCredit && hasUnmarked);
+    return !clash.isEmpty() || (marks.contains(Side.CREDIT) && hasUnmarked());
   }
 }

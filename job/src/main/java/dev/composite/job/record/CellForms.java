@@ -100,6 +100,7 @@ public final class CellForms {
     return new CellForms(source, forms);
   }
 
+  /** It is stored, so a new name for a form or for one of its components costs a reshaping. */
   String fingerprint() {
     return new TreeMap<>(byField).toString();
   }

@@ -171,7 +171,10 @@ final class ColumnEvidence {
     if (number != null) {
       numbers++;
       mark = mark.and(Convention.shownBy(number.withPoint() != null, number.withComma() != null));
-      seeAmount(number, mayCount);
+      if (!number.isZero()) {
+        amounts.seeSide(number.side());
+        seeCurrency(number.currency(), mayCount);
+      }
       hasAmbiguousNumber |= number.isAmbiguous();
       needsTelling |= number.isAmbiguous() && CellForm.Numeric.needsTelling(cell, number);
       isAccounting = isAccounting || ACCOUNTING.matcher(cell).find();
@@ -180,14 +183,6 @@ final class ColumnEvidence {
       isAccounting |= cell.endsWith(" ");
     }
     return number != null;
-  }
-
-  private void seeAmount(WrittenNumber number, BooleanSupplier mayCount) {
-    if (number.isZero()) {
-      return;
-    }
-    amounts.seeSide(number.side());
-    seeCurrency(number.currency(), mayCount);
   }
 
   private void seeDate(String cell) {

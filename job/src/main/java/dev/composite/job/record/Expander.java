@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +45,8 @@ final class Expander {
   private final SourcePlan source;
   private final Expansion expansion;
   private @Nullable FieldNames lastFields;
-  private FieldNames renamed = new FieldNames(List.of());
-  private FieldNames lastRowFields = new FieldNames(List.of());
+  private FieldNames renamed = FieldNames.NONE;
+  private FieldNames lastRowFields = FieldNames.NONE;
 
   /** The positions of the fields that every row repeats. */
   private List<Integer> kept = List.of();
@@ -118,7 +119,7 @@ final class Expander {
   }
 
   private List<Element> unpivot(RawRecord record, Expansion.Unpivoting unpivot) {
-    List<Value> cells = turned.stream().map(position -> valueAt(record, position)).toList();
+    List<Value> cells = turned.stream().map(record::valueAt).toList();
     List<Element> elements = new ArrayList<>();
     List<String> leftOut = new ArrayList<>();
     for (int index = 0; index < cells.size(); index++) {
@@ -143,13 +144,10 @@ final class Expander {
   }
 
   private List<Element> unnest(RawRecord record, String array) {
-    Value text = renamed.has(array) ? valueAt(record, renamed.find(array)) : Value.EMPTY;
+    Value text = record.valueAt(renamed.find(array));
     if (text instanceof Value.Failure || text.equals(Unavailable.VALUE)) {
-      throw new ValueException(
-          "in `"
-              + array
-              + "`, "
-              + (text instanceof Value.Failure failure ? failure.cause() : Unavailable.CAUSE));
+      String cause = text instanceof Value.Failure failure ? failure.cause() : Unavailable.CAUSE;
+      throw new ValueException("in `" + array + "`, " + cause);
     }
     if (isEmpty(text)) {
       refuseObject(record, array);
@@ -182,7 +180,7 @@ final class Expander {
             .orElse(array);
     for (int position = 0; position < renamed.names().size(); position++) {
       if (Texts.fold(record.fields().names().get(position)).startsWith(Texts.fold(written) + ".")
-          && !isEmpty(valueAt(record, position))) {
+          && !isEmpty(record.valueAt(position))) {
         throw new ValueException("its `" + array + "` is an object, not an array");
       }
     }
@@ -193,20 +191,13 @@ final class Expander {
     List<Value> values = new ArrayList<>();
     for (int position : kept) {
       names.add(renamed.names().get(position));
-      values.add(valueAt(record, position));
+      values.add(record.valueAt(position));
     }
     names.addAll(made.keySet());
     values.addAll(made.values());
-    if (!names.equals(lastRowFields.names())) {
-      lastRowFields = new FieldNames(names);
-    }
-    return new Element(
-        name,
-        new RawRecord(
-            () -> expansion.placeOfRow(record.place().get(), name.text()),
-            lastRowFields,
-            values,
-            null));
+    lastRowFields = lastRowFields.reusedFor(names);
+    Supplier<String> place = () -> expansion.placeOfRow(record.place().get(), name.text());
+    return new Element(name, new RawRecord(place, lastRowFields, values, null));
   }
 
   private void bind(FieldNames fields) {
@@ -215,18 +206,14 @@ final class Expander {
     }
     lastFields = fields;
     renamed = new FieldNames(FieldBinding.renamed(fields, source.shaping().renames()));
-    IntStream positions =
-        expansion instanceof Expansion.Unpivoting unpivot
-            ? unpivot.keep().stream()
-                .mapToInt(renamed::find)
-                .filter(position -> position != FieldNames.ABSENT)
-            : IntStream.range(0, renamed.names().size())
-                .filter(position -> !expansion.makes(renamed.names().get(position)));
-    kept = positions.distinct().sorted().boxed().toList();
-    if (expansion instanceof Expansion.Unpivoting) {
-      turned =
-          IntStream.range(0, renamed.names().size()).boxed().filter(not(kept::contains)).toList();
+    List<Integer> all = IntStream.range(0, renamed.names().size()).boxed().toList();
+    if (expansion instanceof Expansion.Unpivoting unpivot) {
+      List<Integer> named = unpivot.keep().stream().map(renamed::find).toList();
+      kept = all.stream().filter(named::contains).toList();
+      turned = all.stream().filter(not(kept::contains)).toList();
       totals = TotalColumns.of(source, turned.stream().map(renamed.names()::get).toList());
+    } else {
+      kept = all.stream().filter(index -> !expansion.makes(renamed.names().get(index))).toList();
     }
   }
 
@@ -235,9 +222,5 @@ final class Expander {
         || (value instanceof Value.Text
             && (Texts.trim(value.text()).isEmpty()
                 || source.shaping().emptyTexts().contains(value.text())));
-  }
-
-  private static Value valueAt(RawRecord record, int position) {
-    return position < record.values().size() ? record.values().get(position) : Value.EMPTY;
   }
 }

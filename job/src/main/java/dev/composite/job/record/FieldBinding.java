@@ -94,4 +94,13 @@ final class FieldBinding {
     }
     return names;
   }
+
+  /** A field's name before {@code rename}. */
+  static String oldName(String field, Shaping shaping) {
+    return shaping.renames().entrySet().stream()
+        .filter(rename -> new FieldNames(List.of(rename.getValue())).has(field))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(field);
+  }
 }

@@ -6,20 +6,16 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Shaping;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.FieldNames;
-import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueType;
 import dev.composite.formula.Formula;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.connect.Unavailable;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a source's {@code empty}, {@code types}, {@code compute} and {@code where} to the values
@@ -29,42 +25,6 @@ final class FieldSteps {
   private static final String ENCODING_ADVICE =
       "; if Debezium has encoded it, set the connector's `value.converter.schemas.enable=true`, or"
           + " `decimal.handling.mode=string` and `time.precision.mode=isostring`";
-
-  /**
-   * A row after the steps.
-   *
-   * @param raw the record's values before them
-   * @param failures the cause for each field that is empty because it has failed
-   * @param doubts why each cell, by its position, has been left as text and must not be calculated
-   *     with
-   * @param problem null unless a failure makes the record bad
-   */
-  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  record FieldValues(
-      FieldBinding binding,
-      List<Value> raw,
-      Value[] values,
-      Map<String, String> failures,
-      Map<Integer, Value.Failure> doubts,
-      @Nullable String problem) {
-    Value read(String field) {
-      return binding.read(field, values);
-    }
-
-    Value readOrDoubt(String field) {
-      Value doubt = doubts.isEmpty() ? null : doubts.get(binding.position(field));
-      return doubt != null ? doubt : read(field);
-    }
-
-    /** Identifies the row by all that it holds. */
-    String contentHash() {
-      NavigableMap<String, Value> fields = new TreeMap<>();
-      for (int position = 0; position < values.length; position++) {
-        fields.put(binding.contentNames().get(position), values[position]);
-      }
-      return Keys.contentHash(fields);
-    }
-  }
 
   private final Plan plan;
   private final SourcePlan source;
@@ -119,7 +79,7 @@ final class FieldSteps {
     }
     Value result = evaluate(where, row);
     if (!result.equals(Value.TRUE) && !(result instanceof Value.Failure)) {
-      result = FailedFields.trace(result, where, row, shaping, plan.zone());
+      result = row.trace(result, where, shaping, plan.zone());
     }
     return Calculation.asVerdict(Calculation.convert(result, ValueType.BOOLEAN, plan.zone()));
   }
@@ -128,10 +88,7 @@ final class FieldSteps {
     Origin.Reading reading = source.origin().reading();
     Value[] values = new Value[binding.names().size()];
     for (int position = 0; position < values.length; position++) {
-      values[position] =
-          position < record.values().size()
-              ? withoutEmptyText(Value.StandIn.shown(record.values().get(position)))
-              : Value.EMPTY;
+      values[position] = withoutEmptyText(Value.StandIn.shown(record.valueAt(position)));
       if (reading.debezium() && values[position].equals(Unavailable.VALUE)) {
         values[position] = new Value.Failure(Unavailable.CAUSE);
       }

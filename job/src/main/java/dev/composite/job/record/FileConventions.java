@@ -28,6 +28,12 @@ record FileConventions(
     Map<String, Conventions> exceptions,
     Map<String, List<String>> currencies) {
 
+  /** Each of these is stored as the letter in its place. */
+  private static final List<Convention> STORED =
+      List.of(Convention.FIRST, Convention.SECOND, Convention.UNTOLD, Convention.MIXED);
+
+  private static final String LETTERS = "12-x";
+
   static FileConventions untold(boolean hasSemicolons) {
     return new FileConventions(hasSemicolons, Conventions.UNTOLD, Map.of(), Map.of());
   }
@@ -92,38 +98,22 @@ record FileConventions(
   }
 
   private static Value write(Conventions shown) {
-    return Value.of(letterOf(shown.mark()) + letterOf(shown.order()));
+    return Value.of("" + letterOf(shown.mark()) + letterOf(shown.order()));
   }
 
   private static Conventions read(Value letters) {
     return new Conventions(named(letters.text().charAt(0)), named(letters.text().charAt(1)));
   }
 
-  private static String letterOf(Convention convention) {
-    return switch (convention) {
-      case FIRST -> "1";
-      case SECOND -> "2";
-      case UNTOLD -> "-";
-      case MIXED -> "x";
-    };
+  private static char letterOf(Convention convention) {
+    return LETTERS.charAt(STORED.indexOf(convention));
   }
 
   private static Convention named(char letter) {
-    return switch (letter) {
-      case '1' -> Convention.FIRST;
-      case '2' -> Convention.SECOND;
-      case '-' -> Convention.UNTOLD;
-      default -> Convention.MIXED;
-    };
+    return STORED.get(LETTERS.indexOf(letter));
   }
 
-  /** A field's name before `rename`. */
   private static String ownName(String field, Shaping shaping) {
-    String loosest = FieldNames.loosest(field);
-    return shaping.renames().entrySet().stream()
-        .filter(rename -> FieldNames.loosest(rename.getValue()).equals(loosest))
-        .map(rename -> FieldNames.loosest(rename.getKey()))
-        .findFirst()
-        .orElse(loosest);
+    return FieldNames.loosest(FieldBinding.oldName(field, shaping));
   }
 }

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
-import dev.composite.spi.ForwardingSink;
-import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import dev.composite.spi.SourceFile;
 import dev.composite.spi.files.FileRecords;
@@ -41,8 +39,14 @@ public final class FileForms {
     for (SourceFile file : files) {
       FormSurvey survey = new FormSurvey(plan, source, amounts, isRead);
       if (!source.needs().isEmpty()) {
-        FileRecords.read(
-            file, source.origin().reading(), areBatches ? withSigns(file, survey) : survey);
+        RecordSink sink = survey;
+        if (areBatches) { // A batch is always asked for its signs, so they are taken in the same
+          // pass.
+          Signs found = new Signs(survey);
+          signs.put(file, found);
+          sink = found;
+        }
+        FileRecords.read(file, source.origin().reading(), sink);
       }
       surveys.put(file, survey);
     }
@@ -89,29 +93,5 @@ public final class FileForms {
           FileRecords.read(file, source.origin().reading(), found);
           return found;
         });
-  }
-
-  /** A batch is always asked for its signs, so they are taken in the same pass. */
-  private RecordSink withSigns(SourceFile file, RecordSink survey) {
-    Signs found = new Signs();
-    signs.put(file, found);
-    return new ForwardingSink(survey) {
-      @Override
-      public void delimiter(char delimiter) {
-        found.delimiter(delimiter);
-        super.delimiter(delimiter);
-      }
-
-      @Override
-      public void currency(String field, String currency) {
-        found.currency(field, currency);
-        super.currency(field, currency);
-      }
-
-      @Override
-      public boolean record(RawRecord record) {
-        return found.record(record) && super.record(record);
-      }
-    };
   }
 }

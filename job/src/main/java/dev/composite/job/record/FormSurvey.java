@@ -4,13 +4,14 @@ import dev.composite.config.plan.Expansion;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.FieldNames;
-import dev.composite.config.value.FieldType;
+import dev.composite.config.value.Need;
 import dev.composite.config.value.Value;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -39,16 +40,11 @@ final class FormSurvey implements RecordSink {
     expander = Expander.of(source);
     steps = new FieldSteps(plan, source);
     steps.readAs(CellForms.declared(source).inAnyCurrency());
-    source
-        .needs()
-        .forEach(
-            (field, needs) ->
-                columns.put(
-                    field,
-                    new ColumnEvidence(
-                        source.origin().reading(),
-                        needs,
-                        amounts.computeIfAbsent(field, unseen -> new Amounts()))));
+    for (Map.Entry<String, Set<Need>> field : source.needs().entrySet()) {
+      Amounts shared = amounts.computeIfAbsent(field.getKey(), unseen -> new Amounts());
+      columns.put(
+          field.getKey(), new ColumnEvidence(source.origin().reading(), field.getValue(), shared));
+    }
   }
 
   boolean hasSemicolons() {
@@ -75,9 +71,6 @@ final class FormSurvey implements RecordSink {
                 .ifPresent(form -> forms.put(field, form)));
     return new CellForms(source, forms);
   }
-
-  @Override
-  public void header(String file, FieldNames fields, Map<String, FieldType> types) {}
 
   @Override
   public void delimiter(char delimiter) {
@@ -123,11 +116,7 @@ final class FormSurvey implements RecordSink {
     FieldBinding bound = binding;
     BooleanSupplier mayCount = () -> steps.mayCount(record, bound);
     for (Map.Entry<String, ColumnEvidence> column : columns.entrySet()) {
-      int position = bound.position(column.getKey());
-      if (position == FieldNames.ABSENT || position >= record.values().size()) {
-        continue;
-      }
-      Value cell = record.values().get(position);
+      Value cell = record.valueAt(bound.position(column.getKey()));
       if (cell instanceof Value.Decimal decimal) {
         column.getValue().see(decimal);
       } else if (cell instanceof Value.Text

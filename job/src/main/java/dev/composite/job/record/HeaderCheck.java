@@ -45,7 +45,7 @@ public final class HeaderCheck {
     Shaping shaping = source.shaping();
     return plan.combination() == Plan.Combination.PERMISSIVE_UNION
         || isOptional(field, shaping)
-        || isOptional(oldName(field, shaping), shaping);
+        || isOptional(FieldBinding.oldName(field, shaping), shaping);
   }
 
   /**
@@ -130,14 +130,6 @@ public final class HeaderCheck {
         || (dot > 0 && isOptional(field.substring(0, dot), shaping));
   }
 
-  private static String oldName(String field, Shaping shaping) {
-    return shaping.renames().entrySet().stream()
-        .filter(rename -> new FieldNames(List.of(rename.getValue())).has(field))
-        .map(Map.Entry::getKey)
-        .findFirst()
-        .orElse(field);
-  }
-
   private boolean isUnpivoted(String field) {
     return source.shaping().expansion() instanceof Expansion.Unpivoting unpivot
         && source.fieldsInUse().contains(field)
@@ -172,7 +164,7 @@ public final class HeaderCheck {
   }
 
   private ConnectorException misspelt(String field, Header header) {
-    String written = oldName(field, source.shaping());
+    String written = FieldBinding.oldName(field, source.shaping());
     FieldBinding binding = bind(header);
     List<String> choices =
         written.equals(field)

@@ -12,11 +12,11 @@ import dev.composite.spi.RawRecord;
 import dev.composite.spi.connect.Unavailable;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,7 @@ final class JsonColumns {
   private final Shaping shaping;
   private final List<String> dotted;
   private @Nullable FieldNames lastFields;
-  private FieldNames opened = new FieldNames(List.of());
+  private FieldNames opened = FieldNames.NONE;
   private List<Reach> reaches = List.of();
 
   JsonColumns(SourcePlan source) {
@@ -77,34 +77,26 @@ final class JsonColumns {
       return record;
     }
     List<Value> values = new ArrayList<>(record.values());
-    values.addAll(
-        Collections.nCopies(
-            Math.max(0, record.fields().names().size() - values.size()), Value.EMPTY));
-    Map<String, RawRecord> parsed = new HashMap<>();
-    for (Reach reach : reaches) {
-      Value column = values.get(reach.column());
-      try {
-        boolean isUnknown = column instanceof Value.Failure || column.equals(Unavailable.VALUE);
-        values.add(
-            isUnknown
-                ? column
-                : parsed
-                    .computeIfAbsent(reach.prefix(), prefix -> parse(prefix, column, record))
-                    .value(reach.field()));
-      } catch (ValueException pastALimit) {
-        values.add(new Value.Failure(pastALimit.reason()));
-      }
+    while (values.size() < record.fields().names().size()) {
+      values.add(Value.EMPTY);
     }
+    Map<String, RawRecord> parsed = new HashMap<>();
+    reaches.forEach(reach -> values.add(read(reach, record, parsed)));
     return new RawRecord(record.place(), fields, values, null);
   }
 
-  private static RawRecord parse(String prefix, Value column, RawRecord record) {
-    Map<String, Value> inside = JsonFlattener.fieldsOf(prefix, column.text());
-    return new RawRecord(
-        record.place(),
-        new FieldNames(List.copyOf(inside.keySet())),
-        List.copyOf(inside.values()),
-        null);
+  private static Value read(Reach reach, RawRecord record, Map<String, RawRecord> parsed) {
+    Value column = record.valueAt(reach.column());
+    if (column instanceof Value.Failure || column.equals(Unavailable.VALUE)) {
+      return column;
+    }
+    Function<String, RawRecord> parse =
+        prefix -> RawRecord.of(record.place(), JsonFlattener.fieldsOf(prefix, column.text()));
+    try {
+      return parsed.computeIfAbsent(reach.prefix(), parse).value(reach.field());
+    } catch (ValueException pastALimit) {
+      return new Value.Failure(pastALimit.reason());
+    }
   }
 
   private static Optional<Reach> reach(String field, FieldNames fields, FieldBinding renamed) {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -18,26 +17,19 @@ import java.util.function.Supplier;
 public final class KeptFields {
   private static final Value FAILED = Value.FALSE;
 
-  private FieldNames lastFields = new FieldNames(List.of());
+  private FieldNames lastFields = FieldNames.NONE;
 
   public static String write(RawRecord record) {
     List<Value> pairs = new ArrayList<>();
     for (int position = 0; position < record.fields().names().size(); position++) {
       Value name = Value.of(record.fields().names().get(position));
-      Value value = position < record.values().size() ? record.values().get(position) : Value.EMPTY;
+      Value value = record.valueAt(position);
       if (value instanceof Value.Failure failure) {
         Collections.addAll(pairs, FAILED, name, Value.of(failure.cause()));
       } else {
         Collections.addAll(pairs, name, value);
       }
     }
-    return ValueJson.array(pairs);
-  }
-
-  /** Of fields that have not failed. */
-  public static String write(Map<String, Value> fields) {
-    List<Value> pairs = new ArrayList<>();
-    fields.forEach((name, value) -> Collections.addAll(pairs, Value.of(name), value));
     return ValueJson.array(pairs);
   }
 
@@ -50,9 +42,7 @@ public final class KeptFields {
       names.add((failed ? items.next() : first).text());
       values.add(failed ? new Value.Failure(items.next().text()) : items.next());
     }
-    if (!names.equals(lastFields.names())) {
-      lastFields = new FieldNames(names);
-    }
+    lastFields = lastFields.reusedFor(names);
     return new RawRecord(place, lastFields, values, null);
   }
 }

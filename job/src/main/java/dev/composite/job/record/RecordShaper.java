@@ -152,7 +152,7 @@ public final class RecordShaper {
   public List<Map<String, Value>> cells(RawRecord record) {
     List<Map<String, Value>> rows = new ArrayList<>();
     for (RawRecord raw : rowsOf(record)) {
-      FieldSteps.FieldValues row = steps.apply(raw, seen.bind(raw.fields()));
+      FieldValues row = steps.apply(raw, seen.bind(raw.fields()));
       Map<String, Value> cells = new LinkedHashMap<>();
       row.binding().names().forEach(name -> cells.put(name, row.values()[cells.size()]));
       rows.add(cells);
@@ -184,7 +184,7 @@ public final class RecordShaper {
   }
 
   private ShapedRecord shapeRow(RawRecord record, String identity) {
-    FieldSteps.FieldValues row = steps.apply(record, seen.bind(record.fields()));
+    FieldValues row = steps.apply(record, seen.bind(record.fields()));
     List<Value> key = keyParts(row);
     boolean hasKey = !key.contains(Value.EMPTY);
     String ownKey = key.isEmpty() ? identity : Keys.of(key);
@@ -223,7 +223,7 @@ public final class RecordShaper {
    */
   private ShapedRecord shapeElements(
       RawRecord record, List<Expander.Element> elements, String identity) {
-    FieldSteps.FieldValues whole = steps.apply(record, bindRecord(record.fields()));
+    FieldValues whole = steps.apply(record, bindRecord(record.fields()));
     List<Value> key = keyParts(whole);
     if (key.contains(Value.EMPTY)) {
       return elements.isEmpty()
@@ -234,7 +234,7 @@ public final class RecordShaper {
     long leftOut = 0;
     for (Expander.Element element : elements) {
       RawRecord raw = element.row();
-      FieldSteps.FieldValues row = steps.apply(raw, seen.bind(raw.fields()));
+      FieldValues row = steps.apply(raw, seen.bind(raw.fields()));
       String problem = raw.problem() == null ? row.problem() : raw.problem();
       Value verdict = steps.verdict(row);
       SourceContent content;
@@ -278,7 +278,7 @@ public final class RecordShaper {
     return plan.inquiry() == null ? null : Trace.of(record.place().get(), problem, verdict);
   }
 
-  private List<Value> keyParts(FieldSteps.FieldValues row) {
+  private List<Value> keyParts(FieldValues row) {
     List<Value> parts = new ArrayList<>(shaping.key().size());
     for (String field : shaping.key()) {
       parts.add(row.read(field));
@@ -286,7 +286,7 @@ public final class RecordShaper {
     return parts;
   }
 
-  private String lackOfKey(FieldSteps.FieldValues row, List<Value> key) {
+  private String lackOfKey(FieldValues row, List<Value> key) {
     String field = shaping.key().get(key.indexOf(Value.EMPTY));
     String cause = row.failures().get(field);
     return "its key field `"

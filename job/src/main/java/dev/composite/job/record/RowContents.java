@@ -27,10 +27,7 @@ record RowContents(Plan plan, SourcePlan source) {
    * an inquiry.
    */
   SourceContent of(
-      FieldSteps.FieldValues row,
-      String contentHash,
-      Supplier<String> subject,
-      @Nullable Trace trace) {
+      FieldValues row, String contentHash, Supplier<String> subject, @Nullable Trace trace) {
     List<Value> narrowed = narrow(row);
     if (trace != null) {
       narrowed.addAll(trace.values());
@@ -60,9 +57,9 @@ record RowContents(Plan plan, SourcePlan source) {
         : SourceContent.NOTHING;
   }
 
-  private List<Value> narrow(FieldSteps.FieldValues row) {
+  private List<Value> narrow(FieldValues row) {
     List<Value> narrowed = new ArrayList<>(source.fields().size());
-    Value[] values = FailedFields.mark(row, source.shaping(), plan.zone());
+    Value[] values = row.withStandIns(source.shaping(), plan.zone());
     source.fields().forEach(field -> narrowed.add(row.binding().read(field, values)));
     if (plan.output().allFields()) {
       String prefix = plan.combination() == Plan.Combination.JOIN ? source.alias() + "." : "";
@@ -79,7 +76,7 @@ record RowContents(Plan plan, SourcePlan source) {
    * rows, or is copied with all the others, it stays as text and is listed.
    */
   private void addDoubts(
-      FieldSteps.FieldValues row, List<Value> narrowed, String subject, List<Finding> findings) {
+      FieldValues row, List<Value> narrowed, String subject, List<Finding> findings) {
     Map<Integer, Value.Failure> listed =
         new TreeMap<>(plan.output().allFields() ? row.doubts() : Map.of());
     for (int position = 0; position < source.fields().size(); position++) {

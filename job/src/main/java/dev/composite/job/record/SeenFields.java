@@ -60,14 +60,11 @@ final class SeenFields {
         types.put(binding.names().get(position), type);
       }
     }
-    shaping.types().keySet().stream()
-        .map(binding::position)
+    Stream.concat(
+            shaping.types().keySet().stream().map(binding::position),
+            shaping.computed().keySet().stream().map(binding::computedPosition))
         .filter(position -> position != FieldNames.ABSENT)
         .forEach(position -> types.remove(binding.names().get(position)));
-    shaping
-        .computed()
-        .keySet()
-        .forEach(field -> types.remove(binding.names().get(binding.computedPosition(field))));
   }
 
   FieldBinding bind(FieldNames fields) {

@@ -2,12 +2,11 @@ package dev.composite.job.record;
 
 import dev.composite.config.value.Convention;
 import dev.composite.config.value.Digits;
-import dev.composite.config.value.FieldNames;
-import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.WrittenDate;
 import dev.composite.config.value.WrittenNumber;
+import dev.composite.spi.ForwardingSink;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import java.util.ArrayList;
@@ -19,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The conventions that records show in any of their columns, used or not. */
-final class Signs implements RecordSink {
+final class Signs extends ForwardingSink {
   private static final Pattern DIGIT = Pattern.compile("\\d");
 
   /** Dotted dates say nothing of others, and 12-25-56 is as likely a code. */
@@ -29,6 +28,15 @@ final class Signs implements RecordSink {
   private final Map<String, ColumnSigns> columns = new HashMap<>();
   private final Map<String, List<String>> currencies = new TreeMap<>();
   private boolean hasSemicolons;
+
+  Signs() {
+    this(record -> true);
+  }
+
+  /** Hands all on to another sink, so that one pass serves both. */
+  Signs(RecordSink next) {
+    super(next);
+  }
 
   boolean hasSemicolons() {
     return hasSemicolons;
@@ -51,16 +59,15 @@ final class Signs implements RecordSink {
   }
 
   @Override
-  public void header(String source, FieldNames fields, Map<String, FieldType> types) {}
-
-  @Override
   public void delimiter(char delimiter) {
     hasSemicolons = delimiter == ';';
+    super.delimiter(delimiter);
   }
 
   @Override
   public void currency(String field, String currency) {
     currencies.computeIfAbsent(field, unseen -> new ArrayList<>()).add(currency);
+    super.currency(field, currency);
   }
 
   @Override
@@ -72,7 +79,7 @@ final class Signs implements RecordSink {
             .see(Digits.inAscii(cell.text()));
       }
     }
-    return true;
+    return super.record(record);
   }
 
   /** Digits that make no number or date, such as 1,2,3, show that it holds lists or codes. */

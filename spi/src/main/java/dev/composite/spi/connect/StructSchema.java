@@ -2,7 +2,6 @@ package dev.composite.spi.connect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Value;
@@ -76,11 +75,8 @@ public final class StructSchema {
         String outer = name.substring(0, Math.max(0, name.lastIndexOf('.')));
         EncodedField decimal = fields.get(outer);
         if (decimal != null && decimal.hasVariableScale()) {
-          values.put(
-              outer,
-              decimal.decimal(
-                  record.value(prefix + outer + ".value"),
-                  record.value(prefix + outer + ".scale")));
+          Value unscaled = record.value(prefix + outer + ".value");
+          values.put(outer, decimal.decimal(unscaled, record.value(prefix + outer + ".scale")));
         } else if (name.equals(outer + "." + Unavailable.VALUE.text())) {
           values.put(outer, Unavailable.VALUE); // The one entry of a map that was left out.
         } else {
@@ -88,11 +84,7 @@ public final class StructSchema {
         }
       }
     }
-    return new RawRecord(
-        record.place(),
-        new FieldNames(List.copyOf(values.keySet())),
-        List.copyOf(values.values()),
-        null);
+    return RawRecord.of(record.place(), values);
   }
 
   private Value decode(String name, Value value, ZoneId zone) {

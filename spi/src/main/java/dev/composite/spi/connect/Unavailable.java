@@ -2,7 +2,6 @@ package dev.composite.spi.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Value;
 import dev.composite.spi.RawRecord;
 import java.util.Arrays;
@@ -62,11 +61,7 @@ public final class Unavailable {
       }
       parts.forEach(part -> filled.put(part, earlier.value(part)));
     }
-    return new RawRecord(
-        record.place(),
-        new FieldNames(List.copyOf(filled.keySet())),
-        List.copyOf(filled.values()),
-        null);
+    return RawRecord.of(record.place(), filled);
   }
 
   /** The field itself, or the entries of a map, which are fields of their own. */

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.plan.Origin;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Format;
+import dev.composite.spi.ForwardingSink;
+import dev.composite.spi.FurtherPages;
+import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
 import dev.composite.spi.SourceFile;
 import java.io.BufferedInputStream;
@@ -101,6 +104,33 @@ public final class FileRecords {
     } catch (IOException failure) {
       bytes.close();
       throw failure;
+    }
+  }
+
+  /** Counts the records of a download whose server has said how many there are. */
+  private static final class RecordCount extends ForwardingSink {
+    private long count;
+    private boolean goesOn = true;
+
+    RecordCount(RecordSink sink) {
+      super(sink);
+    }
+
+    /** A read that its sink has stopped tells nothing. */
+    void refuseFewerThan(long announced, String file) {
+      if (goesOn && count < announced) {
+        throw FurtherPages.unreadable(
+            file,
+            "it has %s of the %s records that its headers announce".formatted(count, announced),
+            "");
+      }
+    }
+
+    @Override
+    public boolean record(RawRecord record) {
+      count++;
+      goesOn = super.record(record);
+      return goesOn;
     }
   }
 }

@@ -62,7 +62,7 @@ final class FolderFields extends ForwardingSink {
     Widened widened = widen(record.fields());
     List<Value> values = new ArrayList<>(widened.all().names().size());
     for (int position = 0; position < record.fields().names().size(); position++) {
-      values.add(position < record.values().size() ? record.values().get(position) : Value.EMPTY);
+      values.add(record.valueAt(position));
     }
     values.addAll(widened.added());
     return super.record(new RawRecord(record.place(), widened.all(), values, null));

@@ -1,6 +1,8 @@
 package dev.composite.config.value;
 
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -10,6 +12,8 @@ public final class FieldNames {
   public static final int ABSENT = -1;
 
   private static final Pattern SPACES = Pattern.compile("[\\s\\u00A0]+");
+
+  public static final FieldNames NONE = new FieldNames(List.of());
 
   private final List<String> names;
   private final Map<String, Integer> exact = new HashMap<>();
@@ -37,6 +41,16 @@ public final class FieldNames {
 
   public List<String> names() {
     return names;
+  }
+
+  /** This object if it has those names, so that a run of like records shares one. */
+  public FieldNames reusedFor(Collection<String> wanted) {
+    boolean isSame = wanted.size() == names.size();
+    Iterator<String> next = wanted.iterator();
+    for (int position = 0; isSame && position < names.size(); position++) {
+      isSame = names.get(position).equals(next.next());
+    }
+    return isSame ? this : new FieldNames(List.copyOf(wanted));
   }
 
   /** The position of the field that a name means, or {@link #ABSENT}. */

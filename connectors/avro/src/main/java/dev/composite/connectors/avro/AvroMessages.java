@@ -35,7 +35,7 @@ public final class AvroMessages {
   /** Why the registry has no schema to give for an id, so that it is asked once. */
   private final Map<String, String> refusals = new HashMap<>();
 
-  private FieldNames lastFields = new FieldNames(List.of());
+  private FieldNames lastFields = FieldNames.NONE;
 
   public AvroMessages(Supplier<Registry> registry, ZoneId zone) {
     this.registry = registry;
@@ -60,10 +60,7 @@ public final class AvroMessages {
           place, tree.equals(ValueTree.EMPTY) ? RawRecord.NULL : "it is not an Avro record");
     }
     Map<String, Value> flat = fields.flat();
-    List<String> names = List.copyOf(flat.keySet());
-    if (!names.equals(lastFields.names())) {
-      lastFields = new FieldNames(names);
-    }
+    lastFields = lastFields.reusedFor(flat.keySet());
     return new RawRecord(place, lastFields, List.copyOf(flat.values()), null);
   }
 

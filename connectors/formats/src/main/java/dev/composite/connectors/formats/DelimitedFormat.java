@@ -38,33 +38,22 @@ final class DelimitedFormat implements Format {
     LastRow lastRow = new LastRow();
     boolean endsInATotal =
         TotalRows.read(
-            layout,
-            sink,
-            pass(file, layout, lastRow, sink),
-            pass(file, layout, new LastRow(), sink));
+            layout, sink, pass(file, layout, lastRow), pass(file, layout, new LastRow()));
     if (!endsInATotal) {
       lastRow.refuseIfCut(file.name());
     }
   }
 
-  private static TotalRows.Pass pass(
-      SourceFile file, Layout layout, LastRow lastRow, RecordSink sink) {
-    char usual = List.of("tsv", "tab").contains(layout.formatOr(file.extension())) ? '\t' : ',';
+  private static TotalRows.Pass pass(SourceFile file, Layout layout, LastRow lastRow) {
     return rows ->
-        TextFile.read(
-            file,
-            layout,
-            rows::assume,
-            text -> sink.delimiter(read(file.name(), text, usual, layout, rows, lastRow)));
+        TextFile.read(file, layout, rows::assume, text -> read(file, text, layout, rows, lastRow));
   }
 
-  /**
-   * Returns the delimiter. A `sep=` line is skipped up to its end, so that the lines after it keep
-   * their numbers.
-   */
-  private static char read(
-      String file, TextFile content, char usual, Layout layout, TableSink sink, LastRow lastRow)
+  /** A `sep=` line is skipped up to its end, so that the lines after it keep their numbers. */
+  private static void read(
+      SourceFile file, TextFile content, Layout layout, TableSink sink, LastRow lastRow)
       throws IOException {
+    char usual = List.of("tsv", "tab").contains(layout.formatOr(file.extension())) ? '\t' : ',';
     String start = content.start();
     Matcher sepLine = Delimiters.SEP_LINE.matcher(start);
     Character told = layout.delimiter();
@@ -79,18 +68,11 @@ final class DelimitedFormat implements Format {
     if (dialect.padded()) {
       sink.assume(AsWritten.SPACES.unless("spaces around cells"));
     }
-    DelimitedLines lines = new DelimitedLines(file, content.text(), dialect);
-    if (new TableLines(file, TableLines.Medium.TEXT, layout, sink).read(lines, lastRow)) {
+    DelimitedLines lines = new DelimitedLines(file.name(), content.text(), dialect);
+    if (new TableLines(file.name(), TableLines.Medium.TEXT, layout, sink).read(lines, lastRow)) {
       lastRow.seeEnd(lines.unendedLine());
     }
-    if (lines.firstWithQuotedLines() > 0) {
-      sink.assume(
-          AsWritten.QUOTES.unless(
-              "several lines in one quoted cell on line " + lines.firstWithQuotedLines()));
-    }
-    if (lines.hadFormulas()) {
-      sink.assume(AsWritten.FORMULAS.unless("the text inside =\"…\""));
-    }
-    return delimiter;
+    lines.tell(sink);
+    sink.delimiter(delimiter);
   }
 }

@@ -8,6 +8,7 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Value;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.RecordSink;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -29,8 +30,9 @@ final class DelimitedLines implements Iterator<Line> {
   private final Iterator<CsvRecord> records;
   private long linesCut;
   private long lastNumber;
-
   private boolean hadFormulas;
+
+  /** The first line with a quoted cell that looks like whole rows, as a stray quote makes; or 0. */
   private long firstWithQuotedLines;
 
   DelimitedLines(String file, Reader text, CsvDialect dialect) {
@@ -93,14 +95,15 @@ final class DelimitedLines implements Iterator<Line> {
     return guard.endsALine() ? 0 : lastNumber;
   }
 
-  /** Whether some cell so far was written as in {@code ="0042"}. */
-  boolean hadFormulas() {
-    return hadFormulas;
-  }
-
-  /** The first line with a quoted cell that looks like whole rows, as a stray quote makes; or 0. */
-  long firstWithQuotedLines() {
-    return firstWithQuotedLines;
+  /** What has been assumed of the lines so far. */
+  void tell(RecordSink sink) {
+    if (firstWithQuotedLines > 0) {
+      String quoted = "several lines in one quoted cell on line " + firstWithQuotedLines;
+      sink.assume(AsWritten.QUOTES.unless(quoted));
+    }
+    if (hadFormulas) {
+      sink.assume(AsWritten.FORMULAS.unless("the text inside =\"…\""));
+    }
   }
 
   private String opened(String cell) {

@@ -59,12 +59,8 @@ final class Delimiters {
     HeaderSearch search = new HeaderSearch(lines, layout);
     int header = search.find();
     Line names = search.names(header);
-    return measure(
-        delimiter,
-        search.expectedIn(header),
-        lines,
-        header,
-        names.problem() == null ? names.cells().size() : 0);
+    int width = names.problem() == null ? names.cells().size() : 0;
+    return measure(delimiter, search.expectedIn(header), lines, header, width);
   }
 
   private static DelimiterFit measure(

@@ -11,9 +11,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** JSON objects, in a file or one a message. The runtime opens those that are Debezium's events. */
 final class JsonFormat implements Format {
@@ -45,29 +43,7 @@ final class JsonFormat implements Format {
 
   @Override
   public void read(SourceFile file, Origin.Reading reading, RecordSink sink) throws IOException {
-    Layout layout = new Layout(reading);
-    String name = reading.debezium() ? file.extension() : layout.formatOr(file.extension());
-    boolean namedAsLines = name.equals("jsonl") || name.equals("ndjson");
-    JsonRecords records = new JsonRecords(file, layout, sink);
-    AtomicReference<@Nullable String> path = new AtomicReference<>(layout.options().records());
-    TextFile.read(
-        file,
-        layout,
-        sink::assume,
-        content -> {
-          if (path.get() == null
-              && records.opensWrappers()
-              && content.start().stripLeading().startsWith("{")) {
-            // Whether an object only wraps records is known at its end, so it is read ahead.
-            JsonWrapper wrapper = new JsonWrapper(file.name(), layout, sink::assume);
-            TextFile.read(
-                file,
-                layout,
-                known -> {},
-                ahead -> path.set(wrapper.find(ahead.text(), namedAsLines)));
-          }
-          records.read(content, path.get(), namedAsLines);
-        });
+    new JsonRecords(file, new Layout(reading), sink).read();
   }
 
   @Override

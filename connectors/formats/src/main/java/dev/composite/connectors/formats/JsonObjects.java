@@ -12,15 +12,13 @@ import dev.composite.config.value.ValueException;
 import dev.composite.spi.RawRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** Reads JSON objects as records, one at a time. What cannot be read is a bad record. */
 public final class JsonObjects {
-  private FieldNames lastFields = new FieldNames(List.of());
+  private FieldNames lastFields = FieldNames.NONE;
 
   public RawRecord parse(String text, Supplier<String> place) {
     if (text.length() > Limits.RECORD_CHARACTERS) {
@@ -45,9 +43,7 @@ public final class JsonObjects {
   RawRecord read(JsonParser parser, Supplier<String> place) throws IOException {
     try {
       Map<String, Value> fields = JsonFlattener.read(parser);
-      if (!areLastFields(fields.keySet())) {
-        lastFields = new FieldNames(List.copyOf(fields.keySet()));
-      }
+      lastFields = lastFields.reusedFor(fields.keySet());
       return new RawRecord(place, lastFields, List.copyOf(fields.values()), null);
     } catch (ValueException refused) {
       return RawRecord.bad(place, refused.reason());
@@ -63,15 +59,5 @@ public final class JsonObjects {
     return broken instanceof JsonEOFException
         ? "the JSON stops before it is complete"
         : "the JSON is broken" + column;
-  }
-
-  private boolean areLastFields(Set<String> names) {
-    Iterator<String> last = lastFields.names().iterator();
-    for (String name : names) {
-      if (!last.hasNext() || !last.next().equals(name)) {
-        return false;
-      }
-    }
-    return !last.hasNext();
   }
 }

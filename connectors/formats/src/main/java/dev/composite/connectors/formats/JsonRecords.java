@@ -24,11 +24,15 @@ final class JsonRecords {
   private final RecordSink sink;
   private final JsonObjects objects = new JsonObjects();
   private final ConnectRows connectRows;
+  private final boolean namedAsLines;
   private final boolean opensWrappers;
   private final boolean opensConnectRows;
 
   /** Of the latest reply. A file may have all pages, one after another. */
   private Envelope envelope;
+
+  /** Of the array that holds the records, if one does. */
+  private @Nullable String recordsPath;
 
   private boolean hadConnectRows;
   private boolean reportsFailure;
@@ -52,30 +56,44 @@ final class JsonRecords {
     opensWrappers = !layout.reading().debezium() && !layout.takesAsWritten(AsWritten.WRAPPERS);
     opensConnectRows =
         opensWrappers
-            && layout.reading().expectedFields().stream()
-                .noneMatch(name -> name.matches("(payload|schema)\\..*"));
+            && layout.reading().expectedFields().stream().noneMatch(ConnectRows::isInWrapper);
+    String name =
+        layout.reading().debezium() ? source.extension() : layout.formatOr(source.extension());
+    namedAsLines = name.equals("jsonl") || name.equals("ndjson");
+    recordsPath = layout.options().records();
   }
 
-  boolean opensWrappers() {
-    return opensWrappers;
+  void read() throws IOException {
+    TextFile.read(source, layout, sink::assume, this::read);
   }
 
-  /** The path is that of the array that holds the records, if one does. */
-  void read(TextFile content, @Nullable String path, boolean namedAsLines) throws IOException {
-    if (path == null) {
-      read(content.text(), content.start(), namedAsLines);
+  private void read(TextFile content) throws IOException {
+    if (recordsPath == null && opensWrappers && content.start().stripLeading().startsWith("{")) {
+      // Whether an object only wraps records is known at its end, so it is read ahead.
+      JsonWrapper wrapper = new JsonWrapper(file, layout, sink::assume);
+      TextFile.read(
+          source,
+          layout,
+          known -> {},
+          ahead -> recordsPath = wrapper.find(ahead.text(), namedAsLines));
+    }
+    if (recordsPath == null) {
+      readBare(content.text(), content.start());
     } else {
-      readAt(content.text(), path);
+      readAt(content.text(), recordsPath);
+    }
+    if (only != null) {
+      sink.record(only);
     }
   }
 
-  private void read(Reader text, String start, boolean namedAsLines) throws IOException {
+  private void readBare(Reader text, String start) throws IOException {
     String firstLine = start.strip().lines().findFirst().orElse("").strip();
     boolean isArray =
         firstLine.startsWith("[") && (!namedAsLines || firstLine.matches("\\[\\s*(\\{.*|]|)"));
     if (isArray) {
       parse(text, this::readOnlyArray);
-    } else if (!namedAsLines && firstObjectSpansLines(start)) {
+    } else if (!namedAsLines && (firstLine.equals("{") || firstObjectSpansLines(start))) {
       parse(text, this::readValues);
     } else {
       readLines(new BoundedLines(text));
@@ -85,7 +103,6 @@ final class JsonRecords {
       if (!isArray && !namedAsLines && opensWrappers) {
         envelope.refuseAPage(only);
       }
-      sink.record(only);
     }
   }
 
@@ -108,9 +125,6 @@ final class JsonRecords {
     }
     if (!stopped) {
       envelope.refuseAPage(count);
-    }
-    if (only != null) {
-      sink.record(only);
     }
   }
 
@@ -190,9 +204,7 @@ final class JsonRecords {
   }
 
   private static boolean firstObjectSpansLines(String start) throws IOException {
-    if (start.strip().lines().findFirst().orElse("").strip().equals("{")) {
-      return true;
-    }
+
     try (JsonParser parser = JsonFlattener.JSON.createParser(start.strip())) {
       parser.nextToken();
       return parser.skipChildren().currentLocation().getLineNr() > 1;

@@ -147,10 +147,8 @@ final class JsonWrapper {
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       if (elements++ < RECORDS_SEEN && parser.hasToken(JsonToken.START_OBJECT)) {
         records++;
-        used =
-            Math.max(
-                used,
-                layout.expectedAmong(objects.read(parser, () -> path).fields().names().stream()));
+        List<String> names = objects.read(parser, () -> path).fields().names();
+        used = Math.max(used, layout.expectedAmong(names.stream()));
       } else {
         parser.skipChildren();
       }

@@ -12,19 +12,12 @@ final class LastRow {
   private boolean isAfterAGap;
   private long unendedLine;
 
-  /** Later passes over the text may stop early, and tell nothing new. */
-  private boolean isAtTheEnd;
-
   void seeHeader(int cells) {
-    if (!isAtTheEnd) {
-      fewestCells = cells;
-    }
+    fewestCells = cells;
   }
 
   void see(Line row) {
-    if (isAtTheEnd) {
-      return;
-    }
+
     if (last != null) {
       fewestCells = Math.min(fewestCells, last.cells().size());
       hasWordsInFirstColumn = hasWordsInFirstColumn || startsWithWords(last);
@@ -36,7 +29,6 @@ final class LastRow {
   /** The number is that of the text's last line if that has no line end, and otherwise 0. */
   void seeEnd(long unended) {
     unendedLine = unended;
-    isAtTheEnd = true;
   }
 
   void refuseIfCut(String file) {

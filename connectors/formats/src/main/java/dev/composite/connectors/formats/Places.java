@@ -1,7 +1,7 @@
 package dev.composite.connectors.formats;
 
 import java.util.Locale;
-import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Any number of places in a file, for one assumption. */
@@ -15,9 +15,11 @@ final class Places {
     }
   }
 
-  /** Such as "row 4 and 2 more"; empty if there are none. */
-  Optional<String> told() {
-    String more = count > 1 ? String.format(Locale.ROOT, " and %,d more", count - 1) : "";
-    return count == 0 ? Optional.empty() : Optional.of(first + more);
+  /** Such as "row 4 and 2 more". */
+  void ifAny(Consumer<String> tell) {
+    if (count > 0) {
+      tell.accept(
+          first + (count > 1 ? String.format(Locale.ROOT, " and %,d more", count - 1) : ""));
+    }
   }
 }

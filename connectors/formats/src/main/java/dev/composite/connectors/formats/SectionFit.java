@@ -2,6 +2,9 @@ package dev.composite.connectors.formats;
 
 import dev.composite.config.value.CellSum;
 import dev.composite.config.value.TotalLabel.Certainty;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,27 +33,22 @@ record SectionFit(int sums, long rows) {
     if (claim.certainty() != Certainty.CERTAIN && !claim.isInGroupOf(usual.last())) {
       return null;
     }
-    int sums = 0;
-    int ids = 0;
-    int zeros = 0;
-    int within = 0;
-    int neutral = 0;
+    List<CellFit> cells = new ArrayList<>();
     for (int column = 0; column < claim.row().width(); column++) {
       if (claim.row().isFigure(column) && !claim.isAhead(column)) {
-        switch (judge(claim, column, section, usual)) {
-          case SUM -> sums++;
-          case SUM_OR_ID -> ids++;
-          case ZERO -> zeros++;
-          case NEUTRAL -> neutral++;
-          case WITHIN -> within++;
-          case WRONG -> {
-            return null;
-          }
+        CellFit cell = judge(claim, column, section, usual);
+        if (cell == CellFit.WRONG) {
+          return null;
         }
+        cells.add(cell);
       }
     }
-    sums = sums == 0 || claim.certainty() == Certainty.CERTAIN ? sums + ids : sums;
-    boolean addsUp = within > 0 ? sums > 1 : sums > 0 || (zeros > 0 && neutral == 0);
+    int sums = Collections.frequency(cells, CellFit.SUM);
+    if (sums == 0 || claim.certainty() == Certainty.CERTAIN) {
+      sums += Collections.frequency(cells, CellFit.SUM_OR_ID);
+    }
+    boolean onlyZeros = cells.contains(CellFit.ZERO) && !cells.contains(CellFit.NEUTRAL);
+    boolean addsUp = cells.contains(CellFit.WITHIN) ? sums > 1 : sums > 0 || onlyZeros;
     return addsUp ? new SectionFit(sums, section.rows()) : null;
   }
 

@@ -23,7 +23,7 @@ final class SectionStarts {
    * @param depth how many levels of sections have just ended
    * @param heading its name, or nothing
    */
-  record SectionStart(ColumnSums before, int depth, String heading) {}
+  private record SectionStart(ColumnSums before, int depth, String heading) {}
 
   private final List<SectionStart> starts =
       new ArrayList<>(List.of(new SectionStart(ColumnSums.NONE, 0, "")));
@@ -31,9 +31,9 @@ final class SectionStarts {
   /** By name, the sums above the latest run of rows that have it. The longest unseen is first. */
   private final Map<String, ColumnSums> runs = new LinkedHashMap<>();
 
-  /** The nearest comes first. */
-  List<SectionStart> candidates() {
-    List<SectionStart> nearest = new ArrayList<>(starts);
+  /** The sums above each start, the nearest first. */
+  List<ColumnSums> candidates() {
+    List<ColumnSums> nearest = new ArrayList<>(starts.stream().map(SectionStart::before).toList());
     Collections.reverse(nearest);
     return nearest;
   }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class TotalRows extends ForwardingSink implements TableSink {
   private static final int FIRST_ROWS = 100;
   private static final int FIRST_CHARACTERS = 1 << 20;
+  private static final String LOOKALIKE = " (it adds up, but is filled in like the others)";
   private static final String DOES_NOT_ADD_UP =
       "it is labelled as a total, but is not the sum of the rows above or below it; mend it, or set"
           + " `asWritten: [totals]` if it is data";
@@ -30,7 +31,6 @@ final class TotalRows extends ForwardingSink implements TableSink {
     void into(TableSink rows) throws IOException;
   }
 
-  private final RecordSink sink;
   private final Pass again;
   private final boolean isOff;
   private final Places leftOut = new Places();
@@ -46,7 +46,7 @@ final class TotalRows extends ForwardingSink implements TableSink {
 
   private TotalRows(Layout layout, RecordSink sink, Pass again) {
     super(sink);
-    this.sink = sink;
+
     this.again = again;
     isOff = layout.takesAsWritten(AsWritten.TOTALS);
   }
@@ -62,28 +62,15 @@ final class TotalRows extends ForwardingSink implements TableSink {
     if (rows.usual == null) {
       rows.handOnFirst();
     }
-    rows.leftOut
-        .told()
-        .ifPresent(places -> sink.assume(AsWritten.TOTALS.unless("a total at " + places)));
-    rows.lookalikes
-        .told()
-        .ifPresent(
-            places ->
-                sink.assume(
-                    "no total at " + places + " (it adds up, but is filled in like the others)"));
+    rows.leftOut.ifAny(places -> sink.assume(AsWritten.TOTALS.unless("a total at " + places)));
+    rows.lookalikes.ifAny(places -> sink.assume("no total at " + places + LOOKALIKE));
     return rows.survey != null && rows.survey.endsInATotal();
-  }
-
-  /** Any column may show that a row is a total. */
-  @Override
-  public boolean needs(String field) {
-    return true;
   }
 
   @Override
   public boolean record(RawRecord record) {
     if (isOff) {
-      return sink.record(record);
+      return super.record(record);
     }
     if (usual != null) {
       return handOn(record, usual);
@@ -114,7 +101,7 @@ final class TotalRows extends ForwardingSink implements TableSink {
       lookalikes.add(record.place());
     }
     boolean isWrong = survey != null && survey.isWrongTotal(index);
-    return sink.record(isWrong ? RawRecord.bad(record.place(), DOES_NOT_ADD_UP) : record);
+    return super.record(isWrong ? RawRecord.bad(record.place(), DOES_NOT_ADD_UP) : record);
   }
 
   private TotalSurvey bestReading() {

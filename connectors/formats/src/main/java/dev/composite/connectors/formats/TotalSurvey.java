@@ -1,14 +1,11 @@
 package dev.composite.connectors.formats;
 
-import dev.composite.config.value.FieldNames;
-import dev.composite.config.value.FieldType;
 import dev.composite.config.value.TotalLabel;
 import dev.composite.config.value.TotalLabel.Certainty;
 import dev.composite.spi.RawRecord;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
@@ -53,9 +50,6 @@ final class TotalSurvey implements TableSink {
     this.doubtful = doubtful;
     usual = new UsualRows(first);
   }
-
-  @Override
-  public void header(String source, FieldNames fields, Map<String, FieldType> types) {}
 
   @Override
   public void gap() {
@@ -143,7 +137,7 @@ final class TotalSurvey implements TableSink {
   private boolean addsUpRowsAbove(TotalClaim claim, boolean isThenATotal) {
     ColumnSums named = starts.beforeRunOf(claim.sectionName());
     List<ColumnSums> candidates = new ArrayList<>(named == null ? List.of() : List.of(named));
-    starts.candidates().forEach(start -> candidates.add(start.before()));
+    candidates.addAll(starts.candidates());
     for (ColumnSums before : candidates) {
       SectionFit fit = SectionFit.of(claim, sums.since(before), usual);
       if (fit != null) {

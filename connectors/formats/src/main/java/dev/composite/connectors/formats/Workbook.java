@@ -83,24 +83,19 @@ final class Workbook {
     return asksForCalculation;
   }
 
-  /** The totals rows that the sheet's tables declare. */
-  List<CellRange> totalsRows(Sheet sheet) throws IOException, XMLStreamException {
-    List<CellRange> rows = new ArrayList<>();
+  /** The sheet's tables that declare their last row as one of totals. */
+  List<CellRange> tablesWithTotals(Sheet sheet) throws IOException, XMLStreamException {
+    List<CellRange> tables = new ArrayList<>();
     for (Relationship related : relationshipsOf(sheet.part())) {
       if (related.type().endsWith("/table")) {
         try (XmlPart table = openHeld(related.part())) {
           if (table.next() && table.flag("totalsRowCount")) {
-            CellRange.parse(table.attribute("ref"))
-                .map(
-                    all ->
-                        new CellRange(
-                            all.firstColumn(), all.lastRow(), all.lastColumn(), all.lastRow()))
-                .ifPresent(rows::add);
+            CellRange.parse(table.attribute("ref")).ifPresent(tables::add);
           }
         }
       }
     }
-    return rows;
+    return tables;
   }
 
   XmlPart open(String part) throws IOException, XMLStreamException {
@@ -148,9 +143,8 @@ final class Workbook {
       while (xml.next()) {
         if (xml.is("sheet")) {
           boolean hidden = Set.of("hidden", "veryHidden").contains(xml.attribute("state"));
-          sheets.add(
-              new Sheet(
-                  xml.attribute("name"), hidden, partsById.getOrDefault(xml.attribute("id"), "")));
+          String sheetPart = partsById.getOrDefault(xml.attribute("id"), "");
+          sheets.add(new Sheet(xml.attribute("name"), hidden, sheetPart));
         }
         from1904 |= xml.is("workbookPr") && xml.flag("date1904");
         asksForCalculation |= xml.is("calcPr") && xml.flag("fullCalcOnLoad");
@@ -193,11 +187,8 @@ final class Workbook {
     if (parts.containsKey(list)) {
       try (XmlPart xml = openHeld(list)) {
         while (xml.next()) {
-          found.add(
-              new Relationship(
-                  xml.attribute("Id"),
-                  xml.attribute("Type"),
-                  resolve(folder, xml.attribute("Target"))));
+          String target = resolve(folder, xml.attribute("Target"));
+          found.add(new Relationship(xml.attribute("Id"), xml.attribute("Type"), target));
         }
       }
     }

@@ -165,15 +165,8 @@ final class WorkbookCells {
         workbook.countsFrom1904()
             ? LocalDate.of(1904, 1, 1)
             : LocalDate.of(1899, 12, serial.intValue() < FIRST_RIGHT_DAY ? 31 : 30);
-    LocalDateTime time =
-        dayZero
-            .atStartOfDay()
-            .plus(
-                Duration.ofMillis(
-                    serial
-                        .multiply(MILLISECONDS_A_DAY)
-                        .setScale(0, RoundingMode.HALF_UP)
-                        .longValue()));
+    BigDecimal millis = serial.multiply(MILLISECONDS_A_DAY).setScale(0, RoundingMode.HALF_UP);
+    LocalDateTime time = dayZero.atStartOfDay().plus(Duration.ofMillis(millis.longValue()));
     return shape == CellStyle.TIME_OF_DAY && serial.intValue() == 0
         ? timeOfDay(time.toLocalTime())
         : at(time, shape);

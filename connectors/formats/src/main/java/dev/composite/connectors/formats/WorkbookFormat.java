@@ -41,29 +41,26 @@ final class WorkbookFormat implements Format {
   @Override
   public void read(SourceFile file, Origin.Reading reading, RecordSink sink) throws IOException {
     Layout layout = new Layout(reading);
-    TotalRows.Pass pass =
-        rows -> {
-          try (BufferedInputStream bytes = new BufferedInputStream(file.opener().open())) {
-            switch (signature(DecodedText.peek(bytes, 4))) {
-              case ZIP -> new WorkbookRecords(file.name(), layout, rows).read(bytes);
-              case OLD_OFFICE ->
-                  throw ConnectorException.misconfigured(
-                      file.name()
-                          + " is an .xls workbook, or one with a password. Save it as .xlsx,"
-                          + " without one.");
-              // Where it is empty or a web page, that says more.
-              default ->
-                  TextFile.read(
-                      file,
-                      layout,
-                      rows::assume,
-                      text -> {
-                        throw TextFile.notAWorkbook(file.name());
-                      });
-            }
-          }
-        };
+    TotalRows.Pass pass = rows -> read(file, layout, rows);
     TotalRows.read(layout, sink, pass, pass);
+  }
+
+  private static void read(SourceFile file, Layout layout, TableSink rows) throws IOException {
+    try (BufferedInputStream bytes = new BufferedInputStream(file.opener().open())) {
+      switch (signature(DecodedText.peek(bytes, 4))) {
+        case ZIP -> new WorkbookRecords(file.name(), layout, rows).read(bytes);
+        case OLD_OFFICE ->
+            throw ConnectorException.misconfigured(
+                file.name()
+                    + " is an .xls workbook, or one with a password. Save it as .xlsx, without"
+                    + " one.");
+        default -> {
+          // Where it is empty or a web page, that says more.
+          TextFile.read(file, layout, rows::assume, text -> {});
+          throw TextFile.notAWorkbook(file.name());
+        }
+      }
+    }
   }
 
   private static String signature(byte[] start) {

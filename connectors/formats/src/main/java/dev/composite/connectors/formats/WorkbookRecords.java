@@ -55,7 +55,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
     List<CellRange> totals =
         layout.takesAsWritten(AsWritten.TOTALS)
             ? List.of()
-            : parsing(() -> workbook.totalsRows(sheet));
+            : parsing(() -> workbook.tablesWithTotals(sheet));
     CellRange range = layout.range();
     SubtotalFormulas formulas = new SubtotalFormulas(range);
     Places subtotals = new Places();
@@ -74,9 +74,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
       table.read(lines);
       cells.currencies().tell(sink, table, range);
     }
-    subtotals
-        .told()
-        .ifPresent(rows -> sink.assume(AsWritten.TOTALS.unless("a subtotal formula on " + rows)));
+    subtotals.ifAny(rows -> sink.assume(AsWritten.TOTALS.unless("a subtotal formula on " + rows)));
     if (merged.hasFilled()) {
       sink.assume(AsWritten.MERGED_CELLS.unless("merged cells in each of their rows"));
     }
@@ -114,7 +112,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
   private Line asSeen(Line row, MergedCells merged, List<CellRange> totals) {
     List<Value> cells = row.cells();
     for (CellRange total : totals) {
-      if (total.firstRow() == row.number() && total.firstColumn() <= row.width()) {
+      if (total.lastRow() == row.number() && total.firstColumn() <= row.width()) {
         Collections.fill(
             cells.subList(total.firstColumn() - 1, Math.min(total.lastColumn(), cells.size())),
             Value.EMPTY);

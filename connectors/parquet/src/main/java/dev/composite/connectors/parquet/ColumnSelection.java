@@ -13,7 +13,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
@@ -51,11 +55,16 @@ final class ColumnSelection {
     return projection;
   }
 
+  RecordReader<Group> rowsOf(PageReadStore rowGroup) {
+    GroupRecordConverter rows = new GroupRecordConverter(projection);
+    return new ColumnIOFactory().getColumnIO(projection).getRecordReader(rowGroup, rows);
+  }
+
   /** Of a row of the projection. A field that is not needed is empty. */
-  List<Value> valuesOf(Group row, Trees trees) {
+  List<Value> valuesOf(Group row, ParquetValues reader) {
     Value[] values = new Value[names.size()];
     Arrays.fill(values, Value.EMPTY);
-    fill(values, positions.iterator(), projection, row, trees);
+    fill(values, positions.iterator(), projection, row, reader);
     return Arrays.asList(values);
   }
 
@@ -87,20 +96,16 @@ final class ColumnSelection {
       Iterator<Integer> next,
       GroupType struct,
       @Nullable Group group,
-      Trees trees) {
+      ParquetValues reader) {
     for (int column = 0; column < struct.getFieldCount(); column++) {
       Type type = struct.getType(column);
       if (isStruct(type)) {
         boolean isNull = group == null || group.getFieldRepetitionCount(column) == 0;
-        fill(
-            values,
-            next,
-            type.asGroupType(),
-            isNull ? null : requireNonNull(group).getGroup(column, 0),
-            trees);
+        Group inner = isNull ? null : requireNonNull(group).getGroup(column, 0);
+        fill(values, next, type.asGroupType(), inner, reader);
       } else {
         values[next.next()] =
-            group == null ? Value.EMPTY : ValueTree.cell(trees.field(group, column));
+            group == null ? Value.EMPTY : ValueTree.cell(reader.field(group, column));
       }
     }
   }

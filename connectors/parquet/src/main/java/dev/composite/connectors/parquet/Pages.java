@@ -10,9 +10,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
@@ -38,11 +38,8 @@ final class Pages implements PageReader {
   private final long end;
   private long position;
 
-  private record RawPage(PageHeader header, ByteBuffer content) {}
-
-  private interface StreamCodec {
-    InputStream open(InputStream packed) throws IOException;
-  }
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record RawPage(PageHeader header, byte[] content) {}
 
   Pages(ScratchFile file, ColumnChunkMetaData chunk) {
     this.file = file;
@@ -97,7 +94,7 @@ final class Pages implements PageReader {
   /** Its levels come first, and are never packed. */
   private DataPage secondVersion(RawPage page) {
     DataPageHeaderV2 data = page.header().getData_page_header_v2();
-    byte[] bytes = page.content().array();
+    byte[] bytes = page.content();
     int repetitions = data.getRepetition_levels_byte_length();
     int levels = repetitions + data.getDefinition_levels_byte_length();
     return DataPageV2.uncompressed(
@@ -123,14 +120,14 @@ final class Pages implements PageReader {
       }
       byte[] content = bytes.readNBytes(header.getCompressed_page_size());
       position = file.position();
-      return new RawPage(header, ByteBuffer.wrap(content));
+      return new RawPage(header, content);
     } catch (IOException damaged) {
       throw new UncheckedIOException(damaged);
     }
   }
 
   private BytesInput unpack(RawPage page, int from) {
-    byte[] packed = Arrays.copyOfRange(page.content().array(), from, page.content().limit());
+    byte[] packed = Arrays.copyOfRange(page.content(), from, page.content().length);
     int size = page.header().getUncompressed_page_size() - from;
     return BytesInput.from(
         switch (chunk.getCodec()) {
@@ -160,8 +157,9 @@ final class Pages implements PageReader {
     return bytes;
   }
 
-  private static byte[] unstream(StreamCodec codec, byte[] packed, int size) {
-    try (InputStream stream = codec.open(new ByteArrayInputStream(packed))) {
+  private static byte[] unstream(
+      FailableFunction<InputStream, InputStream, IOException> codec, byte[] packed, int size) {
+    try (InputStream stream = codec.apply(new ByteArrayInputStream(packed))) {
       byte[] bytes = new byte[size];
       if (stream.readNBytes(bytes, 0, size) != size) {
         throw new IOException("a page is shorter than it says");

@@ -2,20 +2,29 @@ package dev.composite.connectors.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.composite.config.value.Texts;
 import dev.composite.spi.ScratchFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /**
  * A file's footer and row groups. The library's own reader needs Hadoop, and holds a whole row
@@ -52,6 +61,49 @@ final class ParquetFile {
         .filter(block -> block.getRowCount() > 0)
         .map(block -> new RowGroup(file, block))
         .toList();
+  }
+
+  /**
+   * The columns of bytes without a logical type whose every value is text, as old writers keep
+   * their strings. They are told apart by identity: two structs may have equal columns.
+   */
+  Set<PrimitiveType> plainTexts(MessageType projection) {
+    Set<PrimitiveType> texts = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (ColumnDescriptor column : projection.getColumns()) {
+      if (isPlain(column.getPrimitiveType())
+          && rowGroups().stream().allMatch(group -> holdsOnlyText(group, column))) {
+        texts.add(column.getPrimitiveType());
+      }
+    }
+    return texts;
+  }
+
+  private static boolean isPlain(PrimitiveType type) {
+    return type.getLogicalTypeAnnotation() == null
+        && (type.getPrimitiveTypeName() == PrimitiveTypeName.BINARY
+            || type.getPrimitiveTypeName() == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY);
+  }
+
+  private static boolean holdsOnlyText(PageReadStore group, ColumnDescriptor column) {
+    PageReader pages = group.getPageReader(column);
+    ColumnReader values = new ColumnReaderImpl(column, pages, new PrimitiveConverter() {}, null);
+    for (long left = pages.getTotalValueCount(); left > 0; left--) {
+      if (values.getCurrentDefinitionLevel() == column.getMaxDefinitionLevel()
+          && !isText(values.getBinary().getBytes())) {
+        return false;
+      }
+      values.consume();
+    }
+    return true;
+  }
+
+  private static boolean isText(byte[] bytes) {
+    for (byte next : bytes) {
+      if (next >= 0 && next < ' ' && next != '\t' && next != '\n' && next != '\r') {
+        return false;
+      }
+    }
+    return Texts.ofUtf8(bytes).isPresent();
   }
 
   record RowGroup(ScratchFile file, BlockMetaData block) implements PageReadStore {

@@ -17,12 +17,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
-import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.RecordReader;
-import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 
 /** Decodes only the columns that are needed, and holds one page of each at a time. */
@@ -53,33 +51,25 @@ final class ParquetFormat implements Format {
       ParquetFile parquet = decoding(file, () -> new ParquetFile(copy));
       ColumnSelection columns = new ColumnSelection(parquet.schema(), sink::needs);
       sink.header(file.name(), columns.names(), columns.types());
-      Set<PrimitiveType> texts =
-          decoding(file, () -> PlainBytes.thatAreText(parquet, columns.projection()));
-      readRows(
-          file,
-          parquet,
-          columns,
-          new Trees(new ParquetValues(reading.zone(), texts::contains)),
-          sink);
+      Set<PrimitiveType> texts = decoding(file, () -> parquet.plainTexts(columns.projection()));
+      readRows(file, parquet, columns, new ParquetValues(reading.zone(), texts::contains), sink);
     }
   }
 
   private static void readRows(
-      SourceFile file, ParquetFile parquet, ColumnSelection columns, Trees trees, RecordSink sink) {
-    MessageType needed = columns.projection();
+      SourceFile file,
+      ParquetFile parquet,
+      ColumnSelection columns,
+      ParquetValues values,
+      RecordSink sink) {
+
     long number = 0;
     for (PageReadStore group : parquet.rowGroups()) {
-      RecordReader<Group> rows =
-          decoding(
-              file,
-              () ->
-                  new ColumnIOFactory()
-                      .getColumnIO(needed)
-                      .getRecordReader(group, new GroupRecordConverter(needed)));
+      RecordReader<Group> rows = decoding(file, () -> columns.rowsOf(group));
       for (long left = group.getRowCount(); left > 0; left--) {
         long row = ++number;
         Supplier<String> place = () -> file.name() + " row " + row;
-        if (!sink.record(decoding(file, () -> recordOf(rows.read(), place, columns, trees)))) {
+        if (!sink.record(decoding(file, () -> recordOf(rows.read(), place, columns, values)))) {
           return;
         }
       }
@@ -87,9 +77,9 @@ final class ParquetFormat implements Format {
   }
 
   private static RawRecord recordOf(
-      Group row, Supplier<String> place, ColumnSelection columns, Trees trees) {
+      Group row, Supplier<String> place, ColumnSelection columns, ParquetValues values) {
     try {
-      return new RawRecord(place, columns.names(), columns.valuesOf(row, trees), null);
+      return new RawRecord(place, columns.names(), columns.valuesOf(row, values), null);
     } catch (ValueException unreadable) {
       return RawRecord.bad(place, unreadable.reason());
     }
@@ -100,10 +90,7 @@ final class ParquetFormat implements Format {
     try {
       return step.call();
     } catch (Exception damaged) {
-      Throwable cause = damaged;
-      while (cause.getCause() != null) {
-        cause = cause.getCause();
-      }
+      Throwable cause = ExceptionUtils.getRootCause(damaged);
       throw ConnectorException.misconfigured(
           file.name() + " cannot be read as Parquet", cause, "Export it again.");
     }

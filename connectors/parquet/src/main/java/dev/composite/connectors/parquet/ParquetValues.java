@@ -16,10 +16,14 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.JulianFields;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -31,10 +35,11 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parquet's primitive values, by their logical types.
+ * Parquet's values by their logical types, from lists, maps and structs down to their cells.
  *
  * @param zone of timestamps that name none
  * @param isText whether a column of plain bytes is text, and not Base64
@@ -73,8 +78,70 @@ record ParquetValues(ZoneId zone, Predicate<PrimitiveType> isText) {
     };
   }
 
+  ValueTree field(Group group, int column) {
+    int count = group.getFieldRepetitionCount(column);
+    if (group.getType().getType(column).isRepetition(Type.Repetition.REPEATED)) {
+      return new ValueTree.Items(
+          IntStream.range(0, count).mapToObj(index -> item(group, column, index)).toList());
+    }
+    return count == 0 ? ValueTree.EMPTY : item(group, column, 0);
+  }
+
+  private ValueTree item(Group outer, int column, int index) {
+    Type type = outer.getType().getType(column);
+    if (type.isPrimitive()) {
+      return new ValueTree.Leaf(read(outer, column, index));
+    }
+    Group group = outer.getGroup(column, index);
+    if (type.getLogicalTypeAnnotation()
+        instanceof LogicalTypeAnnotation.ListLogicalTypeAnnotation) {
+      return list(group);
+    }
+    Map<String, ValueTree> entries = new LinkedHashMap<>();
+    if (isMap(type)) {
+      entriesOf(group)
+          .forEach(entry -> entries.put(ValueTree.cell(field(entry, 0)).text(), valueOf(entry)));
+    } else {
+      for (int inner = 0; inner < group.getType().getFieldCount(); inner++) {
+        entries.put(group.getType().getFieldName(inner), field(group, inner));
+      }
+    }
+    return new ValueTree.Fields(entries);
+  }
+
+  /** Old writers repeat the element itself, and newer ones a group around it. */
+  private ValueTree list(Group list) {
+    Type repeated = list.getType().getType(0);
+    boolean isBare =
+        repeated.isPrimitive()
+            || repeated.asGroupType().getFieldCount() > 1
+            || repeated.asGroupType().getType(0).isRepetition(Type.Repetition.REPEATED)
+            || repeated.getName().equals("array")
+            || repeated.getName().endsWith("_tuple");
+    return isBare
+        ? field(list, 0)
+        : new ValueTree.Items(entriesOf(list).map(entry -> field(entry, 0)).toList());
+  }
+
+  /** A map may have only keys. */
+  private ValueTree valueOf(Group entry) {
+    return entry.getType().getFieldCount() > 1 ? field(entry, 1) : ValueTree.EMPTY;
+  }
+
+  /** Old writers put the annotation of a map's entries on the map. */
+  private static boolean isMap(Type type) {
+    LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
+    return logical instanceof LogicalTypeAnnotation.MapLogicalTypeAnnotation
+        || logical instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation;
+  }
+
+  private static Stream<Group> entriesOf(Group group) {
+    return IntStream.range(0, group.getFieldRepetitionCount(0))
+        .mapToObj(index -> group.getGroup(0, index));
+  }
+
   /** Throws a {@link ValueException} for a string that is not UTF-8. */
-  Value read(Group group, int column, int index) {
+  private Value read(Group group, int column, int index) {
     PrimitiveType type = group.getType().getType(column).asPrimitiveType();
     LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
     return switch (type.getPrimitiveTypeName()) {
