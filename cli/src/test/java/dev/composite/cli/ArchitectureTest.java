@@ -8,6 +8,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -17,11 +18,14 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.composite.config.connection.ResolvedConnection;
+import dev.composite.spi.Connectors;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +34,6 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -43,9 +46,7 @@ class ArchitectureTest {
   /** A package may span modules, so a class's module is that of its source file. */
   private static final Map<String, String> MODULES = modulesByClass();
 
-  /** The poms hold this for the product's other modules, which they list in order. */
   @Test
-  @Disabled("Until the connectors have moved")
   void aConnectorUsesOnlyTheSpi() {
     classes()
         .that(areIn("connectors/.*"))
@@ -54,6 +55,43 @@ class ArchitectureTest {
             resideOutsideOfPackage("dev.composite..")
                 .or(areIn("values|spi|spi-flink|connectors/.*")))
         .check(PRODUCT);
+  }
+
+  @Test
+  void theConsoleAndTheCommandRunJobsOnlyThroughTheHost() {
+    noClasses()
+        .that(areIn("console|cli"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.composite.job", "dev.composite.operators..", "org.apache.flink..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyEntryPointsFindTheClockAndTheConnectors() {
+    noClasses()
+        .that(areIn(".+"))
+        .and()
+        .haveNameNotMatching(".*(Main|ClusterJob|Command)")
+        .should()
+        .callMethod(Connectors.class, "installed")
+        .orShould()
+        .callMethod(Clock.class, "systemUTC")
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .orShould()
+        .callMethod(System.class, "currentTimeMillis")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noTwoTypesShareAName() {
+    assertThat(
+            PRODUCT.stream()
+                .filter(type -> !moduleOf(type).isEmpty())
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.isEmpty() && !name.equals("package-info")))
+        .doesNotHaveDuplicates();
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
+import dev.composite.spi.Connectors;
 import dev.composite.store.StoreAddress;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,7 +122,8 @@ class SubmissionTest {
     Files.writeString(
         folder.resolve("connections.yaml"), "db: {jdbc: 'jdbc:postgresql://db/x', " + login + "}");
     return SubmittedDefinition.load(
-            Files.writeString(folder.resolve("t.yaml"), DEFINITION).toUri().toString())
+            Files.writeString(folder.resolve("t.yaml"), DEFINITION).toUri().toString(),
+            Connectors.installed())
         .get(0);
   }
 }

@@ -6,6 +6,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.flink.ApplicationMode;
 import dev.composite.job.CompositeJob;
+import dev.composite.spi.Connectors;
 import java.time.Clock;
 import java.util.List;
 import org.apache.flink.configuration.StateRecoveryOptions;
@@ -42,7 +43,8 @@ public final class ClusterJob {
   }
 
   private static void assemble(JobArguments arguments, StreamExecutionEnvironment environment) {
-    List<DefinitionFile> files = SubmittedDefinition.load(arguments.definition());
+    List<DefinitionFile> files =
+        SubmittedDefinition.load(arguments.definition(), Connectors.installed());
     if (files.size() > 1) {
       new WorkspaceJob(files, arguments.store()).addTo(environment);
       return;

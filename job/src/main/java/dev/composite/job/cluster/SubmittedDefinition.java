@@ -26,13 +26,13 @@ final class SubmittedDefinition {
    * At least one, each with a plan that a cluster can run. A folder's composites that wait to be
    * built by hand are left out.
    */
-  static List<DefinitionFile> load(String location) {
+  static List<DefinitionFile> load(String location, Connectors connectors) {
     Workspace workspace;
     try {
       workspace =
           Texts.isUri(location)
-              ? fetch(location)
-              : Workspace.load(Path.of(location), Connectors.installed());
+              ? fetch(location, connectors)
+              : Workspace.load(Path.of(location), connectors);
     } catch (IOException unreadable) {
       throw new RefusedSubmissionException(
           "The definition " + location + " cannot be read: " + unreadable.getMessage());
@@ -86,7 +86,7 @@ final class SubmittedDefinition {
    * Copies the YAML files of the definition's folder here. Relative paths still start from that
    * folder.
    */
-  private static Workspace fetch(String uri) throws IOException {
+  private static Workspace fetch(String uri, Connectors connectors) throws IOException {
     org.apache.flink.core.fs.Path remote = new org.apache.flink.core.fs.Path(uri);
     org.apache.flink.core.fs.FileSystem files = remote.getFileSystem();
     FileStatus named = files.getFileStatus(remote);
@@ -105,7 +105,7 @@ final class SubmittedDefinition {
       return Workspace.load(
           named.isDir() ? copy : copy.resolve(remote.getName()),
           "file".equals(folder.toUri().getScheme()) ? folder.getPath() : folder.toString(),
-          Connectors.installed());
+          connectors);
     } finally {
       LocalFolders.deleteQuietly(copy);
     }

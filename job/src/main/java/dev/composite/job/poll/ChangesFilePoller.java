@@ -59,7 +59,7 @@ final class ChangesFilePoller implements Poller {
 
   @Override
   public Optional<Read> poll(Position position, PollOutput output) throws InterruptedException {
-    List<SourceFile> files = listing.listWhenStill();
+    List<SourceFile> files = listing.listWhenStill(polled.options().clock());
     if (files.isEmpty() && (startsOver() || kept.records().lastSequence() == 0)) {
       throw listing.nothingMatches();
     }

@@ -48,7 +48,7 @@ final class WholeFilePoller implements Poller {
       }
     }
     Instant began = polled.options().clock().instant();
-    List<SourceFile> files = listing.listWhenStill();
+    List<SourceFile> files = listing.listWhenStill(polled.options().clock());
     if (files.isEmpty()) {
       throw listing.nothingMatches();
     }

@@ -5,6 +5,7 @@ import dev.composite.spi.ConnectorException;
 import dev.composite.spi.FileSource;
 import dev.composite.spi.SourceFile;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -38,10 +39,10 @@ public final class FileListing implements AutoCloseable {
   /**
    * The files once none has changed for a moment, so that one being written in place is not read.
    */
-  public List<SourceFile> listWhenStill() throws InterruptedException {
+  public List<SourceFile> listWhenStill(Clock clock) throws InterruptedException {
     List<SourceFile> files = list();
     for (int look = 0; look < LOOKS; look++) {
-      Instant recent = Instant.now().minus(STILL_FOR);
+      Instant recent = clock.instant().minus(STILL_FOR);
       if (files.stream().allMatch(file -> file.modified().isBefore(recent))) {
         return files;
       }

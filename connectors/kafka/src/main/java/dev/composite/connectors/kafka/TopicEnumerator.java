@@ -26,6 +26,7 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Topi
   private final String topic;
   private final SplitEnumeratorContext<KafkaPartitionSplit> context;
   private final Set<Integer> assigned;
+  private final Set<Integer> ended = new HashSet<>();
   private String topicId;
   private @Nullable TopicMetadata latest;
 
@@ -47,6 +48,7 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Topi
 
   @Override
   public void addReader(int subtask) {
+    ended.remove(subtask);
     if (latest != null) {
       assign(subtask, latest);
     }
@@ -70,7 +72,11 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Topi
 
   @Override
   public void handleSourceEvent(int subtask, SourceEvent event) {
-    TopicMetadata metadata = (TopicMetadata) event;
+    if (!(event instanceof TopicMetadata metadata)) {
+      ended.add(subtask);
+      context.sendEventToSourceReader(subtask, event);
+      return;
+    }
     if (topicId.isEmpty()) {
       topicId = metadata.topicId();
     }
@@ -80,7 +86,9 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Topi
             : metadata;
     logChange(now);
     latest = now;
-    context.registeredReaders().keySet().forEach(reader -> assign(reader, now));
+    context.registeredReaders().keySet().stream()
+        .filter(reader -> !ended.contains(reader))
+        .forEach(reader -> assign(reader, now));
   }
 
   private void logChange(TopicMetadata now) {

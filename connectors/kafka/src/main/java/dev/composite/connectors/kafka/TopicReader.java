@@ -41,7 +41,9 @@ final class TopicReader implements SourceReader<StreamEvent, KafkaPartitionSplit
   private enum Phase {
     WITHOUT_METADATA,
     CATCHING_UP,
-    FOLLOWING
+    FOLLOWING,
+    ENDING,
+    ENDED
   }
 
   private final TopicOrigin origin;
@@ -94,7 +96,15 @@ final class TopicReader implements SourceReader<StreamEvent, KafkaPartitionSplit
 
   @Override
   public void handleSourceEvents(SourceEvent event) {
-    TopicMetadata metadata = (TopicMetadata) event;
+    if (event instanceof ReaderEnding) {
+      phase = Phase.ENDED;
+    } else if (phase != Phase.ENDING) {
+      take((TopicMetadata) event);
+    }
+    available.complete(null);
+  }
+
+  private void take(TopicMetadata metadata) {
     problem = metadata.problem();
     replaced |= metadata.replaced();
     mayRetry = true;
@@ -107,11 +117,13 @@ final class TopicReader implements SourceReader<StreamEvent, KafkaPartitionSplit
     } else if (problem.isEmpty() && phase == Phase.FOLLOWING) {
       follow();
     }
-    available.complete(null);
   }
 
   @Override
   public InputStatus pollNext(ReaderOutput<StreamEvent> output) throws Exception {
+    if (phase == Phase.ENDING || phase == Phase.ENDED) {
+      return phase == Phase.ENDED ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
+    }
     statuses.forEach(output::collect);
     statuses.clear();
     if (mayRetry) {
@@ -136,9 +148,11 @@ final class TopicReader implements SourceReader<StreamEvent, KafkaPartitionSplit
       reported = now;
       output.collect(now);
     }
-    boolean ends =
-        job.boundedness() == Boundedness.BOUNDED && (now.caughtUp() || !obstacle.isEmpty());
-    return ends ? InputStatus.END_OF_INPUT : status;
+    if (job.boundedness() == Boundedness.BOUNDED && (now.caughtUp() || !obstacle.isEmpty())) {
+      phase = Phase.ENDING;
+      context.sendSourceEventToCoordinator(new ReaderEnding());
+    }
+    return status;
   }
 
   @Override
@@ -147,7 +161,7 @@ final class TopicReader implements SourceReader<StreamEvent, KafkaPartitionSplit
       available = new CompletableFuture<>();
     }
     CompletableFuture<Void> next = available;
-    if (connector != null && messages.held().isEmpty()) {
+    if (connector != null && messages.held().isEmpty() && phase != Phase.ENDING) {
       CompletableFuture<?> unused = connector.isAvailable().thenRun(() -> next.complete(null));
     }
     return next;
