@@ -6,6 +6,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Selection;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.plan.StagePlan;
+import dev.composite.flink.CheckpointRateFactory;
 import dev.composite.flink.FlinkHashes;
 import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.Change;
@@ -27,7 +28,7 @@ import dev.composite.operators.rollup.RankedRows;
 import dev.composite.operators.rollup.Ranking;
 import dev.composite.operators.rollup.TopRow;
 import dev.composite.operators.runtime.Bundling;
-import dev.composite.operators.runtime.BundlingLifecycle;
+import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.StateOwner;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceTable;
@@ -39,7 +40,6 @@ import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 
 /**
  * The one graph that computes a composite, from source events to released windows. Builds and
@@ -47,7 +47,7 @@ import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
  *
  * <pre>
  * events ─ SourceTable ─ JoinStage ─ … ─ JoinStage ─ Projection ─ Gate ─ releases
- *    └─ reports, and tallies from every step ─ Monitor ─ verdicts ─┘
+ *    └─ reports, and counts from every step ─ Monitor ─ verdicts ─┘
  * </pre>
  *
  * <p>A {@code top} adds Ranking and RankedRows before the gate.
@@ -80,7 +80,7 @@ public final class Dataflow {
   /** Every stream of rows and findings that goes to the gate. */
   private final List<DataStream<Batch>> updates = new ArrayList<>();
 
-  private final List<DataStream<SubtaskCounts>> tallies = new ArrayList<>();
+  private final List<DataStream<SubtaskCounts>> counts = new ArrayList<>();
   private final List<DataStream<Batch>> nearKeys = new ArrayList<>();
 
   private Dataflow(Plan plan, Tuning tuning, Purpose purpose) {
@@ -116,7 +116,7 @@ public final class Dataflow {
   }
 
   private void countNearMisses() {
-    tallies.add(
+    counts.add(
         identify(
             keyed(union(nearKeys), "Near misses", SubtaskCounts.TYPE, new NearMisses(plan)),
             "near-misses"));
@@ -125,11 +125,12 @@ public final class Dataflow {
   private DataStream<Verdict> monitor(DataStream<SourceEvent> reports) {
     return reports
         .global()
-        .connect(union(tallies).global())
+        .connect(union(counts).global())
         .transform(
             "Monitor",
-            Verdict.FORMAT.typeInformation(),
-            Monitor.factory(plan, stateOwner, purpose.reviewLookup(), purpose.boundedness()))
+            Verdict.FORMAT.typeInformation(Verdict.class),
+            new CheckpointRateFactory<>(
+                new Monitor(plan, stateOwner, purpose.reviewLookup(), purpose.boundedness())))
         .uid(monitorUid(plan, plan.fingerprint().current()))
         // Flink looks for state under this name first.
         .setUidHash(FlinkHashes.operatorId(monitorUid(plan, plan.fingerprint().withNotify())))
@@ -163,7 +164,7 @@ public final class Dataflow {
             .transform(
                 "Join " + aliases,
                 Change.TYPE,
-                BundlingLifecycle.coOperator(function, stateOwner, tuning));
+                new BundlingOperator<>(function, stateOwner, tuning));
     if (index == plan.stages().size() - 1 && plan.lastStageProjects()) {
       rank(stage);
     }
@@ -203,7 +204,7 @@ public final class Dataflow {
   }
 
   private void trace(DataStream<Batch> rows) {
-    tallies.add(
+    counts.add(
         identify(keyed(rows, "Row tracer", SubtaskCounts.TYPE, new RowTracer(plan)), "witness"));
   }
 
@@ -215,11 +216,10 @@ public final class Dataflow {
     return identify(gate, "gate").setBufferTimeout(AT_ONCE);
   }
 
-  private <T, F extends KeyedProcessFunction<String, Batch, T> & Bundling<T>>
-      SingleOutputStreamOperator<T> keyed(
-          DataStream<Batch> batches, String name, TypeInformation<T> type, F function) {
+  private <T> SingleOutputStreamOperator<T> keyed(
+      DataStream<Batch> batches, String name, TypeInformation<T> type, Bundling<T> function) {
     return Shuffles.byKeyGroup(batches)
-        .transform(name, type, BundlingLifecycle.operator(function, stateOwner, tuning));
+        .transform(name, type, new BundlingOperator<>(function, stateOwner, tuning));
   }
 
   private DataStream<Batch> changesOf(SingleOutputStreamOperator<Change> operator, String role) {
@@ -231,7 +231,7 @@ public final class Dataflow {
     identify(operator, role);
     updates.add(
         shuffles.packByBucket(operator.getSideOutput(Update.SIDE_OUTPUT), "updates/" + role));
-    tallies.add(operator.getSideOutput(SubtaskCounts.SIDE_OUTPUT));
+    counts.add(operator.getSideOutput(SubtaskCounts.SIDE_OUTPUT));
   }
 
   private <T> SingleOutputStreamOperator<T> identify(

@@ -12,7 +12,7 @@ import dev.composite.job.stream.RowOrder;
 import dev.composite.job.stream.StreamScope;
 import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.runtime.BundlingLifecycle;
+import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.StateOwner;
 import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.flink.StreamEvent;
@@ -71,8 +71,7 @@ record SourceGraph(CompositeJob job, SourcePlan source) {
         new Shuffles(plan, job.tuning())
             .packByKey(mutations, Mutation.CODEC, key, role + "/" + source.alias());
     return Shuffles.byKeyGroup(batches)
-        .transform(
-            role, Mutation.TYPE, BundlingLifecycle.operator(function, stateOwner, job.tuning()));
+        .transform(role, Mutation.TYPE, new BundlingOperator<>(function, stateOwner, job.tuning()));
   }
 
   private <T> SingleOutputStreamOperator<T> identify(

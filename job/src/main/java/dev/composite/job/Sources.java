@@ -12,9 +12,10 @@ import dev.composite.job.stream.Mutation;
 import dev.composite.job.stream.StreamEventCodec;
 import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.runtime.BundlingLifecycle;
+import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.StateOwner;
 import dev.composite.operators.source.SourceSplitter;
+import dev.composite.spi.flink.StreamEvent;
 import dev.composite.spi.flink.StreamSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,7 +86,7 @@ final class Sources {
             .transform(
                 "Logged rows",
                 SourceSplitter.TYPE,
-                BundlingLifecycle.operator(new LogRows(plan), stateOwner, job.tuning()))
+                new BundlingOperator<>(new LogRows(plan), stateOwner, job.tuning()))
             .uid(Dataflow.uid(plan, "logged-rows/" + connection))
             .forceNonParallel();
     split(events, logged, "/log/" + connection);
@@ -98,7 +99,7 @@ final class Sources {
             stream,
             from(
                 stream.source(graph.scope()),
-                new StreamEventCodec().typeInformation(),
+                new StreamEventCodec().typeInformation(StreamEvent.class),
                 "Topic " + source.alias(),
                 "topic/" + source.alias()));
     rows.put(source.index(), graph.resolve(decoded));

@@ -9,10 +9,10 @@ public abstract class OneInputOperator<IN, OUT> extends AbstractStreamOperator<O
     implements OneInputStreamOperator<IN, OUT> {
   private static final long serialVersionUID = 1;
 
-  protected abstract void process(IN value);
+  protected abstract void process(IN value) throws Exception;
 
   @Override
-  public final void processElement(StreamRecord<IN> record) {
+  public final void processElement(StreamRecord<IN> record) throws Exception {
     process(record.getValue());
   }
 

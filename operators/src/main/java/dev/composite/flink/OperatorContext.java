@@ -1,12 +1,14 @@
 package dev.composite.flink;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.ScheduledFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.functions.AggregateFunction;
+import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.VoidNamespace;
@@ -15,6 +17,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.apache.flink.util.SerializedValue;
 
 /** What an operator's helpers need of it and of its task. */
 public class OperatorContext<OUT> {
@@ -30,8 +33,12 @@ public class OperatorContext<OUT> {
     this(other.operator, other.output);
   }
 
+  public RuntimeContext runtime() {
+    return operator.getRuntimeContext();
+  }
+
   public TaskInfo task() {
-    return operator.getRuntimeContext().getTaskInfo();
+    return runtime().getTaskInfo();
   }
 
   public String operatorName() {
@@ -84,6 +91,19 @@ public class OperatorContext<OUT> {
         .getRuntimeContext()
         .getGlobalAggregateManager()
         .updateGlobalAggregate(name, value, function);
+  }
+
+  /** For an operator that a {@link CheckpointRateFactory} has made. */
+  public void askFor(CheckpointRate rate) {
+    try {
+      operator
+          .getContainingTask()
+          .getEnvironment()
+          .getOperatorCoordinatorEventGateway()
+          .sendOperatorEventToCoordinator(operator.getOperatorID(), new SerializedValue<>(rate));
+    } catch (IOException inMemory) {
+      throw new UncheckedIOException(inMemory);
+    }
   }
 
   /** For a thread beside the task's own. */

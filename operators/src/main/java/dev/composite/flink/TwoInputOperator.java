@@ -5,7 +5,6 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -14,13 +13,6 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 public abstract class TwoInputOperator<A, B, OUT> extends AbstractStreamOperator<OUT>
     implements TwoInputStreamOperator<A, B, OUT> {
   private static final long serialVersionUID = 1;
-
-  protected TwoInputOperator() {}
-
-  /** For one that a factory makes in its task. */
-  protected TwoInputOperator(StreamOperatorParameters<OUT> parameters) {
-    super(parameters);
-  }
 
   /** Adds it to a graph with keyed state, which Flink's API gives only if both inputs are keyed. */
   public <K> SingleOutputStreamOperator<OUT> keyedByFirst(

@@ -43,11 +43,6 @@ sealed interface LogEvent {
     private static final int REPORT = 5;
 
     @Override
-    public Class<LogEvent> type() {
-      return LogEvent.class;
-    }
-
-    @Override
     public void write(LogEvent event, Packer packer) {
       if (event instanceof Edit change) {
         packer.writeByte(CHANGE);

@@ -11,16 +11,13 @@ import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.util.Collector;
 
 /**
  * Turns a log's changes into what each source holds under each key. It runs at parallelism 1, in
  * the reader's task, since a row may need what was kept under another key: the one that it had
  * before. An update may leave out a large value, and change the primary key as well.
  */
-public final class LogRows extends KeyedProcessFunction<String, Batch, SourceEvent>
-    implements Bundling<SourceEvent> {
+public final class LogRows implements Bundling<SourceEvent> {
   private static final long serialVersionUID = 1;
 
   private final Plan plan;
@@ -39,16 +36,13 @@ public final class LogRows extends KeyedProcessFunction<String, Batch, SourceEve
   }
 
   @Override
-  public void processElement(Batch events, Context context, Collector<SourceEvent> unused) {
+  public void process(Batch events) {
     LogEvent.FORMAT.forEach(events.records(), this::receive);
   }
 
   /** The sources' tables have all that there is to send again. */
   @Override
   public void resend() {}
-
-  @Override
-  public void endWindow() {}
 
   private void receive(LogEvent event) {
     if (event instanceof LogEvent.Edit edit) {

@@ -34,7 +34,7 @@ public record Mutation(
     String fields,
     boolean mayMove) {
   public static final MutationCodec CODEC = new MutationCodec();
-  public static final TypeInformation<Mutation> TYPE = CODEC.typeInformation();
+  public static final TypeInformation<Mutation> TYPE = CODEC.typeInformation(Mutation.class);
 
   /** Begins the route of a Debezium event whose message key does not tell its row's key. */
   static final String BY_MESSAGE_KEY = "message ";
@@ -121,10 +121,6 @@ public record Mutation(
   }
 
   public static final class MutationCodec implements Codec<Mutation> {
-    @Override
-    public Class<Mutation> type() {
-      return Mutation.class;
-    }
 
     @Override
     public void write(Mutation mutation, Packer packer) {

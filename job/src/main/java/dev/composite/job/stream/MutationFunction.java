@@ -12,13 +12,11 @@ import java.time.Duration;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /** Applies each mutation in the light of what it remembers of the last one with the same key. */
-public abstract sealed class MutationFunction extends KeyedProcessFunction<String, Batch, Mutation>
-    implements Bundling<Mutation> permits Changelog, RowOrder, RowClaims {
+public abstract sealed class MutationFunction implements Bundling<Mutation>
+    permits Changelog, RowOrder, RowClaims {
   private static final long serialVersionUID = 1;
 
   /** A removal is remembered only so that an older message cannot undo it. */
@@ -40,12 +38,11 @@ public abstract sealed class MutationFunction extends KeyedProcessFunction<Strin
     ValueStateDescriptor<Packed> expiring =
         new ValueStateDescriptor<>("removals", PackedCodec.SERIALIZER);
     expiring.enableTimeToLive(StateTtlConfig.newBuilder(REMOVALS_LAST).build());
-    removals = getRuntimeContext().getState(expiring);
+    removals = ports.runtime().getState(expiring);
   }
 
   @Override
-  public void processElement(Batch mutations, Context context, Collector<Mutation> unused)
-      throws Exception {
+  public void process(Batch mutations) throws Exception {
     for (Unpacker unpacker = mutations.records().unpack(); unpacker.hasMore(); ) {
       apply(Mutation.CODEC.read(unpacker));
     }
@@ -54,9 +51,6 @@ public abstract sealed class MutationFunction extends KeyedProcessFunction<Strin
   /** The source's table has all that there is to send again. */
   @Override
   public void resend() {}
-
-  @Override
-  public void endWindow() {}
 
   /** What is remembered next is of this key. */
   @Nullable Packed recall(String selected) throws IOException {

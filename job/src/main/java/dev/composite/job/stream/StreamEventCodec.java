@@ -21,11 +21,6 @@ public final class StreamEventCodec implements Codec<StreamEvent> {
   private static final int READER = 2;
 
   @Override
-  public Class<StreamEvent> type() {
-    return StreamEvent.class;
-  }
-
-  @Override
   public void write(StreamEvent event, Packer packer) {
     if (event instanceof KeyedMessage message) {
       LongStream.of(MESSAGE, message.partition(), message.offset(), message.timestamp())

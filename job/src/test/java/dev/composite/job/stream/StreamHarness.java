@@ -11,7 +11,7 @@ import dev.composite.job.poll.ReadOptions;
 import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.runtime.BundlingLifecycle;
+import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.StateOwner;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyGroups;
@@ -177,7 +177,7 @@ final class StreamHarness implements AutoCloseable {
       throws Exception {
     StateOwner stateOwner = new StateOwner(plan.id(), plan.fingerprint(), "first");
     return new KeyedOneInputStreamOperatorTestHarness<>(
-        BundlingLifecycle.operator(function, stateOwner, Tuning.DEFAULT),
+        new BundlingOperator<>(function, stateOwner, Tuning.DEFAULT),
         batch -> KeyGroups.oneKeyEach().get(batch.address()),
         Types.STRING,
         KeyGroups.COUNT,

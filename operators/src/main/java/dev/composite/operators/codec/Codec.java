@@ -10,9 +10,8 @@ import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 
-/** How one immutable type is packed. It needs a public constructor without arguments. */
+/** How one immutable type is packed. */
 public interface Codec<T> extends Serializable {
-  Class<T> type();
 
   void write(T value, Packer packer);
 
@@ -41,8 +40,8 @@ public interface Codec<T> extends Serializable {
     }
   }
 
-  default TypeInformation<T> typeInformation() {
-    return new CodecTypeInformation<>(this);
+  default TypeInformation<T> typeInformation(Class<T> type) {
+    return new CodecTypeInformation<>(type, this);
   }
 
   default TypeSerializer<T> serializer() {

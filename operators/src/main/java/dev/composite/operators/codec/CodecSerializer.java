@@ -1,8 +1,5 @@
 package dev.composite.operators.codec;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.composite.flink.SnapshotClasses;
 import dev.composite.packed.Packed;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -76,31 +73,27 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
   }
 
   @Override
+  @SuppressWarnings("unchecked") // The codec has just shown that T is Packed.
   public TypeSerializerSnapshot<T> snapshotConfiguration() {
-    return new Snapshot<>(codec);
+    if (!(codec instanceof PackedCodec)) {
+      throw new IllegalStateException("State must be packed by its owner");
+    }
+    return (TypeSerializerSnapshot<T>) new Snapshot();
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof CodecSerializer<?> serializer
-        && serializer.codec.type() == codec.type();
+        && serializer.codec.getClass() == codec.getClass();
   }
 
   @Override
   public int hashCode() {
-    return codec.type().hashCode();
+    return codec.getClass().hashCode();
   }
 
-  /** Records the codec and the format's version in a checkpoint. */
-  public static final class Snapshot<T> implements TypeSerializerSnapshot<T> {
-    private @Nullable Codec<T> codec;
-
-    public Snapshot() {}
-
-    private Snapshot(Codec<T> codec) {
-      this.codec = codec;
-    }
-
+  /** Records the format's version in a checkpoint. Savepoints hold this class's name. */
+  public static final class Snapshot implements TypeSerializerSnapshot<Packed> {
     @Override
     public int getCurrentVersion() {
       return StateFormat.CURRENT;
@@ -108,25 +101,25 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
 
     @Override
     public void writeSnapshot(DataOutputView output) throws IOException {
-      output.writeUTF(requireNonNull(codec).getClass().getName());
+      output.writeUTF(PackedCodec.class.getName());
     }
 
     @Override
     public void readSnapshot(int version, DataInputView input, ClassLoader loader)
         throws IOException {
       StateFormat.check(version);
-      codec = SnapshotClasses.instantiate(input, loader);
+      input.readUTF();
     }
 
     @Override
-    public TypeSerializer<T> restoreSerializer() {
-      return requireNonNull(codec).serializer();
+    public TypeSerializer<Packed> restoreSerializer() {
+      return PackedCodec.SERIALIZER;
     }
 
     @Override
-    public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(
-        TypeSerializerSnapshot<T> older) {
-      return older.restoreSerializer().equals(restoreSerializer())
+    public TypeSerializerSchemaCompatibility<Packed> resolveSchemaCompatibility(
+        TypeSerializerSnapshot<Packed> older) {
+      return older instanceof Snapshot
           ? TypeSerializerSchemaCompatibility.compatibleAsIs()
           : TypeSerializerSchemaCompatibility.incompatible();
     }

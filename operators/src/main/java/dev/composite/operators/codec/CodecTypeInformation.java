@@ -1,72 +1,22 @@
 package dev.composite.operators.codec;
 
 import org.apache.flink.api.common.serialization.SerializerConfig;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.jspecify.annotations.Nullable;
+import org.apache.flink.api.java.typeutils.GenericTypeInfo;
 
-/** Tells Flink to use a {@link Codec} for a stream's records. */
-final class CodecTypeInformation<T> extends TypeInformation<T> {
+/** Tells Flink that a type is opaque, and to use a {@link Codec} for it in place of Kryo. */
+final class CodecTypeInformation<T> extends GenericTypeInfo<T> {
   private static final long serialVersionUID = 1;
 
   private final Codec<T> codec;
 
-  CodecTypeInformation(Codec<T> codec) {
+  CodecTypeInformation(Class<T> type, Codec<T> codec) {
+    super(type);
     this.codec = codec;
   }
 
   @Override
   public TypeSerializer<T> createSerializer(SerializerConfig config) {
     return codec.serializer();
-  }
-
-  @Override
-  public Class<T> getTypeClass() {
-    return codec.type();
-  }
-
-  @Override
-  public boolean isBasicType() {
-    return false;
-  }
-
-  @Override
-  public boolean isTupleType() {
-    return false;
-  }
-
-  @Override
-  public boolean isKeyType() {
-    return false;
-  }
-
-  @Override
-  public int getArity() {
-    return 1;
-  }
-
-  @Override
-  public int getTotalFields() {
-    return 1;
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof CodecTypeInformation;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof CodecTypeInformation<?> type && type.getTypeClass() == getTypeClass();
-  }
-
-  @Override
-  public int hashCode() {
-    return codec.type().hashCode();
-  }
-
-  @Override
-  public String toString() {
-    return codec.type().getSimpleName();
   }
 }

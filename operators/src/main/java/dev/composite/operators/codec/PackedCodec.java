@@ -10,13 +10,9 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 
 /** For state that its owner packs by itself. */
 public final class PackedCodec implements Codec<Packed> {
-  public static final TypeInformation<Packed> TYPE = new PackedCodec().typeInformation();
+  public static final TypeInformation<Packed> TYPE =
+      new PackedCodec().typeInformation(Packed.class);
   public static final TypeSerializer<Packed> SERIALIZER = new PackedCodec().serializer();
-
-  @Override
-  public Class<Packed> type() {
-    return Packed.class;
-  }
 
   @Override
   public void write(Packed value, Packer packer) {

@@ -13,13 +13,9 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
  * @param address the key group of all its records, or their bucket in the gate
  */
 public record Batch(int address, int count, Packed records) {
-  public static final TypeInformation<Batch> TYPE = new BatchCodec().typeInformation();
+  public static final TypeInformation<Batch> TYPE = new BatchCodec().typeInformation(Batch.class);
 
   public static final class BatchCodec implements Codec<Batch> {
-    @Override
-    public Class<Batch> type() {
-      return Batch.class;
-    }
 
     @Override
     public void write(Batch batch, Packer packer) {

@@ -22,17 +22,13 @@ public record Change(
   public static final int UNMATCHABLE = -1;
 
   public static final ChangeCodec FORMAT = new ChangeCodec();
-  public static final TypeInformation<Change> TYPE = FORMAT.typeInformation();
+  public static final TypeInformation<Change> TYPE = FORMAT.typeInformation(Change.class);
 
   public boolean isUnmatchable() {
     return side == UNMATCHABLE;
   }
 
   public static final class ChangeCodec implements Codec<Change> {
-    @Override
-    public Class<Change> type() {
-      return Change.class;
-    }
 
     @Override
     public void write(Change change, Packer packer) {

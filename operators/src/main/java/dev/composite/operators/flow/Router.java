@@ -18,12 +18,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a row the key of the operator that it goes to next. */
-public final class Router {
-  private final Plan plan;
-
-  public Router(Plan plan) {
-    this.plan = plan;
-  }
+public record Router(Plan plan) {
 
   /** The stage at which a source's rows enter; without a join, 0 is the projection. */
   public static int stageOf(int source, Plan plan) {

@@ -31,7 +31,7 @@ public sealed interface SourceEvent {
   record EndOfRead(int source, String key, long read) implements Keyed {}
 
   /**
-   * How the source stands from here on, for the monitor.
+   * The source's status from here on, for the monitor.
    *
    * @param part which of the source's readers reports, and out of how many
    * @param loaded false until the initial load is in, and while a read is half applied
@@ -59,11 +59,6 @@ public sealed interface SourceEvent {
     private static final int UPSERT = 1;
     private static final int END_OF_READ = 2;
     private static final int REPORT = 3;
-
-    @Override
-    public Class<SourceEvent> type() {
-      return SourceEvent.class;
-    }
 
     @Override
     public void write(SourceEvent event, Packer packer) {

@@ -14,7 +14,7 @@ import org.apache.flink.util.OutputTag;
  * belongs to that cut.
  */
 public sealed interface SubtaskCounts {
-  TypeInformation<SubtaskCounts> TYPE = new CountsCodec().typeInformation();
+  TypeInformation<SubtaskCounts> TYPE = new CountsCodec().typeInformation(SubtaskCounts.class);
   OutputTag<SubtaskCounts> SIDE_OUTPUT = new OutputTag<>("tallies", TYPE);
 
   /** What the monitor adds up. The names are stored. */
@@ -39,20 +39,16 @@ public sealed interface SubtaskCounts {
       implements SubtaskCounts {}
 
   final class CountsCodec implements Codec<SubtaskCounts> {
-    @Override
-    public Class<SubtaskCounts> type() {
-      return SubtaskCounts.class;
-    }
 
     @Override
-    public void write(SubtaskCounts tally, Packer packer) {
-      packer.writeBoolean(tally instanceof Delta);
-      if (tally instanceof Delta delta) {
+    public void write(SubtaskCounts counts, Packer packer) {
+      packer.writeBoolean(counts instanceof Delta);
+      if (counts instanceof Delta delta) {
         packer.writeText(delta.sum().name());
         packer.writeLong(delta.source());
         packer.writeLong(delta.change());
       } else {
-        packer.writeText(Json.write(tally));
+        packer.writeText(Json.write(counts));
       }
     }
 

@@ -19,7 +19,7 @@ import org.apache.flink.util.OutputTag;
  */
 public record Update(Channel channel, String key, Packed content) {
   public static final UpdateCodec FORMAT = new UpdateCodec();
-  public static final TypeInformation<Update> TYPE = FORMAT.typeInformation();
+  public static final TypeInformation<Update> TYPE = FORMAT.typeInformation(Update.class);
   public static final OutputTag<Update> SIDE_OUTPUT = new OutputTag<>("updates", TYPE);
 
   /** Findings may be released while rows are held, to say what is wrong with the held data. */
@@ -88,10 +88,6 @@ public record Update(Channel channel, String key, Packed content) {
   }
 
   public static final class UpdateCodec implements Codec<Update> {
-    @Override
-    public Class<Update> type() {
-      return Update.class;
-    }
 
     @Override
     public void write(Update update, Packer packer) {

@@ -6,6 +6,7 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Coercion;
 import dev.composite.operators.flow.SubtaskCounts;
+import dev.composite.operators.flow.SubtaskCounts.Sum;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import java.util.ArrayList;
@@ -19,16 +20,16 @@ import java.util.Map;
 /** The monitor's sums of what the operators have counted. */
 final class CountAggregator {
   private static final int KEYS_KEPT = 20;
-  private static final Map<Coercion, SubtaskCounts.Sum> NEAR_MISSES =
+  private static final Map<Coercion, Sum> NEAR_MISSES =
       new EnumMap<>(
           Map.of(
               Coercion.STRING,
-              SubtaskCounts.Sum.NEAR_MISSES_AS_STRING,
+              Sum.NEAR_MISSES_AS_STRING,
               Coercion.NUMERIC,
-              SubtaskCounts.Sum.NEAR_MISSES_AS_NUMERIC));
+              Sum.NEAR_MISSES_AS_NUMERIC));
 
   private final Plan plan;
-  private final Map<SubtaskCounts.Sum, long[]> sums = new EnumMap<>(SubtaskCounts.Sum.class);
+  private final Map<Sum, long[]> sums = new EnumMap<>(Sum.class);
 
   /**
    * For each source, by subtask. It is in no snapshot: after a restore, the stages report it again
@@ -41,10 +42,10 @@ final class CountAggregator {
     plan.sources().forEach(source -> multiplied.add(new HashMap<>()));
   }
 
-  void accept(SubtaskCounts tally) {
-    if (tally instanceof SubtaskCounts.Delta delta) {
+  void accept(SubtaskCounts counts) {
+    if (counts instanceof SubtaskCounts.Delta delta) {
       sum(delta.sum())[delta.source()] += delta.change();
-    } else if (tally instanceof SubtaskCounts.Multiplied share) {
+    } else if (counts instanceof SubtaskCounts.Multiplied share) {
       multiplied.get(share.source()).put(share.subtask(), share);
     }
   }
@@ -60,7 +61,7 @@ final class CountAggregator {
     nearMisses.removeIf(miss -> miss.keys() == 0);
     return new Counts(
         plan.thresholds().join(),
-        sum(SubtaskCounts.Sum.TABLE_ROWS)[0],
+        sum(Sum.TABLE_ROWS)[0],
         plan.sources().stream().map(this::step).toList(),
         nearMisses);
   }
@@ -76,8 +77,7 @@ final class CountAggregator {
 
   void restore(Unpacker unpacker) {
     for (int left = unpacker.readInt(); left > 0; left--) {
-      Arrays.setAll(
-          sum(SubtaskCounts.Sum.valueOf(unpacker.readText())), source -> unpacker.readLong());
+      Arrays.setAll(sum(Sum.valueOf(unpacker.readText())), source -> unpacker.readLong());
     }
   }
 
@@ -85,19 +85,19 @@ final class CountAggregator {
     Collection<SubtaskCounts.Multiplied> shares = multiplied.get(source.index()).values();
     return new Counts.SourceCounts(
         source.alias(),
-        sum(SubtaskCounts.Sum.SOURCE_ROWS)[source.index()],
+        sum(Sum.SOURCE_ROWS)[source.index()],
         shares.stream().mapToLong(SubtaskCounts.Multiplied::rows).sum(),
-        sum(SubtaskCounts.Sum.ARRIVALS)[source.index()],
+        sum(Sum.ARRIVALS)[source.index()],
         shares.stream()
             .flatMap(share -> share.keys().stream())
             .sorted(MultiplyingKey.WORST_FIRST)
             .limit(KEYS_KEPT)
             .toList(),
-        sum(SubtaskCounts.Sum.FILTERED_ROWS)[source.index()],
-        sum(SubtaskCounts.Sum.REJECTED_ROWS)[source.index()]);
+        sum(Sum.FILTERED_ROWS)[source.index()],
+        sum(Sum.REJECTED_ROWS)[source.index()]);
   }
 
-  private long[] sum(SubtaskCounts.Sum kind) {
+  private long[] sum(Sum kind) {
     return sums.computeIfAbsent(kind, unused -> new long[plan.sources().size()]);
   }
 }

@@ -1,7 +1,6 @@
 package dev.composite.operators.gate;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.flink.CheckpointRate;
 import dev.composite.flink.CheckpointRateFactory;
 import dev.composite.flink.TwoInputOperator;
 import dev.composite.operators.codec.PackedCodec;
@@ -13,13 +12,11 @@ import dev.composite.packed.Packed;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,33 +40,19 @@ public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, 
   private final ReviewLookup reviewLookup;
   private final Boundedness boundedness;
 
-  private final transient IdleDetector idleness;
+  private transient IdleDetector idleness;
   private transient ReleaseDecider decider;
   private transient StateOwner.Restore start;
   private transient ListState<Packed> snapshot;
   private transient @Nullable VerdictSummary logged;
 
-  private Monitor(
-      StreamOperatorParameters<Verdict> task,
-      Consumer<CheckpointRate> coordinator,
-      Plan plan,
-      StateOwner stateOwner,
-      ReviewLookup reviewLookup,
-      Boundedness boundedness) {
-    super(task);
-    idleness = new IdleDetector(reviewLookup, coordinator);
+  /** It needs a {@link CheckpointRateFactory}. */
+  public Monitor(
+      Plan plan, StateOwner stateOwner, ReviewLookup reviewLookup, Boundedness boundedness) {
     this.plan = plan;
     this.stateOwner = stateOwner;
     this.reviewLookup = reviewLookup;
     this.boundedness = boundedness;
-  }
-
-  public static CheckpointRateFactory<SourceEvent, SubtaskCounts, Verdict> factory(
-      Plan plan, StateOwner stateOwner, ReviewLookup reviewLookup, Boundedness boundedness) {
-    return new CheckpointRateFactory<>(
-        Monitor.class,
-        (task, coordinator) ->
-            new Monitor(task, coordinator, plan, stateOwner, reviewLookup, boundedness));
   }
 
   @Override
@@ -77,6 +60,7 @@ public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, 
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     start = stateOwner.claim(operatorContext(), context);
+    idleness = new IdleDetector(reviewLookup, operatorContext()::askFor);
     decider = new ReleaseDecider(plan, reviewLookup);
     snapshot =
         context
@@ -104,8 +88,8 @@ public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, 
   }
 
   @Override
-  protected void processSecond(SubtaskCounts tally) {
-    decider.accept(tally);
+  protected void processSecond(SubtaskCounts counts) {
+    decider.accept(counts);
     idleness.onActivity();
   }
 
@@ -143,10 +127,10 @@ public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, 
   }
 
   private void announce(Verdict verdict) {
-    VerdictSummary standing = VerdictSummary.of(verdict);
-    if (!verdict.replayed() && !standing.equals(logged)) {
-      logged = standing;
-      LOG.info("{}: the gate {}", plan.id(), standing.describe());
+    VerdictSummary summary = VerdictSummary.of(verdict);
+    if (!verdict.replayed() && !summary.equals(logged)) {
+      logged = summary;
+      LOG.info("{}: the gate {}", plan.id(), summary.describe());
     }
     emit(verdict);
   }

@@ -10,7 +10,7 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 /** What leaves the gate: the updates of a cut, and then word that one subtask has sent them all. */
 public sealed interface Release {
-  TypeInformation<Release> TYPE = new ReleaseCodec().typeInformation();
+  TypeInformation<Release> TYPE = new ReleaseCodec().typeInformation(Release.class);
 
   /** Of several updates to one key in a cut, the last stands. */
   record Updates(long cut, Packed packed) implements Release {
@@ -29,11 +29,6 @@ public sealed interface Release {
     private static final int BATCH = 0;
     private static final int END = 1;
     private static final int SAMPLE = 2;
-
-    @Override
-    public Class<Release> type() {
-      return Release.class;
-    }
 
     @Override
     public void write(Release release, Packer packer) {

@@ -38,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * pads rows whose match has only not been read yet.
  */
 final class ReleaseDecider {
+  private static final int KEYS_LISTED = 10;
+
   private final Plan plan;
   private final ReviewLookup reviewLookup;
   private final CountAggregator aggregator;
@@ -46,7 +48,7 @@ final class ReleaseDecider {
   private final Map<Update.Channel, Verdict> lastReleases = new EnumMap<>(Update.Channel.class);
 
   /** What has held the rows since their last release. The store may not have heard of it yet. */
-  private Breach.@Nullable Fanout standing;
+  private Breach.@Nullable Fanout holding;
 
   private @Nullable Verdict latest;
 
@@ -62,8 +64,8 @@ final class ReleaseDecider {
     sources.get(report.source()).accept(report);
   }
 
-  void accept(SubtaskCounts tally) {
-    aggregator.accept(tally);
+  void accept(SubtaskCounts counts) {
+    aggregator.accept(counts);
   }
 
   /** Decides on a cut. The verdict counts only once it is confirmed. */
@@ -72,21 +74,14 @@ final class ReleaseDecider {
     if (!sources.stream().allMatch(SourceStatus::isLoaded)) {
       TableState state =
           TableState.without(findings.isEmpty() ? Status.BUILDING : Status.FAILED, findings);
-      latest =
-          new Verdict(
-              cut,
-              hold(Update.Channel.ROWS),
-              hold(Update.Channel.FINDINGS),
-              state,
-              GateOutcome.NONE,
-              false);
+      latest = verdict(cut, false, false, state, GateOutcome.NONE);
       return;
     }
     List<Schema> fields = sources.stream().map(SourceStatus::schema).toList();
     FieldComparison schema = new FieldComparison(plan, fields.stream().map(Schema::names).toList());
     Counts counts = aggregator.counts();
     findings.addAll(schema.findings());
-    findings.addAll(RowCap.findings(counts, plan.thresholds().rowCap()));
+    findings.addAll(pastTheRowCap(counts));
     boolean unfit = findings.stream().anyMatch(finding -> finding.code().holdsTheRows());
     GateOutcome outcome = unfit ? GateOutcome.NONE : checkFanout(counts);
     TableState state =
@@ -100,20 +95,10 @@ final class ReleaseDecider {
             truncatedSources(),
             fields.stream().flatMap(source -> source.assumptions().stream()).distinct().toList(),
             matchSides);
-    Verdict.Action rows =
-        unfit || outcome.fanout() != null
-            ? hold(Update.Channel.ROWS)
-            : release(Update.Channel.ROWS);
+
     // Deferred rows have not reached the later stages, whose unmatched keys would be false.
     boolean partial = plan.stages().size() > 1 && state.lists(ActivityCode.JOIN_FANOUT_EXCEEDED);
-    latest =
-        new Verdict(
-            cut,
-            rows,
-            partial ? hold(Update.Channel.FINDINGS) : release(Update.Channel.FINDINGS),
-            state,
-            outcome,
-            false);
+    latest = verdict(cut, !unfit && outcome.fanout() == null, !partial, state, outcome);
   }
 
   /**
@@ -132,7 +117,7 @@ final class ReleaseDecider {
       }
     }
     if (verdict.rows().releases() || verdict.outcome().fanout() != null) {
-      standing = verdict.outcome().fanout();
+      holding = verdict.outcome().fanout();
     }
     latest = null;
     return Optional.of(verdict);
@@ -190,13 +175,27 @@ final class ReleaseDecider {
         new FanoutChecks(plan.thresholds(), counts, baseline)
             .breach(
                 released == null ? null : released.state().counts(),
-                standing != null ? standing : review.map(Baseline.OpenReview::breach).orElse(null));
+                holding != null ? holding : review.map(Baseline.OpenReview::breach).orElse(null));
     Optional<Breach.Fanout> allowed =
         breach.filter(found -> review.filter(open -> open.allows(found)).isPresent());
     return new GateOutcome(
         allowed.isPresent() ? null : breach.orElse(null),
         allowed.orElse(null),
         review.map(Baseline.OpenReview::number).orElse(answered));
+  }
+
+  /**
+   * The check that no person can overrule. It lists the worst keys of the first step that is past
+   * the cap, as later steps have not seen all of its rows.
+   */
+  private List<Finding> pastTheRowCap(Counts counts) {
+    ActivityCode code = ActivityCode.JOIN_FANOUT_EXCEEDED;
+    return counts.sources().stream()
+        .filter(step -> step.multiplied() > plan.thresholds().rowCap())
+        .limit(1)
+        .flatMap(step -> step.keys().stream().limit(KEYS_LISTED))
+        .map(key -> new Finding(code, "", "", Finding.subject(key.key()), key.explain()))
+        .toList();
   }
 
   private List<String> truncatedSources() {
@@ -227,13 +226,21 @@ final class ReleaseDecider {
     return outcome.fanout() == null ? Status.UP_TO_DATE : Status.PENDING_FANOUT_REVIEW;
   }
 
-  private Verdict.Action hold(Update.Channel channel) {
-    return lastReleases.containsKey(channel) ? Verdict.Action.HOLD : Verdict.Action.HOLD_FIRST;
+  private Verdict verdict(
+      long cut,
+      boolean releasesRows,
+      boolean releasesFindings,
+      TableState state,
+      GateOutcome outcome) {
+    Verdict.Action rows = action(Update.Channel.ROWS, releasesRows);
+    Verdict.Action findings = action(Update.Channel.FINDINGS, releasesFindings);
+    return new Verdict(cut, rows, findings, state, outcome, false);
   }
 
-  private Verdict.Action release(Update.Channel channel) {
-    return lastReleases.containsKey(channel)
-        ? Verdict.Action.RELEASE
-        : Verdict.Action.RELEASE_FIRST;
+  private Verdict.Action action(Update.Channel channel, boolean releases) {
+    if (lastReleases.containsKey(channel)) {
+      return releases ? Verdict.Action.RELEASE : Verdict.Action.HOLD;
+    }
+    return releases ? Verdict.Action.RELEASE_FIRST : Verdict.Action.HOLD_FIRST;
   }
 }

@@ -6,7 +6,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** How one source stands, by the latest report of each of its readers. */
+/** The status of one source, by the latest report of each of its readers. */
 final class SourceStatus {
   private final NavigableMap<Integer, SourceEvent.Report> reports = new TreeMap<>();
 

@@ -55,10 +55,6 @@ public record Verdict(
   }
 
   public static final class VerdictCodec implements Codec<Verdict> {
-    @Override
-    public Class<Verdict> type() {
-      return Verdict.class;
-    }
 
     @Override
     public void write(Verdict verdict, Packer packer) {

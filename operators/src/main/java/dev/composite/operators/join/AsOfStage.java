@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.StagePlan;
 import dev.composite.operators.flow.Change;
+import dev.composite.packed.Unpacker;
 import java.util.List;
 
 /**
@@ -22,35 +23,27 @@ public final class AsOfStage extends StageFunction {
   public void resend() {
     ports
         .keyedState()
-        .forEachKey(key -> findings.emit(key, new KeyFindings.Sides(0, 0), load().sides()));
+        .forEachKey(key -> findings.emit(key, KeyFindings.Sides.NONE, read(state.load()).sides()));
   }
 
   @Override
-  public void endWindow() {
-    bundle.drain();
-    state.checkBalanced();
-  }
-
-  @Override
-  void apply(String key, List<Change> changes) {
-    changes.forEach(output::passUnjoined);
-    changes.removeIf(Change::isUnmatchable);
+  protected void apply(String key, List<Change> changes) {
+    passUnjoined(changes);
     if (!changes.isEmpty()) {
-      ports.keyedState().select(key);
-      AsOfKey rows = load();
+      AsOfKey rows = read(load(key));
       KeyFindings.Sides before = rows.sides();
-      rows.apply(changes, output::pass);
+      rows.apply(changes, this::pass);
       findings.emit(key, before, rows.sides());
       state.save(rows::write);
     }
   }
 
-  private AsOfKey load() {
+  private AsOfKey read(Unpacker stored) {
     StagePlan stage = stage();
     return new AsOfKey(
         new AsOfOrder(plan, requireNonNull(stage.asOf())),
         stage.steps().get(0).type().keepsUnmatchedLeft(),
         state,
-        state.load());
+        stored);
   }
 }

@@ -122,13 +122,13 @@ final class JoinKey {
       if (after.contains(pattern)) {
         lasting.add(pattern);
       } else {
-        new Product(NO_SIDE, Packed.EMPTY, -1, joined).emit(pattern, Packed.EMPTY);
+        emitProduct(pattern, Packed.EMPTY, NO_SIDE, Packed.EMPTY, -1, joined);
       }
     }
     applyNet(changes, lasting, joined);
     for (long pattern : after) {
       if (!lasting.contains(pattern)) {
-        new Product(NO_SIDE, Packed.EMPTY, 1, joined).emit(pattern, Packed.EMPTY);
+        emitProduct(pattern, Packed.EMPTY, NO_SIDE, Packed.EMPTY, 1, joined);
       }
     }
   }
@@ -173,35 +173,24 @@ final class JoinKey {
     int appeared = sides[side].add(row, change.weight());
     for (long pattern : lasting) {
       if (appeared != 0 && (pattern & (1L << side)) != 0) {
-        new Product(side, row, appeared, joined).emit(pattern, Packed.EMPTY);
+        emitProduct(pattern, Packed.EMPTY, side, row, appeared, joined);
       }
     }
   }
 
   /** The cross product of some sides, in which one side may be narrowed to a single row. */
-  private final class Product {
-    private final int fixedSide;
-    private final Packed fixedRow;
-    private final int weight;
-    private final JoinedRows joined;
-
-    Product(int fixedSide, Packed fixedRow, int weight, JoinedRows joined) {
-      this.fixedSide = fixedSide;
-      this.fixedRow = fixedRow;
-      this.weight = weight;
-      this.joined = joined;
-    }
-
-    void emit(long remainingSides, Packed soFar) {
-      int side = Long.numberOfTrailingZeros(remainingSides);
-      long rest = remainingSides & (remainingSides - 1);
-      if (remainingSides == 0) {
-        joined.add(soFar, weight);
-      } else if (side == fixedSide) {
-        emit(rest, soFar.concat(fixedRow));
-      } else {
-        sides[side].forEach((row, count) -> emit(rest, soFar.concat(row)));
-      }
+  private void emitProduct(
+      long pattern, Packed soFar, int fixedSide, Packed fixedRow, int weight, JoinedRows joined) {
+    int side = Long.numberOfTrailingZeros(pattern);
+    long rest = pattern & (pattern - 1);
+    if (pattern == 0) {
+      joined.add(soFar, weight);
+    } else if (side == fixedSide) {
+      emitProduct(rest, soFar.concat(fixedRow), fixedSide, fixedRow, weight, joined);
+    } else {
+      sides[side].forEach(
+          (row, count) ->
+              emitProduct(rest, soFar.concat(row), fixedSide, fixedRow, weight, joined));
     }
   }
 }

@@ -59,29 +59,23 @@ public final class JoinStage extends StageFunction {
   private void resend(String key) {
     Unpacker stored = state.load();
     KeyFindings.Sides sides = KeyFindings.Sides.of(new JoinKey(stage(), state, stored));
-    findings.emit(key, new KeyFindings.Sides(0, 0), sides);
+    findings.emit(key, KeyFindings.Sides.NONE, sides);
     if (projector != null) {
       projector.publish(key, projector.read(state, stored));
     }
   }
 
   @Override
-  public void endWindow() {
-    bundle.drain();
+  protected void afterBundle() {
     multiplication.joinDeferred(
         key -> update(key, List.of(), (rows, joined) -> rows.joinDeferred(key, joined)));
-    state.checkBalanced();
     multiplication.report();
-    if (projector != null) {
-      projector.report();
-    }
   }
 
   @Override
-  void apply(String key, List<Change> changes) {
+  protected void apply(String key, List<Change> changes) {
     if (projector == null) {
-      changes.forEach(output::passUnjoined);
-      changes.removeIf(Change::isUnmatchable);
+      passUnjoined(changes);
     }
     if (!changes.isEmpty()) {
       update(key, changes, (rows, joined) -> join(key, rows, changes, joined));
@@ -111,11 +105,10 @@ public final class JoinStage extends StageFunction {
   /** Loads a key, has its rows joined into its group or on to the next operator, and saves it. */
   private void update(
       String key, List<Change> changes, BiConsumer<JoinKey, JoinKey.JoinedRows> join) {
-    ports.keyedState().select(key);
-    Unpacker stored = state.load();
+    Unpacker stored = load(key);
     JoinKey rows = new JoinKey(stage(), state, stored);
     if (projector == null) {
-      join.accept(rows, output::pass);
+      join.accept(rows, this::pass);
       state.save(rows::write);
       return;
     }

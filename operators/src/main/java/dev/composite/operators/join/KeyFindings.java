@@ -12,6 +12,8 @@ import java.util.function.Consumer;
 final class KeyFindings {
   /** Sets of sides, as bits. */
   record Sides(long present, long repeating) {
+    static final Sides NONE = new Sides(0, 0);
+
     static Sides of(JoinKey key) {
       return new Sides(key.sidesWithMoreThan(0), key.sidesWithMoreThan(1));
     }

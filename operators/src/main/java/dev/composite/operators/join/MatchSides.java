@@ -10,20 +10,11 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Tells from a plan alone what its join does with rows that find no match. */
-public final class MatchSides {
-  private final Plan plan;
-  private final int stageIndex;
-  private final StagePlan stage;
-
-  private MatchSides(Plan plan, int stageIndex) {
-    this.plan = plan;
-    this.stageIndex = stageIndex;
-    stage = plan.stages().get(stageIndex);
-  }
+public record MatchSides(Plan plan, int stageIndex, StagePlan stage) {
 
   public static List<MatchSide> of(Plan plan) {
     return IntStream.range(0, plan.stages().size())
-        .mapToObj(index -> new MatchSides(plan, index))
+        .mapToObj(index -> new MatchSides(plan, index, plan.stages().get(index)))
         .flatMap(match -> match.sides().mapToObj(match::describe))
         .toList();
   }

@@ -54,7 +54,8 @@ final class Multiplication {
     totals = new long[stage.sideCount()];
     worstKeys = new WorstKeys[stage.sideCount()];
     arrivals = new RunningSum[stage.sideCount()];
-    Arrays.setAll(arrivals, side -> new RunningSum(SubtaskCounts.Sum.ARRIVALS, stage.source(side)));
+    Arrays.setAll(
+        arrivals, side -> ports.runningSum(SubtaskCounts.Sum.ARRIVALS, stage.source(side)));
     recount();
   }
 
@@ -124,7 +125,6 @@ final class Multiplication {
             .toList();
     ports.count(
         new SubtaskCounts.Multiplied(stage.source(side), ports.subtask(), totals[side], keys));
-    arrivals[side].report(ports::count);
   }
 
   private boolean isPastCap() {

@@ -7,11 +7,12 @@ import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.flow.SubtaskCounts;
+import dev.composite.operators.flow.SubtaskCounts.Sum;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.util.OutputTag;
@@ -22,10 +23,9 @@ import org.apache.flink.util.OutputTag;
  *
  * @param sum which coercion it is
  */
-public record NearKey(
-    int stage, SubtaskCounts.Sum sum, String key, long sidesBefore, long sidesAfter) {
+public record NearKey(int stage, Sum sum, String key, long sidesBefore, long sidesAfter) {
   public static final NearKeyCodec FORMAT = new NearKeyCodec();
-  public static final TypeInformation<NearKey> TYPE = FORMAT.typeInformation();
+  public static final TypeInformation<NearKey> TYPE = FORMAT.typeInformation(NearKey.class);
   public static final OutputTag<NearKey> SIDE_OUTPUT = new OutputTag<>("near keys", TYPE);
 
   /** One for each coercion that matches more than the stage's own. */
@@ -33,26 +33,16 @@ public record NearKey(
     List<Value> parts = ValueJson.parseArray(key);
     List<NearKey> near = new ArrayList<>(2);
     if (stage.coercions().contains(Coercion.EXACT)) {
-      near.add(
-          new NearKey(
-              index,
-              SubtaskCounts.Sum.NEAR_MISSES_AS_STRING,
-              under(Coercion.STRING, parts),
-              before,
-              after));
+      String asString = under(Coercion.STRING, parts);
+      near.add(new NearKey(index, Sum.NEAR_MISSES_AS_STRING, asString, before, after));
     }
-    if (IntStream.range(0, parts.size())
-        .anyMatch(
-            part ->
-                stage.coercions().get(part) != Coercion.NUMERIC
-                    && Numbers.read(parts.get(part)) != null)) {
-      near.add(
-          new NearKey(
-              index,
-              SubtaskCounts.Sum.NEAR_MISSES_AS_NUMERIC,
-              under(Coercion.NUMERIC, parts),
-              before,
-              after));
+    IntPredicate isUncoercedNumber =
+        part ->
+            stage.coercions().get(part) != Coercion.NUMERIC
+                && Numbers.read(parts.get(part)) != null;
+    if (IntStream.range(0, parts.size()).anyMatch(isUncoercedNumber)) {
+      String asNumeric = under(Coercion.NUMERIC, parts);
+      near.add(new NearKey(index, Sum.NEAR_MISSES_AS_NUMERIC, asNumeric, before, after));
     }
     return near;
   }
@@ -67,10 +57,6 @@ public record NearKey(
   }
 
   public static final class NearKeyCodec implements Codec<NearKey> {
-    @Override
-    public Class<NearKey> type() {
-      return NearKey.class;
-    }
 
     @Override
     public void write(NearKey near, Packer packer) {
@@ -85,7 +71,7 @@ public record NearKey(
     public NearKey read(Unpacker unpacker) {
       return new NearKey(
           unpacker.readInt(),
-          SubtaskCounts.Sum.valueOf(unpacker.readText()),
+          Sum.valueOf(unpacker.readText()),
           unpacker.readText(),
           unpacker.readLong(),
           unpacker.readLong());

@@ -13,15 +13,12 @@ import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import java.util.List;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.util.Collector;
 
 /**
  * Counts, for a preview, the unmatched keys that another coercion would match. It is keyed by the
  * key under that coercion.
  */
-public final class NearMisses extends KeyedProcessFunction<String, Batch, SubtaskCounts>
-    implements Bundling<SubtaskCounts> {
+public final class NearMisses implements Bundling<SubtaskCounts> {
   private static final long serialVersionUID = 1;
 
   private final Plan plan;
@@ -43,7 +40,7 @@ public final class NearMisses extends KeyedProcessFunction<String, Batch, Subtas
   }
 
   @Override
-  public void processElement(Batch keys, Context context, Collector<SubtaskCounts> unused) {
+  public void process(Batch keys) {
     bundle.add(keys);
   }
 

@@ -35,14 +35,8 @@ public final class Projection extends ChangeFunction<Update> {
   }
 
   @Override
-  public void endWindow() {
-    super.endWindow();
-    projector.report();
-  }
-
-  @Override
   protected void apply(String key, List<Change> changes) {
-    Group group = projector.read(state, state.load());
+    Group group = projector.read(state, load(key));
     changes.forEach(group::addUnjoined);
     projector.publish(key, group);
     state.save(group::write);

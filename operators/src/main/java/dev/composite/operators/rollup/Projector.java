@@ -43,13 +43,14 @@ public final class Projector {
 
   private final Ports<?> ports;
   private final Consumer<Update> updates;
-  private final RunningSum rows = new RunningSum(SubtaskCounts.Sum.TABLE_ROWS, 0);
+  private final RunningSum rows;
 
   public Projector(Plan plan, Ports<?> ports, Consumer<Update> updates) {
     this.plan = plan;
     this.output = plan.output();
     this.ports = ports;
     this.updates = updates;
+    rows = ports.runningSum(SubtaskCounts.Sum.TABLE_ROWS, 0);
     layout = GroupLayout.of(output);
     text = new RowText(output);
     fallible =
@@ -80,11 +81,6 @@ public final class Projector {
       enter(group, kept == null ? null : topRow(key, group, kept, top));
     }
     listErrors(key, group, cells, having);
-  }
-
-  /** Tells the monitor how many rows the table has gained. */
-  public void report() {
-    rows.report(ports::count);
   }
 
   private void release(String key, Group group, @Nullable RowEvaluator cells) {

@@ -28,7 +28,7 @@ public final class RankedRows extends ChangeFunction<Update> {
   @Initializer
   public void connect(Ports<Update> operatorPorts) {
     super.connect(operatorPorts);
-    rows = new RunningSum(SubtaskCounts.Sum.TABLE_ROWS, 0);
+    rows = ports.runningSum(SubtaskCounts.Sum.TABLE_ROWS, 0);
   }
 
   @Override
@@ -37,14 +37,8 @@ public final class RankedRows extends ChangeFunction<Update> {
   }
 
   @Override
-  public void endWindow() {
-    super.endWindow();
-    rows.report(ports::count);
-  }
-
-  @Override
   protected void apply(String key, List<Change> changes) {
-    Bag versions = new Bag(state, state.load());
+    Bag versions = new Bag(state, load(key));
     TopRow before = placed(versions);
     changes.forEach(change -> versions.add(requireNonNull(change.row()), change.weight()));
     TopRow after = placed(versions);

@@ -31,7 +31,7 @@ public final class Ranking extends ChangeFunction<Change> {
 
   @Override
   protected void apply(String group, List<Change> changes) {
-    Unpacker stored = state.load();
+    Unpacker stored = load(group);
     Bag topRows = Bag.ofRows(state, stored);
     Packed lastPlace = stored.readOptional();
     boolean matters =

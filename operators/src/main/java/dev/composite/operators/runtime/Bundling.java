@@ -1,14 +1,18 @@
 package dev.composite.operators.runtime;
 
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.state.StateCache;
+import java.io.Serializable;
 
 /**
  * A keyed function whose state is on a {@link StateCache}, and which may hold changes back in a
  * {@link Bundle}.
  */
-public interface Bundling<OUT> {
+public interface Bundling<OUT> extends Serializable {
   /** Called once, before any record. */
   void connect(Ports<OUT> ports);
+
+  void process(Batch batch) throws Exception;
 
   /**
    * Called in place of {@link #resend} if the state is {@link StateOwner.Restore#OUTDATED}. A
@@ -26,5 +30,5 @@ public interface Bundling<OUT> {
   /**
    * Applies all that is held back. Called before each checkpoint barrier, and at the end of input.
    */
-  void endWindow();
+  default void endWindow() {}
 }

@@ -3,20 +3,17 @@ package dev.composite.operators.runtime;
 import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.state.KeyState;
+import dev.composite.packed.Unpacker;
 import java.util.List;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.util.Collector;
 
 /** Applies bundled {@link Change}s to the state of each one's key. */
-public abstract class ChangeFunction<OUT> extends KeyedProcessFunction<String, Batch, OUT>
-    implements Bundling<OUT> {
+public abstract class ChangeFunction<OUT> implements Bundling<OUT> {
   private static final long serialVersionUID = 1;
 
   protected transient Ports<OUT> ports;
   protected transient KeyState state;
   private transient Bundle<Change> bundle;
 
-  /** The key has been selected. */
   protected abstract void apply(String key, List<Change> changes);
 
   @Override
@@ -24,27 +21,32 @@ public abstract class ChangeFunction<OUT> extends KeyedProcessFunction<String, B
   public void connect(Ports<OUT> operatorPorts) {
     ports = operatorPorts;
     state = new KeyState(ports.keyedState(), ports.tuning().pageEntries());
-    bundle = new Bundle<>(Change.FORMAT, Change::key, this::selectAndApply, ports.tuning());
+    bundle = new Bundle<>(Change.FORMAT, Change::key, this::apply, ports.tuning());
   }
 
   @Override
-  public final void processElement(Batch changes, Context context, Collector<OUT> unused) {
+  public final void process(Batch changes) {
     bundle.add(changes);
   }
 
   @Override
-  public final void recompute() {
+  public void recompute() {
     ports.keyedState().clear();
   }
 
   @Override
-  public void endWindow() {
+  public final void endWindow() {
     bundle.drain();
+    afterBundle();
     state.checkBalanced();
   }
 
-  private void selectAndApply(String key, List<Change> changes) {
+  /** Ends the window's work, once all its changes are applied. */
+  protected void afterBundle() {}
+
+  /** Selects a key, and reads what is kept under it. */
+  protected Unpacker load(String key) {
     ports.keyedState().select(key);
-    apply(key, changes);
+    return state.load();
   }
 }

@@ -1,17 +1,21 @@
 package dev.composite.operators.runtime;
 
 import dev.composite.flink.OperatorContext;
+import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.state.HeapAccount;
 import dev.composite.operators.state.KeyGroups;
 import dev.composite.operators.state.StateCache;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What a {@link Bundling} function needs of its operator when no record is being processed. */
 public final class Ports<OUT> extends OperatorContext<OUT> {
   private final boolean restored;
   private final Tuning tuning;
   private final StateCache keyedState;
+  private final List<RunningSum> sums = new ArrayList<>();
 
   Ports(OperatorContext<OUT> operator, boolean restored, HeapAccount heap, Tuning tuning)
       throws Exception {
@@ -42,7 +46,18 @@ public final class Ports<OUT> extends OperatorContext<OUT> {
     emit(Update.SIDE_OUTPUT, update);
   }
 
-  public void count(SubtaskCounts tally) {
-    emit(SubtaskCounts.SIDE_OUTPUT, tally);
+  public void count(SubtaskCounts counts) {
+    emit(SubtaskCounts.SIDE_OUTPUT, counts);
+  }
+
+  /** What is added to it is reported to the monitor at the end of each window. */
+  public RunningSum runningSum(SubtaskCounts.Sum sum, int source) {
+    RunningSum share = new RunningSum(sum, source);
+    sums.add(share);
+    return share;
+  }
+
+  void reportSums() {
+    sums.forEach(share -> share.report(this::count));
   }
 }

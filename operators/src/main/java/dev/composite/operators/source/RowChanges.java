@@ -40,8 +40,8 @@ final class RowChanges {
     this.plan = plan;
     this.source = source;
     this.ports = ports;
-    rows = new RunningSum(SubtaskCounts.Sum.SOURCE_ROWS, source.index());
-    rejected = new RunningSum(SubtaskCounts.Sum.REJECTED_ROWS, source.index());
+    rows = ports.runningSum(SubtaskCounts.Sum.SOURCE_ROWS, source.index());
+    rejected = ports.runningSum(SubtaskCounts.Sum.REJECTED_ROWS, source.index());
     router = new Router(plan);
     filter = new RowFilter(plan);
     dropped =
@@ -92,11 +92,6 @@ final class RowChanges {
         ports.emit(change);
       }
     }
-  }
-
-  void report() {
-    rows.report(ports::count);
-    rejected.report(ports::count);
   }
 
   /** A row's hash, after that or the key of its record if a roll-up counts those. */

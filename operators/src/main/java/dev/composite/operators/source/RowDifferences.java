@@ -26,7 +26,7 @@ final class RowDifferences {
     this.source = source;
     this.ports = ports;
     rows = new RowChanges(plan, source, ports);
-    filtered = new RunningSum(SubtaskCounts.Sum.FILTERED_ROWS, source.index());
+    filtered = ports.runningSum(SubtaskCounts.Sum.FILTERED_ROWS, source.index());
   }
 
   void emit(String key, HeldRow before, HeldRow after) {
@@ -48,12 +48,6 @@ final class RowDifferences {
           copy <= before.copies() ? old : SourceContent.NOTHING,
           copy <= after.copies() ? current : SourceContent.NOTHING);
     }
-  }
-
-  /** Tells the monitor how many rows the source has gained. */
-  void report() {
-    rows.report();
-    filtered.report(ports::count);
   }
 
   /** Lists again what is wrong with a row. */

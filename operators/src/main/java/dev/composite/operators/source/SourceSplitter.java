@@ -11,7 +11,8 @@ import org.apache.flink.util.OutputTag;
 
 /** Sends each source's rows to a side output of its own, and its reports on to the monitor. */
 public final class SourceSplitter extends ProcessFunction<SourceEvent, SourceEvent> {
-  public static final TypeInformation<SourceEvent> TYPE = SourceEvent.FORMAT.typeInformation();
+  public static final TypeInformation<SourceEvent> TYPE =
+      SourceEvent.FORMAT.typeInformation(SourceEvent.class);
 
   private static final long serialVersionUID = 1;
 

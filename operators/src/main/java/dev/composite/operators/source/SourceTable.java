@@ -14,16 +14,13 @@ import dev.composite.operators.state.StateCache;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import org.apache.flink.util.Collector;
 
 /**
  * Keeps the last version of each row of one source, and turns upserts and whole reads into
  * retractions and additions. It retracts from its own copy, so a replay changes nothing, and an
  * update to a field that is not in use ends here.
  */
-public final class SourceTable extends KeyedProcessFunction<String, Batch, Change>
-    implements Bundling<Change> {
+public final class SourceTable implements Bundling<Change> {
   private static final long serialVersionUID = 1;
 
   private final Plan plan;
@@ -48,12 +45,12 @@ public final class SourceTable extends KeyedProcessFunction<String, Batch, Chang
     byGroup =
         Stream.generate(() -> new RowCounts(!ports.isRestored())).limit(KeyGroups.COUNT).toList();
     recordsIn =
-        MetricGroups.source(getRuntimeContext().getMetricGroup(), plan.id(), source.alias())
+        MetricGroups.source(ports.runtime().getMetricGroup(), plan.id(), source.alias())
             .counter("numRecordsIn");
   }
 
   @Override
-  public void processElement(Batch events, Context context, Collector<Change> unused) {
+  public void process(Batch events) {
     SourceEvent.FORMAT.forEach(events.records(), event -> receive(event, events.address()));
   }
 
@@ -65,11 +62,6 @@ public final class SourceTable extends KeyedProcessFunction<String, Batch, Chang
   @Override
   public void resend() {
     rows.forEachKey(key -> differences.resend(key, HeldRow.unpack(rows.value())));
-  }
-
-  @Override
-  public void endWindow() {
-    differences.report();
   }
 
   private void receive(SourceEvent event, int group) {

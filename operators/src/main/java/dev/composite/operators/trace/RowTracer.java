@@ -36,7 +36,7 @@ public final class RowTracer extends ChangeFunction<SubtaskCounts> {
   public void connect(Ports<SubtaskCounts> operatorPorts) {
     super.connect(operatorPorts);
     traces = new ListAccumulator<>();
-    getRuntimeContext().addAccumulator(RowTrace.ACCUMULATOR, traces);
+    ports.runtime().addAccumulator(RowTrace.ACCUMULATOR, traces);
   }
 
   @Override
@@ -45,8 +45,7 @@ public final class RowTracer extends ChangeFunction<SubtaskCounts> {
   }
 
   @Override
-  public void endWindow() {
-    super.endWindow();
+  protected void afterBundle() {
     traces.resetLocal();
     ports
         .keyedState()
@@ -61,7 +60,7 @@ public final class RowTracer extends ChangeFunction<SubtaskCounts> {
 
   @Override
   protected void apply(String key, List<Change> changes) {
-    KeyTrace keyTrace = new KeyTrace(plan, state, state.load());
+    KeyTrace keyTrace = new KeyTrace(plan, state, load(key));
     changes.forEach(change -> keyTrace.add(requireNonNull(change.row()), change.weight()));
     state.save(keyTrace::write);
   }

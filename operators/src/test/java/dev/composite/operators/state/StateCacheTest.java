@@ -3,8 +3,9 @@ package dev.composite.operators.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.plan.Fingerprint;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.runtime.Bundling;
-import dev.composite.operators.runtime.BundlingLifecycle;
+import dev.composite.operators.runtime.BundlingOperator;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.runtime.StateOwner;
 import dev.composite.operators.runtime.Tuning;
@@ -15,9 +16,7 @@ import java.util.Map;
 import java.util.Random;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
-import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,7 +26,7 @@ class StateCacheTest {
 
   private final Map<String, Packed> values = new HashMap<>();
   private final Map<String, Packed> pages = new HashMap<>();
-  private KeyedOneInputStreamOperatorTestHarness<String, String, String> harness;
+  private KeyedOneInputStreamOperatorTestHarness<String, Batch, String> harness;
   private StateCache keyedState;
 
   @ParameterizedTest
@@ -85,11 +84,11 @@ class StateCacheTest {
   private void start(OperatorSubtaskState state, long cacheBytes) throws Exception {
     harness =
         new KeyedOneInputStreamOperatorTestHarness<>(
-            BundlingLifecycle.operator(
+            new BundlingOperator<>(
                 new Lender(),
-                new StateOwner("t", new Fingerprint("plan", "plan"), "lineage"),
+                new StateOwner("t", new Fingerprint("plan", "plan"), "run"),
                 new Tuning(0, 0, 0, cacheBytes, 0, 0)),
-            key -> key,
+            batch -> KeyGroups.oneKeyEach().get(batch.address()),
             Types.STRING,
             KeyGroups.COUNT,
             1,
@@ -105,20 +104,16 @@ class StateCacheTest {
   }
 
   /** Hands its operator's state to the test. */
-  private final class Lender extends KeyedProcessFunction<String, String, String>
-      implements Bundling<String> {
+  private final class Lender implements Bundling<String> {
     @Override
     public void connect(Ports<String> ports) {
       keyedState = ports.keyedState();
     }
 
     @Override
-    public void processElement(String record, Context context, Collector<String> output) {}
+    public void process(Batch record) {}
 
     @Override
     public void resend() {}
-
-    @Override
-    public void endWindow() {}
   }
 }
