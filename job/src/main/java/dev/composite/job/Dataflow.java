@@ -110,16 +110,9 @@ public final class Dataflow {
       project(rows);
     }
     if (!nearKeys.isEmpty()) {
-      countNearMisses();
+      count(union(nearKeys), "Near misses", "near-misses", new NearMisses(plan));
     }
     return gate(monitor(inputs.reports()));
-  }
-
-  private void countNearMisses() {
-    counts.add(
-        identify(
-            keyed(union(nearKeys), "Near misses", SubtaskCounts.TYPE, new NearMisses(plan)),
-            "near-misses"));
   }
 
   private DataStream<Verdict> monitor(DataStream<SourceEvent> reports) {
@@ -183,7 +176,7 @@ public final class Dataflow {
     updates.add(shuffles.packByBucket(projection, "rows"));
     rank(projection);
     if (plan.inquiry() != null) {
-      trace(rows);
+      count(rows, "Row tracer", "witness", new RowTracer(plan));
     }
   }
 
@@ -203,9 +196,10 @@ public final class Dataflow {
     updates.add(shuffles.packByBucket(ranked, "ranked-rows"));
   }
 
-  private void trace(DataStream<Batch> rows) {
-    counts.add(
-        identify(keyed(rows, "Row tracer", SubtaskCounts.TYPE, new RowTracer(plan)), "witness"));
+  /** Adds an operator whose only output is for the monitor. */
+  private void count(
+      DataStream<Batch> input, String name, String role, Bundling<SubtaskCounts> function) {
+    counts.add(keyed(input, name, SubtaskCounts.TYPE, function).uid(uid(plan, role)));
   }
 
   private DataStream<Release> gate(DataStream<Verdict> verdicts) {
@@ -213,7 +207,7 @@ public final class Dataflow {
         new Gate(plan.id(), tuning, purpose.boundedness())
             .keyedByFirst(
                 Shuffles.byBucket(union(updates)), verdicts.broadcast(), "Gate", Release.TYPE);
-    return identify(gate, "gate").setBufferTimeout(AT_ONCE);
+    return gate.uid(uid(plan, "gate")).setBufferTimeout(AT_ONCE);
   }
 
   private <T> SingleOutputStreamOperator<T> keyed(
@@ -228,15 +222,10 @@ public final class Dataflow {
   }
 
   private void collectSideOutputs(SingleOutputStreamOperator<?> operator, String role) {
-    identify(operator, role);
+    operator.uid(uid(plan, role));
     updates.add(
         shuffles.packByBucket(operator.getSideOutput(Update.SIDE_OUTPUT), "updates/" + role));
     counts.add(operator.getSideOutput(SubtaskCounts.SIDE_OUTPUT));
-  }
-
-  private <T> SingleOutputStreamOperator<T> identify(
-      SingleOutputStreamOperator<T> operator, String role) {
-    return operator.uid(uid(plan, role));
   }
 
   /** State is found again by this, so it is a stored format. */

@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The composites that a tenant has in the store. */
-public final class Catalog {
+public record Catalog(Store store) {
   private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
   private static final int RUNS_REMEMBERED = 50;
   private static final List<String> TABLES =
@@ -33,12 +33,6 @@ public final class Catalog {
           "reviews",
           "reviewed_rows",
           "composites");
-
-  private final Session store;
-
-  Catalog(Session store) {
-    this.store = store;
-  }
 
   public Optional<StoredComposite> find(String id) {
     return store.read(handle -> store.find(handle, id));

@@ -15,8 +15,7 @@ public record JobScope(Store store, String id, String runId) {
   }
 
   public <T> T read(BiFunction<Handle, StoredComposite, T> work) {
-    Session session = store.session();
-    return session.read(handle -> work.apply(handle, own(session.find(handle, id))));
+    return store.read(handle -> work.apply(handle, own(store.find(handle, id))));
   }
 
   /** One query, whose first parameter is the table's id and whose others are the arguments. */
@@ -30,12 +29,12 @@ public record JobScope(Store store, String id, String runId) {
   }
 
   public void update(BiConsumer<Handle, StoredComposite> work) {
-    store.session().update(handle -> work.accept(handle, lock(handle)));
+    store.update(handle -> work.accept(handle, lock(handle)));
   }
 
   /** No other job can take over until the transaction ends. */
   public StoredComposite lock(Handle handle) {
-    return own(store.session().lock(handle, id));
+    return own(store.lock(handle, id));
   }
 
   /** Records whether the job is meant to be running, so that its absence can be told. */

@@ -20,26 +20,21 @@ final class Migrations {
   static Handle connect(Backend backend, StoreAddress address) throws IOException {
     Handle handle = backend.connect();
     try {
-      apply(handle, backend, address);
+      int version = backend.hasMigrationHistory(handle) ? version(handle) : 0;
+      if (version > LATEST) {
+        throw new StoreException(
+            "The store "
+                + address.location()
+                + " was written by a newer version of Composite Tables. Upgrade to open it.",
+            null);
+      }
+      if (version < LATEST) {
+        backend.migrate(Flyway.configure(Migrations.class.getClassLoader()));
+      }
       return handle;
     } catch (IOException | RuntimeException refused) {
       handle.close();
       throw refused;
-    }
-  }
-
-  private static void apply(Handle handle, Backend backend, StoreAddress address)
-      throws IOException {
-    int version = backend.hasMigrationHistory(handle) ? version(handle) : 0;
-    if (version > LATEST) {
-      throw new StoreException(
-          "The store "
-              + address.location()
-              + " was written by a newer version of Composite Tables. Upgrade to open it.",
-          null);
-    }
-    if (version < LATEST) {
-      backend.migrate(Flyway.configure(Migrations.class.getClassLoader()));
     }
   }
 

@@ -33,14 +33,13 @@ class PostgresBackendIT {
 
     try (Store store =
         Store.open(StoreAddress.parse(database.urlWithLogin(), "default", Clock.systemUTC()))) {
-      Session session = Session.of(store);
       String published = "SELECT tablename FROM pg_publication_tables";
       List<String> tables =
-          session.read(handle -> handle.select(published).mapTo(String.class).list());
+          store.read(handle -> handle.select(published).mapTo(String.class).list());
 
       assertThat(tables).contains("schema_events", "flyway_schema_history");
       assertThat(tables)
-          .allSatisfy(table -> session.update(handle -> handle.execute("DELETE FROM " + table)));
+          .allSatisfy(table -> store.update(handle -> handle.execute("DELETE FROM " + table)));
     }
   }
 

@@ -135,11 +135,9 @@ class PublisherTest extends PublishingJob {
 
   @Test
   void aStoreOfANewerVersionOrAnotherFileIsRefused() throws IOException {
-    Session.of(store)
-        .update(
-            handle ->
-                handle.execute(
-                    "UPDATE flyway_schema_history SET version = ?", Migrations.LATEST + 1));
+    store.update(
+        handle ->
+            handle.execute("UPDATE flyway_schema_history SET version = ?", Migrations.LATEST + 1));
     assertThatThrownBy(() -> Store.open(address("default")))
         .isInstanceOf(StoreException.class)
         .hasMessageContaining("newer version");
@@ -216,7 +214,7 @@ class PublisherTest extends PublishingJob {
     assertThat(pages.after(null, RowQuery.searching("RICH")).orElseThrow().rows()).hasSize(1);
     assertThat(pages.after(null, RowQuery.searching("poor")).orElseThrow().rows()).isEmpty();
     String sql = "SELECT " + storedSize("cells") + " FROM table_rows";
-    long bytes = Session.of(store).read(handle -> handle.select(sql).mapTo(Long.class).one());
+    long bytes = store.read(handle -> handle.select(sql).mapTo(Long.class).one());
     assertThat(bytes).isLessThan(text.length() / 10);
   }
 

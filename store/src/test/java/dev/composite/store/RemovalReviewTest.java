@@ -41,12 +41,11 @@ class RemovalReviewTest extends PublishingJob {
     keep(0, 40);
     String earlier =
         "{\"check\":\"removal\",\"removed\":60,\"rows\":100,\"threshold\":0.5,\"truncated\":[]}";
-    Session.of(store)
-        .update(
-            handle -> {
-              handle.execute("DELETE FROM reviewed_rows");
-              handle.execute("UPDATE reviews SET first_breach = ?, breach = ?", earlier, earlier);
-            });
+    store.update(
+        handle -> {
+          handle.execute("DELETE FROM reviewed_rows");
+          handle.execute("UPDATE reviews SET first_breach = ?, breach = ?", earlier, earlier);
+        });
     approve();
 
     assertThat(keep(0, 40)).isEqualTo(40);

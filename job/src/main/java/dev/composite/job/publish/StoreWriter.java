@@ -14,6 +14,7 @@ import dev.composite.spi.Shards;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
+import dev.composite.store.access.Lease;
 import dev.composite.store.publish.Publisher;
 import dev.composite.store.sources.Snapshots;
 import java.time.Clock;
@@ -45,7 +46,13 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
   private transient Instant nextPurge;
   private transient TableMetrics tableMetrics;
   private transient WindowLog windowLog;
-  private transient @Nullable ClusterLease lease;
+
+  /**
+   * Tells commands on any machine that a cluster's job keeps the table. Jobs themselves go by the
+   * fence, so a later submission needs no lease to take over.
+   */
+  private transient @Nullable Lease lease;
+
   private transient Map<Long, Integer> endsByCut;
   private transient RestoreGuard restoreGuard;
 
@@ -65,7 +72,9 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
     nextPurge = Instant.MIN;
     store = options.openStore();
     JobScope job = new JobScope(store, plan.id(), runId);
-    lease = new ClusterLease(options, plan.id());
+    if (options.isOnCluster() && options.store().file().isEmpty()) {
+      lease = new Lease(options.store(), plan.id());
+    }
     try {
       restoreGuard = new RestoreGuard(operatorContext(), context, job, plan);
       // A JobManager that takes over counts the attempts from zero again.
@@ -73,9 +82,12 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
           || !job.read((handle, table) -> table.loading())) {
         job.noteRestart();
       }
-      Shards shards = new Shards(parallelism);
-      publisher = new Publisher(store, plan.id(), runId, shards);
-      lease.take(job);
+      publisher = new Publisher(store, plan.id(), runId, new Shards(parallelism));
+      if (lease != null) {
+        // From now on, a table without the lease is one whose job has stopped.
+        lease.take(Lease.LeaseUse.RUN);
+        job.setFollowed(true);
+      }
     } catch (FencedException fenced) {
       throw FlinkFailures.unrecoverable(fenced);
     }
@@ -88,13 +100,14 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
   @Override
   public void open() throws Exception {
     super.open();
-    operatorContext()
-        .every(
-            BETWEEN_LOOKS,
-            () -> {
-              requireNonNull(lease).renew();
-              Fencing.stopIfFenced(() -> tableMetrics.refresh(publisher));
-            });
+    operatorContext().every(BETWEEN_LOOKS, this::look);
+  }
+
+  private void look() {
+    if (lease != null) {
+      lease.take(Lease.LeaseUse.RUN);
+    }
+    Fencing.stopIfFenced(() -> tableMetrics.refresh(publisher));
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.composite.store.access;
 
 import dev.composite.config.value.Keys;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import java.util.Optional;
@@ -32,13 +31,13 @@ public final class Lease implements AutoCloseable {
     RUN
   }
 
-  private final Session store;
+  private final Store store;
   private final int high;
   private final int low;
 
   /** Opens a connection of its own, and takes nothing yet. */
   public Lease(StoreAddress address, String id) {
-    store = Session.of(Store.open(address));
+    store = Store.open(address);
     String schema =
         store.read(handle -> handle.select("SELECT current_schema()").mapTo(String.class).one());
     String hash = Keys.sha256(schema + "/" + address.tenant() + "/" + id);

@@ -1,7 +1,6 @@
 package dev.composite.store.access;
 
 import dev.composite.config.value.Json;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,19 +16,16 @@ public record RateLimit(Store store, String kind, int most, Duration period) {
           + " excluded.kind";
 
   private static final String OF_KIND = " WHERE tenant = ? AND kind = ?";
+  private static final String TAKEN = "SELECT taken_at FROM allowances" + OF_KIND;
+  private static final String KEEP = "UPDATE allowances SET taken_at = ?" + OF_KIND;
 
   /** Counts one more, or returns how long it is until one more is allowed. */
   public Optional<Duration> take() {
     Instant now = store.clock().instant();
-    Session session = Session.of(store);
-    return session.write(
+    return store.write(
         handle -> {
-          handle.execute(LOCK, session.tenant(), kind);
-          String stored =
-              handle
-                  .select("SELECT taken_at FROM allowances" + OF_KIND, session.tenant(), kind)
-                  .mapTo(String.class)
-                  .one();
+          handle.execute(LOCK, store.tenant(), kind);
+          String stored = handle.select(TAKEN, store.tenant(), kind).mapTo(String.class).one();
           long since = now.minus(period).toEpochMilli();
           long[] recent =
               Arrays.stream(Json.read(stored, long[].class)).filter(time -> time > since).toArray();
@@ -38,11 +34,7 @@ public record RateLimit(Store store, String kind, int most, Duration period) {
           }
           long[] taken =
               LongStream.concat(Arrays.stream(recent), LongStream.of(now.toEpochMilli())).toArray();
-          handle.execute(
-              "UPDATE allowances SET taken_at = ?" + OF_KIND,
-              Json.write(taken),
-              session.tenant(),
-              kind);
+          handle.execute(KEEP, Json.write(taken), store.tenant(), kind);
           return Optional.empty();
         });
   }

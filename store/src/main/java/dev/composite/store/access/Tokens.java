@@ -1,7 +1,6 @@
 package dev.composite.store.access;
 
 import dev.composite.config.value.Keys;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import java.security.SecureRandom;
 import java.sql.ResultSet;
@@ -13,7 +12,7 @@ import java.util.Optional;
 import org.jdbi.v3.core.statement.StatementContext;
 
 /** A tenant's named tokens. They are long and random, so a plain SHA-256 keeps them safe. */
-public final class Tokens {
+public record Tokens(Store store) {
   private static final int SECRET_BYTES = 32;
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String SELECT =
@@ -23,12 +22,6 @@ public final class Tokens {
   public static final String FIRST = "admin";
 
   public record Token(String name, Role role, Instant createdAt) {}
-
-  private final Session store;
-
-  public Tokens(Store store) {
-    this.store = Session.of(store);
-  }
 
   public static String newSecret() {
     byte[] bytes = new byte[SECRET_BYTES];
@@ -63,11 +56,8 @@ public final class Tokens {
 
   /** Returns whether there was one. */
   public boolean revoke(String name) {
-    return store.write(
-            handle ->
-                handle.execute(
-                    "DELETE FROM tokens WHERE tenant = ? AND name = ?", store.tenant(), name))
-        > 0;
+    String sql = "DELETE FROM tokens WHERE tenant = ? AND name = ?";
+    return store.write(handle -> handle.execute(sql, store.tenant(), name)) > 0;
   }
 
   private static Token read(ResultSet row, StatementContext context) throws SQLException {

@@ -20,7 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a table stands, and all that is listed about it.
+ * A table's status, and all that is listed about it.
  *
  * @param loading whether the last job to start has yet to publish and deliver, or fail
  * @param lastPublished the last build, or the last window that changed something

@@ -5,33 +5,32 @@ import dev.composite.config.table.Finding;
 import dev.composite.config.table.MatchSide;
 import dev.composite.config.table.Status;
 import dev.composite.config.value.Keys;
-import dev.composite.store.Session;
 import dev.composite.store.StatementBatch;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.TargetLedger;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.reviews.ReviewLog;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jdbi.v3.core.Handle;
 
 /** Reads a table's activity. */
-public final class ActivityReader {
+public record ActivityReader(Store store) {
   private static final int SAMPLES = 5;
   private static final Duration EXPRESSION_ERRORS_LAST = Duration.ofDays(7);
+  private static final Comparator<Activity.Topic> TOPIC_ORDER =
+      Comparator.comparing(Activity.Topic::code)
+          .thenComparing(Activity.Topic::source)
+          .thenComparing(Activity.Topic::column);
   private static final String CURRENT =
       "FROM findings WHERE table_id = ? AND (code <> 'EXPRESSION_ERROR' OR computed_at > ?)";
-
-  private final Session store;
-
-  public ActivityReader(Store store) {
-    this.store = Session.of(store);
-  }
 
   public Activity read(String id) {
     return read(id, SAMPLES);
@@ -63,28 +62,17 @@ public final class ActivityReader {
   }
 
   private Activity read(Handle handle, StoredComposite composite, int samples) {
-    Map<Activity.Topic, Long> counts = new HashMap<>();
+    Map<Activity.Topic, Long> counts = new TreeMap<>(TOPIC_ORDER);
     composite.state().findings().forEach(finding -> counts.merge(topic(finding), 1L, Long::sum));
+    String sql =
+        "SELECT code, source_alias, column_name, count(*) %s GROUP BY code, source_alias,"
+            + " column_name";
     handle
-        .select(
-            "SELECT code, source_alias, column_name, count(*) "
-                + CURRENT
-                + " GROUP BY code, source_alias, column_name",
-            composite.tableId(),
-            expiredAt())
-        .map(
-            (row, context) ->
-                Map.entry(
-                    new Activity.Topic(
-                        ActivityCode.valueOf(row.getString(1)), row.getString(2), row.getString(3)),
-                    row.getLong(4)))
+        .select(sql.formatted(CURRENT), composite.tableId(), expiredAt())
+        .map((row, context) -> Map.entry(topic(row), row.getLong(4)))
         .forEach(count -> counts.put(count.getKey(), count.getValue()));
-    Comparator<Activity.Topic> order =
-        Comparator.comparing(Activity.Topic::code)
-            .thenComparing(Activity.Topic::source)
-            .thenComparing(Activity.Topic::column);
     List<Activity.Entry> entries = new ArrayList<>();
-    for (Activity.Topic topic : counts.keySet().stream().sorted(order).toList()) {
+    for (Activity.Topic topic : counts.keySet()) {
       List<Activity.Item> items =
           samples == 0 ? List.of() : items(handle, composite, topic, 0, samples);
       List<MatchSide> sides = new ArrayList<>(composite.state().matchSides());
@@ -160,5 +148,10 @@ public final class ActivityReader {
 
   private static Activity.Topic topic(Finding finding) {
     return new Activity.Topic(finding.code(), finding.source(), finding.column());
+  }
+
+  private static Activity.Topic topic(ResultSet row) throws SQLException {
+    return new Activity.Topic(
+        ActivityCode.valueOf(row.getString(1)), row.getString(2), row.getString(3));
   }
 }

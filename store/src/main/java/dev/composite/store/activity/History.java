@@ -8,7 +8,6 @@ import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
 import dev.composite.config.value.FieldNames;
 import dev.composite.store.JobScope;
-import dev.composite.store.Session;
 import dev.composite.store.StatementBatch;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
@@ -17,12 +16,15 @@ import dev.composite.store.reviews.ReviewLog;
 import dev.composite.store.rows.Changes;
 import dev.composite.store.rows.FindingWriter;
 import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** A table's builds and windows, and the changes to its set of fields. */
@@ -139,18 +141,13 @@ public record History(Handle handle, long tableId) {
   /** Adds a line for what a person has done, if the store knows the composite. */
   public static void note(Store store, String id, String note) {
     Instant now = store.clock().instant();
-    Session session = Session.of(store);
-    session.update(
-        handle ->
-            session
-                .lock(handle, id)
-                .ifPresent(
-                    table ->
-                        new History(handle, table.tableId())
-                            .note(table, HistoryKind.STATUS, note, now)));
+    store.update(
+        id,
+        (handle, table) ->
+            new History(handle, table.tableId()).note(table, HistoryKind.STATUS, note, now));
   }
 
-  /** Adds a line with the table as it now stands. */
+  /** Adds a line with the table as it is now. */
   public void note(StoredComposite table, HistoryKind kind, String note, Instant now) {
 
     Status status = ActivityReader.status(table, new ReviewLog(handle, tableId).recent());
@@ -219,30 +216,19 @@ public record History(Handle handle, long tableId) {
   }
 
   List<HistoryEntry> page(int skipped, int count) {
-    return entries(
-        "SELECT * FROM history WHERE table_id = ? ORDER BY entry_number DESC LIMIT %s OFFSET %s"
-            .formatted(count, skipped));
+    return newest("TRUE", skipped, count);
   }
 
   /** When a version was published, if the history still has it. */
   public Optional<Instant> timeOf(long version) {
-    return handle
-        .select(
-            "SELECT happened_at FROM history WHERE table_id = ? AND version = ? AND " + PUBLISHES,
-            tableId,
-            version)
-        .mapTo(Long.class)
-        .findFirst()
-        .map(Instant::ofEpochMilli);
+    String sql =
+        "SELECT happened_at FROM history WHERE table_id = ? AND version = ? AND " + PUBLISHES;
+    Optional<Long> time = handle.select(sql, tableId, version).mapTo(Long.class).findFirst();
+    return time.map(Instant::ofEpochMilli);
   }
 
   Optional<HistoryEntry> lastPublished() {
-    return entries(
-            "SELECT * FROM history WHERE table_id = ? AND "
-                + PUBLISHES
-                + " ORDER BY entry_number DESC LIMIT 1")
-        .stream()
-        .findFirst();
+    return newest(PUBLISHES, 0, 1).stream().findFirst();
   }
 
   /** The newest first. */
@@ -275,26 +261,30 @@ public record History(Handle handle, long tableId) {
     }
   }
 
-  private List<HistoryEntry> entries(String sql) {
+  private List<HistoryEntry> newest(String condition, int skipped, int count) {
+    String sql =
+        "SELECT * FROM history WHERE table_id = ? AND %s ORDER BY entry_number DESC LIMIT %s OFFSET"
+            + " %s";
     return handle
-        .select(sql, tableId)
-        .map(
-            (row, context) ->
-                new HistoryEntry(
-                    Instant.ofEpochMilli(row.getLong("happened_at")),
-                    HistoryKind.valueOf(row.getString("kind")),
-                    Status.valueOf(row.getString("status")),
-                    row.getLong("version"),
-                    row.getLong("row_count"),
-                    new Changes(
-                        row.getLong("inserted"), row.getLong("updated"), row.getLong("removed")),
-                    new Figures(
-                        row.getLong("unmatched_keys"),
-                        row.getLong("errors"),
-                        decimal(row.getString("fanout_ratio")),
-                        decimal(row.getString("fanout_threshold"))),
-                    row.getString("note")))
+        .select(sql.formatted(condition, count, skipped), tableId)
+        .map(History::read)
         .list();
+  }
+
+  private static HistoryEntry read(ResultSet row, StatementContext context) throws SQLException {
+    return new HistoryEntry(
+        Instant.ofEpochMilli(row.getLong("happened_at")),
+        HistoryKind.valueOf(row.getString("kind")),
+        Status.valueOf(row.getString("status")),
+        row.getLong("version"),
+        row.getLong("row_count"),
+        new Changes(row.getLong("inserted"), row.getLong("updated"), row.getLong("removed")),
+        new Figures(
+            row.getLong("unmatched_keys"),
+            row.getLong("errors"),
+            decimal(row.getString("fanout_ratio")),
+            decimal(row.getString("fanout_threshold"))),
+        row.getString("note"));
   }
 
   private static @Nullable BigDecimal decimal(@Nullable String text) {

@@ -3,8 +3,6 @@ package dev.composite.store.activity;
 import dev.composite.config.table.RowReader;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.Value;
-import dev.composite.config.value.ValueJson;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.TargetFindings;
@@ -33,20 +31,18 @@ public record RowRecord(
 
   /** Empty if there is neither a row nor a tombstone. */
   public static Optional<RowRecord> find(Store store, String id, String key) {
-    return Session.of(store)
+    return store
         .read(
             id,
             (handle, table) ->
-                handle
-                    .select(StoredRow.SELECT + " AND row_key = ?", table.tableId(), key)
-                    .map((row, context) -> StoredRow.read(row))
+                StoredRow.select(handle, table.tableId(), " AND row_key = ?", key)
                     .findOne()
                     .map(row -> of(row, handle, table)))
         .flatMap(Function.identity());
   }
 
   public List<String> contributingSources() {
-    return ValueJson.parseArray(stored.contributingSources()).stream().map(Value::text).toList();
+    return stored.aliases();
   }
 
   private static RowRecord of(StoredRow row, Handle handle, StoredComposite table) {

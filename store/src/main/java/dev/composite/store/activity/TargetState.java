@@ -1,6 +1,6 @@
 package dev.composite.store.activity;
 
-/** How a target stands beside its table. Programs rely on these names. */
+/** How far a target has followed its table. Programs rely on these names. */
 public enum TargetState {
   /** It has every published row. */
   LEVEL,

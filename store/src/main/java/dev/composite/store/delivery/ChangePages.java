@@ -31,7 +31,7 @@ record ChangePages(long tableId, boolean removed) {
     return handle
         .select(StoredRow.SELECT + kind() + page, tableId, start.version(), start.key())
         .setFetchSize(0)
-        .map((row, context) -> StoredRow.read(row))
+        .map(StoredRow::read)
         .list();
   }
 

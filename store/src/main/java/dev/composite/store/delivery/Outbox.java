@@ -7,8 +7,8 @@ import dev.composite.config.table.Finding;
 import dev.composite.spi.Shards;
 import dev.composite.spi.VersionChecksum;
 import dev.composite.store.JobScope;
-import dev.composite.store.Session;
 import dev.composite.store.StatementBatch;
+import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.rows.StoredRow;
 import java.time.Duration;
@@ -73,7 +73,7 @@ public final class Outbox {
               }
             });
     if (reader.clock().instant().isAfter(began.plus(LONG_PASS))) {
-      Session.of(reader.store()).endLongRead();
+      reader.store().endLongRead();
     }
     return result;
   }
@@ -103,7 +103,7 @@ public final class Outbox {
     }
     ChangePages changes = new ChangePages(open.table().tableId(), removed);
     List<ChangePages.PageStart> starts = changes.startsAfter(open.handle(), after);
-    Session store = Session.of(reader.store());
+    Store store = reader.store();
     // Further shards share the snapshot of the pass, so that none reads a later version.
     Optional<String> sameSnapshot =
         starts.size() > 1 && shards.areSeveral()
@@ -116,7 +116,7 @@ public final class Outbox {
           if (shard == 0 || sameSnapshot.isEmpty()) {
             return start -> receiver.accept(readInTurn(changes, start));
           }
-          Session spare = store.spare(shard);
+          Store spare = store.spare(shard);
           return start ->
               receiver.accept(
                   spare.read(
@@ -206,8 +206,7 @@ public final class Outbox {
   }
 
   private ResultIterable<StoredRow> rows(String condition, Collection<?> arguments) {
-    return select(StoredRow.SELECT + condition, arguments)
-        .map((row, context) -> StoredRow.read(row));
+    return select(StoredRow.SELECT + condition, arguments).map(StoredRow::read);
   }
 
   private Query select(String sql, Collection<?> arguments) {

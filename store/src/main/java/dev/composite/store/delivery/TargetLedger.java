@@ -2,7 +2,6 @@ package dev.composite.store.delivery;
 
 import dev.composite.config.value.Json;
 import dev.composite.store.JobScope;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import java.sql.ResultSet;
@@ -137,7 +136,7 @@ public record TargetLedger(JobScope job, String target) {
   /** What a target has last asked to be remembered; nothing if the store knows of none. */
   public static String memo(Store store, String id, String target) {
     String sql = "SELECT memo FROM targets" + OF_TARGET;
-    return Session.of(store)
+    return store
         .read(
             id,
             (handle, table) ->
@@ -218,7 +217,7 @@ public record TargetLedger(JobScope job, String target) {
     String sql =
         "SELECT claim FROM composites JOIN targets USING (table_id)"
             + " WHERE tenant = ? AND id = ? AND lineage = ? AND target = ?";
-    Session store = Session.of(job.store());
+    Store store = job.store();
     return store
         .ask(
             handle ->

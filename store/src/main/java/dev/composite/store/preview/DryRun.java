@@ -13,8 +13,7 @@ import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
-import dev.composite.store.Session;
-import dev.composite.store.StatementBatch;
+import dev.composite.store.Inserts;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.Activity;
@@ -26,7 +25,6 @@ import dev.composite.store.rows.Changes;
 import dev.composite.store.rows.PublishedRows;
 import dev.composite.store.rows.RowComparison;
 import java.math.BigDecimal;
-import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -35,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,17 +51,14 @@ public record DryRun(Plan plan, Store real, Store scratch) {
   public void prepare(String runId) {
     scratch.catalog().startJob(plan.id(), "", plan.fingerprint().current(), runId, List.of());
     long copyId = scratch.catalog().find(plan.id()).orElseThrow().tableId();
-    Session.of(real)
-        .read(
-            plan.id(),
-            (from, composite) -> {
-              Session.of(scratch)
-                  .update(
-                      to ->
-                          KEPT_TABLES.forEach(
-                              table -> copy(table, from, composite.tableId(), to, copyId)));
-              return true;
-            });
+    real.read(
+        plan.id(),
+        (from, composite) -> {
+          scratch.update(
+              to ->
+                  KEPT_TABLES.forEach(table -> copy(table, from, composite.tableId(), to, copyId)));
+          return true;
+        });
   }
 
   /** Of the table that the job has made. */
@@ -89,7 +85,7 @@ public record DryRun(Plan plan, Store real, Store scratch) {
           List.of(),
           null);
     }
-    TableDifference difference = compare(built);
+    TableDifference difference = real.read(old -> scratch.read(now -> compare(old, now, built)));
     Map<String, BigDecimal> before = totals(real);
     List<Preview.ColumnTotal> totals = new ArrayList<>();
     totals(scratch)
@@ -123,12 +119,8 @@ public record DryRun(Plan plan, Store real, Store scratch) {
     return unmatched;
   }
 
-  private TableDifference compare(StoredComposite built) {
-    return Session.of(real).read(old -> Session.of(scratch).read(now -> compare(old, now, built)));
-  }
-
   private TableDifference compare(Handle old, Handle current, StoredComposite built) {
-    Optional<StoredComposite> published = Session.of(real).find(old, plan.id());
+    Optional<StoredComposite> published = real.find(old, plan.id());
     TableLayout layout = published.map(found -> found.state().layout()).orElse(TableLayout.NONE);
     Optional<ReviewedRows> reviewed =
         published
@@ -151,8 +143,7 @@ public record DryRun(Plan plan, Store real, Store scratch) {
     Baseline baseline = new Reviews(real).baseline(plan.id());
     Optional<Baseline.OpenReview> review = Optional.ofNullable(baseline.review());
     Optional<Breach.Removal> removal =
-        Session.of(real)
-            .read(
+        real.read(
                 plan.id(),
                 (handle, table) ->
                     new RemovalChecks(handle, table)
@@ -190,31 +181,15 @@ public record DryRun(Plan plan, Store real, Store scratch) {
     return totals;
   }
 
-  /** The table's id is the first column. */
   private static void copy(String table, Handle from, long fromId, Handle to, long toId) {
-    from.select("SELECT * FROM " + table + " WHERE table_id = ?", fromId)
-        .scanResultSet(
-            (results, context) -> {
-              try (context) {
-                ResultSet row = results.get();
-                @Nullable Object[] values = new Object[row.getMetaData().getColumnCount()];
-                try (StatementBatch batch =
-                    new StatementBatch(
-                        to,
-                        "INSERT INTO "
-                            + table
-                            + " VALUES "
-                            + StatementBatch.placeholders(values.length))) {
-                  while (row.next()) {
-                    values[0] = toId;
-                    for (int column = 1; column < values.length; column++) {
-                      values[column] = row.getObject(column + 1);
-                    }
-                    batch.add(values);
-                  }
-                }
-              }
-              return true;
-            });
+    try (Inserts inserts = new Inserts(to, "INSERT INTO " + table + " VALUES <rows>")) {
+      Query rows = from.select("SELECT * FROM " + table + " WHERE table_id = ?", fromId);
+      rows.mapToMap()
+          .forEach(
+              row -> {
+                row.put("table_id", toId);
+                inserts.add(row.values().toArray());
+              });
+    }
   }
 }

@@ -12,7 +12,7 @@ import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
 import dev.composite.config.value.Json;
 import dev.composite.spi.Shards;
-import dev.composite.store.Session;
+import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.History;
@@ -25,33 +25,18 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The transaction that publishes one window. */
-final class Commit {
-  private final Session store;
-  private final Shards shards;
-  private final Handle handle;
-  private final StoredComposite before;
-  private final Publisher.Window window;
-  private final Instant now;
-  private boolean wroteFindings;
-
-  Commit(
-      Session store,
-      Shards shards,
-      Handle handle,
-      StoredComposite before,
-      Publisher.Window window,
-      Instant now) {
-    this.store = store;
-    this.shards = shards;
-    this.handle = handle;
-    this.before = before;
-    this.window = window;
-    this.now = now;
-  }
+record Commit(
+    Store store,
+    Shards shards,
+    Handle handle,
+    StoredComposite before,
+    Publisher.Window window,
+    Instant now) {
 
   /** Returns what it has done to the rows. */
   Changes apply(
@@ -66,16 +51,7 @@ final class Commit {
     TableState state = releasesRows ? window.state() : whileHeld(hold, approval.isPresent());
     Baseline.ApprovedRatio approvedRatio = approvedRatio(approval, state.thresholds());
     StoredComposite.Run run = before.run();
-    if (window.releasesFindings()) {
-      findings.drain(
-          handle,
-          window.cut(),
-          !run.findingsLevelled(),
-          batch -> {
-            FindingWriter.write(handle, before.tableId(), batch, now);
-            wroteFindings = true;
-          });
-    }
+    boolean wroteFindings = window.releasesFindings() && write(findings);
     boolean isBuild = releasesRows && !run.rowsLevelled();
     // From the clock, so that versions go on rising in a target after the store is lost or
     // restored.
@@ -93,7 +69,7 @@ final class Commit {
     History history = new History(handle, before.tableId());
     history.auditFields(before.state().auditedFields(), state.auditedFields(), version, now);
     History.Figures last = history.lastFigures();
-    History.Figures figures = figures(last, approvedRatio);
+    History.Figures figures = figures(last, wroteFindings, approvedRatio);
     if (newVersion || state.status() != before.state().status() || !figures.listsAsMany(last)) {
       History.HistoryKind published =
           isBuild ? History.HistoryKind.BUILD : History.HistoryKind.WINDOW;
@@ -127,9 +103,8 @@ final class Commit {
         (releasesRows ? now : lastReleased).toEpochMilli(),
         before.tableId());
     if (isBuild) {
-      handle.execute(
-          "UPDATE composites SET published_plan = plan_fingerprint WHERE table_id = ?",
-          before.tableId());
+      String sql = "UPDATE composites SET published_plan = plan_fingerprint WHERE table_id = ?";
+      handle.execute(sql, before.tableId());
     }
     if (!Objects.equals(approvedRatio, before.approvedRatio())) {
       handle.execute(
@@ -139,6 +114,20 @@ final class Commit {
     }
     Retention.prune(handle, before.tableId(), now);
     return changes;
+  }
+
+  /** Returns whether there were any. */
+  private boolean write(StagedChanges<Finding> findings) {
+    AtomicBoolean wroteAny = new AtomicBoolean();
+    findings.drain(
+        handle,
+        window.cut(),
+        !before.run().findingsLevelled(),
+        batch -> {
+          FindingWriter.write(handle, before.tableId(), batch, now);
+          wroteAny.set(true);
+        });
+    return wroteAny.get();
   }
 
   /** The published rows keep their columns and their counts. */
@@ -166,7 +155,8 @@ final class Commit {
   }
 
   /** Findings are counted only if they may have changed, as there can be millions. */
-  private History.Figures figures(History.Figures last, Baseline.@Nullable ApprovedRatio approved) {
+  private History.Figures figures(
+      History.Figures last, boolean wroteFindings, Baseline.@Nullable ApprovedRatio approved) {
     TableState decided = window.state();
     History.Figures listed =
         wroteFindings || !decided.findings().equals(before.state().findings())

@@ -8,7 +8,6 @@ import dev.composite.config.table.TableState;
 import dev.composite.spi.Shards;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoreException;
 import dev.composite.store.StoredComposite;
@@ -16,7 +15,6 @@ import dev.composite.store.rows.Changes;
 import dev.composite.store.rows.FindingWriter;
 import dev.composite.store.rows.RowMerger;
 import dev.composite.store.rows.StagedChanges;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -51,15 +49,11 @@ public final class Publisher {
       GateOutcome outcome,
       boolean endsLoading) {
     private boolean repeats(@Nullable Window last) {
-      return last != null
-          && equals(
-              new Window(
-                  cut,
-                  last.releasesRows,
-                  last.releasesFindings,
-                  last.state,
-                  last.outcome,
-                  last.endsLoading));
+      return last != null && equals(last.at(cut));
+    }
+
+    private Window at(long other) {
+      return new Window(other, releasesRows, releasesFindings, state, outcome, endsLoading);
     }
   }
 
@@ -68,10 +62,10 @@ public final class Publisher {
     public static final Mark NONE = new Mark(0, 0);
   }
 
-  private final Session store;
+  private final Store store;
   private final JobScope job;
   private final Shards shards;
-  private final Clock clock;
+
   private final StagedChanges<TableRow> rows;
   private final StagedChanges<Finding> findings;
   private final long fence;
@@ -87,11 +81,11 @@ public final class Publisher {
   /**
    * Fences off earlier attempts. The run must be the one that {@link Catalog#startJob} recorded.
    */
-  public Publisher(Store opened, String id, String runId, Shards shards) {
-    store = Session.of(opened);
-    job = new JobScope(opened, id, runId);
+  public Publisher(Store store, String id, String runId, Shards shards) {
+    this.store = store;
+    job = new JobScope(store, id, runId);
     this.shards = shards;
-    clock = opened.clock();
+
     String sql = "UPDATE composites SET fence = fence + 1 WHERE table_id = ?";
     composite =
         store.write(
@@ -101,7 +95,9 @@ public final class Publisher {
             });
     fence = composite.run().fence();
     lastReleased =
-        composite.releasedAt().equals(Instant.EPOCH) ? clock.instant() : composite.releasedAt();
+        composite.releasedAt().equals(Instant.EPOCH)
+            ? store.clock().instant()
+            : composite.releasedAt();
     lastCutWithChanges =
         store.read(handle -> StagedChanges.lastStagedCut(handle, composite.tableId()));
     rows =
@@ -161,7 +157,7 @@ public final class Publisher {
     if (isIdle(window)) {
       lastReleased =
           window.releasesRows() && !composite.state().status().isHeld()
-              ? clock.instant()
+              ? store.clock().instant()
               : lastReleased;
       return false;
     }
@@ -170,7 +166,7 @@ public final class Publisher {
             handle -> {
               StoredComposite before = reload(handle);
               lastChanges =
-                  new Commit(store, shards, handle, before, window, clock.instant())
+                  new Commit(store, shards, handle, before, window, store.clock().instant())
                       .apply(rows, findings, sampled, lastReleased);
               StoredComposite after = written(handle, before);
               return before.hasLostVersions() && after.version() > before.version()
@@ -257,7 +253,7 @@ public final class Publisher {
   private StoredComposite written(Handle handle, StoredComposite before) {
     handle.execute(
         "UPDATE composites SET written_at = ? WHERE table_id = ?",
-        Math.max(before.run().writtenAt() + 1, clock.millis()),
+        Math.max(before.run().writtenAt() + 1, store.clock().millis()),
         before.tableId());
     return store.find(handle, job.id()).orElseThrow();
   }

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** One table's reviews, within a transaction. */
@@ -25,10 +26,8 @@ public record ReviewLog(Handle handle, long tableId) {
   }
 
   Optional<Review> find(long number) {
-    return handle
-        .select("SELECT * FROM reviews" + OF_REVIEW, tableId, number)
-        .map((row, context) -> read(row))
-        .findOne();
+    String sql = "SELECT * FROM reviews" + OF_REVIEW;
+    return handle.select(sql, tableId, number).map(ReviewLog::read).findOne();
   }
 
   /** The newest first. */
@@ -130,10 +129,10 @@ public record ReviewLog(Handle handle, long tableId) {
 
   private List<Review> latest(int count) {
     String sql = "SELECT * FROM reviews WHERE table_id = ? ORDER BY review_number DESC LIMIT ?";
-    return handle.select(sql, tableId, count).map((row, context) -> read(row)).list();
+    return handle.select(sql, tableId, count).map(ReviewLog::read).list();
   }
 
-  private static Review read(ResultSet row) throws SQLException {
+  private static Review read(ResultSet row, StatementContext context) throws SQLException {
     String ruling = row.getString("ruling");
     String ending = row.getString("ending");
     return new Review(

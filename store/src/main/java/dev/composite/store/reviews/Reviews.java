@@ -2,7 +2,6 @@ package dev.composite.store.reviews;
 
 import dev.composite.config.gate.Baseline;
 import dev.composite.config.table.ActivityCode;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import java.util.Optional;
@@ -12,14 +11,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reviews, for those who read them and decide them. */
-public final class Reviews {
+public record Reviews(Store store) {
   private static final Logger LOG = LoggerFactory.getLogger(Reviews.class);
-
-  private final Session store;
-
-  public Reviews(Store store) {
-    this.store = Session.of(store);
-  }
 
   /** The review with a number or, without one, the review that is holding changes. */
   public Optional<Review> find(String id, OptionalLong number) {

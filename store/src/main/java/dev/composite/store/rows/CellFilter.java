@@ -20,7 +20,9 @@ sealed interface CellFilter {
   Clause prefilter(CellOrder.Sql column, Backend backend);
 
   /** For a cell that the prefilter has let through. */
-  boolean passes(Value cell);
+  default boolean passes(Value cell) {
+    return true;
+  }
 
   /** Compares text as it is. Nothing stands for an empty cell. */
   record OfText(FilterOperator operator, String text) implements CellFilter {
@@ -34,11 +36,6 @@ sealed interface CellFilter {
       return Clause.of(
           differs ? "coalesce(" + comparison + ", TRUE)" : comparison, CellOrder.text(text));
     }
-
-    @Override
-    public boolean passes(Value cell) {
-      return true;
-    }
   }
 
   /** Keeps the filled cells that the database cannot read as numbers. */
@@ -46,11 +43,6 @@ sealed interface CellFilter {
     @Override
     public Clause prefilter(CellOrder.Sql column, Backend backend) {
       return Clause.of(column.number() + " IS NULL AND " + column.text() + " IS NOT NULL");
-    }
-
-    @Override
-    public boolean passes(Value cell) {
-      return true;
     }
   }
 

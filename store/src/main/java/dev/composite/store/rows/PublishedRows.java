@@ -1,8 +1,6 @@
 package dev.composite.store.rows;
 
 import dev.composite.config.value.Value;
-import dev.composite.config.value.ValueJson;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import java.util.HashMap;
@@ -12,7 +10,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /** Reads a table's published rows, all from one window. */
 public final class PublishedRows {
@@ -47,18 +44,12 @@ public final class PublishedRows {
 
   /** Empty if the store does not know the composite. */
   public static <T> Optional<T> readChanges(Store store, String id, ChangeReader<T> reader) {
-    return Session.of(store)
-        .read(
-            id, (handle, table) -> reader.read(table, after -> changesAfter(handle, table, after)));
-  }
-
-  private static Stream<StoredRow> changesAfter(
-      Handle handle, StoredComposite table, long version) {
-    String sql = StoredRow.SELECT + " AND version > ? ORDER BY version, row_key";
-    return handle
-        .select(sql, table.tableId(), version)
-        .map((row, context) -> StoredRow.read(row))
-        .stream();
+    String later = " AND version > ? ORDER BY version, row_key";
+    return store.read(
+        id,
+        (handle, table) ->
+            reader.read(
+                table, after -> StoredRow.select(handle, table.tableId(), later, after).stream()));
   }
 
   public static <T> T read(Store store, String id, TableReader<T> reader) {
@@ -69,12 +60,11 @@ public final class PublishedRows {
    * The count is still the whole table's. A query that does not fit it is a {@link ValueException}.
    */
   public static <T> T read(Store store, String id, RowQuery query, TableReader<T> reader) {
-    Session session = Session.of(store);
-    return session
+    return store
         .read(
             id,
             (handle, table) ->
-                read(new RowSelect(session.backend(), handle, table, query), table, reader))
+                read(new RowSelect(store.backend(), handle, table, query), table, reader))
         .orElseGet(() -> reader.read(List.of(), 0, Stream.empty()));
   }
 
@@ -99,13 +89,9 @@ public final class PublishedRows {
                 row.values(),
                 row.stored().version(),
                 aliasLists.computeIfAbsent(
-                    row.stored().contributingSources(), PublishedRows::aliases));
+                    row.stored().contributingSources(), json -> row.stored().aliases()));
     try (Stream<PublishedRow> rows = select.rows(null, 0).map(published)) {
       return reader.read(table.state().layout().names(), table.rows(), rows);
     }
-  }
-
-  private static List<String> aliases(String json) {
-    return ValueJson.parseArray(json).stream().map(Value::text).toList();
   }
 }

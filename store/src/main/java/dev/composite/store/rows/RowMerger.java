@@ -8,8 +8,8 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.spi.Shards;
 import dev.composite.store.RowUpserts;
-import dev.composite.store.Session;
 import dev.composite.store.StatementBatch;
+import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ public final class RowMerger {
           RowMerger::encode,
           RowMerger::decode);
 
-  private final Session store;
+  private final Store store;
   private final Handle commit;
   private final StoredComposite composite;
   private final RowComparison comparison;
@@ -48,7 +48,7 @@ public final class RowMerger {
   private volatile boolean failuresHaveChanged;
 
   public RowMerger(
-      Session store,
+      Store store,
       Handle commit,
       StoredComposite composite,
       TableLayout layout,
@@ -97,7 +97,7 @@ public final class RowMerger {
 
   /** It reads the published rows as they are, since the commit keeps out every other writer. */
   private Consumer<List<StagedChanges.StagedItem<TableRow>>> stager(
-      RowUpserts.Segments segments, Session spare) {
+      RowUpserts.Segments segments, Store spare) {
     return page ->
         spare.update(
             other -> {

@@ -2,7 +2,6 @@ package dev.composite.store.rows;
 
 import dev.composite.config.table.RowReader;
 import dev.composite.config.value.Value;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import java.util.List;
@@ -15,13 +14,11 @@ import org.jspecify.annotations.Nullable;
  * Reads a table's rows, or its changes, a page at a time. Each page is from one window, and costs
  * the same wherever it is. A query that does not fit the table is a {@link ValueException}.
  */
-public final class RowPages {
+public record RowPages(Store store, String id, int limit) {
   /** A row or a tombstone, with its value in each column. */
   public record PagedRow(StoredRow stored, List<Value> values) {}
 
-  /**
-   * Where a row stands in a query's order: its key, and its text in each column that is sorted by.
-   */
+  /** Where a row is in a query's order: its key, and its text in each column that is sorted by. */
   public record RowPosition(String key, List<String> sorted) {}
 
   /**
@@ -44,18 +41,6 @@ public final class RowPages {
     }
   }
 
-  private final Store owner;
-  private final Session store;
-  private final String id;
-  private final int limit;
-
-  public RowPages(Store store, String id, int limit) {
-    owner = store;
-    this.store = Session.of(store);
-    this.id = id;
-    this.limit = limit;
-  }
-
   /**
    * The live rows after a place, or the first ones. Empty if the store does not know the composite.
    */
@@ -71,7 +56,7 @@ public final class RowPages {
   /** How many rows a query finds, up to a limit. */
   public long count(RowQuery query, long most) {
     return PublishedRows.read(
-        owner,
+        store,
         id,
         query.sortedBy(List.of()),
         (columns, all, rows) -> query.leavesRowsOut() ? rows.limit(most).count() : all);
@@ -79,16 +64,13 @@ public final class RowPages {
 
   /** The rows and tombstones after a version and a key, in that order. */
   public Optional<StoredPage> changesAfter(long version, String key) {
-    String sql = StoredRow.SELECT + " AND (version, row_key) > (?, ?) ORDER BY version, row_key";
+    String later = " AND (version, row_key) > (?, ?) ORDER BY version, row_key";
     return store.read(
         id,
         (handle, table) -> {
           RowReader cells = new RowReader(table.state().layout());
           Stream<PagedRow> rows =
-              handle
-                  .select(sql, table.tableId(), version, key)
-                  .map((row, context) -> StoredRow.read(row))
-                  .stream()
+              StoredRow.select(handle, table.tableId(), later, version, key).stream()
                   .map(row -> new PagedRow(row, cells.values(row.cells())));
           return page(table, rows, row -> new RowPosition(row.stored().key(), List.of()));
         });

@@ -98,10 +98,7 @@ final class RowSelect {
                 ? " LIMIT %s OFFSET %s".formatted(Long.MAX_VALUE - skipped, skipped)
                 : "");
     RowReader cells = new RowReader(table.state().layout());
-    return handle
-        .select(sql, arguments.toArray())
-        .map((row, context) -> StoredRow.read(row))
-        .stream()
+    return handle.select(sql, arguments.toArray()).map(StoredRow::read).stream()
         .filter(row -> search.mayMatch(row.cells()))
         .map(row -> new RowPages.PagedRow(row, cells.values(row.cells())))
         .filter(row -> search.matches(row.values()))
@@ -162,7 +159,7 @@ final class RowSelect {
       Function<RowPages.RowPosition, Optional<BigDecimal>> number = cell.andThen(CellOrder::number);
       CellOrder.Sql column = column(orders.get(index).column());
       boolean descending = orders.get(index).descending();
-      int ofNumbers = orders.get(index).descending() ? 1 : 0;
+      int ofNumbers = descending ? 1 : 0;
       terms.add(
           new SortTerm(
               Clause.of(

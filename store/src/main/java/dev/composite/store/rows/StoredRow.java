@@ -3,10 +3,17 @@ package dev.composite.store.rows;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.table.TableRow;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
 import dev.composite.store.LongTexts;
+import dev.composite.store.StatementBatch;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultIterable;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +52,19 @@ public record StoredRow(
     return requireNonNull(LongTexts.read(row, 2));
   }
 
-  public static StoredRow read(ResultSet row) throws SQLException {
+  /** The condition starts with AND, and may end in an order. */
+  public static ResultIterable<StoredRow> select(
+      Handle handle, long tableId, String condition, Object... arguments) {
+    return handle
+        .select(SELECT + condition, StatementBatch.arguments(List.of(arguments), tableId))
+        .map(StoredRow::read);
+  }
+
+  public List<String> aliases() {
+    return ValueJson.parseArray(contributingSources).stream().map(Value::text).toList();
+  }
+
+  public static StoredRow read(ResultSet row, StatementContext context) throws SQLException {
     Instant removedAt = row.getObject(5) == null ? null : Instant.ofEpochMilli(row.getLong(5));
     return new StoredRow(
         row.getString(1), cellsOf(row), row.getLong(3), row.getString(4), removedAt);

@@ -3,7 +3,6 @@ package dev.composite.store.sources;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.store.JobScope;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import java.util.Map;
 import java.util.UUID;
@@ -47,7 +46,7 @@ public record FollowedLogs(Store store, String id) {
     String sql =
         "SELECT count(*) FROM followed_logs WHERE table_id = ? AND connection_name = ? AND address"
             + " NOT IN ('', ?)";
-    return Session.of(store)
+    return store
         .read(
             id,
             (handle, table) ->
@@ -59,7 +58,7 @@ public record FollowedLogs(Store store, String id) {
   /** Each name, by its connection. */
   public Map<String, String> all() {
     String sql = "SELECT connection_name, slot_name FROM followed_logs WHERE table_id = ?";
-    return Session.of(store)
+    return store
         .read(
             id,
             (handle, table) ->
@@ -71,12 +70,7 @@ public record FollowedLogs(Store store, String id) {
   }
 
   public void forget(String connection) {
-    Session session = Session.of(store);
     String sql = "DELETE FROM followed_logs WHERE table_id = ? AND connection_name = ?";
-    session.update(
-        handle ->
-            session
-                .lock(handle, id)
-                .ifPresent(table -> handle.execute(sql, table.tableId(), connection)));
+    store.update(id, (handle, table) -> handle.execute(sql, table.tableId(), connection));
   }
 }

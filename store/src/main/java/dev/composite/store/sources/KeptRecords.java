@@ -3,7 +3,7 @@ package dev.composite.store.sources;
 import dev.composite.config.value.Keys;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
-import dev.composite.store.Session;
+import dev.composite.store.Store;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -36,7 +36,7 @@ public final class KeptRecords {
           + OF_SOURCE;
 
   private final JobScope job;
-  private final Session store;
+  private final Store store;
   private final long tableId;
   private final String alias;
   private final String attempt = UUID.randomUUID().toString();
@@ -48,7 +48,7 @@ public final class KeptRecords {
    */
   public KeptRecords(JobScope job, String alias) {
     this.job = job;
-    this.store = Session.of(job.store());
+    this.store = job.store();
     this.alias = alias;
     this.tableId =
         store.write(

@@ -1,7 +1,6 @@
 package dev.composite.store.sources;
 
 import dev.composite.store.JobScope;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import java.util.Optional;
 
@@ -15,15 +14,14 @@ public final class SeenFiles {
   private SeenFiles() {}
 
   public static Optional<String> recall(Store store, String id, String alias) {
-    Session session = Session.of(store);
     String sql =
         """
         SELECT kept_files.fingerprint FROM kept_files JOIN composites USING (table_id)
         WHERE tenant = ? AND id = ? AND source_alias = ? AND kept_files.file_name = ?
         """;
-    return session.read(
+    return store.read(
         handle ->
-            handle.select(sql, session.tenant(), id, SEEN, alias).mapTo(String.class).findOne());
+            handle.select(sql, store.tenant(), id, SEEN, alias).mapTo(String.class).findOne());
   }
 
   public static void keep(JobScope job, String alias, String files) {

@@ -1,6 +1,5 @@
 package dev.composite.store.sources;
 
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,21 +17,13 @@ import org.jdbi.v3.core.statement.Query;
  * Whole reads that are kept for reuse. They are in the store, so every machine that has the store
  * has them.
  */
-public final class Snapshots {
+public record Snapshots(Store store, Clock clock) {
   private static final Duration KEPT_AT_LEAST = Duration.ofHours(24);
   private static final int CHUNK_BYTES = 1 << 20;
   private static final String OF_SOURCE = " WHERE tenant = ? AND source_key = ?";
 
   /** The fingerprint is the SHA-256 of the content. */
   public record SavedRead(String fingerprint, Instant takenAt) {}
-
-  private final Session store;
-  private final Clock clock;
-
-  public Snapshots(Store store, Clock clock) {
-    this.store = Session.of(store);
-    this.clock = clock;
-  }
 
   /** Writes out a snapshot, if there is one that is young enough. */
   public Optional<SavedRead> restore(String key, Duration reuse, OutputStream content) {

@@ -4,7 +4,6 @@ import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.table.Header;
 import dev.composite.config.value.Json;
 import dev.composite.store.JobScope;
-import dev.composite.store.Session;
 import dev.composite.store.Store;
 import java.util.List;
 
@@ -14,8 +13,7 @@ public final class SourceHeaders {
 
   /** None if the alias stood for another file, table or composite then. */
   public static List<Header> recall(Store store, String id, SourcePlan source) {
-    Session session = Session.of(store);
-    return session.read(
+    return store.read(
         handle ->
             handle
                 .select(
@@ -23,7 +21,7 @@ public final class SourceHeaders {
                     SELECT headers FROM source_headers JOIN composites USING (table_id)
                     WHERE tenant = ? AND id = ? AND source_alias = ? AND location = ?
                     """,
-                    session.tenant(),
+                    store.tenant(),
                     id,
                     source.alias(),
                     source.origin().location())
