@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -76,10 +77,10 @@ public sealed interface ValueTree {
         : Value.of(number.toString());
   }
 
-  /** A count of units since 1970, which is on the clocks of a zone. */
+  /** A count of units since 1970, on the clocks of a zone. Of a repeated hour, it is the first. */
   static Value ofTimestamp(long count, ChronoUnit unit, ZoneId zone) {
-    return new Value.Timestamp(
-        Instant.EPOCH.plus(count, unit).atZone(ZoneOffset.UTC).withZoneSameLocal(zone).toInstant());
+    LocalDateTime time = LocalDateTime.ofInstant(Instant.EPOCH.plus(count, unit), ZoneOffset.UTC);
+    return new Value.Timestamp(time.atZone(zone).toInstant());
   }
 
   /**

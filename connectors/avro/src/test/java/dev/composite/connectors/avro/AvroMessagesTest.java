@@ -9,6 +9,8 @@ import dev.composite.config.value.ValueTree;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -75,6 +77,17 @@ class AvroMessagesTest {
 
     assertThat(ValueTree.cell(new Datums(ZoneOffset.UTC).tree(minutes * 60_000_000, micros)))
         .isEqualTo(Value.of(time));
+  }
+
+  @Test
+  void aTimeInARepeatedHourIsTheFirstAsInJson() {
+    Datums london = new Datums(ZoneId.of("Europe/London"));
+    Schema millis = Schema.create(Schema.Type.LONG);
+    millis.addProp("connect.name", "io.debezium.time.Timestamp");
+    long onTheClock = Instant.parse("2024-10-27T01:30:00Z").toEpochMilli();
+
+    assertThat(ValueTree.cell(london.tree(onTheClock, millis)))
+        .isEqualTo(new Value.Timestamp(Instant.parse("2024-10-27T00:30:00Z")));
   }
 
   private RawRecord read(byte[] message) {
