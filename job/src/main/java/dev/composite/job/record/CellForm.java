@@ -26,7 +26,9 @@ sealed interface CellForm {
   }
 
   /** What is assumed, for people; nothing in the plain case. */
-  String assumption();
+  default String assumption() {
+    return "";
+  }
 
   default CellForm inAnyCurrency() {
     return this;
@@ -209,11 +211,6 @@ sealed interface CellForm {
       return NUMBER.matcher(trimmed).matches()
           ? Value.of(THOUSANDS.matcher(trimmed).replaceAll("").replace(',', '.'))
           : cell;
-    }
-
-    @Override
-    public String assumption() {
-      return "";
     }
   }
 }

@@ -57,11 +57,8 @@ public final class CellForms {
                 false,
                 CellForm.DebitsAndCredits.UNKNOWN,
                 "");
-        forms.put(
-            field,
-            source.origin().reading().mixesCurrencies()
-                ? numbers
-                : new CellForm.InOneCurrency(numbers, new Amounts()));
+        boolean mixes = source.origin().reading().mixesCurrencies();
+        forms.put(field, mixes ? numbers : new CellForm.InOneCurrency(numbers, new Amounts()));
       }
     }
     return new CellForms(source, forms);

@@ -27,7 +27,6 @@ record FileConventions(
     Conventions usual,
     Map<String, Conventions> exceptions,
     Map<String, List<String>> currencies) {
-
   /** Each of these is stored as the letter in its place. */
   private static final List<Convention> STORED =
       List.of(Convention.FIRST, Convention.SECOND, Convention.UNTOLD, Convention.MIXED);

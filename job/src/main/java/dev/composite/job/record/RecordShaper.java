@@ -239,18 +239,14 @@ public final class RecordShaper {
       Value verdict = steps.verdict(row);
       SourceContent content;
       if ((problem == null && verdict.equals(Value.TRUE)) || keepsLosses()) {
-        content =
-            contents.of(
-                row,
-                plan.dedupsByContent() ? row.contentHash() : "",
-                () -> Finding.subject(raw.place().get()),
-                trace(raw, problem, verdict));
+        String hash = plan.dedupsByContent() ? row.contentHash() : "";
+        Supplier<String> subject = () -> Finding.subject(raw.place().get());
+        content = contents.of(row, hash, subject, trace(raw, problem, verdict));
+      } else if (problem != null) {
+        content = contents.bad(raw.place().get(), problem);
       } else {
-        content =
-            problem == null
-                ? contents.filtered(raw.place(), verdict)
-                : contents.bad(raw.place().get(), problem);
-        leftOut += problem == null ? 1 : 0;
+        content = contents.filtered(raw.place(), verdict);
+        leftOut++;
       }
       if (!content.equals(SourceContent.NOTHING)) {
         rows.put(element.id(), content);
@@ -289,10 +285,8 @@ public final class RecordShaper {
   private String lackOfKey(FieldValues row, List<Value> key) {
     String field = shaping.key().get(key.indexOf(Value.EMPTY));
     String cause = row.failures().get(field);
-    return "its key field `"
-        + field
-        + "` "
-        + (cause == null ? "is empty" : "has no value: " + cause);
+    String lack = cause == null ? "is empty" : "has no value: " + cause;
+    return "its key field `" + field + "` " + lack;
   }
 
   private ShapedRecord bad(RawRecord record, String problem) {
@@ -310,14 +304,10 @@ public final class RecordShaper {
 
   private void require(String field, String role, String file, FieldBinding header) {
     if (header.position(field) == FieldNames.ABSENT) {
+      String mend =
+          Suggestions.choose(field, header.names()) + HeaderCheck.adviceOn(header, source);
       throw ConnectorException.misconfigured(
-          "The header of %s lacks the %s `%s`. %s%s"
-              .formatted(
-                  file,
-                  role,
-                  field,
-                  Suggestions.choose(field, header.names()),
-                  HeaderCheck.adviceOn(header, source)));
+          "The header of %s lacks the %s `%s`. %s".formatted(file, role, field, mend));
     }
   }
 }

@@ -3,9 +3,9 @@ package dev.composite.connectors.avro;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.value.FieldType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
 
@@ -40,12 +40,9 @@ record AvroField(String name, String column, List<FieldType> types, boolean isEx
   }
 
   Schema.Field schema() {
-    Schema union =
-        Schema.createUnion(
-            Stream.concat(
-                    Stream.of(Schema.create(Schema.Type.NULL)),
-                    types.stream().map(AvroTypes::schemaOf))
-                .toList());
+    List<Schema> branches = new ArrayList<>(List.of(Schema.create(Schema.Type.NULL)));
+    types.forEach(type -> branches.add(AvroTypes.schemaOf(type)));
+    Schema union = Schema.createUnion(branches);
     String doc = isExact || name.equals(column) ? null : column;
     Schema.Field field = new Schema.Field(name, union, doc, JsonProperties.NULL_VALUE);
     if (isExact) {

@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -38,7 +39,7 @@ public final class AvroRows {
       AvroColumn column, Optional<AvroField> own, Optional<AvroField> exact) {}
 
   private final List<AvroField> fields;
-  private final List<ColumnFields> byColumn;
+  private final List<ColumnFields> byColumn = new ArrayList<>();
   private final Schema row;
   private final Schema message;
   private final int id;
@@ -55,15 +56,10 @@ public final class AvroRows {
     Stream<AvroField> registered =
         registry.newestSchemas(subject).stream().flatMap(AvroRows::fieldsOf);
     fields = FieldChoice.of(columns, Stream.concat(registered, fallback.stream()).toList());
-    byColumn =
-        columns.stream()
-            .map(
-                column ->
-                    new ColumnFields(
-                        column,
-                        AvroField.find(fields, column, false),
-                        AvroField.find(fields, column, true)))
-            .toList();
+    for (AvroColumn column : columns) {
+      Optional<AvroField> own = AvroField.find(fields, column, false);
+      byColumn.add(new ColumnFields(column, own, AvroField.find(fields, column, true)));
+    }
     row =
         Schema.createRecord(
             name, null, NAMESPACE, false, fields.stream().map(AvroField::schema).toList());

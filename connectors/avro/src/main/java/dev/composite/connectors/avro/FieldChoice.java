@@ -36,13 +36,9 @@ final class FieldChoice {
     List<AvroField> own = new ArrayList<>();
     List<AvroField> exact = new ArrayList<>();
     for (AvroColumn column : columns) {
-      choice
-          .ownField(column)
-          .ifPresent(
-              field -> {
-                own.add(field);
-                choice.exactField(column, field).ifPresent(exact::add);
-              });
+      Optional<AvroField> field = choice.ownField(column);
+      field.ifPresent(own::add);
+      field.flatMap(found -> choice.exactField(column, found)).ifPresent(exact::add);
     }
     return Stream.concat(own.stream(), exact.stream()).toList();
   }

@@ -21,31 +21,31 @@ record CsvDialect(char delimiter, char quote, boolean padded, boolean opensFormu
   private static final int TELLING_CELLS = 4;
 
   /** Tells the padding from the start of a text. */
-  static CsvDialect of(String start, Layout layout, char delimiter) {
-    char quote = layout.takesAsWritten(AsWritten.QUOTES) ? NO_QUOTE : '"';
-    boolean opensFormulas = !layout.takesAsWritten(AsWritten.FORMULAS);
+  static CsvDialect of(String start, InputFile file, char delimiter) {
+    char quote = file.takesAsWritten(AsWritten.QUOTES) ? NO_QUOTE : '"';
+    boolean opensFormulas = !file.takesAsWritten(AsWritten.FORMULAS);
     CsvDialect plain = new CsvDialect(delimiter, quote, false, opensFormulas);
     if (delimiter == ' '
-        || layout.takesAsWritten(AsWritten.SPACES)
+        || file.takesAsWritten(AsWritten.SPACES)
         || !start.contains(delimiter + " ")) {
       return plain;
     }
     CsvDialect padded = new CsvDialect(delimiter, quote, true, opensFormulas);
-    List<Line> lines = plain.firstLines(start, layout);
+    List<Line> lines = plain.firstLines(start, file);
     boolean spaceBeforeQuote =
         afterDelimiters(lines)
             .anyMatch(cell -> cell.startsWith(" ") && cell.strip().indexOf(quote) == 0);
     return isSpaced(lines)
-            || (spaceBeforeQuote && sound(padded.firstLines(start, layout)) >= sound(lines))
+            || (spaceBeforeQuote && sound(padded.firstLines(start, file)) >= sound(lines))
         ? padded
         : plain;
   }
 
   /** Enough lines to tell the table's shape, or those that come before a fault. */
-  List<Line> firstLines(String start, Layout layout) {
+  List<Line> firstLines(String start, InputFile file) {
     List<Line> lines = new ArrayList<>();
     try {
-      TableLines.takeFirst(new DelimitedLines("", new StringReader(start), this), layout, lines);
+      TableLines.takeFirst(new DelimitedLines("", new StringReader(start), this), file, lines);
     } catch (ConnectorException cutOrWronglySplit) {
       // The lines up to there tell enough.
     }

@@ -33,43 +33,40 @@ final class DelimitedFormat implements Format {
   }
 
   @Override
-  public void read(SourceFile file, Origin.Reading reading, RecordSink sink) throws IOException {
-    Layout layout = new Layout(reading);
+  public void read(SourceFile source, Origin.Reading reading, RecordSink sink) throws IOException {
+    InputFile file = new InputFile(source, reading);
     LastRow lastRow = new LastRow();
     boolean endsInATotal =
-        TotalRows.read(
-            layout, sink, pass(file, layout, lastRow), pass(file, layout, new LastRow()));
+        TotalRows.read(file, sink, pass(file, lastRow), pass(file, new LastRow()));
     if (!endsInATotal) {
-      lastRow.refuseIfCut(file.name());
+      lastRow.refuseIfCut(file);
     }
   }
 
-  private static TotalRows.Pass pass(SourceFile file, Layout layout, LastRow lastRow) {
-    return rows ->
-        TextFile.read(file, layout, rows::assume, text -> read(file, text, layout, rows, lastRow));
+  private static TotalRows.Pass pass(InputFile file, LastRow lastRow) {
+    return rows -> TextFile.read(file, rows::assume, text -> read(file, text, rows, lastRow));
   }
 
   /** A `sep=` line is skipped up to its end, so that the lines after it keep their numbers. */
-  private static void read(
-      SourceFile file, TextFile content, Layout layout, TableSink sink, LastRow lastRow)
+  private static void read(InputFile file, TextFile content, TableSink sink, LastRow lastRow)
       throws IOException {
-    char usual = List.of("tsv", "tab").contains(layout.formatOr(file.extension())) ? '\t' : ',';
+    char usual = List.of("tsv", "tab").contains(file.format()) ? '\t' : ',';
     String start = content.start();
     Matcher sepLine = Delimiters.SEP_LINE.matcher(start);
-    Character told = layout.delimiter();
+    Character told = file.delimiter();
     if (sepLine.lookingAt() && content.text().skip(sepLine.end()) > 0 && told == null) {
       told = sepLine.group(1).charAt(0);
     }
-    char delimiter = told != null ? told : Delimiters.guess(start, layout, usual);
+    char delimiter = told != null ? told : Delimiters.guess(start, file, usual);
     if (told == null && delimiter != usual) {
       sink.assume(Delimiters.name(delimiter));
     }
-    CsvDialect dialect = CsvDialect.of(start, layout, delimiter);
+    CsvDialect dialect = CsvDialect.of(start, file, delimiter);
     if (dialect.padded()) {
       sink.assume(AsWritten.SPACES.unless("spaces around cells"));
     }
     DelimitedLines lines = new DelimitedLines(file.name(), content.text(), dialect);
-    if (new TableLines(file.name(), TableLines.Medium.TEXT, layout, sink).read(lines, lastRow)) {
+    if (new TableLines(TableLines.Medium.TEXT, file, sink).read(lines, lastRow)) {
       lastRow.seeEnd(lines.unendedLine());
     }
     lines.tell(sink);

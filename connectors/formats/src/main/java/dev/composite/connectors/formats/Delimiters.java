@@ -23,11 +23,11 @@ final class Delimiters {
 
   private Delimiters() {}
 
-  static char guess(String start, Layout layout, char usual) {
-    DelimiterFit best = trial(start, layout, usual);
+  static char guess(String start, InputFile file, char usual) {
+    DelimiterFit best = trial(start, file, usual);
     for (char candidate : CANDIDATES) {
       if (candidate != usual && start.indexOf(candidate) >= 0) {
-        DelimiterFit trial = trial(start, layout, candidate);
+        DelimiterFit trial = trial(start, file, candidate);
         int order = DelimiterFit.ORDER.compare(trial, best);
         best =
             trial.width() > 1 && (order > 0 || (order == 0 && best.delimiter() == ','))
@@ -48,15 +48,15 @@ final class Delimiters {
     };
   }
 
-  private static DelimiterFit trial(String start, Layout layout, char delimiter) {
-    List<Line> lines = CsvDialect.of(start, layout, delimiter).firstLines(start, layout);
+  private static DelimiterFit trial(String start, InputFile file, char delimiter) {
+    List<Line> lines = CsvDialect.of(start, file, delimiter).firstLines(start, file);
     if (lines.isEmpty()) {
       return new DelimiterFit(delimiter, 0, 0, 0);
     }
-    if (!layout.options().header().isEmpty()) {
-      return measure(delimiter, 0, lines, 0, layout.options().header().size());
+    if (!file.options().header().isEmpty()) {
+      return measure(delimiter, 0, lines, 0, file.options().header().size());
     }
-    HeaderSearch search = new HeaderSearch(lines, layout);
+    HeaderSearch search = new HeaderSearch(lines, file);
     int header = search.find();
     Line names = search.names(header);
     int width = names.problem() == null ? names.cells().size() : 0;

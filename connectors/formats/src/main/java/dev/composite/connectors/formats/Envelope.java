@@ -18,14 +18,12 @@ final class Envelope {
   private static final Pattern RELATION = Pattern.compile("(?i)_?links?\\.rel(ation)?");
   private static final int DEEPEST_SIGN = 4;
 
-  private final SourceFile file;
-  private final Layout layout;
+  private final InputFile file;
   private final FurtherPages pages;
 
-  Envelope(SourceFile file, Layout layout) {
+  Envelope(InputFile file) {
     this.file = file;
-    this.layout = layout;
-    SourceFile.@Nullable Sole sole = file.sole();
+    SourceFile.@Nullable Sole sole = file.source().sole();
     pages = new FurtherPages(sole != null && sole.isDownload());
   }
 
@@ -46,7 +44,7 @@ final class Envelope {
     List<String> names = only.fields().names();
     if (names.stream().anyMatch(name -> only.value(name).text().startsWith("[{"))) {
       names.stream()
-          .filter(name -> name.equals("id") || layout.expectedAmong(Stream.of(name)) == 0)
+          .filter(name -> name.equals("id") || file.expectedAmong(Stream.of(name)) == 0)
           .forEach(name -> pages.see(name, only.value(name).text()));
       refuseAPage(Long.MAX_VALUE);
     }
@@ -54,7 +52,7 @@ final class Envelope {
 
   void refuseAPage(long recordsGiven) {
     Optional<String> sign = pages.sign(recordsGiven);
-    if (sign.isPresent() && file.sole() != null && !layout.takesAsWritten(AsWritten.PAGES)) {
+    if (sign.isPresent() && file.source().sole() != null && !file.takesAsWritten(AsWritten.PAGES)) {
       throw FurtherPages.unreadable(
           file.name(), sign.get(), " If it is all that you want, set `asWritten: [pages]`.");
     }

@@ -5,6 +5,7 @@ import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Tells a service's error reply, saved in place of an export, from a file of one record. */
@@ -31,25 +32,24 @@ final class ErrorReplies {
    * Refuses a file's only record if it has none of the fields in use, or if it tells of a failure
    * and of nothing else. In an array, or as a Debezium event, only the second counts.
    */
-  static void refuse(String file, RawRecord only, Layout layout, boolean inArray) {
+  static void refuse(RawRecord only, InputFile file, boolean inArray) {
     List<String> names = only.fields().names();
-    long used = layout.expectedAmong(names.stream());
-    int expected = layout.reading().expectedFields().size();
+    long used = file.expectedAmong(names.stream());
+    int expected = file.reading().expectedFields().size();
     if (only.problem() != null || (used > 0 && used == expected)) {
       return;
     }
+    Predicate<String> saysItFailed =
+        name ->
+            tellsOfFailure(name, only.value(name).text())
+                || (used == 0 && isRefusal(name, only.value(name).text(), names));
     if (names.stream().allMatch(OF_FAILURE.asMatchPredicate().or(OF_A_REPLY.asMatchPredicate()))
-        && names.stream()
-            .anyMatch(
-                name ->
-                    tellsOfFailure(name, only.value(name).text())
-                        || (used == 0 && isRefusal(name, only.value(name).text(), names)))) {
+        && names.stream().anyMatch(saysItFailed)) {
       throw unreadable(file);
     }
-    if (used == 0 && expected > 0 && !inArray && !layout.reading().debezium()) {
-      throw ConnectorException.misconfigured(
-          file
-              + " is one object with none of the fields that the definition reads, as an error"
+    if (used == 0 && expected > 0 && !inArray && !file.reading().debezium()) {
+      throw file.refusal(
+          "is one object with none of the fields that the definition reads, as an error"
               + " reply is. Export it again or, if its records are in an array, set `records`.");
     }
   }
@@ -63,10 +63,9 @@ final class ErrorReplies {
     return OF_FAILURE.matcher(name).matches();
   }
 
-  static ConnectorException unreadable(String file) {
-    return ConnectorException.misconfigured(
-        file
-            + " is an error reply, and has no records. Look at what it says, and export it again.");
+  static ConnectorException unreadable(InputFile file) {
+    return file.refusal(
+        "is an error reply, and has no records. Look at what it says, and export it again.");
   }
 
   /** By its wording. A record with a time is taken for a line of a log. */

@@ -33,12 +33,12 @@ final class HeaderSearch {
   /** The second line of a header that has two is filled in from the first. */
   private final List<Line> lines;
 
-  private final Layout layout;
+  private final InputFile file;
 
   /** The lines are not blank, and there is at least one. */
-  HeaderSearch(List<Line> written, Layout layout) {
+  HeaderSearch(List<Line> written, InputFile file) {
     this.written = written;
-    this.layout = layout;
+    this.file = file;
     lines = new ArrayList<>(written);
     for (int index = 1; index < Math.min(LATEST_HEADER, lines.size()); index++) {
       if (continuesHeader(index)) {
@@ -57,7 +57,7 @@ final class HeaderSearch {
    * them, the table's shape does.
    */
   int find() {
-    if (layout.options().headerRow() != null || layout.range().firstRow() > 1) {
+    if (file.options().headerRow() != null || file.range().firstRow() > 1) {
       return 0;
     }
     int best = 0;
@@ -91,7 +91,7 @@ final class HeaderSearch {
   }
 
   long expectedIn(int index) {
-    return layout.expectedAmong(lines.get(index).cells().stream().map(Value::text));
+    return file.expectedAmong(lines.get(index).cells().stream().map(Value::text));
   }
 
   /**

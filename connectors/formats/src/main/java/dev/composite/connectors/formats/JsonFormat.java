@@ -42,8 +42,8 @@ final class JsonFormat implements Format {
   }
 
   @Override
-  public void read(SourceFile file, Origin.Reading reading, RecordSink sink) throws IOException {
-    new JsonRecords(file, new Layout(reading), sink).read();
+  public void read(SourceFile source, Origin.Reading reading, RecordSink sink) throws IOException {
+    new JsonRecords(new InputFile(source, reading), sink).read();
   }
 
   @Override

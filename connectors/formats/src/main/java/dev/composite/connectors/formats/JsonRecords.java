@@ -4,10 +4,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.composite.config.value.JsonFlattener;
-import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
-import dev.composite.spi.SourceFile;
 import dev.composite.spi.connect.ConnectRows;
 import java.io.IOException;
 import java.io.Reader;
@@ -18,9 +16,7 @@ import org.jspecify.annotations.Nullable;
  * says where a broken record stops, so in the other forms broken JSON makes the file unreadable.
  */
 final class JsonRecords {
-  private final SourceFile source;
-  private final String file;
-  private final Layout layout;
+  private final InputFile file;
   private final RecordSink sink;
   private final JsonObjects objects = new JsonObjects();
   private final ConnectRows connectRows;
@@ -46,36 +42,30 @@ final class JsonRecords {
     void through(JsonParser parser) throws IOException;
   }
 
-  JsonRecords(SourceFile source, Layout layout, RecordSink sink) {
-    this.source = source;
-    file = source.name();
-    this.layout = layout;
+  JsonRecords(InputFile file, RecordSink sink) {
+    this.file = file;
     this.sink = sink;
-    envelope = new Envelope(source, layout);
-    connectRows = new ConnectRows(layout.reading().zone());
-    opensWrappers = !layout.reading().debezium() && !layout.takesAsWritten(AsWritten.WRAPPERS);
+    envelope = new Envelope(file);
+    connectRows = new ConnectRows(file.reading().zone());
+    opensWrappers = !file.reading().debezium() && !file.takesAsWritten(AsWritten.WRAPPERS);
     opensConnectRows =
         opensWrappers
-            && layout.reading().expectedFields().stream().noneMatch(ConnectRows::isInWrapper);
-    String name =
-        layout.reading().debezium() ? source.extension() : layout.formatOr(source.extension());
+            && file.reading().expectedFields().stream().noneMatch(ConnectRows::isInWrapper);
+    String name = file.reading().debezium() ? file.source().extension() : file.format();
     namedAsLines = name.equals("jsonl") || name.equals("ndjson");
-    recordsPath = layout.options().records();
+    recordsPath = file.options().records();
   }
 
   void read() throws IOException {
-    TextFile.read(source, layout, sink::assume, this::read);
+    TextFile.read(file, sink::assume, this::read);
   }
 
   private void read(TextFile content) throws IOException {
     if (recordsPath == null && opensWrappers && content.start().stripLeading().startsWith("{")) {
       // Whether an object only wraps records is known at its end, so it is read ahead.
-      JsonWrapper wrapper = new JsonWrapper(file, layout, sink::assume);
+      JsonWrapper wrapper = new JsonWrapper(file, sink::assume);
       TextFile.read(
-          source,
-          layout,
-          known -> {},
-          ahead -> recordsPath = wrapper.find(ahead.text(), namedAsLines));
+          file, known -> {}, ahead -> recordsPath = wrapper.find(ahead.text(), namedAsLines));
     }
     if (recordsPath == null) {
       readBare(content.text(), content.start());
@@ -99,7 +89,7 @@ final class JsonRecords {
       readLines(new BoundedLines(text));
     }
     if (only != null) {
-      ErrorReplies.refuse(file, only, layout, isArray);
+      ErrorReplies.refuse(only, file, isArray);
       if (!isArray && !namedAsLines && opensWrappers) {
         envelope.refuseAPage(only);
       }
@@ -113,10 +103,9 @@ final class JsonRecords {
         text,
         parser -> {
           while (!stopped && parser.nextToken() != null) {
-            envelope = new Envelope(source, layout);
+            envelope = new Envelope(file);
             if (!readWithin(parser, "", path)) {
-              throw ConnectorException.misconfigured(
-                  file + " has no array `" + path + "`, " + mend);
+              throw file.refusal("has no array `" + path + "`, " + mend);
             }
           }
         });
@@ -154,7 +143,7 @@ final class JsonRecords {
     for (String line = lines.next(); line != null && !stopped; line = lines.next()) {
       long lineNumber = ++number;
       if (!line.isBlank()) {
-        emit(objects.parse(line, () -> file + " line " + lineNumber));
+        emit(objects.parse(line, () -> file.name() + " line " + lineNumber));
       }
     }
   }
@@ -163,9 +152,8 @@ final class JsonRecords {
     parser.nextToken();
     readValues(parser);
     if (!stopped && parser.nextToken() != null) {
-      throw ConnectorException.misconfigured(
-          "%s goes on after its array ends, on line %s. Keep one array."
-              .formatted(file, parser.currentLocation().getLineNr()));
+      int line = parser.currentLocation().getLineNr();
+      throw file.refusal("goes on after its array ends, on line " + line + ". Keep one array.");
     }
   }
 
@@ -173,7 +161,7 @@ final class JsonRecords {
   private void readValues(JsonParser parser) throws IOException {
     while (!stopped && parser.nextToken() != null && !parser.hasToken(JsonToken.END_ARRAY)) {
       long number = count + 1;
-      emit(objects.read(parser, () -> file + " record " + number));
+      emit(objects.read(parser, () -> file.name() + " record " + number));
     }
   }
 
@@ -197,14 +185,13 @@ final class JsonRecords {
     } catch (JsonProcessingException broken) {
       String line =
           broken.getLocation() == null ? "" : " at line " + broken.getLocation().getLineNr();
-      throw ConnectorException.misconfigured(
-          "%s cannot be read%s: %s. Mend it, or export it again if it was cut short."
-              .formatted(file, line, JsonObjects.describe(broken)));
+      throw file.refusal(
+          "cannot be read%s: %s. Mend it, or export it again if it was cut short."
+              .formatted(line, JsonObjects.describe(broken)));
     }
   }
 
   private static boolean firstObjectSpansLines(String start) throws IOException {
-
     try (JsonParser parser = JsonFlattener.JSON.createParser(start.strip())) {
       parser.nextToken();
       return parser.skipChildren().currentLocation().getLineNr() > 1;

@@ -38,15 +38,13 @@ final class JsonWrapper {
     }
   }
 
-  private final String file;
-  private final Layout layout;
+  private final InputFile file;
   private final Consumer<String> assumptions;
   private final List<RecordArray> candidates = new ArrayList<>();
   private final List<String> otherFields = new ArrayList<>();
 
-  JsonWrapper(String file, Layout layout, Consumer<String> assumptions) {
+  JsonWrapper(InputFile file, Consumer<String> assumptions) {
     this.file = file;
-    this.layout = layout;
     this.assumptions = assumptions;
   }
 
@@ -60,7 +58,7 @@ final class JsonWrapper {
     }
     List<String> paths = candidates.stream().map(RecordArray::path).toList();
     if (!wraps(paths, namedAsLines)) {
-      if (layout.reading().expectedFields().isEmpty() && !namedAsLines) {
+      if (file.reading().expectedFields().isEmpty() && !namedAsLines) {
         assumptions.accept("one record (unless `records` names an array in it)");
       }
       return null;
@@ -68,7 +66,7 @@ final class JsonWrapper {
     if (paths.size() > 1) {
       throw ConnectorException.misconfigured(
           "The records of %s could be in `%s` or in `%s`. Set `records` to one of them."
-              .formatted(file, Texts.excerpt(paths.get(0)), Texts.excerpt(paths.get(1))));
+              .formatted(file.name(), Texts.excerpt(paths.get(0)), Texts.excerpt(paths.get(1))));
     }
     assumptions.accept(
         AsWritten.WRAPPERS.unless("the records in `" + Texts.excerpt(paths.get(0)) + "`"));
@@ -76,19 +74,18 @@ final class JsonWrapper {
   }
 
   private boolean wraps(List<String> paths, boolean namedAsLines) {
-    if (layout.expectedAmong(paths.stream()) > 0) {
+    if (file.expectedAmong(paths.stream()) > 0) {
       return false;
     }
     long usedOutside =
-        layout.expectedAmong(
-            otherFields.stream().map(name -> name.replaceFirst("^payload\\.", "")));
+        file.expectedAmong(otherFields.stream().map(name -> name.replaceFirst("^payload\\.", "")));
     if (candidates.stream().anyMatch(array -> array.used() > usedOutside)) {
       return true;
     }
     boolean isReply = otherFields.stream().allMatch(OF_A_REPLY.asMatchPredicate());
     if (usedOutside > 0) {
       // A reply may share a name, such as `status`, with its records.
-      boolean lacksSome = usedOutside < layout.reading().expectedFields().size();
+      boolean lacksSome = usedOutside < file.reading().expectedFields().size();
       return isReply
           && candidates.stream()
               .anyMatch(
@@ -97,7 +94,7 @@ final class JsonWrapper {
                           && (lacksSome || array.isNamedForRecords()));
     }
     boolean fits =
-        layout.reading().expectedFields().isEmpty()
+        file.reading().expectedFields().isEmpty()
             ? !namedAsLines
             : candidates.stream().allMatch(RecordArray::isEmpty);
     return fits
@@ -148,7 +145,7 @@ final class JsonWrapper {
       if (elements++ < RECORDS_SEEN && parser.hasToken(JsonToken.START_OBJECT)) {
         records++;
         List<String> names = objects.read(parser, () -> path).fields().names();
-        used = Math.max(used, layout.expectedAmong(names.stream()));
+        used = Math.max(used, file.expectedAmong(names.stream()));
       } else {
         parser.skipChildren();
       }

@@ -1,11 +1,14 @@
 package dev.composite.connectors.formats;
 
 import dev.composite.config.value.Texts;
-import dev.composite.spi.ConnectorException;
 import org.jspecify.annotations.Nullable;
 
 /** Watches the rows of delimited text for a last one that is cut short. */
 final class LastRow {
+  private static final String CUT_SHORT =
+      ", the last, has no line end and fewer cells than all the others, as if the file were cut"
+          + " short. Export it again, or end that line if it is complete.";
+
   private int fewestCells = Integer.MAX_VALUE;
   private boolean hasWordsInFirstColumn;
   private @Nullable Line last;
@@ -17,7 +20,6 @@ final class LastRow {
   }
 
   void see(Line row) {
-
     if (last != null) {
       fewestCells = Math.min(fewestCells, last.cells().size());
       hasWordsInFirstColumn = hasWordsInFirstColumn || startsWithWords(last);
@@ -31,15 +33,12 @@ final class LastRow {
     unendedLine = unended;
   }
 
-  void refuseIfCut(String file) {
+  void refuseIfCut(InputFile file) {
     if (last != null
         && last.number() == unendedLine
         && last.cells().size() < fewestCells
         && !isNote(last)) {
-      throw ConnectorException.misconfigured(
-          ("%s line %s, the last, has no line end and fewer cells than all the others, as if the"
-                  + " file were cut short. Export it again, or end that line if it is complete.")
-              .formatted(file, unendedLine));
+      throw file.refusal("line " + unendedLine + CUT_SHORT);
     }
   }
 

@@ -33,12 +33,7 @@ final class SheetRows {
 
   /** Null after the last row. The cells start at column A, and may be changed. */
   @Nullable Line next() throws XMLStreamException {
-    while (xml.nextWithin("sheetData")) {
-      if (xml.is("row")) {
-        return readRow();
-      }
-    }
-    return null;
+    return xml.nextNamed("row", "sheetData") ? readRow() : null;
   }
 
   private Line readRow() throws XMLStreamException {
@@ -48,10 +43,7 @@ final class SheetRows {
     String problem = null;
     long characters = 0;
     int column = 0;
-    while (xml.nextWithin("row")) {
-      if (!xml.is("c")) {
-        continue;
-      }
+    while (xml.nextNamed("c", "row")) {
       String reference = xml.attribute("r");
       column = columnOf(reference, column + 1);
       if (written.isEmpty() && !reference.isEmpty()) {

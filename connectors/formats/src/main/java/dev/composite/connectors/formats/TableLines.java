@@ -42,9 +42,8 @@ final class TableLines {
     }
   }
 
-  private final String file;
   private final Medium kind;
-  private final Layout layout;
+  private final InputFile file;
   private final TableSink sink;
   private List<String> writtenNames = List.of();
   private List<String> fields = List.of();
@@ -55,16 +54,15 @@ final class TableLines {
   /** The most cells that a line of this table has a right to, empty ones at its end included. */
   private int usualCells;
 
-  TableLines(String file, Medium kind, Layout layout, TableSink sink) {
-    this.file = file;
+  TableLines(Medium kind, InputFile file, TableSink sink) {
     this.kind = kind;
-    this.layout = layout;
+    this.file = file;
     this.sink = sink;
   }
 
   /** Takes enough lines that are not blank to tell the table's shape. */
-  static void takeFirst(Iterator<Line> lines, Layout layout, List<Line> first) {
-    long firstRow = requireNonNullElse(layout.options().headerRow(), 1L);
+  static void takeFirst(Iterator<Line> lines, InputFile file, List<Line> first) {
+    long firstRow = requireNonNullElse(file.options().headerRow(), 1L);
     long characters = 0;
     while (first.size() < FIRST_LINES && characters < FIRST_CHARACTERS && lines.hasNext()) {
       Line line = lines.next();
@@ -75,29 +73,21 @@ final class TableLines {
     }
   }
 
-  void read(Iterator<Line> lines) {
-    read(lines, new LastRow());
-  }
-
   /** Returns whether the sink has taken every line, which that of a sample does not. */
   boolean read(Iterator<Line> lines, LastRow lastRow) {
     List<Line> first = new ArrayList<>();
-    takeFirst(lines, layout, first);
-    boolean hasHeader = layout.options().header().isEmpty() || layout.options().headerRow() != null;
+    takeFirst(lines, file, first);
+    boolean hasHeader = file.options().header().isEmpty() || file.options().headerRow() != null;
     List<Line> heading = hasHeader ? takeHeading(first) : List.of();
     FieldNames header =
-        announce(layout.options().header().isEmpty() ? writtenNames : layout.options().header());
+        announce(file.options().header().isEmpty() ? writtenNames : file.options().header());
     lastRow.seeHeader(header.names().size());
     int[] widths = first.stream().mapToInt(line -> line.cells().size()).sorted().toArray();
-    if (!hasHeader
-        && kind == Medium.TEXT
-        && header.names().size() > 1
-        && widths.length > 0
-        && widths[widths.length - 1] == 1) {
-      throw ConnectorException.misconfigured(
-          file
-              + " has one cell a line, as an error reply would, and `header` names "
-              + header.names().size()
+    boolean isOneColumn = widths.length > 0 && widths[widths.length - 1] == 1;
+    if (!hasHeader && kind == Medium.TEXT && fields.size() > 1 && isOneColumn) {
+      throw file.refusal(
+          "has one cell a line, as an error reply would, and `header` names "
+              + fields.size()
               + ". Export it again, or set `delimiter`.");
     }
     usualCells = Math.max(usualCells, widths.length == 0 ? 0 : widths[(widths.length - 1) / 2]);
@@ -143,28 +133,26 @@ final class TableLines {
 
   /** In a single column of words, the header's word may well be a value. */
   private boolean mayRepeat(FieldNames header, List<Line> first) {
-    return !layout.takesAsWritten(AsWritten.REPEATED_HEADERS)
+    return !file.takesAsWritten(AsWritten.REPEATED_HEADERS)
         && (header.names().size() > 1
             || (!first.isEmpty() && HeaderSearch.isFigure(first.get(0).cell(margin))));
   }
 
   /** Removes and returns the lines up to the header, which is the last of them. */
   private List<Line> takeHeading(List<Line> first) {
-    Long told = layout.options().headerRow();
+    Long told = file.options().headerRow();
     if (told != null && (first.isEmpty() || first.get(0).number() != told)) {
-      throw ConnectorException.misconfigured(
-          file + " has no header on " + kind.lineWord + " " + told + ". Mend `headerRow`.");
+      throw file.refusal("has no header on " + kind.lineWord + " " + told + ". Mend `headerRow`.");
     }
     if (first.isEmpty()) {
-      throw ConnectorException.misconfigured(
-          file + " has no header. Add a " + kind.lineWord + " that names its fields.");
+      throw file.refusal("has no header. Add a " + kind.lineWord + " that names its fields.");
     }
-    HeaderSearch search = new HeaderSearch(first, layout);
+    HeaderSearch search = new HeaderSearch(first, file);
     int position = search.find();
     Line header = search.names(position);
     if (header.problem() != null) {
       throw ConnectorException.misconfigured(
-          "The header of " + file + " cannot be read: " + header.problem() + ".");
+          "The header of " + file.name() + " cannot be read: " + header.problem() + ".");
     }
     if (position > 0) {
       sink.assume("header on " + kind.lineWord + " " + header.number());
@@ -191,12 +179,12 @@ final class TableLines {
     }
     fields = names;
     FieldNames header = new FieldNames(names);
-    sink.header(file, header, Map.of());
+    sink.header(file.name(), header, Map.of());
     return header;
   }
 
   private RawRecord toRecord(Line line, FieldNames header) {
-    Supplier<String> place = () -> file + " " + kind.lineWord + " " + line.number();
+    Supplier<String> place = () -> file.name() + " " + kind.lineWord + " " + line.number();
     if (line.problem() != null) {
       return RawRecord.bad(place, line.problem());
     }
@@ -214,10 +202,7 @@ final class TableLines {
           "it has %s cells and the header %s; %s"
               .formatted(cells.size(), header.names().size(), kind.mendForExtraCells));
     }
-    return new RawRecord(
-        place,
-        header,
-        cells.subList(Math.min(margin, cells.size()), Math.min(end, cells.size())),
-        null);
+    List<Value> own = cells.subList(Math.min(margin, cells.size()), Math.min(end, cells.size()));
+    return new RawRecord(place, header, own, null);
   }
 }

@@ -3,7 +3,6 @@ package dev.composite.connectors.formats;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.spi.ConnectorException;
-import dev.composite.spi.SourceFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -27,51 +26,44 @@ record TextFile(BufferedReader text, String start) {
   }
 
   /** Refuses a file that is not data in text. */
-  static void read(SourceFile file, Layout layout, Consumer<String> assumptions, TextRead use)
-      throws IOException {
-    try (BufferedInputStream bytes = new BufferedInputStream(file.opener().open(), LOOK_AHEAD);
+  static void read(InputFile file, Consumer<String> assumptions, TextRead use) throws IOException {
+    try (BufferedInputStream bytes =
+            new BufferedInputStream(file.source().opener().open(), LOOK_AHEAD);
         BufferedReader text =
-            new BufferedReader(
-                new DecodedText(bytes, layout.encoding(), assumptions), LOOK_AHEAD)) {
+            new BufferedReader(new DecodedText(bytes, file.encoding(), assumptions), LOOK_AHEAD)) {
       String start = peek(text);
-      checkIsData(file.name(), start, layout);
+      checkIsData(start, file);
       use.of(new TextFile(text, start));
     } catch (CharacterCodingException misfit) {
-      throw notText(file.name(), layout);
+      throw notText(file);
     } catch (UncheckedIOException failure) {
-      throw failure.getCause() instanceof CharacterCodingException
-          ? notText(file.name(), layout)
-          : failure;
+      throw failure.getCause() instanceof CharacterCodingException ? notText(file) : failure;
     }
   }
 
-  static ConnectorException notAWorkbook(String file) {
-    return ConnectorException.misconfigured(
-        file
-            + " is not a workbook. Save it as .xlsx, or set `format` to what it is, without `sheet`"
+  static ConnectorException notAWorkbook(InputFile file) {
+    return file.refusal(
+        "is not a workbook. Save it as .xlsx, or set `format` to what it is, without `sheet`"
             + " and `range`.");
   }
 
-  private static void checkIsData(String file, String start, Layout layout) {
+  private static void checkIsData(String start, InputFile file) {
     if (start.isBlank() && start.length() < LOOK_AHEAD) {
-      throw ConnectorException.misconfigured(
-          file
-              + " is empty, as a file is when its export has failed. A source without rows still"
+      throw file.refusal(
+          "is empty, as a file is when its export has failed. A source without rows still"
               + " has its header, or [] in JSON.");
     }
-    if (isBinary(start, layout)) {
-      throw ConnectorException.misconfigured(
-          file
-              + " is not text, but binary data. Export it as CSV, JSON, .xlsx or Parquet. If it is"
+    if (isBinary(start, file)) {
+      throw file.refusal(
+          "is not text, but binary data. Export it as CSV, JSON, .xlsx or Parquet. If it is"
               + " text, set `encoding`, as in `encoding: UTF-16LE`.");
     }
     if (WEB_PAGE.matcher(start).lookingAt()) {
-      throw ConnectorException.misconfigured(
-          file
-              + " is a web page, such as a sign-in page, and not data. Check the link, and who may"
+      throw file.refusal(
+          "is a web page, such as a sign-in page, and not data. Check the link, and who may"
               + " open it.");
     }
-    if (layout.options().sheet() != null || layout.options().range() != null) {
+    if (file.options().sheet() != null || file.options().range() != null) {
       throw notAWorkbook(file);
     }
   }
@@ -80,11 +72,11 @@ record TextFile(BufferedReader text, String start) {
    * Exports have NULs in their cells, and pad cells with them. Binary data has other control
    * characters too, and UTF-16 that is read byte by byte has NULs all through its first line.
    */
-  private static boolean isBinary(String start, Layout layout) {
+  private static boolean isBinary(String start, InputFile file) {
     if (start.indexOf(0) < 0) {
       return false;
     }
-    char delimiter = requireNonNullElse(layout.delimiter(), ',');
+    char delimiter = requireNonNullElse(file.delimiter(), ',');
     long controls = CONTROL.matcher(start.replace(delimiter, ',')).results().count();
     return controls > Math.max(1, start.length() / 50)
         || start.trim().isEmpty()
@@ -103,13 +95,13 @@ record TextFile(BufferedReader text, String start) {
     return start.flip().toString();
   }
 
-  private static ConnectorException notText(String file, Layout layout) {
+  private static ConnectorException notText(InputFile file) {
     String problem =
-        layout.encoding() == null
+        file.encoding() == null
             ? "text in one encoding that can be told from it"
-            : layout.encoding() + " text";
-    return ConnectorException.misconfigured(
-        "%s is not %s. Save it as UTF-8, or set `encoding`, as in `encoding: windows-1252`."
-            .formatted(file, problem));
+            : file.encoding() + " text";
+    return file.refusal(
+        "is not %s. Save it as UTF-8, or set `encoding`, as in `encoding: windows-1252`."
+            .formatted(problem));
   }
 }

@@ -44,11 +44,10 @@ final class TotalRows extends ForwardingSink implements TableSink {
   private @Nullable TotalSurvey survey;
   private int index = -1;
 
-  private TotalRows(Layout layout, RecordSink sink, Pass again) {
+  private TotalRows(InputFile file, RecordSink sink, Pass again) {
     super(sink);
-
     this.again = again;
-    isOff = layout.takesAsWritten(AsWritten.TOTALS);
+    isOff = file.takesAsWritten(AsWritten.TOTALS);
   }
 
   /**
@@ -56,8 +55,8 @@ final class TotalRows extends ForwardingSink implements TableSink {
    *
    * @param again runs while the pass is under way
    */
-  static boolean read(Layout layout, RecordSink sink, Pass pass, Pass again) throws IOException {
-    TotalRows rows = new TotalRows(layout, sink, again);
+  static boolean read(InputFile file, RecordSink sink, Pass pass, Pass again) throws IOException {
+    TotalRows rows = new TotalRows(file, sink, again);
     pass.into(rows);
     if (rows.usual == null) {
       rows.handOnFirst();

@@ -32,7 +32,7 @@ final class Workbook {
   private record Relationship(String id, String type, String part) {}
 
   private final ZipFile zip;
-  private final String file;
+  private final InputFile file;
   private final Map<String, ZipEntry> parts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<Sheet> sheets = new ArrayList<>();
   private final List<String> texts = new ArrayList<>();
@@ -40,13 +40,13 @@ final class Workbook {
   private boolean from1904;
   private boolean asksForCalculation;
 
-  Workbook(ZipFile zip, String file) throws IOException, XMLStreamException {
+  Workbook(ZipFile zip, InputFile file) throws IOException, XMLStreamException {
     this.zip = zip;
     this.file = file;
     zip.stream().forEach(entry -> parts.put(entry.getName().replace('\\', '/'), entry));
     if (zip.stream().mapToDouble(ZipEntry::getSize).sum() > UNPACKED_BYTES) {
-      throw ConnectorException.misconfigured(
-          file + " is past the limit of 2 GB for an unpacked workbook. Save its sheet as CSV.");
+      throw file.refusal(
+          "is past the limit of 2 GB for an unpacked workbook. Save its sheet as CSV.");
     }
     Map<String, String> byType = partsByContentType();
     readSheets(byType.getOrDefault("main+xml", USUAL_PART));
@@ -107,10 +107,9 @@ final class Workbook {
   }
 
   ConnectorException tooLargeToHold(String what) {
-    return ConnectorException.misconfigured(
-        ("%s has more %s than the limit of a quarter of Java's memory. Save its sheet as CSV, or"
-                + " give Java more.")
-            .formatted(file, what));
+    String mend = "Save its sheet as CSV, or give Java more.";
+    return file.refusal(
+        "has more " + what + " than the limit of a quarter of Java's memory. " + mend);
   }
 
   private XmlPart openHeld(String part) throws IOException, XMLStreamException {
@@ -125,12 +124,10 @@ final class Workbook {
   private Map<String, String> partsByContentType() throws IOException, XMLStreamException {
     Map<String, String> byType = new HashMap<>();
     try (XmlPart types = openHeld("[Content_Types].xml")) {
-      while (types.next()) {
+      while (types.nextNamed("Override", "")) {
         String type = types.attribute("ContentType");
-        if (types.is("Override")) {
-          byType.putIfAbsent(
-              type.substring(type.lastIndexOf('.') + 1), resolve("", types.attribute("PartName")));
-        }
+        String part = resolve("", types.attribute("PartName"));
+        byType.putIfAbsent(type.substring(type.lastIndexOf('.') + 1), part);
       }
     }
     return byType;
@@ -154,10 +151,8 @@ final class Workbook {
 
   private void readTexts(String part) throws IOException, XMLStreamException {
     try (XmlPart xml = openHeld(part)) {
-      while (xml.next()) {
-        if (xml.is("si")) {
-          texts.add(xml.richText());
-        }
+      while (xml.nextNamed("si", "")) {
+        texts.add(xml.richText());
       }
     }
   }
@@ -170,12 +165,10 @@ final class Workbook {
           codes.put(xml.attribute("numFmtId"), xml.attribute("formatCode"));
         }
       }
-      while (xml.nextWithin("cellXfs")) {
-        if (xml.is("xf")) {
-          String id = xml.attribute("numFmtId");
-          formats.add(
-              new NumberStyle(id.isEmpty() ? 0 : Integer.parseInt(id), codes.getOrDefault(id, "")));
-        }
+      while (xml.nextNamed("xf", "cellXfs")) {
+        String id = xml.attribute("numFmtId");
+        formats.add(
+            new NumberStyle(id.isEmpty() ? 0 : Integer.parseInt(id), codes.getOrDefault(id, "")));
       }
     }
   }

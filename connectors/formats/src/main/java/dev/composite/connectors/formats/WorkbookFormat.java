@@ -2,7 +2,6 @@ package dev.composite.connectors.formats;
 
 import dev.composite.config.definition.Options;
 import dev.composite.config.plan.Origin;
-import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Format;
 import dev.composite.spi.RecordSink;
 import dev.composite.spi.SourceFile;
@@ -39,25 +38,23 @@ final class WorkbookFormat implements Format {
   }
 
   @Override
-  public void read(SourceFile file, Origin.Reading reading, RecordSink sink) throws IOException {
-    Layout layout = new Layout(reading);
-    TotalRows.Pass pass = rows -> read(file, layout, rows);
-    TotalRows.read(layout, sink, pass, pass);
+  public void read(SourceFile source, Origin.Reading reading, RecordSink sink) throws IOException {
+    InputFile file = new InputFile(source, reading);
+    TotalRows.Pass pass = rows -> read(file, rows);
+    TotalRows.read(file, sink, pass, pass);
   }
 
-  private static void read(SourceFile file, Layout layout, TableSink rows) throws IOException {
-    try (BufferedInputStream bytes = new BufferedInputStream(file.opener().open())) {
+  private static void read(InputFile file, TableSink rows) throws IOException {
+    try (BufferedInputStream bytes = new BufferedInputStream(file.source().opener().open())) {
       switch (signature(DecodedText.peek(bytes, 4))) {
-        case ZIP -> new WorkbookRecords(file.name(), layout, rows).read(bytes);
+        case ZIP -> new WorkbookRecords(file, rows).read(bytes);
         case OLD_OFFICE ->
-            throw ConnectorException.misconfigured(
-                file.name()
-                    + " is an .xls workbook, or one with a password. Save it as .xlsx, without"
-                    + " one.");
+            throw file.refusal(
+                "is an .xls workbook, or one with a password. Save it as .xlsx, without one.");
         default -> {
           // Where it is empty or a web page, that says more.
-          TextFile.read(file, layout, rows::assume, text -> {});
-          throw TextFile.notAWorkbook(file.name());
+          TextFile.read(file, rows::assume, text -> {});
+          throw TextFile.notAWorkbook(file);
         }
       }
     }

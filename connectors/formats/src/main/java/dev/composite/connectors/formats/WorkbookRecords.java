@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Streams one sheet of an xlsx workbook. */
-record WorkbookRecords(String file, Layout layout, TableSink sink) {
+record WorkbookRecords(InputFile file, TableSink sink) {
   private static final Logger LOG = LoggerFactory.getLogger(WorkbookRecords.class);
   private static final int FRAMES_LOGGED = 5;
 
@@ -51,16 +51,16 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
     boolean uncalculated = isUncalculated(workbook, sheet, survey);
     MergedCells merged =
         new MergedCells(
-            layout.takesAsWritten(AsWritten.MERGED_CELLS) ? List.of() : survey.mergedDown());
+            file.takesAsWritten(AsWritten.MERGED_CELLS) ? List.of() : survey.mergedDown());
     List<CellRange> totals =
-        layout.takesAsWritten(AsWritten.TOTALS)
+        file.takesAsWritten(AsWritten.TOTALS)
             ? List.of()
             : parsing(() -> workbook.tablesWithTotals(sheet));
-    CellRange range = layout.range();
+    CellRange range = file.range();
     SubtotalFormulas formulas = new SubtotalFormulas(range);
     Places subtotals = new Places();
     WorkbookCells cells =
-        new WorkbookCells(workbook, uncalculated, layout.reading().zone(), formulas);
+        new WorkbookCells(workbook, uncalculated, file.reading().zone(), formulas);
     try (XmlPart xml = parsing(() -> workbook.open(sheet.part()))) {
       SheetRows rows = new SheetRows(xml, cells, range);
       Iterator<Line> lines =
@@ -70,8 +70,8 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
               .map(row -> asSeen(row, merged, totals))
               .filter(row -> row.number() >= range.firstRow())
               .iterator();
-      TableLines table = new TableLines(file, TableLines.Medium.SHEET, layout, sink);
-      table.read(lines);
+      TableLines table = new TableLines(TableLines.Medium.SHEET, file, sink);
+      table.read(lines, new LastRow());
       cells.currencies().tell(sink, table, range);
     }
     subtotals.ifAny(rows -> sink.assume(AsWritten.TOTALS.unless("a subtotal formula on " + rows)));
@@ -83,7 +83,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
   /** Some programs ask for a calculation although they saved results. One result shows that. */
   private boolean isUncalculated(Workbook workbook, Workbook.Sheet sheet, SheetSurvey survey) {
     if (!workbook.asksForCalculation()
-        || layout.takesAsWritten(AsWritten.FORMULAS)
+        || file.takesAsWritten(AsWritten.FORMULAS)
         || survey.formulas() == survey.results()) {
       return false;
     }
@@ -101,8 +101,8 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
 
   private Line withoutSubtotal(Line row, SubtotalFormulas formulas, Places subtotals) {
     if (!formulas.endRow(row)
-        || layout.takesAsWritten(AsWritten.TOTALS)
-        || row.number() < layout.range().firstRow()) {
+        || file.takesAsWritten(AsWritten.TOTALS)
+        || row.number() < file.range().firstRow()) {
       return row;
     }
     subtotals.add(() -> "row " + row.number());
@@ -120,14 +120,14 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
       }
     }
     merged.fill(row);
-    int first = Math.min(layout.range().firstColumn() - 1, cells.size());
+    int first = Math.min(file.range().firstColumn() - 1, cells.size());
     return new Line(row.number(), cells.subList(first, cells.size()), row.problem());
   }
 
   /** A name goes before a number. Without either, it is the first sheet that is not hidden. */
   private Workbook.Sheet choose(List<Workbook.Sheet> sheets) {
     List<String> names = sheets.stream().map(Workbook.Sheet::name).toList();
-    String wanted = layout.options().sheet();
+    String wanted = file.options().sheet();
     if (wanted == null) {
       Workbook.Sheet first =
           sheets.stream().filter(sheet -> !sheet.hidden()).findFirst().orElseThrow(this::damaged);
@@ -141,8 +141,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
       position = Integer.parseInt(wanted) - 1;
     }
     if (position == FieldNames.ABSENT || position >= sheets.size()) {
-      throw ConnectorException.misconfigured(
-          file + " has no sheet `" + wanted + "`. " + Suggestions.choose(wanted, names));
+      throw file.refusal("has no sheet `" + wanted + "`. " + Suggestions.choose(wanted, names));
     }
     return sheets.get(position);
   }
@@ -160,7 +159,7 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
         | IndexOutOfBoundsException failure) {
       LOG.warn(
           "The workbook {} is refused as damaged: {} at {}",
-          file,
+          file.name(),
           failure.getClass().getName(),
           Stream.of(failure.getStackTrace()).limit(FRAMES_LOGGED).toList());
       throw damaged();
@@ -168,9 +167,8 @@ record WorkbookRecords(String file, Layout layout, TableSink sink) {
   }
 
   private ConnectorException damaged() {
-    return ConnectorException.misconfigured(
-        file
-            + " is damaged, cut short, or no xlsx workbook. Open it in a spreadsheet, and save it"
+    return file.refusal(
+        "is damaged, cut short, or no xlsx workbook. Open it in a spreadsheet, and save it"
             + " again as .xlsx.");
   }
 }

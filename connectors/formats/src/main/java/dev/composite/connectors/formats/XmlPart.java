@@ -2,7 +2,6 @@ package dev.composite.connectors.formats;
 
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.composite.config.value.Limits;
-import dev.composite.spi.ConnectorException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +25,7 @@ final class XmlPart implements AutoCloseable {
   private final XMLStreamReader xml;
 
   /** The size is the one that the part declares, which may be a lie. */
-  XmlPart(InputStream content, long size, String file) throws XMLStreamException {
+  XmlPart(InputStream content, long size, InputFile file) throws XMLStreamException {
     this.content = content;
     xml = PARSERS.createXMLStreamReader(new Guarded(content, size, file));
   }
@@ -45,6 +44,18 @@ final class XmlPart implements AutoCloseable {
       }
       if (event == XMLStreamConstants.END_ELEMENT && is(outer)) {
         return false;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * As {@link #nextWithin}, past elements of other names. Nothing as the outer is the whole part.
+   */
+  boolean nextNamed(String element, String outer) throws XMLStreamException {
+    while (nextWithin(outer)) {
+      if (is(element)) {
+        return true;
       }
     }
     return false;
@@ -95,11 +106,11 @@ final class XmlPart implements AutoCloseable {
 
   /** Keeps the parser from taking in more than the part declares, or one text of any length. */
   private static final class Guarded extends FilterInputStream {
-    private final String file;
+    private final InputFile file;
     private long left;
     private long sinceTag;
 
-    Guarded(InputStream content, long size, String file) {
+    Guarded(InputStream content, long size, InputFile file) {
       super(content);
       this.file = file;
       left = size;
@@ -118,8 +129,7 @@ final class XmlPart implements AutoCloseable {
         throw new IOException("a part is larger than it says");
       }
       if (sinceTag > Limits.RECORD_CHARACTERS) {
-        throw ConnectorException.misconfigured(
-            file + " has a cell past the limit of 16 MB. Shorten it.");
+        throw file.refusal("has a cell past the limit of 16 MB. Shorten it.");
       }
       return count;
     }

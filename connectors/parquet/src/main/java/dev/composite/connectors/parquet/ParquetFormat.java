@@ -62,7 +62,6 @@ final class ParquetFormat implements Format {
       ColumnSelection columns,
       ParquetValues values,
       RecordSink sink) {
-
     long number = 0;
     for (PageReadStore group : parquet.rowGroups()) {
       RecordReader<Group> rows = decoding(file, () -> columns.rowsOf(group));

@@ -6,20 +6,31 @@ import dev.composite.config.plan.Origin;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Texts;
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.SourceFile;
 import java.nio.charset.Charset;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How one source's files are laid out. Whatever is null is told from each file. */
-record Layout(LayoutOptions options, Origin.Reading reading) {
-  Layout(Origin.Reading reading) {
-    this(reading.settings().as(LayoutOptions.class), reading);
+/** A file, with what its source says of how to read it. Whatever is null is told from the file. */
+record InputFile(SourceFile source, LayoutOptions options, Origin.Reading reading) {
+  InputFile(SourceFile source, Origin.Reading reading) {
+    this(source, reading.settings().as(LayoutOptions.class), reading);
+  }
+
+  String name() {
+    return source.name();
+  }
+
+  /** The message goes on from the file's name. */
+  ConnectorException refusal(String message) {
+    return ConnectorException.misconfigured(name() + " " + message);
   }
 
   /** The declared format, or else the file's own extension. */
-  String formatOr(String extension) {
-    return requireNonNullElse(reading.settings().text("format"), extension);
+  String format() {
+    return requireNonNullElse(reading.settings().text("format"), source.extension());
   }
 
   @Nullable Character delimiter() {
