@@ -8,29 +8,30 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The operators between two values. Arithmetic on an empty value is empty. */
+@SuppressWarnings("ImmutableEnumChecker") // The lists cannot be changed, and signatures are pure.
 enum InfixOperator {
-  EQUAL(0, "=", "=="),
-  NOT_EQUAL(0, "<>", "!="),
-  LESS(0, "<"),
-  AT_MOST(0, "<="),
-  GREATER(0, ">"),
-  AT_LEAST(0, ">="),
-  CONCATENATE(1, "&"),
-  ADD(2, "+"),
-  SUBTRACT(2, "-"),
-  MULTIPLY(3, "*"),
-  DIVIDE(3, "/"),
-  POWER(4, "^");
+  EQUAL(0, Signature.TEST, "=", "=="),
+  NOT_EQUAL(0, Signature.TEST, "<>", "!="),
+  LESS(0, Signature.ORDERING, "<"),
+  AT_MOST(0, Signature.ORDERING, "<="),
+  GREATER(0, Signature.ORDERING, ">"),
+  AT_LEAST(0, Signature.ORDERING, ">="),
+  CONCATENATE(1, Signature.TEXT, "&"),
+  ADD(2, Signature.ADDING, "+"),
+  SUBTRACT(2, Signature.ADDING, "-"),
+  MULTIPLY(3, Signature.NUMBER, "*"),
+  DIVIDE(3, Signature.NUMBER, "/"),
+  POWER(4, Signature.NUMBER, "^");
 
   static final int HIGHEST_PRECEDENCE = 4;
 
+  final Signature signature;
   private final int precedence;
-
-  @SuppressWarnings("ImmutableEnumChecker") // The list cannot be changed.
   private final List<String> symbols;
 
-  InfixOperator(int precedence, String... symbols) {
+  InfixOperator(int precedence, Signature signature, String... symbols) {
     this.precedence = precedence;
+    this.signature = signature;
     this.symbols = List.of(symbols);
   }
 

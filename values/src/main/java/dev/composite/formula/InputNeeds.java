@@ -34,14 +34,10 @@ record InputNeeds(BiConsumer<Integer, Set<Need>> listener) {
    * equal to text stays as it is typed.
    */
   private static Set<Need> ofOperand(InfixOperator operator, List<Expression> operands) {
-    return switch (operator) {
-      case MULTIPLY, DIVIDE, POWER -> Need.A_NUMBER;
-      case ADD, SUBTRACT -> Need.EITHER;
-      case LESS, AT_MOST, GREATER, AT_LEAST -> Need.AN_ORDER;
-      case EQUAL, NOT_EQUAL ->
-          operands.stream().anyMatch(InputNeeds::isNumberOrDate) ? Need.AN_ORDER : Need.NONE;
-      case CONCATENATE -> Need.NONE;
-    };
+    boolean isEquality = operator == InfixOperator.EQUAL || operator == InfixOperator.NOT_EQUAL;
+    return isEquality && operands.stream().anyMatch(InputNeeds::isNumberOrDate)
+        ? Need.AN_ORDER
+        : operator.signature.needs().of(0, Need.NONE);
   }
 
   private static boolean isNumberOrDate(Expression operand) {

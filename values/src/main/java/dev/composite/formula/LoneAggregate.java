@@ -1,5 +1,6 @@
 package dev.composite.formula;
 
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,5 +26,13 @@ public record LoneAggregate(String function, @Nullable String name, boolean isAl
       }
     }
     return Optional.empty();
+  }
+
+  /** Shows the roll-up that was meant, as a column of this name. */
+  public String explain(String column) {
+    String input = name == null ? "formula: …" : "from: " + name;
+    return ("A formula sees one row, so %s of one argument only gives that row's value. Over"
+            + " several rows, write a roll-up: `{name: %s, rollup: %s, %s}`.")
+        .formatted(function, column, function.toLowerCase(Locale.ROOT), input);
   }
 }

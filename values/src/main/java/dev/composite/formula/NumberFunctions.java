@@ -3,6 +3,7 @@ package dev.composite.formula;
 import static dev.composite.formula.FormulaFunction.ANY;
 import static dev.composite.formula.FormulaFunction.lenient;
 import static dev.composite.formula.FormulaFunction.strict;
+import static dev.composite.formula.Signature.NUMBER;
 
 import dev.composite.config.value.Decimals;
 import dev.composite.config.value.FieldType;
@@ -21,7 +22,6 @@ import java.util.stream.Stream;
 
 /** Functions on numbers. */
 final class NumberFunctions {
-  private static final Signature NUMBER = Signature.giving(FieldType.NUMBER, Need.A_NUMBER);
   private static final Signature INTEGER = Signature.giving(FieldType.INTEGER, Need.A_NUMBER);
   private static final Signature EXTREME = Signature.giving(null, Need.AN_ORDER);
 

@@ -2,13 +2,12 @@ package dev.composite.formula;
 
 import static dev.composite.formula.FormulaFunction.lenient;
 import static dev.composite.formula.FormulaFunction.strict;
+import static dev.composite.formula.Signature.TEXT;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.composite.config.value.FieldType;
-import dev.composite.config.value.Need;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
@@ -18,7 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Functions on regular expressions. They are RE2's, which never backtrack. */
 final class PatternFunctions {
-  private static final Signature TEXT = Signature.giving(FieldType.TEXT, Need.NONE);
   private static final int PATTERN_CHARACTERS = 1_000;
   private static final int MOST_REPEATS = 1_000;
   private static final int PATTERNS_KEPT = 200;

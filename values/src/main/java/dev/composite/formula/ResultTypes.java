@@ -2,6 +2,7 @@ package dev.composite.formula;
 
 import dev.composite.config.value.FieldType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -17,33 +18,16 @@ record ResultTypes(IntFunction<@Nullable FieldType> inputs) {
       return inputs.apply(name.position());
     }
     if (expression instanceof Expression.Call call) {
-      return of(call);
+      List<@Nullable FieldType> arguments = new ArrayList<>();
+      call.arguments().forEach(argument -> arguments.add(of(argument)));
+      return Functions.named(call.function()).signature().result().of(arguments);
     }
     Expression.Chain chain = (Expression.Chain) expression;
     FieldType type = of(chain.first());
     for (int index = 0; index < chain.operators().size(); index++) {
-      type = of(chain.operators().get(index), type, of(chain.operands().get(index)));
+      List<@Nullable FieldType> sides = Arrays.asList(type, of(chain.operands().get(index)));
+      type = chain.operators().get(index).signature.result().of(sides);
     }
     return type;
-  }
-
-  /** Text may read as a date, so a sum is known to be a number only if its terms are. */
-  private static @Nullable FieldType of(
-      InfixOperator operator, @Nullable FieldType left, @Nullable FieldType right) {
-    return switch (operator) {
-      case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST -> FieldType.BOOLEAN;
-      case CONCATENATE -> FieldType.TEXT;
-      case MULTIPLY, DIVIDE, POWER -> FieldType.NUMBER;
-      case ADD, SUBTRACT ->
-          left != null && right != null && left.isNumeric() && right.isNumeric()
-              ? FieldType.NUMBER
-              : null;
-    };
-  }
-
-  private @Nullable FieldType of(Expression.Call call) {
-    List<@Nullable FieldType> arguments = new ArrayList<>();
-    call.arguments().forEach(argument -> arguments.add(of(argument)));
-    return Functions.named(call.function()).signature().result().of(arguments);
   }
 }

@@ -10,10 +10,23 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What can be told of a function without calling it: its result's type, and its arguments' needs.
+ * What can be told of a function or operator without calling it: its result's type, and its
+ * arguments' needs.
  */
 record Signature(ResultType result, Needs needs) {
   static final Signature TEST = giving(FieldType.BOOLEAN, Need.NONE);
+  static final Signature ORDERING = giving(FieldType.BOOLEAN, Need.AN_ORDER);
+  static final Signature TEXT = giving(FieldType.TEXT, Need.NONE);
+  static final Signature NUMBER = giving(FieldType.NUMBER, Need.A_NUMBER);
+
+  /** Text may read as a date, so a sum is known to be a number only if its terms are. */
+  static final Signature ADDING =
+      new Signature(
+          terms ->
+              terms.stream().allMatch(term -> term != null && term.isNumeric())
+                  ? FieldType.NUMBER
+                  : null,
+          (term, ofResult) -> Need.EITHER);
 
   interface ResultType {
     /** Null stands for a type that depends on the values. */

@@ -4,6 +4,7 @@ import static dev.composite.formula.FormulaFunction.ANY;
 import static dev.composite.formula.FormulaFunction.lenient;
 import static dev.composite.formula.FormulaFunction.strict;
 import static dev.composite.formula.Signature.TEST;
+import static dev.composite.formula.Signature.TEXT;
 
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Limits;
@@ -17,7 +18,6 @@ import java.util.regex.Pattern;
 
 /** Functions on text. Positions count code points, from 1. Empty is text of no length. */
 final class TextFunctions {
-  private static final Signature TEXT = Signature.giving(FieldType.TEXT, Need.NONE);
   private static final Signature INTEGER = Signature.giving(FieldType.INTEGER, Need.NONE);
   private static final Signature FORMATTED =
       Signature.giving(FieldType.TEXT, 1, Need.EITHER, Need.NONE);

@@ -31,7 +31,13 @@ public record DefinitionReader(Connectors connectors) {
       Place place = Place.of(entry.getKey());
       ConnectionDefinition connection =
           binder.bindRecord(entry.getValue(), ConnectionDefinition.class, place);
-      check(connection, new Checks(place, problems));
+      Checks checks = new Checks(place, problems);
+      connection.settings().check(Kind.Use.CONNECTION, connectors, checks);
+      try {
+        connection.reuseTime();
+      } catch (ValueException invalid) {
+        checks.invalid("reuse", "`reuse` is true, or a time. " + invalid.reason());
+      }
       connections.put(entry.getKey(), connection);
     }
     return connections;
@@ -41,14 +47,5 @@ public record DefinitionReader(Connectors connectors) {
       @Nullable Node root, Map<String, ConnectionDefinition> connections, Problems problems) {
     YamlBinder binder = new YamlBinder(problems, connections, connectors);
     return root == null ? null : binder.bindRecord(root, Definition.class, Place.ROOT);
-  }
-
-  private void check(ConnectionDefinition connection, Checks checks) {
-    connection.settings().check(Kind.Use.CONNECTION, connectors, checks);
-    try {
-      connection.reuseTime();
-    } catch (ValueException invalid) {
-      checks.invalid("reuse", "`reuse` is true, or a time. " + invalid.reason());
-    }
   }
 }

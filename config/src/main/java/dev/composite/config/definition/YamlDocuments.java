@@ -78,10 +78,9 @@ public final class YamlDocuments {
       int line = syntax.getProblemMark() == null ? 1 : syntax.getProblemMark().getLine() + 1;
       problems.add(line, ProblemCode.INVALID_YAML, describe(syntax, problems));
     } catch (ReaderException control) {
+      int line = firstLineWith(bytes, control.getCodePoint());
       problems.add(
-          firstLineWith(bytes, control.getCodePoint()),
-          ProblemCode.INVALID_YAML,
-          "This line holds a control character. Remove it.");
+          line, ProblemCode.INVALID_YAML, "This line holds a control character. Remove it.");
     } catch (YAMLException other) {
       if (other.getCause() instanceof CharacterCodingException) {
         problems.add(

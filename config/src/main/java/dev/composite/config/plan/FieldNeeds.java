@@ -3,6 +3,7 @@ package dev.composite.config.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.plan.OutputPlan.ColumnInput;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Need;
 import dev.composite.config.value.Texts;
@@ -75,7 +76,7 @@ final class FieldNeeds {
   private void traceOutput(OutputPlan output) {
     List<Set<Need>> ofColumns =
         Stream.<Set<Need>>generate(HashSet::new).limit(output.columns().size()).toList();
-    BiConsumer<OutputPlan.ColumnInput, Set<Need>> require =
+    BiConsumer<ColumnInput, Set<Need>> require =
         (input, need) -> {
           switch (input.origin()) {
             case PICK -> trace(output.picks().get(input.index()), need);
@@ -102,7 +103,7 @@ final class FieldNeeds {
   private static void trace(
       OutputPlan.OutputColumn column,
       Set<Need> ofResult,
-      BiConsumer<OutputPlan.ColumnInput, Set<Need>> require) {
+      BiConsumer<ColumnInput, Set<Need>> require) {
     Set<Need> ofFormula = column.type() == null ? ofResult : column.type().need();
     column.formula().traceNeeds(ofFormula, column.inputs(), require);
   }

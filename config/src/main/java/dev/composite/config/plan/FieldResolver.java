@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class FieldResolver {
   private final List<String> aliases;
   private final boolean union;
-
   private final List<List<String>> fields = new ArrayList<>();
   private final List<FieldUse> uses = new ArrayList<>();
 

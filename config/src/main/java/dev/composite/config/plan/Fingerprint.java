@@ -1,6 +1,22 @@
 package dev.composite.config.plan;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.composite.config.definition.AffectsRows;
+import dev.composite.config.definition.Definition;
+import dev.composite.config.definition.Kind;
+import dev.composite.config.definition.Records;
+import dev.composite.config.definition.SourceDefinition;
+import dev.composite.config.value.Keys;
+import dev.composite.config.value.Value;
 import java.io.Serializable;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
 
 /**
  * The same for two plans exactly when one may resume from the other's state.
@@ -16,5 +32,73 @@ public record Fingerprint(String current, String withNotify) implements Serializ
   @Override
   public String toString() {
     return current;
+  }
+
+  /** Only what is set counts, so a property that a later version adds changes no fingerprint. */
+  static Fingerprint of(Definition definition) {
+    NavigableMap<String, Object> properties = properties(definition);
+    String current = Keys.sha256(describe(properties));
+    // State format 6 counted `notify` too.
+    if (!definition.notices().isEmpty()) {
+      properties.put("notices", definition.notices());
+    }
+    return new Fingerprint(current, Keys.sha256(describe(properties)));
+  }
+
+  /** The same for as long as the same sources meet, and multiply, in the same way. */
+  static String ofJoin(Definition definition, List<SourcePlan> sources) {
+    List<Object> parts = new ArrayList<>(List.of(requireNonNull(definition.join())));
+    for (SourcePlan source : sources) {
+      parts.add(
+          List.of(
+              source.alias(),
+              String.valueOf(definition.sources().get(source.index()).join()),
+              source.onlySummarised()));
+    }
+    return Keys.sha256(describe(parts));
+  }
+
+  private static String describe(Object part) {
+    if (part instanceof Record record) {
+      return describe(properties(record));
+    }
+    if (part instanceof Map<?, ?> map) {
+      return map.entrySet().stream()
+          .map(entry -> describe(entry.getKey()) + ":" + describe(entry.getValue()))
+          .collect(joining(",", "{", "}"));
+    }
+    if (part instanceof List<?> list) {
+      return list.stream().map(Fingerprint::describe).collect(joining(",", "[", "]"));
+    }
+    return Keys.of(List.of(Value.of(part.toString())));
+  }
+
+  /** What is set in a record, and affects the rows. */
+  private static NavigableMap<String, Object> properties(Record record) {
+    NavigableMap<String, Object> properties = Records.valuesOf(record);
+    Records.componentsOf(record.getClass()).stream()
+        .filter(component -> !affectsRows(component))
+        .forEach(component -> properties.remove(component.getName()));
+    if (record instanceof SourceDefinition source) {
+      spreadSettings(source, properties);
+    } else if (record instanceof Kind) {
+      // Installing another connector rebuilds nothing.
+      properties.remove("connectors");
+    }
+    return properties;
+  }
+
+  /** The frozen form has a kind's properties among the source's, and a format in capitals. */
+  private static void spreadSettings(SourceDefinition source, Map<String, Object> properties) {
+    properties.remove("settings");
+    properties.putAll(source.settings().values());
+    properties.computeIfPresent(
+        "format", (name, format) -> format.toString().toUpperCase(Locale.ROOT));
+  }
+
+  /** A record without marks is the value of another's property, and counts whole if that does. */
+  private static boolean affectsRows(RecordComponent property) {
+    AffectsRows declared = property.getAnnotation(AffectsRows.class);
+    return declared == null || declared.value();
   }
 }

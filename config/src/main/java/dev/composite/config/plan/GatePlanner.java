@@ -35,7 +35,7 @@ record GatePlanner(Definition definition, Checks checks) {
         "Write a share from 0 to 1, such as 0.5 for half of the rows.");
     boolean joins = definition.join() != null;
     return new Thresholds(
-        joins ? Fingerprints.ofJoin(definition, sources) : "",
+        joins ? Fingerprint.ofJoin(definition, sources) : "",
         joins ? ratio : BigDecimal.ZERO,
         burstRows,
         rowCap,

@@ -7,6 +7,7 @@ import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.JoinDefinition;
 import dev.composite.config.definition.JoinDefinition.JoinType;
 import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.plan.SourcePlan.MatchField;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.FieldNames;
 import java.util.ArrayList;
@@ -23,10 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a join's match entries and cuts them into stages. Without a join there are none. */
 final class JoinPlanner {
-
   private final Definition definition;
   private final FieldResolver fields;
-
   private final Set<Match> entries = new LinkedHashSet<>();
   private final @Nullable Inquiry inquiry;
   private final Map<Integer, StagePlan.AsOf> asOfs = new TreeMap<>();
@@ -37,7 +36,6 @@ final class JoinPlanner {
     this.inquiry = inquiry;
     this.definition = definition;
     this.fields = fields;
-
     JoinDefinition join = definition.join();
     if (join != null) {
       for (int index = 0; index < join.match().size(); index++) {
@@ -55,15 +53,24 @@ final class JoinPlanner {
     }
   }
 
-  List<SourcePlan.MatchField> matchFieldsOf(int source) {
-    List<SourcePlan.MatchField> matchFields = new ArrayList<>();
+  List<MatchField> matchFieldsOf(int source) {
+    List<MatchField> matched = new ArrayList<>();
     for (Match entry : entries) {
-      Slot slot = entry.slotOf(source);
-      if (slot != null) {
-        matchFields.add(new SourcePlan.MatchField(slot.position(), entry.coercion()));
-      }
+      Stream.ofNullable(entry.slotOf(source))
+          .forEach(slot -> matched.add(new MatchField(slot.position(), entry.coercion())));
     }
-    return matchFields;
+    asOfFieldsOf(source)
+        .forEach(slot -> matched.add(new MatchField(slot.position(), Coercion.STRING)));
+    return List.copyOf(matched);
+  }
+
+  /** The names of the first source's fields that must equal another's. */
+  List<String> firstSourcesMatchFields() {
+    return entries.stream()
+        .flatMap(entry -> entry.before(1).stream())
+        .map(fields::name)
+        .distinct()
+        .toList();
   }
 
   /**

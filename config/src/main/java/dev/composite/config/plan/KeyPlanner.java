@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the columns that make up the table's key. */
 record KeyPlanner(Definition definition, FieldResolver fields, JoinPlanner join, Checks checks) {
-
   /** A key column by its position among the columns, with the coercion that was asked for. */
   record Choice(int column, @Nullable Coercion coercion) {}
 
@@ -62,7 +61,7 @@ record KeyPlanner(Definition definition, FieldResolver fields, JoinPlanner join,
               + " true` for a grand total.");
       return List.of();
     }
-    if (join.matchFieldsOf(0).isEmpty() && !checks.problems().hasErrors()) {
+    if (join.firstSourcesMatchFields().isEmpty() && !checks.problems().hasErrors()) {
       checks.missing(
           "key", "Add `key` to say what to group by, or `total: true` for a grand total.");
     }
@@ -114,11 +113,7 @@ record KeyPlanner(Definition definition, FieldResolver fields, JoinPlanner join,
         columns.stream()
             .map(column -> column.rollup() == null ? requireNonNullElse(column.from(), "") : "")
             .toList();
-    for (String field :
-        join.matchFieldsOf(0).stream()
-            .map(match -> fields.name(new Slot(0, match.position())))
-            .distinct()
-            .toList()) {
+    for (String field : join.firstSourcesMatchFields()) {
       if (copied.contains(field)) {
         key.add(new Choice(copied.indexOf(field), null));
       } else {

@@ -3,6 +3,7 @@ package dev.composite.config.plan;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableLayout.Column;
 import dev.composite.config.table.TableLayout.ColumnFeed;
+import dev.composite.config.table.TableLayout.ColumnFeed.Rule;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Schema;
@@ -56,29 +57,25 @@ public final class Layouts {
   }
 
   private Stream<ColumnFeed> feeds(OutputPlan.ColumnInput input, List<Column> earlier) {
+    Rule ofRollups = plan.combination().isUnion() ? Rule.ALL_IN_ROW : Rule.ALL;
     return switch (input.origin()) {
       case COLUMN -> earlier.get(input.index()).feeds().stream();
-      case PICK ->
-          plan.output().picks().get(input.index()).inputs().stream()
-              .map(
-                  field ->
-                      new ColumnFeed(
-                          field.slots().size() == 1
-                              ? ColumnFeed.Rule.ALL
-                              : ColumnFeed.Rule.FIRST_IN_WINNER,
-                          field.sources()));
+      case PICK -> plan.output().picks().get(input.index()).inputs().stream().map(Layouts::feed);
       case ROLLUP ->
           Stream.of(
-              new ColumnFeed(
-                  plan.combination().isUnion() ? ColumnFeed.Rule.ALL_IN_ROW : ColumnFeed.Rule.ALL,
-                  plan.output().rollups().get(input.index()).sources()));
+              new ColumnFeed(ofRollups, plan.output().rollups().get(input.index()).sources()));
     };
+  }
+
+  private static ColumnFeed feed(FieldRef field) {
+    return new ColumnFeed(
+        field.slots().size() == 1 ? Rule.ALL : Rule.FIRST_IN_WINNER, field.sources());
   }
 
   private List<Column> prefixed(List<Column> keyColumns) {
     List<Column> columns = new ArrayList<>();
     for (SourcePlan source : plan.sources()) {
-      List<ColumnFeed> feeds = List.of(new ColumnFeed(ColumnFeed.Rule.ALL, 1L << source.index()));
+      List<ColumnFeed> feeds = List.of(new ColumnFeed(Rule.ALL, 1L << source.index()));
       for (String field : schemas.get(source.index()).names()) {
         columns.add(new Column(source.alias() + "." + field, feeds, typeOf(source.index(), field)));
       }
@@ -97,7 +94,7 @@ public final class Layouts {
 
   private List<Column> merged() {
     List<ColumnFeed> feeds =
-        List.of(new ColumnFeed(ColumnFeed.Rule.FIRST_IN_WINNER, (1L << schemas.size()) - 1));
+        List.of(new ColumnFeed(Rule.FIRST_IN_WINNER, (1L << schemas.size()) - 1));
     return TableLayout.mergeFields(schemas.stream().map(Schema::names).toList()).stream()
         .map(field -> new Column(field, feeds, typeOfMerged(field)))
         .toList();

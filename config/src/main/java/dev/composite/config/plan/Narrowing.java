@@ -1,7 +1,8 @@
 package dev.composite.config.plan;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,24 +31,18 @@ record Narrowing(OutputPlan output, JoinPlanner join) {
     }
     // Every joined row of a key meets the same rows of such a source, so they choose no winner.
     boolean choosesWinner = source == 0 || !isOnlySummarised(source) || !join.followsFirstSource();
-    Stream<FieldRef> laterKeys =
-        join.stages().stream().skip(1).flatMap(stage -> stage.leftKey().stream());
-    Stream<FieldRef> recency = choosesWinner ? output.recency().stream() : Stream.empty();
-    Stream<Calculation> repeatable =
-        output.rollups().stream()
-            .filter(rollup -> !rollup.summarised())
-            .flatMap(OutputPlan.Rollup::calculations);
-    Stream<Calculation> judgedLater =
-        Stream.ofNullable(output.filter())
-            .filter(filter -> !filter.isJudgedAt(source))
-            .map(OutputPlan.Filter::condition);
-    Stream<Slot> calculated =
-        Stream.of(output.picks().stream(), repeatable, judgedLater)
-            .flatMap(Function.identity())
-            .flatMap(Calculation::slots);
+    List<FieldRef> read = new ArrayList<>(choosesWinner ? output.recency() : List.of());
+    join.stages().stream().skip(1).forEach(later -> read.addAll(later.leftKey()));
+    output.picks().forEach(pick -> read.addAll(pick.inputs()));
+    output.rollups().stream()
+        .filter(rollup -> !rollup.summarised())
+        .flatMap(OutputPlan.Rollup::calculations)
+        .forEach(repeatable -> read.addAll(repeatable.inputs()));
+    if (output.filter() != null && !output.filter().isJudgedAt(source)) {
+      read.addAll(output.filter().condition().inputs());
+    }
     return Stream.concat(
-            Stream.concat(laterKeys, recency).flatMap(field -> field.slots().stream()),
-            Stream.concat(calculated, join.asOfFieldsOf(source)))
+            read.stream().flatMap(field -> field.slots().stream()), join.asOfFieldsOf(source))
         .filter(slot -> slot.source() == source)
         .map(Slot::position)
         .collect(Collectors.toUnmodifiableSet());

@@ -8,6 +8,7 @@ import dev.composite.config.definition.ColumnDefinition;
 import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.plan.OutputPlan.ColumnInput;
+import dev.composite.config.plan.OutputPlan.ColumnInput.InputSource;
 import dev.composite.config.plan.OutputPlan.OutputColumn;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Suggestions;
@@ -195,7 +196,7 @@ final class OutputPlanner {
     ColumnDefinition column = columns.get(index);
     Integer pick = pickOfColumn.get(index);
     if (pick != null) {
-      List<ColumnInput> inputs = List.of(new ColumnInput(ColumnInput.InputSource.PICK, pick));
+      List<ColumnInput> inputs = List.of(new ColumnInput(InputSource.PICK, pick));
       return new OutputColumn(names.get(index), ITS_INPUT, inputs, null, isHidden(column));
     }
     if (column.rollup() != null) {
@@ -204,10 +205,8 @@ final class OutputPlanner {
               .plan(column, column.rollup(), index, at(index), collapses());
       new RepeatCheck(fields, join, shapings).check(rollup, at(index).at("formula"));
       rollups.add(rollup);
-      return computed(
-          index,
-          ITS_INPUT,
-          List.of(new ColumnInput(ColumnInput.InputSource.ROLLUP, rollups.size() - 1)));
+      ColumnInput result = new ColumnInput(InputSource.ROLLUP, rollups.size() - 1);
+      return computed(index, ITS_INPUT, List.of(result));
     }
     Checks here = at(index).at("formula");
     Formula formula = Parsing.formula(column.formula(), here);
@@ -234,7 +233,7 @@ final class OutputPlanner {
   private ColumnInput bind(String name, int column, Checks here) {
     List<String> earlier = names.subList(0, column);
     if (earlier.contains(name)) {
-      return new ColumnInput(ColumnInput.InputSource.COLUMN, earlier.indexOf(name));
+      return new ColumnInput(InputSource.COLUMN, earlier.indexOf(name));
     }
     boolean namesAField = allFields && !join.isJoin() && !fields.isField(name);
     if (!namesAField && !fields.isField(name) && !name.contains(".")) {
@@ -245,7 +244,7 @@ final class OutputPlanner {
       String fault =
           column == columns.size() ? "` is not a column. " : "` is not an earlier column. ";
       here.report(ProblemCode.INVALID_FORMULA, "`" + name + fault + mend);
-      return new ColumnInput(ColumnInput.InputSource.COLUMN, 0);
+      return new ColumnInput(InputSource.COLUMN, 0);
     }
     FieldRef field = namesAField ? fields.ofEverySource(name, here) : fields.resolve(name, here);
     Calculation pick =
@@ -253,7 +252,7 @@ final class OutputPlanner {
     if (!picks.contains(pick)) {
       picks.add(pick);
     }
-    return new ColumnInput(ColumnInput.InputSource.PICK, picks.indexOf(pick));
+    return new ColumnInput(InputSource.PICK, picks.indexOf(pick));
   }
 
   /** In a join each source has its turn; in a union the rows of all sources compete at once. */

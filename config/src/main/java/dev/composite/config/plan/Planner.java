@@ -12,7 +12,6 @@ import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.definition.TestDefinition;
 import dev.composite.config.definition.UnionDefinition;
 import dev.composite.config.gate.Thresholds;
-import dev.composite.config.value.Coercion;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Limits;
 import dev.composite.config.value.Slugs;
@@ -28,7 +27,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a definition and makes its plan. It goes on past every problem, to report all at once. */
@@ -90,7 +88,7 @@ public final class Planner {
               planOrigin(index, zone),
               shapings.get(index),
               fields.fieldsOf(index),
-              matchFields(index, join),
+              join.matchFieldsOf(index),
               narrowing.carried(index, fields.fieldsOf(index).size()),
               narrowing.isOnlySummarised(index),
               needs.of(index)));
@@ -108,7 +106,7 @@ public final class Planner {
     JoinDefinition joined = definition.join();
     return new Plan(
         id,
-        Fingerprints.of(definition),
+        Fingerprint.of(definition),
         window,
         zone,
         definition.rebuild() == Definition.Rebuild.ON_DEMAND,
@@ -126,13 +124,6 @@ public final class Planner {
   /** Every field that the definition reads, once {@link #plan} has run. */
   public List<FieldUse> fieldUses() {
     return fields.uses();
-  }
-
-  private static List<SourcePlan.MatchField> matchFields(int source, JoinPlanner join) {
-    Stream<SourcePlan.MatchField> compared =
-        join.asOfFieldsOf(source)
-            .map(slot -> new SourcePlan.MatchField(slot.position(), Coercion.STRING));
-    return Stream.concat(join.matchFieldsOf(source).stream(), compared).toList();
   }
 
   private Origin planOrigin(int index, ZoneId zone) {

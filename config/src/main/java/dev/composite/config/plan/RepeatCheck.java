@@ -16,7 +16,6 @@ import java.util.stream.IntStream;
  * of rows and so has an invoice once for each of its payments.
  */
 record RepeatCheck(FieldResolver fields, JoinPlanner join, List<Shaping> shapings) {
-
   void check(OutputPlan.Rollup rollup, Checks here) {
     if (rollup.kind() != ColumnDefinition.RollupKind.SUM) {
       return;

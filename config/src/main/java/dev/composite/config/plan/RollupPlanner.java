@@ -21,7 +21,6 @@ record RollupPlanner(
     List<Shaping> shapings,
     RowFormulas rowFormulas,
     OutputPlan.@Nullable Filter filter) {
-
   OutputPlan.Rollup plan(
       ColumnDefinition column, RollupKind kind, int index, Checks here, boolean rowsCollapse) {
     int counted = fields.aliases().indexOf(requireNonNullElse(column.from(), "."));
@@ -34,7 +33,7 @@ record RollupPlanner(
     String where = column.where();
     Calculation condition =
         where == null ? null : rowFormulas.condition(where, index, here.at("where"));
-    Calculation by = kind.isOrderedByAField() ? order(column.by(), index, here.at("by")) : null;
+    Calculation by = kind.isOrderedByAField() ? rowFormulas.order(column.by(), index, here) : null;
     long reads =
         sources | (condition == null ? 0 : condition.sources()) | (by == null ? 0 : by.sources());
     return new OutputPlan.Rollup(
@@ -73,15 +72,6 @@ record RollupPlanner(
           "A column's `where` is only for a roll-up. Write a formula with IF, or move it to the top"
               + " level.");
     }
-  }
-
-  private Calculation order(@Nullable String by, int index, Checks here) {
-    if (by == null) {
-      here.report(
-          ProblemCode.MISSING_PROPERTY, "Say which row is first or last, as in `by: orders.day`.");
-      return RowFormulas.ONE;
-    }
-    return rowFormulas.copy(by, index, here);
   }
 
   private long byRecord(Calculation input) {

@@ -32,8 +32,12 @@ record RowFormulas(List<ColumnDefinition> columns, FieldResolver fields) {
     return condition;
   }
 
-  Calculation copy(String name, int column, Checks here) {
-    FieldRef field = field(name, column, here);
+  /** The field that says which row is first or last. */
+  Calculation order(@Nullable String by, int column, Checks here) {
+    if (by == null) {
+      here.missing("by", "Say which row is first or last, as in `by: orders.day`.");
+    }
+    FieldRef field = by == null ? null : field(by, column, here.at("by"));
     return field == null ? ONE : Calculation.copying(field, null);
   }
 

@@ -92,7 +92,6 @@ record SelectionPlanner(
   }
 
   private Selection.GroupPart part(ColumnInput input, List<OutputPlan.KeyPart> key) {
-
     return new Selection.GroupPart(
         input,
         key.stream()

@@ -76,7 +76,6 @@ final class StageDraft {
 
   /** If the table's key is this stage's key, puts the parts in the table's order. */
   void alignWith(List<Match> tableKey) {
-
     List<MatchPart> aligned = new ArrayList<>();
     for (Match column : tableKey) {
       Set<Slot> soFar = Set.copyOf(column.before(lastSource() + 1));

@@ -36,14 +36,12 @@ public final class RowReader {
   /** As {@link #values}, with a {@link Value.StandIn} for each cell that has failed. */
   public List<Value> valuesWithStandIns(String cells) {
     List<Value> values = values(cells);
-    ValueJson.parseFailures(cells)
-        .forEach(
-            (name, cause) -> {
-              int column = names.find(name);
-              if (column != FieldNames.ABSENT) {
-                values.set(column, new Value.StandIn(values.get(column), cause));
-              }
-            });
+    for (Map.Entry<String, String> failure : ValueJson.parseFailures(cells).entrySet()) {
+      int column = names.find(failure.getKey());
+      if (column != FieldNames.ABSENT) {
+        values.set(column, new Value.StandIn(values.get(column), failure.getValue()));
+      }
+    }
     return values;
   }
 

@@ -28,16 +28,14 @@ public record Kind(Class<? extends Options> options, String connection, Connecto
 
   /** Where in the YAML a kind may stand. */
   public enum Use {
-    CONNECTION("connection"),
-    SOURCE("source"),
-    TARGET("target"),
-    ACTIVITY("target"),
-    NOTICE("notice");
+    CONNECTION,
+    SOURCE,
+    TARGET,
+    ACTIVITY,
+    NOTICE;
 
-    final String noun;
-
-    Use(String noun) {
-      this.noun = noun;
+    String noun() {
+      return Scalars.spell(this == ACTIVITY ? TARGET : this);
     }
   }
 

@@ -75,7 +75,7 @@ public record Settings(@Nullable Kind kind, Map<String, Object> values) implemen
       checks.report(
           ProblemCode.MISSING_PROPERTY,
           "This %s does not say what kind it is. Add %s."
-              .formatted(use.noun, either(connectors.kinds(use))));
+              .formatted(use.noun(), either(connectors.kinds(use))));
       return;
     }
     Map<String, Object> foreign = new TreeMap<>(values);
@@ -95,13 +95,14 @@ public record Settings(@Nullable Kind kind, Map<String, Object> values) implemen
           use == Kind.Use.CONNECTION
               ? ProblemCode.MISSING_PROPERTY
               : ProblemCode.CONFLICTING_PROPERTIES,
-          "A %s has `%s` or `%s`, not both. Keep one.".formatted(use.noun, kind.name(), property));
+          "A %s has `%s` or `%s`, not both. Keep one."
+              .formatted(use.noun(), kind.name(), property));
     } else {
       checks.report(
           property,
           ProblemCode.UNKNOWN_PROPERTY,
           "`%s` is for a %s with %s, and this one has `%s`. Remove it."
-              .formatted(property, use.noun, either(owners), kind.name()));
+              .formatted(property, use.noun(), either(owners), kind.name()));
     }
   }
 

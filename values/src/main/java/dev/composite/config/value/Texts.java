@@ -7,6 +7,7 @@ import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /** How text is trimmed, folded, ordered and quoted, whatever the machine's locale. */
 public final class Texts {
@@ -29,7 +30,8 @@ public final class Texts {
 
   /** The form in which keys and field names are compared: NFC, trimmed and in lower case. */
   public static String fold(String text) {
-    String composed = isAscii(text) ? text : Normalizer.normalize(text, Normalizer.Form.NFC);
+    String composed =
+        StringUtils.isAsciiPrintable(text) ? text : Normalizer.normalize(text, Normalizer.Form.NFC);
     return trim(composed).toLowerCase(Locale.ROOT);
   }
 
@@ -65,15 +67,6 @@ public final class Texts {
   /** "1 row", "2,000 rows". */
   public static String count(long count, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
-  }
-
-  private static boolean isAscii(String text) {
-    for (int index = 0; index < text.length(); index++) {
-      if (text.charAt(index) >= 0x80) {
-        return false;
-      }
-    }
-    return true;
   }
 
   private static boolean isSpace(char character) {

@@ -90,12 +90,7 @@ public sealed interface ValueTree {
   static Value ofTime(long count, ChronoUnit unit) {
     Duration time = Duration.of(count, unit).abs();
     String onTheClock = DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(time));
-    return Value.of(
-        String.format(
-            Locale.ROOT,
-            "%s%02d%s",
-            count < 0 ? "-" : "",
-            time.toHours(),
-            onTheClock.substring(2)));
+    String hours = String.format(Locale.ROOT, "%s%02d", count < 0 ? "-" : "", time.toHours());
+    return Value.of(hours + onTheClock.substring(2));
   }
 }
