@@ -10,6 +10,7 @@ import dev.composite.formula.FormulaLexer.LexemeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -20,6 +21,9 @@ import java.util.function.Supplier;
  * MAX(a,,b)} for valid, and has neither bracketed names, empty values nor bounded arithmetic.
  */
 final class FormulaParser {
+  private static final Map<String, Value> CONSTANTS =
+      Map.of("TRUE", Value.TRUE, "FALSE", Value.FALSE, "NULL", Value.EMPTY);
+
   private final String text;
   private final FormulaLexer lexer;
   private final List<String> names = new ArrayList<>();
@@ -46,11 +50,7 @@ final class FormulaParser {
   }
 
   private Expression disjunction() {
-    return logical("OR", "||", this::conjunction);
-  }
-
-  private Expression conjunction() {
-    return logical("AND", "&&", this::negation);
+    return logical("OR", "||", () -> logical("AND", "&&", this::negation));
   }
 
   private Expression logical(String word, String symbol, Supplier<Expression> operand) {
@@ -115,13 +115,7 @@ final class FormulaParser {
 
   private Expression word(String word) {
     String upperCase = word.toUpperCase(Locale.ROOT);
-    Value constant =
-        switch (upperCase) {
-          case "TRUE" -> Value.TRUE;
-          case "FALSE" -> Value.FALSE;
-          case "NULL" -> Value.EMPTY;
-          default -> null;
-        };
+    Value constant = CONSTANTS.get(upperCase);
     if (constant == null) {
       return accept("(") ? call(Functions.named(upperCase)) : name(word);
     }

@@ -41,23 +41,18 @@ final class TextFormats {
       throw new ValueException("a pattern for TEXT may have at most 200 characters");
     }
     try {
-      boolean numeric = pattern.contains("0") || pattern.contains("#");
-      return Value.of(
-          numeric ? formatNumber(call.number(0), pattern) : formatTime(call.time(0), pattern));
+      if (pattern.contains("0") || pattern.contains("#")) {
+        BigDecimal number = call.number(0);
+        DecimalFormat format =
+            new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT));
+        format.setRoundingMode(RoundingMode.HALF_UP);
+        return Value.of(format.format(number));
+      }
+      ZonedDateTime time = call.time(0);
+      return Value.of(Times.formatter(inJavaLetters(pattern)).withLocale(ISO_WEEKS).format(time));
     } catch (IllegalArgumentException | DateTimeException invalid) {
       throw new ValueException(Texts.quote(pattern) + " is not a pattern such as 0.00 or yyyy-MM");
     }
-  }
-
-  private static String formatNumber(BigDecimal number, String pattern) {
-    DecimalFormat format =
-        new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT));
-    format.setRoundingMode(RoundingMode.HALF_UP);
-    return format.format(number);
-  }
-
-  private static String formatTime(ZonedDateTime time, String pattern) {
-    return Times.formatter(inJavaLetters(pattern)).withLocale(ISO_WEEKS).format(time);
   }
 
   /**

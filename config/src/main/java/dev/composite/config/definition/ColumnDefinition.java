@@ -7,9 +7,7 @@ import dev.composite.config.value.Need;
 import dev.composite.config.value.RolledUp;
 import dev.composite.config.value.RolledUp.Kept;
 import dev.composite.config.value.Value;
-import java.math.BigDecimal;
 import java.util.Set;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One output column: a copy, a roll-up or a formula. */
@@ -49,25 +47,19 @@ public record ColumnDefinition(
         field, field, null, null, null, null, null, null, null, null, null, null, null);
   }
 
-  /** Each roll-up: what it keeps, what its input must be, its result's type, and its result. */
-  @SuppressWarnings(
-      "ImmutableEnumChecker") // The sets cannot be changed, and the functions are pure.
+  /** Each roll-up: what it keeps, what its input must be, and its result's type. */
+  @SuppressWarnings("ImmutableEnumChecker") // The sets cannot be changed.
   public enum RollupKind {
-    SUM(Kept.SUM, Need.A_NUMBER, FieldType.NUMBER, (values, separator) -> values.sum()),
-    COUNT(
-        Kept.COUNT, Need.NONE, FieldType.INTEGER, (values, separator) -> Value.of(values.count())),
-    COUNT_DISTINCT(
-        Kept.VALUES,
-        Need.NONE,
-        FieldType.INTEGER,
-        (values, separator) -> Value.of(values.distinct())),
-    MIN(Kept.VALUES, Need.AN_ORDER, null, (values, separator) -> values.least()),
-    MAX(Kept.VALUES, Need.AN_ORDER, null, (values, separator) -> values.greatest()),
-    AVERAGE(Kept.SUM, Need.A_NUMBER, FieldType.NUMBER, (values, separator) -> average(values)),
-    CONCAT(Kept.VALUES, Need.NONE, FieldType.TEXT, RolledUp::concatenated),
-    FIRST(Kept.VALUES, Need.NONE, null, (values, separator) -> values.least()),
-    LAST(Kept.VALUES, Need.NONE, null, (values, separator) -> values.greatest()),
-    MEDIAN(Kept.MIDDLE, Need.A_NUMBER, FieldType.NUMBER, (values, separator) -> values.median());
+    SUM(Kept.SUM, Need.A_NUMBER, FieldType.NUMBER),
+    COUNT(Kept.COUNT, Need.NONE, FieldType.INTEGER),
+    COUNT_DISTINCT(Kept.VALUES, Need.NONE, FieldType.INTEGER),
+    MIN(Kept.VALUES, Need.AN_ORDER, null),
+    MAX(Kept.VALUES, Need.AN_ORDER, null),
+    AVERAGE(Kept.SUM, Need.A_NUMBER, FieldType.NUMBER),
+    CONCAT(Kept.VALUES, Need.NONE, FieldType.TEXT),
+    FIRST(Kept.VALUES, Need.NONE, null),
+    LAST(Kept.VALUES, Need.NONE, null),
+    MEDIAN(Kept.MIDDLE, Need.A_NUMBER, FieldType.NUMBER);
 
     public final Kept kept;
     public final Set<Need> need;
@@ -75,17 +67,10 @@ public record ColumnDefinition(
     /** Null where it is the input's. */
     public final @Nullable FieldType type;
 
-    private final BiFunction<RolledUp, String, Value> result;
-
-    RollupKind(
-        Kept kept,
-        Set<Need> need,
-        @Nullable FieldType type,
-        BiFunction<RolledUp, String, Value> result) {
+    RollupKind(Kept kept, Set<Need> need, @Nullable FieldType type) {
       this.kept = kept;
       this.need = need;
       this.type = type;
-      this.result = result;
     }
 
     /** Whether another field, its {@code by}, orders the values. */
@@ -100,13 +85,19 @@ public record ColumnDefinition(
 
     /** Of no values, a count is zero and anything else is empty. */
     public Value of(RolledUp values, String separator) {
-      return values.isEmpty() && type != FieldType.INTEGER
-          ? Value.EMPTY
-          : result.apply(values, separator);
-    }
-
-    private static Value average(RolledUp values) {
-      return Decimals.divide(values.sum(), new Value.Decimal(BigDecimal.valueOf(values.count())));
+      if (values.isEmpty() && type != FieldType.INTEGER) {
+        return Value.EMPTY;
+      }
+      return switch (this) {
+        case SUM -> values.sum();
+        case COUNT -> Value.of(values.count());
+        case COUNT_DISTINCT -> Value.of(values.distinct());
+        case MIN, FIRST -> values.least();
+        case MAX, LAST -> values.greatest();
+        case AVERAGE -> Decimals.divide(values.sum(), Decimals.require(Value.of(values.count())));
+        case CONCAT -> values.concatenated(separator);
+        case MEDIAN -> values.median();
+      };
     }
   }
 }

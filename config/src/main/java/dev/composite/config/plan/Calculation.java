@@ -44,10 +44,6 @@ public record Calculation(Formula formula, List<FieldRef> inputs, @Nullable Valu
         : Value.StandIn.shown(result);
   }
 
-  Calculation orElse(Value whenEmpty) {
-    return new Calculation(formula.orElse(whenEmpty), inputs, type);
-  }
-
   /** Converts to a column's type, if it has one. What cannot be converted becomes a failure. */
   public static Value convert(Value value, @Nullable ValueType type, ZoneId zone) {
     if (type == null || value instanceof Value.Failure) {

@@ -3,7 +3,6 @@ package dev.composite.config.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.composite.config.plan.OutputPlan.ColumnInput;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Need;
 import dev.composite.config.value.Texts;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -25,16 +23,20 @@ import java.util.stream.Stream;
 final class FieldNeeds {
   private final FieldResolver fields;
   private final List<Shaping> shapings;
+  private final OutputPlan output;
   private final List<Map<String, Set<Need>>> needs = new ArrayList<>();
+  private final List<Set<Need>> ofColumns = new ArrayList<>();
 
-  FieldNeeds(FieldResolver fields, List<Shaping> shapings) {
+  FieldNeeds(FieldResolver fields, List<Shaping> shapings, OutputPlan output) {
     this.fields = fields;
     this.shapings = shapings;
+    this.output = output;
+    output.columns().forEach(column -> ofColumns.add(new HashSet<>()));
     shapings.forEach(shaping -> needs.add(new TreeMap<>()));
   }
 
-  void trace(OutputPlan output, List<StagePlan> stages) {
-    traceOutput(output);
+  void trace(List<StagePlan> stages) {
+    traceOutput();
     IntStream.range(0, shapings.size()).forEach(this::traceShaping);
     stages.forEach(this::traceMatches);
   }
@@ -73,39 +75,34 @@ final class FieldNeeds {
   }
 
   /** Last column first, since a column reads only those before it. */
-  private void traceOutput(OutputPlan output) {
-    List<Set<Need>> ofColumns =
-        Stream.<Set<Need>>generate(HashSet::new).limit(output.columns().size()).toList();
-    BiConsumer<ColumnInput, Set<Need>> require =
-        (input, need) -> {
-          switch (input.origin()) {
-            case PICK -> trace(output.picks().get(input.index()), need);
-            case COLUMN -> ofColumns.get(input.index()).addAll(need);
-            case ROLLUP -> trace(output.rollups().get(input.index()), need);
-          }
-        };
+  private void traceOutput() {
     output.key().stream()
         .filter(part -> part.coercion() == Coercion.NUMERIC)
         .forEach(part -> trace(output.picks().get(part.pick()), Need.A_NUMBER));
     Stream.ofNullable(output.filter()).forEach(filter -> trace(filter.condition(), Need.NONE));
     Selection selection = output.selection();
     Stream.concat(Stream.ofNullable(selection.having()), selection.checks().stream())
-        .forEach(condition -> trace(condition, Need.NONE, require));
+        .forEach(condition -> trace(condition, Need.NONE));
     Stream.ofNullable(selection.top())
         .flatMap(top -> top.by().stream())
-        .forEach(order -> require.accept(order.input(), Need.AN_ORDER));
+        .forEach(order -> trace(order.input(), Need.AN_ORDER));
     for (int index = output.columns().size() - 1; index >= 0; index--) {
-      trace(output.columns().get(index), ofColumns.get(index), require);
+      trace(output.columns().get(index), ofColumns.get(index));
     }
     output.recency().forEach(field -> add(field.slots(), Need.AN_ORDER));
   }
 
-  private static void trace(
-      OutputPlan.OutputColumn column,
-      Set<Need> ofResult,
-      BiConsumer<ColumnInput, Set<Need>> require) {
+  private void trace(OutputPlan.OutputColumn column, Set<Need> ofResult) {
     Set<Need> ofFormula = column.type() == null ? ofResult : column.type().need();
-    column.formula().traceNeeds(ofFormula, column.inputs(), require);
+    column.formula().traceNeeds(ofFormula, column.inputs(), this::trace);
+  }
+
+  private void trace(OutputPlan.ColumnInput input, Set<Need> need) {
+    switch (input.origin()) {
+      case PICK -> trace(output.picks().get(input.index()), need);
+      case COLUMN -> ofColumns.get(input.index()).addAll(need);
+      case ROLLUP -> trace(output.rollups().get(input.index()), need);
+    }
   }
 
   /** The first and the last are a row's own value, which must be what their result must. */

@@ -115,7 +115,7 @@ final class JoinPlanner {
             && (filter.condition().sources() & (1L << source)) != 0;
     return !isTraced()
         && !judgedLater
-        && stages.stream().anyMatch(stage -> stage.receives(source) && stage.hasTableKey())
+        && stages.stream().anyMatch(stage -> stage.receivesByTableKey(source))
         && stages.stream().noneMatch(stage -> stage.readsJoined(source));
   }
 
@@ -124,7 +124,7 @@ final class JoinPlanner {
    * that reach it.
    */
   boolean looksUp(long sources) {
-    return stages.stream().anyMatch(stage -> stage.looksUp(sources));
+    return asOfs.keySet().stream().anyMatch(source -> (sources & (1L << source)) != 0);
   }
 
   boolean isJoin() {

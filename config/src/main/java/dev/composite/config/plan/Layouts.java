@@ -10,6 +10,7 @@ import dev.composite.config.value.Schema;
 import dev.composite.config.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +97,7 @@ public final class Layouts {
     List<ColumnFeed> feeds =
         List.of(new ColumnFeed(Rule.FIRST_IN_WINNER, (1L << schemas.size()) - 1));
     return TableLayout.mergeFields(schemas.stream().map(Schema::names).toList()).stream()
-        .map(field -> new Column(field, feeds, typeOfMerged(field)))
+        .map(field -> new Column(field, feeds, typeAcross(source -> field)))
         .toList();
   }
 
@@ -121,17 +122,6 @@ public final class Layouts {
     return told == null && declared != null ? declared.kind() : told;
   }
 
-  /** The type of a field in all the sources that have it. */
-  private @Nullable FieldType typeOfMerged(String field) {
-    List<@Nullable FieldType> types = new ArrayList<>();
-    for (int source = 0; source < schemas.size(); source++) {
-      if (mayHave(source, field)) {
-        types.add(typeOf(source, field));
-      }
-    }
-    return FieldType.ofAll(types);
-  }
-
   private @Nullable FieldType typeOf(OutputPlan.Rollup rollup) {
     return rollup.kind().type == null ? typeOf(rollup.input()) : rollup.kind().type;
   }
@@ -143,18 +133,23 @@ public final class Layouts {
   }
 
   private @Nullable FieldType typeOf(FieldRef field) {
-    List<@Nullable FieldType> types = new ArrayList<>();
+    String[] names = new String[schemas.size()];
     for (Slot slot : field.slots()) {
-      String name = plan.sources().get(slot.source()).fields().get(slot.position());
-      if (mayHave(slot.source(), name)) {
-        types.add(typeOf(slot.source(), name));
+      names[slot.source()] = plan.sources().get(slot.source()).fields().get(slot.position());
+    }
+    return typeAcross(source -> names[source]);
+  }
+
+  /** The type of a field in all the sources that may have it, each by its own name for it. */
+  private @Nullable FieldType typeAcross(IntFunction<@Nullable String> nameIn) {
+    List<@Nullable FieldType> types = new ArrayList<>();
+    for (int source = 0; source < schemas.size(); source++) {
+      String name = nameIn.apply(source);
+      List<String> known = schemas.get(source).names();
+      if (name != null && (known.isEmpty() || new FieldNames(known).has(name))) {
+        types.add(typeOf(source, name));
       }
     }
     return FieldType.ofAll(types);
-  }
-
-  private boolean mayHave(int source, String field) {
-    List<String> names = schemas.get(source).names();
-    return names.isEmpty() || new FieldNames(names).has(field);
   }
 }

@@ -13,7 +13,6 @@ import dev.composite.config.plan.OutputPlan.OutputColumn;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
-import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueType;
 import dev.composite.formula.Display;
 import dev.composite.formula.Formula;
@@ -23,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +36,7 @@ final class OutputPlanner {
   private final List<Shaping> shapings;
   private final Checks checks;
   private final boolean allFields;
+  private final boolean total;
   private final List<ColumnDefinition> columns;
   private final List<String> names;
   private final List<KeyPlanner.Choice> key;
@@ -63,6 +62,7 @@ final class OutputPlanner {
         requireNonNullElse(definition.columns(), new Definition.Columns(false, List.of()));
     KeyPlanner keys = new KeyPlanner(definition, fields, join, checks);
     allFields = declared.all();
+    total = Objects.equals(definition.total(), true);
     columns = allFields ? keys.impliedColumns() : declared.listed();
     names = columns.stream().map(column -> requireNonNullElse(column.name(), "")).toList();
     key = keys.choose(columns);
@@ -80,7 +80,7 @@ final class OutputPlanner {
     // Copies are picked first, because their order breaks ties between rows.
     for (int index = 0; index < columns.size(); index++) {
       checkShape(index);
-      AggregateCheck.ofColumn(columns.get(index), collapses(), at(index).at("formula"));
+      Parsing.checkAggregate(columns.get(index), collapses(), at(index).at("formula"));
       pickIfPerRow(index);
     }
     List<OutputPlan.KeyPart> keyParts = planKey();
@@ -91,7 +91,7 @@ final class OutputPlanner {
     Selection selection = new SelectionPlanner(definition, binder, checks).plan(planned, keyParts);
     return new OutputPlan(
         allFields,
-        isTotal(),
+        total,
         filter,
         keyParts,
         recency(),
@@ -101,12 +101,8 @@ final class OutputPlanner {
         selection);
   }
 
-  private boolean isTotal() {
-    return Objects.equals(definition.total(), true);
-  }
-
   private boolean collapses() {
-    return isTotal() || !key.isEmpty();
+    return total || !key.isEmpty();
   }
 
   /** A source judges its own rows if the answer cannot depend on what they are joined with. */
@@ -168,7 +164,7 @@ final class OutputPlanner {
       }
     }
     pickOfColumn.put(index, picks.size());
-    picks.add(whenEmpty(index).map(pick::orElse).orElse(pick));
+    picks.add(new Calculation(withDefault(pick.formula(), index), pick.inputs(), pick.type()));
   }
 
   private List<OutputPlan.KeyPart> planKey() {
@@ -216,14 +212,16 @@ final class OutputPlanner {
   }
 
   private OutputColumn computed(int index, Formula formula, List<ColumnInput> inputs) {
-    Formula filled = whenEmpty(index).map(formula::orElse).orElse(formula);
+    Formula filled = withDefault(formula, index);
     return new OutputColumn(
         names.get(index), filled, inputs, type(index), isHidden(columns.get(index)));
   }
 
-  private Optional<Value> whenEmpty(int index) {
-    return Optional.ofNullable(columns.get(index).whenEmpty())
-        .map(text -> Parsing.constant(text, type(index), at(index).at("default")));
+  private Formula withDefault(Formula formula, int index) {
+    String text = columns.get(index).whenEmpty();
+    return text == null
+        ? formula
+        : formula.orElse(Parsing.constant(text, type(index), at(index).at("default")));
   }
 
   private static boolean isHidden(ColumnDefinition column) {

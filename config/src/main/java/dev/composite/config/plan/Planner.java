@@ -74,9 +74,9 @@ public final class Planner {
       shapings.add(new ShapingPlanner(source, index, fields, atSource(index)).plan());
     }
     OutputPlan output = new OutputPlanner(definition, fields, join, shapings, checks).plan();
-    FieldNeeds needs = new FieldNeeds(fields, shapings);
+    FieldNeeds needs = new FieldNeeds(fields, shapings, output);
     if (!checks.problems().hasErrors()) {
-      needs.trace(output, join.stages());
+      needs.trace(join.stages());
     }
     Narrowing narrowing = new Narrowing(output, join);
     List<SourcePlan> sources = new ArrayList<>();

@@ -28,7 +28,7 @@ record RowFormulas(List<ColumnDefinition> columns, FieldResolver fields) {
   /** It may read the copies among the columns before the given one. */
   Calculation condition(String text, int column, Checks here) {
     Calculation condition = calculation(text, column, here, ValueType.BOOLEAN);
-    AggregateCheck.ofCondition(condition.formula(), here);
+    Parsing.refuseAggregate(condition.formula(), here);
     return condition;
   }
 

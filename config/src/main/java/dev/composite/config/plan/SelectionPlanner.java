@@ -61,7 +61,7 @@ record SelectionPlanner(
 
   private OutputColumn condition(String name, String text, Checks here) {
     Formula formula = requireNonNullElse(Parsing.formula(text, here), RowFormulas.ONE.formula());
-    AggregateCheck.ofCondition(formula, here);
+    Parsing.refuseAggregate(formula, here);
     List<ColumnInput> inputs =
         formula.names().stream().map(read -> names.apply(read, here)).toList();
     return new OutputColumn(name, formula, inputs, ValueType.BOOLEAN, true);

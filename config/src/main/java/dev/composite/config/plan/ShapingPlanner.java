@@ -7,6 +7,7 @@ import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.value.ValueType;
 import dev.composite.formula.Formula;
+import dev.composite.formula.LoneAggregate;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -124,7 +125,8 @@ record ShapingPlanner(SourceDefinition source, int index, FieldResolver fields, 
     if (formula == null) {
       return null;
     }
-    AggregateCheck.ofSource(formula, entry);
+    LoneAggregate.in(formula)
+        .ifPresent(call -> entry.report(ProblemCode.NO_EFFECT, call.explain("total")));
     return formula.withNames(name -> ownField(name, entry));
   }
 

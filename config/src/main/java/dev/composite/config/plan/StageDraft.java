@@ -92,17 +92,9 @@ final class StageDraft {
     }
   }
 
-  boolean hasTableKey() {
-    return hasTableKey;
-  }
-
-  /** Whether the source's own rows arrive at this stage. */
-  boolean receives(int source) {
-    return (source >= firstSource || firstSource == 1) && source <= lastSource();
-  }
-
-  boolean looksUp(long sources) {
-    return asOf != null && (sources & (1L << firstSource)) != 0;
+  /** Whether the source's own rows arrive at this stage, and its key is the table's. */
+  boolean receivesByTableKey(int source) {
+    return hasTableKey && (source >= firstSource || firstSource == 1) && source <= lastSource();
   }
 
   /** Whether the stage reads its key from the source's fields in rows that were joined earlier. */

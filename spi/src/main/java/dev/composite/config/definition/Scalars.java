@@ -7,7 +7,6 @@ import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueType;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -75,15 +74,14 @@ public final class Scalars {
     if (!parts.matches()) {
       throw new ValueException("Write a time with its unit, such as 500ms, 2s, 15m, 1h or 7d.");
     }
-    ChronoUnit unit =
-        switch (parts.group(2)) {
-          case "ms" -> ChronoUnit.MILLIS;
-          case "s" -> ChronoUnit.SECONDS;
-          case "m" -> ChronoUnit.MINUTES;
-          case "h" -> ChronoUnit.HOURS;
-          default -> ChronoUnit.DAYS;
-        };
-    return Duration.of(Long.parseLong(parts.group(1)), unit);
+    long count = Long.parseLong(parts.group(1));
+    return switch (parts.group(2)) {
+      case "ms" -> Duration.ofMillis(count);
+      case "s" -> Duration.ofSeconds(count);
+      case "m" -> Duration.ofMinutes(count);
+      case "h" -> Duration.ofHours(count);
+      default -> Duration.ofDays(count);
+    };
   }
 
   private static Object parseChoice(String text, Class<?> type) {

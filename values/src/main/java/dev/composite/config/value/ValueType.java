@@ -27,6 +27,7 @@ public final class ValueType implements Serializable {
   private ValueType(FieldType kind, @Nullable String pattern) {
     this.kind = kind;
     this.pattern = pattern;
+    this.formatter = pattern == null ? null : Times.parser(pattern);
   }
 
   public static ValueType of(FieldType kind) {
@@ -41,15 +42,13 @@ public final class ValueType implements Serializable {
     }
     FieldType kind = FieldType.valueOf(words[0].toUpperCase(Locale.ROOT));
     if (words.length == 1) {
-      return new ValueType(kind, null);
+      return of(kind);
     }
     if (!kind.isTime()) {
       throw new ValueException(
           "only a date or a timestamp takes a pattern. Write just `" + words[0] + "`.");
     }
-    ValueType type = new ValueType(kind, words[1]);
-    type.formatter = Times.parser(words[1]);
-    return type;
+    return new ValueType(kind, words[1]);
   }
 
   public FieldType kind() {

@@ -117,13 +117,8 @@ public record WrittenDate(
     hour = half == null ? hour : hour % 12 + (half.equalsIgnoreCase("pm") ? 12 : 0);
     String offset =
         requireNonNullElse(parts.group("offset"), "").toUpperCase(Locale.ROOT).replace("UTC", "Z");
-    return String.format(
-        Locale.ROOT,
-        "T%02d:%s:%s%s",
-        hour,
-        parts.group("minute"),
-        requireNonNullElse(parts.group("seconds"), "00").replace(',', '.'),
-        offset);
+    String seconds = requireNonNullElse(parts.group("seconds"), "00").replace(',', '.');
+    return String.format(Locale.ROOT, "T%02d:%s:%s", hour, parts.group("minute"), seconds) + offset;
   }
 
   private static boolean isDigits(String part) {
