@@ -43,13 +43,13 @@ public record Formula(String text, Expression root, List<String> names) implemen
 
   /** The type of every result, given those of the inputs; null where it cannot be told. */
   public @Nullable FieldType resultType(IntFunction<@Nullable FieldType> inputs) {
-    return new ResultTypes(inputs).of(root);
+    return TypeInference.typeOf(root, inputs);
   }
 
   /** Tells a listener what the input that each name is bound to must be, for such a result. */
   public <T> void traceNeeds(
       Set<Need> ofResult, List<T> inputs, BiConsumer<T, Set<Need>> listener) {
-    new InputNeeds((name, need) -> listener.accept(inputs.get(name), need)).visit(root, ofResult);
+    TypeInference.trace(root, ofResult, (name, need) -> listener.accept(inputs.get(name), need));
   }
 
   /** The result, which is a {@link Value.Failure} if the formula fails. */

@@ -2,6 +2,7 @@ package dev.composite.formula;
 
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueException;
 import java.util.function.Function;
 
 /** A function that formulas may call. This is the one place where it is declared. */
@@ -22,10 +23,11 @@ record FormulaFunction(
     return new FormulaFunction(name, fewest, most, signature, guarded);
   }
 
-  String describeArity() {
-    if (most == ANY) {
-      return "at least " + Texts.count(fewest, "argument");
+  void checkArity(int given) {
+    if (given < fewest || given > most) {
+      String range = most == ANY ? "at least " : fewest == most ? "" : fewest + " to ";
+      String arity = range + Texts.count(most == ANY ? fewest : most, "argument");
+      throw new ValueException("%s takes %s, not %s.".formatted(name, arity, given));
     }
-    return (fewest == most ? "" : fewest + " to ") + Texts.count(most, "argument");
   }
 }

@@ -133,11 +133,7 @@ final class FormulaParser {
       } while (accept(","));
       require(")", "a comma or `)`");
     }
-    if (arguments.size() < function.fewest() || arguments.size() > function.most()) {
-      throw new ValueException(
-          "%s takes %s, not %s."
-              .formatted(function.name(), function.describeArity(), arguments.size()));
-    }
+    function.checkArity(arguments.size());
     return new Expression.Call(function.name(), arguments);
   }
 

@@ -2,7 +2,6 @@ package dev.composite.formula;
 
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Need;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -52,11 +51,8 @@ record Signature(ResultType result, Needs needs) {
   static Signature choosing(IntPredicate isChoice) {
     return new Signature(
         arguments -> {
-          List<@Nullable FieldType> choices = new ArrayList<>();
-          IntStream.range(0, arguments.size())
-              .filter(isChoice)
-              .forEach(index -> choices.add(arguments.get(index)));
-          FieldType all = FieldType.ofAll(choices);
+          IntStream chosen = IntStream.range(0, arguments.size()).filter(isChoice);
+          FieldType all = FieldType.ofAll(chosen.mapToObj(arguments::get).toList());
           // IF(x, 1, "") is a number or empty, which the values will show.
           return all == FieldType.TEXT ? null : all;
         },

@@ -76,9 +76,13 @@ public record Fingerprint(String current, String withNotify) implements Serializ
   /** What is set in a record, and affects the rows. */
   private static NavigableMap<String, Object> properties(Record record) {
     NavigableMap<String, Object> properties = Records.valuesOf(record);
-    Records.componentsOf(record.getClass()).stream()
-        .filter(component -> !affectsRows(component))
-        .forEach(component -> properties.remove(component.getName()));
+    for (RecordComponent property : Records.componentsOf(record.getClass())) {
+      // A record without marks is the value of another's property, and counts whole if that does.
+      AffectsRows declared = property.getAnnotation(AffectsRows.class);
+      if (declared != null && !declared.value()) {
+        properties.remove(property.getName());
+      }
+    }
     if (record instanceof SourceDefinition source) {
       spreadSettings(source, properties);
     } else if (record instanceof Kind) {
@@ -94,11 +98,5 @@ public record Fingerprint(String current, String withNotify) implements Serializ
     properties.putAll(source.settings().values());
     properties.computeIfPresent(
         "format", (name, format) -> format.toString().toUpperCase(Locale.ROOT));
-  }
-
-  /** A record without marks is the value of another's property, and counts whole if that does. */
-  private static boolean affectsRows(RecordComponent property) {
-    AffectsRows declared = property.getAnnotation(AffectsRows.class);
-    return declared == null || declared.value();
   }
 }

@@ -7,6 +7,7 @@ import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.JoinDefinition;
 import dev.composite.config.definition.JoinDefinition.JoinType;
 import dev.composite.config.definition.ProblemCode;
+import dev.composite.config.definition.UnionDefinition;
 import dev.composite.config.plan.SourcePlan.MatchField;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.FieldNames;
@@ -117,6 +118,16 @@ final class JoinPlanner {
         && !judgedLater
         && stages.stream().anyMatch(stage -> stage.receivesByTableKey(source))
         && stages.stream().noneMatch(stage -> stage.readsJoined(source));
+  }
+
+  /** Whether the values of a roll-up that reads these sources can be added up as they come. */
+  boolean summarises(long reads, OutputPlan.@Nullable Filter filter) {
+    if (isJoin()) {
+      return Long.bitCount(reads) == 1 && canSummarise(Long.numberOfTrailingZeros(reads), filter);
+    }
+    UnionDefinition union = definition.union();
+    boolean dedups = union != null && union.dedup() == UnionDefinition.Dedup.CONTENT_HASH;
+    return (filter == null || filter.judgedAt() != 0) && !isTraced() && !dedups;
   }
 
   /**

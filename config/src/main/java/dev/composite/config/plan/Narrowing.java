@@ -12,11 +12,9 @@ record Narrowing(OutputPlan output, JoinPlanner join) {
 
   /** Whether nothing but summarised roll-ups, and perhaps the key, is read from the source. */
   boolean isOnlySummarised(int source) {
-    Set<Integer> keyPicks =
-        output.key().stream().map(OutputPlan.KeyPart::pick).collect(Collectors.toSet());
     boolean copied =
         IntStream.range(0, output.picks().size())
-            .filter(pick -> !keyPicks.contains(pick))
+            .filter(pick -> output.key().stream().noneMatch(part -> part.pick() == pick))
             .anyMatch(pick -> (output.picks().get(pick).sources() & (1L << source)) != 0);
     return join.canSummarise(source, output.filter())
         && !output.allFields()

@@ -114,7 +114,9 @@ public record OutputPlan(
 
   /** Under {@code columns: all}, the fields are published too. */
   public List<String> publishedColumns() {
-    return Stream.concat(published(column -> true), selection.rankColumn().stream()).toList();
+    Stream<String> rank =
+        Stream.ofNullable(selection.top() == null ? null : selection.top().rank());
+    return Stream.concat(published(column -> true), rank).toList();
   }
 
   /** Those that are published. */

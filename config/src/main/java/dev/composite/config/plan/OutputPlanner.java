@@ -197,7 +197,7 @@ final class OutputPlanner {
     }
     if (column.rollup() != null) {
       OutputPlan.Rollup rollup =
-          new RollupPlanner(definition, fields, join, shapings, rowFormulas, filter)
+          new RollupPlanner(rowFormulas, join, shapings, filter)
               .plan(column, column.rollup(), index, at(index), collapses());
       new RepeatCheck(fields, join, shapings).check(rollup, at(index).at("formula"));
       rollups.add(rollup);

@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.ColumnDefinition;
 import dev.composite.config.definition.ColumnDefinition.RollupKind;
-import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.ProblemCode;
-import dev.composite.config.definition.UnionDefinition;
+import dev.composite.config.plan.OutputPlan.Filter;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -15,14 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a roll-up, and works out whether its values can be added up ahead of the join. */
 record RollupPlanner(
-    Definition definition,
-    FieldResolver fields,
-    JoinPlanner join,
-    List<Shaping> shapings,
-    RowFormulas rowFormulas,
-    OutputPlan.@Nullable Filter filter) {
+    RowFormulas rowFormulas, JoinPlanner join, List<Shaping> shapings, @Nullable Filter filter) {
   OutputPlan.Rollup plan(
       ColumnDefinition column, RollupKind kind, int index, Checks here, boolean rowsCollapse) {
+    FieldResolver fields = rowFormulas.fields();
     int counted = fields.aliases().indexOf(requireNonNullElse(column.from(), "."));
     boolean countsRows = counted >= 0 && kind == RollupKind.COUNT;
     Calculation input = countsRows ? RowFormulas.ONE : rowFormulas.plan(index, here, null);
@@ -42,10 +37,10 @@ record RollupPlanner(
         condition,
         by,
         sources,
-        rowsCollapse && kind.countsRepeats() ? byRecord(input) : 0,
+        rowsCollapse && kind.countsRepeats() ? byRecord(input, fields) : 0,
         requireNonNullElse(column.separator(), ", "),
         Objects.equals(column.distinct(), true),
-        isSummarised(reads));
+        join.summarises(reads, filter));
   }
 
   /** Reports the properties that belong to a roll-up which the column does not have. */
@@ -74,21 +69,9 @@ record RollupPlanner(
     }
   }
 
-  private long byRecord(Calculation input) {
+  private long byRecord(Calculation input, FieldResolver fields) {
     Stream<Slot> ofRows =
         input.slots().filter(slot -> !shapings.get(slot.source()).isOfRecord(fields.fieldAt(slot)));
     return input.sources() & ~Slot.sourcesOf(ofRows);
-  }
-
-  private boolean isSummarised(long reads) {
-    int source = Long.numberOfTrailingZeros(reads);
-    if (join.isJoin()) {
-      return Long.bitCount(reads) == 1 && join.canSummarise(source, filter);
-    }
-    UnionDefinition union = definition.union();
-    boolean judgedFirst = filter == null || filter.judgedAt() != 0;
-    return judgedFirst
-        && !join.isTraced()
-        && (union == null || union.dedup() != UnionDefinition.Dedup.CONTENT_HASH);
   }
 }

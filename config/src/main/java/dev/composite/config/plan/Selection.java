@@ -3,7 +3,6 @@ package dev.composite.config.plan;
 import dev.composite.config.value.Coercion;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +24,4 @@ public record Selection(
 
   public record SortColumn(OutputPlan.ColumnInput input, boolean descending)
       implements Serializable {}
-
-  public Optional<String> rankColumn() {
-    return Optional.ofNullable(top).map(TopRows::rank);
-  }
 }

@@ -91,16 +91,13 @@ record SelectionPlanner(
         rank);
   }
 
-  private Selection.GroupPart part(ColumnInput input, List<OutputPlan.KeyPart> key) {
-    return new Selection.GroupPart(
-        input,
-        key.stream()
-            .filter(
-                part ->
-                    input.equals(new ColumnInput(ColumnInput.InputSource.COLUMN, part.column())))
-            .map(OutputPlan.KeyPart::coercion)
-            .findFirst()
-            .orElse(Coercion.STRING));
+  private static Selection.GroupPart part(ColumnInput input, List<OutputPlan.KeyPart> key) {
+    for (OutputPlan.KeyPart part : key) {
+      if (input.equals(new ColumnInput(ColumnInput.InputSource.COLUMN, part.column()))) {
+        return new Selection.GroupPart(input, part.coercion());
+      }
+    }
+    return new Selection.GroupPart(input, Coercion.STRING);
   }
 
   private Selection.SortColumn order(String written, List<String> columns, Checks here) {

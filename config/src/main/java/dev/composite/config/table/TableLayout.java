@@ -3,10 +3,10 @@ package dev.composite.config.table;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A table's columns, and the sources that feed each. */
@@ -39,13 +39,9 @@ public record TableLayout(List<String> aliases, List<Column> columns) {
 
   /** The types of the columns that have one. */
   public Map<String, FieldType> types() {
-    Map<String, FieldType> types = new HashMap<>();
-    for (Column column : columns) {
-      if (column.type() != null) {
-        types.put(column.name(), column.type());
-      }
-    }
-    return types;
+    return columns.stream()
+        .filter(column -> column.type() != null)
+        .collect(Collectors.toMap(Column::name, Column::type, (first, last) -> last));
   }
 
   /** Merges sources' fields by name. A field keeps the spelling of the first source that has it. */

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Checks what one file says about the workspace's files, among which it is. */
@@ -22,9 +21,13 @@ record References(DefinitionFile file, List<DefinitionFile> files) {
       return;
     }
     Checks checks = new Checks(Place.ROOT, file.problems());
-    for (String other : othersThat(other -> file.id().filter(other::hasId).isPresent())) {
-      checks.report(
-          "id", ProblemCode.DUPLICATE_ID, other + " has the same id. Give one of them another.");
+    List<DefinitionFile> others =
+        files.stream().filter(other -> !other.path().equals(file.path())).toList();
+    for (DefinitionFile other : others) {
+      if (file.id().filter(other::hasId).isPresent()) {
+        String message = other.fileName() + " has the same id. Give one of them another.";
+        checks.report("id", ProblemCode.DUPLICATE_ID, message);
+      }
     }
     for (int index = 0; index < definition.sources().size(); index++) {
       String composite = definition.sources().get(index).composite();
@@ -33,27 +36,19 @@ record References(DefinitionFile file, List<DefinitionFile> files) {
       }
     }
     for (int index = 0; index < definition.bound().size(); index++) {
-      checkOnlyWriter(definition.bound().get(index), checks.at("bound").at(index));
+      checkOnlyWriter(definition.bound().get(index), others, checks.at("bound").at(index));
     }
   }
 
   /** Each would take the other's rows for ghosts, and remove them. */
-  private void checkOnlyWriter(BoundDefinition bound, Checks here) {
-    Predicate<Definition> collides =
-        other -> other.bound().stream().anyMatch(theirs -> collide(bound, theirs));
-    for (String other :
-        othersThat(other -> other.definition() != null && collides.test(other.definition()))) {
-      here.report(
-          ProblemCode.DUPLICATE_TARGET,
-          other + " writes the same target. Give each composite its own.");
+  private void checkOnlyWriter(BoundDefinition bound, List<DefinitionFile> others, Checks here) {
+    for (DefinitionFile other : others) {
+      Definition theirs = other.definition();
+      if (theirs != null && theirs.bound().stream().anyMatch(target -> collide(bound, target))) {
+        String message = other.fileName() + " writes the same target. Give each composite its own.";
+        here.report(ProblemCode.DUPLICATE_TARGET, message);
+      }
     }
-  }
-
-  private List<String> othersThat(Predicate<DefinitionFile> fit) {
-    return files.stream()
-        .filter(fit.and(other -> !other.path().equals(file.path())))
-        .map(DefinitionFile::fileName)
-        .toList();
   }
 
   private static boolean collide(BoundDefinition ours, BoundDefinition theirs) {

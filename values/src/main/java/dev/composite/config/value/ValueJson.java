@@ -104,9 +104,7 @@ public final class ValueJson {
   }
 
   public static String quoted(String text) {
-    StringBuilder json = new StringBuilder();
-    appendText(json, text);
-    return json.toString();
+    return appendText(new StringBuilder(), text).toString();
   }
 
   public static List<Value> parseArray(String json) {
@@ -179,14 +177,14 @@ public final class ValueJson {
     }
   }
 
-  private static void appendText(StringBuilder json, String text) {
+  private static StringBuilder appendText(StringBuilder json, String text) {
     json.append('"');
     if (needsEscapes(text)) {
       JsonStringEncoder.getInstance().quoteAsString(text, json);
     } else {
       json.append(text);
     }
-    json.append('"');
+    return json.append('"');
   }
 
   private static boolean needsEscapes(String text) {
