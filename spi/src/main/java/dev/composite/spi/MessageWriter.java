@@ -1,5 +1,7 @@
 package dev.composite.spi;
 
+import dev.composite.spi.RowWriter.WriteMode;
+import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,18 @@ public interface MessageWriter extends RowWriter {
    * key, writes only live rows, and has a key that no row has any more {@link #delete}d.
    */
   boolean hasOwnKeys();
+
+  /**
+   * As {@link #write(List)}. A writer that has its own keys hands them over just before it sends,
+   * each with its row's key.
+   */
+  Map<String, String> write(List<TargetRow> page, Consumer<Map<String, String>> claim)
+      throws IOException;
+
+  @Override
+  default Map<String, String> write(List<TargetRow> page) throws IOException {
+    return write(page, keys -> {});
+  }
 
   /** Returns the message keys that were refused, each with its reason. */
   Map<String, String> delete(Collection<String> keys);

@@ -157,8 +157,8 @@ class PublisherTest extends PublishingJob {
     Phaser eachHasAPage = new Phaser(3);
 
     try (Store reader = Store.open(address("default"))) {
-      Outbox outbox = new Outbox(new JobScope(reader, "t", "first"), () -> {});
-      outbox.pass(
+      Outbox outbox = new Outbox(new JobScope(reader, "t", "first"));
+      outbox.read(
           table -> {
             putMany(2, "{\"x\":2}");
             commit(2);
@@ -171,6 +171,7 @@ class PublisherTest extends PublishingJob {
                       eachHasAPage.arriveAndAwaitAdvance();
                       sent.addAll(page);
                     });
+            return table;
           });
     }
 

@@ -33,16 +33,16 @@ public record VerifyReply(String id, boolean ok, List<Verified> targets) {
   }
 
   private static Verified verified(TargetReport report) {
-    TargetReport.DifferenceCounts tally = report.tally();
+    TargetReport.DifferenceCounts counts = report.counts();
     return new Verified(
         report.target(),
         report.state(),
-        tally.missing(),
-        tally.extra(),
-        tally.changed(),
-        tally.onTheirWay(),
-        tally.refused(),
-        tally.samples().stream()
+        counts.missing(),
+        counts.extra(),
+        counts.changed(),
+        counts.onTheirWay(),
+        counts.refused(),
+        counts.samples().stream()
             .map(one -> new Mismatch(one.key(), one.kind(), one.columns()))
             .toList(),
         report.message());

@@ -7,18 +7,17 @@ import dev.composite.config.table.Finding;
 import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.spi.ActivityTarget;
-import dev.composite.store.JobScope;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +30,6 @@ final class ActivitySink implements TargetSink {
   private static final Logger LOG = LoggerFactory.getLogger(ActivitySink.class);
 
   private final SinkContext context;
-  private final JobScope job;
   private final TargetLedger ledger;
   private final ActivityTarget.ActivityWriter writer;
 
@@ -42,10 +40,9 @@ final class ActivitySink implements TargetSink {
 
   ActivitySink(ActivityTarget target, SinkContext context) {
     this.context = context;
-    job = context.job();
     ledger = context.ledger();
-    sent = new MessageKeys(job, target.label());
-    writer = target.open(new LedgerContext(context));
+    sent = ledger.keys();
+    writer = target.open(context);
   }
 
   @Override
@@ -69,7 +66,8 @@ final class ActivitySink implements TargetSink {
 
     Map<String, String> before = sent.all();
     Map<String, String> listed = new HashMap<>();
-    for (Activity.Entry entry : new ActivityReader(job.store()).read(job.id()).entries()) {
+    Activity activity = new ActivityReader(ledger.job().store()).read(context.composite());
+    for (Activity.Entry entry : activity.entries()) {
       if (!entry.topic().source().equals(ledger.target())) {
         listed.put(Json.write(key(entry)), Json.write(listing(entry)));
       }
@@ -79,8 +77,7 @@ final class ActivitySink implements TargetSink {
     listed
         .entrySet()
         .removeIf(entry -> Keys.sha256(entry.getValue()).equals(before.get(entry.getKey())));
-    ledger.record(
-        new TargetLedger.DeliveryProgress(writer.incarnation(), table.version(), table.version()));
+    ledger.record(new DeliveryProgress(writer.incarnation(), table.version(), table.version()));
     send(listed, cleared);
     revision = table.revision();
   }
@@ -106,7 +103,7 @@ final class ActivitySink implements TargetSink {
   /** Notes the keys as holding nothing known, so that each is listed or cleared again. */
   private void doubt(Collection<String> keys) {
     if (!keys.isEmpty()) {
-      sent.claim(keys.stream().collect(Collectors.toMap(key -> key, key -> "")));
+      sent.claim(keys, "");
       revision = -1;
     }
   }
@@ -136,13 +133,13 @@ final class ActivitySink implements TargetSink {
   private void settle(Map<String, String> refused) {
     Map<String, String> earlier = ledger.findings().refusedAfter("");
     if (!refused.keySet().equals(earlier.keySet())) {
-      LOG.warn("{}: entries that target {} refuses: {}", job.id(), ledger.target(), refused.size());
+      LOG.warn("{}: entries that it refuses: {}", ledger.name(), refused.size());
       ledger.findings().settle(earlier.keySet(), refused);
     }
   }
 
   private ObjectNode key(Activity.Entry entry) {
-    ObjectNode key = JsonNodeFactory.instance.objectNode().put("composite", job.id());
+    ObjectNode key = JsonNodeFactory.instance.objectNode().put("composite", context.composite());
     entry.topic().properties().forEach(key::put);
     return key;
   }

@@ -4,7 +4,11 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.config.table.Status;
 import dev.composite.job.failure.Attempts;
+import dev.composite.job.notify.NoticeSink;
+import dev.composite.spi.ActivityTarget;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.KeyedTarget;
+import dev.composite.spi.NoticeTarget;
 import dev.composite.spi.Shards;
 import dev.composite.spi.WholeTableTarget;
 import dev.composite.store.JobScope;
@@ -13,8 +17,8 @@ import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.History;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.delivery.TargetLedger.DeliveryStatus;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings one target level with the store, and records how it stands. It is for one thread. */
+/** Brings one target level with the store, and records its status. It is for one thread. */
 final class Deliverer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Deliverer.class);
   private static final Duration BETWEEN_TRIES = Duration.ofSeconds(1);
@@ -41,27 +45,32 @@ final class Deliverer implements AutoCloseable {
   private String problem = "";
   private Instant nextProbe = Instant.MIN;
   private long mendsUnderWay;
-  private volatile TargetLedger.@Nullable DeliveryStatus standing;
+  private volatile @Nullable DeliveryStatus status;
   private volatile Optional<Instant> behindSince = Optional.empty();
   private volatile long published = Long.MAX_VALUE;
 
-  /** It opens a second connection to the store, and closes both that and the job's. */
+  /** It opens two connections to the store: one for its records, and one for each pass. */
   Deliverer(
-      Plan plan, Target target, JobScope job, Supplier<Store> connect, Shards shards, Pace pace) {
+      Plan plan,
+      Target target,
+      String runId,
+      Supplier<Store> connect,
+      Shards shards,
+      boolean isRunningJob) {
     this.target = target;
-    this.pace = pace;
-    clock = job.clock();
-    ledger = new TargetLedger(job, target.label());
-    Runnable fence = ledger.claim();
-    reader = connect.get();
-    context =
-        new SinkContext(
-            plan,
-            target,
-            job,
-            ledger,
-            new Outbox(new JobScope(reader, job.id(), job.runId()), fence),
-            shards);
+    ledger = new TargetLedger(new JobScope(connect.get(), plan.id(), runId), target.label());
+    Runnable fence;
+    try {
+      fence = ledger.claim();
+      reader = connect.get();
+    } catch (RuntimeException failure) {
+      ledger.job().store().close();
+      throw failure;
+    }
+    Outbox outbox = new Outbox(new JobScope(reader, plan.id(), runId));
+    context = new SinkContext(plan, target, ledger, fence, outbox, shards);
+    clock = context.clock();
+    pace = new Pace(target, isRunningJob, clock);
     attempts = new Attempts(target.label(), target.connection());
     LOG.info("{}: starting", ledger.name());
   }
@@ -90,13 +99,7 @@ final class Deliverer implements AutoCloseable {
       behindSince = ledger.behindSince();
     }
     try {
-      attempts.run(
-          () -> {
-            TargetSink connected = connected();
-            do {
-              deliver(connected);
-            } while (connected.prepare());
-          });
+      attempts.run(this::deliver);
     } catch (ConnectorException failure) {
       boolean reopens = failure.isTransient() && wasConnected;
       if (failure.isTransient()) {
@@ -104,10 +107,8 @@ final class Deliverer implements AutoCloseable {
       }
       // A server that fails at once may only have closed an idle connection.
       if (!reopens || clock.instant().isAfter(began.plus(BETWEEN_PROBES))) {
-        stand(
-            failure.isTransient()
-                ? TargetLedger.DeliveryStatus.UNREACHABLE
-                : TargetLedger.DeliveryStatus.UNFIT,
+        report(
+            failure.isTransient() ? DeliveryStatus.UNREACHABLE : DeliveryStatus.UNFIT,
             failure.reason());
       }
       if (reopens && !Thread.currentThread().isInterrupted()) {
@@ -126,7 +127,7 @@ final class Deliverer implements AutoCloseable {
 
   /** Any thread may ask. */
   boolean isBroken() {
-    TargetLedger.DeliveryStatus now = standing;
+    DeliveryStatus now = status;
     return now != null && now.isBroken();
   }
 
@@ -138,42 +139,41 @@ final class Deliverer implements AutoCloseable {
   @Override
   public void close() {
     try (reader;
-        Store books = context.job().store()) {
+        Store books = ledger.job().store()) {
       disconnect();
     }
   }
 
-  private void deliver(TargetSink connected) {
-    long expected = published;
-    context
-        .outbox()
-        .pass(
-            table -> {
-              if (table.targetsBehind() > 0) {
-                behindSince = ledger.behindSince();
-              }
-              boolean isTrusted = table.version() >= expected;
-              if (isTrusted ? isDue(table) : tellsOfRestarts(table)) {
-                try {
-                  connected.deliver(table);
-                } catch (IOException failure) {
-                  throw new UncheckedIOException(failure);
-                }
-                if (connected.isReady()) {
-                  answerMendRequests();
-                  behindSince =
-                      target instanceof WholeTableTarget ? ledger.behindSince() : Optional.empty();
-                } else if (table.state().status() == Status.UP_TO_DATE) {
-                  // It stays pending. Of a table that is held or has failed, that would hide why.
-                  return;
-                }
-              }
-              stand(
-                  table.loading() || !isTrusted
-                      ? TargetLedger.DeliveryStatus.PENDING
-                      : TargetLedger.DeliveryStatus.FOLLOWING,
-                  "");
-            });
+  private void deliver() throws IOException {
+    TargetSink connected = connected();
+    do {
+      long expected = published;
+      context
+          .outbox()
+          .read(table -> deliver(connected, table, expected))
+          .ifPresent(now -> report(now, ""));
+    } while (connected.prepare());
+  }
+
+  /** Returns the target's status, unless that stays as it is. */
+  private Optional<DeliveryStatus> deliver(
+      TargetSink connected, StoredComposite table, long expected) throws IOException {
+    if (table.targetsBehind() > 0) {
+      behindSince = ledger.behindSince();
+    }
+    boolean isTrusted = table.version() >= expected;
+    if (isTrusted ? isDue(table) : tellsOfRestarts(table)) {
+      connected.deliver(table);
+      if (connected.isReady()) {
+        answerMendRequests();
+        behindSince = target instanceof WholeTableTarget ? ledger.behindSince() : Optional.empty();
+      } else if (table.state().status() == Status.UP_TO_DATE) {
+        // It stays pending. Of a table that is held or has failed, that would hide why.
+        return Optional.empty();
+      }
+    }
+    return Optional.of(
+        table.loading() || !isTrusted ? DeliveryStatus.PENDING : DeliveryStatus.FOLLOWING);
   }
 
   /** Rows of an earlier definition are not sent, as this one's mapping may not fit them. */
@@ -189,7 +189,7 @@ final class Deliverer implements AutoCloseable {
 
   private TargetSink connected() throws IOException {
     if (sink == null) {
-      sink = context.open(pace);
+      sink = open();
       mendsUnderWay = 0;
     } else if (clock.instant().isAfter(nextProbe)) {
       sink.probe();
@@ -201,10 +201,24 @@ final class Deliverer implements AutoCloseable {
     if (requests > mendsUnderWay && !sink.mend()) {
       disconnect();
       ledger.record(ledger.progress().outdated());
-      sink = context.open(pace);
+      sink = open();
     }
     mendsUnderWay = requests;
     return sink;
+  }
+
+  private TargetSink open() throws IOException {
+    if (target instanceof KeyedTarget keyed) {
+      return new Reconciler(keyed, context);
+    }
+    if (target instanceof WholeTableTarget whole) {
+      whole.check(ledger.memo());
+      return new WholeTableSink(whole, context, pace);
+    }
+    if (target instanceof NoticeTarget receiver) {
+      return new NoticeSink(receiver, ledger, context.fence())::deliver;
+    }
+    return new ActivitySink((ActivityTarget) target, context);
   }
 
   private void answerMendRequests() {
@@ -223,8 +237,8 @@ final class Deliverer implements AutoCloseable {
   }
 
   /** A failure of a job that is being stopped says nothing about the target. */
-  private void stand(TargetLedger.DeliveryStatus now, String reason) {
-    if (Thread.currentThread().isInterrupted() || (now == standing && reason.equals(problem))) {
+  private void report(DeliveryStatus now, String reason) {
+    if (Thread.currentThread().isInterrupted() || (now == status && reason.equals(problem))) {
       return;
     }
     // The reason is not logged, since a server's words may quote a row.
@@ -233,9 +247,9 @@ final class Deliverer implements AutoCloseable {
     } else {
       LOG.info("{}: {}", ledger.name(), now);
     }
-    ledger.stand(now, reason);
-    History.noteTarget(context.job(), target.label(), reason);
-    standing = now;
+    ledger.setStatus(now, reason);
+    History.noteTarget(ledger.job(), target.label(), reason);
+    status = now;
     problem = reason;
   }
 }

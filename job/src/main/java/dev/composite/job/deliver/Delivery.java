@@ -4,15 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
-import dev.composite.flink.FlinkFailures;
 import dev.composite.flink.OneInputOperator;
 import dev.composite.job.poll.ReadOptions;
 import dev.composite.job.publish.Fencing;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.spi.Shards;
-import dev.composite.store.FencedException;
-import dev.composite.store.JobScope;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -57,23 +54,11 @@ public final class Delivery extends OneInputOperator<Long, Long> {
   public void open() throws Exception {
     super.open();
     news = new Semaphore(0);
-    JobScope job = new JobScope(options.openStore(), plan.id(), runId);
     boolean isBuild = options.boundedness() == Boundedness.BOUNDED;
-    Deliverer opened;
-    try {
-      opened =
-          new Deliverer(
-              plan,
-              target,
-              job,
-              options::openStore,
-              new Shards(parallelism),
-              new Pace(target, !isBuild, job.clock()));
-    } catch (RuntimeException failure) {
-      job.store().close();
-      throw failure instanceof FencedException ? FlinkFailures.unrecoverable(failure) : failure;
-    }
-    deliverer = opened;
+    Shards shards = new Shards(parallelism);
+    Fencing.stopIfFenced(
+        () -> deliverer = new Deliverer(plan, target, runId, options::openStore, shards, !isBuild));
+    Deliverer opened = requireNonNull(deliverer);
     MetricGroup metrics = MetricGroups.target(getMetricGroup(), plan.id(), target.label());
     metrics.gauge("unreachable", () -> opened.isBroken() ? 1 : 0);
     metrics.gauge("lagSeconds", () -> opened.lag().toSeconds());

@@ -17,15 +17,7 @@ public record Difference(String key, DifferenceKind kind, List<String> columns, 
     CHANGED
   }
 
-  public static Difference missing(String key) {
+  static Difference missing(String key) {
     return new Difference(key, DifferenceKind.MISSING, List.of(), 0);
-  }
-
-  public static Difference extra(String key, long version) {
-    return new Difference(key, DifferenceKind.EXTRA, List.of(), version);
-  }
-
-  public static Difference changed(String key, List<String> columns, long version) {
-    return new Difference(key, DifferenceKind.CHANGED, columns, version);
   }
 }

@@ -1,7 +1,10 @@
 package dev.composite.job.deliver;
 
+import dev.composite.job.deliver.Difference.DifferenceKind;
+import dev.composite.job.deliver.TargetReport.DifferenceCounts;
 import dev.composite.store.StatementBatch;
 import dev.composite.store.delivery.Outbox;
+import dev.composite.store.delivery.TargetLedger;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -22,16 +25,15 @@ final class DifferenceCounter implements Consumer<Difference> {
   private final Set<String> refusedKeys;
   private final List<Difference> uncounted = new ArrayList<>();
   private final List<Difference> samples = new ArrayList<>();
-  private final Map<Difference.DifferenceKind, Long> counts =
-      new EnumMap<>(Difference.DifferenceKind.class);
+  private final Map<DifferenceKind, Long> counts = new EnumMap<>(DifferenceKind.class);
   private long onTheirWay;
   private long newestVersion;
 
-  /** Before the target is read. The outbox is in no pass. */
-  DifferenceCounter(Outbox latest, long delivered, Set<String> refusedKeys) {
-    this.latest = latest;
+  /** Before the target is read. */
+  DifferenceCounter(TargetLedger ledger, long delivered) {
     this.delivered = delivered;
-    this.refusedKeys = refusedKeys;
+    latest = new Outbox(ledger.job());
+    refusedKeys = ledger.findings().refusedKeys();
   }
 
   @Override
@@ -44,12 +46,12 @@ final class DifferenceCounter implements Consumer<Difference> {
     }
   }
 
-  TargetReport.DifferenceCounts finish() {
+  DifferenceCounts finish() {
     count();
-    return new TargetReport.DifferenceCounts(
-        counts.getOrDefault(Difference.DifferenceKind.MISSING, 0L),
-        counts.getOrDefault(Difference.DifferenceKind.EXTRA, 0L),
-        counts.getOrDefault(Difference.DifferenceKind.CHANGED, 0L),
+    return new DifferenceCounts(
+        counts.getOrDefault(DifferenceKind.MISSING, 0L),
+        counts.getOrDefault(DifferenceKind.EXTRA, 0L),
+        counts.getOrDefault(DifferenceKind.CHANGED, 0L),
         onTheirWay,
         refusedKeys.size(),
         newestVersion,

@@ -8,7 +8,6 @@ import dev.composite.config.value.ErrorTexts;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.operators.flow.RowFilter;
-import dev.composite.store.delivery.Outbox;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -31,11 +30,12 @@ record Gaps(Optional<String> ofRows, Optional<String> ofValues) {
           ActivityCode.INVALID_KEY,
           ActivityCode.UNMATCHED_KEYS);
 
-  static Gaps of(Plan plan, Outbox outbox, KnownGaps known) {
-    Predicate<Finding> isNew = known.isNew();
+  static Gaps of(SinkContext context) {
+    Plan plan = context.plan();
+    Predicate<Finding> isNew = new KnownGaps(context).isNew();
     boolean mixesRecords = !plan.stages().isEmpty() || !plan.output().rollups().isEmpty();
     Optional<String> ofRows = Optional.empty();
-    try (Stream<Finding> findings = outbox.findings(CODES)) {
+    try (Stream<Finding> findings = context.outbox().findings(CODES)) {
       for (Iterator<Finding> rest = findings.iterator(); rest.hasNext(); ) {
         Finding finding = rest.next();
         if (mixesRecords && losesARecordToASheet(finding, plan)) {

@@ -1,7 +1,5 @@
 package dev.composite.job.deliver;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.composite.spi.RowVersion;
 import dev.composite.store.delivery.MessageKeys;
 import java.util.Collection;
@@ -43,7 +41,7 @@ final class GhostKeys {
   }
 
   void add(Collection<String> messageKeys) {
-    keys.claim(messageKeys.stream().collect(toMap(key -> key, key -> NO_ROW)));
+    keys.claim(messageKeys, NO_ROW);
     mayHaveAny |= !messageKeys.isEmpty();
   }
 

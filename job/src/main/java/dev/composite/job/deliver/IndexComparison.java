@@ -1,5 +1,6 @@
 package dev.composite.job.deliver;
 
+import dev.composite.job.deliver.Difference.DifferenceKind;
 import dev.composite.spi.RowIndex;
 import dev.composite.spi.RowVersion;
 import dev.composite.spi.Shards;
@@ -44,13 +45,13 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
 
     Difference describe() {
       if (held == null || held.removed()) {
-        return new Difference(
-            row.key(), Difference.DifferenceKind.MISSING, List.of(), heldVersion());
+        return new Difference(row.key(), DifferenceKind.MISSING, List.of(), heldVersion());
       }
-      return row.isRemoved()
-          ? Difference.extra(row.key(), held.version())
-          : Difference.changed(
-              row.key(), columns.isEmpty() ? THE_VERSION : columns, held.version());
+      if (row.isRemoved()) {
+        return new Difference(row.key(), DifferenceKind.EXTRA, List.of(), held.version());
+      }
+      List<String> differing = columns.isEmpty() ? THE_VERSION : columns;
+      return new Difference(row.key(), DifferenceKind.CHANGED, differing, held.version());
     }
   }
 

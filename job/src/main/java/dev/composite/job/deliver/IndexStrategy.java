@@ -1,5 +1,6 @@
 package dev.composite.job.deliver;
 
+import dev.composite.job.deliver.IndexComparison.Depth;
 import dev.composite.spi.RowIndex;
 import dev.composite.spi.RowVersion;
 import dev.composite.store.StoredComposite;
@@ -15,68 +16,38 @@ import org.slf4j.LoggerFactory;
 /**
  * For a target with a {@link RowIndex}. It is compared with the store by what it has, and not by
  * what it was sent, since either may have been restored or lost.
+ *
+ * @param delivered the target has lost a row of a version up to this, if it is written again
  */
-final class IndexStrategy implements ReconcileStrategy {
+record IndexStrategy(
+    RowFeed feed, IndexComparison comparison, String shape, DriftWatch watch, long delivered)
+    implements ReconcileStrategy {
   private static final Logger LOG = LoggerFactory.getLogger(IndexStrategy.class);
 
-  private final TargetLedger ledger;
-  private final IndexComparison comparison;
-  private final RowIndex index;
-  private final RowFeed feed;
-  private final String shape;
-  private final DriftWatch watch;
-  private final long delivered;
-
-  /** The target has lost a row of a version up to the delivered one, if it is written again. */
-  IndexStrategy(
-      TargetLedger ledger,
-      IndexComparison comparison,
-      RowFeed feed,
-      String shape,
-      DriftWatch watch,
-      long delivered) {
-    this.ledger = ledger;
-    this.comparison = comparison;
-    index = comparison.index();
-    this.feed = feed;
-    this.shape = shape;
-    this.watch = watch;
-    this.delivered = delivered;
-  }
-
-  private IndexComparison.Depth depth = IndexComparison.Depth.VERSIONS;
-
   @Override
-  public long survey(StoredComposite table, boolean isMending) {
-    if (!shape.equals(feed.progress().shape())) {
-      depth = IndexComparison.Depth.ALL;
-    } else if (isMending) {
-      depth = IndexComparison.Depth.VALUES;
-    }
-    List<RowVersion> newest = index.newest(DriftWatch.SAMPLES_OF_A_KIND);
+  public long newestVersion() {
+    List<RowVersion> newest = comparison.index().newest(DriftWatch.SAMPLES_OF_A_KIND);
     watch.begin(newest);
     return newest.isEmpty() ? 0 : newest.get(0).version();
   }
 
   @Override
-  public long rowCount() {
-    return index.checksum().rows();
-  }
-
-  @Override
-  public long catchUp(StoredComposite table) {
+  public long level(StoredComposite table, boolean isMending) {
+    feed.checkShrinking(() -> comparison.index().checksum().rows());
+    TargetLedger ledger = feed.context().ledger();
     Set<String> neverTaken = ledger.findings().refusedKeys();
     LongAdder lost = new LongAdder();
     feed.afterEachPage(
         (page, refused) -> {
           watch.wrote(page, refused);
-          lost.add(
-              page.stream()
-                  .filter(row -> row.version() <= delivered)
-                  .filter(row -> !refused.contains(row.key()) && !neverTaken.contains(row.key()))
-                  .count());
+          page.stream()
+              .filter(row -> row.version() <= delivered)
+              .filter(row -> !refused.contains(row.key()) && !neverTaken.contains(row.key()))
+              .forEach(row -> lost.increment());
         });
-    boolean isEmpty = index.isEmpty();
+    boolean isEmpty = comparison.index().isEmpty();
+    boolean rewrites = !shape.equals(feed.progress().shape());
+    Depth depth = isMending ? Depth.VALUES : Depth.VERSIONS;
     LOG.info(
         "{}: {}", ledger.name(), isEmpty ? "loading every row" : "comparing it with the store");
     feed.inWindow(
@@ -85,21 +56,21 @@ final class IndexStrategy implements ReconcileStrategy {
           if (isEmpty) {
             feed.load();
           } else {
-            comparison.mend(depth, feed::send);
+            comparison.mend(rewrites ? Depth.ALL : depth, feed::send);
           }
         });
     feed.afterEachPage(watch::wrote);
     feed.record(new DeliveryProgress(shape, table.version(), table.version()));
-    return isEmpty || depth != IndexComparison.Depth.ALL ? lost.sum() : 0;
+    return isEmpty || !rewrites ? lost.sum() : 0;
   }
 
   @Override
-  public void beforeWindow(StoredComposite table, Runnable level) {
-    watch.checkSamples(index, level);
+  public void beforeWindow(StoredComposite table, Runnable reopen) {
+    watch.checkSamples(comparison.index(), reopen);
   }
 
   @Override
-  public void afterWindow(StoredComposite table, BooleanSupplier level) {
-    watch.checkSum(comparison::drift, level);
+  public void afterWindow(BooleanSupplier reopen) {
+    watch.checkSum(comparison::drift, reopen);
   }
 }

@@ -1,7 +1,5 @@
 package dev.composite.job.deliver;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.ErrorTexts;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -19,44 +18,39 @@ import java.util.stream.Stream;
  * already, so they explain no later removal. They are counted by their causes, since a record's
  * place moves with the lines above it. A spreadsheet's error is never known, as it comes and goes.
  */
-final class KnownGaps {
+record KnownGaps(SinkContext context) {
   private static final Set<ActivityCode> CODES =
       Set.of(ActivityCode.BAD_RECORD, ActivityCode.EXPRESSION_ERROR);
   private static final int MOST = 10_000;
 
-  private final SinkContext context;
-  private final MessageKeys stored;
-
-  KnownGaps(SinkContext context) {
-    this.context = context;
-    stored = new MessageKeys(context.job(), "gaps of " + context.target().label());
-  }
-
   /** For one pass over the findings. */
   Predicate<Finding> isNew() {
-    Set<String> known = stored.all().keySet();
+    Set<String> known = stored().all().keySet();
     Function<Finding, String> names = numbering();
     return finding -> !known.contains(names.apply(finding));
   }
 
   /** The target equals the table of the outbox's pass. */
   void learn() {
-    Map<String, String> listed;
+    Set<String> listed;
     try (Stream<Finding> findings = context.outbox().findings(CODES)) {
       listed =
           findings
               .limit(MOST)
               .filter(finding -> !ErrorTexts.isQuotedIn(finding.detail()))
               .map(numbering())
-              .collect(toMap(name -> name, name -> ""));
+              .collect(Collectors.toSet());
     }
-    Map<String, String> known = stored.all();
+    Set<String> known = stored().all().keySet();
     if (!known.equals(listed)) {
-      context.outbox().checkFence();
-      stored.release(known.keySet().stream().filter(name -> !listed.containsKey(name)).toList());
-      listed.keySet().removeAll(known.keySet());
-      stored.claim(listed);
+      context.checkFence();
+      stored().release(known.stream().filter(name -> !listed.contains(name)).toList());
+      stored().claim(listed.stream().filter(name -> !known.contains(name)).toList(), "");
     }
+  }
+
+  private MessageKeys stored() {
+    return new MessageKeys(context.ledger().job(), "gaps of " + context.target().label());
   }
 
   private static Function<Finding, String> numbering() {

@@ -1,66 +1,53 @@
 package dev.composite.job.deliver;
 
 import dev.composite.spi.RowVersion;
-import dev.composite.spi.RowWriter;
 import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
-import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 
 /** For a target that can at most list its keys. It is trusted to have what it was sent. */
-final class ListingStrategy implements ReconcileStrategy {
-  private final Outbox outbox;
-  private final RowWriter writer;
-  private final RowFeed feed;
-  private final String shape;
-  private final List<StoredRow> ghosts = new ArrayList<>();
-  private DeliveryProgress restart;
-  private long rowCount;
-
-  ListingStrategy(Outbox outbox, RowWriter writer, RowFeed feed, String shape) {
-    this.outbox = outbox;
-    this.writer = writer;
-    this.feed = feed;
-    this.shape = shape;
-    restart = feed.progress();
-  }
-
+record ListingStrategy(RowFeed feed, Outbox outbox, String shape) implements ReconcileStrategy {
   /** A mend also sends the removals again, as the target need not list any key. */
   @Override
-  public long survey(StoredComposite table, boolean isMending) throws IOException {
+  public long level(StoredComposite table, boolean isMending) throws IOException {
     DeliveryProgress sent = feed.progress();
     if (isMending || !sent.shape().equals(shape) || feed.hasMissedRemovals(table)) {
-      restart = new DeliveryProgress(shape, 0, isMending ? 0 : sent.removalsVersion());
-      writer.list(
-          page -> {
-            rowCount += page.size();
-            ghosts.addAll(outbox.removalsAmong(page.stream().map(RowVersion::key).toList()));
-          });
+      removeGhosts();
+      feed.record(new DeliveryProgress(shape, 0, isMending ? 0 : sent.removalsVersion()));
     }
     return 0;
   }
 
   @Override
-  public long rowCount() {
-    return rowCount;
-  }
-
-  @Override
-  public long catchUp(StoredComposite table) {
-    StatementBatch.pages(ghosts).forEach(feed::send);
-    ghosts.clear();
-    feed.record(restart);
-    return 0;
-  }
-
-  @Override
-  public void beforeWindow(StoredComposite table, Runnable level) {
+  public void beforeWindow(StoredComposite table, Runnable reopen) {
     if (feed.hasMissedRemovals(table)) {
-      level.run();
+      reopen.run();
+    }
+  }
+
+  /** A key that has a tombstone is left to the window, and its removal has passed the gate. */
+  private void removeGhosts() throws IOException {
+    LongAdder held = new LongAdder();
+    Set<String> unknown = new LinkedHashSet<>();
+    feed.writer()
+        .list(
+            page -> {
+              List<String> keys = page.stream().map(RowVersion::key).toList();
+              held.add(keys.size());
+              unknown.addAll(keys);
+              outbox.find(keys).keySet().forEach(unknown::remove);
+            });
+    if (!unknown.isEmpty()) {
+      feed.checkShrinking(held::sum);
+    }
+    for (List<String> page : StatementBatch.pages(List.copyOf(unknown))) {
+      feed.send(outbox.removalsAmong(page));
     }
   }
 }

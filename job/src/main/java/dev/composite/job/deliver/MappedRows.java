@@ -113,21 +113,14 @@ public final class MappedRows {
     return new TargetRow(row.key(), row.version(), values(row), sources, row.removedAt());
   }
 
-  /** A row that is too large is left out, and noted among the refused. */
-  Stream<TargetRow> toSend(StoredRow stored, Map<String, String> refused) {
-    TargetRow row = toTarget(stored);
+  /** A row that is too large is noted among the refused. */
+  boolean fits(TargetRow row, Map<String, String> refused) {
     long bytes = row.removed() ? 0 : row.bytes(names);
-    if (bytes <= mapping.maxRowBytes()) {
-      return Stream.of(row);
-    }
-    refused.put(
-        row.key(),
-        String.format(
-            Locale.ROOT,
-            "it has %,d bytes, and `maxRowBytes` is %,d",
-            bytes,
-            mapping.maxRowBytes()));
-    return Stream.empty();
+    long most = mapping.maxRowBytes();
+if (bytes > most) {
+      refused.put(row.key(), String.format(Locale.ROOT, "it has %,d bytes, and `maxRowBytes` is %,d", bytes, most));
+}
+    return bytes <= most;
   }
 
   private List<Value> values(StoredRow row) {
@@ -145,8 +138,6 @@ public final class MappedRows {
   /** Where among the target's names a column of the composite is. */
   private int indexOf(String column) {
     int position = new FieldNames(layout.names()).find(column);
-    return position == FieldNames.ABSENT || !positions.contains(position)
-        ? FieldNames.ABSENT
-        : positions.indexOf(position);
+    return position == FieldNames.ABSENT ? position : positions.indexOf(position);
   }
 }

@@ -2,24 +2,30 @@ package dev.composite.job.deliver;
 
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.ValueException;
+import dev.composite.job.deliver.Difference.DifferenceKind;
 import dev.composite.spi.MessageReader;
+import dev.composite.spi.TargetMessage;
 import dev.composite.spi.TargetRow;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.rows.StoredRow;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the rows that a reader of a target's messages ends with, and the outbox's pass. */
 record MessageComparison(MessageReader reader, MappedRows rows, Outbox outbox) {
   /** A larger table is compared a share of its keys at a time, to bound the memory. */
   private static final int KEYS_IN_A_SHARE = 500_000;
 
-  private record LastMessage(String hash, long version, boolean isOwn) {}
+  private record LastMessage(String hash, long version, boolean isOwn) {
+    Difference as(String key, DifferenceKind kind) {
+      return new Difference(key, kind, List.of(), version);
+    }
+  }
 
   void report(Consumer<Difference> differences) {
     long shares = 1 + outbox.checksum().rows() / KEYS_IN_A_SHARE;
@@ -30,50 +36,39 @@ record MessageComparison(MessageReader reader, MappedRows rows, Outbox outbox) {
   }
 
   private void report(Predicate<String> share, Consumer<Difference> differences) {
-    Map<String, LastMessage> held = read(share);
+    Map<String, LastMessage> held = new HashMap<>();
+    reader.scan(share, message -> held.compute(message.key(), (key, earlier) -> last(message)));
     try (Stream<StoredRow> stored = outbox.all()) {
-      stored.forEach(row -> compare(rows.toTarget(row), share, held).ifPresent(differences));
+      stored.forEach(row -> compare(rows.toTarget(row), share, held, differences));
     }
-    held.forEach(
-        (key, message) -> {
-          if (message.isOwn()) {
-            differences.accept(Difference.extra(key, message.version()));
-          }
-        });
+    held.values().removeIf(message -> !message.isOwn());
+    held.forEach((key, message) -> differences.accept(message.as(key, DifferenceKind.EXTRA)));
   }
 
-  private Map<String, LastMessage> read(Predicate<String> share) {
-    Map<String, LastMessage> held = new HashMap<>();
-    reader.scan(
-        share,
-        message -> {
-          if (message.removed()) {
-            held.remove(message.key());
-          } else {
-            String hash = Keys.sha256(message.content());
-            held.put(message.key(), new LastMessage(hash, message.version(), message.isOwn()));
-          }
-        });
-    return held;
+  private static @Nullable LastMessage last(TargetMessage message) {
+    return message.removed()
+        ? null
+        : new LastMessage(Keys.sha256(message.content()), message.version(), message.isOwn());
   }
 
   /** Takes the row's message out of those that are held. */
-  private Optional<Difference> compare(
-      TargetRow row, Predicate<String> share, Map<String, LastMessage> held) {
+  private void compare(
+      TargetRow row,
+      Predicate<String> share,
+      Map<String, LastMessage> held,
+      Consumer<Difference> differences) {
     try {
       String key = reader.keyOf(row);
-      if (!share.test(key)) {
-        return Optional.empty();
-      }
       LastMessage message = held.remove(key);
-      if (message == null) {
-        return Optional.of(Difference.missing(row.key()));
+      if (message == null && share.test(key)) {
+        differences.accept(Difference.missing(row.key()));
+      } else if (message != null
+          && !Keys.sha256(reader.contentOf(row.atVersion(message.version())))
+              .equals(message.hash())) {
+        differences.accept(message.as(row.key(), DifferenceKind.CHANGED));
       }
-      return Keys.sha256(reader.contentOf(row.atVersion(message.version()))).equals(message.hash())
-          ? Optional.empty()
-          : Optional.of(Difference.changed(row.key(), List.of(), message.version()));
     } catch (ValueException refused) {
-      return Optional.empty(); // No message can hold it, so it is listed as not delivered.
+      // No message can hold it, so it is listed as not delivered.
     }
   }
 }

@@ -8,7 +8,6 @@ import dev.composite.spi.MessageWriter;
 import dev.composite.spi.TargetMessage;
 import dev.composite.spi.TargetRow;
 import dev.composite.store.StoredComposite;
-import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
@@ -29,58 +28,33 @@ final class MessageStrategy implements ReconcileStrategy {
   private static final Logger LOG = LoggerFactory.getLogger(MessageStrategy.class);
 
   private final SinkContext context;
-  private final MessageWriter writer;
-  private final MappedRows rows;
   private final RowFeed feed;
+  private final MessageWriter writer;
   private final String shape;
-  private final MessageKeys keys;
   private final GhostKeys ghosts;
-  private boolean startsOver;
-  private boolean isReadThrough;
 
-  MessageStrategy(
-      SinkContext context, MessageWriter writer, MappedRows rows, RowFeed feed, String shape) {
-    this.context = context;
-    this.writer = writer;
-    this.rows = rows;
+  MessageStrategy(RowFeed feed, MessageWriter writer, String shape) {
     this.feed = feed;
+    this.writer = writer;
     this.shape = writer.incarnation() + shape;
-    keys = new MessageKeys(context.job(), context.target().label());
-    ghosts = new GhostKeys(keys);
+    context = feed.context();
+    ghosts = new GhostKeys(context.ledger().keys());
   }
 
   @Override
-  public long survey(StoredComposite table, boolean isMending) throws IOException {
-    boolean isKnown = feed.progress().shape().startsWith(writer.incarnation());
+  public long level(StoredComposite table, boolean isMending) throws IOException {
+    DeliveryProgress sent = feed.progress();
+    boolean isKnown = sent.shape().startsWith(writer.incarnation());
     if (isKnown) {
       correctStrays(table);
     }
-    startsOver = !isKnown || feed.hasMissedRemovals(table);
-    isReadThrough = startsOver || isMending || writer.hasLostMessages();
-    if (startsOver) {
+    if (!isKnown || feed.hasMissedRemovals(table)) {
       LOG.info("{}: it is read through, and sent every row", context.ledger().name());
-      keys.releaseAll();
-    } else if (isReadThrough) {
+      context.ledger().keys().releaseAll();
+      readThrough(table.version());
+    } else if (isMending || writer.hasLostMessages()) {
       LOG.warn("{}: it may lack rows, and is sent every row", context.ledger().name());
-    }
-    if (isReadThrough) {
-      writer.list(ghosts::note);
-    }
-    return 0;
-  }
-
-  @Override
-  public long rowCount() {
-    return ghosts.count();
-  }
-
-  @Override
-  public long catchUp(StoredComposite table) {
-    DeliveryProgress sent = feed.progress();
-    if (isReadThrough) {
-      feed.record(
-          new DeliveryProgress(shape, 0, startsOver ? table.version() : sent.removalsVersion()));
-      writer.restart();
+      readThrough(sent.removalsVersion());
     } else if (!sent.shape().equals(shape)) {
       LOG.info("{}: it is sent every row, in a new shape", context.ledger().name());
       feed.record(new DeliveryProgress(shape, 0, sent.removalsVersion()));
@@ -89,9 +63,9 @@ final class MessageStrategy implements ReconcileStrategy {
   }
 
   @Override
-  public void beforeWindow(StoredComposite table, Runnable level) {
+  public void beforeWindow(StoredComposite table, Runnable reopen) {
     if (writer.hasLostMessages()) {
-      level.run();
+      reopen.run();
     } else {
       correctStrays(table);
     }
@@ -99,9 +73,16 @@ final class MessageStrategy implements ReconcileStrategy {
 
   /** The ghosts go last, since only the sending of the rows shows which message keys they have. */
   @Override
-  public void afterWindow(StoredComposite table, BooleanSupplier level) {
+  public void afterWindow(BooleanSupplier reopen) {
     ghosts.drain(this::removeGhosts);
     writer.savePositions();
+  }
+
+  private void readThrough(long removalsVersion) throws IOException {
+    writer.list(ghosts::note);
+    feed.checkShrinking(ghosts::count);
+    feed.record(new DeliveryProgress(shape, 0, removalsVersion));
+    writer.restart();
   }
 
   /** A ghost stands for no row, under which its refusal could be listed. */
@@ -146,7 +127,7 @@ final class MessageStrategy implements ReconcileStrategy {
   }
 
   private Map<String, StoredRow> ownersOf(List<String> messageKeys) {
-    Map<String, String> owners = keys.ownersOf(messageKeys);
+    Map<String, String> owners = context.ledger().keys().ownersOf(messageKeys);
     Map<String, StoredRow> stored = context.outbox().find(Set.copyOf(owners.values()));
     return owners.entrySet().stream()
         .filter(owner -> stored.containsKey(owner.getValue()))
@@ -163,7 +144,7 @@ final class MessageStrategy implements ReconcileStrategy {
 
   private boolean standsFor(TargetMessage message, StoredRow stored) {
     try {
-      TargetRow row = rows.toTarget(stored.atVersion(message.version()));
+      TargetRow row = feed.rows().toTarget(stored.atVersion(message.version()));
       return !row.removed()
           && writer.reader().keyOf(row).equals(message.key())
           && writer.reader().contentOf(row).equals(message.content());

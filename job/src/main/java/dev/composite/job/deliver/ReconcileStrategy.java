@@ -6,26 +6,22 @@ import java.util.function.BooleanSupplier;
 
 /** How the {@link Reconciler} brings one open writer's target level, and keeps it so. */
 sealed interface ReconcileStrategy permits IndexStrategy, MessageStrategy, ListingStrategy {
-  /**
-   * Finds out what the target holds, and removes nothing yet. Returns its highest version, or 0 if
-   * it does not say.
-   *
-   * @param isMending whether someone has found it to differ, and asked for a mend
-   */
-  long survey(StoredComposite table, boolean isMending) throws IOException;
-
-  /** How many live rows a target has that this store never wrote. */
-  long rowCount();
+  /** It is asked before {@link #level}, and is 0 if the target does not say. */
+  default long newestVersion() {
+    return 0;
+  }
 
   /**
    * Sends what the target lacks, or sets its progress back so that the window does. Returns how
    * many rows it is known to have lost.
+   *
+   * @param isMending whether someone has found it to differ, and asked for a mend
    */
-  long catchUp(StoredComposite table);
+  long level(StoredComposite table, boolean isMending) throws IOException;
 
-  /** The work has another strategy bring the target level, and take this one's place. */
-  void beforeWindow(StoredComposite table, Runnable level);
+  /** To reopen has another strategy bring the target level, and take this one's place. */
+  void beforeWindow(StoredComposite table, Runnable reopen);
 
-  /** As {@link #beforeWindow}. The work returns whether the target had lost anything. */
-  default void afterWindow(StoredComposite table, BooleanSupplier level) {}
+  /** As {@link #beforeWindow}. Reopening returns whether the target had lost anything. */
+  default void afterWindow(BooleanSupplier reopen) {}
 }

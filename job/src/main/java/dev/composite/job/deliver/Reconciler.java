@@ -1,9 +1,7 @@
 package dev.composite.job.deliver;
 
-import dev.composite.config.gate.Shrinkage;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
-import dev.composite.spi.ConnectorException;
 import dev.composite.spi.KeyedTarget;
 import dev.composite.spi.MessageWriter;
 import dev.composite.spi.RowIndex;
@@ -24,8 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Reconciler implements TargetSink {
   /** What is open for one set of the table's columns. */
-  private record OpenWriter(
-      List<String> columns, RowWriter writer, RowFeed feed, ReconcileStrategy strategy) {}
+  private record OpenWriter(List<String> columns, RowFeed feed, ReconcileStrategy strategy) {}
 
   private final SinkContext context;
   private final TargetSession session;
@@ -45,9 +42,9 @@ final class Reconciler implements TargetSink {
   Reconciler(KeyedTarget target, SinkContext context) throws IOException {
     this.context = context;
     refusals = new RefusalTracker(context);
-    watch = new DriftWatch(context.job().clock());
-    restoreWait = new StoreRestoreWait(context.ledger().name(), context.job().clock());
-    session = target.connect(new LedgerContext(context));
+    watch = new DriftWatch(context.clock());
+    restoreWait = new StoreRestoreWait(context.ledger().name(), context.clock());
+    session = target.connect(context);
   }
 
   @Override
@@ -58,7 +55,7 @@ final class Reconciler implements TargetSink {
   @Override
   public void deliver(StoredComposite table) {
     deliverOnce(table);
-    if (open != null && open.writer().isOutgrown()) {
+    if (open != null && open.feed().writer().isOutgrown()) {
       deliverOnce(table);
     }
   }
@@ -95,14 +92,14 @@ final class Reconciler implements TargetSink {
   private void deliverOnce(StoredComposite table) {
     if (open != null
         && open.columns().equals(table.state().layout().names())
-        && !open.writer().isOutgrown()) {
+        && !open.feed().writer().isOutgrown()) {
       open.strategy().beforeWindow(table, () -> level(table));
     } else if (!restoreWait.isWaiting(table)) {
       level(table);
     }
     if (open != null) {
       open.feed().sendChanges(table.version());
-      open.strategy().afterWindow(table, () -> level(table));
+      open.strategy().afterWindow(() -> level(table));
     }
   }
 
@@ -110,71 +107,51 @@ final class Reconciler implements TargetSink {
   private boolean level(StoredComposite table) {
     closeWriter();
     delivered = Math.max(delivered, context.ledger().progress().rowsVersion());
+    MappedRows rows = new MappedRows(context.target().mapping(), table.state().layout());
     try {
-      MappedRows rows = new MappedRows(context.target().mapping(), table.state().layout());
-      RowWriter writer =
-          session.open(rows.layout(context.plan(), context.outbox()::inAnyOrder)).orElse(null);
-      awaitsPreparation = writer == null;
-      return writer == null || level(table, rows, writer);
+      Optional<RowWriter> writer =
+          session.open(rows.layout(context.plan(), context.outbox()::inAnyOrder));
+      awaitsPreparation = writer.isEmpty();
+      return awaitsPreparation || level(table, new RowFeed(context, rows, writer.get(), refusals));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
   }
 
-  private boolean level(StoredComposite table, MappedRows rows, RowWriter writer)
-      throws IOException {
-    RowFeed feed = null;
+  private boolean level(StoredComposite table, RowFeed feed) throws IOException {
     try {
-      feed = new RowFeed(context, rows, writer, refusals);
-      ReconcileStrategy strategy = strategyFor(writer, rows, feed);
-      restoreWait.saw(strategy.survey(table, isMending));
+      ReconcileStrategy strategy = strategyFor(feed);
+      restoreWait.saw(strategy.newestVersion());
       if (restoreWait.isWaiting(table)) {
         return true;
       }
-      if (feed.progress().shape().isEmpty()) {
-        checkShrinking(strategy.rowCount());
-      }
-      long lost = strategy.catchUp(table);
+      long lost = strategy.level(table, isMending);
       if (lost > 0) {
         context.note(
             "%s no longer held %s as delivered, and was mended."
                 .formatted(context.target().label(), Texts.count(lost, "row")));
       }
-      open = new OpenWriter(table.state().layout().names(), writer, feed, strategy);
+      open = new OpenWriter(table.state().layout().names(), feed, strategy);
       isMending = false;
       return lost > 0;
     } finally {
-      if (feed == null) {
-        writer.close();
-      } else if (open == null) {
+      if (open == null) {
         feed.close();
       }
     }
   }
 
-  private ReconcileStrategy strategyFor(RowWriter writer, MappedRows rows, RowFeed feed) {
-    String shape = Keys.sha256(writer.format(rows.shape()));
-    if (writer instanceof MessageWriter messages) {
-      return new MessageStrategy(context, messages, rows, feed, shape);
+  private ReconcileStrategy strategyFor(RowFeed feed) {
+    String shape = Keys.sha256(feed.writer().format(feed.rows().shape()));
+    if (feed.writer() instanceof MessageWriter messages) {
+      return new MessageStrategy(feed, messages, shape);
     }
-    Optional<RowIndex> index = writer.index();
+    Optional<RowIndex> index = feed.writer().index();
     if (index.isEmpty()) {
-      return new ListingStrategy(context.outbox(), writer, feed, shape);
+      return new ListingStrategy(feed, context.outbox(), shape);
     }
-    IndexComparison comparison = new IndexComparison(index.get(), rows, context.outbox());
-    return new IndexStrategy(context.ledger(), comparison, feed, shape, watch, delivered);
-  }
-
-  /** For a target that has rows from another store, which the gate has not seen. */
-  private void checkShrinking(long held) {
-    long stored = held == 0 ? 0 : context.outbox().checksum().rows();
-    if (new Shrinkage("", held, stored).exceeds(context.plan().thresholds())) {
-      throw ConnectorException.misconfigured(
-          ("It has %s that this store never sent, and the table has only %s, so nothing is removed."
-                  + " Check the sources and `--store`. If the table is right, set `gate:"
-                  + " {removalHaltThreshold: 1}` until it has been delivered.")
-              .formatted(Texts.count(held, "row"), stored));
-    }
+    IndexComparison comparison = new IndexComparison(index.get(), feed.rows(), context.outbox());
+    return new IndexStrategy(feed, comparison, shape, watch, delivered);
   }
 
   private void closeWriter() {

@@ -1,56 +1,37 @@
 package dev.composite.job.deliver;
 
-import dev.composite.config.value.ValueException;
 import dev.composite.spi.MessageWriter;
 import dev.composite.spi.RowWriter;
 import dev.composite.spi.TargetRow;
 import dev.composite.store.delivery.MessageKeys;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Writes a target whose message keys are made from the rows' values. Its readers compare those as
  * they are written, while a row keeps its key when {@code P-1} becomes {@code p-1}. So the store
  * remembers each row's message key, and an old one is deleted.
  */
-final class RekeyingWriter implements RowWriter {
-  private final MessageWriter writer;
-  private final MessageKeys keys;
-
-  RekeyingWriter(MessageWriter writer, MessageKeys keys) {
-    this.writer = writer;
-    this.keys = keys;
-  }
-
+record RekeyingWriter(MessageWriter writer, MessageKeys keys) implements RowWriter {
   @Override
   public Map<String, String> write(List<TargetRow> page) throws IOException {
-    Map<String, String> refused = new HashMap<>();
-    Map<String, String> now = new HashMap<>();
-    List<TargetRow> live = new ArrayList<>();
-    for (TargetRow row : page) {
-      try {
-        if (!row.removed()) {
-          now.put(writer.reader().keyOf(row), row.key());
-          live.add(row);
-        }
-      } catch (ValueException unfit) {
-        refused.put(row.key(), unfit.reason());
-      }
-    }
     Map<String, String> before = keys.ownedBy(page.stream().map(TargetRow::key).toList());
-    Map<String, String> claims = new HashMap<>(now);
-    claims.entrySet().removeAll(before.entrySet());
-    synchronized (this) {
-      keys.claim(claims);
-    }
-    refused.putAll(writer.write(live));
-
     Map<String, String> outdated = new HashMap<>(before);
-    outdated.keySet().removeAll(now.keySet());
+    Consumer<Map<String, String>> claim =
+        owners -> {
+          owners.keySet().forEach(outdated::remove);
+          Map<String, String> claims = new HashMap<>(owners);
+          claims.entrySet().removeAll(before.entrySet());
+          synchronized (this) {
+            keys.claim(claims);
+          }
+        };
+    List<TargetRow> live = page.stream().filter(row -> !row.removed()).toList();
+    Map<String, String> refused = new HashMap<>(writer.write(live, claim));
     outdated.values().removeAll(refused.keySet());
     if (!outdated.isEmpty()) {
       refused.putAll(delete(outdated));

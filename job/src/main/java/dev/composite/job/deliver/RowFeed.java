@@ -1,12 +1,17 @@
 package dev.composite.job.deliver;
 
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.composite.config.gate.Shrinkage;
+import dev.composite.config.value.Texts;
+import dev.composite.spi.ConnectorException;
 import dev.composite.spi.MessageWriter;
 import dev.composite.spi.RowWriter;
+import dev.composite.spi.RowWriter.WriteMode;
 import dev.composite.spi.Shards;
 import dev.composite.spi.TargetRow;
 import dev.composite.store.SpareConnections;
 import dev.composite.store.StoredComposite;
-import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import dev.composite.store.rows.StoredRow;
@@ -19,6 +24,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,39 +44,62 @@ final class RowFeed implements AutoCloseable {
 
   private final SinkContext context;
   private final MappedRows rows;
-  private final RowWriter opened;
+  private final RowWriter writer;
   private final RowWriter first;
-  private final RowWriter.WriteMode mode;
   private final SpareConnections<RowWriter> spares;
   private final RefusalTracker refusals;
   private final List<StoredRow> refusedInWindow = new ArrayList<>();
   private final LongAdder sentSinceRecord = new LongAdder();
   private final LongAdder refusedSinceRecord = new LongAdder();
   private BiConsumer<List<StoredRow>, Set<String>> listener = (page, refused) -> {};
-  private DeliveryProgress progress;
+  private @Nullable DeliveryProgress recorded;
 
-  /** It closes the writer. */
+  /** It closes the writer. Nothing here can fail, and so leave that open. */
   RowFeed(SinkContext context, MappedRows rows, RowWriter writer, RefusalTracker refusals) {
     this.context = context;
     this.rows = rows;
+    this.writer = writer;
     this.refusals = refusals;
-    opened = writer;
     first =
         writer instanceof MessageWriter messages && messages.hasOwnKeys()
-            ? new RekeyingWriter(messages, new MessageKeys(context.job(), context.target().label()))
+            ? new RekeyingWriter(messages, context.ledger().keys())
             : writer;
-    mode = writer.mode();
     spares = new SpareConnections<>(this::openShard, RowWriter::close);
-    progress = context.ledger().progress();
+  }
+
+  SinkContext context() {
+    return context;
+  }
+
+  MappedRows rows() {
+    return rows;
+  }
+
+  RowWriter writer() {
+    return writer;
   }
 
   DeliveryProgress progress() {
-    return progress;
+    recorded = requireNonNullElseGet(recorded, context.ledger()::progress);
+    return recorded;
+  }
+
+  /** Before anything is removed from a target of another store's, whose rows no gate has seen. */
+  void checkShrinking(LongSupplier rowCount) {
+    long held = progress().shape().isEmpty() ? rowCount.getAsLong() : 0;
+    long stored = held == 0 ? 0 : context.outbox().checksum().rows();
+    if (new Shrinkage("", held, stored).exceeds(context.plan().thresholds())) {
+      throw ConnectorException.misconfigured(
+          ("It has %s that this store never sent, and the table has only %s, so nothing is removed."
+                  + " Check the sources and `--store`. If the table is right, set `gate:"
+                  + " {removalHaltThreshold: 1}` until it has been delivered.")
+              .formatted(Texts.count(held, "row"), stored));
+    }
   }
 
   /** Whether the store has dropped tombstones that the target was never sent. */
   boolean hasMissedRemovals(StoredComposite table) {
-    return progress.removalsVersion() < table.prunedVersion();
+    return progress().removalsVersion() < table.prunedVersion();
   }
 
   /** The listener is told each page that was written, with its refused keys, on any thread. */
@@ -78,9 +108,9 @@ final class RowFeed implements AutoCloseable {
   }
 
   void record(DeliveryProgress reached) {
-    if (!reached.equals(progress)) {
+    if (!reached.equals(progress())) {
       context.ledger().record(reached);
-      progress = reached;
+      recorded = reached;
     }
     if (sentSinceRecord.sum() > 0) {
       LOG.info(
@@ -95,6 +125,7 @@ final class RowFeed implements AutoCloseable {
   /** Removals go first, since they may free a unique value or a row to adopt. */
   void sendChanges(long version) {
     spares.closeIdle();
+    DeliveryProgress progress = progress();
     if (Math.min(progress.rowsVersion(), progress.removalsVersion()) < version) {
       inWindow(
           () -> {
@@ -113,11 +144,11 @@ final class RowFeed implements AutoCloseable {
 
   /** Runs the sending of pages, in one transaction if the target asks for that. */
   void inWindow(Runnable pages) {
-    if (mode != RowWriter.WriteMode.ATOMIC) {
+    if (writer.mode() != WriteMode.ATOMIC) {
       pages.run();
       return;
     }
-    opened.inTransaction(
+    writer.inTransaction(
         () -> {
           refusedInWindow.clear();
           pages.run();
@@ -137,14 +168,14 @@ final class RowFeed implements AutoCloseable {
 
   @Override
   public void close() {
-    try (opened) {
+    try (writer) {
       spares.closeAll();
     }
   }
 
   private void sendAfter(long version, boolean removed, PageWrite how) {
     Outbox outbox = context.outbox();
-    if (mode == RowWriter.WriteMode.SHARED) {
+    if (writer.mode() == WriteMode.SHARED) {
       GatheredPages gathered = new GatheredPages();
       outbox.changes(
           removed,
@@ -157,19 +188,19 @@ final class RowFeed implements AutoCloseable {
     outbox.changes(
         removed,
         version,
-        mode == RowWriter.WriteMode.PARALLEL ? context.shards() : Shards.one(),
+        writer.mode() == WriteMode.PARALLEL ? context.shards() : Shards.one(),
         shard -> {
           RowWriter own = shard == 0 ? first : spares.of(shard);
           return page -> send(page, own, how);
         });
   }
 
-  private void send(List<StoredRow> page, RowWriter writer, PageWrite how) {
+  private void send(List<StoredRow> page, RowWriter own, PageWrite how) {
     if (page.isEmpty()) {
       return;
     }
-    Map<String, String> refused = write(page, writer, how);
-    if (mode == RowWriter.WriteMode.ATOMIC && refusedInWindow.size() < MOST_RETRIED_IN_A_WINDOW) {
+    Map<String, String> refused = write(page, own, how);
+    if (writer.mode() == WriteMode.ATOMIC && refusedInWindow.size() < MOST_RETRIED_IN_A_WINDOW) {
       page.stream().filter(row -> refused.containsKey(row.key())).forEach(refusedInWindow::add);
     }
     sentSinceRecord.add(page.size());
@@ -177,11 +208,12 @@ final class RowFeed implements AutoCloseable {
     refusals.settle(page, refused);
   }
 
-  private Map<String, String> write(List<StoredRow> page, RowWriter writer, PageWrite how) {
+  private Map<String, String> write(List<StoredRow> page, RowWriter own, PageWrite how) {
     Map<String, String> refused = new HashMap<>();
-    List<TargetRow> fitting = page.stream().flatMap(row -> rows.toSend(row, refused)).toList();
+    List<TargetRow> fitting =
+        page.stream().map(rows::toTarget).filter(row -> rows.fits(row, refused)).toList();
     try {
-      refused.putAll(how.apply(writer, fitting));
+      refused.putAll(how.apply(own, fitting));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

@@ -3,23 +3,22 @@ package dev.composite.job.deliver;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.job.failure.Redaction;
-import dev.composite.job.notify.NoticeSink;
-import dev.composite.spi.ActivityTarget;
-import dev.composite.spi.KeyedTarget;
-import dev.composite.spi.NoticeTarget;
+import dev.composite.spi.DeliveryContext;
 import dev.composite.spi.Shards;
-import dev.composite.spi.WholeTableTarget;
-import dev.composite.store.JobScope;
 import dev.composite.store.activity.History;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger;
-import java.io.IOException;
+import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
+import java.time.Clock;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** What one target's sink has of its job. */
+/** What one target's sink has of its job. A connector sees only the {@link DeliveryContext}. */
 record SinkContext(
-    Plan plan, Target target, JobScope job, TargetLedger ledger, Outbox outbox, Shards shards) {
+    Plan plan, Target target, TargetLedger ledger, Runnable fence, Outbox outbox, Shards shards)
+    implements DeliveryContext {
 
   /** Each refusal's reason, as it may be stored. */
   Map<String, String> redact(Map<String, String> refused) {
@@ -32,24 +31,57 @@ record SinkContext(
   }
 
   void note(String line) {
-    History.note(job, History.HistoryKind.STATUS, line);
+    History.note(ledger.job(), History.HistoryKind.STATUS, line);
   }
 
-  String memo() {
-    return TargetLedger.memo(job.store(), job.id(), target.label());
+  @Override
+  public String composite() {
+    return plan.id();
   }
 
-  TargetSink open(Pace pace) throws IOException {
-    if (target instanceof KeyedTarget keyed) {
-      return new Reconciler(keyed, this);
+  @Override
+  public Clock clock() {
+    return ledger.job().clock();
+  }
+
+  @Override
+  public void checkFence() {
+    fence.run();
+  }
+
+  @Override
+  public String memo() {
+    return ledger.memo();
+  }
+
+  @Override
+  public void remember(String memo) {
+    ledger.remember(memo);
+  }
+
+  @Override
+  public boolean wasDelivered() {
+    return ledger.progress().rowsVersion() > 0;
+  }
+
+  @Override
+  public void invalidate() {
+    DeliveryProgress sent = ledger.progress();
+    if (!sent.equals(sent.outdated())) {
+      ledger.record(sent.outdated());
     }
-    if (target instanceof WholeTableTarget whole) {
-      whole.check(memo());
-      return new WholeTableSink(whole, this, pace);
-    }
-    if (target instanceof NoticeTarget receiver) {
-      return new NoticeSink(receiver, ledger, outbox::checkFence)::deliver;
-    }
-    return new ActivitySink((ActivityTarget) target, this);
+  }
+
+  @Override
+  public Optional<List<String>> recordedColumns() {
+    Optional<List<String>> recorded = ledger.writtenColumns();
+    return recorded.isEmpty() && ledger.progress().shape().isEmpty()
+        ? Optional.of(List.of())
+        : recorded;
+  }
+
+  @Override
+  public void recordColumns(List<String> written, List<String> stale) {
+    ledger.recordColumns(written, stale);
   }
 }

@@ -6,11 +6,9 @@ import dev.composite.store.delivery.MessageKeys;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -26,7 +24,7 @@ final class StoredMemory implements TargetMemory {
 
   StoredMemory(SinkContext context) {
     this.context = context;
-    places = new MessageKeys(context.job(), context.target().label());
+    places = context.ledger().keys();
     long last = places.lastOwner().map(Long::parseLong).orElse(0L);
     delivery = String.format(Locale.ROOT, "%018d", last + 1);
   }
@@ -43,7 +41,7 @@ final class StoredMemory implements TargetMemory {
 
   @Override
   public Clock clock() {
-    return context.job().clock();
+    return context.clock();
   }
 
   @Override
@@ -53,19 +51,17 @@ final class StoredMemory implements TargetMemory {
 
   @Override
   public void remember(String memo) {
-    context.outbox().checkFence();
+    context.checkFence();
     context.ledger().remember(memo);
   }
 
   @Override
   public Set<String> claim(Collection<String> wanted) {
-    context.outbox().checkFence();
+    context.checkFence();
     Set<String> taken = new HashSet<>();
     StatementBatch.pages(List.copyOf(wanted))
         .forEach(page -> taken.addAll(places.among(page, delivery)));
-    Map<String, String> owners = new HashMap<>();
-    wanted.forEach(place -> owners.put(place, delivery));
-    places.claim(owners);
+    places.claim(wanted, delivery);
     return taken;
   }
 
@@ -78,9 +74,9 @@ final class StoredMemory implements TargetMemory {
     for (List<String> page = places.pageOwnedBefore(delivery);
         !page.isEmpty();
         page = places.pageOwnedBefore(delivery)) {
-      context.outbox().checkFence();
+      context.checkFence();
       if (clearing.clear(page)) {
-        context.outbox().checkFence();
+        context.checkFence();
         Set<String> kept = places.among(page, delivery);
         places.release(page.stream().filter(place -> !kept.contains(place)).toList());
       } else {

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param message why it could not be compared or mended, or nothing
  */
-public record TargetReport(String target, State state, DifferenceCounts tally, String message) {
+public record TargetReport(String target, State state, DifferenceCounts counts, String message) {
   public enum State {
     EQUAL,
     DIFFERS,
@@ -38,6 +38,6 @@ public record TargetReport(String target, State state, DifferenceCounts tally, S
   }
 
   public TargetReport as(State other, String why) {
-    return new TargetReport(target, other, tally, why);
+    return new TargetReport(target, other, counts, why);
   }
 }

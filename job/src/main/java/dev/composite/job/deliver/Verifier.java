@@ -2,6 +2,7 @@ package dev.composite.job.deliver;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
+import dev.composite.job.deliver.TargetReport.DifferenceCounts;
 import dev.composite.job.failure.Attempts;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.KeyedTarget;
@@ -15,9 +16,9 @@ import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.delivery.TargetLedger.DeliveryStatus;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -35,8 +36,7 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
   /** Without a job, no row is on its way. */
   public TargetReport verify(Target target, boolean hasJob) {
     TargetReport unknown =
-        new TargetReport(
-            target.label(), TargetReport.State.UNREADABLE, TargetReport.DifferenceCounts.NONE, "");
+        new TargetReport(target.label(), TargetReport.State.UNREADABLE, DifferenceCounts.NONE, "");
     Optional<String> obstacle = obstacleToComparing(target);
     if (obstacle.isPresent()) {
       return unknown.as(TargetReport.State.FAILED, obstacle.get());
@@ -47,7 +47,7 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
     try {
       return new Attempts(target.label(), target.connection())
           .get(() -> compare(keyed, hasJob))
-          .map(tally -> new TargetReport(target.label(), stateOf(tally), tally, ""))
+          .map(counts -> new TargetReport(target.label(), stateOf(counts), counts, ""))
           .orElse(unknown);
     } catch (ConnectorException failure) {
       return unknown.as(TargetReport.State.FAILED, failure.reason());
@@ -61,7 +61,7 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
       return Optional.of("The last job has not published its rows yet, so nothing was sent.");
     }
     return reports.stream()
-        .filter(report -> report.tally().newestVersion() > table.version())
+        .filter(report -> report.counts().newestVersion() > table.version())
         .findFirst()
         .map(
             report ->
@@ -81,11 +81,8 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
 
   /** Does a job's work. The caller holds the composite's lock. */
   public void mendHere(Target target) {
-    JobScope job = scope(connect.get());
-    try (Store books = job.store();
-        Deliverer deliverer =
-            new Deliverer(
-                plan, target, job, connect, Shards.one(), new Pace(target, false, job.clock()))) {
+    String runId = stored().run().id();
+    try (Deliverer deliverer = new Deliverer(plan, target, runId, connect, Shards.one(), false)) {
       deliverer.expect(stored().version());
       deliverer.attempt();
     }
@@ -100,12 +97,12 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
   }
 
   public boolean isBroken(Target target) {
-    return summary(target).filter(known -> known.standing().isBroken()).isPresent();
+    return ledger(target).status().filter(DeliveryStatus::isBroken).isPresent();
   }
 
   private Optional<String> obstacleToComparing(Target target) {
     Optional<StoredComposite> table = store.catalog().find(plan.id());
-    if (table.isEmpty() || table.get().version() == 0 || summary(target).isEmpty()) {
+    if (table.isEmpty() || table.get().version() == 0 || ledger(target).status().isEmpty()) {
       return Optional.of("Nothing has been delivered to it yet." + BUILD_FIRST);
     }
     MappedRows rows = new MappedRows(target.mapping(), table.get().state().layout());
@@ -117,23 +114,21 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
   }
 
   /** Empty if the target cannot be read back. */
-  private Optional<TargetReport.DifferenceCounts> compare(KeyedTarget target, boolean hasJob) {
-    JobScope job = scope(store);
-    TargetLedger ledger = new TargetLedger(job, target.label());
+  private Optional<DifferenceCounts> compare(KeyedTarget target, boolean hasJob) {
+    TargetLedger ledger = ledger(target);
     // In this order, a row that is refused meanwhile is either listed or still on its way.
     long delivered = hasJob ? ledger.progress().rowsVersion() : stored().version();
-    DifferenceCounter counter =
-        new DifferenceCounter(
-            new Outbox(job, () -> {}), delivered, ledger.findings().refusedKeys());
+    DifferenceCounter counter = new DifferenceCounter(ledger, delivered);
     try (Store reader = connect.get()) {
-      Outbox outbox = new Outbox(scope(reader), () -> {});
+      Outbox outbox = new Outbox(scope(reader));
       boolean wasRead = outbox.read(table -> compare(target, table, outbox, counter));
       return wasRead ? Optional.of(counter.finish()) : Optional.empty();
     }
   }
 
   private boolean compare(
-      KeyedTarget target, StoredComposite table, Outbox outbox, Consumer<Difference> differences) {
+      KeyedTarget target, StoredComposite table, Outbox outbox, Consumer<Difference> differences)
+      throws IOException {
     MappedRows rows = new MappedRows(target.mapping(), table.state().layout());
     try (TargetReader reader = target.read(rows.layout(plan, outbox::inAnyOrder)).orElse(null)) {
       if (reader instanceof RowIndex index) {
@@ -146,23 +141,11 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
         }
       }
       return reader != null;
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
     }
   }
 
-  private static TargetReport.State stateOf(TargetReport.DifferenceCounts tally) {
-    return tally.samples().isEmpty() ? TargetReport.State.EQUAL : TargetReport.State.DIFFERS;
-  }
-
-  private Optional<TargetLedger.DeliverySummary> summary(Target target) {
-    return scope(store)
-        .read(
-            (handle, table) ->
-                TargetLedger.summaries(handle, table.tableId(), store.clock().instant()))
-        .stream()
-        .filter(known -> known.target().equals(target.label()))
-        .findFirst();
+  private static TargetReport.State stateOf(DifferenceCounts counts) {
+    return counts.samples().isEmpty() ? TargetReport.State.EQUAL : TargetReport.State.DIFFERS;
   }
 
   private TargetLedger ledger(Target target) {

@@ -9,6 +9,7 @@ import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.TargetFindings;
 import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.time.Instant;
@@ -32,7 +33,6 @@ final class WholeTableSink implements TargetSink {
   private final WholeTableTarget target;
   private final SinkContext context;
   private final Pace pace;
-  private final KnownGaps knownGaps;
   private long revisionLearned = -1;
 
   /** The gaps for which the last delivery has kept something back. They close without a version. */
@@ -42,14 +42,13 @@ final class WholeTableSink implements TargetSink {
     this.target = target;
     this.context = context;
     this.pace = pace;
-    knownGaps = new KnownGaps(context);
   }
 
   /** While the table is kept back, the version of the removals stays at the last that was sent. */
   @Override
   public void deliver(StoredComposite table) throws IOException {
     TargetLedger ledger = context.ledger();
-    TargetLedger.DeliveryProgress sent = ledger.progress();
+    DeliveryProgress sent = ledger.progress();
     MappedRows rows = new MappedRows(target.mapping(), table.state().layout());
     // No review has seen a table that was empty from the start, so it replaces nothing.
     boolean staysAway = table.rows() == 0 && sent.shape().isEmpty();
@@ -61,8 +60,8 @@ final class WholeTableSink implements TargetSink {
       }
       isLevel = offer(table, rows, sent);
     }
-    TargetLedger.DeliveryProgress reached =
-        new TargetLedger.DeliveryProgress(
+    DeliveryProgress reached =
+        new DeliveryProgress(
             shape, table.version(), isLevel ? table.version() : sent.removalsVersion());
     if (!reached.equals(sent)) {
       ledger.record(reached);
@@ -72,29 +71,25 @@ final class WholeTableSink implements TargetSink {
         && table.state().status() == Status.UP_TO_DATE
         && isLevel
         && !ledger.findings().hasRefusals()) {
-      knownGaps.learn();
+      new KnownGaps(context).learn();
       revisionLearned = table.revision();
     }
   }
 
-  private Gaps gaps() {
-    return Gaps.of(context.plan(), context.outbox(), knownGaps);
-  }
-
-  private boolean isDue(StoredComposite table, TargetLedger.DeliveryProgress sent, String shape) {
+  private boolean isDue(StoredComposite table, DeliveryProgress sent, String shape) {
     return !shape.equals(sent.shape())
         || sent.rowsVersion() < table.prunedVersion()
         || context.outbox().hasChangesAfter(sent.rowsVersion())
         || (pace.mayRepeat() && !table.loading() && context.ledger().findings().hasRefusals())
-        || (awaited != null && pace.maySend() && !awaited.equals(gaps()));
+        || (awaited != null && pace.maySend() && !awaited.equals(Gaps.of(context)));
   }
 
   /** Sends what is safe, and lists the rest. Returns whether the table was sent at all. */
-  private boolean offer(StoredComposite table, MappedRows rows, TargetLedger.DeliveryProgress sent)
+  private boolean offer(StoredComposite table, MappedRows rows, DeliveryProgress sent)
       throws IOException {
-    Instant began = context.job().clock().instant();
-    context.outbox().checkFence();
-    Gaps gaps = gaps();
+    Instant began = context.clock().instant();
+    context.checkFence();
+    Gaps gaps = Gaps.of(context);
     FailedRows failed = new FailedRows(context, rows);
     boolean replacesAll = !(target instanceof CellTarget);
     Optional<String> gap =
@@ -116,7 +111,7 @@ final class WholeTableSink implements TargetSink {
     return isSafe;
   }
 
-  private boolean removes(StoredComposite table, TargetLedger.DeliveryProgress sent) {
+  private boolean removes(StoredComposite table, DeliveryProgress sent) {
     return sent.removalsVersion() > 0
         && (sent.removalsVersion() < table.prunedVersion()
             || context.outbox().hasRemovalsAfter(sent.removalsVersion()));
@@ -143,9 +138,8 @@ final class WholeTableSink implements TargetSink {
       Stream<TargetRow> fitting =
           stored
               .filter(row -> !failed.reasons().containsKey(row.key()))
-              .map(row -> rows.toSend(row, refused).findAny())
-              .filter(Optional::isPresent)
-              .map(Optional::orElseThrow);
+              .map(rows::toTarget)
+              .filter(row -> rows.fits(row, refused));
       refused.putAll(target.replace(rows.columns(), table.version(), fitting, memory));
     }
     if (memory.hasSpared() && gaps.ofRows().isPresent()) {

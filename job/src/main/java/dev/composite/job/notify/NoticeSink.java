@@ -15,6 +15,7 @@ import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.delivery.NoticeQueue;
 import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -66,7 +67,7 @@ public final class NoticeSink {
         enqueue(activity);
       }
       if (ledger.progress().rowsVersion() != table.version()) {
-        ledger.record(new TargetLedger.DeliveryProgress("", table.version(), table.version()));
+        ledger.record(new DeliveryProgress("", table.version(), table.version()));
       }
       revision = table.revision();
       mayHaveNotices = true;
@@ -108,7 +109,7 @@ public final class NoticeSink {
 
   private void send(NoticeQueue.Post post) {
     String address = target.addressHash();
-    String memo = TargetLedger.memo(job.store(), job.id(), target.label());
+    String memo = ledger.memo();
     Gone gone = memo.isEmpty() ? null : Json.read(memo, Gone.class);
     if (gone == null || !gone.address().equals(address) || mayBeBack(gone)) {
       Optional<String> words = notices.send(post).map(new Redaction(target.connection())::ofWords);

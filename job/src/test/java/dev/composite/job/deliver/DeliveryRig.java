@@ -95,9 +95,7 @@ abstract class DeliveryRig {
     if (deliverer != null) {
       deliverer.close();
     }
-    JobScope job = new JobScope(connect(), "t", "run");
-    Pace pace = new Pace(target(), false, clock);
-    deliverer = new Deliverer(plan, target(), job, this::connect, Shards.one(), pace);
+    deliverer = new Deliverer(plan, target(), "run", this::connect, Shards.one(), false);
   }
 
   /** Commits a version a second later. "a=1" is a row, and "a" its removal. */
@@ -170,7 +168,7 @@ abstract class DeliveryRig {
 
   /** Each of the differences that verifying finds. */
   List<String> differences() {
-    return verify().tally().samples().stream()
+    return verify().counts().samples().stream()
         .map(found -> found.key() + " " + found.kind() + " " + found.columns())
         .toList();
   }

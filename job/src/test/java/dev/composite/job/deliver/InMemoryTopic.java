@@ -73,7 +73,10 @@ final class InMemoryTopic
   }
 
   @Override
-  public Map<String, String> write(List<TargetRow> page) {
+  public Map<String, String> write(List<TargetRow> page, Consumer<Map<String, String>> claim) {
+    if (hasOwnKeys) {
+      claim.accept(page.stream().collect(toMap(this::keyOf, TargetRow::key)));
+    }
     Map<String, String> refused = new HashMap<>();
     for (TargetRow row : page) {
       if (schema == 0 && contentOf(row).endsWith("wide")) {

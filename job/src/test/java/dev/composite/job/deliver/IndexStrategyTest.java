@@ -138,6 +138,6 @@ class IndexStrategyTest extends DeliveryRig {
     assertThat(verify().state()).isEqualTo(TargetReport.State.EQUAL);
 
     table.rows.clear();
-    assertThat(verify().tally().missing()).isEqualTo(4);
+    assertThat(verify().counts().missing()).isEqualTo(4);
   }
 }

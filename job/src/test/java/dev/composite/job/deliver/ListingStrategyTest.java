@@ -8,6 +8,7 @@ import dev.composite.config.value.Schema;
 import dev.composite.spi.ChangeTarget;
 import dev.composite.spi.TargetRow;
 import java.io.IOException;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,17 @@ class ListingStrategyTest extends DeliveryRig {
 
     assertThat(inbox.written).isEmpty();
     assertThat(errors()).singleElement().asString().contains("500 rows that this store never sent");
+  }
+
+  @Test
+  void removalsThatHavePassedTheGateGoOnceAndAreNotCheckedAgain() {
+    List<String> keys = IntStream.range(0, 30).mapToObj(number -> "old" + number).toList();
+    inbox.keys.addAll(keys);
+    publish(keys.stream().map(key -> key + "=1").toArray(String[]::new));
+    deliver(keys.toArray(String[]::new));
+
+    assertThat(errors()).isEmpty();
+    assertThat(inbox.written).containsExactlyInAnyOrderElementsOf(keys);
   }
 
   @Test

@@ -142,7 +142,7 @@ class NoticeSinkTest {
 
   private void setFailing(boolean fails) {
     ledgerOf("app.t")
-        .stand(
+        .setStatus(
             fails ? TargetLedger.DeliveryStatus.UNREACHABLE : TargetLedger.DeliveryStatus.FOLLOWING,
             "down");
   }

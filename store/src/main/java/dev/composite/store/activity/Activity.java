@@ -172,7 +172,7 @@ public record Activity(
   }
 
   public TargetState stateOf(TargetLedger.DeliverySummary target) {
-    if (target.standing().isBroken()) {
+    if (target.status().isBroken()) {
       return TargetState.UNREACHABLE;
     }
 

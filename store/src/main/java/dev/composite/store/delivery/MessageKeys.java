@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -70,33 +71,37 @@ public record MessageKeys(JobScope job, String target) {
 
   /** Gives each message key to its owner, taking it from any other. */
   public void claim(Map<String, String> owners) {
-    if (!owners.isEmpty()) {
-      job.update(
-          (handle, composite) -> {
-            try (StatementBatch batch = new StatementBatch(handle, CLAIM)) {
-              owners.forEach(
-                  (key, owner) ->
-                      batch.add(composite.tableId(), target, Keys.published(key), key, owner));
-            }
-          });
-    }
+    forEach(
+        owners.keySet(),
+        CLAIM,
+        (key, table) -> new Object[] {table, target, Keys.published(key), key, owners.get(key)});
+  }
+
+  public void claim(Collection<String> keys, String owner) {
+    claim(keys.stream().distinct().collect(Collectors.toMap(key -> key, key -> owner)));
   }
 
   public void release(Collection<String> keys) {
-    if (!keys.isEmpty()) {
-      job.update(
-          (handle, composite) -> {
-            try (StatementBatch batch =
-                new StatementBatch(handle, "DELETE" + OF_TARGET + " AND key_hash = ?")) {
-              keys.forEach(key -> batch.add(composite.tableId(), target, Keys.published(key)));
-            }
-          });
-    }
+    String sql = "DELETE" + OF_TARGET + " AND key_hash = ?";
+    forEach(keys, sql, (key, table) -> new Object[] {table, target, Keys.published(key)});
   }
 
   public void releaseAll() {
     job.update(
         (handle, composite) -> handle.execute("DELETE" + OF_TARGET, composite.tableId(), target));
+  }
+
+  /** The function gives the statement's arguments, from a key and the table's id. */
+  private void forEach(
+      Collection<String> keys, String sql, BiFunction<String, Long, Object[]> row) {
+    if (!keys.isEmpty()) {
+      job.update(
+          (handle, table) -> {
+            try (StatementBatch batch = new StatementBatch(handle, sql)) {
+              keys.forEach(key -> batch.add(row.apply(key, table.tableId())));
+            }
+          });
+    }
   }
 
   private Map<String, String> select(String condition, Collection<String> arguments) {

@@ -11,6 +11,8 @@ import dev.composite.store.StatementBatch;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.rows.StoredRow;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -36,31 +37,23 @@ public final class Outbox {
 
   private static final Duration LONG_PASS = Duration.ofSeconds(1);
 
+  /** Reads rows, and writes or compares them with a target's. */
+  public interface PassWork<T> {
+    T apply(StoredComposite table) throws IOException;
+  }
+
   private record OpenVersion(Handle handle, StoredComposite table) {}
 
-  private final Runnable fence;
   private final JobScope reader;
   private @Nullable OpenVersion snapshot;
 
-  /**
-   * The reader has a connection of its own. The fence is the target's {@link TargetLedger#claim}.
-   */
-  public Outbox(JobScope reader, Runnable fence) {
+  /** The reader has a connection of its own. */
+  public Outbox(JobScope reader) {
     this.reader = reader;
-    this.fence = fence;
   }
 
   /** Rows can be read only while this runs, and are those of the table that it hands over. */
-  public void pass(Consumer<StoredComposite> delivery) {
-    read(
-        table -> {
-          delivery.accept(table);
-          return table;
-        });
-  }
-
-  /** A {@link #pass} that has a result. */
-  public <T> T read(Function<StoredComposite, T> work) {
+  public <T> T read(PassWork<T> work) {
     Instant began = reader.clock().instant();
     T result =
         reader.read(
@@ -68,6 +61,8 @@ public final class Outbox {
               snapshot = new OpenVersion(handle, table);
               try {
                 return work.apply(table);
+              } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
               } finally {
                 snapshot = null;
               }
@@ -76,14 +71,6 @@ public final class Outbox {
       reader.store().endLongRead();
     }
     return result;
-  }
-
-  /**
-   * Throws if another job or task has taken over by now. It must come before each commit to a
-   * target.
-   */
-  public void checkFence() {
-    fence.run();
   }
 
   /**
@@ -134,16 +121,16 @@ public final class Outbox {
 
   /** Whether any row has changed or left since a version whose tombstones are still kept. */
   public boolean hasChangesAfter(long version) {
-    return rows(" AND version > ? ORDER BY version, row_key LIMIT 1", List.of(version))
-        .findFirst()
-        .isPresent();
+    return !rows(" AND version > ? ORDER BY version, row_key LIMIT 1", List.of(version))
+        .list()
+        .isEmpty();
   }
 
   /** Whether any row has left since a version whose tombstones are still kept. */
   public boolean hasRemovalsAfter(long version) {
-    return rows(" AND version > ? AND removed_at IS NOT NULL LIMIT 1", List.of(version))
-        .findFirst()
-        .isPresent();
+    return !rows(" AND version > ? AND removed_at IS NOT NULL LIMIT 1", List.of(version))
+        .list()
+        .isEmpty();
   }
 
   /** What is listed under some codes. The stream must be closed. */

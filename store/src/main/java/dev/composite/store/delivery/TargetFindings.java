@@ -9,7 +9,8 @@ import dev.composite.store.JobScope;
 import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.rows.FindingWriter;
-import dev.composite.store.rows.StagedChanges;
+import dev.composite.store.rows.StagedChanges.StagedItem;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +43,7 @@ public record TargetFindings(JobScope job, String target) {
    * Lists the rows that were refused, each with its reason, and clears the others that were sent.
    */
   public void settle(Collection<String> sent, Map<String, String> refused) {
-    List<StagedChanges.StagedItem<Finding>> findings =
+    List<StagedItem<Finding>> findings =
         Stream.concat(sent.stream(), refused.keySet().stream())
             .distinct()
             .sorted()
@@ -77,13 +78,12 @@ public record TargetFindings(JobScope job, String target) {
   }
 
   void listStaleColumns(Handle handle, StoredComposite table, List<String> names) {
-    List<StagedChanges.StagedItem<Finding>> notes =
-        names.stream()
-            .map(
-                name ->
-                    new Finding(ActivityCode.STALE_COLUMN, target, name, Finding.subject(name), ""))
-            .map(note -> new StagedChanges.StagedItem<>(note.id(""), note))
-            .toList();
+    List<StagedItem<Finding>> notes = new ArrayList<>();
+    for (String name : names) {
+      Finding note =
+          new Finding(ActivityCode.STALE_COLUMN, target, name, Finding.subject(name), "");
+      notes.add(new StagedItem<>(note.id(""), note));
+    }
     handle.execute(
         "DELETE" + OF_CODE.formatted(ActivityCode.STALE_COLUMN), table.tableId(), target);
     write(handle, table, notes);
@@ -97,23 +97,19 @@ public record TargetFindings(JobScope job, String target) {
             target,
             Finding.subject(target),
             requireNonNullElse(problem, ""));
-    write(
-        handle,
-        table,
-        List.of(new StagedChanges.StagedItem<>(error.id(""), problem == null ? null : error)));
+    write(handle, table, List.of(new StagedItem<>(error.id(""), problem == null ? null : error)));
   }
 
-  private void write(
-      Handle handle, StoredComposite table, List<StagedChanges.StagedItem<Finding>> findings) {
+  private void write(Handle handle, StoredComposite table, List<StagedItem<Finding>> findings) {
     FindingWriter.write(handle, table.tableId(), findings, job.clock().instant());
     handle.execute(
         "UPDATE composites SET revision = revision + 1 WHERE table_id = ?", table.tableId());
   }
 
   /** Without a reason, the row was taken. */
-  private StagedChanges.StagedItem<Finding> refusal(String key, @Nullable String reason) {
+  private StagedItem<Finding> refusal(String key, @Nullable String reason) {
     String row = Finding.subject(Keys.labelOfPublished(key));
-    return new StagedChanges.StagedItem<>(
+    return new StagedItem<>(
         refusalPrefix() + key,
         reason == null ? null : Finding.ofSource(ActivityCode.NOT_DELIVERED, target, row, reason));
   }

@@ -2,6 +2,7 @@ package dev.composite.store.delivery;
 
 import dev.composite.config.value.Json;
 import dev.composite.store.JobScope;
+import dev.composite.store.StatementBatch;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import java.sql.ResultSet;
@@ -12,8 +13,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.RowMapper;
 
 /** What the store remembers of one target: how far it has got, and who may write it. */
 public record TargetLedger(JobScope job, String target) {
@@ -59,8 +62,7 @@ public record TargetLedger(JobScope job, String target) {
    *
    * @param lag the age of the oldest version that it lacks; zero if it has been sent them all
    */
-  public record DeliverySummary(
-      String target, DeliveryStatus standing, long version, Duration lag) {}
+  public record DeliverySummary(String target, DeliveryStatus status, long version, Duration lag) {}
 
   /** The composite and the target, for the log. */
   public String name() {
@@ -71,17 +73,17 @@ public record TargetLedger(JobScope job, String target) {
     return new TargetFindings(job, target);
   }
 
+  public MessageKeys keys() {
+    return new MessageKeys(job, target);
+  }
+
   /**
    * Takes the target over from any earlier task, also one of the same job. Returns a check that
    * throws once this task is stopped, or another has taken over in turn.
    */
   public Runnable claim() {
     long own = UUID.randomUUID().getLeastSignificantBits();
-    job.update(
-        (handle, table) -> {
-          handle.execute("UPDATE targets SET claim = ?" + OF_TARGET, own, table.tableId(), target);
-          startLagIfSentNothing(handle, table);
-        });
+    set("claim = ?", List.of(own), this::startLagIfSentNothing);
     return () -> {
       if (Thread.currentThread().isInterrupted() || latestClaim() != own) {
         throw new CancellationException("This task no longer delivers to " + target);
@@ -90,47 +92,30 @@ public record TargetLedger(JobScope job, String target) {
   }
 
   public DeliveryProgress progress() {
-    return job.select(
-            "SELECT shape, rows_version, removals_version FROM targets" + OF_TARGET,
-            (row, context) ->
-                new DeliveryProgress(row.getString(1), row.getLong(2), row.getLong(3)),
-            target)
-        .get(0);
+    return get(
+        "shape, rows_version, removals_version",
+        (row, context) -> new DeliveryProgress(row.getString(1), row.getLong(2), row.getLong(3)));
   }
 
   public void record(DeliveryProgress progress) {
-    String sql =
-        "UPDATE targets SET shape = ?, rows_version = ?, removals_version = ?, behind_since = NULL"
-            + OF_TARGET;
-    long rows = progress.rowsVersion();
-    long removals = progress.removalsVersion();
-    job.update(
-        (handle, table) -> {
-          handle.execute(sql, progress.shape(), rows, removals, table.tableId(), target);
-          startLagIfSentNothing(handle, table);
-        });
+    set(
+        "shape = ?, rows_version = ?, removals_version = ?, behind_since = NULL",
+        List.of(progress.shape(), progress.rowsVersion(), progress.removalsVersion()),
+        this::startLagIfSentNothing);
   }
 
   /** All the columns that {@link #recordColumns} was last given; empty if it was never called. */
   public Optional<List<String>> writtenColumns() {
-    String sql =
-        "SELECT written_columns FROM targets" + OF_TARGET + " AND written_columns IS NOT NULL";
-    return job
-        .select(sql, (row, context) -> Json.read(row.getString(1), String[].class), target)
-        .stream()
-        .findFirst()
-        .map(List::of);
+    return get("written_columns", (row, context) -> Optional.ofNullable(row.getString(1)))
+        .map(json -> List.of(Json.read(json, String[].class)));
   }
 
   /** Remembers the columns that are written and those that used to be, and lists the latter. */
   public void recordColumns(List<String> current, List<String> stale) {
-    String sql = "UPDATE targets SET written_columns = ?" + OF_TARGET;
-    String all = Json.write(Stream.concat(current.stream(), stale.stream()).toList());
-    job.update(
-        (handle, table) -> {
-          handle.execute(sql, all, table.tableId(), target);
-          findings().listStaleColumns(handle, table, stale);
-        });
+    set(
+        "written_columns = ?",
+        List.of(Json.write(Stream.concat(current.stream(), stale.stream()).toList())),
+        (handle, table) -> findings().listStaleColumns(handle, table, stale));
   }
 
   /** What a target has last asked to be remembered; nothing if the store knows of none. */
@@ -140,29 +125,34 @@ public record TargetLedger(JobScope job, String target) {
         .read(
             id,
             (handle, table) ->
-                handle
-                    .select(sql, table.tableId(), target)
-                    .mapTo(String.class)
-                    .findOne()
-                    .orElse(""))
+                handle.select(sql, table.tableId(), target).mapTo(String.class).findOne())
+        .flatMap(memo -> memo)
         .orElse("");
   }
 
-  public void remember(String memo) {
-    job.update(
-        (handle, table) ->
-            handle.execute(
-                "UPDATE targets SET memo = ?" + OF_TARGET, memo, table.tableId(), target));
+  public String memo() {
+    return memo(job.store(), job.id(), target);
   }
 
-  /** Sets the standing, and lists or clears {@code TARGET_UNREACHABLE}. */
-  public void stand(DeliveryStatus standing, String problem) {
-    String sql = "UPDATE targets SET standing = ?" + OF_TARGET;
-    job.update(
-        (handle, table) -> {
-          handle.execute(sql, standing.name(), table.tableId(), target);
-          findings().listUnreachable(handle, table, standing.isBroken() ? problem : null);
-        });
+  public void remember(String memo) {
+    set("memo = ?", List.of(memo), (handle, table) -> {});
+  }
+
+  /** Empty unless the target is bound. */
+  public Optional<DeliveryStatus> status() {
+    String sql = "SELECT standing FROM targets" + OF_TARGET + " AND standing <> 'UNBOUND'";
+    return job.select(sql, (row, context) -> row.getString(1), target).stream()
+        .findFirst()
+        .map(DeliveryStatus::valueOf);
+  }
+
+  /** Also lists or clears {@code TARGET_UNREACHABLE}. */
+  public void setStatus(DeliveryStatus status, String problem) {
+    String listed = status.isBroken() ? problem : null;
+    set(
+        "standing = ?",
+        List.of(status.name()),
+        (handle, table) -> findings().listUnreachable(handle, table, listed));
   }
 
   /** Asks whichever job delivers to the target to mend it. */
@@ -172,8 +162,7 @@ public record TargetLedger(JobScope job, String target) {
 
   /** How many requests to mend it are open. */
   public long mendRequests() {
-    String sql = "SELECT mend_requests FROM targets" + OF_TARGET;
-    return job.select(sql, (row, context) -> row.getLong(1), target).get(0);
+    return get("mend_requests", (row, context) -> row.getLong(1));
   }
 
   /** Closes the requests that were open when a mend began. */
@@ -191,8 +180,7 @@ public record TargetLedger(JobScope job, String target) {
 
   /** When the oldest version that the target lacks was published, if it lacks any. */
   public Optional<Instant> behindSince() {
-    String sql = "SELECT " + BEHIND_SINCE + " FROM targets" + OF_TARGET;
-    return job.select(sql, (row, context) -> time(row, 1), target).get(0);
+    return get(BEHIND_SINCE, (row, context) -> time(row, 1));
   }
 
   /** Part of the commit of each version, after its entry in the history. */
@@ -210,6 +198,21 @@ public record TargetLedger(JobScope job, String target) {
             + BEHIND_SINCE
             + " FROM targets WHERE table_id = ? AND standing <> 'UNBOUND' ORDER BY target";
     return handle.select(sql, tableId).map((row, context) -> summary(row, now)).list();
+  }
+
+  private <T> T get(String columns, RowMapper<T> mapper) {
+    return job.select("SELECT " + columns + " FROM targets" + OF_TARGET, mapper, target).get(0);
+  }
+
+  /** The further work is done in the same transaction. */
+  private void set(String assignments, List<?> values, BiConsumer<Handle, StoredComposite> also) {
+    job.update(
+        (handle, table) -> {
+          Object[] all =
+              StatementBatch.arguments(List.of(table.tableId(), target), values.toArray());
+          handle.execute("UPDATE targets SET " + assignments + OF_TARGET, all);
+          also.accept(handle, table);
+        });
   }
 
   /** It is asked before each page is committed, so it takes one round trip. */

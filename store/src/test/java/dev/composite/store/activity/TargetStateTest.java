@@ -38,8 +38,8 @@ class TargetStateTest {
   }
 
   private static TargetLedger.DeliverySummary target(
-      String name, TargetLedger.DeliveryStatus standing, long version) {
-    return new TargetLedger.DeliverySummary(name, standing, version, Duration.ZERO);
+      String name, TargetLedger.DeliveryStatus status, long version) {
+    return new TargetLedger.DeliverySummary(name, status, version, Duration.ZERO);
   }
 
   private static List<TargetState> states(TargetLedger.DeliverySummary... targets) {

@@ -58,28 +58,26 @@ record BoundTable(
   /** It writes nothing, but has a writer's session, for its time zone. */
   @Override
   public Optional<TargetReader> read(TargetLayout layout) {
+    TargetReader reader = new TargetReader.NotCreated();
     if (isMissingFile()) {
-      return Optional.of(new TargetReader.NotCreated());
+      return Optional.of(reader);
     }
     Database database = new Database(connection, false);
     try {
       TableInspection found = new TableInspection(database, this, layout);
       if (Bookkeeping.OF_A_ROW.stream().allMatch(own -> found.table().find(own).isPresent())) {
         TableStatements sql = new TableStatements(database, this, found.asItStands());
-        return Optional.of(
-            new TableIndex(
-                database, sql, found.missingNames(), failure -> cannotRead(database, failure)));
+        reader =
+            new TableIndex(database, sql, found.missingNames(), why -> cannotRead(database, why));
       }
+      return Optional.of(reader);
     } catch (SQLException failure) {
-      try (database) {
-        throw cannotRead(database, failure);
+      throw cannotRead(database, failure);
+    } finally {
+      if (reader instanceof TargetReader.NotCreated) {
+        database.close();
       }
-    } catch (RuntimeException failure) {
-      database.close();
-      throw failure;
     }
-    database.close();
-    return Optional.of(new TargetReader.NotCreated());
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.composite.connectors.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.composite.config.definition.Checks;
 import dev.composite.config.definition.Options.Help;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
@@ -37,14 +38,11 @@ record BoundTableOptions(
 
   @Override
   public Target plan(TargetContext target) {
+    Checks checks = target.checks();
     if (events != null && (events.isBlank() || events.equals(table))) {
-      target
-          .checks()
-          .invalid("events", "Link-broken records need a table of their own. Name another.");
+      checks.invalid("events", "Link-broken records need a table of their own. Name another.");
     }
-    target
-        .written()
-        .ifPresent(written -> check(written, target.checks().place(), target.checks().problems()));
+    target.written().ifPresent(written -> check(written, checks.place(), checks.problems()));
     boolean deletes = onRemove == OnRemove.DELETE;
     String records = requireNonNullElse(events, table + "_events");
     return new BoundTable(

@@ -16,6 +16,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -120,20 +121,26 @@ final class Database implements AutoCloseable {
     close();
   }
 
+  <T> List<T> query(
+      String sql, List<? extends @Nullable Object> parameters, Batches.RowMapper<T> mapper)
+      throws SQLException {
+    try (Batches batches = new Batches(this)) {
+      return batches.query(sql, parameters, mapper);
+    }
+  }
+
   /** Each row of a query, with its cells as text. A null is nothing. */
   List<List<String>> texts(String sql, String... parameters) throws SQLException {
-    try (Batches batches = new Batches(this)) {
-      return batches.query(
-          sql,
-          List.of(parameters),
-          row -> {
-            List<String> cells = new ArrayList<>();
-            for (int column = 1; column <= row.getMetaData().getColumnCount(); column++) {
-              cells.add(requireNonNullElse(row.getString(column), ""));
-            }
-            return cells;
-          });
-    }
+    return query(
+        sql,
+        List.of(parameters),
+        row -> {
+          List<String> cells = new ArrayList<>();
+          for (int column = 1; column <= row.getMetaData().getColumnCount(); column++) {
+            cells.add(requireNonNullElse(row.getString(column), ""));
+          }
+          return cells;
+        });
   }
 
   /** A pooler closes the server's connection if its client leaves in a transaction. */

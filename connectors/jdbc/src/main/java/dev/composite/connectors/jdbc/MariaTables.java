@@ -93,7 +93,7 @@ record MariaTables(Database database) implements TableDialect {
   public List<TableColumn> describe(String table) throws SQLException {
     List<@Nullable String> twice = new ArrayList<>(schemaAndName(table));
     twice.addAll(schemaAndName(table));
-    return TableColumn.query(database.connection(), COLUMNS, twice);
+    return database.query(COLUMNS, twice, TableColumn::read);
   }
 
   @Override
@@ -123,12 +123,9 @@ record MariaTables(Database database) implements TableDialect {
 
   /** InnoDB builds an index beside the writers. A unique one would need the partition key. */
   @Override
-  public List<SchemaChange> indexKey(String table, String column) throws SQLException {
-    boolean isUnique = !finds(IS_PARTITIONED, table);
-    return List.of(
-        new SchemaChange(
-            "ALTER TABLE %s ADD %s (%s)"
-                .formatted(quoteTable(table), isUnique ? "UNIQUE" : "INDEX", quote(column))));
+  public List<String> indexKey(String table, String column) throws SQLException {
+    String kind = finds(IS_PARTITIONED, table) ? "INDEX" : "UNIQUE";
+    return List.of("ALTER TABLE %s ADD %s (%s)".formatted(quoteTable(table), kind, quote(column)));
   }
 
   @Override
@@ -178,9 +175,7 @@ record MariaTables(Database database) implements TableDialect {
   }
 
   private boolean finds(String sql, String table) throws SQLException {
-    try (Batches batches = new Batches(database)) {
-      return !batches.query(sql, schemaAndName(table), row -> true).isEmpty();
-    }
+    return !database.query(sql, schemaAndName(table), row -> true).isEmpty();
   }
 
   /** The schema is null for the connection's own. */

@@ -1,10 +1,13 @@
 package dev.composite.connectors.jdbc;
 
+import static dev.composite.connectors.jdbc.TableIndex.lookUp;
+
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.spi.RowVersion;
 import dev.composite.spi.TargetRow;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -21,24 +24,22 @@ final class PageStatements {
   private final Database database;
   private final TableDialect dialect;
   private final TableStatements sql;
-  private final RowLocks locks;
+  private final Contention contention;
   private final ValueComparison values;
   private final RowWrites writes;
-  private final Optional<SetUpdate> setUpdate;
-  private final Optional<BulkInsert> bulkInsert;
+  private final Optional<TableDialect.BulkWrites> bulk;
+  private final boolean canInsertInBulk;
 
-  PageStatements(Database database, TableStatements sql, RowLocks locks) throws SQLException {
+  PageStatements(Database database, TableStatements sql, Contention contention)
+      throws SQLException {
     this.database = database;
     this.sql = sql;
-    this.locks = locks;
+    this.contention = contention;
     dialect = TableDialect.of(database);
     values = new ValueComparison(database, sql);
     writes = new RowWrites(dialect, sql);
-    setUpdate = dialect.setUpdate(sql.target().name(), sql.shape());
-    bulkInsert =
-        writes.adopts() || database.alone(this::hasTriggers)
-            ? Optional.empty()
-            : dialect.bulkInsert(sql.target().name(), sql.tableAndColumns());
+    bulk = dialect.bulkWrites(sql);
+    canInsertInBulk = bulk.isPresent() && !writes.adopts() && !database.alone(this::hasTriggers);
   }
 
   static List<TargetRow> without(Set<String> keys, List<TargetRow> rows) {
@@ -55,12 +56,12 @@ final class PageStatements {
   }
 
   boolean canInsertInBulk() {
-    return bulkInsert.isPresent();
+    return canInsertInBulk;
   }
 
   /** None is looked up. Throws a {@link ValueException} if one cannot be written. */
   void insertInBulk(List<TargetRow> rows) throws SQLException {
-    bulkInsert.orElseThrow().apply(rows.stream().map(writes::asNew).toList());
+    bulk.orElseThrow().insert(rows.stream().map(writes::asNew).toList());
   }
 
   /**
@@ -79,42 +80,62 @@ final class PageStatements {
     return refused;
   }
 
+  /**
+   * Within a transaction. Returns what the table has of the keys. MariaDB may scan the table for
+   * many keys, and would then wait for a row that is not asked for.
+   */
+  Map<String, RowVersion> lock(List<String> keys) throws SQLException {
+    if (!contention.isRecent()) {
+      return lookUp(database, sql::lock, keys);
+    }
+    Map<String, RowVersion> held = lookUp(database, sql::lockFree, keys);
+    held.putAll(lookUp(database, sql::lock, lockedBeside(held, keys)));
+    return held;
+  }
+
+  /** The keys whose rows the app keeps locked. */
+  List<String> lockedAmong(List<String> keys) throws SQLException {
+    return keys.isEmpty()
+        ? keys
+        : database.inTransaction(() -> lockedBeside(lookUp(database, sql::lockFree, keys), keys));
+  }
+
+  private List<String> lockedBeside(Map<String, RowVersion> free, List<String> keys)
+      throws SQLException {
+    List<String> others = keys.stream().filter(key -> !free.containsKey(key)).toList();
+    return List.copyOf(lookUp(database, sql::lookUp, others).keySet());
+  }
+
   private boolean hasTriggers() throws SQLException {
     return dialect.hasTriggers(sql.target().name());
   }
 
   private boolean haveArrived(List<TargetRow> rows) throws SQLException {
-    try (Batches batches = new Batches(database)) {
-      Map<String, RowVersion> held = TableIndex.lookUp(batches, sql::lookUp, keysOf(rows));
-      return rows.stream()
-          .map(row -> new RowVersion(row.key(), row.version(), row.removed()))
-          .allMatch(sent -> sent.isReachedBy(held.get(sent.key())));
-    }
+    Map<String, RowVersion> held = lookUp(database, sql::lookUp, keysOf(rows));
+    return rows.stream()
+        .map(row -> new RowVersion(row.key(), row.version(), row.removed()))
+        .allMatch(sent -> sent.isReachedBy(held.get(sent.key())));
   }
 
   /** Returns the rows that are left: removals, and those that are new, too old or unwritable. */
   private List<TargetRow> updateAsASet(List<TargetRow> rows) throws SQLException {
     // A refusal is worded best by a row's own statement.
-    if (setUpdate.isEmpty() || rows.size() == 1) {
+    if (bulk.isEmpty() || rows.size() == 1) {
       return rows;
     }
     Set<String> updated =
-        setUpdate.get().apply(rows.stream().flatMap(row -> writes.asUpdate(row).stream()).toList());
+        bulk.get().update(rows.stream().flatMap(row -> writes.asUpdate(row).stream()).toList());
     return without(updated, rows);
   }
 
   private Map<String, String> writeEach(List<TargetRow> rows) throws SQLException {
     Map<String, String> refused = new HashMap<>();
-    if (rows.isEmpty()) {
-      return refused;
-    }
+    Map<String, RowVersion> held = lock(keysOf(rows));
+    // Rows that the table has go first, so that none is adopted just as its own key returns.
+    List<TargetRow> heldFirst = new ArrayList<>(rows);
+    heldFirst.sort(Comparator.comparing(row -> !held.containsKey(row.key())));
     try (Batches batches = new Batches(database)) {
-      Map<String, RowVersion> held = locks.lock(keysOf(rows), batches);
-      // Rows that the table has go first, so that none is adopted just as its own key returns.
-      for (TargetRow row :
-          rows.stream()
-              .sorted(Comparator.comparing(row -> !held.containsKey(row.key())))
-              .toList()) {
+      for (TargetRow row : heldFirst) {
         try {
           writes.add(row, held.get(row.key()), batches);
         } catch (ValueException unwritable) {

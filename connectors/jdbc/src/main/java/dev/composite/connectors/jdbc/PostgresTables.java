@@ -21,7 +21,7 @@ record PostgresTables(Database database) implements TableDialect {
   private static final String UNIQUE_VIOLATION = "23505";
 
   private static final String HAS_RULES =
-      "SELECT relhasrules FROM pg_class WHERE oid = to_regclass(?)";
+      "SELECT 1 FROM pg_class WHERE oid = to_regclass(?) AND relhasrules";
   private static final String TRIGGERS =
       """
       SELECT 1 FROM pg_trigger, to_regclass(?) AS name WHERE NOT tgisinternal
@@ -65,6 +65,30 @@ record PostgresTables(Database database) implements TableDialect {
       ORDER BY attnum
       """;
 
+  private static final String IS_PARTITIONED =
+      "SELECT 1 FROM pg_class WHERE oid = to_regclass(?) AND relkind = 'p'";
+
+  /** A build that was cut short has left an index that is not valid. */
+  private static final String INDEX_STATEMENTS =
+      """
+      WITH wanted(root, key, is_unique) AS (SELECT to_regclass(?), CAST(? AS name), CAST(? AS boolean)),
+      leaf AS (
+        SELECT oid, relname, relnamespace FROM pg_class, wanted
+        WHERE relkind = 'r' AND (oid = root OR oid IN (SELECT relid FROM pg_partition_tree(root)))),
+      existing AS (
+        SELECT indexrelid, indrelid, indisvalid
+        FROM wanted, pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
+        WHERE indrelid IN (SELECT oid FROM leaf) AND attname = key AND indnatts = 1
+          AND indisunique = is_unique)
+      SELECT format('DROP INDEX CONCURRENTLY %s', CAST(indexrelid AS regclass)), 1
+      FROM existing WHERE NOT indisvalid
+      UNION ALL
+      SELECT format('CREATE %sINDEX CONCURRENTLY ON %s.%I (%I)', CASE WHEN is_unique THEN 'UNIQUE ' END,
+        CAST(relnamespace AS regnamespace), relname, key), 2
+      FROM leaf, wanted WHERE oid NOT IN (SELECT indrelid FROM existing WHERE indisvalid)
+      ORDER BY 2, 1
+      """;
+
   @Override
   public Optional<String> nameProblem(String name) {
     if (name.indexOf('\0') >= 0) {
@@ -101,7 +125,7 @@ record PostgresTables(Database database) implements TableDialect {
   public List<TableColumn> describe(String table) throws SQLException {
     List<TableColumn> columns = new ArrayList<>();
     for (TableColumn column :
-        TableColumn.query(database.connection(), COLUMNS, List.of(quoteTable(table)))) {
+        database.query(COLUMNS, List.of(quoteTable(table)), TableColumn::read)) {
       boolean mayBeMoney = column.type() == FieldType.TEXT && !column.typeName().equals("text");
       columns.add(
           mayBeMoney
@@ -132,38 +156,26 @@ record PostgresTables(Database database) implements TableDialect {
     return converted.isEmpty() ? null : converted.text();
   }
 
-  /** COPY fires a table's triggers, but not its rules. */
+  /** COPY does not fire a table's rules, and a rule may forbid RETURNING. */
   @Override
-  public Optional<BulkInsert> bulkInsert(String table, String tableAndColumns) throws SQLException {
-    return hasRules(table)
+  public Optional<BulkWrites> bulkWrites(TableStatements sql) throws SQLException {
+    return finds(HAS_RULES, sql.target().name())
         ? Optional.empty()
-        : Optional.of(new PostgresCopy(database, tableAndColumns));
-  }
-
-  /** A rule may forbid RETURNING. */
-  @Override
-  public Optional<SetUpdate> setUpdate(String table, TableShape shape) throws SQLException {
-    return hasRules(table)
-        ? Optional.empty()
-        : Optional.of(new PostgresSetUpdate(database, quoteTable(table), shape));
+        : Optional.of(new PostgresBulkWrites(database, sql));
   }
 
   @Override
   public List<String> lackingGrants(BoundTable table, boolean exists) throws SQLException {
     List<String> parts = nameParts(table.name());
     String needed = "SELECT INSERT UPDATE" + (table.deletes() ? " DELETE" : "");
-    try (Batches batches = new Batches(database)) {
-      return exists
-          ? batches.query(
-              TABLE_GRANTS, List.of(quoteTable(table.name()), needed), row -> row.getString(1))
-          : batches.query(
-              SCHEMA_GRANT, List.of(parts.size() > 1 ? parts.get(0) : ""), row -> row.getString(1));
-    }
+    return exists
+        ? firstCells(TABLE_GRANTS, quoteTable(table.name()), needed)
+        : firstCells(SCHEMA_GRANT, parts.size() > 1 ? parts.get(0) : "");
   }
 
   @Override
   public boolean hasTriggers(String table) throws SQLException {
-    return !database.texts(TRIGGERS, quoteTable(table)).isEmpty();
+    return finds(TRIGGERS, table);
   }
 
   /** A stronger lock would wait for an app that only refers to the row. */
@@ -172,9 +184,21 @@ record PostgresTables(Database database) implements TableDialect {
     return " FOR NO KEY UPDATE";
   }
 
+  /**
+   * The app goes on writing meanwhile. A partitioned table can have no unique index without its
+   * partition key, and no concurrent one at all. So each partition gets a plain index, and the
+   * parent's then only takes those over.
+   */
   @Override
-  public List<SchemaChange> indexKey(String table, String column) throws SQLException {
-    return PostgresKeyIndex.of(database, table, column);
+  public List<String> indexKey(String table, String column) throws SQLException {
+    String name = quoteTable(table);
+    boolean isUnique = !finds(IS_PARTITIONED, table);
+    List<String> statements =
+        new ArrayList<>(firstCells(INDEX_STATEMENTS, name, column, String.valueOf(isUnique)));
+    if (!isUnique) {
+      statements.add("CREATE INDEX ON %s (%s)".formatted(name, quote(column)));
+    }
+    return statements;
   }
 
   @Override
@@ -200,11 +224,11 @@ record PostgresTables(Database database) implements TableDialect {
             .formatted(quote(column.name()), column.declaredType()));
   }
 
-  private boolean hasRules(String table) throws SQLException {
-    try (Batches batches = new Batches(database)) {
-      return batches
-          .query(HAS_RULES, List.of(quoteTable(table)), row -> row.getBoolean(1))
-          .contains(true);
-    }
+  private boolean finds(String sql, String table) throws SQLException {
+    return !firstCells(sql, quoteTable(table)).isEmpty();
+  }
+
+  private List<String> firstCells(String sql, String... parameters) throws SQLException {
+    return database.query(sql, List.of(parameters), row -> row.getString(1));
   }
 }

@@ -43,11 +43,10 @@ final class RowWrites {
     roundings = columns.stream().map(dialect::rounding).toList();
     List<String> adoptedBy = shape.table().hasOnlyOurRows() ? List.of() : target.matchOn();
     matchOn = adoptedBy.stream().map(name -> columns.indexOf(shape.table().get(name))).toList();
-    target
-        .defaults()
-        .forEach(
-            (name, text) ->
-                defaults.add(dialect.parameter(Value.of(text), shape.table().get(name), zone)));
+    for (Map.Entry<String, String> fixed : target.defaults().entrySet()) {
+      TableColumn column = shape.table().get(fixed.getKey());
+      defaults.add(dialect.parameter(Value.of(fixed.getValue()), column, zone));
+    }
     insert = sql.insert();
     update = sql.update();
   }
@@ -86,9 +85,7 @@ final class RowWrites {
     return concat(parameters(row), defaults);
   }
 
-  /**
-   * The parameters for a {@link SetUpdate}; empty for a row that only {@link #add} can deal with.
-   */
+  /** The parameters of a bulk update; empty for a row that only {@link #add} can deal with. */
   Optional<List<@Nullable Object>> asUpdate(TargetRow row) {
     try {
       return row.removed() ? Optional.empty() : Optional.of(parameters(row));

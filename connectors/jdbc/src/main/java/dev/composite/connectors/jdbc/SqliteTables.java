@@ -63,7 +63,7 @@ record SqliteTables(Database database) implements TableDialect {
 
   @Override
   public List<TableColumn> describe(String table) throws SQLException {
-    return TableColumn.query(database.connection(), COLUMNS, List.of(table));
+    return database.query(COLUMNS, List.of(table), TableColumn::read);
   }
 
   /** A column takes any value here, and its affinity turns a number's text into a number. */
@@ -106,12 +106,11 @@ record SqliteTables(Database database) implements TableDialect {
   }
 
   @Override
-  public List<SchemaChange> indexKey(String table, String column) {
+  public List<String> indexKey(String table, String column) {
     // A table that was renamed to make way for a restored one has kept its index's name.
     String name = quote(table + "_" + column + "_" + UUID.randomUUID().toString().substring(0, 8));
     return List.of(
-        new SchemaChange(
-            "CREATE UNIQUE INDEX %s ON %s (%s)".formatted(name, quote(table), quote(column))));
+        "CREATE UNIQUE INDEX %s ON %s (%s)".formatted(name, quote(table), quote(column)));
   }
 
   @Override

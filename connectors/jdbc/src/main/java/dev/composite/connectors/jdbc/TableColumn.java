@@ -5,13 +5,9 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueType;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -33,31 +29,18 @@ record TableColumn(
     boolean unique,
     @Nullable Money money) {
 
-  /** Runs a catalog query that gives a column's name and type, and then the three flags. */
-  static List<TableColumn> query(
-      Connection connection, String sql, List<@Nullable String> arguments) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int index = 0; index < arguments.size(); index++) {
-        statement.setString(index + 1, arguments.get(index));
-      }
-      try (ResultSet rows = statement.executeQuery()) {
-        List<TableColumn> columns = new ArrayList<>();
-        while (rows.next()) {
-          String typeName = rows.getString(2).toLowerCase(Locale.ROOT);
-          columns.add(
-              new TableColumn(
-                  rows.getString(1),
-                  rows.getString(2),
-                  typeName,
-                  SqlTypes.of(typeName),
-                  rows.getBoolean(3),
-                  rows.getBoolean(4),
-                  rows.getBoolean(5),
-                  null));
-        }
-        return columns;
-      }
-    }
+  /** From a catalog query that gives a column's name and type, and then the three flags. */
+  static TableColumn read(ResultSet row) throws SQLException {
+    String typeName = row.getString(2).toLowerCase(Locale.ROOT);
+    return new TableColumn(
+        row.getString(1),
+        row.getString(2),
+        typeName,
+        SqlTypes.of(typeName),
+        row.getBoolean(3),
+        row.getBoolean(4),
+        row.getBoolean(5),
+        null);
   }
 
   TableColumn holding(Money form) {

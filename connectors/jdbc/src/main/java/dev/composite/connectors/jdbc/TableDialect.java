@@ -9,10 +9,24 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between the databases in setting up and writing a bound table. */
 interface TableDialect {
+  /** Writes many rows in one statement, without looking them up. It cannot say which is refused. */
+  interface BulkWrites {
+    /** Takes the parameters of each row's insert, within a transaction. */
+    void insert(List<List<@Nullable Object>> rows) throws SQLException;
+
+    /**
+     * Each row is the written columns, and then the key, the version and the sources. Returns the
+     * keys of those that it has updated, which are only ones that the table had at no later
+     * version.
+     */
+    Set<String> update(List<List<@Nullable Object>> rows) throws SQLException;
+  }
+
   static TableDialect of(Database database) {
     return database.dialect().tables(database);
   }
@@ -50,14 +64,8 @@ interface TableDialect {
   /** Throws a {@link ValueException} if the column cannot hold the value. */
   @Nullable Object parameter(Value value, TableColumn column, ZoneId zone);
 
-  /** Empty if the table can only be written by statements. */
-  default Optional<BulkInsert> bulkInsert(String table, String tableAndColumns)
-      throws SQLException {
-    return Optional.empty();
-  }
-
-  /** Empty if the table's rows can only be updated one by one. */
-  default Optional<SetUpdate> setUpdate(String table, TableShape shape) throws SQLException {
+  /** Empty if the table can only be written row by row. */
+  default Optional<BulkWrites> bulkWrites(TableStatements sql) throws SQLException {
     return Optional.empty();
   }
 
@@ -99,7 +107,7 @@ interface TableDialect {
   }
 
   /** Indexes a column of an app's table, with the least locking, and as unique if it can be. */
-  List<SchemaChange> indexKey(String table, String column) throws SQLException;
+  List<String> indexKey(String table, String column) throws SQLException;
 
   /** Whether a statement failed only for want of a right, so that another user could run it. */
   boolean isDenied(SQLException failure);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 
 /**
  * Reads what a bound table has, by its bookkeeping columns.
@@ -28,11 +29,11 @@ record TableIndex(
     implements RowIndex {
 
   /** The function gives one of the look-ups of {@link TableStatements}, for a number of keys. */
-  static Map<String, RowVersion> lookUp(Batches batches, IntFunction<String> sql, List<String> keys)
-      throws SQLException {
+  static Map<String, RowVersion> lookUp(
+      Database database, IntFunction<String> sql, List<String> keys) throws SQLException {
     Map<String, RowVersion> found = new HashMap<>();
     if (!keys.isEmpty()) {
-      batches
+      database
           .query(sql.apply(keys.size()), keys, TableIndex::version)
           .forEach(row -> found.put(row.key(), row));
     }
@@ -41,45 +42,34 @@ record TableIndex(
 
   @Override
   public Map<String, RowVersion> lookUp(List<String> keys) {
-    try (Batches batches = new Batches(database)) {
-      return database.alone(() -> lookUp(batches, sql::lookUp, keys));
-    } catch (SQLException failure) {
-      throw explain.apply(failure);
-    }
+    return read(() -> database.alone(() -> lookUp(database, sql::lookUp, keys)));
   }
 
   @Override
   public List<RowVersion> liveAfter(String key, int limit) {
-    return query(sql.liveAfter(limit), List.of(key), TableIndex::version);
+    return query(sql.liveAfter(limit), TableIndex::version, key);
   }
 
   @Override
   public List<RowVersion> newest(int limit) {
-    return query(sql.newest(limit), List.of(), TableIndex::version);
+    return query(sql.newest(limit), TableIndex::version);
   }
 
   @Override
   public boolean isEmpty() {
-    return query(sql.anyRow(), List.of(), TableIndex::version).isEmpty();
+    return query(sql.anyRow(), TableIndex::version).isEmpty();
   }
 
   @Override
   public VersionChecksum checksum() {
-    return query(
-            sql.checksum(), List.of(), row -> new VersionChecksum(row.getLong(1), row.getLong(2)))
-        .get(0);
+    return query(sql.checksum(), row -> new VersionChecksum(row.getLong(1), row.getLong(2))).get(0);
   }
 
   @Override
   public Map<String, List<String>> differing(List<TargetRow> rows) {
-    if (!dropped.isEmpty()) {
-      return rows.stream().collect(toMap(TargetRow::key, row -> dropped));
-    }
-    try {
-      return new ValueComparison(database, sql).differing(rows);
-    } catch (SQLException failure) {
-      throw explain.apply(failure);
-    }
+    return dropped.isEmpty()
+        ? read(() -> new ValueComparison(database, sql).differing(rows, UnaryOperator.identity()))
+        : rows.stream().collect(toMap(TargetRow::key, row -> dropped));
   }
 
   @Override
@@ -87,9 +77,13 @@ record TableIndex(
     database.close();
   }
 
-  private <T> List<T> query(String select, List<String> parameters, Batches.RowMapper<T> mapper) {
-    try (Batches batches = new Batches(database)) {
-      return database.alone(() -> batches.query(select, parameters, mapper));
+  private <T> List<T> query(String select, Batches.RowMapper<T> mapper, String... parameters) {
+    return read(() -> database.alone(() -> database.query(select, List.of(parameters), mapper)));
+  }
+
+  private <T> T read(Database.Query<T> statements) {
+    try {
+      return statements.run();
     } catch (SQLException failure) {
       throw explain.apply(failure);
     }

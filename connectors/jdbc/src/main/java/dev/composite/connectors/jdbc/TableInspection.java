@@ -10,18 +10,16 @@ import dev.composite.spi.ConnectorException;
 import dev.composite.spi.TargetLayout;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Finds what would have a bound table refuse every row, before any is sent. It changes nothing. */
 final class TableInspection {
-  private final Database database;
   private final TableDialect dialect;
   private final BoundTable target;
   private final TargetLayout layout;
@@ -36,7 +34,6 @@ final class TableInspection {
 
   /** Throws a {@link ConnectorException} that lists every problem. */
   TableInspection(Database database, BoundTable target, TargetLayout layout) throws SQLException {
-    this.database = database;
     this.target = target;
     this.layout = layout;
     dialect = TableDialect.of(database);
@@ -57,7 +54,7 @@ final class TableInspection {
 
   TableSetup setup() {
     return new TableSetup(
-        database, target, new TableShape(table, events, layout, unwritable), missing);
+        dialect, target, new TableShape(table, events, layout, unwritable), missing);
   }
 
   /** Whether the table is new or gains a column, so that the rows it has are not enough. */
@@ -144,34 +141,29 @@ final class TableInspection {
 
   private void checkAppColumns() {
     FieldNames written = new FieldNames(layout.names());
-    target.matchOn().stream()
-        .filter(name -> !written.has(name))
-        .forEach(
-            name ->
-                problems.add(
-                    "`matchOn` names `%s`, which the composite does not write. %s"
-                        .formatted(name, Suggestions.choose(name, layout.names()))));
+    for (String name : target.matchOn()) {
+      if (!written.has(name)) {
+        problems.add(
+            "`matchOn` names `%s`, which the composite does not write. %s"
+                .formatted(name, Suggestions.choose(name, layout.names())));
+      }
+    }
     if (!table.exists()) {
       return;
     }
     target.defaults().forEach(this::checkDefault);
-    FieldNames filled =
-        new FieldNames(
-            Stream.of(
-                    layout.names(),
-                    target.defaults().keySet(),
-                    List.of(Bookkeeping.KEY, Bookkeeping.VERSION, Bookkeeping.SOURCES))
-                .flatMap(Collection::stream)
-                .distinct()
-                .toList());
-    table.columns().stream()
-        .filter(column -> column.required() && !column.generated() && !filled.has(column.name()))
-        .forEach(
-            column ->
-                problems.add(
-                    ("The column `%s` requires a value; give it one with `map` or `defaults`, or a"
-                            + " default in the database.")
-                        .formatted(column.name())));
+    Set<String> names = new LinkedHashSet<>(layout.names());
+    names.addAll(target.defaults().keySet());
+    names.addAll(List.of(Bookkeeping.KEY, Bookkeeping.VERSION, Bookkeeping.SOURCES));
+    FieldNames filled = new FieldNames(List.copyOf(names));
+    for (TableColumn column : table.columns()) {
+      if (column.required() && !column.generated() && !filled.has(column.name())) {
+        problems.add(
+            ("The column `%s` requires a value; give it one with `map` or `defaults`, or a"
+                    + " default in the database.")
+                .formatted(column.name()));
+      }
+    }
   }
 
   private void checkDefault(String name, String text) {

@@ -68,7 +68,8 @@ final class TableSession implements TargetSession {
         return Optional.empty();
       }
       TableStatements sql = new TableStatements(database, target, shape);
-      TableWriter writer = new TableWriter(database, sql, contention, context, false);
+      PageStatements pages = new PageStatements(database, sql, contention);
+      TableWriter writer = new TableWriter(database, sql, pages, contention, context, false);
       giveWayToARestore(() -> writer.index().orElseThrow().newest(1).isEmpty());
       statements = sql;
       return Optional.of(writer);

@@ -8,6 +8,7 @@ import dev.composite.spi.Bisection;
 import dev.composite.spi.DeliveryContext;
 import dev.composite.spi.RowIndex;
 import dev.composite.spi.RowWriter;
+import dev.composite.spi.RowWriter.WriteMode;
 import dev.composite.spi.TargetRow;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,47 +25,28 @@ import java.util.Set;
  *
  * <p>Flink's JDBC sink cannot report a refused row, nor keep a removal and its record in one
  * transaction, and its dialects neither escape names nor know SQLite.
+ *
+ * @param isShard a further shard closes its connection, while the first writer's is the session's
  */
-final class TableWriter implements RowWriter {
+record TableWriter(
+    Database database,
+    TableStatements sql,
+    PageStatements pages,
+    Contention contention,
+    DeliveryContext context,
+    boolean isShard)
+    implements RowWriter {
   private static final int TRIES_UNDER_CONTENTION = 2;
   private static final String LOCKED = "another transaction keeps it locked";
 
   /** A page's refused rows, and those among them whose value another row may have. */
   private record PageRefusals(Map<String, String> reasons, List<TargetRow> duplicates) {}
 
-  private final Database database;
-  private final TableDialect dialect;
-  private final BoundTable target;
-  private final TableStatements sql;
-  private final Contention contention;
-  private final DeliveryContext context;
-  private final boolean isShard;
-  private final RowLocks locks;
-  private final PageStatements pages;
-
-  /** A further shard closes its connection, while the first writer's is the session's. */
-  TableWriter(
-      Database database,
-      TableStatements sql,
-      Contention contention,
-      DeliveryContext context,
-      boolean isShard)
-      throws SQLException {
-    this.database = database;
-    this.sql = sql;
-    this.contention = contention;
-    this.context = context;
-    this.isShard = isShard;
-    dialect = TableDialect.of(database);
-    target = sql.target();
-    locks = new RowLocks(database, sql, contention);
-    pages = new PageStatements(database, sql, locks);
-  }
-
   @Override
   public Optional<RowIndex> index() {
     return Optional.of(
-        new TableIndex(database, sql, List.of(), failure -> target.cannotWrite(database, failure)));
+        new TableIndex(
+            database, sql, List.of(), failure -> sql.target().cannotWrite(database, failure)));
   }
 
   @Override
@@ -75,10 +57,12 @@ final class TableWriter implements RowWriter {
   /** Two shards could adopt the same row of the app's. */
   @Override
   public WriteMode mode() {
-    if (target.atomic()) {
+    if (sql.target().atomic()) {
       return WriteMode.ATOMIC;
     }
-    return pages.adopt() || !dialect.hasRowLocks() ? WriteMode.SERIAL : WriteMode.PARALLEL;
+    return pages.adopt() || !TableDialect.of(database).hasRowLocks()
+        ? WriteMode.SERIAL
+        : WriteMode.PARALLEL;
   }
 
   @Override
@@ -91,18 +75,19 @@ final class TableWriter implements RowWriter {
     try {
       contention.keepWhole(() -> database.asOneTransaction(fenced));
     } catch (SQLException failure) {
-      throw target.cannotWrite(database, failure);
+      throw sql.target().cannotWrite(database, failure);
     }
   }
 
   @Override
   public RowWriter openShard() {
-    Database spare = new Database(target.connection(), false);
+    Database spare = new Database(sql.target().connection(), false);
     try {
-      return new TableWriter(spare, sql, contention, context, true);
+      PageStatements own = new PageStatements(spare, sql, contention);
+      return new TableWriter(spare, sql, own, contention, context, true);
     } catch (SQLException failure) {
       try (spare) {
-        throw target.cannotWrite(spare, failure);
+        throw sql.target().cannotWrite(spare, failure);
       }
     }
   }
@@ -131,7 +116,7 @@ final class TableWriter implements RowWriter {
     List<String> lockedBefore = keysOf(page).stream().filter(leftOut::contains).toList();
     lockedBefore.forEach(leftOut::remove);
     try {
-      writeAround(locks.lockedAmong(lockedBefore), page, refused);
+      writeAround(pages.lockedAmong(lockedBefore), page, refused);
       List<TargetRow> duplicates = List.copyOf(refused.duplicates());
       Set<String> exchanged = duplicates.size() > 1 ? exchangeValues(duplicates) : Set.of();
       if (!exchanged.isEmpty()) {
@@ -140,7 +125,7 @@ final class TableWriter implements RowWriter {
       }
       return refused.reasons();
     } catch (SQLException failure) {
-      throw target.cannotWrite(database, failure);
+      throw sql.target().cannotWrite(database, failure);
     }
   }
 
@@ -168,7 +153,7 @@ final class TableWriter implements RowWriter {
         (row, failure) -> {
           refused.reasons().put(row.key(), String.valueOf(Database.plain(failure).getMessage()));
           if (failure instanceof SkippedWriteException
-              || dialect.isDuplicate(Database.own(failure))) {
+              || TableDialect.of(database).isDuplicate(Database.own(failure))) {
             refused.duplicates().add(row);
           }
         });
@@ -200,7 +185,7 @@ final class TableWriter implements RowWriter {
       write(rows, tries - 1, refused);
       return Optional.empty();
     }
-    List<String> locked = locks.lockedAmong(keysOf(rows));
+    List<String> locked = pages.lockedAmong(keysOf(rows));
     if (locked.isEmpty()) {
       return Optional.of(failure); // The lock is on a unique value, or in another table.
     }
@@ -211,8 +196,7 @@ final class TableWriter implements RowWriter {
   /** Returns the keys of the rows that have been written. */
   private Set<String> exchangeValues(List<TargetRow> rows) throws SQLException {
     try {
-      return Set.copyOf(
-          keysOf(commit(() -> new ValueExchange(database, sql, locks, pages).apply(rows))));
+      return Set.copyOf(keysOf(commit(() -> new ValueExchange(database, sql, pages).apply(rows))));
     } catch (SQLException stillRefused) {
       // In a window, the failure may have ended the whole transaction.
       if (database.dialect().faultOf(Database.own(stillRefused)) == Dialect.Fault.TARGET) {

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -102,22 +103,17 @@ final class UniquePlaceholders {
         names(catalog.getExportedKeys(catalogName, schemaName, tableName), "PKCOLUMN_NAME");
     Set<String> referring =
         names(catalog.getImportedKeys(catalogName, schemaName, tableName), "FKCOLUMN_NAME");
-    return uniqueIndexes().stream()
-        .flatMap(
-            index ->
-                index.stream()
-                    .filter(column -> !referenced.contains(identityOf(column)))
-                    .filter(
-                        column ->
-                            nullable.contains(column)
-                                || (hasSpareValues(column)
-                                    && !referring.contains(identityOf(column))))
-                    .max(
-                        Comparator.<Integer, Boolean>comparing(nullable::contains)
-                            .thenComparing(index::indexOf))
-                    .stream())
-        .distinct()
-        .toList();
+    Set<Integer> chosen = new LinkedHashSet<>();
+    for (List<Integer> index : uniqueIndexes()) {
+      index.stream()
+          .filter(column -> !referenced.contains(identityOf(column)))
+          .filter(column -> nullable.contains(column) || hasSpareValues(column, referring))
+          .max(
+              Comparator.<Integer, Boolean>comparing(nullable::contains)
+                  .thenComparing(index::indexOf))
+          .ifPresent(chosen::add);
+    }
+    return List.copyOf(chosen);
   }
 
   /** The written columns of each, also those inside an expression such as {@code lower(email)}. */
@@ -146,9 +142,10 @@ final class UniquePlaceholders {
     return indexPart.matches("(?s)" + name + "|.*\\(\"?" + name + "\"?[),].*");
   }
 
-  private boolean hasSpareValues(int column) {
+  private boolean hasSpareValues(int column, Set<String> referring) {
     TableColumn own = shape.columnOf(column);
-    return own.type().isNumeric() || own.typeName().matches(".*(char|text).*");
+    return (own.type().isNumeric() || own.typeName().matches(".*(char|text).*"))
+        && !referring.contains(identityOf(column));
   }
 
   /** SQLite calls a primary key nullable, and yet refuses to empty one that is an integer. */

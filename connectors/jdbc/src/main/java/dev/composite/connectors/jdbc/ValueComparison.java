@@ -29,12 +29,10 @@ record ValueComparison(Database database, TableStatements sql) {
 
   /**
    * For each key whose row differs, the columns that do. Rows that the table lacks are left out.
+   *
+   * @param compared what is compared of a cell's text
    */
-  Map<String, List<String>> differing(List<TargetRow> rows) throws SQLException {
-    return differing(rows, UnaryOperator.identity());
-  }
-
-  private Map<String, List<String>> differing(List<TargetRow> rows, UnaryOperator<String> compared)
+  Map<String, List<String>> differing(List<TargetRow> rows, UnaryOperator<String> compared)
       throws SQLException {
     Map<String, List<String>> differing = new HashMap<>();
     if (rows.isEmpty()) {
@@ -106,13 +104,14 @@ record ValueComparison(Database database, TableStatements sql) {
 
   private boolean holds(String key, TableColumn column, Value value, Batches batches)
       throws SQLException {
-    Optional<String> condition = TableDialect.of(database).holds(column);
+    TableDialect dialect = TableDialect.of(database);
+    Optional<String> condition = dialect.holds(column);
     if (condition.isEmpty()) {
       return false;
     }
     try {
       List<@Nullable Object> parameters =
-          Arrays.asList(TableDialect.of(database).parameter(value, column, zone()), key);
+          Arrays.asList(dialect.parameter(value, column, zone()), key);
       String select = sql.evaluate(condition.get());
       return database
           .alone(() -> batches.query(select, parameters, row -> row.getBoolean(1)))

@@ -15,13 +15,15 @@ import java.util.Set;
  * Rows that take over each other's unique values can be written in no order, so they all give
  * theirs up first. A row that is still refused then keeps its own, and the others try without it.
  */
-record ValueExchange(Database database, TableStatements sql, RowLocks locks, PageStatements pages) {
+record ValueExchange(Database database, TableStatements sql, PageStatements pages) {
   /** Each row that drops out may block one more, and a long chain of those frees nothing. */
   private static final int MOST_ROUNDS = 5;
 
   /** Within a transaction. Returns the rows that were written. */
   List<TargetRow> apply(List<TargetRow> candidates) throws SQLException {
-    List<TargetRow> rows = heldAmong(candidates);
+    Set<String> held = pages.lock(keysOf(candidates)).keySet();
+    List<TargetRow> rows =
+        candidates.stream().filter(row -> !row.removed() && held.contains(row.key())).toList();
     if (rows.size() < 2) {
       return List.of();
     }
@@ -36,13 +38,6 @@ record ValueExchange(Database database, TableStatements sql, RowLocks locks, Pag
       rows = without(stuck, rows);
     }
     return List.of();
-  }
-
-  private List<TargetRow> heldAmong(List<TargetRow> rows) throws SQLException {
-    try (Batches batches = new Batches(database)) {
-      Set<String> keys = locks.lock(keysOf(rows), batches).keySet();
-      return rows.stream().filter(row -> !row.removed() && keys.contains(row.key())).toList();
-    }
   }
 
   /** Nothing has changed, unless no key is returned. */

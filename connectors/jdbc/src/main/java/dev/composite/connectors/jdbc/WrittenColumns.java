@@ -36,13 +36,12 @@ final class WrittenColumns {
     if (!table.isBound()) {
       return List.of();
     }
-    Optional<List<String>> recorded = context.recordedColumns();
-    if (recorded.isPresent()) {
-      return recorded.get();
-    }
+
     boolean showsThem = table.hasOnlyOurRows() && TableDialect.of(database).appendsColumns();
     int key = Collections.indexOfSubList(table.names(), Bookkeeping.OF_A_ROW);
-    return showsThem && key > 0 ? table.names().subList(0, key) : List.of();
+    return context
+        .recordedColumns()
+        .orElse(showsThem && key > 0 ? table.names().subList(0, key) : List.of());
   }
 
   /** Once the table has been set up. */

@@ -2,6 +2,7 @@ package dev.composite.connectors.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.composite.connectors.kafka.TopicWriter.Outgoing;
 import dev.composite.spi.ActivityTarget;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,13 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.utils.Bytes;
 
 /** Writes the messages of an activity topic. */
 record ActivityMessages(TopicWriter writer) implements ActivityTarget.ActivityWriter {
   @Override
   public Map<String, String> write(Map<String, String> messages) {
-    List<TopicWriter.Outgoing> all = new ArrayList<>();
-    messages.forEach((key, value) -> all.add(TopicWriter.Outgoing.ofText(key, key, value)));
+    List<Outgoing> all = new ArrayList<>();
+    messages.forEach(
+        (key, value) -> all.add(new Outgoing(key, key, Bytes.wrap(value.getBytes(UTF_8)))));
     Map<String, String> refused = writer.write(all);
     writer.positions().save();
     return refused;

@@ -3,6 +3,7 @@ package dev.composite.connectors.kafka;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.spi.DeliveryContext;
 import dev.composite.spi.KeyedTarget;
+import dev.composite.spi.RowWriter;
 import dev.composite.spi.TargetLayout;
 import dev.composite.spi.TargetReader;
 import dev.composite.spi.TargetSession;
@@ -24,9 +25,31 @@ record BoundTopic(
     }
   }
 
+  /** The one producer outlasts each set of columns. */
   @Override
   public TargetSession connect(DeliveryContext context) {
-    return new TopicSession(this, context);
+    TopicWriter topic = new TopicWriter(this, context);
+    return new TargetSession() {
+      private boolean wasOpened;
+
+      @Override
+      public Optional<RowWriter> open(TargetLayout table) {
+        boolean resumes = !wasOpened && context.wasDelivered();
+        MessageLayout layout = new MessageLayout(BoundTopic.this, table, resumes);
+        wasOpened = true;
+        return Optional.of(new TopicRowWriter(BoundTopic.this, topic, table, layout));
+      }
+
+      @Override
+      public void probe() {
+        topic.probe();
+      }
+
+      @Override
+      public void close() {
+        topic.close();
+      }
+    };
   }
 
   @Override

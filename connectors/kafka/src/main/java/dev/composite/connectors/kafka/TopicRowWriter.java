@@ -1,7 +1,9 @@
 package dev.composite.connectors.kafka;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.composite.config.value.ValueException;
-import dev.composite.spi.MessageReader;
+import dev.composite.connectors.kafka.TopicWriter.Outgoing;
 import dev.composite.spi.MessageWriter;
 import dev.composite.spi.RowVersion;
 import dev.composite.spi.TargetLayout;
@@ -22,30 +24,16 @@ import org.slf4j.LoggerFactory;
  * row's, and the value says what happened to the row. Under {@code upsert} the key is an object of
  * the key columns, and the value the flat row or a tombstone.
  */
-final class TopicRowWriter implements MessageWriter {
+record TopicRowWriter(
+    BoundTopic target, TopicWriter topic, TargetLayout table, MessageLayout layout)
+    implements MessageWriter {
   private static final Logger LOG = LoggerFactory.getLogger(TopicRowWriter.class);
 
-  private final BoundTopic target;
-  private final TopicWriter topic;
-  private final TopicPositions positions;
-  private final TargetLayout table;
-  private final MessageLayout layout;
-  private final TopicRowReader reader;
-
-  TopicRowWriter(BoundTopic target, TopicWriter topic, TargetLayout table, MessageLayout layout) {
-    this.target = target;
-    this.topic = topic;
-    this.table = table;
-    positions = topic.positions();
-    this.layout = layout;
-    reader = new TopicRowReader(topic.broker(), layout, new OwnMessages(table.composite()));
-  }
-
   @Override
-  public Map<String, String> write(List<TargetRow> page) {
+  public Map<String, String> write(List<TargetRow> page, Consumer<Map<String, String>> claim) {
     Map<String, String> refused = new HashMap<>();
-    List<TopicWriter.Outgoing> messages = new ArrayList<>();
-    long least = positions.leastVersion();
+    List<Outgoing> messages = new ArrayList<>();
+    long least = topic.positions().leastVersion();
     for (TargetRow stored : page) {
       TargetRow row = stored.version() < least ? stored.atVersion(least) : stored;
       try {
@@ -54,14 +42,18 @@ final class TopicRowWriter implements MessageWriter {
         refused.put(row.key(), unfit.reason());
       }
     }
+    if (hasOwnKeys()) {
+      claim.accept(
+          messages.stream().collect(toMap(Outgoing::key, Outgoing::about, (one, last) -> last)));
+    }
     refused.putAll(topic.write(messages));
     return refused;
   }
 
   /** An earlier version may have been sent, so a removal goes even without its last row. */
-  private TopicWriter.Outgoing removal(TargetRow row) {
+  private Outgoing removal(TargetRow row) {
     try {
-      TopicWriter.Outgoing whole = layout.of(row);
+      Outgoing whole = layout.of(row);
       boolean fits =
           row.bytes(table.names()) <= target.mapping().maxRowBytes() && topic.fits(whole);
       return fits ? whole : layout.bareRemoval(row);
@@ -72,7 +64,7 @@ final class TopicRowWriter implements MessageWriter {
 
   @Override
   public Map<String, String> delete(Collection<String> keys) {
-    return topic.write(keys.stream().map(key -> new TopicWriter.Outgoing(key, key, null)).toList());
+    return topic.write(keys.stream().map(key -> new Outgoing(key, key, null)).toList());
   }
 
   /**
@@ -95,7 +87,7 @@ final class TopicRowWriter implements MessageWriter {
 
   private List<RowVersion> keysOf(List<ConsumerRecord<byte[], byte[]>> page, boolean isCommitted) {
     List<RowVersion> keys = new ArrayList<>();
-    for (var record : reader.own().among(page)) {
+    for (var record : reader().own().among(page)) {
       String key = KeyText.of(record.key());
       keys.add(new RowVersion(key, 0, isCommitted && MessageLayout.isRemoval(key, record.value())));
     }
@@ -104,8 +96,10 @@ final class TopicRowWriter implements MessageWriter {
 
   @Override
   public void strays(Consumer<List<TargetMessage>> pages) {
-    positions.checkStrays(
-        strays -> pages.accept(strays.values().stream().map(reader::describe).toList()));
+    topic
+        .positions()
+        .checkStrays(
+            strays -> pages.accept(strays.values().stream().map(reader()::describe).toList()));
   }
 
   /** Each message is a whole row, so one that lacks a later column is still right. */
@@ -120,8 +114,8 @@ final class TopicRowWriter implements MessageWriter {
   }
 
   @Override
-  public MessageReader reader() {
-    return reader;
+  public TopicRowReader reader() {
+    return new TopicRowReader(topic.broker(), layout, new OwnMessages(table.composite()));
   }
 
   @Override
@@ -136,21 +130,21 @@ final class TopicRowWriter implements MessageWriter {
 
   @Override
   public boolean hasLostMessages() {
-    return positions.isLost();
+    return topic.positions().isLost();
   }
 
   @Override
   public void restart() {
-    positions.restart();
+    topic.positions().restart();
   }
 
   @Override
   public void raiseVersionsTo(long version) {
-    positions.raiseVersionsTo(version);
+    topic.positions().raiseVersionsTo(version);
   }
 
   @Override
   public void savePositions() {
-    positions.save();
+    topic.positions().save();
   }
 }

@@ -1,7 +1,5 @@
 package dev.composite.connectors.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.composite.config.plan.Target;
 import dev.composite.spi.Bisection;
 import dev.composite.spi.ConnectorException;
@@ -48,11 +46,7 @@ final class TopicWriter implements AutoCloseable {
    * @param about what it is listed under if it is refused
    * @param value null for a tombstone
    */
-  record Outgoing(String about, String key, @Nullable Bytes value) {
-    static Outgoing ofText(String about, String key, String value) {
-      return new Outgoing(about, key, Bytes.wrap(value.getBytes(UTF_8)));
-    }
-  }
+  record Outgoing(String about, String key, @Nullable Bytes value) {}
 
   private final Broker broker;
   private final List<Header> headers;

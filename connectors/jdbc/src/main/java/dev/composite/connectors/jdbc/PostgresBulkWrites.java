@@ -1,5 +1,6 @@
 package dev.composite.connectors.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.sql.PreparedStatement;
@@ -15,11 +16,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
 
-/**
- * An UPDATE that joins the table to one array of text for each column. The table's name is quoted.
- */
-record PostgresSetUpdate(Database database, String table, TableShape shape) implements SetUpdate {
+/** Inserts by COPY, in its text format, and updates by a join to an array of each column. */
+record PostgresBulkWrites(Database database, TableStatements sql)
+    implements TableDialect.BulkWrites {
   /**
    * A cast to a type with a length would cut a value short, where an assignment refuses it. So each
    * type is taken without its length, which a domain over a domain would hide.
@@ -34,13 +36,34 @@ record PostgresSetUpdate(Database database, String table, TableShape shape) impl
       """;
 
   @Override
-  public Set<String> apply(List<List<@Nullable Object>> rows) throws SQLException {
+  public void insert(List<List<@Nullable Object>> rows) throws SQLException {
+    CopyIn copy =
+        database
+            .connection()
+            .unwrap(PGConnection.class)
+            .getCopyAPI()
+            .copyIn("COPY " + sql.tableAndColumns() + " FROM STDIN");
+    for (List<@Nullable Object> row : rows) {
+      byte[] line =
+          row.stream()
+              .map(PostgresBulkWrites::copied)
+              .collect(joining("\t", "", "\n"))
+              .getBytes(UTF_8);
+      copy.writeToCopy(line, 0, line.length);
+    }
+    if (copy.endCopy() != rows.size()) {
+      throw new SkippedWriteException();
+    }
+  }
+
+  @Override
+  public Set<String> update(List<List<@Nullable Object>> rows) throws SQLException {
     Set<String> updated = new HashSet<>();
-    Optional<String> sql = rows.isEmpty() ? Optional.empty() : statement();
-    if (sql.isEmpty()) {
+    Optional<String> statement = rows.isEmpty() ? Optional.empty() : statement();
+    if (statement.isEmpty()) {
       return updated;
     }
-    try (PreparedStatement update = database.connection().prepareStatement(sql.get())) {
+    try (PreparedStatement update = database.connection().prepareStatement(statement.get())) {
       for (int column = 0; column < rows.get(0).size(); column++) {
         update.setArray(
             column + 1, database.connection().createArrayOf("text", texts(rows, column)));
@@ -54,28 +77,36 @@ record PostgresSetUpdate(Database database, String table, TableShape shape) impl
     return updated;
   }
 
+  private static String copied(@Nullable Object cell) {
+    return cell == null
+        ? "\\N"
+        : cell.toString()
+            .replace("\\", "\\\\")
+            .replace("\t", "\\t")
+            .replace("\n", "\\n")
+            .replace("\r", "\\r");
+  }
+
   private static String[] texts(List<List<@Nullable Object>> rows, int column) {
     return rows.stream().map(row -> Objects.toString(row.get(column), null)).toArray(String[]::new);
   }
 
   /** The types are read for each page, since the app may widen a column at any time. */
   private Optional<String> statement() throws SQLException {
+    Dialect dialect = database.dialect();
+    TableShape shape = sql.shape();
+    String table = dialect.quoteTable(sql.target().name());
     Map<String, String> casts = new HashMap<>();
-    try (Batches batches = new Batches(database)) {
-      batches
-          .query(CASTS, List.of(table), row -> Map.entry(row.getString(1), row.getString(2)))
-          .forEach(cast -> casts.put(cast.getKey(), cast.getValue()));
-    }
+    database.texts(CASTS, table).forEach(cast -> casts.put(cast.get(0), cast.get(1)));
     List<String> columns = shape.columnsOfARow();
     if (!casts.keySet().containsAll(columns)) {
       return Optional.empty();
     }
-    Dialect dialect = database.dialect();
     UnaryOperator<String> sent =
         name -> "CAST(sent.%s AS %s)".formatted(dialect.quote(name), casts.get(name));
     String key = shape.table().get(Bookkeeping.KEY).name();
     String version = shape.table().get(Bookkeeping.VERSION).name();
-    String sql =
+    String update =
         """
         UPDATE %s AS held SET %s, %s = NULL
         FROM ROWS FROM (%s) AS sent (%s)
@@ -94,6 +125,6 @@ record PostgresSetUpdate(Database database, String table, TableShape shape) impl
                 sent.apply(key),
                 dialect.quote(version),
                 sent.apply(version));
-    return Optional.of(sql);
+    return Optional.of(update);
   }
 }
