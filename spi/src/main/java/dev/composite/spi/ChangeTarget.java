@@ -50,6 +50,9 @@ public interface ChangeTarget extends KeyedTarget {
   @Override
   default TargetSession connect(DeliveryContext context) throws IOException {
     check();
-    return layout -> Optional.of(new ChangeTargetWriter(this, layout.columns(), context));
+    return layout -> {
+      Schema columns = layout.columns();
+      return Optional.of(new ChangeTargetWriter(this, columns, context, open(columns)));
+    };
   }
 }

@@ -1,6 +1,7 @@
 package dev.composite.spi;
 
 import dev.composite.config.value.Schema;
+import dev.composite.spi.RowWriter.WriteMode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -10,21 +11,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A {@link ChangeTarget}'s writer, as the runtime uses it. */
-final class ChangeTargetWriter implements RowWriter {
+record ChangeTargetWriter(
+    ChangeTarget target, Schema columns, DeliveryContext context, ChangeTarget.Writer writer)
+    implements RowWriter {
   private static final int PAGE_KEYS = 1_000;
-
-  private final ChangeTarget target;
-  private final Schema columns;
-  private final DeliveryContext context;
-  private final ChangeTarget.Writer writer;
-
-  ChangeTargetWriter(ChangeTarget target, Schema columns, DeliveryContext context)
-      throws IOException {
-    this.target = target;
-    this.columns = columns;
-    this.context = context;
-    writer = target.open(columns);
-  }
 
   @Override
   public Map<String, String> write(List<TargetRow> page) throws IOException {
@@ -52,7 +42,7 @@ final class ChangeTargetWriter implements RowWriter {
 
   @Override
   public RowWriter openShard() throws IOException {
-    return new ChangeTargetWriter(target, columns, context);
+    return new ChangeTargetWriter(target, columns, context, target.open(columns));
   }
 
   @Override

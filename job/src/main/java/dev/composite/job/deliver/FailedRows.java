@@ -6,54 +6,37 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.store.rows.StoredRow;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** The rows of one version that have a failed cell, which no whole-table target may be sent. */
-final class FailedRows {
-  private final MappedRows rows;
+/**
+ * The rows of one version that have a failed cell, which no whole-table target may be sent.
+ *
+ * @param reasons each one's key, with the reason
+ * @param values each one's values, with a {@link Value.Failure} where it has none
+ * @param upsettingTotals those whose key has failed, so that another row lacks what they roll up
+ */
+record FailedRows(
+    Map<String, String> reasons, List<List<Value>> values, Set<String> upsettingTotals) {
 
-  /** Without roll-ups, a row under the wrong key takes nothing from the others. */
-  private final FieldNames keyOfTotals;
-
-  private final Map<String, String> reasons = new HashMap<>();
-  private final Map<String, List<Value>> values = new HashMap<>();
-  private boolean upsetsTotals;
-
-  FailedRows(SinkContext context, MappedRows rows) {
-    this.rows = rows;
+  static FailedRows of(SinkContext context, MappedRows rows) {
     OutputPlan output = context.plan().output();
-    keyOfTotals =
-        new FieldNames(
-            output.rollups().isEmpty()
-                ? List.of()
-                : output.key().stream()
-                    .map(part -> output.columns().get(part.column()).name())
-                    .toList());
+    // Without roll-ups, a row under the wrong key takes nothing from the others.
+    FieldNames keyOfTotals =
+        new FieldNames(output.rollups().isEmpty() ? List.of() : MappedRows.keyColumns(output));
+    FailedRows failed = new FailedRows(new HashMap<>(), new ArrayList<>(), new HashSet<>());
     try (Stream<StoredRow> stored = context.outbox().all()) {
-      stored.forEach(this::examine);
+      stored.forEach(row -> failed.examine(row, rows, keyOfTotals));
     }
+    return failed;
   }
 
-  /** Each one's key, with the reason. */
-  Map<String, String> reasons() {
-    return reasons;
-  }
-
-  /** Each one's values, with a {@link Value.Failure} where it has none. */
-  Collection<List<Value>> values() {
-    return values.values();
-  }
-
-  /** Whether a key cell has failed, so that what it has rolled up is missing from another row. */
-  boolean upsetsTotals() {
-    return upsetsTotals;
-  }
-
-  private void examine(StoredRow row) {
+  private void examine(StoredRow row, MappedRows rows, FieldNames keyOfTotals) {
     Map<String, String> failures = ValueJson.parseFailures(row.cells());
     if (failures.isEmpty() && !ErrorTexts.mayBeIn(row.cells())) {
       return;
@@ -61,7 +44,7 @@ final class FailedRows {
     failures.forEach(
         (column, cause) -> {
           if (keyOfTotals.has(column)) {
-            upsetsTotals = true;
+            upsettingTotals.add(row.key());
             refuse(row, column, cause);
           }
         });
@@ -69,8 +52,10 @@ final class FailedRows {
     for (int column = 0; column < cells.size(); column++) {
       if (cells.get(column) instanceof Value.Failure failure) {
         refuse(row, rows.column(column).orElseThrow().name(), failure.cause());
-        values.put(row.key(), cells);
       }
+    }
+    if (cells.stream().anyMatch(Value.Failure.class::isInstance)) {
+      values.add(cells);
     }
   }
 

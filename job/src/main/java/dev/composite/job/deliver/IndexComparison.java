@@ -28,30 +28,15 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
     ALL
   }
 
-  /**
-   * A row, or its removal, that the target lacks.
-   *
-   * @param columns those whose values are known to differ
-   */
-  private record VersionMismatch(StoredRow row, @Nullable RowVersion held, List<String> columns) {
-    long heldVersion() {
-      return held == null ? 0 : held.version();
-    }
-
+  /** A row, or its removal, that the target lacks. */
+  private record LackedRow(StoredRow row, DifferenceKind kind, List<String> columns, long held) {
     /** A store that was restored may have an older version than the target, but none falls. */
     StoredRow toSend() {
-      return row.atVersion(Math.max(row.version(), heldVersion()));
+      return row.atVersion(Math.max(row.version(), held));
     }
 
     Difference describe() {
-      if (held == null || held.removed()) {
-        return new Difference(row.key(), DifferenceKind.MISSING, List.of(), heldVersion());
-      }
-      if (row.isRemoved()) {
-        return new Difference(row.key(), DifferenceKind.EXTRA, List.of(), held.version());
-      }
-      List<String> differing = columns.isEmpty() ? THE_VERSION : columns;
-      return new Difference(row.key(), DifferenceKind.CHANGED, differing, held.version());
+      return new Difference(row.key(), kind, columns, held);
     }
   }
 
@@ -63,16 +48,15 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
   /** Hands over what the target lacks, a page at a time and removals first. */
   void mend(Depth depth, Consumer<List<StoredRow>> send) {
     if (depth != Depth.VERSIONS || !index.checksum().equals(outbox.checksum())) {
-      compare(depth, page -> send.accept(page.stream().map(VersionMismatch::toSend).toList()));
+      compare(depth, page -> send.accept(page.stream().map(LackedRow::toSend).toList()));
     }
   }
 
   void report(Consumer<Difference> differences) {
-    compare(
-        Depth.VALUES, page -> page.stream().map(VersionMismatch::describe).forEach(differences));
+    compare(Depth.VALUES, page -> page.stream().map(LackedRow::describe).forEach(differences));
   }
 
-  private void compare(Depth depth, Consumer<List<VersionMismatch>> mismatches) {
+  private void compare(Depth depth, Consumer<List<LackedRow>> mismatches) {
     for (List<RowVersion> page = index.liveAfter("", StatementBatch.SIZE);
         !page.isEmpty();
         page = index.liveAfter(page.get(page.size() - 1).key(), StatementBatch.SIZE)) {
@@ -81,15 +65,18 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
     outbox.changes(false, 0, Shards.one(), shard -> page -> mismatches.accept(among(page, depth)));
   }
 
-  private List<VersionMismatch> ghostsAmong(List<RowVersion> page) {
-    Map<String, RowVersion> held = new LinkedHashMap<>();
-    page.forEach(row -> held.put(row.key(), row));
+  private List<LackedRow> ghostsAmong(List<RowVersion> page) {
+    Map<String, Long> held = new LinkedHashMap<>();
+    page.forEach(row -> held.put(row.key(), row.version()));
     return outbox.removalsAmong(held.keySet()).stream()
-        .map(removal -> new VersionMismatch(removal, held.get(removal.key()), List.of()))
+        .map(
+            row ->
+                new LackedRow(
+                    row, DifferenceKind.EXTRA, List.of(), held.getOrDefault(row.key(), 0L)))
         .toList();
   }
 
-  private List<VersionMismatch> among(List<StoredRow> page, Depth depth) {
+  private List<LackedRow> among(List<StoredRow> page, Depth depth) {
     Map<String, RowVersion> target = index.lookUp(page.stream().map(StoredRow::key).toList());
     Map<String, List<String>> edited =
         index.differing(
@@ -97,16 +84,18 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
                 .filter(row -> needsValues(row, target.get(row.key()), depth))
                 .map(rows::toTarget)
                 .toList());
-    List<VersionMismatch> mismatches = new ArrayList<>();
+    List<LackedRow> mismatches = new ArrayList<>();
     for (StoredRow row : page) {
       RowVersion held = target.get(row.key());
-      List<String> columns = edited.getOrDefault(row.key(), List.of());
-      if (depth == Depth.ALL
-          || held == null
-          || held.removed()
+      if (held == null || held.removed()) {
+        mismatches.add(
+            new LackedRow(
+                row, DifferenceKind.MISSING, List.of(), held == null ? 0 : held.version()));
+      } else if (depth == Depth.ALL
           || held.version() < row.version()
-          || !columns.isEmpty()) {
-        mismatches.add(new VersionMismatch(row, held, columns));
+          || edited.containsKey(row.key())) {
+        List<String> columns = edited.getOrDefault(row.key(), THE_VERSION);
+        mismatches.add(new LackedRow(row, DifferenceKind.CHANGED, columns, held.version()));
       }
     }
     return mismatches;

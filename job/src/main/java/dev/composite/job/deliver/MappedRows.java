@@ -1,7 +1,5 @@
 package dev.composite.job.deliver;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.composite.config.plan.OutputPlan;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
@@ -22,9 +20,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads stored rows as one target's columns, on any thread. */
@@ -52,10 +50,7 @@ public final class MappedRows {
   /** What a connector is told of the table. The supplier reads its live rows. */
   public TargetLayout layout(Plan plan, Supplier<Stream<StoredRow>> live) {
     OutputPlan output = plan.output();
-    List<Integer> key =
-        output.key().stream()
-            .map(part -> indexOf(output.columns().get(part.column()).name()))
-            .toList();
+    List<Integer> key = keyColumns(output).stream().map(this::indexOf).toList();
     return new TargetLayout(
         plan.id(),
         plan.zone(),
@@ -63,6 +58,10 @@ public final class MappedRows {
         key.contains(FieldNames.ABSENT) ? List.of() : key,
         output.allFields() && mapping.columns().isEmpty(),
         () -> live.get().map(this::values));
+  }
+
+  static List<String> keyColumns(OutputPlan output) {
+    return output.key().stream().map(part -> output.columns().get(part.column()).name()).toList();
   }
 
   /** Empty under {@code columns: all} while no source has shown the field. */
@@ -89,11 +88,11 @@ public final class MappedRows {
 
   /** Differs for two mappings that write any name from another column. */
   String shape() {
-    return IntStream.range(0, names.size())
-        .mapToObj(
-            index ->
-                names.get(index) + "=" + column(index).map(TableLayout.Column::name).orElse(""))
-        .collect(joining(","));
+    StringJoiner shape = new StringJoiner(",");
+    for (int index = 0; index < names.size(); index++) {
+      shape.add(names.get(index) + "=" + column(index).map(TableLayout.Column::name).orElse(""));
+    }
+    return shape.toString();
   }
 
   Schema columns() {
@@ -117,9 +116,11 @@ public final class MappedRows {
   boolean fits(TargetRow row, Map<String, String> refused) {
     long bytes = row.removed() ? 0 : row.bytes(names);
     long most = mapping.maxRowBytes();
-if (bytes > most) {
-      refused.put(row.key(), String.format(Locale.ROOT, "it has %,d bytes, and `maxRowBytes` is %,d", bytes, most));
-}
+    if (bytes > most) {
+      refused.put(
+          row.key(),
+          String.format(Locale.ROOT, "it has %,d bytes, and `maxRowBytes` is %,d", bytes, most));
+    }
     return bytes <= most;
   }
 

@@ -5,13 +5,16 @@ import static java.util.stream.Collectors.toMap;
 import dev.composite.config.table.Status;
 import dev.composite.config.value.ValueException;
 import dev.composite.spi.MessageWriter;
+import dev.composite.spi.RowVersion;
 import dev.composite.spi.TargetMessage;
 import dev.composite.spi.TargetRow;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.delivery.MessageKeys;
 import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,22 +26,29 @@ import org.slf4j.LoggerFactory;
 /**
  * For a {@link MessageWriter}. Reading its target through is costly, so that is done only when the
  * store does not know it, or it has lost messages. It is then sent every row, and loses its ghosts.
+ *
+ * <p>A ghost is a live message key that no row is known to have, as after {@code composite delete}.
+ * Ghosts are noted in the store, so that neither their number nor a crash matters.
  */
 final class MessageStrategy implements ReconcileStrategy {
   private static final Logger LOG = LoggerFactory.getLogger(MessageStrategy.class);
+  private static final String NO_ROW = "";
 
   private final SinkContext context;
   private final RowFeed feed;
   private final MessageWriter writer;
   private final String shape;
-  private final GhostKeys ghosts;
+  private final MessageKeys keys;
+
+  /** An earlier task may have noted some. */
+  private boolean mayHaveGhosts = true;
 
   MessageStrategy(RowFeed feed, MessageWriter writer, String shape) {
     this.feed = feed;
     this.writer = writer;
     this.shape = writer.incarnation() + shape;
     context = feed.context();
-    ghosts = new GhostKeys(context.ledger().keys());
+    keys = context.ledger().keys();
   }
 
   @Override
@@ -50,7 +60,7 @@ final class MessageStrategy implements ReconcileStrategy {
     }
     if (!isKnown || feed.hasMissedRemovals(table)) {
       LOG.info("{}: it is read through, and sent every row", context.ledger().name());
-      context.ledger().keys().releaseAll();
+      keys.releaseAll();
       readThrough(table.version());
     } else if (isMending || writer.hasLostMessages()) {
       LOG.warn("{}: it may lack rows, and is sent every row", context.ledger().name());
@@ -74,15 +84,31 @@ final class MessageStrategy implements ReconcileStrategy {
   /** The ghosts go last, since only the sending of the rows shows which message keys they have. */
   @Override
   public void afterWindow(BooleanSupplier reopen) {
-    ghosts.drain(this::removeGhosts);
+    while (mayHaveGhosts) {
+      List<String> page = keys.pageOwnedBy(NO_ROW);
+      mayHaveGhosts = !page.isEmpty();
+      if (mayHaveGhosts) {
+        removeGhosts(page);
+        keys.release(page);
+      }
+    }
     writer.savePositions();
   }
 
   private void readThrough(long removalsVersion) throws IOException {
-    writer.list(ghosts::note);
-    feed.checkShrinking(ghosts::count);
+    writer.list(this::noteGhosts);
+    feed.checkShrinking(() -> keys.countOwnedBy(NO_ROW));
     feed.record(new DeliveryProgress(shape, 0, removalsVersion));
     writer.restart();
+  }
+
+  /** Takes the next page of the target's keys, of which each one's last stands. */
+  private void noteGhosts(List<RowVersion> page) {
+    Map<String, RowVersion> last = new HashMap<>();
+    page.forEach(message -> last.put(message.key(), message));
+    keys.release(last.values().stream().filter(RowVersion::removed).map(RowVersion::key).toList());
+    last.values().removeIf(RowVersion::removed);
+    keys.claim(last.keySet(), NO_ROW);
   }
 
   /** A ghost stands for no row, under which its refusal could be listed. */
@@ -123,11 +149,12 @@ final class MessageStrategy implements ReconcileStrategy {
     }
     feed.write(List.copyOf(wrong.values()));
     // A row that is yet to be sent may claim one, and must not be removed meanwhile.
-    ghosts.add(unowned);
+    keys.claim(unowned, NO_ROW);
+    mayHaveGhosts |= !unowned.isEmpty();
   }
 
   private Map<String, StoredRow> ownersOf(List<String> messageKeys) {
-    Map<String, String> owners = context.ledger().keys().ownersOf(messageKeys);
+    Map<String, String> owners = keys.ownersOf(messageKeys);
     Map<String, StoredRow> stored = context.outbox().find(Set.copyOf(owners.values()));
     return owners.entrySet().stream()
         .filter(owner -> stored.containsKey(owner.getValue()))

@@ -52,9 +52,11 @@ final class RowFeed implements AutoCloseable {
   private final LongAdder sentSinceRecord = new LongAdder();
   private final LongAdder refusedSinceRecord = new LongAdder();
   private BiConsumer<List<StoredRow>, Set<String>> listener = (page, refused) -> {};
+
+  /** Read at its first use, so that no failure of the constructor leaves the writer open. */
   private @Nullable DeliveryProgress recorded;
 
-  /** It closes the writer. Nothing here can fail, and so leave that open. */
+  /** It closes the writer. */
   RowFeed(SinkContext context, MappedRows rows, RowWriter writer, RefusalTracker refusals) {
     this.context = context;
     this.rows = rows;

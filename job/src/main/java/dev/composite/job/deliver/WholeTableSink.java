@@ -71,7 +71,7 @@ final class WholeTableSink implements TargetSink {
         && table.state().status() == Status.UP_TO_DATE
         && isLevel
         && !ledger.findings().hasRefusals()) {
-      new KnownGaps(context).learn();
+      Gaps.learn(context);
       revisionLearned = table.revision();
     }
   }
@@ -90,12 +90,14 @@ final class WholeTableSink implements TargetSink {
     Instant began = context.clock().instant();
     context.checkFence();
     Gaps gaps = Gaps.of(context);
-    FailedRows failed = new FailedRows(context, rows);
+    FailedRows failed = FailedRows.of(context, rows);
     boolean replacesAll = !(target instanceof CellTarget);
     Optional<String> gap =
         gaps.ofValues().or(() -> gaps.ofRows().filter(why -> replacesAll && removes(table, sent)));
     boolean isSafe =
-        gap.isEmpty() && !failed.upsetsTotals() && (!replacesAll || failed.reasons().isEmpty());
+        gap.isEmpty()
+            && failed.upsettingTotals().isEmpty()
+            && (!replacesAll || failed.reasons().isEmpty());
     Map<String, String> refused = new HashMap<>(failed.reasons());
     awaited = gap.isPresent() ? gaps : null;
     if (isSafe) {

@@ -39,7 +39,6 @@ public final class NoticeSink {
   private final NoticeTarget target;
   private final TargetLedger ledger;
   private final Runnable fence;
-  private final JobScope job;
   private final Clock clock;
   private final Notices notices;
   private final NoticeQueue queue;
@@ -52,7 +51,7 @@ public final class NoticeSink {
     this.target = target;
     this.ledger = ledger;
     this.fence = fence;
-    job = ledger.job();
+    JobScope job = ledger.job();
     clock = job.clock();
     notices = new Notices(job.id(), target, clock);
     queue = new NoticeQueue(job, target.label());
@@ -61,7 +60,7 @@ public final class NoticeSink {
 
   public void deliver(StoredComposite table) {
     if (table.revision() != revision) {
-      Activity activity = new ActivityReader(job.store()).read(job.id());
+      Activity activity = new ActivityReader(ledger.job().store()).read(ledger.job().id());
       // Elsewhere, the command that runs the job raises the alarm.
       if (table.onCluster() || activity.errors().stream().noneMatch(Activity.Entry::isOfTheJob)) {
         enqueue(activity);

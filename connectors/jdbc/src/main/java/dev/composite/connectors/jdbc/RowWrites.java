@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class RowWrites {
   private final TableDialect dialect;
   private final ZoneId zone;
-  private final BoundTable target;
   private final TableShape shape;
   private final TableStatements sql;
   private final List<Integer> written;
@@ -35,15 +34,14 @@ final class RowWrites {
   RowWrites(TableDialect dialect, TableStatements sql) {
     this.dialect = dialect;
     this.sql = sql;
-    target = sql.target();
     shape = sql.shape();
     zone = shape.layout().zone();
     written = shape.written();
     columns = written.stream().map(shape::columnOf).toList();
     roundings = columns.stream().map(dialect::rounding).toList();
-    List<String> adoptedBy = shape.table().hasOnlyOurRows() ? List.of() : target.matchOn();
+    List<String> adoptedBy = shape.table().hasOnlyOurRows() ? List.of() : sql.target().matchOn();
     matchOn = adoptedBy.stream().map(name -> columns.indexOf(shape.table().get(name))).toList();
-    for (Map.Entry<String, String> fixed : target.defaults().entrySet()) {
+    for (Map.Entry<String, String> fixed : sql.target().defaults().entrySet()) {
       TableColumn column = shape.table().get(fixed.getKey());
       defaults.add(dialect.parameter(Value.of(fixed.getValue()), column, zone));
     }
@@ -106,7 +104,7 @@ final class RowWrites {
             shape.layout().composite(),
             row.version(),
             dialect.parameter(time, shape.events().get(Bookkeeping.EVENT_TIME), zone)));
-    if (target.deletes()) {
+    if (sql.target().deletes()) {
       batches.add(sql.delete(), List.of(row.key()));
     } else {
       batches.add(
@@ -129,7 +127,7 @@ final class RowWrites {
     if (ofTheApp > 1) {
       throw new ValueException(
           "%s of the app's rows match it on %s; remove all but one"
-              .formatted(ofTheApp, String.join(", ", target.matchOn())));
+              .formatted(ofTheApp, String.join(", ", sql.target().matchOn())));
     }
     if (keys.isEmpty()) {
       return false;

@@ -81,11 +81,6 @@ record SqliteTables(Database database) implements TableDialect {
   }
 
   @Override
-  public boolean hasRowLocks() {
-    return false;
-  }
-
-  @Override
   public boolean hasTriggers(String table) throws SQLException {
     return !database.texts(DEFINITIONS, "trigger", table).isEmpty();
   }

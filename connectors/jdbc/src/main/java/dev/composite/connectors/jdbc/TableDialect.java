@@ -94,7 +94,7 @@ interface TableDialect {
 
   /** Whether several connections can write one table at the same time. */
   default boolean hasRowLocks() {
-    return true;
+    return !lockingRead().isEmpty();
   }
 
   default String lockingRead() {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import dev.composite.spi.ConnectorException;
+import dev.composite.spi.TargetLayout;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -99,15 +100,13 @@ record TableSetup(
   }
 
   private List<String> missingColumns() {
-    List<Integer> undeclared =
-        missing.stream().filter(index -> before.layout().typeOf(index).isEmpty()).toList();
+    TargetLayout layout = before.layout();
+    List<Integer> undeclared = missing.stream().filter(at -> layout.typeOf(at).isEmpty()).toList();
     Map<Integer, FieldType> seen = undeclared.isEmpty() ? Map.of() : typesOfValues(undeclared);
     List<String> columns = new ArrayList<>();
     for (int index : missing) {
-      FieldType type =
-          before.layout().typeOf(index).orElse(seen.getOrDefault(index, FieldType.TEXT));
-      columns.add(
-          dialect.quote(before.layout().names().get(index)) + " " + dialect.columnType(type));
+      FieldType type = layout.typeOf(index).orElse(seen.getOrDefault(index, FieldType.TEXT));
+      columns.add(dialect.quote(layout.names().get(index)) + " " + dialect.columnType(type));
     }
     return columns;
   }
@@ -149,7 +148,6 @@ record TableSetup(
         }
         String rest =
             Stream.concat(changes.stream().skip(done), later.stream()).collect(joining("; "));
-
         throw ConnectorException.misconfigured(
             "Connection `" + target.connection().name() + "` cannot set the table up",
             Database.plain(refused),
