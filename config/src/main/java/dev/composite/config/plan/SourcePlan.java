@@ -36,7 +36,12 @@ public record SourcePlan(
 
   public record MatchField(int position, Coercion coercion) implements Serializable {}
 
-  public boolean isKeyed() {
+  /** Whether a release before state format 8 may have given its rows other values. */
+public boolean hasCorrectedValues() {
+return shaping.calculates() || origin.reading().decimalMark() != null;
+}
+
+public boolean isKeyed() {
     return !shaping.key().isEmpty() || origin.identifiesRows();
   }
 

@@ -56,9 +56,5 @@ public final class LogSource extends FetchingSource<Batch> {
   /** The tables have their rows only as they were shaped, so a new snapshot must correct them. */
   @Override
   protected boolean startsOverIfOutdated() {
-    return logged.sources().stream()
-        .anyMatch(
-            source ->
-                source.shaping().calculates() || source.origin().reading().decimalMark() != null);
-  }
+    return logged.sources().stream().anyMatch(SourcePlan::hasCorrectedValues);}
 }

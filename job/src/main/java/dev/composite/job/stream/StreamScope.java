@@ -53,7 +53,7 @@ public record StreamScope(String id, SourcePlan source, Boundedness boundedness,
   public boolean mustReplay(int version) {
     Shaping shaping = source.shaping();
     return StateFormat.isOutdated(version)
-        && shaping.calculates()
+        && source.hasCorrectedValues()
         && shaping.key().stream()
             .noneMatch(field -> shaping.computed().containsKey(field) || isDated(field));
   }
