@@ -22,7 +22,12 @@ public interface RecordSource extends Origin {
     /** It is stored, and so must hold no secret. */
     String save();
 
-    /** After {@link #readOn}: what the system that was read says of itself. */
+    /** Before {@link #readOn}: the same cursor, told what time it is by the job's clock. */
+default Cursor asOf(Instant now) {
+return this;
+}
+
+/** After {@link #readOn}: what the system that was read says of itself. */
     default Ancestry ancestry() {
       return Ancestry.UNKNOWN;
     }
@@ -74,8 +79,4 @@ public interface RecordSource extends Origin {
     };
   }
 
-  /** What the job calls. A cursor that must tell the past from the future overrides this one. */
-  default Cursor cursorAt(String saved, Instant now) {
-    return cursorAt(saved);
   }
-}

@@ -1,5 +1,6 @@
 package dev.composite.config.plan;
 
+import static java.util.Objects.requireNonNull;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.gate.Thresholds;
 import dev.composite.config.value.FieldNames;
@@ -78,7 +79,7 @@ public record Plan(
   /** Those of the sources and of the targets. */
   public List<NamedConnection> connections() {
     return Stream.concat(
-            sources.stream().flatMap(source -> source.origin().through().stream()),
+            sources.stream().flatMap(source -> Stream.ofNullable(source.origin().connection())),
             targets.stream().map(Target::connection))
         .distinct()
         .toList();
@@ -90,7 +91,7 @@ public record Plan(
         .filter(source -> source.origin().isLog())
         .collect(
             Collectors.groupingBy(
-                source -> source.origin().through().orElseThrow().name(),
+                source -> requireNonNull(source.origin().connection()).name(),
                 TreeMap::new,
                 Collectors.toList()));
   }

@@ -138,7 +138,8 @@ final class SourcePlanner extends SourceContext {
       checks.invalid(
           "read", "Only a `table` in PostgreSQL has a log to follow. Remove `read: log`.");
     }
-    if (origin.isStream() && origin.through().map(used -> used.definition().reuse()).isPresent()) {
+    NamedConnection used = origin.connection();
+if (origin.isStream() && used != null && used.definition().reuse() != null) {
       String message =
           "`reuse` does nothing to a stream, which is never read whole. Remove it from `%s`.";
       checks.report("connection", ProblemCode.NO_EFFECT, message.formatted(source.connection()));

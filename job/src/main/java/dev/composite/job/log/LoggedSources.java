@@ -27,7 +27,7 @@ public record LoggedSources(Plan plan, String connectionName) implements Seriali
   }
 
   NamedConnection connection() {
-    return sources().get(0).origin().through().orElseThrow();
+    return requireNonNull(sources().get(0).origin().connection());
   }
 
   String label() {

@@ -35,14 +35,9 @@ final class ConsistentRead implements AutoCloseable {
     for (SourcePlan source : sources) {
       Duration every =
           boundedness == Boundedness.BOUNDED ? Duration.ZERO : source.origin().reading().every();
-      List<Object> key =
-          source
-              .origin()
-              .through()
-              .filter(connection -> source.origin() instanceof RecordSource && shares(connection))
-              .map(connection -> List.<Object>of(connection.name(), every))
-              .orElse(List.of(source.index()));
-      groups.computeIfAbsent(key, absent -> new ArrayList<>()).add(source);
+      NamedConnection connection = source.origin().connection();
+List<Object> key = connection != null && source.origin() instanceof RecordSource && shares(connection) ? List.of(connection.name(), every) : List.of(source.index());
+groups.computeIfAbsent(key, absent -> new ArrayList<>()).add(source);
     }
     return groups.values();
   }

@@ -85,11 +85,9 @@ final class CursorPoller implements Poller {
   private Optional<Read> poll(CursorState state, Position position, PollOutput output)
       throws IOException {
     kept.records().numberAfter(state.forgotten());
-    RecordSource.Cursor cursor =
-        together.of(origin).cursorAt(state.cursor(), polled.options().clock().instant());
-    LatestRow.LatestRowFinder latestRows =
-        new LatestRow.LatestRowFinder(new RowTimes(origin, cursor), state.landmark());
-    long beforeRead = kept.records().lastSequence();
+    RecordSource.Cursor cursor = cursorAt(state.cursor());
+LatestRow.LatestRowFinder latestRows = new LatestRow.LatestRowFinder(new RowTimes(origin, cursor), state.landmark());
+long beforeRead = kept.records().lastSequence();
     RecordShaper shaper = guard.newShaper();
     FutureRows future = new FutureRows();
     List<KeptRecord> page = new ArrayList<>();
@@ -166,16 +164,14 @@ final class CursorPoller implements Poller {
   }
 
   private RestoreCheck checkForRestore(CursorState saved, boolean hasMoved) throws IOException {
-    return new RestoreCheck(
-        together.of(origin),
-        kept,
-        guard.newShaper(),
-        saved,
-        hasMoved,
-        polled.options().clock().instant());
-  }
+    return new RestoreCheck(new RowTimes(origin, cursorAt("")), kept, guard.newShaper(), saved, hasMoved);
+}
 
-  /**
+private RecordSource.Cursor cursorAt(String saved) {
+return together.of(origin).cursorAt(saved).asOf(polled.options().clock().instant());
+}
+
+/**
    * Returns where to start again, if any row is forgotten or has gone back. Those that still hold
    * come back then.
    */

@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import dev.composite.spi.SourceFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.FieldNames;
@@ -30,8 +31,9 @@ record Recording(RecordSink sink, Writer lines) implements RecordSink {
     BAD_RECORD
   }
 
-  static void replay(InputStream recorded, RecordSink sink) throws IOException {
-    BufferedReader lines = new BufferedReader(new InputStreamReader(recorded, UTF_8));
+  /** Makes the calls again, ends with one more assumption, and returns the sink. */
+static RecordSink replay(SourceFile recorded, String assumption, RecordSink sink) throws IOException {
+    BufferedReader lines = new BufferedReader(new InputStreamReader(recorded.opener().open(), UTF_8));
     KeptFields kept = new KeptFields();
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       String[] call = Json.read(line, String[].class);
@@ -44,9 +46,9 @@ record Recording(RecordSink sink, Writer lines) implements RecordSink {
         case ASSUMPTION -> sink.assume(call[1]);
         case RECORD -> sink.record(kept.read(fields, () -> call[1]));
         case BAD_RECORD ->
-            sink.record(RawRecord.bad(() -> call[1], Json.read(fields, String.class)));
-      }
-    }
+            sink.record(RawRecord.bad(() -> call[1], Json.read(fields, String.class))); } }
+sink.assume(assumption);
+return sink;
   }
 
   @Override

@@ -44,21 +44,14 @@ final class RestoreCheck implements RecordSink {
   /** The latest time of a row that is no newer than the kept one. A backup is at least that new. */
   private @Nullable BigDecimal lastShared;
 
-  /** Whether it has moved says if the connection has been changed since the cursor was saved. */
-  RestoreCheck(
-      RecordSource origin,
-      KeptSource kept,
-      RecordShaper shaper,
-      CursorState saved,
-      boolean hasMoved,
-      Instant now)
-      throws IOException {
+  /** It reads on from the first row. A connection has moved if it was changed since the save. */
+  RestoreCheck(RowTimes times, KeptSource kept, RecordShaper shaper, CursorState saved, boolean hasMoved) throws IOException {
     this.kept = kept;
     this.shaper = shaper;
     this.saved = saved;
     this.hasMoved = hasMoved;
-    cursor = origin.cursorAt("", now);
-    times = new RowTimes(origin, cursor);
+    this.times = times;
+cursor = times.cursor();
     cursor.readOn(this);
     comparePage();
   }

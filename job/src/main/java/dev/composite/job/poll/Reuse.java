@@ -1,5 +1,6 @@
 package dev.composite.job.poll;
 
+import static java.util.Objects.requireNonNull;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.value.Keys;
@@ -14,74 +15,58 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
-/** One source's snapshot. A build or a preview may read it; every job but a preview renews it. */
-record Reuse(
-    Duration duration,
-    ReadOptions options,
-    String name,
-    NamedConnection connection,
-    String details) {
-  /** A snapshot's content, which must be closed. */
-  record Restored(ScratchFile content, SourceFile file, String assumption)
-      implements AutoCloseable {
-    @Override
-    public void close() {
-      content.close();
-    }
-  }
+/**
+ * One source's snapshot, if its connection has {@code reuse}. A build or a preview may read it, and every job but a preview renews it.
+ *
+ * @param details they tell apart what is read at one location
+ */
+record Reuse(Origin origin, String details, ReadOptions options) {
+/** Reads a snapshot's content, and notes the assumption that says so. */
+interface SnapshotReader<T> {
+T read(SourceFile content, String assumption) throws IOException;
+}
 
-  /**
-   * Empty unless the source's connection has `reuse`. The details tell apart what it reads there.
-   */
-  static Optional<Reuse> of(Origin origin, String details, ReadOptions options) {
-    return origin
-        .through()
-        .flatMap(
-            through ->
-                through
-                    .definition()
-                    .reuseTime()
-                    .map(time -> new Reuse(time, options, origin.location(), through, details)));
-  }
+boolean isWanted() {
+return duration().isPresent();
+}
 
-  /** One whose content no longer has its fingerprint is passed over. */
-  Optional<Restored> restore() throws IOException {
-    if (options.freshness() != ReadOptions.Reread.REUSED) {
-      return Optional.empty();
-    }
-    ScratchFile content = new ScratchFile();
-    Optional<Restored> restored = Optional.empty();
-    try (Store store = Store.open(options.realStore())) {
-      Optional<Snapshots.SavedRead> found =
-          new Snapshots(store, store.clock()).restore(key(), duration, content.output());
-      SourceFile file = content.asSource(name);
-      if (found.isPresent() && found.get().fingerprint().equals(file.stamp())) {
-        String taken = "the snapshot of " + found.get().takenAt().truncatedTo(ChronoUnit.SECONDS);
-        String assumption = taken + " is reused; `build --fresh` or `recompute` reads it again";
-        restored = Optional.of(new Restored(content, file, assumption));
-      }
-      return restored;
-    } finally {
-      if (restored.isEmpty()) {
-        content.close();
-      }
-    }
-  }
+/** Empty if there is none to use. One that no longer has its fingerprint is passed over. */
+<T> Optional<T> restore(SnapshotReader<T> reader) throws IOException {
+if (!isWanted() || options.freshness() != ReadOptions.Reread.REUSED) {
+return Optional.empty();
+}
+try (ScratchFile content = new ScratchFile()) {
+Optional<Snapshots.SavedRead> found;
+try (Store store = Store.open(options.realStore())) {
+found = new Snapshots(store, store.clock()).restore(key(), duration().orElseThrow(), content.output());
+}
+SourceFile file = content.asSource(origin.location());
+if (found.isEmpty() || !found.get().fingerprint().equals(file.stamp())) {
+return Optional.empty();
+}
+String taken = "the snapshot of " + found.get().takenAt().truncatedTo(ChronoUnit.SECONDS);
+return Optional.of(reader.read(file, taken + " is reused; `build --fresh` or `recompute` reads it again"));
+}
+}
 
-  /** For a read that has proved to be readable, and that began at a given time. */
-  void keep(SourceFile file, Instant began) throws IOException {
-    if (!options.isPreview()) {
-      try (Store store = options.openStore();
-          InputStream content = file.opener().open()) {
-        new Snapshots(store, store.clock())
-            .keep(key(), new Snapshots.SavedRead(file.stamp(), began), duration, content);
-      }
-    }
-  }
+/** For a read that has proved to be readable, and that began at a given time. */
+void keep(SourceFile file, Instant began) throws IOException {
+if (isWanted() && !options.isPreview()) {
+try (Store store = options.openStore();
+InputStream content = file.opener().open()) {
+Snapshots.SavedRead read = new Snapshots.SavedRead(file.stamp(), began);
+new Snapshots(store, store.clock()).keep(key(), read, duration().orElseThrow(), content);
+}
+}
+}
 
-  /** A reference may come to stand for another server, while the connection reads as before. */
+private Optional<Duration> duration() {
+return Optional.ofNullable(origin.connection()).flatMap(used -> used.definition().reuseTime());
+}
+
+/** A reference may come to stand for another server, while the connection reads as before. */
   private String key() {
-    return Keys.sha256(
-        String.join("\n", connection.identity(), connection.resolve().identity(), name, details));
-  }
+    NamedConnection used = requireNonNull(origin.connection());
+return Keys.sha256(String.join("\n", used.identity(), used.resolve().identity(), origin.location(), details));
+}
 }

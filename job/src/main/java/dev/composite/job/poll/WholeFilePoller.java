@@ -22,7 +22,7 @@ final class WholeFilePoller implements Poller {
   private final SchemaDriftGuard guard;
   private final FileListing listing;
   private final PartialWriteGuard partialWrites;
-  private final Optional<Reuse> reuse;
+  private final Reuse reuse;
   private final FileFingerprints fingerprints = new FileFingerprints();
   private final BrokenFiles brokenFiles = new BrokenFiles();
 
@@ -32,29 +32,25 @@ final class WholeFilePoller implements Poller {
     this.guard = guard;
     partialWrites = new PartialWriteGuard(polled);
     listing = new FileListing(origin);
-    reuse = Reuse.of(origin, "", polled.options());
+    reuse = new Reuse(origin, "", polled.options());
   }
 
   @Override
   public Optional<Read> poll(Position position, PollOutput output)
       throws InterruptedException, IOException {
-    try (Reuse.Restored restored = reuse.isEmpty() ? null : reuse.get().restore().orElse(null)) {
-      if (restored != null) {
-        return Optional.of(
-            new Read(
-                restored.file().stamp(),
-                read(List.of(restored.file()), List.of(restored.assumption()), output),
-                true));
-      }
-    }
-    Instant began = polled.options().clock().instant();
-    List<SourceFile> files = listing.listWhenStill(polled.options().clock());
+    Optional<Read> reused = reuse.restore((file, note) -> new Read(file.stamp(), read(List.of(file), List.of(note), output), true));
+if (reused.isPresent()) {
+return reused;
+}
+
+Instant began = polled.options().clock().instant();
+    List<SourceFile> files = listing.listWhenStill();
     if (files.isEmpty()) {
       throw listing.nothingMatches();
     }
     Optional<Read> read = partialWrites.watch(files, () -> readIfChanged(files, position, output));
-    if (read.isPresent() && reuse.isPresent() && files.size() == 1) {
-      reuse.get().keep(files.get(0), began);
+    if (read.isPresent() &&  files.size() == 1) {
+      reuse.keep(files.get(0), began);
     }
     return read;
   }

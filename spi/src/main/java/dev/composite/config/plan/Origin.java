@@ -27,10 +27,6 @@ public interface Origin extends Serializable {
     return null;
   }
 
-  default Optional<NamedConnection> through() {
-    return Optional.ofNullable(connection());
-  }
-
   /**
    * How records are taken, wherever they come from.
    *

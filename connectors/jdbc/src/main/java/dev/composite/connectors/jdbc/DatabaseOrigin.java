@@ -99,12 +99,13 @@ record DatabaseOrigin(
     return table.isEmpty() ? DeclaredKeys.NONE : TableKeys.of(connection, table);
   }
 
-  @Override
-  public Cursor cursorAt(String saved, Instant now) {
-    return new TableCursor(saved, this, now);
-  }
+  /** Until it is told the time, every row's is in the future, and so does not move it on. */
+@Override
+public Cursor cursorAt(String saved) {
+return new TableCursor(saved, this, Instant.EPOCH);
+}
 
-  private static boolean mayBePostgres(NamedConnection connection) {
+private static boolean mayBePostgres(NamedConnection connection) {
     return !connection
         .definition()
         .settings()

@@ -31,7 +31,8 @@ final class TableCursor implements RecordSource.Cursor {
   private static final Value INFINITY = Value.of("infinity");
   private static final Value MINUS_INFINITY = Value.of("-infinity");
 
-  private final DatabaseOrigin origin;
+  private final String saved;
+private final DatabaseOrigin origin;
   private final ZoneId zone;
   private final TimeMark time;
   private final NumberMarks numbers;
@@ -39,7 +40,8 @@ final class TableCursor implements RecordSource.Cursor {
 
   /** The text is what {@link #save} gave, or nothing for the first read. */
   TableCursor(String saved, DatabaseOrigin origin, Instant now) {
-    this.origin = origin;
+    this.saved = saved;
+this.origin = origin;
     zone = origin.reading().zone();
     List<Value> marks = saved.isEmpty() ? List.of(Value.EMPTY) : ValueJson.parseArray(saved);
     time = new TimeMark(marks.get(0), origin.lookback(), zone, now);
@@ -47,7 +49,12 @@ final class TableCursor implements RecordSource.Cursor {
   }
 
   @Override
-  public void readOn(RecordSink sink) {
+public TableCursor asOf(Instant now) {
+return new TableCursor(saved, origin, now);
+}
+
+@Override
+public void readOn(RecordSink sink) {
     new TableRecords(origin).readAfter(this, sink);
   }
 

@@ -49,7 +49,7 @@ final class LogFollower implements TransactionLog.ChangeListener, AutoCloseable 
         "id: t\ncolumns: all\nsources: [%s]\n%s"
             .formatted(sources, tables.length > 1 ? "union: {dedup: content-hash}" : ""));
     Plan plan = Workspace.load(folder, Connectors.installed()).planOf("t").orElseThrow();
-    connection = plan.sources().get(0).origin().through().orElseThrow();
+    connection = plan.sources().get(0).origin().connection();
     wanted =
         plan.sources().stream()
             .map(
