@@ -23,11 +23,11 @@ public interface RecordSource extends Origin {
     String save();
 
     /** Before {@link #readOn}: the same cursor, told what time it is by the job's clock. */
-default Cursor asOf(Instant now) {
-return this;
-}
+    default Cursor asOf(Instant now) {
+      return this;
+    }
 
-/** After {@link #readOn}: what the system that was read says of itself. */
+    /** After {@link #readOn}: what the system that was read says of itself. */
     default Ancestry ancestry() {
       return Ancestry.UNKNOWN;
     }
@@ -78,5 +78,4 @@ return this;
       }
     };
   }
-
-  }
+}

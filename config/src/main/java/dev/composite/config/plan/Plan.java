@@ -1,6 +1,7 @@
 package dev.composite.config.plan;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.gate.Thresholds;
 import dev.composite.config.value.FieldNames;

@@ -37,11 +37,11 @@ public record SourcePlan(
   public record MatchField(int position, Coercion coercion) implements Serializable {}
 
   /** Whether a release before state format 8 may have given its rows other values. */
-public boolean hasCorrectedValues() {
-return shaping.calculates() || origin.reading().decimalMark() != null;
-}
+  public boolean hasCorrectedValues() {
+    return shaping.calculates() || origin.reading().decimalMark() != null;
+  }
 
-public boolean isKeyed() {
+  public boolean isKeyed() {
     return !shaping.key().isEmpty() || origin.identifiesRows();
   }
 

@@ -139,7 +139,7 @@ final class SourcePlanner extends SourceContext {
           "read", "Only a `table` in PostgreSQL has a log to follow. Remove `read: log`.");
     }
     NamedConnection used = origin.connection();
-if (origin.isStream() && used != null && used.definition().reuse() != null) {
+    if (origin.isStream() && used != null && used.definition().reuse() != null) {
       String message =
           "`reuse` does nothing to a stream, which is never read whole. Remove it from `%s`.";
       checks.report("connection", ProblemCode.NO_EFFECT, message.formatted(source.connection()));

@@ -56,5 +56,6 @@ public final class LogSource extends FetchingSource<Batch> {
   /** The tables have their rows only as they were shaped, so a new snapshot must correct them. */
   @Override
   protected boolean startsOverIfOutdated() {
-    return logged.sources().stream().anyMatch(SourcePlan::hasCorrectedValues);}
+    return logged.sources().stream().anyMatch(SourcePlan::hasCorrectedValues);
+  }
 }

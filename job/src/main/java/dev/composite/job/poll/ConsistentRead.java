@@ -36,8 +36,11 @@ final class ConsistentRead implements AutoCloseable {
       Duration every =
           boundedness == Boundedness.BOUNDED ? Duration.ZERO : source.origin().reading().every();
       NamedConnection connection = source.origin().connection();
-List<Object> key = connection != null && source.origin() instanceof RecordSource && shares(connection) ? List.of(connection.name(), every) : List.of(source.index());
-groups.computeIfAbsent(key, absent -> new ArrayList<>()).add(source);
+      List<Object> key =
+          connection != null && source.origin() instanceof RecordSource && shares(connection)
+              ? List.of(connection.name(), every)
+              : List.of(source.index());
+      groups.computeIfAbsent(key, absent -> new ArrayList<>()).add(source);
     }
     return groups.values();
   }

@@ -86,8 +86,9 @@ final class CursorPoller implements Poller {
       throws IOException {
     kept.records().numberAfter(state.forgotten());
     RecordSource.Cursor cursor = cursorAt(state.cursor());
-LatestRow.LatestRowFinder latestRows = new LatestRow.LatestRowFinder(new RowTimes(origin, cursor), state.landmark());
-long beforeRead = kept.records().lastSequence();
+    LatestRow.LatestRowFinder latestRows =
+        new LatestRow.LatestRowFinder(new RowTimes(origin, cursor), state.landmark());
+    long beforeRead = kept.records().lastSequence();
     RecordShaper shaper = guard.newShaper();
     FutureRows future = new FutureRows();
     List<KeptRecord> page = new ArrayList<>();
@@ -164,14 +165,15 @@ long beforeRead = kept.records().lastSequence();
   }
 
   private RestoreCheck checkForRestore(CursorState saved, boolean hasMoved) throws IOException {
-    return new RestoreCheck(new RowTimes(origin, cursorAt("")), kept, guard.newShaper(), saved, hasMoved);
-}
+    return new RestoreCheck(
+        new RowTimes(origin, cursorAt("")), kept, guard.newShaper(), saved, hasMoved);
+  }
 
-private RecordSource.Cursor cursorAt(String saved) {
-return together.of(origin).cursorAt(saved).asOf(polled.options().clock().instant());
-}
+  private RecordSource.Cursor cursorAt(String saved) {
+    return together.of(origin).cursorAt(saved).asOf(polled.options().clock().instant());
+  }
 
-/**
+  /**
    * Returns where to start again, if any row is forgotten or has gone back. Those that still hold
    * come back then.
    */

@@ -40,7 +40,8 @@ record CursorState(
 
   /** Before the first row of what the connection points at now. */
   static CursorState beginningOf(RecordSource origin, String keyRecipe) {
-    Optional<ResolvedConnection> connection = Optional.ofNullable(origin.connection()).map(NamedConnection::resolve);
+    Optional<ResolvedConnection> connection =
+        Optional.ofNullable(origin.connection()).map(NamedConnection::resolve);
     List<Object> reading =
         List.of(
             connection.map(ResolvedConnection::identity),

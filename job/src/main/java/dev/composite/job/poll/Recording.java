@@ -1,6 +1,5 @@
 package dev.composite.job.poll;
 
-import dev.composite.spi.SourceFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.FieldNames;
@@ -10,9 +9,9 @@ import dev.composite.config.value.Schema;
 import dev.composite.job.record.KeptFields;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
+import dev.composite.spi.SourceFile;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -32,8 +31,10 @@ record Recording(RecordSink sink, Writer lines) implements RecordSink {
   }
 
   /** Makes the calls again, ends with one more assumption, and returns the sink. */
-static RecordSink replay(SourceFile recorded, String assumption, RecordSink sink) throws IOException {
-    BufferedReader lines = new BufferedReader(new InputStreamReader(recorded.opener().open(), UTF_8));
+  static RecordSink replay(SourceFile recorded, String assumption, RecordSink sink)
+      throws IOException {
+    BufferedReader lines =
+        new BufferedReader(new InputStreamReader(recorded.opener().open(), UTF_8));
     KeptFields kept = new KeptFields();
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       String[] call = Json.read(line, String[].class);
@@ -46,9 +47,11 @@ static RecordSink replay(SourceFile recorded, String assumption, RecordSink sink
         case ASSUMPTION -> sink.assume(call[1]);
         case RECORD -> sink.record(kept.read(fields, () -> call[1]));
         case BAD_RECORD ->
-            sink.record(RawRecord.bad(() -> call[1], Json.read(fields, String.class))); } }
-sink.assume(assumption);
-return sink;
+            sink.record(RawRecord.bad(() -> call[1], Json.read(fields, String.class)));
+      }
+    }
+    sink.assume(assumption);
+    return sink;
   }
 
   @Override

@@ -11,7 +11,6 @@ import dev.composite.spi.RecordSource;
 import dev.composite.store.sources.KeptRecord;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,13 +44,15 @@ final class RestoreCheck implements RecordSink {
   private @Nullable BigDecimal lastShared;
 
   /** It reads on from the first row. A connection has moved if it was changed since the save. */
-  RestoreCheck(RowTimes times, KeptSource kept, RecordShaper shaper, CursorState saved, boolean hasMoved) throws IOException {
+  RestoreCheck(
+      RowTimes times, KeptSource kept, RecordShaper shaper, CursorState saved, boolean hasMoved)
+      throws IOException {
     this.kept = kept;
     this.shaper = shaper;
     this.saved = saved;
     this.hasMoved = hasMoved;
     this.times = times;
-cursor = times.cursor();
+    cursor = times.cursor();
     cursor.readOn(this);
     comparePage();
   }

@@ -38,18 +38,21 @@ final class WholeFilePoller implements Poller {
   @Override
   public Optional<Read> poll(Position position, PollOutput output)
       throws InterruptedException, IOException {
-    Optional<Read> reused = reuse.restore((file, note) -> new Read(file.stamp(), read(List.of(file), List.of(note), output), true));
-if (reused.isPresent()) {
-return reused;
-}
+    Optional<Read> reused =
+        reuse.restore(
+            (file, note) ->
+                new Read(file.stamp(), read(List.of(file), List.of(note), output), true));
+    if (reused.isPresent()) {
+      return reused;
+    }
 
-Instant began = polled.options().clock().instant();
-    List<SourceFile> files = listing.listWhenStill();
+    Instant began = polled.options().clock().instant();
+    List<SourceFile> files = listing.listWhenStill(polled.options().clock());
     if (files.isEmpty()) {
       throw listing.nothingMatches();
     }
     Optional<Read> read = partialWrites.watch(files, () -> readIfChanged(files, position, output));
-    if (read.isPresent() &&  files.size() == 1) {
+    if (read.isPresent() && files.size() == 1) {
       reuse.keep(files.get(0), began);
     }
     return read;

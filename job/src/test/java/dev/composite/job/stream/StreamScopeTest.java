@@ -25,16 +25,16 @@ class StreamScopeTest {
   }
 
   @Test
-void soIsOneThatOnlyDeclaresItsDecimalMark() throws Exception {
-StreamScope scope = scopeOf("decimal: comma");
+  void soIsOneThatOnlyDeclaresItsDecimalMark() throws Exception {
+    StreamScope scope = scopeOf("decimal: comma");
 
-assertThat(scope.mustReplay(0)).isTrue();
-assertThat(scope.mustReplay(scope.stateVersion())).isFalse();
-assertThat(scopeOf("rename: {title: name}").mustReplay(0)).isFalse();
-}
+    assertThat(scope.mustReplay(0)).isTrue();
+    assertThat(scope.mustReplay(scope.stateVersion())).isFalse();
+    assertThat(scopeOf("rename: {title: name}").mustReplay(0)).isFalse();
+  }
 
-@Test
-void oneWhoseRowsCouldComeUnderOtherKeysIsNot() throws Exception {
+  @Test
+  void oneWhoseRowsCouldComeUnderOtherKeysIsNot() throws Exception {
     assertThat(scopeOf("compute: {twice: s.sku * 2}").mustReplay(0)).isTrue();
     assertThat(scopeOf("compute: {sku: s.id * 2}").mustReplay(0)).isFalse();
   }

@@ -100,12 +100,12 @@ record DatabaseOrigin(
   }
 
   /** Until it is told the time, every row's is in the future, and so does not move it on. */
-@Override
-public Cursor cursorAt(String saved) {
-return new TableCursor(saved, this, Instant.EPOCH);
-}
+  @Override
+  public Cursor cursorAt(String saved) {
+    return new TableCursor(saved, this, Instant.EPOCH);
+  }
 
-private static boolean mayBePostgres(NamedConnection connection) {
+  private static boolean mayBePostgres(NamedConnection connection) {
     return !connection
         .definition()
         .settings()

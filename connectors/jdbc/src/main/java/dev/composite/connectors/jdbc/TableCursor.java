@@ -32,7 +32,7 @@ final class TableCursor implements RecordSource.Cursor {
   private static final Value MINUS_INFINITY = Value.of("-infinity");
 
   private final String saved;
-private final DatabaseOrigin origin;
+  private final DatabaseOrigin origin;
   private final ZoneId zone;
   private final TimeMark time;
   private final NumberMarks numbers;
@@ -41,7 +41,7 @@ private final DatabaseOrigin origin;
   /** The text is what {@link #save} gave, or nothing for the first read. */
   TableCursor(String saved, DatabaseOrigin origin, Instant now) {
     this.saved = saved;
-this.origin = origin;
+    this.origin = origin;
     zone = origin.reading().zone();
     List<Value> marks = saved.isEmpty() ? List.of(Value.EMPTY) : ValueJson.parseArray(saved);
     time = new TimeMark(marks.get(0), origin.lookback(), zone, now);
@@ -49,12 +49,12 @@ this.origin = origin;
   }
 
   @Override
-public TableCursor asOf(Instant now) {
-return new TableCursor(saved, origin, now);
-}
+  public TableCursor asOf(Instant now) {
+    return new TableCursor(saved, origin, now);
+  }
 
-@Override
-public void readOn(RecordSink sink) {
+  @Override
+  public void readOn(RecordSink sink) {
     new TableRecords(origin).readAfter(this, sink);
   }
 

@@ -108,7 +108,13 @@ record TableFacts(
       int modifier,
       boolean mayBeLarge,
       boolean isGenerated,
-      String revision) {}
+      String revision) {
+    /** Checkpoints have its hash, so another text would cost every followed table a snapshot. */
+    String outline() {
+      return "Column[name=%s, type=%s, modifier=%s, mayBeLarge=%s, isGenerated=%s, revision=%s]"
+          .formatted(name, type, modifier, mayBeLarge, isGenerated, revision);
+    }
+  }
 
   /** Empty if there is no such table. The name is quoted. */
   static Optional<TableFacts> of(Database database, String table) throws SQLException {
@@ -171,7 +177,7 @@ record TableFacts(
         .filter(column -> usesColumn.test(column.name()))
         .forEach(
             column ->
-                outline.put("the column `" + column.name() + "` of " + name, column.toString()));
+                outline.put("the column `" + column.name() + "` of " + name, column.outline()));
     spellings.keySet().stream()
         .filter(usesColumn)
         .forEach(
