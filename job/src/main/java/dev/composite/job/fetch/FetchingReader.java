@@ -2,6 +2,7 @@ package dev.composite.job.fetch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.job.fetch.FetchEvent.SpooledChanges;
 import dev.composite.operators.flow.SourceEvent;
 import java.io.IOException;
 import java.time.Duration;
@@ -153,7 +154,7 @@ final class FetchingReader<T> implements SourceReader<T, Positions> {
   /** Returns whether the event has been applied to its end. */
   private boolean apply(FetchEvent<T> event, ReaderOutput<T> output) throws IOException {
     int source = event.source();
-    if (event instanceof FetchEvent.SpooledChanges<T> changes) {
+    if (event instanceof SpooledChanges<T> changes) {
       return emit(changes, output);
     } else if (event instanceof FetchEvent.BeginRead<T> begin) {
       positions.put(source, begin.position());
@@ -173,8 +174,7 @@ final class FetchingReader<T> implements SourceReader<T, Positions> {
     return true;
   }
 
-  private boolean emit(FetchEvent.SpooledChanges<T> changes, ReaderOutput<T> output)
-      throws IOException {
+  private boolean emit(SpooledChanges<T> changes, ReaderOutput<T> output) throws IOException {
     InputStatus status = changes.emit(output::collect);
     // Without a report, the job would take the window for an idle one, and space out its barriers.
     if (!hasReportedInThisWindow && reported.containsKey(changes.source())) {

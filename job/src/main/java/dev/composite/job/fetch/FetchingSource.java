@@ -18,18 +18,17 @@ import org.jspecify.annotations.Nullable;
  * A Flink source with one reader, whose state is how far it has applied each of its sources. It
  * must run at parallelism 1.
  */
-public abstract class FetchingSource<T> implements Source<T, Positions, Positions> {
-  private static final long serialVersionUID = 1;
+public interface FetchingSource<T> extends Source<T, Positions, Positions> {
 
   /** The sources, in the order in which checkpoints have their positions. */
-  protected abstract List<SourcePlan> positioned();
+  List<SourcePlan> positioned();
 
-  protected abstract List<Fetcher<T>> fetchers(MetricGroup metrics, Path scratch);
+  List<Fetcher<T>> fetchers(MetricGroup metrics, Path scratch);
 
-  protected abstract T asRecord(SourceEvent.Report report);
+  T asRecord(SourceEvent.Report report);
 
   @Override
-  public SourceReader<T, Positions> createReader(SourceReaderContext context) {
+  default SourceReader<T, Positions> createReader(SourceReaderContext context) {
     Path scratch = LocalFolders.temporary(context.getConfiguration());
     return new FetchingReader<>(
         positioned().stream().map(SourcePlan::index).toList(),
@@ -39,34 +38,34 @@ public abstract class FetchingSource<T> implements Source<T, Positions, Position
   }
 
   @Override
-  public SplitEnumerator<Positions, Positions> createEnumerator(
+  default SplitEnumerator<Positions, Positions> createEnumerator(
       SplitEnumeratorContext<Positions> context) {
     return new NothingToAssign();
   }
 
   @Override
-  public SplitEnumerator<Positions, Positions> restoreEnumerator(
+  default SplitEnumerator<Positions, Positions> restoreEnumerator(
       SplitEnumeratorContext<Positions> context, Positions checkpoint) {
     return new NothingToAssign();
   }
 
   @Override
-  public SimpleVersionedSerializer<Positions> getSplitSerializer() {
+  default SimpleVersionedSerializer<Positions> getSplitSerializer() {
     return new Positions.Serializer(startsOverIfOutdated());
   }
 
   @Override
-  public SimpleVersionedSerializer<Positions> getEnumeratorCheckpointSerializer() {
+  default SimpleVersionedSerializer<Positions> getEnumeratorCheckpointSerializer() {
     return new Positions.Serializer(startsOverIfOutdated());
   }
 
   /** Whether positions of a release that gave other values are forgotten. */
-  protected boolean startsOverIfOutdated() {
+  default boolean startsOverIfOutdated() {
     return false;
   }
 
   /** The one reader knows its work from the plan, and keeps its own positions. */
-  private static final class NothingToAssign implements SplitEnumerator<Positions, Positions> {
+  final class NothingToAssign implements SplitEnumerator<Positions, Positions> {
     @Override
     public void start() {}
 

@@ -2,8 +2,6 @@ package dev.composite.job.fetch;
 
 import dev.composite.config.value.Schema;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.packed.Packer;
-import dev.composite.packed.Unpacker;
 
 /**
  * How far one source has been applied.
@@ -22,17 +20,5 @@ public record Position(String cursor, long reads, boolean loaded, Schema schema)
   SourceEvent.Report report(int source, String unreadable) {
     return new SourceEvent.Report(
         source, SourceEvent.Report.ReaderSlot.WHOLE, loaded, schema, unreadable, false);
-  }
-
-  void write(Packer packer) {
-    packer.writeText(cursor);
-    packer.writeLong(reads);
-    packer.writeBoolean(loaded);
-    packer.writeSchema(schema);
-  }
-
-  static Position read(Unpacker unpacker) {
-    return new Position(
-        unpacker.readText(), unpacker.readLong(), unpacker.readBoolean(), unpacker.readSchema());
   }
 }

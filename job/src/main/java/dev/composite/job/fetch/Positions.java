@@ -31,7 +31,12 @@ public record Positions(List<Position> bySource) implements SourceSplit {
     public byte[] serialize(Positions positions) {
       Packer packer = new Packer();
       packer.writeLong(positions.bySource().size());
-      positions.bySource().forEach(position -> position.write(packer));
+      for (Position position : positions.bySource()) {
+        packer.writeText(position.cursor());
+        packer.writeLong(position.reads());
+        packer.writeBoolean(position.loaded());
+        packer.writeSchema(position.schema());
+      }
       return ByteBuffer.allocate(Integer.BYTES + packer.size())
           .putInt(packer.size())
           .put(packer.pack().unwrap())
@@ -41,9 +46,10 @@ public record Positions(List<Position> bySource) implements SourceSplit {
     @Override
     public Positions deserialize(int version, byte[] bytes) throws IOException {
       StateFormat.check(version);
-      Unpacker unpacker =
-          Packed.readFrom(new DataInputStream(new ByteArrayInputStream(bytes))).unpack();
-      List<Position> saved = unpacker.readList(() -> Position.read(unpacker));
+      Unpacker in = Packed.readFrom(new DataInputStream(new ByteArrayInputStream(bytes))).unpack();
+      List<Position> saved =
+          in.readList(
+              () -> new Position(in.readText(), in.readLong(), in.readBoolean(), in.readSchema()));
       boolean startsOver = startsOverIfOutdated && StateFormat.isOutdated(version);
       return new Positions(startsOver ? Collections.nCopies(saved.size(), Position.START) : saved);
     }

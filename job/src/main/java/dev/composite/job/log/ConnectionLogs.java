@@ -68,7 +68,7 @@ public record ConnectionLogs(NamedConnection connection) {
         .formatted(connection.name(), name);
   }
 
-  private TransactionLogConnector connector() {
+  TransactionLogConnector connector() {
     return (TransactionLogConnector) connection.connector();
   }
 

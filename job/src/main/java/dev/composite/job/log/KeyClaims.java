@@ -1,6 +1,7 @@
 package dev.composite.job.log;
 
 import dev.composite.config.value.Value;
+import dev.composite.job.log.RowMemory.KeyPrefix;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,7 +21,7 @@ record KeyClaims(RowMemory memory) {
     String earlier = holder(key).orElse("");
     write(row, new Claim(key, "", earlier));
     read(earlier).ifPresent(next -> write(earlier, new Claim(key, row, next.earlier())));
-    memory.put(RowMemory.KeyPrefix.LATEST_CLAIM, key, List.of(Value.of(row)));
+    memory.put(KeyPrefix.LATEST_CLAIM, key, List.of(Value.of(row)));
   }
 
   /** Returns the key that the row had, if any. */
@@ -31,7 +32,7 @@ record KeyClaims(RowMemory memory) {
   }
 
   Optional<String> holder(String key) {
-    return memory.get(RowMemory.KeyPrefix.LATEST_CLAIM, key).map(values -> values.get(0).text());
+    return memory.get(KeyPrefix.LATEST_CLAIM, key).map(values -> values.get(0).text());
   }
 
   /** Whether the row that holds a key has others behind it. */
@@ -40,7 +41,7 @@ record KeyClaims(RowMemory memory) {
   }
 
   private void unlink(String row, Claim claim) {
-    memory.remove(RowMemory.KeyPrefix.CLAIM, row);
+    memory.remove(KeyPrefix.CLAIM, row);
     read(claim.earlier())
         .ifPresent(
             next -> write(claim.earlier(), new Claim(claim.key(), claim.later(), next.earlier())));
@@ -49,25 +50,22 @@ record KeyClaims(RowMemory memory) {
           claim.later(),
           new Claim(claim.key(), read(claim.later()).orElseThrow().later(), claim.earlier()));
     } else if (claim.earlier().isEmpty()) {
-      memory.remove(RowMemory.KeyPrefix.LATEST_CLAIM, claim.key());
+      memory.remove(KeyPrefix.LATEST_CLAIM, claim.key());
     } else {
-      memory.put(RowMemory.KeyPrefix.LATEST_CLAIM, claim.key(), List.of(Value.of(claim.earlier())));
+      memory.put(KeyPrefix.LATEST_CLAIM, claim.key(), List.of(Value.of(claim.earlier())));
     }
   }
 
   private Optional<Claim> read(String row) {
-    return row.isEmpty()
-        ? Optional.empty()
-        : memory
-            .get(RowMemory.KeyPrefix.CLAIM, row)
-            .map(
-                values ->
-                    new Claim(values.get(0).text(), values.get(1).text(), values.get(2).text()));
+    return Optional.of(row)
+        .filter(named -> !named.isEmpty())
+        .flatMap(named -> memory.get(KeyPrefix.CLAIM, named))
+        .map(parts -> new Claim(parts.get(0).text(), parts.get(1).text(), parts.get(2).text()));
   }
 
   private void write(String row, Claim claim) {
     memory.put(
-        RowMemory.KeyPrefix.CLAIM,
+        KeyPrefix.CLAIM,
         row,
         List.of(Value.of(claim.key()), Value.of(claim.later()), Value.of(claim.earlier())));
   }

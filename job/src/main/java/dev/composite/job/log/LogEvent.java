@@ -36,53 +36,34 @@ sealed interface LogEvent {
   record LogReport(SourceEvent.Report report) implements LogEvent {}
 
   final class LogEventCodec implements Codec<LogEvent> {
-    private static final int CHANGE = 1;
-    private static final int DESCRIPTION = 2;
-    private static final int END_OF_SNAPSHOT = 3;
-    private static final int TRUNCATION = 4;
-    private static final int REPORT = 5;
+    /** A tag is a place in this list. The rare kinds are packed as JSON. */
+    private static final List<Class<? extends LogEvent>> KINDS =
+        List.of(
+            Edit.class, LogReport.class, Description.class, EndOfSnapshot.class, Truncation.class);
 
     @Override
     public void write(LogEvent event, Packer packer) {
+      packer.writeByte(KINDS.indexOf(event.getClass()));
       if (event instanceof Edit change) {
-        packer.writeByte(CHANGE);
         packer.writeLong(change.source());
         writeRow(change.before(), packer);
         writeRow(change.after(), packer);
-      } else if (event instanceof Description description) {
-        packer.writeByte(DESCRIPTION);
-        packer.writeLong(description.source());
-        packer.writeText(Json.write(description.table()));
-        packer.writeBoolean(description.beginsSnapshot());
-        packer.writeText(description.caution());
-      } else if (event instanceof EndOfSnapshot end) {
-        packer.writeByte(END_OF_SNAPSHOT);
-        packer.writeLong(end.source());
-      } else if (event instanceof Truncation truncation) {
-        packer.writeByte(TRUNCATION);
-        packer.writeLong(truncation.source());
       } else if (event instanceof LogReport report) {
-        packer.writeByte(REPORT);
         SourceEvent.FORMAT.write(report.report(), packer);
+      } else {
+        packer.writeText(Json.write(event));
       }
     }
 
     @Override
     public LogEvent read(Unpacker unpacker) {
-      int tag = unpacker.readByte();
-      return switch (tag) {
-        case CHANGE -> new Edit(unpacker.readInt(), readRow(unpacker), readRow(unpacker));
-        case DESCRIPTION ->
-            new Description(
-                unpacker.readInt(),
-                Json.read(unpacker.readText(), TransactionLog.TableDescription.class),
-                unpacker.readBoolean(),
-                unpacker.readText());
-        case END_OF_SNAPSHOT -> new EndOfSnapshot(unpacker.readInt());
-        case TRUNCATION -> new Truncation(unpacker.readInt());
-        case REPORT -> new LogReport((SourceEvent.Report) SourceEvent.FORMAT.read(unpacker));
-        default -> throw new IllegalStateException("No log event has the tag " + tag);
-      };
+      Class<? extends LogEvent> kind = KINDS.get(unpacker.readByte());
+      if (kind == Edit.class) {
+        return new Edit(unpacker.readInt(), readRow(unpacker), readRow(unpacker));
+      }
+      return kind == LogReport.class
+          ? new LogReport((SourceEvent.Report) SourceEvent.FORMAT.read(unpacker))
+          : Json.read(unpacker.readText(), kind);
     }
 
     private static void writeRow(@Nullable List<Value> row, Packer packer) {

@@ -113,11 +113,11 @@ final class LogFetcher implements Fetcher<Batch> {
 
   /** Returns only when a new snapshot is needed. */
   private void follow(Handover<Batch> handover) throws InterruptedException {
-    String slot = new ConnectionLogs(logged.connection()).claim(options, id);
+    String slot = logged.logs().claim(options, id);
     boolean needsSnapshot = position.isEmpty();
     if (needsSnapshot) {
       // First, so that the server keeps no log for tables that turn out to be unreadable.
-      logged.release(slot);
+      logged.logs().connector().releaseLog(logged.connection(), slot);
       // Nor for a job that is stuck, and could not take the snapshot.
       handover.awaitTaken();
     }

@@ -3,7 +3,6 @@ package dev.composite.job.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.plan.Plan;
-import dev.composite.config.plan.SourcePlan;
 import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.Bundling;
@@ -48,20 +47,13 @@ public final class LogRows implements Bundling<SourceEvent> {
     if (event instanceof LogEvent.Edit edit) {
       table(edit.source()).change(edit.before(), edit.after());
     } else if (event instanceof LogEvent.Description description) {
-      SourcePlan source = plan.sources().get(description.source());
-      tables.put(
-          source.index(),
-          new LoggedTable(
-              plan,
-              source,
-              description.table(),
-              description.caution(),
-              new RowMemory(ports.keyedState(), source.index()),
-              ports::emit));
+      RowMemory memory = new RowMemory(ports.keyedState(), description.source());
+      LoggedTable table = new LoggedTable(plan, description, memory, ports::emit);
+      tables.put(description.source(), table);
       if (description.beginsSnapshot()) {
-        table(source.index()).beginSnapshot();
+        table.beginSnapshot();
       } else {
-        table(source.index()).listCaution();
+        table.listCaution();
       }
     } else if (event instanceof LogEvent.EndOfSnapshot end) {
       table(end.source()).endSnapshot();

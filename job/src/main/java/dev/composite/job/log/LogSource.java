@@ -13,33 +13,25 @@ import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.metrics.MetricGroup;
 
-/** One Flink source for all the tables that are read from one log. */
-public final class LogSource extends FetchingSource<Batch> {
-  private static final long serialVersionUID = 1;
-
-  private final LoggedSources logged;
-  private final ReadOptions options;
-  private final int parallelism;
-
-  /** The job's parallelism is how many connections read a snapshot. */
-  public LogSource(LoggedSources logged, ReadOptions options, int parallelism) {
-    this.logged = logged;
-    this.options = options;
-    this.parallelism = parallelism;
-  }
-
+/**
+ * One Flink source for all the tables that are read from one log.
+ *
+ * @param parallelism the job's, which is how many connections read a snapshot
+ */
+public record LogSource(LoggedSources logged, ReadOptions options, int parallelism)
+    implements FetchingSource<Batch> {
   @Override
   public Boundedness getBoundedness() {
     return options.boundedness();
   }
 
   @Override
-  protected List<SourcePlan> positioned() {
+  public List<SourcePlan> positioned() {
     return logged.sources();
   }
 
   @Override
-  protected List<Fetcher<Batch>> fetchers(MetricGroup metrics, Path scratch) {
+  public List<Fetcher<Batch>> fetchers(MetricGroup metrics, Path scratch) {
     LogFetcher fetcher = new LogFetcher(logged, options, new Shards(parallelism), scratch);
     for (SourcePlan source : logged.sources()) {
       MetricGroups.source(metrics, logged.plan().id(), source.alias())
@@ -49,13 +41,13 @@ public final class LogSource extends FetchingSource<Batch> {
   }
 
   @Override
-  protected Batch asRecord(SourceEvent.Report report) {
+  public Batch asRecord(SourceEvent.Report report) {
     return new Batch(0, 1, LogEvent.FORMAT.pack(new LogEvent.LogReport(report)));
   }
 
   /** The tables have their rows only as they were shaped, so a new snapshot must correct them. */
   @Override
-  protected boolean startsOverIfOutdated() {
+  public boolean startsOverIfOutdated() {
     return logged.sources().stream().anyMatch(SourcePlan::hasCorrectedValues);
   }
 }

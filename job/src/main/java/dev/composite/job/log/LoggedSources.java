@@ -8,7 +8,8 @@ import dev.composite.config.plan.SourcePlan;
 import dev.composite.job.failure.Attempts;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.TransactionLog;
-import dev.composite.spi.TransactionLogConnector;
+import dev.composite.spi.TransactionLog.SnapshotNeeded;
+import dev.composite.spi.TransactionLogConnector.WantedTable;
 import dev.composite.store.Store;
 import dev.composite.store.sources.FollowedLogs;
 import java.io.Serializable;
@@ -30,38 +31,34 @@ public record LoggedSources(Plan plan, String connectionName) implements Seriali
     return requireNonNull(sources().get(0).origin().connection());
   }
 
+  ConnectionLogs logs() {
+    return new ConnectionLogs(connection());
+  }
+
   String label() {
     return "The log of connection `" + connectionName + "`";
   }
 
   TransactionLog open() {
-    return connector()
-        .openLog(
-            connection(),
-            sources().stream()
-                .map(
-                    source ->
-                        new TransactionLogConnector.WantedTable(
-                            source.origin(), name -> plan.reads(source, name)))
-                .toList());
+    List<WantedTable> tables =
+        sources().stream()
+            .map(source -> new WantedTable(source.origin(), name -> plan.reads(source, name)))
+            .toList();
+    return logs().connector().openLog(connection(), tables);
   }
 
   /** For a reader that has nothing to fall back on. */
   TransactionLog openOrRefuse() {
     try {
       return open();
-    } catch (TransactionLog.SnapshotNeeded absent) {
+    } catch (SnapshotNeeded absent) {
       throw refusal(absent);
     }
   }
 
-  ConnectorException refusal(TransactionLog.SnapshotNeeded reason) {
+  ConnectorException refusal(SnapshotNeeded reason) {
     return ConnectorException.unavailable(
         label() + " cannot be followed, since " + reason.getMessage() + ". Mend that, or `table`.");
-  }
-
-  void release(String name) {
-    connector().releaseLog(connection(), name);
   }
 
   /**
@@ -79,9 +76,5 @@ public record LoggedSources(Plan plan, String connectionName) implements Seriali
                 return log.caution(name);
               }
             });
-  }
-
-  private TransactionLogConnector connector() {
-    return (TransactionLogConnector) connection().connector();
   }
 }

@@ -8,6 +8,7 @@ import dev.composite.config.table.Finding;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
+import dev.composite.job.log.RowMemory.KeyPrefix;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;
 import dev.composite.operators.flow.SourceContent;
@@ -49,14 +50,10 @@ final class LoggedTable {
   private long read = SourceEvent.Upsert.CHANGE;
 
   LoggedTable(
-      Plan plan,
-      SourcePlan source,
-      TransactionLog.TableDescription table,
-      String caution,
-      RowMemory memory,
-      Consumer<SourceEvent> output) {
-    this.source = source;
-    this.caution = caution;
+      Plan plan, LogEvent.Description description, RowMemory memory, Consumer<SourceEvent> output) {
+    TransactionLog.TableDescription table = description.table();
+    source = plan.sources().get(description.source());
+    caution = description.caution();
     this.memory = memory;
     this.output = output;
     fields = new FieldNames(table.fields());
@@ -122,7 +119,7 @@ final class LoggedTable {
     if (!row.contains(TransactionLog.UNCHANGED)) {
       return row;
     }
-    List<Value> kept = memory.get(RowMemory.KeyPrefix.ROW, earlier).orElse(row);
+    List<Value> kept = memory.get(KeyPrefix.ROW, earlier).orElse(row);
     return IntStream.range(0, row.size())
         .mapToObj(
             field -> (row.get(field).equals(TransactionLog.UNCHANGED) ? kept : row).get(field))
@@ -131,7 +128,7 @@ final class LoggedTable {
 
   private void remove(String identity, List<Value> before) {
     if (keepsRows) {
-      memory.remove(RowMemory.KeyPrefix.ROW, identity);
+      memory.remove(KeyPrefix.ROW, identity);
     }
     if (keyIsIdentity) {
       emit(ownKey(identity, before), SourceContent.NOTHING);
@@ -142,7 +139,7 @@ final class LoggedTable {
 
   private void put(String identity, List<Value> row) {
     if (keepsRows) {
-      memory.put(RowMemory.KeyPrefix.ROW, identity, row);
+      memory.put(KeyPrefix.ROW, identity, row);
     }
     ShapedRecord shaped = shape(identity, row);
     if (keyIsIdentity) {
@@ -160,18 +157,13 @@ final class LoggedTable {
   }
 
   private void emitHolder(String key) {
-    emit(
-        key,
-        claims
-            .holder(key)
-            .map(
-                holder ->
-                    asHolder(
-                        holder,
-                        key,
-                        shape(holder, memory.get(RowMemory.KeyPrefix.ROW, holder).orElseThrow())
-                            .content()))
-            .orElse(SourceContent.NOTHING));
+    Optional<String> holder = claims.holder(key);
+    if (holder.isEmpty()) {
+      emit(key, SourceContent.NOTHING);
+    } else {
+      List<Value> row = memory.get(KeyPrefix.ROW, holder.get()).orElseThrow();
+      emit(key, asHolder(holder.get(), key, shape(holder.get(), row).content()));
+    }
   }
 
   /** In a snapshot, the source's table notes a repeated key by itself. */

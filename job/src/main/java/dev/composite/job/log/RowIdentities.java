@@ -3,6 +3,7 @@ package dev.composite.job.log;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
+import dev.composite.job.log.RowMemory.KeyPrefix;
 import dev.composite.spi.TransactionLog;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,14 +32,14 @@ record RowIdentities(TransactionLog.TableDescription table, RowMemory memory) {
     String hash = Keys.sha256(ValueJson.object(table.fields(), row)).substring(0, HASH_DIGITS);
     long before =
         memory
-            .get(RowMemory.KeyPrefix.COPIES, hash)
+            .get(KeyPrefix.COPIES, hash)
             .map(count -> Long.parseLong(count.get(0).text()))
             .orElse(0L);
     long after = before + change;
     if (after > 0) {
-      memory.put(RowMemory.KeyPrefix.COPIES, hash, List.of(Value.of(after)));
+      memory.put(KeyPrefix.COPIES, hash, List.of(Value.of(after)));
     } else {
-      memory.remove(RowMemory.KeyPrefix.COPIES, hash);
+      memory.remove(KeyPrefix.COPIES, hash);
     }
     return Keys.of(List.of(Value.of(hash), Value.of(Math.max(before, after))));
   }

@@ -2,7 +2,6 @@ package dev.composite.job.poll;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.config.plan.Shaping;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.FieldType;
 import dev.composite.job.debezium.BeforeImage;
@@ -14,35 +13,23 @@ import dev.composite.spi.RecordSink;
 import dev.composite.spi.connect.Unavailable;
 import dev.composite.store.sources.KeptRecord;
 import dev.composite.store.sources.KeptRecordsWriter;
-import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Applies a file's Debezium events to the records that are kept. */
-final class ChangelogSink implements RecordSink {
-  private final RecordShaper shaper;
-  private final DebeziumEvents events;
-  private final KeptSource kept;
-  private final KeptRecordsWriter.FileRecordWriter records;
-  private final RecordSink rows;
-
-  /** Rows, and events that cannot be applied, go on to the given sink. */
-  ChangelogSink(
-      RecordShaper shaper,
-      ZoneId zone,
-      Shaping shaping,
-      KeptSource kept,
-      KeptRecordsWriter.FileRecordWriter records,
-      RecordSink rows) {
-    this.shaper = shaper;
-    this.events = new DebeziumEvents(shaper, shaping, zone);
-    this.kept = kept;
-    this.records = records;
-    this.rows = rows;
-  }
-
+/**
+ * Applies a file's Debezium events to the records that are kept.
+ *
+ * @param rows it gets the rows, and the events that cannot be applied
+ */
+record ChangelogSink(
+    DebeziumEvents events,
+    RecordShaper shaper,
+    KeptSource kept,
+    KeptRecordsWriter.FileRecordWriter records,
+    RecordSink rows)
+    implements RecordSink {
   @Override
   public void header(String source, FieldNames fields, Map<String, FieldType> types) {
     rows.header(source, fields, types);

@@ -3,6 +3,7 @@ package dev.composite.job.poll;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Schema;
+import dev.composite.job.debezium.DebeziumEvents;
 import dev.composite.job.fetch.Position;
 import dev.composite.job.record.CellForms;
 import dev.composite.job.record.FileForms;
@@ -42,8 +43,7 @@ final class ChangesFilePoller implements Poller {
   private final KeptSource kept;
   private final FileListing listing;
   private final PartialWriteGuard partialWrites;
-  private final FileFingerprints fingerprints = new FileFingerprints();
-  private final BrokenFiles brokenFiles = new BrokenFiles();
+  private final UnchangedFiles unchanged = new UnchangedFiles();
   private boolean fresh;
   private Schema declared = Schema.NONE;
 
@@ -52,7 +52,7 @@ final class ChangesFilePoller implements Poller {
     this.origin = origin;
     this.guard = guard;
     partialWrites = new PartialWriteGuard(polled);
-    kept = new KeptSource(polled.plan(), polled.source(), polled.options());
+    kept = new KeptSource(polled);
     listing = new FileListing(origin);
     fresh = polled.startsFromNothing();
   }
@@ -67,7 +67,7 @@ final class ChangesFilePoller implements Poller {
     return partialWrites.watch(
         files,
         () -> {
-          brokenFiles.attempt(files, () -> takeIn(files));
+          unchanged.attempt(files, () -> takeIn(files));
           return kept.replay(position, declared, !origin.reading().changes(), output);
         });
   }
@@ -85,7 +85,7 @@ final class ChangesFilePoller implements Poller {
   /** Files after one that has changed are applied again, so that the later file always stands. */
   private void takeIn(List<SourceFile> files) {
     Map<String, String> known = new HashMap<>(fresh ? Map.of() : kept.records().marks());
-    Map<String, String> present = fingerprints.of(files);
+    Map<String, String> present = unchanged.fingerprints(files);
     reviseReleasedBatches(files, known, present);
     present.replaceAll((name, content) -> content + " " + readingOptions());
     if (present.equals(known)) {
@@ -108,18 +108,12 @@ final class ChangesFilePoller implements Poller {
               .filter(name -> !present.containsKey(name))
               .forEach(writer::forgetFile);
           for (SourceFile file : due) {
-            String mark = requireNonNull(present.get(file.name()));
             writer.addFile(
                 file.name(),
-                mark,
+                requireNonNull(present.get(file.name())),
                 records -> {
-                  BadRecords bad =
-                      read(
-                          file,
-                          forms,
-                          shaper,
-                          records::add,
-                          rows -> orChangelog(rows, shaper, records));
+                  UnaryOperator<RecordSink> decoding = rows -> orChangelog(rows, shaper, records);
+                  BadRecords bad = read(file, forms, shaper, records::add, decoding);
                   if (isWholeSource) {
                     bad.refuseIfAll(file.name());
                   }
@@ -144,10 +138,12 @@ final class ChangesFilePoller implements Poller {
 
   private RecordSink orChangelog(
       RecordSink rows, RecordShaper shaper, KeptRecordsWriter.FileRecordWriter records) {
-    return origin.reading().debezium()
-        ? new ChangelogSink(
-            shaper, polled.plan().zone(), polled.source().shaping(), kept, records, rows)
-        : rows;
+    if (!origin.reading().debezium()) {
+      return rows;
+    }
+    DebeziumEvents events =
+        new DebeziumEvents(shaper, polled.source().shaping(), polled.plan().zone());
+    return new ChangelogSink(events, shaper, kept, records, rows);
   }
 
   /**
@@ -160,7 +156,7 @@ final class ChangesFilePoller implements Poller {
       RecordShaper shaper,
       Consumer<KeptRecord> records,
       UnaryOperator<RecordSink> decoding) {
-    PartialWriteGuard.ReadCheck tally = partialWrites.tally(file);
+    PartialWriteGuard.ReadCheck check = partialWrites.check(file);
     String conventions = found.map(all -> all.conventionsOf(file)).orElse("");
     CellForms forms =
         found.map(all -> all.of(file)).orElseGet(() -> CellForms.declared(polled.source()));
@@ -172,11 +168,11 @@ final class ChangesFilePoller implements Poller {
             (raw, shaped) -> {
               String keyFields = shaped.hasOwnKey() ? kept.keyRecipe() : KeptRecord.BY_PLACE;
               records.accept(kept.keep(keyFields, shaped.key(), raw, conventions));
-              tally.count(shaped.key());
+              check.count(shaped.key());
             });
     BadRecords broken = new BadRecords();
     FileRecords.read(file, origin.reading(), broken.watching(decoding.apply(rows)));
-    tally.end();
+    check.end();
     broken.refuseIfAll(file.name());
     forms.assumptions().forEach(rows::assume);
     shaper.assume(file.name(), rows.assumptions());
@@ -200,14 +196,12 @@ final class ChangesFilePoller implements Poller {
         file -> contents.get(file.name()) + " " + readingOptions();
     List<SourceFile> released =
         files.stream()
-            .filter(
-                file ->
-                    !startsOver()
-                        && isReleased(known.getOrDefault(file.name(), ""), markOf.apply(file)))
+            .filter(file -> isReleased(known.getOrDefault(file.name(), ""), markOf.apply(file)))
             .toList();
-    if (released.isEmpty()) {
+    if (startsOver() || released.isEmpty()) {
       return;
     }
+
     RecordShaper shaper = guard.newShaper();
     Optional<FileForms> forms = formsOf(released);
     kept.records()

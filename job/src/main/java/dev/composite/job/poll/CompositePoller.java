@@ -27,20 +27,8 @@ import org.apache.flink.api.connector.source.Boundedness;
  * Reads another composite from the store: whole at first and after it is rebuilt, and otherwise the
  * rows whose version has risen. With a {@code key} of its own, the source is always read whole.
  */
-final class CompositePoller implements Poller {
-
-  private final PolledSource polled;
-  private final String upstream;
-  private final SchemaDriftGuard guard;
-  private final Store store;
-
-  CompositePoller(PolledSource polled, String upstream, SchemaDriftGuard guard) {
-    this.polled = polled;
-    this.upstream = upstream;
-    this.guard = guard;
-    store = Store.open(polled.options().realStore());
-  }
-
+record CompositePoller(PolledSource polled, String upstream, Store store, SchemaDriftGuard guard)
+    implements Poller {
   @Override
   public Optional<Read> poll(Position position, PollOutput output) {
     return PublishedRows.readChanges(

@@ -4,6 +4,7 @@ import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Schema;
 import dev.composite.job.fetch.Position;
+import dev.composite.job.poll.LatestRow.LatestRowFinder;
 import dev.composite.job.record.KeptFields;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;
@@ -56,7 +57,7 @@ final class CursorPoller implements Poller {
     this.polled = polled;
     this.origin = origin;
     this.guard = guard;
-    kept = new KeptSource(polled.plan(), polled.source(), polled.options());
+    kept = new KeptSource(polled);
     fresh = polled.startsFromNothing();
   }
 
@@ -86,8 +87,8 @@ final class CursorPoller implements Poller {
       throws IOException {
     kept.records().numberAfter(state.forgotten());
     RecordSource.Cursor cursor = cursorAt(state.cursor());
-    LatestRow.LatestRowFinder latestRows =
-        new LatestRow.LatestRowFinder(new RowTimes(origin, cursor), state.landmark());
+    LatestRowFinder latestRows =
+        new LatestRowFinder(new RowTimes(origin, cursor), state.landmark());
     long beforeRead = kept.records().lastSequence();
     RecordShaper shaper = guard.newShaper();
     FutureRows future = new FutureRows();

@@ -70,20 +70,17 @@ record CursorState(
 
   /** Goes on from a saved cursor, if that is of the same reading. */
   CursorState resuming(CursorState saved) {
-    CursorState sameRows =
-        new CursorState(
-            database,
-            reading,
-            cursor,
-            fields,
-            saved.mixed,
-            connection,
-            ancestry,
-            landmark,
-            saved.forgotten);
-    return reading.equals(saved.reading)
-        ? sameRows.at(saved.cursor, saved.fields).knowing(saved.ancestry, saved.landmark)
-        : sameRows;
+    CursorState from = reading.equals(saved.reading) ? saved : this;
+    return new CursorState(
+        database,
+        reading,
+        from.cursor,
+        from.fields,
+        saved.mixed,
+        connection,
+        from.ancestry,
+        from.landmark,
+        saved.forgotten);
   }
 
   CursorState at(String reached, List<String> declared) {

@@ -57,12 +57,13 @@ final class KeptSource implements AutoCloseable {
 
   private final CellForms declaredForms;
 
-  KeptSource(Plan plan, SourcePlan source, ReadOptions options) {
-    this.plan = plan;
-    this.source = source;
-    store = options.openStore();
+  KeptSource(PolledSource polled) {
+    plan = polled.plan();
+    source = polled.source();
+    store = polled.options().openStore();
     try {
-      records = new KeptRecords(new JobScope(store, plan.id(), options.runId()), source.alias());
+      JobScope job = new JobScope(store, plan.id(), polled.options().runId());
+      records = new KeptRecords(job, source.alias());
     } catch (RuntimeException refused) {
       store.close();
       throw refused;

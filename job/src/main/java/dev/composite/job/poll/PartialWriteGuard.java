@@ -102,6 +102,7 @@ final class PartialWriteGuard {
   }
 
   private final PolledSource polled;
+  private final String alias;
   private final Map<String, Extent> read = new HashMap<>();
   private Map<String, SeenFile> seen = new LinkedHashMap<>();
   private Map<String, SeenFile> stored;
@@ -111,10 +112,8 @@ final class PartialWriteGuard {
 
   PartialWriteGuard(PolledSource polled) {
     this.polled = polled;
-    polled
-        .options()
-        .recall(store -> SeenFiles.recall(store, polled.plan().id(), polled.source().alias()))
-        .stream()
+    alias = polled.source().alias();
+    polled.options().recall(store -> SeenFiles.recall(store, polled.plan().id(), alias)).stream()
         .flatMap(json -> Stream.of(Json.read(json, SeenFile[].class)))
         .forEach(file -> seen.put(file.name(), file));
     stored = Map.copyOf(seen);
@@ -138,7 +137,7 @@ final class PartialWriteGuard {
     }
   }
 
-  ReadCheck tally(SourceFile file) {
+  ReadCheck check(SourceFile file) {
     return new ReadCheck(file);
   }
 
@@ -179,10 +178,7 @@ final class PartialWriteGuard {
 
   private void remember() {
     if (!seen.equals(stored)) {
-      String files = Json.write(seen.values());
-      polled
-          .options()
-          .remember(polled.plan().id(), job -> SeenFiles.keep(job, polled.source().alias(), files));
+      polled.remember(job -> SeenFiles.keep(job, alias, Json.write(seen.values())));
       stored = Map.copyOf(seen);
     }
   }

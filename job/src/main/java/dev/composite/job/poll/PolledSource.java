@@ -2,8 +2,10 @@ package dev.composite.job.poll;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
+import dev.composite.store.JobScope;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.flink.metrics.Counter;
 
 /**
@@ -15,6 +17,11 @@ record PolledSource(
     Plan plan, SourcePlan source, ReadOptions options, Path scratch, PollMetrics metrics) {
   /** The counters are shared by a job's sources. Pending records are those still in the spool. */
   record PollMetrics(Counter read, Counter applied, AtomicLong pending) {}
+
+  /** Leaves something for the composite's later jobs. */
+  void remember(Consumer<JobScope> write) {
+    options.remember(plan.id(), write);
+  }
 
   boolean startsFromNothing() {
     return options.freshness() == ReadOptions.Reread.FROM_NOTHING;

@@ -7,6 +7,7 @@ import dev.composite.job.fetch.Position;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.FileSource;
 import dev.composite.spi.RecordSource;
+import dev.composite.store.Store;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -41,7 +42,8 @@ interface Poller extends AutoCloseable {
           ? new CursorPoller(polled, records, together, guard)
           : new WholeRecordPoller(polled, records, together, guard);
     }
-    return new CompositePoller(polled, ((CompositeOrigin) origin).id(), guard);
+    String upstream = ((CompositeOrigin) origin).id();
+    return new CompositePoller(polled, upstream, Store.open(polled.options().realStore()), guard);
   }
 
   /**

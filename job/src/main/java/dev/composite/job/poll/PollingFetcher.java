@@ -7,6 +7,7 @@ import dev.composite.job.failure.Attempts;
 import dev.composite.job.failure.Retries;
 import dev.composite.job.fetch.Fetch;
 import dev.composite.job.fetch.FetchEvent;
+import dev.composite.job.fetch.FetchEvent.NothingRead;
 import dev.composite.job.fetch.Fetcher;
 import dev.composite.job.fetch.Handover;
 import dev.composite.job.fetch.Position;
@@ -149,7 +150,7 @@ final class PollingFetcher implements Fetcher<SourceEvent> {
     try {
       return member.attempts().get(() -> readWhenSettled(member));
     } catch (ConnectorException unreadable) {
-      return new FetchEvent.NothingRead<>(member.polled().source().index(), unreadable.reason());
+      return new NothingRead<>(member.polled().source().index(), unreadable.reason());
     }
   }
 
@@ -189,7 +190,7 @@ final class PollingFetcher implements Fetcher<SourceEvent> {
     long held = rowsHeld.getOrDefault(source, from.reads() == 0 ? 0 : spool.size());
     return read.isPresent()
         ? new PolledRead(polled, from, read.get(), spool, held)
-        : new FetchEvent.NothingRead<>(source, "");
+        : new NothingRead<>(source, "");
   }
 
   /** A reason may quote a record, so it is left to the activity. */
@@ -205,10 +206,10 @@ final class PollingFetcher implements Fetcher<SourceEvent> {
   }
 
   private static FetchEvent<SourceEvent> withoutRead(FetchEvent<SourceEvent> event) {
-    return new FetchEvent.NothingRead<>(event.source(), whyUnreadable(event));
+    return new NothingRead<>(event.source(), whyUnreadable(event));
   }
 
   private static String whyUnreadable(FetchEvent<SourceEvent> event) {
-    return event instanceof FetchEvent.NothingRead<SourceEvent> nothing ? nothing.unreadable() : "";
+    return event instanceof NothingRead<SourceEvent> nothing ? nothing.unreadable() : "";
   }
 }

@@ -5,6 +5,7 @@ import dev.composite.config.plan.SourcePlan;
 import dev.composite.flink.ReadProgress;
 import dev.composite.job.fetch.Fetcher;
 import dev.composite.job.fetch.FetchingSource;
+import dev.composite.job.poll.PolledSource.PollMetrics;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.MetricGroups;
 import java.nio.file.Path;
@@ -16,17 +17,7 @@ import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 
 /** One Flink source for all of a composite's sources but its streams and logs. */
-public final class PollingSource extends FetchingSource<SourceEvent> {
-  private static final long serialVersionUID = 1;
-
-  private final Plan plan;
-  private final ReadOptions options;
-
-  public PollingSource(Plan plan, ReadOptions options) {
-    this.plan = plan;
-    this.options = options;
-  }
-
+public record PollingSource(Plan plan, ReadOptions options) implements FetchingSource<SourceEvent> {
   public static List<SourcePlan> sourcesOf(Plan plan) {
     return plan.sources().stream()
         .filter(source -> !source.origin().isStream() && !source.origin().isLog())
@@ -40,20 +31,19 @@ public final class PollingSource extends FetchingSource<SourceEvent> {
 
   /** Those that are not polled have a position too, which never moves. */
   @Override
-  protected List<SourcePlan> positioned() {
+  public List<SourcePlan> positioned() {
     return plan.sources();
   }
 
   @Override
-  protected List<Fetcher<SourceEvent>> fetchers(MetricGroup metrics, Path scratch) {
+  public List<Fetcher<SourceEvent>> fetchers(MetricGroup metrics, Path scratch) {
     Counter read = ReadProgress.readCounter(metrics);
     Counter applied = ReadProgress.appliedCounter(metrics);
     List<Fetcher<SourceEvent>> fetchers = new ArrayList<>();
     for (List<SourcePlan> sources : ConsistentRead.groups(sourcesOf(plan), getBoundedness())) {
       List<PolledSource> group = new ArrayList<>();
       for (SourcePlan source : sources) {
-        PolledSource.PollMetrics own =
-            new PolledSource.PollMetrics(read, applied, new AtomicLong());
+        PollMetrics own = new PollMetrics(read, applied, new AtomicLong());
         MetricGroups.source(metrics, plan.id(), source.alias())
             .gauge(MetricGroups.PENDING_RECORDS, own.pending()::get);
         group.add(new PolledSource(plan, source, options, scratch, own));
@@ -64,7 +54,7 @@ public final class PollingSource extends FetchingSource<SourceEvent> {
   }
 
   @Override
-  protected SourceEvent asRecord(SourceEvent.Report report) {
+  public SourceEvent asRecord(SourceEvent.Report report) {
     return report;
   }
 }

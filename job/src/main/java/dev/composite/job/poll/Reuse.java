@@ -9,6 +9,7 @@ import dev.composite.spi.ScratchFile;
 import dev.composite.spi.SourceFile;
 import dev.composite.store.Store;
 import dev.composite.store.sources.Snapshots;
+import dev.composite.store.sources.Snapshots.SavedRead;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -38,7 +39,7 @@ record Reuse(Origin origin, String details, ReadOptions options) {
       return Optional.empty();
     }
     try (ScratchFile content = new ScratchFile()) {
-      Optional<Snapshots.SavedRead> found;
+      Optional<SavedRead> found;
       try (Store store = Store.open(options.realStore())) {
         found =
             new Snapshots(store, store.clock())
@@ -59,7 +60,7 @@ record Reuse(Origin origin, String details, ReadOptions options) {
     if (isWanted() && !options.isPreview()) {
       try (Store store = options.openStore();
           InputStream content = file.opener().open()) {
-        Snapshots.SavedRead read = new Snapshots.SavedRead(file.stamp(), began);
+        SavedRead read = new SavedRead(file.stamp(), began);
         new Snapshots(store, store.clock()).keep(key(), read, duration().orElseThrow(), content);
       }
     }

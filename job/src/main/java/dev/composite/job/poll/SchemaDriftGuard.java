@@ -46,10 +46,8 @@ final class SchemaDriftGuard implements Poller {
     this.polled = polled;
     check = new HeaderCheck(polled.plan(), polled.source());
     fresh = polled.startsFromNothing();
-    known =
-        polled
-            .options()
-            .recall(store -> SourceHeaders.recall(store, polled.plan().id(), polled.source()));
+    String id = polled.plan().id();
+    known = polled.options().recall(store -> SourceHeaders.recall(store, id, polled.source()));
     poller = open.apply(this);
   }
 
@@ -140,9 +138,7 @@ final class SchemaDriftGuard implements Poller {
 
   private void remember(List<Header> headers) {
     if (!headers.isEmpty() && !headers.equals(known)) {
-      polled
-          .options()
-          .remember(polled.plan().id(), job -> SourceHeaders.keep(job, polled.source(), headers));
+      polled.remember(job -> SourceHeaders.keep(job, polled.source(), headers));
       known = headers;
     }
   }

@@ -23,8 +23,7 @@ final class WholeFilePoller implements Poller {
   private final FileListing listing;
   private final PartialWriteGuard partialWrites;
   private final Reuse reuse;
-  private final FileFingerprints fingerprints = new FileFingerprints();
-  private final BrokenFiles brokenFiles = new BrokenFiles();
+  private final UnchangedFiles unchanged = new UnchangedFiles();
 
   WholeFilePoller(PolledSource polled, FileSource origin, SchemaDriftGuard guard) {
     this.polled = polled;
@@ -65,7 +64,7 @@ final class WholeFilePoller implements Poller {
 
   private Optional<Read> readIfChanged(
       List<SourceFile> files, Position position, PollOutput output) {
-    String cursor = Keys.sha256(RULES + fingerprints.of(files));
+    String cursor = Keys.sha256(RULES + unchanged.fingerprints(files));
     if (position.loaded() && cursor.equals(position.cursor())) {
       return Optional.empty();
     }
@@ -76,22 +75,22 @@ final class WholeFilePoller implements Poller {
 
   private Schema read(List<SourceFile> files, List<String> assumptions, PollOutput output) {
     RecordShaper shaper = guard.newShaper();
-    brokenFiles.attempt(
+    unchanged.attempt(
         files,
         () -> {
           FileForms found = FileForms.ofWhole(polled.plan(), polled.source(), files, shaper::needs);
           for (SourceFile file : files) {
             CellForms forms = found.of(file);
             shaper.readAs(forms);
-            PartialWriteGuard.ReadCheck tally = partialWrites.tally(file);
+            PartialWriteGuard.ReadCheck check = partialWrites.check(file);
             ShapingSink sink =
                 new ShapingSink(
                     shaper,
                     polled.metrics().read(),
-                    ShapingSink.into(output).andThen((raw, shaped) -> tally.count(shaped.key())));
+                    ShapingSink.into(output).andThen((raw, shaped) -> check.count(shaped.key())));
             assumptions.forEach(sink::assume);
             FileRecords.read(file, origin.reading(), sink);
-            tally.end();
+            check.end();
             sink.badRecords().refuseIfAll(file.name());
             guard.endFile(file.name(), sink);
             forms.assumptions().forEach(sink::assume);

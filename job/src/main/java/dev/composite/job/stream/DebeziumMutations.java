@@ -11,6 +11,7 @@ import dev.composite.job.debezium.RowChange;
 import dev.composite.job.record.KeptFields;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;
+import dev.composite.job.stream.Mutation.Effect;
 import dev.composite.operators.state.KeyGroups;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.connect.Unavailable;
@@ -114,7 +115,7 @@ final class DebeziumMutations implements MessageMutations {
       shaper.see(after);
       Mutation upsert =
           Unavailable.isIn(after)
-              ? Mutation.of(Mutation.Effect.PARTIAL_UPSERT, message, route.orElse(key), key)
+              ? Mutation.of(Effect.PARTIAL_UPSERT, message, route.orElse(key), key)
               : Mutation.of(message, route.orElse(key), shaper.shape(after, key));
 
       List<Mutation> mutations = new ArrayList<>(2);
@@ -136,25 +137,19 @@ final class DebeziumMutations implements MessageMutations {
       }
       return List.of(
           sureKey
+              .or(this::told)
               .map(this::removalByKey)
-              .or(() -> told().map(this::removalByKey))
-              .or(
-                  () ->
-                      route.map(
-                          own -> Mutation.of(Mutation.Effect.REMOVAL_IN_DOUBT, message, own, "")))
+              .or(() -> route.map(own -> Mutation.of(Effect.REMOVAL_IN_DOUBT, message, own, "")))
               .or(this::removalInDoubt)
               .orElseGet(() -> bad(RawRecord.bad(place, RowChange.DELETE_WITHOUT_KEY))));
     }
 
     List<Mutation> tombstone() {
       return route
-          .or(this::told)
-          .map(
-              own ->
-                  List.of(
-                      Mutation.of(
-                          Mutation.Effect.REMOVAL, message, own, route.isPresent() ? "" : own)))
-          .orElse(List.of());
+          .map(own -> Mutation.of(Effect.REMOVAL, message, own, ""))
+          .or(() -> told().map(this::removalByKey))
+          .stream()
+          .toList();
     }
 
     List<Mutation> truncate() {
@@ -162,7 +157,7 @@ final class DebeziumMutations implements MessageMutations {
         return List.of(bad(RawRecord.bad(place, TRUNCATE_IN_DOUBT)));
       }
       return KeyGroups.oneKeyEach().stream()
-          .map(group -> Mutation.of(Mutation.Effect.TRUNCATE, message, group, ""))
+          .map(group -> Mutation.of(Effect.TRUNCATE, message, group, ""))
           .toList();
     }
 
@@ -188,15 +183,15 @@ final class DebeziumMutations implements MessageMutations {
 
     private Mutation removalByKey(String key) {
       return route
-          .map(own -> Mutation.of(Mutation.Effect.REMOVAL_BY_KEY, message, own, key))
-          .orElseGet(() -> Mutation.of(Mutation.Effect.REMOVAL, message, key, key));
+          .map(own -> Mutation.of(Effect.REMOVAL_BY_KEY, message, own, key))
+          .orElseGet(() -> Mutation.of(Effect.REMOVAL, message, key, key));
     }
 
     private Optional<Mutation> removalInDoubt() {
       BeforeImage before = change.before();
       return before
           .key()
-          .map(key -> Mutation.of(Mutation.Effect.REMOVAL_IN_DOUBT, message, key, key))
+          .map(key -> Mutation.of(Effect.REMOVAL_IN_DOUBT, message, key, key))
           .map(removal -> removal.withFields(KeptFields.write(before.realPart()), false));
     }
 

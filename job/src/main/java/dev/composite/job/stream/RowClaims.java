@@ -1,5 +1,6 @@
 package dev.composite.job.stream;
 
+import dev.composite.job.stream.Mutation.Effect;
 import dev.composite.operators.codec.PackedCodec;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
@@ -53,7 +54,7 @@ public final class RowClaims extends MutationFunction {
       }
     } else if (isHeld) {
       handOver(mutation);
-    } else if (mutation.effect() == Mutation.Effect.REMOVAL_BY_KEY && !isOutdated) {
+    } else if (mutation.effect() == Effect.REMOVAL_BY_KEY && !isOutdated) {
       rememberRemoval(claim.pack());
     }
   }
@@ -70,7 +71,7 @@ public final class RowClaims extends MutationFunction {
       if (isLatest) {
         publish(mutation, claim);
       }
-    } else if (mutation.effect() == Mutation.Effect.REMOVAL_BY_KEY && isLatest && !wasRival) {
+    } else if (mutation.effect() == Effect.REMOVAL_BY_KEY && isLatest && !wasRival) {
       rivals.clear();
       rememberRemoval(claim.pack());
       ports.emit(mutation.removing(mutation.key()));

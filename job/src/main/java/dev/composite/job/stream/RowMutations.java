@@ -9,6 +9,7 @@ import dev.composite.job.debezium.DebeziumEvents;
 import dev.composite.job.debezium.NamedFields;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;
+import dev.composite.job.stream.Mutation.Effect;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.flink.StreamEvent.KeyedMessage;
 import java.util.List;
@@ -46,7 +47,7 @@ final class RowMutations implements MessageMutations {
     boolean isDeleted = appliesDeletedFlag && DebeziumEvents.isDeleted(row);
     if ((isDeleted || RawRecord.NULL.equals(row.problem())) && identity.isPresent()) {
       String rowKey = hasKeyFields ? rowKeyIn(key) : identity.get();
-      return List.of(Mutation.of(Mutation.Effect.REMOVAL, message, identity.get(), rowKey));
+      return List.of(Mutation.of(Effect.REMOVAL, message, identity.get(), rowKey));
     }
     return List.of(isDeleted ? deleteByRow(message, row) : upsert(message, row, identity));
   }
@@ -62,7 +63,7 @@ final class RowMutations implements MessageMutations {
   private Mutation deleteByRow(KeyedMessage message, RawRecord row) {
     return shaper
         .keyOf(row)
-        .map(key -> Mutation.of(Mutation.Effect.REMOVAL, message, key, key))
+        .map(key -> Mutation.of(Effect.REMOVAL, message, key, key))
         .orElseGet(() -> upsert(message, RawRecord.bad(row.place(), NO_KEY), Optional.empty()));
   }
 

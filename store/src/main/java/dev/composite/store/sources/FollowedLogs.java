@@ -6,7 +6,6 @@ import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /**
  * The name under which a composite follows each connection's log. It is on record before anything
@@ -25,13 +24,8 @@ public record FollowedLogs(Store store, String id) {
         job.id().substring(0, Math.min(job.id().length(), ID_CHARACTERS)).replace('-', '_');
     String name =
         "composite_" + readable + "_" + UUID.randomUUID().toString().substring(0, RANDOM_DIGITS);
-    job.update(
-        (handle, table) ->
-            handle.execute(
-                "INSERT INTO followed_logs VALUES (?, ?, ?, '') ON CONFLICT DO NOTHING",
-                table.tableId(),
-                connection,
-                name));
+    String sql = "INSERT INTO followed_logs VALUES (?, ?, ?, '') ON CONFLICT DO NOTHING";
+    job.update((handle, table) -> handle.execute(sql, table.tableId(), connection, name));
     return requireNonNull(new FollowedLogs(job.store(), job.id()).all().get(connection));
   }
 
@@ -43,34 +37,24 @@ public record FollowedLogs(Store store, String id) {
 
   /** Whether the connection is on record with another address. */
   public boolean ledElsewhere(String connection, String address) {
-    String sql =
-        "SELECT count(*) FROM followed_logs WHERE table_id = ? AND connection_name = ? AND address"
-            + " NOT IN ('', ?)";
-    return store
-        .read(
-            id,
-            (handle, table) ->
-                handle.select(sql, table.tableId(), connection, address).mapTo(Long.class).one()
-                    > 0)
-        .orElse(false);
+    String known = byConnection("address").getOrDefault(connection, "");
+    return !known.isEmpty() && !known.equals(address);
   }
 
   /** Each name, by its connection. */
   public Map<String, String> all() {
-    String sql = "SELECT connection_name, slot_name FROM followed_logs WHERE table_id = ?";
-    return store
-        .read(
-            id,
-            (handle, table) ->
-                handle
-                    .select(sql, table.tableId())
-                    .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
-                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))
-        .orElse(Map.of());
+    return byConnection("slot_name");
   }
 
   public void forget(String connection) {
     String sql = "DELETE FROM followed_logs WHERE table_id = ? AND connection_name = ?";
     store.update(id, (handle, table) -> handle.execute(sql, table.tableId(), connection));
+  }
+
+  private Map<String, String> byConnection(String column) {
+    String sql = "SELECT connection_name, " + column + " FROM followed_logs WHERE table_id = ?";
+    return store
+        .read(id, (handle, table) -> KeptRecords.pairs(handle.select(sql, table.tableId())))
+        .orElse(Map.of());
   }
 }

@@ -11,9 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultIterable;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
 
 /**
  * What a source that is read by changes has read so far: each key's latest record, as it came, and
@@ -71,11 +73,7 @@ public final class KeptRecords {
   public List<String> keysUnder(String keyFields) {
     String sql = SELECT + " AND key_fields = ? AND fields IS NOT NULL";
     return store.read(
-        handle ->
-            handle
-                .select(sql, tableId, alias, keyFields)
-                .map((row, context) -> read(row).key())
-                .list());
+        handle -> select(handle, sql, tableId, alias, keyFields).map(KeptRecord::key).list());
   }
 
   /** Those of some hundred keys that have a record under these key fields, by their key. */
@@ -86,11 +84,7 @@ public final class KeptRecords {
         Stream.concat(Stream.of(tableId, alias, keyFields), keys.stream().map(Keys::published))
             .toArray();
     return store.read(
-        handle ->
-            handle
-                .select(sql, arguments)
-                .map((row, context) -> read(row))
-                .collect(Collectors.toMap(KeptRecord::key, record -> record)));
+        handle -> select(handle, sql, arguments).collectToMap(KeptRecord::key, record -> record));
   }
 
   /**
@@ -126,19 +120,21 @@ public final class KeptRecords {
     String sql = SELECT + " AND sequence_number > ? ORDER BY sequence_number";
     return store.read(
         handle -> {
-          handle
-              .select(sql, tableId, alias, sequence)
-              .map((row, context) -> read(row))
-              .forEach(visitor);
+          select(handle, sql, tableId, alias, sequence).forEach(visitor);
           return lastSequence(handle, tableId, alias);
         });
   }
 
   private Map<String, String> marks(Handle handle, String source) {
-    return handle
-        .select("SELECT file_name, fingerprint FROM kept_files" + OF_SOURCE, tableId, source)
+    String sql = "SELECT file_name, fingerprint FROM kept_files" + OF_SOURCE;
+    return pairs(handle.select(sql, tableId, source));
+  }
+
+  /** A query's second column, by its first. */
+  static Map<String, String> pairs(Query query) {
+    return query
         .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
   }
 
   static long lastSequence(Handle handle, long tableId, String alias) {
@@ -146,7 +142,12 @@ public final class KeptRecords {
     return handle.select(sql, tableId, alias).mapTo(Long.class).one();
   }
 
-  static KeptRecord read(ResultSet row) throws SQLException {
+  /** The statement begins with {@link #SELECT}. */
+  static ResultIterable<KeptRecord> select(Handle handle, String sql, Object... arguments) {
+    return handle.select(sql, arguments).map(KeptRecords::read);
+  }
+
+  private static KeptRecord read(ResultSet row, StatementContext unused) throws SQLException {
     return new KeptRecord(
         row.getString(1),
         row.getString(2),

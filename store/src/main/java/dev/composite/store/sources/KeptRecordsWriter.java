@@ -30,17 +30,6 @@ public final class KeptRecordsWriter {
   private static final String REMOVE =
       "UPDATE kept_records SET fields = NULL, problem = NULL, sequence_number = ?" + OF_SOURCE;
 
-  /** Receives a file's records. */
-  public interface FileRecordWriter {
-    void add(KeptRecord record);
-
-    /** What is kept under a key so far, from this file or an earlier one. */
-    Optional<KeptRecord> find(String keyFields, String key);
-
-    /** Every record so far, from this file or an earlier one, is gone. */
-    void removeAll();
-  }
-
   private final Handle handle;
   private final long tableId;
   private final String alias;
@@ -73,41 +62,41 @@ public final class KeptRecordsWriter {
 
   public void addFile(String name, String fingerprint, Consumer<FileRecordWriter> read) {
     forgetFile(name);
-    long beforeFile = sequence;
     try (StatementBatch batch = new StatementBatch(handle, UPSERT)) {
-      read.accept(
-          new FileRecordWriter() {
-            @Override
-            public void add(KeptRecord record) {
-              write(batch, name, record, ++sequence, beforeFile);
-            }
-
-            @Override
-            public Optional<KeptRecord> find(String keyFields, String key) {
-              batch.flush();
-              return handle
-                  .select(
-                      SELECT + " AND key_fields = ? AND record_key = ?",
-                      tableId,
-                      alias,
-                      keyFields,
-                      Keys.published(key))
-                  .map((row, context) -> KeptRecords.read(row))
-                  .findOne();
-            }
-
-            @Override
-            public void removeAll() {
-              batch.flush();
-              handle.execute(
-                  REMOVE + " AND (fields IS NOT NULL OR problem IS NOT NULL)",
-                  ++sequence,
-                  tableId,
-                  alias);
-            }
-          });
+      read.accept(new FileRecordWriter(name, batch));
     }
     mark(name, fingerprint);
+  }
+
+  /** Receives a file's records. */
+  public final class FileRecordWriter {
+    private final String file;
+    private final StatementBatch batch;
+    private final long beforeFile = sequence;
+
+    private FileRecordWriter(String file, StatementBatch batch) {
+      this.file = file;
+      this.batch = batch;
+    }
+
+    public void add(KeptRecord record) {
+      write(batch, file, record, ++sequence, beforeFile);
+    }
+
+    /** What is kept under a key so far, from this file or an earlier one. */
+    public Optional<KeptRecord> find(String keyFields, String key) {
+      batch.flush();
+      String sql = SELECT + " AND key_fields = ? AND record_key = ?";
+      return KeptRecords.select(handle, sql, tableId, alias, keyFields, Keys.published(key))
+          .findOne();
+    }
+
+    /** Every record so far, from this file or an earlier one, is gone. */
+    public void removeAll() {
+      batch.flush();
+      String sql = REMOVE + " AND (fields IS NOT NULL OR problem IS NOT NULL)";
+      handle.execute(sql, ++sequence, tableId, alias);
+    }
   }
 
   /**

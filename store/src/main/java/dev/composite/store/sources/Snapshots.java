@@ -20,6 +20,7 @@ import org.jdbi.v3.core.statement.Query;
 public record Snapshots(Store store, Clock clock) {
   private static final Duration KEPT_AT_LEAST = Duration.ofHours(24);
   private static final int CHUNK_BYTES = 1 << 20;
+  private static final String ADD_CHUNK = "INSERT INTO snapshot_chunks VALUES (?, ?, ?, ?)";
   private static final String OF_SOURCE = " WHERE tenant = ? AND source_key = ?";
 
   /** The fingerprint is the SHA-256 of the content. */
@@ -66,12 +67,7 @@ public record Snapshots(Store store, Clock clock) {
             handle.execute("DELETE FROM snapshot_chunks" + OF_SOURCE, store.tenant(), key);
             long number = 0;
             for (byte[] chunk = read(content); chunk.length > 0; chunk = read(content)) {
-              handle.execute(
-                  "INSERT INTO snapshot_chunks VALUES (?, ?, ?, ?)",
-                  store.tenant(),
-                  key,
-                  ++number,
-                  chunk);
+              handle.execute(ADD_CHUNK, store.tenant(), key, ++number, chunk);
             }
           }
           handle.execute(

@@ -13,34 +13,27 @@ public final class SourceHeaders {
 
   /** None if the alias stood for another file, table or composite then. */
   public static List<Header> recall(Store store, String id, SourcePlan source) {
-    return store.read(
-        handle ->
-            handle
-                .select(
-                    """
-                    SELECT headers FROM source_headers JOIN composites USING (table_id)
-                    WHERE tenant = ? AND id = ? AND source_alias = ? AND location = ?
-                    """,
-                    store.tenant(),
-                    id,
-                    source.alias(),
-                    source.origin().location())
-                .map((row, context) -> List.of(Json.read(row.getString(1), Header[].class)))
-                .findOne()
-                .orElse(List.of()));
+    String sql =
+        """
+        SELECT headers FROM source_headers JOIN composites USING (table_id)
+        WHERE tenant = ? AND id = ? AND source_alias = ? AND location = ?
+        """;
+    Object[] key = {store.tenant(), id, source.alias(), source.origin().location()};
+    return store
+        .read(handle -> handle.select(sql, key).mapTo(String.class).findOne())
+        .map(json -> List.of(Json.read(json, Header[].class)))
+        .orElse(List.of());
   }
 
   public static void keep(JobScope job, SourcePlan source, List<Header> headers) {
+    String sql =
+        """
+        INSERT INTO source_headers VALUES (?, ?, ?, ?) ON CONFLICT (table_id, source_alias)
+        DO UPDATE SET location = excluded.location, headers = excluded.headers
+        """;
+    String location = source.origin().location();
     job.update(
-        (handle, composite) ->
-            handle.execute(
-                """
-                INSERT INTO source_headers VALUES (?, ?, ?, ?) ON CONFLICT (table_id, source_alias)
-                DO UPDATE SET location = excluded.location, headers = excluded.headers
-                """,
-                composite.tableId(),
-                source.alias(),
-                source.origin().location(),
-                Json.write(headers)));
+        (handle, table) ->
+            handle.execute(sql, table.tableId(), source.alias(), location, Json.write(headers)));
   }
 }

@@ -3,6 +3,7 @@ package dev.composite.connectors.adaptive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.connection.NamedConnection;
+import dev.composite.connectors.adaptive.Reply.XmlElement;
 import dev.composite.connectors.http.Clients;
 import dev.composite.connectors.http.Login;
 import dev.composite.connectors.http.WebService;
@@ -51,7 +52,7 @@ final class Adaptive {
   }
 
   /** For what not every user may list. Empty if it is refused. */
-  Optional<Reply.XmlElement> describe(String method, List<Xml> elements) throws IOException {
+  Optional<XmlElement> describe(String method, List<Xml> elements) throws IOException {
     return Optional.of(call(method(method), elements, Optional.empty(), Writer.nullWriter()))
         .filter(Reply::succeeded)
         .map(Reply::document);
@@ -69,7 +70,7 @@ final class Adaptive {
   }
 
   /** Throws if there is no such version that this user may see. */
-  Reply.XmlElement version(String name) throws IOException {
+  XmlElement version(String name) throws IOException {
     return Metadata.VERSIONS.find(name, Metadata.VERSIONS.list(this));
   }
 

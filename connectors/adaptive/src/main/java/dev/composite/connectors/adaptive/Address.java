@@ -22,13 +22,11 @@ record Address(Cell cell, List<String> faults) {
     List<String> parts = new ArrayList<>();
     parts.add(checked(() -> structure.account(written.get(0)), faults));
     parts.add(checked(() -> structure.level(written.get(1)), faults));
-    IntStream.range(2, names.size())
-        .forEach(
-            part ->
-                parts.add(
-                    checked(
-                        () -> structure.dimensionValue(names.get(part), written.get(part)),
-                        faults)));
+    for (int part = 2; part < names.size(); part++) {
+      String name = names.get(part);
+      String value = written.get(part);
+      parts.add(checked(() -> structure.dimensionValue(name, value), faults));
+    }
     String code = checked(() -> structure.period(period, written.get(0)), faults);
     return new Address(new Cell(names, parts, code), faults);
   }

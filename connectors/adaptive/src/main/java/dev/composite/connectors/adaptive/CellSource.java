@@ -6,6 +6,7 @@ import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
+import dev.composite.connectors.adaptive.Reply.XmlElement;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
@@ -53,7 +54,7 @@ record CellSource(
   @Override
   public void read(RecordSink sink) throws IOException {
     Adaptive adaptive = new Adaptive(connection);
-    Map<String, Reply.XmlElement> known =
+    Map<String, XmlElement> known =
         accounts.isEmpty() ? Map.of() : Metadata.ACCOUNTS.list(adaptive);
     try (Export export = new Export(location())) {
       Reply reply =
@@ -84,8 +85,7 @@ record CellSource(
     return new FieldNames(names);
   }
 
-  private List<Xml> request(Adaptive adaptive, Map<String, Reply.XmlElement> known)
-      throws IOException {
+  private List<Xml> request(Adaptive adaptive, Map<String, XmlElement> known) throws IOException {
     Xml format =
         Xml.element("format")
             .with("useInternalCodes", true)
@@ -113,38 +113,19 @@ record CellSource(
     if (!dimensions.isEmpty()) {
       elements.add(
           Xml.element("dimensions")
-              .holding(
-                  dimensions.stream()
-                      .map(name -> Xml.element("dimension").with("name", name))
-                      .toList()));
+              .holding(dimensions, name -> Xml.element("dimension").with("name", name)));
     }
     elements.add(rules);
     return elements;
   }
 
-  private List<Xml> filters(Adaptive adaptive, Map<String, Reply.XmlElement> known)
-      throws IOException {
+  private List<Xml> filters(Adaptive adaptive, Map<String, XmlElement> known) throws IOException {
     List<Xml> filters = new ArrayList<>();
     if (!accounts.isEmpty()) {
-      filters.add(
-          Xml.element("accounts")
-              .holding(
-                  accounts.stream()
-                      .map(code -> account(code, Metadata.ACCOUNTS.find(code, known)))
-                      .toList()));
+      filters.add(Xml.element("accounts").holding(accounts, code -> account(code, known)));
     }
     if (!levels.isEmpty()) {
-      filters.add(
-          Xml.element("levels")
-              .holding(
-                  levels.stream()
-                      .map(
-                          code ->
-                              Xml.element("level")
-                                  .with("code", code)
-                                  .with("isRollup", false)
-                                  .with("includeDescendants", true))
-                      .toList()));
+      filters.add(Xml.element("levels").holding(levels, CellSource::level));
     }
     if (from != null) {
       filters.add(Xml.element("timeSpan").with("start", from).with("end", to));
@@ -165,10 +146,17 @@ record CellSource(
         : rule.with("override", currency);
   }
 
-  private static Xml account(String code, Reply.XmlElement account) {
+  private static Xml level(String code) {
+    return Xml.element("level")
+        .with("code", code)
+        .with("isRollup", false)
+        .with("includeDescendants", true);
+  }
+
+  private static Xml account(String code, Map<String, XmlElement> known) {
     return Xml.element("account")
         .with("code", code)
-        .with("isAssumption", account.is("isAssumption"))
+        .with("isAssumption", Metadata.ACCOUNTS.find(code, known).is("isAssumption"))
         .with("includeDescendants", true);
   }
 
@@ -176,7 +164,7 @@ record CellSource(
   private boolean give(
       List<String> header,
       Iterator<List<String>> rows,
-      Map<String, Reply.XmlElement> known,
+      Map<String, XmlElement> known,
       RecordSink sink) {
     List<Integer> coordinates =
         Stream.concat(OWN_COLUMNS.stream(), dimensions.stream().map(name -> name + " Code"))
@@ -192,7 +180,7 @@ record CellSource(
     while (rows.hasNext()) {
       List<String> row = rows.next();
       List<Value> place = coordinates.stream().map(row::get).map(Value::of).toList();
-      Reply.XmlElement account = known.get(place.get(0).text());
+      XmlElement account = known.get(place.get(0).text());
       if (account != null && account.isRollup()) {
         continue;
       }

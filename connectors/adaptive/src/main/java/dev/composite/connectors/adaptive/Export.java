@@ -10,14 +10,10 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** The CSV of an export that has come whole, on disk. */
 final class Export implements AutoCloseable {
-  /** Takes the header and the rows. */
-  interface ExportReader<T> {
-    T read(List<String> header, Iterator<List<String>> rows);
-  }
-
   private final ScratchFile csv = new ScratchFile();
   private final String location;
 
@@ -56,7 +52,8 @@ final class Export implements AutoCloseable {
         List.of(Xml.element("version").with("name", version), modeled));
   }
 
-  <T> T read(ExportReader<T> reader) throws IOException {
+  /** The reader gets the header and the rows. */
+  <T> T read(BiFunction<List<String>, Iterator<List<String>>, T> reader) throws IOException {
     try (CsvReader<CsvRecord> lines =
         CsvReader.builder()
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
@@ -70,7 +67,7 @@ final class Export implements AutoCloseable {
       if (!rows.hasNext()) {
         throw unreadable("it has no header");
       }
-      return reader.read(rows.next().stream().map(String::strip).toList(), rows);
+      return reader.apply(rows.next().stream().map(String::strip).toList(), rows);
     } catch (CsvParseException broken) {
       throw unreadable("it is not CSV");
     }

@@ -6,6 +6,7 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
+import dev.composite.connectors.adaptive.Reply.XmlElement;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -23,18 +24,18 @@ import org.jspecify.annotations.Nullable;
 final class FiscalCalendar {
   private static final DateTimeFormatter MONTH = Times.formatter("MM/yyyy");
 
-  private final List<Reply.XmlElement> periods;
+  private final List<XmlElement> periods;
   private final Map<String, String> idOfStratum = new HashMap<>();
-  private final Map<String, Reply.XmlElement> byName = new HashMap<>();
+  private final Map<String, XmlElement> byName = new HashMap<>();
 
   /** For each stratum's id, its periods by their first day after. */
-  private final Map<String, NavigableMap<LocalDate, Reply.XmlElement>> byEnd = new HashMap<>();
+  private final Map<String, NavigableMap<LocalDate, XmlElement>> byEnd = new HashMap<>();
 
   /** It has no periods if the user may not list them, and then takes each for a month. */
   FiscalCalendar(Adaptive adaptive) throws IOException {
     Xml options =
         Xml.element("options").with("includeAllLocales", 0).with("includeLegacyInformation", 0);
-    Optional<Reply.XmlElement> time = adaptive.describe("exportTime", List.of(options));
+    Optional<XmlElement> time = adaptive.describe("exportTime", List.of(options));
     periods = time.stream().flatMap(all -> all.all("period")).toList();
     time.stream()
         .flatMap(all -> all.all("stratum"))
@@ -42,13 +43,10 @@ final class FiscalCalendar {
     for (String attribute : List.of("label", "code")) {
       periods.forEach(period -> byName.put(Texts.fold(period.attribute(attribute)), period));
     }
-    for (Reply.XmlElement period : periods) {
-      dayOf(period, "end")
-          .ifPresent(
-              end ->
-                  byEnd
-                      .computeIfAbsent(period.attribute("stratumId"), id -> new TreeMap<>())
-                      .put(end, period));
+    for (XmlElement period : periods) {
+      NavigableMap<LocalDate, XmlElement> ends =
+          byEnd.computeIfAbsent(period.attribute("stratumId"), id -> new TreeMap<>());
+      dayOf(period, "end").ifPresent(end -> ends.put(end, period));
     }
   }
 
@@ -77,7 +75,7 @@ final class FiscalCalendar {
     String id = idOfStratum.get(stratum);
     String stratumId =
         id != null ? id : shortest().findFirst().orElseThrow().attribute("stratumId");
-    Reply.XmlElement period = byName.get(Texts.fold(written.text()));
+    XmlElement period = byName.get(Texts.fold(written.text()));
     if (period == null && read instanceof Value.Date day) {
       period = containing(day.date(), stratumId);
     }
@@ -94,13 +92,13 @@ final class FiscalCalendar {
     return period.attribute("code");
   }
 
-  private Stream<Reply.XmlElement> shortest() {
+  private Stream<XmlElement> shortest() {
     return periods.stream().filter(period -> !period.isRollup());
   }
 
-  private Reply.@Nullable XmlElement containing(LocalDate day, String stratumId) {
-    NavigableMap<LocalDate, Reply.XmlElement> ends = byEnd.getOrDefault(stratumId, new TreeMap<>());
-    Map.Entry<LocalDate, Reply.XmlElement> next = ends.higherEntry(day);
+  private @Nullable XmlElement containing(LocalDate day, String stratumId) {
+    NavigableMap<LocalDate, XmlElement> ends = byEnd.getOrDefault(stratumId, new TreeMap<>());
+    Map.Entry<LocalDate, XmlElement> next = ends.higherEntry(day);
     if (next == null) {
       return null;
     }
@@ -113,7 +111,7 @@ final class FiscalCalendar {
     return day.isBefore(start) ? null : next.getValue();
   }
 
-  private static Optional<LocalDate> dayOf(Reply.XmlElement period, String attribute) {
+  private static Optional<LocalDate> dayOf(XmlElement period, String attribute) {
     return Times.read(Value.of(period.attribute(attribute)), ZoneOffset.UTC)
             instanceof Value.Date day
         ? Optional.of(day.date())

@@ -1,13 +1,13 @@
 package dev.composite.connectors.adaptive;
 
 import dev.composite.config.value.Suggestions;
+import dev.composite.connectors.adaptive.Reply.XmlElement;
 import dev.composite.spi.ConnectorException;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** What an instance can list. */
 enum Metadata {
@@ -31,7 +31,7 @@ enum Metadata {
   }
 
   /** Each one, by the name or the code that a definition gives. */
-  Map<String, Reply.XmlElement> list(Adaptive adaptive) throws IOException {
+  Map<String, XmlElement> list(Adaptive adaptive) throws IOException {
     return list(
         adaptive,
         this == DIMENSIONS
@@ -39,8 +39,8 @@ enum Metadata {
             : List.of());
   }
 
-  Map<String, Reply.XmlElement> list(Adaptive adaptive, List<Xml> request) throws IOException {
-    Map<String, Reply.XmlElement> all = new LinkedHashMap<>();
+  Map<String, XmlElement> list(Adaptive adaptive, List<Xml> request) throws IOException {
+    Map<String, XmlElement> all = new LinkedHashMap<>();
     adaptive
         .export(Adaptive.method(method), request, Writer.nullWriter(), "Check the user's rights.")
         .document()
@@ -52,13 +52,13 @@ enum Metadata {
   }
 
   /** Throws if there is none of that name. */
-  Reply.XmlElement find(String name, Map<String, Reply.XmlElement> all) {
-    return Optional.ofNullable(all.get(name))
-        .orElseThrow(
-            () ->
-                ConnectorException.unavailable(
-                    "Adaptive Planning has no %s `%s` that this user may see. Mend `%s`. %s"
-                        .formatted(
-                            element, name, property, Suggestions.choose(name, all.keySet()))));
+  XmlElement find(String name, Map<String, XmlElement> all) {
+    XmlElement found = all.get(name);
+    if (found == null) {
+      throw ConnectorException.unavailable(
+          "Adaptive Planning has no %s `%s` that this user may see. Mend `%s`. %s"
+              .formatted(element, name, property, Suggestions.choose(name, all.keySet())));
+    }
+    return found;
   }
 }

@@ -7,6 +7,7 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
+import dev.composite.connectors.adaptive.Reply.XmlElement;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -27,8 +28,8 @@ final class Structure {
 
   private final BoundCells target;
   private final FiscalCalendar calendar;
-  private final Map<String, Reply.XmlElement> accounts = new HashMap<>();
-  private final Map<String, Reply.XmlElement> levels = new HashMap<>();
+  private final Map<String, XmlElement> accounts = new HashMap<>();
+  private final Map<String, XmlElement> levels = new HashMap<>();
   private final Map<String, Set<String>> valuesOfDimension = new HashMap<>();
   private final String currency;
 
@@ -38,7 +39,7 @@ final class Structure {
     calendar = new FiscalCalendar(adaptive);
     Xml ofVersion = Xml.element("include").with("versionName", target.version());
     Metadata.ACCOUNTS.list(adaptive, List.of(ofVersion)).forEach(this::addAccount);
-    Map<String, Reply.XmlElement> listed = Metadata.LEVELS.list(adaptive);
+    Map<String, XmlElement> listed = Metadata.LEVELS.list(adaptive);
     listed.forEach((code, level) -> index(levels, code, level));
     currency =
         requireNonNullElse(
@@ -59,7 +60,7 @@ final class Structure {
 
   /** The account as it is sent. A cube's may go by its name. */
   String account(String written) {
-    Reply.XmlElement account = find(accounts, "account", written);
+    XmlElement account = find(accounts, "account", written);
     if (!takesValues(account)) {
       throw new ValueException(
           "the account "
@@ -85,7 +86,7 @@ final class Structure {
   }
 
   String period(Value written, String account) {
-    Reply.XmlElement known = lookUp(accounts, account);
+    XmlElement known = lookUp(accounts, account);
     return calendar.codeOf(written, known == null ? "" : known.attribute("timeStratum"));
   }
 
@@ -102,7 +103,7 @@ final class Structure {
     }
   }
 
-  private void addAccount(String code, Reply.XmlElement account) {
+  private void addAccount(String code, XmlElement account) {
     index(accounts, code, account);
     if (target.cube() != null) {
       index(accounts, code.substring(code.indexOf('.') + 1), account);
@@ -111,13 +112,13 @@ final class Structure {
   }
 
   private void readDimensions(Adaptive adaptive, FieldNames columns) throws IOException {
-    List<Reply.XmlElement> closed =
+    List<XmlElement> closed =
         Metadata.DIMENSIONS.list(adaptive).values().stream()
             .filter(
                 dimension ->
                     columns.has(dimension.attribute("name")) && !dimension.is("autoCreate"))
             .toList();
-    for (Reply.XmlElement dimension : closed) {
+    for (XmlElement dimension : closed) {
       Xml include =
           Xml.element("include")
               .with("dimensionIDs", dimension.attribute("id"))
@@ -137,7 +138,7 @@ final class Structure {
   /**
    * Also under a folded name. Of two with one name, a code wins, and then one that takes values.
    */
-  private static void index(Map<String, Reply.XmlElement> all, String name, Reply.XmlElement item) {
+  private static void index(Map<String, XmlElement> all, String name, XmlElement item) {
     all.merge(
         name,
         item,
@@ -146,18 +147,16 @@ final class Structure {
     all.putIfAbsent(Texts.fold(name), item);
   }
 
-  private static boolean takesValues(Reply.XmlElement account) {
+  private static boolean takesValues(XmlElement account) {
     return !account.isRollup() && !account.isNot("isImportable");
   }
 
-  private static Reply.@Nullable XmlElement lookUp(
-      Map<String, Reply.XmlElement> all, String written) {
+  private static @Nullable XmlElement lookUp(Map<String, XmlElement> all, String written) {
     return all.containsKey(written) ? all.get(written) : all.get(Texts.fold(written));
   }
 
-  private static Reply.XmlElement find(
-      Map<String, Reply.XmlElement> all, String kind, String written) {
-    Reply.XmlElement found = lookUp(all, written);
+  private static XmlElement find(Map<String, XmlElement> all, String kind, String written) {
+    XmlElement found = lookUp(all, written);
     if (found == null) {
       throw new ValueException(
           "Adaptive has no %s %s that this user may see; write its code"

@@ -88,17 +88,16 @@ record VersionOptions(
           requireNonNullElse(sheet, ""),
           pace);
     }
+    Checks checks = target.checks();
     Map<String, String> columns = new LinkedHashMap<>(target.mapping().columns());
     include("period", period, columns, target);
     include("value", value, columns, target);
     for (String required : List.of("Account", "Level")) {
       if (target.written().filter(names -> !names.has(required)).isPresent()) {
-        target
-            .checks()
-            .missing(
-                "map",
-                "A cell needs its %s. Add it to `map`, as in `map: {Account: account, Level: level}`."
-                    .formatted(required));
+        checks.missing(
+            "map",
+            "A cell needs its %s. Add it to `map`, as in `map: {Account: account, Level: level}`."
+                .formatted(required));
       }
     }
     return new BoundCells(
@@ -119,21 +118,14 @@ record VersionOptions(
     if (new FieldNames(List.copyOf(mapped.keySet())).has(column)) {
       return;
     }
+    Checks checks = target.checks();
     Optional<FieldNames> known = target.columns();
     if (known.isPresent() && !known.get().has(column)) {
-      target
-          .checks()
-          .invalid(
-              property,
-              "The composite has no column `"
-                  + column
-                  + "`. "
-                  + Suggestions.choose(column, known.get().names()));
+      String mend = Suggestions.choose(column, known.get().names());
+      checks.invalid(property, "The composite has no column `" + column + "`. " + mend);
     } else if (!mapped.isEmpty() && known.isEmpty()) {
-      target
-          .checks()
-          .invalid(
-              property, "With `map`, cells cannot come from `columns: all`. List the columns.");
+      checks.invalid(
+          property, "With `map`, cells cannot come from `columns: all`. List the columns.");
     } else if (!mapped.isEmpty()) {
       mapped.put(column, column);
     }

@@ -3,6 +3,7 @@ package dev.composite.connectors.adaptive;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.function.Function;
 import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,11 @@ record Xml(String name, String attributes, String content) {
   Xml holding(List<Xml> children) {
     return new Xml(
         name, attributes, content + children.stream().map(Xml::toString).collect(joining()));
+  }
+
+  /** With one child for each item. */
+  <T> Xml holding(List<T> items, Function<T, Xml> child) {
+    return holding(items.stream().map(child).toList());
   }
 
   Xml saying(String text) {

@@ -4,11 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.connection.ConnectionException;
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.config.connection.ResolvedConnection;
-import dev.composite.spi.Ancestry;
 import dev.composite.spi.ConnectorException;
 import java.sql.BatchUpdateException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -21,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** An open connection to a database, for one thread at a time. */
-final class Database implements AutoCloseable {
+final class Database extends DatabaseLink {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
   interface SqlWork {
@@ -32,11 +29,6 @@ final class Database implements AutoCloseable {
     T run() throws SQLException;
   }
 
-  private final ResolvedConnection resolved;
-  private final Dialect dialect;
-  private final DatabaseLink link;
-  private final Connection connection;
-  private final Ancestry ofItsFile;
   private boolean isInTransaction;
   private int savepoints;
   private boolean checksEachPart;
@@ -48,33 +40,13 @@ final class Database implements AutoCloseable {
 
   /** With properties for the driver that go before the connection's own. */
   Database(NamedConnection named, boolean readOnly, Map<String, String> fixed) {
-    resolved = named.resolve();
-    dialect = DatabaseLink.dialectOf(resolved);
-    ofItsFile =
-        dialect instanceof SqliteDialect
-            ? Ancestries.ofFile(dialect.url(resolved))
-            : Ancestry.UNKNOWN;
-    link = new DatabaseLink(named.name(), resolved, dialect, readOnly, fixed);
-    connection = link.connection();
+    super(named, readOnly, fixed);
     try {
       dialect.prepare(this, readOnly);
     } catch (SQLException failure) {
       close();
-      throw link.cannotOpen(failure);
+      throw cannotOpen(failure);
     }
-  }
-
-  Dialect dialect() {
-    return dialect;
-  }
-
-  Connection connection() {
-    return connection;
-  }
-
-  /** Taken before it was opened, since another file may have got its name by now. */
-  Ancestry ancestryOfItsFile() {
-    return ofItsFile;
   }
 
   void execute(String sql) throws SQLException {
@@ -232,19 +204,6 @@ final class Database implements AutoCloseable {
     }
   }
 
-  boolean isAlive() {
-    return link.isAlive();
-  }
-
-  boolean isSilent() {
-    return link.isSilent();
-  }
-
-  /** The mend is for a server that answered. */
-  ConnectorException failure(String what, SQLException cause, String mend) {
-    return link.failure(what, cause, mend);
-  }
-
   /** MariaDB numbers its connections, which would make each retry's message a new one. */
   static SQLException plain(Exception failure) {
     Exception own = failure instanceof SQLException refused ? own(refused) : failure;
@@ -257,15 +216,6 @@ final class Database implements AutoCloseable {
             && failure.getCause() instanceof SQLException cause
         ? cause
         : failure;
-  }
-
-  @Override
-  public void close() {
-    try {
-      connection.close();
-    } catch (SQLException lost) {
-      LOG.warn("connection {} did not close cleanly: SQL state {}", resolved, lost.getSQLState());
-    }
   }
 
   private <T> T afterSavepoint(Query<T> work) throws SQLException {

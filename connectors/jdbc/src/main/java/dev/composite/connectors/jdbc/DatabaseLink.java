@@ -1,6 +1,8 @@
 package dev.composite.connectors.jdbc;
 
+import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.connection.ResolvedConnection;
+import dev.composite.spi.Ancestry;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.watchdog.Watchdog;
 import java.io.IOException;
@@ -12,9 +14,12 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Opens a {@link Database}'s connection under a watchdog, and explains its failures. */
-final class DatabaseLink {
+/** The connection of a {@link Database}: opened under a watchdog, and its failures explained. */
+abstract sealed class DatabaseLink implements AutoCloseable permits Database {
+  private static final Logger LOG = LoggerFactory.getLogger(DatabaseLink.class);
   private static final String CHECK =
       "Check its URL, user and password in connections.yaml, and that the server is up.";
 
@@ -22,27 +27,36 @@ final class DatabaseLink {
   private static final String CHECK_SILENT =
       "Check that the server is up; if it is only slow, raise the connection's `timeout`.";
 
-  private final ResolvedConnection resolved;
-  private final Dialect dialect;
+  final ResolvedConnection resolved;
+  final Dialect dialect;
+  final Connection connection;
+  private final Ancestry ofItsFile;
   private final Duration timeout;
   private final Watchdog watchdog;
-  private final Connection connection;
 
-  DatabaseLink(
-      String name,
-      ResolvedConnection resolved,
-      Dialect dialect,
-      boolean readOnly,
-      Map<String, String> fixed) {
-    this.resolved = resolved;
-    this.dialect = dialect;
+  DatabaseLink(NamedConnection named, boolean readOnly, Map<String, String> fixed) {
+    resolved = named.resolve();
+    dialect = dialectOf(resolved);
+    ofItsFile =
+        dialect instanceof SqliteDialect
+            ? Ancestries.ofFile(dialect.url(resolved))
+            : Ancestry.UNKNOWN;
     timeout = resolved.options(DatabaseOptions.class).timeToAnswer();
-    watchdog = new Watchdog("connection " + name, timeout, () -> connect(readOnly, fixed));
+    watchdog = new Watchdog("connection " + named.name(), timeout, () -> connect(readOnly, fixed));
     try {
       connection = watchdog.open();
     } catch (SQLException | RuntimeException failure) {
       throw cannotOpen(failure);
     }
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  /** Taken before it was opened, since another file may have got its name by now. */
+  Ancestry ancestryOfItsFile() {
+    return ofItsFile;
   }
 
   Connection connection() {
@@ -62,8 +76,18 @@ final class DatabaseLink {
     return watchdog.silence().isPresent();
   }
 
+  /** The mend is for a server that answered. */
   ConnectorException failure(String what, SQLException cause, String mend) {
     return explain(what, cause, watchdog.silence().isEmpty() && isAlive() ? mend : CHECK_UP);
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException lost) {
+      LOG.warn("connection {} did not close cleanly: SQL state {}", resolved, lost.getSQLState());
+    }
   }
 
   /** Not through the DriverManager, which on a cluster may not see a job's own drivers. */
@@ -100,7 +124,7 @@ final class DatabaseLink {
         .orElseGet(() -> ConnectorException.unavailable(subject, Database.plain(cause), mend));
   }
 
-  static Dialect dialectOf(ResolvedConnection connection) {
+  private static Dialect dialectOf(ResolvedConnection connection) {
     return switch (connection.address().replaceFirst("(?s)^(jdbc:\\w+:).*", "$1")) {
       case "jdbc:postgresql:" -> new PostgresDialect();
       case "jdbc:mariadb:", "jdbc:mysql:" -> new MariaDialect();

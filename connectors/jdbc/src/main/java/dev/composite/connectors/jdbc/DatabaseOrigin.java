@@ -76,21 +76,21 @@ record DatabaseOrigin(
 
   @Override
   public void read(RecordSink sink) {
-    new TableRecords(this).readAll(sink);
+    TableRecords.read(this, records -> records.readAll(sink));
   }
 
   @Override
   public void readFields(RecordSink sink) {
-    new TableRecords(this).readHeader(sink);
+    TableRecords.read(this, records -> records.readHeader(sink));
   }
 
   /** Earlier releases kept the text of the columns that now have a decoder. */
   @Override
   public Map<String, Function<String, Value>> corrections() {
     Map<String, Function<String, Value>> corrections = new HashMap<>();
-    new TableRecords(this)
-        .decoders()
-        .forEach((column, decoder) -> corrections.put(column, decoder.fromText()));
+    Map<String, Decoder> decoders = new HashMap<>();
+    TableRecords.read(this, records -> decoders.putAll(records.columns().decoders()));
+    decoders.forEach((column, decoder) -> corrections.put(column, decoder.fromText()));
     return corrections;
   }
 

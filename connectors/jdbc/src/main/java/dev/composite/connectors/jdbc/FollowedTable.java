@@ -2,6 +2,7 @@ package dev.composite.connectors.jdbc;
 
 import dev.composite.config.value.Value;
 import dev.composite.spi.TransactionLog;
+import dev.composite.spi.TransactionLog.TableDescription;
 import dev.composite.spi.TransactionLogConnector;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -27,17 +28,13 @@ record FollowedTable(
       throws SQLException {
     DatabaseOrigin origin = (DatabaseOrigin) wanted.origin();
     String written = database.dialect().quoteTable(TableNames.resolve(origin.table(), database));
-    TableFacts facts =
-        TableFacts.of(database, written)
-            .orElseThrow(() -> new TransactionLog.SnapshotNeeded("there is no table " + written));
+    TableFacts facts = TableFacts.of(database, written);
     try (Statement statement = database.connection().createStatement();
         ResultSet none = statement.executeQuery("SELECT * FROM " + written + " WHERE FALSE")) {
       ResultColumns columns =
           new ResultColumns(none.getMetaData(), database, origin.reading().zone(), ZoneOffset.UTC);
-      if (!columns
-          .names()
-          .names()
-          .equals(facts.columns().stream().map(TableFacts.CatalogColumn::name).toList())) {
+      List<String> listed = facts.columns().stream().map(TableFacts.CatalogColumn::name).toList();
+      if (!listed.equals(columns.names().names())) {
         throw new SQLException("its columns are being changed");
       }
       return new FollowedTable(
@@ -63,13 +60,12 @@ record FollowedTable(
     return hasHeirs ? List.of() : facts.root().key().stream().map(names()::indexOf).toList();
   }
 
-  TransactionLog.TableDescription describe() {
+  TableDescription describe() {
     boolean omitsUnchanged =
         !facts.root().logsWholeRows()
             && facts.relations().stream().anyMatch(TableFacts.Relation::hasLargeValues)
             && used().stream().anyMatch(column -> facts.columns().get(column).mayBeLarge());
-    return new TransactionLog.TableDescription(
-        names(), columns.types(), identity(), omitsUnchanged);
+    return new TableDescription(names(), columns.types(), identity(), omitsUnchanged);
   }
 
   /** A part of the outline, so that rows which were decoded otherwise, or not, are read again. */

@@ -1,6 +1,8 @@
 package dev.composite.connectors.jdbc;
 
-import dev.composite.spi.TransactionLog;
+import dev.composite.connectors.jdbc.LogPosition.LastTransaction;
+import dev.composite.connectors.jdbc.LogPosition.Timeline;
+import dev.composite.spi.TransactionLog.SnapshotNeeded;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -17,22 +19,19 @@ final class LogHistory {
   private final LogSequenceNumber from;
   private final boolean isLearning;
   private LogPosition position;
-  private LogPosition.@Nullable LastTransaction expected;
+  private @Nullable LastTransaction expected;
   private boolean isProven;
 
-  /**
-   * Throws a {@link TransactionLog.SnapshotNeeded} if the server, or its slot, already shows
-   * another history.
-   */
+  /** Throws a {@link SnapshotNeeded} if the server, or its slot, already shows another history. */
   LogHistory(LogPosition saved, SlotSession.Server server, LogSequenceNumber confirmed) {
     known = saved.lsn();
     isLearning = saved.origin() == null;
-    LogPosition.Timeline origin = saved.origin();
+    Timeline origin = saved.origin();
     if (origin == null) {
-      origin = new LogPosition.Timeline(server.system(), server.timeline(), confirmed.asLong());
+      origin = new Timeline(server.system(), server.timeline(), confirmed.asLong());
     }
     position = new LogPosition(known, saved.outline(), origin, saved.last());
-    LogPosition.LastTransaction last = saved.last();
+    LastTransaction last = saved.last();
     if (server.end().compareTo(known) < 0 || (last == null && confirmed.asLong() < origin.lsn())) {
       throw restored();
     }
@@ -55,7 +54,7 @@ final class LogHistory {
   }
 
   /** Returns whether the transaction is new, and has not been applied before. */
-  boolean begin(LogPosition.LastTransaction commit) {
+  boolean begin(LastTransaction commit) {
     boolean isNew = commit.lsn() >= known.asLong();
     if (isNew) {
       prove();
@@ -83,8 +82,8 @@ final class LogHistory {
     isProven = true;
   }
 
-  private static TransactionLog.SnapshotNeeded restored() {
-    return new TransactionLog.SnapshotNeeded(
+  private static SnapshotNeeded restored() {
+    return new SnapshotNeeded(
         "the server was restored, and its log is not the one that was followed");
   }
 }

@@ -8,7 +8,7 @@ import dev.composite.config.value.Limits;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
-import dev.composite.spi.TransactionLog;
+import dev.composite.spi.TransactionLog.SnapshotNeeded;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -33,16 +33,15 @@ record LogPosition(
 
   /** The server that gave the snapshot, and the snapshot's place in its log. */
   record Timeline(String system, String timeline, long lsn) {
-    /** Throws a {@link TransactionLog.SnapshotNeeded} if another one answers. */
+    /** Throws a {@link SnapshotNeeded} if another one answers. */
     void check(SlotSession.Server server, String slot) {
       String left =
           ". If the former one still has the slot " + slot + ", `composite slots` drops it";
       if (!system.equals(server.system())) {
-        throw new TransactionLog.SnapshotNeeded("the connection leads to another server" + left);
+        throw new SnapshotNeeded("the connection leads to another server" + left);
       }
       if (!timeline.equals(server.timeline())) {
-        throw new TransactionLog.SnapshotNeeded(
-            "the server was restored, or a standby has taken over" + left);
+        throw new SnapshotNeeded("the server was restored, or a standby has taken over" + left);
       }
     }
   }
@@ -85,7 +84,7 @@ record LogPosition(
     return new LogPosition(lsn, ValueJson.object(parts), origin, last);
   }
 
-  /** Throws a {@link TransactionLog.SnapshotNeeded} that names what differs, if anything does. */
+  /** Throws a {@link SnapshotNeeded} that names what differs, if anything does. */
   void checkOutline(String now) {
     if (now.equals(outline)) {
       return;
@@ -103,7 +102,7 @@ record LogPosition(
                             ? after.containsKey(part) ? " changed" : " went"
                             : " came"))
             .collect(joining(", "));
-    throw new TransactionLog.SnapshotNeeded(Texts.excerpt(changes, Limits.MESSAGE_CHARACTERS));
+    throw new SnapshotNeeded(Texts.excerpt(changes, Limits.MESSAGE_CHARACTERS));
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.composite.config.value.Json;
+import dev.composite.connectors.jdbc.TableFacts.Relation;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -64,7 +65,7 @@ final class LogPrerequisites {
     } else if (!TableFacts.isTrue(server.get(5))
         || !tables.stream()
             .flatMap(table -> table.facts().relations().stream())
-            .allMatch(TableFacts.Relation::isOwn)) {
+            .allMatch(Relation::isOwn)) {
       problems.add(
           "Only the tables' owner, with CREATE on the database %s, can publish them. Have the owner run `%s;`, and give the connection `publication: composite`."
               .formatted(
@@ -75,7 +76,7 @@ final class LogPrerequisites {
 
   private void check(FollowedTable table, String user) {
     TableFacts facts = table.facts();
-    TableFacts.Relation root = facts.root();
+    Relation root = facts.root();
     if (!facts.isPartitioned() && (!root.kind().equals("r") || facts.relations().size() > 1)) {
       problems.add(
           root.name()
@@ -83,7 +84,7 @@ final class LogPrerequisites {
               + " one. Remove its `read: log`.");
       return;
     }
-    for (TableFacts.Relation part : facts.relations()) {
+    for (Relation part : facts.relations()) {
       require(
           !part.kind().equals("f"),
           "The partition "
@@ -135,9 +136,9 @@ final class LogPrerequisites {
             .collect(toMap(row -> row.get(0), row -> row, (first, second) -> first));
     for (FollowedTable table : tables) {
       TableFacts facts = table.facts();
-      List<TableFacts.Relation> senders =
+      List<Relation> senders =
           listed.containsKey(facts.root().name()) ? List.of(facts.root()) : facts.leaves();
-      List<TableFacts.Relation> absent =
+      List<Relation> absent =
           senders.stream().filter(part -> !listed.containsKey(part.name())).toList();
       if (absent.isEmpty()) {
         senders.forEach(part -> checkWhole(table, requireNonNull(listed.get(part.name()))));

@@ -4,7 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.value.Value;
+import dev.composite.connectors.jdbc.LogPosition.LastTransaction;
+import dev.composite.connectors.jdbc.TableFacts.Relation;
 import dev.composite.spi.TransactionLog;
+import dev.composite.spi.TransactionLog.ChangeListener;
+import dev.composite.spi.TransactionLog.SnapshotNeeded;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -13,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class PgOutput {
   private static final int UNUSED = -1;
 
-  interface Listener {
-    /** Returns whether the transaction's changes are wanted. */
-    boolean begin(LogPosition.LastTransaction commit);
-
-    /** It may be a new partition, whose rows must not be passed over. */
-    void meetUnknownTable() throws SQLException;
-  }
-
   /** Where each of a relation's columns goes in one source's rows. */
   private record RelationRoute(int table, boolean isWholeTable, List<Integer> fields) {}
 
@@ -40,24 +37,27 @@ final class PgOutput {
 
   private final List<FollowedTable> tables;
   private final Map<Integer, List<RelationRoute>> routes = new HashMap<>();
-  private final Listener listener;
+  private final Predicate<LastTransaction> isNew;
+  private final Database.SqlWork onUnknownTable;
   private boolean isInTransaction;
   private boolean isWanted;
 
-  PgOutput(List<FollowedTable> tables, Listener listener) {
+  /** Only new transactions are passed on. An unknown table may be a new partition with rows. */
+  PgOutput(
+      List<FollowedTable> tables,
+      Predicate<LastTransaction> isNew,
+      Database.SqlWork onUnknownTable) {
     this.tables = tables;
-    this.listener = listener;
+    this.isNew = isNew;
+    this.onUnknownTable = onUnknownTable;
   }
 
   boolean isInTransaction() {
     return isInTransaction;
   }
 
-  /**
-   * Throws a {@link TransactionLog.SnapshotNeeded} if a table's columns in use are not as they
-   * were.
-   */
-  void decode(ByteBuffer message, TransactionLog.ChangeListener changes) throws SQLException {
+  /** Throws a {@link SnapshotNeeded} if a table's columns in use are not as they were. */
+  void decode(ByteBuffer message, ChangeListener changes) throws SQLException {
     switch (message.get()) {
       case 'B' -> readBegin(message);
       case 'C' -> isInTransaction = false;
@@ -68,14 +68,12 @@ final class PgOutput {
     }
   }
 
-  private record RelationMessage(String name, long type, int modifier) {}
+  private record RelationColumn(String name, long type, int modifier) {}
 
   private void readBegin(ByteBuffer message) {
     isInTransaction = true;
     isWanted =
-        listener.begin(
-            new LogPosition.LastTransaction(
-                message.getLong(), message.getLong(), message.getInt()));
+        isNew.test(new LastTransaction(message.getLong(), message.getLong(), message.getInt()));
   }
 
   private void readRelation(ByteBuffer message) throws SQLException {
@@ -83,35 +81,35 @@ final class PgOutput {
     readName(message); // Its schema.
     readName(message);
     boolean logsWholeRows = message.get() == 'f';
-    List<RelationMessage> columns = new ArrayList<>();
+    List<RelationColumn> columns = new ArrayList<>();
     for (int left = message.getShort(); left > 0; left--) {
       message.get(); // Its flags.
       columns.add(
-          new RelationMessage(
+          new RelationColumn(
               readName(message), Integer.toUnsignedLong(message.getInt()), message.getInt()));
     }
     List<RelationRoute> found = new ArrayList<>();
     for (int table = 0; table < tables.size(); table++) {
-      for (TableFacts.Relation part : tables.get(table).facts().relations()) {
+      for (Relation part : tables.get(table).facts().relations()) {
         if (part.oid() == Integer.toUnsignedLong(oid)) {
           found.add(route(table, part, columns, logsWholeRows));
         }
       }
     }
     if (routes.put(oid, found) == null && found.isEmpty()) {
-      listener.meetUnknownTable();
+      onUnknownTable.run();
     }
   }
 
   private RelationRoute route(
-      int number, TableFacts.Relation part, List<RelationMessage> columns, boolean logsWholeRows) {
+      int number, Relation part, List<RelationColumn> columns, boolean logsWholeRows) {
     FollowedTable table = tables.get(number);
-    Set<RelationMessage> expected =
+    Set<RelationColumn> expected =
         table.used().stream()
             .map(table.facts().columns()::get)
-            .map(column -> new RelationMessage(column.name(), column.type(), column.modifier()))
+            .map(column -> new RelationColumn(column.name(), column.type(), column.modifier()))
             .collect(Collectors.toSet());
-    Set<RelationMessage> found =
+    Set<RelationColumn> found =
         columns.stream()
             .filter(column -> table.usesColumn().test(column.name()))
             .collect(Collectors.toSet());
@@ -123,7 +121,7 @@ final class PgOutput {
               .distinct()
               .sorted()
               .collect(joining(" and "));
-      throw new TransactionLog.SnapshotNeeded(
+      throw new SnapshotNeeded(
           (names.isEmpty() ? "the identity" : names)
               + " of "
               + table.facts().root().name()
@@ -137,7 +135,7 @@ final class PgOutput {
             .toList());
   }
 
-  private void readChange(ByteBuffer message, TransactionLog.ChangeListener changes) {
+  private void readChange(ByteBuffer message, ChangeListener changes) {
     boolean isInsert = message.get(message.position() - 1) == 'I';
     List<RelationRoute> wanted = routes.getOrDefault(message.getInt(), List.of());
     if (wanted.isEmpty() || !isWanted) {
@@ -156,14 +154,14 @@ final class PgOutput {
     }
   }
 
-  private void readTruncation(ByteBuffer message, TransactionLog.ChangeListener changes) {
+  private void readTruncation(ByteBuffer message, ChangeListener changes) {
     int count = message.getInt();
     message.get(); // Its options.
     for (; count > 0 && isWanted; count--) {
       for (RelationRoute route : routes.getOrDefault(message.getInt(), List.of())) {
         if (!route.isWholeTable()) {
           String name = tables.get(route.table()).facts().root().name();
-          throw new TransactionLog.SnapshotNeeded("a partition of " + name + " was truncated");
+          throw new SnapshotNeeded("a partition of " + name + " was truncated");
         }
         changes.truncate(route.table());
       }

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.connection.NamedConnection;
+import dev.composite.connectors.jdbc.LogPosition.Timeline;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Shards;
 import dev.composite.spi.TransactionLog;
-import dev.composite.spi.TransactionLogConnector;
+import dev.composite.spi.TransactionLogConnector.WantedTable;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ final class PostgresLog implements TransactionLog {
 
   private String passingRevision = "";
 
-  PostgresLog(NamedConnection connection, List<TransactionLogConnector.WantedTable> wanted) {
+  PostgresLog(NamedConnection connection, List<WantedTable> wanted) {
     this.connection = connection;
     options = connection.resolve().options(DatabaseOptions.class);
     givenPublication = options.publication();
@@ -61,7 +62,7 @@ final class PostgresLog implements TransactionLog {
         throw ConnectorException.misconfigured(
             "Connection `" + connection.name() + "` is not to PostgreSQL. Remove `read: log`.");
       }
-      for (TransactionLogConnector.WantedTable table : wanted) {
+      for (WantedTable table : wanted) {
         tables.add(describe(table));
       }
     } catch (RuntimeException failure) {
@@ -77,36 +78,27 @@ final class PostgresLog implements TransactionLog {
 
   @Override
   public void checkFollowable() {
-    try {
-      List<String> problems = new LogPrerequisites(database, tables, givenPublication).problems();
-      if (!problems.isEmpty()) {
-        throw ConnectorException.misconfigured(
-            "The log of connection `"
-                + connection.name()
-                + "` cannot be followed yet. "
-                + String.join(" ", problems));
-      }
-    } catch (SQLException failure) {
-      throw database.failure("cannot read the catalog", failure, "Check the user's rights.");
+    List<String> problems =
+        fromCatalog(new LogPrerequisites(database, tables, givenPublication)::problems);
+    if (!problems.isEmpty()) {
+      throw ConnectorException.misconfigured(
+          "The log of connection `%s` cannot be followed yet. %s"
+              .formatted(connection.name(), String.join(" ", problems)));
     }
   }
 
   @Override
   public String caution(String name) {
-    try {
-      if (settings().isBounded()) {
-        return "";
-      }
-      String consequence =
-          new ReplicationSlot(database, name).find().isPresent()
-              ? "it keeps its log without end for the slot %s while the job is stopped."
-                  .formatted(name)
-              : "the slot ends with the job, and each restart reads the tables again.";
-      return "The server of `%s` sets no bound on the log that a slot may keep, so %s %s"
-          .formatted(connection.name(), consequence, settings().howToBound());
-    } catch (SQLException failure) {
-      throw database.failure("cannot read the catalog", failure, "Check the user's rights.");
+    SlotSettings server = fromCatalog(this::settings);
+    if (server.isBounded()) {
+      return "";
     }
+    String consequence =
+        fromCatalog(new ReplicationSlot(database, name)::find).isPresent()
+            ? "it keeps its log without end for the slot " + name + " while the job is stopped."
+            : "the slot ends with the job, and each restart reads the tables again.";
+    return "The server of `%s` sets no bound on the log that a slot may keep, so %s %s"
+        .formatted(connection.name(), consequence, server.howToBound());
   }
 
   @Override
@@ -140,8 +132,7 @@ final class PostgresLog implements TransactionLog {
               connection, tables, new SlotWatch(reserved, options.maxRetainedBytes(), clock))
           .read(Optional.of(requireNonNull(temporary.getSnapshotName())), shards, parts);
       LogSequenceNumber start = temporary.getConsistentPoint();
-      LogPosition.Timeline origin =
-          new LogPosition.Timeline(server.system(), server.timeline(), start.asLong());
+      Timeline origin = new Timeline(server.system(), server.timeline(), start.asLong());
       LogPosition position = new LogPosition(start, outline, origin, null);
       position.checkOutline(outlineNow(name));
       if (settings().isBounded()) {
@@ -187,6 +178,14 @@ final class PostgresLog implements TransactionLog {
     }
   }
 
+  private <T> T fromCatalog(Database.Query<T> query) {
+    try {
+      return query.run();
+    } catch (SQLException failure) {
+      throw database.failure("cannot read the catalog", failure, "Check the user's rights.");
+    }
+  }
+
   private LogHistory historyOf(LogPosition saved, SlotSession session, String name)
       throws SQLException {
     SlotSession.Server server = session.identify();
@@ -199,7 +198,7 @@ final class PostgresLog implements TransactionLog {
           "the slot is lost: it ends with its connection where the server sets no"
               + " `max_slot_wal_keep_size`");
     }
-    LogSequenceNumber confirmed = slot.standing().confirmed();
+    LogSequenceNumber confirmed = slot.status().confirmed();
     // The server would move an older start forward without a word.
     if (confirmed.compareTo(saved.lsn()) > 0) {
       throw new SnapshotNeeded("the slot " + name + " is ahead of the state that was restored");
@@ -244,7 +243,7 @@ final class PostgresLog implements TransactionLog {
     }
   }
 
-  private FollowedTable describe(TransactionLogConnector.WantedTable table) {
+  private FollowedTable describe(WantedTable table) {
     try {
       return FollowedTable.of(database, table);
     } catch (SQLException failure) {
@@ -258,9 +257,7 @@ final class PostgresLog implements TransactionLog {
   private String outlineNow(String name) throws SQLException {
     List<TableFacts> facts = new ArrayList<>();
     for (FollowedTable table : tables) {
-      facts.add(
-          TableFacts.of(database, table.written())
-              .orElseThrow(() -> new SnapshotNeeded("there is no table " + table.written())));
+      facts.add(TableFacts.of(database, table.written()));
     }
     return outline(facts, name);
   }

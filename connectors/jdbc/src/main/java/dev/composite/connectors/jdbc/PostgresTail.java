@@ -17,7 +17,7 @@ import org.postgresql.replication.PGReplicationStream;
  * A slot's stream. Past the connection's {@code maxRetainedLog} it gives the slot up, so that a job
  * which is stuck does not fill the server's disk.
  */
-final class PostgresTail implements TransactionLog.Tail, PgOutput.Listener {
+final class PostgresTail implements TransactionLog.Tail {
   private static final Duration BETWEEN_RECONNECTIONS = Duration.ofSeconds(30);
 
   /**
@@ -57,7 +57,7 @@ final class PostgresTail implements TransactionLog.Tail, PgOutput.Listener {
     this.session = session;
     this.history = history;
     this.settings = settings;
-    messages = new PgOutput(subject.tables(), this);
+    messages = new PgOutput(subject.tables(), history::begin, this::checkOutline);
     streamStart = history.position().lsn();
     stream = session.stream(subject.publications(), history.from());
   }
@@ -80,16 +80,6 @@ final class PostgresTail implements TransactionLog.Tail, PgOutput.Listener {
     } catch (SQLException failure) {
       throw lost(failure);
     }
-  }
-
-  @Override
-  public boolean begin(LogPosition.LastTransaction commit) {
-    return history.begin(commit);
-  }
-
-  @Override
-  public void meetUnknownTable() throws SQLException {
-    checkOutline();
   }
 
   @Override
@@ -123,18 +113,17 @@ final class PostgresTail implements TransactionLog.Tail, PgOutput.Listener {
   public long inspect() {
     try {
       checkOutline();
-      ReplicationSlot.SlotStatus standing =
-          new ReplicationSlot(catalog, session.slotName()).standing();
-      if (!standing.isActive()) {
+      ReplicationSlot.SlotStatus status = new ReplicationSlot(catalog, session.slotName()).status();
+      if (!status.isActive()) {
         throw new SQLException("the server has dropped this reader");
       }
-      if (standing.retainedBytes() > subject.maxRetainedBytes()) {
+      if (status.retainedBytes() > subject.maxRetainedBytes()) {
         throw new TransactionLog.SnapshotNeeded(
             "the job fell more than the connection's `maxRetainedLog` behind, and gave up its"
                 + " slot");
       }
       adaptTo(SlotSettings.of(catalog));
-      return standing.retainedBytes();
+      return status.retainedBytes();
     } catch (SQLException failure) {
       throw lost(failure);
     }

@@ -2,6 +2,7 @@ package dev.composite.connectors.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.composite.connectors.jdbc.TableFacts.Relation;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,7 +117,7 @@ record Publication(Database database, String name) {
   }
 
   /** A generated column that is part of an identity, and is not published, makes updates fail. */
-  private String creation(Stream<TableFacts.Relation> relations) throws SQLException {
+  private String creation(Stream<Relation> relations) throws SQLException {
     return "CREATE PUBLICATION "
         + name
         + list(relations)
@@ -129,13 +130,13 @@ record Publication(Database database, String name) {
     return database.connection().getMetaData().getDatabaseMajorVersion();
   }
 
-  private static String list(Stream<TableFacts.Relation> relations) {
-    String names = relations.map(TableFacts.Relation::name).distinct().collect(joining(", "));
+  private static String list(Stream<Relation> relations) {
+    String names = relations.map(Relation::name).distinct().collect(joining(", "));
     return names.isEmpty() ? "" : " FOR TABLE " + names;
   }
 
   /** As the text of an array. */
-  static String oids(Stream<TableFacts.Relation> relations) {
+  static String oids(Stream<Relation> relations) {
     return relations.map(part -> String.valueOf(part.oid())).collect(joining(",", "{", "}"));
   }
 }

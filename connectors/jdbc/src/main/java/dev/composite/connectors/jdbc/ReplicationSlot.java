@@ -1,8 +1,8 @@
 package dev.composite.connectors.jdbc;
 
 import dev.composite.spi.ConnectorException;
-import dev.composite.spi.TransactionLog;
-import dev.composite.spi.TransactionLogConnector;
+import dev.composite.spi.TransactionLog.SnapshotNeeded;
+import dev.composite.spi.TransactionLogConnector.SlotUsage;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +17,7 @@ record ReplicationSlot(Database database, String name) {
   /** The server takes a moment to notice that a reader has gone. */
   private static final Duration RELEASED_WITHIN = Duration.ofSeconds(1);
 
-  private static final String STANDING =
+  private static final String STATUS =
       """
       SELECT confirmed_flush_lsn, active, coalesce(pg_wal_lsn_diff(pg_current_wal_lsn(), restart_lsn), 0)
       FROM pg_replication_slots WHERE slot_name = ? AND database = current_database() AND wal_status <> 'lost'
@@ -38,12 +38,12 @@ record ReplicationSlot(Database database, String name) {
 
   record SlotStatus(LogSequenceNumber confirmed, boolean isActive, long retainedBytes) {}
 
-  static List<TransactionLogConnector.SlotUsage> allOfJobs(Database database) {
+  static List<SlotUsage> allOfJobs(Database database) {
     try {
       return database.texts(OF_JOBS).stream()
           .map(
               row ->
-                  new TransactionLogConnector.SlotUsage(
+                  new SlotUsage(
                       row.get(0), TableFacts.isTrue(row.get(1)), Long.parseLong(row.get(2))))
           .toList();
     } catch (SQLException refused) {
@@ -53,7 +53,7 @@ record ReplicationSlot(Database database, String name) {
 
   /** Empty if the slot is gone, or the server has given up its log. */
   Optional<SlotStatus> find() throws SQLException {
-    return database.texts(STANDING, name).stream()
+    return database.texts(STATUS, name).stream()
         .map(
             row ->
                 new SlotStatus(
@@ -63,10 +63,9 @@ record ReplicationSlot(Database database, String name) {
         .findFirst();
   }
 
-  /** Throws a {@link TransactionLog.SnapshotNeeded} if it cannot be found. */
-  SlotStatus standing() throws SQLException {
-    return find()
-        .orElseThrow(() -> new TransactionLog.SnapshotNeeded("the slot " + name + " is lost"));
+  /** Throws a {@link SnapshotNeeded} if it cannot be found. */
+  SlotStatus status() throws SQLException {
+    return find().orElseThrow(() -> new SnapshotNeeded("the slot " + name + " is lost"));
   }
 
   /** Makes the slot as a copy of another. A temporary one ends with this connection. */

@@ -27,7 +27,7 @@ final class SlotWatch implements Runnable {
       return;
     }
     try {
-      if (slot.standing().retainedBytes() > maxRetainedBytes) {
+      if (slot.status().retainedBytes() > maxRetainedBytes) {
         throw ConnectorException.unavailable(
             "The server wrote more log than the connection's `maxRetainedLog` while the snapshot"
                 + " was being read, so the job gave up its slot. Raise `maxRetainedLog`.");

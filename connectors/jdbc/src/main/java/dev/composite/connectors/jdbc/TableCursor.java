@@ -55,7 +55,7 @@ final class TableCursor implements RecordSource.Cursor {
 
   @Override
   public void readOn(RecordSink sink) {
-    new TableRecords(origin).readAfter(this, sink);
+    TableRecords.read(origin, records -> ancestry = records.readAfter(this, sink));
   }
 
   @Override
@@ -71,10 +71,6 @@ final class TableCursor implements RecordSource.Cursor {
   @Override
   public Ancestry ancestry() {
     return ancestry;
-  }
-
-  void wasReadFrom(Ancestry database) {
-    ancestry = database;
   }
 
   /** For a row that has been admitted. */

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.composite.config.value.Json;
+import dev.composite.spi.TransactionLog.SnapshotNeeded;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
@@ -116,20 +116,19 @@ record TableFacts(
     }
   }
 
-  /** Empty if there is no such table. The name is quoted. */
-  static Optional<TableFacts> of(Database database, String table) throws SQLException {
+  /** The name is quoted. Throws a {@link SnapshotNeeded} if there is no such table. */
+  static TableFacts of(Database database, String table) throws SQLException {
     List<Relation> relations =
         database.texts(RELATIONS, table).stream().map(TableFacts::relation).toList();
     if (relations.isEmpty()) {
-      return Optional.empty();
+      throw new SnapshotNeeded("there is no table " + table);
     }
-    return Optional.of(
-        new TableFacts(
-            relations,
-            database.texts(COLUMNS, table).stream().map(TableFacts::column).toList(),
-            database.texts(PARENTS, table).stream().map(row -> row.get(0)).toList(),
-            database.texts(SPELLINGS, table).stream()
-                .collect(toMap(row -> row.get(0), row -> row.get(1)))));
+    return new TableFacts(
+        relations,
+        database.texts(COLUMNS, table).stream().map(TableFacts::column).toList(),
+        database.texts(PARENTS, table).stream().map(row -> row.get(0)).toList(),
+        database.texts(SPELLINGS, table).stream()
+            .collect(toMap(row -> row.get(0), row -> row.get(1))));
   }
 
   Relation root() {

@@ -6,6 +6,7 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Value;
+import dev.composite.spi.Ancestry;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
 import dev.composite.spi.RecordSink;
@@ -14,56 +15,54 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * Reads a table or a query through a cursor, in one read-only transaction. Each method throws a
- * {@link ConnectorException} unless it has read to the end.
+ * Reads a table or a query through a cursor, in one read-only transaction.
+ *
+ * @param sessionZone the zone that the transaction is in
+ * @param select the SQL that selects every row
  */
-record TableRecords(DatabaseOrigin origin) {
+record TableRecords(DatabaseOrigin origin, Database database, ZoneId sessionZone, String select) {
   private static final int FETCH_ROWS = 1_000;
   private static final String NO_ROWS = " WHERE 1 = 0";
 
-  private interface SessionRead {
-    void from(ReadSession session) throws SQLException;
+  interface SessionRead {
+    void from(TableRecords records) throws SQLException;
   }
 
-  /** An open transaction, the zone that it is in, and the SQL that selects every row. */
-  private record ReadSession(Database database, ZoneId zone, String select) {}
+  /** Throws a {@link ConnectorException} unless it has read to the end. */
+  static void read(DatabaseOrigin origin, SessionRead reading) {
+    SharedTransaction shared = origin.transaction();
+    if (shared != null) {
+      shared.use(database -> read(origin, reading, database));
+      return;
+    }
+    try (Database database = new Database(origin.connection(), true)) {
+      read(origin, reading, database);
+      database.endReadAndClose();
+    }
+  }
+
+  ResultColumns columns() throws SQLException {
+    return columnsOf(run(select + NO_ROWS));
+  }
 
   /** Gives the sink only the header. */
-  void readHeader(RecordSink sink) {
-    read(session -> header(session, sink));
+  ResultColumns readHeader(RecordSink sink) throws SQLException {
+    return stream(select + NO_ROWS, sink, any -> true);
   }
 
-  /** Of the columns that have one, by their names. */
-  Map<String, Decoder> decoders() {
-    Map<String, Decoder> decoders = new HashMap<>();
-    read(
-        session ->
-            decoders.putAll(
-                columnsOf(session, run(session, session.select() + NO_ROWS)).decoders()));
-    return decoders;
+  void readAll(RecordSink sink) throws SQLException {
+    stream(origin.query().isEmpty() ? select : origin.query(), sink, any -> true);
   }
 
-  void readAll(RecordSink sink) {
-    String query = origin.query();
-    read(session -> stream(session, query.isEmpty() ? session.select() : query, sink, any -> true));
-  }
-
-  /** Reads the rows that a cursor admits, which moves it on. */
-  void readAfter(TableCursor cursor, RecordSink sink) {
-    read(session -> readAfter(cursor, sink, session));
-  }
-
-  private void readAfter(TableCursor cursor, RecordSink sink, ReadSession session)
-      throws SQLException {
-    ResultColumns columns = header(session, sink);
+  /** Reads the rows that a cursor admits, which moves it on. Returns what they were read from. */
+  Ancestry readAfter(TableCursor cursor, RecordSink sink) throws SQLException {
+    ResultColumns columns = readHeader(sink);
     String field = origin.cursorField();
     int position = columns.names().find(field);
     if (position == FieldNames.ABSENT) {
@@ -73,36 +72,23 @@ record TableRecords(DatabaseOrigin origin) {
                   origin.location(), field, Suggestions.choose(field, columns.names().names())));
     }
     String name = columns.names().names().get(position);
-    Dialect dialect = session.database().dialect();
+    Dialect dialect = database.dialect();
     String column = dialect.quote(name);
     Optional<String> condition =
         cursor.condition(column, requireNonNull(columns.types().get(name)), dialect);
     String filter =
         condition.map(later -> " WHERE " + later + " OR " + column + " IS NULL").orElse("");
-    String sql = session.select() + filter + " ORDER BY " + column;
-    stream(session, sql, sink, record -> cursor.admits(record.value(name)));
-    cursor.wasReadFrom(Ancestries.of(session.database(), origin.table()));
-  }
-
-  private void read(SessionRead reading) {
-    SharedTransaction shared = origin.transaction();
-    if (shared != null) {
-      shared.use(database -> read(reading, database));
-      return;
-    }
-    Database database = new Database(origin.connection(), true);
-    try (database) {
-      read(reading, database);
-      database.endReadAndClose();
-    }
+    String sql = select + filter + " ORDER BY " + column;
+    stream(sql, sink, record -> cursor.admits(record.value(name)));
+    return Ancestries.of(database, origin.table());
   }
 
   /** A query may ask for today's date, so it runs in the definition's zone. */
-  private void read(SessionRead reading, Database database) {
+  private static void read(DatabaseOrigin origin, SessionRead reading, Database database) {
     try {
       ZoneId sessionZone =
           database.beginRead(origin.query().isEmpty() ? ZoneOffset.UTC : origin.reading().zone());
-      reading.from(new ReadSession(database, sessionZone, select(database)));
+      reading.from(new TableRecords(origin, database, sessionZone, select(origin, database)));
       database.checkNoTableWasReloaded();
     } catch (SQLException failure) {
       throw origin.query().isEmpty()
@@ -115,38 +101,32 @@ record TableRecords(DatabaseOrigin origin) {
   }
 
   /** The query is on lines of its own, as it may end in a comment. */
-  private String select(Database database) throws SQLException {
+  private static String select(DatabaseOrigin origin, Database database) throws SQLException {
     return "SELECT * FROM "
         + (origin.query().isEmpty()
             ? database.dialect().quoteTable(TableNames.resolve(origin.table(), database))
             : "(\n" + origin.query() + "\n) AS source");
   }
 
-  private ResultColumns header(ReadSession session, RecordSink sink) throws SQLException {
-    return stream(session, session.select() + NO_ROWS, sink, record -> true);
-  }
-
   /**
    * The statement is left to end with its connection. To close it, MariaDB's driver would first
    * fetch every row that a sample or a failed read has not asked for.
    */
-  private static ResultSet run(ReadSession session, String sql) throws SQLException {
-    session.database().dialect().checkIsOneStatement(sql);
-    Statement statement = session.database().connection().createStatement();
+  private ResultSet run(String sql) throws SQLException {
+    database.dialect().checkIsOneStatement(sql);
+    Statement statement = database.connection().createStatement();
     statement.setFetchSize(FETCH_ROWS);
     return statement.executeQuery(sql);
   }
 
-  private ResultColumns columnsOf(ReadSession session, ResultSet rows) throws SQLException {
-    return new ResultColumns(
-        rows.getMetaData(), session.database(), origin.reading().zone(), session.zone());
+  private ResultColumns columnsOf(ResultSet rows) throws SQLException {
+    return new ResultColumns(rows.getMetaData(), database, origin.reading().zone(), sessionZone);
   }
 
-  private ResultColumns stream(
-      ReadSession session, String sql, RecordSink sink, Predicate<RawRecord> wanted)
+  private ResultColumns stream(String sql, RecordSink sink, Predicate<RawRecord> wanted)
       throws SQLException {
-    ResultSet rows = run(session, sql);
-    ResultColumns columns = columnsOf(session, rows);
+    ResultSet rows = run(sql);
+    ResultColumns columns = columnsOf(rows);
     sink.header(origin.location(), columns.names(), columns.types());
     for (long number = 1; rows.next(); number++) {
       if (Thread.currentThread().isInterrupted()) {

@@ -6,7 +6,7 @@ import dev.composite.config.connection.NamedConnection;
 import dev.composite.config.value.Value;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.Shards;
-import dev.composite.spi.TransactionLog;
+import dev.composite.spi.TransactionLog.ChangeListener;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -44,11 +44,10 @@ record TableSnapshot(NamedConnection connection, List<FollowedTable> tables, Run
   private static final String SETTINGS =
       PostgresLog.TEXT_FORMS.formatted("LOCAL") + "; SET LOCAL lock_timeout = '30s'";
 
-  private record TableRange(int table, String condition, TransactionLog.ChangeListener receiver) {}
+  private record TableRange(int table, String condition, ChangeListener receiver) {}
 
   /** Of the moment that a slot has exported, or else of now. */
-  void read(
-      Optional<String> exported, Shards shards, Supplier<TransactionLog.ChangeListener> receivers) {
+  void read(Optional<String> exported, Shards shards, Supplier<ChangeListener> receivers) {
     Queue<Database> open = new ConcurrentLinkedQueue<>();
     Database first = begin(exported, open);
     try {
@@ -91,8 +90,8 @@ record TableSnapshot(NamedConnection connection, List<FollowedTable> tables, Run
     }
   }
 
-  private List<TableRange> parts(
-      Database database, Supplier<TransactionLog.ChangeListener> receivers) throws SQLException {
+  private List<TableRange> parts(Database database, Supplier<ChangeListener> receivers)
+      throws SQLException {
     List<TableRange> parts = new ArrayList<>();
     for (int table = 0; table < tables.size(); table++) {
       String oids = Publication.oids(tables.get(table).facts().relations().stream());

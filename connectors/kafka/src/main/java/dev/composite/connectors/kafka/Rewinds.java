@@ -1,9 +1,11 @@
 package dev.composite.connectors.kafka;
 
 import dev.composite.spi.flink.OffsetAndTime;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 
 /** Tells whether a topic has gone back, as one that is restored does while it keeps its id. */
@@ -28,18 +30,13 @@ final class Rewinds {
             until.put(partition, record.offset() + 1);
           }
         });
-    AtomicBoolean differs = new AtomicBoolean();
-    new TopicScan(broker, IsolationLevel.READ_UNCOMMITTED, from, until)
-        .read(
-            page -> {
-              for (var record : page) {
-                OffsetAndTime found = new OffsetAndTime(record.offset(), record.timestamp());
-                if (!found.equals(known.get(record.partition()))) {
-                  differs.set(true);
-                }
-              }
-            });
-    return differs.get();
+    List<ConsumerRecord<byte[], byte[]>> found = new ArrayList<>();
+    new TopicScan(broker, IsolationLevel.READ_UNCOMMITTED, from, until).read(found::addAll);
+    return found.stream()
+        .anyMatch(
+            record ->
+                !new OffsetAndTime(record.offset(), record.timestamp())
+                    .equals(known.get(record.partition())));
   }
 
   static boolean isAnyPast(Map<Integer, Long> ends, Map<Integer, OffsetAndTime> known) {

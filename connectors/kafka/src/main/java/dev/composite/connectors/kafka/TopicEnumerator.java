@@ -1,5 +1,6 @@
 package dev.composite.connectors.kafka;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -106,19 +107,14 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Topi
 
   /** A reader starts on its partitions when the metadata that follows them arrives. */
   private void assign(int subtask, TopicMetadata metadata) {
-    List<KafkaPartitionSplit> splits =
-        metadata.beginnings().entrySet().stream()
-            .filter(
-                start ->
-                    start.getKey() % context.currentParallelism() == subtask
-                        && !assigned.contains(start.getKey()))
-            .map(
-                start ->
-                    new KafkaPartitionSplit(
-                        new TopicPartition(topic, start.getKey()), start.getValue()))
-            .toList();
+    List<KafkaPartitionSplit> splits = new ArrayList<>();
+    for (Map.Entry<Integer, Long> start : metadata.beginnings().entrySet()) {
+      int partition = start.getKey();
+      if (partition % context.currentParallelism() == subtask && assigned.add(partition)) {
+        splits.add(new KafkaPartitionSplit(new TopicPartition(topic, partition), start.getValue()));
+      }
+    }
     if (!splits.isEmpty()) {
-      splits.forEach(split -> assigned.add(split.getPartition()));
       context.assignSplits(new SplitsAssignment<>(Map.of(subtask, splits)));
     }
     context.sendEventToSourceReader(subtask, metadata);

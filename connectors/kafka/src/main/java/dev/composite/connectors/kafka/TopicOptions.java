@@ -30,25 +30,19 @@ record TopicOptions(
 
   @Override
   public Origin plan(SourceContext source) {
-    checkName(topic, source.checks());
+    Checks checks = source.checks();
+    checkName(topic, checks);
     if (source.readMode().equals(Optional.of(ReadMode.WHOLE))) {
-      source.checks().noEffect("read", "a topic");
+      checks.noEffect("read", "a topic");
     }
+
     Origin.Reading reading = source.reading(true, USUAL_POLL);
     TopicOrigin origin = new TopicOrigin(source.connection(), topic, reading);
     if (origin.isAvro()) {
-      ClusterOptions.checkHasRegistry(origin.connection(), "format", source.checks());
-    } else if (reading
-        .formatNamed(format)
-        .filter(named -> named.messages(reading).isEmpty())
-        .isPresent()) {
-      source
-          .checks()
-          .invalid(
-              "format",
-              "`"
-                  + format
-                  + "` is only for files. Write `json`, `debezium`, `avro` or `debezium-avro`.");
+      ClusterOptions.checkHasRegistry(origin.connection(), "format", checks);
+    } else if (reading.formatNamed(format).isPresent() && origin.parser().isEmpty()) {
+      String others = "Write `json`, `debezium`, `avro` or `debezium-avro`.";
+      checks.invalid("format", "`" + format + "` is only for files. " + others);
     }
     return origin;
   }

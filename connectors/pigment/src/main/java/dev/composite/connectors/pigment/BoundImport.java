@@ -67,31 +67,18 @@ record BoundImport(
       if (earlier.isPresent() && memo.get(2).equals(fingerprint)) {
         return conclude(earlier.get(), isEmpty, memory);
       }
-      Pigment.Push push = pigment.push(csv, new Recorder(memory));
+      Runnable notePush = () -> memory.remember(PUSHING + " " + memory.clock().instant());
+      Pigment.Push push = pigment.push(csv, notePush, () -> memory.remember(""));
       if (push.importId().isEmpty()) {
         return Map.of(THE_IMPORT, push.refusal());
       }
       String importId = push.importId().get();
       memory.remember(String.join(" ", RUNNING, importId, fingerprint));
+      String lost = "Pigment has lost the import " + importId + ". It is sent again.";
       ImportReport report =
           follow(pigment, importId, memory.clock())
-              .orElseThrow(
-                  () ->
-                      ConnectorException.unavailable(
-                          "Pigment has lost the import " + importId + ". It is sent again."));
+              .orElseThrow(() -> ConnectorException.unavailable(lost));
       return conclude(report, isEmpty, memory);
-    }
-  }
-
-  private record Recorder(TargetMemory memory) implements Pigment.Witness {
-    @Override
-    public void mayBegin() {
-      memory.remember(PUSHING + " " + memory.clock().instant());
-    }
-
-    @Override
-    public void hasNotBegun() {
-      memory.remember("");
     }
   }
 
@@ -139,14 +126,11 @@ record BoundImport(
   private static Map<String, String> conclude(
       ImportReport report, boolean wasEmpty, TargetMemory memory) {
     memory.remember("");
-    return report
-        .shortfall()
-        .or(
-            () ->
-                Optional.of(
-                        "the table is empty, and Pigment reports no deletion, so check its list")
-                    .filter(words -> wasEmpty && !report.hasDeleted()))
-        .map(words -> Map.of(THE_IMPORT, words))
-        .orElse(Map.of());
+    Optional<String> shortfall = report.shortfall();
+    if (shortfall.isEmpty() && wasEmpty && !report.hasDeleted()) {
+      return Map.of(
+          THE_IMPORT, "the table is empty, and Pigment reports no deletion, so check its list");
+    }
+    return shortfall.map(words -> Map.of(THE_IMPORT, words)).orElse(Map.of());
   }
 }

@@ -35,15 +35,6 @@ final class Pigment {
   private static final Set<Integer> IN_DOUBT =
       Set.of(HttpStatus.SC_BAD_GATEWAY, HttpStatus.SC_GATEWAY_TIMEOUT);
 
-  /**
-   * What a push tells before it can have begun an import, and once it is certain that it has not.
-   */
-  interface Witness {
-    void mayBegin();
-
-    void hasNotBegun();
-  }
-
   /** The import that has begun, or else Pigment's words on why it does not take the file. */
   record Push(Optional<String> importId, String refusal) {}
 
@@ -63,21 +54,24 @@ final class Pigment {
     imports = new Quota(options.pigment() + " " + configuration, 300, Duration.ofHours(1), 24);
   }
 
-  /** The body was set aside first, so that a failure in making it cannot send a part. */
-  Push push(ScratchFile csv, Witness witness) throws IOException {
+  /**
+   * The body was set aside first, so that a failure in making it cannot send a part. The caller is
+   * told before an import may begin, and once it is certain that none has.
+   */
+  Push push(ScratchFile csv, Runnable mayBegin, Runnable hasNotBegun) throws IOException {
     imports.take();
     ClassicHttpRequest request =
         authorized(
             ClassicRequestBuilder.post(address("push", "csv") + "?configurationId=" + configuration)
                 .setEntity(new InputStreamEntity(csv.input(), csv.size(), CSV)));
-    witness.mayBegin();
+    mayBegin.run();
     try {
-      return service.exchange(request, reply -> pushed(reply, witness));
+      return service.exchange(request, reply -> pushed(reply, hasNotBegun));
     } catch (ConnectException
         | ConnectTimeoutException
         | UnknownHostException
         | SSLHandshakeException unsent) {
-      witness.hasNotBegun();
+      hasNotBegun.run();
       throw service.lost(unsent);
     } catch (IOException failure) {
       throw service.lost(failure);
@@ -101,10 +95,10 @@ final class Pigment {
         });
   }
 
-  private Push pushed(ClassicHttpResponse reply, Witness witness) throws IOException {
+  private Push pushed(ClassicHttpResponse reply, Runnable hasNotBegun) throws IOException {
     int status = reply.getCode();
     if (status != HttpStatus.SC_OK && !IN_DOUBT.contains(status)) {
-      witness.hasNotBegun();
+      hasNotBegun.run();
     }
     service.refuseIfFailing(reply);
     if (status == HttpStatus.SC_BAD_REQUEST || status == HttpStatus.SC_REQUEST_TOO_LONG) {

@@ -53,8 +53,7 @@ record BoundTab(
         find(spreadsheet)
             .orElseGet(
                 () ->
-                    spreadsheet.addTab(
-                        requireNonNull(address.sheet()), new Grids.Size(1, 1), false));
+                    spreadsheet.addTab(requireNonNull(address.sheet()), new GridSize(1, 1), false));
     Content old = Content.of(spreadsheet, tab);
     String before = ownFingerprint(old, memory.memo());
     try (ScratchFile body = new ScratchFile()) {
@@ -65,16 +64,13 @@ record BoundTab(
       }
       String after = values.content().fingerprint();
       memory.remember(before + " " + after);
-      Grids.Size size = new Grids.Size(values.height(), values.width());
+      GridSize size = new GridSize(values.height(), values.width());
       long written = new TabUpload(spreadsheet, tab, size, label()).send(body);
       boolean isWhole = written >= values.content().rows();
       memory.remember(isWhole ? after : Content.of(spreadsheet, tab).fingerprint());
       if (!isWhole) {
-        values
-            .refused()
-            .put(
-                THE_IMPORT,
-                "Google has written " + written + " of " + Texts.count(values.height(), "row"));
+        String shortfall = written + " of " + Texts.count(values.height(), "row");
+        values.refused().put(THE_IMPORT, "Google has written " + shortfall);
       }
       return values.refused();
     }

@@ -109,7 +109,7 @@ final class Spreadsheet {
     send(request, reply -> reply.getCode() == HttpStatus.SC_BAD_REQUEST || requireSuccess(reply));
   }
 
-  Tab addTab(String title, Grids.Size size, boolean hidden) {
+  Tab addTab(String title, GridSize size, boolean hidden) {
     Map<String, Object> properties =
         Map.of("title", title, "hidden", hidden, "gridProperties", grid(size));
     update(List.of(Map.of("addSheet", Map.of("properties", properties))));
@@ -118,7 +118,7 @@ final class Spreadsheet {
     return added.findAmong(tabs).orElseThrow(() -> added.notAmong(tabs));
   }
 
-  void resize(Tab tab, Grids.Size size) {
+  void resize(Tab tab, GridSize size) {
     Map<String, Object> request =
         Map.of(
             "properties",
@@ -133,7 +133,7 @@ final class Spreadsheet {
   }
 
   /** Pastes one tab's values over another's and deletes it, both or neither. Formats stay. */
-  void moveValues(Tab from, Tab to, Grids.Size size) {
+  void moveValues(Tab from, Tab to, GridSize size) {
     Map<String, Object> paste =
         Map.of(
             "source", area(from, size), "destination", area(to, size), "pasteType", "PASTE_VALUES");
@@ -144,11 +144,11 @@ final class Spreadsheet {
     return Map.of("deleteSheet", Map.of("sheetId", tab.id()));
   }
 
-  private static Map<String, Long> grid(Grids.Size size) {
+  private static Map<String, Long> grid(GridSize size) {
     return Map.of("rowCount", size.rows(), "columnCount", size.columns());
   }
 
-  private static Map<String, Long> area(Tab tab, Grids.Size size) {
+  private static Map<String, Long> area(Tab tab, GridSize size) {
     return Map.of(
         "sheetId", tab.id(),
         "startRowIndex", 0L,

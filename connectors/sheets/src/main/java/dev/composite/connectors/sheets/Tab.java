@@ -9,12 +9,13 @@ import java.util.List;
  *
  * @param merges as in A1:A3
  */
-record Tab(long id, String title, boolean hidden, long rows, long columns, List<String> merges) {
+record Tab(long id, String title, boolean hidden, GridSize grid, List<String> merges) {
   private static final int LETTERS = 26;
 
   /** Google leaves out what is zero or false. */
   static Tab of(JsonNode sheet) {
     JsonNode properties = sheet.path("properties");
+    JsonNode grid = properties.path("gridProperties");
     List<String> merges = new ArrayList<>();
     for (JsonNode area : sheet.path("merges")) {
       merges.add(
@@ -27,8 +28,7 @@ record Tab(long id, String title, boolean hidden, long rows, long columns, List<
         properties.path("sheetId").asLong(),
         properties.path("title").asText(),
         properties.path("hidden").asBoolean(),
-        properties.at("/gridProperties/rowCount").asLong(),
-        properties.at("/gridProperties/columnCount").asLong(),
+        new GridSize(grid.path("rowCount").asLong(), grid.path("columnCount").asLong()),
         merges);
   }
 

@@ -12,7 +12,7 @@ import java.util.List;
  * Replaces a tab's cells in one step. Rows that are too many for one request are gathered in a
  * hidden tab, and pasted from there.
  */
-record TabUpload(Spreadsheet spreadsheet, Tab tab, Grids.Size size, String target) {
+record TabUpload(Spreadsheet spreadsheet, Tab tab, GridSize size, String target) {
   /** The most that Google advises, less the JSON around the rows. */
   private static final int REQUEST_BYTES = 2_000_000;
 
@@ -34,14 +34,16 @@ record TabUpload(Spreadsheet spreadsheet, Tab tab, Grids.Size size, String targe
   }
 
   private void makeRoom(boolean isStaged) {
-    List<Tab> tabs = new ArrayList<>(spreadsheet.tabs());
-    for (Tab leftOver :
-        tabs.stream().filter(other -> other.title().equals(stagingTitle())).toList()) {
-      spreadsheet.delete(leftOver);
-      tabs.remove(leftOver);
+    long taken = 0;
+    for (Tab other : spreadsheet.tabs()) {
+      if (other.title().equals(stagingTitle())) {
+        spreadsheet.delete(other);
+      } else if (other.id() != tab.id()) {
+        taken += other.grid().cells();
+      }
     }
-    Grids.Size grid = new Grids(tabs).fit(tab, size, isStaged, target);
-    if (!grid.equals(Grids.Size.of(tab))) {
+    GridSize grid = tab.grid().fitting(size, taken, isStaged, target);
+    if (!grid.equals(tab.grid())) {
       spreadsheet.resize(tab, grid);
     }
   }

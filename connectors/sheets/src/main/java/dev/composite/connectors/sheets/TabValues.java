@@ -93,7 +93,7 @@ final class TabValues {
 
   private void add(List<Value> row) throws IOException {
     content.add(row);
-    if (content.rows() * names.size() > Grids.MOST_CELLS) {
+    if (content.rows() * names.size() > GridSize.MOST_CELLS) {
       throw ConnectorException.misconfigured(
           "The table is too large for "
               + target

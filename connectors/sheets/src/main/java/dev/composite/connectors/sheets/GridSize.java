@@ -1,38 +1,26 @@
 package dev.composite.connectors.sheets;
 
 import dev.composite.spi.ConnectorException;
-import java.util.List;
 import java.util.Locale;
 
-/** The grids of a spreadsheet's tabs. Their cells count towards one cap, also the empty ones. */
-record Grids(List<Tab> tabs) {
+/** The size of a tab. The cells of all a spreadsheet's count towards one cap, also empty ones. */
+record GridSize(long rows, long columns) {
   static final long MOST_CELLS = 10_000_000;
-
   private static final int MOST_COLUMNS = 18_278;
 
-  record Size(long rows, long columns) {
-    static Size of(Tab tab) {
-      return new Size(tab.rows(), tab.columns());
-    }
-
-    long cells() {
-      return rows * columns;
-    }
+  long cells() {
+    return rows * columns;
   }
 
   /**
-   * The grid that a tab needs for some content. Its spare rows and columns stay if there is room.
+   * This grid, with room for some content. Its spare rows and columns stay if the cap allows.
    * Throws if the content does not fit.
    *
+   * @param taken the cells of the other tabs
    * @param isStaged whether the content must also fit a tab beside it
    */
-  Size fit(Tab tab, Size content, boolean isStaged, String target) {
-    long room =
-        MOST_CELLS
-            - tabs.stream()
-                .filter(other -> other.id() != tab.id())
-                .mapToLong(other -> Size.of(other).cells())
-                .sum();
+  GridSize fitting(GridSize content, long taken, boolean isStaged, String target) {
+    long room = MOST_CELLS - taken;
     long staged = isStaged ? content.cells() : 0;
     if (content.columns() > MOST_COLUMNS) {
       throw ConnectorException.misconfigured(
@@ -52,8 +40,7 @@ record Grids(List<Tab> tabs) {
               isStaged ? ", half of them while it is written" : "",
               Math.max(0, room)));
     }
-    Size grown =
-        new Size(Math.max(tab.rows(), content.rows()), Math.max(tab.columns(), content.columns()));
+    GridSize grown = new GridSize(Math.max(rows, content.rows), Math.max(columns, content.columns));
     return grown.cells() + staged <= room ? grown : content;
   }
 }

@@ -12,12 +12,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class BrokenFilesTest {
+class UnchangedFilesTest {
   @ParameterizedTest
   @CsvSource({"true, 3", "false, 1"})
   void onlyATransientFailureIsTriedAtTheNextPoll(boolean isTransient, int expectedReads) {
     List<SourceFile> files = List.of(new SourceFile("a.csv", Instant.EPOCH, "same", null));
-    BrokenFiles broken = new BrokenFiles();
+    UnchangedFiles broken = new UnchangedFiles();
     AtomicInteger reads = new AtomicInteger();
     Runnable read =
         () -> {
