@@ -156,12 +156,10 @@ final class OutputPlanner {
             ? Calculation.copying(
                 fields.ofEverySource(requireNonNull(column.from()), at(index)), null)
             : rowFormulas.plan(index, at(index), type(index));
-    if (isKey && column.from() != null && !pick.inputs().isEmpty()) {
-      Match equal = join.equalTo(pick.inputs().get(0).slots().get(0));
-      if (equal != null) {
-        matchOfKeyColumn.put(index, equal);
-        pick = Calculation.copying(join.filledFrom(equal), pick.type());
-      }
+    Match equal = pick.slots().findFirst().map(join::equalTo).orElse(null);
+    if (isKey && column.from() != null && equal != null) {
+      matchOfKeyColumn.put(index, equal);
+      pick = Calculation.copying(join.filledFrom(equal), pick.type());
     }
     pickOfColumn.put(index, picks.size());
     picks.add(new Calculation(withDefault(pick.formula(), index), pick.inputs(), pick.type()));

@@ -207,6 +207,13 @@ class ValidationTest {
         .contains(ProblemCode.DUPLICATE_ID, ProblemCode.DEPENDENCY_CYCLE);
   }
 
+  @Test
+  void saysThatAKeyedTableOfAllColumnsHasNoSources() throws IOException {
+    assertThat(problems("id: t\nkey: [id]\ncolumns: all"))
+        .extracting(Problem::code)
+        .containsExactly(ProblemCode.NO_SOURCES);
+  }
+
   private static Object[] mistake(String yaml, String codes) {
     return new Object[] {yaml, codes};
   }
