@@ -12,9 +12,7 @@ import dev.composite.spi.TargetLayout;
 import dev.composite.spi.TargetReader;
 import dev.composite.spi.TargetRow;
 import dev.composite.spi.TargetSession;
-import dev.composite.spi.VersionChecksum;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,26 +111,6 @@ final class InMemoryTable implements KeyedTarget, DeliveryRig.NamedTarget, RowWr
   @Override
   public List<RowVersion> liveAfter(String key, int limit) {
     return versions(rows.tailMap(key, false)).filter(row -> !row.removed()).limit(limit).toList();
-  }
-
-  @Override
-  public List<RowVersion> newest(int limit) {
-    return versions(rows)
-        .sorted(Comparator.comparingLong(RowVersion::version).reversed())
-        .limit(limit)
-        .toList();
-  }
-
-  @Override
-  public boolean isEmpty() {
-    return rows.isEmpty();
-  }
-
-  @Override
-  public VersionChecksum checksum() {
-    List<RowVersion> live = liveAfter("", Integer.MAX_VALUE);
-    return new VersionChecksum(
-        live.size(), live.stream().mapToLong(row -> row.version() % VersionChecksum.MODULUS).sum());
   }
 
   @Override
