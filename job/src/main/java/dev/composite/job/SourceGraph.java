@@ -23,7 +23,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 
 /**
- * One stream's part of a job. State is found again by the roles, so they never change.
+ * One stream's part of a job. An operator's role ends its uid, by which its state is found again,
+ * so no role ever changes.
  *
  * <pre>
  * stream ─ MessageDecoder ─ keyBy(route) ─ Changelog ─ perhaps keyBy(row) ─ RowOrder or RowClaims

@@ -21,10 +21,15 @@ public non-sealed interface RowIndex extends TargetReader {
 
   /** The rows with the highest versions, highest first. */
   default List<RowVersion> newest(int limit) {
-    return live().sorted(Comparator.comparingLong(RowVersion::version).reversed()).limit(limit).toList();
+    return live()
+        .sorted(Comparator.comparingLong(RowVersion::version).reversed())
+        .limit(limit)
+        .toList();
   }
 
-  /** Whether {@link RowWriter#load} may fill it. Count removed rows if they are in that one's way. */
+  /**
+   * Whether {@link RowWriter#load} may fill it. Count removed rows if they are in that one's way.
+   */
   default boolean isEmpty() {
     return liveAfter("", 1).isEmpty();
   }

@@ -13,7 +13,8 @@ class RowIndexTest {
     @Override
     public List<RowVersion> liveAfter(String key, int limit) {
       return IntStream.rangeClosed(1, count)
-          .mapToObj(row -> new RowVersion("%04d".formatted(row), VersionChecksum.MODULUS + row, false))
+          .mapToObj(
+              row -> new RowVersion("%04d".formatted(row), VersionChecksum.MODULUS + row, false))
           .filter(row -> row.key().compareTo(key) > 0)
           .limit(limit)
           .toList();

@@ -8,7 +8,9 @@ import org.jdbi.v3.core.Handle;
 
 /**
  * Sends rows as one array for each column. The commit's own connection writes them at once. Any
- * other leaves its arrays as one row of {@code row_segments}, from where the server merges them.
+ * other leaves its arrays as one row of {@code row_segments}, from where the commit has the server
+ * merge them. Connections cannot share a transaction, so otherwise a reader would see half of a
+ * version.
  */
 final class PostgresRowUpserts implements RowUpserts, RowUpserts.Segments {
   /** An array may have a gigabyte, and a row many megabytes. */

@@ -16,7 +16,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The jar's main class, for {@code flink run} and for application mode. It opens neither the store
- * nor any connection.
+ * nor any connection, since it runs again when a JobManager fails over. Flink then keeps the
+ * recovered graph, so a refusal is only logged.
  */
 public final class ClusterJob {
   private static final Logger LOG = LoggerFactory.getLogger(ClusterJob.class);

@@ -19,9 +19,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Applies a stream's mutations by route, and emits what each does to a row of the source. It does
- * what needs an earlier message: it finds the row of a delete or a key change, fills in unavailable
- * values, orders messages from different partitions, and clears a bad record that has been mended.
+ * Applies a stream's mutations by {@linkplain Mutation#route route}, which is most often the
+ * message's key, and emits what each does to a row of the source. It does what needs an earlier
+ * message: it finds the row of a delete or a key change, fills in unavailable values, orders
+ * messages from different partitions, and clears a bad record that has been mended.
  */
 public final class Changelog extends MutationFunction {
   private static final long serialVersionUID = 1;

@@ -27,7 +27,8 @@ import org.slf4j.LoggerFactory;
  * Some tables of a PostgreSQL database, read as a snapshot and then through a slot with {@code
  * pgoutput}. The snapshot is the one that the slot exports, and the stream starts at the slot's own
  * position. DDL changes rows without a word in the log, so a position carries an outline of the
- * tables, with which the catalog is compared.
+ * tables, with which the catalog is compared. Each {@code Relation} message is compared with the
+ * columns, too.
  */
 final class PostgresLog implements TransactionLog {
   private static final Logger LOG = LoggerFactory.getLogger(PostgresLog.class);

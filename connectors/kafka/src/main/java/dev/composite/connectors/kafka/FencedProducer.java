@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * Once a job has claimed the id, the brokers refuse what any earlier one still sends.
  *
  * <p>A cluster may deny the id, or have too few brokers to keep transactions. Its topics are
- * written all the same, and the {@link TopicPositions} finds what an earlier job has still sent.
+ * written all the same, and {@link TopicPositions} finds what an earlier job has still sent.
  */
 final class FencedProducer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(FencedProducer.class);

@@ -6,7 +6,7 @@ import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplitSerializer;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
-/** Keeps a reader's offsets in the Kafka connector's own layout, under the job's version. */
+/** Keeps a reader's offsets in the layout of Flink's Kafka connector, under the job's version. */
 record SplitSerializer(StreamContext job)
     implements SimpleVersionedSerializer<KafkaPartitionSplit> {
   private static final KafkaPartitionSplitSerializer KAFKA = new KafkaPartitionSplitSerializer();

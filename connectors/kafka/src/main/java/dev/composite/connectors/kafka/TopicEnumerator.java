@@ -17,8 +17,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Hands a topic's partitions to the readers, and tells them what the first one's {@link
- * MetadataPoller} has seen. It takes the place of the connector's own enumerator, which fails the
- * job when a broker is down and keeps its end offsets to itself.
+ * MetadataPoller} has seen. It takes the place of the enumerator of Flink's Kafka connector, which
+ * fails the job when a broker is down and keeps its end offsets to itself.
  */
 final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, TopicAssignment> {
   private static final Logger LOG = LoggerFactory.getLogger(TopicEnumerator.class);

@@ -23,14 +23,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The Kafka connector's reader, made to say when it has caught up. It is first given each partition
- * only up to its end at the start. The connector finishes such a split by the consumer's position,
- * so transaction markers and compacted gaps do not matter. Once all have finished, it is given them
- * again without an end.
+ * The reader of Flink's Kafka connector, made to say when it has caught up. It is first given each
+ * partition only up to its end at the start. Flink's reader finishes such a split by the consumer's
+ * position, so transaction markers and compacted gaps do not matter. Once all have finished, it is
+ * given them again without an end.
  *
  * <p>While the schema registry is down, it holds the record at hand and reads no further.
  *
- * <p>That reader takes only the connector's own splits, which Flink marks as internal.
+ * <p>Flink's reader, which is {@code connector} below, takes only its own splits, which Flink marks
+ * as internal.
  */
 final class TopicReader implements SourceReader<StreamEvent, KafkaPartitionSplit> {
   private static final Logger LOG = LoggerFactory.getLogger(TopicReader.class);
