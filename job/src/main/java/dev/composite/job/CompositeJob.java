@@ -71,8 +71,7 @@ public record CompositeJob(Plan plan, ReadOptions reading, String runId, Tuning 
   /** Returns the table's version after each window. */
   private DataStream<Long> publish(DataStream<Release> releases) {
     return releases
-        .transform(
-            "Store", Types.LONG, new StoreWriter(reading, plan, runId, parallelismOf(releases)))
+        .transform("Store", Types.LONG, new StoreWriter(reading, plan, parallelismOf(releases)))
         .uid(Dataflow.uid(plan, "store"))
         .setBufferTimeout(Dataflow.AT_ONCE)
         .forceNonParallel();

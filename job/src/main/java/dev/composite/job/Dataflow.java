@@ -203,11 +203,10 @@ public final class Dataflow {
   }
 
   private DataStream<Release> gate(DataStream<Verdict> verdicts) {
-    SingleOutputStreamOperator<Release> gate =
-        new Gate(plan.id(), tuning, purpose.boundedness())
-            .keyedByFirst(
-                Shuffles.byBucket(union(updates)), verdicts.broadcast(), "Gate", Release.TYPE);
-    return gate.uid(uid(plan, "gate")).setBufferTimeout(AT_ONCE);
+    return new Gate(plan.id(), tuning, purpose.boundedness())
+        .keyedByFirst(Shuffles.byBucket(union(updates)), verdicts.broadcast(), "Gate", Release.TYPE)
+        .uid(uid(plan, "gate"))
+        .setBufferTimeout(AT_ONCE);
   }
 
   private <T> SingleOutputStreamOperator<T> keyed(

@@ -7,15 +7,26 @@ import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.ColonPrefixSqlParser;
+import org.jdbi.v3.core.statement.SqlParser;
 
 /** What differs between the databases that can hold the store. */
 public interface Backend {
+  /** It remembers each statement, so a new connection does not parse them all again. */
+  SqlParser PARSER = new ColonPrefixSqlParser();
+
   static Backend of(StoreAddress address) {
     return address
         .file()
         .<Backend>map(SqliteBackend::new)
         .orElseGet(() -> new PostgresBackend(address));
+  }
+
+  static Handle handle(ConnectionFactory connections) {
+    return Jdbi.create(connections).setSqlParser(PARSER).open();
   }
 
   DataSource dataSource();
@@ -25,7 +36,8 @@ public interface Backend {
   /** What to check when the store cannot be opened. */
   String advice();
 
-  boolean hasMigrationHistory(Handle handle);
+  /** A query of one boolean: whether Flyway's table is there. */
+  String hasMigrationHistory();
 
   /**
    * A condition that a column is LIKE a parameter in lower case, whatever the case of its own ASCII
@@ -65,6 +77,6 @@ public interface Backend {
   /** The tables that only this database has. Each has a {@code table_id}. */
   List<String> ownTables();
 
-  /** Keeps others from adding a composite until the current write ends. */
-  void lockCatalog(Handle handle);
+  /** Keeps others from adding a composite until the current write ends, if writes can overlap. */
+  default void lockCatalog(Handle handle) {}
 }

@@ -102,11 +102,9 @@ public record Catalog(Store store) {
     String sql =
         "UPDATE composites SET rebuilds_requested = rebuilds_requested + 1 WHERE tenant = ? AND id"
             + " = ? RETURNING rebuilds_requested";
-    return store
-        .write(handle -> handle.select(sql, store.tenant(), id).mapTo(Long.class).list())
-        .stream()
-        .mapToLong(request -> request)
-        .findFirst();
+    List<Long> requests =
+        store.write(handle -> handle.select(sql, store.tenant(), id).mapTo(Long.class).list());
+    return requests.stream().mapToLong(request -> request).findFirst();
   }
 
   /** Returns whether anything was stored. */
@@ -188,11 +186,8 @@ public record Catalog(Store store) {
     String clear = "DELETE FROM findings WHERE table_id = ? AND code = ? AND source_alias = ?";
     handle.execute(
         "DELETE FROM findings WHERE table_id = ? AND code = 'TARGET_UNREACHABLE'", tableId);
-    for (String known :
-        handle
-            .select("SELECT target FROM targets WHERE table_id = ?", tableId)
-            .mapTo(String.class)
-            .list()) {
+    String bound = "SELECT target FROM targets WHERE table_id = ?";
+    for (String known : handle.select(bound, tableId).mapTo(String.class).list()) {
       if (!targets.contains(known)) {
         handle.execute("UPDATE targets SET standing = 'UNBOUND'" + ofTarget, tableId, known);
         handle.execute(clear, tableId, "STALE_COLUMN", known);

@@ -20,7 +20,7 @@ final class Migrations {
   static Handle connect(Backend backend, StoreAddress address) throws IOException {
     Handle handle = backend.connect();
     try {
-      int version = backend.hasMigrationHistory(handle) ? version(handle) : 0;
+      int version = version(handle, backend);
       if (version > LATEST) {
         throw new StoreException(
             "The store "
@@ -38,7 +38,10 @@ final class Migrations {
     }
   }
 
-  private static int version(Handle handle) {
+  private static int version(Handle handle, Backend backend) {
+    if (!handle.select(backend.hasMigrationHistory()).mapTo(Boolean.class).one()) {
+      return 0;
+    }
     String sql =
         "SELECT coalesce(max(CAST(version AS INTEGER)), 0) FROM flyway_schema_history WHERE success"
             + " AND version NOT LIKE '%.%'";

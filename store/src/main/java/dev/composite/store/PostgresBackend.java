@@ -110,7 +110,7 @@ final class PostgresBackend implements Backend {
 
   @Override
   public Handle connect() {
-    Handle handle = Handles.open(watchdog::open);
+    Handle handle = Backend.handle(watchdog::open);
     handle.execute(KEEPALIVES);
     return handle;
   }
@@ -123,11 +123,8 @@ final class PostgresBackend implements Backend {
   }
 
   @Override
-  public boolean hasMigrationHistory(Handle handle) {
-    return handle
-        .select("SELECT to_regclass('flyway_schema_history') IS NOT NULL")
-        .mapTo(Boolean.class)
-        .one();
+  public String hasMigrationHistory() {
+    return "SELECT to_regclass('flyway_schema_history') IS NOT NULL";
   }
 
   @Override

@@ -53,7 +53,7 @@ final class SqliteBackend implements Backend {
   public Handle connect() throws IOException {
     Files.createDirectories(requireNonNull(file.getParent()));
     OwnerOnly.createFile(file); // SQLite gives its other files the same permissions.
-    return Handles.open(dataSource::getConnection);
+    return Backend.handle(dataSource::getConnection);
   }
 
   @Override
@@ -62,11 +62,8 @@ final class SqliteBackend implements Backend {
   }
 
   @Override
-  public boolean hasMigrationHistory(Handle handle) {
-    return handle
-        .select("SELECT count(*) > 0 FROM sqlite_master WHERE name = 'flyway_schema_history'")
-        .mapTo(Boolean.class)
-        .one();
+  public String hasMigrationHistory() {
+    return "SELECT count(*) > 0 FROM sqlite_master WHERE name = 'flyway_schema_history'";
   }
 
   /**
@@ -137,11 +134,6 @@ final class SqliteBackend implements Backend {
   @Override
   public List<String> ownTables() {
     return List.of();
-  }
-
-  @Override
-  public void lockCatalog(Handle handle) {
-    // Every write has the whole file.
   }
 
   @Override

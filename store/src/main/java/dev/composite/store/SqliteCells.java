@@ -6,8 +6,8 @@ import dev.composite.config.value.ValueJson;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConnection;
@@ -65,6 +65,15 @@ final class SqliteCells {
         });
   }
 
+  /** By its name or else by that name's loosest spelling, unless that is empty. */
+  private static @Nullable Value find(Map<String, Value> cells, String name, String loose) {
+    if (cells.containsKey(name) || loose.isEmpty()) {
+      return cells.get(name);
+    }
+    Predicate<String> isMeant = other -> FieldNames.loosest(other).equals(loose);
+    return cells.keySet().stream().filter(isMeant).findFirst().map(cells::get).orElse(null);
+  }
+
   private static final class CellFunction extends org.sqlite.Function {
     private final Function<String, @Nullable String> ofCell;
 
@@ -76,20 +85,10 @@ final class SqliteCells {
     protected void xFunc() throws SQLException {
       String row =
           value_type(0) == Codes.SQLITE_BLOB ? LongTexts.inflate(value_blob(0)) : value_text(0);
-      Map<String, Value> cells = ValueJson.parseObject(row);
-      String loose = value_text(2);
-      Optional<String> result =
-          Optional.ofNullable(cells.get(value_text(1)))
-              .or(
-                  () ->
-                      cells.keySet().stream()
-                          .filter(
-                              name -> !loose.isEmpty() && FieldNames.loosest(name).equals(loose))
-                          .findFirst()
-                          .map(cells::get))
-              .map(cell -> ofCell.apply(cell.text()));
-      if (result.isPresent()) {
-        result(result.get());
+      Value cell = find(ValueJson.parseObject(row), value_text(1), value_text(2));
+      String result = cell == null ? null : ofCell.apply(cell.text());
+      if (result != null) {
+        result(result);
       } else {
         result();
       }

@@ -27,7 +27,7 @@ public final class StorePool implements AutoCloseable {
 
   public <T> T use(Function<Store, T> work) {
     try (Store store =
-        new Store(address, backend, () -> Handles.open(connections::getConnection))) {
+        new Store(address, backend, () -> Backend.handle(connections::getConnection))) {
       return work.apply(store);
     }
   }

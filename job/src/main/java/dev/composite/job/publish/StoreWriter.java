@@ -38,7 +38,7 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
 
   private final ReadOptions options;
   private final Plan plan;
-  private final String runId;
+
   private final int parallelism;
 
   private transient @Nullable Store store;
@@ -56,10 +56,10 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
   private transient Map<Long, Integer> endsByCut;
   private transient RestoreGuard restoreGuard;
 
-  public StoreWriter(ReadOptions options, Plan plan, String runId, int parallelism) {
+  public StoreWriter(ReadOptions options, Plan plan, int parallelism) {
     this.options = options;
     this.plan = plan;
-    this.runId = runId;
+
     this.parallelism = parallelism;
   }
 
@@ -71,7 +71,7 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
     endsByCut = new HashMap<>();
     nextPurge = Instant.MIN;
     store = options.openStore();
-    JobScope job = new JobScope(store, plan.id(), runId);
+    JobScope job = new JobScope(store, plan.id(), options.runId());
     if (options.isOnCluster() && options.store().file().isEmpty()) {
       lease = new Lease(options.store(), plan.id());
     }
@@ -82,7 +82,7 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
           || !job.read((handle, table) -> table.loading())) {
         job.noteRestart();
       }
-      publisher = new Publisher(store, plan.id(), runId, new Shards(parallelism));
+      publisher = new Publisher(store, plan.id(), options.runId(), new Shards(parallelism));
       if (lease != null) {
         // From now on, a table without the lease is one whose job has stopped.
         lease.take(Lease.LeaseUse.RUN);

@@ -29,14 +29,14 @@ final class Bucket {
   /** A segment's page and size, and the last barrier that came before any of its latest updates. */
   private record Segment(long page, long updates, long bytes, long afterCut) {}
 
-  private final Update.Channel channel;
+  private final int number;
   private final PagedState keyedState;
   private Packer open = new Packer();
   private long openUpdates;
   private final List<Segment> segments;
 
-  Bucket(Update.Channel channel, PagedState keyedState) {
-    this.channel = channel;
+  Bucket(int number, PagedState keyedState) {
+    this.number = number;
     this.keyedState = keyedState;
     Packed index = keyedState.value();
     Unpacker unpacker = index == null ? Unpacker.ofZeros() : index.unpack();
@@ -50,8 +50,12 @@ final class Bucket {
                     unpacker.readLong()));
   }
 
+  int number() {
+    return number;
+  }
+
   Update.Channel channel() {
-    return channel;
+    return Buckets.channelOf(number);
   }
 
   void add(Batch updates) {
@@ -153,10 +157,8 @@ final class Bucket {
   private Collection<Update> fold(List<Segment> due, boolean keepsRemovals) {
     Map<String, Update> latest = new HashMap<>();
     for (Segment segment : due) {
-      Unpacker updates =
-          requireNonNull(
-                  keyedState.page(segment.page()), "A segment of the gate's state is missing")
-              .unpack();
+      Packed page = keyedState.page(segment.page());
+      Unpacker updates = requireNonNull(page, "A segment of the gate's state is missing").unpack();
       while (updates.hasMore()) {
         Update update = Update.FORMAT.read(updates);
         latest.compute(

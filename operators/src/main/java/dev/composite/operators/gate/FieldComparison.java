@@ -14,25 +14,16 @@ import java.util.List;
  * Compares each source's fields with those that the definition uses and, in a union, with the other
  * sources'. A source that has shown no field yet agrees with all.
  */
-final class FieldComparison {
-  private final Plan plan;
-  private final List<List<String>> fieldsOfSources;
-  private final List<String> merged;
-
-  FieldComparison(Plan plan, List<List<String>> fieldsOfSources) {
-    this.plan = plan;
-    this.fieldsOfSources = fieldsOfSources;
-    this.merged =
-        plan.combination().isUnion() ? TableLayout.mergeFields(fieldsOfSources) : List.of();
-  }
+record FieldComparison(Plan plan, List<List<String>> fieldsOfSources) {
 
   List<String> auditedFields() {
-    return plan.combination() == Plan.Combination.PERMISSIVE_UNION ? merged : List.of();
+    return plan.combination() == Plan.Combination.PERMISSIVE_UNION ? merged() : List.of();
   }
 
   /** A note for each field that a source lacks or, in a strict union, an error. */
   List<Finding> findings() {
     List<Finding> findings = new ArrayList<>();
+    List<String> merged = merged();
     FieldNames ofUnion = new FieldNames(merged);
     for (SourcePlan source : plan.sources()) {
       FieldNames own = new FieldNames(fieldsOfSources.get(source.index()));
@@ -47,6 +38,10 @@ final class FieldComparison {
           .forEach(field -> findings.add(unknown(source.alias(), field, own)));
     }
     return findings;
+  }
+
+  private List<String> merged() {
+    return plan.combination().isUnion() ? TableLayout.mergeFields(fieldsOfSources) : List.of();
   }
 
   private Finding lacking(String alias, String field) {

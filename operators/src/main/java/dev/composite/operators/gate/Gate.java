@@ -15,11 +15,9 @@ import dev.composite.operators.state.KeyGroups;
 import dev.composite.operators.state.PagedState;
 import dev.composite.operators.state.UncachedState;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -50,7 +48,7 @@ public final class Gate extends TwoInputOperator<Batch, Verdict, Release> {
   private final Boundedness boundedness;
 
   private transient MailboxExecutor mailbox;
-  private transient NavigableMap<Integer, Bucket> buckets;
+  private transient List<Bucket> buckets;
   private transient @Nullable Bucket[] bucketsByNumber;
   private transient Deque<Verdict> verdicts;
   private transient int nextBucket;
@@ -78,7 +76,7 @@ public final class Gate extends TwoInputOperator<Batch, Verdict, Release> {
     super.initializeState(context);
     lastCut = context.getRestoredCheckpointId().orElse(0);
     verdicts = new ArrayDeque<>();
-    buckets = new TreeMap<>();
+    buckets = new ArrayList<>();
     bucketsByNumber = new Bucket[Buckets.COUNT];
     MetricGroups.table(getMetricGroup(), id).gauge(MetricGroups.HELD_ROWS, () -> heldRows);
     boolean isOutdated = StateFormat.isOutdated(StateFormat.claim(context));
@@ -87,12 +85,12 @@ public final class Gate extends TwoInputOperator<Batch, Verdict, Release> {
     for (int bucket = 0; bucket < Buckets.COUNT; bucket++) {
       if (owned.contains(KeyGroups.of(bucket))) {
         setCurrentKey(bucket);
-        Bucket restored = new Bucket(Buckets.channelOf(bucket), keyedState);
+        Bucket restored = new Bucket(bucket, keyedState);
         if (isOutdated) {
           restored.clear();
         }
         bucketsByNumber[bucket] = restored;
-        buckets.put(bucket, restored);
+        buckets.add(restored);
       }
     }
     if (waitingRows() > 0) {
@@ -151,21 +149,20 @@ public final class Gate extends TwoInputOperator<Batch, Verdict, Release> {
   }
 
   private long waitingRows() {
-    return buckets.values().stream()
+    return buckets.stream()
         .filter(bucket -> bucket.channel() == Update.Channel.ROWS)
         .mapToLong(Bucket::updates)
         .sum();
   }
 
   private long bytesIn(long cut) {
-    return buckets.values().stream().mapToLong(bucket -> bucket.bytesIn(cut)).sum();
+    return buckets.stream().mapToLong(bucket -> bucket.bytesIn(cut)).sum();
   }
 
   private void writeOpenUpdates() {
-    for (Map.Entry<Integer, Bucket> entry : buckets.entrySet()) {
-      Bucket bucket = entry.getValue();
+    for (Bucket bucket : buckets) {
       if (bucket.hasOpenUpdates()) {
-        setCurrentKey(entry.getKey());
+        setCurrentKey(bucket.number());
         bucket.writeSegment(lastCut);
       }
     }
@@ -188,11 +185,11 @@ public final class Gate extends TwoInputOperator<Batch, Verdict, Release> {
   /** Applies the oldest verdict to the next bucket that awaits it, or ends that verdict. */
   private void carryOutSlice() {
     Verdict verdict = verdicts.getFirst();
-    for (Map.Entry<Integer, Bucket> entry : buckets.tailMap(nextBucket, true).entrySet()) {
-      Bucket bucket = entry.getValue();
+    while (nextBucket < buckets.size()) {
+      Bucket bucket = buckets.get(nextBucket++);
       Verdict.Action action = verdict.on(bucket.channel());
       if (bucket.awaits(action, verdict.cut())) {
-        setCurrentKey(entry.getKey());
+        setCurrentKey(bucket.number());
         if (action.releases()) {
           bucket.release(
               verdict.cut(),
@@ -201,7 +198,6 @@ public final class Gate extends TwoInputOperator<Batch, Verdict, Release> {
         } else {
           bucket.hold(verdict.cut(), action.keepsRemovals());
         }
-        nextBucket = entry.getKey() + 1;
         return;
       }
     }
@@ -217,17 +213,15 @@ public final class Gate extends TwoInputOperator<Batch, Verdict, Release> {
   private void sample(Verdict verdict) {
     Breach.Fanout breach = verdict.outcome().fanout();
     int wanted = breach == null || breach.equals(sampledFor) ? 0 : ROWS_SAMPLED;
-    for (Map.Entry<Integer, Bucket> entry : buckets.entrySet()) {
-      if (wanted > 0 && entry.getValue().channel() == Update.Channel.ROWS) {
-        setCurrentKey(entry.getKey());
+    for (Bucket bucket : buckets) {
+      if (wanted > 0 && bucket.channel() == Update.Channel.ROWS) {
+        setCurrentKey(bucket.number());
         wanted -=
-            entry
-                .getValue()
-                .sample(
-                    verdict.cut(),
-                    wanted,
-                    updates ->
-                        emit(new Release.HeldSample(new Release.Updates(verdict.cut(), updates))));
+            bucket.sample(
+                verdict.cut(),
+                wanted,
+                updates ->
+                    emit(new Release.HeldSample(new Release.Updates(verdict.cut(), updates))));
       }
     }
     sampledFor = breach;

@@ -9,7 +9,8 @@ import java.util.function.Consumer;
  * change.
  */
 final class IdleDetector {
-  private enum Switch {
+  /** How far the last change has come. */
+  private enum ChangeProgress {
     IN_THE_OPEN_WINDOW,
     IN_A_CUT,
     DECIDED,
@@ -19,7 +20,7 @@ final class IdleDetector {
   private final ReviewLookup reviewLookup;
   private final Consumer<CheckpointRate> coordinator;
   private CheckpointRate rate = CheckpointRate.EVERY_WINDOW;
-  private Switch lastChange = Switch.IN_THE_OPEN_WINDOW;
+  private ChangeProgress lastChange = ChangeProgress.IN_THE_OPEN_WINDOW;
 
   IdleDetector(ReviewLookup reviewLookup, Consumer<CheckpointRate> coordinator) {
     this.reviewLookup = reviewLookup;
@@ -28,23 +29,23 @@ final class IdleDetector {
 
   /** A source has reported, or an operator has counted something. */
   void onActivity() {
-    lastChange = Switch.IN_THE_OPEN_WINDOW;
+    lastChange = ChangeProgress.IN_THE_OPEN_WINDOW;
     set(CheckpointRate.EVERY_WINDOW);
   }
 
   void barrierPassed() {
     lastChange =
         switch (lastChange) {
-          case IN_THE_OPEN_WINDOW, IN_A_CUT -> Switch.IN_A_CUT;
-          case DECIDED, BEHIND_A_BARRIER -> Switch.BEHIND_A_BARRIER;
+          case IN_THE_OPEN_WINDOW, IN_A_CUT -> ChangeProgress.IN_A_CUT;
+          case DECIDED, BEHIND_A_BARRIER -> ChangeProgress.BEHIND_A_BARRIER;
         };
   }
 
   /** The latest cut has completed, and its verdict is on its way. */
   void verdictAnnounced() {
-    if (lastChange == Switch.IN_A_CUT) {
-      lastChange = Switch.DECIDED;
-    } else if (lastChange == Switch.BEHIND_A_BARRIER) {
+    if (lastChange == ChangeProgress.IN_A_CUT) {
+      lastChange = ChangeProgress.DECIDED;
+    } else if (lastChange == ChangeProgress.BEHIND_A_BARRIER) {
       idleUnlessReviewed();
     }
   }

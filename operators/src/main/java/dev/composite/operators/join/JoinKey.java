@@ -138,7 +138,6 @@ final class JoinKey {
    * or rows that are coming would be joined with rows that are going.
    */
   private void applyNet(List<Change> changes, List<Long> lasting, JoinedRows joined) {
-
     changes.sort(JoinKey::compareRows);
     List<Change> additions = new ArrayList<>(changes.size());
     int weight = 0;

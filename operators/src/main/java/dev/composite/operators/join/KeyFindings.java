@@ -5,11 +5,10 @@ import dev.composite.config.plan.StagePlan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.operators.flow.Update;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** Lists and clears what a stage's per-side counts say about a key. */
-final class KeyFindings {
+record KeyFindings(Plan plan, int stageIndex, Consumer<Update> findings) {
   /** Sets of sides, as bits. */
   record Sides(long present, long repeating) {
     static final Sides NONE = new Sides(0, 0);
@@ -23,19 +22,8 @@ final class KeyFindings {
     }
   }
 
-  private final List<String> aliases;
-  private final StagePlan stage;
-  private final String ownerPrefix;
-  private final Consumer<Update> findings;
-
-  KeyFindings(Plan plan, int stageIndex, Consumer<Update> findings) {
-    this.aliases = plan.aliases();
-    this.stage = plan.stages().get(stageIndex);
-    this.ownerPrefix = stageIndex + "/";
-    this.findings = findings;
-  }
-
   void emit(String key, Sides before, Sides after) {
+    StagePlan stage = plan.stages().get(stageIndex);
     for (int side = 0; side < stage.sideCount(); side++) {
       emit(ActivityCode.UNMATCHED_KEYS, key, side, before.lacking(), after.lacking());
       if (stage.isUnique(side)) {
@@ -47,8 +35,9 @@ final class KeyFindings {
   private void emit(ActivityCode code, String key, int side, long before, long after) {
     long bit = 1L << side;
     if ((before & bit) != (after & bit)) {
-      Finding finding = Finding.ofSource(code, aliases.get(stage.source(side)), key, "");
-      String owner = ownerPrefix + key;
+      String alias = plan.sources().get(plan.stages().get(stageIndex).source(side)).alias();
+      Finding finding = Finding.ofSource(code, alias, key, "");
+      String owner = stageIndex + "/" + key;
       findings.accept(
           (after & bit) != 0 ? Update.listing(finding, owner) : Update.clearing(finding, owner));
     }

@@ -6,7 +6,6 @@ import dev.composite.config.gate.MultiplyingKey;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.StagePlan;
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.operators.state.StateCell;
@@ -33,14 +32,14 @@ final class Multiplication {
 
   private final Plan plan;
   private final StagePlan stage;
-  private final long eagerRows;
+
   private final Ports<Change> ports;
   private final StateCell entries;
 
   // By side. Side 0 is joined by no step of this stage, and stays empty.
   private final long[] totals;
   private final WorstKeys[] worstKeys;
-  private final RunningSum[] arrivals;
+  private final Ports.RunningSum[] arrivals;
 
   private long deferredKeys;
   private boolean hasNews;
@@ -48,12 +47,12 @@ final class Multiplication {
   Multiplication(Plan plan, StagePlan stage, Ports<Change> ports) {
     this.plan = plan;
     this.stage = stage;
-    this.eagerRows = ports.tuning().eagerRows();
+
     this.ports = ports;
     entries = new StateCell(ports.state(), STATE);
     totals = new long[stage.sideCount()];
     worstKeys = new WorstKeys[stage.sideCount()];
-    arrivals = new RunningSum[stage.sideCount()];
+    arrivals = new Ports.RunningSum[stage.sideCount()];
     Arrays.setAll(
         arrivals, side -> ports.runningSum(SubtaskCounts.Sum.ARRIVALS, stage.source(side)));
     recount();
@@ -77,7 +76,8 @@ final class Multiplication {
       arrivals[side].add(multiplied > 0 ? after.arrivalsSince(before, side) : 0);
       gain = Math.max(gain, change);
     }
-    boolean deferred = wasDeferred || gain > eagerRows || (gain > 0 && isPastCap());
+    boolean deferred =
+        wasDeferred || gain > ports.tuning().eagerRows() || (gain > 0 && isPastCap());
     deferredKeys += deferred && !wasDeferred ? 1 : 0;
     save(key, new MultiplyingEntry(deferred, after));
     hasNews = true;
@@ -123,8 +123,8 @@ final class Multiplication {
             .worst()
             .map(ranked -> ranked.counts().describe(ranked.key(), side, plan.aliases()))
             .toList();
-    ports.count(
-        new SubtaskCounts.Multiplied(stage.source(side), ports.subtask(), totals[side], keys));
+    int subtask = ports.task().getIndexOfThisSubtask();
+    ports.count(new SubtaskCounts.Multiplied(stage.source(side), subtask, totals[side], keys));
   }
 
   private boolean isPastCap() {

@@ -10,7 +10,6 @@ import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
 import dev.composite.operators.flow.RowFilter;
-import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.Ports;
@@ -43,7 +42,7 @@ public final class Projector {
 
   private final Ports<?> ports;
   private final Consumer<Update> updates;
-  private final RunningSum rows;
+  private final Ports.RunningSum rows;
 
   public Projector(Plan plan, Ports<?> ports, Consumer<Update> updates) {
     this.plan = plan;

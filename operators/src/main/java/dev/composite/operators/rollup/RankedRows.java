@@ -3,7 +3,6 @@ package dev.composite.operators.rollup;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.runtime.ChangeFunction;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class RankedRows extends ChangeFunction<Update> {
   private static final long serialVersionUID = 1;
 
-  private transient RunningSum rows;
+  private transient Ports.RunningSum rows;
 
   @Override
   @Initializer

@@ -1,7 +1,6 @@
 package dev.composite.operators.runtime;
 
 import dev.composite.flink.OperatorContext;
-import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
 import dev.composite.operators.state.HeapAccount;
@@ -38,10 +37,6 @@ public final class Ports<OUT> extends OperatorContext<OUT> {
     return keyedState;
   }
 
-  public int subtask() {
-    return task().getIndexOfThisSubtask();
-  }
-
   public void publish(Update update) {
     emit(Update.SIDE_OUTPUT, update);
   }
@@ -58,6 +53,27 @@ public final class Ports<OUT> extends OperatorContext<OUT> {
   }
 
   void reportSums() {
-    sums.forEach(share -> share.report(this::count));
+    for (RunningSum share : sums) {
+      if (share.change != 0) {
+        count(new SubtaskCounts.Delta(share.sum, share.source, share.change));
+        share.change = 0;
+      }
+    }
+  }
+
+  /** One subtask's share of a sum that the monitor keeps: the change since the last barrier. */
+  public static final class RunningSum {
+    private final SubtaskCounts.Sum sum;
+    private final int source;
+    private long change;
+
+    private RunningSum(SubtaskCounts.Sum sum, int source) {
+      this.sum = sum;
+      this.source = source;
+    }
+
+    public void add(long amount) {
+      change += amount;
+    }
   }
 }

@@ -8,7 +8,6 @@ import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.JoinedRow;
 import dev.composite.operators.flow.Router;
 import dev.composite.operators.flow.RowFilter;
-import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.rollup.Contribution;
@@ -33,8 +32,8 @@ final class RowChanges {
   private final List<OutputPlan.Rollup> summarised;
   private final boolean countsRecords;
   private final Ports<Change> ports;
-  private final RunningSum rows;
-  private final RunningSum rejected;
+  private final Ports.RunningSum rows;
+  private final Ports.RunningSum rejected;
 
   RowChanges(Plan plan, SourcePlan source, Ports<Change> ports) {
     this.plan = plan;

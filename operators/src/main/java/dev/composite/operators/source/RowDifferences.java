@@ -5,7 +5,6 @@ import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.RunningSum;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
@@ -20,7 +19,7 @@ final class RowDifferences {
   private final SourcePlan source;
   private final Ports<Change> ports;
   private final RowChanges rows;
-  private final RunningSum filtered;
+  private final Ports.RunningSum filtered;
 
   RowDifferences(Plan plan, SourcePlan source, Ports<Change> ports) {
     this.source = source;

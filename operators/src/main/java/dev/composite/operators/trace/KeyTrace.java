@@ -54,7 +54,7 @@ final class KeyTrace {
     this.plan = plan;
     losses = new Losses(plan);
     group = new Group(plan, GroupLayout.of(plan.output()), state, unpacker);
-    Supplier<TracedRows> next = () -> new TracedRows(state, unpacker);
+    Supplier<TracedRows> next = () -> new TracedRows(new Bag(state, unpacker));
     counted = Stream.generate(next).limit(plan.sources().size()).toList();
     lost = Stream.generate(next).limit(plan.sources().size()).toList();
     rolledUp = Stream.generate(next).limit(plan.output().rollups().size()).toList();
@@ -66,7 +66,7 @@ final class KeyTrace {
     group.write(packer);
     Stream.of(counted, lost, rolledUp)
         .flatMap(List::stream)
-        .forEach(traced -> traced.write(packer));
+        .forEach(traced -> traced.rows().write(packer));
     steps.write(packer);
     gaps.write(packer);
   }

@@ -4,9 +4,7 @@ import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Value;
 import dev.composite.operators.codec.SortKey;
 import dev.composite.operators.state.Bag;
-import dev.composite.operators.state.KeyState;
 import dev.composite.packed.Packed;
-import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -14,23 +12,13 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Source rows, each once however often a join repeats it, with the earliest places first. */
-final class TracedRows {
+record TracedRows(Bag rows) {
   private static final int SHOWN = 20;
 
   /** A place ends in the number of its line or record. */
   private static final Pattern NUMBER = Pattern.compile("\\d+");
 
   private static final int DIGITS = 12;
-
-  private final Bag rows;
-
-  TracedRows(KeyState state, Unpacker unpacker) {
-    rows = new Bag(state, unpacker);
-  }
-
-  void write(Packer packer) {
-    rows.write(packer);
-  }
 
   void add(String identity, RowTrace.TracedRow row, int weight) {
     SortKey order = new SortKey(ZoneOffset.UTC);

@@ -17,7 +17,7 @@ class BucketTest {
   @Test
   void aLongHoldGrowsWithTheKeysChangedAndNotWithTheChanges() {
     InMemoryState keyedState = new InMemoryState();
-    Bucket bucket = new Bucket(Update.Channel.ROWS, keyedState);
+    Bucket bucket = new Bucket(0, keyedState);
     Random random = new Random(1);
     Map<String, Update> latest = new HashMap<>();
     for (long cut = 1; cut <= 5_000; cut++) {
@@ -33,7 +33,7 @@ class BucketTest {
     }
 
     List<Update> sent = new ArrayList<>();
-    new Bucket(Update.Channel.ROWS, keyedState)
+    new Bucket(0, keyedState)
         .release(5_000, true, batch -> new Release.Updates(5_000, batch).forEach(sent::add));
     assertThat(sent).containsExactlyInAnyOrderElementsOf(latest.values());
     assertThat(keyedState.bytesInPages()).isZero();

@@ -13,9 +13,9 @@ import org.jdbi.v3.core.Handle;
  */
 public final class Lease implements AutoCloseable {
   private static final int HEX_DIGITS = 7;
-  private static final String OF_COMPOSITE =
+  private static final String COUNT_LOCKS =
       """
-      FROM pg_locks
+      SELECT count(*) FROM pg_locks
       WHERE locktype = 'advisory' AND objsubid = 2 AND granted
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
         AND CAST(classid AS bigint) = ? AND CAST(objid AS bigint) / 2 = ?
@@ -66,16 +66,11 @@ public final class Lease implements AutoCloseable {
 
   private boolean lock(Handle handle, int second) {
     handle.select(OUTLAST_IDLENESS).mapTo(String.class).list();
-    return handle
-        .select("SELECT pg_try_advisory_lock(?, ?)", high, second)
-        .mapTo(Boolean.class)
-        .one();
+    String sql = "SELECT pg_try_advisory_lock(?, ?)";
+    return handle.select(sql, high, second).mapTo(Boolean.class).one();
   }
 
   private int count(Handle handle, String condition) {
-    return handle
-        .select("SELECT count(*) " + OF_COMPOSITE + condition, high, low)
-        .mapTo(Integer.class)
-        .one();
+    return handle.select(COUNT_LOCKS + condition, high, low).mapTo(Integer.class).one();
   }
 }

@@ -43,7 +43,7 @@ public record ActivityReader(Store store) {
 
   private Activity read(String id, int samples) {
     return store
-        .read(id, (handle, table) -> withRestarts(read(handle, table, samples), table))
+        .read(id, (handle, table) -> read(handle, table, samples))
         .orElse(Activity.NOT_BUILT);
   }
 
@@ -81,26 +81,24 @@ public record ActivityReader(Store store) {
     }
     History history = new History(handle, composite.tableId());
     List<Review> reviews = new ReviewLog(handle, composite.tableId()).recent();
-    return new Activity(
-        status(composite, reviews),
-        !composite.isSettled(),
-        composite.rows(),
-        history.lastPublished(),
-        entries,
-        history.events(),
-        history.recent(),
-        TargetLedger.summaries(handle, composite.tableId(), store.clock().instant()),
-        Activity.FanoutRatio.of(composite.approvedRatio(), composite.state()),
-        reviews,
-        composite.state().layout().names(),
-        composite.state().assumptions(),
-        false,
-        List.of(),
-        Activity.SourceCount.of(composite.state().counts()));
-  }
-
-  private static Activity withRestarts(Activity activity, StoredComposite table) {
-    return table.keepsRestarting()
+    Activity activity =
+        new Activity(
+            status(composite, reviews),
+            !composite.isSettled(),
+            composite.rows(),
+            history.lastPublished(),
+            entries,
+            history.events(),
+            history.recent(),
+            TargetLedger.summaries(handle, composite.tableId(), store.clock().instant()),
+            Activity.FanoutRatio.of(composite.approvedRatio(), composite.state()),
+            reviews,
+            composite.state().layout().names(),
+            composite.state().assumptions(),
+            false,
+            List.of(),
+            Activity.SourceCount.of(composite.state().counts()));
+    return composite.keepsRestarting()
         ? activity.withFailingJob(
             "It has restarted several times. Its log, or Flink's list of its exceptions, says why.")
         : activity;

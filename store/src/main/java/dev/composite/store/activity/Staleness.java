@@ -24,13 +24,7 @@ public record Staleness(Cause cause, String composite) {
     return switch (cause) {
       case UPSTREAM_HELD -> "waiting for the review of " + composite;
       case APPROVAL_NOT_APPLIED -> "approved, waiting for a build";
-      case UPSTREAM_FAILED,
-          UPSTREAM_OUTDATED,
-          DEFINITION_INVALID,
-          DEFINITION_CHANGED,
-          BUILD_UNFINISHED,
-          JOB_STOPPED ->
-          "out of date";
+      default -> "out of date";
     };
   }
 

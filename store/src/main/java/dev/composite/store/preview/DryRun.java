@@ -33,7 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.result.ResultIterator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,13 +50,10 @@ public record DryRun(Plan plan, Store real, Store scratch) {
    */
   public void prepare(String runId) {
     scratch.catalog().startJob(plan.id(), "", plan.fingerprint().current(), runId, List.of());
-    long copyId = scratch.catalog().find(plan.id()).orElseThrow().tableId();
     real.read(
         plan.id(),
         (from, composite) -> {
-          scratch.update(
-              to ->
-                  KEPT_TABLES.forEach(table -> copy(table, from, composite.tableId(), to, copyId)));
+          scratch.update(plan.id(), (to, copy) -> copyKept(from, composite, to, copy));
           return true;
         });
   }
@@ -181,15 +178,19 @@ public record DryRun(Plan plan, Store real, Store scratch) {
     return totals;
   }
 
-  private static void copy(String table, Handle from, long fromId, Handle to, long toId) {
-    try (Inserts inserts = new Inserts(to, "INSERT INTO " + table + " VALUES <rows>")) {
-      Query rows = from.select("SELECT * FROM " + table + " WHERE table_id = ?", fromId);
-      rows.mapToMap()
-          .forEach(
-              row -> {
-                row.put("table_id", toId);
-                inserts.add(row.values().toArray());
-              });
+  private static void copyKept(
+      Handle from, StoredComposite original, Handle to, StoredComposite copy) {
+    for (String table : KEPT_TABLES) {
+      String sql = "SELECT * FROM " + table + " WHERE table_id = ?";
+      try (Inserts inserts = new Inserts(to, "INSERT INTO " + table + " VALUES <rows>");
+          ResultIterator<Map<String, Object>> rows =
+              from.select(sql, original.tableId()).mapToMap().iterator()) {
+        while (rows.hasNext()) {
+          Map<String, Object> row = rows.next();
+          row.put("table_id", copy.tableId());
+          inserts.add(row.values().toArray());
+        }
+      }
     }
   }
 }

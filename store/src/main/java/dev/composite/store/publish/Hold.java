@@ -28,22 +28,8 @@ import org.jdbi.v3.core.Handle;
  * by the monitor. Shrinking and removals are checked here, since only the store knows which rows
  * are published; the rows of such a window stay staged.
  */
-final class Hold {
+record Hold(Handle handle, StoredComposite before, Publisher.Window window) {
   private static final int SAMPLES = 10;
-
-  private final Handle handle;
-  private final StoredComposite before;
-  private final Publisher.Window window;
-  private final ReviewLog reviews;
-  private final ReviewedRows reviewed;
-
-  Hold(Handle handle, StoredComposite before, Publisher.Window window) {
-    this.handle = handle;
-    this.before = before;
-    this.window = window;
-    reviews = new ReviewLog(handle, before.tableId());
-    reviewed = new ReviewedRows(handle, before.tableId());
-  }
 
   /**
    * Opens, updates or ends the table's review, and returns what holds the rows.
@@ -54,7 +40,7 @@ final class Hold {
       StagedChanges<TableRow> rows, Map<String, Optional<TableRow>> sampled, Instant now) {
     Breach fanout = window.outcome().fanout();
     if (fanout != null) {
-      reviews.hold(fanout, changesAmong(sampled), now);
+      reviews().hold(fanout, changesAmong(sampled), now);
       return Optional.of(fanout);
     }
     if (!window.releasesRows()) {
@@ -62,7 +48,7 @@ final class Hold {
     }
     Breach.Removal removal = removal(rows).orElse(null);
     if (removal == null) {
-      reviews.release(window.outcome().allowed(), now);
+      reviews().release(window.outcome().allowed(), now);
       return Optional.empty();
     }
     return settleRemoval(removal, rows, now);
@@ -70,7 +56,7 @@ final class Hold {
 
   /** What was approved, if the monitor has let this window through for that. */
   Optional<Breach.Fanout> usedFanoutApproval() {
-    return (window.releasesRows() ? reviews.open() : Optional.<Review>empty())
+    return (window.releasesRows() ? reviews().open() : Optional.<Review>empty())
         .filter(open -> open.is(Review.Ruling.APPROVED))
         .map(Review::baseline)
         .filter(Breach.Fanout.class::isInstance)
@@ -79,16 +65,17 @@ final class Hold {
 
   private Optional<Breach> settleRemoval(
       Breach.Removal found, StagedChanges<TableRow> rows, Instant now) {
+    ReviewedRows reviewed = new ReviewedRows(handle, before.tableId());
     StagedChanges.KeyQuery going = rows.removalKeys(window.cut(), isBuild());
-    reviews.open().ifPresent(open -> adoptIfUnrecorded(open, found, going));
-    Review open = reviews.open().orElse(null);
+    reviews().open().ifPresent(open -> adoptIfUnrecorded(open, found, reviewed, going));
+    Review open = reviews().open().orElse(null);
     long foreseen = open == null ? 0 : reviewed.countAmong(going);
     Breach removal = found.withUnforeseen(found.removed() - foreseen);
     if (open != null && open.is(Review.Ruling.APPROVED) && removal.staysWithin(open.baseline())) {
-      reviews.release(removal, now);
+      reviews().release(removal, now);
       return Optional.empty();
     }
-    if (reviews.hold(removal, samplesOf(rows), now)) {
+    if (reviews().hold(removal, samplesOf(rows), now)) {
       reviewed.replace(going);
     } else if (foreseen < reviewed.count()) {
       reviewed.retain(going);
@@ -97,12 +84,13 @@ final class Hold {
   }
 
   /** A review from an earlier format of the store has only its count to go by. */
-  private void adoptIfUnrecorded(Review open, Breach.Removal found, StagedChanges.KeyQuery going) {
+  private void adoptIfUnrecorded(
+      Review open, Breach.Removal found, ReviewedRows reviewed, StagedChanges.KeyQuery going) {
     if (open.breach() instanceof Breach.Removal shown
         && shown.removed() > shown.unforeseen()
         && reviewed.count() == 0
         && found.removesLittleMoreThan(shown)) {
-      reviews.replaceFigures(open.number(), found);
+      reviews().replaceFigures(open.number(), found);
       reviewed.replace(going);
     }
   }
@@ -125,6 +113,10 @@ final class Hold {
         ? Optional.empty()
         : check.breach(
             rows.countRemovals(handle, window.cut(), isBuild()), before.rows(), isBuild());
+  }
+
+  private ReviewLog reviews() {
+    return new ReviewLog(handle, before.tableId());
   }
 
   private boolean isBuild() {

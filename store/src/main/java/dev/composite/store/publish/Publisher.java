@@ -134,7 +134,7 @@ public final class Publisher {
       composite =
           store.write(
               handle -> {
-                StoredComposite before = reload(handle);
+                StoredComposite before = own(job.lock(handle));
                 rows.stage(handle);
                 findings.stage(handle);
                 return written(handle, before);
@@ -164,7 +164,7 @@ public final class Publisher {
     composite =
         store.write(
             handle -> {
-              StoredComposite before = reload(handle);
+              StoredComposite before = own(job.lock(handle));
               lastChanges =
                   new Commit(store, shards, handle, before, window, store.clock().instant())
                       .apply(rows, findings, sampled, lastReleased);
@@ -233,10 +233,6 @@ public final class Publisher {
         && isCommitted(lastCutWithChanges)
         && (composite.state().status() == Status.UP_TO_DATE
             || reread().revision() == composite.revision());
-  }
-
-  private StoredComposite reload(Handle handle) {
-    return own(job.lock(handle));
   }
 
   private StoredComposite own(StoredComposite found) {

@@ -10,7 +10,6 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,17 +65,14 @@ final class ColumnProfile {
 
   private ColumnProfile() {}
 
-  /** Empty for a type that does not tell. */
-  static Optional<ColumnProfile> ofType(@Nullable FieldType type) {
-    if (type == null || type == FieldType.TEXT) {
-      return Optional.empty();
-    }
+  /** For any type but text, which does not tell. */
+  static ColumnProfile ofType(FieldType type) {
     ColumnProfile profile = new ColumnProfile();
     ColumnKind unlessNumeric = type.isTime() ? ColumnKind.DATES : ColumnKind.TRUTHS;
     profile.stats(type.isNumeric() ? ColumnKind.NUMBERS : unlessNumeric).cells = 1;
     profile.cells = 1;
     profile.isDeclared = true;
-    return Optional.of(profile);
+    return profile;
   }
 
   /** Reads the first cells, and more until it has some of the wanted kind and knows their form. */

@@ -1,6 +1,7 @@
 package dev.composite.store.rows;
 
 import dev.composite.config.table.TableLayout;
+import dev.composite.config.value.FieldType;
 import dev.composite.config.value.Value;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -12,7 +13,13 @@ import java.util.stream.Stream;
  */
 record PublishedColumn(TableLayout.Column layout, Function<CellFilter, Stream<Value>> cells) {
   ColumnProfile profile(ColumnProfile.ColumnKind wanted) {
-    return ColumnProfile.ofType(layout.type()).orElseGet(() -> profileCells(wanted));
+    FieldType type = layout.type();
+    if (type != null && type != FieldType.TEXT) {
+      return ColumnProfile.ofType(type);
+    }
+    try (Stream<Value> filled = cells.apply(new CellFilter.OfText(FilterOperator.UNEQUAL, ""))) {
+      return ColumnProfile.ofCells(filled.iterator(), wanted);
+    }
   }
 
   /** A sort reads every row anyway, so it can look for a written number far into the table. */
@@ -31,12 +38,6 @@ record PublishedColumn(TableLayout.Column layout, Function<CellFilter, Stream<Va
   boolean has(String text) {
     try (Stream<Value> same = cells.apply(new CellFilter.OfText(FilterOperator.EQUAL, text))) {
       return same.findAny().isPresent();
-    }
-  }
-
-  private ColumnProfile profileCells(ColumnProfile.ColumnKind wanted) {
-    try (Stream<Value> filled = cells.apply(new CellFilter.OfText(FilterOperator.UNEQUAL, ""))) {
-      return ColumnProfile.ofCells(filled.iterator(), wanted);
     }
   }
 }
