@@ -58,7 +58,7 @@
     <h2>Dependencies</h2>
     <div class="card flow" tabindex="0" role="region" aria-label="Dependencies">
       <ul class="upstream">
-        @for(var source : view.table().sources())
+        @for(var source : view.table().file().sources())
           @if(source.composite() == null)<li><span class="node">${Words.origin(source)}</span></li>@endif
         @endfor
         @template.parts.tree(DependencyTree.from(id, view.workspace()::dependenciesOf))

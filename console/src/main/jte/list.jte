@@ -27,7 +27,7 @@
           @for(var table : view.tables())
             <tr>
               <td><a id="table-${table.id()}" href="${Links.table(table.id())}"><strong>${table.name()}</strong></a><br><span class="muted">${table.id()}</span></td>
-              <td class="number wide">${table.sources().size()}</td>
+              <td class="number wide">${table.file().sources().size()}</td>
               <td class="number wide">${Words.number(table.activity().rows())}</td>
               <td>@template.parts.standing(table.activity()) @if(!table.isValid())<span class="status bad">Invalid definition</span>@endif</td>
               <td class="wide">@if(table.updatedAt().isPresent())@template.parts.time(table.updatedAt().get())@else<span class="muted">Never</span>@endif</td>

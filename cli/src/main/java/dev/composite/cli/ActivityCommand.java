@@ -1,9 +1,9 @@
 package dev.composite.cli;
 
 import dev.composite.cli.output.ActivityText;
-import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.table.ActivityCode;
+import dev.composite.config.workspace.Workspace;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.WorkspaceActivity;
 import dev.composite.host.reply.ActivityReply;
@@ -40,28 +40,20 @@ final class ActivityCommand extends WorkspaceCommand {
     if (page < 1 || (page > 1 && list == null)) {
       throw Refusal.badInput("--page counts from 1, and goes with --list.");
     }
-    Terminal terminal = invocation.terminal();
-    Optional<Store> existing = invocation.home().openStoreIfAny();
-    try (Store store = existing.orElse(null)) {
-      List<String> ids = invocation.ids(existing);
-      for (String id : ids) {
-        if (!invocation.json() && !id.equals(ids.get(0))) {
-          terminal.print("");
-        }
+    Workspace workspace = invocation.workspace();
+    try (Store store = invocation.home().openStoreIfAny().orElse(null)) {
+      for (String id : invocation.ids(Optional.ofNullable(store))) {
         Activity activity =
-            existing
-                .map(
-                    open ->
-                        new WorkspaceActivity(invocation.home(), open, invocation.workspace())
-                            .read(id))
-                .orElse(Activity.NOT_BUILT);
+            store == null
+                ? Activity.NOT_BUILT
+                : new WorkspaceActivity(invocation.home(), store, workspace).read(id);
         if (list == null) {
-          invocation.print(
-              ActivityReply.of(id, activity, invocation.workspace()),
-              () -> ActivityText.whole(id, activity, invocation.workspace()));
+          invocation.printApart(
+              ActivityReply.of(id, activity, workspace),
+              () -> ActivityText.whole(id, activity, workspace));
         } else {
           List<EntryPage> pages = store == null ? List.of() : pages(store, id, activity);
-          invocation.print(EntriesReply.of(id, pages), () -> lines(id, pages));
+          invocation.printApart(EntriesReply.of(id, pages), () -> lines(id, pages));
         }
       }
     }

@@ -24,7 +24,7 @@ final class BuildCommand extends JobCommand {
 
   @Override
   int run(Invocation invocation, Store store) throws Exception {
-    Builds builds = BuildOutput.builds(invocation, store);
+    Builds builds = new BuildOutput(invocation, store).builds();
     int status = ExitStatus.of(fresh ? builds.buildFresh() : builds.build());
     List<String> faulty = strict ? builds.withErrors() : List.of();
     faulty.forEach(id -> invocation.terminal().say(id + " has errors, and --strict allows none."));

@@ -2,11 +2,11 @@ package dev.composite.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.definition.Problem;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.host.sample.ConnectionCheck;
+import dev.composite.host.sample.ConnectionCheck.CheckResult;
 import dev.composite.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,23 +17,20 @@ import picocli.CommandLine.Command;
     name = "check",
     description = "Tries each source and target, changes nothing, and says what to grant or mend.")
 final class CheckCommand extends WorkspaceCommand {
-  private record CheckReply(String id, boolean ok, List<ConnectionCheck.CheckResult> checks) {}
+  private record CheckReply(String id, boolean ok, List<CheckResult> checks) {}
 
   @Override
   int run(Invocation invocation) {
     List<Problem> problems = new ArrayList<>(invocation.workspace().connectionProblems());
-    invocation
-        .workspace()
-        .selected()
-        .forEach(file -> problems.addAll(file.problems().inLineOrder()));
-    if (problems.stream().anyMatch(problem -> !problem.code().isWarning())) {
-      invocation.checkDefinitions();
-      return ExitStatus.BAD_USAGE;
+    List<DefinitionFile> files = invocation.workspace().selected();
+    files.forEach(file -> problems.addAll(file.problems().inLineOrder()));
+    if (problems.stream().anyMatch(Problem::isError)) {
+      invocation.requireValid();
     }
     boolean allOk = true;
     Optional<Store> existing = invocation.home().openStoreIfAny();
     try (Store store = existing.orElse(null)) {
-      for (DefinitionFile file : invocation.workspace().selected()) {
+      for (DefinitionFile file : files) {
         allOk &= check(new ConnectionCheck(requireNonNull(file.plan()), existing), invocation);
       }
     }
@@ -41,31 +38,24 @@ final class CheckCommand extends WorkspaceCommand {
   }
 
   private static boolean check(ConnectionCheck check, Invocation invocation) {
-    Terminal terminal = invocation.terminal();
     String id = check.plan().id();
-    List<ConnectionCheck.CheckResult> results = new ArrayList<>();
-    check
-        .results()
-        .forEachOrdered(
-            result -> {
-              results.add(result);
-              if (!invocation.json()) {
-                terminal.print(
-                    "%s: %s `%s` %s %s"
-                        .formatted(
-                            id,
-                            result.role(),
-                            result.name(),
-                            result.ok() ? "is ready." : "FAILS.",
-                            result.message())
-                        .strip());
-                terminal.flush();
-              }
-            });
-    boolean ok = results.stream().allMatch(ConnectionCheck.CheckResult::ok);
-    if (invocation.json()) {
-      terminal.printJson(new CheckReply(id, ok, results));
-    }
+    List<CheckResult> results = new ArrayList<>();
+    check.tryEach(
+        result -> {
+          results.add(result);
+          if (!invocation.json()) {
+            invocation.print(result, () -> List.of(sentence(id, result)));
+          }
+        });
+    boolean ok = results.stream().allMatch(CheckResult::ok);
+    invocation.print(new CheckReply(id, ok, results), List::of);
     return ok;
+  }
+
+  private static String sentence(String id, CheckResult result) {
+    String outcome = result.ok() ? "is ready." : "FAILS.";
+    return "%s: %s `%s` %s %s"
+        .formatted(id, result.role(), result.name(), outcome, result.message())
+        .strip();
   }
 }

@@ -8,7 +8,6 @@ import dev.composite.host.draft.DraftText;
 import dev.composite.host.draft.Drafter;
 import dev.composite.host.draft.Proposal;
 import dev.composite.host.failure.Refusal;
-import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,16 +52,15 @@ final class DraftCommand implements Callable<Integer> {
     if (!Files.isDirectory(folder.toAbsolutePath())) {
       throw Refusal.badInput("There is no folder " + folder + ".");
     }
+    Main.ProcessContext process = Main.processOf(command);
     DraftText draft =
-        Drafter.draft(Workspace.load(folder, Connectors.installed()), names, connection);
-    Terminal terminal = Main.processOf(command).terminal();
+        Drafter.draft(Workspace.load(folder, process.connectors().get()), names, connection);
+    Terminal terminal = process.terminal();
     draft.lines().forEach(terminal::print);
     terminal.flush();
     for (Proposal.ProposedSource source : draft.proposal().unrelated()) {
-      terminal.say(
-          "Nothing in "
-              + source.alias()
-              + " matches the others well, so no match is proposed for it.");
+      String advice = "Nothing in %s matches the others well, so no match is proposed for it.";
+      terminal.say(advice.formatted(source.alias()));
     }
     return ExitStatus.DONE;
   }

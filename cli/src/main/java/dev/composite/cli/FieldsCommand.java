@@ -1,7 +1,6 @@
 package dev.composite.cli;
 
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Suggestions;
@@ -46,8 +45,7 @@ final class FieldsCommand extends WorkspaceCommand {
     DefinitionFile alone = invocation.workspace().sourceAlone(files.get(0), alias).orElseThrow();
     Plan plan = alone.plan();
     if (plan == null) {
-      ProblemOutput.lines(alone.problems().inLineOrder()).forEach(invocation.terminal()::say);
-      return ExitStatus.BAD_USAGE;
+      throw Refusal.invalid(alone.problems().inLineOrder());
     }
     Optional<Store> existing = invocation.home().openStoreIfAny();
     try (Store store = existing.orElse(null)) {
@@ -60,18 +58,13 @@ final class FieldsCommand extends WorkspaceCommand {
     if (!sample.problem().isEmpty()) {
       throw Refusal.failed("`" + alias + "` cannot be read. " + sample.problem());
     }
-    if (invocation.json()) {
-      invocation.terminal().printJson(FieldsReply.of(id, alias, sample));
-    } else {
-      sample.fields().forEach(invocation.terminal()::print);
-      invocation.terminal().flush();
+    invocation.print(FieldsReply.of(id, alias, sample), sample::fields);
+    if (!invocation.json()) {
       invocation.terminal().say("`" + alias + "` has " + sample.describe());
     }
   }
 
   private static List<String> aliases(DefinitionFile file) {
-    Definition definition = file.definition();
-    List<SourceDefinition> sources = definition == null ? List.of() : definition.sources();
-    return sources.stream().map(SourceDefinition::alias).filter(Objects::nonNull).toList();
+    return file.sources().stream().map(SourceDefinition::alias).filter(Objects::nonNull).toList();
   }
 }

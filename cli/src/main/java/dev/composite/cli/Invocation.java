@@ -10,7 +10,9 @@ import dev.composite.config.workspace.Workspace;
 import dev.composite.host.Host;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.Home;
-import dev.composite.host.supervise.Validation;
+import dev.composite.host.reply.ProblemsReply;
+import dev.composite.host.sample.Validation;
+import dev.composite.host.supervise.Supervisor;
 import dev.composite.store.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,24 +34,23 @@ record Invocation(
     Path path, Workspace workspace, Host host, Terminal terminal, StopSignal stop, boolean json) {
   private static final Logger LOG = LoggerFactory.getLogger(Invocation.class);
 
-  /**
-   * Shows the problems of the definitions and of those that they read, and returns whether they can
-   * run.
-   */
-  boolean checkDefinitions() {
+  /** Refuses unless the definitions, and those that they read, can run. It shows any warnings. */
+  void requireValid() {
     List<Validation> validations = Validation.of(workspace.withDependencies(), workspace);
-    boolean valid = validations.stream().allMatch(Validation::isValid);
-    Stream<Problem> problems = validations.stream().flatMap(one -> one.problems().stream());
-    ProblemOutput.lines(problems.distinct().toList()).forEach(terminal::say);
+    List<Problem> problems =
+        validations.stream().flatMap(one -> one.problems().stream()).distinct().toList();
     for (Validation validation : validations) {
       if (!validation.isValid()) {
         LOG.warn("{} is refused for {}", validation.file().fileName(), validation.codes());
         if (json) {
-          terminal.printJson(ProblemOutput.json(validation));
+          terminal.printJson(ProblemsReply.of(validation));
         }
       }
     }
-    return valid;
+    if (problems.stream().anyMatch(Problem::isError)) {
+      throw Refusal.invalid(problems);
+    }
+    ProblemOutput.lines(problems).forEach(terminal::say);
   }
 
   /**
@@ -57,14 +58,13 @@ record Invocation(
    * password is left out.
    */
   String argumentsFor(String id) {
+    boolean namesSeveral = Files.isDirectory(path) && workspace.selected().size() > 1;
     Path file =
-        Files.isDirectory(path) && workspace.selected().size() > 1
-            ? workspace.selected().stream()
-                .filter(definition -> definition.id().equals(Optional.of(id)))
-                .findFirst()
-                .map(definition -> path.resolve(definition.fileName()))
-                .orElse(path)
-            : path;
+        workspace.selected().stream()
+            .filter(definition -> namesSeveral && definition.id().equals(Optional.of(id)))
+            .findFirst()
+            .map(definition -> path.resolve(definition.fileName()))
+            .orElse(path);
     return Stream.concat(Stream.of(file.toString()), home().options().stream())
         .map(Invocation::quoted)
         .collect(joining(" "));
@@ -102,6 +102,18 @@ record Invocation(
       lines.get().forEach(terminal::print);
     }
     terminal.flush();
+  }
+
+  /** As {@link #print}, with an empty line between one composite's lines and the next's. */
+  void printApart(Object reply, Supplier<List<String>> lines) {
+    if (!json) {
+      terminal.startParagraph();
+    }
+    print(reply, lines);
+  }
+
+  Supervisor supervisor(Store store) {
+    return new Supervisor(path, workspace, host, store);
   }
 
   Home home() {

@@ -1,6 +1,5 @@
 package dev.composite.cli;
 
-import dev.composite.cli.process.ExitStatus;
 import dev.composite.store.Store;
 
 /** A command that may run Flink jobs that publish. */
@@ -10,11 +9,9 @@ abstract class JobCommand extends FlinkCommand {
 
   @Override
   final int run(Invocation invocation) throws Exception {
-    if (!invocation.checkDefinitions()) {
-      return ExitStatus.BAD_USAGE;
-    }
+    invocation.requireValid();
     invocation.stop().listen();
-    try (Store store = Store.open(invocation.home().store())) {
+    try (Store store = invocation.host().openStore()) {
       return run(invocation, store);
     }
   }

@@ -8,9 +8,11 @@ import dev.composite.cli.process.Logging;
 import dev.composite.cli.process.StopSignal;
 import dev.composite.flink.LocalCluster;
 import dev.composite.host.failure.Refusal;
+import dev.composite.spi.Connectors;
 import java.io.PrintWriter;
 import java.time.Clock;
 import java.util.ServiceConfigurationError;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -66,21 +68,30 @@ public final class Main {
   /**
    * What a command has of its process.
    *
+   * @param connectors asked once, when the log is set up, since one may ask for a logger as it is
+   *     loaded
    * @param cluster null unless several commands share one
    */
   record ProcessContext(
-      Terminal terminal, StopSignal stop, Clock clock, @Nullable LocalCluster cluster) {}
+      Terminal terminal,
+      StopSignal stop,
+      Clock clock,
+      Supplier<Connectors> connectors,
+      @Nullable LocalCluster cluster) {}
 
   private Main(ProcessContext process) {
     this.process = process;
   }
 
   public static void main(String[] arguments) {
-    System.exit(
-        execute(
-            new ProcessContext(
-                Terminal.ofProcess(), StopSignal.ofProcess(), Clock.systemUTC(), null),
-            arguments));
+    ProcessContext process =
+        new ProcessContext(
+            Terminal.ofProcess(),
+            StopSignal.ofProcess(),
+            Clock.systemUTC(),
+            Connectors::installed,
+            null);
+    System.exit(execute(process, arguments));
   }
 
   static int execute(ProcessContext process, String... arguments) {
@@ -125,7 +136,11 @@ public final class Main {
 
   private static int explainFailure(Exception failure, Terminal terminal) {
     if (failure instanceof Refusal expected) {
-      terminal.say("composite: " + expected.getMessage());
+      if (expected.reason() == Refusal.Reason.INVALID_DEFINITION) {
+        ProblemOutput.lines(expected.problems()).forEach(terminal::say);
+      } else {
+        terminal.say("composite: " + expected.detail());
+      }
       return ExitStatus.of(expected);
     }
     if (Terminal.isClosedPipe(failure)) {
@@ -138,11 +153,8 @@ public final class Main {
   static final class VersionProvider implements IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {
-        "Composite Tables "
-            + requireNonNullElse(
-                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
-      };
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"Composite Tables " + requireNonNullElse(version, "(not packaged)")};
     }
   }
 }

@@ -2,8 +2,7 @@ package dev.composite.cli;
 
 import dev.composite.config.definition.Problem;
 import dev.composite.config.value.Texts;
-import dev.composite.host.reply.ProblemsReply;
-import dev.composite.host.supervise.Validation;
+import dev.composite.host.sample.Validation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,10 +32,6 @@ final class ProblemOutput {
     return name
         + " is valid"
         + (warnings == 0 ? "." : ", with " + Texts.count(warnings, "warning") + ".");
-  }
-
-  static ProblemsReply json(Validation validation) {
-    return ProblemsReply.of(validation.file().id().orElse(null), validation.problems());
   }
 
   private static Path shorten(Path file) {

@@ -10,6 +10,6 @@ import picocli.CommandLine.Command;
 final class RecomputeCommand extends JobCommand {
   @Override
   int run(Invocation invocation, Store store) throws Exception {
-    return ExitStatus.of(BuildOutput.builds(invocation, store).recompute());
+    return ExitStatus.of(new BuildOutput(invocation, store).builds().recompute());
   }
 }

@@ -1,7 +1,6 @@
 package dev.composite.cli;
 
 import dev.composite.cli.output.ReviewText;
-import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.reply.ReviewReply;
@@ -45,34 +44,22 @@ final class ReviewCommand {
   static final class Show extends OnReview {
     @Override
     int run(Invocation invocation) {
-      Terminal terminal = invocation.terminal();
       Optional<Store> existing = invocation.home().openStoreIfAny();
       try (Store store = existing.orElse(null)) {
-        List<String> ids = invocation.ids(existing);
-        if (number().isPresent()) {
-          Optional<Reviews> reviews = existing.map(open -> new Reviews(open));
-          ids =
-              ids.stream()
-                  .filter(id -> reviews.flatMap(all -> all.find(id, number())).isPresent())
-                  .toList();
-          if (ids.isEmpty()) {
-            throw Refusal.failed("There is no review " + number().getAsLong() + " here.");
+        boolean hasShownAny = false;
+        for (String id : invocation.ids(existing)) {
+          Optional<Review> review = existing.flatMap(open -> new Reviews(open).find(id, number()));
+          if (review.isPresent() || number().isEmpty()) {
+            Activity activity =
+                store == null ? Activity.NOT_BUILT : new ActivityReader(store).read(id);
+            invocation.printApart(
+                ReviewReply.of(id, activity, review),
+                () -> ReviewText.whole(id, activity, review, invocation.argumentsFor(id)));
+            hasShownAny = true;
           }
         }
-        for (String id : ids) {
-          Activity activity =
-              existing.map(open -> new ActivityReader(open).read(id)).orElse(Activity.NOT_BUILT);
-          Optional<Review> review = existing.flatMap(open -> new Reviews(open).find(id, number()));
-
-          if (invocation.json()) {
-            terminal.printJson(ReviewReply.of(id, activity, review));
-          } else {
-            if (!id.equals(ids.get(0))) {
-              terminal.print("");
-            }
-            ReviewText.whole(id, activity, review, invocation.argumentsFor(id))
-                .forEach(terminal::print);
-          }
+        if (!hasShownAny) {
+          throw Refusal.failed("There is no review " + number().getAsLong() + " here.");
         }
       }
       return ExitStatus.DONE;

@@ -12,6 +12,8 @@ import dev.composite.host.failure.Refusal;
 import dev.composite.host.reply.RowExport;
 import dev.composite.store.Store;
 import dev.composite.store.rows.PublishedRows;
+import dev.composite.store.rows.PublishedRows.PublishedRow;
+import dev.composite.store.rows.PublishedRows.TableReader;
 import dev.composite.store.rows.RowQuery;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +88,7 @@ final class RowsCommand extends WorkspaceCommand {
             "This workspace has " + ids.size() + " composites. Name the definition file of one.");
       }
       for (String id : ids) {
-        PublishedRows.TableReader<Boolean> printer =
+        TableReader<Boolean> printer =
             (columns, count, rows) -> print(invocation, id, columns, count, rows);
         if (ids.size() > 1 && !invocation.json()) {
           invocation.terminal().print("== " + id);
@@ -108,15 +110,11 @@ final class RowsCommand extends WorkspaceCommand {
   }
 
   private boolean read(
-      Invocation invocation, Store store, String id, PublishedRows.TableReader<Boolean> printer) {
+      Invocation invocation, Store store, String id, TableReader<Boolean> printer) {
     try {
-      List<String> order =
-          invocation
-              .workspace()
-              .planOf(id)
-              .filter(plan -> format == OutputFormat.TABLE && !invocation.json())
-              .map(Plan::identifyingColumns)
-              .orElse(List.of());
+      boolean isForPeople = format == OutputFormat.TABLE && !invocation.json();
+      Optional<Plan> plan = isForPeople ? invocation.workspace().planOf(id) : Optional.empty();
+      List<String> order = plan.map(Plan::identifyingColumns).orElse(List.of());
       return PublishedRows.readByColumns(store, id, query(), order, printer);
     } catch (ValueException misfit) {
       throw Refusal.badInput(misfit.reason());
@@ -129,7 +127,7 @@ final class RowsCommand extends WorkspaceCommand {
       String id,
       List<String> ownColumns,
       long count,
-      Stream<PublishedRows.PublishedRow> all) {
+      Stream<PublishedRow> all) {
     Terminal terminal = invocation.terminal();
     List<String> columns =
         bookkeeping
@@ -156,7 +154,7 @@ final class RowsCommand extends WorkspaceCommand {
     return !ownColumns.isEmpty();
   }
 
-  private List<Value> cells(PublishedRows.PublishedRow row) {
+  private List<Value> cells(PublishedRow row) {
     if (!bookkeeping) {
       return row.values();
     }

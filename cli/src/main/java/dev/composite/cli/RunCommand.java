@@ -11,10 +11,8 @@ import picocli.CommandLine.Command;
 final class RunCommand extends JobCommand {
   @Override
   int run(Invocation invocation, Store store) throws Exception {
-    try (Supervisor supervisor =
-        new Supervisor(
-            invocation.path(), invocation.workspace(), invocation.host().starter(store))) {
-      supervisor.runUntilStopped(invocation.stop());
+    try (Supervisor supervisor = invocation.supervisor(store)) {
+      supervisor.runUntilStopped();
     }
     invocation.terminal().say("Stopped. The next `composite run` resumes from here.");
     return ExitStatus.DONE;

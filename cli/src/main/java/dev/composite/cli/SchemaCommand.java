@@ -2,7 +2,6 @@ package dev.composite.cli;
 
 import dev.composite.cli.process.Logging;
 import dev.composite.host.reply.DefinitionSchema;
-import dev.composite.spi.Connectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -17,10 +16,7 @@ final class SchemaCommand implements Runnable {
   @Override
   public void run() {
     Logging.off();
-    command
-        .root()
-        .commandLine()
-        .getOut()
-        .println(DefinitionSchema.generate(Connectors.installed()).strip());
+    String schema = DefinitionSchema.generate(Main.processOf(command).connectors().get());
+    command.root().commandLine().getOut().println(schema.strip());
   }
 }

@@ -7,7 +7,7 @@ import dev.composite.host.supervise.Supervisor;
 import dev.composite.host.workspace.ServedWorkspace;
 import dev.composite.store.Store;
 import dev.composite.store.access.Tokens;
-import java.util.Optional;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,9 +32,8 @@ abstract class ServerCommand extends FlinkCommand {
 
   @Command(name = "serve", description = "Runs the composites, with the console and its API.")
   static final class Serve extends ServerCommand {
-    @Override
-    boolean ownsJobs() {
-      return true;
+    Serve() {
+      super(true);
     }
   }
 
@@ -42,14 +41,17 @@ abstract class ServerCommand extends FlinkCommand {
       name = "console",
       description = "Serves the console and its API alone, for jobs that run on a cluster.")
   static final class ConsoleOnly extends ServerCommand {
-    @Override
-    boolean ownsJobs() {
-      return false;
+    ConsoleOnly() {
+      super(false);
     }
   }
 
   /** Whether this process runs the composites, and so may change their definitions. */
-  abstract boolean ownsJobs();
+  private final boolean ownsJobs;
+
+  ServerCommand(boolean ownsJobs) {
+    this.ownsJobs = ownsJobs;
+  }
 
   @Override
   final boolean needsADefinition() {
@@ -62,33 +64,21 @@ abstract class ServerCommand extends FlinkCommand {
       throw Refusal.badInput("--port must be from 0 to 65535.");
     }
 
-    Optional<String> given =
-        Optional.ofNullable(System.getenv("COMPOSITE_TOKEN"))
-            .map(String::strip)
-            .filter(token -> !token.isEmpty());
-    String token = given.orElseGet(Tokens::newSecret);
+    String given = System.getenv().getOrDefault("COMPOSITE_TOKEN", "").strip();
+    String token = given.isEmpty() ? Tokens.newSecret() : given;
     String publicAddress = System.getenv().getOrDefault("COMPOSITE_URL", "");
     invocation.stop().listen();
+    Supplier<String> reachedAt = () -> publicAddress.isEmpty() ? address() : publicAddress;
     try (ServedWorkspace workspace =
-            ServedWorkspace.open(invocation.host(), invocation.path(), ownsJobs());
-        Console console =
-            new Console(
-                workspace,
-                publicAddress,
-                token,
-                signOn.signOn(() -> publicAddress.isEmpty() ? address() : publicAddress))) {
+            ServedWorkspace.open(invocation.host(), invocation.path(), ownsJobs);
+        Console console = new Console(workspace, publicAddress, token, signOn.signOn(reachedAt))) {
       port = console.start(host, port);
-      invocation
-          .terminal()
-          .say(
-              "The console is at %s%s"
-                  .formatted(address(), (given.isPresent() ? "/" : "/sign-in#token=" + token)));
-      if (ownsJobs()) {
-        try (Store store = Store.open(invocation.home().store());
-            Supervisor supervisor =
-                new Supervisor(
-                    invocation.path(), invocation.workspace(), invocation.host().starter(store))) {
-          supervisor.runValidUntilStopped(invocation.stop());
+      String entrance = given.isEmpty() ? "/sign-in#token=" + token : "/";
+      invocation.terminal().say("The console is at " + address() + entrance);
+      if (ownsJobs) {
+        try (Store store = invocation.host().openStore();
+            Supervisor supervisor = invocation.supervisor(store)) {
+          supervisor.runValidUntilStopped();
         }
       } else {
         invocation.stop().await();

@@ -1,6 +1,5 @@
 package dev.composite.cli;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -10,8 +9,8 @@ import dev.composite.host.failure.Refusal;
 import dev.composite.store.access.Role;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -61,27 +60,25 @@ final class SignOnOptions {
       throw Refusal.badInput(
           "--oidc must be the issuer's https:// URL, and --oidc-client must not be empty.");
     }
-    return new SignOn(
-        issuer,
-        client,
-        requireNonNullElse(System.getenv("COMPOSITE_OIDC_SECRET"), ""),
-        scopes,
-        claims.isEmpty() ? List.of("roles", "resource_access." + client + ".roles") : claims,
+    Map<Role, List<String>> values =
         grants.stream()
             .collect(
                 groupingBy(
-                    SignOnOptions::roleOf, mapping(grant -> grant.split("=", 2)[1], toList()))),
-        address);
+                    SignOnOptions::roleOf, mapping(grant -> grant.split("=", 2)[1], toList())));
+    String secret = System.getenv().getOrDefault("COMPOSITE_OIDC_SECRET", "");
+    List<String> roleClaims =
+        claims.isEmpty() ? List.of("roles", "resource_access." + client + ".roles") : claims;
+    return new SignOn(issuer, client, secret, scopes, roleClaims, values, address);
   }
 
   private static Role roleOf(String grant) {
-    return Stream.of(Role.values())
-        .filter(role -> grant.matches(role.label() + "=.+"))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                Refusal.badInput(
-                    "--oidc-role must name viewer, operator or editor, and a value, as in"
-                        + " editor=finance-admins."));
+    for (Role role : Role.values()) {
+      if (grant.matches(role.label() + "=.+")) {
+        return role;
+      }
+    }
+    throw Refusal.badInput(
+        "--oidc-role must name viewer, operator or editor, and a value, as in"
+            + " editor=finance-admins.");
   }
 }

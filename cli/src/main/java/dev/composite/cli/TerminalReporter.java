@@ -6,11 +6,11 @@ import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.Logging;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.host.BuildMeter;
+import dev.composite.host.Reporter;
 import dev.composite.host.failure.Obstacles;
 import dev.composite.host.reply.ActivityReply;
-import dev.composite.host.supervise.BuildMeter;
-import dev.composite.host.supervise.Reporter;
-import dev.composite.host.supervise.Validation;
+import dev.composite.host.sample.Validation;
 import dev.composite.store.activity.Activity;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
@@ -41,13 +41,9 @@ record TerminalReporter(Terminal terminal, boolean json, Clock clock) implements
       terminal.printJson(ActivityReply.of(id, activity, workspace));
       terminal.flush();
     }
-    say(
-        id,
-        "%s; %s, %s"
-            .formatted(
-                ActivityText.standing(activity, newRows),
-                Texts.count(activity.notes().size(), "note"),
-                Texts.count(activity.errors().size(), "error")));
+    String notes = Texts.count(activity.notes().size(), "note");
+    String errors = Texts.count(activity.errors().size(), "error");
+    say(id, "%s; %s, %s".formatted(ActivityText.status(activity, newRows), notes, errors));
     Obstacles.of(activity).forEach(obstacle -> say(id, obstacle));
   }
 

@@ -3,6 +3,8 @@ package dev.composite.cli;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.host.check.DefinitionTests;
+import dev.composite.host.check.DefinitionTests.TestReport;
+import dev.composite.host.failure.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -21,16 +23,13 @@ final class TestCommand extends WorkspaceCommand {
     List<DefinitionFile> files = invocation.workspace().selected();
     List<DefinitionFile> invalid = files.stream().filter(file -> file.plan() == null).toList();
     if (!invalid.isEmpty()) {
-      invalid.forEach(
-          file ->
-              ProblemOutput.lines(file.problems().inLineOrder())
-                  .forEach(invocation.terminal()::say));
-      return ExitStatus.BAD_USAGE;
+      throw Refusal.invalid(
+          invalid.stream().flatMap(file -> file.problems().inLineOrder().stream()).toList());
     }
     boolean passed = true;
     invocation.stop().listen();
     for (DefinitionFile file : files) {
-      DefinitionTests.TestReport report =
+      TestReport report =
           new DefinitionTests(invocation.host(), invocation.workspace(), file).run();
       passed &= report.passed();
       invocation.print(report, () -> lines(report));
@@ -38,7 +37,7 @@ final class TestCommand extends WorkspaceCommand {
     return passed ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 
-  private static List<String> lines(DefinitionTests.TestReport report) {
+  private static List<String> lines(TestReport report) {
     if (report.tests().isEmpty()) {
       return List.of(report.id() + " has no tests. Add some under `tests`.");
     }

@@ -1,17 +1,14 @@
 package dev.composite.cli;
 
 import dev.composite.cli.output.RowTable;
-import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
 import dev.composite.config.value.Value;
 import dev.composite.host.failure.Refusal;
-import dev.composite.host.local.Home;
 import dev.composite.store.Store;
 import dev.composite.store.access.Role;
 import dev.composite.store.access.Tokens;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -30,7 +27,7 @@ import picocli.CommandLine.Parameters;
     })
 final class TokenCommand {
   private abstract static class OnTokens extends WorkspaceCommand {
-    abstract void run(Tokens tokens, Terminal terminal, boolean json);
+    abstract void run(Tokens tokens, Invocation invocation);
 
     @Override
     final boolean needsADefinition() {
@@ -39,9 +36,9 @@ final class TokenCommand {
 
     @Override
     final int run(Invocation invocation) {
-      Home.createFolder(invocation.home().workspace());
-      try (Store store = Store.open(invocation.home().store())) {
-        run(new Tokens(store), invocation.terminal(), invocation.json());
+      invocation.home().createFolder();
+      try (Store store = invocation.host().openStore()) {
+        run(new Tokens(store), invocation);
       }
       return ExitStatus.DONE;
     }
@@ -62,7 +59,7 @@ final class TokenCommand {
     private Role role = Role.VIEWER;
 
     @Override
-    void run(Tokens tokens, Terminal terminal, boolean json) {
+    void run(Tokens tokens, Invocation invocation) {
       if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N} ._@-]{0,99}")) {
         throw Refusal.badInput(
             "A token's name is at most 100 letters, digits, spaces and any of . _ @ -");
@@ -70,14 +67,11 @@ final class TokenCommand {
       String taken =
           "There is a token named " + name + " already. Revoke it, or choose another name.";
       String secret = tokens.create(name, role).orElseThrow(() -> Refusal.failed(taken));
-      if (json) {
-        terminal.printJson(new Created(name, role.label(), secret));
-      } else {
-        terminal.say(
-            "Created %s, with the role %s. The token is not shown again."
-                .formatted(name, role.label()));
-        terminal.print(secret);
+      if (!invocation.json()) {
+        String news = "Created %s, with the role %s. The token is not shown again.";
+        invocation.terminal().say(news.formatted(name, role.label()));
       }
+      invocation.print(new Created(name, role.label(), secret), () -> List.of(secret));
     }
   }
 
@@ -87,6 +81,11 @@ final class TokenCommand {
     ListedToken(Tokens.Token token) {
       this(token.name(), token.role().label(), token.createdAt());
     }
+
+    List<Value> cells() {
+      String created = createdAt.truncatedTo(ChronoUnit.SECONDS).toString();
+      return Stream.of(name, role, created).map(Value::of).toList();
+    }
   }
 
   private record Revoked(String name, boolean revoked) {}
@@ -94,20 +93,13 @@ final class TokenCommand {
   @Command(name = "list", description = "Lists the tokens' names and roles.")
   static final class ListTokens extends OnTokens {
     @Override
-    void run(Tokens tokens, Terminal terminal, boolean json) {
-      List<Tokens.Token> all = tokens.list();
-      if (json) {
-        terminal.printJson(Map.of("tokens", all.stream().map(ListedToken::new).toList()));
-      } else {
-        List<List<Value>> rows = new ArrayList<>();
-        for (Tokens.Token token : all) {
-          String created = token.createdAt().truncatedTo(ChronoUnit.SECONDS).toString();
-          rows.add(Stream.of(token.name(), token.role().label(), created).map(Value::of).toList());
-        }
-        List<String> columns = List.of("name", "role", "created");
-        RowTable.lines(columns, rows.stream(), all.size(), OptionalLong.empty())
-            .forEach(terminal::print);
-      }
+    void run(Tokens tokens, Invocation invocation) {
+      List<ListedToken> all = tokens.list().stream().map(ListedToken::new).toList();
+      List<String> columns = List.of("name", "role", "created");
+      Stream<List<Value>> rows = all.stream().map(ListedToken::cells);
+      invocation.print(
+          Map.of("tokens", all),
+          () -> RowTable.lines(columns, rows, all.size(), OptionalLong.empty()));
     }
   }
 
@@ -117,18 +109,14 @@ final class TokenCommand {
     private String name;
 
     @Override
-    void run(Tokens tokens, Terminal terminal, boolean json) {
+    void run(Tokens tokens, Invocation invocation) {
       if (!tokens.revoke(name)) {
         throw Refusal.failed(
             "There is no token named "
                 + name
                 + ". `composite token list` shows those that there are.");
       }
-      if (json) {
-        terminal.printJson(new Revoked(name, true));
-      } else {
-        terminal.print("Revoked " + name + ".");
-      }
+      invocation.print(new Revoked(name, true), () -> List.of("Revoked " + name + "."));
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.composite.cli;
 
-import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.ExitStatus;
-import dev.composite.host.supervise.Validation;
+import dev.composite.host.reply.ProblemsReply;
+import dev.composite.host.sample.Validation;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -12,16 +12,13 @@ import picocli.CommandLine.Command;
 final class ValidateCommand extends WorkspaceCommand {
   @Override
   int run(Invocation invocation) {
-    Terminal terminal = invocation.terminal();
+
     List<Validation> validations =
         Validation.of(invocation.workspace().selected(), invocation.workspace());
     for (Validation validation : validations) {
-      if (invocation.json()) {
-        terminal.printJson(ProblemOutput.json(validation));
-      } else {
-        ProblemOutput.lines(validation.problems()).forEach(terminal::print);
-        terminal.print(ProblemOutput.verdict(validation));
-      }
+      List<String> lines = ProblemOutput.lines(validation.problems());
+      lines.add(ProblemOutput.verdict(validation));
+      invocation.print(ProblemsReply.of(validation), () -> lines);
     }
     return validations.stream().allMatch(Validation::isValid)
         ? ExitStatus.DONE

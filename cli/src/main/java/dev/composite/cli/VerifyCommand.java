@@ -29,9 +29,7 @@ final class VerifyCommand extends WorkspaceCommand {
 
   @Override
   int run(Invocation invocation) throws IOException, InterruptedException {
-    if (!invocation.checkDefinitions()) {
-      return ExitStatus.BAD_USAGE;
-    }
+    invocation.requireValid();
 
     List<VerifyReply> replies = new ArrayList<>();
     String nothing = "Nothing has been built here yet. Build it first.";
@@ -44,9 +42,7 @@ final class VerifyCommand extends WorkspaceCommand {
         invocation.print(reply, () -> VerifyText.lines(reply));
       }
     }
-    if (replies.stream()
-        .flatMap(reply -> reply.targets().stream())
-        .anyMatch(VerifyReply.Verified::hasFailed)) {
+    if (replies.stream().anyMatch(VerifyReply::hasFailed)) {
       return ExitStatus.FAILED;
     }
     return replies.stream().allMatch(VerifyReply::ok) ? ExitStatus.DONE : ExitStatus.DIFFERS;

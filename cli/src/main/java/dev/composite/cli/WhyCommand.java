@@ -30,9 +30,7 @@ final class WhyCommand extends FlinkCommand {
       throw Refusal.badInput(
           "This workspace has " + files.size() + " composites. Name the definition file of one.");
     }
-    if (!invocation.checkDefinitions()) {
-      return ExitStatus.BAD_USAGE;
-    }
+    invocation.requireValid();
     invocation.stop().listen();
     String id = files.get(0).id().orElseThrow();
     try {

@@ -6,15 +6,13 @@ import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.Logging;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.host.Host;
+import dev.composite.host.Reporter;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.host.local.Home;
-import dev.composite.host.supervise.Reporter;
-import dev.composite.spi.Connectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -78,29 +76,20 @@ abstract class WorkspaceCommand implements Callable<Integer> {
   public final Integer call() throws Exception {
     Main.ProcessContext process = Main.processOf(command);
     Terminal terminal = process.terminal();
-    Path folder = workspaceFolder();
-    // First, since a connector may ask for a logger as it is loaded.
-    if (runsJobs() || (changesTheStore() && Home.hasLog(folder))) {
-      Logging.toFile(Home.logFile(folder));
+    Home home = new Home(workspaceFolder(), storeUrl, requireNonNull(tenant), process.clock());
+    EmbeddedFlink flink = new EmbeddedFlink(home, parallelism(), process.cluster());
+    if (runsJobs() || (changesTheStore() && Files.isWritable(home.logFile()))) {
+      home.createFolder();
+      Logging.toFile(home.logFile());
     } else {
       Logging.off();
     }
-    Workspace workspace = Workspace.load(path, Connectors.installed());
-    Home home = homeOf(folder, workspace.connectors(), process.clock());
-    EmbeddedFlink flink = new EmbeddedFlink(home, parallelism(), process.cluster());
+    Workspace workspace = Workspace.load(path, process.connectors().get());
     Reporter reporter = new TerminalReporter(terminal, json, process.clock());
-    try (Host host = new Host(home, flink, process.stop(), reporter)) {
+    try (Host host = new Host(home, workspace.connectors(), flink, process.stop(), reporter)) {
       return run(new Invocation(path, workspace, host, terminal, process.stop(), json));
     } finally {
       terminal.flush();
-    }
-  }
-
-  private Home homeOf(Path folder, Connectors connectors, Clock clock) {
-    try {
-      return new Home(folder, storeUrl, requireNonNull(tenant), connectors, clock);
-    } catch (IllegalArgumentException unsupported) {
-      throw Refusal.badInput(String.valueOf(unsupported.getMessage()));
     }
   }
 

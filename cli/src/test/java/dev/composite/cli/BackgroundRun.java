@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.StopSignal;
+import dev.composite.spi.Connectors;
 import dev.composite.testkit.Patience;
 import dev.composite.testkit.SharedCluster;
 import java.io.ByteArrayOutputStream;
@@ -31,7 +32,11 @@ final class BackgroundRun implements AutoCloseable {
                 status.complete(
                     Main.execute(
                         new Main.ProcessContext(
-                            terminal, stop, Clock.systemUTC(), SharedCluster.get()),
+                            terminal,
+                            stop,
+                            Clock.systemUTC(),
+                            Connectors::installed,
+                            SharedCluster.get()),
                         arguments.toArray(String[]::new))),
             "composite run")
         .start();

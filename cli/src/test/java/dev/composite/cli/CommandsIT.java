@@ -139,6 +139,16 @@ class CommandsIT {
   }
 
   @Test
+  void aBuildWithABadTenantOrStoreCreatesNothing() throws IOException {
+    shell.write("t.yaml", "id: t\nsources: [{alias: s, file: s.csv}]\ncolumns: all\n");
+
+    assertRefused(shell.call(2, "build", "--tenant", "../up"), 2, "tenant");
+    assertRefused(shell.call(2, "build", "--store", "jdbc:oracle://db/x"), 2, "PostgreSQL");
+
+    assertThat(folder.resolve(".composite")).doesNotExist();
+  }
+
+  @Test
   void aFieldThatNoRowHasIsOnlyAWarningAndReadingCreatesNothing() throws IOException {
     shell.write(
         "t.yaml",

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.composite.cli.output.Terminal;
 import dev.composite.cli.process.StopSignal;
 import dev.composite.config.value.Json;
+import dev.composite.spi.Connectors;
 import dev.composite.testkit.Patience;
 import dev.composite.testkit.SharedCluster;
 import java.io.ByteArrayOutputStream;
@@ -97,6 +98,7 @@ final class Shell implements AutoCloseable {
                 new Terminal(out, onAScreen, err, onAScreen),
                 StopSignal.manual(),
                 Clock.systemUTC(),
+                Connectors::installed,
                 SharedCluster.get()),
             arguments.toArray(String[]::new));
     assertThat(err.toString(UTF_8)).doesNotContain("\tat ");

@@ -1,11 +1,9 @@
 package dev.composite.console;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.composite.console.http.Route;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 
 /** The pages' styles and scripts. They hold no data, so the sign-in page may have them. */
 final class Assets {
@@ -25,17 +23,14 @@ final class Assets {
   }
 
   private static Route route(String name, String resource, String type) throws IOException {
-    try (InputStream input =
-        requireNonNull(Assets.class.getClassLoader().getResourceAsStream(resource), resource)) {
-      byte[] bytes = input.readAllBytes();
-      Route.RouteAction send =
-          request ->
-              request
-                  .context()
-                  .contentType(type)
-                  .header("Cache-Control", "max-age=600")
-                  .result(bytes);
-      return Route.get("/assets/" + name, null, send);
-    }
+    byte[] bytes = IOUtils.resourceToByteArray(resource, Assets.class.getClassLoader());
+    Route.RouteAction send =
+        request ->
+            request
+                .context()
+                .contentType(type)
+                .header("Cache-Control", "max-age=600")
+                .result(bytes);
+    return Route.get("/assets/" + name, null, send);
   }
 }

@@ -57,6 +57,7 @@ final class ErrorPages {
     if (!refusal.retryAfter().isZero()) {
       context.header("Retry-After", String.valueOf(refusal.retryAfter().toSeconds()));
     }
+
     if (Request.isForApi(context)) {
       ProblemDetails problem =
           new ProblemDetails(
@@ -65,10 +66,8 @@ final class ErrorPages {
               status.getCode(),
               refusal.detail(),
               ProblemsReply.of(null, refusal.problems()).problems());
-      context
-          .status(status)
-          .contentType("application/problem+json")
-          .result(Json.write(problem).getBytes(UTF_8));
+      context.status(status).contentType("application/problem+json");
+      context.result(Json.write(problem).getBytes(UTF_8));
     } else {
       RefusalPage.show(new Request(context, Caller.ANYONE), status, refusal);
     }

@@ -5,8 +5,7 @@ import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.host.local.Home;
 import dev.composite.host.local.Stop;
-import dev.composite.host.supervise.JobStarter;
-import dev.composite.host.supervise.Reporter;
+import dev.composite.spi.Connectors;
 import dev.composite.store.Store;
 import java.io.IOException;
 import java.time.Clock;
@@ -15,22 +14,21 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.lang3.function.FailableFunction;
 
 /** One process's means of working on a workspace. Flink starts only if a job is run. */
-public record Host(Home home, EmbeddedFlink flink, Stop stop, Reporter reporter)
+public record Host(
+    Home home, Connectors connectors, EmbeddedFlink flink, Stop stop, Reporter reporter)
     implements AutoCloseable {
   private static final Duration GLANCE = Duration.ofMillis(100);
-
-  public interface HostTask<T> {
-    T runOn(Host host) throws Exception;
-  }
 
   public Clock clock() {
     return home.store().clock();
   }
 
-  public JobStarter starter(Store store) {
-    return new JobStarter(home, store, flink, reporter);
+  /** The caller closes it. */
+  public Store openStore() {
+    return Store.open(home.store());
   }
 
   /** Waits a moment, before another look at what is waited for. Refuses if it is time to stop. */
@@ -60,10 +58,11 @@ public record Host(Home home, EmbeddedFlink flink, Stop stop, Reporter reporter)
    * The task is asked to stop when its caller is interrupted. The interrupt itself never reaches
    * it, as that could leave the cluster, which all jobs share, half started.
    */
-  public <T> T cancellably(HostTask<T> task) throws Exception {
+  public <T> T cancellably(FailableFunction<Host, T, Exception> task) throws Exception {
     AtomicBoolean cancelled = new AtomicBoolean();
-    Host cancellable = new Host(home, flink, time -> cancelled.get() || stop.await(time), reporter);
-    FutureTask<T> result = new FutureTask<>(() -> task.runOn(cancellable));
+    Host cancellable =
+        new Host(home, connectors, flink, time -> cancelled.get() || stop.await(time), reporter);
+    FutureTask<T> result = new FutureTask<>(() -> task.apply(cancellable));
     Thread worker = new Thread(result, "cancellable");
     worker.start();
     try {

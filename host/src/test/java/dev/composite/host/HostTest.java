@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.composite.host.failure.Refusal;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -17,7 +18,7 @@ class HostTest {
     Host host = TestHost.withoutJobs(folder).host();
     Thread caller = Thread.currentThread();
     AtomicReference<Exception> ended = new AtomicReference<>();
-    Host.HostTask<Boolean> endless =
+    FailableFunction<Host, Boolean, Exception> endless =
         own -> {
           caller.interrupt();
           try {

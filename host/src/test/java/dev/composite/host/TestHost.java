@@ -43,9 +43,15 @@ public final class TestHost implements AutoCloseable {
 
   private TestHost(Path folder, String tenant, Clock clock, LocalCluster cluster) {
     this.folder = folder;
-    Home home = new Home(folder, null, tenant, Connectors.installed(), clock);
+    Home home = new Home(folder, null, tenant, clock);
     CountDownLatch never = new CountDownLatch(1);
-    host = new Host(home, new EmbeddedFlink(home, 1, cluster), stopAt(never), transcript);
+    host =
+        new Host(
+            home,
+            Connectors.installed(),
+            new EmbeddedFlink(home, 1, cluster),
+            stopAt(never),
+            transcript);
   }
 
   public static TestHost withoutJobs(Path folder) {
@@ -128,7 +134,7 @@ public final class TestHost implements AutoCloseable {
   }
 
   private interface SupervisorLoop {
-    void run(Supervisor supervisor, Stop stop) throws Exception;
+    void run(Supervisor supervisor) throws Exception;
   }
 
   /** A supervisor at work. A refusal that ends it goes into the transcript. */
@@ -162,9 +168,11 @@ public final class TestHost implements AutoCloseable {
     }
 
     private void supervise(SupervisorLoop loop) {
+      Host stoppable =
+          new Host(host.home(), host.connectors(), host.flink(), stopAt(stop), transcript);
       try (Store store = openStore();
-          Supervisor supervisor = new Supervisor(folder, workspace(), host.starter(store))) {
-        loop.run(supervisor, stopAt(stop));
+          Supervisor supervisor = new Supervisor(folder, workspace(), stoppable, store)) {
+        loop.run(supervisor);
       } catch (Refusal ended) {
         transcript.say(ended.detail());
       } catch (Exception failure) {

@@ -1,7 +1,10 @@
 package dev.composite.flink;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.util.FileUtils;
@@ -18,6 +21,16 @@ public final class LocalFolders {
   /** As Flink's settings want it written. */
   public static String uri(Path folder) {
     return new org.apache.flink.core.fs.Path(folder.toUri()).toString();
+  }
+
+  /** Nothing if there is no such folder. */
+  public static List<Path> list(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> children = Files.list(folder)) {
+      return children.toList();
+    }
   }
 
   /** With all that is in it. It may be missing, and another thread may be deleting it too. */

@@ -11,6 +11,7 @@ import dev.composite.host.reply.DependencyTree;
 import dev.composite.host.reply.EntryPage;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.History;
+import dev.composite.store.activity.History.HistoryEntry;
 import dev.composite.store.activity.Staleness;
 import dev.composite.store.reviews.BreachSentences;
 import dev.composite.store.reviews.Review;
@@ -28,11 +29,11 @@ public final class ActivityText {
   private ActivityText() {}
 
   public static String headline(String id, Activity activity) {
-    return id + ": " + standing(activity, activity.isCurrent());
+    return id + ": " + status(activity, activity.isCurrent());
   }
 
   /** The status and the row count, perhaps with what the last window changed. */
-  public static String standing(Activity activity, boolean withChanges) {
+  public static String status(Activity activity, boolean withChanges) {
     String changes = withChanges ? " (" + describe(activity.changes()) + ")" : "";
     String state =
         activity.overridingStaleness().map(Staleness::label).orElse(describe(activity.status()));
@@ -44,55 +45,37 @@ public final class ActivityText {
    * samples.
    */
   public static List<String> entries(Activity activity) {
-    List<String> lines = new ArrayList<>();
-    Sections.add(
-        lines,
-        "Not current",
-        activity.staleness().stream().map(Staleness::message).flatMap(Sections::wrap));
+    Sections text = new Sections();
+    text.addSentences("Not current", activity.staleness().stream().map(Staleness::message));
     Review review = activity.openReview().orElse(null);
     if (review != null
         && activity.errors().stream().noneMatch(error -> error.topic().code().holdsTheRows())) {
-      Stream<String> summary = Obstacles.of(review).stream().flatMap(Sections::wrap);
-      Sections.add(lines, "Held by review " + review.number(), summary);
+      text.addSentences("Held by review " + review.number(), Obstacles.of(review).stream());
     }
-    Sections.add(lines, "Assumed", activity.assumptions().stream().flatMap(Sections::wrap));
-    Sections.add(lines, "Notes", activity.notes().stream().flatMap(ActivityText::summary));
-    Sections.add(lines, "Errors", activity.errors().stream().flatMap(ActivityText::summary));
-    return lines;
+    text.addSentences("Assumed", activity.assumptions().stream());
+    text.add("Notes", activity.notes().stream().flatMap(ActivityText::summary));
+    text.add("Errors", activity.errors().stream().flatMap(ActivityText::summary));
+    return text.lines;
   }
 
   public static List<String> whole(String id, Activity activity, Workspace workspace) {
-    List<String> lines = new ArrayList<>(List.of(headline(id, activity)));
-    lines.addAll(entries(activity));
-    Sections.add(lines, "Sources", activity.sources().stream().map(ActivityText::describe));
-    Sections.add(lines, "Fan-out", activity.fanout().stream().map(ActivityText::describe));
-    Sections.add(
-        lines,
-        "Reviews",
-        activity.reviews().stream().limit(HISTORY_SHOWN).map(ActivityText::describe));
-    Sections.add(
-        lines,
-        "Schema events",
-        activity.events().stream()
-            .map(event -> Sections.time(event.time()) + "  " + event.code() + " " + event.field()));
-    Sections.add(
-        lines,
-        "Reads",
-        DependencyTree.from(id, workspace::dependenciesOf).stream().flatMap(DependencyTree::lines));
-    Sections.add(
-        lines,
-        "Read by",
-        DependencyTree.from(id, workspace::readersOf).stream().flatMap(DependencyTree::lines));
-    Sections.add(
-        lines,
+    Sections text = new Sections();
+    text.lines.add(headline(id, activity));
+    text.lines.addAll(entries(activity));
+    text.add("Sources", activity.sources().stream().map(ActivityText::describe));
+    text.add("Fan-out", activity.fanout().stream().map(ActivityText::describe));
+    Stream<Review> reviews = activity.reviews().stream().limit(HISTORY_SHOWN);
+    text.add("Reviews", reviews.map(ActivityText::describe));
+    text.add("Schema events", activity.events().stream().map(ActivityText::describe));
+    text.add("Reads", indented(DependencyTree.from(id, workspace::dependenciesOf)));
+    text.add("Read by", indented(DependencyTree.from(id, workspace::readersOf)));
+    text.add(
         "Targets",
         activity.targets().stream()
             .map(target -> target.target() + "  " + activity.describe(target)));
-    Sections.add(
-        lines,
-        "History",
-        activity.history().stream().limit(HISTORY_SHOWN).map(ActivityText::describe));
-    return lines;
+    Stream<HistoryEntry> history = activity.history().stream().limit(HISTORY_SHOWN);
+    text.add("History", history.map(ActivityText::describe));
+    return text.lines;
   }
 
   public static List<String> page(EntryPage page) {
@@ -130,11 +113,9 @@ public final class ActivityText {
         fanout.threshold().signum() == 0
             ? "the checks are off"
             : "the threshold is " + BreachSentences.figure(fanout.threshold());
-    return "The published ratio is "
-        + BreachSentences.figure(fanout.ratio())
-        + ", and "
-        + threshold
-        + (fanout.raisedByApproval() ? ", raised by an approval." : ".");
+    String raised = fanout.raisedByApproval() ? ", raised by an approval" : "";
+    String ratio = BreachSentences.figure(fanout.ratio());
+    return "The published ratio is %s, and %s%s.".formatted(ratio, threshold, raised);
   }
 
   private static String describe(Activity.SourceCount source) {
@@ -145,6 +126,14 @@ public final class ActivityText {
     return source.source() + "  " + Texts.count(source.read(), "row") + " read" + leftOut;
   }
 
+  private static Stream<String> indented(List<DependencyTree> trees) {
+    return trees.stream().flatMap(DependencyTree::lines);
+  }
+
+  private static String describe(History.SchemaEvent event) {
+    return Sections.time(event.time()) + "  " + event.code() + " " + event.field();
+  }
+
   private static String describe(Review review) {
     Review.Decision decision = review.decision();
     String state = review.number() + " " + review.state().toLowerCase(Locale.ROOT);
@@ -152,7 +141,7 @@ public final class ActivityText {
     return Sections.time(review.openedAt()) + " review " + state + decided;
   }
 
-  private static String describe(History.HistoryEntry entry) {
+  private static String describe(HistoryEntry entry) {
     String outcome =
         switch (entry.kind()) {
           case STATUS ->
@@ -161,12 +150,8 @@ public final class ActivityText {
           case BUILD, WINDOW ->
               Texts.count(entry.rows(), "row") + " (" + describe(entry.changes()) + ")";
         };
-    return String.format(
-        Locale.ROOT,
-        "%s  %-6s  %s",
-        Sections.time(entry.time()),
-        entry.kind().name().toLowerCase(Locale.ROOT),
-        outcome);
+    String kind = entry.kind().name().toLowerCase(Locale.ROOT);
+    return "%s  %-6s  %s".formatted(Sections.time(entry.time()), kind, outcome);
   }
 
   static String describe(Changes changes) {

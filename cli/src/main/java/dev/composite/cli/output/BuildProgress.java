@@ -1,7 +1,7 @@
 package dev.composite.cli.output;
 
 import dev.composite.config.value.Texts;
-import dev.composite.host.supervise.BuildMeter;
+import dev.composite.host.BuildMeter;
 import java.io.PrintStream;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;

@@ -12,42 +12,41 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** A preview for people. */
 public final class PreviewText {
+  private static final String NOTHING_CHANGED = ". This is a preview, and nothing has changed.";
+
   private PreviewText() {}
 
   public static List<String> lines(Plan plan, Preview preview) {
-    List<String> lines = new ArrayList<>();
+    Sections text = new Sections();
+    List<String> lines = text.lines;
     if (preview.hasFailed()) {
-      lines.add(plan.id() + ": a build would fail. This is a preview, and nothing has changed.");
+      lines.add(plan.id() + ": a build would fail" + NOTHING_CHANGED);
       lines.addAll(ActivityText.entries(preview.activity()));
       return lines;
     }
     long rows = preview.activity().rows();
-    lines.add(
-        "%s: a build would make %s (%s). This is a preview, and nothing has changed."
-            .formatted(
-                plan.id(), Texts.count(rows, "row"), ActivityText.describe(preview.changes())));
+    String outcome =
+        Texts.count(rows, "row") + " (" + ActivityText.describe(preview.changes()) + ")";
+    lines.add(plan.id() + ": a build would make " + outcome + NOTHING_CHANGED);
     lines.add("");
     lines.addAll(RowTable.firstLines(preview.columns(), preview.firstRows(), rows));
     if (plan.thresholds().joins()) {
-      Stream<String> ratio =
-          Stream.of("Fan-out ratio: " + BreachSentences.figure(preview.fanoutRatio()));
-      List<String> join = new ArrayList<>(ratio.toList());
+      List<String> join = new ArrayList<>();
+      join.add("Fan-out ratio: " + BreachSentences.figure(preview.fanoutRatio()));
       preview.unmatched().forEach((source, keys) -> join.add(unmatched(source, keys, preview)));
-      Sections.add(lines, "Join", join.stream());
+      text.add("Join", join.stream());
     }
-    Sections.add(lines, "Totals", preview.totals().stream().map(PreviewText::describe));
+    text.add("Totals", preview.totals().stream().map(PreviewText::describe));
     if (preview.changes().inserted() < rows || preview.changes().removed() > 0) {
-      Sections.add(
-          lines, "Sample changes", preview.samples().stream().flatMap(ReviewText::describe));
+      text.add("Sample changes", preview.samples().stream().flatMap(ReviewText::describe));
     }
     Breach breach = preview.breach();
     if (breach != null) {
       lines.addAll(List.of("", "A build would be held for review."));
-      ReviewText.addCause(lines, breach);
+      ReviewText.addCause(text, breach);
     }
     lines.addAll(ActivityText.entries(preview.activity()));
     return lines;
@@ -67,10 +66,7 @@ public final class PreviewText {
 
   private static String describe(Preview.ColumnTotal total) {
     BigDecimal before = total.before();
-    return total.column()
-        + ": "
-        + (before == null ? "(not published)" : Value.of(before).text())
-        + " → "
-        + Value.of(total.after()).text();
+    String was = before == null ? "(not published)" : Value.of(before).text();
+    return total.column() + ": " + was + " → " + Value.of(total.after()).text();
   }
 }

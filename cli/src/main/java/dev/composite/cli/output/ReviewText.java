@@ -1,7 +1,6 @@
 package dev.composite.cli.output;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.gate.Breach;
 import dev.composite.host.failure.Obstacles;
@@ -9,12 +8,12 @@ import dev.composite.store.activity.Activity;
 import dev.composite.store.reviews.BreachSentences;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.rows.SampleChange;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** A review for people: what happened, what it would change, and how to answer it. */
@@ -24,42 +23,29 @@ public final class ReviewText {
   /** The arguments name the composite and its store, as they would be typed. */
   public static List<String> whole(
       String id, Activity activity, Optional<Review> found, String arguments) {
-    List<String> lines = new ArrayList<>();
+    Sections text = new Sections();
     if (found.isEmpty()) {
-      lines.add(id + " has nothing waiting for review.");
+      text.lines.add(id + " has nothing waiting for review.");
     } else {
       Review review = found.get();
-      lines.add(
-          "Review %s of %s: %s, opened %s"
-              .formatted(
-                  review.number(),
-                  id,
-                  review.state().toLowerCase(Locale.ROOT),
-                  Sections.time(review.openedAt())));
-      addCause(lines, review.breach());
-      Sections.add(
-          lines,
-          "When it was approved",
-          review.approvedIfOther().stream()
-              .flatMap(shown -> BreachSentences.explain(shown).stream())
-              .flatMap(Sections::wrap));
-      Sections.add(
-          lines, "Sample changes", review.samples().stream().flatMap(ReviewText::describe));
-      Sections.add(
-          lines, "Decision", Stream.ofNullable(review.decision()).map(Obstacles::describe));
+      String state = review.state().toLowerCase(Locale.ROOT);
+      String opened = Sections.time(review.openedAt());
+      text.lines.add(
+          "Review %s of %s: %s, opened %s".formatted(review.number(), id, state, opened));
+      addCause(text, review.breach());
+      Stream<Breach> approved = review.approvedIfOther().stream();
+      text.add("When it was approved", approved.flatMap(ReviewText::explain));
+      text.add("Sample changes", review.samples().stream().flatMap(ReviewText::describe));
+      text.add("Decision", Stream.ofNullable(review.decision()).map(Obstacles::describe));
       if (review.isPending()) {
         String command = " " + arguments + " --review " + review.number() + " --reason '…'";
-        Sections.add(
-            lines,
+        text.add(
             "Mend the source, and the review closes by itself. Or decide it:",
             Stream.of("composite review approve" + command, "composite review reject" + command));
       }
     }
-    Sections.add(
-        lines,
-        "The table has failed",
-        Obstacles.failures(activity).stream().flatMap(Sections::wrap));
-    return lines;
+    text.addSentences("The table has failed", Obstacles.failures(activity).stream());
+    return text.lines;
   }
 
   public static String decided(String id, Review review) {
@@ -71,11 +57,10 @@ public final class ReviewText {
         : "Rejected" + name + "The changes stay held until the data or the definition is mended.";
   }
 
-  static void addCause(List<String> lines, Breach breach) {
-    Sections.add(lines, "Why", BreachSentences.explain(breach).stream().flatMap(Sections::wrap));
+  static void addCause(Sections text, Breach breach) {
+    text.add("Why", explain(breach));
     if (breach instanceof Breach.Fanout fanout) {
-      Sections.add(
-          lines, "Keys that multiply most", fanout.keys().stream().map(key -> key.explain() + "."));
+      text.add("Keys that multiply most", fanout.keys().stream().map(key -> key.explain() + "."));
     }
   }
 
@@ -83,26 +68,26 @@ public final class ReviewText {
     Map<String, String> before = requireNonNullElse(change.before(), Map.of());
     Map<String, String> after = requireNonNullElse(change.after(), Map.of());
     boolean isUpdate = change.before() != null && change.after() != null;
-    String cells =
-        Stream.concat(after.keySet().stream(), before.keySet().stream())
-            .distinct()
-            .filter(column -> !Objects.equals(before.get(column), after.get(column)))
-            .map(
-                column ->
-                    column
-                        + ": "
-                        + (isUpdate
-                            ? before.getOrDefault(column, "(empty)")
-                                + " → "
-                                + after.getOrDefault(column, "(empty)")
-                            : after.getOrDefault(column, before.get(column))))
-            .collect(joining(", "));
+    StringJoiner cells = new StringJoiner(", ");
+    for (String column :
+        Stream.concat(after.keySet().stream(), before.keySet().stream()).distinct().toList()) {
+      if (!Objects.equals(before.get(column), after.get(column))) {
+        String update =
+            before.getOrDefault(column, "(empty)") + " → " + after.getOrDefault(column, "(empty)");
+        cells.add(
+            column + ": " + (isUpdate ? update : after.getOrDefault(column, before.get(column))));
+      }
+    }
     String sources =
         change.contributingSources().isEmpty()
             ? ""
             : "  (from " + String.join(", ", change.contributingSources()) + ")";
     return Stream.concat(
         Stream.of(change.operation() + " " + change.key() + sources),
-        Sections.wrap(cells).map(line -> "  " + line));
+        Sections.wrap(cells.toString()).map(line -> "  " + line));
+  }
+
+  private static Stream<String> explain(Breach breach) {
+    return BreachSentences.explain(breach).stream().flatMap(Sections::wrap);
   }
 }

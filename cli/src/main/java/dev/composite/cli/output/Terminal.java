@@ -11,11 +11,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.CharBuffer;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Standard output, for data, and standard error, for everything else. Text from users and sources
@@ -32,6 +32,7 @@ public final class Terminal {
   private final Writer data;
   private final PrintStream messages;
   private final boolean showsProgress;
+  private boolean hasPrinted;
 
   public Terminal(
       OutputStream data, boolean dataIsAScreen, OutputStream messages, boolean messagesAreAScreen) {
@@ -66,6 +67,13 @@ public final class Terminal {
     write(printable(line).stripTrailing());
   }
 
+  /** An empty line, unless nothing has been printed yet. */
+  public void startParagraph() {
+    if (hasPrinted) {
+      write("");
+    }
+  }
+
   public void printJson(Object reply) {
     write(Json.write(reply));
   }
@@ -81,11 +89,7 @@ public final class Terminal {
   }
 
   public void flush() {
-    try {
-      data.flush();
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    Uncheck.run(data::flush);
   }
 
   Optional<PrintStream> screen() {
@@ -93,11 +97,8 @@ public final class Terminal {
   }
 
   private void write(String line) {
-    try {
-      data.append(line).append('\n');
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    hasPrinted = true;
+    Uncheck.run(() -> data.append(line).append('\n'));
   }
 
   private static final class ScreenWriter extends FilterWriter {

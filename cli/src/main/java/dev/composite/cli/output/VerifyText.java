@@ -2,6 +2,9 @@ package dev.composite.cli.output;
 
 import dev.composite.config.value.Texts;
 import dev.composite.host.reply.VerifyReply;
+import dev.composite.job.deliver.Difference;
+import dev.composite.job.deliver.TargetReport;
+import dev.composite.job.deliver.TargetReport.DifferenceCounts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -12,34 +15,32 @@ public final class VerifyText {
 
   public static List<String> lines(VerifyReply reply) {
     List<String> lines = new ArrayList<>();
-    for (VerifyReply.Verified report : reply.targets()) {
+    for (TargetReport report : reply.targets()) {
 
       lines.add(
           "%s: `%s` %s %s"
               .formatted(reply.id(), report.target(), outcome(report), report.message())
               .strip());
-      report.samples().forEach(sample -> lines.add("  " + describe(sample)));
-      if (report.onTheirWay() > 0) {
-        lines.add(
-            "  Not compared: "
-                + Texts.count(report.onTheirWay(), "row")
-                + " that the job is still delivering.");
-      }
-      if (report.refused() > 0) {
-        lines.add(
-            "  Not compared: "
-                + Texts.count(report.refused(), "row")
-                + " listed as NOT_DELIVERED.");
-      }
+      DifferenceCounts counts = report.counts();
+      counts.samples().forEach(sample -> lines.add("  " + describe(sample)));
+      addNotCompared(lines, counts.onTheirWay(), "that the job is still delivering");
+      addNotCompared(lines, counts.refused(), "listed as NOT_DELIVERED");
     }
     return lines.isEmpty() ? List.of(reply.id() + " has no target.") : lines;
   }
 
-  private static String outcome(VerifyReply.Verified report) {
+  private static void addNotCompared(List<String> lines, long rows, String which) {
+    if (rows > 0) {
+      lines.add("  Not compared: %s %s.".formatted(Texts.count(rows, "row"), which));
+    }
+  }
+
+  private static String outcome(TargetReport report) {
+    DifferenceCounts rows = report.counts();
 
     String counts =
         "%s missing, %s extra, %s changed."
-            .formatted(Texts.count(report.missing(), "row"), report.extra(), report.changed());
+            .formatted(Texts.count(rows.missing(), "row"), rows.extra(), rows.changed());
     return switch (report.state()) {
       case EQUAL -> "equals the table.";
       case DIFFERS -> "DIFFERS: " + counts;
@@ -50,7 +51,7 @@ public final class VerifyText {
     };
   }
 
-  private static String describe(VerifyReply.Mismatch sample) {
+  private static String describe(Difference sample) {
     String columns = sample.columns().isEmpty() ? "" : " in " + String.join(", ", sample.columns());
     return "%s: %s%s"
         .formatted(

@@ -1,16 +1,16 @@
 package dev.composite.cli.output;
 
 import dev.composite.config.table.RowTrace;
+import dev.composite.config.table.RowTrace.RowSample;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.host.preview.Explanation;
+import dev.composite.host.reply.RowExport;
 import dev.composite.store.activity.RowRecord;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,37 +19,19 @@ public final class WhyText {
   private WhyText() {}
 
   public static List<String> lines(String id, Explanation why) {
-    List<String> lines =
-        new ArrayList<>(Sections.wrap(id + " " + why.key() + ": " + why.verdict()).toList());
+    Sections text = new Sections();
+    Sections.wrap(id + " " + why.key() + ": " + why.verdict()).forEach(text.lines::add);
     RowTrace trace = why.trace();
     String worked = trace.cells();
     Map<String, Value> row =
         why.row() != null || worked == null ? why.row() : ValueJson.parseObject(worked);
-    Sections.add(lines, why.isPresent() ? "Row" : "It would be", table(row));
-    Sections.add(lines, "Nearest keys", why.nearestKeys().stream());
-    Sections.add(
-        lines,
-        "No match",
-        why.misses().stream().map(Explanation.FailedMatch::explain).flatMap(Sections::wrap));
-    trace
-        .sources()
-        .forEach(
-            (alias, rows) ->
-                Sections.add(
-                    lines,
-                    "Source " + alias + ": " + Texts.count(rows.count(), "row"),
-                    table(rows)));
-    trace
-        .rollups()
-        .forEach(
-            (column, rows) ->
-                Sections.add(
-                    lines,
-                    "Behind " + column + ": " + Texts.count(rows.count(), "value"),
-                    table(rows)));
+    text.add(why.isPresent() ? "Row" : "It would be", table(row));
+    text.add("Nearest keys", why.nearestKeys().stream());
+    text.addSentences("No match", why.misses().stream().map(Explanation.FailedMatch::explain));
+    trace.sources().forEach((alias, rows) -> add(text, "Source " + alias, "row", rows));
+    trace.rollups().forEach((column, rows) -> add(text, "Behind " + column, "value", rows));
     if (why.hasMovedOn()) {
-      Sections.add(
-          lines,
+      text.add(
           "The sources have moved on"
               + (why.review() == null ? "" : ", and review " + why.review() + " holds the change"),
           why.published() == null
@@ -58,16 +40,14 @@ public final class WhyText {
     }
     RowRecord stored = why.stored();
     if (stored != null) {
-      Sections.add(lines, "Last change", Stream.of(describe(stored)));
-      Sections.add(
-          lines,
+      text.add("Last change", Stream.of(describe(stored)));
+      text.addSentences(
           "Not delivered",
           stored.refusals().entrySet().stream()
-              .map(refusal -> refusal.getKey() + " has refused the row: " + refusal.getValue())
-              .flatMap(Sections::wrap));
+              .map(refusal -> refusal.getKey() + " has refused the row: " + refusal.getValue()));
     }
-    Sections.add(lines, "Other rows that fit", why.otherKeys().stream());
-    return lines;
+    text.add("Other rows that fit", why.otherKeys().stream());
+    return text.lines;
   }
 
   private static String describe(RowRecord stored) {
@@ -89,30 +69,25 @@ public final class WhyText {
             .stream();
   }
 
-  private static Stream<String> table(RowTrace.RowSample rows) {
+  private static void add(Sections text, String heading, String noun, RowSample rows) {
+    text.add(heading + ": " + Texts.count(rows.count(), noun), table(rows));
+  }
+
+  private static Stream<String> table(RowSample rows) {
     List<Map<String, Value>> cells =
         rows.first().stream().map(row -> ValueJson.parseObject(row.cells())).toList();
     List<String> fields = cells.stream().flatMap(row -> row.keySet().stream()).distinct().toList();
-    List<List<Value>> grid =
-        IntStream.range(0, cells.size())
-            .mapToObj(
-                row ->
-                    fields.stream()
-                        .map(field -> cells.get(row).getOrDefault(field, Value.EMPTY))
-                        .toList())
-            .toList();
+    List<List<Value>> grid = RowExport.align(fields, cells);
     if (grid.isEmpty()) {
       return Stream.empty();
     }
     // A place may be longer than a cell is shown, so it follows its row.
     List<String> lines = RowTable.firstLines(fields, grid, rows.count());
     int headings = 2;
-    IntStream.range(0, grid.size())
-        .forEach(
-            row ->
-                lines.set(
-                    headings + row,
-                    lines.get(headings + row) + "  (" + rows.first().get(row).place() + ")"));
+    for (int row = 0; row < grid.size(); row++) {
+      String place = "  (" + rows.first().get(row).place() + ")";
+      lines.set(headings + row, lines.get(headings + row) + place);
+    }
     return lines.stream();
   }
 }

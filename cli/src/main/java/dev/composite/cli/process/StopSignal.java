@@ -28,25 +28,19 @@ public final class StopSignal implements Stop {
 
   /** From now on, the first Ctrl-C asks to stop, and a second ends the process at once. */
   public void listen() {
-    for (String name : signals) {
-      Signals.register(
-          name,
-          () -> {
-            if (isRaised()) {
-              Runtime.getRuntime().halt(ExitStatus.INTERRUPTED);
-            }
-            Watchdog.hurry();
-            raise();
-          });
+    signals.forEach(name -> Signals.register(name, this::onSignal));
+  }
+
+  private void onSignal() {
+    if (raised.getCount() == 0) {
+      Runtime.getRuntime().halt(ExitStatus.INTERRUPTED);
     }
+    Watchdog.hurry();
+    raise();
   }
 
   public void raise() {
     raised.countDown();
-  }
-
-  private boolean isRaised() {
-    return raised.getCount() == 0;
   }
 
   public void await() throws InterruptedException {

@@ -40,10 +40,14 @@ public record DefinitionFile(
     return String.valueOf(path.getFileName());
   }
 
+  /** None if the file is not YAML. */
+  public List<SourceDefinition> sources() {
+    return definition == null ? List.of() : definition.sources();
+  }
+
   /** The ids of the composites that this one reads. */
   public List<String> dependencies() {
-    List<SourceDefinition> sources = definition == null ? List.of() : definition.sources();
-    return sources.stream()
+    return sources().stream()
         .map(SourceDefinition::composite)
         .filter(Objects::nonNull)
         .distinct()

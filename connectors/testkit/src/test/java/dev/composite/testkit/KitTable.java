@@ -8,6 +8,7 @@ import dev.composite.config.value.Keys;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.flink.RunningJob;
+import dev.composite.host.Host;
 import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.host.local.Home;
 import dev.composite.host.supervise.JobStarter;
@@ -44,9 +45,17 @@ public final class KitTable implements AutoCloseable {
 
   public KitTable(Path folder) {
     this.folder = folder;
-    home = new Home(folder, null, "default", Connectors.installed(), Clock.systemUTC());
+    home = new Home(folder, null, "default", Clock.systemUTC());
     store = Store.open(home.store());
-    starter = new JobStarter(home, store, new EmbeddedFlink(home, 2, SharedCluster.get()), null);
+    starter =
+        new JobStarter(
+            new Host(
+                home,
+                Connectors.installed(),
+                new EmbeddedFlink(home, 2, SharedCluster.get()),
+                time -> false,
+                null),
+            store);
   }
 
   public void define(String connections, String source, String bound) throws IOException {

@@ -117,13 +117,9 @@ public final class Guard {
   }
 
   private static void setCookie(Context context, String suffix, String value) {
-    boolean secure = "https".equals(context.header("X-Forwarded-Proto"));
-    context
-        .res()
-        .addHeader(
-            "Set-Cookie",
-            "%s=%s; Path=/; HttpOnly; SameSite=Lax%s"
-                .formatted(cookieName(context) + suffix, value, secure ? "; Secure" : ""));
+    String secure = "https".equals(context.header("X-Forwarded-Proto")) ? "; Secure" : "";
+    String cookie = cookieName(context) + suffix + "=" + value;
+    context.res().addHeader("Set-Cookie", cookie + "; Path=/; HttpOnly; SameSite=Lax" + secure);
   }
 
   private Optional<Caller> identify(Context context) {

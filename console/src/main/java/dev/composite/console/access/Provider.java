@@ -51,16 +51,12 @@ public record Provider(SignOn signOn) {
     }
 
     public static Optional<Attempt> parse(@Nullable String cookie) {
-      return Optional.ofNullable(cookie)
-          .filter(text -> text.matches("([0-9a-f]{64}\\.){3}([0-9a-f]{2})*"))
-          .map(text -> text.split("\\.", -1))
-          .map(
-              parts ->
-                  new Attempt(
-                      parts[0],
-                      parts[1],
-                      parts[2],
-                      new String(HexFormat.of().parseHex(parts[3]), UTF_8)));
+      if (cookie == null || !cookie.matches("([0-9a-f]{64}\\.){3}([0-9a-f]{2})*")) {
+        return Optional.empty();
+      }
+      String[] parts = cookie.split("\\.", -1);
+      String next = new String(HexFormat.of().parseHex(parts[3]), UTF_8);
+      return Optional.of(new Attempt(parts[0], parts[1], parts[2], next));
     }
 
     public String cookie() {
@@ -77,11 +73,9 @@ public record Provider(SignOn signOn) {
 
   /** Where the browser is sent. */
   public URI begin(Attempt attempt) {
-    return new AuthenticationRequest.Builder(
-            ResponseType.CODE,
-            Scope.parse("openid " + signOn.scopes()),
-            new ClientID(signOn.client()),
-            callback())
+    Scope scope = Scope.parse("openid " + signOn.scopes());
+    ClientID client = new ClientID(signOn.client());
+    return new AuthenticationRequest.Builder(ResponseType.CODE, scope, client, callback())
         .endpointURI(discover().metadata().getAuthorizationEndpointURI())
         .state(new State(attempt.state()))
         .nonce(new Nonce(attempt.nonce()))
@@ -126,10 +120,10 @@ public record Provider(SignOn signOn) {
 
   private OIDCTokens redeem(BackChannel provider, Attempt attempt, String code)
       throws IOException, GeneralException {
+    CodeVerifier verifier = new CodeVerifier(attempt.verifier());
     TokenResponse response =
         provider.redeem(
-            new AuthorizationCodeGrant(
-                new AuthorizationCode(code), callback(), new CodeVerifier(attempt.verifier())));
+            new AuthorizationCodeGrant(new AuthorizationCode(code), callback(), verifier));
     if (!response.indicatesSuccess()) {
       ErrorObject error = response.toErrorResponse().getErrorObject();
       String cause =
@@ -156,14 +150,13 @@ public record Provider(SignOn signOn) {
     if (claims.role().isEmpty() || !claims.has("name")) {
       claims.add(provider.userInfo(tokens.getAccessToken(), subject));
     }
+    String name = claims.name();
     if (claims.lacksGroups()) {
-      claims.add(Map.of(Claims.GROUPS, groups(provider, tokens, claims.name())));
+      claims.add(Map.of(Claims.GROUPS, groups(provider, tokens, name)));
     }
     Role role =
-        claims
-            .role()
-            .orElseThrow(() -> refusal(claims.name() + " has no role here. " + claims.whyNoRole()));
-    return new Person(claims.name(), role);
+        claims.role().orElseThrow(() -> refusal(name + " has no role here. " + claims.whyNoRole()));
+    return new Person(name, role);
   }
 
   /** Those that give a role, and that the person is in. */

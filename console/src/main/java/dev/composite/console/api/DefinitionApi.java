@@ -3,6 +3,7 @@ package dev.composite.console.api;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.composite.config.definition.ConnectionDefinition;
+import dev.composite.config.definition.ConnectionDefinition.Direction;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.console.edit.SourcesForm;
@@ -48,23 +49,15 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
   private record Connections(List<Usable> connections) {}
 
   private record Usable(String name, String kind, boolean source, boolean target) {
-    Usable(String name, ConnectionDefinition connection) {
-      this(
-          name,
-          connection.kind(),
-          connection.mayBe(ConnectionDefinition.Direction.SOURCE),
-          connection.mayBe(ConnectionDefinition.Direction.TARGET));
+    Usable(String name, ConnectionDefinition known) {
+      this(name, known.kind(), known.mayBe(Direction.SOURCE), known.mayBe(Direction.TARGET));
     }
   }
 
   public List<Route> routes() {
     String table = TableApi.TABLE;
     return List.of(
-        Route.get(
-                table,
-                Role.VIEWER,
-                request ->
-                    reply(request, definitions.open(request.id()), definitions.find(request.id())))
+        Route.get(table, Role.VIEWER, request -> reply(request, definitions.open(request.id())))
             .gives(
                 DefinitionReply.class,
                 "A definition's `yaml`, its `revision`, and its `problems` and `warnings`."),
@@ -114,14 +107,10 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
   }
 
   private void save(Request request) throws IOException {
-    Draft draft =
-        new Draft(
-            request.id(),
-            new DefinitionText(yaml(request)),
-            request.property("revision").orElse(""));
+    Draft draft = new Draft(request.id(), text(request), request.property("revision").orElse(""));
     Draft saved = definitions.save(draft, request.caller().name());
     request.context().status(draft.isNew() ? HttpStatus.CREATED : HttpStatus.OK);
-    reply(request, saved, definitions.find(request.id()));
+    reply(request, saved);
   }
 
   private void delete(Request request) throws Exception {
@@ -130,9 +119,8 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
   }
 
   private void validate(Request request) {
-    request.reply(
-        ProblemsReply.of(
-            request.id(), definitions.checkWithFields(draft(request)).problems().inLineOrder()));
+    DefinitionFile file = definitions.checkWithFields(draft(request));
+    request.reply(ProblemsReply.of(request.id(), file.problems().inLineOrder()));
   }
 
   private void preview(Request request) throws Exception {
@@ -140,20 +128,18 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
     if (hasDraft && !request.caller().edits()) {
       throw Refusal.forbidden("Previewing a draft needs the role editor.");
     }
-    request.reply(
-        PreviewReply.of(
-            request.id(),
-            trials.preview(hasDraft ? draft(request) : definitions.open(request.id()))));
+    Draft draft = hasDraft ? draft(request) : definitions.open(request.id());
+    request.reply(PreviewReply.of(request.id(), trials.preview(draft)));
   }
 
   private void source(Request request) {
     String alias = request.context().pathParam("alias");
-    if (!SourcesForm.aliases(definitions.open(request.id()).text().tree()).contains(alias)) {
+    Draft saved = definitions.open(request.id());
+    if (!SourcesForm.aliases(saved.text().tree()).contains(alias)) {
       throw Refusal.notFound("There is no source " + Texts.quote(alias) + ".");
     }
     int page = (int) request.number("page", 1, 1, SourceSample.ROWS / SOURCE_ROWS);
-    SourceSample sample =
-        trials.sample(definitions.open(request.id()), alias, (page - 1) * SOURCE_ROWS, SOURCE_ROWS);
+    SourceSample sample = trials.sample(saved, alias, (page - 1) * SOURCE_ROWS, SOURCE_ROWS);
     if (!sample.problem().isEmpty()) {
       throw Refusal.conflict(sample.problem());
     }
@@ -169,9 +155,8 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
 
   private void contents(Request request) {
     String connection = request.context().pathParam("connection");
-    request.reply(
-        new Names(
-            trials.choicesOf(connection, request.query("subject"), request.query("property"))));
+    String subject = request.query("subject");
+    request.reply(new Names(trials.choicesOf(connection, subject, request.query("property"))));
   }
 
   private void files(Request request) {
@@ -200,18 +185,18 @@ public record DefinitionApi(Definitions definitions, Trials trials) {
   private Draft draft(Request request) {
     DefinitionFile saved = definitions.all().get(request.id());
     return new Draft(
-        request.id(),
-        new DefinitionText(yaml(request)),
-        saved == null ? "" : definitions.revisionOf(saved));
+        request.id(), text(request), saved == null ? "" : definitions.revisionOf(saved));
   }
 
-  private static String yaml(Request request) {
+  private static DefinitionText text(Request request) {
     return request
         .property("yaml")
+        .map(DefinitionText::new)
         .orElseThrow(() -> Refusal.badInput("Send the definition as the body's `yaml`."));
   }
 
-  private static void reply(Request request, Draft draft, DefinitionFile file) {
+  private void reply(Request request, Draft draft) {
+    DefinitionFile file = definitions.find(request.id());
     ProblemsReply problems = ProblemsReply.of(draft.id(), file.problems().inLineOrder());
     request.reply(
         new DefinitionReply(problems, file.fileName(), draft.text().yaml(), draft.revision()));

@@ -8,11 +8,12 @@ import com.github.victools.jsonschema.generator.CustomDefinition;
 import com.github.victools.jsonschema.generator.Option;
 import com.github.victools.jsonschema.generator.OptionPreset;
 import com.github.victools.jsonschema.generator.SchemaBuilder;
+import com.github.victools.jsonschema.generator.SchemaGenerationContext;
 import com.github.victools.jsonschema.generator.SchemaGenerator;
 import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
+import com.github.victools.jsonschema.generator.impl.DefinitionKey;
 import com.github.victools.jsonschema.module.jackson.JacksonModule;
-import dev.composite.console.http.Parameter;
 import dev.composite.console.http.ProblemDetails;
 import dev.composite.console.http.Route;
 import dev.composite.store.access.Role;
@@ -39,18 +40,14 @@ public final class OpenApi {
   private static ObjectNode describe(List<Route> routes) {
     ObjectNode document = JsonNodeFactory.instance.objectNode().put("openapi", "3.0.3");
     document.putObject("info").put("title", "Composite Tables").put("version", "1");
-    document
-        .withObject("/components/securitySchemes/token")
-        .put("type", "http")
-        .put("scheme", "bearer");
+    ObjectNode components = document.putObject("components");
+    components.withObject("/securitySchemes/token").put("type", "http").put("scheme", "bearer");
     SchemaBuilder schemas = replySchemas();
     for (Route route : routes) {
       ObjectNode path = document.withObjectProperty("paths").withObjectProperty(route.path());
       describe(route, path.putObject(route.method().name().toLowerCase(Locale.ROOT)), schemas);
     }
-    document
-        .withObject("/components")
-        .set("schemas", schemas.collectDefinitions("components/schemas"));
+    components.set("schemas", schemas.collectDefinitions("components/schemas"));
     return document;
   }
 
@@ -63,6 +60,7 @@ public final class OpenApi {
         new CustomDefinition(JsonNodeFactory.instance.objectNode().put("type", "object"), true);
     config
         .forTypesInGeneral()
+        .withDefinitionNamingStrategy(OpenApi::nameOf)
         .withCustomDefinitionProvider(
             (type, context) -> type.isInstanceOf(RawValue.class) ? row : null);
     config
@@ -76,15 +74,18 @@ public final class OpenApi {
     return new SchemaGenerator(config.build()).buildMultipleSchemaDefinitions();
   }
 
+  /** Generated clients have these names, so they stay when a class's does not. */
+  private static String nameOf(DefinitionKey key, SchemaGenerationContext context) {
+    String name = context.getTypeContext().getSimpleTypeDescription(key.getType());
+    return name.replace("ContributingRows", "Rows").replace("DefinitionReply", "Text");
+  }
+
   private static void describe(Route route, ObjectNode operation, SchemaBuilder schemas) {
     operation.put("summary", route.summary());
     Role role = route.role();
     if (role != null) {
-      operation
-          .put("description", "Needs the role " + role.label() + ".")
-          .putArray("security")
-          .addObject()
-          .putArray("token");
+      operation.put("description", "Needs the role " + role.label() + ".");
+      operation.putArray("security").addObject().putArray("token");
     }
     ArrayNode parameters = operation.putArray("parameters");
     PATH_PARAMETER
@@ -106,11 +107,11 @@ public final class OpenApi {
         .set("schema", schemas.createSchemaReference(ProblemDetails.class));
   }
 
-  private static void describe(Parameter input, ObjectNode operation, ArrayNode parameters) {
+  private static void describe(Route.Parameter input, ObjectNode operation, ArrayNode parameters) {
     ObjectNode described =
-        switch (input.kind()) {
-          case PARAMETER -> parameter(parameters, input.name(), "query");
-          case REPEATED_PARAMETER -> {
+        switch (input.carrier()) {
+          case QUERY -> parameter(parameters, input.name(), "query");
+          case REPEATED_QUERY -> {
             ObjectNode parameter = parameter(parameters, input.name(), "query");
             ObjectNode each = parameter.withObject("/schema");
             parameter.putObject("schema").put("type", "array").set("items", each);

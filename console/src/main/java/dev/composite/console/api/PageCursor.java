@@ -42,6 +42,11 @@ public record PageCursor(long since, long version, String key, List<String> sort
         "`cursor` is not one that this API has given. Send a page's `next` as it is.");
   }
 
+  /** This one, unless a reader has sent one of its own. */
+  public PageCursor unlessGiven(String text) {
+    return text.isEmpty() ? this : parse(text);
+  }
+
   /** Null at the start. */
   public RowPages.@Nullable RowPosition place() {
     return key.isEmpty() ? null : new RowPages.RowPosition(key, sorted);

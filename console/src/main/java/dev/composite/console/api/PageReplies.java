@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.composite.config.value.Json;
 import dev.composite.host.reply.RowExport;
 import dev.composite.store.rows.RowPages;
+import dev.composite.store.rows.RowPages.StoredPage;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A page of a table's rows or changes. A table that has never been built has an empty one. */
-final class PageReplies {
+record PageReplies(String id, Optional<StoredPage> page, PageCursor cursor) {
   record PageEnvelope(String id, long version, List<String> columns, @Nullable String next) {}
 
   record Rows(
@@ -32,32 +33,28 @@ final class PageReplies {
     }
   }
 
-  private PageReplies() {}
-
-  static Rows rows(String id, Optional<RowPages.StoredPage> page, PageCursor cursor) {
-    List<ChangedRow> rows = changes(id, page, cursor).changes();
+  Rows rows() {
+    List<ChangedRow> rows = changes().changes();
     return new Rows(
-        envelope(id, page, cursor),
+        envelope(),
         page.map(found -> found.table().rows()).orElse(0L),
         rows.stream().map(ChangedRow::row).toList(),
         rows.stream().map(ChangedRow::key).toList());
   }
 
-  static Changed changes(String id, Optional<RowPages.StoredPage> page, PageCursor cursor) {
-    PageEnvelope envelope = envelope(id, page, cursor);
+  Changed changes() {
+    PageEnvelope envelope = envelope();
     List<ChangedRow> changes = new ArrayList<>();
-    for (RowPages.PagedRow row : page.map(RowPages.StoredPage::rows).orElse(List.of())) {
+    for (RowPages.PagedRow row : page.map(StoredPage::rows).orElse(List.of())) {
       changes.add(new ChangedRow(row.stored(), RowExport.object(envelope.columns(), row.values())));
     }
     return new Changed(envelope, changes);
   }
 
-  private static PageEnvelope envelope(
-      String id, Optional<RowPages.StoredPage> page, PageCursor cursor) {
+  private PageEnvelope envelope() {
     page.ifPresent(found -> cursor.checkKept(found.table()));
-    String next = page.filter(RowPages.StoredPage::more).map(cursor::after).orElse(null);
+    String next = page.filter(StoredPage::more).map(cursor::after).orElse(null);
     long version = page.map(found -> found.table().version()).orElse(0L);
-    return new PageEnvelope(
-        id, version, page.map(RowPages.StoredPage::columns).orElse(List.of()), next);
+    return new PageEnvelope(id, version, page.map(StoredPage::columns).orElse(List.of()), next);
   }
 }

@@ -18,9 +18,11 @@ import dev.composite.store.activity.Activity;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.rows.RowPages;
 import io.javalin.http.HttpStatus;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that read tables and operate them. */
@@ -33,12 +35,6 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
   private static final String LIMIT = "Rows in a page, up to 10,000. Default 100.";
   private static final String CURSOR =
       "The `next` of the page before. One that is older than the kept tombstones gets 410.";
-  private static final String SEARCH = "Only rows with this text in a cell, in any letter case.";
-  private static final String WHERE =
-      "A condition such as `revenue>=1000`, with =, !=, <, <=, > or >=. It may be repeated.";
-  private static final String SORT = "A column to order by, or `COLUMN:desc`. It may be repeated.";
-  private static final String KEY = "Only the row with this row key.";
-  private static final String REASON = "Why, for the record.";
 
   private record Composites(List<Composite> composites) {}
 
@@ -55,19 +51,19 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
       int notes,
       int errors,
       @Nullable Long pendingReview) {
-    Composite(Summary summary, Activity activity) {
+    Composite(Summary summary) {
       this(
           summary.id(),
           summary.name(),
           summary.description(),
           summary.isValid(),
-          summary.sources().size(),
-          activity.status(),
-          activity.rows(),
-          ActivityReply.Freshness.of(activity),
+          summary.file().sources().size(),
+          summary.activity().status(),
+          summary.activity().rows(),
+          ActivityReply.Freshness.of(summary.activity()),
           summary.updatedAt().orElse(null),
-          activity.notes().size(),
-          activity.errors().size(),
+          summary.activity().notes().size(),
+          summary.activity().errors().size(),
           summary.pendingReview().map(Review::number).orElse(null));
     }
   }
@@ -82,30 +78,22 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
             .gives(
                 Composites.class,
                 "Lists the composites under `composites`, each with its status and counts."),
-        Route.get(TABLE + "/rows", Role.VIEWER, this::rows)
-            .gives(
-                PageReplies.Rows.class,
-                "A page of the published `rows`, in key order unless they are sorted, with the"
-                    + " table's `version` and the cursor `next`.")
-            .takes("limit", LIMIT)
-            .takes("cursor", CURSOR)
-            .takes("search", SEARCH)
-            .takesMany("where", WHERE)
-            .takesMany("sort", SORT)
-            .takes("key", KEY),
-        Route.get(
-                TABLE + "/rows.csv",
-                Role.VIEWER,
-                request -> new TableRequest(tables, request).downloadCsv(request.flag("bom")))
-            .does("All published rows, as CSV.")
-            .takes(
-                "bom",
-                "With true, it starts with the byte order mark by which a spreadsheet knows UTF-8.")
-            .takes("raw", "With true, text that a spreadsheet would run is left as it is.")
-            .takes("search", SEARCH)
-            .takesMany("where", WHERE)
-            .takesMany("sort", SORT)
-            .takes("key", KEY),
+        narrowed(
+            Route.get(TABLE + "/rows", Role.VIEWER, this::rows)
+                .gives(
+                    PageReplies.Rows.class,
+                    "A page of the published `rows`, in key order unless they are sorted, with the"
+                        + " table's `version` and the cursor `next`.")
+                .takes("limit", LIMIT)
+                .takes("cursor", CURSOR)),
+        narrowed(
+            Route.get(TABLE + "/rows.csv", Role.VIEWER, this::download)
+                .does("All published rows, as CSV.")
+                .takes(
+                    "bom",
+                    "With true, it starts with the byte order mark by which a spreadsheet knows"
+                        + " UTF-8.")
+                .takes("raw", "With true, text that a spreadsheet would run is left as it is.")),
         Route.get(TABLE + "/changes", Role.VIEWER, this::changes)
             .gives(
                 PageReplies.Changed.class,
@@ -134,63 +122,63 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
             .gives(Started.class, "Starts a rebuild, and answers 202."),
         Route.get(TABLE + "/reviews", Role.VIEWER, this::reviews)
             .gives(ReviewList.class, "The latest `reviews`, newest first."),
-        Route.get(
-                TABLE + "/reviews/{number}",
-                Role.VIEWER,
-                request -> reply(request, new TableRequest(tables, request).review()))
+        Route.get(TABLE + "/reviews/{number}", Role.VIEWER, this::review)
             .gives(
                 ReviewReply.OfTable.class,
                 "One review, with its figures, keys and sample changes."),
-        Route.post(
-                TABLE + "/reviews/{number}/approve",
-                Role.OPERATOR,
-                request -> decide(request, Review.Ruling.APPROVED))
-            .gives(ReviewReply.OfTable.class, "Lets the held changes flow.")
-            .takesProperty("reason", REASON),
-        Route.post(
-                TABLE + "/reviews/{number}/reject",
-                Role.OPERATOR,
-                request -> decide(request, Review.Ruling.REJECTED))
-            .gives(ReviewReply.OfTable.class, "Keeps the changes held.")
-            .takesProperty("reason", REASON));
+        decision("approve", Review.Ruling.APPROVED, "Lets the held changes flow."),
+        decision("reject", Review.Ruling.REJECTED, "Keeps the changes held."));
+  }
+
+  /** With the parameters of a {@link Request#rowQuery}. */
+  private static Route narrowed(Route route) {
+    return route
+        .takes("search", "Only rows with this text in a cell, in any letter case.")
+        .takesMany(
+            "where",
+            "A condition such as `revenue>=1000`, with =, !=, <, <=, > or >=. It may be repeated.")
+        .takesMany("sort", "A column to order by, or `COLUMN:desc`. It may be repeated.")
+        .takes("key", "Only the row with this row key.");
+  }
+
+  private Route decision(String verb, Review.Ruling ruling, String summary) {
+    String path = TABLE + "/reviews/{number}/" + verb;
+    return Route.post(path, Role.OPERATOR, request -> decide(request, ruling))
+        .gives(ReviewReply.OfTable.class, summary)
+        .takesProperty("reason", "Why, for the record.");
+  }
+
+  private void download(Request request) throws IOException {
+    new TableRequest(tables, request).downloadCsv(request.flag("bom"));
   }
 
   private void list(Request request) {
-    request.reply(
-        new Composites(
-            tables.list().stream().map(table -> new Composite(table, table.activity())).toList()));
+    request.reply(new Composites(tables.list().stream().map(Composite::new).toList()));
   }
 
   private void rows(Request request) {
-    PageCursor cursor = cursor(request, PageCursor.START);
-    Optional<RowPages.StoredPage> page =
-        tables.rows(
-            request.id(), limit(request), pages -> pages.after(cursor.place(), request.rowQuery()));
-    request.reply(PageReplies.rows(request.id(), page, cursor));
+    PageCursor cursor = PageCursor.START.unlessGiven(request.query("cursor"));
+    request.reply(
+        page(request, cursor, pages -> pages.after(cursor.place(), request.rowQuery())).rows());
   }
 
   private void changes(Request request) {
     long after = request.number("after", 0, 0, Long.MAX_VALUE);
-    PageCursor cursor = cursor(request, new PageCursor(after, after + 1, "", List.of()));
-    Optional<RowPages.StoredPage> page =
-        tables.rows(
-            request.id(),
-            limit(request),
-            pages -> pages.changesAfter(cursor.version(), cursor.key()));
-    request.reply(PageReplies.changes(request.id(), page, cursor));
+    PageCursor start = new PageCursor(after, after + 1, "", List.of());
+    PageCursor cursor = start.unlessGiven(request.query("cursor"));
+    request.reply(
+        page(request, cursor, pages -> pages.changesAfter(cursor.version(), cursor.key()))
+            .changes());
   }
 
   private void activity(Request request) {
-    request.reply(
-        ActivityReply.of(
-            request.id(), tables.summary(request.id(), true).activity(), definitions.workspace()));
+    Activity activity = tables.summaryWithSamples(request.id()).activity();
+    request.reply(ActivityReply.of(request.id(), activity, definitions.workspace()));
   }
 
   private void entries(Request request) {
-    request.reply(
-        EntriesReply.of(
-            request.id(),
-            new TableRequest(tables, request).entryPages(tables.summary(request.id(), true))));
+    Summary table = tables.summaryWithSamples(request.id());
+    request.reply(EntriesReply.of(table.id(), new TableRequest(tables, request).entryPages(table)));
   }
 
   private void why(Request request) throws Exception {
@@ -204,27 +192,27 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
   }
 
   private void reviews(Request request) {
-    List<Review> reviews = tables.summary(request.id(), false).activity().reviews();
+    List<Review> reviews = tables.summary(request.id()).activity().reviews();
     request.reply(new ReviewList(request.id(), reviews.stream().map(ReviewReply::whole).toList()));
   }
 
+  private void review(Request request) {
+    reply(request, new TableRequest(tables, request).review());
+  }
+
   private void decide(Request request, Review.Ruling ruling) {
-    reply(
-        request,
-        new TableRequest(tables, request).decide(ruling, request.property("reason").orElse("")));
+    String reason = request.property("reason").orElse("");
+    reply(request, new TableRequest(tables, request).decide(ruling, reason));
   }
 
   private void reply(Request request, Review review) {
-    request.reply(
-        ReviewReply.of(
-            request.id(), tables.summary(request.id(), false).activity(), Optional.of(review)));
+    Activity activity = tables.summary(request.id()).activity();
+    request.reply(ReviewReply.of(request.id(), activity, Optional.of(review)));
   }
 
-  private static PageCursor cursor(Request request, PageCursor start) {
-    return request.query("cursor").isEmpty() ? start : PageCursor.parse(request.query("cursor"));
-  }
-
-  private static int limit(Request request) {
-    return (int) request.number("limit", USUAL_ROWS, 1, MOST_ROWS);
+  private PageReplies page(
+      Request request, PageCursor cursor, Function<RowPages, Optional<RowPages.StoredPage>> which) {
+    int limit = (int) request.number("limit", USUAL_ROWS, 1, MOST_ROWS);
+    return new PageReplies(request.id(), tables.rows(request.id(), limit, which), cursor);
   }
 }

@@ -2,6 +2,7 @@ package dev.composite.console.assistant;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.composite.console.http.Route;
+import dev.composite.console.http.Route.RouteAction;
 import dev.composite.host.workspace.Tables;
 import dev.composite.host.workspace.Trials;
 import dev.composite.store.access.Role;
@@ -37,8 +38,8 @@ public final class AssistantServer {
 
   /** It keeps no session, so each request passes the guard on its own. */
   public Route route() {
-    Route.RouteAction ofLegacy = legacy.overHttp();
-    Route.RouteAction ofModern = modern.overHttp();
+    RouteAction ofLegacy = legacy.overHttp();
+    RouteAction ofModern = modern.overHttp();
     return Route.post(
         PATH,
         Role.VIEWER,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.console.http.Route;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpStatelessServerHandler;
 import io.modelcontextprotocol.server.transport.HttpServletStatelessServerTransport;
@@ -55,7 +56,7 @@ record LegacyProtocol(List<Tool> tools) {
     return request -> transport.service(request.context().req(), request.context().res());
   }
 
-  Function<JsonRpc.JSONRPCRequest, JsonRpc.JSONRPCResponse> direct() {
+  Function<JsonRpc.JSONRPCRequest, JSONRPCResponse> direct() {
     Direct transport = new Direct();
     start(transport);
     McpStatelessServerHandler handler = requireNonNull(transport.handler);
@@ -65,7 +66,7 @@ record LegacyProtocol(List<Tool> tools) {
       McpSchema.JSONRPCResponse reply =
           handler.handleRequest(McpTransportContext.EMPTY, legacy).blockOptional().orElseThrow();
       return reply.error() == null
-          ? JsonRpc.JSONRPCResponse.result(reply.id(), reply.result())
+          ? JSONRPCResponse.result(reply.id(), reply.result())
           : StdioSession.error(reply.id(), reply.error().code(), reply.error().message());
     };
   }
@@ -92,7 +93,7 @@ record LegacyProtocol(List<Tool> tools) {
   }
 
   private static McpSchema.CallToolResult answer(Tool tool, McpSchema.CallToolRequest call) {
-    ToolReply reply = ToolReply.of(tool, call.arguments());
+    Tool.ToolReply reply = tool.call(call.arguments());
     return McpSchema.CallToolResult.builder()
         .addTextContent(reply.text())
         .isError(reply.isError())

@@ -1,9 +1,14 @@
 package dev.composite.console.assistant;
 
+import static dev.composite.console.assistant.AssistantServer.JSON;
+import static dev.composite.console.assistant.AssistantServer.NAME;
+import static dev.composite.console.assistant.AssistantServer.VERSION;
+
 import dev.composite.console.http.Route;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.modern.JsonRpc;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.McpServer;
@@ -42,24 +47,19 @@ final class ModernProtocol {
   private final McpServer server;
 
   ModernProtocol(List<Tool> tools) {
+    Repository repository = new Repository(tools.stream().map(ModernProtocol::offer).toList());
     server =
         McpServer.builder()
-            .serverInfo(
-                McpSchema.Implementation.builder(AssistantServer.NAME, AssistantServer.VERSION)
-                    .build())
+            .serverInfo(McpSchema.Implementation.builder(NAME, VERSION).build())
             .instructions(AssistantServer.INSTRUCTIONS)
-            .jsonMapper(AssistantServer.JSON)
+            .jsonMapper(JSON)
             .feature(
                 ToolsFeature.ofSync(
-                    new Repository(tools.stream().map(ModernProtocol::offer).toList()),
-                    AssistantServer.JSON,
-                    LEFT_TO_THE_TOOL,
-                    0,
-                    McpSchema.CacheScope.PRIVATE))
+                    repository, JSON, LEFT_TO_THE_TOOL, 0, McpSchema.CacheScope.PRIVATE))
             .build();
   }
 
-  static boolean isFollowedBy(JsonRpc.JSONRPCRequest request) {
+  static boolean isFollowedBy(JSONRPCRequest request) {
     return request.params() instanceof Map<?, ?> parameters
         && parameters.get("_meta") instanceof Map<?, ?> meta
         && meta.containsKey(McpSchema.MetaKeys.PROTOCOL_VERSION);
@@ -68,14 +68,14 @@ final class ModernProtocol {
   Route.RouteAction overHttp() {
     HttpServletMcpTransport transport =
         HttpServletMcpTransport.builder(server)
-            .jsonMapper(AssistantServer.JSON)
+            .jsonMapper(JSON)
             .endpoint(AssistantServer.PATH)
             .build();
     return request -> transport.service(request.context().req(), request.context().res());
   }
 
   /** No tool streams, so a reply is a result or an error. */
-  JsonRpc.JSONRPCResponse answer(JsonRpc.JSONRPCRequest request) {
+  JsonRpc.JSONRPCResponse answer(JSONRPCRequest request) {
     McpTransportResponse reply =
         server.handleBlocking(McpTransportContext.EMPTY, request).blockOptional().orElseThrow();
     return reply instanceof McpTransportResponse.Result result
@@ -91,11 +91,10 @@ final class ModernProtocol {
                 McpSchema.ToolAnnotations.builder().readOnlyHint(true).openWorldHint(false).build())
             .build();
     return McpSyncTool.of(
-        described,
-        (context, call) -> McpSyncResponse.result(result(ToolReply.of(tool, call.arguments()))));
+        described, (context, call) -> McpSyncResponse.result(result(tool.call(call.arguments()))));
   }
 
-  private static McpSchema.CallToolResult result(ToolReply reply) {
+  private static McpSchema.CallToolResult result(Tool.ToolReply reply) {
     return McpSchema.CallToolResult.builder()
         .addContent(McpSchema.TextContent.builder(reply.text()).build())
         .isError(reply.isError())

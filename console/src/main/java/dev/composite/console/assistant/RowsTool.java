@@ -11,6 +11,7 @@ import dev.composite.host.failure.Refusal;
 import dev.composite.host.workspace.Summary;
 import dev.composite.host.workspace.Tables;
 import dev.composite.store.rows.RowPages;
+import dev.composite.store.rows.RowPages.StoredPage;
 import dev.composite.store.rows.RowQuery;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,7 @@ record RowsTool(Tables tables) {
   private static final int REPLY_CHARACTERS = 60_000;
 
   private record RowsResult(
-      @JsonUnwrapped TableStatus standing,
+      @JsonUnwrapped TableStatus status,
       List<String> columns,
       List<RawValue> rows,
       @Nullable String next) {}
@@ -51,16 +52,13 @@ record RowsTool(Tables tables) {
   }
 
   private RowsResult read(Tool.ToolArguments arguments) {
-    Summary table = tables.summary(arguments.text("composite"), false);
-    PageCursor cursor =
-        arguments.text("cursor").isEmpty()
-            ? PageCursor.START
-            : PageCursor.parse(arguments.text("cursor"));
+    Summary table = tables.summary(arguments.text("composite"));
+    PageCursor cursor = PageCursor.START.unlessGiven(arguments.text("cursor"));
     RowQuery query =
         new RowQuery(
             arguments.text("search"), arguments.texts("where"), arguments.texts("sort"), "");
     int limit = Math.min(MOST_ROWS, arguments.number("limit", USUAL_ROWS));
-    RowPages.StoredPage page =
+    StoredPage page =
         tables.rows(table.id(), limit, pages -> pages.after(cursor.place(), query)).orElse(null);
     if (page == null || page.columns().isEmpty()) {
       return new RowsResult(TableStatus.of(table), List.of(), List.of(), null);
@@ -72,13 +70,13 @@ record RowsTool(Tables tables) {
         wanted.stream().map(name -> RowQuery.position(name, all)).distinct().toList();
     List<String> columns = positions.stream().map(all.names()::get).toList();
     List<RawValue> rows = fitting(page, columns, positions);
-    RowPages.StoredPage given = page.first(rows.size());
+    StoredPage given = page.first(rows.size());
     return new RowsResult(
         TableStatus.of(table), columns, rows, given.more() ? cursor.after(given) : null);
   }
 
   private static List<RawValue> fitting(
-      RowPages.StoredPage page, List<String> columns, List<Integer> positions) {
+      StoredPage page, List<String> columns, List<Integer> positions) {
     List<RawValue> rows = new ArrayList<>();
     int characters = 0;
     for (RowPages.PagedRow row : page.rows()) {

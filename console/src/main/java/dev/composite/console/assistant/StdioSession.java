@@ -3,6 +3,8 @@ package dev.composite.console.assistant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.modelcontextprotocol.modern.JsonRpc;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.McpStdio;
 import java.io.BufferedReader;
@@ -31,20 +33,18 @@ final class StdioSession {
   private static final Logger LOG = LoggerFactory.getLogger(StdioSession.class);
   private static final int CALLS_AT_ONCE = 8;
 
-  private final Function<JsonRpc.JSONRPCRequest, JsonRpc.JSONRPCResponse> server;
+  private final Function<JSONRPCRequest, JSONRPCResponse> server;
   private final OutputStream output;
   private final ExecutorService callers = Executors.newFixedThreadPool(CALLS_AT_ONCE);
   private final Map<Object, Future<?>> calls = new ConcurrentHashMap<>();
 
-  StdioSession(
-      Function<JsonRpc.JSONRPCRequest, JsonRpc.JSONRPCResponse> server, OutputStream output) {
+  StdioSession(Function<JSONRPCRequest, JSONRPCResponse> server, OutputStream output) {
     this.server = server;
     this.output = output;
   }
 
-  static JsonRpc.JSONRPCResponse error(@Nullable Object id, int code, String message) {
-    return JsonRpc.JSONRPCResponse.error(
-        id, new JsonRpc.JSONRPCResponse.JSONRPCError(code, message));
+  static JSONRPCResponse error(@Nullable Object id, int code, String message) {
+    return JSONRPCResponse.error(id, new JSONRPCResponse.JSONRPCError(code, message));
   }
 
   /** Returns once the input has ended, and every call has been answered or cancelled. */
@@ -80,7 +80,7 @@ final class StdioSession {
       send(error(null, ErrorCodes.PARSE_ERROR, "This line is not JSON."));
       return;
     }
-    if (message instanceof JsonRpc.JSONRPCRequest request) {
+    if (message instanceof JSONRPCRequest request) {
       if (request.method().equals("tools/call")) {
         begin(request);
       } else {
@@ -94,11 +94,11 @@ final class StdioSession {
     }
   }
 
-  private void begin(JsonRpc.JSONRPCRequest request) {
+  private void begin(JSONRPCRequest request) {
     Object id = McpStdio.idKey(request.id());
     Runnable answering =
         () -> {
-          JsonRpc.JSONRPCResponse reply = answer(request);
+          JSONRPCResponse reply = answer(request);
           if (calls.remove(id) != null) {
             send(reply);
           }
@@ -119,7 +119,7 @@ final class StdioSession {
     }
   }
 
-  private JsonRpc.JSONRPCResponse answer(JsonRpc.JSONRPCRequest request) {
+  private JSONRPCResponse answer(JSONRPCRequest request) {
     try {
       return server.apply(request);
     } catch (IllegalArgumentException misfit) {
@@ -130,7 +130,7 @@ final class StdioSession {
     }
   }
 
-  private synchronized void send(JsonRpc.JSONRPCResponse reply) {
+  private synchronized void send(JSONRPCResponse reply) {
     try {
       output.write(McpStdio.encodeLine(AssistantServer.JSON, reply));
       output.flush();

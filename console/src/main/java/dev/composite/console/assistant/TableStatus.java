@@ -3,11 +3,10 @@ package dev.composite.console.assistant;
 import dev.composite.config.table.Status;
 import dev.composite.host.workspace.Summary;
 import dev.composite.store.activity.Activity;
-import dev.composite.store.activity.Staleness;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,18 +23,12 @@ record TableStatus(
     List<String> warnings) {
   static TableStatus of(Summary table) {
     Activity activity = table.activity();
-    List<String> warnings =
-        Stream.concat(
-                warningOf(activity.status()).stream(),
-                activity.staleness().stream().map(Staleness::message))
-            .toList();
+    List<String> warnings = new ArrayList<>();
+    warningOf(activity.status()).ifPresent(warnings::add);
+    activity.staleness().forEach(stale -> warnings.add(stale.message()));
+    Instant published = table.updatedAt().orElse(null);
     return new TableStatus(
-        table.id(),
-        activity.status(),
-        activity.isCurrent(),
-        table.updatedAt().orElse(null),
-        activity.rows(),
-        warnings);
+        table.id(), activity.status(), activity.isCurrent(), published, activity.rows(), warnings);
   }
 
   private static Optional<String> warningOf(Status status) {

@@ -1,13 +1,21 @@
 package dev.composite.console.assistant;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.composite.config.value.Json;
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
+import dev.composite.config.value.ValueException;
 import dev.composite.host.failure.Refusal;
+import dev.composite.store.StoreException;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One thing that an assistant can ask.
@@ -20,6 +28,12 @@ record Tool(
     Map<String, Object> inputs,
     List<String> required,
     ToolAction action) {
+  private static final Logger LOG = LoggerFactory.getLogger(Tool.class);
+  private static final Map<String, Object> TEXT = Map.of("type", "string");
+
+  /** What a call gives. It is text, since a client would read numbers as doubles. */
+  record ToolReply(String text, boolean isError) {}
+
   interface ToolAction {
     /** Returns a record, which is sent as JSON. */
     Object answer(ToolArguments arguments) throws Exception;
@@ -54,25 +68,17 @@ record Tool(
   }
 
   Tool takesText(String input, String meaning) {
-    return takes(input, Map.of("type", "string", "description", meaning));
+    return takes(input, meaning, TEXT);
   }
 
   Tool takesTexts(String input, String meaning) {
-    Map<String, Object> text = Map.of("type", "string");
     return takes(
-        input,
-        Map.of(
-            "anyOf",
-            List.of(Map.of("type", "array", "items", text), text),
-            "description",
-            meaning));
+        input, meaning, Map.of("anyOf", List.of(Map.of("type", "array", "items", TEXT), TEXT)));
   }
 
   Tool takesNumber(String input, String meaning) {
     return takes(
-        input,
-        Map.of(
-            "type", "integer", "minimum", 1, "maximum", Integer.MAX_VALUE, "description", meaning));
+        input, meaning, Map.of("type", "integer", "minimum", 1, "maximum", Integer.MAX_VALUE));
   }
 
   Map<String, Object> inputSchema() {
@@ -87,8 +93,26 @@ record Tool(
         false);
   }
 
+  ToolReply call(@Nullable Map<String, Object> given) {
+    try {
+      return new ToolReply(
+          Json.write(action.answer(check(requireNonNullElse(given, Map.of())))), false);
+    } catch (Refusal refusal) {
+      return new ToolReply(refusal.detail(), true);
+    } catch (ValueException misfit) {
+      return new ToolReply(misfit.reason(), true);
+    } catch (StoreException down) {
+      return new ToolReply("The store does not answer. Try again later.", true);
+    } catch (InterruptedException cancelled) {
+      return new ToolReply("The call was cancelled.", true);
+    } catch (Exception failure) {
+      LOG.error("The tool {} failed", name, failure);
+      return new ToolReply("Something went wrong. The details are in the server's log.", true);
+    }
+  }
+
   /** Throws a {@link Refusal} unless the arguments fit the inputs. */
-  ToolArguments check(Map<String, Object> given) {
+  private ToolArguments check(Map<String, Object> given) {
     for (String input : given.keySet()) {
       if (!inputs.containsKey(input)) {
         throw Refusal.badInput(
@@ -104,7 +128,9 @@ record Tool(
     return new ToolArguments(given);
   }
 
-  private Tool takes(String input, Map<String, Object> schema) {
+  private Tool takes(String input, String meaning, Map<String, Object> type) {
+    Map<String, Object> schema = new LinkedHashMap<>(type);
+    schema.put("description", meaning);
     Map<String, Object> more = new LinkedHashMap<>(inputs);
     more.put(input, schema);
     return new Tool(name, description, more, required, action);

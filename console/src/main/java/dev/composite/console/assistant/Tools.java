@@ -6,6 +6,8 @@ import dev.composite.config.definition.Scalars;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.value.Texts;
+import dev.composite.console.assistant.Tool.ToolArguments;
+import dev.composite.host.preview.Explanation;
 import dev.composite.host.reply.EntriesReply;
 import dev.composite.host.reply.EntryPage;
 import dev.composite.host.reply.WhyReply;
@@ -27,8 +29,7 @@ record Tools(Tables tables, Trials trials) {
   private static final int MOST_ENTRIES = 30;
   private static final int SAMPLES = 5;
 
-  private record ListedTable(
-      @JsonUnwrapped TableStatus standing, String name, String description) {}
+  private record ListedTable(@JsonUnwrapped TableStatus status, String name, String description) {}
 
   private record TableList(List<ListedTable> composites, @Nullable Integer nextPage) {}
 
@@ -52,14 +53,12 @@ record Tools(Tables tables, Trials trials) {
       List<String> samples) {}
 
   private record Entries(
-      @JsonUnwrapped TableStatus standing,
-      List<ActivityItem> entries,
-      @Nullable Integer nextPage) {}
+      @JsonUnwrapped TableStatus status, List<ActivityItem> entries, @Nullable Integer nextPage) {}
 
   private record ActivityPage(
-      @JsonUnwrapped TableStatus standing, @JsonUnwrapped EntriesReply items) {}
+      @JsonUnwrapped TableStatus status, @JsonUnwrapped EntriesReply items) {}
 
-  private record Explained(@JsonUnwrapped TableStatus standing, WhyReply explanation) {}
+  private record Explained(@JsonUnwrapped TableStatus status, WhyReply explanation) {}
 
   List<Tool> all() {
     String page = "From 1. A reply's `nextPage` is null on the last.";
@@ -92,14 +91,14 @@ record Tools(Tables tables, Trials trials) {
             .takesNumber("page", page));
   }
 
-  private TableList list(Tool.ToolArguments arguments) {
+  private TableList list(ToolArguments arguments) {
     List<Summary> all = tables.list();
     return new TableList(
         page(all, LISTED, arguments).map(Tools::listed).toList(), nextPage(all, LISTED, arguments));
   }
 
-  private DescribedTable describe(Tool.ToolArguments arguments) {
-    Summary table = tables.summary(arguments.text("composite"), false);
+  private DescribedTable describe(ToolArguments arguments) {
+    Summary table = tables.summary(arguments.text("composite"));
     Optional<Plan> plan = Optional.ofNullable(table.file().plan());
     Map<String, String> meanings = new HashMap<>();
     Optional.ofNullable(table.file().definition()).map(Definition::columns).stream()
@@ -124,16 +123,12 @@ record Tools(Tables tables, Trials trials) {
         nextPage(columns, DESCRIBED_COLUMNS, arguments));
   }
 
-  private Object activity(Tool.ToolArguments arguments) {
-    Summary table = tables.summary(arguments.text("composite"), true);
-    if (!arguments.text("code").isEmpty()) {
-      List<EntryPage> pages =
-          tables.entryPages(
-              table,
-              arguments.text("code"),
-              arguments.text("source"),
-              "",
-              arguments.number("page", 1));
+  private Object activity(ToolArguments arguments) {
+    Summary table = tables.summaryWithSamples(arguments.text("composite"));
+    String code = arguments.text("code");
+    if (!code.isEmpty()) {
+      int page = arguments.number("page", 1);
+      List<EntryPage> pages = tables.entryPages(table, code, arguments.text("source"), "", page);
       return new ActivityPage(
           TableStatus.of(table),
           EntriesReply.of(table.id(), pages.stream().limit(SAMPLES).toList()));
@@ -145,18 +140,15 @@ record Tools(Tables tables, Trials trials) {
         nextPage(entries, MOST_ENTRIES, arguments));
   }
 
-  private Explained explain(Tool.ToolArguments arguments) throws Exception {
-    Summary table = tables.summary(arguments.text("composite"), false);
-    return new Explained(
-        TableStatus.of(table),
-        WhyReply.of(table.id(), trials.explain(table.id(), arguments.texts("key"))));
+  private Explained explain(ToolArguments arguments) throws Exception {
+    Summary table = tables.summary(arguments.text("composite"));
+    Explanation why = trials.explain(table.id(), arguments.texts("key"));
+    return new Explained(TableStatus.of(table), WhyReply.of(table.id(), why));
   }
 
   private static ListedTable listed(Summary table) {
-    return new ListedTable(
-        TableStatus.of(table),
-        table.name(),
-        Texts.excerpt(table.description(), RowsTool.CELL_CHARACTERS));
+    String description = Texts.excerpt(table.description(), RowsTool.CELL_CHARACTERS);
+    return new ListedTable(TableStatus.of(table), table.name(), description);
   }
 
   private static ActivityItem entry(Activity.Entry entry) {
@@ -168,11 +160,11 @@ record Tools(Tables tables, Trials trials) {
         entry.samples().stream().limit(SAMPLES).map(Activity.Item::line).toList());
   }
 
-  private static <T> Stream<T> page(List<T> all, int size, Tool.ToolArguments arguments) {
+  private static <T> Stream<T> page(List<T> all, int size, ToolArguments arguments) {
     return all.stream().skip((arguments.number("page", 1) - 1L) * size).limit(size);
   }
 
-  private static @Nullable Integer nextPage(List<?> all, int size, Tool.ToolArguments arguments) {
+  private static @Nullable Integer nextPage(List<?> all, int size, ToolArguments arguments) {
     int page = arguments.number("page", 1);
     return (long) page * size < all.size() ? page + 1 : null;
   }

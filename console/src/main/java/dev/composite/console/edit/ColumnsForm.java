@@ -78,11 +78,8 @@ public final class ColumnsForm {
 
   public static void addCopy(YamlMap definition, String field) {
     if (!field.isEmpty()) {
-      add(
-          definition,
-          definition.has("union") ? field : field.substring(field.indexOf('.') + 1),
-          "from",
-          field);
+      String name = definition.has("union") ? field : field.substring(field.indexOf('.') + 1);
+      add(definition, name, "from", field);
     }
   }
 
@@ -95,12 +92,8 @@ public final class ColumnsForm {
   }
 
   private static void add(YamlMap definition, String name, String property, String value) {
-    Lists.add(
-        definition,
-        COLUMNS,
-        YamlMap.empty()
-            .set("name", UniqueNames.claim(name, new HashSet<>(names(definition))))
-            .set(property, value));
+    String free = UniqueNames.claim(name, new HashSet<>(names(definition)));
+    Lists.add(definition, COLUMNS, YamlMap.empty().set("name", free).set(property, value));
   }
 
   private static void update(YamlMap column, String kind, String input) {

@@ -68,18 +68,14 @@ public record Mentions(YamlMap draft) {
                 ? ofColumn.apply(name.replaceFirst(" desc$", "")) + " desc"
                 : ofColumn.apply(name));
     rewrite(Mentions::isFormula, formula -> FormulaNames.rename(formula, ofColumn));
-    draft
-        .mappings("tests")
-        .forEach(
-            test ->
-                test.mapping("expect")
-                    .mappings("rows")
-                    .forEach(row -> renameEntries(row, columns)));
-    draft.mappings("bound").stream()
-        .filter(target -> !target.has("map"))
-        .forEach(
-            target ->
-                target.set("matchOn", target.texts("matchOn").stream().map(ofColumn).toList()));
+    for (YamlMap test : draft.mappings("tests")) {
+      test.mapping("expect").mappings("rows").forEach(row -> renameEntries(row, columns));
+    }
+    for (YamlMap target : draft.mappings("bound")) {
+      if (!target.has("map")) {
+        target.set("matchOn", target.texts("matchOn").stream().map(ofColumn).toList());
+      }
+    }
   }
 
   /**
@@ -87,11 +83,9 @@ public record Mentions(YamlMap draft) {
    * columns would be sent.
    */
   void forgetColumn(String name) {
-    draft.set(
-        "key",
-        draft.items("key").stream()
-            .filter(part -> !ColumnsForm.columnOf(part).equals(name))
-            .toList());
+    List<Object> key = draft.items("key");
+    key.removeIf(part -> ColumnsForm.columnOf(part).equals(name));
+    draft.set("key", key);
     for (YamlMap target : draft.mappings("bound")) {
       YamlMap map = target.mapping("map");
       List<String> gone =
@@ -100,9 +94,9 @@ public record Mentions(YamlMap draft) {
               : List.of(name);
       if (!gone.equals(map.names())) {
         gone.forEach(map.entries()::remove);
-        target.set(
-            "matchOn",
-            target.texts("matchOn").stream().filter(field -> !gone.contains(field)).toList());
+        List<String> matchOn = target.texts("matchOn");
+        matchOn.removeAll(gone);
+        target.set("matchOn", matchOn);
       }
     }
   }

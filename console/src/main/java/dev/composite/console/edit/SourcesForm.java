@@ -9,7 +9,6 @@ import dev.composite.host.edit.YamlMap;
 import dev.composite.host.failure.Refusal;
 import java.util.HashSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Names a composite, adds its sources, and says how they come together. */
@@ -44,13 +43,9 @@ public final class SourcesForm {
         name.matches("(?s).*(://|(?i:select|with)\\s).*")
             ? kind
             : Slugs.alias(name, kind.equals("file"));
-    Lists.add(
-        definition,
-        SOURCES,
-        YamlMap.empty()
-            .set("alias", UniqueNames.claim(alias, new HashSet<>(aliases(definition))))
-            .set("connection", connection)
-            .set(kind, name));
+    String free = UniqueNames.claim(alias, new HashSet<>(aliases(definition)));
+    YamlMap source = YamlMap.empty().set("alias", free).set("connection", connection);
+    Lists.add(definition, SOURCES, source.set(kind, name));
   }
 
   public static String combinationOf(YamlMap definition) {
@@ -73,13 +68,9 @@ public final class SourcesForm {
       definition.set("join", "").set("union", "");
     }
     if (definition.has("join")) {
-      definition
-          .mapping("join")
-          .set(
-              "match",
-              MATCHES.items(definition).stream()
-                  .filter(entry -> !entry.equals(YamlMap.empty()))
-                  .toList());
+      List<Object> matches = MATCHES.items(definition);
+      matches.removeIf(YamlMap.empty()::equals);
+      definition.mapping("join").set("match", matches);
     }
   }
 
@@ -89,21 +80,11 @@ public final class SourcesForm {
 
   /** The entries that a proposed match needs, and that the draft does not have yet. */
   public static List<YamlMap> entriesFor(Proposal.ProposedMatch match, YamlMap definition) {
-    return IntStream.range(0, match.fields().size())
-        .mapToObj(
-            part ->
-                List.of(
-                    match.from() + "." + match.fields().get(part),
-                    match.to() + "." + match.referenced().get(part)))
-        .filter(
-            fields ->
-                definition.mapping("join").mappings("match").stream()
-                    .noneMatch(entry -> entry.texts("fields").containsAll(fields)))
-        .map(
-            fields ->
-                YamlMap.empty()
-                    .set("fields", fields)
-                    .set("coerce", match.coercion() == Coercion.NUMERIC ? "numeric" : ""))
+    List<YamlMap> known = definition.mapping("join").mappings("match");
+    String coerce = match.coercion() == Coercion.NUMERIC ? "numeric" : "";
+    return match.pairs().stream()
+        .filter(pair -> known.stream().noneMatch(entry -> entry.texts("fields").containsAll(pair)))
+        .map(pair -> YamlMap.empty().set("fields", pair).set("coerce", coerce))
         .toList();
   }
 

@@ -9,8 +9,8 @@ import dev.composite.host.edit.Pointer;
 import dev.composite.host.edit.YamlMap;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -45,22 +45,6 @@ public record Hints(
           "date MM/dd/yyyy",
           "date dd.MM.yyyy",
           "timestamp");
-  private static final Map<String, List<String>> USUAL =
-      Map.of(
-          "sources/types",
-          TYPES,
-          "columns/type",
-          TYPES,
-          "sources/delimiter",
-          List.of(",", ";", "tab", "|"),
-          "sources/encoding",
-          List.of("UTF-8", "UTF-16", "windows-1252", "ISO-8859-2", "Shift_JIS"),
-          "sources/decimal",
-          List.of("point", "comma"),
-          "sources/empty",
-          List.of("NULL", "N/A", "-"),
-          "columns/display",
-          List.of("#,##0.00", "#,##0", "0.0%", "dd/MM/yyyy", "yyyy-MM"));
 
   /** For a value, an item of a list, or a value in a map. */
   public List<String> values(Property property) {
@@ -83,12 +67,22 @@ public record Hints(
       default ->
           Mentions.namesAColumn(pointer)
               ? columns
-              : Stream.of(
-                      property.choices(),
-                      USUAL.getOrDefault(pointer.property(), List.of()),
-                      lists.apply(pointer))
+              : Stream.of(property.choices(), usual(pointer), lists.apply(pointer))
                   .flatMap(List::stream)
                   .toList();
+    };
+  }
+
+  private static List<String> usual(Pointer pointer) {
+    return switch (pointer.property()) {
+      case "sources/types", "columns/type" -> TYPES;
+      case "sources/delimiter" -> List.of(",", ";", "tab", "|");
+      case "sources/encoding" ->
+          List.of("UTF-8", "UTF-16", "windows-1252", "ISO-8859-2", "Shift_JIS");
+      case "sources/decimal" -> List.of("point", "comma");
+      case "sources/empty" -> List.of("NULL", "N/A", "-");
+      case "columns/display" -> List.of("#,##0.00", "#,##0", "0.0%", "dd/MM/yyyy", "yyyy-MM");
+      default -> List.of();
     };
   }
 
@@ -101,25 +95,24 @@ public record Hints(
 
   /** Every field of every source, as a column names it. */
   public List<String> references() {
-    return SourcesForm.aliases(draft).stream()
-        .flatMap(
-            alias ->
-                fieldsOf.apply(alias).stream()
-                    .map(field -> ColumnsForm.reference(draft, alias, field)))
+    return allFields((alias, field) -> ColumnsForm.reference(draft, alias, field))
         .distinct()
         .toList();
   }
 
   /** The names that a formula may read, as it writes them. */
   public List<String> formulaNames() {
-    Stream<String> qualified =
-        SourcesForm.aliases(draft).stream()
-            .flatMap(alias -> fieldsOf.apply(alias).stream().map(field -> alias + "." + field));
+    Stream<String> qualified = allFields((alias, field) -> alias + "." + field);
     return Stream.of(references().stream(), qualified, columns.stream())
         .flatMap(Function.identity())
         .distinct()
         .map(FormulaNames::write)
         .toList();
+  }
+
+  private Stream<String> allFields(BinaryOperator<String> name) {
+    return SourcesForm.aliases(draft).stream()
+        .flatMap(alias -> fieldsOf.apply(alias).stream().map(field -> name.apply(alias, field)));
   }
 
   private List<String> ownFields(Pointer inSource) {

@@ -3,6 +3,7 @@ package dev.composite.console.form;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.config.definition.ConnectionDefinition;
+import dev.composite.config.definition.ConnectionDefinition.Direction;
 import dev.composite.config.definition.Kind;
 import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Problem;
@@ -22,10 +23,7 @@ public record Origins(Workspace workspace, Kind.Use use) {
 
   /** Those that may be used so, and those that are too broken to tell. */
   public List<String> connections() {
-    ConnectionDefinition.Direction role =
-        use == Kind.Use.SOURCE
-            ? ConnectionDefinition.Direction.SOURCE
-            : ConnectionDefinition.Direction.TARGET;
+    Direction role = use == Kind.Use.SOURCE ? Direction.SOURCE : Direction.TARGET;
     return workspace.connections().entrySet().stream()
         .filter(
             entry ->
@@ -39,9 +37,7 @@ public record Origins(Workspace workspace, Kind.Use use) {
   /** What keeps a connection from being used. */
   public List<Problem> problemsOf(String connection) {
     return workspace.connections().containsKey(connection)
-        ? workspace.problemsOfConnection(connection).stream()
-            .filter(problem -> !problem.code().isWarning())
-            .toList()
+        ? workspace.problemsOfConnection(connection).stream().filter(Problem::isError).toList()
         : List.of();
   }
 

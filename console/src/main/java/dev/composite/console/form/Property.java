@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * One property at one place in a draft, as a form shows it.
@@ -105,8 +106,7 @@ public record Property(
 
   public String label() {
     String words = name().replaceAll("(?=\\p{Lu})", " ").toLowerCase(Locale.ROOT);
-    return LABELS.getOrDefault(
-        name(), words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1));
+    return LABELS.getOrDefault(name(), StringUtils.capitalize(words));
   }
 
   /** The name of its fields in the form. */

@@ -2,10 +2,10 @@ package dev.composite.console.http;
 
 import dev.composite.config.value.Suggestions;
 import dev.composite.config.value.Texts;
+import dev.composite.console.http.Route.Carrier;
 import dev.composite.host.failure.Refusal;
 import io.javalin.http.HandlerType;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Refuses what a route does not declare. Were that ignored, the caller would take the reply for the
@@ -14,8 +14,9 @@ import java.util.stream.Stream;
 public record InputCheck(Route route) {
   public void check(Request request) {
     request.context().queryParamMap().forEach(this::checkParameter);
-    if (!route.method().equals(HandlerType.GET) && names(Parameter.ParameterType.FILE).isEmpty()) {
-      request.body().fieldNames().forEachRemaining(this::checkProperty);
+    if (!route.method().equals(HandlerType.GET) && names(Carrier.FILE).isEmpty()) {
+      List<String> known = names(Carrier.PROPERTY);
+      request.body().fieldNames().forEachRemaining(name -> requireKnown(name, "property", known));
     }
   }
 
@@ -23,21 +24,14 @@ public record InputCheck(Route route) {
     if (name.isEmpty()) {
       return;
     }
-    if (names(Parameter.ParameterType.PROPERTY).contains(name)) {
+    if (names(Carrier.PROPERTY).contains(name)) {
       throw Refusal.badInput("Send `" + name + "` in the JSON body, and not in the address.");
     }
-    requireKnown(
-        name,
-        "parameter",
-        names(Parameter.ParameterType.PARAMETER, Parameter.ParameterType.REPEATED_PARAMETER));
-    if (values.size() > 1 && names(Parameter.ParameterType.PARAMETER).contains(name)) {
+    requireKnown(name, "parameter", names(Carrier.QUERY, Carrier.REPEATED_QUERY));
+    if (values.size() > 1 && names(Carrier.QUERY).contains(name)) {
       throw Refusal.badInput(
           "`%s` is given %s times. Send it once.".formatted(name, values.size()));
     }
-  }
-
-  private void checkProperty(String name) {
-    requireKnown(name, "property", names(Parameter.ParameterType.PROPERTY));
   }
 
   private static void requireKnown(String name, String noun, List<String> known) {
@@ -48,10 +42,10 @@ public record InputCheck(Route route) {
     }
   }
 
-  private List<String> names(Parameter.ParameterType... kinds) {
+  private List<String> names(Carrier... carriers) {
     return route.inputs().stream()
-        .filter(input -> Stream.of(kinds).anyMatch(input.kind()::equals))
-        .map(Parameter::name)
+        .filter(input -> List.of(carriers).contains(input.carrier()))
+        .map(Route.Parameter::name)
         .toList();
   }
 }

@@ -13,6 +13,9 @@ import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
 import dev.composite.host.failure.Refusal;
 import dev.composite.store.rows.RowQuery;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.UploadedFile;
@@ -21,6 +24,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A request that has passed the guard. What it lacks, or has in the wrong form, is a {@link
@@ -28,6 +32,8 @@ import java.util.Optional;
  */
 public record Request(Context context, Caller caller) {
   private static final int CSV_BUFFER = 1 << 16;
+  private static final TemplateEngine TEMPLATES =
+      TemplateEngine.createPrecompiled(ContentType.Html);
   private static final JsonMapper BODIES =
       JsonMapper.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -138,6 +144,13 @@ public record Request(Context context, Caller caller) {
     context.contentType("application/json").result(Json.write(json).getBytes(UTF_8));
   }
 
+  /** Answers with a template's page. The templates escape all that they are given. */
+  public void render(String template, Object model) {
+    StringOutput html = new StringOutput();
+    TEMPLATES.render(template + ".jte", model, html);
+    context.contentType("text/html; charset=utf-8").result(html.toString().getBytes(UTF_8));
+  }
+
   /** Starts a download, which is sent as it is written. The name must need no quoting. */
   public Writer downloadCsv(String name) {
     context
@@ -151,10 +164,7 @@ public record Request(Context context, Caller caller) {
    * works under whatever path a proxy gives it.
    */
   public String root() {
-    return "./"
-        + "../"
-            .repeat(
-                (int) Math.max(0, context.path().chars().filter(next -> next == '/').count() - 1));
+    return "./" + "../".repeat(Math.max(0, StringUtils.countMatches(context.path(), '/') - 1));
   }
 
   /**

@@ -22,6 +22,18 @@ public record Route(
     @Nullable Class<?> reply,
     List<Parameter> inputs,
     RouteAction action) {
+  /** One thing that a route of the API accepts. */
+  public record Parameter(String name, Carrier carrier, String meaning) {}
+
+  public enum Carrier {
+    QUERY,
+    REPEATED_QUERY,
+    /** A property of the JSON body. */
+    PROPERTY,
+    /** The whole body, which has no name. */
+    FILE
+  }
+
   public interface RouteAction {
     void answer(Request request) throws Exception;
   }
@@ -48,19 +60,19 @@ public record Route(
 
   /** A query parameter. */
   public Route takes(String name, String meaning) {
-    return with(new Parameter(name, Parameter.ParameterType.PARAMETER, meaning));
+    return with(new Parameter(name, Carrier.QUERY, meaning));
   }
 
   public Route takesMany(String name, String meaning) {
-    return with(new Parameter(name, Parameter.ParameterType.REPEATED_PARAMETER, meaning));
+    return with(new Parameter(name, Carrier.REPEATED_QUERY, meaning));
   }
 
   public Route takesProperty(String name, String meaning) {
-    return with(new Parameter(name, Parameter.ParameterType.PROPERTY, meaning));
+    return with(new Parameter(name, Carrier.PROPERTY, meaning));
   }
 
   public Route takesFile(String meaning) {
-    return with(new Parameter("", Parameter.ParameterType.FILE, meaning));
+    return with(new Parameter("", Carrier.FILE, meaning));
   }
 
   private Route with(Parameter input) {

@@ -3,6 +3,7 @@ package dev.composite.console.page;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.composite.store.activity.History;
+import dev.composite.store.activity.History.HistoryEntry;
 import dev.composite.store.reviews.BreachSentences;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -21,82 +22,75 @@ import org.jspecify.annotations.Nullable;
  */
 public record Chart(
     String title, String latest, String top, String line, String limit, Instant from) {
-  private static final double WIDTH = 300;
-  private static final double BOTTOM = 78;
-  private static final double HEIGHT = 72;
-
   /** Of a history that has the oldest first. None without one. */
-  static List<Chart> of(List<History.HistoryEntry> history, Instant now) {
-    if (history.isEmpty()) {
-      return List.of();
+  static List<Chart> of(List<HistoryEntry> history, Instant now) {
+    return history.isEmpty() ? List.of() : new Plotter(history, now).charts();
+  }
+
+  private interface Figure extends ToDoubleFunction<HistoryEntry> {}
+
+  private record Plotter(List<HistoryEntry> history, Instant now) {
+    private static final double WIDTH = 300;
+    private static final double BOTTOM = 78;
+    private static final double HEIGHT = 72;
+
+    List<Chart> charts() {
+      List<Chart> charts = new ArrayList<>();
+      charts.add(counts("Rows", HistoryEntry::rows));
+      charts.add(counts("Unmatched keys", entry -> entry.figures().unmatchedKeys()));
+      charts.add(counts("Errors", entry -> entry.figures().errors()));
+      History.Figures last = last().figures();
+      if (last.fanoutRatio() != null) {
+        charts.add(fanout(last.fanoutRatio(), orZero(last.fanoutThreshold())));
+      }
+      return charts;
     }
-    List<Chart> charts = new ArrayList<>();
-    charts.add(counts("Rows", history, now, History.HistoryEntry::rows));
-    charts.add(counts("Unmatched keys", history, now, entry -> entry.figures().unmatchedKeys()));
-    charts.add(counts("Errors", history, now, entry -> entry.figures().errors()));
-    History.Figures last = history.get(history.size() - 1).figures();
-    if (last.fanoutRatio() != null) {
-      ToDoubleFunction<History.HistoryEntry> ratio = entry -> orZero(entry.figures().fanoutRatio());
-      ToDoubleFunction<History.HistoryEntry> threshold =
-          entry -> orZero(entry.figures().fanoutThreshold());
-      double top = Math.ceil(Math.max(highest(history, ratio), highest(history, threshold)));
-      BigDecimal limit = requireNonNullElse(last.fanoutThreshold(), BigDecimal.ZERO);
-      String latest =
-          BreachSentences.figure(last.fanoutRatio())
-              + (limit.signum() == 0 ? "" : " of " + BreachSentences.figure(limit));
-      charts.add(
-          new Chart(
-              "Fan-out ratio",
-              latest,
-              Words.number((long) top),
-              path(history, now, ratio, top),
-              limit.signum() == 0 ? "" : path(history, now, threshold, top),
-              history.get(0).time()));
+
+    private Chart counts(String title, Figure figure) {
+      double top = highest(figure);
+      String latest = Words.number((long) figure.applyAsDouble(last()));
+      return new Chart(title, latest, Words.number((long) top), path(figure, top), "", start());
     }
-    return charts;
-  }
 
-  private static Chart counts(
-      String title,
-      List<History.HistoryEntry> history,
-      Instant now,
-      ToDoubleFunction<History.HistoryEntry> figure) {
-    double top = highest(history, figure);
-    return new Chart(
-        title,
-        Words.number((long) figure.applyAsDouble(history.get(history.size() - 1))),
-        Words.number((long) top),
-        path(history, now, figure, top),
-        "",
-        history.get(0).time());
-  }
-
-  private static String path(
-      List<History.HistoryEntry> history,
-      Instant now,
-      ToDoubleFunction<History.HistoryEntry> figure,
-      double top) {
-    Instant start = history.get(0).time();
-    double span = (double) Math.max(1, Duration.between(start, now).toMillis());
-    StringBuilder path = new StringBuilder();
-    for (History.HistoryEntry entry : history) {
-      double across = WIDTH * Math.min(1, Duration.between(start, entry.time()).toMillis() / span);
-      path.append(
-          String.format(
-              Locale.ROOT,
-              path.isEmpty() ? "M%.1f %.1f" : "H%.1fV%.1f",
-              across,
-              BOTTOM - HEIGHT * figure.applyAsDouble(entry) / top));
+    private Chart fanout(BigDecimal lastRatio, BigDecimal limit) {
+      Figure ratio = entry -> orZero(entry.figures().fanoutRatio()).doubleValue();
+      Figure threshold = entry -> orZero(entry.figures().fanoutThreshold()).doubleValue();
+      double top = Math.ceil(Math.max(highest(ratio), highest(threshold)));
+      String ofLimit = limit.signum() == 0 ? "" : " of " + BreachSentences.figure(limit);
+      return new Chart(
+          "Fan-out ratio",
+          BreachSentences.figure(lastRatio) + ofLimit,
+          Words.number((long) top),
+          path(ratio, top),
+          limit.signum() == 0 ? "" : path(threshold, top),
+          start());
     }
-    return path + "H" + WIDTH;
-  }
 
-  private static double highest(
-      List<History.HistoryEntry> history, ToDoubleFunction<History.HistoryEntry> figure) {
-    return Math.max(1, history.stream().mapToDouble(figure).max().orElse(0));
-  }
+    private String path(Figure figure, double top) {
+      double span = (double) Math.max(1, Duration.between(start(), now).toMillis());
+      StringBuilder path = new StringBuilder();
+      for (HistoryEntry entry : history) {
+        double x = WIDTH * Math.min(1, Duration.between(start(), entry.time()).toMillis() / span);
+        double y = BOTTOM - HEIGHT * figure.applyAsDouble(entry) / top;
+        path.append(String.format(Locale.ROOT, path.isEmpty() ? "M%.1f %.1f" : "H%.1fV%.1f", x, y));
+      }
+      return path + "H" + WIDTH;
+    }
 
-  private static double orZero(@Nullable BigDecimal figure) {
-    return figure == null ? 0 : figure.doubleValue();
+    private double highest(Figure figure) {
+      return Math.max(1, history.stream().mapToDouble(figure).max().orElse(0));
+    }
+
+    private Instant start() {
+      return history.get(0).time();
+    }
+
+    private HistoryEntry last() {
+      return history.get(history.size() - 1);
+    }
+
+    private static BigDecimal orZero(@Nullable BigDecimal figure) {
+      return requireNonNullElse(figure, BigDecimal.ZERO);
+    }
   }
 }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.function.FailableRunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +36,6 @@ public final class Editor {
   private String confirmation = "";
   private String warnedOf = "";
 
-  interface EditAction {
-    void take() throws Exception;
-  }
-
   Editor(Caller caller, Draft draft, DefinitionText base) {
     this.caller = caller;
     this.draft = draft;
@@ -49,13 +46,11 @@ public final class Editor {
   /** The draft that a form has sent back. The id is nothing for a new composite. */
   static Editor resume(Caller caller, Form form, String id) {
     DefinitionText text = decode(form.get("draft"));
-    return new Editor(
-        caller,
-        new Draft(
-            id.isEmpty() ? text.tree().text("id") : id,
-            text,
-            id.isEmpty() ? "" : form.get("revision")),
-        decode(form.get("base")));
+    Draft draft =
+        id.isEmpty()
+            ? new Draft(text.tree().text("id"), text, "")
+            : new Draft(id, text, form.get("revision"));
+    return new Editor(caller, draft, decode(form.get("base")));
   }
 
   /** A form would change its line ends, so a text travels in base64. */
@@ -145,9 +140,9 @@ public final class Editor {
   }
 
   /** A refusal is shown in the form, which keeps what was typed. */
-  void attempt(EditAction step) throws Exception {
+  void attempt(FailableRunnable<Exception> step) throws Exception {
     try {
-      step.take();
+      step.run();
     } catch (Refusal refused) {
       refuse(refused.detail());
     }

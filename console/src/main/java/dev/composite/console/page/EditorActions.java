@@ -10,6 +10,7 @@ import dev.composite.console.edit.Mentions;
 import dev.composite.console.edit.SourcesForm;
 import dev.composite.console.form.Origins;
 import dev.composite.host.draft.Proposal;
+import dev.composite.host.edit.DataFiles;
 import dev.composite.host.edit.DefinitionText;
 import dev.composite.host.edit.Pointer;
 import dev.composite.host.edit.YamlMap;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Takes in what a form has sent: first all that was typed, and then what its button asks for. */
 record EditorActions(Definitions definitions, Trials trials, Editor editor, Form form) {
@@ -59,17 +61,15 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
    */
   void take(UploadedFile upload) throws IOException {
     String offered = upload.filename();
-    boolean isInDraft =
-        editor.tree().mappings("sources").stream().anyMatch(source -> reads(source, offered));
+    Predicate<YamlMap> readsIt = source -> DataFiles.isNamedBy(offered, source);
+    boolean isInDraft = editor.tree().mappings("sources").stream().anyMatch(readsIt);
     String name = definitions.dataFiles().freeName(offered);
     try (InputStream content = upload.content()) {
       definitions.addFile(name, content);
     }
     editor.edit(
         draft -> {
-          draft.mappings("sources").stream()
-              .filter(source -> reads(source, offered))
-              .forEach(source -> source.set("file", name));
+          DataFiles.redirect(draft, readsIt, name);
           if (!isInDraft) {
             SourcesForm.add(draft, "file", name, "");
           }
@@ -91,30 +91,11 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
       case "tick" -> tick(form.object());
       case "by-name" -> editor.edit(draft -> ColumnsForm.addCopy(draft, form.get("by-name")));
       case "formula" -> editor.edit(ColumnsForm::addFormula);
-      case "source" ->
-          editor.edit(
-              draft ->
-                  SourcesForm.add(
-                      draft, form.object(), form.get("new-" + form.object()), form.get("from")));
-      case "key" ->
-          editor.edit(
-              draft ->
-                  pointer
-                      .at("key")
-                      .put(
-                          draft,
-                          proposal(List.of(pointer.at("alias").text(draft))).joined().stream()
-                              .flatMap(source -> source.key().stream())
-                              .toList()));
+      case "source" -> addSource(form.object());
+      case "key" -> useProposedKey(pointer);
       case "match" -> useProposedMatches();
       case "bind" -> editor.edit(draft -> Lists.add(draft, Pointer.of("/bound"), target(draft)));
-      case "map" ->
-          editor.edit(
-              draft ->
-                  ColumnsForm.names(draft)
-                      .forEach(
-                          column ->
-                              pointer.put(draft, pointer.mapping(draft).set(column, column))));
+      case "map" -> editor.edit(draft -> mapAllColumns(draft, pointer));
       case "preview" -> preview();
       default -> {}
     }
@@ -195,6 +176,20 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
     }
   }
 
+  private void addSource(String kind) {
+    editor.edit(draft -> SourcesForm.add(draft, kind, form.get("new-" + kind), form.get("from")));
+  }
+
+  private void useProposedKey(Pointer source) {
+    Proposal proposal = proposal(List.of(source.at("alias").text(editor.tree())));
+    List<String> key = proposal.joined().stream().flatMap(one -> one.key().stream()).toList();
+    editor.edit(draft -> source.at("key").put(draft, key));
+  }
+
+  private static void mapAllColumns(YamlMap draft, Pointer map) {
+    ColumnsForm.names(draft).forEach(name -> map.put(draft, map.mapping(draft).set(name, name)));
+  }
+
   private void useProposedMatches() {
     Proposal proposal = proposal(SourcesForm.aliases(editor.tree()));
     editor.edit(
@@ -220,9 +215,5 @@ record EditorActions(Definitions definitions, Trials trials, Editor editor, Form
         .filter(Set.of("table", "topic")::contains)
         .ifPresent(kind -> target.set(kind, draft.text("id").replace('-', '_')));
     return target;
-  }
-
-  private static boolean reads(YamlMap source, String file) {
-    return source.text("file").equals(file) && !source.has("connection");
   }
 }

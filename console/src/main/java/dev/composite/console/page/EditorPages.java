@@ -31,29 +31,21 @@ public record EditorPages(Tables tables, Definitions definitions, Trials trials)
   private static final Form UNSENT = new Form(Map.of());
 
   public List<Route> routes() {
-    List<Route> routes =
-        new ArrayList<>(
-            List.of(
-                Route.get("/new", Role.EDITOR, this::begin),
-                Route.post("/new", Role.EDITOR, this::proceed)));
+    List<Route> routes = new ArrayList<>();
+    routes.add(Route.get("/new", Role.EDITOR, this::begin));
+    routes.add(Route.post("/new", Role.EDITOR, this::proceed));
     for (Section tab : Section.TABS) {
-      routes.add(
-          Route.get(
-              TablePages.TABLE + "/" + tab.address(), Role.VIEWER, request -> open(request, tab)));
-      routes.add(
-          Route.post(
-              TablePages.TABLE + "/" + tab.address(), Role.EDITOR, request -> edit(request, tab)));
+      String path = TablePages.TABLE + "/" + tab.address();
+      routes.add(Route.get(path, Role.VIEWER, request -> open(request, tab)));
+      routes.add(Route.post(path, Role.EDITOR, request -> edit(request, tab)));
     }
     return routes;
   }
 
   private void begin(Request request) throws Exception {
     definitions.requireWritable();
-    show(
-        request,
-        Section.NAME,
-        new Editor(request.caller(), new Draft("", BLANK, ""), BLANK),
-        UNSENT);
+    Editor editor = new Editor(request.caller(), new Draft("", BLANK, ""), BLANK);
+    show(request, Section.NAME, editor, UNSENT);
   }
 
   private void open(Request request, Section tab) throws Exception {
@@ -65,7 +57,7 @@ public record EditorPages(Tables tables, Definitions definitions, Trials trials)
     EditorActions actions = receive(request, request.id());
     Editor editor = actions.editor();
     if (actions.form().verb().equals("save")) {
-      boolean isPublished = tables.summary(request.id(), false).activity().rows() > 0;
+      boolean isPublished = tables.summary(request.id()).activity().rows() > 0;
       editor.attempt(() -> actions.save(isPublished));
     } else if (actions.form().verb().equals("discard")) {
       editor.reset(definitions.open(request.id()));
@@ -143,15 +135,12 @@ public record EditorPages(Tables tables, Definitions definitions, Trials trials)
               ? problems.inLineOrder().stream()
               : problems.under(Place.of("sources")).stream()
                   .filter(problem -> problem.code() != ProblemCode.SOURCE_NOT_JOINED);
-      own.filter(problem -> !problem.code().isWarning())
-          .findFirst()
-          .ifPresent(
-              problem -> {
-                throw Refusal.badInput(
-                    problem.code() == ProblemCode.SOURCE_NOT_JOINED
-                        ? "Match each source with one above it."
-                        : problem.message());
-              });
+      Problem first = own.filter(Problem::isError).findFirst().orElse(null);
+      if (first != null) {
+        boolean isUnjoined = first.code() == ProblemCode.SOURCE_NOT_JOINED;
+        throw Refusal.badInput(
+            isUnjoined ? "Match each source with one above it." : first.message());
+      }
     }
   }
 
@@ -160,11 +149,11 @@ public record EditorPages(Tables tables, Definitions definitions, Trials trials)
     Frame frame =
         editor.draft().isNew()
             ? Frame.plain(request, "New composite")
-            : Frame.still(request, tables.summary(request.id(), false), section.address(), stamp);
-    EditorView view = new EditorView(frame, section, editor, form, definitions, trials);
+            : Frame.still(request, tables.summary(request.id()), section.address(), stamp);
+    EditorView view = new EditorView(frame, section, editor, form, trials);
     if (form.verb().equals("list")) {
       editor.attempt(() -> view.list(Pointer.of(form.object())));
     }
-    Views.render(request.context(), "editor", view);
+    request.render("editor", view);
   }
 }

@@ -14,6 +14,7 @@ import dev.composite.console.edit.SourcesForm;
 import dev.composite.console.form.Hints;
 import dev.composite.console.form.Origins;
 import dev.composite.console.form.Property;
+import dev.composite.formula.Display;
 import dev.composite.host.draft.Profiles;
 import dev.composite.host.draft.Proposal;
 import dev.composite.host.edit.Pointer;
@@ -21,6 +22,7 @@ import dev.composite.host.edit.YamlMap;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.sample.SourceSample;
 import dev.composite.host.workspace.Definitions;
+import dev.composite.host.workspace.Draft;
 import dev.composite.host.workspace.Summary;
 import dev.composite.host.workspace.Trials;
 import dev.composite.store.preview.Preview;
@@ -31,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,19 +58,13 @@ public final class EditorView {
   private final @Nullable DefinitionFile checked;
   private @Nullable Profiles profiles;
 
-  EditorView(
-      Frame frame,
-      Section section,
-      Editor editor,
-      Form form,
-      Definitions definitions,
-      Trials trials) {
+  EditorView(Frame frame, Section section, Editor editor, Form form, Trials trials) {
     this.frame = frame;
     this.section = section;
     this.editor = editor;
     this.form = form;
-    this.definitions = definitions;
     this.trials = trials;
+    definitions = trials.definitions();
     draft = editor.tree();
     workspace = definitions.workspace();
     List<String> named = ColumnsForm.names(draft);
@@ -79,14 +76,9 @@ public final class EditorView {
             named.isEmpty() && table != null ? table.activity().columns() : named,
             workspace.connectors().formatNames(),
             this::listOf);
-    if (section == Section.NAME) {
-      checked = null;
-    } else {
-      checked =
-          editor.caller().edits()
-              ? definitions.checkWithFields(editor.finished())
-              : definitions.check(editor.finished());
-    }
+    Function<Draft, DefinitionFile> check =
+        editor.caller().edits() ? definitions::checkWithFields : definitions::check;
+    checked = section == Section.NAME ? null : check.apply(editor.finished());
   }
 
   /** The address of this form's page. */
@@ -134,18 +126,15 @@ public final class EditorView {
 
   /** The errors that are mended in another form, by the tab that has it. */
   public Map<Section, List<Problem>> errorsElsewhere() {
-    List<Problem> rest =
-        new ArrayList<>(
-            allProblems().stream().filter(problem -> !problem.code().isWarning()).toList());
+    List<Problem> rest = new ArrayList<>(allProblems().stream().filter(Problem::isError).toList());
     Map<Section, List<Problem>> bySection = new EnumMap<>(Section.class);
     for (Property property : Property.allOf(Definition.class, Pointer.ROOT)) {
-      problemsAt(property.pointer()).stream()
-          .filter(rest::remove)
-          .forEach(
-              problem ->
-                  bySection
-                      .computeIfAbsent(Section.of(property.name()), unused -> new ArrayList<>())
-                      .add(problem));
+      Section tab = Section.of(property.name());
+      for (Problem problem : problemsAt(property.pointer())) {
+        if (rest.remove(problem)) {
+          bySection.computeIfAbsent(tab, unused -> new ArrayList<>()).add(problem);
+        }
+      }
     }
     if (!rest.isEmpty()) {
       bySection.put(Section.YAML, rest);
@@ -159,10 +148,9 @@ public final class EditorView {
     if (!editor.caller().edits()) {
       return SourceSample.unreadable("Its fields are shown to editors.");
     }
+    int first = (pageOf(alias) - 1) * SAMPLE_ROWS;
     return samples.computeIfAbsent(
-        alias,
-        unused ->
-            trials.sample(editor.draft(), alias, (pageOf(alias) - 1) * SAMPLE_ROWS, SAMPLE_ROWS));
+        alias, unused -> trials.sample(editor.draft(), alias, first, SAMPLE_ROWS));
   }
 
   /**
@@ -211,13 +199,9 @@ public final class EditorView {
             .findFirst()
             .orElse(Coercion.STRING);
     Map<String, Profiles.Overlap> overlaps = new LinkedHashMap<>();
-    fields.stream()
-        .skip(1)
-        .forEach(
-            other ->
-                profiles()
-                    .overlap(fields.get(0), other, coercion)
-                    .ifPresent(overlap -> overlaps.put(other, overlap)));
+    for (String other : fields.stream().skip(1).toList()) {
+      profiles().overlap(fields.get(0), other, coercion).ifPresent(one -> overlaps.put(other, one));
+    }
     return overlaps;
   }
 
@@ -236,11 +220,8 @@ public final class EditorView {
       return new Choices(listOf(SourcesForm.SOURCES.at(kind.name())), "");
     }
     try {
-      return new Choices(
-          kind.marks(kind.name(), Options.Listed.class)
-              ? trials.choicesOf(from(), "", "")
-              : List.of(),
-          "");
+      boolean isListed = kind.marks(kind.name(), Options.Listed.class);
+      return new Choices(isListed ? trials.choicesOf(from(), "", "") : List.of(), "");
     } catch (Refusal unlisted) {
       return new Choices(List.of(), unlisted.detail());
     }
@@ -269,23 +250,16 @@ public final class EditorView {
   }
 
   public Grid previewGrid(Preview preview) {
-    return new Grid(
-        preview.columns(),
-        preview.firstRows(),
-        false,
-        checked == null ? Map.of() : Grid.displaysOf(checked));
+    Map<String, Display> displays = checked == null ? Map.of() : Grid.displaysOf(checked);
+    return new Grid(preview.columns(), preview.firstRows(), false, displays);
   }
 
   /** Asks a source's connector for the choices of one of its properties. */
   void list(Pointer property) {
     YamlMap source = property.parent().mapping(draft);
     String kind = origins(Kind.Use.SOURCE).kindOf(source).map(Kind::name).orElse("");
-    listed.put(
-        property,
-        trials.choicesOf(
-            source.text("connection"),
-            source.text(kind),
-            property.name().equals(kind) ? "" : property.name()));
+    String asked = property.name().equals(kind) ? "" : property.name();
+    listed.put(property, trials.choicesOf(source.text("connection"), source.text(kind), asked));
   }
 
   public List<String> listed(Pointer property) {

@@ -37,14 +37,8 @@ public record Frame(
       Request request, String title, @Nullable Summary table, String tab, String stamp) {
     Map<String, List<String>> query = new HashMap<>(request.context().queryParamMap());
     query.put("seen", List.of(stamp));
-    return new Frame(
-        request.caller(),
-        request.root(),
-        title,
-        table,
-        tab,
-        "." + request.context().path() + Links.queryOfLists(query),
-        true);
+    String refresh = "." + request.context().path() + Links.queryOfLists(query);
+    return new Frame(request.caller(), request.root(), title, table, tab, refresh, true);
   }
 
   static Frame live(Request request, Summary table, String tab, String stamp) {

@@ -12,15 +12,16 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.formula.Display;
+import dev.composite.host.reply.RowExport;
 import dev.composite.host.sample.SourceSample;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -50,16 +51,12 @@ public record Grid(
 
   /** With each row's place in the first column. */
   public static Grid of(RowTrace.RowSample evidence) {
-    List<Map<String, Value>> rows =
-        evidence.first().stream()
-            .map(
-                row -> {
-                  Map<String, Value> cells =
-                      new LinkedHashMap<>(Map.of("Found at", Value.of(row.place())));
-                  cells.putAll(ValueJson.parseObject(row.cells()));
-                  return cells;
-                })
-            .toList();
+    List<Map<String, Value>> rows = new ArrayList<>();
+    for (RowTrace.TracedRow row : evidence.first()) {
+      Map<String, Value> cells = new LinkedHashMap<>(Map.of("Found at", Value.of(row.place())));
+      cells.putAll(ValueJson.parseObject(row.cells()));
+      rows.add(cells);
+    }
     Grid compact =
         of(rows.stream().flatMap(row -> row.keySet().stream()).distinct().toList(), rows);
     return new Grid(compact.columns, compact.rows, true, Map.of());
@@ -71,10 +68,9 @@ public record Grid(
     Map<String, Display> displays = new HashMap<>();
     for (ColumnDefinition column :
         columns == null ? List.<ColumnDefinition>of() : columns.listed()) {
-      Optional.ofNullable(column.display())
-          .ifPresent(
-              pattern ->
-                  displays.put(column.name(), new Display(pattern, requireNonNull(plan).zone())));
+      if (column.display() != null) {
+        displays.put(column.name(), new Display(column.display(), requireNonNull(plan).zone()));
+      }
     }
     return displays;
   }
@@ -101,15 +97,7 @@ public record Grid(
   }
 
   private static Grid of(List<String> columns, List<Map<String, Value>> rows) {
-    return new Grid(
-        columns,
-        rows.stream()
-            .map(
-                row ->
-                    columns.stream().map(column -> row.getOrDefault(column, Value.EMPTY)).toList())
-            .toList(),
-        false,
-        Map.of());
+    return new Grid(columns, RowExport.align(columns, rows), false, Map.of());
   }
 
   private Function<Value, GridCell> writer(int column) {
@@ -130,13 +118,7 @@ public record Grid(
    * its digits.
    */
   private Function<Value, String> withLikePlaces(int column) {
-    int most =
-        rows.stream()
-            .mapToInt(
-                row ->
-                    row.get(column) instanceof Value.Decimal decimal ? decimal.number().scale() : 0)
-            .max()
-            .orElse(0);
+    int most = rows.stream().mapToInt(row -> placesOf(row.get(column))).max().orElse(0);
     int places = Math.max(FEWEST_PLACES, Math.min(MOST_PLACES, most));
     return value -> {
       if (most <= 0 || !(value instanceof Value.Decimal decimal)) {
@@ -148,5 +130,9 @@ public record Grid(
               : decimal.number().round(new MathContext(MOST_PLACES)))
           .toPlainString();
     };
+  }
+
+  private static int placesOf(Value value) {
+    return value instanceof Value.Decimal decimal ? decimal.number().scale() : 0;
   }
 }

@@ -1,16 +1,16 @@
 package dev.composite.console.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.reviews.Review;
 import java.net.URLEncoder;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** The addresses of pages, each from the console's {@linkplain Request#root root}. */
 public final class Links {
@@ -25,12 +25,9 @@ public final class Links {
   }
 
   public static String entry(String id, Activity.Topic topic, long page) {
-    return table(id)
-        + "/activity/"
-        + topic.code()
-        + query(
-            Map.of(
-                "source", topic.source(), "column", topic.column(), "page", String.valueOf(page)));
+    Map<String, String> which =
+        Map.of("source", topic.source(), "column", topic.column(), "page", String.valueOf(page));
+    return table(id) + "/activity/" + topic.code() + query(which);
   }
 
   public static String source(String id, String alias, long page) {
@@ -58,27 +55,22 @@ public final class Links {
   }
 
   static String query(Map<String, String> parameters) {
-    return queryOfLists(
-        parameters.entrySet().stream()
-            .collect(
-                Collectors.toMap(Map.Entry::getKey, parameter -> List.of(parameter.getValue()))));
+    Map<String, List<String>> lists = new HashMap<>();
+    parameters.forEach((name, value) -> lists.put(name, List.of(value)));
+    return queryOfLists(lists);
   }
 
   /** Parameters without a value are left out. */
   static String queryOfLists(Map<String, List<String>> parameters) {
-    String query =
-        new TreeMap<>(parameters)
-            .entrySet().stream()
-                .flatMap(
-                    parameter ->
-                        parameter.getValue().stream()
-                            .filter(value -> !value.isEmpty())
-                            .map(
-                                value ->
-                                    URLEncoder.encode(parameter.getKey(), UTF_8)
-                                        + "="
-                                        + URLEncoder.encode(value, UTF_8)))
-                .collect(joining("&"));
-    return query.isEmpty() ? "" : "?" + query;
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    for (Map.Entry<String, List<String>> parameter : new TreeMap<>(parameters).entrySet()) {
+      for (String value : parameter.getValue()) {
+        if (!value.isEmpty()) {
+          query.add(
+              URLEncoder.encode(parameter.getKey(), UTF_8) + "=" + URLEncoder.encode(value, UTF_8));
+        }
+      }
+    }
+    return query.toString();
   }
 }

@@ -11,10 +11,8 @@ public record RefusalPage(Frame frame, Refusal refusal) {
   public static void show(Request request, HttpStatus status, Refusal refusal) {
     Context context = request.context();
     if (status != HttpStatus.UNAUTHORIZED) {
-      Views.render(
-          context.status(status),
-          "refusal",
-          new RefusalPage(Frame.plain(request, title(status)), refusal));
+      context.status(status);
+      request.render("refusal", new RefusalPage(Frame.plain(request, title(status)), refusal));
     } else if (Request.isFromHtmx(context)) {
       // Loaded again, the page asks for a sign-in and then comes back.
       context.header("HX-Refresh", "true").status(HttpStatus.NO_CONTENT);

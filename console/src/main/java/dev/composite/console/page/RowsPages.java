@@ -1,5 +1,6 @@
 package dev.composite.console.page;
 
+import dev.composite.config.plan.Plan;
 import dev.composite.config.value.ValueException;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
@@ -10,13 +11,17 @@ import dev.composite.host.workspace.Summary;
 import dev.composite.host.workspace.Tables;
 import dev.composite.host.workspace.Trials;
 import dev.composite.store.access.Role;
-import dev.composite.store.rows.RowPages;
+import dev.composite.store.rows.RowPages.PagedRow;
+import dev.composite.store.rows.RowPages.StoredPage;
 import dev.composite.store.rows.RowQuery;
 import io.javalin.http.HttpStatus;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pages that show a table's rows, and why one is there or is not. */
@@ -32,16 +37,17 @@ public record RowsPages(Tables tables, Trials trials) {
     String table = TablePages.TABLE;
     return List.of(
         LivePage.route(table, tables, this::rows),
-        Route.get(
-            table + "/rows.csv",
-            Role.VIEWER,
-            request -> new TableRequest(tables, request).downloadCsv(true)),
+        Route.get(table + "/rows.csv", Role.VIEWER, this::download),
         Route.get(table + "/why", Role.VIEWER, this::why),
         Route.get(table + "/unmatched", Role.VIEWER, this::unmatched));
   }
 
+  private void download(Request request) throws IOException {
+    new TableRequest(tables, request).downloadCsv(true);
+  }
+
   private void rows(Request request, String stamp) {
-    Summary table = tables.summary(request.id(), false);
+    Summary table = tables.summary(request.id());
     List<String> where = new ArrayList<>(request.queries("where"));
     if (!request.query("column").isEmpty()) {
       where.add(request.query("column") + request.query("is") + request.query("value"));
@@ -53,22 +59,20 @@ public record RowsPages(Tables tables, Trials trials) {
       request.context().status(HttpStatus.BAD_REQUEST);
       view = refused(request, table, misfit.reason(), stamp);
     }
-    Views.render(request.context(), "rows", view);
+    request.render("rows", view);
   }
 
   private RowsView found(Request request, Summary table, List<String> where, String stamp) {
     RowQuery query = new RowQuery(request.query("search"), where, request.queries("sort"), "");
     long number = request.number("page", 1, 1, Integer.MAX_VALUE);
-    Optional<RowPages.StoredPage> page =
-        tables.rows(
-            table.id(),
-            RowsView.PAGE_ROWS,
-            pages -> pages.numbered(number, query.orElseBy(table.usualOrder())));
-    List<RowPages.PagedRow> rows = page.map(RowPages.StoredPage::rows).orElse(List.of());
+    RowQuery sorted = query.orElseBy(table.usualOrder());
+    Optional<StoredPage> page =
+        tables.rows(table.id(), RowsView.PAGE_ROWS, pages -> pages.numbered(number, sorted));
+    List<PagedRow> rows = page.map(StoredPage::rows).orElse(List.of());
     Grid grid =
         new Grid(
-            page.map(RowPages.StoredPage::columns).orElse(List.of()),
-            rows.stream().map(RowPages.PagedRow::values).toList(),
+            page.map(StoredPage::columns).orElse(List.of()),
+            rows.stream().map(PagedRow::values).toList(),
             request.query("text").equals("full"),
             Grid.displaysOf(table.file()));
     return new RowsView(
@@ -77,7 +81,7 @@ public record RowsPages(Tables tables, Trials trials) {
         grid,
         rows.stream().map(row -> row.stored().key()).toList(),
         number,
-        page.filter(RowPages.StoredPage::more).isPresent(),
+        page.filter(StoredPage::more).isPresent(),
         tables.count(table.id(), query, RowsView.MOST_COUNTED),
         asked(request, where),
         null);
@@ -99,51 +103,32 @@ public record RowsPages(Tables tables, Trials trials) {
   }
 
   private static Map<String, List<String>> asked(Request request, List<String> where) {
-    return Map.of(
-        "search",
-        request.queries("search"),
-        "where",
-        where,
-        "sort",
-        request.queries("sort"),
-        "text",
-        request.queries("text"));
+    Map<String, List<String>> asked = new HashMap<>(Map.of("where", where));
+    Stream.of("search", "sort", "text").forEach(name -> asked.put(name, request.queries(name)));
+    return asked;
   }
 
   private void why(Request request) throws Exception {
-    Summary table = tables.summary(request.id(), false);
+    Summary table = tables.summary(request.id());
+    Plan plan = table.file().plan();
     List<String> key =
-        Optional.ofNullable(table.file().plan())
-            .map(
-                plan ->
-                    plan.output().key().stream()
-                        .map(part -> plan.output().columns().get(part.column()).name())
-                        .toList())
-            .orElse(List.of());
+        plan == null
+            ? List.of()
+            : plan.output().key().stream()
+                .map(part -> plan.output().columns().get(part.column()).name())
+                .toList();
     Explanation why =
         request.keyValues().isEmpty() ? null : trials.explain(table.id(), request.keyValues());
-    Views.render(
-        request.context(),
-        "why",
-        new WhyView(
-            Frame.still(request, table, Frame.ROWS, tables.stamp()),
-            table,
-            key.isEmpty() ? List.of("Key") : key,
-            why));
+    Frame frame = Frame.still(request, table, Frame.ROWS, tables.stamp());
+    request.render("why", new WhyView(frame, table, key.isEmpty() ? List.of("Key") : key, why));
   }
 
   private void unmatched(Request request) throws Exception {
-    Summary table = tables.summary(request.id(), false);
+    Summary table = tables.summary(request.id());
     String source = request.query("source");
     String key = request.query("key");
-    Views.render(
-        request.context(),
-        "unmatched",
-        new UnmatchedView(
-            Frame.still(request, table, Frame.ACTIVITY, tables.stamp()),
-            table,
-            source,
-            key,
-            trials.explainUnmatched(table.id(), source, key)));
+    Frame frame = Frame.still(request, table, Frame.ACTIVITY, tables.stamp());
+    UnmatchedKey found = trials.explainUnmatched(table.id(), source, key);
+    request.render("unmatched", new UnmatchedView(frame, table, source, key, found));
   }
 }

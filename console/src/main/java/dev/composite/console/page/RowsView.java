@@ -51,11 +51,9 @@ public record RowsView(
   }
 
   public Pager pager() {
-    return new Pager(
-        page,
-        hasNext,
-        isCutShort() ? "" : Words.number(Math.max(1, (found + PAGE_ROWS - 1) / PAGE_ROWS)),
-        number -> link("page", List.of(String.valueOf(number))));
+    String pages =
+        isCutShort() ? "" : Words.number(Math.max(1, (found + PAGE_ROWS - 1) / PAGE_ROWS));
+    return new Pager(page, hasNext, pages, number -> link("page", List.of(String.valueOf(number))));
   }
 
   /** As {@code aria-sort} has it; null for a column that the rows are not sorted by. */

@@ -56,15 +56,11 @@ public record SignInPages(Guard guard, @Nullable Provider provider) {
   }
 
   private void arrive(Request request, Provider from) {
+    String lost = "This sign-in did not begin in this browser, or took too long. Try again.";
     Provider.Attempt attempt =
         guard
             .recall(request.context())
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        Refusal.Reason.UNAUTHENTICATED,
-                        "This sign-in did not begin in this browser, or took too long. Try"
-                            + " again."));
+            .orElseThrow(() -> new Refusal(Refusal.Reason.UNAUTHENTICATED, lost));
     Provider.Callback answer =
         new Provider.Callback(
             request.query("state"),
@@ -89,9 +85,7 @@ public record SignInPages(Guard guard, @Nullable Provider provider) {
   }
 
   private void show(Request request, String next, String refusal) {
-    Views.render(
-        request.context(),
-        "signIn",
-        new SignInView(Frame.plain(request, "Sign in"), next, refusal, provider != null));
+    Frame frame = Frame.plain(request, "Sign in");
+    request.render("signIn", new SignInView(frame, next, refusal, provider != null));
   }
 }

@@ -4,6 +4,7 @@ import dev.composite.config.value.Texts;
 import dev.composite.console.http.Request;
 import dev.composite.console.http.Route;
 import dev.composite.host.edit.FileVersions;
+import dev.composite.host.edit.FileVersions.Offer;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.sample.SourceSample;
 import dev.composite.host.workspace.Definitions;
@@ -12,9 +13,12 @@ import dev.composite.host.workspace.Tables;
 import dev.composite.host.workspace.Trials;
 import dev.composite.store.access.Role;
 import dev.composite.store.preview.Preview;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +56,7 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
   }
 
   private void source(Request request) {
-    Summary table = tables.summary(request.id(), false);
+    Summary table = tables.summary(request.id());
     String alias = request.query("alias");
     int page = (int) request.number("page", 1, 1, SourceSample.ROWS / SOURCE_ROWS);
     SourceSample sample =
@@ -60,47 +64,38 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
     Pager pager =
         Pager.of(
             page, sample.pages(SOURCE_ROWS), number -> Links.source(table.id(), alias, number));
-    Views.render(
-        request.context(),
-        "source",
-        new SourceView(
-            Frame.still(request, table, Section.SOURCES.address(), tables.stamp()),
-            alias,
-            sample,
-            pager));
+    request.render("source", new SourceView(frame(request, table), alias, sample, pager));
   }
 
   private void replace(Request request) throws Exception {
     String name = fileName(request);
     FileVersions versions = definitions.fileVersions();
     if (request.field("action").equals("replace")) {
-      FileVersions.Offer offer =
-          versions
-              .waiting(name, request.field("offer"))
-              .orElseThrow(
-                  () ->
-                      Refusal.conflict(
-                          "That version is no longer waiting. Choose the file again."));
+      String gone = "That version is no longer waiting. Choose the file again.";
+      Offer offer =
+          versions.waiting(name, request.field("offer")).orElseThrow(() -> Refusal.conflict(gone));
       definitions.replaceFile(offer, request.caller().name());
       show(request, "", null, "Replaced " + name + ". The version that it had is kept.", false);
       return;
     }
-    try (InputStream content =
-        request.field("action").equals("undo")
-            ? Files.newInputStream(
-                versions
-                    .previous(name)
-                    .orElseThrow(() -> Refusal.conflict("No earlier version is kept.")))
-            : request
-                .upload("upload")
-                .orElseThrow(() -> Refusal.badInput("Choose a file first."))
-                .content()) {
+    try (InputStream content = offered(request, versions.previous(name))) {
       tryOut(request, versions.offer(name, content));
     }
   }
 
+  private static InputStream offered(Request request, Optional<Path> previous) throws IOException {
+    if (request.field("action").equals("undo")) {
+      return Files.newInputStream(
+          previous.orElseThrow(() -> Refusal.conflict("No earlier version is kept.")));
+    }
+    return request
+        .upload("upload")
+        .orElseThrow(() -> Refusal.badInput("Choose a file first."))
+        .content();
+  }
+
   /** Only an offer that has passed goes on waiting, so no other can be confirmed. */
-  private void tryOut(Request request, FileVersions.Offer offer) throws Exception {
+  private void tryOut(Request request, Offer offer) throws Exception {
     boolean passed = false;
     try {
       Preview preview = trials.previewWith(request.id(), offer);
@@ -129,13 +124,12 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
 
   private void show(
       Request request, String offer, @Nullable Preview preview, String message, boolean isRefusal) {
-    Summary table = tables.summary(request.id(), false);
+    Summary table = tables.summary(request.id());
     String name = fileName(request);
-    Views.render(
-        request.context(),
+    request.render(
         "file",
         new FileView(
-            Frame.still(request, table, Section.SOURCES.address(), tables.stamp()),
+            frame(request, table),
             table,
             name,
             definitions.readersOfFile(name),
@@ -144,5 +138,9 @@ public record SourcePages(Tables tables, Definitions definitions, Trials trials)
             preview,
             message,
             isRefusal));
+  }
+
+  private Frame frame(Request request, Summary table) {
+    return Frame.still(request, table, Section.SOURCES.address(), tables.stamp());
   }
 }

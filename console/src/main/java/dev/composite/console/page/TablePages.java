@@ -11,12 +11,11 @@ import dev.composite.host.workspace.Definitions;
 import dev.composite.host.workspace.Summary;
 import dev.composite.host.workspace.Tables;
 import dev.composite.store.access.Role;
-import dev.composite.store.activity.History;
+import dev.composite.store.activity.History.HistoryEntry;
 import dev.composite.store.reviews.Review;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 
 /** The pages that tell how tables stand, and operate them. */
 public record TablePages(Tables tables, Definitions definitions) {
@@ -31,7 +30,7 @@ public record TablePages(Tables tables, Definitions definitions) {
       Frame frame,
       Summary table,
       List<Chart> charts,
-      List<History.HistoryEntry> history,
+      List<HistoryEntry> history,
       Pager pager,
       Workspace workspace) {}
 
@@ -57,68 +56,44 @@ public record TablePages(Tables tables, Definitions definitions) {
   }
 
   private void list(Request request, String stamp) {
-    Views.render(
-        request.context(),
-        "list",
-        new ListView(
-            Frame.live(request, "Composites", null, "", stamp),
-            tables.list(),
-            definitions.acceptsNew() && request.caller().edits()));
+    Frame frame = Frame.live(request, "Composites", null, "", stamp);
+    boolean canAdd = definitions.acceptsNew() && request.caller().edits();
+    request.render("list", new ListView(frame, tables.list(), canAdd));
   }
 
   private void head(Request request, String stamp) {
-    Views.render(
-        request.context(),
-        "parts/head",
-        Frame.still(request, tables.summary(request.id(), false), request.query("tab"), stamp));
+    Summary table = tables.summary(request.id());
+    request.render("parts/head", Frame.still(request, table, request.query("tab"), stamp));
   }
 
   private void activity(Request request, String stamp) {
-    Summary table = tables.summary(request.id(), true);
+    Summary table = tables.summaryWithSamples(request.id());
     int page = (int) request.number("page", 1, 1, Short.MAX_VALUE);
-    List<History.HistoryEntry> lines =
+    List<HistoryEntry> lines =
         tables.history(table.id(), (page - 1) * HISTORY_LINES, HISTORY_LINES + 1);
-    List<History.HistoryEntry> charted =
-        new ArrayList<>(tables.history(table.id(), 0, CHARTED_ENTRIES));
+    List<HistoryEntry> charted = new ArrayList<>(tables.history(table.id(), 0, CHARTED_ENTRIES));
     Collections.reverse(charted);
+    String address = Links.table(table.id()) + "/activity?page=";
     Pager pager =
-        new Pager(
-            page,
-            lines.size() > HISTORY_LINES,
-            "",
-            number -> Links.table(table.id()) + "/activity?page=" + number + "#history");
-    Views.render(
-        request.context(),
-        "activity",
-        new ActivityView(
-            Frame.live(request, table, Frame.ACTIVITY, stamp),
-            table,
-            Chart.of(charted, tables.host().clock().instant()),
-            lines.stream().limit(HISTORY_LINES).toList(),
-            pager,
-            definitions.workspace()));
+        new Pager(page, lines.size() > HISTORY_LINES, "", number -> address + number + "#history");
+    List<Chart> charts = Chart.of(charted, tables.host().clock().instant());
+    List<HistoryEntry> shown = lines.stream().limit(HISTORY_LINES).toList();
+    Frame frame = Frame.live(request, table, Frame.ACTIVITY, stamp);
+    request.render(
+        "activity", new ActivityView(frame, table, charts, shown, pager, definitions.workspace()));
   }
 
   private void entries(Request request, String stamp) {
-    Summary table = tables.summary(request.id(), true);
-    Views.render(
-        request.context(),
-        "entries",
-        new EntriesView(
-            Frame.live(request, table, Frame.ACTIVITY, stamp),
-            table,
-            new TableRequest(tables, request).entryPages(table)));
+    Summary table = tables.summaryWithSamples(request.id());
+    Frame frame = Frame.live(request, table, Frame.ACTIVITY, stamp);
+    List<EntryPage> pages = new TableRequest(tables, request).entryPages(table);
+    request.render("entries", new EntriesView(frame, table, pages));
   }
 
   private void review(Request request, String stamp) {
-    Summary table = tables.summary(request.id(), false);
-    Views.render(
-        request.context(),
-        "review",
-        new ReviewView(
-            Frame.live(request, table, "", stamp),
-            table,
-            new TableRequest(tables, request).review()));
+    Summary table = tables.summary(request.id());
+    Review review = new TableRequest(tables, request).review();
+    request.render("review", new ReviewView(Frame.live(request, table, "", stamp), table, review));
   }
 
   private void decide(Request request) {
@@ -128,17 +103,16 @@ public record TablePages(Tables tables, Definitions definitions) {
           case "reject" -> Review.Ruling.REJECTED;
           default -> throw Refusal.badInput("Choose Approve or Reject.");
         };
-    Review review;
+    TableRequest asked = new TableRequest(tables, request);
     try {
-      review = new TableRequest(tables, request).decide(ruling, request.field("reason").strip());
+      asked.decide(ruling, request.field("reason").strip());
     } catch (Refusal refused) {
       // After a double click, the review is as the person wanted it.
-      review =
-          Optional.of(new TableRequest(tables, request).review())
-              .filter(decided -> decided.is(ruling))
-              .orElseThrow(() -> refused);
+      if (!asked.review().is(ruling)) {
+        throw refused;
+      }
     }
-    request.goTo(Links.review(request.id(), review));
+    request.goTo(Links.review(request.id(), asked.review()));
   }
 
   private void recompute(Request request) throws Exception {

@@ -65,14 +65,10 @@ public final class Words {
 
   public static String overlap(String field, String other, Profiles.Overlap overlap) {
     long percent = 100 * overlap.matched() / Math.max(1, overlap.values());
+    String values = Texts.count(overlap.values(), "value");
+    String extent = overlap.isPartial() ? ", in their first rows" : "";
     return "%s%% match: `%s` has %s of the %s of `%s`%s."
-        .formatted(
-            percent,
-            other,
-            number(overlap.matched()),
-            Texts.count(overlap.values(), "value"),
-            field,
-            overlap.isPartial() ? ", in their first rows" : "");
+        .formatted(percent, other, number(overlap.matched()), values, field, extent);
   }
 
   public static String tone(Profiles.Overlap overlap) {

@@ -5,7 +5,7 @@ import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.host.Host;
 import dev.composite.host.local.WorkspaceActivity;
-import dev.composite.job.poll.ReadOptions;
+import dev.composite.job.poll.ReadOptions.Reread;
 import dev.composite.store.Store;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.function.FailableConsumer;
 
 /**
  * Builds a workspace's selected composites one after another, each after those that it reads. One
@@ -36,24 +37,18 @@ public record Builds(Host host, Store store, Workspace workspace, Builds.BuildLi
     void dependency(String id, Activity activity);
   }
 
-  private interface BuildStep {
-    void take(TableBuild table) throws Exception;
-  }
-
   /** Sources' snapshots that are recent enough are reused. */
   public BuildResult build() throws Exception {
-    return inDependencyOrder(
-        ReadOptions.Reread.REUSED, table -> table.run(ReadOptions.Reread.REUSED));
+    return inDependencyOrder(Reread.REUSED, table -> table.run(Reread.REUSED));
   }
 
   /** The selected composites also forget what their sources have kept. */
   public BuildResult buildFresh() throws Exception {
-    return inDependencyOrder(
-        ReadOptions.Reread.CURRENT, table -> table.run(ReadOptions.Reread.FROM_NOTHING));
+    return inDependencyOrder(Reread.CURRENT, table -> table.run(Reread.FROM_NOTHING));
   }
 
   public BuildResult recompute() throws Exception {
-    return inDependencyOrder(ReadOptions.Reread.CURRENT, TableBuild::recompute);
+    return inDependencyOrder(Reread.CURRENT, TableBuild::recompute);
   }
 
   /** The ids of the selected composites, and of those that they read, that list an error. */
@@ -64,8 +59,8 @@ public record Builds(Host host, Store store, Workspace workspace, Builds.BuildLi
         .toList();
   }
 
-  private BuildResult inDependencyOrder(ReadOptions.Reread ofDependencies, BuildStep ofSelected)
-      throws Exception {
+  private BuildResult inDependencyOrder(
+      Reread ofDependencies, FailableConsumer<TableBuild, Exception> ofSelected) throws Exception {
     Set<BuildResult> results = EnumSet.of(BuildResult.UP_TO_DATE);
     Set<String> waiting = new HashSet<>();
     for (DefinitionFile file : workspace.withDependencies()) {
@@ -80,7 +75,7 @@ public record Builds(Host host, Store store, Workspace workspace, Builds.BuildLi
         reportWaiting(file, awaited.get());
         results.add(BuildResult.HELD);
       } else if (workspace.isSelected(file)) {
-        ofSelected.take(table);
+        ofSelected.accept(table);
         results.add(report(id, activity -> listener.selected(file, activity)));
       } else if (!table.isFollowed()) {
         table.run(ofDependencies);
@@ -97,9 +92,8 @@ public record Builds(Host host, Store store, Workspace workspace, Builds.BuildLi
 
   private void reportWaiting(DefinitionFile file, String awaited) {
     String id = file.id().orElseThrow();
-    host.reporter()
-        .say(
-            id + " is not built: it reads " + awaited + ", whose first rows are held by the gate.");
+    String message = "%s is not built: it reads %s, whose first rows are held by the gate.";
+    host.reporter().say(message.formatted(id, awaited));
     if (workspace.isSelected(file)) {
       listener.selected(file, activity().read(id));
     }

@@ -4,14 +4,15 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.flink.ReadProgress;
 import dev.composite.flink.RunningJob;
+import dev.composite.host.BuildMeter;
 import dev.composite.host.Host;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.TableLocks;
-import dev.composite.host.supervise.BuildMeter;
-import dev.composite.job.poll.ReadOptions;
+import dev.composite.host.supervise.JobStarter;
+import dev.composite.job.poll.ReadOptions.Reread;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
-import dev.composite.store.access.Lease;
+import dev.composite.store.access.Lease.LeaseUse;
 import dev.composite.store.activity.ActivityReader;
 import java.io.IOException;
 import java.util.Optional;
@@ -24,10 +25,10 @@ public record TableBuild(Host host, Store store, DefinitionFile file) {
   private static final String NEVER_A_MIX =
       "The table holds either its old rows or its new ones, never a mix.";
 
-  void run(ReadOptions.Reread freshness) throws Exception {
-    try (TableLocks.HeldLocks lock = host.home().locks().acquire(id(), Lease.LeaseUse.BUILD);
+  void run(Reread freshness) throws Exception {
+    try (TableLocks.HeldLocks lock = host.home().locks().acquire(id(), LeaseUse.BUILD);
         BuildMeter meter = host.reporter().meter(id())) {
-      RunningJob job = host.starter(store).build(file, freshness);
+      RunningJob job = new JobStarter(host, store).build(file, freshness);
       AtomicBoolean warned = new AtomicBoolean();
       host.await(
           job,
@@ -60,7 +61,7 @@ public record TableBuild(Host host, Store store, DefinitionFile file) {
       }
       host.pause("Stopped waiting. The running job goes on with the rebuild.");
     }
-    run(ReadOptions.Reread.CURRENT);
+    run(Reread.CURRENT);
   }
 
   /**
@@ -69,13 +70,13 @@ public record TableBuild(Host host, Store store, DefinitionFile file) {
    * @param runsHere whether this process may build a composite that no job follows
    */
   public void startRecompute(boolean runsHere) throws IOException {
-    Optional<Lease.LeaseUse> holder = host.home().locks().holder(id());
+    Optional<LeaseUse> holder = host.home().locks().holder(id());
     if (holder.isPresent() ? isOnCluster() : !runsHere) {
       throw onlyBySubmission();
     }
     if (holder.isEmpty()) {
       new Thread(this::runInBackground, "build " + id()).start();
-    } else if (holder.get() == Lease.LeaseUse.RUN) {
+    } else if (holder.get() == LeaseUse.RUN) {
       store.catalog().requestRebuild(id());
     } else {
       throw Refusal.conflict(id() + " is being built. Wait for that to end.");
@@ -83,12 +84,12 @@ public record TableBuild(Host host, Store store, DefinitionFile file) {
   }
 
   boolean isFollowed() throws IOException {
-    return host.home().locks().holder(id()).equals(Optional.of(Lease.LeaseUse.RUN));
+    return host.home().locks().holder(id()).equals(Optional.of(LeaseUse.RUN));
   }
 
   private void runInBackground() {
-    try (Store own = Store.open(host.home().store())) {
-      new TableBuild(host, own, file).run(ReadOptions.Reread.CURRENT);
+    try (Store own = host.openStore()) {
+      new TableBuild(host, own, file).run(Reread.CURRENT);
     } catch (Exception failure) {
       host.reporter().say(host.reporter().explain(failure));
     }

@@ -6,6 +6,7 @@ import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.Settings;
 import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.definition.TestDefinition;
+import dev.composite.config.definition.TestDefinition.ExampleRows;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.Status;
 import dev.composite.config.workspace.DefinitionFile;
@@ -56,12 +57,8 @@ public record DefinitionTests(Host host, Workspace workspace, DefinitionFile fil
     List<SourceDefinition> sources = new ArrayList<>();
     for (SourceDefinition source : definition().sources()) {
       String alias = requireNonNull(source.alias());
-      sources.add(
-          source.readingFile(
-              write(
-                  folder,
-                  alias,
-                  test.given().getOrDefault(alias, TestDefinition.ExampleRows.NONE))));
+      ExampleRows given = test.given().getOrDefault(alias, ExampleRows.NONE);
+      sources.add(source.readingFile(write(folder, alias, given)));
     }
     Plan plan = planOf(definition().reading(sources));
     TestDefinition.Expectation expect = requireNonNull(test.expect());
@@ -79,26 +76,27 @@ public record DefinitionTests(Host host, Workspace workspace, DefinitionFile fil
     if (activity.status() == Status.FAILED && expect.errors() == null) {
       return Obstacles.of(activity);
     }
-    TestDefinition.ExampleRows rows = expect.rows();
+    ExampleRows rows = expect.rows();
     if (rows != null) {
-      SourceSample expected = read(write(folder, "expect.rows", rows));
-      differences.addAll(
-          expected.problem().isEmpty()
-              ? PublishedRows.read(
-                  run.scratch(),
-                  run.plan().id(),
-                  (columns, count, actual) ->
-                      new RowDifference(
-                              columns,
-                              actual.map(PublishedRows.PublishedRow::values).toList(),
-                              expected.rows(),
-                              run.plan().zone())
-                          .sentences())
-              : List.of(expected.problem()));
+      differences.addAll(compare(run, read(write(folder, "expect.rows", rows))));
     }
     differences.addAll(compare("note", expect.notes(), activity.notes()));
     differences.addAll(compare("error", expect.errors(), activity.errors()));
     return differences;
+  }
+
+  private static List<String> compare(DryRun run, SourceSample expected) {
+    if (!expected.problem().isEmpty()) {
+      return List.of(expected.problem());
+    }
+    PublishedRows.TableReader<RowDifference> difference =
+        (columns, count, rows) ->
+            new RowDifference(
+                columns,
+                rows.map(PublishedRows.PublishedRow::values).toList(),
+                expected.rows(),
+                run.plan().zone());
+    return PublishedRows.read(run.scratch(), run.plan().id(), difference).sentences();
   }
 
   private static List<String> compare(
@@ -124,19 +122,15 @@ public record DefinitionTests(Host host, Workspace workspace, DefinitionFile fil
    * The expected rows are read as a source's would be. One that cannot be must not go unnoticed.
    */
   private SourceSample read(Settings rows) {
+    SourceDefinition source = SourceDefinition.of("expected", rows);
     Plan plan =
-        planOf(
-            Definition.ofSource(
-                file.id().orElseThrow(),
-                definition().timezone(),
-                SourceDefinition.of("expected", rows)));
+        planOf(Definition.ofSource(file.id().orElseThrow(), definition().timezone(), source));
     return new Sampler(plan, plan.sources().get(0), 0, Integer.MAX_VALUE)
         .refusingBadRecords()
         .sample(Optional.empty());
   }
 
-  private Settings write(Path folder, String name, TestDefinition.ExampleRows rows)
-      throws IOException {
+  private Settings write(Path folder, String name, ExampleRows rows) throws IOException {
     Path written = Files.writeString(folder.resolve(name + "." + rows.format()), rows.content());
     // A file that has only just been written is watched for a moment before it is read.
     Files.setLastModifiedTime(written, FileTime.fromMillis(0));

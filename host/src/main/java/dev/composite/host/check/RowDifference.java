@@ -16,9 +16,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -52,20 +54,11 @@ final class RowDifference {
 
   /** A sentence for each difference. */
   List<String> sentences() {
-    List<String> unknown =
-        expected.stream()
-            .flatMap(row -> row.keySet().stream())
-            .distinct()
-            .filter(name -> !columns.has(name))
-            .map(
-                name ->
-                    "The table has no column `"
-                        + name
-                        + "`. "
-                        + Suggestions.choose(name, columns.names()))
-            .toList();
+    Set<String> unknown = new LinkedHashSet<>();
+    expected.forEach(row -> unknown.addAll(row.keySet()));
+    unknown.removeIf(columns::has);
     if (!unknown.isEmpty()) {
-      return unknown;
+      return unknown.stream().map(this::noSuchColumn).toList();
     }
     List<Integer> unmet =
         IntStream.range(0, expected.size())
@@ -102,6 +95,10 @@ final class RowDifference {
     }
     spare.forEach(row -> sentences.add("This row is not expected: " + show(asMap(row)) + "."));
     return sentences;
+  }
+
+  private String noSuchColumn(String name) {
+    return "The table has no column `" + name + "`. " + Suggestions.choose(name, columns.names());
   }
 
   /** An expected row with few columns may fit several, so an earlier pair gives way if it can. */

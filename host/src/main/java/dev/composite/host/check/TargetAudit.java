@@ -6,6 +6,7 @@ import dev.composite.host.Host;
 import dev.composite.host.local.TableLocks;
 import dev.composite.host.reply.VerifyReply;
 import dev.composite.job.deliver.TargetReport;
+import dev.composite.job.deliver.TargetReport.State;
 import dev.composite.job.deliver.Verifier;
 import dev.composite.store.Store;
 import dev.composite.store.access.Lease;
@@ -21,7 +22,7 @@ public final class TargetAudit {
 
   public TargetAudit(Host host, Store store, Plan plan) {
     this.host = host;
-    verifier = new Verifier(plan, store, () -> Store.open(host.home().store()));
+    verifier = new Verifier(plan, store, host::openStore);
   }
 
   public VerifyReply verify(boolean mend) throws IOException, InterruptedException {
@@ -32,13 +33,12 @@ public final class TargetAudit {
     List<TargetReport> reports = new ArrayList<>(found);
     for (int index = 0; mend && index < targets.size(); index++) {
       TargetReport report = found.get(index);
-      if (report.state() == TargetReport.State.DIFFERS
-          || report.state() == TargetReport.State.UNREADABLE) {
+      if (report.state() == State.DIFFERS || report.state() == State.UNREADABLE) {
         Optional<String> obstacle = verifier.obstacleToMending(found);
         reports.set(
             index,
             obstacle.isPresent()
-                ? report.as(TargetReport.State.FAILED, obstacle.get())
+                ? report.as(State.FAILED, obstacle.get())
                 : mend(targets.get(index), report));
       }
     }
@@ -51,20 +51,18 @@ public final class TargetAudit {
     awaitMend(target);
     if (!verifier.isMended(target)) {
       return found.as(
-          TargetReport.State.FAILED,
+          State.FAILED,
           "It cannot be written now, and a job mends it once it can. `composite activity` says"
               + " why.");
     }
-    if (found.state() == TargetReport.State.UNREADABLE) {
-      return found.as(TargetReport.State.SENT_AGAIN, "");
+    if (found.state() == State.UNREADABLE) {
+      return found.as(State.SENT_AGAIN, "");
     }
     TargetReport after = verifier.verify(target, hasJob());
     return switch (after.state()) {
-      case EQUAL -> found.as(TargetReport.State.MENDED, "");
+      case EQUAL -> found.as(State.MENDED, "");
       case DIFFERS ->
-          after.as(
-              TargetReport.State.DIFFERS,
-              "It was written again, so something else changes these rows.");
+          after.as(State.DIFFERS, "It was written again, so something else changes these rows.");
       default -> after;
     };
   }

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.UniqueNames;
 import dev.composite.config.value.ValueJson;
+import dev.composite.host.draft.Proposal.ProposedMatch;
+import dev.composite.host.draft.Proposal.ProposedSource;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,24 +30,18 @@ public record DraftText(String id, Proposal proposal, Map<String, String> origin
 
   public List<String> lines() {
     List<String> lines = new ArrayList<>(List.of("id: " + id, "sources:"));
-    for (Proposal.ProposedSource source : proposal.joined()) {
+    for (ProposedSource source : proposal.joined()) {
       lines.add("  # " + source.evidence());
       lines.add("  - " + entry(source));
     }
-    for (Proposal.ProposedSource source : proposal.unrelated()) {
-      lines.add(
-          "  # Nothing in "
-              + source.alias()
-              + " matches the sources above well, so it is left out. "
-              + source.evidence());
+    for (ProposedSource source : proposal.unrelated()) {
+      String note = "  # Nothing in %s matches the sources above well, so it is left out. %s";
+      lines.add(note.formatted(source.alias(), source.evidence()));
       lines.add("  # - " + entry(source));
     }
     if (proposal.isUnion()) {
-      lines.addAll(
-          List.of(
-              "# The sources have the same fields, so they are put one below the other.",
-              "union: {}",
-              "columns: all"));
+      lines.add("# The sources have the same fields, so they are put one below the other.");
+      lines.addAll(List.of("union: {}", "columns: all"));
       return lines;
     }
     if (!proposal.matches().isEmpty()) {
@@ -56,7 +52,7 @@ public record DraftText(String id, Proposal proposal, Map<String, String> origin
     return lines;
   }
 
-  private String entry(Proposal.ProposedSource source) {
+  private String entry(ProposedSource source) {
     return "{alias: %s, %s%s%s}"
         .formatted(
             scalar(source.alias()),
@@ -65,25 +61,22 @@ public record DraftText(String id, Proposal proposal, Map<String, String> origin
             list("empty", source.emptyTexts()));
   }
 
-  private void addMatch(Proposal.ProposedMatch match, List<String> lines) {
+  private void addMatch(ProposedMatch match, List<String> lines) {
     lines.add("    # " + match.evidence());
     if (isReversed(match)) {
       lines.add(
           "    # Several rows of %s may match, and each makes a row. Roll them up to keep one."
               .formatted(match.from()));
     }
-    for (int part = 0; part < match.fields().size(); part++) {
+    String coerce = match.coercion() == Coercion.NUMERIC ? ", coerce: numeric" : "";
+    for (List<String> pair : match.pairs()) {
       lines.add(
-          "    - {fields: [%s, %s]%s}"
-              .formatted(
-                  scalar(match.from() + "." + match.fields().get(part)),
-                  scalar(match.to() + "." + match.referenced().get(part)),
-                  match.coercion() == Coercion.NUMERIC ? ", coerce: numeric" : ""));
+          "    - {fields: [%s, %s]%s}".formatted(scalar(pair.get(0)), scalar(pair.get(1)), coerce));
     }
   }
 
-  private boolean isReversed(Proposal.ProposedMatch match) {
-    List<String> order = proposal.joined().stream().map(Proposal.ProposedSource::alias).toList();
+  private boolean isReversed(ProposedMatch match) {
+    List<String> order = proposal.joined().stream().map(ProposedSource::alias).toList();
     return order.indexOf(match.from()) > order.indexOf(match.to());
   }
 
@@ -91,7 +84,7 @@ public record DraftText(String id, Proposal proposal, Map<String, String> origin
   private void addColumns(List<String> lines) {
     List<String> columns = new ArrayList<>();
     Set<String> taken = new HashSet<>();
-    for (Proposal.ProposedSource source : proposal.joined()) {
+    for (ProposedSource source : proposal.joined()) {
       for (String field : source.fields()) {
         if (proposal.matches().stream()
             .noneMatch(

@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Drafts a definition from what some files or tables hold. */
@@ -69,10 +68,10 @@ public final class Drafter {
     Set<String> taken =
         workspace.files().stream().flatMap(file -> file.id().stream()).collect(Collectors.toSet());
     String id = Slugs.of(proposal.joined().get(0).alias());
-    return Stream.iterate(1, number -> number + 1)
-        .map(number -> number == 1 ? id : id + "-" + number)
-        .filter(free -> !taken.contains(free))
-        .findFirst()
-        .orElseThrow();
+    String free = id;
+    for (int number = 2; taken.contains(free); number++) {
+      free = id + "-" + number;
+    }
+    return free;
   }
 }

@@ -1,6 +1,7 @@
 package dev.composite.host.draft;
 
 import dev.composite.config.value.Texts;
+import dev.composite.host.draft.Proposal.ProposedSource;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -12,7 +13,7 @@ record KeyFinder(Profile source) {
   /** A key of two fields is looked for among this many. */
   private static final int PAIRED_FIELDS = 6;
 
-  Proposal.ProposedSource find() {
+  ProposedSource find() {
     List<String> declared = source.declared.primary();
     List<String> key =
         declared.isEmpty()
@@ -28,8 +29,7 @@ record KeyFinder(Profile source) {
                 .formatted(
                     String.join(" with ", key),
                     declared.isEmpty() ? "unique in " + rows : "its primary key");
-    return new Proposal.ProposedSource(
-        source.alias, source.fields(), key, evidence, source.emptyTexts());
+    return new ProposedSource(source.alias, source.fields(), key, evidence, source.emptyTexts());
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Times;
 import dev.composite.config.value.Value;
+import dev.composite.host.draft.Proposal.ProposedMatch;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.Comparator;
@@ -38,7 +39,7 @@ record MatchFinder(Profile from, List<String> ownKey, Profile to, List<String> k
     }
   }
 
-  record Found(Proposal.ProposedMatch match, Ground ground, double share) {
+  record Found(ProposedMatch match, Ground ground, double share) {
     static final Comparator<Found> BEST_FIRST =
         Comparator.comparing(Found::ground)
             .thenComparing(Comparator.comparingDouble(Found::share).reversed());
@@ -59,10 +60,7 @@ record MatchFinder(Profile from, List<String> ownKey, Profile to, List<String> k
             .flatMap(
                 part ->
                     from.fields().stream()
-                        .filter(
-                            field ->
-                                !Name.of(field).isGeneric()
-                                    && Name.of(field).isSameAs(Name.of(part)))
+                        .filter(field -> Name.of(field).isSameAs(Name.of(part)))
                         .limit(1))
             .toList();
     return key.size() > 1 && alike.size() == key.size()
@@ -87,8 +85,7 @@ record MatchFinder(Profile from, List<String> ownKey, Profile to, List<String> k
     Name name = Name.of(field);
     Name theirs = Name.of(referenced);
     boolean isKey = key.equals(List.of(referenced));
-    boolean namesAgree =
-        (!name.isGeneric() && name.isSameAs(theirs)) || (isKey && name.isAbout(Name.of(to.alias)));
+    boolean namesAgree = name.isSameAs(theirs) || (isKey && name.isAbout(Name.of(to.alias)));
     Ground ground;
     if (namesAgree) {
       ground = Ground.NAMES;
@@ -129,14 +126,11 @@ record MatchFinder(Profile from, List<String> ownKey, Profile to, List<String> k
   }
 
   private static double span(Profile source, String field) {
-    DoubleSummaryStatistics numbers =
-        source.values(List.of(field), Coercion.NUMERIC).stream()
-            .mapToDouble(
-                parts ->
-                    parts.get(0) instanceof Value.Decimal decimal
-                        ? decimal.number().doubleValue()
-                        : Double.NaN)
-            .summaryStatistics();
+    DoubleSummaryStatistics numbers = new DoubleSummaryStatistics();
+    for (List<Value> parts : source.values(List.of(field), Coercion.NUMERIC)) {
+      numbers.accept(
+          parts.get(0) instanceof Value.Decimal one ? one.number().doubleValue() : Double.NaN);
+    }
     return numbers.getMax() - numbers.getMin();
   }
 
@@ -149,17 +143,13 @@ record MatchFinder(Profile from, List<String> ownKey, Profile to, List<String> k
                 .allMatch(Value.Decimal.class::isInstance);
     Coercion coercion = asNumbers ? Coercion.NUMERIC : Coercion.STRING;
     double share = share(fields, referenced, coercion);
+    String values = Texts.count(from.values(fields, coercion).size(), "value");
+    String there = qualified(to, referenced) + (asNumbers ? " as numbers" : "");
     String evidence =
-        "%s%% of the %s of %s are in %s%s, and %s."
-            .formatted(
-                (int) Math.floor(100 * share),
-                Texts.count(from.values(fields, coercion).size(), "value"),
-                qualified(from, fields),
-                qualified(to, referenced),
-                asNumbers ? " as numbers" : "",
-                ground.words);
+        "%s%% of the %s of %s are in %s, and %s."
+            .formatted((int) (100 * share), values, qualified(from, fields), there, ground.words);
     return new Found(
-        new Proposal.ProposedMatch(from.alias, fields, to.alias, referenced, coercion, evidence),
+        new ProposedMatch(from.alias, fields, to.alias, referenced, coercion, evidence),
         ground,
         share);
   }

@@ -4,6 +4,7 @@ import dev.composite.config.value.Texts;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The words of a field's or a source's name, in the singular, however they were cased or joined.
@@ -16,13 +17,12 @@ record Name(List<String> words) {
   private static final int SHORTEST_STEM = 4;
 
   static Name of(String written) {
-    return new Name(
-        BETWEEN_WORDS
-            .splitAsStream(written)
-            .filter(word -> !word.isEmpty())
-            .map(
-                word -> Texts.fold(word).replaceFirst("ies$", "y").replaceFirst("(?<=.[^s])s$", ""))
-            .toList());
+    Stream<String> words = BETWEEN_WORDS.splitAsStream(written).filter(word -> !word.isEmpty());
+    return new Name(words.map(Name::singular).toList());
+  }
+
+  private static String singular(String word) {
+    return Texts.fold(word).replaceFirst("ies$", "y").replaceFirst("(?<=.[^s])s$", "");
   }
 
   /** As in {@code customerID}. */
@@ -45,19 +45,19 @@ record Name(List<String> words) {
     return !isGeneric() && source.words.contains(subject().get(subject().size() - 1));
   }
 
+  /** Two that are generic may be about anything. */
   boolean isSameAs(Name other) {
-    return String.join("", words).equals(String.join("", other.words));
+    return !isGeneric() && String.join("", words).equals(String.join("", other.words));
   }
 
   /** As {@code shipVia} is like {@code shippers}. */
   boolean isLike(Name other) {
     return subject().stream()
-        .anyMatch(
-            word ->
-                other.subject().stream()
-                    .anyMatch(
-                        theirs ->
-                            Math.min(word.length(), theirs.length()) >= SHORTEST_STEM
-                                && (word.startsWith(theirs) || theirs.startsWith(word))));
+        .anyMatch(word -> other.subject().stream().anyMatch(theirs -> shareAStem(word, theirs)));
+  }
+
+  private static boolean shareAStem(String word, String other) {
+    return Math.min(word.length(), other.length()) >= SHORTEST_STEM
+        && (word.startsWith(other) || other.startsWith(word));
   }
 }

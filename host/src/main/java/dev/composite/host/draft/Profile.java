@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The first rows of one source, and what its system declares about it. */
 public final class Profile {
@@ -65,10 +66,7 @@ public final class Profile {
     return distinct.computeIfAbsent(
         new Selector(fields, coercion),
         unused ->
-            sample.rows().stream()
-                .map(
-                    row ->
-                        fields.stream().map(field -> coercion.normalize(cell(row, field))).toList())
+            cells(fields, coercion)
                 .filter(parts -> !parts.contains(Value.EMPTY))
                 .collect(Collectors.toSet()));
   }
@@ -77,12 +75,7 @@ public final class Profile {
   boolean isUnique(List<String> fields) {
     Set<List<Value>> seen = new HashSet<>();
     return sample.rows().size() > 1
-        && sample.rows().stream()
-            .map(
-                row ->
-                    fields.stream()
-                        .map(field -> Coercion.STRING.normalize(cell(row, field)))
-                        .toList())
+        && cells(fields, Coercion.STRING)
             .allMatch(parts -> !parts.contains(Value.EMPTY) && seen.add(parts));
   }
 
@@ -100,6 +93,11 @@ public final class Profile {
     return EMPTY_TEXTS.stream()
         .filter(text -> sample.rows().stream().anyMatch(row -> row.containsValue(Value.of(text))))
         .toList();
+  }
+
+  private Stream<List<Value>> cells(List<String> fields, Coercion coercion) {
+    return sample.rows().stream()
+        .map(row -> fields.stream().map(field -> coercion.normalize(cell(row, field))).toList());
   }
 
   private static Value cell(Map<String, Value> row, String field) {

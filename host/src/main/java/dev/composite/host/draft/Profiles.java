@@ -36,28 +36,24 @@ public record Profiles(List<Profile> all) {
   public Proposal proposal() {
     return all.isEmpty()
         ? new Proposal(List.of(), List.of(), List.of(), false)
-        : Proposer.propose(all);
+        : new Proposer().propose(all);
   }
 
   /** Of fields that are written {@code alias.field}. Empty unless both sources could be read. */
   public Optional<Overlap> overlap(String field, String other, Coercion coercion) {
-    return sourceOf(field)
-        .flatMap(
-            own ->
-                sourceOf(other)
-                    .map(
-                        theirs -> {
-                          Set<List<Value>> values = values(own, field, coercion);
-                          long matched =
-                              values.stream()
-                                  .filter(value -> !coercion.rejects(value.get(0)))
-                                  .filter(values(theirs, other, coercion)::contains)
-                                  .count();
-                          return new Overlap(
-                              values.size(),
-                              matched,
-                              own.sample.hasMore() || theirs.sample.hasMore());
-                        }));
+    Profile own = sourceOf(field).orElse(null);
+    Profile theirs = sourceOf(other).orElse(null);
+    if (own == null || theirs == null) {
+      return Optional.empty();
+    }
+    Set<List<Value>> values = values(own, field, coercion);
+    long matched =
+        values.stream()
+            .filter(value -> !coercion.rejects(value.get(0)))
+            .filter(values(theirs, other, coercion)::contains)
+            .count();
+    boolean isPartial = own.sample.hasMore() || theirs.sample.hasMore();
+    return Optional.of(new Overlap(values.size(), matched, isPartial));
   }
 
   private Optional<Profile> sourceOf(String field) {

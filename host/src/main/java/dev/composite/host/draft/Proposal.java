@@ -2,6 +2,7 @@ package dev.composite.host.draft;
 
 import dev.composite.config.value.Coercion;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The keys and matches that some sources seem to have.
@@ -36,5 +37,12 @@ public record Proposal(
       String to,
       List<String> referenced,
       Coercion coercion,
-      String evidence) {}
+      String evidence) {
+    /** Each field with the one that it names, both written {@code alias.field}. */
+    public List<List<String>> pairs() {
+      return IntStream.range(0, fields.size())
+          .mapToObj(part -> List.of(from + "." + fields.get(part), to + "." + referenced.get(part)))
+          .toList();
+    }
+  }
 }

@@ -3,6 +3,8 @@ package dev.composite.host.draft;
 import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Texts;
+import dev.composite.host.draft.Proposal.ProposedMatch;
+import dev.composite.host.draft.Proposal.ProposedSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,26 +18,24 @@ import java.util.stream.Collectors;
  * join them in.
  */
 final class Proposer {
-  private final Map<String, Proposal.ProposedSource> sources = new LinkedHashMap<>();
-  private final List<Proposal.ProposedMatch> tree = new ArrayList<>();
+  private final Map<String, ProposedSource> sources = new LinkedHashMap<>();
+  private final List<ProposedMatch> tree = new ArrayList<>();
 
-  private Proposer() {}
-
-  static Proposal propose(List<Profile> profiles) {
-    Proposer proposer = new Proposer();
-    profiles.forEach(profile -> proposer.sources.put(profile.alias, new KeyFinder(profile).find()));
+  /** It is asked once. */
+  Proposal propose(List<Profile> profiles) {
+    profiles.forEach(profile -> sources.put(profile.alias, new KeyFinder(profile).find()));
     if (areAlike(profiles)) {
-      return new Proposal(List.copyOf(proposer.sources.values()), List.of(), List.of(), true);
+      return new Proposal(List.copyOf(sources.values()), List.of(), List.of(), true);
     }
     profiles.stream()
         .flatMap(
             from ->
                 profiles.stream()
                     .filter(to -> !to.equals(from))
-                    .flatMap(to -> proposer.finder(from, to).find()))
+                    .flatMap(to -> finder(from, to).find()))
         .sorted(MatchFinder.Found.BEST_FIRST)
-        .forEachOrdered(found -> proposer.consider(found.match()));
-    return proposer.inJoinOrder();
+        .forEachOrdered(found -> consider(found.match()));
+    return inJoinOrder();
   }
 
   /** Many unrelated lists have just an id and a name. */
@@ -53,7 +53,7 @@ final class Proposer {
   }
 
   /** A field names the rows of one source only, and two sources meet in one way. */
-  private void consider(Proposal.ProposedMatch match) {
+  private void consider(ProposedMatch match) {
     boolean isTaken =
         tree.stream()
             .anyMatch(
@@ -75,7 +75,7 @@ final class Proposer {
             Comparator.<String>comparingInt(alias -> reachedFrom(alias, true).size())
                 .thenComparingInt(alias -> reachedFrom(alias, false).size()));
     List<String> order = reachedFrom(first, true);
-    List<Proposal.ProposedMatch> matches =
+    List<ProposedMatch> matches =
         tree.stream()
             .filter(match -> order.contains(match.from()))
             .sorted(
@@ -92,7 +92,7 @@ final class Proposer {
   private List<String> reachedFrom(String start, boolean eitherWay) {
     List<String> reached = new ArrayList<>(List.of(start));
     for (int next = 0; next < reached.size(); next++) {
-      for (Proposal.ProposedMatch match : tree) {
+      for (ProposedMatch match : tree) {
         if (match.from().equals(reached.get(next)) && !reached.contains(match.to())) {
           reached.add(match.to());
         }
@@ -104,7 +104,7 @@ final class Proposer {
     return reached;
   }
 
-  private Proposal.ProposedSource source(String alias) {
+  private ProposedSource source(String alias) {
     return requireNonNull(sources.get(alias));
   }
 }

@@ -10,32 +10,30 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
+import org.apache.commons.io.function.IOConsumer;
 
 /** Replaces a file so that a reader sees the old one or the new one, whole. */
 public final class AtomicFiles {
-  public interface FileWriting {
-    void writeTo(OutputStream output) throws IOException;
-  }
 
   private AtomicFiles() {}
 
-  public static void write(Path file, FileWriting content) throws IOException {
+  public static void write(Path file, IOConsumer<OutputStream> content) throws IOException {
     writeAndMove(file, content, StandardCopyOption.ATOMIC_MOVE);
   }
 
   /** Throws a {@link java.nio.file.FileAlreadyExistsException} rather than replace a file. */
-  static void create(Path file, FileWriting content) throws IOException {
+  static void create(Path file, IOConsumer<OutputStream> content) throws IOException {
     writeAndMove(file, content);
   }
 
-  private static void writeAndMove(Path file, FileWriting content, CopyOption... move)
+  private static void writeAndMove(Path file, IOConsumer<OutputStream> content, CopyOption... move)
       throws IOException {
     // The dot hides the draft from globs and from the workspace.
     Path draft = file.resolveSibling("." + UUID.randomUUID() + ".draft");
     try {
       try (FileChannel channel =
           FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        content.writeTo(Channels.newOutputStream(channel));
+        content.accept(Channels.newOutputStream(channel));
         channel.force(true);
       }
       if (Files.exists(file) && Files.getFileStore(file).supportsFileAttributeView("posix")) {

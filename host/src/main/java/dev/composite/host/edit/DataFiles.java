@@ -3,7 +3,6 @@ package dev.composite.host.edit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.composite.config.definition.Definition;
 import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Place;
 import dev.composite.config.definition.ProblemCode;
@@ -12,6 +11,7 @@ import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.definition.YamlDocuments;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.Plan;
+import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
@@ -23,6 +23,7 @@ import dev.composite.spi.SourceFile;
 import dev.composite.spi.files.FileListing;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -34,9 +35,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.StreamSupport;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * The files that a definition from the console may read: data files inside the workspace, by their
@@ -64,8 +69,18 @@ public final class DataFiles {
     this.folder = folder.toRealPath();
   }
 
-  public static boolean isReadBy(String name, Origin origin) {
-    return origin.connection() == null && filesOf(origin).contains(name);
+  public static boolean isReadBy(String name, SourcePlan source) {
+    return source.origin().connection() == null && filesOf(source.origin()).contains(name);
+  }
+
+  /** Whether a draft's source names a file of the workspace. */
+  public static boolean isNamedBy(String name, YamlMap source) {
+    return source.text("file").equals(name) && !source.has("connection");
+  }
+
+  /** Has some of a draft's sources read another file. */
+  public static void redirect(YamlMap draft, Predicate<YamlMap> which, String file) {
+    draft.mappings("sources").stream().filter(which).forEach(source -> source.set("file", file));
   }
 
   public List<String> list() {
@@ -79,8 +94,7 @@ public final class DataFiles {
    * passed.
    */
   public void confine(DefinitionFile file) {
-    Definition definition = file.definition();
-    List<SourceDefinition> sources = definition == null ? List.of() : definition.sources();
+    List<SourceDefinition> sources = file.sources();
     Set<Path> secrets = secretFiles();
     for (int index = 0; index < sources.size(); index++) {
       Settings settings = sources.get(index).settings();
@@ -136,16 +150,10 @@ public final class DataFiles {
     return name;
   }
 
-  static AtomicFiles.FileWriting limited(InputStream content) {
+  static IOConsumer<OutputStream> limited(InputStream content) {
     return output -> {
-      byte[] chunk = new byte[1 << 16];
-      long total = 0;
-      for (int count = content.read(chunk); count >= 0; count = content.read(chunk)) {
-        total += count;
-        if (total > LARGEST_UPLOAD_BYTES) {
-          throw new Refusal(Refusal.Reason.TOO_LARGE, "An upload is at most 1 GB.");
-        }
-        output.write(chunk, 0, count);
+      if (IOUtils.copyLarge(content, output, 0, LARGEST_UPLOAD_BYTES + 1) > LARGEST_UPLOAD_BYTES) {
+        throw new Refusal(Refusal.Reason.TOO_LARGE, "An upload is at most 1 GB.");
       }
     };
   }
@@ -201,17 +209,15 @@ public final class DataFiles {
   /** A connection's secret may lie in the workspace under a name that looks like data. */
   private Set<Path> secretFiles() {
     Path connections = folder.resolve(Workspace.CONNECTIONS);
+    String text =
+        Files.exists(connections)
+            ? YamlDocuments.text(Uncheck.apply(Files::readAllBytes, connections))
+            : "";
     Set<Path> secrets = new HashSet<>();
-    try {
-      Matcher references =
-          SECRET_FILE.matcher(
-              Files.exists(connections) ? YamlDocuments.text(Files.readAllBytes(connections)) : "");
-      while (references.find()) {
-        Path secret = folder.resolve(references.group(1)).normalize();
-        secrets.add(Files.exists(secret) ? secret.toRealPath() : secret);
-      }
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
+    Matcher references = SECRET_FILE.matcher(text);
+    while (references.find()) {
+      Path secret = folder.resolve(references.group(1)).normalize();
+      secrets.add(Files.exists(secret) ? Uncheck.get(secret::toRealPath) : secret);
     }
     return secrets;
   }

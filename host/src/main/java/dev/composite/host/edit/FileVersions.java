@@ -1,6 +1,7 @@
 package dev.composite.host.edit;
 
 import dev.composite.config.value.Keys;
+import dev.composite.flink.LocalFolders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -9,10 +10,8 @@ import java.nio.file.StandardCopyOption;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * Beside each data file, the versions that have been offered to take its place, and the last ones
@@ -35,9 +34,9 @@ public record FileVersions(Path workspace, DataFiles files, Clock clock) {
 
   public Offer offer(String name, InputStream content) throws IOException {
     Instant stale = clock.instant().minus(OFFERS_WAIT);
-    for (Path earlier : children(aside("offered", name))) {
+    for (Path earlier : LocalFolders.list(aside("offered", name))) {
       if (Files.getLastModifiedTime(earlier).toInstant().isBefore(stale)) {
-        delete(earlier);
+        LocalFolders.delete(earlier);
       }
     }
     Offer offer = offerAt(name, UUID.randomUUID().toString());
@@ -47,7 +46,7 @@ public record FileVersions(Path workspace, DataFiles files, Clock clock) {
   }
 
   public Optional<Offer> waiting(String name, String stamp) throws IOException {
-    return children(aside("offered", name)).stream()
+    return LocalFolders.list(aside("offered", name)).stream()
         .map(folder -> offerAt(name, String.valueOf(folder.getFileName())))
         .filter(offer -> offer.stamp().equals(stamp) && Files.exists(offer.path()))
         .findFirst();
@@ -66,7 +65,7 @@ public record FileVersions(Path workspace, DataFiles files, Clock clock) {
   }
 
   public void withdraw(Offer offer) throws IOException {
-    delete(aside("offered", offer.name()).resolve(offer.stamp()));
+    LocalFolders.delete(aside("offered", offer.name()).resolve(offer.stamp()));
   }
 
   public Optional<Path> previous(String name) {
@@ -98,21 +97,5 @@ public record FileVersions(Path workspace, DataFiles files, Clock clock) {
 
   private Path aside(String role, String name) {
     return workspace.resolve(".composite").resolve(role).resolve(Keys.sha256(name));
-  }
-
-  private static List<Path> children(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
-    }
-    try (Stream<Path> listing = Files.list(folder)) {
-      return listing.toList();
-    }
-  }
-
-  private static void delete(Path offer) throws IOException {
-    for (Path file : children(offer)) {
-      Files.deleteIfExists(file);
-    }
-    Files.deleteIfExists(offer);
   }
 }

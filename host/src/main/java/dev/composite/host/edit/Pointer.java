@@ -102,10 +102,8 @@ public record Pointer(List<String> steps) {
       YamlMap holder = parent().mapping(draft);
       holder.entries().compute(name(), (name, earlier) -> value);
       // An empty `union` still says that the sources are stacked.
-      parent()
-          .put(
-              draft,
-              holder.names().isEmpty() && !parent().toString().equals("/union") ? null : holder);
+      boolean isSpent = holder.names().isEmpty() && !parent().toString().equals("/union");
+      parent().put(draft, isSpent ? null : holder);
     }
   }
 

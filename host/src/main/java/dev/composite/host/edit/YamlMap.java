@@ -10,14 +10,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A YAML mapping whose scalars are the text that was written. Reading is lenient, since a draft may
  * be anything; validation says what is wrong.
+ *
+ * @param entries its own, so a change to them changes it
  */
-public final class YamlMap {
-  private final Map<String, Object> entries;
-
-  YamlMap(Map<String, Object> entries) {
-    this.entries = entries;
-  }
-
+public record YamlMap(Map<String, Object> entries) {
   public static YamlMap empty() {
     return new YamlMap(new LinkedHashMap<>());
   }
@@ -72,26 +68,6 @@ public final class YamlMap {
       entries.put(name, value);
     }
     return this;
-  }
-
-  /** The default is not written, unless it stood there already. */
-  public YamlMap set(String name, String value, String usual) {
-    return value.equals(text(name, usual)) ? this : set(name, value);
-  }
-
-  /** Its own, so a change to them changes it. */
-  public Map<String, Object> entries() {
-    return entries;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof YamlMap mapping && mapping.entries.equals(entries);
-  }
-
-  @Override
-  public int hashCode() {
-    return entries.hashCode();
   }
 
   private <T> List<T> only(Class<T> type, String name) {

@@ -186,9 +186,8 @@ final class YamlPatch {
           block instanceof MappingNode mapping ? mapping.getValue().get(index).getKeyNode() : null;
       int end = lineEnd(Math.max(start, end(values.get(index)) - 1));
       String name = key == null ? null : String.valueOf(YamlTrees.read(key));
-      parts.add(
-          new Span(
-              name, values.get(index), slice(next, start).replaceFirst(" *\\z", ""), start, end));
+      String lead = slice(next, start).replaceFirst(" *\\z", "");
+      parts.add(new Span(name, values.get(index), lead, start, end));
       next = Math.min(text.length, end + 1);
     }
     return parts;

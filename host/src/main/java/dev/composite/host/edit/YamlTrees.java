@@ -15,6 +15,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -23,6 +25,7 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Between YAML's nodes and {@link YamlMap}s. Aliases and merges are expanded. */
 public final class YamlTrees {
@@ -55,14 +58,12 @@ public final class YamlTrees {
   /** One property or, without a name, a list's item, on one line. */
   static String writeLine(@Nullable String name, Object value) {
     Node inline = node(value, true);
-    return serialize(
-            name == null
-                ? new SequenceNode(Tag.SEQ, List.of(inline), DumperOptions.FlowStyle.BLOCK)
-                : new MappingNode(
-                    Tag.MAP,
-                    List.of(new NodeTuple(node(name, true), inline)),
-                    DumperOptions.FlowStyle.BLOCK))
-        .strip();
+    Node line =
+        name == null
+            ? new SequenceNode(Tag.SEQ, List.of(inline), FlowStyle.BLOCK)
+            : new MappingNode(
+                Tag.MAP, List.of(new NodeTuple(node(name, true), inline)), FlowStyle.BLOCK);
+    return serialize(line).strip();
   }
 
   public static String writeList(List<?> items) {
@@ -102,35 +103,25 @@ public final class YamlTrees {
   private static Node node(Object value, boolean inline) {
     if (value instanceof YamlMap mapping) {
       List<NodeTuple> entries = new ArrayList<>();
-      mapping
-          .entries()
-          .forEach(
-              (key, item) -> entries.add(new NodeTuple(node(key, inline), node(item, inline))));
-      return new MappingNode(
-          Tag.MAP, entries, inline ? DumperOptions.FlowStyle.FLOW : DumperOptions.FlowStyle.BLOCK);
+      for (Map.Entry<String, Object> entry : mapping.entries().entrySet()) {
+        entries.add(new NodeTuple(node(entry.getKey(), inline), node(entry.getValue(), inline)));
+      }
+      return new MappingNode(Tag.MAP, entries, inline ? FlowStyle.FLOW : FlowStyle.BLOCK);
     }
     if (value instanceof List<?> list) {
       boolean onOneLine = inline || list.stream().allMatch(String.class::isInstance);
       return new SequenceNode(
           Tag.SEQ,
           list.stream().map(item -> node(item, true)).toList(),
-          onOneLine ? DumperOptions.FlowStyle.FLOW : DumperOptions.FlowStyle.BLOCK);
+          onOneLine ? FlowStyle.FLOW : FlowStyle.BLOCK);
     }
     String text = value.toString();
     // With the tag that it would be read with, a number needs no quotes. Values are taken as
     // written in any case.
     Tag tag =
-        NULL.matcher(text).matches()
-            ? Tag.STR
-            : new org.yaml.snakeyaml.resolver.Resolver().resolve(NodeId.scalar, text, true);
+        NULL.matcher(text).matches() ? Tag.STR : new Resolver().resolve(NodeId.scalar, text, true);
     boolean isPlainTag = tag.equals(Tag.INT) || tag.equals(Tag.FLOAT) || tag.equals(Tag.BOOL);
-    return new ScalarNode(
-        isPlainTag ? tag : Tag.STR,
-        text,
-        null,
-        null,
-        text.contains("\n")
-            ? DumperOptions.ScalarStyle.DOUBLE_QUOTED
-            : DumperOptions.ScalarStyle.PLAIN);
+    ScalarStyle style = text.contains("\n") ? ScalarStyle.DOUBLE_QUOTED : ScalarStyle.PLAIN;
+    return new ScalarNode(isPlainTag ? tag : Tag.STR, text, null, null, style);
   }
 }

@@ -2,25 +2,23 @@ package dev.composite.host.failure;
 
 import dev.composite.config.gate.Breach;
 import dev.composite.store.activity.Activity;
-import dev.composite.store.activity.Staleness;
 import dev.composite.store.reviews.BreachSentences;
 import dev.composite.store.reviews.Review;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Says what keeps a table from being up to date. */
 public final class Obstacles {
   private Obstacles() {}
 
   public static List<String> of(Activity activity) {
-    return Stream.of(
-            activity.staleness().stream().map(Staleness::message).toList(),
-            failures(activity),
-            activity.openReview().map(Obstacles::of).orElse(List.of()))
-        .flatMap(List::stream)
-        .toList();
+    List<String> sentences = new ArrayList<>();
+    activity.staleness().forEach(stale -> sentences.add(stale.message()));
+    sentences.addAll(failures(activity));
+    activity.openReview().map(Obstacles::of).ifPresent(sentences::addAll);
+    return sentences;
   }
 
   /** The figures that tripped and the worst key, for a table whose changes are held. */
@@ -46,11 +44,9 @@ public final class Obstacles {
   }
 
   public static String describe(Review.Decision decision) {
-    return (decision.ruling() == Review.Ruling.APPROVED ? "Approved" : "Rejected")
-        + " by "
-        + decision.by()
-        + " at "
-        + decision.time().truncatedTo(ChronoUnit.SECONDS)
-        + (decision.reason().isEmpty() ? "." : ": " + decision.reason());
+    String verb = decision.ruling() == Review.Ruling.APPROVED ? "Approved" : "Rejected";
+    Instant time = decision.time().truncatedTo(ChronoUnit.SECONDS);
+    String reason = decision.reason().isEmpty() ? "." : ": " + decision.reason();
+    return verb + " by " + decision.by() + " at " + time + reason;
   }
 }

@@ -70,7 +70,7 @@ public final class Refusal extends RuntimeException {
   }
 
   public static Refusal invalid(List<Problem> problems) {
-    long errors = problems.stream().filter(problem -> !problem.code().isWarning()).count();
+    long errors = problems.stream().filter(Problem::isError).count();
     String detail = "The definition has " + Texts.count(errors, "problem") + ".";
     return new Refusal(Reason.INVALID_DEFINITION, detail, problems, Duration.ZERO);
   }

@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One composite's checkpoints on local disk, in a folder for each run. */
-public final class Checkpoints {
+public record Checkpoints(Path folder, Clock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
   private static final String PREFIX = "chk-";
   private static final int PLACE_DIGITS = 12;
@@ -33,14 +33,6 @@ public final class Checkpoints {
 
   /** It marks a folder that was set aside, and so one that a person has put back. */
   private static final String NOTE = "set-aside.txt";
-
-  private final Path folder;
-  private final Clock clock;
-
-  public Checkpoints(Path folder, Clock clock) {
-    this.folder = folder;
-    this.clock = clock;
-  }
 
   /**
    * A checkpoint names its files by absolute path, and the job that resumes from it deletes them in
@@ -97,7 +89,7 @@ public final class Checkpoints {
         Stream.concat(Stream.of(stored.id()), stored.replaced().stream())
             .map(this::folderOf)
             .toList();
-    return list(folder).stream()
+    return LocalFolders.list(folder).stream()
         .anyMatch(run -> name(run).endsWith(place()) && !known.contains(run));
   }
 
@@ -156,7 +148,7 @@ public final class Checkpoints {
 
   private List<Path> ofEveryRun() throws IOException {
     List<Path> all = new ArrayList<>();
-    for (Path run : list(folder)) {
+    for (Path run : LocalFolders.list(folder)) {
       all.addAll(checkpointsIn(run));
     }
     return all;
@@ -164,7 +156,9 @@ public final class Checkpoints {
 
   /** Finished or not. */
   private static List<Path> checkpointsIn(Path run) throws IOException {
-    return list(run).stream().filter(path -> name(path).matches(PREFIX + "\\d+")).toList();
+    return LocalFolders.list(run).stream()
+        .filter(path -> name(path).matches(PREFIX + "\\d+"))
+        .toList();
   }
 
   private static Optional<Path> latest(List<Path> checkpoints) {
@@ -188,14 +182,5 @@ public final class Checkpoints {
 
   private static String name(Path path) {
     return String.valueOf(path.getFileName());
-  }
-
-  private static List<Path> list(Path parent) throws IOException {
-    if (!Files.isDirectory(parent)) {
-      return List.of();
-    }
-    try (Stream<Path> children = Files.list(parent)) {
-      return children.toList();
-    }
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.value.Keys;
 import dev.composite.host.failure.Refusal;
-import dev.composite.spi.Connectors;
 import dev.composite.store.OwnerOnly;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
@@ -23,33 +22,31 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Home {
   private static final int STORE_HASH_DIGITS = 8;
-  private static final String FOLDER = ".composite";
-  private static final String LOG_FILE = "composite.log";
 
   private final Path workspace;
   private final Path folder;
-  private final Connectors connectors;
+
   private final StoreAddress store;
 
   /** Tells apart the checkpoints of tenants, and of stores, that share the workspace. */
   private final String owner;
 
-  /** Throws an {@link IllegalArgumentException} if the store or the tenant is written wrongly. */
-  public Home(
-      Path workspace,
-      @Nullable String storeUrl,
-      String tenant,
-      Connectors connectors,
-      Clock clock) {
+  /** Refuses a store or a tenant that is written wrongly. It creates nothing. */
+  public Home(Path workspace, @Nullable String storeUrl, String tenant, Clock clock) {
     this.workspace = workspace;
-    this.connectors = connectors;
-    folder = workspace.resolve(FOLDER);
-    StoreAddress.checkTenant(tenant);
+
+    folder = workspace.resolve(".composite");
+
     boolean inWorkspace = storeUrl == null || storeUrl.isBlank();
-    store =
-        inWorkspace
-            ? StoreAddress.ofFile(folder.resolve("store.db"), tenant, clock)
-            : StoreAddress.parse(requireNonNull(storeUrl), tenant, clock);
+    try {
+      StoreAddress.checkTenant(tenant);
+      store =
+          inWorkspace
+              ? StoreAddress.ofFile(folder.resolve("store.db"), tenant, clock)
+              : StoreAddress.parse(requireNonNull(storeUrl), tenant, clock);
+    } catch (IllegalArgumentException unsupported) {
+      throw Refusal.badInput(String.valueOf(unsupported.getMessage()));
+    }
     owner =
         inWorkspace
             ? tenant
@@ -58,10 +55,6 @@ public final class Home {
 
   public Path workspace() {
     return workspace;
-  }
-
-  public Connectors connectors() {
-    return connectors;
   }
 
   public StoreAddress store() {
@@ -105,18 +98,12 @@ public final class Home {
     return folder.resolve("scratch");
   }
 
-  public static Path logFile(Path workspace) {
-    createFolder(workspace);
-    return workspace.resolve(FOLDER).resolve(LOG_FILE);
-  }
-
-  public static boolean hasLog(Path workspace) {
-    return Files.isWritable(workspace.resolve(FOLDER).resolve(LOG_FILE));
+  public Path logFile() {
+    return folder.resolve("composite.log");
   }
 
   /** Keeps it from the machine's other users, and out of the workspace's version control. */
-  public static void createFolder(Path workspace) {
-    Path folder = workspace.resolve(FOLDER);
+  public void createFolder() {
     try {
       OwnerOnly.createFolder(folder);
       Path ignore = folder.resolve(".gitignore");
@@ -130,10 +117,7 @@ public final class Home {
   }
 
   private Locks lockFiles() {
-    return new Locks(
-        store
-            .file()
-            .map(file -> Path.of(file + "-locks", store.tenant()))
-            .orElse(folder.resolve("locks").resolve(owner)));
+    Optional<Path> besideStore = store.file().map(file -> Path.of(file + "-locks", store.tenant()));
+    return new Locks(besideStore.orElse(folder.resolve("locks").resolve(owner)));
   }
 }

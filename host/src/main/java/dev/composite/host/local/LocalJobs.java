@@ -7,12 +7,12 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.composite.config.value.Texts;
 import dev.composite.store.access.Lease;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Tells other commands of this machine's jobs. A failure is kept in a file beside the job's lock,
@@ -32,14 +32,9 @@ public final class LocalJobs {
 
   /** Why its job on this machine has failed, until that has caught up again. */
   public Optional<String> failure(String id) {
-    try {
-      Optional<String> last = lastFailure(id);
-      return last.isPresent() && files.holder(id).equals(Optional.of(Lease.LeaseUse.RUN))
-          ? last
-          : Optional.empty();
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    return Uncheck.get(() -> lastFailure(id))
+        .filter(
+            reason -> Uncheck.get(() -> files.holder(id)).equals(Optional.of(Lease.LeaseUse.RUN)));
   }
 
   /** It outlives the process that recorded it. */

@@ -2,7 +2,7 @@ package dev.composite.host.local;
 
 import dev.composite.host.failure.Refusal;
 import dev.composite.job.failure.Retries;
-import dev.composite.store.access.Lease;
+import dev.composite.store.access.Lease.LeaseUse;
 import dev.failsafe.RetryPolicy;
 import java.io.Closeable;
 import java.io.IOException;
@@ -32,22 +32,20 @@ record Locks(Path folder) {
    * Closing any channel to a file drops this process's locks on it, so those files are never
    * probed.
    */
-  private static final Map<Path, Lease.LeaseUse> HELD_HERE = new HashMap<>();
-
-  interface HeldLock extends Closeable {}
+  private static final Map<Path, LeaseUse> HELD_HERE = new HashMap<>();
 
   /**
    * Takes the lock, or refuses with a message. It tries for a second, as a probe holds it for an
    * instant.
    */
-  HeldLock acquire(String name, Lease.LeaseUse purpose) throws IOException, InterruptedException {
+  Closeable acquire(String name, LeaseUse purpose) throws IOException, InterruptedException {
     Files.createDirectories(folder);
     try {
       return Retries.get(
           FOR_A_SECOND,
           () -> tryAcquire(fileOf(name), purpose).orElseThrow(OverlappingFileLockException::new));
     } catch (OverlappingFileLockException taken) {
-      Optional<Lease.LeaseUse> holder = holder(name);
+      Optional<LeaseUse> holder = holder(name);
       if (holder.isPresent()) {
         throw refusal(name, holder.get());
       }
@@ -55,7 +53,7 @@ record Locks(Path folder) {
     }
   }
 
-  static Refusal refusal(String name, Lease.LeaseUse holder) {
+  static Refusal refusal(String name, LeaseUse holder) {
     LOG.warn("{}: the command is refused, since a {} holds the lock", name, holder);
     return Refusal.conflict(
         switch (holder) {
@@ -67,7 +65,7 @@ record Locks(Path folder) {
         });
   }
 
-  Optional<Lease.LeaseUse> holder(String name) throws IOException {
+  Optional<LeaseUse> holder(String name) throws IOException {
     Path file = fileOf(name);
     synchronized (HELD_HERE) {
       if (HELD_HERE.containsKey(file)) {
@@ -77,8 +75,7 @@ record Locks(Path folder) {
         if (channel.tryLock(0, 1, true) != null) {
           return Optional.empty();
         }
-        return Optional.of(
-            channel.tryLock(1, 1, true) == null ? Lease.LeaseUse.RUN : Lease.LeaseUse.BUILD);
+        return Optional.of(channel.tryLock(1, 1, true) == null ? LeaseUse.RUN : LeaseUse.BUILD);
       } catch (NoSuchFileException neverHeld) {
         return Optional.empty();
       }
@@ -90,15 +87,14 @@ record Locks(Path folder) {
   }
 
   /** A running job locks a second byte, so that others can tell what holds the file. */
-  private static Optional<HeldLock> tryAcquire(Path file, Lease.LeaseUse purpose)
-      throws IOException {
+  private static Optional<Closeable> tryAcquire(Path file, LeaseUse purpose) throws IOException {
     synchronized (HELD_HERE) {
       if (HELD_HERE.containsKey(file)) {
         return Optional.empty();
       }
       FileChannel channel =
           FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-      if (channel.tryLock(0, purpose == Lease.LeaseUse.RUN ? 2 : 1, false) == null) {
+      if (channel.tryLock(0, purpose == LeaseUse.RUN ? 2 : 1, false) == null) {
         channel.close();
         return Optional.empty();
       }

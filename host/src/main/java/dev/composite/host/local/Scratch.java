@@ -10,17 +10,7 @@ import java.nio.file.Path;
 import java.util.UUID;
 
 /** One process's folder for working state. What a killed process left is removed by the next. */
-final class Scratch implements Closeable {
-  private final Locks locks;
-  private final Path folder;
-  private final Locks.HeldLock lock;
-
-  private Scratch(Locks locks, Path folder, Locks.HeldLock lock) {
-    this.locks = locks;
-    this.folder = folder;
-    this.lock = lock;
-  }
-
+record Scratch(Locks locks, Path folder, Closeable lock) implements Closeable {
   static Scratch create(Path root) throws IOException, InterruptedException {
     Locks locks = new Locks(root);
     String name = UUID.randomUUID().toString();
@@ -34,10 +24,6 @@ final class Scratch implements Closeable {
       }
     }
     return scratch;
-  }
-
-  Path folder() {
-    return folder;
   }
 
   @Override

@@ -2,10 +2,11 @@ package dev.composite.host.local;
 
 import dev.composite.store.StoreAddress;
 import dev.composite.store.access.Lease;
+import dev.composite.store.access.Lease.LeaseUse;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,16 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableLocks {
   /** A composite that this process is working on. */
-  public static final class HeldLocks implements Closeable {
-    private final Locks.HeldLock file;
-    private final @Nullable Lease lease;
-    private final Lease.LeaseUse purpose;
-
-    private HeldLocks(Locks.HeldLock file, @Nullable Lease lease, Lease.LeaseUse purpose) {
-      this.file = file;
-      this.lease = lease;
-      this.purpose = purpose;
-    }
+  public record HeldLocks(Closeable file, @Nullable Lease lease, LeaseUse purpose)
+      implements Closeable {
 
     /**
      * Takes the lease again, should the store's server have restarted. Returns whether it is still
@@ -52,12 +45,11 @@ public final class TableLocks {
   }
 
   /** Takes the composite, or refuses with a message. */
-  public HeldLocks acquire(String id, Lease.LeaseUse purpose)
-      throws IOException, InterruptedException {
+  public HeldLocks acquire(String id, LeaseUse purpose) throws IOException, InterruptedException {
     Lease lease = store.file().isPresent() ? null : new Lease(store, id);
     try {
       if (lease != null && !lease.take(purpose)) {
-        throw Locks.refusal(id, lease.holder().orElse(Lease.LeaseUse.BUILD));
+        throw Locks.refusal(id, lease.holder().orElse(LeaseUse.BUILD));
       }
       return new HeldLocks(files.acquire(id, purpose), lease, purpose);
     } catch (IOException | InterruptedException | RuntimeException refused) {
@@ -69,22 +61,18 @@ public final class TableLocks {
   }
 
   public void refuseIfHeld(String id) throws IOException {
-    Optional<Lease.LeaseUse> holder = holder(id);
+    Optional<LeaseUse> holder = holder(id);
     if (holder.isPresent()) {
       throw Locks.refusal(id, holder.get());
     }
   }
 
   public boolean isHeld(String id) {
-    try {
-      return holder(id).isPresent();
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    return Uncheck.get(() -> holder(id)).isPresent();
   }
 
-  public Optional<Lease.LeaseUse> holder(String id) throws IOException {
-    Optional<Lease.LeaseUse> here = files.holder(id);
+  public Optional<LeaseUse> holder(String id) throws IOException {
+    Optional<LeaseUse> here = files.holder(id);
     if (here.isPresent() || store.file().isPresent()) {
       return here;
     }

@@ -20,13 +20,7 @@ import java.util.Set;
  * A table's activity as it stands now. The store knows only what the last job did; this adds what
  * follows from the definitions as they are, the composites upstream, and whether a job is at work.
  */
-public final class WorkspaceActivity {
-  private final Store store;
-  private final ActivityReader reader;
-  private final Workspace workspace;
-  private final TableLocks locks;
-  private final LocalJobs jobs;
-
+public record WorkspaceActivity(Home home, Store store, Workspace workspace) {
   /**
    * What is known of one composite.
    *
@@ -36,21 +30,13 @@ public final class WorkspaceActivity {
   private record Observation(
       Optional<StoredComposite> stored, boolean running, boolean abandoned) {}
 
-  public WorkspaceActivity(Home home, Store store, Workspace workspace) {
-    this.store = store;
-    this.reader = new ActivityReader(store);
-    this.workspace = workspace;
-    locks = home.locks();
-    jobs = home.jobs();
-  }
-
   public Activity read(String id) {
-    return inContext(id, reader.read(id));
+    return inContext(id, new ActivityReader(store).read(id));
   }
 
   /** Quicker, for those who want only the counts. */
   public Activity readWithoutSamples(String id) {
-    return inContext(id, reader.readWithoutSamples(id));
+    return inContext(id, new ActivityReader(store).readWithoutSamples(id));
   }
 
   private Activity inContext(String id, Activity stored) {
@@ -59,7 +45,7 @@ public final class WorkspaceActivity {
     ownCause(id, stored, seen).ifPresent(cause -> staleness.add(new Staleness(cause, id)));
     addUpstream(id, new HashSet<>(Set.of(id)), staleness);
     Activity activity = stored.inContext(seen.running(), staleness);
-    return jobs.failure(id).map(activity::withFailingJob).orElse(activity);
+    return home.jobs().failure(id).map(activity::withFailingJob).orElse(activity);
   }
 
   /**
@@ -70,7 +56,7 @@ public final class WorkspaceActivity {
     Optional<StoredComposite> stored = store.catalog().find(id);
     boolean isUnsettled = activity.loading() || activity.status() != Status.UP_TO_DATE;
     boolean expectsAJob = stored.filter(found -> found.followed() || found.loading()).isPresent();
-    boolean hasJob = (isUnsettled || expectsAJob) && locks.isHeld(id);
+    boolean hasJob = (isUnsettled || expectsAJob) && home.locks().isHeld(id);
     return new Observation(stored, isUnsettled && hasJob, expectsAJob && !hasJob);
   }
 
@@ -112,9 +98,9 @@ public final class WorkspaceActivity {
   }
 
   private Optional<Staleness.Cause> upstreamCause(String upstream) {
-    Activity activity = reader.readWithoutSamples(upstream);
+    Activity activity = new ActivityReader(store).readWithoutSamples(upstream);
     Observation seen = observe(upstream, activity);
-    if (jobs.failure(upstream).isPresent()
+    if (home.jobs().failure(upstream).isPresent()
         || (activity.status() == Status.FAILED && hasFailedToPublish(seen))) {
       return Optional.of(Staleness.Cause.UPSTREAM_FAILED);
     }

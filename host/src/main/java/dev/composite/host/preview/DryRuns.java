@@ -5,7 +5,6 @@ import dev.composite.flink.LocalFolders;
 import dev.composite.flink.RunningJob;
 import dev.composite.host.Host;
 import dev.composite.host.local.EmbeddedFlink;
-import dev.composite.host.local.Home;
 import dev.composite.job.CompositeJob;
 import dev.composite.job.JobSettings;
 import dev.composite.job.poll.ReadOptions;
@@ -44,27 +43,19 @@ public record DryRuns(Host host) {
   }
 
   private <T> T run(Plan plan, boolean seesTheStore, Conclusion<T> conclusion) throws Exception {
-    Home home = host.home();
+    StoreAddress own = host.home().store();
     EmbeddedFlink flink = host.flink();
     Path folder = flink.scratchFolder().resolve("preview-" + UUID.randomUUID());
     StoreAddress scratchAddress =
-        StoreAddress.ofFile(
-            folder.resolve("scratch.db"), home.store().tenant(), home.store().clock());
-    StoreAddress realAddress =
-        seesTheStore
-            ? home.store()
-            : StoreAddress.ofFile(
-                folder.resolve("empty.db"), home.store().tenant(), home.store().clock());
+        StoreAddress.ofFile(folder.resolve("scratch.db"), own.tenant(), own.clock());
+    StoreAddress empty = StoreAddress.ofFile(folder.resolve("empty.db"), own.tenant(), own.clock());
+    StoreAddress realAddress = seesTheStore ? own : empty;
     try (Store scratch = Store.open(scratchAddress);
         Store real = Store.open(realAddress)) {
       DryRun dryRun = new DryRun(plan, real, scratch);
       dryRun.prepare(RUN_ID);
-      CompositeJob job =
-          new CompositeJob(
-              plan.forPreview(),
-              ReadOptions.forPreview(scratchAddress, realAddress),
-              RUN_ID,
-              Tuning.DEFAULT);
+      ReadOptions reading = ReadOptions.forPreview(scratchAddress, realAddress);
+      CompositeJob job = new CompositeJob(plan.forPreview(), reading, RUN_ID, Tuning.DEFAULT);
       RunningJob running =
           flink.submit(job, JobSettings.forBuild(plan, flink.parallelism()), Optional.empty());
       String preview = "The preview of " + plan.id();

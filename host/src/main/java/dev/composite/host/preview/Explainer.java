@@ -6,17 +6,19 @@ import dev.composite.config.plan.Inquiry;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.RowTrace;
+import dev.composite.config.table.RowTrace.RowSample;
 import dev.composite.config.table.Status;
 import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
-import dev.composite.config.value.ValueJson;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.flink.RunningJob;
 import dev.composite.host.Host;
 import dev.composite.host.failure.Obstacles;
 import dev.composite.host.failure.Refusal;
+import dev.composite.host.preview.Explanation.FailedMatch;
 import dev.composite.store.Store;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,42 +57,31 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
     RowTrace trace = found.isEmpty() ? ofNothing(inquiry, traced.activity()) : found.get(0);
     String key = Keys.published(trace.key());
     Map<String, Value> row = trace.loss() == null ? rowOf(key, traced) : null;
-    List<Explanation.FailedMatch> misses = misses(trace.gaps());
+    List<FailedMatch> misses = misses(trace.gaps());
     List<String> otherKeys =
         found.stream().skip(1).map(other -> Keys.published(other.key())).toList();
     try (Store store = host.home().openStoreIfAny().orElse(null)) {
-      Optional<Store> any = Optional.ofNullable(store);
       Activity activity =
-          any.map(open -> new ActivityReader(open).readWithoutSamples(plan().id()))
-              .orElse(Activity.NOT_BUILT);
-      RowRecord stored = any.flatMap(open -> RowRecord.find(open, plan().id(), key)).orElse(null);
+          store == null
+              ? Activity.NOT_BUILT
+              : new ActivityReader(store).readWithoutSamples(plan().id());
+      RowRecord stored =
+          store == null ? null : RowRecord.find(store, plan().id(), key).orElse(null);
       Long review = activity.openReview().map(Review::number).orElse(null);
       boolean isHeldBack = review != null && (stored == null || stored.stored().isRemoved());
       List<String> nearest =
           found.isEmpty() && store != null ? nearestPublished(store, values) : List.of();
-      return new Explanation(
-          trace,
-          row,
-          lostAt(trace, row != null, isHeldBack),
-          misses,
-          stored,
-          activity.lastPublished().isPresent(),
-          review,
-          nearest,
-          otherKeys);
+      RowTrace.Loss loss = lostAt(trace, row != null, isHeldBack);
+      boolean isBuilt = activity.lastPublished().isPresent();
+      return new Explanation(trace, row, loss, misses, stored, isBuilt, review, nearest, otherKeys);
     }
   }
 
   public UnmatchedKey explainUnmatched(String source, String key) throws Exception {
     List<RowTrace> found = trace(Inquiry.ofUnmatched(source, key)).traces();
+    Stream<RowTrace.Gap> gaps = found.stream().flatMap(trace -> trace.gaps().stream());
     return new UnmatchedKey(
-        found,
-        misses(
-            found.stream()
-                .flatMap(trace -> trace.gaps().stream())
-                .filter(gap -> gap.source().equals(source))
-                .distinct()
-                .toList()));
+        found, misses(gaps.filter(gap -> gap.source().equals(source)).distinct().toList()));
   }
 
   private List<String> plainly(List<String> values) {
@@ -114,24 +106,22 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
   }
 
   private Traced trace(Inquiry inquiry) throws Exception {
-    return new DryRuns(host)
-        .run(
-            workspace.planFor(file, inquiry),
-            (run, job) -> {
-              Activity activity = run.activity();
-              if (activity.status() == Status.FAILED) {
-                throw Refusal.failed(
-                    plan().id()
-                        + " cannot be worked out. "
-                        + String.join(" ", Obstacles.of(activity)));
-              }
-              List<RowTrace> traces = job.traces();
-              Map<String, Map<String, Value>> rows = new HashMap<>();
-              traces.stream()
-                  .map(trace -> Keys.published(trace.key()))
-                  .forEach(key -> cellsOf(run, key).ifPresent(cells -> rows.put(key, cells)));
-              return new Traced(traces, rows, activity);
-            });
+    return new DryRuns(host).run(workspace.planFor(file, inquiry), this::traced);
+  }
+
+  private Traced traced(DryRun run, RunningJob job) throws Exception {
+    Activity activity = run.activity();
+    if (activity.status() == Status.FAILED) {
+      throw Refusal.failed(
+          plan().id() + " cannot be worked out. " + String.join(" ", Obstacles.of(activity)));
+    }
+    List<RowTrace> traces = job.traces();
+    Map<String, Map<String, Value>> rows = new HashMap<>();
+    for (RowTrace trace : traces) {
+      String key = Keys.published(trace.key());
+      cellsOf(run, key).ifPresent(cells -> rows.put(key, cells));
+    }
+    return new Traced(traces, rows, activity);
   }
 
   /** A place in a {@code top} depends on all other rows, which a trace leaves out. */
@@ -148,27 +138,19 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
   /** A record that cannot be parsed has no key to be found by. */
   private RowTrace ofNothing(Inquiry inquiry, Activity activity) {
     String source = plan().aliases().get(plan().output().sourceOfKey());
-    String doubt =
-        activity.errors().stream()
-            .filter(
-                error ->
-                    error.topic().equals(new Activity.Topic(ActivityCode.BAD_RECORD, source, "")))
-            .map(
-                bad ->
-                    "It may be among its %s, such as %s."
-                        .formatted(
-                            Texts.count(bad.count(), "bad record"), bad.samples().get(0).line()))
-            .findFirst()
-            .orElse("");
-    Map<String, RowTrace.RowSample> none = new LinkedHashMap<>();
-    plan().aliases().forEach(alias -> none.put(alias, RowTrace.RowSample.NONE));
-    return new RowTrace(
-        inquiry.likelyKey(plan().output()),
-        null,
-        none,
-        Map.of(),
-        new RowTrace.Loss(RowTrace.Step.SOURCE, source, "", doubt),
-        List.of());
+    Activity.Topic badRecords = new Activity.Topic(ActivityCode.BAD_RECORD, source, "");
+    String doubt = "";
+    for (Activity.Entry error : activity.errors()) {
+      if (error.topic().equals(badRecords)) {
+        String records = Texts.count(error.count(), "bad record");
+        doubt =
+            "It may be among its %s, such as %s.".formatted(records, error.samples().get(0).line());
+      }
+    }
+    Map<String, RowSample> none = new LinkedHashMap<>();
+    plan().aliases().forEach(alias -> none.put(alias, RowSample.NONE));
+    RowTrace.Loss loss = new RowTrace.Loss(RowTrace.Step.SOURCE, source, "", doubt);
+    return new RowTrace(inquiry.likelyKey(plan().output()), null, none, Map.of(), loss, List.of());
   }
 
   private List<String> nearestPublished(Store store, List<String> values) {
@@ -177,20 +159,14 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
         store,
         plan().id(),
         (columns, count, rows) -> {
-          rows.map(PublishedRows.PublishedRow::key)
-              .filter(key -> key.startsWith("["))
-              .forEach(
-                  key ->
-                      nearest.offer(
-                          ValueJson.parseArray(key).stream()
-                              .limit(values.size())
-                              .map(Value::text)
-                              .toList()));
+          TypedKey.keysOf(rows)
+              .map(key -> key.stream().limit(values.size()).map(Value::text).toList())
+              .forEach(nearest::offer);
           return nearest.keys();
         });
   }
 
-  private List<Explanation.FailedMatch> misses(List<RowTrace.Gap> gaps) throws Exception {
+  private List<FailedMatch> misses(List<RowTrace.Gap> gaps) throws Exception {
     Map<RowTrace.Gap, NearestKeys> nearest = new LinkedHashMap<>();
     gaps.forEach(gap -> nearest.put(gap, new NearestKeys(gap.values())));
     Map<String, List<RowTrace.Gap>> bySource =
@@ -200,28 +176,22 @@ public record Explainer(Host host, Workspace workspace, DefinitionFile file) {
     for (Map.Entry<String, List<RowTrace.Gap>> source : bySource.entrySet()) {
       Plan alone =
           requireNonNull(workspace.sourceAlone(file, source.getKey()).orElseThrow().plan());
+      PublishedRows.TableReader<Long> search =
+          (columns, count, rows) -> {
+            FieldNames names = new FieldNames(columns);
+            rows.forEach(
+                row -> {
+                  for (RowTrace.Gap gap : source.getValue()) {
+                    requireNonNull(nearest.get(gap)).offer(keyOf(row, names, gap));
+                  }
+                });
+            return count;
+          };
       new DryRuns(host)
-          .run(
-              alone,
-              (run, job) ->
-                  PublishedRows.read(
-                      run.scratch(),
-                      alone.id(),
-                      (columns, count, rows) -> {
-                        FieldNames names = new FieldNames(columns);
-                        rows.forEach(
-                            row ->
-                                source
-                                    .getValue()
-                                    .forEach(
-                                        gap ->
-                                            requireNonNull(nearest.get(gap))
-                                                .offer(keyOf(row, names, gap))));
-                        return count;
-                      }));
+          .run(alone, (run, job) -> PublishedRows.read(run.scratch(), alone.id(), search));
     }
     return nearest.entrySet().stream()
-        .map(miss -> new Explanation.FailedMatch(miss.getKey(), miss.getValue().keys()))
+        .map(miss -> new FailedMatch(miss.getKey(), miss.getValue().keys()))
         .toList();
   }
 

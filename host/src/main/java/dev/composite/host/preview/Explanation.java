@@ -2,6 +2,7 @@ package dev.composite.host.preview;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.composite.config.table.RowTrace;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
@@ -36,7 +37,7 @@ public record Explanation(
     List<String> otherKeys) {
 
   /** A match that is missing, and the source's keys that are most like it. */
-  public record FailedMatch(RowTrace.Gap gap, List<String> nearest) {
+  public record FailedMatch(@JsonUnwrapped RowTrace.Gap gap, List<String> nearest) {
     public String explain() {
       String wanted =
           gap.values().stream()

@@ -6,9 +6,11 @@ import dev.composite.config.value.ValueException;
 import dev.composite.config.value.ValueJson;
 import dev.composite.store.Store;
 import dev.composite.store.rows.PublishedRows;
+import dev.composite.store.rows.PublishedRows.PublishedRow;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a key's numbers and dates as people type them, when no row has the key as it is typed. */
@@ -30,6 +32,13 @@ final class TypedKey {
         .toList();
   }
 
+  /** The values of each row's key. One that is a hash has none, and is left out. */
+  static Stream<List<Value>> keysOf(Stream<PublishedRow> rows) {
+    return rows.map(PublishedRow::key)
+        .filter(key -> key.startsWith("["))
+        .map(ValueJson::parseArray);
+  }
+
   private static String plainly(String typed) {
     Readings readings = Readings.of(Value.of(typed));
     Value meaning = readings.certain();
@@ -47,13 +56,6 @@ final class TypedKey {
 
   private static List<Value> anyKey(Store store, String id) {
     return PublishedRows.read(
-        store,
-        id,
-        (columns, count, rows) ->
-            rows.map(PublishedRows.PublishedRow::key)
-                .filter(key -> key.startsWith("["))
-                .findFirst()
-                .map(ValueJson::parseArray)
-                .orElse(List.of()));
+        store, id, (columns, count, rows) -> keysOf(rows).findFirst().orElse(List.of()));
   }
 }

@@ -8,6 +8,7 @@ import dev.composite.config.value.Numbers;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.History;
+import dev.composite.store.activity.History.HistoryEntry;
 import dev.composite.store.activity.Staleness;
 import dev.composite.store.activity.TargetState;
 import dev.composite.store.delivery.TargetLedger;
@@ -31,7 +32,7 @@ public record ActivityReply(
     @Nullable ReviewReply review,
     List<ReviewReply> reviews,
     List<History.SchemaEvent> events,
-    List<Moment> history,
+    List<HistoryEntry> history,
     List<String> reads,
     List<String> readBy,
     Branch tree,
@@ -50,37 +51,14 @@ public record ActivityReply(
 
   record Stale(Staleness.Cause cause, String composite, String message) {}
 
-  record Moment(
-      Instant time,
-      History.HistoryKind kind,
-      Status status,
-      long version,
-      long rows,
-      Changes changes,
-      @JsonInclude(Include.NON_EMPTY) String note) {
-    Moment(History.HistoryEntry entry) {
-      this(
-          entry.time(),
-          entry.kind(),
-          entry.status(),
-          entry.version(),
-          entry.rows(),
-          entry.changes(),
-          entry.note());
-    }
-  }
-
   @JsonInclude(Include.NON_NULL)
   record Branch(@Nullable String id, @Nullable List<Branch> reads, @Nullable List<Branch> readBy) {}
 
   record Delivered(String target, long version, boolean level, TargetState state, long lagSeconds) {
-    Delivered(TargetLedger.DeliverySummary target, TargetState state) {
-      this(
-          target.target(),
-          target.version(),
-          state == TargetState.LEVEL,
-          state,
-          target.lag().toSeconds());
+    static Delivered of(TargetLedger.DeliverySummary target, TargetState state) {
+      boolean level = state == TargetState.LEVEL;
+      return new Delivered(
+          target.target(), target.version(), level, state, target.lag().toSeconds());
     }
   }
 
@@ -90,7 +68,7 @@ public record ActivityReply(
         activity.status(),
         activity.rows(),
         Freshness.of(activity),
-        activity.lastPublished().map(History.HistoryEntry::time).orElse(null),
+        activity.lastPublished().map(HistoryEntry::time).orElse(null),
         activity.changes(),
         ListedReply.of(activity),
         activity.fanout().map(fanout -> Numbers.plain(fanout.ratio())).orElse(null),
@@ -98,7 +76,7 @@ public record ActivityReply(
         activity.openReview().map(ReviewReply::whole).orElse(null),
         activity.reviews().stream().map(ReviewReply::brief).toList(),
         activity.events(),
-        activity.history().stream().map(Moment::new).toList(),
+        activity.history(),
         workspace.dependenciesOf(id),
         workspace.readersOf(id),
         new Branch(
@@ -106,7 +84,7 @@ public record ActivityReply(
             reads(DependencyTree.from(id, workspace::dependenciesOf)),
             readBy(DependencyTree.from(id, workspace::readersOf))),
         activity.targets().stream()
-            .map(target -> new Delivered(target, activity.stateOf(target)))
+            .map(target -> Delivered.of(target, activity.stateOf(target)))
             .toList(),
         activity.sources());
   }

@@ -24,11 +24,8 @@ record BreachReply(
 
   /** The source is null for the table. */
   record Shrunk(@Nullable String source, long before, long after) {
-    Shrunk(Shrinkage shrinkage) {
-      this(
-          shrinkage.source().isEmpty() ? null : shrinkage.source(),
-          shrinkage.before(),
-          shrinkage.after());
+    Shrunk(Shrinkage shrunk) {
+      this(orNull(shrunk.source()), shrunk.before(), shrunk.after());
     }
   }
 
@@ -45,7 +42,7 @@ record BreachReply(
     Key(MultiplyingKey key) {
       this(
           key.key(),
-          key.leftSource().isEmpty() ? null : key.leftSource(),
+          orNull(key.leftSource()),
           key.leftRows(),
           key.rightSource(),
           key.rightRows(),
@@ -57,11 +54,8 @@ record BreachReply(
   static BreachReply of(Breach breach) {
     String message = String.join(" ", BreachSentences.explain(breach));
     if (breach instanceof Breach.Removal removal) {
-      OfRemoval figures =
-          new OfRemoval(
-              removal.removed(),
-              removal.truncated(),
-              removal.shrunk().stream().map(Shrunk::new).toList());
+      List<Shrunk> shrunk = removal.shrunk().stream().map(Shrunk::new).toList();
+      OfRemoval figures = new OfRemoval(removal.removed(), removal.truncated(), shrunk);
       return new BreachReply(message, removal.rows(), removal.threshold(), null, figures);
     }
     Breach.Fanout fanout = (Breach.Fanout) breach;
@@ -77,5 +71,9 @@ record BreachReply(
       return fanout.exceedsRatio() ? "FANOUT" : "BURST";
     }
     return "REMOVAL";
+  }
+
+  private static @Nullable String orNull(String source) {
+    return source.isEmpty() ? null : source;
   }
 }

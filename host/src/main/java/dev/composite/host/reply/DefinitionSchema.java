@@ -71,9 +71,9 @@ public final class DefinitionSchema {
         .withRequiredCheck(field -> REQUIRED.contains(nameOf(field)))
         .withStringPatternResolver(
             field -> nameOf(field).equals("Definition.id") ? "^[a-z0-9]+(-[a-z0-9]+)*$" : null);
-    config.forTypesInGeneral().withPropertySorter((unusedFirst, unusedSecond) -> 0);
     config
         .forTypesInGeneral()
+        .withPropertySorter((unusedFirst, unusedSecond) -> 0)
         .withCustomDefinitionProvider(
             (type, context) -> {
               ObjectNode schema = custom(type.getErasedType(), context);
@@ -82,28 +82,14 @@ public final class DefinitionSchema {
     SchemaGenerator generator = new SchemaGenerator(config.build());
     ObjectNode schema =
         generator.generateSchema(Definition.class).put("title", "A Composite Tables definition");
-    addKinds(
-        connectors,
-        Kind.Use.SOURCE,
-        schema.withObject("/properties/sources/items/properties"),
-        generator);
-    addKinds(
-        connectors,
-        Kind.Use.TARGET,
-        schema.withObject("/properties/bound/items/properties"),
-        generator);
-    addKinds(
-        connectors,
-        Kind.Use.ACTIVITY,
-        schema.withObject("/properties/activity/properties"),
-        generator);
+    ObjectNode all = schema.withObject("/properties");
+    addKinds(connectors, Kind.Use.SOURCE, all.withObject("/sources/items/properties"), generator);
+    addKinds(connectors, Kind.Use.TARGET, all.withObject("/bound/items/properties"), generator);
+    addKinds(connectors, Kind.Use.ACTIVITY, all.withObject("/activity/properties"), generator);
     ObjectNode keyPart = (ObjectNode) schema.at("/properties/key/items");
     ObjectNode longForm = keyPart.deepCopy();
-    keyPart
-        .removeAll()
-        .putArray("anyOf")
-        .add(JSON.objectNode().put("type", "string"))
-        .add(longForm);
+    ObjectNode shortForm = JSON.objectNode().put("type", "string");
+    keyPart.removeAll().putArray("anyOf").add(shortForm).add(longForm);
     return schema.toPrettyString().replace("\r\n", "\n") + "\n";
   }
 
@@ -118,10 +104,8 @@ public final class DefinitionSchema {
     for (Kind kind : connectors.kinds(use)) {
       for (RecordComponent property : kind.properties().values()) {
         String name = Kind.nameOf(property);
-        ObjectNode schema =
-            generator
-                .generateSchema(property.getDeclaringRecord())
-                .withObject("/properties/" + name);
+        ObjectNode ofRecord = generator.generateSchema(property.getDeclaringRecord());
+        ObjectNode schema = ofRecord.withObject("/properties/" + name);
         if (use == Kind.Use.SOURCE && name.equals("format")) {
           ArrayNode names = schema.putArray("enum");
           connectors.formatNames().forEach(names::add);

@@ -1,7 +1,6 @@
 package dev.composite.host.reply;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -17,15 +16,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** Streams rows as CSV or JSON. */
 public final class RowExport {
   private static final String RUN_BY_SPREADSHEETS = "=+-@\t\r";
   private static final JsonFactory JSON =
-      new JsonFactoryBuilder()
-          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-          .rootValueSeparator("")
-          .build();
+      JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
 
   private RowExport() {}
 
@@ -38,13 +35,16 @@ public final class RowExport {
     return object(List.copyOf(row.keySet()), List.copyOf(row.values()));
   }
 
+  /** Each row's values in the order of the columns. One that it lacks is empty. */
+  public static List<List<Value>> align(List<String> columns, List<Map<String, Value>> rows) {
+    return rows.stream()
+        .map(row -> columns.stream().map(column -> row.getOrDefault(column, Value.EMPTY)).toList())
+        .toList();
+  }
+
   /** Without it, a spreadsheet takes CSV for its own machine's encoding. */
   public static void writeByteOrderMark(Writer output) {
-    try {
-      output.write('\uFEFF');
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    Uncheck.run(() -> output.write('\uFEFF'));
   }
 
   /** Unless raw, text that a spreadsheet would run as a formula gets a leading apostrophe. */
@@ -60,14 +60,8 @@ public final class RowExport {
   }
 
   public static void writeJsonLines(List<String> columns, Stream<List<Value>> rows, Writer output) {
-    try (JsonGenerator json = JSON.createGenerator(output)) {
-      for (Iterator<List<Value>> remaining = rows.iterator(); remaining.hasNext(); ) {
-        json.writeRawValue(ValueJson.plainObject(columns, remaining.next()));
-        json.writeRaw('\n');
-      }
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    rows.forEachOrdered(
+        row -> Uncheck.run(() -> output.append(ValueJson.plainObject(columns, row)).append('\n')));
   }
 
   /** One object, with the id, the columns and the rows. */

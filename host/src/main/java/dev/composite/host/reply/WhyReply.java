@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.composite.config.definition.Scalars;
 import dev.composite.config.table.RowTrace;
+import dev.composite.config.table.RowTrace.RowSample;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.host.preview.Explanation;
@@ -29,7 +30,7 @@ public record WhyReply(
     Map<String, ContributingRows> sources,
     Map<String, ContributingRows> rollups,
     @Nullable Lost lostAt,
-    List<Miss> misses,
+    List<Explanation.FailedMatch> misses,
     List<String> nearestKeys,
     List<String> otherKeys,
     boolean movedOn,
@@ -38,16 +39,24 @@ public record WhyReply(
     @Nullable Long review,
     Map<String, String> refusedBy) {
 
-  record ContributingRows(long count, List<Row> rows) {}
+  record ContributingRows(long count, List<Row> rows) {
+    ContributingRows(RowSample sample) {
+      this(
+          sample.count(),
+          sample.first().stream().map(row -> Row.of(row.place(), row.cells())).toList());
+    }
+  }
 
-  record Row(String place, RawValue row) {}
+  record Row(String place, RawValue row) {
+    static Row of(String place, String cells) {
+      return new Row(place, RowExport.object(ValueJson.parseObject(cells)));
+    }
+  }
 
   record Lost(
       String step,
       @Nullable String source,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) String place) {}
-
-  record Miss(String source, List<String> fields, List<String> values, List<String> nearest) {}
 
   record LastChange(
       String op, long version, @Nullable Instant time, List<String> contributingSources) {}
@@ -64,15 +73,7 @@ public record WhyReply(
         rows(why.trace().sources()),
         rows(why.trace().rollups()),
         loss == null ? null : new Lost(Scalars.spell(loss.step()), loss.source(), loss.place()),
-        why.misses().stream()
-            .map(
-                miss ->
-                    new Miss(
-                        miss.gap().source(),
-                        miss.gap().fields(),
-                        miss.gap().values(),
-                        miss.nearest()))
-            .toList(),
+        why.misses(),
         why.nearestKeys(),
         why.otherKeys(),
         why.hasMovedOn(),
@@ -88,21 +89,9 @@ public record WhyReply(
         stored == null ? Map.of() : stored.refusals());
   }
 
-  private static Map<String, ContributingRows> rows(Map<String, RowTrace.RowSample> named) {
+  private static Map<String, ContributingRows> rows(Map<String, RowSample> named) {
     Map<String, ContributingRows> replies = new LinkedHashMap<>();
-    named.forEach(
-        (name, rows) ->
-            replies.put(
-                name,
-                new ContributingRows(
-                    rows.count(),
-                    rows.first().stream()
-                        .map(
-                            row ->
-                                new Row(
-                                    row.place(),
-                                    RowExport.object(ValueJson.parseObject(row.cells()))))
-                        .toList())));
+    named.forEach((name, sample) -> replies.put(name, new ContributingRows(sample)));
     return replies;
   }
 

@@ -19,6 +19,7 @@ import dev.composite.store.delivery.TargetLedger;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -34,13 +35,11 @@ public record ConnectionCheck(Plan plan, Optional<Store> store) {
    */
   public record CheckResult(String role, String name, boolean ok, String message) {}
 
-  /** Each is tried as the stream reaches it. */
-  public Stream<CheckResult> results() {
-    return Stream.of(
-            plan.sources().stream().map(this::trySource),
-            plan.logs().keySet().stream().map(this::tryLog),
-            plan.targets().stream().map(this::tryTarget))
-        .reduce(Stream.empty(), Stream::concat);
+  /** The listener hears of each as soon as it has been tried. */
+  public void tryEach(Consumer<CheckResult> listener) {
+    plan.sources().forEach(source -> listener.accept(trySource(source)));
+    plan.logs().keySet().forEach(connection -> listener.accept(tryLog(connection)));
+    plan.targets().forEach(target -> listener.accept(tryTarget(target)));
   }
 
   private CheckResult tryLog(String connection) {

@@ -18,9 +18,9 @@ import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.job.record.HeaderCheck;
 import dev.composite.spi.ConnectorException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Warns of fields that a definition reads and that no sampled row has. They may still appear later.
@@ -68,18 +68,16 @@ public record FieldCheck(Workspace workspace) {
     Sampler sampler = new Sampler(plan, source, 0, 0);
     try {
       if (source.origin() instanceof CompositeOrigin upstream) {
-        Optional.of(columnsOf(upstream.location()))
-            .filter(columns -> !columns.isEmpty())
-            .ifPresent(
-                columns -> sampler.header(upstream.location(), new FieldNames(columns), Map.of()));
+        List<String> columns = columnsOf(upstream.location());
+        if (!columns.isEmpty()) {
+          sampler.header(upstream.location(), new FieldNames(columns), Map.of());
+        }
       } else {
         sampler.readFields();
       }
     } catch (ConnectorException unreadable) {
-      problems.add(
-          Place.of("sources").at(source.index()),
-          ProblemCode.SOURCE_UNREADABLE,
-          unreadable.reason());
+      Place place = Place.of("sources").at(source.index());
+      problems.add(place, ProblemCode.SOURCE_UNREADABLE, unreadable.reason());
     }
     return sampler;
   }
@@ -94,12 +92,11 @@ public record FieldCheck(Workspace workspace) {
       return upstream.output().publishedColumns();
     }
     Problems itsOwn = new Problems(workspace.folder());
-    List<Schema> fields =
-        upstream.sources().stream()
-            .map(
-                source -> sample(upstream, source, itsOwn).fields(FieldUse.NamingStep.AFTER_RENAME))
-            .map(Schema::untyped)
-            .toList();
+    List<Schema> fields = new ArrayList<>();
+    for (SourcePlan source : upstream.sources()) {
+      Sampler sampler = sample(upstream, source, itsOwn);
+      fields.add(Schema.untyped(sampler.fields(FieldUse.NamingStep.AFTER_RENAME)));
+    }
     return fields.contains(Schema.NONE) ? List.of() : Layouts.of(upstream, fields).names();
   }
 }

@@ -1,7 +1,7 @@
 package dev.composite.host.sample;
 
 import dev.composite.config.connection.NamedConnection;
-import dev.composite.config.plan.FieldUse;
+import dev.composite.config.plan.FieldUse.NamingStep;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.FieldNames;
@@ -95,18 +95,11 @@ public final class Sampler implements RecordSink {
       return SourceSample.unreadable(unreadable.reason());
     }
     return new SourceSample(
-        fields(FieldUse.NamingStep.AFTER_RENAME),
-        rows,
-        records,
-        hasMore,
-        "",
-        List.copyOf(assumptions));
+        fields(NamingStep.AFTER_RENAME), rows, records, hasMore, "", List.copyOf(assumptions));
   }
 
-  List<String> fields(FieldUse.NamingStep moment) {
-    return moment == FieldUse.NamingStep.BEFORE_RENAME
-        ? List.copyOf(rawFields)
-        : shaper.schema().names();
+  List<String> fields(NamingStep moment) {
+    return moment == NamingStep.BEFORE_RENAME ? List.copyOf(rawFields) : shaper.schema().names();
   }
 
   /**

@@ -6,6 +6,8 @@ import dev.composite.config.definition.Problem;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.host.Reporter;
+import dev.composite.host.sample.Validation;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -106,11 +108,8 @@ final class AcceptedDefinitions {
         running ? "Its last good definition keeps running." : "It is not run until that is mended.";
     reporter.problems(validation, consequence);
     if (!validation.isValid()) {
-      LOG.warn(
-          "{} is refused for {}. {}",
-          validation.file().fileName(),
-          validation.codes(),
-          consequence);
+      String name = validation.file().fileName();
+      LOG.warn("{} is refused for {}. {}", name, validation.codes(), consequence);
     }
   }
 }

@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.flink.RunningJob;
+import dev.composite.host.Host;
 import dev.composite.host.local.Checkpoints;
-import dev.composite.host.local.EmbeddedFlink;
-import dev.composite.host.local.Home;
 import dev.composite.job.CompositeJob;
 import dev.composite.job.JobSettings;
 import dev.composite.job.log.LogRelease;
@@ -28,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts composites' jobs, and records their start in the store. */
-public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter reporter) {
+public record JobStarter(Host host, Store store) {
 
   private static final Logger LOG = LoggerFactory.getLogger(JobStarter.class);
 
@@ -37,17 +36,13 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
   /** The caller holds the composite's lock. */
   public RunningJob build(DefinitionFile file, ReadOptions.Reread freshness) throws Exception {
     Plan plan = requireNonNull(file.plan());
-    ReadOptions reading = ReadOptions.forBuild(home.store(), freshness);
+    ReadOptions reading = ReadOptions.forBuild(host.home().store(), freshness);
     LOG.info("{}: building once, with freshness {}", plan.id(), freshness);
     noticeRestore(plan.id());
     clearCheckpoints(plan);
     releaseLogs(plan.id(), Set.of());
-    return submit(
-        file,
-        reading,
-        newRunId(),
-        JobSettings.forBuild(plan, flink.parallelism()),
-        Optional.empty());
+    Configuration settings = JobSettings.forBuild(plan, host.flink().parallelism());
+    return submit(file, reading, UUID.randomUUID().toString(), settings, Optional.empty());
   }
 
   /**
@@ -57,7 +52,7 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
   public StartedJob follow(DefinitionFile file) throws Exception {
     Plan plan = requireNonNull(file.plan());
     noticeRestore(plan.id());
-    Checkpoints checkpoints = home.checkpoints(plan.id());
+    Checkpoints checkpoints = host.home().checkpoints(plan.id());
     Optional<StoredComposite> stored = store.catalog().find(plan.id());
     Optional<Path> own =
         stored.isPresent() ? checkpoints.resumable(stored.get(), plan) : Optional.empty();
@@ -67,25 +62,25 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
       clearCheckpoints(plan);
     }
     releaseLogs(plan.id(), plan.logs().keySet());
-    String runId = own.isPresent() ? stored.orElseThrow().run().id() : newRunId();
-    ReadOptions reading = ReadOptions.forRun(home.store());
+    String runId = own.isPresent() ? stored.orElseThrow().run().id() : UUID.randomUUID().toString();
+    ReadOptions reading = ReadOptions.forRun(host.home().store());
     Configuration settings =
-        JobSettings.forRun(plan, flink.parallelism(), checkpoints.folderOf(runId));
+        JobSettings.forRun(plan, host.flink().parallelism(), checkpoints.folderOf(runId));
     return new StartedJob(
         submit(file, reading, runId, settings, checkpoint), runId, checkpoint.isPresent());
   }
 
   /** No job of the composite may be running. */
   public void releaseLogs(String id, Set<String> connectionsInUse) throws IOException {
-    new LogRelease(store, id, home.workspace(), home.connectors())
+    new LogRelease(store, id, host.home().workspace(), host.connectors())
         .allBut(connectionsInUse)
-        .forEach(message -> reporter.say(message));
+        .forEach(host.reporter()::say);
   }
 
   /** A job that resumes finds this out from its state, which a rebuild does not have. */
   private void noticeRestore(String id) throws IOException {
     StoredComposite stored = store.catalog().find(id).orElse(null);
-    if (stored != null && home.checkpoints(id).haveARunUnknownTo(stored.run())) {
+    if (stored != null && host.home().checkpoints(id).haveARunUnknownTo(stored.run())) {
       Restores.begin(new JobScope(store, id, stored.run().id()), Publisher.Mark.NONE);
     }
   }
@@ -103,19 +98,15 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
   }
 
   private void clearCheckpoints(Plan plan) throws IOException {
-    Optional<Path> aside = home.checkpoints(plan.id()).clear(plan);
+    Optional<Path> aside = host.home().checkpoints(plan.id()).clear(plan);
     if (aside.isPresent()) {
       String message =
           ("%s: a rebuild has only what topics still hold, so its checkpoint is set aside in %s."
                   + " Delete that once you are sure that no older rows are missing.")
               .formatted(plan.id(), aside.get());
       LOG.warn("{}", message);
-      reporter.say(message);
+      host.reporter().say(message);
     }
-  }
-
-  private static String newRunId() {
-    return UUID.randomUUID().toString();
   }
 
   private RunningJob submit(
@@ -126,13 +117,11 @@ public record JobStarter(Home home, Store store, EmbeddedFlink flink, Reporter r
       Optional<Path> checkpoint)
       throws Exception {
     Plan plan = requireNonNull(file.plan());
-    store
-        .catalog()
-        .startJob(
-            plan.id(), file.fileName(), plan.fingerprint().current(), runId, plan.targetLabels());
+    String fingerprint = plan.fingerprint().current();
+    store.catalog().startJob(plan.id(), file.fileName(), fingerprint, runId, plan.targetLabels());
     String start = checkpoint.map(path -> "checkpoint " + path).orElse("empty state");
     LOG.info("{}: starting run {} of plan {} from {}", plan.id(), runId, plan.fingerprint(), start);
-    return flink.submit(
-        new CompositeJob(plan, reading, runId, Tuning.DEFAULT), settings, checkpoint);
+    return host.flink()
+        .submit(new CompositeJob(plan, reading, runId, Tuning.DEFAULT), settings, checkpoint);
   }
 }

@@ -9,10 +9,12 @@ import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.flink.RunningJob;
+import dev.composite.host.Host;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.Checkpoints;
 import dev.composite.host.local.TableLocks;
 import dev.composite.host.local.WorkspaceActivity;
+import dev.composite.host.supervise.JobStarter.StartedJob;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
@@ -43,13 +45,13 @@ final class SupervisedJob implements AutoCloseable {
   private final String id;
 
   private final Store store;
-  private final JobStarter starter;
+  private final Host host;
   private final Checkpoints checkpoints;
   private final TableLocks.HeldLocks lock;
   private final JobHealth health;
 
   private DefinitionFile file;
-  private JobStarter.@Nullable StartedJob started;
+  private @Nullable StartedJob started;
   private List<Object> shownStamp = List.of();
   private String shownActivity = "";
   private long shownVersion;
@@ -57,15 +59,16 @@ final class SupervisedJob implements AutoCloseable {
   private Instant nextNudge = Instant.MIN;
   private Activity lastActivity = Activity.NOT_BUILT;
 
-  SupervisedJob(DefinitionFile file, JobStarter starter) throws IOException, InterruptedException {
+  SupervisedJob(DefinitionFile file, Host host, Store store)
+      throws IOException, InterruptedException {
     this.id = file.id().orElseThrow();
     this.file = file;
 
-    store = starter.store();
-    this.starter = starter;
-    this.checkpoints = starter.home().checkpoints(id);
-    this.lock = starter.home().locks().acquire(id, Lease.LeaseUse.RUN);
-    health = new JobHealth(id, starter.home().jobs(), store.clock());
+    this.host = host;
+    this.store = store;
+    this.checkpoints = host.home().checkpoints(id);
+    this.lock = host.home().locks().acquire(id, Lease.LeaseUse.RUN);
+    health = new JobHealth(id, host.home().jobs(), store.clock());
   }
 
   void start() throws Exception {
@@ -74,9 +77,9 @@ final class SupervisedJob implements AutoCloseable {
     shownActivity = "";
     shownVersion = store.catalog().find(id).map(StoredComposite::version).orElse(0L);
     try {
-      started = starter.follow(file);
+      started = new JobStarter(host, store).follow(file);
     } catch (Exception failure) {
-      health.fail(requireNonNull(file.plan()), lastActivity, starter.reporter().explain(failure));
+      health.fail(plan(), lastActivity, host.reporter().explain(failure));
       throw failure;
     }
     scopeOf(started).setFollowed(true);
@@ -109,7 +112,7 @@ final class SupervisedJob implements AutoCloseable {
     if (started == null) {
       start();
     }
-    JobStarter.StartedJob current = requireNonNull(started);
+    StartedJob current = requireNonNull(started);
     StoredComposite stored = store.catalog().find(id).orElse(null);
     if (stored != null && stored.run().replaced().contains(current.runId())) {
       throw takenOver();
@@ -130,8 +133,8 @@ final class SupervisedJob implements AutoCloseable {
         && failure.filter(checkpoints::isDamaged).isPresent()) {
       rebuildAfterDamage(failure.orElseThrow());
     } else if (ended) {
-      String reason = failure.map(starter.reporter()::explain).orElse("It was cancelled.");
-      health.fail(requireNonNull(file.plan()), lastActivity, reason);
+      String reason = failure.map(host.reporter()::explain).orElse("It was cancelled.");
+      health.fail(plan(), lastActivity, reason);
       throw Refusal.failed("The job of %s has ended. %s".formatted(id, reason));
     } else {
       if (health.isFailing() && hasCaughtUp(current.job(), stored)) {
@@ -148,7 +151,7 @@ final class SupervisedJob implements AutoCloseable {
   public void close() throws IOException, ExecutionException {
     try (lock;
         health) {
-      JobStarter.StartedJob last = started;
+      StartedJob last = started;
       stopJob();
       if (last != null && !health.isFailing()) {
         noteStopInGoodOrder(scopeOf(last));
@@ -166,7 +169,7 @@ final class SupervisedJob implements AutoCloseable {
     }
   }
 
-  private JobScope scopeOf(JobStarter.StartedJob job) {
+  private JobScope scopeOf(StartedJob job) {
     return new JobScope(store, id, job.runId());
   }
 
@@ -179,7 +182,7 @@ final class SupervisedJob implements AutoCloseable {
     stopJob();
     Path aside = checkpoints.setAside();
     LOG.warn("{}: its checkpoint is damaged, and is set aside in {}", id, aside, failure);
-    say(damageReport(requireNonNull(file.plan()), aside));
+    say(damageReport(plan(), aside));
     start();
   }
 
@@ -202,9 +205,9 @@ final class SupervisedJob implements AutoCloseable {
   }
 
   private void reportRestart(Throwable failure) {
-    String reason = starter.reporter().explain(failure);
+    String reason = host.reporter().explain(failure);
 
-    health.fail(requireNonNull(file.plan()), lastActivity, reason);
+    health.fail(plan(), lastActivity, reason);
     if (!reason.equals(lastFailure)) {
       lastFailure = reason;
       LOG.warn("{}: the job has failed, and retries from its last checkpoint", id);
@@ -221,15 +224,14 @@ final class SupervisedJob implements AutoCloseable {
   }
 
   private void recover() {
-    health.recover(requireNonNull(file.plan()), new ActivityReader(store).read(id));
+    health.recover(plan(), new ActivityReader(store).read(id));
     lastFailure = "";
     shownStamp = List.of();
     shownActivity = "";
   }
 
   private void nudge(RunningJob job) throws InterruptedException {
-    if (requireNonNull(file.plan()).window().compareTo(PATIENCE) > 0
-        && store.clock().instant().isAfter(nextNudge)) {
+    if (plan().window().compareTo(PATIENCE) > 0 && store.clock().instant().isAfter(nextNudge)) {
       job.endWindow();
       nextNudge = store.clock().instant().plus(PATIENCE);
     }
@@ -242,7 +244,7 @@ final class SupervisedJob implements AutoCloseable {
       return;
     }
     shownStamp = stamp;
-    Activity activity = new WorkspaceActivity(starter.home(), store, workspace).read(id);
+    Activity activity = new WorkspaceActivity(host.home(), store, workspace).read(id);
     if (!health.isFailing()) {
       lastActivity = activity;
     }
@@ -258,7 +260,7 @@ final class SupervisedJob implements AutoCloseable {
       return;
     }
     shownActivity = shown;
-    starter.reporter().window(id, activity, newRows, workspace);
+    host.reporter().window(id, activity, newRows, workspace);
   }
 
   private List<Long> upstreamRevisions() {
@@ -276,8 +278,12 @@ final class SupervisedJob implements AutoCloseable {
     }
   }
 
+  private Plan plan() {
+    return requireNonNull(file.plan());
+  }
+
   private void say(String message) {
-    starter.reporter().say(id, message);
+    host.reporter().say(id, message);
   }
 
   static List<Object> essence(DefinitionFile file) {

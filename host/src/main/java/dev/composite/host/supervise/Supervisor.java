@@ -2,10 +2,12 @@ package dev.composite.host.supervise;
 
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.host.Host;
+import dev.composite.host.Reporter;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.Home;
-import dev.composite.host.local.Stop;
 import dev.composite.job.log.LogRelease;
+import dev.composite.store.Store;
 import dev.composite.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,7 +33,8 @@ public final class Supervisor implements AutoCloseable {
   private static final Duration SHORTEST_TICK = Duration.ofMillis(250);
   private static final Duration TICK_A_JOB = Duration.ofMillis(40);
 
-  private final JobStarter starter;
+  private final Host host;
+  private final Store store;
   private final Reporter reporter;
   private final DefinitionWatch watch;
   private final AcceptedDefinitions definitions;
@@ -48,19 +51,20 @@ public final class Supervisor implements AutoCloseable {
   private boolean storeIsDown;
 
   /** The workspace was loaded from the path, which is watched for edits. */
-  public Supervisor(Path path, Workspace workspace, JobStarter starter) {
+  public Supervisor(Path path, Workspace workspace, Host host, Store store) {
     this.workspace = workspace;
-    this.starter = starter;
-    reporter = starter.reporter();
+    this.host = host;
+    this.store = store;
+    reporter = host.reporter();
     watch = new DefinitionWatch(path, workspace.connectors());
     definitions = new AcceptedDefinitions(reporter);
   }
 
   /** The definitions have been checked. It fails once every job has ended. */
-  public void runUntilStopped(Stop stop) throws Exception {
+  public void runUntilStopped() throws Exception {
     workspace.withDependencies().forEach(definitions::accept);
     begin();
-    while (!stop.await(tick())) {
+    while (!host.stop().await(tick())) {
       supervise();
       if (!ended.isEmpty() && jobs.isEmpty() && waitingForLock.isEmpty()) {
         throw Refusal.failed("No job is left running.");
@@ -69,10 +73,10 @@ public final class Supervisor implements AutoCloseable {
   }
 
   /** Definitions with problems are reported, and run once they are mended. */
-  public void runValidUntilStopped(Stop stop) throws Exception {
+  public void runValidUntilStopped() throws Exception {
     definitions.review(workspace);
     begin();
-    while (!stop.await(tick())) {
+    while (!host.stop().await(tick())) {
       supervise();
     }
   }
@@ -92,11 +96,11 @@ public final class Supervisor implements AutoCloseable {
   private void begin() throws Exception {
     for (DefinitionFile file : definitions.toFollow().values()) {
       if (workspace.isSelected(file)) {
-        starter.home().locks().refuseIfHeld(file.id().orElseThrow());
+        host.home().locks().refuseIfHeld(file.id().orElseThrow());
       }
     }
-    Home home = starter.home();
-    LogRelease.ofRemoved(workspace, home.workspace(), starter.store(), home.locks()::isHeld)
+    Home home = host.home();
+    LogRelease.ofRemoved(workspace, home.workspace(), store, home.locks()::isHeld)
         .forEach(reporter::say);
     reconcile();
     reporter.say("Following the sources. Ctrl-C stops.");
@@ -129,7 +133,7 @@ public final class Supervisor implements AutoCloseable {
     for (String id : List.copyOf(jobs.keySet())) {
       if (!wanted.containsKey(id)) {
         drop(id);
-        starter.releaseLogs(id, Set.of());
+        new JobStarter(host, store).releaseLogs(id, Set.of());
         tell(id + " is no longer followed. Its rows stay in the store.");
       }
     }
@@ -151,9 +155,9 @@ public final class Supervisor implements AutoCloseable {
       // In this order, so that an edit cannot take the table back from a job that has taken over.
       job.check(workspace);
       job.redefine(file);
-    } else if (!starter.home().locks().isHeld(id)) {
+    } else if (!host.home().locks().isHeld(id)) {
       waitingForLock.remove(id);
-      job = new SupervisedJob(file, starter);
+      job = new SupervisedJob(file, host, store);
       jobs.put(id, job);
       job.start();
     } else if (waitingForLock.add(id)) {

@@ -25,7 +25,6 @@ import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.History;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -33,50 +32,26 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The workspace's definition files, read anew for each request, and the drafts that become them.
  */
-public final class Definitions {
+public record Definitions(
+    Host host, StorePool stores, Path path, boolean isWritable, DataFiles dataFiles) {
   private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
 
-  private final Path path;
-  private final boolean writable;
-  private final StorePool stores;
-  private final Host host;
-  private final DataFiles dataFiles;
-
-  Definitions(Host host, StorePool stores, Path path, boolean writable) throws IOException {
-    this.host = host;
-    this.stores = stores;
-    this.path = path.toAbsolutePath().normalize();
-    this.writable = writable;
-    dataFiles = new DataFiles(workspace().folder(), host.home().connectors());
-  }
-
   public Workspace workspace() {
-    try {
-      return Workspace.load(path, host.home().connectors());
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
-  }
-
-  public boolean isWritable() {
-    return writable;
+    return Uncheck.get(() -> Workspace.load(path, host.connectors()));
   }
 
   public boolean acceptsNew() {
-    return writable && Files.isDirectory(path);
-  }
-
-  public DataFiles dataFiles() {
-    return dataFiles;
+    return isWritable && Files.isDirectory(path);
   }
 
   /**
@@ -115,11 +90,8 @@ public final class Definitions {
   public DefinitionFile check(Draft draft) {
     DefinitionFile file = workspace().withDraft(fileOf(draft), draft.text().yaml());
     if (file.id().isPresent() && !file.id().get().equals(draft.id())) {
-      file.problems()
-          .add(
-              Place.of("id"),
-              ProblemCode.INVALID_ID,
-              "A composite's id is permanent. Keep `" + draft.id() + "`.");
+      String message = "A composite's id is permanent. Keep `" + draft.id() + "`.";
+      file.problems().add(Place.of("id"), ProblemCode.INVALID_ID, message);
     }
     dataFiles.confine(file);
     return file;
@@ -202,12 +174,9 @@ public final class Definitions {
   /** The ids of the valid composites that read a data file. */
   public List<String> readersOfFile(String name) {
     return workspace().files().stream()
-        .map(DefinitionFile::plan)
-        .filter(Objects::nonNull)
+        .flatMap(file -> Stream.ofNullable(file.plan()))
         .filter(
-            plan ->
-                plan.sources().stream()
-                    .anyMatch(source -> DataFiles.isReadBy(name, source.origin())))
+            plan -> plan.sources().stream().anyMatch(source -> DataFiles.isReadBy(name, source)))
         .map(Plan::id)
         .toList();
   }
@@ -217,8 +186,7 @@ public final class Definitions {
     requireWritable();
     DefinitionFile file = find(id);
     Map<String, StoredComposite> stored = stores.use(store -> store.catalog().all());
-    new DeletionCheck(workspace(), List.of(file), stored, host.home().locks()::isHeld)
-        .requireUnused(id);
+    new DeletionCheck(workspace(), List.of(file), stored, host.home().locks()).requireUnused(id);
     Files.delete(file.path());
     LOG.info("{}: {} deleted {}", id, by, file.fileName());
     new Deletion(host).deleteOnceStopped(id);
@@ -241,7 +209,7 @@ public final class Definitions {
   }
 
   public void requireWritable() {
-    if (!writable) {
+    if (!isWritable) {
       throw Refusal.forbidden("Definitions are read-only here, since their jobs run on a cluster.");
     }
   }

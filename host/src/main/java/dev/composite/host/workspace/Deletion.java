@@ -5,6 +5,7 @@ import dev.composite.host.Host;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.local.Home;
 import dev.composite.host.local.TableLocks;
+import dev.composite.host.supervise.JobStarter;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.access.Lease;
@@ -26,7 +27,7 @@ public record Deletion(Host host) {
       throws IOException {
     TableLocks locks = host.home().locks();
     Map<String, StoredComposite> stored = store.map(open -> open.catalog().all()).orElse(Map.of());
-    DeletionCheck check = new DeletionCheck(workspace, workspace.selected(), stored, locks::isHeld);
+    DeletionCheck check = new DeletionCheck(workspace, workspace.selected(), stored, locks);
     for (String id : ids) {
       locks.refuseIfHeld(id);
       check.requireUnused(id);
@@ -37,7 +38,7 @@ public record Deletion(Host host) {
   public boolean delete(String id, Store store) throws IOException, InterruptedException {
     Home home = host.home();
     try (TableLocks.HeldLocks lock = home.locks().acquire(id, Lease.LeaseUse.BUILD)) {
-      host.starter(store).releaseLogs(id, Set.of());
+      new JobStarter(host, store).releaseLogs(id, Set.of());
       home.checkpoints(id).deleteAll();
       return store.catalog().delete(id);
     }
@@ -54,7 +55,7 @@ public record Deletion(Host host) {
                 + " is deleted, but a job is still working on it, so its rows stay in the store.");
       }
     }
-    try (Store store = Store.open(host.home().store())) {
+    try (Store store = host.openStore()) {
       delete(id, store);
     }
   }

@@ -4,43 +4,28 @@ import dev.composite.config.definition.Problem;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.host.failure.Refusal;
+import dev.composite.host.local.TableLocks;
 import dev.composite.store.StoredComposite;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lets a composite be deleted only when it is certain that nothing else uses it. */
-final class DeletionCheck {
+/**
+ * Lets a composite be deleted only when it is certain that nothing else uses it, by the workspace
+ * as it is now.
+ *
+ * @param going the files whose composites are deleted together, and so may read each other
+ * @param stored all that the tenant has in the store, by id
+ */
+record DeletionCheck(
+    Workspace workspace,
+    List<DefinitionFile> going,
+    Map<String, StoredComposite> stored,
+    TableLocks locks) {
   private static final Logger LOG = LoggerFactory.getLogger(DeletionCheck.class);
-
-  private final Workspace workspace;
-  private final List<DefinitionFile> staying;
-  private final Map<String, StoredComposite> stored;
-  private final Predicate<String> hasJob;
-
-  /**
-   * Judges by the workspace as it is now.
-   *
-   * @param going the files whose composites are deleted together, and so may read each other
-   * @param stored all that the tenant has in the store, by id
-   * @param hasJob whether a job is working on a composite
-   */
-  DeletionCheck(
-      Workspace workspace,
-      List<DefinitionFile> going,
-      Map<String, StoredComposite> stored,
-      Predicate<String> hasJob) {
-    this.workspace = workspace;
-    this.staying =
-        workspace.files().stream()
-            .filter(file -> going.stream().noneMatch(gone -> gone.path().equals(file.path())))
-            .toList();
-    this.stored = stored;
-    this.hasJob = hasJob;
-  }
 
   /** The refusal says why the composite must stay, and the mend. */
   void requireUnused(String id) {
@@ -53,8 +38,13 @@ final class DeletionCheck {
     }
   }
 
+  private Stream<DefinitionFile> staying() {
+    return workspace.files().stream()
+        .filter(file -> going.stream().noneMatch(gone -> gone.path().equals(file.path())));
+  }
+
   private Optional<String> namesake(String id) {
-    return staying.stream()
+    return staying()
         .filter(file -> file.id().equals(Optional.of(id)))
         .findFirst()
         .map(
@@ -65,7 +55,7 @@ final class DeletionCheck {
 
   private Optional<String> readers(String id) {
     List<String> readers =
-        staying.stream()
+        staying()
             .filter(file -> file.dependencies().contains(id))
             .map(file -> file.id().map(own -> own + " in ").orElse("") + file.fileName())
             .toList();
@@ -77,9 +67,9 @@ final class DeletionCheck {
 
   /** Any error counts: a slip can hide a source, and a job keeps its last good definition. */
   private Optional<String> brokenDefinition(String id) {
-    return staying.stream()
+    return staying()
         .flatMap(file -> file.problems().inLineOrder().stream())
-        .filter(problem -> !problem.code().isWarning())
+        .filter(Problem::isError)
         .findFirst()
         .map(problem -> doubt(id, problem));
   }
@@ -93,7 +83,7 @@ final class DeletionCheck {
   /** A table without a definition reads nothing, unless a job still keeps it. */
   private Optional<String> unknownJob(String id) {
     return stored.keySet().stream()
-        .filter(other -> !other.equals(id) && !isDefinedHere(other) && hasJob.test(other))
+        .filter(other -> !other.equals(id) && !isDefinedHere(other) && locks.isHeld(other))
         .findFirst()
         .map(
             other ->

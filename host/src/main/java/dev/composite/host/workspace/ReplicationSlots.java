@@ -5,7 +5,7 @@ import dev.composite.host.Host;
 import dev.composite.host.failure.Refusal;
 import dev.composite.job.log.ConnectionLogs;
 import dev.composite.spi.ConnectorException;
-import dev.composite.spi.TransactionLogConnector;
+import dev.composite.spi.TransactionLogConnector.SlotUsage;
 import dev.composite.store.Store;
 import dev.composite.store.sources.FollowedLogs;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ public record ReplicationSlots(Host host, Workspace workspace) {
     boolean hasFound = false;
     for (ConnectionLogs logs : connections()) {
       try {
-        for (TransactionLogConnector.SlotUsage made : logs.list()) {
+        for (SlotUsage made : logs.list()) {
           if (toDrop == null || toDrop.equals(made.name())) {
             hasFound = true;
             listener.accept(handle(logs, made, composites.get(made.name()), toDrop != null));
@@ -58,23 +58,16 @@ public record ReplicationSlots(Host host, Workspace workspace) {
   }
 
   private static SlotReport handle(
-      ConnectionLogs logs,
-      TransactionLogConnector.SlotUsage made,
-      @Nullable String composite,
-      boolean drops) {
+      ConnectionLogs logs, SlotUsage made, @Nullable String composite, boolean drops) {
     if (drops) {
       if (made.isInUse()) {
         throw Refusal.conflict("A job is reading " + made.name() + ". Stop that job first.");
       }
       logs.release(made.name());
     }
+    String connection = logs.connection().name();
     return new SlotReport(
-        logs.connection().name(),
-        made.name(),
-        composite,
-        made.isInUse(),
-        made.retainedBytes(),
-        drops);
+        connection, made.name(), composite, made.isInUse(), made.retainedBytes(), drops);
   }
 
   private List<ConnectionLogs> connections() {

@@ -1,6 +1,7 @@
 package dev.composite.host.workspace;
 
 import dev.composite.host.Host;
+import dev.composite.host.edit.DataFiles;
 import dev.composite.store.StorePool;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,7 +18,9 @@ public record ServedWorkspace(
    */
   public static ServedWorkspace open(Host host, Path path, boolean ownsJobs) throws IOException {
     StorePool stores = new StorePool(host.home().store());
-    Definitions definitions = new Definitions(host, stores, path, ownsJobs);
+    DataFiles files = new DataFiles(host.home().workspace(), host.connectors());
+    Definitions definitions =
+        new Definitions(host, stores, path.toAbsolutePath().normalize(), ownsJobs, files);
     return new ServedWorkspace(
         stores,
         definitions,

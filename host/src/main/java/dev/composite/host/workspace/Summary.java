@@ -1,7 +1,6 @@
 package dev.composite.host.workspace;
 
 import dev.composite.config.definition.Definition;
-import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.store.activity.Activity;
@@ -35,10 +34,6 @@ public record Summary(String id, DefinitionFile file, Activity activity) {
 
   public String description() {
     return Optional.ofNullable(file.definition()).map(Definition::description).orElse("");
-  }
-
-  public List<SourceDefinition> sources() {
-    return Optional.ofNullable(file.definition()).map(Definition::sources).orElse(List.of());
   }
 
   public Optional<Instant> updatedAt() {

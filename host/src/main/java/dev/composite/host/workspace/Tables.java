@@ -21,6 +21,7 @@ import dev.composite.store.reviews.Review;
 import dev.composite.store.reviews.Reviews;
 import dev.composite.store.rows.PublishedRows;
 import dev.composite.store.rows.RowPages;
+import dev.composite.store.rows.RowPages.StoredPage;
 import dev.composite.store.rows.RowQuery;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,8 +42,13 @@ public record Tables(Host host, StorePool stores, Definitions definitions) {
         .toList();
   }
 
-  public Summary summary(String id, boolean withSamples) {
-    return summarise(id, definitions.find(id), definitions.workspace(), withSamples);
+  public Summary summary(String id) {
+    return summarise(id, definitions.find(id), definitions.workspace(), false);
+  }
+
+  /** Slower, since it reads some of what each note and error lists. */
+  public Summary summaryWithSamples(String id) {
+    return summarise(id, definitions.find(id), definitions.workspace(), true);
   }
 
   /**
@@ -53,13 +59,10 @@ public record Tables(Host host, StorePool stores, Definitions definitions) {
     List<Object> parts = new ArrayList<>();
     for (Map.Entry<String, DefinitionFile> file : definitions.all().entrySet()) {
       parts.add(definitions.revisionOf(file.getValue()));
-      StoredComposite stored =
-          stores.use(store -> store.catalog().find(file.getKey())).orElse(null);
-      if (stored != null) {
-        parts.add(
-            List.of(
-                stored.revision(), stored.isSettled(), stored.targetsBehind(), stored.run().id()));
-      }
+      stores
+          .use(store -> store.catalog().find(file.getKey()))
+          .map(Tables::stampOf)
+          .ifPresent(parts::add);
     }
     return Keys.sha256(parts.toString());
   }
@@ -73,8 +76,8 @@ public record Tables(Host host, StorePool stores, Definitions definitions) {
   }
 
   /** Empty for a composite that has not been built. */
-  public Optional<RowPages.StoredPage> rows(
-      String id, int limit, Function<RowPages, Optional<RowPages.StoredPage>> which) {
+  public Optional<StoredPage> rows(
+      String id, int limit, Function<RowPages, Optional<StoredPage>> which) {
     definitions.find(id);
     return stores.use(store -> which.apply(new RowPages(store, id, limit)));
   }
@@ -124,7 +127,7 @@ public record Tables(Host host, StorePool stores, Definitions definitions) {
   /** Starts a rebuild, and does not wait for it. */
   public void recompute(String id, String by) throws IOException {
     DefinitionFile file = definitions.findValid(id);
-    try (Store store = Store.open(host.home().store())) {
+    try (Store store = host.openStore()) {
       new TableBuild(host, store, file).startRecompute(definitions.isWritable());
     }
     definitions.note(id, "Recompute asked for by " + by + ".");
@@ -132,12 +135,16 @@ public record Tables(Host host, StorePool stores, Definitions definitions) {
 
   private Summary summarise(
       String id, DefinitionFile file, Workspace workspace, boolean withSamples) {
-    Activity activity =
-        stores.use(
-            store -> {
-              WorkspaceActivity reader = new WorkspaceActivity(host.home(), store, workspace);
-              return withSamples ? reader.read(id) : reader.readWithoutSamples(id);
-            });
-    return new Summary(id, file, activity);
+    Function<WorkspaceActivity, Activity> read =
+        reader -> withSamples ? reader.read(id) : reader.readWithoutSamples(id);
+    return new Summary(
+        id,
+        file,
+        stores.use(store -> read.apply(new WorkspaceActivity(host.home(), store, workspace))));
+  }
+
+  private static List<Object> stampOf(StoredComposite stored) {
+    return List.of(
+        stored.revision(), stored.isSettled(), stored.targetsBehind(), stored.run().id());
   }
 }

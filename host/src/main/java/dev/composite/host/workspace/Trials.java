@@ -18,7 +18,7 @@ import dev.composite.host.Host;
 import dev.composite.host.draft.Profiles;
 import dev.composite.host.edit.DataFiles;
 import dev.composite.host.edit.DefinitionText;
-import dev.composite.host.edit.FileVersions;
+import dev.composite.host.edit.FileVersions.Offer;
 import dev.composite.host.edit.YamlMap;
 import dev.composite.host.failure.Refusal;
 import dev.composite.host.preview.DryRuns;
@@ -26,9 +26,12 @@ import dev.composite.host.preview.Explainer;
 import dev.composite.host.preview.Explanation;
 import dev.composite.host.preview.UnmatchedKey;
 import dev.composite.host.sample.FieldCheck;
-import dev.composite.host.sample.Lookups;
 import dev.composite.host.sample.Sampler;
 import dev.composite.host.sample.SourceSample;
+import dev.composite.job.failure.Attempts;
+import dev.composite.spi.Connector;
+import dev.composite.spi.ConnectorException;
+import dev.composite.spi.KeyedTarget;
 import dev.composite.store.Store;
 import dev.composite.store.StorePool;
 import dev.composite.store.preview.Preview;
@@ -38,25 +41,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Looks into a draft's sources and targets, and runs it, without changing anything. */
-public final class Trials {
+public record Trials(Host host, StorePool stores, Definitions definitions) {
   private static final int PREVIEWS = 10;
   private static final int EXPLANATIONS = 30;
-
-  private final Definitions definitions;
-  private final Host host;
-  private final RunLimit previews;
-  private final RunLimit explanations;
-
-  Trials(Host host, StorePool stores, Definitions definitions) {
-    this.definitions = definitions;
-    this.host = host;
-    previews = new RunLimit(stores, "preview", PREVIEWS);
-    explanations = new RunLimit(stores, "explanation", EXPLANATIONS);
-  }
 
   /** The start of one of a draft's sources, whatever state the rest of the draft is in. */
   public SourceSample sample(Draft draft, String alias, int first, int count) {
@@ -65,7 +57,7 @@ public final class Trials {
       return SourceSample.unreadable("There is no source " + Texts.quote(alias) + ".");
     }
     return file.problems().inLineOrder().stream()
-        .filter(problem -> !problem.code().isWarning())
+        .filter(Problem::isError)
         .findFirst()
         .map(problem -> SourceSample.unreadable(problem.message()))
         .orElseGet(() -> sample(requireNonNull(file.plan()), first, count));
@@ -80,7 +72,7 @@ public final class Trials {
             .filter(file -> !file.problems().hasErrors())
             .map(file -> requireNonNull(file.plan()))
             .toList();
-    try (Store store = Store.open(host.home().store())) {
+    try (Store store = host.openStore()) {
       return Profiles.ofReadable(sources, store);
     }
   }
@@ -91,16 +83,27 @@ public final class Trials {
    */
   public List<String> choicesOf(String name, String subject, String property) {
     Workspace workspace = definitions.workspace();
-    String folder = workspace.folder().toString();
-    return Optional.ofNullable(workspace.connections().get(name))
-        .filter(connection -> connection.mayBe(ConnectionDefinition.Direction.SOURCE))
-        .flatMap(
-            connection ->
-                Lookups.choices(new NamedConnection(name, connection, folder), subject, property))
-        .orElseThrow(
-            () ->
-                Refusal.notFound(
-                    "There is no connection " + Texts.quote(name) + " that can be listed."));
+    ConnectionDefinition known = workspace.connections().get(name);
+    Supplier<Refusal> unlisted =
+        () ->
+            Refusal.notFound(
+                "There is no connection " + Texts.quote(name) + " that can be listed.");
+    if (known == null || !known.mayBe(ConnectionDefinition.Direction.SOURCE)) {
+      throw unlisted.get();
+    }
+    NamedConnection connection = new NamedConnection(name, known, workspace.folder().toString());
+    Connector connector = connection.connector();
+    try {
+      return new Attempts(name, connection)
+          .get(
+              () ->
+                  property.isEmpty()
+                      ? connector.list(connection)
+                      : connector.choices(connection, subject, property))
+          .orElseThrow(unlisted);
+    } catch (ConnectorException unreachable) {
+      throw Refusal.conflict(unreachable.reason());
+    }
   }
 
   /** The positions of the targets that have rows of their own, each of which would get a twin. */
@@ -108,7 +111,7 @@ public final class Trials {
     Plan plan = definitions.check(draft).plan();
     List<Target> targets = plan == null ? List.of() : plan.targets();
     return IntStream.range(0, targets.size())
-        .filter(index -> Lookups.hasRowsOfItsOwn(targets.get(index)))
+        .filter(index -> hasRowsOfItsOwn(targets.get(index)))
         .boxed()
         .toList();
   }
@@ -118,10 +121,9 @@ public final class Trials {
   }
 
   /** Of a saved composite, with an offer in the place of a file that it names. */
-  public Preview previewWith(String id, FileVersions.Offer offer) throws Exception {
+  public Preview previewWith(String id, Offer offer) throws Exception {
     Plan plan = definitions.requireValid(definitions.open(id));
-    Predicate<YamlMap> namesIt =
-        source -> source.text("file").equals(offer.name()) && !source.has("connection");
+    Predicate<YamlMap> namesIt = source -> DataFiles.isNamedBy(offer.name(), source);
     Plan tried = requireNonNull(with(definitions.find(id), namesIt, offer).plan());
     if (tried.fingerprint().equals(plan.fingerprint())) {
       throw Refusal.conflict("No source of " + id + " names " + offer.name() + ".");
@@ -134,7 +136,7 @@ public final class Trials {
    * Refuses an offer that is empty, or whose start any source that has the file could not read. It
    * runs no job, so the limit of previews does not apply.
    */
-  public void requireReadable(FileVersions.Offer offer) throws IOException {
+  public void requireReadable(Offer offer) throws IOException {
     if (Files.size(offer.path()) == 0) {
       throw unfit(offer, "It is empty.");
     }
@@ -173,7 +175,7 @@ public final class Trials {
 
   /** A table that cannot be worked out just now is no fault of the server's. */
   private <T> T explained(Callable<T> explanation) throws Exception {
-    explanations.take();
+    new RunLimit(stores, "explanation", EXPLANATIONS).take();
     try {
       return explanation.call();
     } catch (Refusal failed) {
@@ -185,39 +187,44 @@ public final class Trials {
    * A definition that has a mistake elsewhere counts too, as its last good version may be running.
    */
   private List<String> aliasesReading(String name, DefinitionFile file, Workspace workspace) {
-    return Stream.ofNullable(file.definition())
-        .flatMap(definition -> definition.sources().stream())
+    return file.sources().stream()
         .flatMap(source -> Stream.ofNullable(source.alias()))
         .flatMap(alias -> workspace.sourceAlone(file, alias).map(DefinitionFile::plan).stream())
         .map(alone -> alone.sources().get(0))
-        .filter(source -> DataFiles.isReadBy(name, source.origin()))
+        .filter(source -> DataFiles.isReadBy(name, source))
         .map(SourcePlan::alias)
         .toList();
   }
 
-  private DefinitionFile with(
-      DefinitionFile file, Predicate<YamlMap> reads, FileVersions.Offer offer) throws IOException {
+  private DefinitionFile with(DefinitionFile file, Predicate<YamlMap> reads, Offer offer)
+      throws IOException {
+    DefinitionText saved = new DefinitionText(YamlDocuments.text(Files.readAllBytes(file.path())));
     DefinitionText other =
-        new DefinitionText(YamlDocuments.text(Files.readAllBytes(file.path())))
-            .edit(
-                draft ->
-                    draft.mappings("sources").stream()
-                        .filter(reads)
-                        .forEach(source -> source.set("file", offer.path().toString())));
+        saved.edit(draft -> DataFiles.redirect(draft, reads, offer.path().toString()));
     return definitions.workspace().withDraft(file.path(), other.yaml());
   }
 
-  private static Refusal unfit(FileVersions.Offer offer, String why) {
+  /** False if it cannot be asked. */
+  private static boolean hasRowsOfItsOwn(Target target) {
+    try {
+      return target instanceof KeyedTarget table
+          && new Attempts(target.label(), target.connection()).get(table::hasRowsOfItsOwn);
+    } catch (ConnectorException unreachable) {
+      return false;
+    }
+  }
+
+  private static Refusal unfit(Offer offer, String why) {
     return Refusal.conflict("This version cannot take the place of " + offer.name() + ". " + why);
   }
 
   private Preview preview(Plan plan) throws Exception {
-    previews.take();
+    new RunLimit(stores, "preview", PREVIEWS).take();
     return new DryRuns(host).preview(plan);
   }
 
   private SourceSample sample(Plan plan, int first, int count) {
-    try (Store store = Store.open(host.home().store())) {
+    try (Store store = host.openStore()) {
       return new Sampler(plan, plan.sources().get(0), first, count).sample(Optional.of(store));
     }
   }

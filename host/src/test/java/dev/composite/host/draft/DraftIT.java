@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.host.TestHost;
 import dev.composite.host.build.Builds;
-import dev.composite.host.supervise.Validation;
+import dev.composite.host.sample.Validation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.composite.job.deliver;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 
 /**
@@ -9,7 +10,8 @@ import java.util.List;
  * @param columns the target's names for the values that differ, if they can be told
  * @param version the one that the target holds the row at; 0 if it does not say
  */
-public record Difference(String key, DifferenceKind kind, List<String> columns, long version) {
+public record Difference(
+    String key, DifferenceKind kind, List<String> columns, @JsonIgnore long version) {
   public enum DifferenceKind {
     MISSING,
     /** The target has a row that the composite has not. */

@@ -1,13 +1,16 @@
 package dev.composite.job.deliver;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 
 /**
- * How a target compares with the store.
+ * How a target compares with the store. Programs read it as the JSON of {@code verify}.
  *
  * @param message why it could not be compared or mended, or nothing
  */
-public record TargetReport(String target, State state, DifferenceCounts counts, String message) {
+public record TargetReport(
+    String target, State state, @JsonUnwrapped DifferenceCounts counts, String message) {
   public enum State {
     EQUAL,
     DIFFERS,
@@ -32,7 +35,7 @@ public record TargetReport(String target, State state, DifferenceCounts counts, 
       long changed,
       long onTheirWay,
       long refused,
-      long newestVersion,
+      @JsonIgnore long newestVersion,
       List<Difference> samples) {
     public static final DifferenceCounts NONE = new DifferenceCounts(0, 0, 0, 0, 0, 0, List.of());
   }

@@ -53,7 +53,7 @@ public final class Problems {
   }
 
   public boolean hasErrors() {
-    return found.keySet().stream().anyMatch(problem -> !problem.code().isWarning());
+    return found.keySet().stream().anyMatch(Problem::isError);
   }
 
   public List<Problem> inLineOrder() {

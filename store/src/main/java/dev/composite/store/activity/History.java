@@ -2,6 +2,8 @@ package dev.composite.store.activity;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.composite.config.definition.Scalars;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
@@ -57,8 +59,8 @@ public record History(Handle handle, long tableId) {
       long version,
       long rows,
       Changes changes,
-      Figures figures,
-      String note) {}
+      @JsonIgnore Figures figures,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) String note) {}
 
   /**
    * What is charted besides the rows. The ratio is that of the window, even if it was held; it is

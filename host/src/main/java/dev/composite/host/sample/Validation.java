@@ -1,12 +1,11 @@
-package dev.composite.host.supervise;
+package dev.composite.host.sample;
 
 import dev.composite.config.definition.Problem;
 import dev.composite.config.definition.ProblemCode;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
-import dev.composite.host.sample.FieldCheck;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * All that is wrong with one definition: its own problems, its connections', and fields that its
@@ -22,11 +21,9 @@ public record Validation(DefinitionFile file, List<Problem> problems) {
     if (file.plan() != null) {
       new FieldCheck(workspace).check(file);
     }
-    return new Validation(
-        file,
-        Stream.concat(
-                workspace.connectionProblems().stream(), file.problems().inLineOrder().stream())
-            .toList());
+    List<Problem> problems = new ArrayList<>(workspace.connectionProblems());
+    problems.addAll(file.problems().inLineOrder());
+    return new Validation(file, problems);
   }
 
   /** For the log, since a problem's message can quote a value. */
@@ -35,6 +32,6 @@ public record Validation(DefinitionFile file, List<Problem> problems) {
   }
 
   public boolean isValid() {
-    return problems.stream().allMatch(problem -> problem.code().isWarning());
+    return problems.stream().noneMatch(Problem::isError);
   }
 }

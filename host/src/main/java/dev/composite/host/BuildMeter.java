@@ -1,4 +1,4 @@
-package dev.composite.host.supervise;
+package dev.composite.host;
 
 /** Shows how far one build has got. */
 public interface BuildMeter extends AutoCloseable {

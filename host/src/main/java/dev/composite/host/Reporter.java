@@ -1,6 +1,7 @@
-package dev.composite.host.supervise;
+package dev.composite.host;
 
 import dev.composite.config.workspace.Workspace;
+import dev.composite.host.sample.Validation;
 import dev.composite.store.activity.Activity;
 
 /** Whoever is told how the jobs fare. */
