@@ -7,7 +7,6 @@ import dev.composite.config.definition.Options;
 import dev.composite.config.definition.Settings;
 import dev.composite.spi.Connector;
 import java.io.Serializable;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -32,16 +31,8 @@ public record NamedConnection(String name, ConnectionDefinition definition, Stri
   /** Whether a password or a token stands in the definition itself, and not behind a reference. */
   public boolean spellsOutASecret() {
     Settings settings = definition.settings();
-    Map<String, String> texts = new HashMap<>();
-    for (String property : settings.values().keySet()) {
-      texts.putAll(settings.textMap(property));
-      String name =
-          settings.isMarked(property, Options.Secret.class) ? property + " secret" : property;
-      if (settings.textMap(property).isEmpty()) {
-        texts.put(name, String.valueOf(settings.values().get(property)));
-      }
-    }
-    return texts.entrySet().stream()
+    return settings.values().keySet().stream()
+        .flatMap(property -> namedTexts(settings, property).entrySet().stream())
         .anyMatch(text -> Secrets.areSpeltOut(text.getKey(), text.getValue()));
   }
 
@@ -55,5 +46,13 @@ public record NamedConnection(String name, ConnectionDefinition definition, Stri
     written.keySet().removeIf(property -> own.isMarked(property, Options.Secret.class));
     boolean isRemote = own.subject().contains("//") || own.subject().startsWith("${");
     return name + written + (isRemote ? "" : workspace);
+  }
+
+  /** A map's entries go by their own names. */
+  private static Map<String, String> namedTexts(Settings settings, String property) {
+    String name = settings.isMarked(property, Options.Secret.class) ? "secret" : property;
+    return settings.textMap(property).isEmpty()
+        ? Map.of(name, String.valueOf(settings.values().get(property)))
+        : settings.textMap(property);
   }
 }

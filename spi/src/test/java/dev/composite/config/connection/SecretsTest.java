@@ -56,6 +56,15 @@ class SecretsTest {
     assertThat(connection(property, value).spellsOutASecret()).isEqualTo(isWrittenOut);
   }
 
+  @ParameterizedTest
+  @CsvSource({"t0ken, ${TOKEN}", "${TOKEN}, t0ken"})
+  void aReferenceHidesNoSecretOfTheSameName(String own, String inAMap) {
+    Map<String, Object> properties =
+        Map.of("headers", Map.of("token", inAMap), "properties", Map.of("token", own));
+
+    assertThat(WikiConnector.connection(".", properties).spellsOutASecret()).isTrue();
+  }
+
   @Test
   void whatIdentifiesAConnectionHasNoSecret() {
     ResolvedConnection resolved =
