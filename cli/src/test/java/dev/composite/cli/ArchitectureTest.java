@@ -72,7 +72,7 @@ class ArchitectureTest {
     noClasses()
         .that(areIn(".+"))
         .and()
-        .haveNameNotMatching(".*(Main|ClusterJob|Command)")
+        .haveNameNotMatching(".*(Main|ClusterJob)")
         .should()
         .callMethod(Connectors.class, "installed")
         .orShould()
