@@ -36,6 +36,15 @@ class RateSearchTest {
   }
 
   @Test
+  void aFirstRateThatIsTooHighStepsDown() throws Exception {
+    List<Long> tried = new ArrayList<>();
+
+    RateSearch.highest(FIRST_RATE, rate -> tried.add(rate) && rate <= 5_000);
+
+    assertThat(tried).startsWith(10_000L, 6_700L, 4_500L);
+  }
+
+  @Test
   void aContenderThatFailsEndsTheSearch() {
     RateSearch.Trial crash =
         rate -> {

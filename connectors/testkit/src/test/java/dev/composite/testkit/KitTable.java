@@ -9,6 +9,7 @@ import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.flink.RunningJob;
 import dev.composite.host.Host;
+import dev.composite.host.Transcript;
 import dev.composite.host.local.EmbeddedFlink;
 import dev.composite.host.local.Home;
 import dev.composite.host.supervise.JobStarter;
@@ -54,7 +55,7 @@ public final class KitTable implements AutoCloseable {
                 Connectors.installed(),
                 new EmbeddedFlink(home, 2, SharedCluster.get()),
                 time -> false,
-                null),
+                new Transcript()),
             store);
   }
 

@@ -2,7 +2,6 @@ package dev.composite.connectors.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.composite.spi.flink.StreamEvent;
 import dev.composite.spi.flink.StreamEvent.PartitionStatus;
 import dev.composite.spi.flink.StreamEvent.ReaderStatus;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.kafka.common.TopicPartition;
@@ -27,6 +27,7 @@ class TopicReaderTest {
 
   @TempDir private Path folder;
   private final List<Object> emitted = new ArrayList<>();
+  private final List<Object> toEnumerator = new ArrayList<>();
   private TopicReader reader;
 
   @AfterEach
@@ -43,7 +44,7 @@ class TopicReaderTest {
     TopicRetention deleting = TopicRetention.of(Map.of("cleanup.policy", "delete"));
     reader.handleSourceEvents(
         new TopicMetadata("a", Map.of(0, 2L), Map.of(0, 5L), "", false, 9, deleting));
-    assertThat(poll()).isEqualTo(InputStatus.END_OF_INPUT);
+    assertEndsOnceItIsAnswered();
     assertThat(emitted)
         .containsExactly(
             new PartitionStatus(0, 1, 9, 2, 5, 5, false, true, Long.MAX_VALUE),
@@ -55,7 +56,7 @@ class TopicReaderTest {
     start(FakeJob.BUILDING);
     reader.handleSourceEvents(TopicMetadata.failed("It is down."));
 
-    assertThat(poll()).isEqualTo(InputStatus.END_OF_INPUT);
+    assertEndsOnceItIsAnswered();
     assertThat(emitted).containsExactly(new ReaderStatus(false, "It is down.", false, false));
   }
 
@@ -74,17 +75,34 @@ class TopicReaderTest {
   }
 
   private void start(FakeJob job) throws IOException {
-    reader = new TopicReader(FakeJob.topicIn(folder), job, null);
+    reader =
+        new TopicReader(
+            FakeJob.topicIn(folder), job, recording(SourceReaderContext.class, toEnumerator));
     reader.addSplits(List.of(AT_FIVE));
+  }
+
+  private void assertEndsOnceItIsAnswered() throws Exception {
+    assertThat(poll()).isEqualTo(InputStatus.NOTHING_AVAILABLE);
+    reader.handleSourceEvents(TopicMetadata.failed("This was on its way."));
+    assertThat(poll()).isEqualTo(InputStatus.NOTHING_AVAILABLE);
+    assertThat(toEnumerator).containsExactly(new ReaderEnding());
+
+    CompletableFuture<Void> available = reader.isAvailable();
+    reader.handleSourceEvents(new ReaderEnding());
+    assertThat(available).isDone();
+    assertThat(poll()).isEqualTo(InputStatus.END_OF_INPUT);
   }
 
   @SuppressWarnings("unchecked")
   private InputStatus poll() throws Exception {
-    return reader.pollNext(
-        (ReaderOutput<StreamEvent>)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {ReaderOutput.class},
-                (self, collect, arguments) -> emitted.add(arguments[0])));
+    return reader.pollNext(recording(ReaderOutput.class, emitted));
+  }
+
+  private <T> T recording(Class<T> type, List<Object> calls) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {type},
+            (self, method, arguments) -> calls.add(arguments[0])));
   }
 }
