@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens to a bound table behind the job's back, and how an app's table is first bound. */
-class TableUpkeepIT {
+class BoundTableUpkeepIT {
   private static final String COPY =
       """
       id: copy
