@@ -59,6 +59,11 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-24</version>
+      </dependency>
+      <dependency>
         <groupId>dev.composite</groupId>
         <artifactId>composite-config</artifactId>
         <version>${project.version}</version>

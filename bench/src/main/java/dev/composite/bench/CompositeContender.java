@@ -1,5 +1,7 @@
 package dev.composite.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.composite.config.gate.Baseline;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.SourcePlan;
@@ -8,24 +10,25 @@ import dev.composite.config.value.Keys;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.flink.RunningJob;
+import dev.composite.flink.TwoInputOperator;
 import dev.composite.job.Dataflow;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.job.record.ShapedRecord;
+import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.flow.Update;
-import dev.composite.operators.gate.Release;
+import dev.composite.operators.gate.Verdict;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.RawRecord;
+import io.javalin.http.Context;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -40,8 +43,8 @@ import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 
 /**
- * The product's own graph, from shaping its records to the gate's releases, with its checks and its
- * notes.
+ * The product's own graph, from shaping its records to the monitor's verdicts, with its checks and
+ * its notes.
  */
 final class CompositeContender {
   private static final OutputTag<SourceEvent> REPORTS =
@@ -78,16 +81,18 @@ final class CompositeContender {
             .orElseThrow();
     Dataflow.Purpose purpose =
         new Dataflow.Purpose(Boundedness.CONTINUOUS_UNBOUNDED, false, "bench", () -> Baseline.NONE);
-    Dataflow.assemble(
+    Dataflow.Outputs outputs =
+        Dataflow.assemble(
             new Dataflow.Inputs(List.copyOf(sources), reports),
             plan,
             singly ? UNBUNDLED : Tuning.DEFAULT,
-            purpose)
-        .global()
-        .flatMap(new Receive(), Types.LONG)
-        .setParallelism(1)
-        .sinkTo(new DiscardingSink<>())
-        .setParallelism(1);
+            purpose);
+    outputs
+        .updates()
+        .forward()
+        .connect(outputs.verdicts().broadcast())
+        .transform("Receiver", Types.LONG, new Receiver())
+        .sinkTo(new DiscardingSink<>());
 
     Progress progress = Progress.begin(workload, singly);
     RunningJob job = setup.submit(environment);
@@ -95,7 +100,6 @@ final class CompositeContender {
     if (singly) {
       progress.resume();
       awaitRelease(job, progress);
-      progress.endAtLastRelease();
     }
     job.stop();
     return new Result(progress.seconds(), Optional.of(checksum(plan, progress)));
@@ -116,7 +120,7 @@ final class CompositeContender {
   private static Checksum checksum(Plan plan, Progress progress) {
     Checksum checksum = Checksum.EMPTY;
     for (Update row : progress.published.values()) {
-      Map<String, Value> cells = ValueJson.parseObject(row.row().cells());
+      Map<String, Value> cells = ValueJson.parseObject(requireNonNull(row.row()).cells());
       checksum =
           checksum.plus(
               Checksum.hash(
@@ -180,28 +184,28 @@ final class CompositeContender {
     }
   }
 
-  /** Keeps each row's latest version, in the store's place. */
-  private static final class Receive implements FlatMapFunction<Release, Long> {
+  /** Keeps each row's latest version, in the place of the gate and the store. */
+  private static final class Receiver extends TwoInputOperator<Batch, Verdict, Long> {
     private static final long serialVersionUID = 1;
 
-    private final HashMap<Long, Integer> ends = new HashMap<>();
-
     @Override
-    public void flatMap(Release release, Collector<Long> unused) {
+    protected void processFirst(Batch updates) {
       Progress progress = Progress.current();
-      if (release instanceof Release.Updates batch) {
-        batch.forEach(
-            update -> {
-              if (update.channel() == Update.Channel.ROWS) {
-                progress.published.compute(
-                    update.key(), (key, earlier) -> update.isRemoval() ? null : update);
-              }
-            });
-        progress.sawOutput();
-      } else if (release instanceof Release.End end
-          && end.verdict().rows().releases()
-          && ends.merge(end.verdict().cut(), 1, Integer::sum) == end.subtasks()) {
-        progress.sawRelease(end.verdict().cut());
+      Update.FORMAT.forEach(
+          updates.records(),
+          update -> {
+            if (update.channel() == Update.Channel.ROWS) {
+              progress.published.compute(
+                  update.key(), (key, earlier) -> update.after().size() == 0 ? null : update);
+            }
+          });
+    }
+
+    /** A row counts as given out only now, once its checkpoint has completed. */
+    @Override
+    protected void processSecond(Verdict verdict) {
+      if (verdict.releasesRows()) {
+        Progress.current().sawRelease(verdict.cut());
       }
     }
   }

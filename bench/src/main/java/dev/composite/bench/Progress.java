@@ -25,7 +25,6 @@ final class Progress {
   private final Queue<Long> cutsAfterRest = new ConcurrentLinkedQueue<>();
   private volatile CompletableFuture<Void> afterLoad;
   private volatile long lastOutput;
-  private volatile long lastRelease;
   private volatile long releasedCut;
 
   private Progress(int readers, boolean pausesAfterLoad) {
@@ -77,13 +76,10 @@ final class Progress {
     cutsAfterRest.add(cut);
   }
 
-  /** For changes that may leave the table as it is, and so give no output to time them by. */
-  void endAtLastRelease() {
-    lastOutput = lastRelease;
-  }
-
   void sawRelease(long cut) {
-    lastRelease = System.nanoTime();
+    if (!isAllReleased()) {
+      sawOutput();
+    }
     releasedCut = cut;
   }
 

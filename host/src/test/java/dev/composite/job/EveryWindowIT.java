@@ -3,15 +3,19 @@ package dev.composite.job;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.composite.config.table.RowReader;
 import dev.composite.config.value.Value;
 import dev.composite.store.Store;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.rows.Changes;
+import dev.composite.store.rows.LatestRows;
 import dev.composite.store.rows.PublishedRows;
+import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +23,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -150,7 +155,7 @@ class EveryWindowIT {
       throws Exception {
     int failures = probe.failures();
     int windows = distinctWindows.size();
-    boolean frequent = moment == Probe.Moment.IN_A_READ || moment == Probe.Moment.IN_A_RELEASE;
+    boolean frequent = moment == Probe.Moment.IN_A_READ || moment == Probe.Moment.BEFORE_A_SEGMENT;
     probe.failAt(moment, random.nextInt(frequent ? 100 : 3));
     table.await(
         "a task has failed " + moment + ", and more is published",
@@ -168,11 +173,29 @@ class EveryWindowIT {
   }
 
   private void check(Store reader, Predicate<List<List<Value>>> invariant) {
-    List<List<Value>> rows =
-        TestTable.rows(reader).stream().map(PublishedRows.PublishedRow::values).toList();
-    if (reader.catalog().find(TestTable.ID).orElseThrow().version() > 0
-        && distinctWindows.add(rows)
-        && !invariant.test(rows)) {
+    PublishedRows.readLatest(reader, TestTable.ID, EveryWindowIT::valuesOf)
+        .flatMap(rows -> rows)
+        .ifPresent(rows -> check(rows, invariant));
+    PublishedRows.read(
+            reader,
+            TestTable.ID,
+            (columns, count, rows) ->
+                Optional.of(rows.map(PublishedRows.PublishedRow::values).toList())
+                    .filter(folded -> !columns.isEmpty()))
+        .ifPresent(rows -> check(rows, invariant));
+  }
+
+  /** What targets are sent. Empty until there is a version. */
+  private static Optional<List<List<Value>>> valuesOf(LatestRows latest) {
+    RowReader cells = new RowReader(latest.table().state().layout());
+    try (Stream<StoredRow> rows = latest.live()) {
+      return Optional.of(rows.map(row -> cells.values(row.cells())).toList())
+          .filter(all -> latest.table().version() > 0);
+    }
+  }
+
+  private void check(List<List<Value>> rows, Predicate<List<List<Value>>> invariant) {
+    if (distinctWindows.add(rows) && !invariant.test(rows)) {
       violations.add(rows.toString());
     }
   }

@@ -1,7 +1,7 @@
 package dev.composite.job;
 
+import dev.composite.job.publish.WindowPart;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.gate.Release;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -25,7 +25,7 @@ final class Probe implements AutoCloseable {
     IN_A_READ,
     AT_A_BARRIER,
     ON_CHECKPOINT_COMPLETE,
-    IN_A_RELEASE,
+    BEFORE_A_SEGMENT,
     BEFORE_A_COMMIT,
     AFTER_A_COMMIT
   }
@@ -100,9 +100,9 @@ final class Probe implements AutoCloseable {
         .forceNonParallel();
   }
 
-  DataStream<Release> beforeStore(DataStream<Release> releases) {
-    return releases
-        .transform("Before store", Release.TYPE, new BeforeStore(name))
+  DataStream<WindowPart> beforeStore(DataStream<WindowPart> windows) {
+    return windows
+        .transform("Before store", WindowPart.TYPE, new BeforeStore(name))
         .uid("before-store")
         .forceNonParallel();
   }
@@ -173,10 +173,9 @@ final class Probe implements AutoCloseable {
   }
 
   /** Chained to the store's writer, so a record has been handled when it has been collected. */
-  private static final class BeforeStore extends AbstractStreamOperator<Release>
-      implements OneInputStreamOperator<Release, Release> {
+  private static final class BeforeStore extends AbstractStreamOperator<WindowPart>
+      implements OneInputStreamOperator<WindowPart, WindowPart> {
     private final String probe;
-    private final HashMap<Long, Integer> ends = new HashMap<>();
     private boolean hasUpdates;
 
     BeforeStore(String probe) {
@@ -184,13 +183,11 @@ final class Probe implements AutoCloseable {
     }
 
     @Override
-    public void processElement(StreamRecord<Release> record) {
+    public void processElement(StreamRecord<WindowPart> record) {
       Probe watcher = OPEN.get(probe);
-      if (!(record.getValue() instanceof Release.End end)) {
-        watcher.pass(Moment.IN_A_RELEASE);
+      if (!(record.getValue() instanceof WindowPart.Decided end)) {
+        watcher.pass(Moment.BEFORE_A_SEGMENT);
         hasUpdates = true;
-        output.collect(record);
-      } else if (ends.merge(end.verdict().cut(), 1, Integer::sum) < end.subtasks()) {
         output.collect(record);
       } else {
         passIfBusy(watcher, Moment.BEFORE_A_COMMIT);

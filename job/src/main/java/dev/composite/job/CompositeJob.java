@@ -4,10 +4,11 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.job.deliver.Delivery;
 import dev.composite.job.poll.ReadOptions;
+import dev.composite.job.publish.Gate;
 import dev.composite.job.publish.StoreWriter;
 import dev.composite.job.publish.StoredDecisions;
+import dev.composite.job.publish.WindowPart;
 import dev.composite.operators.flow.SourceEvent;
-import dev.composite.operators.gate.Release;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.store.StoreAddress;
 import dev.composite.store.Submission;
@@ -55,7 +56,7 @@ public record CompositeJob(Plan plan, ReadOptions reading, String runId, Tuning 
   void addTo(
       StreamExecutionEnvironment environment,
       UnaryOperator<DataStream<SourceEvent>> afterPolling,
-      UnaryOperator<DataStream<Release>> beforeStore) {
+      UnaryOperator<DataStream<WindowPart>> beforeStore) {
     Dataflow.Inputs inputs = Sources.read(this, environment, afterPolling);
     Dataflow.Purpose purpose =
         new Dataflow.Purpose(
@@ -63,15 +64,32 @@ public record CompositeJob(Plan plan, ReadOptions reading, String runId, Tuning 
             reading.isPreview(),
             runId,
             new StoredDecisions(reading, plan.id()));
-    // Never chained to the writer, or state taken at parallelism 1 would restore at no other.
-    DataStream<Release> releases = Dataflow.assemble(inputs, plan, tuning, purpose).global();
-    deliver(publish(beforeStore.apply(releases)));
+    deliver(publish(beforeStore.apply(gate(Dataflow.assemble(inputs, plan, tuning, purpose)))));
+  }
+
+  private DataStream<WindowPart> gate(Dataflow.Outputs outputs) {
+    DataStream<WindowPart> segments =
+        outputs
+            .updates()
+            .forward()
+            .transform("Gate", WindowPart.TYPE, new Gate(plan, reading, tuning))
+            .uid(Dataflow.uid(plan, "gate"))
+            .setBufferTimeout(Dataflow.AT_ONCE);
+    DataStream<WindowPart> verdicts =
+        outputs
+            .verdicts()
+            .<WindowPart>map(WindowPart.Decided::new, WindowPart.TYPE)
+            .name("Verdicts")
+            .uid(Dataflow.uid(plan, "verdicts"))
+            .setBufferTimeout(Dataflow.AT_ONCE)
+            .forceNonParallel();
+    return segments.union(verdicts).global();
   }
 
   /** Returns the table's version after each window. */
-  private DataStream<Long> publish(DataStream<Release> releases) {
-    return releases
-        .transform("Store", Types.LONG, new StoreWriter(reading, plan, parallelismOf(releases)))
+  private DataStream<Long> publish(DataStream<WindowPart> windows) {
+    return windows
+        .transform("Store", Types.LONG, new StoreWriter(reading, plan))
         .uid(Dataflow.uid(plan, "store"))
         .setBufferTimeout(Dataflow.AT_ONCE)
         .forceNonParallel();

@@ -13,9 +13,7 @@ import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
-import dev.composite.operators.gate.Gate;
 import dev.composite.operators.gate.Monitor;
-import dev.composite.operators.gate.Release;
 import dev.composite.operators.gate.ReviewLookup;
 import dev.composite.operators.gate.Verdict;
 import dev.composite.operators.join.AsOfStage;
@@ -42,15 +40,15 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 
 /**
- * The one graph that computes a composite, from source events to released windows. Builds and
+ * The one graph that computes a composite, from source events to updates and verdicts. Builds and
  * running jobs differ only in whether their sources end.
  *
  * <pre>
- * events ─ SourceTable ─ JoinStage ─ … ─ JoinStage ─ Projection ─ Gate ─ releases
- *    └─ reports, and counts from every step ─ Monitor ─ verdicts ─┘
+ * events ─ SourceTable ─ JoinStage ─ … ─ JoinStage ─ Projection ─ updates
+ *    └─ reports, and counts from every step ─ Monitor ─ verdicts
  * </pre>
  *
- * <p>A {@code top} adds Ranking and RankedRows before the gate.
+ * <p>A {@code top} adds Ranking and RankedRows after the projection.
  */
 public final class Dataflow {
   /** The buffer timeout from the monitor on, where no barrier follows to flush a record. */
@@ -70,6 +68,13 @@ public final class Dataflow {
    */
   public record Purpose(
       Boundedness boundedness, boolean preview, String runId, ReviewLookup reviewLookup) {}
+
+  /**
+   * What the gate and the store's writer are sent.
+   *
+   * @param updates of rows and findings. No two subtasks have the same key
+   */
+  public record Outputs(DataStream<Batch> updates, DataStream<Verdict> verdicts) {}
 
   private final Plan plan;
   private final Tuning tuning;
@@ -91,12 +96,11 @@ public final class Dataflow {
     shuffles = new Shuffles(plan, tuning);
   }
 
-  public static DataStream<Release> assemble(
-      Inputs inputs, Plan plan, Tuning tuning, Purpose purpose) {
+  public static Outputs assemble(Inputs inputs, Plan plan, Tuning tuning, Purpose purpose) {
     return new Dataflow(plan, tuning, purpose).assemble(inputs);
   }
 
-  private DataStream<Release> assemble(Inputs inputs) {
+  private Outputs assemble(Inputs inputs) {
     List<DataStream<Batch>> tables =
         plan.sources().stream()
             .map(source -> table(source, inputs.rows().get(source.index())))
@@ -112,7 +116,7 @@ public final class Dataflow {
     if (!nearKeys.isEmpty()) {
       count(union(nearKeys), "Near misses", "near-misses", new NearMisses(plan));
     }
-    return gate(monitor(inputs.reports()));
+    return new Outputs(union(updates), monitor(inputs.reports()));
   }
 
   private DataStream<Verdict> monitor(DataStream<SourceEvent> reports) {
@@ -173,7 +177,7 @@ public final class Dataflow {
     SingleOutputStreamOperator<Update> projection =
         keyed(rows, "Projection", Update.TYPE, new Projection(plan));
     collectSideOutputs(projection, "projection");
-    updates.add(shuffles.packByBucket(projection, "rows"));
+    updates.add(shuffles.packForGate(projection, "rows"));
     rank(projection);
     if (plan.inquiry() != null) {
       count(rows, "Row tracer", "witness", new RowTracer(plan));
@@ -193,20 +197,13 @@ public final class Dataflow {
     SingleOutputStreamOperator<Update> ranked =
         keyed(placed, "Ranked rows", Update.TYPE, new RankedRows());
     collectSideOutputs(ranked, "ranked-rows");
-    updates.add(shuffles.packByBucket(ranked, "ranked-rows"));
+    updates.add(shuffles.packForGate(ranked, "ranked-rows"));
   }
 
   /** Adds an operator whose only output is for the monitor. */
   private void count(
       DataStream<Batch> input, String name, String role, Bundling<SubtaskCounts> function) {
     counts.add(keyed(input, name, SubtaskCounts.TYPE, function).uid(uid(plan, role)));
-  }
-
-  private DataStream<Release> gate(DataStream<Verdict> verdicts) {
-    return new Gate(plan.id(), tuning, purpose.boundedness())
-        .keyedByFirst(Shuffles.byBucket(union(updates)), verdicts.broadcast(), "Gate", Release.TYPE)
-        .uid(uid(plan, "gate"))
-        .setBufferTimeout(AT_ONCE);
   }
 
   private <T> SingleOutputStreamOperator<T> keyed(
@@ -223,7 +220,7 @@ public final class Dataflow {
   private void collectSideOutputs(SingleOutputStreamOperator<?> operator, String role) {
     operator.uid(uid(plan, role));
     updates.add(
-        shuffles.packByBucket(operator.getSideOutput(Update.SIDE_OUTPUT), "updates/" + role));
+        shuffles.packForGate(operator.getSideOutput(Update.SIDE_OUTPUT), "updates/" + role));
     counts.add(operator.getSideOutput(SubtaskCounts.SIDE_OUTPUT));
   }
 

@@ -149,8 +149,8 @@ public final class JobSettings {
   }
 
   /**
-   * The streams' and the logs' own, the sources' tables, the stages, perhaps the projection and the
-   * two of a ranking, and the gate.
+   * The streams' and the logs' own, the sources' tables, the stages, and perhaps the projection and
+   * the two of a ranking.
    */
   private static int statefulOperators(Plan plan) {
     int ofStreams = 0;
@@ -162,7 +162,6 @@ public final class JobSettings {
         + plan.sources().size()
         + plan.stages().size()
         + (plan.lastStageProjects() ? 0 : 1)
-        + (plan.output().selection().top() == null ? 0 : 2)
-        + 1;
+        + (plan.output().selection().top() == null ? 0 : 2);
   }
 }

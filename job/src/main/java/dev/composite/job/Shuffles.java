@@ -4,7 +4,6 @@ import dev.composite.config.plan.Plan;
 import dev.composite.operators.codec.Codec;
 import dev.composite.operators.flow.Batch;
 import dev.composite.operators.flow.Update;
-import dev.composite.operators.gate.Buckets;
 import dev.composite.operators.runtime.Packager;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.state.KeyGroups;
@@ -12,7 +11,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 
-/** How records reach a keyed operator: in batches, each for one key group or one gate bucket. */
+/** How records reach a keyed operator: in batches, each for one key group. */
 record Shuffles(Plan plan, Tuning tuning) {
   /** The role names the records within the job. */
   <T> DataStream<Batch> packByKey(
@@ -20,16 +19,13 @@ record Shuffles(Plan plan, Tuning tuning) {
     return pack(records, codec, record -> KeyGroups.of(key.apply(record)), role);
   }
 
-  DataStream<Batch> packByBucket(DataStream<Update> updates, String role) {
-    return pack(updates, Update.FORMAT, Buckets::of, role);
+  /** They need no shuffle, since each key has one sender. */
+  DataStream<Batch> packForGate(DataStream<Update> updates, String role) {
+    return pack(updates, Update.FORMAT, update -> 0, role);
   }
 
   static KeyedStream<Batch, String> byKeyGroup(DataStream<Batch> batches) {
     return batches.keyBy(batch -> KeyGroups.oneKeyEach().get(batch.address()), Types.STRING);
-  }
-
-  static KeyedStream<Batch, Integer> byBucket(DataStream<Batch> batches) {
-    return batches.keyBy(Batch::address, Types.INT);
   }
 
   /** The stream must be no union, so that the packager is chained to its one maker. */

@@ -3,7 +3,6 @@ package dev.composite.store;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
@@ -41,7 +40,7 @@ public interface Backend {
 
   /**
    * A condition that a column is LIKE a parameter in lower case, whatever the case of its own ASCII
-   * letters. It may also hold for a text that {@link #compact} has changed.
+   * letters. It may also hold for a text that {@link LongTexts} has deflated.
    */
   String likeInAnyCase(String column);
 
@@ -61,21 +60,8 @@ public interface Backend {
 
   <T> T write(Handle handle, Function<Handle, T> work);
 
-  /** A text as it is stored where it may be long. {@link LongTexts#read} gives it back. */
-  default Object compact(String text) {
-    return text;
-  }
-
-  RowUpserts rowUpserts(Handle commit, RowUpserts.NewVersion version);
-
-  /**
-   * SQL with which a read on another connection sees the same state as this one, for as long as
-   * this one lasts. Empty if the database has none.
-   */
-  Optional<String> shareSnapshot(Handle read);
-
-  /** The tables that only this database has. Each has a {@code table_id}. */
-  List<String> ownTables();
+  /** The flag says that the table has no row or tombstone yet. No key comes twice. */
+  void upsertRows(Handle handle, long tableId, List<RowUpsert> rows, boolean isEmpty);
 
   /** Keeps others from adding a composite until the current write ends, if writes can overlap. */
   default void lockCatalog(Handle handle) {}

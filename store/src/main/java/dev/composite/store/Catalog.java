@@ -18,9 +18,12 @@ public record Catalog(Store store) {
   private static final int RUNS_REMEMBERED = 50;
   private static final List<String> TABLES =
       List.of(
+          // First, to wait for a fold.
+          "folds",
           "table_rows",
+          "segments",
+          "segment_blocks",
           "findings",
-          "staged_changes",
           "history",
           "schema_events",
           "kept_records",
@@ -115,9 +118,7 @@ public record Catalog(Store store) {
               Optional<Long> tableId = store.lock(handle, id).map(StoredComposite::tableId);
               String sql = "DELETE FROM %s WHERE table_id = ?";
               tableId.ifPresent(
-                  own ->
-                      Stream.concat(store.backend().ownTables().stream(), TABLES.stream())
-                          .forEach(table -> handle.execute(sql.formatted(table), own)));
+                  own -> TABLES.forEach(table -> handle.execute(sql.formatted(table), own)));
               return tableId.isPresent();
             });
     if (deleted) {
@@ -159,7 +160,11 @@ public record Catalog(Store store) {
    * starts from empty state while the store has rows, and still only the difference is written.
    */
   public static void expectWholeTable(Handle handle, StoredComposite composite) {
-    handle.execute("DELETE FROM staged_changes WHERE table_id = ?", composite.tableId());
+    String held = " FROM segments WHERE table_id = :table AND version = 0";
+    String blocks = "DELETE FROM segment_blocks WHERE table_id = :table AND segment_id IN (%s)";
+    for (String sql : List.of(blocks.formatted("SELECT segment_id" + held), "DELETE" + held)) {
+      handle.createUpdate(sql).bind("table", composite.tableId()).execute();
+    }
     handle.execute(
         """
         UPDATE composites SET last_cut = 0, rows_levelled = FALSE, findings_levelled = FALSE
@@ -176,6 +181,11 @@ public record Catalog(Store store) {
           "INSERT INTO composites (table_id, tenant, id, file_name) SELECT coalesce(max(table_id),"
               + " 0) + 1, ?, ?, '' FROM composites WHERE TRUE ON CONFLICT (tenant, id) DO NOTHING";
       handle.execute(sql, store.tenant(), id);
+      handle.execute(
+          "INSERT INTO folds (table_id) SELECT table_id FROM composites WHERE tenant = ? AND id = ?"
+              + " ON CONFLICT (table_id) DO NOTHING",
+          store.tenant(),
+          id);
     }
     return found.or(() -> store.lock(handle, id)).orElseThrow();
   }

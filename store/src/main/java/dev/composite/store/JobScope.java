@@ -32,6 +32,11 @@ public record JobScope(Store store, String id, String runId) {
     store.update(handle -> work.accept(handle, lock(handle)));
   }
 
+  /** As {@link #update}, for a write to the log that need not take turns with commits. */
+  public void updateUnlocked(BiConsumer<Handle, StoredComposite> work) {
+    store.update(handle -> work.accept(handle, own(store.find(handle, id))));
+  }
+
   /** No other job can take over until the transaction ends. */
   public StoredComposite lock(Handle handle) {
     return own(store.lock(handle, id));

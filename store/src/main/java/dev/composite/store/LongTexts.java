@@ -23,7 +23,7 @@ public final class LongTexts {
 
   private LongTexts() {}
 
-  /** Reads a column that {@link Backend#compact} may have been used for. */
+  /** Reads a column whose text may have been deflated. */
   public static @Nullable String read(ResultSet row, int column) throws SQLException {
     Object stored = row.getObject(column);
     return stored instanceof byte[] deflated ? inflate(deflated) : (String) stored;

@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
@@ -33,9 +32,9 @@ final class PostgresBackend implements Backend {
       "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4";
 
   /**
-   * Every query here has an index, but a window's staged rows have no statistics yet, and a plan
-   * that scans them for each page is quadratic. They are local, as through a pooler the session
-   * would be an app's next.
+   * Every query here has an index, but rows that were just written have no statistics yet, and a
+   * plan that scans them for each page is quadratic. They are local, as through a pooler the
+   * session would be an app's next.
    */
   private static final String PLANNER =
       """
@@ -52,13 +51,7 @@ final class PostgresBackend implements Backend {
   private static final int FIRST_WITH_TRANSACTION_TIMEOUT = 17;
 
   /**
-   * For a transaction that another waits for. If it queued behind an ALTER TABLE that waits for
-   * that other, the server could not see the deadlock.
-   */
-  static final String HELPERS_LOCK_TIMEOUT = "SET LOCAL lock_timeout = '30s'";
-
-  /**
-   * Whatever the server's default: a commit must see what its shards have staged since it began.
+   * Whatever the server's default: after waiting for a lock, a write must see what its holder did.
    */
   private static final String BEGIN_WRITE = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; ";
 
@@ -153,19 +146,8 @@ final class PostgresBackend implements Backend {
   }
 
   @Override
-  public RowUpserts rowUpserts(Handle commit, RowUpserts.NewVersion version) {
-    return new PostgresRowUpserts(commit, version);
-  }
-
-  @Override
-  public Optional<String> shareSnapshot(Handle read) {
-    String snapshot = read.select("SELECT pg_export_snapshot()").mapTo(String.class).one();
-    return Optional.of("SET TRANSACTION SNAPSHOT '" + snapshot + "'; " + HELPERS_LOCK_TIMEOUT);
-  }
-
-  @Override
-  public List<String> ownTables() {
-    return List.of("row_segments");
+  public void upsertRows(Handle handle, long tableId, List<RowUpsert> rows, boolean isEmpty) {
+    PostgresRowUpserts.write(handle, tableId, rows, isEmpty);
   }
 
   @Override

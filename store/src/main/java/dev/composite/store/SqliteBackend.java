@@ -12,7 +12,6 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
@@ -24,7 +23,7 @@ import org.sqlite.SQLiteDataSource;
 
 /** A store in a file. It has one writer at a time, and one host. */
 final class SqliteBackend implements Backend {
-  /** Another table's window may take minutes to commit. */
+  /** Another table's rows may take minutes to fold. */
   private static final Duration WAIT_FOR_WRITER = Duration.ofMinutes(30);
 
   private static final int CACHE_KIBIBYTES = 32 << 10;
@@ -117,23 +116,20 @@ final class SqliteBackend implements Backend {
   }
 
   @Override
-  public Object compact(String text) {
-    return LongTexts.deflate(text);
-  }
-
-  @Override
-  public RowUpserts rowUpserts(Handle commit, RowUpserts.NewVersion version) {
-    return new SqliteRowUpserts(commit, version);
-  }
-
-  @Override
-  public Optional<String> shareSnapshot(Handle read) {
-    return Optional.empty();
-  }
-
-  @Override
-  public List<String> ownTables() {
-    return List.of();
+  public void upsertRows(Handle handle, long tableId, List<RowUpsert> rows, boolean isEmpty) {
+    try (Inserts inserts = new Inserts(handle, RowUpsert.statement("VALUES <rows>", isEmpty))) {
+      for (RowUpsert upsert : rows) {
+        inserts.add(
+            tableId,
+            upsert.key(),
+            LongTexts.deflate(upsert.row().cells()),
+            upsert.row().winnerSources(),
+            upsert.row().allSources(),
+            upsert.contributingSources(),
+            upsert.version(),
+            upsert.removedAt());
+      }
+    }
   }
 
   @Override

@@ -8,7 +8,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +89,20 @@ public final class StatementBatch implements AutoCloseable {
       pages.add(items.subList(start, Math.min(items.size(), start + SIZE)));
     }
     return pages;
+  }
+
+  /** The same of a stream, which is read only as each page is asked for. */
+  public static <T> Iterator<List<T>> pages(Stream<T> items) {
+    Iterator<T> rest = items.iterator();
+    Supplier<List<T>> nextPage =
+        () -> {
+          List<T> page = new ArrayList<>();
+          while (page.size() < SIZE && rest.hasNext()) {
+            page.add(rest.next());
+          }
+          return page;
+        };
+    return Stream.generate(nextPage).takeWhile(page -> !page.isEmpty()).iterator();
   }
 
   /** A list with a parameter for each item. */

@@ -34,7 +34,6 @@ public final class Store implements AutoCloseable {
   private final StoreAddress address;
   private final Backend backend;
   private final HandleSource opener;
-  private final SpareConnections<Store> spares;
   private @Nullable Handle handle;
   private long lastUsedNanos;
 
@@ -47,7 +46,6 @@ public final class Store implements AutoCloseable {
     this.address = address;
     this.backend = backend;
     this.opener = opener;
-    spares = new SpareConnections<>(() -> open(address), Store::close);
     connected();
   }
 
@@ -63,7 +61,6 @@ public final class Store implements AutoCloseable {
 
   @Override
   public void close() {
-    spares.closeAll();
     Handle closing = handle;
     handle = null;
     try {
@@ -86,11 +83,6 @@ public final class Store implements AutoCloseable {
 
   public Backend backend() {
     return backend;
-  }
-
-  /** Another connection to the store, for a shard after the first, within a transaction here. */
-  public Store spare(int shard) {
-    return spares.of(shard);
   }
 
   /** Reads one consistent state, and holds up no writer. */
@@ -142,7 +134,6 @@ public final class Store implements AutoCloseable {
 
   /** One statement, without the round trips that begin and end a transaction. */
   public synchronized <T> T ask(Function<Handle, T> work) {
-    spares.closeIdle();
     try {
       return work.apply(connected());
     } catch (JdbiException failure) {

@@ -2,6 +2,7 @@ package dev.composite.store;
 
 import dev.composite.config.gate.Baseline;
 import dev.composite.config.table.Status;
+import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableState;
 import dev.composite.config.value.Json;
 import java.sql.ResultSet;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param prunedVersion tombstones up to this version may be gone
  * @param followed whether a job has started, and has not been stopped in good order
  * @param restarts of that job, since it last caught up
+ * @param damage what has been found damaged in the log, and is yet to be mended; else nothing
  */
 public record StoredComposite(
     long tableId,
@@ -42,20 +44,22 @@ public record StoredComposite(
     long prunedVersion,
     long targetsBehind,
     boolean followed,
-    long restarts) {
+    long restarts,
+    FoldProgress fold,
+    String damage) {
 
   /** In place of the pruned version, from when a restore is noticed until the table is level. */
   public static final long LOST_VERSIONS = Long.MAX_VALUE;
 
   private static final String SELECT =
       """
-      SELECT composites.*,
+      SELECT composites.*, folds.version AS folded_version, folds.row_count AS folded_rows, log_start,
         (SELECT count(*) FROM targets
          WHERE table_id = composites.table_id AND standing = 'PENDING') AS pending_targets,
         (SELECT count(*) FROM targets
          WHERE table_id = composites.table_id AND standing IN ('UNREACHABLE', 'UNFIT')) AS unreachable_targets,
         (SELECT count(*) FROM targets WHERE table_id = composites.table_id AND rows_version < composites.version) AS targets_behind
-      FROM composites WHERE tenant = ? AND id = ?
+      FROM composites JOIN folds USING (table_id) WHERE tenant = ? AND id = ?
       """;
   private static final TableState NOT_BUILT = TableState.without(Status.NOT_BUILT, List.of());
 
@@ -75,6 +79,28 @@ public record StoredComposite(
       long writtenAt,
       List<String> replaced) {}
 
+  /**
+   * How far the rows that people query have been folded from the log.
+   *
+   * @param awaited the last version that someone waits to see there
+   * @param logStart the log has every change after this version
+   */
+  public record FoldProgress(long version, long rows, long awaited, long logStart) {}
+
+  /** The columns of the rows that people query. A change of columns is folded in its own commit. */
+  public TableLayout foldedLayout() {
+    return fold.version == 0 ? TableLayout.NONE : state.layout();
+  }
+
+  /** Whether the log has versions that those rows lack. After a loss, they wait for the job. */
+  public boolean isFoldBehind() {
+    return fold.version < version && !hasLostVersions();
+  }
+
+  public boolean isFoldAwaited() {
+    return isFoldBehind() && fold.version < fold.awaited;
+  }
+
   /** Whether readers may have been sent versions that a restore has taken from the store. */
   public boolean hasLostVersions() {
     return prunedVersion == LOST_VERSIONS;
@@ -91,7 +117,7 @@ public record StoredComposite(
 
   /** Whether the last job to start has published and delivered, or has said why it cannot. */
   public boolean isSettled() {
-    return unreachableTargets > 0 || (!loading && pendingTargets == 0);
+    return unreachableTargets > 0 || (!loading && pendingTargets == 0 && !isFoldAwaited());
   }
 
   static Optional<StoredComposite> find(Handle handle, String tenant, String id) {
@@ -127,6 +153,12 @@ public record StoredComposite(
         row.getLong("pruned_version"),
         row.getLong("targets_behind"),
         row.getBoolean("followed"),
-        row.getLong("restarts"));
+        row.getLong("restarts"),
+        new FoldProgress(
+            row.getLong("folded_version"),
+            row.getLong("folded_rows"),
+            row.getLong("awaited_version"),
+            row.getLong("log_start")),
+        row.getString("damage"));
   }
 }

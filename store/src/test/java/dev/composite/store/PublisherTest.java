@@ -1,19 +1,20 @@
 package dev.composite.store;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
-import dev.composite.config.table.TableRow;
-import dev.composite.config.value.Value;
+import dev.composite.config.table.Status;
+import dev.composite.config.table.TableState;
+import dev.composite.spi.Shards;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.delivery.Outbox;
+import dev.composite.store.log.SealedSegment;
 import dev.composite.store.publish.Publisher;
+import dev.composite.store.publish.Retention;
 import dev.composite.store.rows.Changes;
-import dev.composite.store.rows.PublishedRows;
 import dev.composite.store.rows.RowPages;
 import dev.composite.store.rows.RowQuery;
 import dev.composite.store.rows.StoredRow;
@@ -31,7 +32,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PublisherTest extends PublishingJob {
@@ -40,17 +40,18 @@ class PublisherTest extends PublishingJob {
 
   @Test
   void aWindowIsOneNetDifferenceWithItsContributingSources() {
-    put(1, "same", "{\"x\":1}");
-    put(1, "edited", "{\"x\":1,\"y\":1}");
-    put(1, "gone", "{\"x\":1}");
+    put("same", "{\"x\":1}");
+    put("edited", "{\"x\":1,\"y\":1}");
+    put("gone", "{\"x\":1}");
     commit(1);
-    put(2, "same", "{\"x\":2}");
-    put(2, "passing", "{\"x\":1}");
-    put(3, "same", "{\"x\":1}");
-    put(3, "passing", null);
-    put(3, "edited", "{\"x\":1,\"y\":2}");
-    put(3, "gone", null);
-    put(3, "new", "{\"y\":1,\"x\":1}");
+    put("same", "{\"x\":2}");
+    put("passing", "{\"x\":1}");
+    seal();
+    put("same", "{\"x\":1}");
+    put("passing", null);
+    put("edited", "{\"x\":1,\"y\":2}");
+    put("gone", null);
+    put("new", "{\"y\":1,\"x\":1}");
     commit(3);
 
     assertThat(activity().changes()).isEqualTo(new Changes(1, 1, 1));
@@ -59,25 +60,77 @@ class PublisherTest extends PublishingJob {
   }
 
   @Test
-  void stagedChangesAreUnseenUntilTheirCommitAndSurviveARestart() {
+  void appendedSegmentsAreUnseenUntilTheirCommitAndOnlyTheNamedSurviveARestart() {
     commit(1);
-    put(2, "a", "{\"x\":2}");
-    put(3, "a", "{\"x\":3}");
-    publisher.stage();
+    put("a", "{\"x\":2}");
+    append();
+    List<SealedSegment> inTheCheckpoint = List.copyOf(sealed);
+    sealed.clear();
+    put("lost", "{\"x\":3}");
+    append();
     assertThat(rows()).isEmpty();
+    assertThat(changesAfter(0)).isEmpty();
 
-    publisher = new Publisher(store, "t", "first", SHARDS);
+    publisher = new Publisher(store, "t", "first");
+    inTheCheckpoint.forEach(publisher::expect);
+    sealed.clear();
+    sealed.addAll(inTheCheckpoint);
     commit(2);
     assertThat(rows()).containsExactly("a 2, v2 [left]");
-    commit(3);
-    assertThat(rows()).containsExactly("a 3, v3 [left]");
+    assertThat(count("segment_blocks")).isOne();
+  }
+
+  @Test
+  void aSegmentThatARestoreHasTakenIsNotPublished() {
+    commit(1);
+    put("a", "{\"x\":2}");
+    append();
+    store.update(handle -> handle.execute("DELETE FROM segment_blocks"));
+
+    assertThatThrownBy(() -> commit(2)).hasMessageContaining("restored from a backup");
+    assertThat(activity().rows()).isZero();
+  }
+
+  @Test
+  void aLongHoldGrowsWithItsKeysAndStillReleasesFindings() {
+    put("gone", "{\"x\":1}");
+    commit(1);
+    put("gone", null);
+    list("note", Finding.ofSource(ActivityCode.UNMATCHED_KEYS, "left", "[1]", ""));
+    for (int cut = 2; cut <= 100; cut++) {
+      put("a", "{\"x\":" + cut + "}");
+      commit(cut, false, state(Status.FAILED, LAYOUT));
+      assertThat(publisher.heldRows()).isBetween(2L, 33L);
+    }
+    assertThat(rows()).containsExactly("gone 1, v1 [left]");
+    assertThat(activity().notes()).hasSize(1);
+
+    commit(101);
+    assertThat(activity().changes()).isEqualTo(new Changes(1, 0, 1));
+    assertThat(rows()).containsExactly("a 100, v2 [left]");
+    assertThat(publisher.heldRows()).isZero();
+  }
+
+  @Test
+  void whatComesAndGoesDuringTheFirstLoadIsNeverPublished() {
+    put("padded", "{\"x\":1}");
+    list("note", Finding.ofSource(ActivityCode.UNMATCHED_KEYS, "left", "[1]", ""));
+    commit(1, false, TableState.without(Status.BUILDING, List.of()));
+    assertThat(activity().entries()).isEmpty();
+    put("padded", null);
+    list("note", null);
+    commit(2);
+
+    assertThat(changesAfter(0)).isEmpty();
+    assertThat(activity().entries()).isEmpty();
+    assertThat(count("segment_blocks")).isZero();
   }
 
   @Test
   void aReplayedCutChangesNothingAndAnIdleOneWritesNothing() {
-    put(2, "a", "{\"x\":2}");
+    put("a", "{\"x\":2}");
     assertThat(commit(2)).isTrue();
-    put(1, "a", "{\"x\":1}");
+    put("a", "{\"x\":1}");
     assertThat(commit(1)).isFalse();
     assertThat(commit(3)).isFalse();
     assertThat(rows()).containsExactly("a 2, v1 [left]");
@@ -85,30 +138,33 @@ class PublisherTest extends PublishingJob {
 
   @Test
   void aNewRunRemovesWhatItDoesNotHaveAndFencesTheOld() {
-    IntStream.range(0, 2_500).forEach(number -> put(1, "k" + number, "{\"x\":1}"));
-    publisher.putFinding(
-        1, "note", Finding.ofSource(ActivityCode.UNMATCHED_KEYS, "left", "[1]", ""));
+    IntStream.range(0, 2_500).forEach(number -> put("k" + number, "{\"x\":1}"));
+    list("note", Finding.ofSource(ActivityCode.UNMATCHED_KEYS, "left", "[1]", ""));
     commit(1);
     Publisher zombie = publisher;
 
     publisher = startJob("second");
-    put(1, "k7", "{\"x\":1}");
+    put("k7", "{\"x\":1}");
     commit(1);
     assertThat(activity().changes()).isEqualTo(new Changes(0, 0, 2_499));
     assertThat(activity().entries()).isEmpty();
+    fold();
 
-    zombie.putRow(2, "ghost", new TableRow("{}", 1, 1));
-    assertThatThrownBy(zombie::stage).isInstanceOf(FencedException.class);
-    assertThatThrownBy(() -> new Publisher(store, "t", "first", SHARDS))
+    put("ghost", "{}");
+    seal();
+    assertThatThrownBy(() -> sealed.get(0).appendTo(new JobScope(store, "t", "first")))
+        .isInstanceOf(FencedException.class);
+    publisher = zombie;
+    assertThatThrownBy(() -> commit(2)).isInstanceOf(FencedException.class);
+    assertThatThrownBy(() -> new Publisher(store, "t", "first"))
         .isInstanceOf(FencedException.class);
     assertThat(rows()).containsExactly("k7 1, v1 [left]");
   }
 
   @Test
   void onlyExpressionErrorsExpire() {
-    publisher.putFinding(
-        1, "error", new Finding(ActivityCode.EXPRESSION_ERROR, "", "x", "[1]", "division by zero"));
-    publisher.putFinding(1, "bad", Finding.ofSource(ActivityCode.BAD_RECORD, "left", "[1]", ""));
+    list("error", new Finding(ActivityCode.EXPRESSION_ERROR, "", "x", "[1]", "division by zero"));
+    list("bad", Finding.ofSource(ActivityCode.BAD_RECORD, "left", "[1]", ""));
     commit(1);
     Function<Duration, List<ActivityCode>> errorsAfter =
         age -> {
@@ -121,7 +177,7 @@ class PublisherTest extends PublishingJob {
 
   @Test
   void aTenantSeesAndDeletesOnlyItsOwn() {
-    put(1, "a", "{}");
+    put("a", "{}");
     commit(1);
     try (Store other = Store.open(address("other"))) {
       assertThat(new ActivityReader(other).read("t")).isEqualTo(Activity.NOT_BUILT);
@@ -151,7 +207,7 @@ class PublisherTest extends PublishingJob {
 
   @Test
   void everyShardOfAPassReadsOneVersionWhateverIsPublishedMeanwhile() {
-    putMany(1, "{\"x\":1}");
+    putMany("{\"x\":1}");
     commit(1);
     Queue<StoredRow> sent = new ConcurrentLinkedQueue<>();
     Phaser eachHasAPage = new Phaser(3);
@@ -160,12 +216,12 @@ class PublisherTest extends PublishingJob {
       Outbox outbox = new Outbox(new JobScope(reader, "t", "first"));
       outbox.read(
           table -> {
-            putMany(2, "{\"x\":2}");
+            putMany("{\"x\":2}");
             commit(2);
             outbox.changes(
                 false,
                 0,
-                SHARDS,
+                new Shards(3),
                 shard ->
                     page -> {
                       eachHasAPage.arriveAndAwaitAdvance();
@@ -181,14 +237,15 @@ class PublisherTest extends PublishingJob {
 
   @Test
   void aWindowOfSeveralPagesIsCountedAndWrittenAsOne() {
-    putMany(1, "{\"x\":1,\"y\":1}");
+    putMany("{\"x\":1,\"y\":1}");
     commit(1);
     List<String> cells =
         Arrays.asList("{\"x\":1,\"y\":2}", "{\"y\":1,\"x\":1}", null, "{\"x\":1,\"y\":1}");
-    IntStream.range(0, MANY).forEach(number -> put(2, "k" + number, cells.get(number % 4)));
-    put(2, "new", "{\"x\":\"a \\\"quoted\\\", {braced} NULL\"}");
+    IntStream.range(0, MANY).forEach(number -> put("k" + number, cells.get(number % 4)));
+    put("new", "{\"x\":\"a \\\"quoted\\\", {braced} NULL\"}");
 
     commit(2);
+    fold();
 
     assertThat(activity().changes()).isEqualTo(new Changes(1, MANY / 4, MANY / 4));
     assertThat(
@@ -202,12 +259,12 @@ class PublisherTest extends PublishingJob {
   }
 
   @Test
-  void aLongRowIsStagedComparedFoundAndStoredSmall() {
+  void aLongRowIsAppendedComparedFoundAndStoredSmall() {
     String text = "Zürich ".repeat(10_000);
-    put(1, "long", "{\"x\":\"" + text + "\",\"y\":1}");
-    publisher.stage();
+    put("long", "{\"x\":\"" + text + "\",\"y\":1}");
+    append();
     commit(1);
-    put(2, "long", "{\"x\":\"" + text + "\",\"y\":2}");
+    put("long", "{\"x\":\"" + text + "\",\"y\":2}");
     commit(2);
 
     assertThat(rows()).containsExactly("long " + text + ",2 v2 [right]");
@@ -221,32 +278,24 @@ class PublisherTest extends PublishingJob {
 
   @Test
   void tombstonesGoAfterThirtyDaysAndTheStoreSaysUpToWhichVersion() {
-    put(1, "old", "{}");
-    put(1, "recent", "{}");
+    put("old", "{}");
+    put("recent", "{}");
     commit(1);
-    put(2, "old", null);
+    put("old", null);
     commit(2);
     long removal = publisher.version();
     Supplier<List<String>> kept =
-        () ->
-            PublishedRows.readChanges(
-                    store,
-                    "t",
-                    (composite, after) -> {
-                      try (Stream<StoredRow> rows = after.apply(0)) {
-                        return rows.map(StoredRow::key).toList();
-                      }
-                    })
-                .orElseThrow();
+        () -> {
+          new Retention(job()).apply();
+          return changesAfter(0).stream().map(StoredRow::key).toList();
+        };
 
     elapsed = Duration.ofDays(30);
-    put(3, "recent", null);
+    put("recent", null);
     commit(3);
     assertThat(kept.get()).containsExactly("old", "recent");
 
     elapsed = Duration.ofDays(31);
-    publisher = new Publisher(store, "t", "first", SHARDS);
-    commit(4);
     assertThat(kept.get()).containsExactly("recent");
     assertThat(store.catalog().find("t").orElseThrow().prunedVersion()).isEqualTo(removal);
   }
@@ -255,7 +304,7 @@ class PublisherTest extends PublishingJob {
   void aSubmissionStartsOnceAndNeverAgainAfterItIsReplaced() {
     Submission older = new Submission("t", "t.yaml", "plan", "older", List.of());
     store.catalog().admit(older);
-    publisher = new Publisher(store, "t", "older", SHARDS);
+    publisher = new Publisher(store, "t", "older");
     store.catalog().admit(older);
     assertThat(commit(1)).isTrue();
 
@@ -267,26 +316,7 @@ class PublisherTest extends PublishingJob {
     return "length(" + column + ")";
   }
 
-  void putMany(long cut, String cells) {
-    IntStream.range(0, MANY).forEach(number -> put(cut, "k" + number, cells));
-  }
-
-  private Activity activity() {
-    return new ActivityReader(store).read("t");
-  }
-
-  List<String> rows() {
-    return PublishedRows.read(
-        store, "t", (columns, count, rows) -> rows.map(PublisherTest::describe).toList());
-  }
-
-  private static String describe(PublishedRows.PublishedRow row) {
-    return row.key()
-        + " "
-        + row.values().stream().map(Value::text).collect(joining(","))
-        + " v"
-        + (row.version() - NOW.toEpochMilli() + 1)
-        + " "
-        + row.contributingSources();
+  void putMany(String cells) {
+    IntStream.range(0, MANY).forEach(number -> put("k" + number, cells));
   }
 }

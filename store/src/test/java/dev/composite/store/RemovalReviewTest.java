@@ -3,11 +3,9 @@ package dev.composite.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.gate.Counts;
-import dev.composite.config.gate.GateOutcome;
 import dev.composite.config.gate.Thresholds;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
-import dev.composite.store.publish.Publisher;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.reviews.Reviews;
 import java.math.BigDecimal;
@@ -56,7 +54,7 @@ class RemovalReviewTest extends PublishingJob {
   private long keep(int from, int to) {
     cut++;
     for (int id = 0; id < 100; id++) {
-      put(cut, "k" + id, id >= from && id < to ? "{\"x\":\"1\"}" : null);
+      put("k" + id, id >= from && id < to ? "{\"x\":\"1\"}" : null);
     }
     Counts.SourceCounts source = new Counts.SourceCounts("s", to - from, 0, 0, List.of(), 0, 0);
     Counts counts = new Counts("", to - from, List.of(source), List.of());
@@ -71,7 +69,7 @@ class RemovalReviewTest extends PublishingJob {
             List.of(),
             List.of(),
             List.of());
-    publisher.commit(new Publisher.Window(cut, true, true, state, GateOutcome.NONE, true));
+    commit(cut, true, state);
     return publisher.stored().rows();
   }
 

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
-import dev.composite.store.activity.Activity;
-import dev.composite.store.activity.ActivityReader;
 import org.junit.jupiter.api.Test;
 
 /** What the store alone says of a job that restarts, as it must for one on a cluster. */
@@ -24,14 +22,10 @@ class RestartsTest extends PublishingJob {
         .extracting(error -> error.topic().code())
         .containsExactly(ActivityCode.JOB_FAILING);
 
-    put(2, "k", "{\"x\":1}");
+    put("k", "{\"x\":1}");
     commit(2);
     assertThat(activity().isCurrent()).isTrue();
     job.noteRestart();
     assertThat(activity().errors()).isEmpty();
-  }
-
-  private Activity activity() {
-    return new ActivityReader(store).read("t");
   }
 }

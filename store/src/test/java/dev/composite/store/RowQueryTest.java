@@ -50,9 +50,10 @@ class RowQueryTest extends PublishingJob {
             .mapToObj(index -> "k" + (index * 7 % ascending.size()))
             .toList();
     IntStream.range(0, keys.size())
-        .forEach(index -> put(1, keys.get(index), "{\"x\":" + ascending.get(index) + "}"));
-    put(1, "empty", "{\"y\":1}");
+        .forEach(index -> put(keys.get(index), "{\"x\":" + ascending.get(index) + "}"));
+    put("empty", "{\"y\":1}");
     commit(1);
+    fold();
     List<String> expected = new ArrayList<>(keys);
 
     for (String order : List.of("x", "x:desc")) {
@@ -74,10 +75,11 @@ class RowQueryTest extends PublishingJob {
   @Test
   void conditionsCompareNumbersByValueAndTextAsItIs() {
     Map.of("a", "9", "b", "\"10.0\"", "c", "\"ten\"", "d", "{\"date\":\"2026-03-01\"}")
-        .forEach((key, cell) -> put(1, key, "{\"x\":" + cell + ",\"y\":1}"));
-    put(1, "e", "{\"y\":2}");
-    put(1, "f", "{\"X\":11}");
+        .forEach((key, cell) -> put(key, "{\"x\":" + cell + ",\"y\":1}"));
+    put("e", "{\"y\":2}");
+    put("f", "{\"X\":11}");
     commit(1);
+    fold();
 
     Map.of(
             "x>9",
@@ -214,8 +216,9 @@ class RowQueryTest extends PublishingJob {
   @Test
   void textIsSortedAndPagedAsTheNumbersThatItReadsAs() {
     publishTexts("9,000.00", "12,500.50", "n/a", "999", "(5.00)", "1,000", "1000");
-    put(2, "h", "{}");
+    put("h", "{}");
     commit(2);
+    fold();
 
     assertThat(paged("x")).isEqualTo("edfgabch");
     assertThat(paged("x:desc")).isEqualTo("cbafgdeh");
@@ -228,8 +231,9 @@ class RowQueryTest extends PublishingJob {
         .hasMessageContaining("`x` has \"01/12/2026\", which could");
     assertThat(keysOf(RowQuery.ALL.orElseBy(List.of("x")))).isEqualTo("ab");
 
-    put(2, "c", "{\"x\":\"15/01/2027\"}");
+    put("c", "{\"x\":\"15/01/2027\"}");
     commit(2);
+    fold();
     assertThat(paged("x")).isEqualTo("bac");
   }
 
@@ -237,10 +241,11 @@ class RowQueryTest extends PublishingJob {
   void aWrittenNumberFarIntoALongTableIsSortedByValue() {
     int rows = 20_010;
     for (int row = 0; row < rows; row++) {
-      put(1, "k" + (100_000 + row), "{\"x\":\"" + (rows - row) + "\"}");
+      put("k" + (100_000 + row), "{\"x\":\"" + (rows - row) + "\"}");
     }
-    put(1, "z", "{\"x\":\"20,005.5\"}");
+    put("z", "{\"x\":\"20,005.5\"}");
     commit(1);
+    fold();
 
     List<String> sorted =
         PublishedRows.read(
@@ -286,9 +291,10 @@ class RowQueryTest extends PublishingJob {
   /** The rows have the keys a, b and so on. */
   private void publish(String... cells) {
     for (int index = 0; index < cells.length; index++) {
-      put(1, Character.toString('a' + index), "{\"x\":" + cells[index] + "}");
+      put(Character.toString('a' + index), "{\"x\":" + cells[index] + "}");
     }
     commit(1);
+    fold();
   }
 
   private void finds(String condition, String keys) {

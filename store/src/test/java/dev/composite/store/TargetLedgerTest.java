@@ -18,11 +18,11 @@ class TargetLedgerTest extends PublishingJob {
   void aTargetsLagIsTheAgeOfTheOldestVersionThatItLacks() {
     store.catalog().startJob("t", "t.yaml", "plan", "first", List.of("app.t"));
     TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t");
-    publisher = new Publisher(store, "t", "first", SHARDS);
+    publisher = new Publisher(store, "t", "first");
     List<Long> versions = new ArrayList<>();
     for (int minute = 1; minute <= 3; minute++) {
       elapsed = Duration.ofMinutes(minute);
-      put(minute, "row", "{\"x\":" + minute + "}");
+      put("row", "{\"x\":" + minute + "}");
       commit(minute);
       versions.add(publisher.version());
     }

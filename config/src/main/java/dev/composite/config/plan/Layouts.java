@@ -1,5 +1,6 @@
 package dev.composite.config.plan;
 
+import dev.composite.config.table.CellSources;
 import dev.composite.config.table.TableLayout;
 import dev.composite.config.table.TableLayout.Column;
 import dev.composite.config.table.TableLayout.ColumnFeed;
@@ -10,6 +11,7 @@ import dev.composite.config.value.Schema;
 import dev.composite.config.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,22 @@ public final class Layouts {
   /** Only under {@code columns: all} do the names depend on the fields that the sources have. */
   public static TableLayout of(Plan plan, List<Schema> schemas) {
     return new TableLayout(plan.aliases(), new Layouts(plan, schemas).columns());
+  }
+
+  /** For those who have a plan's rows before its sources have said which fields they have. */
+  public static CellSources cellSources(Plan plan) {
+    Function<String, TableLayout> withCell =
+        cell -> of(plan, plan.aliases().stream().map(alias -> fieldOf(plan, alias, cell)).toList());
+    return plan.output().allFields()
+        ? new CellSources(plan.aliases(), withCell)
+        : CellSources.of(withCell.apply(""));
+  }
+
+  /** The field of a source, if any, that would become a cell under {@code columns: all}. */
+  private static Schema fieldOf(Plan plan, String alias, String cell) {
+    String prefix = plan.combination() == Plan.Combination.JOIN ? alias + "." : "";
+    return Schema.untyped(
+        cell.startsWith(prefix) ? List.of(cell.substring(prefix.length())) : List.of());
   }
 
   private List<Column> columns() {

@@ -3,6 +3,8 @@ package dev.composite.config.table;
 import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
 import java.util.List;
 
 /**
@@ -46,5 +48,23 @@ public record Finding(
   public String id(String owner) {
     return Keys.published(
         code.name() + '/' + source + '/' + column.length() + '/' + column + '/' + owner);
+  }
+
+  public static Finding read(Unpacker unpacker) {
+    return new Finding(
+        ActivityCode.valueOf(unpacker.readText()),
+        unpacker.readText(),
+        unpacker.readText(),
+        unpacker.readText(),
+        unpacker.readText());
+  }
+
+  /** State and the store's log both hold these bytes. */
+  public void write(Packer packer) {
+    packer.writeText(code.name());
+    packer.writeText(source);
+    packer.writeText(column);
+    packer.writeText(subject);
+    packer.writeText(detail);
   }
 }

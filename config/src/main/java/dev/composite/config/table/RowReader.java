@@ -4,11 +4,8 @@ import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Reads rows by one layout. */
 public final class RowReader {
@@ -43,23 +40,5 @@ public final class RowReader {
       }
     }
     return values;
-  }
-
-  /** The aliases that feed these cells of a row. */
-  public Set<String> sourcesOf(Collection<String> cells, TableRow row) {
-    long sources = 0;
-    for (String cell : cells) {
-      int column = names.find(cell);
-      if (column != FieldNames.ABSENT) {
-        for (TableLayout.ColumnFeed feed : layout.columns().get(column).feeds()) {
-          sources |= feed.resolve(row);
-        }
-      }
-    }
-    Set<String> aliases = new LinkedHashSet<>();
-    for (; sources != 0; sources &= sources - 1) {
-      aliases.add(layout.aliases().get(Long.numberOfTrailingZeros(sources)));
-    }
-    return aliases;
   }
 }

@@ -1,5 +1,8 @@
 package dev.composite.config.table;
 
+import dev.composite.packed.Packer;
+import dev.composite.packed.Unpacker;
+
 /**
  * A computed row.
  *
@@ -7,4 +10,15 @@ package dev.composite.config.table;
  * @param winnerSources a bit for each source that the winning row has
  * @param allSources a bit for each source that has any row in this one
  */
-public record TableRow(String cells, long winnerSources, long allSources) {}
+public record TableRow(String cells, long winnerSources, long allSources) {
+  public static TableRow read(Unpacker unpacker) {
+    return new TableRow(unpacker.readText(), unpacker.readLong(), unpacker.readLong());
+  }
+
+  /** State and the store's log both hold these bytes. */
+  public void write(Packer packer) {
+    packer.writeText(cells);
+    packer.writeLong(winnerSources);
+    packer.writeLong(allSources);
+  }
+}

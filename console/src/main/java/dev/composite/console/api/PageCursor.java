@@ -6,6 +6,7 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.host.failure.Refusal;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.rows.ChangePosition;
 import dev.composite.store.rows.RowPages;
 import dev.composite.store.rows.StoredRow;
 import java.util.Base64;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Where a reader has got to in a table's rows or changes. To that reader it is opaque text.
  *
  * @param since the version from which on the reader must hear of every removal
- * @param sorted the row's text in each column that the reader sorts by
+ * @param sorted the row's text in each column that the reader sorts by, or the pass through the
+ *     changes
  */
 public record PageCursor(long since, long version, String key, List<String> sorted) {
   public static final PageCursor START = new PageCursor(0, 0, "", List.of());
@@ -52,6 +54,13 @@ public record PageCursor(long since, long version, String key, List<String> sort
     return key.isEmpty() ? null : new RowPages.RowPosition(key, sorted);
   }
 
+  ChangePosition inChanges() {
+    RowPages.RowPosition place = place();
+    return place == null
+        ? ChangePosition.startingAfter(version)
+        : ChangePosition.of(place, version);
+  }
+
   /** Zero is a reader that is just beginning. */
   void checkKept(StoredComposite table) {
     if (since > table.version()) {
@@ -74,7 +83,7 @@ public record PageCursor(long since, long version, String key, List<String> sort
    */
   public String after(RowPages.StoredPage page) {
     StoredRow last = page.rows().get(page.rows().size() - 1).stored();
-    long began = since == 0 ? page.table().version() : since;
+    long began = since == 0 ? page.version() : since;
     List<Value> cells =
         page.places().get(page.rows().size() - 1).sorted().stream().map(Value::of).toList();
     String place = last.key() + (cells.isEmpty() ? "" : BEFORE_SORTED + ValueJson.array(cells));

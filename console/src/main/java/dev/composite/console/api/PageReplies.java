@@ -37,7 +37,7 @@ record PageReplies(String id, Optional<StoredPage> page, PageCursor cursor) {
     List<ChangedRow> rows = changes().changes();
     return new Rows(
         envelope(),
-        page.map(found -> found.table().rows()).orElse(0L),
+        page.map(found -> found.table().fold().rows()).orElse(0L),
         rows.stream().map(ChangedRow::row).toList(),
         rows.stream().map(ChangedRow::key).toList());
   }
@@ -54,7 +54,7 @@ record PageReplies(String id, Optional<StoredPage> page, PageCursor cursor) {
   private PageEnvelope envelope() {
     page.ifPresent(found -> cursor.checkKept(found.table()));
     String next = page.filter(StoredPage::more).map(cursor::after).orElse(null);
-    long version = page.map(found -> found.table().version()).orElse(0L);
+    long version = page.map(StoredPage::version).orElse(0L);
     return new PageEnvelope(id, version, page.map(StoredPage::columns).orElse(List.of()), next);
   }
 }

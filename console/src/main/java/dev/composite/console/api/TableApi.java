@@ -164,11 +164,9 @@ public record TableApi(Tables tables, Definitions definitions, Trials trials) {
 
   private void changes(Request request) {
     long after = request.number("after", 0, 0, Long.MAX_VALUE);
-    PageCursor start = new PageCursor(after, after + 1, "", List.of());
+    PageCursor start = new PageCursor(after, after, "", List.of());
     PageCursor cursor = start.unlessGiven(request.query("cursor"));
-    request.reply(
-        page(request, cursor, pages -> pages.changesAfter(cursor.version(), cursor.key()))
-            .changes());
+    request.reply(page(request, cursor, pages -> pages.changesFrom(cursor.inChanges())).changes());
   }
 
   private void activity(Request request) {

@@ -24,6 +24,7 @@ import dev.composite.store.access.Lease;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.reviews.Review;
+import dev.composite.store.rows.Fold;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -164,6 +165,7 @@ final class SupervisedJob implements AutoCloseable {
   private void noteStopInGoodOrder(JobScope job) {
     try {
       job.setFollowed(false);
+      new Fold(store, id).level();
     } catch (StoreException | FencedException notOursToSay) {
       LOG.info("{}: the store is down or has another job, and is not told of this stop", id);
     }

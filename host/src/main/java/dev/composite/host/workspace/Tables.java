@@ -145,6 +145,10 @@ public record Tables(Host host, StorePool stores, Definitions definitions) {
 
   private static List<Object> stampOf(StoredComposite stored) {
     return List.of(
-        stored.revision(), stored.isSettled(), stored.targetsBehind(), stored.run().id());
+        stored.revision(),
+        stored.fold().version(),
+        stored.isSettled(),
+        stored.targetsBehind(),
+        stored.run().id());
   }
 }

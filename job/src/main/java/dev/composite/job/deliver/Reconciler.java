@@ -109,8 +109,7 @@ final class Reconciler implements TargetSink {
     delivered = Math.max(delivered, context.ledger().progress().rowsVersion());
     MappedRows rows = new MappedRows(context.target().mapping(), table.state().layout());
     try {
-      Optional<RowWriter> writer =
-          session.open(rows.layout(context.plan(), context.outbox()::inAnyOrder));
+      Optional<RowWriter> writer = session.open(rows.layout(context.plan(), context.outbox()::all));
       awaitsPreparation = writer.isEmpty();
       return awaitsPreparation || level(table, new RowFeed(context, rows, writer.get(), refusals));
     } catch (IOException failure) {

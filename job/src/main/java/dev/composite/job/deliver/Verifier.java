@@ -130,7 +130,7 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
       KeyedTarget target, StoredComposite table, Outbox outbox, Consumer<Difference> differences)
       throws IOException {
     MappedRows rows = new MappedRows(target.mapping(), table.state().layout());
-    try (TargetReader reader = target.read(rows.layout(plan, outbox::inAnyOrder)).orElse(null)) {
+    try (TargetReader reader = target.read(rows.layout(plan, outbox::all)).orElse(null)) {
       if (reader instanceof RowIndex index) {
         new IndexComparison(index, rows, outbox).report(differences);
       } else if (reader instanceof MessageReader messages) {

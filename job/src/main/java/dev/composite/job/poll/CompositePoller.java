@@ -14,11 +14,12 @@ import dev.composite.spi.ConnectorException;
 import dev.composite.spi.RawRecord;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.log.KeyRange;
+import dev.composite.store.rows.LatestRows;
 import dev.composite.store.rows.PublishedRows;
 import dev.composite.store.rows.StoredRow;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -31,10 +32,7 @@ record CompositePoller(PolledSource polled, String upstream, Store store, Schema
     implements Poller {
   @Override
   public Optional<Read> poll(Position position, PollOutput output) {
-    return PublishedRows.readChanges(
-            store,
-            upstream,
-            (composite, changesAfter) -> read(composite, changesAfter, position, output))
+    return PublishedRows.readLatest(store, upstream, latest -> read(latest, position, output))
         .orElseThrow(this::notBuilt);
   }
 
@@ -43,11 +41,8 @@ record CompositePoller(PolledSource polled, String upstream, Store store, Schema
     store.close();
   }
 
-  private Optional<Read> read(
-      StoredComposite composite,
-      LongFunction<Stream<StoredRow>> changesAfter,
-      Position position,
-      PollOutput output) {
+  private Optional<Read> read(LatestRows latest, Position position, PollOutput output) {
+    StoredComposite composite = latest.table();
     if (composite.version() == 0) {
       boolean held = composite.state().status().isHeld();
       if ((composite.loading() || held) && polled.options().boundedness() != Boundedness.BOUNDED) {
@@ -76,7 +71,8 @@ record CompositePoller(PolledSource polled, String upstream, Store store, Schema
     FieldNames fields = new FieldNames(layout.names());
     shaper.seeHeader(upstream, fields, layout.types());
     RowReader cells = new RowReader(layout);
-    try (Stream<StoredRow> rows = changesAfter.apply(whole ? 0 : versionOf(position))) {
+    try (Stream<StoredRow> rows =
+        latest.changesAfter(whole ? 0 : versionOf(position), KeyRange.ALL)) {
       rows.forEach(
           row -> {
             Supplier<String> place = () -> upstream + " row " + Keys.labelOfPublished(row.key());

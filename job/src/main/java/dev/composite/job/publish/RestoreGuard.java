@@ -12,6 +12,7 @@ import dev.composite.store.Catalog;
 import dev.composite.store.JobScope;
 import dev.composite.store.StoreException;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.log.Blocks;
 import dev.composite.store.publish.Publisher;
 import dev.composite.store.publish.Restores;
 import java.util.List;
@@ -31,7 +32,11 @@ final class RestoreGuard {
 
   /** Throws if the job must restart first. */
   RestoreGuard(
-      OperatorContext<?> writer, StateInitializationContext context, JobScope job, Plan plan)
+      OperatorContext<?> writer,
+      StateInitializationContext context,
+      JobScope job,
+      Plan plan,
+      UncommittedSegments segments)
       throws Exception {
     StateOwner.Restore start =
         new StateOwner(plan.id(), plan.fingerprint(), job.runId()).claim(writer, context);
@@ -40,10 +45,11 @@ final class RestoreGuard {
         context
             .getOperatorStateStore()
             .getListState(new ListStateDescriptor<>("written", PackedCodec.SERIALIZER));
-    // The run may have published already, so its start in the catalog does not cover this.
-    // Before format 7 the writer had no state, so outdated state may show as none.
-    if (start == StateOwner.Restore.EMPTY || start == StateOwner.Restore.OUTDATED) {
+    if (start != StateOwner.Restore.RESUMED) {
+      segments.clear();
+      // The run may have published already, so its start in the catalog does not cover this.
       job.update(Catalog::expectWholeTable);
+      Restores.foldOrDropTheLog(job);
     }
     ResendRequest resend = new ResendRequest(writer, plan.id());
     for (Packed packed : marks.get()) {
@@ -54,9 +60,11 @@ final class RestoreGuard {
         if (Restores.lacks(table, mark) || resend.isDemanded(restoredCut)) {
           Restores.begin(job, mark);
         }
-      } else if (!Restores.continues(table, mark, restoredCut)) {
+      } else if (!Restores.continues(table, mark, restoredCut) || !hasAll(job, table, segments)) {
         resend.demand(restoredCut);
-        throw StoreException.restored();
+        throw table.damage().isEmpty()
+            ? StoreException.restored()
+            : new StoreException(table.damage(), null);
       }
     }
   }
@@ -66,5 +74,13 @@ final class RestoreGuard {
     packer.writeLong(mark.writtenAt());
     packer.writeLong(mark.lastCut());
     marks.update(List.of(packer.pack()));
+  }
+
+  /** Whether the store has what the gate had appended, and no commit has had. */
+  private static boolean hasAll(JobScope job, StoredComposite table, UncommittedSegments segments) {
+    segments.takeUpTo(table.run().lastCut());
+    return job.read(
+        (handle, same) ->
+            segments.list().stream().allMatch(new Blocks(handle, table.tableId())::hasAllOf));
   }
 }

@@ -6,40 +6,40 @@ import dev.composite.config.plan.Plan;
 import dev.composite.flink.FlinkFailures;
 import dev.composite.flink.OneInputOperator;
 import dev.composite.job.poll.ReadOptions;
-import dev.composite.operators.flow.Update;
-import dev.composite.operators.gate.Release;
 import dev.composite.operators.gate.Verdict;
 import dev.composite.operators.runtime.Initializer;
-import dev.composite.spi.Shards;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
 import dev.composite.store.access.Lease;
+import dev.composite.store.log.SealedSegment;
 import dev.composite.store.publish.Publisher;
+import dev.composite.store.publish.Retention;
+import dev.composite.store.rows.Fold;
 import dev.composite.store.sources.Snapshots;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
+import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Commits each released window to the store, once every subtask of the gate has sent its part, and
- * emits the table's version after each, even one that changed nothing, for the targets to go on
- * from. It is one task, since a version is one transaction; its {@link Shards} do the work at once.
+ * Commits each window to the store when its verdict comes, and emits the table's version after
+ * each, even one that changed nothing, for the targets to go on from. It is one task, since a
+ * version is one transaction. That only names the segments which the {@link Gate}'s subtasks have
+ * appended.
  */
-public final class StoreWriter extends OneInputOperator<Release, Long> {
+public final class StoreWriter extends OneInputOperator<WindowPart, Long> {
   private static final long serialVersionUID = 1;
   private static final Duration BETWEEN_PURGES = Duration.ofHours(1);
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
 
   private final ReadOptions options;
   private final Plan plan;
-
-  private final int parallelism;
 
   private transient @Nullable Store store;
   private transient Publisher publisher;
@@ -53,36 +53,37 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
    */
   private transient @Nullable Lease lease;
 
-  private transient Map<Long, Integer> endsByCut;
+  private transient UncommittedSegments segments;
+  private transient @Nullable Folder folder;
+  private transient boolean isQuiet;
+  private transient @Nullable Verdict verdictOfBuild;
   private transient RestoreGuard restoreGuard;
 
-  public StoreWriter(ReadOptions options, Plan plan, int parallelism) {
+  public StoreWriter(ReadOptions options, Plan plan) {
     this.options = options;
     this.plan = plan;
-
-    this.parallelism = parallelism;
   }
 
   @Override
   @Initializer
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-
-    endsByCut = new HashMap<>();
+    segments = new UncommittedSegments(context);
     nextPurge = Instant.MIN;
     store = options.openStore();
-    JobScope job = new JobScope(store, plan.id(), options.runId());
+    JobScope job = job();
     if (options.isOnCluster() && options.store().file().isEmpty()) {
       lease = new Lease(options.store(), plan.id());
     }
     try {
-      restoreGuard = new RestoreGuard(operatorContext(), context, job, plan);
+      restoreGuard = new RestoreGuard(operatorContext(), context, job, plan, segments);
       // A JobManager that takes over counts the attempts from zero again.
       if (operatorContext().task().getAttemptNumber() > 0
           || !job.read((handle, table) -> table.loading())) {
         job.noteRestart();
       }
-      publisher = new Publisher(store, plan.id(), options.runId(), new Shards(parallelism));
+      publisher = new Publisher(store, plan.id(), options.runId());
+      segments.list().forEach(publisher::expect);
       if (lease != null) {
         // From now on, a table without the lease is one whose job has stopped.
         lease.take(Lease.LeaseUse.RUN);
@@ -93,7 +94,10 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
     }
     windowLog = new WindowLog(plan.id(), store, publisher);
     tableMetrics = new TableMetrics(plan, store, getMetricGroup());
-    tableMetrics.refresh(publisher);
+    tableMetrics.refresh(publisher, publisher.stored());
+    if (!isBuild()) {
+      folder = new Folder(options, plan.id(), operatorContext()::failTask);
+    }
   }
 
   /** By the clock, since an idle job has few windows. */
@@ -107,41 +111,45 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
     if (lease != null) {
       lease.take(Lease.LeaseUse.RUN);
     }
-    Fencing.stopIfFenced(() -> tableMetrics.refresh(publisher));
+    Fencing.stopIfFenced(this::tend);
   }
 
   @Override
-  protected void process(Release release) {
-    Fencing.stopIfFenced(() -> take(release));
-  }
-
-  private void take(Release release) {
-    if (release instanceof Release.Updates batch) {
-      batch.forEach(update -> put(batch.cut(), update));
-    } else if (release instanceof Release.HeldSample sample) {
-      sample
-          .held()
-          .forEach(row -> publisher.sampleRow(row.key(), row.isRemoval() ? null : row.row()));
-    } else if (release instanceof Release.End end) {
-      countEnd(end);
-    }
-  }
-
-  /** The gate has forgotten what it sent before this barrier, so the store must have it. */
-  @Override
-  public void prepareSnapshotPreBarrier(long checkpointId) {
-    Fencing.stopIfFenced(publisher::stage);
+  protected void process(WindowPart part) {
+    Fencing.stopIfFenced(() -> take(part));
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
+    segments.cutAt(context.getCheckpointId());
+    segments.snapshot();
     restoreGuard.remember(publisher.mark());
+  }
+
+  /**
+   * A build's verdict may overtake its segments. Its rows are folded while its targets are written.
+   */
+  @Override
+  public void finish() {
+    Verdict verdict = verdictOfBuild;
+    if (verdict != null) {
+      segments.cutAt(verdict.cut());
+      Fencing.stopIfFenced(
+          () -> {
+            commit(verdict);
+            new Fold(job().store(), plan.id()).level();
+            new Retention(job()).apply();
+          });
+    }
   }
 
   @Override
   public void close() throws Exception {
     super.close();
+    if (folder != null) {
+      folder.close();
+    }
     if (store != null) {
       store.close();
     }
@@ -150,40 +158,57 @@ public final class StoreWriter extends OneInputOperator<Release, Long> {
     }
   }
 
-  private void put(long cut, Update update) {
-    switch (update.channel()) {
-      case ROWS -> publisher.putRow(cut, update.key(), update.isRemoval() ? null : update.row());
-      case FINDINGS ->
-          publisher.putFinding(cut, update.key(), update.isRemoval() ? null : update.finding());
+  private void take(WindowPart part) {
+    if (part instanceof WindowPart.Sealed arrived) {
+      SealedSegment sealed = arrived.segment();
+      publisher.expect(sealed);
+      segments.add(sealed.isTooLargeToCarry() ? sealed.appendTo(job()) : sealed);
+    } else if (part instanceof WindowPart.Decided decided && isBuild()) {
+      verdictOfBuild = decided.verdict();
+    } else if (part instanceof WindowPart.Decided decided) {
+      commit(decided.verdict());
     }
   }
 
-  private void countEnd(Release.End end) {
-    Verdict verdict = end.verdict();
-    if (endsByCut.merge(verdict.cut(), 1, Integer::sum) < end.subtasks()) {
-      return;
-    }
-    endsByCut.remove(verdict.cut());
+  private void commit(Verdict verdict) {
     Publisher.Window window =
         new Publisher.Window(
             verdict.cut(),
-            verdict.rows().releases(),
-            verdict.findings().releases(),
+            verdict.releasesRows(),
+            verdict.releasesFindings(),
             verdict.state(),
             verdict.outcome(),
             !verdict.replayed());
-    if (publisher.commit(window) && !options.isPreview()) {
+    List<SealedSegment> arrived = segments.takeUpTo(verdict.cut());
+    isQuiet = arrived.isEmpty();
+    if (publisher.commit(window, arrived) && !options.isPreview()) {
       windowLog.committed(window.cut());
     }
     // Until the job has caught up, a store that was restored may be older than its targets.
     if (!publisher.stored().loading()) {
       emit(publisher.version());
     }
-    tableMetrics.refresh(publisher);
-    Clock clock = requireNonNull(store).clock();
+    tend();
+    Clock clock = options.clock();
     if (clock.instant().isAfter(nextPurge)) {
-      new Snapshots(store, clock).purge();
+      new Snapshots(job().store(), clock).purge();
       nextPurge = clock.instant().plus(BETWEEN_PURGES);
     }
+  }
+
+  private void tend() {
+    StoredComposite table = publisher.reread();
+    tableMetrics.refresh(publisher, table);
+    if (folder != null) {
+      folder.tend(table, isQuiet);
+    }
+  }
+
+  private boolean isBuild() {
+    return options.boundedness() == Boundedness.BOUNDED;
+  }
+
+  private JobScope job() {
+    return new JobScope(requireNonNull(store), plan.id(), options.runId());
   }
 }

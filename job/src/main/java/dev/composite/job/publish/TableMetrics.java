@@ -6,6 +6,7 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
 import dev.composite.operators.runtime.MetricGroups;
 import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.publish.Publisher;
@@ -30,6 +31,7 @@ final class TableMetrics {
 
   private long revision = -1;
   private volatile Activity activity = Activity.NOT_BUILT;
+  private volatile long heldRows;
   private volatile Instant lastReleased = Instant.EPOCH;
 
   TableMetrics(Plan plan, Store store, MetricGroup operator) {
@@ -48,8 +50,9 @@ final class TableMetrics {
         "fanoutThreshold",
         () -> activity.fanout().map(fanout -> fanout.threshold().doubleValue()).orElse(0.0));
     table.gauge(
-        MetricGroups.HELD_ROWS,
-        () -> breach().orElse(null) instanceof Breach.Removal removal ? removal.removed() : 0);
+        "heldRows",
+        () ->
+            breach().orElse(null) instanceof Breach.Removal removal ? removal.removed() : heldRows);
     table.gauge(
         "secondsSinceLastWindow",
         () ->
@@ -66,15 +69,13 @@ final class TableMetrics {
     }
   }
 
-  /**
-   * Reads the activity again only if it may have changed. Throws if the table is lost to this task.
-   */
-  void refresh(Publisher publisher) {
+  /** Reads the activity again only if it may have changed. */
+  void refresh(Publisher publisher, StoredComposite table) {
     lastReleased = publisher.lastReleased();
+    heldRows = publisher.heldRows();
     rowsPublished.inc(publisher.rowsPublished() - rowsPublished.getCount());
-    long stored = publisher.reread().revision();
-    if (stored != revision) {
-      revision = stored;
+    if (table.revision() != revision) {
+      revision = table.revision();
       activity = new ActivityReader(store).readWithoutSamples(id);
     }
   }

@@ -22,7 +22,10 @@ import dev.composite.store.StoreAddress;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.activity.History;
 import dev.composite.store.delivery.TargetLedger;
+import dev.composite.store.log.SealedSegment;
 import dev.composite.store.publish.Publisher;
+import dev.composite.store.rows.RowComparison;
+import dev.composite.store.rows.RowEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,8 +33,11 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +51,7 @@ abstract class DeliveryRig {
   List<String> columns = List.of("n");
 
   private final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
+  private final Map<String, TableRow> published = new HashMap<>();
   private Plan plan;
   private Store store;
   private Publisher publisher;
@@ -80,7 +87,7 @@ abstract class DeliveryRig {
     plan = Workspace.load(definition, Connectors.installed()).selected().get(0).plan();
     store = connect();
     store.catalog().startJob("t", "t.yaml", plan.fingerprint().current(), "run", List.of(LABEL));
-    publisher = new Publisher(store, "t", "run", Shards.one());
+    publisher = new Publisher(store, "t", "run");
     restart();
   }
 
@@ -102,11 +109,6 @@ abstract class DeliveryRig {
   void publish(String... changes) {
     now = now.plusSeconds(1);
     cut++;
-    for (String change : changes) {
-      String[] parts = change.split("=", 2);
-      TableRow row = parts.length == 1 ? null : new TableRow("{\"n\":\"" + parts[1] + "\"}", 1, 1);
-      publisher.putRow(cut, parts[0], row);
-    }
     List<TableLayout.ColumnFeed> feeds =
         List.of(new TableLayout.ColumnFeed(TableLayout.ColumnFeed.Rule.ALL, 1));
     TableLayout layout =
@@ -124,7 +126,20 @@ abstract class DeliveryRig {
             List.of(),
             List.of(),
             List.of());
-    publisher.commit(new Publisher.Window(cut, true, true, state, GateOutcome.NONE, true));
+    RowComparison comparison = new RowComparison(layout, layout);
+    Stream<RowEntry> entries =
+        Stream.of(changes)
+            .map(change -> change.split("=", 2))
+            .sorted(Comparator.comparing(parts -> parts[0]))
+            .flatMap(
+                parts -> {
+                  TableRow row =
+                      parts.length == 1 ? null : new TableRow("{\"n\":\"" + parts[1] + "\"}", 1, 1);
+                  return comparison.entry(parts[0], published.put(parts[0], row), row).stream();
+                });
+    publisher.commit(
+        new Publisher.Window(cut, true, true, state, GateOutcome.NONE, true),
+        SealedSegment.of(RowEntry.FORMAT, 0, entries).stream().toList());
   }
 
   /** Publishes the changes, if there are any, and makes one attempt. */

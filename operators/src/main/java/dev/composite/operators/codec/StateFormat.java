@@ -25,7 +25,10 @@ public final class StateFormat {
    */
   public static final int CORRECTED_VALUES = 8;
 
-  public static final int CURRENT = CORRECTED_VALUES;
+  /** Before it, rows waited in the gate's own state, without their old values. */
+  public static final int STATELESS_GATE = 9;
+
+  public static final int CURRENT = STATELESS_GATE;
 
   private StateFormat() {}
 

@@ -10,7 +10,7 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
  * Packed records that travel as one. Flink's cost for a record is then paid once for dozens, and
  * the receiver can keep them without unpacking any.
  *
- * @param address the key group of all its records, or their bucket in the gate
+ * @param address the key group of all its records; zero on the way to the gate
  */
 public record Batch(int address, int count, Packed records) {
   public static final TypeInformation<Batch> TYPE = new BatchCodec().typeInformation(Batch.class);

@@ -83,7 +83,7 @@ public record SourceContent(
     }
     packer.writeText(contentHash);
     packer.writeLong(findings.size());
-    findings.forEach(finding -> Update.writeFinding(finding, packer));
+    findings.forEach(finding -> finding.write(packer));
     if (filtered > 0 || !elements.isEmpty()) {
       packer.writeLong(filtered);
       elements.forEach(
@@ -99,7 +99,7 @@ public record SourceContent(
     Unpacker unpacker = packed.unpack();
     List<Value> values = unpacker.readBoolean() ? unpacker.readValues() : null;
     String contentHash = unpacker.readText();
-    List<Finding> findings = unpacker.readList(() -> Update.readFinding(unpacker));
+    List<Finding> findings = unpacker.readList(() -> Finding.read(unpacker));
     if (!unpacker.hasMore()) {
       return new SourceContent(values, contentHash, findings);
     }

@@ -1,6 +1,5 @@
 package dev.composite.operators.flow;
 
-import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Keys;
@@ -10,14 +9,17 @@ import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The latest version of one row or finding, on its way to the gate. Each key has one sender, so the
- * last update to arrive stands.
+ * What has become of one row or finding, on its way to the gate. Each key has one sender, so its
+ * updates arrive in order.
  *
- * @param content {@link Packed#EMPTY} where the row or finding is gone
+ * @param before the row as it was last sent; {@link Packed#EMPTY} if it never was, and for a
+ *     finding
+ * @param after {@link Packed#EMPTY} where the row or finding is gone
  */
-public record Update(Channel channel, String key, Packed content) {
+public record Update(Channel channel, String key, Packed before, Packed after) {
   public static final UpdateCodec FORMAT = new UpdateCodec();
   public static final TypeInformation<Update> TYPE = FORMAT.typeInformation(Update.class);
   public static final OutputTag<Update> SIDE_OUTPUT = new OutputTag<>("updates", TYPE);
@@ -28,72 +30,54 @@ public record Update(Channel channel, String key, Packed content) {
     FINDINGS
   }
 
-  public static Update ofRow(String key, TableRow row) {
-    Packer packer = new Packer();
-    writeRow(row, packer);
-    return new Update(Channel.ROWS, Keys.published(key), packer.pack());
-  }
-
-  public static Update removingRow(String key) {
-    return new Update(Channel.ROWS, Keys.published(key), Packed.EMPTY);
+  /** Null is a row that is absent. */
+  public static Update ofRow(String key, @Nullable TableRow before, @Nullable TableRow after) {
+    return new Update(Channel.ROWS, Keys.published(key), pack(before), pack(after));
   }
 
   public static Update listing(Finding finding, String owner) {
     Packer packer = new Packer();
-    writeFinding(finding, packer);
-    return new Update(Channel.FINDINGS, finding.id(owner), packer.pack());
+    finding.write(packer);
+    return new Update(Channel.FINDINGS, finding.id(owner), Packed.EMPTY, packer.pack());
   }
 
   public static Update clearing(Finding finding, String owner) {
-    return new Update(Channel.FINDINGS, finding.id(owner), Packed.EMPTY);
+    return new Update(Channel.FINDINGS, finding.id(owner), Packed.EMPTY, Packed.EMPTY);
   }
 
-  public boolean isRemoval() {
-    return content.size() == 0;
+  /** The net effect of this and a later update to its key. */
+  public Update then(Update later) {
+    return new Update(channel, key, before, later.after);
   }
 
-  public TableRow row() {
-    return readRow(content.unpack());
+  public @Nullable TableRow rowBefore() {
+    return before.size() == 0 ? null : TableRow.read(before.unpack());
   }
 
-  public Finding finding() {
-    return readFinding(content.unpack());
+  public @Nullable TableRow row() {
+    return after.size() == 0 ? null : TableRow.read(after.unpack());
   }
 
-  public static void writeRow(TableRow row, Packer packer) {
-    packer.writeText(row.cells());
-    packer.writeLong(row.winnerSources());
-    packer.writeLong(row.allSources());
+  public @Nullable Finding finding() {
+    return after.size() == 0 ? null : Finding.read(after.unpack());
   }
 
-  public static TableRow readRow(Unpacker unpacker) {
-    return new TableRow(unpacker.readText(), unpacker.readLong(), unpacker.readLong());
-  }
-
-  static void writeFinding(Finding finding, Packer packer) {
-    packer.writeText(finding.code().name());
-    packer.writeText(finding.source());
-    packer.writeText(finding.column());
-    packer.writeText(finding.subject());
-    packer.writeText(finding.detail());
-  }
-
-  static Finding readFinding(Unpacker unpacker) {
-    return new Finding(
-        ActivityCode.valueOf(unpacker.readText()),
-        unpacker.readText(),
-        unpacker.readText(),
-        unpacker.readText(),
-        unpacker.readText());
+  private static Packed pack(@Nullable TableRow row) {
+    if (row == null) {
+      return Packed.EMPTY;
+    }
+    Packer packer = new Packer();
+    row.write(packer);
+    return packer.pack();
   }
 
   public static final class UpdateCodec implements Codec<Update> {
-
     @Override
     public void write(Update update, Packer packer) {
       packer.writeBoolean(update.channel == Channel.FINDINGS);
       packer.writeText(update.key);
-      packer.writePacked(update.content);
+      packer.writePacked(update.before);
+      packer.writePacked(update.after);
     }
 
     @Override
@@ -101,6 +85,7 @@ public record Update(Channel channel, String key, Packed content) {
       return new Update(
           unpacker.readBoolean() ? Channel.FINDINGS : Channel.ROWS,
           unpacker.readText(),
+          unpacker.readPacked(),
           unpacker.readPacked());
     }
   }

@@ -26,9 +26,9 @@ import org.slf4j.LoggerFactory;
  * and notices of their completion lost, so subtasks that each decided alone would tear a window
  * apart.
  *
- * <p>It decides on each cut as the barrier passes, and tells the gate only once that checkpoint has
- * completed. A replay cuts its windows elsewhere, so a row sent from a lost window might never be
- * retracted.
+ * <p>It decides on each cut as the barrier passes, and tells the store's writer only once that
+ * checkpoint has completed. A replay cuts its windows elsewhere, so a row sent from a lost window
+ * might never be retracted.
  */
 public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, Verdict> {
   private static final long serialVersionUID = 1;
@@ -75,7 +75,7 @@ public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, 
       if (start == StateOwner.Restore.ADOPTED) {
         decider.adopt(restored);
       } else if (start == StateOwner.Restore.RESUMED) {
-        decider.restore(restored).forEach(this::announce);
+        decider.restore(restored).ifPresent(this::announce);
       }
     }
     operatorContext().every(RECHECK_WHILE_IDLE, idleness::recheck);

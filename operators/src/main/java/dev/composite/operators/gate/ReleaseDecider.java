@@ -16,16 +16,12 @@ import dev.composite.config.table.TableState;
 import dev.composite.config.value.Schema;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.flow.SubtaskCounts;
-import dev.composite.operators.flow.Update;
 import dev.composite.operators.join.MatchSides;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +41,9 @@ final class ReleaseDecider {
   private final CountAggregator aggregator;
   private final List<MatchSide> matchSides;
   private final List<SourceStatus> sources;
-  private final Map<Update.Channel, Verdict> lastReleases = new EnumMap<>(Update.Channel.class);
+
+  /** The last verdict that released the rows. */
+  private @Nullable Verdict released;
 
   /** What has held the rows since their last release. The store may not have heard of it yet. */
   private Breach.@Nullable Fanout holding;
@@ -74,7 +72,7 @@ final class ReleaseDecider {
     if (!sources.stream().allMatch(SourceStatus::isLoaded)) {
       TableState state =
           TableState.without(findings.isEmpty() ? Status.BUILDING : Status.FAILED, findings);
-      latest = verdict(cut, false, false, state, GateOutcome.NONE);
+      latest = new Verdict(cut, false, false, state, GateOutcome.NONE, false);
       return;
     }
     List<Schema> fields = sources.stream().map(SourceStatus::schema).toList();
@@ -98,7 +96,7 @@ final class ReleaseDecider {
 
     // Deferred rows have not reached the later stages, whose unmatched keys would be false.
     boolean partial = plan.stages().size() > 1 && state.lists(ActivityCode.JOIN_FANOUT_EXCEEDED);
-    latest = verdict(cut, !unfit && outcome.fanout() == null, !partial, state, outcome);
+    latest = new Verdict(cut, !unfit && outcome.fanout() == null, !partial, state, outcome, false);
   }
 
   /**
@@ -111,12 +109,10 @@ final class ReleaseDecider {
     if (verdict == null || verdict.cut() != cut) {
       return Optional.empty();
     }
-    for (Update.Channel channel : Update.Channel.values()) {
-      if (verdict.on(channel).releases()) {
-        lastReleases.put(channel, verdict);
-      }
+    if (verdict.releasesRows()) {
+      released = verdict;
     }
-    if (verdict.rows().releases() || verdict.outcome().fanout() != null) {
+    if (verdict.releasesRows() || verdict.outcome().fanout() != null) {
       holding = verdict.outcome().fanout();
     }
     latest = null;
@@ -131,29 +127,25 @@ final class ReleaseDecider {
 
     aggregator.write(packer);
     List<Verdict> verdicts =
-        Stream.concat(lastReleases.values().stream(), Stream.ofNullable(latest))
-            .distinct()
-            .sorted(Comparator.comparingLong(Verdict::cut))
-            .toList();
+        Stream.concat(Stream.ofNullable(released), Stream.ofNullable(latest)).toList();
     packer.writeLong(verdicts.size());
     verdicts.forEach(verdict -> Verdict.FORMAT.write(verdict, packer));
     return packer.pack();
   }
 
   /**
-   * Returns what to announce again, in order: the last releases, which the gate may not have
-   * finished sending, and the verdict on the restored cut, which has evidently completed.
+   * Returns the verdict on the restored cut, which has evidently completed. Every earlier verdict
+   * went ahead of that cut's barrier, so the store has had it.
    */
-  List<Verdict> restore(Packed snapshot) {
+  Optional<Verdict> restore(Packed snapshot) {
     Unpacker unpacker = snapshot.unpack();
-
     aggregator.restore(unpacker);
-    List<Verdict> announced = new ArrayList<>();
+    Optional<Verdict> last = Optional.empty();
     for (Verdict verdict : unpacker.readList(() -> Verdict.FORMAT.read(unpacker))) {
       latest = verdict.replay();
-      confirm(verdict.cut()).ifPresent(announced::add);
+      last = confirm(verdict.cut());
     }
-    return announced;
+    return last;
   }
 
   /**
@@ -164,7 +156,6 @@ final class ReleaseDecider {
   }
 
   private GateOutcome checkFanout(Counts counts) {
-    Verdict released = lastReleases.get(Update.Channel.ROWS);
     long answered = released == null ? 0 : released.outcome().answered();
     Baseline baseline =
         plan.thresholds().joins() ? reviewLookup.consult().afterAnswering(answered) : Baseline.NONE;
@@ -224,23 +215,5 @@ final class ReleaseDecider {
       return Status.FAILED;
     }
     return outcome.fanout() == null ? Status.UP_TO_DATE : Status.PENDING_FANOUT_REVIEW;
-  }
-
-  private Verdict verdict(
-      long cut,
-      boolean releasesRows,
-      boolean releasesFindings,
-      TableState state,
-      GateOutcome outcome) {
-    Verdict.Action rows = action(Update.Channel.ROWS, releasesRows);
-    Verdict.Action findings = action(Update.Channel.FINDINGS, releasesFindings);
-    return new Verdict(cut, rows, findings, state, outcome, false);
-  }
-
-  private Verdict.Action action(Update.Channel channel, boolean releases) {
-    if (lastReleases.containsKey(channel)) {
-      return releases ? Verdict.Action.RELEASE : Verdict.Action.HOLD;
-    }
-    return releases ? Verdict.Action.RELEASE_FIRST : Verdict.Action.HOLD_FIRST;
   }
 }

@@ -4,7 +4,6 @@ import dev.composite.config.gate.GateOutcome;
 import dev.composite.config.table.TableState;
 import dev.composite.config.value.Json;
 import dev.composite.operators.codec.Codec;
-import dev.composite.operators.flow.Update;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 
@@ -17,8 +16,8 @@ import dev.composite.packed.Unpacker;
  */
 public record Verdict(
     long cut,
-    Action rows,
-    Action findings,
+    boolean releasesRows,
+    boolean releasesFindings,
     TableState state,
     GateOutcome outcome,
     boolean replayed) {
@@ -27,40 +26,16 @@ public record Verdict(
 
   public static final Codec<Verdict> FORMAT = new VerdictCodec();
 
-  /**
-   * What becomes of a channel's updates. Up to its first release, nothing is published that could
-   * be removed.
-   */
-  public enum Action {
-    RELEASE,
-    RELEASE_FIRST,
-    HOLD,
-    HOLD_FIRST;
-
-    public boolean releases() {
-      return this == RELEASE || this == RELEASE_FIRST;
-    }
-
-    boolean keepsRemovals() {
-      return this == RELEASE || this == HOLD;
-    }
-  }
-
   Verdict replay() {
-    return new Verdict(cut, rows, findings, state, outcome, true);
-  }
-
-  public Action on(Update.Channel channel) {
-    return channel == Update.Channel.ROWS ? rows : findings;
+    return new Verdict(cut, releasesRows, releasesFindings, state, outcome, true);
   }
 
   public static final class VerdictCodec implements Codec<Verdict> {
-
     @Override
     public void write(Verdict verdict, Packer packer) {
       packer.writeLong(verdict.cut);
-      packer.writeText(verdict.rows.name());
-      packer.writeText(verdict.findings.name());
+      packer.writeBoolean(verdict.releasesRows);
+      packer.writeBoolean(verdict.releasesFindings);
       packer.writeText(Json.write(verdict.state));
       packer.writeText(Json.write(verdict.outcome));
       packer.writeBoolean(verdict.replayed);
@@ -70,8 +45,8 @@ public record Verdict(
     public Verdict read(Unpacker unpacker) {
       return new Verdict(
           unpacker.readLong(),
-          Action.valueOf(unpacker.readText()),
-          Action.valueOf(unpacker.readText()),
+          unpacker.readBoolean(),
+          unpacker.readBoolean(),
           Json.read(unpacker.readText(), TableState.class),
           Json.read(unpacker.readText(), GateOutcome.class),
           unpacker.readBoolean());

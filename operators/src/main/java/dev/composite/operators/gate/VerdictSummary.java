@@ -12,7 +12,7 @@ import java.util.List;
 record VerdictSummary(boolean releases, Status status, List<String> causes) {
   static VerdictSummary of(Verdict verdict) {
     return new VerdictSummary(
-        verdict.rows().releases(),
+        verdict.releasesRows(),
         verdict.state().status(),
         verdict.state().findings().stream()
             .map(finding -> (finding.code().name() + " " + finding.source()).strip())

@@ -61,7 +61,7 @@ public final class JoinStage extends StageFunction {
     KeyFindings.Sides sides = KeyFindings.Sides.of(new JoinKey(stage(), state, stored));
     findings.emit(key, KeyFindings.Sides.NONE, sides);
     if (projector != null) {
-      projector.publish(key, projector.read(state, stored));
+      projector.resend(key, projector.read(state, stored));
     }
   }
 
@@ -113,9 +113,13 @@ public final class JoinStage extends StageFunction {
       return;
     }
     Group group = projector.read(state, stored);
-    changes.forEach(group::addUnjoined);
-    join.accept(rows, group::addRow);
-    projector.publish(key, group);
+    projector.update(
+        key,
+        group,
+        () -> {
+          changes.forEach(group::addUnjoined);
+          join.accept(rows, group::addRow);
+        });
     state.save(
         packer -> {
           rows.write(packer);

@@ -31,14 +31,13 @@ public final class Projection extends ChangeFunction<Update> {
   public void resend() {
     ports
         .keyedState()
-        .forEachKey(key -> projector.publish(key, projector.read(state, state.load())));
+        .forEachKey(key -> projector.resend(key, projector.read(state, state.load())));
   }
 
   @Override
   protected void apply(String key, List<Change> changes) {
     Group group = projector.read(state, load(key));
-    changes.forEach(group::addUnjoined);
-    projector.publish(key, group);
+    projector.update(key, group, () -> changes.forEach(group::addUnjoined));
     state.save(group::write);
   }
 

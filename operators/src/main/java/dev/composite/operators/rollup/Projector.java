@@ -1,5 +1,7 @@
 package dev.composite.operators.rollup;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.composite.config.plan.OutputPlan;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Selection;
@@ -67,26 +69,39 @@ public final class Projector {
   }
 
   /**
-   * Sends the row as it now is. The store, which has the published row, drops what is no change.
+   * Changes a group, and sends its row as it was and as it is. The old row is worked out again,
+   * which costs less than keeping it in state.
    */
-  public void publish(String key, Group group) {
+  public void update(String key, Group group, Runnable change) {
+    TableRow before =
+        group.published ? row(requireNonNull(RowEvaluator.of(plan, group)), group) : null;
+    change.run();
+    publish(key, before, group);
+  }
+
+  /** Sends a group's row as if it were new. */
+  public void resend(String key, Group group) {
+    publish(key, null, group);
+  }
+
+  private void publish(String key, @Nullable TableRow before, Group group) {
     RowEvaluator cells = RowEvaluator.of(plan, group);
     Value having = cells == null ? Value.FALSE : cells.having();
     RowEvaluator kept = having.equals(Value.TRUE) ? cells : null;
     Selection.TopRows top = output.selection().top();
     if (top == null) {
-      release(key, group, kept);
+      release(key, before, group, kept);
     } else {
       enter(group, kept == null ? null : topRow(key, group, kept, top));
     }
     listErrors(key, group, cells, having);
   }
 
-  private void release(String key, Group group, @Nullable RowEvaluator cells) {
-    if (cells != null) {
-      updates.accept(Update.ofRow(key, row(cells, group)));
-    } else if (group.published) {
-      updates.accept(Update.removingRow(key));
+  private void release(
+      String key, @Nullable TableRow before, Group group, @Nullable RowEvaluator cells) {
+    TableRow after = cells == null ? null : row(cells, group);
+    if (!Objects.equals(before, after)) {
+      updates.accept(Update.ofRow(key, before, after));
     }
     rows.add((cells != null ? 1 : 0) - (group.published ? 1 : 0));
     group.published = cells != null;

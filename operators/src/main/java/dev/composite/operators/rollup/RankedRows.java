@@ -2,6 +2,7 @@ package dev.composite.operators.rollup;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.composite.config.table.TableRow;
 import dev.composite.operators.flow.Change;
 import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.flow.Update;
@@ -47,12 +48,14 @@ public final class RankedRows extends ChangeFunction<Update> {
   }
 
   private void publish(String key, @Nullable TopRow before, @Nullable TopRow after) {
-    if (after != null) {
-      ports.emit(Update.ofRow(key, after.row()));
-    } else if (before != null) {
-      ports.emit(Update.removingRow(key));
+    if (before != null || after != null) {
+      ports.emit(Update.ofRow(key, rowOf(before), rowOf(after)));
     }
     failedChecks(after).replace(failedChecks(before), key, ports::publish);
+  }
+
+  private static @Nullable TableRow rowOf(@Nullable TopRow placed) {
+    return placed == null ? null : placed.row();
   }
 
   private static CheckFailures failedChecks(@Nullable TopRow row) {

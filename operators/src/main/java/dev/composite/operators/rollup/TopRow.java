@@ -6,7 +6,6 @@ import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.operators.codec.SortKey;
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.Update;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
@@ -35,7 +34,7 @@ public record TopRow(String group, String key, TableRow row, CheckFailures faile
     return new TopRow(
         unpacker.readText(),
         unpacker.readText(),
-        Update.readRow(unpacker),
+        TableRow.read(unpacker),
         CheckFailures.read(unpacker));
   }
 
@@ -69,7 +68,7 @@ public record TopRow(String group, String key, TableRow row, CheckFailures faile
   private void write(Packer packer) {
     packer.writeText(group);
     packer.writeText(key);
-    Update.writeRow(row, packer);
+    row.write(packer);
     failedChecks.write(packer);
   }
 }

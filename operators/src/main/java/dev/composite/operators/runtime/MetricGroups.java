@@ -7,9 +7,6 @@ import org.apache.flink.metrics.MetricGroup;
  * names.
  */
 public final class MetricGroups {
-  /** Both the gate and the store's writer hold rows. */
-  public static final String HELD_ROWS = "heldRows";
-
   public static final String PENDING_RECORDS = "pendingRecords";
 
   private MetricGroups() {}

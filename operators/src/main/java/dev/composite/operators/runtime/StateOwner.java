@@ -26,8 +26,8 @@ public record StateOwner(String id, Fingerprint fingerprint, String runId) imple
     EMPTY,
     RESUMED,
     /**
-     * From a savepoint of another run, or after a {@link ResendRequest}. The store may be anywhere,
-     * so all that the state holds is sent again.
+     * From a savepoint of another run, from a release whose gate had rows in its state, or after a
+     * {@link ResendRequest}. The store may be anywhere, so all that the state holds is sent again.
      */
     ADOPTED,
     /**
@@ -62,10 +62,13 @@ public record StateOwner(String id, Fingerprint fingerprint, String runId) imple
       start = unpacker.readText().equals(runId) ? Restore.RESUMED : Restore.ADOPTED;
     }
     long checkpoint = context.getRestoredCheckpointId().orElse(0);
-    if (start == Restore.RESUMED && new ResendRequest(operator, id).isDemanded(checkpoint)) {
+    int format = StateFormat.claim(context);
+    if (start == Restore.RESUMED
+        && (format < StateFormat.STATELESS_GATE
+            || new ResendRequest(operator, id).isDemanded(checkpoint))) {
       start = Restore.ADOPTED;
     }
-    if (StateFormat.isOutdated(StateFormat.claim(context))) {
+    if (StateFormat.isOutdated(format)) {
       start = Restore.OUTDATED;
     }
     Packer packer = new Packer();

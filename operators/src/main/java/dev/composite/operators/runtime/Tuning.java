@@ -7,7 +7,7 @@ import java.io.Serializable;
  *
  * @param batchBytes the records that travel as one
  * @param bundleBytes the changes to one key group that an operator collects before it applies them
- * @param gateBytes the updates that one subtask of the gate collects before it writes them
+ * @param gateBytes the heap that one subtask of the gate fills before it seals a segment
  * @param cacheBytes the most heap that one subtask may fill with state
  * @param pageEntries the most items of a bag that lie inline, and then on each page
  * @param eagerRows the multiplied rows that one key may gain without waiting for the window's end
@@ -20,5 +20,5 @@ public record Tuning(
     int pageEntries,
     long eagerRows)
     implements Serializable {
-  public static final Tuning DEFAULT = new Tuning(1 << 10, 256 << 10, 8 << 20, 1 << 30, 50, 1_000);
+  public static final Tuning DEFAULT = new Tuning(1 << 10, 256 << 10, 32 << 20, 1 << 30, 50, 1_000);
 }

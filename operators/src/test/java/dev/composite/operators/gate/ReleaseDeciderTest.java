@@ -10,7 +10,6 @@ import dev.composite.config.value.Schema;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.flow.SubtaskCounts;
-import dev.composite.operators.gate.Verdict.Action;
 import dev.composite.packed.Packed;
 import dev.composite.spi.Connectors;
 import java.io.IOException;
@@ -40,12 +39,12 @@ class ReleaseDeciderTest {
   @Test
   void holdsUntilEverySourceIsInAndWhileAReadIsHalfApplied() {
     load(0, "id");
-    assertThat(complete(1).rows()).isEqualTo(Action.HOLD_FIRST);
+    assertThat(complete(1).releasesRows()).isFalse();
     load(1, "ID ");
-    assertThat(complete(2).rows()).isEqualTo(Action.RELEASE_FIRST);
+    assertThat(complete(2).releasesRows()).isTrue();
     decider.accept(SourceEvent.Report.loading(1));
     Verdict verdict = complete(3);
-    assertThat(List.of(verdict.rows(), verdict.findings())).containsOnly(Action.HOLD);
+    assertThat(List.of(verdict.releasesRows(), verdict.releasesFindings())).containsOnly(false);
   }
 
   @Test
@@ -53,8 +52,9 @@ class ReleaseDeciderTest {
     load(0, "id");
     load(1, "id", "extra");
     Verdict verdict = complete(1);
-    assertThat(List.of(verdict.rows(), verdict.findings(), verdict.state().status()))
-        .containsExactly(Action.HOLD_FIRST, Action.RELEASE_FIRST, Status.FAILED);
+    assertThat(
+            List.of(verdict.releasesRows(), verdict.releasesFindings(), verdict.state().status()))
+        .containsExactly(false, true, Status.FAILED);
     assertThat(verdict.state().findings())
         .extracting(Finding::detail)
         .containsExactly("`a` lacks `extra`");
@@ -70,7 +70,7 @@ class ReleaseDeciderTest {
   }
 
   @Test
-  void aRestoreAnnouncesTheLastReleaseAndThenTheRestoredCut() throws IOException {
+  void aRestoreAnnouncesTheRestoredCut() throws IOException {
     load(0, "id");
     load(1, "id");
     complete(1);
@@ -79,12 +79,13 @@ class ReleaseDeciderTest {
     decider.accept(SourceEvent.Report.loading(0));
     decider.decide(4);
 
-    List<Verdict> announced =
-        new ReleaseDecider(plan(STRICT_UNION), () -> Baseline.NONE).restore(decider.snapshot());
+    Verdict announced =
+        new ReleaseDecider(plan(STRICT_UNION), () -> Baseline.NONE)
+            .restore(decider.snapshot())
+            .orElseThrow();
     assertThat(announced)
-        .extracting(verdict -> verdict.cut() + " " + verdict.rows())
-        .containsExactly("2 RELEASE", "4 HOLD");
-    assertThat(announced).allMatch(Verdict::replayed);
+        .extracting(Verdict::cut, Verdict::releasesRows, Verdict::replayed)
+        .containsExactly(4L, false, true);
   }
 
   @Test
@@ -95,11 +96,11 @@ class ReleaseDeciderTest {
     Packed snapshot = decider.snapshot();
     start();
     decider.restore(snapshot);
-    assertThat(complete(2).rows()).isEqualTo(Action.HOLD);
+    assertThat(complete(2).releasesRows()).isFalse();
   }
 
   @Test
-  void anAdoptedStateIsReleasedAsIfForTheFirstTime() throws IOException {
+  void anAdoptedStateKeepsItsCounts() throws IOException {
     load(0, "id");
     load(1, "id");
     decider.accept(new SubtaskCounts.Delta(SubtaskCounts.Sum.TABLE_ROWS, 0, 7));
@@ -110,7 +111,7 @@ class ReleaseDeciderTest {
     load(0, "id");
     load(1, "id");
     Verdict verdict = complete(2);
-    assertThat(verdict.rows()).isEqualTo(Action.RELEASE_FIRST);
+    assertThat(verdict.releasesRows()).isTrue();
     assertThat(verdict.state().counts().rows()).isEqualTo(7);
   }
 

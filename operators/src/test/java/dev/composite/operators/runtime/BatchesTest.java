@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
  * the bundle.
  */
 class BatchesTest {
-  private static final int RECORD_BYTES = Update.FORMAT.pack(Update.removingRow("a")).size();
+  private static final int RECORD_BYTES = Update.FORMAT.pack(Update.ofRow("a", null, null)).size();
   private static final Tuning TWO_A_BATCH_AND_FOUR_A_BUNDLE =
       new Tuning(2 * RECORD_BYTES, 4L * RECORD_BYTES, 1, 1, 3, 1);
 
@@ -78,7 +78,7 @@ class BatchesTest {
 
   private void send(String... keys) throws Exception {
     for (String key : keys) {
-      packager.processElement(new StreamRecord<>(Update.removingRow(key)));
+      packager.processElement(new StreamRecord<>(Update.ofRow(key, null, null)));
     }
   }
 }

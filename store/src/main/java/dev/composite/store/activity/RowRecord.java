@@ -6,6 +6,7 @@ import dev.composite.config.value.Value;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.TargetFindings;
+import dev.composite.store.rows.PublishedRows;
 import dev.composite.store.rows.StoredRow;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -31,13 +32,12 @@ public record RowRecord(
 
   /** Empty if there is neither a row nor a tombstone. */
   public static Optional<RowRecord> find(Store store, String id, String key) {
-    return store
-        .read(
+    return PublishedRows.readLatest(
+            store,
             id,
-            (handle, table) ->
-                StoredRow.select(handle, table.tableId(), " AND row_key = ?", key)
-                    .findOne()
-                    .map(row -> of(row, handle, table)))
+            latest ->
+                Optional.ofNullable(latest.find(List.of(key)).get(key))
+                    .map(row -> of(row, latest.handle(), latest.table())))
         .flatMap(Function.identity());
   }
 

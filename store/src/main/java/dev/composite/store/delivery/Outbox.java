@@ -8,8 +8,10 @@ import dev.composite.spi.Shards;
 import dev.composite.spi.VersionChecksum;
 import dev.composite.store.JobScope;
 import dev.composite.store.StatementBatch;
-import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.log.DamagedSegmentException;
+import dev.composite.store.log.KeyRange;
+import dev.composite.store.rows.LatestRows;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,13 +21,11 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.result.ResultIterable;
-import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,10 +42,8 @@ public final class Outbox {
     T apply(StoredComposite table) throws IOException;
   }
 
-  private record OpenVersion(Handle handle, StoredComposite table) {}
-
   private final JobScope reader;
-  private @Nullable OpenVersion snapshot;
+  private @Nullable LatestRows snapshot;
 
   /** The reader has a connection of its own. */
   public Outbox(JobScope reader) {
@@ -56,17 +54,8 @@ public final class Outbox {
   public <T> T read(PassWork<T> work) {
     Instant began = reader.clock().instant();
     T result =
-        reader.read(
-            (handle, table) -> {
-              snapshot = new OpenVersion(handle, table);
-              try {
-                return work.apply(table);
-              } catch (IOException failure) {
-                throw new UncheckedIOException(failure);
-              } finally {
-                snapshot = null;
-              }
-            });
+        DamagedSegmentException.recorded(
+            reader.store(), () -> reader.read((handle, table) -> pass(handle, table, work)));
     if (reader.clock().instant().isAfter(began.plus(LONG_PASS))) {
       reader.store().endLongRead();
     }
@@ -84,53 +73,22 @@ public final class Outbox {
       long after,
       Shards shards,
       IntFunction<Consumer<List<StoredRow>>> receivers) {
-    OpenVersion open = requireNonNull(snapshot);
-    if (after >= open.table().version()) {
-      return;
+    if (!removed || rows().mayHaveRemovalsAfter(after)) {
+      try (Stream<StoredRow> changes = rows().changesAfter(after, KeyRange.ALL)) {
+        Stream<StoredRow> wanted = changes.filter(row -> row.isRemoved() == removed);
+        shards.forEach(StatementBatch.pages(wanted), receivers);
+      }
     }
-    ChangePages changes = new ChangePages(open.table().tableId(), removed);
-    List<ChangePages.PageStart> starts = changes.startsAfter(open.handle(), after);
-    Store store = reader.store();
-    // Further shards share the snapshot of the pass, so that none reads a later version.
-    Optional<String> sameSnapshot =
-        starts.size() > 1 && shards.areSeveral()
-            ? store.backend().shareSnapshot(open.handle())
-            : Optional.empty();
-    shards.forEach(
-        starts,
-        shard -> {
-          Consumer<List<StoredRow>> receiver = receivers.apply(shard);
-          if (shard == 0 || sameSnapshot.isEmpty()) {
-            return start -> receiver.accept(readInTurn(changes, start));
-          }
-          Store spare = store.spare(shard);
-          return start ->
-              receiver.accept(
-                  spare.read(
-                      other -> {
-                        other.execute(sameSnapshot.get());
-                        return changes.read(other, start);
-                      }));
-        });
-  }
-
-  private synchronized List<StoredRow> readInTurn(
-      ChangePages changes, ChangePages.PageStart start) {
-    return changes.read(requireNonNull(snapshot).handle(), start);
   }
 
   /** Whether any row has changed or left since a version whose tombstones are still kept. */
   public boolean hasChangesAfter(long version) {
-    return !rows(" AND version > ? ORDER BY version, row_key LIMIT 1", List.of(version))
-        .list()
-        .isEmpty();
+    return hasAfter(version, row -> true);
   }
 
   /** Whether any row has left since a version whose tombstones are still kept. */
   public boolean hasRemovalsAfter(long version) {
-    return !rows(" AND version > ? AND removed_at IS NOT NULL LIMIT 1", List.of(version))
-        .list()
-        .isEmpty();
+    return rows().mayHaveRemovalsAfter(version) && hasAfter(version, StoredRow::isRemoved);
   }
 
   /** What is listed under some codes. The stream must be closed. */
@@ -139,7 +97,9 @@ public final class Outbox {
     String sql =
         "SELECT code, source_alias, column_name, subject, detail FROM findings WHERE table_id = ?"
             + StatementBatch.among("code", names);
-    return select(sql, names)
+    return rows()
+        .handle()
+        .select(sql, StatementBatch.arguments(names, rows().table().tableId()))
         .map(
             (row, context) ->
                 new Finding(
@@ -153,25 +113,18 @@ public final class Outbox {
 
   /** The live rows, in key order. The stream must be closed. */
   public Stream<StoredRow> all() {
-    return rows(" AND removed_at IS NULL ORDER BY row_key", List.of()).stream();
-  }
-
-  /** As {@link #all}, which is slower. */
-  public Stream<StoredRow> inAnyOrder() {
-    return rows(" AND removed_at IS NULL", List.of()).stream();
+    return rows().live();
   }
 
   /** The rows and tombstones that the store has for a page of keys. */
   public Map<String, StoredRow> find(Collection<String> keys) {
-    Map<String, StoredRow> found = new LinkedHashMap<>();
-    rows(StatementBatch.among("row_key", keys), keys).forEach(row -> found.put(row.key(), row));
-    return found;
+    return rows().find(keys);
   }
 
   /** As {@link #find}, in the keys' order and with a removal for each that the store lacks. */
   public Map<String, StoredRow> findOrGhosts(Collection<String> keys) {
     Map<String, StoredRow> found = find(keys);
-    long version = requireNonNull(snapshot).table().version();
+    long version = rows().table().version();
     Map<String, StoredRow> rows = new LinkedHashMap<>();
     keys.forEach(key -> rows.put(key, found.getOrDefault(key, StoredRow.ghost(key, version))));
     return rows;
@@ -183,21 +136,27 @@ public final class Outbox {
   }
 
   public VersionChecksum checksum() {
-    String sql =
-        "SELECT count(*), coalesce(sum(version % "
-            + VersionChecksum.MODULUS
-            + "), 0) FROM table_rows WHERE table_id = ? AND removed_at IS NULL";
-    return select(sql, List.of())
-        .map((row, context) -> new VersionChecksum(row.getLong(1), row.getLong(2)))
-        .one();
+    return rows().checksum();
   }
 
-  private ResultIterable<StoredRow> rows(String condition, Collection<?> arguments) {
-    return select(StoredRow.SELECT + condition, arguments).map(StoredRow::read);
+  private <T> T pass(Handle handle, StoredComposite table, PassWork<T> work) {
+    snapshot = new LatestRows(handle, table);
+    try {
+      return work.apply(table);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    } finally {
+      snapshot = null;
+    }
   }
 
-  private Query select(String sql, Collection<?> arguments) {
-    OpenVersion open = requireNonNull(snapshot, "Rows are read only during a pass");
-    return open.handle().select(sql, StatementBatch.arguments(arguments, open.table().tableId()));
+  private boolean hasAfter(long version, Predicate<StoredRow> wanted) {
+    try (Stream<StoredRow> changes = rows().changesAfter(version, KeyRange.ALL)) {
+      return changes.anyMatch(wanted);
+    }
+  }
+
+  private LatestRows rows() {
+    return requireNonNull(snapshot, "Rows are read only during a pass");
   }
 }

@@ -8,8 +8,8 @@ import dev.composite.config.value.Keys;
 import dev.composite.store.JobScope;
 import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.rows.FindingEntry;
 import dev.composite.store.rows.FindingWriter;
-import dev.composite.store.rows.StagedChanges.StagedItem;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -43,7 +43,7 @@ public record TargetFindings(JobScope job, String target) {
    * Lists the rows that were refused, each with its reason, and clears the others that were sent.
    */
   public void settle(Collection<String> sent, Map<String, String> refused) {
-    List<StagedItem<Finding>> findings =
+    List<FindingEntry> findings =
         Stream.concat(sent.stream(), refused.keySet().stream())
             .distinct()
             .sorted()
@@ -78,11 +78,11 @@ public record TargetFindings(JobScope job, String target) {
   }
 
   void listStaleColumns(Handle handle, StoredComposite table, List<String> names) {
-    List<StagedItem<Finding>> notes = new ArrayList<>();
+    List<FindingEntry> notes = new ArrayList<>();
     for (String name : names) {
       Finding note =
           new Finding(ActivityCode.STALE_COLUMN, target, name, Finding.subject(name), "");
-      notes.add(new StagedItem<>(note.id(""), note));
+      notes.add(new FindingEntry(note.id(""), note));
     }
     handle.execute(
         "DELETE" + OF_CODE.formatted(ActivityCode.STALE_COLUMN), table.tableId(), target);
@@ -97,19 +97,19 @@ public record TargetFindings(JobScope job, String target) {
             target,
             Finding.subject(target),
             requireNonNullElse(problem, ""));
-    write(handle, table, List.of(new StagedItem<>(error.id(""), problem == null ? null : error)));
+    write(handle, table, List.of(new FindingEntry(error.id(""), problem == null ? null : error)));
   }
 
-  private void write(Handle handle, StoredComposite table, List<StagedItem<Finding>> findings) {
+  private void write(Handle handle, StoredComposite table, List<FindingEntry> findings) {
     FindingWriter.write(handle, table.tableId(), findings, job.clock().instant());
     handle.execute(
         "UPDATE composites SET revision = revision + 1 WHERE table_id = ?", table.tableId());
   }
 
   /** Without a reason, the row was taken. */
-  private StagedItem<Finding> refusal(String key, @Nullable String reason) {
+  private FindingEntry refusal(String key, @Nullable String reason) {
     String row = Finding.subject(Keys.labelOfPublished(key));
-    return new StagedItem<>(
+    return new FindingEntry(
         refusalPrefix() + key,
         reason == null ? null : Finding.ofSource(ActivityCode.NOT_DELIVERED, target, row, reason));
   }

@@ -9,8 +9,6 @@ import dev.composite.config.gate.FanoutChecks;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
-import dev.composite.config.table.TableLayout;
-import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import dev.composite.store.Inserts;
@@ -22,8 +20,9 @@ import dev.composite.store.reviews.RemovalChecks;
 import dev.composite.store.reviews.ReviewedRows;
 import dev.composite.store.reviews.Reviews;
 import dev.composite.store.rows.Changes;
+import dev.composite.store.rows.LatestRows;
 import dev.composite.store.rows.PublishedRows;
-import dev.composite.store.rows.RowComparison;
+import dev.composite.store.rows.RowEntry;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -31,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.result.ResultIterator;
@@ -82,7 +82,8 @@ public record DryRun(Plan plan, Store real, Store scratch) {
           List.of(),
           null);
     }
-    TableDifference difference = real.read(old -> scratch.read(now -> compare(old, now, built)));
+    TableDifference difference =
+        PublishedRows.readLatest(scratch, plan.id(), this::compare).orElseThrow();
     Map<String, BigDecimal> before = totals(real);
     List<Preview.ColumnTotal> totals = new ArrayList<>();
     totals(scratch)
@@ -116,21 +117,24 @@ public record DryRun(Plan plan, Store real, Store scratch) {
     return unmatched;
   }
 
-  private TableDifference compare(Handle old, Handle current, StoredComposite built) {
-    Optional<StoredComposite> published = real.find(old, plan.id());
-    TableLayout layout = published.map(found -> found.state().layout()).orElse(TableLayout.NONE);
-    Optional<ReviewedRows> reviewed =
-        published
-            .map(found -> new ReviewedRows(old, found.tableId()))
-            .filter(rows -> rows.count() > 0);
-    TableDifference difference =
-        new TableDifference(
-            new RowComparison(layout, built.state().layout()),
-            key -> reviewed.filter(rows -> rows.has(key)).isPresent());
-    try (Stream<Map.Entry<String, TableRow>> before =
-            published.map(found -> RowComparison.all(old, found)).orElseGet(Stream::empty);
-        Stream<Map.Entry<String, TableRow>> after = RowComparison.all(current, built)) {
-      difference.walk(before.iterator(), after.iterator());
+  private TableDifference compare(LatestRows built) {
+    return PublishedRows.readLatest(real, plan.id(), published -> compare(published, built))
+        .orElseGet(() -> count(built.liveEntries(), key -> false));
+  }
+
+  private static TableDifference compare(LatestRows published, LatestRows built) {
+    ReviewedRows reviewed = new ReviewedRows(published.handle(), published.table().tableId());
+    try (Stream<RowEntry> rows = built.liveEntries()) {
+      return count(
+          published.differenceTo(rows, built.table().state().layout()),
+          reviewed.count() == 0 ? key -> false : reviewed::has);
+    }
+  }
+
+  private static TableDifference count(Stream<RowEntry> changes, Predicate<String> isReviewed) {
+    TableDifference difference = new TableDifference(isReviewed);
+    try (changes) {
+      changes.forEach(difference::add);
     }
     return difference;
   }

@@ -1,41 +1,36 @@
 package dev.composite.store.publish;
 
 import dev.composite.config.gate.GateOutcome;
-import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
-import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
-import dev.composite.spi.Shards;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
 import dev.composite.store.StoreException;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.log.Blocks;
+import dev.composite.store.log.DamagedSegmentException;
+import dev.composite.store.log.SealedSegment;
+import dev.composite.store.log.SegmentLog;
+import dev.composite.store.log.StoredSegment;
 import dev.composite.store.rows.Changes;
-import dev.composite.store.rows.FindingWriter;
-import dev.composite.store.rows.RowMerger;
-import dev.composite.store.rows.StagedChanges;
+import dev.composite.store.rows.Fold;
+import dev.composite.store.rows.RowEntry;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt's right to write a table. It collects changes by cut, and commits each window in one
- * transaction, so a reader of the store never sees half of one.
+ * One attempt's right to write a table. It commits each window in one transaction, so a reader of
+ * the store never sees half of one.
  *
  * <p>Its fence stops an earlier attempt that wakes up. Each write leaves a rising {@link Mark}, by
  * which a store that was restored is told.
  */
 public final class Publisher {
-  /** A window that fits is written once. A larger one is staged first. */
-  private static final long BYTES_IN_MEMORY =
-      Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 16);
-
-  private static final int OVERHEAD_BYTES = 200;
-
   /**
    * What a cut publishes.
    *
@@ -57,35 +52,34 @@ public final class Publisher {
     }
   }
 
-  /** How far the store has been written. A checkpoint holds it, as the gate forgets that much. */
+  /** How far the store has been written. A checkpoint holds it, and only the segments after it. */
   public record Mark(long writtenAt, long lastCut) {
     public static final Mark NONE = new Mark(0, 0);
   }
 
   private final Store store;
   private final JobScope job;
-  private final Shards shards;
-
-  private final StagedChanges<TableRow> rows;
-  private final StagedChanges<Finding> findings;
   private final long fence;
+
+  /**
+   * The segments that had been appended when this attempt began, and that no commit had named.
+   * Those that it has not been given by its first barrier are what failed attempts have left.
+   */
+  private final Set<Long> strays;
+
   private StoredComposite composite;
-  private long bytes;
-  private final Map<String, Optional<TableRow>> sampled = new HashMap<>();
   private @Nullable Window lastWindow;
-  private long lastCutWithChanges;
   private Instant lastReleased;
   private long rowsPublished;
+  private long heldRows;
   private Changes lastChanges = Changes.NONE;
 
   /**
    * Fences off earlier attempts. The run must be the one that {@link Catalog#startJob} recorded.
    */
-  public Publisher(Store store, String id, String runId, Shards shards) {
+  public Publisher(Store store, String id, String runId) {
     this.store = store;
     job = new JobScope(store, id, runId);
-    this.shards = shards;
-
     String sql = "UPDATE composites SET fence = fence + 1 WHERE table_id = ?";
     composite =
         store.write(
@@ -98,63 +92,35 @@ public final class Publisher {
         composite.releasedAt().equals(Instant.EPOCH)
             ? store.clock().instant()
             : composite.releasedAt();
-    lastCutWithChanges =
-        store.read(handle -> StagedChanges.lastStagedCut(handle, composite.tableId()));
-    rows =
-        new StagedChanges<>(
-            RowMerger.CHANNEL, store.backend(), composite.tableId(), lastCutWithChanges > 0);
-    findings =
-        new StagedChanges<>(
-            FindingWriter.CHANNEL, store.backend(), composite.tableId(), lastCutWithChanges > 0);
+    strays = new HashSet<>(store.read(handle -> new Blocks(handle, composite.tableId()).unnamed()));
+    heldRows = store.read(this::countHeldRows);
   }
 
   public Mark mark() {
     return new Mark(composite.run().writtenAt(), composite.run().lastCut());
   }
 
-  /** Null removes the row. */
-  public void putRow(long cut, String key, @Nullable TableRow row) {
-    put(rows, cut, key, row, row == null ? 0 : row.cells().length());
+  /** Whether a commit has had the segments of a cut, as it may have before a restart. */
+  public boolean isCommitted(long cut) {
+    return cut <= composite.run().lastCut();
   }
 
-  /** Null clears the finding. */
-  public void putFinding(long cut, String key, @Nullable Finding finding) {
-    int size = finding == null ? 0 : finding.subject().length() + finding.detail().length();
-    put(findings, cut, key, finding, size);
-  }
-
-  /** One of the rows that the gate holds, for the review to show. Null is a removal. */
-  public void sampleRow(String key, @Nullable TableRow row) {
-    sampled.put(key, Optional.ofNullable(row));
-  }
-
-  /** Makes every change given so far durable, without publishing it. */
-  public void stage() {
-    if (rows.hasAnyInMemory() || findings.hasAnyInMemory()) {
-      composite =
-          store.write(
-              handle -> {
-                StoredComposite before = own(job.lock(handle));
-                rows.stage(handle);
-                findings.stage(handle);
-                return written(handle, before);
-              });
-    }
-    bytes = 0;
+  /** Spares a segment that is to be committed, whenever it was appended. */
+  public void expect(SealedSegment sealed) {
+    strays.remove(sealed.segment().id());
   }
 
   /**
-   * Publishes a window. One that was committed before a restart is skipped, and an idle one writes
-   * nothing.
+   * Ends a window, with the segments that were sealed in it. One that was committed before a
+   * restart is skipped, and an idle one writes nothing.
    *
    * @return whether the store was written
    */
-  public boolean commit(Window window) {
-    if (isCommitted(window.cut()) || window.state().status() == Status.BUILDING) {
-      sampled.clear();
+  public boolean commit(Window window, List<SealedSegment> arrived) {
+    if (isCommitted(window.cut())) {
       return false;
     }
-    if (isIdle(window)) {
+    if (arrived.isEmpty() && isIdle(window)) {
       lastReleased =
           window.releasesRows() && !composite.state().status().isHeld()
               ? store.clock().instant()
@@ -162,25 +128,21 @@ public final class Publisher {
       return false;
     }
     composite =
-        store.write(
-            handle -> {
-              StoredComposite before = own(job.lock(handle));
-              lastChanges =
-                  new Commit(store, shards, handle, before, window, store.clock().instant())
-                      .apply(rows, findings, sampled, lastReleased);
-              StoredComposite after = written(handle, before);
-              return before.hasLostVersions() && after.version() > before.version()
-                  ? Restores.end(job, handle, after)
-                  : after;
-            });
+        DamagedSegmentException.recorded(
+            store, () -> store.write(handle -> commit(handle, window, arrived)));
     rowsPublished += lastChanges.total();
-    lastReleased = composite.releasedAt();
-    lastWindow = window;
-    sampled.clear();
-    if (!rows.hasAnyInMemory() && !findings.hasAnyInMemory()) {
-      bytes = 0;
+    if (window.state().status() != Status.BUILDING) {
+      lastReleased = composite.releasedAt();
+      lastWindow = window;
+    } else {
+      lastWindow = null;
     }
     return true;
+  }
+
+  /** The changes to rows that wait in the store. A key may count several times. */
+  public long heldRows() {
+    return heldRows;
   }
 
   /** When the rows were last known to be current, even if that window changed nothing. */
@@ -212,27 +174,38 @@ public final class Publisher {
     return composite.version();
   }
 
-  private <T> void put(StagedChanges<T> changes, long cut, String key, @Nullable T item, int size) {
-    if (!isCommitted(cut)) {
-      changes.put(cut, key, item);
-      lastCutWithChanges = Math.max(lastCutWithChanges, cut);
-      bytes += OVERHEAD_BYTES + key.length() + size;
-      if (bytes >= BYTES_IN_MEMORY) {
-        stage();
-      }
+  private StoredComposite commit(Handle handle, Window window, List<SealedSegment> arrived) {
+    StoredComposite before = own(job.lock(handle));
+    if (!before.run().rowsLevelled()) {
+      // It will be compared with the published rows, which must hold still.
+      Fold.lock(handle, before.tableId());
+      before = job.lock(handle);
     }
+    lastChanges =
+        new Commit(store, job.id(), handle, before, window, store.clock().instant())
+            .apply(arrived, lastReleased);
+    if (window.endsLoading()) {
+      new Blocks(handle, before.tableId()).delete(strays);
+      strays.clear();
+    }
+    heldRows = countHeldRows(handle);
+    StoredComposite after = written(handle, before);
+    return before.hasLostVersions() && after.version() > before.version()
+        ? Restores.end(job, handle, after)
+        : after;
   }
 
-  private boolean isCommitted(long cut) {
-    return cut <= composite.run().lastCut();
+  private long countHeldRows(Handle handle) {
+    return StoredSegment.entriesOf(
+        new SegmentLog<>(handle, composite.tableId(), RowEntry.FORMAT).held());
   }
 
-  /** Nothing has changed since the last commit and, if a review is open, nobody has decided it. */
+  /** The window says nothing new and, if a review is open, nobody has decided it. */
   private boolean isIdle(Window window) {
-    return window.repeats(lastWindow)
-        && isCommitted(lastCutWithChanges)
-        && (composite.state().status() == Status.UP_TO_DATE
-            || reread().revision() == composite.revision());
+    return window.state().status() == Status.BUILDING
+        || (window.repeats(lastWindow)
+            && (composite.state().status() == Status.UP_TO_DATE
+                || reread().revision() == composite.revision()));
   }
 
   private StoredComposite own(StoredComposite found) {
@@ -241,6 +214,9 @@ public final class Publisher {
     }
     if (found.run().fence() < fence || found.run().writtenAt() < mark().writtenAt()) {
       throw StoreException.restored();
+    }
+    if (!found.damage().isEmpty()) {
+      throw new StoreException(found.damage(), null);
     }
     return found;
   }

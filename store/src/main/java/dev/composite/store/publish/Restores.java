@@ -4,6 +4,10 @@ import dev.composite.store.Catalog;
 import dev.composite.store.JobScope;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.activity.History;
+import dev.composite.store.log.DamagedSegmentException;
+import dev.composite.store.log.SegmentLog;
+import dev.composite.store.rows.Fold;
+import dev.composite.store.rows.RowEntry;
 import java.time.Instant;
 import org.jdbi.v3.core.Handle;
 
@@ -26,25 +30,63 @@ public final class Restores {
   /** Whether the job can go on from a checkpoint by sending only what changes. */
   public static boolean continues(StoredComposite table, Publisher.Mark mark, long checkpoint) {
     long lastCut = table.run().lastCut();
-    return !lacks(table, mark) && mark.lastCut() <= lastCut && lastCut <= checkpoint;
+    return !lacks(table, mark)
+        && mark.lastCut() <= lastCut
+        && lastCut <= checkpoint
+        && table.damage().isEmpty();
   }
 
   /** The job's next release replaces all that is stored, as a run's first does. */
   public static void begin(JobScope job, Publisher.Mark mark) {
-    job.update(
-        (handle, table) -> {
-          Instant now = job.clock().instant();
-          long writtenAt = Math.max(table.run().writtenAt(), mark.writtenAt()) + 1;
-          Catalog.expectWholeTable(handle, table);
-          handle.execute(
-              "UPDATE composites SET pruned_version = ?, written_at = ? WHERE table_id = ?",
-              StoredComposite.LOST_VERSIONS,
-              Math.max(writtenAt, now.toEpochMilli()),
-              table.tableId());
-          if (!table.hasLostVersions()) {
-            new History(handle, table.tableId()).note(table, History.HistoryKind.STATUS, NOTE, now);
-          }
-        });
+    job.update((handle, table) -> begin(handle, table, mark, NOTE, job.clock().instant()));
+  }
+
+  /**
+   * For a job that is about to send all its rows. It folds what earlier jobs have left in the log.
+   * If any of that is damaged, the table goes back to its folded rows, as in a restore.
+   */
+  public static void foldOrDropTheLog(JobScope job) {
+    try {
+      new Fold(job.store(), job.id()).level();
+    } catch (DamagedSegmentException recorded) {
+      // The store now says so, as it does if another has found it.
+    }
+    if (!job.read((handle, table) -> table.damage().isEmpty())) {
+      job.update((handle, table) -> dropTheLog(handle, table, job.clock().instant()));
+    }
+  }
+
+  private static void dropTheLog(Handle handle, StoredComposite table, Instant now) {
+    emptyTheLog(handle, table);
+    String sql =
+        """
+        UPDATE composites SET damage = '',
+          row_count = (SELECT row_count FROM folds WHERE table_id = composites.table_id)
+        WHERE table_id = ?
+        """;
+    handle.execute(sql, table.tableId());
+    begin(handle, table, Publisher.Mark.NONE, table.damage(), now);
+  }
+
+  private static void begin(
+      Handle handle, StoredComposite table, Publisher.Mark mark, String note, Instant now) {
+    long writtenAt = Math.max(table.run().writtenAt(), mark.writtenAt()) + 1;
+    Catalog.expectWholeTable(handle, table);
+    handle.execute(
+        "UPDATE composites SET pruned_version = ?, written_at = ? WHERE table_id = ?",
+        StoredComposite.LOST_VERSIONS,
+        Math.max(writtenAt, now.toEpochMilli()),
+        table.tableId());
+    if (!table.hasLostVersions()) {
+      new History(handle, table.tableId()).note(table, History.HistoryKind.STATUS, note, now);
+    }
+  }
+
+  private static void emptyTheLog(Handle handle, StoredComposite table) {
+    String sql = "UPDATE folds SET log_start = ? WHERE table_id = ?";
+    handle.execute(sql, table.version(), table.tableId());
+    SegmentLog<RowEntry> log = new SegmentLog<>(handle, table.tableId(), RowEntry.FORMAT);
+    log.drop(log.publishedAfter(0));
   }
 
   /**
@@ -53,6 +95,8 @@ public final class Restores {
    * too far behind to know what was removed.
    */
   static StoredComposite end(JobScope job, Handle handle, StoredComposite table) {
+    new Fold(job.store(), job.id()).apply(handle, table.tableId());
+    emptyTheLog(handle, table);
     handle.execute(
         "UPDATE table_rows SET version = ? WHERE table_id = ?", table.version(), table.tableId());
     handle.execute(

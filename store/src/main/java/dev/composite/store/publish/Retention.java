@@ -1,26 +1,89 @@
 package dev.composite.store.publish;
 
+import dev.composite.store.JobScope;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.log.DamagedSegmentException;
+import dev.composite.store.log.SegmentLog;
+import dev.composite.store.log.StoredSegment;
+import dev.composite.store.rows.Fold;
+import dev.composite.store.rows.RowEntry;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
-/**
- * Forgets what is too old to matter, as part of each commit. History and reviews bound themselves.
- */
-final class Retention {
-  private static final Duration TOMBSTONES_LAST = Duration.ofDays(30);
+/** Forgets what is too old to matter. History and reviews bound themselves. */
+public record Retention(JobScope job) {
+  private static final Duration REMOVALS_LAST = Duration.ofDays(30);
+
+  /** Targets that keep up are reading segments as young as this, which are left as they are. */
+  private static final Duration SETTLING_TIME = Duration.ofMinutes(1);
+
+  private static final int LEAST_ENTRIES_KEPT = 10_000;
   private static final int SCHEMA_VERSIONS_KEPT = 1_000;
   private static final String OLD_TOMBSTONES =
       " FROM table_rows WHERE table_id = ? AND removed_at IS NOT NULL AND removed_at < ?";
 
-  private Retention() {}
+  public void apply() {
+    job.update(
+        (handle, table) -> {
+          Fold.lock(handle, table.tableId());
+          pruneTombstones(handle, table.tableId());
+          pruneSchemaEvents(handle, table.tableId());
+        });
+    // Apart, since a merge should keep no commit waiting.
+    DamagedSegmentException.recorded(
+        job.store(),
+        () -> {
+          job.updateUnlocked(this::thinTheLog);
+          return true;
+        });
+  }
 
-  static void prune(Handle handle, long tableId, Instant now) {
-    long cutoff = now.minus(TOMBSTONES_LAST).toEpochMilli();
-    // The addition keeps the database from walking the index of versions, which has every row.
+  /**
+   * The folded rows are the net difference of all versions, and can be read in the log's place. So
+   * the log keeps no more entries than the table has rows, however far behind a target is. Its
+   * older versions are merged, which keeps their number down.
+   */
+  private void thinTheLog(Handle handle, StoredComposite table) {
+    Fold.lock(handle, table.tableId());
+    SegmentLog<RowEntry> log = new SegmentLog<>(handle, table.tableId(), RowEntry.FORMAT);
+    List<StoredSegment> folded = log.folded();
+    long excess = StoredSegment.entriesOf(folded) - Math.max(LEAST_ENTRIES_KEPT, table.rows());
+    long start = table.fold().logStart();
+    for (StoredSegment stored : folded) {
+      if (isOlder(stored, REMOVALS_LAST) || (excess > 0 && isOlder(stored, SETTLING_TIME))) {
+        start = Math.max(start, stored.version());
+      }
+      excess -= stored.segment().entries();
+    }
+    long newStart = start;
+    Map<Boolean, List<StoredSegment>> byKept =
+        folded.stream().collect(Collectors.partitioningBy(stored -> stored.version() > newStart));
+    log.drop(byKept.getOrDefault(false, List.of()));
+    String sql = "UPDATE folds SET log_start = ? WHERE table_id = ? AND log_start < ?";
+    handle.execute(sql, newStart, table.tableId(), newStart);
+    log.compact(
+        byKept.getOrDefault(true, List.of()).stream()
+            .takeWhile(stored -> isOlder(stored, SETTLING_TIME))
+            .toList(),
+        entry -> true);
+  }
+
+  private boolean isOlder(StoredSegment stored, Duration age) {
+    return stored.publishedAt() < millisAgo(age);
+  }
+
+  private long millisAgo(Duration age) {
+    return job.clock().instant().minus(age).toEpochMilli();
+  }
+
+  private void pruneTombstones(Handle handle, long tableId) {
+    long cutoff = millisAgo(REMOVALS_LAST);
     long pruned =
         handle
-            .select("SELECT coalesce(max(version + 0), 0)" + OLD_TOMBSTONES, tableId, cutoff)
+            .select("SELECT coalesce(max(version), 0)" + OLD_TOMBSTONES, tableId, cutoff)
             .mapTo(Long.class)
             .one();
     if (pruned > 0) {
@@ -31,6 +94,9 @@ final class Retention {
           tableId,
           pruned);
     }
+  }
+
+  private static void pruneSchemaEvents(Handle handle, long tableId) {
     handle.execute(
         "DELETE FROM schema_events WHERE table_id = ? AND version < (SELECT DISTINCT version FROM"
             + " schema_events WHERE table_id = ? ORDER BY version DESC LIMIT 1 OFFSET ?)",

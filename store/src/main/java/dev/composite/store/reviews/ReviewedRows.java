@@ -1,7 +1,10 @@
 package dev.composite.store.reviews;
 
+import dev.composite.store.Inserts;
 import dev.composite.store.StatementBatch;
-import dev.composite.store.rows.StagedChanges;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -19,36 +22,43 @@ public record ReviewedRows(Handle handle, long tableId) {
     return handle.select("SELECT count(*)" + OF_TABLE, tableId).mapTo(Long.class).one();
   }
 
-  public long countAmong(StagedChanges.KeyQuery keys) {
-    String sql =
-        "SELECT count(*) FROM (%s) AS going JOIN reviewed_rows ON table_id = :table AND row_key ="
-            + " item_key";
-    return handle
-        .createQuery(sql.formatted(keys.sql()))
-        .bindMap(keys.arguments())
-        .mapTo(Long.class)
-        .one();
+  public long countAmong(Stream<String> keys) {
+    long count = 0;
+    for (Iterator<List<String>> pages = StatementBatch.pages(keys); pages.hasNext(); ) {
+      List<String> page = pages.next();
+      String among = " AND row_key IN " + StatementBatch.placeholders(page.size());
+      count +=
+          handle
+              .select("SELECT count(*)" + OF_TABLE + among, StatementBatch.arguments(page, tableId))
+              .mapTo(Long.class)
+              .one();
+    }
+    return count;
   }
 
-  public void replace(StagedChanges.KeyQuery keys) {
+  public void replace(Stream<String> keys) {
     clear();
-    update("INSERT INTO reviewed_rows SELECT :table, item_key FROM (%s) AS going", keys);
+    try (Inserts inserts = new Inserts(handle, "INSERT INTO reviewed_rows VALUES <rows>")) {
+      keys.forEach(key -> inserts.add(tableId, key));
+    }
   }
 
-  public void retain(StagedChanges.KeyQuery keys) {
-    update(
-        """
-        DELETE FROM reviewed_rows WHERE table_id = :table AND row_key IN
-          (SELECT row_key FROM reviewed_rows WHERE table_id = :table EXCEPT %s)
-        """,
-        keys);
+  /** Forgets all but some keys, which are in order. */
+  public void retain(Stream<String> keys) {
+    String deleteAfter = "DELETE" + OF_TABLE + " AND row_key > ?";
+    String after = "";
+    for (Iterator<List<String>> pages = StatementBatch.pages(keys); pages.hasNext(); ) {
+      List<String> page = pages.next();
+      String last = page.get(page.size() - 1);
+      String others =
+          " AND row_key < ? AND row_key NOT IN " + StatementBatch.placeholders(page.size());
+      handle.execute(deleteAfter + others, StatementBatch.arguments(page, tableId, after, last));
+      after = last;
+    }
+    handle.execute(deleteAfter, tableId, after);
   }
 
   void clear() {
     handle.execute("DELETE" + OF_TABLE, tableId);
-  }
-
-  private void update(String sql, StagedChanges.KeyQuery keys) {
-    handle.createUpdate(sql.formatted(keys.sql())).bindMap(keys.arguments()).execute();
   }
 }

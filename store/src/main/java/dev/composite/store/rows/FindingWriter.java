@@ -2,7 +2,6 @@ package dev.composite.store.rows;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
-import dev.composite.config.value.Json;
 import dev.composite.config.value.Keys;
 import dev.composite.store.Inserts;
 import dev.composite.store.StatementBatch;
@@ -14,15 +13,6 @@ import org.jdbi.v3.core.Handle;
 
 /** Lists and clears a window's findings. */
 public final class FindingWriter {
-  /** What is listed about targets is not the dataflow's, so a rebuild leaves it. */
-  public static final StagedChanges.StagedForm<Finding> CHANNEL =
-      new StagedChanges.StagedForm<>(
-          "findings",
-          "findings WHERE code NOT IN ('NOT_DELIVERED', 'TARGET_UNREACHABLE', 'STALE_COLUMN')",
-          "finding_key",
-          Json::write,
-          staged -> Json.read(staged, Finding.class));
-
   private static final String UPSERT =
       """
       INSERT INTO findings (table_id, finding_key, code, source_alias, column_name, subject, detail, computed_at)
@@ -33,14 +23,13 @@ public final class FindingWriter {
 
   private FindingWriter() {}
 
-  public static void write(
-      Handle handle, long tableId, List<StagedChanges.StagedItem<Finding>> findings, Instant now) {
+  public static void write(Handle handle, long tableId, List<FindingEntry> findings, Instant now) {
     try (Inserts listings = new Inserts(handle, UPSERT);
         StatementBatch clearings =
             new StatementBatch(
                 handle, "DELETE FROM findings WHERE table_id = ? AND finding_key = ?")) {
-      for (StagedChanges.StagedItem<Finding> change : findings) {
-        Finding finding = change.item();
+      for (FindingEntry change : findings) {
+        Finding finding = change.finding();
         if (finding == null) {
           clearings.add(tableId, change.key());
         } else {
@@ -56,6 +45,16 @@ public final class FindingWriter {
         }
       }
     }
+  }
+
+  /**
+   * Returns whether there were any. What is listed about targets is not the dataflow's, and stays.
+   */
+  public static boolean clearAll(Handle handle, long tableId) {
+    String sql =
+        "DELETE FROM findings WHERE table_id = ? AND code NOT IN ('NOT_DELIVERED',"
+            + " 'TARGET_UNREACHABLE', 'STALE_COLUMN')";
+    return handle.execute(sql, tableId) > 0;
   }
 
   public static Map<ActivityCode, Long> countByCode(Handle handle, long tableId) {

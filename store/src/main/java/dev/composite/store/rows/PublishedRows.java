@@ -3,15 +3,15 @@ package dev.composite.store.rows;
 import dev.composite.config.value.Value;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.log.DamagedSegmentException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
-/** Reads a table's published rows, all from one window. */
+/** Reads a table's published rows, all from one window: the last that has been folded. */
 public final class PublishedRows {
   /**
    * A published row.
@@ -31,25 +31,13 @@ public final class PublishedRows {
     T read(List<String> columns, long rowCount, Stream<PublishedRow> rows);
   }
 
-  /** Takes what has changed in a table, all from one window. */
-  public interface ChangeReader<T> {
-    /**
-     * The function gives the rows and tombstones after a version. Its stream must be closed during
-     * the call.
-     */
-    T read(StoredComposite composite, LongFunction<Stream<StoredRow>> changesAfter);
-  }
-
   private PublishedRows() {}
 
-  /** Empty if the store does not know the composite. */
-  public static <T> Optional<T> readChanges(Store store, String id, ChangeReader<T> reader) {
-    String later = " AND version > ? ORDER BY version, row_key";
-    return store.read(
-        id,
-        (handle, table) ->
-            reader.read(
-                table, after -> StoredRow.select(handle, table.tableId(), later, after).stream()));
+  /** Reads the latest version, folded or not. Empty if the store does not know the composite. */
+  public static <T> Optional<T> readLatest(Store store, String id, Function<LatestRows, T> reader) {
+    return DamagedSegmentException.recorded(
+        store,
+        () -> store.read(id, (handle, table) -> reader.apply(new LatestRows(handle, table))));
   }
 
   public static <T> T read(Store store, String id, TableReader<T> reader) {
@@ -60,6 +48,7 @@ public final class PublishedRows {
    * The count is still the whole table's. A query that does not fit it is a {@link ValueException}.
    */
   public static <T> T read(Store store, String id, RowQuery query, TableReader<T> reader) {
+    new Fold(store, id).levelIfAbandoned();
     return store
         .read(
             id,
@@ -91,7 +80,7 @@ public final class PublishedRows {
                 aliasLists.computeIfAbsent(
                     row.stored().contributingSources(), json -> row.stored().aliases()));
     try (Stream<PublishedRow> rows = select.rows(null, 0).map(published)) {
-      return reader.read(table.state().layout().names(), table.rows(), rows);
+      return reader.read(table.foldedLayout().names(), table.fold().rows(), rows);
     }
   }
 }

@@ -4,6 +4,8 @@ import dev.composite.config.table.RowReader;
 import dev.composite.config.value.Value;
 import dev.composite.store.Store;
 import dev.composite.store.StoredComposite;
+import dev.composite.store.log.KeyRange;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -24,20 +26,25 @@ public record RowPages(Store store, String id, int limit) {
   /**
    * Some rows.
    *
+   * @param version that they are from
    * @param places one for each row
    * @param more whether there are rows beyond these
    */
   public record StoredPage(
-      StoredComposite table, List<PagedRow> rows, List<RowPosition> places, boolean more) {
+      StoredComposite table,
+      long version,
+      List<PagedRow> rows,
+      List<RowPosition> places,
+      boolean more) {
     public List<String> columns() {
-      return table.state().layout().names();
+      return version == 0 ? List.of() : table.state().layout().names();
     }
 
     /** Without the rows after a number of them. */
     public StoredPage first(int count) {
       return count >= rows.size()
           ? this
-          : new StoredPage(table, rows.subList(0, count), places.subList(0, count), true);
+          : new StoredPage(table, version, rows.subList(0, count), places.subList(0, count), true);
     }
   }
 
@@ -62,21 +69,34 @@ public record RowPages(Store store, String id, int limit) {
         (columns, all, rows) -> query.leavesRowsOut() ? rows.limit(most).count() : all);
   }
 
-  /** The rows and tombstones after a version and a key, in that order. */
-  public Optional<StoredPage> changesAfter(long version, String key) {
-    String later = " AND (version, row_key) > (?, ?) ORDER BY version, row_key";
-    return store.read(
-        id,
-        (handle, table) -> {
-          RowReader cells = new RowReader(table.state().layout());
-          Stream<PagedRow> rows =
-              StoredRow.select(handle, table.tableId(), later, version, key).stream()
-                  .map(row -> new PagedRow(row, cells.values(row.cells())));
-          return page(table, rows, row -> new RowPosition(row.stored().key(), List.of()));
-        });
+  /** The rows and tombstones from a position on, each as it is in the latest version. */
+  public Optional<StoredPage> changesFrom(ChangePosition from) {
+    return PublishedRows.readLatest(store, id, latest -> changes(latest, from));
+  }
+
+  private StoredPage changes(LatestRows latest, ChangePosition from) {
+    StoredComposite table = latest.table();
+    RowReader cells = new RowReader(table.state().layout());
+    List<PagedRow> rows = new ArrayList<>();
+    List<RowPosition> places = new ArrayList<>();
+    for (ChangePosition pass : from.passesUpTo(table.version())) {
+      KeyRange keys = KeyRange.startingAfter(pass.key());
+      try (Stream<StoredRow> changed = latest.changesAfter(pass.after(), keys)) {
+        changed
+            .filter(row -> row.version() <= pass.upTo())
+            .limit(limit + 1L - rows.size())
+            .forEach(
+                row -> {
+                  rows.add(new PagedRow(row, cells.values(row.cells())));
+                  places.add(pass.placeAfter(row.key()));
+                });
+      }
+    }
+    return new StoredPage(table, table.version(), rows, places, false).first(limit);
   }
 
   private Optional<StoredPage> read(@Nullable RowPosition from, RowQuery query, long skipped) {
+    new Fold(store, id).levelIfAbandoned();
     return store.read(
         id,
         (handle, table) -> {
@@ -89,7 +109,9 @@ public record RowPages(Store store, String id, int limit) {
       StoredComposite table, Stream<PagedRow> found, Function<PagedRow, RowPosition> placeOf) {
     try (found) {
       List<PagedRow> rows = found.limit(limit + 1L).toList();
-      return new StoredPage(table, rows, rows.stream().map(placeOf).toList(), false).first(limit);
+      return new StoredPage(
+              table, table.fold().version(), rows, rows.stream().map(placeOf).toList(), false)
+          .first(limit);
     }
   }
 }

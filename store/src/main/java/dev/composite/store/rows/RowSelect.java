@@ -50,7 +50,7 @@ final class RowSelect {
     this.handle = handle;
     this.table = table;
     // A table that has not been built has no columns to name.
-    this.query = table.state().layout().columns().isEmpty() ? RowQuery.ALL : query;
+    this.query = table.foldedLayout().columns().isEmpty() ? RowQuery.ALL : query;
     names = new FieldNames(table.state().layout().names());
     orders = this.query.orders(names);
     writtenOrder = this.query.sort().isEmpty() ? null : WrittenOrder.of(orders, this::published);

@@ -6,13 +6,10 @@ import dev.composite.config.table.TableRow;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.store.LongTexts;
-import dev.composite.store.StatementBatch;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.result.ResultIterable;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +29,6 @@ public record StoredRow(
   static final String COLUMNS =
       "SELECT row_key, cells, version, contributing_sources, removed_at FROM table_rows";
 
-  public static final String SELECT = COLUMNS + " WHERE table_id = ?";
-
   /** The removal of a row that a target has and the store knows nothing of. */
   public static StoredRow ghost(String key, long version) {
     return new StoredRow(key, "{}", version, "[]", Instant.ofEpochMilli(version));
@@ -52,19 +47,11 @@ public record StoredRow(
     return requireNonNull(LongTexts.read(row, 2));
   }
 
-  /** The condition starts with AND, and may end in an order. */
-  public static ResultIterable<StoredRow> select(
-      Handle handle, long tableId, String condition, Object... arguments) {
-    return handle
-        .select(SELECT + condition, StatementBatch.arguments(List.of(arguments), tableId))
-        .map(StoredRow::read);
-  }
-
   public List<String> aliases() {
     return ValueJson.parseArray(contributingSources).stream().map(Value::text).toList();
   }
 
-  public static StoredRow read(ResultSet row, StatementContext context) throws SQLException {
+  static StoredRow read(ResultSet row, StatementContext context) throws SQLException {
     Instant removedAt = row.getObject(5) == null ? null : Instant.ofEpochMilli(row.getLong(5));
     return new StoredRow(
         row.getString(1), cellsOf(row), row.getLong(3), row.getString(4), removedAt);

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -152,6 +153,16 @@ public final class ValueJson {
     } catch (IOException damaged) {
       throw new UncheckedIOException(damaged);
     }
+  }
+
+  /** The names of the cells whose values differ between two objects, or that only one has. */
+  public static Set<String> differingNames(String one, String other) {
+    Map<String, Value> first = parseObject(one);
+    Map<String, Value> second = parseObject(other);
+    Set<String> differing = new HashSet<>(first.keySet());
+    differing.addAll(second.keySet());
+    differing.removeIf(name -> Objects.equals(first.get(name), second.get(name)));
+    return differing;
   }
 
   private static void appendCell(StringBuilder json, String name, Value value) {

@@ -1,0 +1,146 @@
+package dev.composite.job.publish;
+
+import dev.composite.config.plan.Layouts;
+import dev.composite.config.plan.Plan;
+import dev.composite.config.table.CellSources;
+import dev.composite.flink.OneInputOperator;
+import dev.composite.job.poll.ReadOptions;
+import dev.composite.operators.codec.StateFormat;
+import dev.composite.operators.flow.Batch;
+import dev.composite.operators.flow.Update;
+import dev.composite.operators.gate.UpdateBuffer;
+import dev.composite.operators.runtime.Initializer;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.store.JobScope;
+import dev.composite.store.SpareConnections;
+import dev.composite.store.Store;
+import dev.composite.store.StoreException;
+import dev.composite.store.log.EntryFormat;
+import dev.composite.store.log.LogEntry;
+import dev.composite.store.log.SealedSegment;
+import dev.composite.store.rows.FindingEntry;
+import dev.composite.store.rows.RowComparison;
+import dev.composite.store.rows.RowEntry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Nets one subtask's updates by key, and seals them into a segment ahead of each barrier, or sooner
+ * if they fill its memory. It appends the segment to the store, where nothing shows it yet, and
+ * sends its name to the {@link StoreWriter}. So it has no state, and a checkpoint has only names.
+ *
+ * <p>Findings wait as rows do, or they would outlive a crash and flood the store during a load.
+ */
+public final class Gate extends OneInputOperator<Batch, WindowPart> {
+  private static final long serialVersionUID = 1;
+  private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
+
+  /** All subtasks together fill no more than this part of the heap. */
+  private static final int HEAP_A_BUFFER = 16;
+
+  /** A pooler that is full lets a connection wait, which every large window would pay for. */
+  private static final Duration REFUSAL_REMEMBERED = Duration.ofMinutes(10);
+
+  private final Plan plan;
+  private final ReadOptions options;
+  private final long gateBytes;
+
+  private transient UpdateBuffer rows;
+  private transient UpdateBuffer findings;
+  private transient RowComparison comparison;
+  private transient SpareConnections<Store> connection;
+  private transient Instant nextAppend;
+  private transient long mostBytes;
+
+  public Gate(Plan plan, ReadOptions options, Tuning tuning) {
+    this.plan = plan;
+    this.options = options;
+    gateBytes = tuning.gateBytes();
+  }
+
+  @Override
+  @Initializer
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    StateFormat.claim(context);
+    rows = new UpdateBuffer();
+    findings = new UpdateBuffer();
+    CellSources sources = Layouts.cellSources(plan);
+    comparison = new RowComparison(sources, sources);
+    connection = new SpareConnections<>(options::openStore, Store::close);
+    nextAppend = Instant.MIN;
+    int subtasks = operatorContext().task().getNumberOfParallelSubtasks();
+    mostBytes = Math.min(gateBytes, Runtime.getRuntime().maxMemory() / HEAP_A_BUFFER / subtasks);
+  }
+
+  @Override
+  protected void process(Batch updates) {
+    Update.FORMAT.forEach(
+        updates.records(),
+        update -> (update.channel() == Update.Channel.ROWS ? rows : findings).add(update));
+    if (rows.bytes() + findings.bytes() >= mostBytes) {
+      seal();
+    }
+  }
+
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId) {
+    seal();
+    connection.closeIdle();
+  }
+
+  @Override
+  public void finish() {
+    seal();
+  }
+
+  @Override
+  public void close() throws Exception {
+    super.close();
+    if (connection != null) {
+      connection.closeAll();
+    }
+  }
+
+  private void seal() {
+    Fencing.stopIfFenced(
+        () -> {
+          send(
+              RowEntry.FORMAT,
+              rows.drain().stream()
+                  .map(row -> comparison.entry(row.key(), row.rowBefore(), row.row()))
+                  .filter(Optional::isPresent)
+                  .map(Optional::get));
+          send(
+              FindingEntry.FORMAT,
+              findings.drain().stream().map(each -> new FindingEntry(each.key(), each.finding())));
+        });
+  }
+
+  private <T extends LogEntry<T>> void send(EntryFormat<T> format, Stream<T> sorted) {
+    SealedSegment.of(format, operatorContext().task().getIndexOfThisSubtask(), sorted)
+        .map(this::appendIfLarge)
+        .ifPresent(segment -> emit(new WindowPart.Sealed(segment)));
+  }
+
+  /** A server may have no connection left for this subtask. The writer then appends for it. */
+  private SealedSegment appendIfLarge(SealedSegment sealed) {
+    if (!sealed.isTooLargeToCarry() || options.clock().instant().isBefore(nextAppend)) {
+      return sealed;
+    }
+    Store store;
+    try {
+      store = connection.of(0);
+    } catch (StoreException refused) {
+      LOG.warn("{}: a subtask of the gate cannot connect, so the writer appends for it", plan.id());
+      nextAppend = options.clock().instant().plus(REFUSAL_REMEMBERED);
+      return sealed;
+    }
+    return sealed.appendTo(new JobScope(store, plan.id(), options.runId()));
+  }
+}

@@ -1,0 +1,79 @@
+package dev.composite.store.rows;
+
+import dev.composite.store.StatementBatch;
+import dev.composite.store.Store;
+import dev.composite.store.StoredComposite;
+import dev.composite.store.log.DamagedSegmentException;
+import dev.composite.store.log.KeyRange;
+import dev.composite.store.log.SegmentLog;
+import dev.composite.store.log.StoredSegment;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Predicate;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Brings the rows that people query level with the log. Any number of versions are netted into one
+ * write for each row, in key order, and in one transaction. It applies only what is committed, so
+ * anyone may do it, and it needs no fence.
+ */
+public record Fold(Store store, String id) {
+  /** A running job keeps the rows within this of its log. */
+  public static final Duration LONGEST_LAG = Duration.ofSeconds(30);
+
+  /** Returns when the rows are at the version that was the latest as it began, or a later one. */
+  public void level() {
+    levelIf(table -> true);
+  }
+
+  /** For a reader. A job that was killed may have left its last versions only in the log. */
+  void levelIfAbandoned() {
+    long longAgo = store.clock().instant().minus(LONGEST_LAG).toEpochMilli();
+    levelIf(table -> table.run().writtenAt() < longAgo);
+  }
+
+  /** Waits for any fold that is under way, and keeps others out until the transaction ends. */
+  public static void lock(Handle handle, long tableId) {
+    handle.execute("UPDATE folds SET version = version WHERE table_id = ?", tableId);
+  }
+
+  /** As part of a longer transaction. */
+  public void apply(Handle handle, long tableId) {
+    lock(handle, tableId);
+    store.find(handle, id).ifPresent(table -> apply(handle, table));
+  }
+
+  private void levelIf(Predicate<StoredComposite> isDue) {
+    Optional<StoredComposite> behind =
+        store.catalog().find(id).filter(StoredComposite::isFoldBehind).filter(isDue);
+    if (behind.isPresent()) {
+      DamagedSegmentException.recorded(
+          store,
+          () -> {
+            store.update(handle -> apply(handle, behind.get().tableId()));
+            return true;
+          });
+    }
+  }
+
+  private void apply(Handle handle, StoredComposite table) {
+    SegmentLog<RowEntry> log = new SegmentLog<>(handle, table.tableId(), RowEntry.FORMAT);
+    // On a server, a commit may have come since the table was read.
+    List<StoredSegment> due =
+        log.unfolded().stream().filter(stored -> stored.version() <= table.version()).toList();
+    boolean isEmpty = table.fold().version() == 0;
+    StatementBatch.pages(log.net(due, KeyRange.ALL).map(RowEntry::toUpsert))
+        .forEachRemaining(
+            page -> {
+              if (Thread.currentThread().isInterrupted()) {
+                throw new CancellationException("The job is stopping");
+              }
+              store.backend().upsertRows(handle, table.tableId(), page, isEmpty);
+            });
+    log.markFolded(due);
+    String sql = "UPDATE folds SET version = ?, row_count = ? WHERE table_id = ?";
+    handle.execute(sql, table.version(), table.rows(), table.tableId());
+  }
+}

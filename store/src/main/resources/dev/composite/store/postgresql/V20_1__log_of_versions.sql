@@ -1,0 +1,4 @@
+DROP TABLE row_segments;
+
+-- Blocks are compressed already.
+ALTER TABLE segment_blocks ALTER content SET STORAGE EXTERNAL;
