@@ -79,12 +79,12 @@ final class SqliteBackend implements Backend {
           FileLock lock = channel.lock();
           Handle handle = connect()) {
         handle.createQuery("PRAGMA journal_mode = WAL").mapTo(String.class).one();
-        flyway
-            .dataSource(dataSource)
-            .locations(Migrations.SHARED)
-            .placeholders(Map.of("clustered", "WITHOUT ROWID"))
-            .load()
-            .migrate();
+        flyway.locations(Migrations.SHARED).placeholders(Map.of("clustered", "WITHOUT ROWID"));
+        boolean isNew =
+            handle.select("SELECT count(*) = 0 FROM sqlite_master").mapTo(Boolean.class).one();
+        if (!isNew || !BlankStore.copyTo(file, flyway)) {
+          flyway.dataSource(dataSource).load().migrate();
+        }
       }
     }
   }

@@ -58,6 +58,37 @@ class StoreTest {
   }
 
   @Test
+  void eachNewStoreIsAsIfTheMigrationsHadRunInIt(@TempDir Path folder) {
+    Path migrated = folder.resolve("migrated.db");
+    Flyway.configure()
+        .dataSource("jdbc:sqlite:" + migrated + "?journal_mode=WAL", null, null)
+        .locations(Migrations.SHARED)
+        .placeholders(Map.of("clustered", "WITHOUT ROWID"))
+        .load()
+        .migrate();
+
+    for (String name : List.of("first.db", "second %3F #.db")) {
+      Path file = folder.resolve(name);
+      try (Store store = Store.open(StoreAddress.ofFile(file, "default", Clock.systemUTC()))) {
+        assertThat(shapeOf(file)).isEqualTo(shapeOf(migrated));
+        store.catalog().startJob("t", "t.yaml", "plan", "first", List.of());
+      }
+    }
+  }
+
+  private static List<String> shapeOf(Path file) {
+    String sql =
+        """
+        SELECT sql FROM sqlite_master
+        UNION ALL SELECT version || ' ' || checksum FROM flyway_schema_history
+        UNION ALL SELECT journal_mode FROM pragma_journal_mode
+        UNION ALL SELECT id FROM composites
+        """;
+    return Jdbi.create("jdbc:sqlite:" + file.toUri())
+        .withHandle(handle -> handle.select(sql).mapTo(String.class).list());
+  }
+
+  @Test
   void aSlowReadDoesNotReplaceALaterSnapshot(@TempDir Path folder) {
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
     Duration reuse = Duration.ofHours(1);
