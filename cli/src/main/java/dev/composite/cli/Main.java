@@ -11,6 +11,7 @@ import dev.composite.host.failure.Refusal;
 import dev.composite.spi.Connectors;
 import java.io.PrintWriter;
 import java.time.Clock;
+import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -30,30 +31,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.VersionProvider.class,
-    subcommands = {
-      BuildCommand.class,
-      RunCommand.class,
-      ServerCommand.Serve.class,
-      ServerCommand.ConsoleOnly.class,
-      McpCommand.class,
-      FieldsCommand.class,
-      ValidateCommand.class,
-      CheckCommand.class,
-      VerifyCommand.class,
-      RowsCommand.class,
-      ActivityCommand.class,
-      ReviewCommand.class,
-      PreviewCommand.class,
-      WhyCommand.class,
-      TestCommand.class,
-      DraftCommand.class,
-      RecomputeCommand.class,
-      DeleteCommand.class,
-      SlotsCommand.class,
-      TokenCommand.class,
-      SchemaCommand.class,
-      CompletionCommand.class
-    },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
       "0:done, with or without notes and row errors",
@@ -63,6 +40,31 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "4:a target differs from its table"
     })
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          BuildCommand.class,
+          RunCommand.class,
+          ServerCommand.Serve.class,
+          ServerCommand.ConsoleOnly.class,
+          McpCommand.class,
+          FieldsCommand.class,
+          ValidateCommand.class,
+          CheckCommand.class,
+          VerifyCommand.class,
+          RowsCommand.class,
+          ActivityCommand.class,
+          ReviewCommand.class,
+          PreviewCommand.class,
+          WhyCommand.class,
+          TestCommand.class,
+          DraftCommand.class,
+          RecomputeCommand.class,
+          DeleteCommand.class,
+          SlotsCommand.class,
+          TokenCommand.class,
+          SchemaCommand.class,
+          CompletionCommand.class);
+
   private final ProcessContext process;
 
   /**
@@ -96,14 +98,15 @@ public final class Main {
 
   static int execute(ProcessContext process, String... arguments) {
     Terminal terminal = process.terminal();
-    CommandLine command =
-        new CommandLine(new Main(process))
-            .setOut(new PrintWriter(terminal.data(), true))
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setParameterExceptionHandler((mistake, unused) -> explainUsage(mistake, terminal))
-            .setExecutionExceptionHandler(
-                (failure, unused, parsed) -> explainFailure(failure, terminal));
+    CommandLine command = new CommandLine(new Main(process));
+    commandsFor(arguments).forEach(command::addSubcommand);
+    command
+        .setOut(new PrintWriter(terminal.data(), true))
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((mistake, unused) -> explainUsage(mistake, terminal))
+        .setExecutionExceptionHandler(
+            (failure, unused, parsed) -> explainFailure(failure, terminal));
     try {
       return command.execute(arguments);
     } catch (ServiceConfigurationError broken) {
@@ -112,6 +115,18 @@ public final class Main {
               + ExceptionUtils.getRootCauseMessage(broken));
       return ExitStatus.FAILED;
     }
+  }
+
+  /** Picocli is slow to read a command's options, and only help and completion need them all. */
+  private static List<Class<?>> commandsFor(String... arguments) {
+    for (Class<?> command : COMMANDS) {
+      if (arguments.length > 0
+          && arguments[0].equals(command.getAnnotation(Command.class).name())
+          && command != CompletionCommand.class) {
+        return List.of(command);
+      }
+    }
+    return COMMANDS;
   }
 
   static ProcessContext processOf(CommandSpec command) {

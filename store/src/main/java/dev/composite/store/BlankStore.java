@@ -12,8 +12,8 @@ import org.sqlite.SQLiteDataSource;
 import org.sqlite.SQLiteErrorCode;
 
 /**
- * What the migrations make of an empty SQLite database. Each preview needs a new store, so a process
- * runs them once, in memory, and copies the result.
+ * What the migrations make of an empty SQLite database. Each preview needs a new store, so a
+ * process runs them once, in memory, and copies the result.
  */
 final class BlankStore {
   private static final String SCHEMA = "main";
