@@ -160,17 +160,22 @@ public record Catalog(Store store) {
    * starts from empty state while the store has rows, and still only the difference is written.
    */
   public static void expectWholeTable(Handle handle, StoredComposite composite) {
-    String held = " FROM segments WHERE table_id = :table AND version = 0";
-    String blocks = "DELETE FROM segment_blocks WHERE table_id = :table AND segment_id IN (%s)";
-    for (String sql : List.of(blocks.formatted("SELECT segment_id" + held), "DELETE" + held)) {
-      handle.createUpdate(sql).bind("table", composite.tableId()).execute();
-    }
+    dropHeld(handle, composite);
     handle.execute(
         """
         UPDATE composites SET last_cut = 0, rows_levelled = FALSE, findings_levelled = FALSE
         WHERE table_id = ?
         """,
         composite.tableId());
+  }
+
+  /** Forgets the changes that wait for a release, which only the job that made them can give. */
+  public static void dropHeld(Handle handle, StoredComposite composite) {
+    String held = " FROM segments WHERE table_id = :table AND version = 0";
+    String blocks = "DELETE FROM segment_blocks WHERE table_id = :table AND segment_id IN (%s)";
+    for (String sql : List.of(blocks.formatted("SELECT segment_id" + held), "DELETE" + held)) {
+      handle.createUpdate(sql).bind("table", composite.tableId()).execute();
+    }
   }
 
   private StoredComposite lockOrCreate(Handle handle, String id) {

@@ -32,8 +32,8 @@ public record JobScope(Store store, String id, String runId) {
     store.update(handle -> work.accept(handle, lock(handle)));
   }
 
-  /** As {@link #update}, for a write to the log that need not take turns with commits. */
-  public void updateUnlocked(BiConsumer<Handle, StoredComposite> work) {
+  /** As {@link #update}, for a write that no reader sees, and that need not wait for a commit. */
+  public void append(BiConsumer<Handle, StoredComposite> work) {
     store.update(handle -> work.accept(handle, own(store.find(handle, id))));
   }
 

@@ -1,8 +1,10 @@
 package dev.composite.job.publish;
 
-import dev.composite.job.poll.ReadOptions;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
+import dev.composite.store.StoreException;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.publish.Retention;
 import dev.composite.store.rows.Fold;
@@ -12,13 +14,17 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Folds a running job's log into the rows that people query, and thins it, on a thread beside the
  * writer's. Under load it rests between folds, so that each nets many versions into one write.
  */
 final class Folder implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Folder.class);
   private static final int REST_PER_FOLD = 20;
 
   /** What the lag is kept short of its limit by, as a fold may take longer than the last. */
@@ -27,8 +33,8 @@ final class Folder implements AutoCloseable {
   private static final Duration BETWEEN_THINNINGS = Duration.ofSeconds(15);
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(5);
 
-  private final ReadOptions options;
-  private final String id;
+  private final JobScope job;
+  private final Supplier<Store> connect;
   private final Consumer<Throwable> onFailure;
   private final Clock clock;
   private @Nullable Thread thread;
@@ -37,11 +43,12 @@ final class Folder implements AutoCloseable {
   private Instant nextThinning;
   private long thinnedVersion;
 
-  Folder(ReadOptions options, String id, Consumer<Throwable> onFailure) {
-    this.options = options;
-    this.id = id;
+  /** It folds through a connection of its own if it gets one, and otherwise through the job's. */
+  Folder(JobScope job, Supplier<Store> connect, Consumer<Throwable> onFailure) {
+    this.job = job;
+    this.connect = connect;
     this.onFailure = onFailure;
-    clock = options.clock();
+    clock = job.clock();
     nextThinning = clock.instant().plus(BETWEEN_THINNINGS);
   }
 
@@ -53,16 +60,20 @@ final class Folder implements AutoCloseable {
     boolean folds =
         table.isFoldBehind() && (isQuiet || table.isFoldAwaited() || now.isAfter(nextFold));
     boolean thins = table.version() != thinnedVersion && now.isAfter(nextThinning);
-    if ((!folds && !thins) || (thread != null && thread.isAlive())) {
+    if ((!folds && !thins) || isAtWork()) {
       return;
     }
     if (thins) {
       thinnedVersion = table.version();
       nextThinning = now.plus(BETWEEN_THINNINGS);
     }
-    thread = new Thread(() -> work(folds, thins), "fold " + id);
+    thread = new Thread(() -> work(folds, thins), "fold " + job.id());
     thread.setDaemon(true);
     thread.start();
+  }
+
+  boolean isAtWork() {
+    return thread != null && thread.isAlive();
   }
 
   @Override
@@ -79,12 +90,12 @@ final class Folder implements AutoCloseable {
   }
 
   private void work(boolean folds, boolean thins) {
-    try (Store store = options.openStore()) {
+    try {
       if (folds) {
-        Fencing.stopIfFenced(() -> fold(store));
+        Fencing.stopIfFenced(this::fold);
       }
-      if (thins) {
-        Fencing.stopIfFenced(new Retention(new JobScope(store, id, options.runId()))::apply);
+      if (thins && !closing) {
+        Fencing.stopIfFenced(new Retention(job)::apply);
       }
     } catch (RuntimeException | Error failure) {
       if (!closing) {
@@ -93,11 +104,22 @@ final class Folder implements AutoCloseable {
     }
   }
 
-  private void fold(Store store) {
+  private void fold() {
     Instant began = clock.instant();
-    new Fold(store, id).level();
+    try (Store own = connectIfPossible()) {
+      new Fold(requireNonNullElse(own, job.store()), job.id()).level();
+    }
     Duration cost = Duration.between(began, clock.instant());
     Duration allowed = Fold.LONGEST_LAG.minus(MARGIN).minus(cost);
     nextFold = began.plus(Collections.min(List.of(cost.multipliedBy(REST_PER_FOLD), allowed)));
+  }
+
+  private @Nullable Store connectIfPossible() {
+    try {
+      return connect.get();
+    } catch (StoreException refused) {
+      LOG.warn("{}: the store gives no further connection, so commits wait for a fold", job.id());
+      return null;
+    }
   }
 }

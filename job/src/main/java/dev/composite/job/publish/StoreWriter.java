@@ -8,6 +8,7 @@ import dev.composite.flink.OneInputOperator;
 import dev.composite.job.poll.ReadOptions;
 import dev.composite.operators.gate.Verdict;
 import dev.composite.operators.runtime.Initializer;
+import dev.composite.store.Catalog;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
@@ -96,7 +97,7 @@ public final class StoreWriter extends OneInputOperator<WindowPart, Long> {
     tableMetrics = new TableMetrics(plan, store, getMetricGroup());
     tableMetrics.refresh(publisher, publisher.stored());
     if (!isBuild()) {
-      folder = new Folder(options, plan.id(), operatorContext()::failTask);
+      folder = new Folder(job, options::openStore, operatorContext()::failTask);
     }
   }
 
@@ -138,6 +139,9 @@ public final class StoreWriter extends OneInputOperator<WindowPart, Long> {
       Fencing.stopIfFenced(
           () -> {
             commit(verdict);
+            if (publisher.heldRows() > 0 || !verdict.releasesFindings()) {
+              job().update(Catalog::dropHeld);
+            }
             new Fold(job().store(), plan.id()).level();
             new Retention(job()).apply();
           });

@@ -33,6 +33,16 @@ public final class DamagedSegmentException extends StoreException {
     }
   }
 
+  /** The same, for work without a result. */
+  public static void recordedIn(Store store, Runnable work) {
+    recorded(
+        store,
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
   private void record(Handle handle) {
     LoggerFactory.getLogger(DamagedSegmentException.class).warn("{}", getMessage());
     if (folded) {

@@ -50,8 +50,7 @@ public record SealedSegment(String channel, int subtask, Segment segment, List<P
 
   /** Makes its blocks durable. No reader knows of them until a commit names the segment. */
   public SealedSegment appendTo(JobScope job) {
-    job.updateUnlocked(
-        (handle, table) -> new Blocks(handle, table.tableId()).addCarried(List.of(this)));
+    job.append((handle, table) -> new Blocks(handle, table.tableId()).addCarried(List.of(this)));
     return new SealedSegment(channel, subtask, segment, List.of());
   }
 }

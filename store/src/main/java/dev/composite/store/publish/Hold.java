@@ -31,8 +31,7 @@ record Hold(Handle handle, StoredComposite before, Publisher.Window window, Held
   Optional<Breach> settle(Instant now) {
     Breach fanout = window.outcome().fanout();
     if (fanout != null) {
-      boolean isShown = reviews().open().filter(open -> open.breach().equals(fanout)).isPresent();
-      reviews().hold(fanout, isShown ? List.of() : samples(change -> true, SAMPLES), now);
+      reviews().hold(fanout, samples(change -> true, SAMPLES), now);
       return Optional.of(fanout);
     }
     if (!window.releasesRows()) {

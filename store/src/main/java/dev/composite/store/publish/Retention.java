@@ -26,19 +26,14 @@ public record Retention(JobScope job) {
       " FROM table_rows WHERE table_id = ? AND removed_at IS NOT NULL AND removed_at < ?";
 
   public void apply() {
-    job.update(
-        (handle, table) -> {
-          Fold.lock(handle, table.tableId());
-          pruneTombstones(handle, table.tableId());
-          pruneSchemaEvents(handle, table.tableId());
-        });
-    // Apart, since a merge should keep no commit waiting.
-    DamagedSegmentException.recorded(
-        job.store(),
-        () -> {
-          job.updateUnlocked(this::thinTheLog);
-          return true;
-        });
+    DamagedSegmentException.recordedIn(job.store(), () -> job.update(this::apply));
+  }
+
+  private void apply(Handle handle, StoredComposite table) {
+    Fold.lock(handle, table.tableId());
+    thinTheLog(handle, table);
+    pruneTombstones(handle, table.tableId());
+    pruneSchemaEvents(handle, table.tableId());
   }
 
   /**
@@ -47,7 +42,6 @@ public record Retention(JobScope job) {
    * older versions are merged, which keeps their number down.
    */
   private void thinTheLog(Handle handle, StoredComposite table) {
-    Fold.lock(handle, table.tableId());
     SegmentLog<RowEntry> log = new SegmentLog<>(handle, table.tableId(), RowEntry.FORMAT);
     List<StoredSegment> folded = log.folded();
     long excess = StoredSegment.entriesOf(folded) - Math.max(LEAST_ENTRIES_KEPT, table.rows());

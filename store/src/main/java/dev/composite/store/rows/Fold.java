@@ -9,7 +9,6 @@ import dev.composite.store.log.SegmentLog;
 import dev.composite.store.log.StoredSegment;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
@@ -46,15 +45,10 @@ public record Fold(Store store, String id) {
   }
 
   private void levelIf(Predicate<StoredComposite> isDue) {
-    Optional<StoredComposite> behind =
-        store.catalog().find(id).filter(StoredComposite::isFoldBehind).filter(isDue);
-    if (behind.isPresent()) {
-      DamagedSegmentException.recorded(
-          store,
-          () -> {
-            store.update(handle -> apply(handle, behind.get().tableId()));
-            return true;
-          });
+    StoredComposite table = store.catalog().find(id).orElse(null);
+    if (table != null && table.isFoldBehind() && isDue.test(table)) {
+      DamagedSegmentException.recordedIn(
+          store, () -> store.update(handle -> apply(handle, table.tableId())));
     }
   }
 
