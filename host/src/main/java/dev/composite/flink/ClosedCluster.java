@@ -3,11 +3,14 @@ package dev.composite.flink;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.BlobServerOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.metrics.MetricConfig;
 import org.apache.flink.runtime.blob.BlobServer;
+import org.apache.flink.runtime.clusterframework.types.ResourceID;
 import org.apache.flink.runtime.dispatcher.DispatcherGateway;
 import org.apache.flink.runtime.dispatcher.SessionDispatcherFactory;
 import org.apache.flink.runtime.dispatcher.runner.DefaultDispatcherRunnerFactory;
@@ -16,6 +19,9 @@ import org.apache.flink.runtime.entrypoint.component.DispatcherResourceManagerCo
 import org.apache.flink.runtime.entrypoint.component.DispatcherResourceManagerComponentFactory;
 import org.apache.flink.runtime.heartbeat.HeartbeatServices;
 import org.apache.flink.runtime.metrics.MetricRegistry;
+import org.apache.flink.runtime.metrics.MetricRegistryConfiguration;
+import org.apache.flink.runtime.metrics.MetricRegistryImpl;
+import org.apache.flink.runtime.metrics.ReporterSetup;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.resourcemanager.StandaloneResourceManagerFactory;
@@ -23,6 +29,7 @@ import org.apache.flink.runtime.rest.RestEndpointFactory;
 import org.apache.flink.runtime.rest.handler.RestHandlerConfiguration;
 import org.apache.flink.runtime.rest.handler.RestHandlerSpecification;
 import org.apache.flink.runtime.rpc.FatalErrorHandler;
+import org.apache.flink.runtime.rpc.RpcService;
 import org.apache.flink.runtime.security.token.DelegationTokenManager;
 import org.apache.flink.runtime.webmonitor.WebMonitorEndpoint;
 import org.apache.flink.runtime.webmonitor.retriever.MetricQueryServiceRetriever;
@@ -43,6 +50,26 @@ final class ClosedCluster extends MiniCluster {
             .setNumTaskManagers(1)
             .setNumSlotsPerTaskManager(slots)
             .build());
+  }
+
+  /** Only the REST API asks the query service, which is sent a message for each task's metrics. */
+  @Override
+  protected MetricRegistryImpl createMetricRegistry(Configuration settings, long largestMessage) {
+    ReporterSetup progress =
+        new ReporterSetup(
+            "progress",
+            new MetricConfig(),
+            new ProgressReporter(),
+            (metric, name, scope) -> true,
+            Map.of());
+    return new MetricRegistryImpl(
+        MetricRegistryConfiguration.fromConfiguration(settings, largestMessage),
+        List.of(progress)) {
+      @Override
+      public void startQueryService(RpcService rpc, ResourceID resource) {
+        CompletableFuture<Void> unused = rpc.closeAsync();
+      }
+    };
   }
 
   @Override

@@ -17,6 +17,7 @@ import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.taskexecutor.TaskExecutorResourceUtils;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** An embedded Flink cluster. Nothing outside this process can reach it. */
@@ -48,9 +49,8 @@ public final class LocalCluster implements AutoCloseable {
             .set(TaskManagerOptions.MEMORY_SEGMENT_SIZE, MemorySize.parse("8kb"))
             .set(TaskManagerOptions.NETWORK_MEMORY_MIN, NETWORK_MEMORY)
             .set(TaskManagerOptions.NETWORK_MEMORY_MAX, NETWORK_MEMORY);
-    settings.setString(
-        "metrics.reporter.progress.factory.class", ProgressReporter.Factory.class.getName());
-    cluster = new ClosedCluster(settings, SLOTS);
+    TaskExecutorResourceUtils.adjustForLocalExecution(settings);
+    cluster = new ClosedCluster(asText(settings), SLOTS);
     cluster.start();
   }
 
@@ -58,6 +58,7 @@ public final class LocalCluster implements AutoCloseable {
   public RunningJob submit(StreamExecutionEnvironment environment, Optional<Path> checkpoint)
       throws InterruptedException, ExecutionException {
     JobGraph graph = environment.getStreamGraph().getJobGraph();
+    graph.setJobConfiguration(asText(graph.getJobConfiguration()));
     if (checkpoint.isPresent()) {
       String location = LocalFolders.uri(checkpoint.get());
       graph.setSavepointRestoreSettings(
@@ -65,6 +66,11 @@ public final class LocalCluster implements AutoCloseable {
     }
     cluster.submitJob(graph).get();
     return new RunningJob(cluster, graph.getJobID());
+  }
+
+  /** For each operator of each subtask, Flink writes every setting that is not a text as YAML. */
+  private static Configuration asText(Configuration settings) {
+    return Configuration.fromMap(settings.toMap());
   }
 
   @Override

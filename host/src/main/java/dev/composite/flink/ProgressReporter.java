@@ -1,7 +1,6 @@
 package dev.composite.flink;
 
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.api.common.JobID;
@@ -11,17 +10,16 @@ import org.apache.flink.metrics.Metric;
 import org.apache.flink.metrics.MetricConfig;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.reporter.MetricReporter;
-import org.apache.flink.metrics.reporter.MetricReporterFactory;
 import org.apache.flink.runtime.metrics.MetricNames;
 
 /** Lets this process read some of its own jobs' metrics as they move. */
-public final class ProgressReporter implements MetricReporter {
+final class ProgressReporter implements MetricReporter {
   private record MetricName(String job, String metric) {}
 
   private static final Set<String> WATCHED =
       Set.of(ReadProgress.READ, ReadProgress.APPLIED, MetricNames.NUM_RESTARTS);
 
-  /** Static, because Flink makes the reporter and hands it to nobody. */
+  /** Of all the clusters of this process, since no two jobs have one id. */
   private static final Map<MetricName, Metric> METRICS = new ConcurrentHashMap<>();
 
   static long count(JobID job, String name) {
@@ -52,12 +50,4 @@ public final class ProgressReporter implements MetricReporter {
 
   @Override
   public void close() {}
-
-  /** Found by Flink as a service. */
-  public static final class Factory implements MetricReporterFactory {
-    @Override
-    public MetricReporter createMetricReporter(Properties properties) {
-      return new ProgressReporter();
-    }
-  }
 }

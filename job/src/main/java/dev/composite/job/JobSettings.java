@@ -25,6 +25,7 @@ import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
 import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.rocksdb.InfoLogLevel;
 
 /** The Flink settings that a composite's job needs. */
 public final class JobSettings {
@@ -115,6 +116,8 @@ public final class JobSettings {
     return offer(CoreOptions.DEFAULT_PARALLELISM, parallelism)
         // Checkpoints go to a local disk, which more threads would not fill faster.
         .offer(RocksDBOptions.CHECKPOINT_TRANSFER_THREAD_NUM, 1)
+        // RocksDB's own log is in the scratch folder, and goes with the job.
+        .offer(RocksDBConfigurableOptions.LOG_LEVEL, InfoLogLevel.WARN_LEVEL)
         .offer(
             RocksDBOptions.FIX_PER_SLOT_MEMORY_SIZE,
             ROCKSDB_MEMORY_AN_OPERATOR.multiply(statefulOperators(plan)));

@@ -10,7 +10,9 @@ import org.rocksdb.DBOptions;
 /** Tunes RocksDB for state that is reached by point reads, many of which find nothing. */
 public final class PointReadOptions implements RocksDBOptionsFactory {
   private static final long serialVersionUID = 1;
-  private static final double SHARE_OF_MEMTABLE_FOR_FILTER = 0.05;
+
+  /** About ten bits for each entry, at the least. Each new memtable zeroes all of its filter. */
+  private static final double SHARE_OF_MEMTABLE_FOR_FILTER = 0.02;
 
   /**
    * Each checkpoint flushes a small file with keys from all over, so each compaction rewrites all
@@ -20,8 +22,11 @@ public final class PointReadOptions implements RocksDBOptionsFactory {
 
   @Override
   public DBOptions createDBOptions(DBOptions options, Collection<AutoCloseable> handlesToClose) {
-    // Or each database takes megabytes of disk before it has a row.
-    return options.setAllowFAllocate(false);
+    return options
+        // Or each database takes megabytes of disk before it has a row.
+        .setAllowFAllocate(false)
+        // Or it starts 15 threads for each column family, even one that has no file.
+        .setMaxFileOpeningThreads(1);
   }
 
   @Override
