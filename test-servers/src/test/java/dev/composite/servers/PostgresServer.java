@@ -9,12 +9,19 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 
 /** A real PostgreSQL. Its user {@code app} needs a password. */
 public final class PostgresServer implements AutoCloseable {
   public static final String PASSWORD = "correct-horse";
+
+  /** Benchmarks need memory and vacuuming. Tests have many small databases, which each cost. */
+  private static final boolean AT_SCALE = Boolean.getBoolean("postgres.atScale");
+
+  private static final Set<String> ADDRESSES = ConcurrentHashMap.newKeySet();
 
   private static PostgresServer shared;
 
@@ -25,6 +32,7 @@ public final class PostgresServer implements AutoCloseable {
 
   private PostgresServer() throws IOException, SQLException {
     start();
+    ADDRESSES.add(url(""));
     Files.writeString(
         data.resolve("pg_hba.conf"),
         "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
@@ -47,6 +55,11 @@ public final class PostgresServer implements AutoCloseable {
   /** For a test that restores or reconfigures a whole server, and then closes it. */
   public static PostgresServer separate() throws IOException, SQLException {
     return new PostgresServer();
+  }
+
+  /** Whether the URL leads straight to one, and not through a relay or a pooler. */
+  static boolean isAt(String url) {
+    return ADDRESSES.stream().anyMatch(url::startsWith);
   }
 
   /** Without a bound, which is PostgreSQL's default, a job's slot is temporary. */
@@ -81,8 +94,12 @@ public final class PostgresServer implements AutoCloseable {
 
   public TestDatabase newDatabase() throws SQLException {
     String name = "test_" + ++databases;
-    administrator().execute("CREATE DATABASE " + name);
+    administrator().execute("CREATE DATABASE " + name + " STRATEGY FILE_COPY");
     return new TestDatabase(url(name), "app", PASSWORD);
+  }
+
+  public void drop(TestDatabase database) throws SQLException {
+    administrator().execute("DROP DATABASE " + nameOf(database) + " WITH (FORCE)");
   }
 
   /** Ends the database's sessions, and copies it. */
@@ -115,8 +132,9 @@ public final class PostgresServer implements AutoCloseable {
             .setLocaleConfig("locale", "C")
             .setServerConfig("listen_addresses", Loopback.ADDRESS)
             .setServerConfig("unix_socket_directories", "")
-            .setServerConfig("shared_buffers", "1GB")
-            // A test opens a connection for each look, and would spend most of it hashing.
+            .setServerConfig("shared_buffers", AT_SCALE ? "1GB" : "64MB")
+            .setServerConfig("autovacuum", String.valueOf(AT_SCALE))
+            // Or most of what a connection costs would be hashing.
             .setServerConfig("scram_iterations", "1")
             .setServerConfig("wal_level", "logical")
             .setServerConfig("max_replication_slots", "50")
@@ -168,6 +186,7 @@ public final class PostgresServer implements AutoCloseable {
   /** Stops it for good, and removes its data. */
   @Override
   public void close() {
+    ADDRESSES.remove(url(""));
     try {
       stop();
     } catch (IOException failure) {

@@ -13,10 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
-/**
- * One test's own database. Each call has a connection of its own, so the server may restart between
- * them.
- */
+/** One test's own database. Its server may restart between calls. */
 public record TestDatabase(String url, String user, String password) {
 
   public static TestDatabase sqlite(Path file) {
@@ -50,6 +47,9 @@ public record TestDatabase(String url, String user, String password) {
         Statement statement = connection.createStatement()) {
       for (String sql : statements) {
         statement.executeUpdate(sql);
+        if (sql.startsWith("ALTER")) {
+          IdleSession.end(); // It has the defaults that its database and role had when it began.
+        }
       }
     }
   }
@@ -58,8 +58,13 @@ public record TestDatabase(String url, String user, String password) {
    * Each row's cells joined by bars, or the failure, so that a test can wait for a table to appear.
    */
   public List<String> rows(String query) {
-    try (Connection connection = connect()) {
-      return rows(connection, query);
+    try {
+      if (PostgresServer.isAt(url)) {
+        return IdleSession.rows(this, query);
+      }
+      try (Connection connection = connect()) {
+        return rows(connection, query);
+      }
     } catch (SQLException failure) {
       return List.of(failure.toString());
     }

@@ -55,6 +55,7 @@ class LogHistoryIT {
   void release() throws Exception {
     follower.close();
     server.set("synchronous_standby_names", "");
+    server.drop(erp); // Or each later backup would copy it.
   }
 
   @ParameterizedTest
