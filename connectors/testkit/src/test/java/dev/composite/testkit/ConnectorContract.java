@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.composite.config.connection.NamedConnection;
+import dev.composite.config.definition.BoundDefinition;
+import dev.composite.config.definition.ConnectionDefinition;
 import dev.composite.config.definition.Kind;
 import dev.composite.config.definition.Options;
+import dev.composite.config.definition.SourceDefinition;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.spi.Connectors;
 import java.nio.file.Path;
@@ -16,8 +19,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a source and a target must both do. The rows in these tests have an id and a name. */
 abstract class ConnectorContract implements SystemUnderTest {
@@ -54,13 +55,14 @@ abstract class ConnectorContract implements SystemUnderTest {
         .allMatch(property -> property.isAnnotationPresent(Options.Help.class), "has @Help");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "CONNECTION, dev.composite.config.definition.ConnectionDefinition",
-    "SOURCE, dev.composite.config.definition.SourceDefinition",
-    "TARGET, dev.composite.config.definition.BoundDefinition"
-  })
-  void noKindDeclaresAPropertyThatAllHave(Kind.Use use, Class<?> common) {
+  @Test
+  void noKindDeclaresAPropertyThatAllHave() {
+    assertNoneDeclaresAPropertyOf(ConnectionDefinition.class, Kind.Use.CONNECTION);
+    assertNoneDeclaresAPropertyOf(SourceDefinition.class, Kind.Use.SOURCE);
+    assertNoneDeclaresAPropertyOf(BoundDefinition.class, Kind.Use.TARGET);
+  }
+
+  private static void assertNoneDeclaresAPropertyOf(Class<?> common, Kind.Use use) {
     assertThat(Connectors.installed().kinds(use))
         .flatMap(kind -> kind.properties().keySet())
         .noneMatch(

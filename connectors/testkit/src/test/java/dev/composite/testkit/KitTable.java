@@ -37,26 +37,17 @@ import java.util.stream.Stream;
 /** One composite in a folder of its own, built and run as the command would. */
 public final class KitTable implements AutoCloseable {
   private static final String ID = "kit";
+  private static final Connectors CONNECTORS = Connectors.installed();
 
   private final Path folder;
   private final Home home;
   private final Store store;
-  private final JobStarter starter;
   private RunningJob running;
 
   public KitTable(Path folder) {
     this.folder = folder;
     home = new Home(folder, null, "default", Clock.systemUTC());
     store = Store.open(home.store());
-    starter =
-        new JobStarter(
-            new Host(
-                home,
-                Connectors.installed(),
-                new EmbeddedFlink(home, 2, SharedCluster.get()),
-                time -> false,
-                new Transcript()),
-            store);
   }
 
   public void define(String connections, String source, String bound) throws IOException {
@@ -95,7 +86,7 @@ public final class KitTable implements AutoCloseable {
 
   /** It has no problem, not even a warning. */
   public DefinitionFile definition() throws IOException {
-    Workspace workspace = Workspace.load(folder.resolve("kit.yaml"), Connectors.installed());
+    Workspace workspace = Workspace.load(folder.resolve("kit.yaml"), CONNECTORS);
     assertThat(workspace.connectionProblems()).isEmpty();
     assertThat(workspace.selected().get(0).problems().inLineOrder()).isEmpty();
     return workspace.selected().get(0);
@@ -107,7 +98,7 @@ public final class KitTable implements AutoCloseable {
   }
 
   public List<ActivityCode> build(ReadOptions.Reread freshness) throws Exception {
-    RunningJob build = starter.build(definition(), freshness);
+    RunningJob build = starter(1).build(definition(), freshness);
     assertThat(build.awaitEnd(Patience.LONGEST)).as("the build ends").isTrue();
     assertThat(build.failure()).isEmpty();
     return errors();
@@ -117,14 +108,20 @@ public final class KitTable implements AutoCloseable {
   public void buildUpstream(String id, String definition) throws Exception {
     Path file = Files.writeString(folder.resolve(id + ".yaml"), "id: " + id + "\n" + definition);
     RunningJob build =
-        starter.build(
-            Workspace.load(file, Connectors.installed()).selected().get(0),
-            ReadOptions.Reread.CURRENT);
+        starter(1)
+            .build(Workspace.load(file, CONNECTORS).selected().get(0), ReadOptions.Reread.CURRENT);
     assertThat(build.awaitEnd(Patience.LONGEST)).as("the build ends").isTrue();
   }
 
   void run() throws Exception {
-    running = starter.follow(definition()).job();
+    running = starter(2).follow(definition()).job();
+  }
+
+  /** Each subtask adds to what a start costs, so only running jobs have two. */
+  private JobStarter starter(int parallelism) {
+    EmbeddedFlink flink = new EmbeddedFlink(home, parallelism, SharedCluster.get());
+    return new JobStarter(
+        new Host(home, CONNECTORS, flink, time -> false, new Transcript()), store);
   }
 
   <T> void await(Callable<T> actual, T expected) {

@@ -59,17 +59,6 @@ public abstract class SourceContract extends ConnectorContract {
   }
 
   @Test
-  void aRunningJobFollowsIt() throws Exception {
-    fill(FIRST);
-    define(connections());
-    table.run();
-    table.await(table::rows, FIRST);
-
-    fill(LATER);
-    table.await(table::rows, LATER);
-  }
-
-  @Test
   void itsShrinkingIsHeldAndRowsThatLeaveItsWhereAreNoShrinking() throws Exception {
     fill(named(30, 30));
     table.define(
@@ -134,7 +123,7 @@ public abstract class SourceContract extends ConnectorContract {
   }
 
   @Test
-  void anOutageChangesNoRowAndEndsByItself() throws Exception {
+  void anOutageChangesNoRowAndThenARunningJobFollowsIt() throws Exception {
     buildFirst();
     fill(LATER);
     try (AutoCloseable outage = outage()) {
@@ -145,6 +134,9 @@ public abstract class SourceContract extends ConnectorContract {
 
     table.await(table::rows, LATER);
     table.await(table::errors, List.of());
+
+    fill(FIRST);
+    table.await(table::rows, FIRST);
   }
 
   private static Map<String, String> named(int rows, int passing) {

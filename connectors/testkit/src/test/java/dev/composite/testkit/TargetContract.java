@@ -41,16 +41,6 @@ public abstract class TargetContract extends ConnectorContract {
   }
 
   @Test
-  void aRunningJobSendsInsertsUpdatesAndRemovals() throws Exception {
-    define(connections());
-    table.run();
-    table.await(this::held, FIRST);
-
-    change(LATER);
-    table.await(this::held, LATER);
-  }
-
-  @Test
   void rowsThatAreSentAgainAreThereOnceAndForgottenOnesGo() throws Exception {
     buildFirst();
     table.loseTheStore();
@@ -91,7 +81,7 @@ public abstract class TargetContract extends ConnectorContract {
   }
 
   @Test
-  void afterAnOutageItCatchesUp() throws Exception {
+  void afterAnOutageItCatchesUpAndIsSentInsertsUpdatesAndRemovals() throws Exception {
     buildFirst();
     change(LATER);
     try (AutoCloseable outage = outage()) {
@@ -101,6 +91,9 @@ public abstract class TargetContract extends ConnectorContract {
 
     table.await(this::held, LATER);
     table.await(table::errors, List.of());
+
+    change(FIRST);
+    table.await(this::held, FIRST);
   }
 
   private void assertOnlyItIsRefused(String name) throws Exception {
