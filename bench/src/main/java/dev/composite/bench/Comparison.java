@@ -50,7 +50,7 @@ final class Comparison {
       warmUp(contender);
     }
     for (int repeat = 0; repeat < repeats; repeat++) {
-      runAll(contenders)
+      runAll(contenders, System::gc)
           .forEach(
               (contender, result) ->
                   rates
@@ -62,7 +62,7 @@ final class Comparison {
   }
 
   Map<String, Result> runOnce(long changes) throws Exception {
-    return runAll(contenders(workload(changes), false));
+    return runAll(contenders(workload(changes), false), () -> {});
   }
 
   /** On two busy cores, the JIT compiler takes this long. */
@@ -110,10 +110,11 @@ final class Comparison {
     return contenders;
   }
 
-  private Map<String, Result> runAll(Map<String, Callable<Result>> contenders) throws Exception {
+  private Map<String, Result> runAll(Map<String, Callable<Result>> contenders, Runnable beforeEach)
+      throws Exception {
     Map<String, Result> results = new LinkedHashMap<>();
     for (Map.Entry<String, Callable<Result>> contender : contenders.entrySet()) {
-      System.gc();
+      beforeEach.run();
       Result result = contender.getValue().call();
       results.put(contender.getKey(), result);
       System.err.printf(

@@ -3,7 +3,7 @@ package dev.composite.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.value.Value;
-import dev.composite.store.activity.Activity;
+import dev.composite.operators.runtime.Tuning;
 import dev.composite.store.rows.PublishedRows;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +26,7 @@ class ParquetIT {
       SELECT i AS id, (i * 1.25)::DECIMAL(9, 2) AS small, (i * 100000000000.001)::DECIMAL(30, 3) AS large, i / 4 AS quarter, i % 2 = 0 AS even,
         DATE '2026-01-01' + (i % 400)::INT AS day, TIMESTAMP '2026-01-01 10:00:00.000001' + to_hours(i) AS seen, CASE WHEN i % 3 > 0 THEN 'Zoë ' || i % 7 END AS name,
         CASE WHEN i % 5 > 0 THEN {city: 'c' || i % 9, geo: {zone: i % 4}} END AS address, [i, i + 1] AS pair
-      FROM range(5000) AS numbers(i)\
+      FROM range(2100) AS numbers(i)\
       """;
   private static final String DEFINITION =
       """
@@ -34,7 +35,25 @@ class ParquetIT {
       columns: all
       """;
 
+  private static List<List<Value>> ofCsv;
+
   @TempDir private Path folder;
+
+  @BeforeAll
+  static void buildFromCsv(@TempDir Path folder) throws Exception {
+    copy(
+        "SELECT * EXCLUDE (address, pair), address.city AS \"address.city\", address.geo.zone AS"
+            + " \"address.geo.zone\", to_json(pair) AS pair FROM ("
+            + ROWS
+            + ")",
+        folder.resolve("s.csv"),
+        "HEADER");
+    try (TestTable table = tableIn(folder)) {
+      table.define(DEFINITION.formatted("s.csv"));
+      assertThat(table.build().rows()).isEqualTo(2100);
+      ofCsv = table.rows().stream().map(PublishedRows.PublishedRow::values).toList();
+    }
+  }
 
   @ParameterizedTest
   @ValueSource(
@@ -45,24 +64,12 @@ class ParquetIT {
         "COMPRESSION brotli",
         "COMPRESSION lz4_raw"
       })
-  void itGivesTheSameTableAsItsCsv(String options) throws Exception {
+  void twoRowGroupsGiveTheSameTableAsTheirCsv(String options) throws Exception {
     copy(ROWS, "s.parquet", "ROW_GROUP_SIZE 2048, " + options);
-    copy(
-        "SELECT * EXCLUDE (address, pair), address.city AS \"address.city\", address.geo.zone AS"
-            + " \"address.geo.zone\", to_json(pair) AS pair FROM ("
-            + ROWS
-            + ")",
-        "s.csv",
-        "HEADER");
-    try (TestTable table = new TestTable(folder)) {
-      table.define(DEFINITION.formatted("s.csv"));
-      assertThat(table.build().rows()).isEqualTo(5000);
-      List<PublishedRows.PublishedRow> ofCsv = table.rows();
+    try (TestTable table = tableIn(folder)) {
       table.define(DEFINITION.formatted("s.parquet"));
-      Activity built = table.build();
-      assertThat(built.errors()).isEmpty();
-      assertThat(table.rows().stream().map(PublishedRows.PublishedRow::values).toList())
-          .isEqualTo(ofCsv.stream().map(PublishedRows.PublishedRow::values).toList());
+      assertThat(table.build().errors()).isEmpty();
+      assertThat(table.rows()).map(PublishedRows.PublishedRow::values).isEqualTo(ofCsv);
     }
   }
 
@@ -75,7 +82,7 @@ class ParquetIT {
     byte[] bytes = Files.readAllBytes(folder.resolve("s.parquet"));
     Arrays.fill(bytes, 5, 25, (byte) 0xff);
     Files.write(folder.resolve("s.parquet"), bytes);
-    try (TestTable table = new TestTable(folder)) {
+    try (TestTable table = tableIn(folder)) {
       String definition = "sources: [{alias: s, file: s.parquet, key: [id], unnest: lines}]\n";
       table.define(
           definition
@@ -101,7 +108,7 @@ class ParquetIT {
         "FORMAT parquet, PARTITION_BY region");
     Files.createDirectories(folder.resolve("out/_temporary/region=c"));
     copy("SELECT 4 AS id", "out/_temporary/region=c/part.parquet", "FORMAT parquet");
-    try (TestTable table = new TestTable(folder)) {
+    try (TestTable table = tableIn(folder)) {
       table.define(
           """
           sources: [{alias: s, file: out/**/*.parquet}]
@@ -119,10 +126,9 @@ class ParquetIT {
   @Test
   void aFileThatIsCutShortIsUnreadable() throws Exception {
     copy(ROWS, "s.parquet", "COMPRESSION zstd");
-    Files.write(
-        folder.resolve("s.parquet"),
-        Arrays.copyOf(Files.readAllBytes(folder.resolve("s.parquet")), 9_000));
-    try (TestTable table = new TestTable(folder)) {
+    byte[] whole = Files.readAllBytes(folder.resolve("s.parquet"));
+    Files.write(folder.resolve("s.parquet"), Arrays.copyOf(whole, whole.length / 2));
+    try (TestTable table = tableIn(folder)) {
       table.define(DEFINITION.formatted("s.parquet"));
       assertThat(table.build().errors().toString()).contains("SOURCE_UNREADABLE", "cut short");
     }
@@ -135,7 +141,7 @@ class ParquetIT {
             + " '3 days 90 seconds' AS d",
         "s.parquet",
         "COMPRESSION snappy");
-    try (TestTable table = new TestTable(folder)) {
+    try (TestTable table = tableIn(folder)) {
       table.define("sources: [{alias: s, file: s.parquet}]\ncolumns: all");
       table.build();
       assertThat(table.rows().get(0).values())
@@ -144,10 +150,18 @@ class ParquetIT {
     }
   }
 
+  private static TestTable tableIn(Path folder) {
+    return new TestTable(folder).tuned(Tuning.DEFAULT, 1);
+  }
+
   private void copy(String query, String name, String options) throws SQLException {
+    copy(query, folder.resolve(name), options);
+  }
+
+  private static void copy(String query, Path file, String options) throws SQLException {
     try (Connection database = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = database.createStatement()) {
-      statement.execute("COPY (%s) TO '%s' (%s)".formatted(query, folder.resolve(name), options));
+      statement.execute("COPY (%s) TO '%s' (%s)".formatted(query, file, options));
     }
   }
 }
