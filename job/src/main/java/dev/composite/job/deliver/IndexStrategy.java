@@ -37,29 +37,29 @@ record IndexStrategy(
     TargetLedger ledger = feed.context().ledger();
     Set<String> neverTaken = ledger.findings().refusedKeys();
     LongAdder lost = new LongAdder();
-    feed.afterEachPage(
+    PageListener counting =
         (page, refused) -> {
           watch.wrote(page, refused);
           page.stream()
               .filter(row -> row.version() <= delivered)
               .filter(row -> !refused.contains(row.key()) && !neverTaken.contains(row.key()))
               .forEach(row -> lost.increment());
-        });
+        };
     boolean isEmpty = comparison.index().isEmpty();
     boolean rewrites = !shape.equals(feed.progress().shape());
     Depth depth = isMending ? Depth.VALUES : Depth.VERSIONS;
     LOG.info(
         "{}: {}", ledger.name(), isEmpty ? "loading every row" : "comparing it with the store");
     feed.inWindow(
+        counting,
         () -> {
           lost.reset(); // The transaction may have started again.
           if (isEmpty) {
-            feed.load();
+            feed.load(counting);
           } else {
-            comparison.mend(rewrites ? Depth.ALL : depth, feed::send);
+            comparison.mend(rewrites ? Depth.ALL : depth, page -> feed.send(page, counting));
           }
         });
-    feed.afterEachPage(watch::wrote);
     feed.record(new DeliveryProgress(shape, table.version(), table.version()));
     return isEmpty || !rewrites ? lost.sum() : 0;
   }
@@ -67,6 +67,11 @@ record IndexStrategy(
   @Override
   public void beforeWindow(StoredComposite table, Runnable reopen) {
     watch.checkSamples(comparison.index(), reopen);
+  }
+
+  @Override
+  public PageListener windowListener() {
+    return watch::wrote;
   }
 
   @Override

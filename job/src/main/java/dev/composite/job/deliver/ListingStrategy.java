@@ -47,7 +47,7 @@ record ListingStrategy(RowFeed feed, Outbox outbox, String shape) implements Rec
       feed.checkShrinking(held::sum);
     }
     for (List<String> page : StatementBatch.pages(List.copyOf(unknown))) {
-      feed.send(outbox.removalsAmong(page));
+      feed.send(outbox.removalsAmong(page), PageListener.NONE);
     }
   }
 }

@@ -116,7 +116,7 @@ final class MessageStrategy implements ReconcileStrategy {
     Map<String, String> refused =
         writer.hasOwnKeys()
             ? writer.delete(messageKeys)
-            : feed.write(context.outbox().removalsAmong(messageKeys));
+            : feed.write(context.outbox().removalsAmong(messageKeys), PageListener.NONE);
     if (!refused.isEmpty()) {
       LOG.warn(
           "{}: it refused the removal of {} messages of an earlier store, which stay in it",
@@ -147,7 +147,7 @@ final class MessageStrategy implements ReconcileStrategy {
         unowned.add(message.key());
       }
     }
-    feed.write(List.copyOf(wrong.values()));
+    feed.write(List.copyOf(wrong.values()), PageListener.NONE);
     // A row that is yet to be sent may claim one, and must not be removed meanwhile.
     keys.claim(unowned, NO_ROW);
     mayHaveGhosts |= !unowned.isEmpty();

@@ -22,6 +22,10 @@ sealed interface ReconcileStrategy permits IndexStrategy, MessageStrategy, Listi
   /** To reopen has another strategy bring the target level, and take this one's place. */
   void beforeWindow(StoredComposite table, Runnable reopen);
 
+  default PageListener windowListener() {
+    return PageListener.NONE;
+  }
+
   /** As {@link #beforeWindow}. Reopening returns whether the target had lost anything. */
   default void afterWindow(BooleanSupplier reopen) {}
 }

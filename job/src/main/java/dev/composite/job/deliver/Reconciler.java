@@ -9,9 +9,9 @@ import dev.composite.spi.RowWriter;
 import dev.composite.spi.TargetSession;
 import dev.composite.store.StoredComposite;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +98,7 @@ final class Reconciler implements TargetSink {
       level(table);
     }
     if (open != null) {
-      open.feed().sendChanges(table.version());
+      open.feed().sendChanges(table.version(), open.strategy().windowListener());
       open.strategy().afterWindow(() -> level(table));
     }
   }
@@ -108,23 +108,20 @@ final class Reconciler implements TargetSink {
     closeWriter();
     delivered = Math.max(delivered, context.ledger().progress().rowsVersion());
     MappedRows rows = new MappedRows(context.target().mapping(), table.state().layout());
-    try {
-      Optional<RowWriter> writer = session.open(rows.layout(context.plan(), context.outbox()::all));
-      awaitsPreparation = writer.isEmpty();
-      return awaitsPreparation || level(table, new RowFeed(context, rows, writer.get(), refusals));
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    Optional<RowWriter> writer =
+        Uncheck.apply(session::open, rows.layout(context.plan(), context.outbox()::all));
+    awaitsPreparation = writer.isEmpty();
+    return awaitsPreparation || level(table, new RowFeed(context, rows, writer.get(), refusals));
   }
 
-  private boolean level(StoredComposite table, RowFeed feed) throws IOException {
+  private boolean level(StoredComposite table, RowFeed feed) {
     try {
       ReconcileStrategy strategy = strategyFor(feed);
       restoreWait.saw(strategy.newestVersion());
       if (restoreWait.isWaiting(table)) {
         return true;
       }
-      long lost = strategy.level(table, isMending);
+      long lost = Uncheck.apply(strategy::level, table, isMending);
       if (lost > 0) {
         context.note(
             "%s no longer held %s as delivered, and was mended."

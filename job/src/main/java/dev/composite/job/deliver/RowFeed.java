@@ -15,16 +15,14 @@ import dev.composite.store.StoredComposite;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
 import dev.composite.store.rows.StoredRow;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
+import org.apache.commons.io.function.IOBiFunction;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,9 +36,8 @@ final class RowFeed implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RowFeed.class);
   private static final int MOST_RETRIED_IN_A_WINDOW = 1_000;
 
-  private interface PageWrite {
-    Map<String, String> apply(RowWriter writer, List<TargetRow> page) throws IOException;
-  }
+  private interface PageWrite
+      extends IOBiFunction<RowWriter, List<TargetRow>, Map<String, String>> {}
 
   private final SinkContext context;
   private final MappedRows rows;
@@ -51,7 +48,6 @@ final class RowFeed implements AutoCloseable {
   private final List<StoredRow> refusedInWindow = new ArrayList<>();
   private final LongAdder sentSinceRecord = new LongAdder();
   private final LongAdder refusedSinceRecord = new LongAdder();
-  private BiConsumer<List<StoredRow>, Set<String>> listener = (page, refused) -> {};
 
   /** Read at its first use, so that no failure of the constructor leaves the writer open. */
   private @Nullable DeliveryProgress recorded;
@@ -66,7 +62,7 @@ final class RowFeed implements AutoCloseable {
         writer instanceof MessageWriter messages && messages.hasOwnKeys()
             ? new RekeyingWriter(messages, context.ledger().keys())
             : writer;
-    spares = new SpareConnections<>(this::openShard, RowWriter::close);
+    spares = new SpareConnections<>(() -> Uncheck.get(first::openShard), RowWriter::close);
   }
 
   SinkContext context() {
@@ -104,11 +100,6 @@ final class RowFeed implements AutoCloseable {
     return progress().removalsVersion() < table.prunedVersion();
   }
 
-  /** The listener is told each page that was written, with its refused keys, on any thread. */
-  void afterEachPage(BiConsumer<List<StoredRow>, Set<String>> listener) {
-    this.listener = listener;
-  }
-
   void record(DeliveryProgress reached) {
     if (!reached.equals(progress())) {
       context.ledger().record(reached);
@@ -125,27 +116,28 @@ final class RowFeed implements AutoCloseable {
   }
 
   /** Removals go first, since they may free a unique value or a row to adopt. */
-  void sendChanges(long version) {
+  void sendChanges(long version, PageListener listener) {
     spares.closeIdle();
     DeliveryProgress progress = progress();
     if (Math.min(progress.rowsVersion(), progress.removalsVersion()) < version) {
       inWindow(
+          listener,
           () -> {
-            sendAfter(progress.removalsVersion(), true, RowWriter::write);
-            sendAfter(progress.rowsVersion(), false, RowWriter::write);
+            sendAfter(progress.removalsVersion(), true, RowWriter::write, listener);
+            sendAfter(progress.rowsVersion(), false, RowWriter::write, listener);
           });
     }
     record(new DeliveryProgress(progress.shape(), version, version));
-    refusals.retry(this::write);
+    refusals.retry(page -> write(page, listener));
   }
 
   /** Sends every live row, to a target that has none. */
-  void load() {
-    sendAfter(0, false, RowWriter::load);
+  void load(PageListener listener) {
+    sendAfter(0, false, RowWriter::load, listener);
   }
 
   /** Runs the sending of pages, in one transaction if the target asks for that. */
-  void inWindow(Runnable pages) {
+  void inWindow(PageListener listener, Runnable pages) {
     if (writer.mode() != WriteMode.ATOMIC) {
       pages.run();
       return;
@@ -155,17 +147,17 @@ final class RowFeed implements AutoCloseable {
           refusedInWindow.clear();
           pages.run();
           // A later page may have freed a unique value, or brought a row to refer to.
-          send(List.copyOf(refusedInWindow));
+          send(List.copyOf(refusedInWindow), listener);
         });
   }
 
-  void send(List<StoredRow> page) {
-    send(page, first, RowWriter::write);
+  void send(List<StoredRow> page, PageListener listener) {
+    send(page, first, RowWriter::write, listener);
   }
 
   /** As {@link #send}, but the refusals are returned and not listed. */
-  Map<String, String> write(List<StoredRow> page) {
-    return page.isEmpty() ? Map.of() : write(page, first, RowWriter::write);
+  Map<String, String> write(List<StoredRow> page, PageListener listener) {
+    return page.isEmpty() ? Map.of() : write(page, first, RowWriter::write, listener);
   }
 
   @Override
@@ -175,7 +167,7 @@ final class RowFeed implements AutoCloseable {
     }
   }
 
-  private void sendAfter(long version, boolean removed, PageWrite how) {
+  private void sendAfter(long version, boolean removed, PageWrite how, PageListener listener) {
     Outbox outbox = context.outbox();
     if (writer.mode() == WriteMode.SHARED) {
       GatheredPages gathered = new GatheredPages();
@@ -183,8 +175,8 @@ final class RowFeed implements AutoCloseable {
           removed,
           version,
           context.shards(),
-          shard -> page -> send(gathered.add(page), first, how));
-      send(gathered.takeRest(), first, how);
+          shard -> page -> send(gathered.add(page), first, how, listener));
+      send(gathered.takeRest(), first, how, listener);
       return;
     }
     outbox.changes(
@@ -193,15 +185,15 @@ final class RowFeed implements AutoCloseable {
         writer.mode() == WriteMode.PARALLEL ? context.shards() : Shards.one(),
         shard -> {
           RowWriter own = shard == 0 ? first : spares.of(shard);
-          return page -> send(page, own, how);
+          return page -> send(page, own, how, listener);
         });
   }
 
-  private void send(List<StoredRow> page, RowWriter own, PageWrite how) {
+  private void send(List<StoredRow> page, RowWriter own, PageWrite how, PageListener listener) {
     if (page.isEmpty()) {
       return;
     }
-    Map<String, String> refused = write(page, own, how);
+    Map<String, String> refused = write(page, own, how, listener);
     if (writer.mode() == WriteMode.ATOMIC && refusedInWindow.size() < MOST_RETRIED_IN_A_WINDOW) {
       page.stream().filter(row -> refused.containsKey(row.key())).forEach(refusedInWindow::add);
     }
@@ -210,24 +202,13 @@ final class RowFeed implements AutoCloseable {
     refusals.settle(page, refused);
   }
 
-  private Map<String, String> write(List<StoredRow> page, RowWriter own, PageWrite how) {
+  private Map<String, String> write(
+      List<StoredRow> page, RowWriter own, PageWrite how, PageListener listener) {
     Map<String, String> refused = new HashMap<>();
     List<TargetRow> fitting =
         page.stream().map(rows::toTarget).filter(row -> rows.fits(row, refused)).toList();
-    try {
-      refused.putAll(how.apply(own, fitting));
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
-    listener.accept(page, refused.keySet());
+    refused.putAll(Uncheck.apply(how, own, fitting));
+    listener.wrote(page, refused.keySet());
     return context.redact(refused);
-  }
-
-  private RowWriter openShard() {
-    try {
-      return first.openShard();
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
   }
 }

@@ -63,7 +63,7 @@ class IndexStrategyTest extends DeliveryRig {
     columns = List.of("n", "m");
     deliver("a=2");
 
-    assertThat(table.written).containsExactly("a=1", "b=1", "b=1", "a=2");
+    assertThat(table.written).containsExactly("a=1", "b=1", "a=2", "b=1");
     assertThat(history()).noneMatch(line -> line.contains("mended"));
   }
 
