@@ -34,7 +34,7 @@ class DriftIT {
 
   @BeforeEach
   void open() {
-    table = new TestTable(folder);
+    table = new TestTable(folder).tuned(TestTable.CRAMPED, 1);
   }
 
   @AfterEach

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.value.Keys;
 import dev.composite.connectors.avro.FakeRegistry;
+import dev.composite.job.deliver.DeliveredTable;
+import dev.composite.job.deliver.TargetReport;
 import dev.composite.servers.KafkaServer;
 import dev.composite.testkit.Patience;
 import java.io.IOException;
@@ -61,11 +63,8 @@ class AvroIT {
   private static final String AMOUNT = "12345678901234567.8901";
   private static final long MICROS = 1_767_225_600_000_001L;
   private static final String ROW = AMOUNT + ",2026-01-01,2026-01-01T00:00:00.000001Z,";
-  private static final String DEFINITION =
+  private static final String COLUMNS =
       """
-      id: t
-      window: 200ms
-      sources: [{alias: s, connection: bus, topic: %s, format: avro, every: 200ms}]
       key: [id]
       columns:
         - {name: id, from: s.id, type: number}
@@ -74,6 +73,13 @@ class AvroIT {
         - {name: at, from: s.at, type: timestamp}
         - {name: note, from: s.note}
       """;
+  private static final String DEFINITION =
+      """
+      id: t
+      window: 200ms
+      sources: [{alias: s, connection: bus, topic: %s, format: avro, every: 200ms}]
+      """
+          + COLUMNS;
 
   @TempDir private Path folder;
   private KafkaServer kafka;
@@ -88,13 +94,10 @@ class AvroIT {
   void connect() throws Exception {
     kafka = KafkaServer.shared();
     registry = new FakeRegistry();
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     topic = kafka.newTopic(1);
     keys = ConfluentRegistryAvroSerializationSchema.forGeneric("key", KEY, registry.url(), LOGIN);
-    shell.write(
-        "connections.yaml",
-        "bus: {kafka: '%s', registry: '%s', registryUser: app, registryPassword: %s}"
-            .formatted(kafka.address(), registry.url(), FakeRegistry.PASSWORD));
+    shell.write("connections.yaml", connection());
   }
 
   @AfterEach
@@ -155,16 +158,17 @@ class AvroIT {
   void aBoundTopicIsReadByAnotherClientAndLosesWhatAnEarlierStoreLeft(String format)
       throws Exception {
     String bound = kafka.newName();
-    shell.write(
-        "t.yaml",
-        DEFINITION.formatted(topic)
+    String definition =
+        COLUMNS
             + "bound: [{connection: bus, topic: %s, format: %s, encoding: avro}]"
-                .formatted(bound, format));
-    send(1, order(FIRST, 1));
-    send(2, order(FIRST, 2));
-    shell.call(0, "build");
-    send(1, (byte[]) null);
-    shell.call(0, "build", "--store", "jdbc:sqlite:" + folder.resolve("other.db"));
+                .formatted(bound, format);
+    String header = "id,net amount,day,at,note\n";
+    try (DeliveredTable table = new DeliveredTable(folder)) {
+      table.define(connection(), definition);
+      table.build(header + "1," + ROW + "\n2," + ROW);
+      table.delete();
+      table.build(header + "2," + ROW);
+    }
 
     Map<ByteBuffer, GenericRecord> live = new HashMap<>();
     for (ConsumerRecord<byte[], byte[]> message : read(bound, 4)) {
@@ -192,28 +196,26 @@ class AvroIT {
   @Test
   void aBoundTopicsSchemaFollowsItsValuesWhileTheJobRuns() throws Exception {
     String bound = kafka.newTopic(1);
-    shell.write("s.json", "[]");
-    shell.write(
-        "t.yaml",
-        """
-        id: t
-        window: 200ms
-        sources: [{alias: s, file: s.json, every: 200ms}]
-        key: [id]
-        columns: [{name: id, from: s.id}, {name: paid, from: s.paid}, {name: n, from: s.n}, {name: 名前, from: s.a}, {name: 住所, from: s.b}]
-        bound: [{connection: bus, topic: %s, format: changes, encoding: avro}]
-        """
-            .formatted(bound));
-    try (BackgroundRun run = shell.run()) {
-      shell.write("s.json", "[{\"id\": 1, \"paid\": true, \"n\": 2}]");
+    try (DeliveredTable table = new DeliveredTable(folder)) {
+      table.define(
+          connection(),
+          """
+          key: [id]
+          columns: [{name: id, from: s.id}, {name: paid, from: s.paid}, {name: n, from: s.n}, {name: 名前, from: s.a}, {name: 住所, from: s.b}]
+          bound: [{connection: bus, topic: %s, format: changes, encoding: avro}]
+          """
+              .formatted(bound));
+      table.run("");
+      table.deliver("{\"id\": 1, \"paid\": true, \"n\": 2}");
       assertThat(rowOf(read(bound, 1).get(0)).get("paid")).isEqualTo(true);
-      shell.write("s.json", "[{\"id\": 1, \"n\": 1e-20, \"a\": \"Ann\", \"b\": \"Oslo\"}]");
+
+      table.deliver("{\"id\": 1, \"n\": 1e-20, \"名前\": \"Ann\", \"住所\": \"Oslo\"}");
       GenericRecord row = rowOf(read(bound, 2).get(1));
       assertThat(row.get("n_exact")).hasToString("0.00000000000000000001");
       assertThat(row.get("___" + Keys.sha256("住所").substring(0, 8))).hasToString("Oslo");
-      run.await(shell::errors, List.of());
+      assertThat(table.errors()).isEmpty();
+      assertThat(table.verify().state()).isEqualTo(TargetReport.State.EQUAL);
     }
-    shell.call(0, "verify");
   }
 
   @Test
@@ -229,6 +231,11 @@ class AvroIT {
     assertThat(shell.call(1, "build").toString())
         .contains("`registryPassword`")
         .doesNotContain("not-this-one", "BAD_RECORD");
+  }
+
+  private String connection() {
+    return "bus: {kafka: '%s', registry: '%s', registryUser: app, registryPassword: %s}"
+        .formatted(kafka.address(), registry.url(), FakeRegistry.PASSWORD);
   }
 
   private GenericRecord decode(byte[] value) throws IOException {

@@ -3,48 +3,36 @@ package dev.composite.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.composite.servers.KafkaServer;
-import dev.composite.servers.Loopback;
-import dev.composite.testkit.Patience;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.configuration.RestOptions;
-import org.apache.flink.table.api.TableEnvironment;
-import org.apache.flink.types.Row;
-import org.apache.flink.types.RowKind;
-import org.apache.flink.util.CloseableIterator;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
+/** Whole jobs with a bound topic. The Kafka connector's tests have all that needs no job. */
 class BoundTopicsIT {
   private static final String COPY =
       """
-      id: copy
-      window: 50ms
-      sources: [{alias: s, file: s.csv, key: [code], every: 20ms, types: {n: number}, optional: [n]}]
+      id: t
+      window: 100ms
+      sources: [{alias: s, file: s.csv, every: 100ms}]
       key: [code]
       columns: all
       """;
 
   @TempDir private Path folder;
+
   private KafkaServer kafka;
   private Shell shell;
   private String topic;
@@ -53,92 +41,8 @@ class BoundTopicsIT {
   void open() throws Exception {
     kafka = KafkaServer.shared();
     topic = kafka.newName();
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", kafka.connection("bus"));
-  }
-
-  @Test
-  void changesAreSentOnceToACompactedTopicWithRisingVersions() throws Exception {
-    bind("map: {id: code, amount: n}");
-    build("code,n\nP-1,1.50\nP-2,2\n");
-    build("code,n\nP-1,1.50\nP-2,2\n");
-    build("code,n\nP-1,1.50\n");
-
-    List<ConsumerRecord<String, String>> records = kafka.read(topic);
-    assertThat(records)
-        .extracting(
-            record -> record.key() + " " + record.value().replaceFirst("\"version\":\\d+", "V"))
-        .containsExactly(
-            "[\"p-1\"]"
-                + " {\"op\":\"upsert\",\"key\":\"[\\\"p-1\\\"]\",V,\"row\":{\"id\":\"P-1\",\"amount\":1.5},\"contributingSources\":[\"s\"]}",
-            "[\"p-2\"]"
-                + " {\"op\":\"upsert\",\"key\":\"[\\\"p-2\\\"]\",V,\"row\":{\"id\":\"P-2\",\"amount\":2},\"contributingSources\":[\"s\"]}",
-            "[\"p-2\"]"
-                + " {\"op\":\"remove\",\"key\":\"[\\\"p-2\\\"]\",V,\"row\":{\"id\":\"P-2\",\"amount\":2},\"contributingSources\":[\"s\"]}");
-    assertThat(version(records.get(2))).isGreaterThan(version(records.get(1)));
-    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-    assertThat(
-            kafka
-                .admin()
-                .describeConfigs(List.of(resource))
-                .all()
-                .get()
-                .get(resource)
-                .get("cleanup.policy")
-                .value())
-        .isEqualTo("compact");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"changes", "upsert"})
-  void aLostStoreLeavesNoGhostAndSparesOtherWriters(String format) throws Exception {
-    bind("format: " + format);
-    build("code,n\na,1\nb,2\n");
-    kafka.send(topic, "~foreign", "{\"code\": \"foreign\"}");
-    shell.call("delete");
-    build("code,n\nb,3\n");
-
-    assertThat(kafka.liveRows(topic))
-        .extracting(JsonNode::toString)
-        .containsExactly("{\"code\":\"b\",\"n\":3}", "{\"code\":\"foreign\"}");
-  }
-
-  @Test
-  void flinkSqlReadsAnUpsertTopicBackAsTheSameTable() throws Exception {
-    bind("format: upsert");
-    build("code,n\nP-1,1.25\nP-2,2\nP-3,3\n");
-    build("code,n\np-1,1.25\nP-3,\nP-4,4\n");
-    shell.write(
-        "copy.yaml",
-        Files.readString(folder.resolve("copy.yaml"))
-            .replace("\nkey: [code]", "\nkey: [{column: code, coerce: exact}]"));
-    build("code,n\np-1,1.25\nP-3,\nP-4,40.5\n");
-
-    Configuration local =
-        new Configuration()
-            .set(RestOptions.BIND_ADDRESS, Loopback.ADDRESS)
-            .set(CoreOptions.DEFAULT_PARALLELISM, 1);
-    TableEnvironment sql = TableEnvironment.create(local);
-    sql.executeSql(
-        """
-        CREATE TABLE copy (code STRING, n DECIMAL(10, 2), PRIMARY KEY (code) NOT ENFORCED) WITH (
-          'connector' = 'upsert-kafka', 'topic' = '%s', 'properties.bootstrap.servers' = '%s',
-          'key.format' = 'json', 'value.format' = 'json', 'scan.bounded.mode' = 'latest-offset')
-        """
-            .formatted(topic, kafka.address()));
-    List<String> table = new ArrayList<>();
-    try (CloseableIterator<Row> changes = sql.executeSql("SELECT * FROM copy").collect()) {
-      changes.forEachRemaining(
-          change -> {
-            String row = change.getField("code") + "," + change.getField("n");
-            if (change.getKind() == RowKind.INSERT || change.getKind() == RowKind.UPDATE_AFTER) {
-              table.add(row);
-            } else {
-              table.remove(row);
-            }
-          });
-    }
-    assertThat(table).containsExactlyInAnyOrder("p-1,1.25", "P-3,null", "P-4,40.50");
   }
 
   @Test
@@ -146,7 +50,7 @@ class BoundTopicsIT {
     kafka.create(topic, 1, Map.of("max.message.bytes", "2000"));
     String activity = kafka.newName();
     shell.write(
-        "copy.yaml",
+        "t.yaml",
         COPY
             + "bound: [{connection: bus, topic: "
             + topic
@@ -181,84 +85,95 @@ class BoundTopicsIT {
     }
   }
 
+  /** The two agree with each other, so only the topic shows that they are old. */
   @Test
-  void aRecordThatIsOnlyJustTooLargeTakesNoOtherWithIt() throws Exception {
-    kafka.create(topic, 1, Map.of("max.message.bytes", "2000"));
-    bind("format: upsert");
+  void aStoreThatIsRestoredWithItsCheckpointsSetsNoKeyBack() throws Exception {
+    kafka.create(topic, 1, Map.of());
+    shell.write(
+        "t.yaml", COPY + "bound: [{connection: bus, topic: %s, format: upsert}]".formatted(topic));
+    File home = folder.resolve(".composite").toFile();
+    File backup = folder.resolve("backup").toFile();
+    runUntil("code,n\na,1\n", "a1");
+    FileUtils.copyDirectory(home, backup);
+    runUntil("code,n\na,2\nb,2\n", "a2 b2");
+    int sent = kafka.read(topic).size();
+    FileUtils.deleteDirectory(home);
+    FileUtils.copyDirectory(backup, home);
 
-    build(
-        IntStream.range(0, 500)
-            .mapToObj(code -> code + ",small\n")
-            .collect(joining("", "code,text\n", "large," + "é".repeat(970) + "\n")));
-
-    assertThat(shell.errors()).containsExactly("NOT_DELIVERED 1");
-    assertThat(kafka.liveRows(topic)).hasSize(500);
+    Files.delete(folder.resolve("s.csv"));
+    try (BackgroundRun run = shell.run()) {
+      run.await(() -> run.output().contains("t: failed"), true);
+      run.await(() -> shell.activity().at("/targets/0/state").asText(), "LEVEL");
+      shell.write("s.csv", "code,n\na,2\nb,3\n");
+      run.await(this::rows, "a2 b3");
+    }
+    assertThat(kafka.read(topic).stream().skip(sent).map(ConsumerRecord::value))
+        .doesNotContainNull()
+        .noneMatch(value -> value.contains("1"));
   }
 
+  /** The other producer's messages take the topic past where it ended. */
   @Test
-  void refusedTombstonesAndActivityAreListedUnderALongRequestTimeout() throws Exception {
+  void aBoundTopicAndASourceThatAreRestoredComeLevel() throws Exception {
+    kafka.create(topic, 1, Map.of());
+    String source = kafka.newTopic(1);
     shell.write(
-        "connections.yaml",
-        "bus: {kafka: '%s', properties: {request.timeout.ms: '30000'}}\n"
-            .formatted(kafka.address()));
-    String activity = kafka.create(kafka.newName(), 1, Map.of("max.message.bytes", "400"));
-    shell.write(
-        "copy.yaml",
-        COPY
-            + "bound: [{connection: bus, topic: %s, format: upsert}]\n".formatted(topic)
-            + "activity: {connection: bus, topic: %s}\n".formatted(activity));
-    build("code,n\na,1\n" + "b".repeat(500) + ",2\n");
+        "t.yaml",
+        """
+        id: t
+        window: 200ms
+        sources: [{alias: s, connection: bus, topic: %s, every: 200ms}]
+        key: [code]
+        columns: all
+        bound: [{connection: bus, topic: %s, format: upsert}]
+        """
+            .formatted(source, topic));
+    produce(source, "a", 1);
+    produce(source, "b", 2);
+    try (BackgroundRun run = shell.run()) {
+      run.await(this::rows, "a1 b2");
+    }
+    Path backup = kafka.backUp(folder.resolve("backup"), source, topic);
+    produce(source, "c", 3);
+    produce(source, "a", 9);
+    try (BackgroundRun run = shell.run()) {
+      run.await(this::rows, "a9 b2 c3");
+    }
 
-    limitMessages(400);
-    shell.write("s.csv", "code,n\na,1\n");
-    shell.call("build");
+    kafka.restore(backup);
+    for (String code : List.of("c", "d", "e")) {
+      produce(source, code, 3);
+      produce(topic, "~" + code, 0);
+      produce(topic, "~" + code, 0);
+    }
 
-    assertThat(shell.activity().get("errors"))
-        .map(error -> error.get("code").asText() + " " + error.get("target").asText())
-        .containsExactlyInAnyOrder("NOT_DELIVERED bus." + topic, "NOT_DELIVERED bus." + activity);
+    try (BackgroundRun run = shell.run()) {
+      run.await(this::rows, "a1 b2 c3 d3 e3 ~c0 ~d0 ~e0");
 
-    limitMessages(4_000);
-    shell.call("build");
-
-    assertThat(shell.errors()).isEmpty();
-    assertThat(kafka.liveRows(topic)).hasSize(1);
+      kafka.restore(backup);
+      run.await(shell::csv, "code,n\na,1\nb,2\n");
+      run.await(this::rows, "a1 b2");
+    }
   }
 
-  /** Returns once the broker goes by the new limit. */
-  private void limitMessages(int bytes) throws Exception {
-    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-    ConfigEntry limit = new ConfigEntry("max.message.bytes", String.valueOf(bytes));
-    Admin admin = kafka.admin();
-    admin
-        .incrementalAlterConfigs(
-            Map.of(resource, List.of(new AlterConfigOp(limit, AlterConfigOp.OpType.SET))))
-        .all()
-        .get();
-    Patience.waitUntil("the broker has the limit")
-        .until(
-            () ->
-                admin
-                    .describeConfigs(List.of(resource))
-                    .all()
-                    .get()
-                    .get(resource)
-                    .get(limit.name())
-                    .value()
-                    .equals(limit.value()));
-  }
-
-  private void bind(String properties) throws IOException {
-    shell.write(
-        "copy.yaml",
-        COPY + "bound: [{connection: bus, topic: " + topic + ", " + properties + "}]\n");
-  }
-
-  private void build(String csv) throws IOException {
+  private void runUntil(String csv, String delivered) throws IOException {
     shell.write("s.csv", csv);
-    shell.call("build");
+    try (BackgroundRun run = shell.run()) {
+      run.await(this::rows, delivered);
+    }
   }
 
-  private static long version(ConsumerRecord<String, String> record) {
-    return KafkaServer.parse(record.value()).get("version").asLong();
+  private void produce(String to, String code, int n) throws Exception {
+    try (var producer = kafka.producer(Map.of())) {
+      String row = "{\"code\":\"%s\",\"n\":%d}".formatted(code, n);
+      producer.send(new ProducerRecord<>(to, code, row)).get();
+    }
+  }
+
+  private String rows() {
+    return kafka.liveRows(topic).stream()
+        .map(row -> row.get("code").asText() + row.get("n").asText())
+        .sorted()
+        .collect(joining(" "));
   }
 }

@@ -15,16 +15,16 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Targets on real servers that are kept waiting: by a review, or by having been unbound. */
+/** Reviews that hold a table whose sources and targets are on real servers. */
 class HeldTargetsIT {
-  private static final int ORDERS = 200_000;
-  private static final int ORDERS_OF_ACME = 20_000;
+  private static final int ORDERS = 15_000;
+  private static final int ORDERS_OF_ACME = 11_000;
   private static final int CUSTOMERS = 1_000;
 
   @TempDir private Path folder;
 
   @Test
-  void oneDuplicatedCustomerHaltsALargeTableAndTheTargetNeverSeesIt() throws Exception {
+  void oneDuplicatedCustomerHaltsATableOfALowRatioAndTheTargetNeverSeesIt() throws Exception {
     KafkaServer kafka = KafkaServer.shared();
     TestDatabase app = PostgresServer.shared().newDatabase();
     String orders = kafka.newTopic(2);
@@ -63,18 +63,18 @@ class HeldTargetsIT {
             .formatted(orders, customers));
 
     try (BackgroundRun run = shell.run()) {
-      run.await(() -> run.output().contains("up to date, 200,000 rows"), true);
+      run.await(() -> run.output().contains("up to date, 15,000 rows"), true);
       kafka.send(customers, "twin", "{\"code\": \"acme\", \"name\": \"Twin\"}");
       run.await(() -> shell.activity().get("status").asText(), "PENDING_FANOUT_REVIEW");
       assertThat(shell.call("review show").out())
           .contains(
-              "gained 20,000 multiplied rows from only 1 new row",
-              "2 rows of `customers` share the key `acme`, which turned 20,000 rows of `orders`"
-                  + " into 40,000 rows");
+              "gained 11,000 multiplied rows from only 1 new row",
+              "2 rows of `customers` share the key `acme`, which turned 11,000 rows of `orders`"
+                  + " into 22,000 rows");
 
       kafka.send(orders, "late", "{\"code\": \"acme\"}");
       kafka.send(customers, "twin", null);
-      run.await(() -> app.rows("SELECT count(*) FROM orders"), List.of("200001"));
+      run.await(() -> app.rows("SELECT count(*) FROM orders"), List.of("15001"));
     }
     // A removed row would have stayed in the table.
     assertThat(app.rows("SELECT DISTINCT name FROM orders ORDER BY 1"))
@@ -90,7 +90,7 @@ class HeldTargetsIT {
     for (int id = 0; id < 5; id++) {
       kafka.send(topic, "k" + id, "{\"id\": " + id + "}");
     }
-    Shell shell = new Shell(folder);
+    Shell shell = Shell.serial(folder);
     shell.write("connections.yaml", kafka.connection("bus"));
     shell.write(
         "ids.yaml",
@@ -111,31 +111,5 @@ class HeldTargetsIT {
     shell.call("review approve", "--store", store);
     assertThat(shell.call("build", "--store", store, "--json").json().get("rows").asInt())
         .isEqualTo(3);
-  }
-
-  @Test
-  void aTopicThatIsBehindThePrunedTombstonesIsComparedInFull() throws Exception {
-    KafkaServer kafka = KafkaServer.shared();
-    String topic = kafka.newName();
-    String unbound = "id: ids\nsources: [{alias: ids, file: ids.csv, key: [id]}]\ncolumns: all\n";
-    String bound = unbound + "bound: [{connection: bus, topic: " + topic + "}]\n";
-    Shell shell = new Shell(folder);
-    shell.write("connections.yaml", kafka.connection("bus"));
-    shell.write("ids.csv", "id\nkept\ngone\n");
-    shell.write("ids.yaml", bound);
-    shell.call("build");
-    shell.write("ids.csv", "id\nkept\n");
-    shell.write("ids.yaml", unbound);
-    shell.call("build");
-    TestDatabase store = TestDatabase.sqlite(folder.resolve(".composite/store.db"));
-    store.execute("UPDATE table_rows SET removed_at = 1 WHERE removed_at IS NOT NULL");
-    assertThat(kafka.liveRows(topic)).hasSize(2);
-
-    shell.write("ids.yaml", bound);
-    shell.call("build");
-    assertThat(store.rows("SELECT count(*) FROM table_rows")).containsExactly("1");
-    assertThat(kafka.liveRows(topic))
-        .extracting(row -> row.get("id").asText())
-        .containsExactly("kept");
   }
 }

@@ -3,23 +3,18 @@ package dev.composite.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.composite.job.deliver.DeliveredTable;
 import dev.composite.servers.KafkaServer;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Windows of several pages, which the shards write at the same time. */
+/** Windows of several pages, which two shards take from a store in PostgreSQL. */
 class LargeWindowsIT {
-  private static final int ROWS = 4_000;
-  private static final String VALUES =
-      "SELECT v, count(*) FROM t WHERE _removed_at IS NULL GROUP BY v ORDER BY v";
-
   /** No row is written until a second connection is writing too. */
   private static final String IN_COMPANY =
       """
@@ -32,66 +27,32 @@ class LargeWindowsIT {
       CREATE TRIGGER await_company BEFORE INSERT OR UPDATE ON t EXECUTE FUNCTION await_company()
       """;
 
-  private final TestDatabase app = PostgresServer.shared().newDatabase();
   private final String store = PostgresServer.shared().newDatabase().urlWithLogin();
 
   @TempDir private Path folder;
-  private Shell shell;
 
   LargeWindowsIT() throws Exception {}
 
   @Test
-  void aLoadAndAWindowAreWrittenThroughSeveralConnections() throws Exception {
-    define(app.connection("out"), "{connection: out, table: t, atomic: false}");
-    app.execute("CREATE TABLE t (id text, v text CHECK (v <> 'refused'))", IN_COMPANY);
-    write(0, ROWS, id -> "k" + id + ",a");
-
-    try (BackgroundRun run = shell.run("--store", store, "--parallelism", "2")) {
-      run.await(() -> app.rows(VALUES), List.of("a|4000"));
-      app.execute("ALTER SEQUENCE statements RESTART");
-      write(0, ROWS, id -> "k" + id + (id == 2_500 ? ",refused" : ",b"));
-
-      run.await(() -> app.rows(VALUES), List.of("a|1", "b|3999"));
-    }
-  }
-
-  @Test
-  void aUserWhoMayHaveOneConnectionGetsEveryRow() throws Exception {
-    String user = "single" + app.url().replaceAll(".*/", "");
-    app.execute(
-        "CREATE ROLE " + user + " LOGIN PASSWORD 'secret' CONNECTION LIMIT 1",
-        "GRANT ALL ON SCHEMA public TO " + user);
-    define(
-        new TestDatabase(app.url(), user, "secret").connection("out"),
-        "{connection: out, table: t, atomic: false}");
-    write(0, ROWS, id -> "k" + id + ",a");
-
-    build();
-
-    assertThat(app.rows(VALUES)).containsExactly("a|4000");
-  }
-
-  @Test
-  void aTriggerThatLeadsThePagesIntoADeadlockLosesNoRow() throws Exception {
-    define(app.connection("out"), "{connection: out, table: t, atomic: false}");
-    app.execute(
-        "CREATE TABLE t (id text, v text)",
-        IN_COMPANY,
+  void aJobHasAShardForEachSubtask() throws Exception {
+    TestDatabase app = PostgresServer.shared().newDatabase();
+    app.execute("CREATE TABLE t (id text, v text)", IN_COMPANY);
+    Shell shell = new Shell(folder);
+    shell.write("connections.yaml", app.connection("out"));
+    shell.write(
+        "copy.yaml",
         """
-        CREATE TABLE counts (v text PRIMARY KEY, n integer);
-        INSERT INTO counts VALUES ('0', 0), ('1', 0);
-        CREATE FUNCTION tally() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-          UPDATE counts SET n = n + 1 WHERE v = NEW.v;
-          RETURN NEW;
-        END $$;
-        CREATE TRIGGER tally BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION tally()
+        id: copy
+        sources: [{alias: s, file: s.csv, key: [id]}]
+        key: [id]
+        columns: all
+        bound: [{connection: out, table: t, atomic: false}]
         """);
-    // Each page begins with the value that the next one ends with.
-    write(1_000, 1_000 + ROWS, id -> id + "," + (id + 500) / 1_000 % 2);
+    shell.write("s.csv", rows(2_500, id -> id + ",a"));
 
-    build();
+    shell.call("build", "--store", store, "--parallelism", "2");
 
-    assertThat(app.rows("SELECT v, n FROM counts ORDER BY v")).containsExactly("0|2000", "1|2000");
+    assertThat(app.rows("SELECT v, count(*) FROM t GROUP BY v")).containsExactly("a|2500");
   }
 
   /** Each old row gives up its message key, which a new row on another page takes. */
@@ -99,14 +60,17 @@ class LargeWindowsIT {
   void aMessageKeyThatMovesToAnotherRowKeepsItsMessage() throws Exception {
     KafkaServer kafka = KafkaServer.shared();
     String topic = kafka.newTopic(2);
-    String target = "{connection: out, topic: " + topic + ", format: upsert}";
-    define(kafka.connection("out"), target);
-    write(0, 10_000, id -> "K" + id + ",a");
-    build();
+    String definition =
+        "key: [%s]\ncolumns: all\nbound: [{connection: out, topic: %s, format: upsert}]";
+    try (DeliveredTable table = new DeliveredTable(folder, store)) {
+      table.useShards(2);
+      table.define(kafka.connection("out"), definition.formatted("id", topic));
+      table.build(rows(10_000, id -> "K" + id + ",a"));
 
-    define(kafka.connection("out"), target, "{column: id, coerce: exact}");
-    write(0, 20_000, id -> (id < 10_000 ? "K" : "k") + id % 10_000 + ",b");
-    build();
+      table.define(
+          kafka.connection("out"), definition.formatted("{column: id, coerce: exact}", topic));
+      table.build(rows(20_000, id -> (id < 10_000 ? "K" : "k") + id % 10_000 + ",b"));
+    }
 
     assertThat(kafka.liveRows(topic))
         .map(row -> row.get("v").asText())
@@ -114,33 +78,7 @@ class LargeWindowsIT {
         .containsOnly("b");
   }
 
-  private void build() {
-    shell.call("build", "--store", store, "--parallelism", "2");
-  }
-
-  private void define(String connection, String target) throws IOException {
-    define(connection, target, "id");
-  }
-
-  private void define(String connection, String target, String key) throws IOException {
-    shell = new Shell(folder);
-    shell.write("connections.yaml", connection);
-    shell.write(
-        "copy.yaml",
-        """
-        id: copy
-        window: 50ms
-        sources: [{alias: s, file: s.csv, key: [id], every: 20ms}]
-        key: [%s]
-        columns: all
-        bound: [%s]
-        """
-            .formatted(key, target));
-  }
-
-  private void write(int firstId, int endId, IntFunction<String> line) throws IOException {
-    shell.write(
-        "s.csv",
-        IntStream.range(firstId, endId).mapToObj(line).collect(joining("\n", "id,v\n", "\n")));
+  private static String rows(int count, IntFunction<String> line) {
+    return IntStream.range(0, count).mapToObj(line).collect(joining("\n", "id,v\n", "\n"));
   }
 }

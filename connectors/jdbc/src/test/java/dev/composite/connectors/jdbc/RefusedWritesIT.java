@@ -1,26 +1,22 @@
-package dev.composite.cli;
+package dev.composite.connectors.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.composite.servers.MariaServer;
+import dev.composite.config.table.Status;
+import dev.composite.job.deliver.DeliveredTable;
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an app's constraints and triggers make of the rows that are sent to its table. */
-class RefusedWritesIT {
+class RefusedWritesIT extends BoundTableRig {
   private static final String FUNCTION =
       "CREATE FUNCTION act() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN %s; END $$";
-
-  @TempDir private Path folder;
-  private Shell shell;
-  private TestDatabase app;
 
   @ParameterizedTest
   @CsvSource(
@@ -40,7 +36,7 @@ class RefusedWritesIT {
 
     assertThat(build("a,2", "b,1", "c,4", "d,5", "e,3", "f,7", "g,7"))
         .containsExactly("NOT_DELIVERED 1");
-    assertThat(rows()).containsExactly("a|2", "b|1", "c|4", "d|5", "e|3", "f|6", "g|7");
+    assertThat(held()).containsExactly("a|2", "b|1", "c|4", "d|5", "e|3", "f|6", "g|7");
   }
 
   @ParameterizedTest
@@ -58,7 +54,7 @@ class RefusedWritesIT {
     build("a,1");
 
     assertThat(build("a,own", "b,also", "c,", "d,4")).containsExactly("NOT_DELIVERED 3");
-    assertThat(rows()).containsExactly("a|1", "d|4", "y|own", "z|also");
+    assertThat(held()).containsExactly("a|1", "d|4", "y|own", "z|also");
   }
 
   @Test
@@ -67,10 +63,10 @@ class RefusedWritesIT {
     TestDatabase lenient =
         new TestDatabase(
             app.url() + "?sessionVariables=sql_mode=ANSI_QUOTES", app.user(), app.password());
-    shell.write("connections.yaml", lenient.connection("app"));
+    table.define(lenient.connection("app"), COPY);
 
     assertThat(build("a,0", "long,5")).containsExactly("NOT_DELIVERED 1");
-    assertThat(rows()).containsExactly("a|0");
+    assertThat(held()).containsExactly("a|0");
   }
 
   @ParameterizedTest
@@ -92,7 +88,7 @@ class RefusedWritesIT {
     assertThat(build("a,1", "b,2", "c,no")).containsExactly("NOT_DELIVERED 1");
 
     assertThat(build("a,no", "b,3", "c,no")).containsExactly("NOT_DELIVERED 2");
-    assertThat(rows()).containsExactly("a|1", "b|3");
+    assertThat(held()).containsExactly("a|1", "b|3");
   }
 
   @Test
@@ -110,38 +106,53 @@ class RefusedWritesIT {
     build("a,X", "b,Y", "c,Z");
 
     assertThat(build("a,x", "b,no", "c,new")).containsExactly("NOT_DELIVERED 1");
-    assertThat(rows()).containsExactly("a|X", "b|Y", "c|NEW");
+    assertThat(held()).containsExactly("a|X", "b|Y", "c|NEW");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "maria"})
+  void refusedRowsAreListedWhileTheOthersFlow(String server) throws Exception {
+    use(server);
+    app.execute(
+        "CREATE TABLE t (id integer, v varchar(5) UNIQUE, CHECK (v <> 'bad'))",
+        "INSERT INTO t VALUES (99, 'mine')");
+    table.run(
+        rows(
+            "1", "fine", "2", "far too long", "3", "bad", "4", "mine", "5.5", "half", "6", "also"));
+    assertThat(table.errors()).containsExactly("NOT_DELIVERED 4");
+    assertThat(app.rows(LIVE)).containsExactlyInAnyOrder("1|fine", "6|also", "99|mine");
+    assertThat(table.samples().toLowerCase(Locale.ROOT))
+        .contains("too long", "constraint", "not a whole number");
+    assertThat(table.activity().status()).isEqualTo(Status.UP_TO_DATE);
+
+    table.deliver(rows("1", "fine", "2", "short", "4", "mine", "6", "also"));
+    app.execute("DELETE FROM t WHERE id = 99");
+    table.probe();
+    assertThat(app.rows(LIVE)).containsExactly("1|fine", "2|short", "4|mine", "6|also");
+    assertThat(table.errors()).isEmpty();
+  }
+
+  @Test
+  void textThatPostgresRefusesAndADeferredConstraintStopOnlyTheirRows() throws Exception {
+    use("postgres");
+    app.execute(
+        "CREATE TABLE known (v text PRIMARY KEY)",
+        "INSERT INTO known VALUES ('a')",
+        "CREATE TABLE t (id text, v text REFERENCES known DEFERRABLE INITIALLY DEFERRED)");
+    table = new DeliveredTable(folder, PostgresServer.shared().newDatabase().urlWithLogin());
+    table.define(app.connection("app"), COPY);
+
+    String rows = rows("1", "a", "2", "nul\\u0000", "3", "unknown", "4\\u0000", "a", "5", "a");
+    assertThat(table.build(rows)).containsExactly("NOT_DELIVERED 3");
+    assertThat(app.rows(LIVE)).containsExactly("1|a", "5|a");
   }
 
   /** Returns the errors. */
-  private List<String> build(String... rows) throws IOException {
-    shell.write("s.csv", "id,v\n" + String.join("\n", rows) + "\n");
-    shell.call("build");
-    return shell.errors();
+  private List<String> build(String... lines) {
+    return table.build("id,v\n" + String.join("\n", lines));
   }
 
-  private List<String> rows() {
+  private List<String> held() {
     return app.rows("SELECT id, v FROM t ORDER BY id");
-  }
-
-  private void use(String server, String... statements) throws Exception {
-    app =
-        switch (server) {
-          case "postgres" -> PostgresServer.shared().newDatabase();
-          case "maria" -> MariaServer.shared().newDatabase();
-          default -> TestDatabase.sqlite(folder.resolve("app.db"));
-        };
-    app.execute(statements);
-    shell = Shell.serial(folder);
-    shell.write("connections.yaml", app.connection("app"));
-    shell.write(
-        "copy.yaml",
-        """
-        id: copy
-        sources: [{alias: s, file: s.csv, key: [id]}]
-        key: [id]
-        columns: all
-        bound: [{connection: app, table: t}]
-        """);
   }
 }
