@@ -28,7 +28,7 @@ class BuildScenariosIT {
 
   @BeforeEach
   void open() {
-    table = new TestTable(folder);
+    table = new TestTable(folder).serial();
   }
 
   @AfterEach
@@ -186,7 +186,7 @@ class BuildScenariosIT {
           Files.copy(path, elsewhere.resolve(folder.relativize(path)));
         }
       }
-      try (TestTable copy = new TestTable(elsewhere)) {
+      try (TestTable copy = new TestTable(elsewhere).serial()) {
         copy.define(definition);
         assertThat(copy.activity().rows()).isEqualTo(1);
         assertThat(copy.run(probe)).as("the copy resumes").isFalse();
@@ -273,7 +273,7 @@ class BuildScenariosIT {
   void aRunningUnionGainsColumnsAndAStrictOneWaitsUntilItIsMended() throws Exception {
     String sources =
         "sources: [{alias: eu, file: eu.csv, every: 30ms}, {alias: us, file: us.jsonl, every:"
-            + " 10ms}]\n"
+            + " 40ms}]\n"
             + "columns: all\n";
     table.write("eu.csv", "id,vat\n1,19\n");
     table.write("us.jsonl", "{\"ID\": 2}\n");

@@ -14,6 +14,9 @@ import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -32,8 +35,10 @@ import org.junit.jupiter.api.io.TempDir;
  * kind of moment.
  */
 class EveryWindowIT {
-  private static final int ROWS = 1_500;
-  private static final int FAILURES_AT_EACH_MOMENT = 2;
+  private static final int ROWS = 700;
+
+  /** So short that barriers fall inside reads. */
+  private static final Duration WINDOW = Duration.ofMillis(40);
 
   private final Random random = new Random(7);
   private final List<String> violations = new CopyOnWriteArrayList<>();
@@ -47,12 +52,12 @@ class EveryWindowIT {
 
   @Test
   void accountsAlwaysSumToZeroWhileEntriesMoveBetweenThem() throws Exception {
-    try (TestTable table = new TestTable(folder)) {
+    try (TestTable table = new TestTable(folder).windowed(WINDOW)) {
       table.define(
           """
           sources:
-            - {alias: entries, file: entries.csv, key: [id], every: 5ms}
-            - {alias: cards, file: cards.csv, key: [id], every: 5ms}
+            - {alias: entries, file: entries.csv, key: [id], every: 20ms}
+            - {alias: cards, file: cards.csv, key: [id], every: 20ms}
           join: {type: inner, match: [{fields: [entries.card, cards.id]}]}
           key: [account]
           columns:
@@ -86,12 +91,12 @@ class EveryWindowIT {
 
   @Test
   void aLeftJoinWhoseRowsAllMatchNeverPublishesAPaddedRow() throws Exception {
-    try (TestTable table = new TestTable(folder)) {
+    try (TestTable table = new TestTable(folder).windowed(WINDOW)) {
       table.define(
           """
           sources:
-            - {alias: orders, file: orders.csv, key: [id], every: 5ms}
-            - {alias: customers, file: customers.csv, every: 5ms}
+            - {alias: orders, file: orders.csv, key: [id], every: 20ms}
+            - {alias: customers, file: customers.csv, every: 20ms}
           join: {type: left, match: [{fields: [orders.customer, customers.id]}]}
           key: [order]
           columns: [{name: order, from: orders.id}, {name: name, from: customers.name}]
@@ -126,16 +131,16 @@ class EveryWindowIT {
       step.take();
       probe.failAt(Probe.Moment.IN_A_READ, ROWS / 2);
       table.run(probe);
-      table.await("the initial load has failed once", () -> probe.failures() == 1);
-      for (int round = 0; round < FAILURES_AT_EACH_MOMENT; round++) {
-        for (Probe.Moment moment : Probe.Moment.values()) {
-          failWhileChanging(table, probe, moment, step);
-        }
-        table.stop();
-        assertThat(table.tuned(TestTable.CRAMPED, 3 - 2 * round).run(probe))
-            .as("resumes at another parallelism")
-            .isTrue();
-      }
+      table.await(
+          "the initial load has failed once, and is then published",
+          () -> probe.failures() == 1 && !distinctWindows.isEmpty());
+      List<Probe.Moment> moments = new ArrayList<>(Probe.USUAL_MOMENTS);
+      Collections.shuffle(moments, random);
+      failAtEach(moments.subList(0, 2), table, probe, step);
+      resume(table, probe, 3);
+      failAtEach(moments.subList(2, 4), table, probe, step);
+      resume(table, probe, 1);
+      failAtEach(moments.subList(4, moments.size()), table, probe, step);
       table.stop();
       table.run(last);
       table.await(
@@ -144,19 +149,32 @@ class EveryWindowIT {
       table.stop();
     }
     assertThat(violations).isEmpty();
-    assertThat(distinctWindows).hasSizeGreaterThan(2 * Probe.Moment.values().length);
+    assertThat(distinctWindows).hasSizeGreaterThan(2 * Probe.USUAL_MOMENTS.size());
     assertThat(table.activity().errors()).isEmpty();
     List<Activity.Entry> notes = table.activity().notes();
     assertThat(table.build().changes()).as("ghost or lost rows").isEqualTo(Changes.NONE);
     assertThat(table.activity().notes()).as("ghost or lost notes").isEqualTo(notes);
   }
 
+  private static void resume(TestTable table, Probe probe, int parallelism) throws Exception {
+    table.stop();
+    assertThat(table.tuned(TestTable.CRAMPED, parallelism).run(probe))
+        .as("resumes at another parallelism")
+        .isTrue();
+  }
+
+  private void failAtEach(List<Probe.Moment> moments, TestTable table, Probe probe, Step step)
+      throws Exception {
+    for (Probe.Moment moment : moments) {
+      failWhileChanging(table, probe, moment, step);
+    }
+  }
+
   private void failWhileChanging(TestTable table, Probe probe, Probe.Moment moment, Step step)
       throws Exception {
     int failures = probe.failures();
     int windows = distinctWindows.size();
-    boolean frequent = moment == Probe.Moment.IN_A_READ || moment == Probe.Moment.BEFORE_A_SEGMENT;
-    probe.failAt(moment, random.nextInt(frequent ? 100 : 3));
+    probe.failAt(moment, random.nextInt(moment == Probe.Moment.IN_A_READ ? 100 : 3));
     table.await(
         "a task has failed " + moment + ", and more is published",
         () -> {

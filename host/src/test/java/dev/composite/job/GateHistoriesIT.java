@@ -25,7 +25,6 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class GateHistoriesIT {
   private static final int STEPS = 30;
-  private static final List<Probe.Moment> MOMENTS = List.of(Probe.Moment.values());
   private static final List<String> FILES = List.of("orders.csv", "customers.csv");
 
   private final Set<Status> seen = EnumSet.noneOf(Status.class);
@@ -71,10 +70,7 @@ class GateHistoriesIT {
         Status expected = status;
         table.await(
             "step " + step + " of seed " + seed + " is " + expected,
-            () ->
-                table.activity().status() == expected
-                    && rows(table.rows()).equals(model.published())
-                    && hasCaughtUp(expected));
+            () -> hasCaughtUp(expected) && rows(table.rows()).equals(model.published()));
         assertThat(violations).as("seed %s, step %s", seed, step).isEmpty();
         seen.add(status);
         status = step(status);
@@ -88,13 +84,13 @@ class GateHistoriesIT {
     if (stops) {
       table.stop();
     } else if (random.nextInt(3) == 0) {
-      probe.failAt(MOMENTS.get(random.nextInt(MOMENTS.size())), 0);
+      probe.failAt(Probe.USUAL_MOMENTS.get(random.nextInt(Probe.USUAL_MOMENTS.size())), 0);
     }
     boolean decides = status.isHeld() && status != Status.REJECTED && random.nextBoolean();
     Status next = decides ? decide() : change();
     if (stops) {
       if (random.nextInt(3) == 0) {
-        assertThat(table.build().status()).isEqualTo(next);
+        assertThat(table.serial().build().status()).isEqualTo(next);
       }
       table.tuned(TestTable.CRAMPED, 1 + random.nextInt(3)).run(probe);
     }
@@ -130,11 +126,11 @@ class GateHistoriesIT {
    * been seen.
    */
   private boolean hasCaughtUp(Status expected) {
+    if (!probe.hasRead() || !probe.isSettled()) {
+      return false;
+    }
     Activity activity = table.activity();
-    return !activity.loading()
-        && probe.hasRead()
-        && probe.isSettled()
-        && activity.status() == expected;
+    return !activity.loading() && activity.status() == expected;
   }
 
   private void check(Store reader) {

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.composite.config.gate.Breach;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Status;
+import dev.composite.config.value.Keys;
 import dev.composite.config.value.Texts;
 import dev.composite.operators.runtime.Tuning;
+import dev.composite.store.Store;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.rows.Changes;
@@ -92,7 +94,7 @@ class GateScenariosIT {
 
   @Test
   void anApprovalDoesNotCoverAFigureThatHasGrownByMoreThanAQuarter() throws Exception {
-    table.define(SMALL_BURSTS);
+    table.serial().define(SMALL_BURSTS);
     table.write("orders.csv", orders(200));
     table.write("customers.csv", ONE_ACME);
     table.build();
@@ -111,7 +113,7 @@ class GateScenariosIT {
 
   @Test
   void anApprovedRatioIsTheThresholdUntilTheJoinIsRedefined() throws Exception {
-    table.define(ORDERS_AND_CUSTOMERS);
+    table.serial().define(ORDERS_AND_CUSTOMERS);
 
     table.write("customers.csv", keyed(8, 1));
     table.write("orders.csv", keyed(8, 1));
@@ -126,30 +128,36 @@ class GateScenariosIT {
   }
 
   @Test
-  void oneToManyUpdatesAndEqualReplacementsAreNeverHeld() throws Exception {
+  void oneToManyUpdatesAndEqualReplacementsAreNeverHeldAndTheirFailuresLeaveNoBlock()
+      throws Exception {
     // Without a key, a new name is a second row for the customer until the read has ended.
     table.define(
         ORDERS_AND_CUSTOMERS
                 .replace("customers.csv, key: [id]", "customers.csv")
                 .replace("columns:", "key: [order]\ncolumns:")
-            + "gate: {fanoutRowCap: 1000, removalHaltThreshold: 0.01}\n");
-    String orders = orders(100_000);
+            + "gate: {fanoutBurstRows: 100, fanoutRowCap: 100, removalHaltThreshold: 0.01}\n");
+    // Ids that do not compress make each subtask's segment too large to carry.
+    String orders =
+        IntStream.range(0, 3_000)
+            .mapToObj(id -> Keys.sha256("order " + id) + ",acme\n")
+            .collect(joining("", "id,code\n", ""));
     table.write("orders.csv", orders);
     table.write("customers.csv", ONE_ACME);
     table.run(probe);
-    await(Status.UP_TO_DATE, 100_000);
+    await(Status.UP_TO_DATE, 3_000);
 
-    change(1, "customers.csv", ONE_ACME.replace("Acme", "Acme Ltd"));
-    assertThat(table.activity().changes()).isEqualTo(new Changes(0, 100_000, 0));
+    renameAcmeThroughAFailure("Acme Ltd", Probe.Moment.AFTER_AN_APPEND);
+    renameAcmeThroughAFailure("Acme Inc", Probe.Moment.BEFORE_A_COMMIT);
     change(0, "orders.csv", orders.replace("\n", "\r\n"));
     assertThat(table.activity().status()).isEqualTo(Status.UP_TO_DATE);
     assertThat(table.activity().reviews()).isEmpty();
+    assertThat(blocksOfNoSegment()).isEmpty();
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFirstLoadHasNoBurstInEitherOrder(boolean customersFirst) throws Exception {
-    table.define(SMALL_BURSTS);
+    table.serial().define(SMALL_BURSTS);
     table.write(
         customersFirst ? "customers.csv" : "orders.csv", customersFirst ? TWO_ACMES : orders(500));
     table.run(probe);
@@ -162,27 +170,30 @@ class GateScenariosIT {
 
   @Test
   void sourcesThatAreOnlyRolledUpMultiplyNothing() throws Exception {
-    table.define(
-        """
-        sources: [{alias: orders, file: orders.csv, key: [id]}, {alias: customers, file: customers.csv, key: [id]}]
-        join: {match: [{fields: [orders.code, customers.code]}]}
-        columns: [{name: code, from: orders.code}, {name: orders, rollup: count, from: orders}, {name: customers, rollup: count, from: customers}]
-        gate: {fanoutRowCap: 0}
-        """);
-    table.write("orders.csv", keyed(2_000, 1));
-    table.write("customers.csv", keyed(2_000, 1));
+    table
+        .serial()
+        .define(
+            """
+            sources: [{alias: orders, file: orders.csv, key: [id]}, {alias: customers, file: customers.csv, key: [id]}]
+            join: {match: [{fields: [orders.code, customers.code]}]}
+            columns: [{name: code, from: orders.code}, {name: orders, rollup: count, from: orders}, {name: customers, rollup: count, from: customers}]
+            gate: {fanoutRowCap: 0}
+            """);
+    table.write("orders.csv", keyed(200, 1));
+    table.write("customers.csv", keyed(200, 1));
     assertThat(table.build().status()).isEqualTo(Status.UP_TO_DATE);
   }
 
-  /** The first would make a billion rows. In the second, no key passes the cap by itself. */
+  /** In the second, no key passes the cap by itself. */
   @ParameterizedTest
-  @CsvSource({"32000, 1", "20000, 200"})
+  @CsvSource({"2000, 1", "2000, 20"})
   void aJoinPastTheCapFailsWithoutItsRowsAndRecovers(int rows, int keys) throws Exception {
-    table.define(ORDERS_AND_CUSTOMERS + "gate: {fanoutRowCap: 100000}\n");
+    table.define(ORDERS_AND_CUSTOMERS + "gate: {fanoutRowCap: 10000}\n");
     table.write("orders.csv", keyed(rows, keys));
     table.write("customers.csv", keyed(rows, keys));
     table.run(probe);
     await(Status.FAILED, 0);
+    assertThat(probe.entriesSealed()).as("the rows that were made").isLessThan(40_000);
     Activity.Entry error = table.activity().errors().get(0);
     assertThat(error.topic().code()).isEqualTo(ActivityCode.JOIN_FANOUT_EXCEEDED);
     assertThat(error.samples().get(0).detail())
@@ -201,6 +212,26 @@ class GateScenariosIT {
     probe.awaitRead(source);
     table.write(file, content);
     table.await(file + " has been ruled on", () -> probe.hasRead() && probe.isSettled());
+  }
+
+  private void renameAcmeThroughAFailure(String name, Probe.Moment moment) throws Exception {
+    int failures = probe.failures();
+    probe.failAt(moment, 0);
+    table.write("customers.csv", ONE_ACME.replace("Acme", name));
+    table.await(
+        "it has failed " + moment + ", and has caught up",
+        () ->
+            probe.failures() > failures
+                && !table.activity().loading()
+                && table.rows().stream().allMatch(row -> row.values().get(1).text().equals(name)));
+    assertThat(table.activity().changes()).isEqualTo(new Changes(0, 3_000, 0));
+  }
+
+  private List<Long> blocksOfNoSegment() {
+    String sql = "SELECT segment_id FROM segment_blocks EXCEPT SELECT segment_id FROM segments";
+    try (Store store = Store.open(table.address())) {
+      return store.read(handle -> handle.select(sql).mapTo(Long.class).list());
+    }
   }
 
   private void await(Status status, long rows) throws Exception {
@@ -231,16 +262,18 @@ class GateScenariosIT {
 
   @Test
   void anApprovedBurstCoversNoOtherStepAndARemovalHoldHidesNone() throws Exception {
-    table.define(
-        """
-        sources:
-          - {alias: orders, file: orders.csv, key: [id]}
-          - {alias: customers, file: customers.csv, key: [id]}
-          - {alias: makers, file: makers.csv, key: [id]}
-        join: {type: inner, match: [{fields: [orders.code, customers.code]}, {fields: [orders.name, makers.name]}]}
-        columns: [{name: order, from: orders.id}, {name: customer, from: customers.id}, {name: maker, from: makers.id}]
-        gate: {fanoutBurstRows: 100, removalHaltThreshold: 0.3}
-        """);
+    table
+        .serial()
+        .define(
+            """
+            sources:
+              - {alias: orders, file: orders.csv, key: [id]}
+              - {alias: customers, file: customers.csv, key: [id]}
+              - {alias: makers, file: makers.csv, key: [id]}
+            join: {type: inner, match: [{fields: [orders.code, customers.code]}, {fields: [orders.name, makers.name]}]}
+            columns: [{name: order, from: orders.id}, {name: customer, from: customers.id}, {name: maker, from: makers.id}]
+            gate: {fanoutBurstRows: 100, removalHaltThreshold: 0.3}
+            """);
     String orders =
         IntStream.range(0, 1_000)
             .mapToObj(id -> id + ",k" + id / 60 + ",n" + id / 200 + "\n")

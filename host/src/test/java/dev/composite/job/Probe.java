@@ -2,8 +2,11 @@ package dev.composite.job;
 
 import dev.composite.job.publish.WindowPart;
 import dev.composite.operators.flow.SourceEvent;
+import dev.composite.store.log.SealedSegment;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -27,8 +30,14 @@ final class Probe implements AutoCloseable {
     ON_CHECKPOINT_COMPLETE,
     BEFORE_A_SEGMENT,
     BEFORE_A_COMMIT,
-    AFTER_A_COMMIT
+    AFTER_A_COMMIT,
+    /** The gate has put a large segment into the store, and the writer has yet to hear of it. */
+    AFTER_AN_APPEND
   }
+
+  /** The moments that come round however few rows change. */
+  static final List<Moment> USUAL_MOMENTS =
+      List.copyOf(EnumSet.complementOf(EnumSet.of(Moment.AFTER_AN_APPEND)));
 
   static final class InjectedFailure extends RuntimeException {
     InjectedFailure(Moment moment) {
@@ -45,6 +54,7 @@ final class Probe implements AutoCloseable {
   private Moment failAt;
   private int failAfter;
   private int failures;
+  private long entriesSealed;
   private long lastCut;
   private final Set<Long> cutsBeforeSweeps = new HashSet<>();
   private volatile Runnable afterEachCut = () -> {};
@@ -66,6 +76,11 @@ final class Probe implements AutoCloseable {
 
   synchronized int failures() {
     return failures;
+  }
+
+  /** The changes to rows and findings that have left the gate, whether published or not. */
+  synchronized long entriesSealed() {
+    return entriesSealed;
   }
 
   /** The windows in which some key group has been asked to sweep. */
@@ -135,6 +150,14 @@ final class Probe implements AutoCloseable {
     }
   }
 
+  private synchronized void seeSealed(SealedSegment sealed) {
+    entriesSealed += sealed.segment().entries();
+    pass(Moment.BEFORE_A_SEGMENT);
+    if (sealed.carried().isEmpty()) {
+      pass(Moment.AFTER_AN_APPEND);
+    }
+  }
+
   private synchronized void seeBarrier(long cut) {
     lastCut = cut;
     firstCutAfterReports = firstCutAfterReports == 0 ? cut : firstCutAfterReports;
@@ -185,11 +208,11 @@ final class Probe implements AutoCloseable {
     @Override
     public void processElement(StreamRecord<WindowPart> record) {
       Probe watcher = OPEN.get(probe);
-      if (!(record.getValue() instanceof WindowPart.Decided end)) {
-        watcher.pass(Moment.BEFORE_A_SEGMENT);
+      if (record.getValue() instanceof WindowPart.Sealed arrived) {
+        watcher.seeSealed(arrived.segment());
         hasUpdates = true;
         output.collect(record);
-      } else {
+      } else if (record.getValue() instanceof WindowPart.Decided end) {
         passIfBusy(watcher, Moment.BEFORE_A_COMMIT);
         output.collect(record);
         watcher.afterEachCut.run();

@@ -79,8 +79,8 @@ class RandomHistoriesIT {
       }
       table.stop();
 
-      assertThat(table.build().changes())
-          .as("what a fresh build finds to change")
+      assertThat(table.serial().build().changes())
+          .as("what a fresh build of one subtask finds to change")
           .isEqualTo(Changes.NONE);
       compare(
           table,

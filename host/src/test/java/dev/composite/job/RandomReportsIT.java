@@ -76,8 +76,10 @@ class RandomReportsIT {
       }
       table.stop();
       Activity streamed = table.activity();
-      Activity built = table.build();
-      assertThat(built.changes()).as("what a fresh build finds to change").isEqualTo(Changes.NONE);
+      Activity built = table.serial().build();
+      assertThat(built.changes())
+          .as("what a fresh build of one subtask finds to change")
+          .isEqualTo(Changes.NONE);
       assertThat(counts(streamed))
           .as("notes and errors of %s", report.yaml())
           .isEqualTo(counts(built));

@@ -70,8 +70,8 @@ class RecordedHistoriesIT {
       table.stop();
       Map<String, List<String>> streamed = entriesOf(table);
 
-      assertThat(table.build().changes())
-          .as("what a fresh build finds to change")
+      assertThat(table.serial().build().changes())
+          .as("what a fresh build of one subtask finds to change")
           .isEqualTo(Changes.NONE);
       assertThat(entriesOf(table)).isEqualTo(streamed);
     }

@@ -19,7 +19,7 @@ class RestoredSubmissionIT {
   @ParameterizedTest(name = "the copy is older than the submission: {0}")
   @ValueSource(booleans = {false, true})
   void everyRowIsSentAgain(boolean isOlder) throws Exception {
-    try (TestTable table = new TestTable(folder)) {
+    try (TestTable table = new TestTable(folder).serial()) {
       table.define("sources: [{alias: s, file: s.csv, key: [id], every: 30ms}]\ncolumns: all");
       table.write("s.csv", "id\n1\n");
       table.build();

@@ -61,7 +61,7 @@ class RollupInputsIT {
 
   @Test
   void aKeptFieldCountsOnceUnderUnpivot() throws Exception {
-    try (TestTable table = new TestTable(folder)) {
+    try (TestTable table = new TestTable(folder).serial()) {
       table.define(
           """
           sources: [{alias: s, file: s.csv, unpivot: {keep: [staff], name: month, value: cost}}]
@@ -76,7 +76,7 @@ class RollupInputsIT {
 
   @Test
   void identicalRecordsCountOnceWhereIdenticalRowsDo() throws Exception {
-    try (TestTable table = new TestTable(folder)) {
+    try (TestTable table = new TestTable(folder).serial()) {
       table.define(
           """
           sources: [{alias: a, file: a.jsonl, unnest: lines}, {alias: b, file: b.jsonl, unnest: lines}]
@@ -93,7 +93,7 @@ class RollupInputsIT {
 
   @Test
   void whatIsCutFromAQuotientTipsNothingInALaterStep() throws Exception {
-    try (TestTable table = new TestTable(folder)) {
+    try (TestTable table = new TestTable(folder).serial()) {
       table.define(
           """
           sources: [{alias: s, file: s.csv, compute: {hours: s.minutes / 60}}]

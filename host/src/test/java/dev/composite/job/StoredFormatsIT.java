@@ -11,6 +11,7 @@ import dev.composite.config.value.Value;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.rows.Changes;
+import dev.composite.store.rows.PublishedRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,9 +33,9 @@ class StoredFormatsIT {
   private static final String DEFINITION =
       """
       sources:
-        - {alias: customers, file: customers.csv, key: [id], every: 5ms}
-        - {alias: orders, file: 'orders-*.csv', key: [id], read: changes, every: 5ms}
-        - {alias: regions, file: regions.csv, every: 5ms}
+        - {alias: customers, file: customers.csv, key: [id], every: 50ms}
+        - {alias: orders, file: 'orders-*.csv', key: [id], read: changes, every: 50ms}
+        - {alias: regions, file: regions.csv, every: 50ms}
       join: {match: [{fields: [customers.code, orders.code]}, {fields: [customers.region, regions.id]}]}
       key: [region]
       columns:
@@ -75,7 +76,9 @@ class StoredFormatsIT {
 
       table.write("customers.csv", CUSTOMERS);
       table.write("regions.csv", REGIONS);
-      assertThat(table.build().changes()).as("with the orders' file gone").isEqualTo(Changes.NONE);
+      assertThat(table.serial().build().changes())
+          .as("with the orders' file gone")
+          .isEqualTo(Changes.NONE);
     }
   }
 
@@ -84,6 +87,7 @@ class StoredFormatsIT {
   @MethodSource("fixtures")
   void aSavepointResumesAtAnotherParallelismAndLevelsTheStore(String fixture) throws Exception {
     try (TestTable table = open(fixture)) {
+      PublishedRows.PublishedRow north = table.rows().get(0);
       table.decide(Review.Ruling.APPROVED);
       table
           .tuned(Tuning.DEFAULT, 3)
@@ -91,6 +95,9 @@ class StoredFormatsIT {
       table.await(
           "the held rows are published",
           () -> rows(table).equals(List.of("North 21 6 -1", "South 28 7 ")));
+      assertThat(table.rows().get(0))
+          .as("keeps its version, so is not sent again")
+          .isEqualTo(north);
 
       table.write("customers.csv", CUSTOMERS + "4,b,3\n");
       table.write("regions.csv", REGIONS);
@@ -151,7 +158,7 @@ class StoredFormatsIT {
       table.define(DEFINITION.replace("1 / ", "2 / "));
       assertThatThrownBy(
               () -> {
-                table.submit(FIXTURES.resolve(fixture).resolve("savepoint").toRealPath());
+                table.serial().submit(FIXTURES.resolve(fixture).resolve("savepoint").toRealPath());
                 table.await("it fails", () -> false);
               })
           .hasStackTraceContaining("Cannot map checkpoint/savepoint state");

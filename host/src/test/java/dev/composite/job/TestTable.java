@@ -58,6 +58,7 @@ final class TestTable implements AutoCloseable {
   private Plan plan;
   private Tuning tuning = CRAMPED;
   private int parallelism = 2;
+  private Duration window = Duration.ofMillis(150);
   private Duration rest = Duration.ofSeconds(2);
   private RunningJob running;
 
@@ -74,6 +75,17 @@ final class TestTable implements AutoCloseable {
     return this;
   }
 
+  /** Gives the next jobs one subtask, and so the fewest databases to open and checkpoint. */
+  TestTable serial() {
+    return tuned(tuning, 1);
+  }
+
+  /** Sets the window of the next definitions. The shorter it is, the more a wait costs. */
+  TestTable windowed(Duration time) {
+    window = time;
+    return this;
+  }
+
   /** Sets the time between the checkpoints of a job that has nothing to do. */
   TestTable resting(Duration time) {
     rest = time;
@@ -82,7 +94,7 @@ final class TestTable implements AutoCloseable {
 
   /** The definition needs no id, and gets a short window. */
   void define(String yaml) throws IOException {
-    write("subject.yaml", "id: " + ID + "\nwindow: 40ms\n" + yaml);
+    write("subject.yaml", "id: %s\nwindow: %sms\n%s".formatted(ID, window.toMillis(), yaml));
     DefinitionFile file =
         Workspace.load(folder.resolve("subject.yaml"), Connectors.installed()).selected().get(0);
     assertThat(file.plan()).as("%s%n%s", yaml, file.problems().inLineOrder()).isNotNull();
@@ -175,7 +187,6 @@ final class TestTable implements AutoCloseable {
 
   /** Waits for a condition, and fails soon if the job fails for any reason but an injected one. */
   void await(String what, BooleanSupplier condition) throws Exception {
-
     try {
       Patience.waitUntil(what)
           .failFast(
