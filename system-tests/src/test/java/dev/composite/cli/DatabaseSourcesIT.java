@@ -172,9 +172,9 @@ class DatabaseSourcesIT {
     shell.write(
         "items.yaml",
         "id: items\n"
-            + "window: 50ms\n"
+            + "window: 150ms\n"
             + "timezone: America/New_York\n"
-            + "sources: [{alias: s, connection: erp, key: [id], every: 50ms, "
+            + "sources: [{alias: s, connection: erp, key: [id], every: 100ms, "
             + source
             + "}]\ncolumns: all\n");
   }

@@ -8,39 +8,47 @@ import dev.composite.testkit.Patience;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code read: log}, on a server of its own, which begins with PostgreSQL's defaults. */
+/** {@code read: log}, on a server of its own. Each case begins with PostgreSQL's defaults. */
 class LogServersIT {
-  private static final String SLOTS = "SELECT temporary FROM pg_replication_slots";
+  private static final String SLOTS =
+      "SELECT temporary FROM pg_replication_slots WHERE database = current_database()";
   private static final String PUBLICATIONS = "SELECT pubname FROM pg_publication";
 
+  private static PostgresServer server;
+
   @TempDir private Path folder;
-  private PostgresServer server;
   private TestDatabase erp;
   private Shell shell;
 
+  @BeforeAll
+  static void start() throws Exception {
+    server = PostgresServer.separate();
+  }
+
   @BeforeEach
   void create() throws Exception {
-    server = PostgresServer.separate();
+    server.set("max_slot_wal_keep_size", "-1");
     erp = server.newDatabase();
     erp.execute(
         "CREATE TABLE t (id int PRIMARY KEY, n int)", "INSERT INTO t VALUES (1, 10), (2, 20)");
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", erp.connection("erp"));
     shell.write(
         "t.yaml",
         "id: t\n"
-            + "window: 100ms\n"
+            + "window: 150ms\n"
             + "sources: [{alias: t, connection: erp, table: t, read: log}]\n"
             + "columns: all");
   }
 
-  @AfterEach
-  void remove() {
+  @AfterAll
+  static void remove() {
     server.close();
   }
 

@@ -17,8 +17,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code read: log}, on a real server. Each case ends equal to SQL. */
 class LogsIT {
@@ -26,7 +24,6 @@ class LogsIT {
       "SELECT count(*) FROM pg_replication_slots WHERE database = current_database()";
   private static final String MADE =
       "SELECT (" + SLOTS + ") + (SELECT count(*) FROM pg_publication)";
-  private static final String ALL = "SELECT * FROM t";
 
   /** It does not compress, so it is stored apart from its row. */
   private static final String LARGE =
@@ -35,11 +32,12 @@ class LogsIT {
   @TempDir private Path folder;
   private TestDatabase erp;
   private Shell shell;
+  private String expected = "SELECT * FROM t";
 
   @BeforeEach
   void create() throws Exception {
     erp = PostgresServer.shared().newDatabase();
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", erp.connection("erp"));
     erp.execute(
         "CREATE TABLE t (id int PRIMARY KEY, code text, n int)",
@@ -78,7 +76,7 @@ class LogsIT {
         """;
     erp.execute(rows.formatted(1, LARGE));
     Path polled = Files.createDirectory(folder.resolve("polled"));
-    Shell twin = new Shell(polled);
+    Shell twin = Shell.serial(polled);
     twin.write("connections.yaml", erp.connection("erp"));
     twin.write(
         "t.yaml",
@@ -99,10 +97,22 @@ class LogsIT {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"", "key: [id]", "key: [code]"})
-  void keysChangeAndSwapAndTablesAreTruncated(String key) throws Exception {
-    define(key, "all");
+  @Test
+  void keysChangeAndSwapAndTablesAreTruncatedUnderAnyKey() throws Exception {
+    shell = new Shell(folder);
+    shell.write(
+        "t.yaml",
+        """
+        id: t
+        window: 150ms
+        sources:
+          - {alias: plain, connection: erp, table: t, read: log, compute: {source: '1'}}
+          - {alias: by_id, connection: erp, table: t, read: log, compute: {source: '2'}, key: [id]}
+          - {alias: by_code, connection: erp, table: t, read: log, compute: {source: '3'}, key: [code]}
+        union: {}
+        columns: all
+        """);
+    expected = "SELECT * FROM t, generate_series(1, 3)";
     try (BackgroundRun run = shell.run()) {
       follow(run, "INSERT INTO t VALUES (3, 'c', 30)");
       follow(run, "UPDATE t SET id = 4 WHERE id = 1", "UPDATE t SET code = 'z' WHERE id = 3");
@@ -270,8 +280,10 @@ class LogsIT {
   }
 
   @Test
-  void noLogIsKeptForOtherTablesOrForAReview() throws Exception {
-    define("", "all\ngate: {removalHaltThreshold: 0.1}");
+  void noLogIsKeptForOtherTablesOrForAReviewWhoseRowsOutliveADamagedSegment() throws Exception {
+    define(
+        "key: [id]",
+        "all\ngate: {removalHaltThreshold: 0.1}\nbound: [{connection: erp, table: copy}]");
     try (BackgroundRun run = shell.run()) {
       follow(run);
       erp.execute("DELETE FROM t");
@@ -279,18 +291,32 @@ class LogsIT {
       erp.execute("CREATE TABLE busy AS SELECT generate_series(1, 10000)");
       awaitConfirmation(run);
       assertThat(rows()).hasSize(2);
+
+      run.expectRestarts();
+      String segment = damageTheHeldSegment();
+      shell.call("review approve");
+      follow(run, "INSERT INTO t VALUES (3, 'c', 30)");
+      run.await(
+          () -> erp.rows("SELECT id, code, n FROM copy WHERE _removed_at IS NULL"),
+          List.of("3|c|30"));
+      assertThat(snapshots().toString())
+          .contains("Segment " + segment + " of the changes that are held is damaged");
     }
   }
 
   @Test
   void aBuildAPreviewAndAnEditLeaveNothingInTheDatabase() throws Exception {
-    erp.execute("INSERT INTO t SELECT n, repeat('x', 1000), n FROM generate_series(3, 20000) n");
+    // With a row on each page, there are enough pages for a snapshot in two parts.
+    erp.execute(
+        "ALTER TABLE t SET (fillfactor = 10)",
+        "INSERT INTO t SELECT n, repeat('x', 500), n FROM generate_series(3, 3000) n");
+    shell = new Shell(folder);
     define("", "[{name: id, from: t.id}, {name: n, from: t.n}]");
     shell.call("preview");
-    assertThat(shell.call("build", "--json").json().get("rows").asInt()).isEqualTo(20_000);
+    assertThat(shell.call("build", "--json").json().get("rows").asInt()).isEqualTo(3_000);
     assertThat(erp.rows(MADE)).containsExactly("0");
     try (BackgroundRun run = shell.run()) {
-      run.awaitOutput("20,000 rows (0 inserted, 0 updated, 0 removed)");
+      run.awaitOutput("3,000 rows (0 inserted, 0 updated, 0 removed)");
       assertThat(erp.rows(MADE)).doesNotContain("0");
       shell.write(
           "t.yaml", Files.readString(folder.resolve("t.yaml")).replace("read: log", "read: whole"));
@@ -361,13 +387,13 @@ class LogsIT {
   private void define(String key, String columns) throws IOException {
     shell.write(
         "t.yaml",
-        "id: t\nwindow: 100ms\nsources: [{alias: t, connection: erp, table: t, read: log, %s}]\ncolumns: %s\n"
+        "id: t\nwindow: 150ms\nsources: [{alias: t, connection: erp, table: t, read: log, %s}]\ncolumns: %s\n"
             .formatted(key, columns));
   }
 
   private void follow(BackgroundRun run, String... statements) throws SQLException {
     erp.execute(statements);
-    run.await(this::rows, erp.rows(ALL).stream().sorted().toList());
+    run.await(this::rows, erp.rows(expected).stream().sorted().toList());
   }
 
   /**
@@ -380,6 +406,13 @@ class LogsIT {
     run.await(
         () -> erp.rows(touch + SLOTS + " AND confirmed_flush_lsn > '" + now + "'::pg_lsn - 1"),
         List.of("1"));
+  }
+
+  private String damageTheHeldSegment() throws SQLException {
+    TestDatabase store = TestDatabase.sqlite(folder.resolve(".composite/store.db"));
+    String segment = store.rows("SELECT segment_id FROM segments WHERE version = 0").get(0);
+    store.execute("UPDATE segment_blocks SET content = x'00' WHERE segment_id = " + segment);
+    return segment;
   }
 
   private List<String> rows() {

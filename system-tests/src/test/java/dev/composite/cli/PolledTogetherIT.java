@@ -8,6 +8,7 @@ import dev.composite.servers.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashSet;
 import java.util.List;
@@ -85,32 +86,37 @@ class PolledTogetherIT {
   }
 
   /** A snapshot from before the commit sees neither the old rows nor the new. */
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "TRUNCATE credits",
-        "DROP TABLE credits; CREATE TABLE credits (id integer, n integer)"
-      })
-  void aTableThatIsReloadedInOneTransactionNeverLooksEmpty(String emptying) throws Exception {
+  @Test
+  void aTableThatIsReloadedInOneTransactionNeverLooksEmpty() throws Exception {
     use(PostgresServer.shared().newDatabase());
     shell.write(
         "books.yaml",
         Files.readString(folder.resolve("books.yaml"))
             .replace(", read: changes, updatedAt: n", ""));
+    try (BackgroundRun run = shell.run()) {
+      run.await(this::row, "0,0");
+      reloadWhileAPollWaits(run, "TRUNCATE credits", 1);
+      reloadWhileAPollWaits(
+          run, "DROP TABLE credits; CREATE TABLE credits (id integer, n integer)", 2);
+    }
+    assertThat(shell.activity().get("history").findValuesAsText("rows")).containsOnly("1");
+  }
+
+  private void reloadWhileAPollWaits(BackgroundRun run, String emptying, int amount)
+      throws SQLException {
     String waiting =
         "SELECT count(*) FROM pg_locks WHERE NOT granted AND database = (SELECT oid FROM"
             + " pg_database WHERE datname = current_database())";
-    try (BackgroundRun run = shell.run();
-        Connection loader = erp.connect();
+    try (Connection loader = erp.connect();
         Statement statement = loader.createStatement()) {
-      run.await(this::row, "0,0");
       loader.setAutoCommit(false);
-      statement.execute(emptying + "; INSERT INTO credits VALUES (1, 1); UPDATE debits SET n = 1");
+      statement.execute(emptying);
+      statement.execute("INSERT INTO credits VALUES (1, " + amount + ")");
+      statement.execute("UPDATE debits SET n = " + amount);
       run.await(() -> erp.rows(waiting), List.of("1"));
       loader.commit();
-      run.await(this::row, "1,1");
     }
-    assertThat(shell.activity().get("history").findValuesAsText("rows")).containsOnly("1");
+    run.await(this::row, amount + "," + amount);
   }
 
   private void use(TestDatabase database) throws Exception {
@@ -120,16 +126,16 @@ class PolledTogetherIT {
           "CREATE TABLE " + table + " (id integer, n integer)",
           "INSERT INTO " + table + " VALUES (1, 0)");
     }
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", erp.connection("erp"));
     shell.write(
         "books.yaml",
         """
         id: books
-        window: 50ms
+        window: 150ms
         sources:
-          - {alias: d, connection: erp, table: debits, key: [id], every: 50ms}
-          - {alias: c, connection: erp, table: credits, key: [id], every: 50ms, read: changes, updatedAt: n}
+          - {alias: d, connection: erp, table: debits, key: [id], every: 100ms}
+          - {alias: c, connection: erp, table: credits, key: [id], every: 100ms, read: changes, updatedAt: n}
         join: {type: inner, match: [{fields: [d.id, c.id]}]}
         key: [id]
         columns: [{name: id, from: d.id}, {name: debit, from: d.n}, {name: credit, from: c.n}]

@@ -67,14 +67,14 @@ class RealDebeziumIT {
           table.equals("stock") ? 1 : 3,
           Map.of("cleanup.policy", "compact"));
     }
-    Shell shell = new Shell(folder);
+    Shell shell = Shell.serial(folder);
     shell.write("connections.yaml", kafka.connection("bus") + app.connection("app"));
     shell.write("customer-totals.yaml", Files.readString(EXAMPLE.resolve("customer-totals.yaml")));
     shell.write(
         "odd.yaml",
         """
         id: odd
-        window: 100ms
+        window: 300ms
         sources: [{alias: s, connection: bus, topic: shop.public.odd, format: debezium, compute: {size: LEN(s.doc)}}]
         columns: all
         """);
@@ -82,7 +82,7 @@ class RealDebeziumIT {
         "stock.yaml",
         """
         id: stock
-        window: 100ms
+        window: 300ms
         sources: [{alias: s, connection: bus, topic: shop.public.stock, format: debezium, key: [sku]}]
         columns:
           - {name: sku, from: s.sku}

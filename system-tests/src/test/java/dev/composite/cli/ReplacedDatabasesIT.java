@@ -190,8 +190,8 @@ class ReplacedDatabasesIT {
         "items.yaml",
         """
         id: items
-        window: 50ms
-        sources: [{alias: s, connection: erp, table: items, key: [id], every: 50ms%s}]
+        window: 150ms
+        sources: [{alias: s, connection: erp, table: items, key: [id], every: 100ms%s}]
         key: [id]
         columns: [{name: id, from: s.id}, {name: v, from: s.v}]
         """

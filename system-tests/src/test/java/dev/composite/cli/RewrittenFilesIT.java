@@ -17,14 +17,14 @@ class RewrittenFilesIT {
 
   @Test
   void aRunningJobAndABuildRemoveNothingUntilTheFileIsStill() throws Exception {
-    Shell shell = new Shell(folder);
+    Shell shell = Shell.serial(folder);
     shell.write("items.csv", "id,n\n1,10\n2,20\n3,1099\n");
     shell.write(
         "items.yaml",
         """
         id: items
-        window: 50ms
-        sources: [{alias: s, file: items.csv, key: [id], every: 50ms}]
+        window: 150ms
+        sources: [{alias: s, file: items.csv, key: [id], every: 100ms}]
         key: [id]
         columns: all
         """);

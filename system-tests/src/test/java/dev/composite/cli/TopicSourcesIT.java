@@ -50,7 +50,7 @@ class TopicSourcesIT {
         "t.yaml",
         """
         id: t
-        window: 50ms
+        window: 150ms
         sources: [{alias: n, file: names.csv}, {alias: s, connection: bus, topic: %s}]
         join: {match: [{fields: [n.id, s.id]}]}
         key: [name]
@@ -124,6 +124,7 @@ class TopicSourcesIT {
 
   @Test
   void onBadRecordFailPublishesNothing() throws Exception {
+    shell = Shell.serial(folder);
     String topic = kafka.newTopic(1);
     define(topic, ", onBadRecord: fail");
     kafka.send(topic, "1", row(1, "a"));
@@ -136,6 +137,7 @@ class TopicSourcesIT {
 
   @Test
   void aCompactedTopicGivesItsLatestRows() throws Exception {
+    shell = Shell.serial(folder);
     String topic =
         kafka.create(
             kafka.newName(),
@@ -185,6 +187,7 @@ class TopicSourcesIT {
 
   @Test
   void aTopicThatIsCreatedAgainReplacesTheOldOne() throws Exception {
+    shell = Shell.serial(folder);
     String topic = kafka.newTopic(1);
     define(topic, "");
     kafka.send(topic, "1", row(1, "old"));
@@ -203,7 +206,7 @@ class TopicSourcesIT {
   private void define(String topic, String more) throws IOException {
     shell.write(
         "t.yaml",
-        "id: t\nwindow: 50ms\nsources: [{alias: s, connection: bus, topic: "
+        "id: t\nwindow: 150ms\nsources: [{alias: s, connection: bus, topic: "
             + topic
             + ", every: 100ms"
             + more

@@ -36,7 +36,7 @@ class ChangeStreamsIT {
   @BeforeEach
   void open() throws Exception {
     kafka = KafkaServer.shared();
-    table = new TestTable(folder);
+    table = new TestTable(folder).serial();
     table.write("connections.yaml", kafka.connection("bus"));
   }
 
@@ -48,6 +48,7 @@ class ChangeStreamsIT {
   @Test
   void theMessageKeyFindsTheRowOfADeleteOrAKeyChange() throws Exception {
     topic = kafka.newTopic(3);
+    table.tuned(TestTable.CRAMPED, 2);
     // A filler for the key, which is another row's; then a default, replayed.
     event(1, "c", 0, "stays");
     event(2, "c", 20, "deleted");

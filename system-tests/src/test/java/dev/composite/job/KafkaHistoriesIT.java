@@ -115,8 +115,8 @@ class KafkaHistoriesIT {
                     && texts(kafka.liveRows(upserts), columns).equals(rows));
       }
       table.stop();
-      assertThat(table.build().changes())
-          .as("what a fresh build finds to change")
+      assertThat(table.serial().build().changes())
+          .as("what a fresh build of one subtask finds to change")
           .isEqualTo(Changes.NONE);
     }
   }

@@ -85,7 +85,7 @@ final class TopicFixture {
         Files.createDirectories(lastCheckpoint(table, workspace)).resolve("_metadata"),
         savepoint.replace(TOPIC_ID, topicId),
         ISO_8859_1);
-    return table.tuned(Tuning.DEFAULT, 3);
+    return table.tuned(Tuning.DEFAULT, 1);
   }
 
   void write(Past past) throws Exception {

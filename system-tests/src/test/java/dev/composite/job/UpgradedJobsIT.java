@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.table.Status;
 import dev.composite.config.value.Value;
+import dev.composite.operators.runtime.Tuning;
+import dev.composite.servers.TestDatabase;
 import dev.composite.store.reviews.Review;
 import dev.composite.store.rows.PublishedRows;
 import java.nio.file.Path;
@@ -13,18 +15,18 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Jobs that an earlier release left running go on, though their sources have lost all that they had
  * read. Release a7b4d55 wrote format 5, in which timestamps sorted as text. Release 6db62f7 wrote
  * format 6, in which {@code notify} was part of the fingerprint. Release 94f973f wrote format 8.
- * {@code -Dtest='UpgradedJobsIT#write*' -Dfixtures.write=format-N} adds a format's fixtures.
+ * Each was saved with two subtasks, and is resumed with more and with fewer. {@code
+ * -Dtest='UpgradedJobsIT#write*' -Dfixtures.write=format-N} adds a format's fixtures.
  */
 class UpgradedJobsIT {
   private static final Path FIXTURES = Path.of("src/test/fixtures");
@@ -33,7 +35,7 @@ class UpgradedJobsIT {
   private static final String VISITS =
       """
       sources:
-        - {alias: customers, file: 'customers-*.csv', key: [id], read: changes, every: 5ms}
+        - {alias: customers, file: 'customers-*.csv', key: [id], read: changes, every: 50ms}
         - {alias: visits, connection: bus, topic: TOPIC, format: debezium, key: [id], every: 50ms}
       join: {match: [{fields: [customers.code, visits.code]}]}
       key: [code]
@@ -102,12 +104,12 @@ class UpgradedJobsIT {
   @TempDir private Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-5", "format-6", "format-8"})
-  void aJoinStaysHeldUntilItsReviewIsApprovedAndThenRetractsWhatItHad(String format)
-      throws Exception {
+  @CsvSource({"format-5, 3", "format-6, 1", "format-8, 1"})
+  void aJoinStaysHeldUntilItsReviewIsApprovedAndThenRetractsWhatItHad(
+      String format, int parallelism) throws Exception {
     TopicFixture visits = visits(format);
     try (Probe probe = new Probe();
-        TestTable table = visits.restore(folder)) {
+        TestTable table = visits.restore(folder).tuned(Tuning.DEFAULT, parallelism)) {
       List<PublishedRows.PublishedRow> published = table.rows();
       table.write("customers-3.csv", "id,code\n");
       resume(table, probe);
@@ -129,11 +131,12 @@ class UpgradedJobsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-5", "format-6", "format-8"})
-  void aUnionCorrectsItsOrderAtOnceAndThenRetractsWhatItHad(String format) throws Exception {
+  @CsvSource({"format-5, 1", "format-6, 3", "format-8, 1"})
+  void aUnionCorrectsItsOrderAtOnceAndThenRetractsWhatItHad(String format, int parallelism)
+      throws Exception {
     TopicFixture readings = readings(format);
     try (Probe probe = new Probe();
-        TestTable table = readings.restore(folder)) {
+        TestTable table = readings.restore(folder).tuned(Tuning.DEFAULT, parallelism)) {
       List<PublishedRows.PublishedRow> published = table.rows();
       addReading(folder, "'m2', 'y', '2026-03-02T09:00:00Z'");
       resume(table, probe);
@@ -148,19 +151,17 @@ class UpgradedJobsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-6", "format-8"})
-  void aTableWithNoticesResumesAndSendsNoRowAgain(String format) throws Exception {
+  @CsvSource({"format-6, 1", "format-8, 3"})
+  void aTableWithNoticesResumesAndSendsNoRowAgain(String format, int parallelism) throws Exception {
     TopicFixture orders = orders(format);
     try (Probe probe = new Probe();
-        TestTable table = orders.restore(folder)) {
-      Jdbi copy = Jdbi.create("jdbc:sqlite:" + folder.resolve(TopicFixture.BOUND));
-      copy.useHandle(
-          handle -> {
-            handle.execute("CREATE TABLE written (id)");
-            handle.execute(
-                "CREATE TRIGGER watch AFTER UPDATE ON orders BEGIN INSERT INTO written VALUES"
-                    + " (new.id); END");
-          });
+        TestTable table = orders.restore(folder).tuned(Tuning.DEFAULT, parallelism)) {
+      List<PublishedRows.PublishedRow> published = table.rows();
+      TestDatabase copy = TestDatabase.sqlite(folder.resolve(TopicFixture.BOUND));
+      copy.execute(
+          "CREATE TABLE written (id)",
+          "CREATE TRIGGER watch AFTER UPDATE ON orders BEGIN INSERT INTO written VALUES (new.id);"
+              + " END");
       resume(table, probe);
       orders.send("o1", "{\"id\": \"o1\", \"amount\": 3}");
       awaitRows(table, "o1 3", "o2 2");
@@ -169,10 +170,9 @@ class UpgradedJobsIT {
       orders.define(table, ORDERS.replace("[review]", "[review, errors]"));
       resume(table, probe);
       assertThat(rows(table)).containsExactly("o1 3", "o2 2");
-      List<String> written =
-          copy.withHandle(
-              handle -> handle.select("SELECT id FROM written").mapTo(String.class).list());
-      assertThat(written).containsExactly("o1");
+      table.await("it is delivered", () -> !copy.rows("SELECT id FROM written").isEmpty());
+      assertThat(copy.rows("SELECT id FROM written")).containsExactly("o1");
+      assertThat(table.rows().get(1)).as("with its version").isEqualTo(published.get(1));
     }
   }
 
