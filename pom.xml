@@ -41,6 +41,7 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.0</kafka.version>
+    <debezium.version>3.7.1.Final</debezium.version>
     <build.folder>target</build.folder>
     <test.language>tr</test.language>
     <!-- For tests: an odd locale and zone, since neither may change a result. Tests are short, so
@@ -48,12 +49,10 @@
          slower tick each spare a little more. Flink's client needs java.util opened, as it is in a
          distribution. -->
     <argLine>-Xms1g -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:+UnlockExperimentalVMOptions -XX:SymbolTableSize=262144 -Dpekko.scheduler.tick-duration=50ms --add-opens=java.base/java.util=ALL-UNNAMED -Duser.language=${test.language} -Duser.timezone=Pacific/Chatham</argLine>
-    <!-- A fork takes some 15 seconds to warm up. Only a module that others wait for has several. -->
+    <!-- A fork takes some 15 seconds to warm up. Only a module that runs alone has several. -->
     <failsafe.forks>1</failsafe.forks>
     <!-- Whichever starts a module's longest tests early, so that no fork is left to finish alone. -->
     <failsafe.order>reversealphabetical</failsafe.order>
-    <!-- The formatter wraps long strings by concatenation, which that one check would undo. -->
-    <errorprone.options>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
   <dependencyManagement>
@@ -375,7 +374,7 @@
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
-        <artifactId>archunit-junit5</artifactId>
+        <artifactId>archunit</artifactId>
         <version>1.5.0</version>
       </dependency>
       <dependency>
@@ -435,6 +434,27 @@
         <artifactId>re2j</artifactId>
         <version>1.8</version>
       </dependency>
+      <dependency>
+        <groupId>com.microsoft.playwright</groupId>
+        <artifactId>playwright</artifactId>
+        <version>1.64.0</version>
+      </dependency>
+      <dependency>
+        <groupId>no.nav.security</groupId>
+        <artifactId>mock-oauth2-server</artifactId>
+        <version>3.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-sql-avro-confluent-registry</artifactId>
+        <version>2.2.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -466,6 +486,19 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
+        <configuration>
+          <proc>none</proc>
+        </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs>
+                <arg>-Xlint:all,-serial,-classfile,-path,-try</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -527,45 +560,10 @@
         <module>examples/connector</module>
         <module>system-tests</module>
         <module>bench</module>
+        <module>lint</module>
       </modules>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <showWarnings>true</showWarnings>
-              <compilerArgs>
-                <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try</arg>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.composite -XepOpt:NullAway:CustomInitializerAnnotations=dev.composite.operators.runtime.Initializer -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec</arg>
-              </compilerArgs>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-            <executions>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compilerArgs combine.self="override">
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone.options} -Xep:NullAway:OFF</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>

@@ -13,10 +13,6 @@
   <artifactId>composite-cli</artifactId>
   <description>The composite command.</description>
 
-  <properties>
-    <failsafe.forks>2</failsafe.forks>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>
@@ -49,7 +45,7 @@
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit-junit5</artifactId>
+      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -122,7 +118,7 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>-classpath %classpath dev.composite.cli.Main completion</commandlineArgs>
+                  <commandlineArgs>-XX:TieredStopAtLevel=1 -classpath %classpath dev.composite.cli.Main completion</commandlineArgs>
                   <outputFile>${project.build.directory}/completion/composite.bash</outputFile>
                 </configuration>
               </execution>

@@ -14,7 +14,7 @@
   <description>Tests against real servers, which they start once and share. Never shipped.</description>
 
   <properties>
-    <failsafe.forks>4</failsafe.forks>
+    <failsafe.forks>3</failsafe.forks>
     <failsafe.order>alphabetical</failsafe.order>
     <!-- Kafka's broker does not start in Turkish. German still has a decimal comma. -->
     <test.language>de</test.language>
@@ -50,7 +50,6 @@
     <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
-      <version>1.64.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -114,13 +113,13 @@
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>debezium-embedded</artifactId>
-      <version>3.7.1.Final</version>
+      <version>${debezium.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>debezium-connector-postgres</artifactId>
-      <version>3.7.1.Final</version>
+      <version>${debezium.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -132,19 +131,11 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-sql-avro-confluent-registry</artifactId>
-      <version>2.2.0</version>
       <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>no.nav.security</groupId>
       <artifactId>mock-oauth2-server</artifactId>
-      <version>3.0.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

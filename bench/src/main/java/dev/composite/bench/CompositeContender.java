@@ -23,7 +23,6 @@ import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.RawRecord;
-import io.javalin.http.Context;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
