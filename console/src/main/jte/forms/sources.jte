@@ -8,7 +8,8 @@
 @for(int row = 0; row < sources; row++)@template.forms.source(view, SourcesForm.SOURCES.at(row), sources)@endfor
 <section class="card">
   <h2>Add a source</h2>
-  <label>Upload a file <input id="upload" type="file" name="upload" data-submits></label>
+  <%-- It outlasts each answer, since a file may be chosen before, while or after that comes. --%>
+  <label>Upload a file <input id="upload" type="file" name="upload" data-submits hx-preserve></label>
   <label>Or take it from
     <select id="from" name="from" data-submits>
       <option value="">This workspace</option>

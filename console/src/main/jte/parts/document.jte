@@ -6,7 +6,8 @@
 <head>
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
-  <meta name="htmx-config" content='{"allowEval": false, "allowScriptTags": false, "includeIndicatorStyles": false, "historyEnabled": false, "attributesToSettle": []}'>
+  <%-- Until a new form has settled, the browser would send it itself, and the kept draft would replace the answer. --%>
+  <meta name="htmx-config" content='{"allowEval": false, "allowScriptTags": false, "includeIndicatorStyles": false, "historyEnabled": false, "attributesToSettle": [], "defaultSettleDelay": 0}'>
   <title>${frame.title()} · Composite Tables</title>
   <base href="${frame.root()}">
     <link rel="icon" href="assets/icon.svg">

@@ -7,6 +7,9 @@ const storageKey = () => `draft ${new URL(".", document.baseURI).pathname} ${edi
 let typedMeanwhile = null;
 let openSections = [];
 
+// Whether that includes a field that sends the form, such as a file to upload.
+let owesSubmit = false;
+
 // The button whose answer is awaited, and then those that were pressed meanwhile.
 let presses = [];
 const nameOf = (button) => `${button.id} ${button.ariaLabel}`;
@@ -34,6 +37,9 @@ function pressNext() {
     button.click();
   } else {
     presses = [];
+    if (owesSubmit) {
+      editor().requestSubmit();
+    }
   }
 }
 
@@ -59,11 +65,17 @@ function resume() {
 }
 
 function showAnswer() {
+  owesSubmit = false;
   for (const [id, value] of typedMeanwhile ?? []) {
     const field = document.getElementById(id);
-    if (field) {
+    if (field && field.type !== "file") {
       field[field.type === "checkbox" ? "checked" : "value"] = value;
     }
+    owesSubmit ||= field?.matches("[data-submits]");
+  }
+  const upload = document.getElementById("upload");
+  if (upload && !typedMeanwhile?.has(upload.id)) {
+    upload.value = "";
   }
   if (editor().dataset.changed || typedMeanwhile?.size) {
     remember();
@@ -84,7 +96,7 @@ if (editor()?.dataset.draft) {
   const isPost = (event) => event.detail.requestConfig.verb === "post";
 
   document.addEventListener("input", ({ target }) => {
-    if (editor().contains(target) && target.type !== "file") {
+    if (editor().contains(target)) {
       typedMeanwhile?.set(target.id, target.type === "checkbox" ? target.checked : target.value);
       remember();
     }
