@@ -48,6 +48,13 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
+      <groupId>dev.composite</groupId>
+      <artifactId>composite-console</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
       <scope>test</scope>

@@ -35,7 +35,7 @@ class BoundSqliteIT {
 
   @BeforeEach
   void open() throws IOException {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("connections.yaml", "app: {jdbc: 'jdbc:sqlite:app.db'}\n");
   }
 
@@ -165,7 +165,7 @@ class BoundSqliteIT {
         """;
     shell.write("middle.yaml", middle);
     shell.write("s.csv", "id,team,v\n1,n,1\n2,n,2\n3,s,5\n");
-    Shell top = new Shell(folder.resolve("a-top.yaml"));
+    Shell top = Shell.serial(folder.resolve("a-top.yaml"));
 
     JsonNode built = top.call("build", "--json").json();
     assertThat(built.at("/tree/reads/0/reads/0/id").asText()).isEqualTo("copy");

@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,17 +23,13 @@ class CommandsIT {
 
   @BeforeEach
   void open() {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
   }
 
   @Test
   void theExamplePrintsWhatTheReadmeShows() throws IOException {
-    try (Stream<Path> files = Files.list(Path.of("../examples/projects"))) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        Files.copy(file, folder.resolve(file.getFileName()));
-      }
-    }
-    Shell.Result build = shell.call("build");
+    shell.copyExample("projects");
+    Shell.Result build = new Shell(folder).call("build");
     assertThat(build.err()).isEmpty();
     String shown =
         Files.readString(Path.of("../README.md")).split("```text\n", -1)[1].split("```", -1)[0];

@@ -29,7 +29,7 @@ class ExamplesIT {
 
   @Test
   void eachRecipeBuilds() throws IOException {
-    Shell shell = new Shell(folder);
+    Shell shell = Shell.serial(folder);
     shell.copyExample("finance");
     for (MatchResult recipe :
         Pattern.compile("(?s)```yaml\n(id: (\\S+).*?)```")

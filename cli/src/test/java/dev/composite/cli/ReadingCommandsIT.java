@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,12 +39,12 @@ class ReadingCommandsIT {
           "io.modelcontextprotocol/clientCapabilities", Map.of(),
           "io.modelcontextprotocol/clientInfo", Map.of("name", "test", "version", "1"));
 
-  @TempDir private Path folder;
-  private Shell shell;
+  @TempDir private static Path folder;
+  private static Shell shell;
 
-  @BeforeEach
-  void build() throws IOException {
-    shell = new Shell(folder);
+  @BeforeAll
+  static void build() throws IOException {
+    shell = Shell.serial(folder);
     shell.write("t.yaml", DEFINITION);
     shell.write("a.csv", "id,amount,note\n1,10,\n2,9," + "x".repeat(3_000) + "\n3,100,\n4,,\n");
     shell.call("build");

@@ -3,6 +3,7 @@ package dev.composite.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -50,6 +51,7 @@ class RestoredStoreIT {
   @TempDir private Path folder;
   private Shell shell;
   private Shell table;
+  private Jdbi app;
 
   @BeforeEach
   void open() throws IOException {
@@ -58,12 +60,14 @@ class RestoredStoreIT {
     shell.write("connections.yaml", "app: {jdbc: 'jdbc:sqlite:app.db'}\n");
     shell.write("t.yaml", TABLE);
     execute("app.db", APP);
+    app = Jdbi.create(urlOf("app.db"));
     writeRows(100);
   }
 
   @ParameterizedTest(name = "the job was rebuilt after the copy: {0}")
   @ValueSource(booleans = {false, true})
   void whileTheJobIsStopped(boolean rebuilt) throws Exception {
+    shell = Shell.serial(folder);
     runUntilItHas(100);
     copyStore();
     if (rebuilt) {
@@ -108,7 +112,7 @@ class RestoredStoreIT {
   void aTableThatReadsItIsNotSetBackEither() throws Exception {
     shell.write("reader.yaml", READER);
     String reader = "SELECT count(*) FROM reader";
-    try (BackgroundRun run = shell.run()) {
+    try (BackgroundRun run = Shell.serial(folder).run()) {
       run.expectRestarts();
       run.await(() -> query(reader), List.of("100"));
       copyStore();
@@ -150,12 +154,19 @@ class RestoredStoreIT {
     }
   }
 
+  /** The app's table comes first, since a look at it costs far less than a command. */
   private void awaitRows(BackgroundRun run, int rows) {
+    List<String> count = List.of(String.valueOf(rows));
+    run.await(() -> query("SELECT count(*) FROM t"), count);
     run.await(
-        () ->
-            List.of(
-                status(), table.activity().get("rows").asText(), query("SELECT count(*) FROM t")),
-        List.of("UP_TO_DATE", String.valueOf(rows), List.of(String.valueOf(rows))));
+        () -> {
+          JsonNode activity = table.activity();
+          return List.of(
+              activity.get("status").asText(),
+              activity.get("rows").asInt(),
+              query("SELECT count(*) FROM t"));
+        },
+        List.of("UP_TO_DATE", rows, count));
   }
 
   private String status() {
@@ -186,8 +197,7 @@ class RestoredStoreIT {
   }
 
   private List<String> query(String sql) {
-    return Jdbi.create(urlOf("app.db"))
-        .withHandle(app -> app.createQuery(sql).mapTo(String.class).list());
+    return app.withHandle(handle -> handle.createQuery(sql).mapTo(String.class).list());
   }
 
   private String urlOf(String file) {

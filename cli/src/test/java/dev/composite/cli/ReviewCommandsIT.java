@@ -29,7 +29,7 @@ class ReviewCommandsIT {
 
   @BeforeEach
   void copyTheExample() throws IOException {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     for (String name : List.of(DEFINITION, "bookings.csv", "territories.csv")) {
       shell.write(name, Files.readString(EXAMPLE.resolve(name)));
     }
@@ -43,7 +43,7 @@ class ReviewCommandsIT {
 
   @Test
   void theExampleHaltsExplainsItselfAndIsMended() throws IOException {
-    shell.call(3, "build");
+    new Shell(folder).call(3, "build");
     assertThat(shell.call("review show").out())
         .containsSubsequence(
             "8 rows of `territories` share the key `west`, which turned 10 rows of `bookings` into"
@@ -85,6 +85,7 @@ class ReviewCommandsIT {
 
   @Test
   void aReviewSurvivesAKillAndIsApprovedWhileTheJobIsDown() throws Exception {
+    shell = new Shell(folder);
     shell.write(DEFINITION, definition + "window: 100ms\n");
     Process first = shell.start("run", "--parallelism", "2");
     shell.await(first, "it halts", () -> shell.output().contains("pending fanout review"));
@@ -98,6 +99,7 @@ class ReviewCommandsIT {
     assertThat(shell.activity().get("rows").asInt()).isZero();
 
     try (BackgroundRun third = shell.run("--parallelism", "1")) {
+      third.awaitOutput("up to date");
       third.await(() -> shell.activity().get("rows").asInt(), 82);
     }
     assertThat(shell.call("activity").out())

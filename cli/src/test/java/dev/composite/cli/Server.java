@@ -1,27 +1,18 @@
 package dev.composite.cli;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.composite.config.value.Json;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import dev.composite.console.ConsoleClient;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** {@code composite serve} or {@code console} on a free port, and a client for it. */
-final class Server implements AutoCloseable {
+final class Server extends ConsoleClient implements AutoCloseable {
   static final Pattern LINK = Pattern.compile("(http://\\S+)/sign-in#token=(\\w+)");
 
   final BackgroundRun run;
-  final String address;
-  final String token;
-  private final HttpClient http = HttpClient.newHttpClient();
+  private final String address;
+  private final String token;
 
   Server(String command, Path workspace, String... options) throws InterruptedException {
     run =
@@ -36,25 +27,14 @@ final class Server implements AutoCloseable {
     token = link.group(2);
   }
 
-  /** With the first token. */
-  HttpResponse<String> send(String method, String path, Map<String, String> body) {
-    return send(method, path, Json.write(body), "Authorization", "Bearer " + token);
+  @Override
+  public String address() {
+    return address;
   }
 
-  HttpResponse<String> send(String method, String path, String body, String... headers) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(address + path))
-            .method(method, HttpRequest.BodyPublishers.ofString(body));
-    return http.sendAsync(
-            (headers.length == 0 ? request : request.headers(headers)).build(),
-            HttpResponse.BodyHandlers.ofString())
-        .join();
-  }
-
-  JsonNode get(String path) {
-    HttpResponse<String> response = send("GET", "/api/v1" + path, Map.of());
-    assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-    return Json.read(response.body(), JsonNode.class);
+  @Override
+  public String token() {
+    return token;
   }
 
   @Override

@@ -18,7 +18,7 @@ class ShapingIT {
 
   @BeforeEach
   void open() {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
   }
 
   @Test

@@ -38,7 +38,7 @@ class StalenessIT {
 
   @BeforeEach
   void define() throws IOException {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("joined.yaml", UPSTREAM);
     shell.write("reader.yaml", READER);
     shell.write("a.csv", "k,x\n1,a\n1,b\n1,c\n");
@@ -48,11 +48,10 @@ class StalenessIT {
   @Test
   void aReaderWaitsForItsUpstreamsReviewBeforeAndAfterItsFirstRows() throws Exception {
     try (BackgroundRun run = shell.run()) {
+      run.awaitOutput("reader: waiting for the review of joined");
       run.await(() -> state("reader"), "BUILDING false [UPSTREAM_HELD joined]");
       assertThat(activity("reader").get("errors")).isEmpty();
       assertThat(headline("reader")).isEqualTo("reader: waiting for the review of joined, 0 rows");
-
-      run.await(() -> run.output().contains("reader: waiting for the review of joined"), true);
 
       shell.write("b.csv", "k,y\n1,a\n");
       run.await(() -> state("reader"), "UP_TO_DATE true []");

@@ -26,7 +26,7 @@ class WhyCommandIT {
 
   @BeforeEach
   void write() throws IOException {
-    shell = new Shell(folder);
+    shell = Shell.serial(folder);
     shell.write("sales.yaml", DEFINITION);
     shell.write("orders.csv", "id,product,shop,amount\n1,kept,S-10,123\n2,unmatched,S-1O,50\n");
     shell.write("shops.csv", "id\nS-10\nS-20\n");

@@ -21,6 +21,8 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +89,7 @@ class ApiIT {
                       "/api/v1/files/a.csv",
                       content,
                       "Authorization",
-                      "Bearer " + server.token)
+                      "Bearer " + server.token())
                   .statusCode();
       assertThat(Stream.of("", "other,fields\n1,2\n").map(put)).containsExactly(409, 409);
       assertThat(workspace.resolve("a.csv")).hasContent(original);
@@ -242,7 +244,7 @@ class ApiIT {
           "/api/v1/files/a.csv",
           "id,name\n1,Anne\n3,Åse\n",
           "Authorization",
-          "Bearer " + server.token);
+          "Bearer " + server.token());
       run.await(
           () -> server.get("/composites/t" + after).findValuesAsText("op"),
           List.of("upsert", "remove"));
@@ -271,6 +273,50 @@ class ApiIT {
       assertThat(server.get("/composites").get("composites")).isEmpty();
     }
     assertThat(host.transcript().text()).doesNotContain("cannot resume", "is restarting");
+  }
+
+  @Test
+  void aReaderOfChangesMissesNoneThatArePublishedBetweenItsPages() throws Exception {
+    host.build();
+    try (TestConsole server = new TestConsole(host, true)) {
+      String changes = "/composites/t/changes?limit=2";
+      JsonNode first = server.get(changes);
+      assertThat(changesOf(first)).containsExactly("upsert 1", "upsert 2");
+
+      host.write("a.csv", "id,name\n0,Zed\n1,Anne\n3,Åse\n");
+      host.build();
+      JsonNode second = server.get(changes + "&cursor=" + first.get("next").asText());
+      JsonNode third = server.get(changes + "&cursor=" + second.get("next").asText());
+      assertThat(changesOf(second)).containsExactly("upsert 3", "upsert 0");
+      assertThat(changesOf(third)).containsExactly("upsert 1", "remove 2");
+      assertThat(third.at("/changes/0/row/name").asText()).isEqualTo("Anne");
+      assertThat(third.get("next").isNull()).isTrue();
+      assertThat(changesOf(server.get(changes + "&after=" + third.get("version")))).isEmpty();
+
+      String ofAnEarlierRelease = "%1$s %1$s [\"2\"]".formatted(first.get("version"));
+      JsonNode resumed =
+          server.get(
+              "/composites/t/changes?cursor="
+                  + Base64.getUrlEncoder()
+                      .withoutPadding()
+                      .encodeToString(ofAnEarlierRelease.getBytes(StandardCharsets.UTF_8)));
+      assertThat(changesOf(resumed))
+          .containsExactly("upsert 3", "upsert 0", "upsert 1", "remove 2");
+
+      String ofRows = server.get("/composites/t/rows?limit=1&sort=name").get("next").asText();
+      HttpResponse<String> refused =
+          server.send("GET", TABLE + "/changes?cursor=" + ofRows, Map.of());
+      assertThat(refused.statusCode()).isEqualTo(400);
+      assertThat(refused.body()).contains("is not from a page of changes");
+    }
+  }
+
+  private static List<String> changesOf(JsonNode page) {
+    List<String> changes = new ArrayList<>();
+    page.get("changes")
+        .forEach(
+            change -> changes.add(change.get("op").asText() + " " + change.at("/row/id").asText()));
+    return changes;
   }
 
   @Test

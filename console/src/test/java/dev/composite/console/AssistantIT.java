@@ -168,14 +168,14 @@ class AssistantIT {
     try (TestConsole server = new TestConsole(host, false)) {
       String ping = request(1, "ping", Map.of());
       assertThat(
-              Stream.of(server.address, "http://example.test", "http://127.0.0.1:1", "null")
-                  .map(origin -> post(server, server.token, ping, "Origin", origin).statusCode()))
+              Stream.of(server.address(), "http://example.test", "http://127.0.0.1:1", "null")
+                  .map(origin -> post(server, server.token(), ping, "Origin", origin).statusCode()))
           .containsExactly(200, 403, 403, 403);
       assertThat(post(server, "", ping, "Origin", "http://example.test").statusCode())
           .isEqualTo(403);
       assertThat(
               Stream.of("2025-06-18", "1999-01-01")
-                  .map(revision -> post(server, server.token, ping, REVISION, revision))
+                  .map(revision -> post(server, server.token(), ping, REVISION, revision))
                   .map(HttpResponse::statusCode))
           .containsExactly(200, 400);
     }
@@ -188,7 +188,7 @@ class AssistantIT {
       String[] headers = {
         REVISION, "2026-07-28", "Mcp-Method", "tools/call", "Mcp-Name", "list_composites"
       };
-      String reply = post(server, server.token, request(1, "tools/call", list), headers).body();
+      String reply = post(server, server.token(), request(1, "tools/call", list), headers).body();
       assertThat(reply).contains("\"resultType\":\"complete\"");
       assertThat(contentOf(reply).at("/composites/0/totalRows").asInt()).isEqualTo(4);
     }
@@ -203,7 +203,7 @@ class AssistantIT {
               Map.of("composite", "t", "where", "amount>1,000"), "1000 or 1")
           .forEach(
               (arguments, cause) ->
-                  assertThat(post(server, server.token, call(1, "read_rows", arguments)).body())
+                  assertThat(post(server, server.token(), call(1, "read_rows", arguments)).body())
                       .contains("\"isError\":true", cause));
     }
   }

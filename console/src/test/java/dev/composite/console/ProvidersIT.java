@@ -154,7 +154,13 @@ class ProvidersIT {
       throws IOException {
     SignOn signOn =
         new SignOn(
-            provider.issuer, client, "", "profile email", roleClaims, values, () -> server.address);
+            provider.issuer,
+            client,
+            "",
+            "profile email",
+            roleClaims,
+            values,
+            () -> server.address());
     server = new TestConsole(TestHost.withoutJobs(folder), false, signOn);
   }
 

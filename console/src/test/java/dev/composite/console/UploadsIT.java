@@ -47,7 +47,7 @@ class UploadsIT {
               "/new?step=sources",
               form,
               "Authorization",
-              "Bearer " + server.token,
+              "Bearer " + server.token(),
               "Content-Type",
               "multipart/form-data; boundary=part");
 

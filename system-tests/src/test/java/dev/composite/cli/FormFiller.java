@@ -2,6 +2,7 @@ package dev.composite.cli;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.SelectOption;
+import dev.composite.config.value.Json;
 import dev.composite.console.edit.ColumnsForm;
 import dev.composite.console.edit.FormControl;
 import dev.composite.console.edit.SourcesForm;
@@ -22,47 +23,35 @@ record FormFiller(Visit visit, YamlMap wanted) {
   void makeComposite() {
     fill("name", "description");
     visit.page.locator("#id").fill(wanted.text("id"));
-    visit.press("Next");
+    press("forward");
     wanted.mappings("sources").forEach(this::addSource);
     fill("sources");
-    visit.press("Next");
+    press("forward");
     visit
         .page
         .locator("[name=combination][value=" + wanted.mapping("join").text("type") + "]")
         .check();
     visit.settle();
-    visit.press("Next");
+    press("forward");
     addMatches();
-    visit.press("Next");
+    press("forward");
     visit.page.locator("#forward").click();
     visit.expect("#tab-columns").hasAttribute("aria-current", "page");
     visit.settle();
     addColumns();
-    visit.follow("Filters");
-    fill("where", "having", "top", "checks");
-    visit.follow("Targets");
-    for (YamlMap target : wanted.mappings("bound")) {
-      visit.page.locator("#to").selectOption(target.text("connection"));
-      visit.press("Bind");
-    }
-    fill("bound", "activity", "notify");
-    visit.follow("Tests");
-    fill("tests");
-    visit.follow("Settings");
-    fill("window", "timezone", "rebuild", "gate");
-    do {
-      visit.page.locator("#save").click();
-      visit.settle();
-    } while (visit.page.locator("#save").textContent().startsWith("Save "));
+    fillTab("Filters", "where", "having", "top", "checks");
+    addTargets();
+    fillTab("Tests", "tests");
+    fillTab("Settings", "window", "timezone", "rebuild", "gate");
+    press("save");
     visit.expect(".notice.good").hasText("Saved.");
   }
 
   private void addSource(YamlMap source) {
     String kind = source.names().stream().filter(SOURCE_KINDS::contains).findFirst().orElseThrow();
-    visit.page.locator("#from").selectOption(source.text("connection"));
-    visit.settle();
+    enter(visit.page.locator("#from"), source.text("connection"));
     visit.page.locator("[name=new-" + kind + "]").fill(source.text(kind));
-    visit.press("Add " + kind);
+    press("add-" + kind);
   }
 
   private void addMatches() {
@@ -83,7 +72,7 @@ record FormFiller(Visit visit, YamlMap wanted) {
   private void addColumns() {
     List<YamlMap> columns = wanted.mappings("columns");
     for (int row = 0; row < columns.size(); row++) {
-      visit.press("Add formula");
+      press("add-formula");
       enter(visit.page.locator("#kind-" + row), ColumnsForm.kindOf(columns.get(row)));
       enter(visit.page.locator("#input-" + row), ColumnsForm.inputOf(columns.get(row)));
       fillEach(ColumnsForm.COLUMNS.at(row), "from", "formula", "rollup");
@@ -93,6 +82,34 @@ record FormFiller(Visit visit, YamlMap wanted) {
         .forEach(
             column ->
                 visit.page.locator("#key-" + ColumnsForm.names(wanted).indexOf(column)).check());
+  }
+
+  private void addTargets() {
+    if (hasAny("bound", "activity", "notify")) {
+      visit.follow("Targets");
+      for (YamlMap target : wanted.mappings("bound")) {
+        visit.page.locator("#to").selectOption(target.text("connection"));
+        visit.press("Bind");
+      }
+      fill("bound", "activity", "notify");
+    }
+  }
+
+  private void fillTab(String tab, String... properties) {
+    if (hasAny(properties)) {
+      visit.follow(tab);
+      fill(properties);
+    }
+  }
+
+  private boolean hasAny(String... properties) {
+    return Stream.of(properties).anyMatch(wanted::has);
+  }
+
+  /** By keyboard, since a click waits for the page to be scrolled and painted. */
+  private void press(String id) {
+    visit.page.locator("#" + id).press("Enter");
+    visit.settle();
   }
 
   private void fill(String... properties) {
@@ -108,8 +125,7 @@ record FormFiller(Visit visit, YamlMap wanted) {
 
   private void fill(Pointer place) {
     Locator fields = visit.page.locator("[name$=':" + place + "']");
-    if (fields.count() > 0) {
-      String name = fields.first().getAttribute("name");
+    if (fields.evaluateAll("fields => fields[0]?.name") instanceof String name) {
       List<String> values =
           FormControl.valueOf(name.substring(0, name.indexOf(':')).toUpperCase(Locale.ROOT))
               .shown(place, wanted);
@@ -118,8 +134,7 @@ record FormFiller(Visit visit, YamlMap wanted) {
     } else if (place.in(wanted) instanceof List<?> items) {
       for (int item = 0; item < items.size(); item++) {
         if (visit.page.locator("#remove-" + place.at(item).id()).count() == 0) {
-          visit.page.locator("#add-" + place.id()).click();
-          visit.settle();
+          press("add-" + place.id());
         }
         fillEach(place.at(item));
       }
@@ -129,18 +144,38 @@ record FormFiller(Visit visit, YamlMap wanted) {
   }
 
   private void enter(Locator field, String value) {
-    if (field.inputValue().equals(value)) {
+    FieldState state = FieldState.of(field);
+    if (state.value().equals(value)) {
       return;
     }
-    if (!field.isVisible()) {
+    if (state.isFolded()) {
       field.locator("xpath=ancestor::details/summary").click();
     }
-    if (field.evaluate("field => field.tagName").equals("SELECT")) {
+    if (state.isChoice()) {
       field.selectOption(new SelectOption().setValue(value));
     } else {
       field.fill(value);
-      field.blur();
     }
-    visit.settle();
+    if (state.sendsForm()) {
+      field.blur();
+      visit.settle();
+    }
+  }
+
+  /** All that typing depends on, asked of the browser at once. */
+  private record FieldState(String value, boolean isFolded, boolean isChoice, boolean sendsForm) {
+    private static final String READ =
+        """
+        ([field]) => JSON.stringify({
+          value: field.value,
+          isFolded: field.matches("details:not([open]) *"),
+          isChoice: field.matches("select"),
+          sendsForm: field.matches("[data-submits]"),
+        })
+        """;
+
+    static FieldState of(Locator field) {
+      return Json.read((String) field.evaluateAll(READ), FieldState.class);
+    }
   }
 }

@@ -3,48 +3,54 @@ package dev.composite.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.PlaywrightException;
 import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
-import com.microsoft.playwright.options.WaitForSelectorState;
-import dev.composite.servers.Programs;
+import dev.composite.console.ConsoleClient;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * One person at the console, in a Chromium that all tests share. {@code -Dscreenshots=FOLDER} keeps
- * a picture of each page that is looked at.
+ * One person at the console, in {@link Chromium}. {@code -Dscreenshots=FOLDER} keeps a picture of
+ * each page that is looked at.
  */
 final class Visit implements AutoCloseable {
-  private static final int PATIENCE_MILLISECONDS = Integer.getInteger("patience", 60_000);
   private static final int LAPTOP = 1_200;
   private static final int PHONE = 390;
   private static final String SERIOUS_FAULTS =
       """
-      async () => (await axe.run()).violations
+      async () => (await axe.run({resultTypes: ["violations"]})).violations
         .filter(fault => ["serious", "critical"].includes(fault.impact))
         .map(fault => fault.id + ": " + fault.nodes[0].html)
       """;
 
-  private static Browser browser;
+  /** The page watches for itself, since each look from outside costs more than most answers. */
+  private static final String UNTIL_ANSWERED =
+      """
+      async patience => {
+        const deadline = Date.now() + patience;
+        const busy = "form.htmx-request, form[inert]";
+        while (document.readyState !== "complete" || document.querySelector(busy)) {
+          if (Date.now() > deadline) {
+            throw new Error("The form has had no answer.");
+          }
+          await new Promise(later => setTimeout(later, 20));
+        }
+      }
+      """;
 
-  final Page page =
-      shared()
-          .newPage(new Browser.NewPageOptions().setViewportSize(LAPTOP, 760).setLocale("en-GB"));
+  final Page page = Chromium.shared().newPage();
   private final List<String> complaints = new CopyOnWriteArrayList<>();
 
   Visit() {
-    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+    page.setViewportSize(LAPTOP, 760);
     page.onPageError(complaints::add);
     page.onDialog(
         dialog -> {
@@ -75,8 +81,8 @@ final class Visit implements AutoCloseable {
     return visit;
   }
 
-  static Visit of(Server server, String path) {
-    return of(server.address, server.token, path);
+  static Visit of(ConsoleClient server, String path) {
+    return of(server.address(), server.token(), path);
   }
 
   static FilePayload file(String name, String content) {
@@ -115,16 +121,15 @@ final class Visit implements AutoCloseable {
 
   /** Waits until the form has had its answer, and a page that this leads to has had its own. */
   void settle() {
-    awaitAnswer();
-    page.waitForLoadState();
-    awaitAnswer();
-  }
-
-  /** It is no assertion, which would look again only after 100 ms, and then after 250. */
-  private void awaitAnswer() {
-    page.locator("form.htmx-request, form[inert], .htmx-settling, .htmx-added")
-        .first()
-        .waitFor(new Locator.WaitForOptions().setState(WaitForSelectorState.DETACHED));
+    try {
+      page.evaluate(UNTIL_ANSWERED, Chromium.PATIENCE_MILLISECONDS);
+    } catch (PlaywrightException failure) {
+      boolean isOnAnotherPage = failure.getMessage().contains("Execution context was destroyed");
+      if (!isOnAnotherPage) {
+        throw failure;
+      }
+      settle();
+    }
   }
 
   LocatorAssertions expect(String selector) {
@@ -137,8 +142,10 @@ final class Visit implements AutoCloseable {
 
   /** Checks that the page fits a phone, and that axe-core finds nothing serious. */
   void look(String name) throws IOException {
-    try (InputStream axe = Visit.class.getResourceAsStream("/axe.min.js")) {
-      page.evaluate(new String(axe.readAllBytes(), UTF_8) + "; true");
+    if (page.evaluate("typeof axe").equals("undefined")) {
+      try (InputStream axe = Visit.class.getResourceAsStream("/axe.min.js")) {
+        page.evaluate(new String(axe.readAllBytes(), UTF_8) + "; true");
+      }
     }
     for (int width : List.of(PHONE, LAPTOP)) {
       page.setViewportSize(width, 760);
@@ -160,30 +167,11 @@ final class Visit implements AutoCloseable {
 
   @Override
   public void close() {
-    page.close();
+    Chromium.shared().close(page);
     assertThat(complaints).isEmpty();
   }
 
   private static Page.GetByRoleOptions named(String name) {
     return new Page.GetByRoleOptions().setName(name).setExact(true);
-  }
-
-  private static synchronized Browser shared() {
-    if (browser == null) {
-      Playwright playwright =
-          Playwright.create(
-              new Playwright.CreateOptions()
-                  .setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-      Runtime.getRuntime().addShutdownHook(new Thread(playwright::close));
-      browser =
-          playwright
-              .chromium()
-              .launch(
-                  new BrowserType.LaunchOptions()
-                      .setExecutablePath(
-                          Programs.onPath("chromium-headless-shell", "chromium-headless-shell")));
-      PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLISECONDS);
-    }
-    return browser;
   }
 }

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The provider speaks the whole protocol, and can be told what to put in a token. */
-class SignOnIT {
+abstract class SignOnVisits {
   private static final MockOAuth2Server PROVIDER = new MockOAuth2Server();
 
   @TempDir private static Path folder;
@@ -127,7 +127,12 @@ class SignOnIT {
     try (Visit visit = new Visit()) {
       RequestOptions oneStep = RequestOptions.create().setMaxRedirects(0);
       String provider =
-          visit.page.request().get(server.address + "/sign-on", oneStep).headers().get("location");
+          visit
+              .page
+              .request()
+              .get(server.address() + "/sign-on", oneStep)
+              .headers()
+              .get("location");
       assertThat(provider).contains("code_challenge_method=S256");
       String answer = visit.page.request().get(provider, oneStep).headers().get("location");
       visit.page.navigate(answer.replaceFirst("state=\\w+", "state=another"));
@@ -150,13 +155,13 @@ class SignOnIT {
   private static Visit signIn(OAuth2TokenCallback tokens) {
     PROVIDER.enqueueCallback(tokens);
     Visit visit = new Visit();
-    visit.page.navigate(server.address + "/composites/t/reviews/1");
+    visit.page.navigate(server.address() + "/composites/t/reviews/1");
     visit.follow("Sign in with your organisation");
     return visit;
   }
 
   private static void checkIsOut(Visit visit) {
-    visit.page.navigate(server.address + "/composites/t");
+    visit.page.navigate(server.address() + "/composites/t");
     visit.expect("#sign-in").isVisible();
   }
 }

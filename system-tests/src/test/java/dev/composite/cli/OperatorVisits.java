@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** An operator can tell what has happened, and what to do next. */
-class OperatorIT {
+abstract class OperatorVisits {
   private static final String JOINED =
       """
       id: t
@@ -40,7 +40,7 @@ class OperatorIT {
     assertThat(shell.call(1, "token create", "Admin").err()).contains("already");
     String token = shell.call("token create", "night shift", "--role", "operator").out().strip();
     try (Server server = new Server("serve", folder);
-        Visit visit = Visit.of(server.address, token, "/")) {
+        Visit visit = Visit.of(server.address(), token, "/")) {
       visit.expect(".list").containsText("Held for review");
       visit.expect(".list .count.bad").hasCount(1);
       visit.look("list");
@@ -72,10 +72,10 @@ class OperatorIT {
       visit.follow("Next");
       visit.expect("#history + div").containsText("Review 1 rejected by night shift");
       visit.expect("#history + div").containsText("approved by night shift: Each account");
-      visit.page.navigate(server.address + "/composites/projects-with-revenue/activity");
+      visit.page.navigate(server.address() + "/composites/projects-with-revenue/activity");
       visit.expect(".charts figure >> nth=0 >> .upright span").hasText(new String[] {"4", "0"});
       visit.look("activity");
-      visit.page.navigate(server.address + "/composites/none");
+      visit.page.navigate(server.address() + "/composites/none");
       visit.expect("h1").hasText("This page does not exist");
       visit.look("refusal");
       assertThat(server.get("/openapi.json").get("paths").findValues("2XX"))
@@ -115,12 +115,12 @@ class OperatorIT {
     shell.copyExample("projects");
     try (Server server = new Server("console", folder);
         Visit visit = new Visit()) {
-      visit.page.navigate(server.address + "/composites/projects-with-revenue/activity?page=1");
-      visit.page.navigate(visit.page.url() + "#token=" + server.token);
+      visit.page.navigate(server.address() + "/composites/projects-with-revenue/activity?page=1");
+      visit.page.navigate(visit.page.url() + "#token=" + server.token());
       visit.expect("#tab-activity").hasAttribute("aria-current", "page");
 
       visit.page.navigate(
-          server.address + "/sign-in?next=//example.invalid/#token=" + server.token);
+          server.address() + "/sign-in?next=//example.invalid/#token=" + server.token());
       visit.expect("h1").hasText("Composites");
     }
   }

@@ -4,23 +4,25 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
+import dev.composite.console.TestConsole;
+import dev.composite.host.TestHost;
 import dev.composite.servers.TestDatabase;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import dev.composite.store.access.RateLimit;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What would make a table or a target wrong is refused, or said. */
-class NothingIsQuietlyWrongIT {
+abstract class NothingIsQuietlyWrongVisits {
   private static final String DEFINITION =
       """
       id: t
@@ -35,10 +37,9 @@ class NothingIsQuietlyWrongIT {
 
   @TempDir private Path folder;
   private Shell shell;
-  private Server server;
 
   @BeforeEach
-  void serve() throws Exception {
+  void write() throws IOException {
     shell = Shell.serial(folder);
     shell.write(
         "connections.yaml",
@@ -49,13 +50,6 @@ class NothingIsQuietlyWrongIT {
             .mapToObj(id -> id + ",n,1\n")
             .collect(joining("", "id,name,amount\n1,=Zoë,1350.50\n", "")));
     shell.write("t.yaml", DEFINITION);
-    server = new Server("serve", folder);
-    server.run.await(() -> server.get("/composites/t/rows").get("total").asInt(), 99);
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
   }
 
   @Test
@@ -64,7 +58,8 @@ class NothingIsQuietlyWrongIT {
     app.execute(
         "CREATE TABLE t (id TEXT, name TEXT, total TEXT, third TEXT)",
         "INSERT INTO t (id, name) VALUES ('1', 'old')");
-    try (Visit visit = Visit.of(server, "/composites/t/targets")) {
+    try (Server server = serve();
+        Visit visit = Visit.of(server, "/composites/t/targets")) {
       visit.press("Bind");
       visit.press("List every column, to rename some or leave them out");
       visit.page.locator("#bound-0-map-2").fill("id");
@@ -96,14 +91,15 @@ class NothingIsQuietlyWrongIT {
 
   @Test
   void aPreviewSaysWhatIsAddedWhatFailsAndWhenThereHaveBeenTooMany() throws Exception {
-    try (Visit visit = Visit.of(server, "/composites/t/sources")) {
+    try (Server server = serve();
+        Visit visit = Visit.of(server, "/composites/t/sources")) {
       visit.page.locator("#shaping-sources-0 summary").click();
       visit.field("Only rows where").fill("");
       visit.press("Preview");
       visit.expect(".changes tbody tr").containsText(new String[] {"Not there", "Not there"});
       visit.press("Discard");
 
-      visit.page.navigate(server.address + "/new");
+      visit.page.navigate(server.address() + "/new");
       visit.field("Name").fill("Größe Übersicht");
       visit.press("Next");
       visit.press("Back");
@@ -134,7 +130,8 @@ class NothingIsQuietlyWrongIT {
 
   @Test
   void rowsAreShownFoundSortedAndDownloadedAsPeopleExpect() throws Exception {
-    try (Visit visit = Visit.of(server, "/composites/t/columns")) {
+    try (Server server = serve();
+        Visit visit = Visit.of(server, "/composites/t/columns")) {
       visit.page.locator("#more-2 summary").click();
       visit.page.locator("#columns-2-display").fill("#,##0.00");
       visit.press("Save");
@@ -180,7 +177,8 @@ class NothingIsQuietlyWrongIT {
         "connections.yaml",
         Files.readString(folder.resolve("connections.yaml"))
             + "typo: {jdcb: 'jdbc:sqlite:app.db'}\n");
-    try (Visit visit = Visit.of(server, "/composites/t/sources")) {
+    try (TestConsole server = new TestConsole(TestHost.withoutJobs(folder), true);
+        Visit visit = Visit.of(server, "/composites/t/sources")) {
       Locator from = visit.page.locator("#from");
       from.selectOption("app");
       visit.expect("#new-table-hints option").hasAttribute("value", "apples");
@@ -190,5 +188,11 @@ class NothingIsQuietlyWrongIT {
       visit.expect(".problem.bad >> nth=0").containsText("Did you mean jdbc?");
       visit.expect("#add-table").hasCount(0);
     }
+  }
+
+  private Server serve() throws InterruptedException {
+    Server server = new Server("serve", folder);
+    server.run.await(() -> server.get("/composites/t/rows").get("total").asInt(), 99);
+    return server;
   }
 }

@@ -2,17 +2,24 @@ package dev.composite.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.FileChooser;
+import dev.composite.console.TestConsole;
+import dev.composite.host.TestHost;
+import dev.composite.store.Store;
+import dev.composite.store.access.RateLimit;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterEach;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whatever an analyst does next, her work is kept, or she is asked first. */
-class NothingIsLostIT {
+abstract class NothingIsLostVisits {
   private static final String ORDERS = "id,shop,amount\n1,a,10\n2,b,5\n";
   private static final String DEFINITION =
       """
@@ -31,28 +38,37 @@ class NothingIsLostIT {
         - {name: town, from: shops.town}
       """;
 
+  /** Chooses one file as soon as the next form shows, and another while the first is under way. */
+  private static final String UPLOADS_AT_ONCE =
+      """
+      () => new MutationObserver((changes, observer) => {
+        const upload = document.getElementById("upload");
+        for (const id of upload ? [1, 2] : []) {
+          observer.disconnect();
+          const chosen = new DataTransfer();
+          chosen.items.add(new File([`id\\n${id}\\n`], `f${id}.csv`));
+          upload.files = chosen.files;
+          upload.dispatchEvent(new Event("input", {bubbles: true}));
+          upload.dispatchEvent(new Event("change", {bubbles: true}));
+        }
+      }).observe(document.body, {childList: true, subtree: true})
+      """;
+
   @TempDir private Path folder;
   private Shell shell;
-  private Server server;
 
   @BeforeEach
-  void serve() throws Exception {
+  void write() throws IOException {
     shell = Shell.serial(folder);
     shell.write("orders.csv", ORDERS);
     shell.write("shops.csv", "id,town\na,Oslo\nb,Bergen\n");
     shell.write("t.yaml", DEFINITION);
-    server = new Server("serve", folder);
-    server.run.await(() -> server.get("/composites/t/rows").get("total").asInt(), 2);
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
   }
 
   @Test
   void aFileIsReplacedOnlyAfterALookAndCanBeBroughtBack() throws Exception {
-    try (Visit visit = Visit.of(server, "/composites/t/sources")) {
+    try (Server server = serve();
+        Visit visit = Visit.of(server, "/composites/t/sources")) {
       visit.follow("Replace orders.csv");
       for (String unfit : List.of("", "name,age\nx,1\n", "PK\3\4 cut short")) {
         offer(visit, unfit);
@@ -76,10 +92,14 @@ class NothingIsLostIT {
 
   @Test
   void pastTheLimitOfPreviewsNoFileIsReplaced() throws Exception {
-    for (int preview = 0; preview < 10; preview++) {
+    try (TestHost host = TestHost.withJobs(folder);
+        Store store = host.openStore();
+        TestConsole server = new TestConsole(host, true);
+        Visit visit = Visit.of(server, "/composites/t/sources")) {
+      RateLimit previews = new RateLimit(store, "preview", 10, Duration.ofMinutes(5));
+      IntStream.range(0, 9).forEach(earlier -> previews.take());
       server.send("POST", "/api/v1/composites/t/preview", Map.of());
-    }
-    try (Visit visit = Visit.of(server, "/composites/t/sources")) {
+
       visit.follow("Replace orders.csv");
       offer(visit, "");
       visit.expect("main").containsText("There have been 10 previews");
@@ -89,7 +109,8 @@ class NothingIsLostIT {
 
   @Test
   void anUploadInTheStepsLeavesAFileOfItsNameAlone() throws Exception {
-    try (Visit visit = Visit.of(server, "/new")) {
+    try (TestConsole server = new TestConsole(TestHost.withoutJobs(folder), true);
+        Visit visit = Visit.of(server, "/new")) {
       visit.field("Name").fill("Draft");
       visit.press("Next");
       visit.upload("new.csv", "id\n6\n");
@@ -102,7 +123,8 @@ class NothingIsLostIT {
 
   @Test
   void theStepsOutlastBackAReloadAndASecondUpload() throws Exception {
-    try (Visit visit = Visit.of(server, "/new")) {
+    try (TestConsole server = new TestConsole(TestHost.withoutJobs(folder), true);
+        Visit visit = Visit.of(server, "/new")) {
       visit.field("Name").fill("Draft");
       visit.press("Next");
       visit.upload("new.csv", "");
@@ -131,7 +153,8 @@ class NothingIsLostIT {
 
   @Test
   void editsOutlastOtherTabsTheYamlAndSomeoneElsesSave() throws Exception {
-    try (Visit visit = Visit.of(server, "/composites/t/columns")) {
+    try (Server server = serve();
+        Visit visit = Visit.of(server, "/composites/t/columns")) {
       visit.field("Name of twice").fill("double");
       visit.follow("Activity");
       visit.follow("YAML");
@@ -160,7 +183,8 @@ class NothingIsLostIT {
 
   @Test
   void aSourceCanBeSwappedAndARepeatedAliasCostsNothing() throws Exception {
-    try (Visit visit = Visit.of(server, "/composites/t/sources")) {
+    try (Server server = serve();
+        Visit visit = Visit.of(server, "/composites/t/sources")) {
       visit.page.locator("#sources-0-alias").fill("shops");
       visit.page.locator("#sources-1-key-1").fill("town");
       visit.press("Read orders again");
@@ -189,7 +213,8 @@ class NothingIsLostIT {
 
   @Test
   void buttonsThatArePressedWhileTheServerAnswersAllCount() throws Exception {
-    try (Visit visit = Visit.of(server, "/composites/t/columns")) {
+    try (TestConsole server = new TestConsole(TestHost.withoutJobs(folder), true);
+        Visit visit = Visit.of(server, "/composites/t/columns")) {
       visit.settle();
       visit.page.evaluate(
           "['Add formula', 'Remove town'].forEach(name =>"
@@ -200,8 +225,32 @@ class NothingIsLostIT {
     }
   }
 
+  @Test
+  void aFileThatIsChosenWhileTheServerAnswersOrJustAfterIsUploadedOnce() throws Exception {
+    try (TestConsole server = new TestConsole(TestHost.withoutJobs(folder), true);
+        Visit visit = Visit.of(server, "/new")) {
+      visit.field("Name").fill("Draft");
+      visit.page.evaluate(UPLOADS_AT_ONCE);
+      visit.press("Next");
+      visit.expect(".source tbody").hasText(new String[] {"1", "2"});
+
+      FileChooser dialog =
+          visit.page.waitForFileChooser(() -> visit.field("Upload a file").click());
+      visit.press("Read f1 again");
+      dialog.setFiles(Visit.file("f3.csv", "id\n3\n"));
+      visit.expect(".source tbody").hasText(new String[] {"1", "2", "3"});
+      assertThat(folder).isDirectoryNotContaining("glob:**/f? 2.csv");
+    }
+  }
+
   private static void offer(Visit visit, String content) {
     visit.field("New version of orders.csv").setInputFiles(Visit.file("any.csv", content));
     visit.press("See what would change");
+  }
+
+  private Server serve() throws InterruptedException {
+    Server server = new Server("serve", folder);
+    server.run.await(() -> server.get("/composites/t/rows").get("total").asInt(), 2);
+    return server;
   }
 }

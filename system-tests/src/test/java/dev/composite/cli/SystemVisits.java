@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.composite.console.Console;
+import dev.composite.console.TestConsole;
 import dev.composite.host.TestHost;
-import dev.composite.host.workspace.ServedWorkspace;
 import dev.composite.servers.KafkaServer;
 import dev.composite.servers.Loopback;
 import dev.composite.servers.MariaServer;
@@ -29,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The console among real servers. {@link ClusterIT} has it beside a cluster's job. */
-class ConsoleSystemsIT {
+abstract class SystemVisits {
   @TempDir private Path folder;
   private Shell shell;
 
@@ -67,8 +66,8 @@ class ConsoleSystemsIT {
             + "web: {url: 'http://%s:%d/'}\n"
                 .formatted(Loopback.ADDRESS, web.getAddress().getPort()));
     try (Server server = new Server("serve", folder);
-        PrefixProxy proxy = new PrefixProxy(server.address);
-        Visit visit = Visit.of(proxy.address(), server.token, "/new")) {
+        PrefixProxy proxy = new PrefixProxy(server.address());
+        Visit visit = Visit.of(proxy.address(), server.token(), "/new")) {
       visit.field("Name").fill("All");
       visit.press("Next");
       add(visit, "erp", "Table", "crm.leads");
@@ -146,23 +145,15 @@ class ConsoleSystemsIT {
     shell.copyExample("projects");
     AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
     InstantSource time = now::get;
-    try (ServedWorkspace workspace =
-            ServedWorkspace.open(
-                new TestHost(folder, "default", time.withZone(ZoneOffset.UTC)).host(),
-                folder,
-                true);
-        Console console = new Console(workspace, "", "first", null);
-        Visit visit =
-            Visit.of(
-                "http://" + Loopback.ADDRESS + ":" + console.start(Loopback.ADDRESS, 0),
-                "first",
-                "/composites/projects-with-revenue/filters")) {
+    TestHost host = new TestHost(folder, "default", time.withZone(ZoneOffset.UTC));
+    try (TestConsole server = new TestConsole(host, true);
+        Visit visit = Visit.of(server, "/composites/projects-with-revenue/filters")) {
       visit.field("Only result rows where").fill("revenue > 0");
       visit.press("Add to checks");
       visit.look("filters");
       now.set(now.get().plus(Duration.ofHours(13)));
 
-      visit.field("Token").fill("first");
+      visit.field("Token").fill(server.token());
       visit.press("Sign in");
       visit.expectField("Only result rows where").hasValue("revenue > 0");
       visit.follow("Tests");

@@ -7,7 +7,9 @@ import dev.composite.config.definition.Kind;
 import dev.composite.config.value.Json;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.console.TestConsole;
 import dev.composite.console.page.Section;
+import dev.composite.host.TestHost;
 import dev.composite.host.edit.DefinitionText;
 import dev.composite.host.edit.YamlMap;
 import dev.composite.host.reply.DefinitionSchema;
@@ -28,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** All that a definition can say, it can say through the forms. */
-class FormsIT {
+abstract class FormVisits {
   /** Their secrets are not set, so nothing is ever called. */
   private static final String CONNECTIONS =
       """
@@ -72,7 +74,8 @@ class FormsIT {
     YamlMap wanted = new DefinitionText(Files.readString(original.path())).tree();
     Files.delete(original.path());
 
-    try (Server server = new Server("serve", folder);
+    try (TestHost host = TestHost.withJobs(folder);
+        TestConsole server = new TestConsole(host, true);
         Visit visit = Visit.of(server, "/new")) {
       new FormFiller(visit, wanted).makeComposite();
     }
@@ -93,7 +96,7 @@ class FormsIT {
     shell.write("j.yaml", "id: j\njoin: {}\n" + everyKind);
     shell.write("u.yaml", "id: u\nunion: {}\n" + everyKind);
     Set<String> fields = new HashSet<>();
-    try (Server server = new Server("serve", folder)) {
+    try (TestConsole server = new TestConsole(TestHost.withoutJobs(folder), true)) {
       Stream.concat(
               Stream.of("/new", "/composites/u/join"),
               Section.TABS.stream().map(tab -> "/composites/j/" + tab.address()))
