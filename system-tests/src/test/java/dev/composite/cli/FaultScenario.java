@@ -14,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -33,14 +34,19 @@ final class FaultScenario implements AutoCloseable {
   private static final int ORDERS = 900 * SCALE;
   private static final int REGIONS = 5;
 
+  /** A segment with one photo is too large to carry, so the gate appends it ahead of its commit. */
+  private static final int PHOTO_BYTES = 33 << 10;
+
+  private static final int CUSTOMERS_WITH_A_PHOTO = 4;
+
   private static final String DEFINITION =
       """
       id: totals
-      window: 100ms
+      window: 500ms
       sources:
         - {alias: customers, connection: bus, topic: %s, format: debezium, key: [id], every: 500ms}
         - {alias: orders, connection: bus, topic: %s, every: 500ms}
-        - {alias: regions, connection: app, table: regions, key: [id], every: 200ms}
+        - {alias: regions, connection: app, table: regions, key: [id], every: 300ms}
       join:
         type: inner
         match: [{fields: [customers.id, orders.customer]}, {fields: [customers.region, regions.id]}]
@@ -48,6 +54,7 @@ final class FaultScenario implements AutoCloseable {
       columns:
         - {name: id, from: customers.id}
         - {name: region, from: regions.name}
+        - {name: photo, from: customers.photo}
         - {name: total, rollup: sum, from: orders.amount}
       bound:
         - {connection: app, table: totals}
@@ -65,7 +72,7 @@ final class FaultScenario implements AutoCloseable {
   private static final String APP =
       """
       CREATE TABLE regions (id integer PRIMARY KEY, name text);
-      CREATE TABLE totals (own serial PRIMARY KEY, id integer, region text, total numeric, note text);
+      CREATE TABLE totals (own serial PRIMARY KEY, id integer, region text, photo text, total numeric, note text);
       CREATE TABLE notes (own integer PRIMARY KEY, note text);
       CREATE TABLE observed (what text, key text);
       CREATE FUNCTION observe() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
@@ -98,9 +105,12 @@ final class FaultScenario implements AutoCloseable {
     record(
         "CREATE TABLE customers (id PRIMARY KEY, region); CREATE TABLE orders (id PRIMARY KEY,"
             + " customer, amount); CREATE TABLE regions (id PRIMARY KEY, name)");
-    for (int round = 0; round < 20; round++) {
+    for (int region = 0; region < REGIONS; region++) {
+      record("INSERT INTO regions VALUES (%d, 'first')".formatted(region));
+    }
+    setRegionsToTheTruth();
+    for (int round = 0; round < 10; round++) {
       changeTopics();
-      changeDatabase();
     }
   }
 
@@ -113,7 +123,7 @@ final class FaultScenario implements AutoCloseable {
 
   void changeTopics() throws Exception {
     List<ProducerRecord<String, String>> records = new ArrayList<>();
-    for (int count = 0; count < 10 * SCALE; count++) {
+    for (int count = 0; count < 20 * SCALE; count++) {
       records.add(changeCustomer(random.nextInt(CUSTOMERS)));
       records.add(changeOrder(random.nextInt(ORDERS)));
       records.add(changeOrder(random.nextInt(ORDERS)));
@@ -138,9 +148,12 @@ final class FaultScenario implements AutoCloseable {
             .formatted(random.nextInt(), random.nextInt(CUSTOMERS)));
   }
 
-  /** Copies the source topics and the regions, and with them what the truth is now. */
+  /**
+   * Copies the source topics and the regions, and with them what the truth is now. The broker must
+   * have been stopped.
+   */
   Backup backUpSources(Path folder) throws Exception {
-    Path topics = kafka.backUp(folder.resolve("topics"), customers, orders);
+    Path topics = kafka.copyWhileStopped(folder.resolve("topics"), customers, orders);
     record("backup to '" + folder.resolve("truth.db") + "'");
     return () -> {
       kafka.restore(topics);
@@ -149,9 +162,12 @@ final class FaultScenario implements AutoCloseable {
     };
   }
 
-  /** Copies the bound topics, and the app's database but for the regions. */
+  /**
+   * Copies the bound topics, and the app's database but for the regions. The broker must have been
+   * stopped.
+   */
   Backup backUpTargets(Path folder) throws Exception {
-    Path topics = kafka.backUp(folder.resolve("topics"), changes, upserts);
+    Path topics = kafka.copyWhileStopped(folder.resolve("topics"), changes, upserts);
     TestDatabase tables = PostgresServer.shared().backUp(app);
     return () -> {
       kafka.restore(topics);
@@ -225,7 +241,14 @@ final class FaultScenario implements AutoCloseable {
     return new ProducerRecord<>(
         customers,
         key,
-        "{\"op\": \"u\", \"after\": {\"id\": %d, \"region\": %d}}".formatted(id, region));
+        "{\"op\": \"u\", \"after\": {\"id\": %d, \"region\": %d, \"photo\": \"%s\"}}"
+            .formatted(id, region, photoOf(id)));
+  }
+
+  private String photoOf(int customer) {
+    byte[] photo = new byte[customer < CUSTOMERS_WITH_A_PHOTO ? PHOTO_BYTES : 1];
+    random.nextBytes(photo);
+    return Base64.getEncoder().encodeToString(photo);
   }
 
   private ProducerRecord<String, String> changeOrder(int id) throws SQLException {

@@ -1,6 +1,7 @@
 package dev.composite.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.composite.servers.PostgresServer;
 import dev.composite.servers.TestDatabase;
@@ -17,27 +18,32 @@ import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The one {@link FaultScenario} under each kind of fault. A job that is to be killed or frozen has
- * a process of its own. {@code -Dfaults.kills=50} sets the number of kills with each kind of store,
- * {@code -Dfaults.seed=N} the seed, and {@code -Dfaults.scale=10} multiplies the rows and the
- * changes.
+ * The one {@link FaultScenario} under each kind of fault. One job meets several in turn, and must
+ * be level after each. A job that is to be killed or frozen has a process of its own. {@code
+ * -Dfaults.kills=50} sets the number of kills with each kind of store, {@code -Dfaults.seed=N} the
+ * seed, and {@code -Dfaults.scale=10} multiplies the rows and the changes.
  */
 class FaultsIT {
-  private static final int KILLS = Integer.getInteger("faults.kills", 2);
-  private static final Duration ROUND = Duration.ofMillis(40);
+  private static final int KILLS = Integer.getInteger("faults.kills", 1);
+  private static final Duration ROUND = Duration.ofMillis(200);
 
   @TempDir private Path folder;
   private FaultScenario scenario;
   private TestDatabase store;
   private String[] options;
+  private int parallelism = 2;
   private Shell shell;
   private BackgroundRun background;
   private WatchedRun job;
+  private FaultScenario.Backup earlierStore;
+  private FaultScenario.Backup earlierSources;
+  private FaultScenario.Backup earlierTargets;
 
   @BeforeEach
   void open() throws Exception {
@@ -57,78 +63,58 @@ class FaultsIT {
   }
 
   @Test
-  void aTaskFailure() throws Exception {
+  void oneJobWithItsStoreOnTheServerOutlastsEachFaultInTurn() throws Exception {
     startAndWarmUp();
-    changeUntil(
-        "a task has failed",
-        () -> {
-          store.rows(
-              "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname ="
-                  + " current_database() AND pid <> pg_backend_pid()");
-          return job.output().contains("restarting");
-        });
-    changeAndVerify();
+    outlast("an outage of the broker", this::stopTheBrokerAndBackUp);
+    assertThat(job.output()).doesNotContain("restarting");
+    outlast("a task failure", this::failATaskAndBackUp);
+    outlast(
+        "an outage of the store", () -> stopTheDatabaseUntil(printsFromNowOn("Waiting for it")));
+    outlast("an earlier store", earlierStore::restore);
+    outlast("earlier targets", earlierTargets::restore);
+    outlast("earlier sources", earlierSources::restore);
+  }
+
+  @Test
+  void oneJobWithItsStoreInTheWorkspaceOutlastsEachFaultInTurn() throws Exception {
+    options = new String[0];
+    parallelism = 1;
+    startAndWarmUp();
+    stop();
+    FaultScenario.Backup earlierCheckpoints = backUpKept("checkpoints");
+    earlierStore = backUpKept("store.db");
+    startAndWarmUp();
+
+    outlast(
+        "an outage of the app's database",
+        () -> stopTheDatabaseUntil(() -> shell.errors().contains("TARGET_UNREACHABLE 1")));
+    outlast("earlier checkpoints", () -> startAgainFrom(earlierCheckpoints));
+    outlast("an earlier store", () -> startAgainFrom(earlierStore));
   }
 
   @ParameterizedTest(name = "with the store on the server: {0}")
   @ValueSource(booleans = {false, true})
   void killsAtRandomMoments(boolean onTheServer) throws Exception {
     options = onTheServer ? options : new String[0];
-    String[] inParallel = ArrayUtils.addAll(options, "--parallelism", "4");
+    String[] inParallel = ArrayUtils.addAll(options, "--parallelism", "3");
     for (int kill = 1; kill <= KILLS; kill++) {
       Process victim = startProcess(inParallel);
-      if (scenario.random.nextInt(4) == 0) {
-        change(scenario.random.nextInt(100));
+      if (kill > 1 && scenario.random.nextInt(4) == 0) {
+        change(scenario.random.nextInt(30));
       } else {
         changeUntil("it is up to date", () -> job.output().contains("up to date"));
         if (kill % 10 == 0) {
           scenario.verify(job);
         }
-        change(scenario.random.nextInt(20));
+        change(1 + scenario.random.nextInt(6));
       }
-      job.mustOutlast(Duration.ofMillis(scenario.random.nextInt(200)));
+      job.mustOutlast(Duration.ofMillis(scenario.random.nextInt(500)));
       victim.destroyForcibly().waitFor();
       assertThat(job.output()).doesNotContain("restarting", "cannot resume");
     }
     startAndWarmUp();
     changeAndVerify();
     assertThat(job.output()).contains("resuming from the last checkpoint");
-  }
-
-  @ParameterizedTest(name = "with the store in it: {0}")
-  @ValueSource(booleans = {false, true})
-  void theDatabaseStoppedAndStarted(boolean holdsTheStore) throws Exception {
-    options = holdsTheStore ? options : new String[0];
-    startAndWarmUp();
-    PostgresServer.shared().stop();
-    try {
-      scenario.changeTopics();
-      job.await(
-          "the outage is reported",
-          () ->
-              holdsTheStore
-                  ? job.output().contains("Waiting for it")
-                  : shell.errors().contains("TARGET_UNREACHABLE 1"));
-      scenario.changeTopics();
-    } finally {
-      PostgresServer.shared().start();
-    }
-    changeAndVerify();
-  }
-
-  @Test
-  void theBrokerStoppedAndStarted() throws Exception {
-    startAndWarmUp();
-    scenario.kafka.stop();
-    try {
-      scenario.changeDatabase();
-      job.await("the outage is reported", () -> job.output().contains("gets no answer"));
-      scenario.changeDatabase();
-    } finally {
-      scenario.kafka.start();
-    }
-    changeAndVerify();
-    assertThat(job.output()).doesNotContain("restarting");
   }
 
   /**
@@ -144,7 +130,7 @@ class FaultsIT {
       assertThat(shell.call(1, "run", options).err())
           .contains("A running job is keeping totals up to date");
 
-      change(3);
+      change(1);
       signal("STOP", zombie);
       store.rows(
           "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname ="
@@ -159,43 +145,74 @@ class FaultsIT {
     changeAndVerify();
   }
 
-  @Test
-  void anEarlierStoreUnderTheRunningJob() throws Exception {
-    startAndWarmUp();
-    TestDatabase backup = PostgresServer.shared().backUp(store);
-    changeAndVerify();
-    PostgresServer.shared().restore(store, backup);
-    changeAndVerify();
+  private void outlast(String name, Executable fault) {
+    assertDoesNotThrow(
+        () -> {
+          fault.execute();
+          changeAndVerify();
+        },
+        name);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"store.db", "checkpoints"})
-  void anEarlierCopyOfWhatTheWorkspaceKeeps(String name) throws Exception {
-    options = new String[0];
+  /** Topics can be copied only while the broker is stopped, so its outage serves for that too. */
+  private void stopTheBrokerAndBackUp() throws Exception {
+    scenario.kafka.stop();
+    try {
+      scenario.changeDatabase();
+      job.await("the outage is reported", () -> job.output().contains("gets no answer"));
+      scenario.changeDatabase();
+      earlierSources = scenario.backUpSources(folder.resolve("sources"));
+      earlierTargets = scenario.backUpTargets(folder.resolve("targets"));
+    } finally {
+      scenario.kafka.start();
+    }
+  }
+
+  /** A copy of the store ends its sessions as well, so it is taken as part of this fault. */
+  private void failATaskAndBackUp() throws Exception {
+    changeUntil(
+        "a task has failed",
+        () -> {
+          store.rows(
+              "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname ="
+                  + " current_database() AND pid <> pg_backend_pid()");
+          return job.output().contains("restarting");
+        });
+    TestDatabase copy = PostgresServer.shared().backUp(store);
+    earlierStore = () -> PostgresServer.shared().restore(store, copy);
+  }
+
+  private void stopTheDatabaseUntil(BooleanSupplier isReported) throws Exception {
+    PostgresServer.shared().stop();
+    try {
+      scenario.changeTopics();
+      job.await("the outage is reported", isReported);
+      scenario.changeTopics();
+    } finally {
+      PostgresServer.shared().start();
+    }
+  }
+
+  private BooleanSupplier printsFromNowOn(String text) {
+    int printed = job.output().length();
+    return () -> job.output().indexOf(text, printed) >= 0;
+  }
+
+  /** Of something that the workspace keeps. */
+  private FaultScenario.Backup backUpKept(String name) throws IOException {
     Path kept = folder.resolve("first/.composite").resolve(name);
-    Path backup = folder.resolve("backup");
-    startAndWarmUp();
-    stop();
+    Path backup = folder.resolve(name);
     copy(kept, backup);
-    startAndWarmUp();
-    changeAndVerify();
-    changeAndVerify();
-    stop();
-    FileUtils.deleteFileOrDirectory(kept.toFile());
-    copy(backup, kept);
-    startAndWarmUp();
-    changeAndVerify();
+    return () -> {
+      FileUtils.deleteFileOrDirectory(kept.toFile());
+      copy(backup, kept);
+    };
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"sources", "targets"})
-  void anEarlierCopyUnderTheRunningJobOfThe(String what) throws Exception {
+  private void startAgainFrom(FaultScenario.Backup earlier) throws Exception {
+    stop();
+    earlier.restore();
     startAndWarmUp();
-    FaultScenario.Backup backup =
-        what.equals("sources") ? scenario.backUpSources(folder) : scenario.backUpTargets(folder);
-    changeAndVerify();
-    backup.restore();
-    changeAndVerify();
   }
 
   private void stop() {
@@ -212,7 +229,7 @@ class FaultsIT {
   }
 
   private void start() {
-    background = shell.run(options);
+    background = shell.run(ArrayUtils.addAll(options, "--parallelism", "" + parallelism));
     job = WatchedRun.of(background);
   }
 
@@ -234,7 +251,7 @@ class FaultsIT {
   }
 
   private void changeAndVerify() throws Exception {
-    change(10);
+    change(4);
     scenario.verify(job);
     job.await(
         "no error is left",

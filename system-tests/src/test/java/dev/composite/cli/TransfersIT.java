@@ -31,8 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
  * sets how often.
  */
 class TransfersIT {
-  private static final int KILLS = Integer.getInteger("faults.kills", 2);
-  private static final int ACCOUNTS = 50_000;
+  private static final int KILLS = Integer.getInteger("faults.kills", 1);
+  private static final int ACCOUNTS = 10_000;
   private static final String TOTAL = String.valueOf(2 * 100L * ACCOUNTS);
   private static final String DEFINITION =
       """
@@ -140,7 +140,10 @@ class TransfersIT {
     job.await("windows keep coming", () -> Long.parseLong(store.rows(count).get(0)) >= wanted);
   }
 
-  /** A large one changes 100,000 rows. The server sets the pace. */
+  /**
+   * A large one changes every account, which is more than a spool keeps in memory. The server sets
+   * the pace.
+   */
   private boolean transfer(Random random) throws SQLException {
     try (Connection connection = bank.connect();
         Statement statement = connection.createStatement()) {

@@ -148,14 +148,18 @@ public final class KafkaServer {
   public Path backUp(Path backup, String... topics) throws IOException {
     stop();
     try {
-      for (Path partition : FileUtils.listDirectory(data)) {
-        String name = partition.getFileName().toString();
-        if (List.of(topics).contains(name.replaceFirst("-\\d+$", ""))) {
-          copy(partition, backup.resolve(name));
-        }
-      }
+      return copyWhileStopped(backup, topics);
     } finally {
       start();
+    }
+  }
+
+  public Path copyWhileStopped(Path backup, String... topics) throws IOException {
+    for (Path partition : FileUtils.listDirectory(data)) {
+      String name = partition.getFileName().toString();
+      if (List.of(topics).contains(name.replaceFirst("-\\d+$", ""))) {
+        copy(partition, backup.resolve(name));
+      }
     }
     return backup;
   }
