@@ -1,9 +1,11 @@
 package dev.composite.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumingThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.composite.config.value.Json;
+import dev.composite.servers.Loopback;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -17,7 +19,10 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The log of a real process tells what happened, and to which composite, and nothing private. */
+/**
+ * The log of a real process tells what happened, and to which composite, and nothing private. Nor
+ * does that process open any port but the console's.
+ */
 class LogIT {
   private static final String TABLE = "/api/v1/composites/people";
   private static final String DEFINITION =
@@ -42,9 +47,16 @@ class LogIT {
       shell.write("people.yaml", DEFINITION);
       shell.write(
           "staff.csv", ONE_ROW + "private-2,private-bob,7\nprivate-3,private-cy,private-pay\n");
-      Process serve = shell.start("serve", "--port", "0", "--parallelism", "1");
+      int port = Loopback.freePort();
+      Process serve = shell.start("serve", "--port", String.valueOf(port), "--parallelism", "1");
       awaitOutput(shell, serve, "up to date");
       link = Server.LINK.matcher(shell.output()).results().findFirst().orElseThrow();
+      assumingThat(
+          ListeningPorts.areListed(),
+          () ->
+              assertThat(ListeningPorts.of(serve))
+                  .as("only the console listens")
+                  .containsExactly(port));
 
       shell.write("staff.csv", ONE_ROW);
       shell.await(serve, "it is held", () -> shell.activity().at("/review/id").asInt() == 1);

@@ -13,6 +13,16 @@ import java.util.List;
 
 /** Starts the command from the jars that ship, with a class archive, which halves each start. */
 final class PackagedCommand {
+  private static final String TRIAL =
+      """
+      id: t
+      window: 300ms
+      sources: [{alias: a, file: s.csv}, {alias: b, file: s.csv}]
+      join: {type: left, match: [{fields: [a.id, b.id]}]}
+      columns: [{name: id, from: a.id}, {name: total, rollup: sum, from: b.id}]
+      bound: [{connection: app, table: t}]
+      """;
+
   private PackagedCommand() {}
 
   /** What comes before the command's own arguments. */
@@ -32,20 +42,20 @@ final class PackagedCommand {
     return words(jar, "-XX:SharedArchiveFile=" + archive);
   }
 
+  /** A short run loads all that a build does, and also what checkpoints and targets need. */
   private static void record(Path jar, Path archive) throws IOException {
     Path trial = Files.createTempDirectory(jar.getParent(), "trial-");
-    Files.writeString(trial.resolve("s.csv"), "id\n1\n");
-    Files.writeString(
-        trial.resolve("t.yaml"), "id: t\nsources: [{alias: s, file: s.csv}]\ncolumns: all");
-    List<String> words = words(jar, "-XX:ArchiveClassesAtExit=" + trial.resolve("classes.jsa"));
-    words.addAll(List.of("build", trial.toString()));
-    new ProcessBuilder(words)
-        .redirectErrorStream(true)
-        .redirectOutput(trial.resolve("log").toFile())
-        .start()
-        .onExit()
-        .join();
-    Files.move(trial.resolve("classes.jsa"), archive, StandardCopyOption.ATOMIC_MOVE);
+    Path recorded = trial.resolve("classes.jsa");
+    try (Shell shell = new Shell(trial)) {
+      shell.write("connections.yaml", "app: {jdbc: 'jdbc:sqlite:app.db'}");
+      shell.write("s.csv", "id\n1\n");
+      shell.write("t.yaml", TRIAL);
+      Process run = shell.start(words(jar, "-XX:ArchiveClassesAtExit=" + recorded), "run");
+      shell.await(run, "the trial is up to date", () -> shell.output().contains("up to date"));
+      run.destroy();
+      run.onExit().join();
+    }
+    Files.move(recorded, archive, StandardCopyOption.ATOMIC_MOVE);
   }
 
   private static List<String> words(Path jar, String archive) {

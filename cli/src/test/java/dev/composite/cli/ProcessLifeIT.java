@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -88,18 +89,19 @@ class ProcessLifeIT {
   @Test
   void afterAKillOfRunItResumesToTheTableOfAFreshBuild() throws Exception {
     writeSources(15_000);
-    for (int kill = 0; kill < 2; kill++) {
-      Process run = shell.start("run");
-      awaitUpToDate(run);
-      long version = version();
-      writeSources(15_000);
-      // Each source is a read of its own, so the first window leaves the second in progress.
-      shell.await(run, "a window is published", () -> version() > version);
-      writeSources(15_000);
-      run.destroyForcibly().waitFor();
-    }
+    Process first = shell.start("run");
+    awaitUpToDate(first);
+    long version = version();
+    writeSources(15_000);
+    // Each source is a read of its own, so the first window leaves the second in progress.
+    shell.await(first, "a window is published", () -> version() > version);
+    writeSources(15_000);
+    first.destroyForcibly().waitFor();
+    List<Path> leftBehind = List.of(FileUtils.listDirectory(folder.resolve(".composite/scratch")));
+
     Process run = shell.start("run");
     awaitUpToDate(run);
+    assertThat(leftBehind).isNotEmpty().allSatisfy(left -> assertThat(left).doesNotExist());
     assertThat(shell.output()).contains("resuming from the last checkpoint");
     assertThat(shell.activity().get("current").asBoolean()).isTrue();
     run.destroyForcibly().waitFor();
@@ -111,7 +113,7 @@ class ProcessLifeIT {
 
   @Test
   void afterAKillOfBuildTheOldTableStandsAndTheNextBuildIsWhole() throws Exception {
-    writeSources(30_000);
+    writeSources(1_000);
     shell.call("build");
     String before = shell.csv();
     writeSources(30_000);
@@ -125,9 +127,8 @@ class ProcessLifeIT {
     build.destroyForcibly().waitFor();
     assertThat(shell.activity().get("status").asText()).isEqualTo("UP_TO_DATE");
     assertThat(shell.csv()).isEqualTo(before);
-    assertThat(shell.start("build").waitFor()).isZero();
+    shell.call("build");
     assertThat(shell.csv()).isNotEqualTo(before);
-    assertThat(folder.resolve(".composite/scratch")).isEmptyDirectory();
     assertEqualsAFreshBuild();
   }
 

@@ -127,7 +127,12 @@ final class Shell implements AutoCloseable {
   }
 
   Process start(String command, String... options) throws IOException {
-    List<String> words = PackagedCommand.words();
+    return start(PackagedCommand.words(), command, options);
+  }
+
+  /** The program is all that comes before the command's own arguments. */
+  Process start(List<String> program, String command, String... options) throws IOException {
+    List<String> words = new ArrayList<>(program);
     words.addAll(arguments(command, options));
     Process process =
         new ProcessBuilder(words)

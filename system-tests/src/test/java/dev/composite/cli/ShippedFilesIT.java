@@ -22,7 +22,9 @@ class ShippedFilesIT {
         new ProcessBuilder("bin/composite", "build", "examples/projects")
             .directory(folder.toFile());
     build.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    build.environment().put("COMPOSITE_JAVA_OPTS", String.join(" ", Programs.BRIEF_LIFE));
     assertThat(Programs.run(build, 0)).contains("up to date, 4 rows");
+    assertThat(folder.resolve("examples/projects/.composite/scratch")).isEmptyDirectory();
     assertThat(folder.resolve("completion/composite.bash"))
         .content()
         .contains("approve", "--fresh");

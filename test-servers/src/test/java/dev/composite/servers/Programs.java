@@ -21,6 +21,19 @@ import java.util.stream.StreamSupport;
  * CI.
  */
 public final class Programs {
+  /** The options of a JVM that lives briefly, and so should above all start quickly. */
+  public static final List<String> BRIEF_LIFE =
+      List.of(
+          "-Xmx512m",
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+UseSerialGC",
+          "-XX:+IgnoreUnrecognizedVMOptions",
+          "-XX:+UseTransparentHugePages",
+          "-XX:MetaspaceSize=256m",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-BytecodeVerificationRemote",
+          "-Dpekko.scheduler.tick-duration=50ms");
+
   private Programs() {}
 
   public static Path onPath(String program, String debianPackage) {
@@ -44,20 +57,12 @@ public final class Programs {
     }
   }
 
-  /** The start of a command for a JVM that lives briefly, and so should above all start quickly. */
+  /** The start of a command for a JVM with a {@link #BRIEF_LIFE}. */
   public static List<String> java() {
-    return new ArrayList<>(
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Xmx512m",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-XX:+IgnoreUnrecognizedVMOptions",
-            "-XX:+UseTransparentHugePages",
-            "-XX:MetaspaceSize=256m",
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:-BytecodeVerificationRemote",
-            "-Dpekko.scheduler.tick-duration=50ms"));
+    List<String> words = new ArrayList<>();
+    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    words.addAll(BRIEF_LIFE);
+    return words;
   }
 
   /**
