@@ -2,11 +2,13 @@ package dev.composite.cli;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.job.CompositeJob;
 import dev.composite.job.JobSettings;
+import dev.composite.servers.FlinkClient;
 import dev.composite.servers.FlinkCluster;
 import dev.composite.servers.KafkaServer;
 import dev.composite.servers.PostgresServer;
@@ -26,18 +28,29 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.InstantiationUtil;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.awaitility.core.ConditionTimeoutException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The life of the packaged jar on a cluster of separate processes, from Kafka into PostgreSQL. */
+/**
+ * The life of the packaged jar on a cluster of separate processes, from Kafka into PostgreSQL. The
+ * last case ends that cluster, to look through all that it has stored.
+ */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterIT {
   private static final String PREFIX = "flink_taskmanager_job_task_operator_composite_";
   private static final String DEFINITION =
@@ -63,6 +76,11 @@ class ClusterIT {
       "FROM orders JOIN customers USING (code) JOIN regions ON region = regions.id";
   private static final int ORDERS = 1_500;
 
+  @TempDir private static Path clusterFolder;
+  private static FlinkCluster cluster;
+  private static FlinkClient client;
+  private static Path jar;
+
   private final Random random = new Random(1);
 
   @TempDir private Path folder;
@@ -72,11 +90,9 @@ class ClusterIT {
   private String orders;
   private String customers;
   private Shell shell;
-  private FlinkCluster cluster;
-  private Path jar;
 
-  @Test
-  void itSurvivesALostTaskManagerAReviewAndUpgrades() throws Exception {
+  @BeforeAll
+  static void startTheCluster() throws IOException {
     jar = Programs.packaged("job", "composite-job.jar");
     Map<String, String> secrets =
         Map.of(
@@ -86,46 +102,28 @@ class ClusterIT {
             PostgresServer.PASSWORD,
             "BUS_PASSWORD",
             KafkaServer.PASSWORD);
-    try (FlinkCluster started = new FlinkCluster(folder.resolve("cluster"), secrets)) {
-      cluster = started;
-      cluster.addTaskManager();
-      cluster.addTaskManager();
-      prepare();
-      await("the cluster is up", () -> cluster.rest("/overview").contains("\"taskmanagers\":2"));
+    cluster = new FlinkCluster(clusterFolder, secrets);
+    client = cluster.clientOf(jar);
+    cluster.addTaskManager();
+  }
 
-      String job = submit("-p", "2");
-      awaitLevel();
-      assertThat(call(1, "recompute").err()).contains("a submission without a savepoint");
-      killATaskManagerUnderLoad();
-      approveABurst();
-      checkNoReplyHasASecret(job);
-      String savepoint = find("(file:\\S+savepoint-\\S+)", cluster.flink(0, "stop", job));
-
-      changeOrders(100);
-      job = submit("-p", "3", "-s", savepoint);
-      awaitLevel();
-      checkMetrics();
-      changeOrders(300);
-      awaitLevel();
-
-      // The store is now ahead of that savepoint, with rows that a replay would fold away.
-      cluster.flink(0, "cancel", job);
-      changeOrders(600);
-      submit("-p", "1", "-s", savepoint);
-      awaitLevel();
-
-      shell.write("sales.yaml", DEFINITION.formatted(orders, customers).replace("60 /", "120 /"));
-      assertThat(cluster.flink(1, run("-s", savepoint)))
-          .contains("belongs to another definition of sales");
+  @AfterAll
+  static void endTheCluster() throws IOException {
+    if (cluster != null) {
+      cluster.close();
+      client.close();
     }
-    checkNothingStoredHasASecret();
+  }
+
+  @BeforeEach
+  void open() throws Exception {
+    store = PostgresServer.shared().newDatabase();
+    shell = new Shell(Files.createDirectories(folder.resolve("workspace")));
   }
 
   @Test
+  @Order(1)
   void aFolderIsOneJobInWhichEachCompositeFailsAndChangesAlone() throws Exception {
-    jar = Programs.packaged("job", "composite-job.jar");
-    store = PostgresServer.shared().newDatabase();
-    shell = new Shell(Files.createDirectories(folder.resolve("workspace")));
     String definition =
         "id: %s\n"
             + "window: 300ms\n"
@@ -136,39 +134,63 @@ class ClusterIT {
     }
     shell.write("kept.csv", "n\n1\n");
     shell.write("changed.csv", "n\n2\n");
-    try (FlinkCluster started =
-        new FlinkCluster(
-            folder.resolve("cluster"), Map.of("PGPASSWORD", PostgresServer.PASSWORD))) {
-      cluster = started;
-      cluster.addTaskManager();
-      await("the cluster is up", () -> cluster.rest("/overview").contains("\"taskmanagers\":1"));
-      String job = submitFolder();
-      await("two are built", () -> values("kept").equals("1") && values("changed").equals("2"));
-      shell.write("kept.csv", "n\n1\n3\n");
-      await("one follows its source", () -> values("kept").equals("1 3"));
-      assertThat(shell.call("activity", "--store", store.urlWithLogin()).out())
-          .contains("There is no file");
+    client.run(1, null, arguments("workspace"));
+    await("two are built", () -> values("kept").equals("1") && values("changed").equals("2"));
+    shell.write("kept.csv", "n\n1\n3\n");
+    await("one follows its source", () -> values("kept").equals("1 3"));
+    assertThat(call(0, "activity").out()).contains("There is no file");
 
-      String savepoint = find("(file:\\S+savepoint-\\S+)", cluster.flink(0, "stop", job));
-      shell.write("changed.yaml", definition.formatted("changed", 10));
-      shell.write("broken.csv", "n\n4\n");
-      submitFolder("-s", savepoint);
-      await(
-          "all are level",
-          () ->
-              values("changed").equals("20")
-                  && values("broken").equals("4")
-                  && values("kept").equals("1 3"));
-      assertThat(cluster.logs())
-          .containsPattern("kept, .*sends again all the state")
-          .doesNotContainPattern("changed, .*sends again all the state");
-    }
+    String savepoint = client.stop();
+    shell.write("changed.yaml", definition.formatted("changed", 10));
+    shell.write("broken.csv", "n\n4\n");
+    client.run(1, savepoint, arguments("workspace"));
+    await(
+        "all are level",
+        () ->
+            values("changed").equals("20")
+                && values("broken").equals("4")
+                && values("kept").equals("1 3"));
+    assertThat(cluster.logs())
+        .containsPattern("kept, .*sends again all the state")
+        .doesNotContainPattern("changed, .*sends again all the state");
+    client.cancel();
   }
 
-  private String submitFolder(String... options) throws Exception {
-    String[] words = run(options);
-    words[words.length - 3] = folder.resolve("workspace").toUri().toString();
-    return find("JobID (\\w+)", cluster.flink(0, words));
+  @Test
+  @Order(2)
+  void itSurvivesALostTaskManagerAReviewAndUpgrades() throws Exception {
+    cluster.addTaskManager();
+    prepare();
+    String[] sales = arguments("workspace/sales.yaml");
+
+    client.run(2, null, sales);
+    awaitLevel();
+    assertThat(call(1, "recompute").err()).contains("a submission without a savepoint");
+    killTheWritersTaskManagerUnderLoad();
+    approveABurst();
+    checkNoReplyHasASecret(client.job());
+    String savepoint = client.stop();
+
+    changeOrders(100);
+    String[] command = {"run", "-d", "-p", "3", "-s", savepoint, jar.toString()};
+    assertThat(cluster.flink(0, ArrayUtils.addAll(command, sales))).contains("JobID");
+    awaitLevel();
+    checkMetrics();
+    changeOrders(300);
+    awaitLevel();
+
+    // The store is now ahead of that savepoint, with rows that a replay would fold away.
+    client.cancel();
+    changeOrders(600);
+    client.run(1, savepoint, sales);
+    awaitLevel();
+
+    shell.write("sales.yaml", DEFINITION.formatted(orders, customers).replace("60 /", "120 /"));
+    assertThatThrownBy(() -> client.run(1, savepoint, sales))
+        .cause()
+        .hasMessageContaining("belongs to another definition of sales");
+    cluster.close();
+    checkNothingStoredHasASecret();
   }
 
   private String values(String id) {
@@ -189,7 +211,6 @@ class ClusterIT {
   private void prepare() throws Exception {
     kafka = KafkaServer.shared();
     app = PostgresServer.shared().newDatabase();
-    store = PostgresServer.shared().newDatabase();
     orders = kafka.newTopic(3);
     customers = kafka.newTopic(1);
     app.execute(
@@ -199,7 +220,6 @@ class ClusterIT {
     app.execute(
         "CREATE TABLE open_regions (id integer PRIMARY KEY); INSERT INTO open_regions VALUES (0),"
             + " (1)");
-    shell = new Shell(Files.createDirectories(folder.resolve("workspace")));
     shell.write(
         "connections.yaml",
         """
@@ -219,11 +239,10 @@ class ClusterIT {
     changeOrders(2 * ORDERS);
   }
 
-  private void killATaskManagerUnderLoad() throws Exception {
+  private void killTheWritersTaskManagerUnderLoad() throws Exception {
     changeOrders(500);
-    cluster.killTaskManager();
+    cluster.killTaskManagerWith(PREFIX + "rows");
     changeOrders(500);
-    cluster.addTaskManager();
     awaitLevel();
   }
 
@@ -272,7 +291,7 @@ class ClusterIT {
     }
   }
 
-  private void checkNoReplyHasASecret(String job) {
+  private void checkNoReplyHasASecret(JobID job) {
     for (String page :
         List.of("", "/config", "/plan", "/exceptions", "/checkpoints", "/jobmanager/config")) {
       assertThat(cluster.rest("/jobs/" + job + page))
@@ -284,11 +303,8 @@ class ClusterIT {
 
   /** Logs, checkpoints, savepoints, uploaded blobs, the job graph and the store. */
   private void checkNothingStoredHasASecret() throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        checkHasNoSecret(file.toString(), Files.readAllBytes(file));
-      }
-    }
+    checkNoFileHasASecret(clusterFolder);
+    checkNoFileHasASecret(folder);
     Plan plan =
         Workspace.load(folder.resolve("workspace"), Connectors.installed())
             .selected()
@@ -308,6 +324,14 @@ class ClusterIT {
         .doesNotContain(PostgresServer.PASSWORD, KafkaServer.PASSWORD);
   }
 
+  private static void checkNoFileHasASecret(Path root) throws IOException {
+    try (Stream<Path> files = Files.walk(root)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        checkHasNoSecret(file.toString(), Files.readAllBytes(file));
+      }
+    }
+  }
+
   private static void checkHasNoSecret(String what, byte[] bytes) {
     String text = new String(bytes, StandardCharsets.ISO_8859_1);
     assertThat(text.contains(PostgresServer.PASSWORD) || text.contains(KafkaServer.PASSWORD))
@@ -315,20 +339,11 @@ class ClusterIT {
         .isFalse();
   }
 
-  private String submit(String... options) throws Exception {
-    return find("JobID (\\w+)", cluster.flink(0, run(options)));
-  }
-
-  private String[] run(String... options) {
-    String[] job = {
-      jar.toString(),
-      folder.resolve("workspace/sales.yaml").toUri().toString(),
-      "--store",
-      store.url() + "?user=app"
+  /** The job's own, for a definition or a folder of them. */
+  private String[] arguments(String definition) {
+    return new String[] {
+      folder.resolve(definition).toUri().toString(), "--store", store.url() + "?user=app"
     };
-    return Stream.of(new String[] {"run", "-d"}, options, job)
-        .flatMap(Stream::of)
-        .toArray(String[]::new);
   }
 
   private Shell.Result call(int status, String command) {
@@ -403,11 +418,5 @@ class ClusterIT {
     return KafkaServer.parse(cluster.rest("/jobs")).findValuesAsText("id").stream()
         .map(job -> cluster.rest("/jobs/" + job + "/exceptions"))
         .collect(joining("\n"));
-  }
-
-  private static String find(String pattern, String output) {
-    Matcher matcher = Pattern.compile(pattern).matcher(output);
-    assertThat(matcher.find()).as(output).isTrue();
-    return matcher.group(1);
   }
 }

@@ -2,6 +2,7 @@ package dev.composite.servers;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.composite.testkit.Patience;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.GlobalConfiguration;
 
 /**
  * A standalone session cluster of separate processes, with Flink on its class path and nothing of
@@ -36,7 +38,8 @@ public final class FlinkCluster implements AutoCloseable {
       rest.port: %d
       taskmanager.host: 127.0.0.1
       taskmanager.bind-host: 127.0.0.1
-      taskmanager.numberOfTaskSlots: 2
+      taskmanager.numberOfTaskSlots: 3
+      taskmanager.load-balance.mode: SLOTS
       taskmanager.cpu.cores: 1
       taskmanager.memory.framework.heap.size: 64m
       taskmanager.memory.framework.off-heap.size: 64m
@@ -96,17 +99,20 @@ public final class FlinkCluster implements AutoCloseable {
             Map.of());
   }
 
+  /** Returns once the JobManager knows of it. */
   public void addTaskManager() throws IOException {
     int port = Loopback.freePort();
     metricsPorts.put(
         daemon("org.apache.flink.runtime.taskexecutor.TaskManagerRunner", port, secrets), port);
+    Patience.waitUntil("the task manager has registered")
+        .until(() -> rest("/overview").contains("\"taskmanagers\":" + metricsPorts.size()));
   }
 
-  /** Kills one that is running tasks. */
-  public void killTaskManager() {
+  /** Kills the one whose tasks report a metric. */
+  public void killTaskManagerWith(String metric) {
     Process busy =
         metricsPorts.keySet().stream()
-            .filter(process -> get(metricsPorts.get(process), "/").contains("_job_task_"))
+            .filter(process -> get(metricsPorts.get(process), "/").contains(metric + "{"))
             .findFirst()
             .orElseThrow();
     busy.destroyForcibly().onExit().join();
@@ -118,6 +124,10 @@ public final class FlinkCluster implements AutoCloseable {
     ProcessBuilder client = java("org.apache.flink.client.cli.CliFrontend", List.of(arguments));
     client.environment().put("FLINK_CONF_DIR", folder.toString());
     return Programs.run(client, status);
+  }
+
+  public FlinkClient clientOf(Path jar) throws IOException {
+    return new FlinkClient(GlobalConfiguration.loadConfiguration(folder.toString()), jar);
   }
 
   /** Nothing while the JobManager does not answer. */
