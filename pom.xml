@@ -49,7 +49,7 @@
          slower tick each spare a little more. Flink's client needs java.util opened, as it is in a
          distribution. -->
     <argLine>-Xms1g -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:MetaspaceSize=256m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:+UnlockExperimentalVMOptions -XX:SymbolTableSize=262144 -Dpekko.scheduler.tick-duration=50ms --add-opens=java.base/java.util=ALL-UNNAMED -Duser.language=${test.language} -Duser.timezone=Pacific/Chatham</argLine>
-    <!-- A fork takes some 15 seconds to warm up. Only a module that runs alone has several. -->
+    <!-- A fork takes some 15 seconds to warm up. Only a module that others wait for has several. -->
     <failsafe.forks>1</failsafe.forks>
     <!-- Whichever starts a module's longest tests early, so that no fork is left to finish alone. -->
     <failsafe.order>reversealphabetical</failsafe.order>

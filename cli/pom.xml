@@ -13,6 +13,10 @@
   <artifactId>composite-cli</artifactId>
   <description>The composite command.</description>
 
+  <properties>
+    <failsafe.forks>2</failsafe.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>

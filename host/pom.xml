@@ -14,7 +14,7 @@
   <description>Runs and supervises jobs in this process, and does all that the command line and the console both offer.</description>
 
   <properties>
-    <failsafe.forks>2</failsafe.forks>
+    <failsafe.forks>3</failsafe.forks>
   </properties>
 
   <dependencies>

@@ -14,6 +14,10 @@
   <artifactId>composite-connector-jdbc</artifactId>
   <description>PostgreSQL, MariaDB, MySQL and SQLite.</description>
 
+  <properties>
+    <failsafe.forks>2</failsafe.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>

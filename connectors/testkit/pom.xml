@@ -14,6 +14,10 @@
   <artifactId>composite-testkit</artifactId>
   <description>The tests that every connector passes, and fakes of the web services. They are in this module's test jar.</description>
 
+  <properties>
+    <failsafe.forks>2</failsafe.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.composite</groupId>

@@ -128,6 +128,17 @@ class ProvidersIT {
     assertThat(signIn(link)).contains("too many groups", "403", "User.Read");
   }
 
+  /**
+   * The provider of the browser's tests would give such a token a lifetime that no reply may have.
+   */
+  @Test
+  void anIdTokenThatHasExpiredOpensNothing() throws Exception {
+    serve("composite", List.of("roles"), Map.of());
+
+    assertThat(signIn(with(VIEWER, Map.of("exp", 1_000)))).contains("token is not valid here");
+    assertThat(signIn(VIEWER)).contains("· viewer");
+  }
+
   @Test
   void theProvidersErrorIsShownAsText() throws Exception {
     serve("composite", List.of("roles"), Map.of());

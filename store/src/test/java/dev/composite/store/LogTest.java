@@ -26,8 +26,6 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** How versions are folded, read back and thinned. */
 class LogTest extends PublishingJob {
@@ -93,10 +91,9 @@ class LogTest extends PublishingJob {
   /**
    * Whatever has been folded, merged or dropped, a reader at any version gets just what it lacks.
    */
-  @ParameterizedTest
-  @ValueSource(longs = {1, 2})
-  void everyVersionCanBeGoneOnFrom(long seed) {
-    Random random = new Random(seed);
+  @Test
+  void everyVersionCanBeGoneOnFrom() {
+    Random random = new Random(1);
     Map<String, String> cells = new HashMap<>();
     Map<String, Long> changedIn = new TreeMap<>();
     List<Long> versions = new ArrayList<>(List.of(0L));

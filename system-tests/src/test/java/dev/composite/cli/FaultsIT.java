@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * seed, and {@code -Dfaults.scale=10} multiplies the rows and the changes.
  */
 class FaultsIT {
-  private static final int KILLS = Integer.getInteger("faults.kills", 1);
+  private static final int KILLS = Integer.getInteger("faults.kills", 2);
   private static final Duration ROUND = Duration.ofMillis(200);
 
   @TempDir private Path folder;

@@ -106,7 +106,6 @@ abstract class SignOnVisits {
         Map.of("iss", "http://127.0.0.1:1/other"),
         Map.of("aud", List.of("another-client")),
         Map.of("nonce", "another"),
-        Map.of("exp", "an hour ago"),
         Map.of("access", Map.of("groups", List.of("operator", "sales"))));
   }
 
@@ -148,8 +147,7 @@ abstract class SignOnVisits {
         new HashMap<>(
             Map.of("name", "Zoë Ng", "access", Map.of("groups", List.of("viewer", "on-call"))));
     claims.putAll(otherwise);
-    long lifetime = claims.remove("exp") == null ? 3_600 : -3_600;
-    return signIn(new DefaultOAuth2TokenCallback("company", "zoe", "JWT", null, claims, lifetime));
+    return signIn(new DefaultOAuth2TokenCallback("company", "zoe", "JWT", null, claims, 3_600));
   }
 
   private static Visit signIn(OAuth2TokenCallback tokens) {
