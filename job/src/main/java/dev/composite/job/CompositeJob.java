@@ -2,9 +2,11 @@ package dev.composite.job;
 
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
+import dev.composite.flink.WorkBoardFactory;
 import dev.composite.job.deliver.Delivery;
 import dev.composite.job.poll.ReadOptions;
 import dev.composite.job.publish.Gate;
+import dev.composite.job.publish.LatestVersion;
 import dev.composite.job.publish.StoreWriter;
 import dev.composite.job.publish.StoredDecisions;
 import dev.composite.job.publish.WindowPart;
@@ -14,7 +16,6 @@ import dev.composite.store.StoreAddress;
 import dev.composite.store.Submission;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -87,36 +88,31 @@ public record CompositeJob(Plan plan, ReadOptions reading, String runId, Tuning 
   }
 
   /** Returns the table's version after each window. */
-  private DataStream<Long> publish(DataStream<WindowPart> windows) {
+  private DataStream<LatestVersion> publish(DataStream<WindowPart> windows) {
     return windows
-        .transform("Store", Types.LONG, new StoreWriter(reading, plan))
+        .transform(
+            "Store", LatestVersion.TYPE, new WorkBoardFactory<>(new StoreWriter(reading, plan)))
         .uid(Dataflow.uid(plan, "store"))
         .setBufferTimeout(Dataflow.AT_ONCE)
         .forceNonParallel();
   }
 
   /** In a build, the activity topic comes after the other targets, to tell of what they refused. */
-  private void deliver(DataStream<Long> versions) {
-    DataStream<Long> delivered = versions;
+  private void deliver(DataStream<LatestVersion> versions) {
+    DataStream<LatestVersion> delivered = versions;
     for (Target target : plan.targets()) {
       delivered = delivered.union(deliver(target.carriesActivity() ? delivered : versions, target));
     }
   }
 
-  /** Each target has a task of its own, so that they are written at the same time. */
-  private DataStream<Long> deliver(DataStream<Long> versions, Target target) {
+  /** Each target has tasks of its own, so that they are written at the same time. */
+  private DataStream<LatestVersion> deliver(DataStream<LatestVersion> versions, Target target) {
+    Delivery delivery = new Delivery(plan, target, reading, runId);
     return versions
-        .global()
-        .transform(
-            "Deliver " + target.label(),
-            Types.LONG,
-            new Delivery(plan, target, reading, runId, parallelismOf(versions)))
-        .uid(Dataflow.uid(plan, "target/" + target.label()))
+        .broadcast()
+        .transform("Deliver " + target.label(), LatestVersion.TYPE, delivery)
+        .uid(Dataflow.uid(plan, "delivery/" + target.label()))
         .setBufferTimeout(Dataflow.AT_ONCE)
-        .forceNonParallel();
-  }
-
-  private static int parallelismOf(DataStream<?> job) {
-    return job.getExecutionEnvironment().getParallelism();
+        .setParallelism(delivery.subtasks(versions.getExecutionEnvironment().getParallelism()));
   }
 }

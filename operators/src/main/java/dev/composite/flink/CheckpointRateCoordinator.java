@@ -2,19 +2,17 @@ package dev.composite.flink;
 
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import org.apache.flink.runtime.checkpoint.CheckpointCoordinator;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Spaces out a job's checkpoints while each operator that has one of these says that it is idle.
  * Flink has one second interval that a running job can switch to, the one for a backlog, so that is
  * what it uses.
  */
-final class CheckpointRateCoordinator implements OperatorCoordinator {
+final class CheckpointRateCoordinator extends StatelessCoordinator {
 
   record CoordinatorProvider(OperatorID getOperatorId) implements OperatorCoordinator.Provider {
     @Override
@@ -44,29 +42,6 @@ final class CheckpointRateCoordinator implements OperatorCoordinator {
   public void executionAttemptReady(int subtask, int attempt, SubtaskGateway gateway) {
     idleness(false);
   }
-
-  @Override
-  public void checkpointCoordinator(long checkpointId, CompletableFuture<byte[]> state) {
-    state.complete(new byte[0]);
-  }
-
-  @Override
-  public void start() {}
-
-  @Override
-  public void close() {}
-
-  @Override
-  public void notifyCheckpointComplete(long checkpointId) {}
-
-  @Override
-  public void resetToCheckpoint(long checkpointId, byte @Nullable [] state) {}
-
-  @Override
-  public void subtaskReset(int subtask, long checkpointId) {}
-
-  @Override
-  public void executionAttemptFailed(int subtask, int attempt, @Nullable Throwable reason) {}
 
   private void idleness(boolean isIdle) {
     CheckpointCoordinator checkpoints = context.getCheckpointCoordinator();

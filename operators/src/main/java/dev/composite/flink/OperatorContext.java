@@ -3,18 +3,23 @@ package dev.composite.flink;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.concurrent.ScheduledFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.KeyedStateStore;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.jobgraph.tasks.TaskOperatorEventGateway;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.api.operators.collect.CollectCoordinationResponse;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 import org.apache.flink.util.SerializedValue;
@@ -104,6 +109,24 @@ public class OperatorContext<OUT> {
     } catch (IOException inMemory) {
       throw new UncheckedIOException(inMemory);
     }
+  }
+
+  /** By this, other operators reach its coordinator. */
+  public String operatorId() {
+    return operator.getOperatorID().toHexString();
+  }
+
+  /** A queue on the board of an operator that a {@link WorkBoardFactory} has made. */
+  public WorkQueue workQueue(String operatorId, String name) {
+    OperatorID owner = new OperatorID(HexFormat.of().parseHex(operatorId));
+    TaskOperatorEventGateway master =
+        operator.getContainingTask().getEnvironment().getOperatorCoordinatorEventGateway();
+    return new WorkQueue(
+        request ->
+            master
+                .sendRequestToCoordinator(owner, Uncheck.get(() -> new SerializedValue<>(request)))
+                .thenApply(reply -> ((CollectCoordinationResponse) reply).getVersion()),
+        name);
   }
 
   /** For a thread beside the task's own. */

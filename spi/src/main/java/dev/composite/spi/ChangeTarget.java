@@ -9,11 +9,11 @@ import java.util.stream.Stream;
 
 /**
  * The short form of a {@link KeyedTarget}, which takes changes to single rows. Several writers may
- * be open at once, one for each shard; no two write the same key at the same time. If a further one
- * cannot be opened, those that are open do its share. An {@link IOException} counts as a transient
+ * be open at once, one for each subtask; no two write the same key at the same time. If a further
+ * one cannot be opened, the first does its share. An {@link IOException} counts as a transient
  * {@link ConnectorException}, after which the writer is closed and another is opened.
  */
-public interface ChangeTarget extends KeyedTarget {
+public interface ChangeTarget extends SharedTarget {
   /** For one thread at a time, and one set of columns. */
   interface Writer extends AutoCloseable {
     /**
@@ -50,9 +50,12 @@ public interface ChangeTarget extends KeyedTarget {
   @Override
   default TargetSession connect(DeliveryContext context) throws IOException {
     check();
-    return layout -> {
-      Schema columns = layout.columns();
-      return Optional.of(new ChangeTargetWriter(this, columns, context, open(columns)));
-    };
+    return layout -> Optional.of(new ChangeTargetWriter(context, open(layout.columns())));
+  }
+
+  @Override
+  default ShareWriter join(TargetLayout layout, String invitation, DeliveryContext context)
+      throws IOException {
+    return new ChangeTargetWriter(context, open(layout.columns()));
   }
 }

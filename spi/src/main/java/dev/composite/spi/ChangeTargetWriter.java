@@ -1,19 +1,17 @@
 package dev.composite.spi;
 
-import dev.composite.config.value.Schema;
-import dev.composite.spi.RowWriter.WriteMode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A {@link ChangeTarget}'s writer, as the runtime uses it. */
-record ChangeTargetWriter(
-    ChangeTarget target, Schema columns, DeliveryContext context, ChangeTarget.Writer writer)
-    implements RowWriter {
+record ChangeTargetWriter(DeliveryContext context, ChangeTarget.Writer writer)
+    implements RowWriter, SharedTarget.ShareWriter {
   private static final int PAGE_KEYS = 1_000;
 
   @Override
@@ -36,13 +34,13 @@ record ChangeTargetWriter(
   }
 
   @Override
-  public WriteMode mode() {
-    return WriteMode.PARALLEL;
+  public Optional<SharedTarget.Sharing> share(long rows) {
+    return Optional.of(() -> "");
   }
 
   @Override
-  public RowWriter openShard() throws IOException {
-    return new ChangeTargetWriter(target, columns, context, target.open(columns));
+  public boolean write(String ticket, List<TargetRow> page, boolean isLoad) throws IOException {
+    return write(page).isEmpty();
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.composite.spi;
 
-import dev.composite.spi.RowWriter.WriteMode;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -57,9 +56,4 @@ public interface MessageWriter extends RowWriter {
 
   /** The runtime has recorded all that was sent, so the writer may now remember its positions. */
   void savePositions();
-
-  @Override
-  default WriteMode mode() {
-    return WriteMode.SHARED;
-  }
 }

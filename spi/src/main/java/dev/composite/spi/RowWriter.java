@@ -23,11 +23,7 @@ public interface RowWriter extends AutoCloseable {
     /** One after another. */
     SERIAL,
     /** One after another, within {@link RowWriter#inTransaction}. */
-    ATOMIC,
-    /** Several at once, each further thread with a writer from {@link RowWriter#openShard}. */
-    PARALLEL,
-    /** Several at once through this one writer, and in large pages, since its commits are slow. */
-    SHARED
+    ATOMIC
   }
 
   /**
@@ -76,9 +72,12 @@ public interface RowWriter extends AutoCloseable {
     window.run();
   }
 
-  /** Called on the shard's own thread. If it fails, the writers that are open do its share. */
-  default RowWriter openShard() throws IOException {
-    throw new UnsupportedOperationException("It has no further writer");
+  /**
+   * For a {@link SharedTarget}, ahead of a window of some rows and outside its transaction. Empty
+   * if this writer had better send them all.
+   */
+  default Optional<SharedTarget.Sharing> share(long rows) {
+    return Optional.empty();
   }
 
   @Override

@@ -1,12 +1,11 @@
 package dev.composite.spi;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -18,8 +17,7 @@ import org.slf4j.LoggerFactory;
  * Works through pages on several threads at once, so that no single connection bounds the rate.
  * Each thread is a shard, and has a number, under which its user keeps a connection.
  *
- * <p>They are threads of one task, and not subtasks, so a target still has one cursor and one
- * fence. An executor would neither tie a connection to a thread nor wait for all of them after a
+ * <p>An executor would neither tie a connection to a thread nor wait for all of them after a
  * failure.
  */
 public final class Shards {
@@ -55,13 +53,8 @@ public final class Shards {
    * @param workers connects a shard. If any but the first cannot connect, the others do its share.
    */
   public <T> void forEach(List<T> pages, IntFunction<Consumer<T>> workers) {
-    forEach(pages.iterator(), workers);
-  }
-
-  /** The same, for pages that are made as they are needed. The shards take turns in that. */
-  public <T> void forEach(Iterator<T> pages, IntFunction<Consumer<T>> workers) {
-    WaitingPages<T> waiting = new WaitingPages<>(pages);
-    int needed = waiting.countUpTo(available());
+    Queue<T> waiting = new ConcurrentLinkedQueue<>(pages);
+    int needed = Math.min(available(), pages.size());
     if (needed == 1) {
       work(0, workers, waiting);
       return;
@@ -74,13 +67,13 @@ public final class Shards {
       Thread thread = new Thread(() -> work(shard, workers, waiting), name);
       thread.setUncaughtExceptionHandler(
           (ended, thrown) -> {
-            waiting.abandon();
+            waiting.clear();
             failure.compareAndSet(null, thrown);
           });
       thread.start();
       threads.add(thread);
     }
-    join(threads, waiting::abandon);
+    join(threads, waiting::clear);
     if (failure.get() instanceof Error error) {
       throw error;
     }
@@ -89,7 +82,7 @@ public final class Shards {
     }
   }
 
-  private <T> void work(int shard, IntFunction<Consumer<T>> workers, WaitingPages<T> waiting) {
+  private <T> void work(int shard, IntFunction<Consumer<T>> workers, Queue<T> waiting) {
     Consumer<T> worker;
     try {
       worker = workers.apply(shard);
@@ -132,31 +125,6 @@ public final class Shards {
     if (isInterrupted) {
       Thread.currentThread().interrupt();
       throw new CancellationException("The job is stopping");
-    }
-  }
-
-  private static final class WaitingPages<T> {
-    private final Queue<T> made = new ArrayDeque<>();
-    private final Iterator<T> rest;
-    private volatile boolean isAbandoned;
-
-    WaitingPages(Iterator<T> pages) {
-      rest = pages;
-    }
-
-    synchronized int countUpTo(int most) {
-      while (made.size() < most && rest.hasNext()) {
-        made.add(rest.next());
-      }
-      return made.size();
-    }
-
-    synchronized @Nullable T poll() {
-      return isAbandoned || countUpTo(1) == 0 ? null : made.remove();
-    }
-
-    void abandon() {
-      isAbandoned = true;
     }
   }
 }

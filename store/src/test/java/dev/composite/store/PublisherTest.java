@@ -7,10 +7,10 @@ import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.table.Status;
 import dev.composite.config.table.TableState;
-import dev.composite.spi.Shards;
 import dev.composite.store.activity.Activity;
 import dev.composite.store.activity.ActivityReader;
 import dev.composite.store.delivery.Outbox;
+import dev.composite.store.log.KeyRange;
 import dev.composite.store.log.SealedSegment;
 import dev.composite.store.publish.Publisher;
 import dev.composite.store.publish.Retention;
@@ -22,12 +22,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Phaser;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -35,7 +33,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PublisherTest extends PublishingJob {
-  /** Three pages, one for each shard. */
+  /** Three pages. */
   private static final int MANY = 2_800;
 
   @Test
@@ -206,11 +204,10 @@ class PublisherTest extends PublishingJob {
   }
 
   @Test
-  void everyShardOfAPassReadsOneVersionWhateverIsPublishedMeanwhile() {
+  void aPassReadsOneVersionWhateverIsPublishedMeanwhile() {
     putMany("{\"x\":1}");
     commit(1);
-    Queue<StoredRow> sent = new ConcurrentLinkedQueue<>();
-    Phaser eachHasAPage = new Phaser(3);
+    List<StoredRow> sent = new ArrayList<>();
 
     try (Store reader = Store.open(address("default"))) {
       Outbox outbox = new Outbox(new JobScope(reader, "t", "first"));
@@ -218,15 +215,7 @@ class PublisherTest extends PublishingJob {
           table -> {
             putMany("{\"x\":2}");
             commit(2);
-            outbox.changes(
-                false,
-                0,
-                new Shards(3),
-                shard ->
-                    page -> {
-                      eachHasAPage.arriveAndAwaitAdvance();
-                      sent.addAll(page);
-                    });
+            outbox.rowsAfter(0, KeyRange.ALL, sent::addAll);
             return table;
           });
     }

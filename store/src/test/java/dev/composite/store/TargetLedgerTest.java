@@ -45,10 +45,10 @@ class TargetLedgerTest extends PublishingJob {
   void aTaskThatHasBeenReplacedWithinItsJobIsFencedOffItsTarget() {
     store.catalog().startJob("t", "t.yaml", "plan", "first", List.of("app.t"));
     TargetLedger ledger = new TargetLedger(new JobScope(store, "t", "first"), "app.t");
-    Runnable earlier = ledger.claim();
-    Runnable later = ledger.claim();
+    long earlier = ledger.claim();
+    long later = ledger.claim();
 
-    later.run();
-    assertThatThrownBy(earlier::run).isInstanceOf(CancellationException.class);
+    ledger.checkClaim(later);
+    assertThatThrownBy(() -> ledger.checkClaim(earlier)).isInstanceOf(CancellationException.class);
   }
 }

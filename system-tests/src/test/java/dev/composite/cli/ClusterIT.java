@@ -18,6 +18,7 @@ import dev.composite.spi.Connectors;
 import dev.composite.store.StoreAddress;
 import dev.composite.testkit.Patience;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.flink.api.common.JobID;
@@ -75,6 +77,7 @@ class ClusterIT {
   private static final String JOINED =
       "FROM orders JOIN customers USING (code) JOIN regions ON region = regions.id";
   private static final int ORDERS = 1_500;
+  private static final int SHARED_ROWS = 6_000;
 
   @TempDir private static Path clusterFolder;
   private static FlinkCluster cluster;
@@ -158,8 +161,43 @@ class ClusterIT {
 
   @Test
   @Order(2)
-  void itSurvivesALostTaskManagerAReviewAndUpgrades() throws Exception {
+  void bothTaskManagersWriteToTheStoreAndToATarget() throws Exception {
     cluster.addTaskManager();
+    app = PostgresServer.shared().newDatabase();
+    // All four subtasks must write, and each task manager has two.
+    app.execute("CREATE TABLE t (id text, v text)", LargeWindowsIT.inCompanyOf(4));
+    shell.write(
+        "connections.yaml",
+        "app: {jdbc: '%s', user: app, password: '${APP_PASSWORD}'}".formatted(app.url()));
+    shell.write(
+        "s.csv",
+        IntStream.range(0, SHARED_ROWS)
+            .mapToObj(id -> id + "," + new BigInteger(400, random).toString(36))
+            .collect(joining("\n", "id,v\n", "\n")));
+    shell.write(
+        "wide.yaml",
+        """
+        id: wide
+        sources: [{alias: s, file: s.csv, key: [id]}]
+        key: [id]
+        columns: all
+        bound: [{connection: app, table: t, atomic: false}]
+        """);
+
+    client.run(4, null, arguments("workspace/wide.yaml"));
+
+    await(
+        "the table has every row",
+        () -> app.rows("SELECT count(*) FROM t").equals(List.of("" + SHARED_ROWS)));
+    Patience.waitUntil("both have written a share")
+        .until(() -> cluster.processesThatLogged("wide to app.t: wrote a share") == 2);
+    assertThat(cluster.processesThatLogged("wide: appending a segment")).isEqualTo(2);
+    client.cancel();
+  }
+
+  @Test
+  @Order(3)
+  void itSurvivesALostTaskManagerAReviewAndUpgrades() throws Exception {
     prepare();
     String[] sales = arguments("workspace/sales.yaml");
 

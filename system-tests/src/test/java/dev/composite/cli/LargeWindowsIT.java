@@ -13,18 +13,19 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Windows of several pages, which two shards take from a store in PostgreSQL. */
+/** Windows of several pages, from a store in PostgreSQL. */
 class LargeWindowsIT {
-  /** No row is written until a second connection is writing too. */
   private static final String IN_COMPANY =
       """
-      CREATE SEQUENCE statements;
-      CREATE FUNCTION await_company() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-        PERFORM nextval('statements');
-        WHILE (SELECT last_value FROM statements) < 2 LOOP PERFORM pg_sleep(0.01); END LOOP;
-        RETURN NULL;
+      CREATE SEQUENCE writers;
+      CREATE FUNCTION has_company() RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
+        IF current_setting('writer.number', true) IS NULL THEN
+          PERFORM set_config('writer.number', nextval('writers')::text, false);
+        END IF;
+        WHILE (SELECT last_value FROM writers) < %s LOOP PERFORM pg_sleep(0.01); END LOOP;
+        RETURN true;
       END $$;
-      CREATE TRIGGER await_company BEFORE INSERT OR UPDATE ON t EXECUTE FUNCTION await_company()
+      ALTER TABLE t ADD CHECK (has_company())
       """;
 
   private final String store = PostgresServer.shared().newDatabase().urlWithLogin();
@@ -34,9 +35,9 @@ class LargeWindowsIT {
   LargeWindowsIT() throws Exception {}
 
   @Test
-  void aJobHasAShardForEachSubtask() throws Exception {
+  void aJobsSubtasksShareAWindow() throws Exception {
     TestDatabase app = PostgresServer.shared().newDatabase();
-    app.execute("CREATE TABLE t (id text, v text)", IN_COMPANY);
+    app.execute("CREATE TABLE t (id text, v text)", inCompanyOf(2));
     Shell shell = new Shell(folder);
     shell.write("connections.yaml", app.connection("out"));
     shell.write(
@@ -63,7 +64,6 @@ class LargeWindowsIT {
     String definition =
         "key: [%s]\ncolumns: all\nbound: [{connection: out, topic: %s, format: upsert}]";
     try (DeliveredTable table = new DeliveredTable(folder, store)) {
-      table.useShards(2);
       table.define(kafka.connection("out"), definition.formatted("id", topic));
       table.build(rows(10_000, id -> "K" + id + ",a"));
 
@@ -76,6 +76,11 @@ class LargeWindowsIT {
         .map(row -> row.get("v").asText())
         .hasSize(20_000)
         .containsOnly("b");
+  }
+
+  /** Has no row written to the table "t" until so many connections are writing. */
+  static String inCompanyOf(int writers) {
+    return IN_COMPANY.formatted(writers);
   }
 
   private static String rows(int count, IntFunction<String> line) {

@@ -62,6 +62,8 @@ public final class FlinkCluster implements AutoCloseable {
       """
       rootLogger.level = INFO
       rootLogger.appenderRef.file.ref = file
+      logger.gate.name = dev.composite.job.publish.Gate
+      logger.gate.level = DEBUG
       appender.file.type = File
       appender.file.name = file
       appender.file.fileName = ${sys:log.file}
@@ -146,6 +148,15 @@ public final class FlinkCluster implements AutoCloseable {
       all.append(Files.readString(folder.resolve(process + ".log")));
     }
     return all.toString();
+  }
+
+  /** How many of its processes have logged a text. */
+  public long processesThatLogged(String text) throws IOException {
+    long count = 0;
+    for (int process = 1; process <= launched; process++) {
+      count += Files.readString(folder.resolve(process + ".log")).contains(text) ? 1 : 0;
+    }
+    return count;
   }
 
   @Override

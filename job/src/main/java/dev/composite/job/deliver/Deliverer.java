@@ -9,7 +9,6 @@ import dev.composite.spi.ActivityTarget;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.KeyedTarget;
 import dev.composite.spi.NoticeTarget;
-import dev.composite.spi.Shards;
 import dev.composite.spi.WholeTableTarget;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
@@ -55,20 +54,20 @@ final class Deliverer implements AutoCloseable {
       Target target,
       String runId,
       Supplier<Store> connect,
-      Shards shards,
+      Helpers helpers,
       boolean isRunningJob) {
     this.target = target;
     ledger = new TargetLedger(new JobScope(connect.get(), plan.id(), runId), target.label());
-    Runnable fence;
+    long claim;
     try {
-      fence = ledger.claim();
+      claim = ledger.claim();
       reader = connect.get();
     } catch (RuntimeException failure) {
       ledger.job().store().close();
       throw failure;
     }
     Outbox outbox = new Outbox(new JobScope(reader, plan.id(), runId));
-    context = new SinkContext(plan, target, ledger, fence, outbox, shards);
+    context = new SinkContext(plan, target, ledger, claim, outbox, helpers);
     clock = context.clock();
     pace = new Pace(target, isRunningJob, clock);
     attempts = new Attempts(target.label(), target.connection());
@@ -216,7 +215,7 @@ final class Deliverer implements AutoCloseable {
       return new WholeTableSink(whole, context, pace);
     }
     if (target instanceof NoticeTarget receiver) {
-      return new NoticeSink(receiver, ledger, context.fence())::deliver;
+      return new NoticeSink(receiver, ledger, context::checkFence)::deliver;
     }
     return new ActivitySink((ActivityTarget) target, context);
   }

@@ -51,14 +51,13 @@ final class DriftWatch {
   }
 
   /** Starts afresh, with rows that the target has or is about to be compared on. */
-  synchronized void begin(List<RowVersion> newest) {
+  void begin(List<RowVersion> newest) {
     samples.clear();
     lacksASample = false;
     newest.forEach(this::add);
   }
 
-  /** Any shard may call it. */
-  synchronized void wrote(List<StoredRow> page, Set<String> refused) {
+  void wrote(List<StoredRow> page, Set<String> refused) {
     samples.keySet().removeAll(refused);
     RowVersion another = null;
     for (StoredRow row : page) {

@@ -13,13 +13,13 @@ final class GatheredPages {
   private long characters;
 
   /** Returns all that has been gathered if that is enough, and otherwise nothing. */
-  synchronized List<StoredRow> add(List<StoredRow> page) {
+  List<StoredRow> add(List<StoredRow> page) {
     rows.addAll(page);
     characters += page.stream().mapToLong(row -> row.cells().length()).sum();
     return rows.size() >= MOST_ROWS || characters >= MOST_CHARACTERS ? takeRest() : List.of();
   }
 
-  synchronized List<StoredRow> takeRest() {
+  List<StoredRow> takeRest() {
     List<StoredRow> taken = rows;
     rows = new ArrayList<>();
     characters = 0;

@@ -3,10 +3,10 @@ package dev.composite.job.deliver;
 import dev.composite.job.deliver.Difference.DifferenceKind;
 import dev.composite.spi.RowIndex;
 import dev.composite.spi.RowVersion;
-import dev.composite.spi.Shards;
 import dev.composite.spi.VersionChecksum;
 import dev.composite.store.StatementBatch;
 import dev.composite.store.delivery.Outbox;
+import dev.composite.store.log.KeyRange;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -62,7 +62,7 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
         page = index.liveAfter(page.get(page.size() - 1).key(), StatementBatch.SIZE)) {
       mismatches.accept(ghostsAmong(page));
     }
-    outbox.changes(false, 0, Shards.one(), shard -> page -> mismatches.accept(among(page, depth)));
+    outbox.rowsAfter(0, KeyRange.ALL, page -> mismatches.accept(among(page, depth)));
   }
 
   private List<LackedRow> ghostsAmong(List<RowVersion> page) {

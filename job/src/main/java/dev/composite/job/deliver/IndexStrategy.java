@@ -50,16 +50,20 @@ record IndexStrategy(
     Depth depth = isMending ? Depth.VALUES : Depth.VERSIONS;
     LOG.info(
         "{}: {}", ledger.name(), isEmpty ? "loading every row" : "comparing it with the store");
-    feed.inWindow(
-        counting,
-        () -> {
-          lost.reset(); // The transaction may have started again.
-          if (isEmpty) {
-            feed.load(counting);
-          } else {
-            comparison.mend(rewrites ? Depth.ALL : depth, page -> feed.send(page, counting));
-          }
-        });
+    if (isEmpty && delivered == 0) {
+      feed.loadInShares(counting);
+    } else {
+      feed.inWindow(
+          counting,
+          () -> {
+            lost.reset(); // The transaction may have started again.
+            if (isEmpty) {
+              feed.load(counting);
+            } else {
+              comparison.mend(rewrites ? Depth.ALL : depth, page -> feed.send(page, counting));
+            }
+          });
+    }
     feed.record(new DeliveryProgress(shape, table.version(), table.version()));
     return isEmpty || !rewrites ? lost.sum() : 0;
   }

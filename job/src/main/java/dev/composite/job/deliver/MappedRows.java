@@ -21,11 +21,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Reads stored rows as one target's columns, on any thread. */
+/** Reads stored rows as one target's columns. */
 public final class MappedRows {
   private final TableLayout layout;
   private final RowReader reader;
@@ -34,7 +33,7 @@ public final class MappedRows {
   private final List<Integer> positions;
 
   /** A table's rows have few sets of sources between them. */
-  private final Map<String, List<String>> sourcesByJson = new ConcurrentHashMap<>();
+  private final Map<String, List<String>> sourcesByJson = new HashMap<>();
 
   public MappedRows(Target.Mapping mapping, TableLayout layout) {
     this.layout = layout;
@@ -86,6 +85,11 @@ public final class MappedRows {
     return values;
   }
 
+  /** The table's own, before any mapping. */
+  List<String> tableColumns() {
+    return layout.names();
+  }
+
   /** Differs for two mappings that write any name from another column. */
   String shape() {
     StringJoiner shape = new StringJoiner(",");
@@ -112,16 +116,23 @@ public final class MappedRows {
     return new TargetRow(row.key(), row.version(), values(row), sources, row.removedAt());
   }
 
+  boolean fits(TargetRow row) {
+    return row.removed() || row.bytes(names) <= mapping.maxRowBytes();
+  }
+
   /** A row that is too large is noted among the refused. */
   boolean fits(TargetRow row, Map<String, String> refused) {
-    long bytes = row.removed() ? 0 : row.bytes(names);
-    long most = mapping.maxRowBytes();
-    if (bytes > most) {
+    boolean fits = fits(row);
+    if (!fits) {
       refused.put(
           row.key(),
-          String.format(Locale.ROOT, "it has %,d bytes, and `maxRowBytes` is %,d", bytes, most));
+          String.format(
+              Locale.ROOT,
+              "it has %,d bytes, and `maxRowBytes` is %,d",
+              row.bytes(names),
+              mapping.maxRowBytes()));
     }
-    return bytes <= most;
+    return fits;
   }
 
   private List<Value> values(StoredRow row) {

@@ -29,8 +29,7 @@ final class RefusalTracker {
     mayHaveAny = findings.hasRefusals();
   }
 
-  /** Any shard may call it. */
-  synchronized void settle(List<StoredRow> page, Map<String, String> refused) {
+  void settle(List<StoredRow> page, Map<String, String> refused) {
     if (mayHaveAny || !refused.isEmpty()) {
       findings.settle(page.stream().map(StoredRow::key).toList(), refused);
       mayHaveAny = true;

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -26,9 +25,7 @@ record RekeyingWriter(MessageWriter writer, MessageKeys keys) implements RowWrit
           owners.keySet().forEach(outdated::remove);
           Map<String, String> claims = new HashMap<>(owners);
           claims.entrySet().removeAll(before.entrySet());
-          synchronized (this) {
-            keys.claim(claims);
-          }
+          keys.claim(claims);
         };
     List<TargetRow> live = page.stream().filter(row -> !row.removed()).toList();
     Map<String, String> refused = new HashMap<>(writer.write(live, claim));
@@ -40,11 +37,10 @@ record RekeyingWriter(MessageWriter writer, MessageKeys keys) implements RowWrit
   }
 
   /**
-   * Deletes message keys that their rows no longer have, unless another shard has claimed one
-   * since. One that is refused keeps its claim and lists its row, and so is tried again.
+   * Deletes message keys that their rows no longer have. One that is refused keeps its claim and
+   * lists its row, and so is tried again.
    */
-  private synchronized Map<String, String> delete(Map<String, String> owners) {
-    owners.entrySet().retainAll(keys.ownedBy(Set.copyOf(owners.values())).entrySet());
+  private Map<String, String> delete(Map<String, String> owners) {
     Map<String, String> refused = new HashMap<>();
     writer.delete(owners.keySet()).forEach((key, reason) -> refused.put(owners.get(key), reason));
     owners.values().removeAll(refused.keySet());

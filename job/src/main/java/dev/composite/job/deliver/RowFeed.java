@@ -7,19 +7,17 @@ import dev.composite.config.value.Texts;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.MessageWriter;
 import dev.composite.spi.RowWriter;
-import dev.composite.spi.RowWriter.WriteMode;
-import dev.composite.spi.Shards;
 import dev.composite.spi.TargetRow;
-import dev.composite.store.SpareConnections;
 import dev.composite.store.StoredComposite;
-import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger.DeliveryProgress;
+import dev.composite.store.log.KeyRange;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.commons.io.function.IOBiFunction;
 import org.apache.commons.io.function.Uncheck;
@@ -28,9 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Passes pages of rows from the store to one open writer and its shards, and records how far the
- * target has got. A key is on one page, and a pass ends before the next begins, so no shard
- * overtakes another.
+ * Passes pages of rows from the store to one open writer, and records how far the target has got.
  */
 final class RowFeed implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RowFeed.class);
@@ -42,12 +38,12 @@ final class RowFeed implements AutoCloseable {
   private final SinkContext context;
   private final MappedRows rows;
   private final RowWriter writer;
-  private final RowWriter first;
-  private final SpareConnections<RowWriter> spares;
+  private final RowWriter pageWriter;
+  private final String writerId = UUID.randomUUID().toString();
   private final RefusalTracker refusals;
   private final List<StoredRow> refusedInWindow = new ArrayList<>();
-  private final LongAdder sentSinceRecord = new LongAdder();
-  private final LongAdder refusedSinceRecord = new LongAdder();
+  private long sentSinceRecord;
+  private long refusedSinceRecord;
 
   /** Read at its first use, so that no failure of the constructor leaves the writer open. */
   private @Nullable DeliveryProgress recorded;
@@ -58,11 +54,10 @@ final class RowFeed implements AutoCloseable {
     this.rows = rows;
     this.writer = writer;
     this.refusals = refusals;
-    first =
+    pageWriter =
         writer instanceof MessageWriter messages && messages.hasOwnKeys()
             ? new RekeyingWriter(messages, context.ledger().keys())
             : writer;
-    spares = new SpareConnections<>(() -> Uncheck.get(first::openShard), RowWriter::close);
   }
 
   SinkContext context() {
@@ -105,40 +100,53 @@ final class RowFeed implements AutoCloseable {
       context.ledger().record(reached);
       recorded = reached;
     }
-    if (sentSinceRecord.sum() > 0) {
+    if (sentSinceRecord > 0) {
       LOG.info(
           "{}: sent {} rows and removals up to version {}, of which {} were refused",
           context.ledger().name(),
-          sentSinceRecord.sumThenReset(),
+          sentSinceRecord,
           reached.rowsVersion(),
-          refusedSinceRecord.sumThenReset());
+          refusedSinceRecord);
+      sentSinceRecord = 0;
+      refusedSinceRecord = 0;
     }
   }
 
   /** Removals go first, since they may free a unique value or a row to adopt. */
   void sendChanges(long version, PageListener listener) {
-    spares.closeIdle();
     DeliveryProgress progress = progress();
     if (Math.min(progress.rowsVersion(), progress.removalsVersion()) < version) {
-      inWindow(
-          listener,
-          () -> {
-            sendAfter(progress.removalsVersion(), true, RowWriter::write, listener);
-            sendAfter(progress.rowsVersion(), false, RowWriter::write, listener);
-          });
+      try (SharedWindow window = share(progress.rowsVersion(), false)) {
+        inWindow(
+            listener,
+            () -> {
+              inPages(
+                  pages -> context.outbox().removalsAfter(progress.removalsVersion(), pages),
+                  RowWriter::write,
+                  listener);
+              sendRows(window, progress.rowsVersion(), RowWriter::write, listener);
+            });
+      }
     }
     record(new DeliveryProgress(progress.shape(), version, version));
     refusals.retry(page -> write(page, listener));
   }
 
-  /** Sends every live row, to a target that has none. */
+  /** Sends every live row, to a target that has none. The listener hears of each. */
   void load(PageListener listener) {
-    sendAfter(0, false, RowWriter::load, listener);
+    sendRows(KeyRange.ALL, 0, RowWriter::load, listener);
+  }
+
+  /** The same as a window of its own, in which other subtasks may take shares. */
+  void loadInShares(PageListener listener) {
+    try (SharedWindow window = share(0, true)) {
+      inWindow(listener, () -> sendRows(window, 0, RowWriter::load, listener));
+    }
   }
 
   /** Runs the sending of pages, in one transaction if the target asks for that. */
   void inWindow(PageListener listener, Runnable pages) {
-    if (writer.mode() != WriteMode.ATOMIC) {
+    if (writer.mode() != RowWriter.WriteMode.ATOMIC) {
       pages.run();
       return;
     }
@@ -152,62 +160,60 @@ final class RowFeed implements AutoCloseable {
   }
 
   void send(List<StoredRow> page, PageListener listener) {
-    send(page, first, RowWriter::write, listener);
+    send(page, RowWriter::write, listener);
   }
 
   /** As {@link #send}, but the refusals are returned and not listed. */
   Map<String, String> write(List<StoredRow> page, PageListener listener) {
-    return page.isEmpty() ? Map.of() : write(page, first, RowWriter::write, listener);
+    return page.isEmpty() ? Map.of() : write(page, RowWriter::write, listener);
   }
 
   @Override
   public void close() {
-    try (writer) {
-      spares.closeAll();
-    }
+    writer.close();
   }
 
-  private void sendAfter(long version, boolean removed, PageWrite how, PageListener listener) {
-    Outbox outbox = context.outbox();
-    if (writer.mode() == WriteMode.SHARED) {
-      GatheredPages gathered = new GatheredPages();
-      outbox.changes(
-          removed,
-          version,
-          context.shards(),
-          shard -> page -> send(gathered.add(page), first, how, listener));
-      send(gathered.takeRest(), first, how, listener);
-      return;
-    }
-    outbox.changes(
-        removed,
-        version,
-        writer.mode() == WriteMode.PARALLEL ? context.shards() : Shards.one(),
-        shard -> {
-          RowWriter own = shard == 0 ? first : spares.of(shard);
-          return page -> send(page, own, how, listener);
-        });
+  private SharedWindow share(long after, boolean isLoad) {
+    return new SharedWindow(context, writer, writerId, rows.tableColumns(), after, isLoad);
   }
 
-  private void send(List<StoredRow> page, RowWriter own, PageWrite how, PageListener listener) {
+  private void sendRows(SharedWindow window, long after, PageWrite how, PageListener listener) {
+    long ofOthers = window.send(keys -> sendRows(keys, after, how, listener));
+    sentSinceRecord += ofOthers;
+  }
+
+  private void sendRows(KeyRange keys, long after, PageWrite how, PageListener listener) {
+    inPages(pages -> context.outbox().rowsAfter(after, keys, pages), how, listener);
+  }
+
+  /** A commit of messages costs far more than a row, so those go in larger pages. */
+  private void inPages(
+      Consumer<Consumer<List<StoredRow>>> source, PageWrite how, PageListener listener) {
+    GatheredPages gathered = new GatheredPages();
+    source.accept(
+        page -> send(writer instanceof MessageWriter ? gathered.add(page) : page, how, listener));
+    send(gathered.takeRest(), how, listener);
+  }
+
+  private void send(List<StoredRow> page, PageWrite how, PageListener listener) {
     if (page.isEmpty()) {
       return;
     }
-    Map<String, String> refused = write(page, own, how, listener);
-    if (writer.mode() == WriteMode.ATOMIC && refusedInWindow.size() < MOST_RETRIED_IN_A_WINDOW) {
+    Map<String, String> refused = write(page, how, listener);
+    if (writer.mode() == RowWriter.WriteMode.ATOMIC
+        && refusedInWindow.size() < MOST_RETRIED_IN_A_WINDOW) {
       page.stream().filter(row -> refused.containsKey(row.key())).forEach(refusedInWindow::add);
     }
-    sentSinceRecord.add(page.size());
-    refusedSinceRecord.add(refused.size());
+    sentSinceRecord += page.size();
+    refusedSinceRecord += refused.size();
     refusals.settle(page, refused);
   }
 
-  private Map<String, String> write(
-      List<StoredRow> page, RowWriter own, PageWrite how, PageListener listener) {
+  private Map<String, String> write(List<StoredRow> page, PageWrite how, PageListener listener) {
     Map<String, String> refused = new HashMap<>();
     List<TargetRow> fitting =
         page.stream().map(rows::toTarget).filter(row -> rows.fits(row, refused)).toList();
-    refused.putAll(Uncheck.apply(how, own, fitting));
+    refused.putAll(Uncheck.apply(how, pageWriter, fitting));
     listener.wrote(page, refused.keySet());
     return context.redact(refused);
   }

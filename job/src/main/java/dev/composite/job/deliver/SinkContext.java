@@ -4,7 +4,6 @@ import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Target;
 import dev.composite.job.failure.Redaction;
 import dev.composite.spi.DeliveryContext;
-import dev.composite.spi.Shards;
 import dev.composite.store.activity.History;
 import dev.composite.store.delivery.Outbox;
 import dev.composite.store.delivery.TargetLedger;
@@ -17,7 +16,7 @@ import java.util.Optional;
 
 /** What one target's sink has of its job. A connector sees only the {@link DeliveryContext}. */
 record SinkContext(
-    Plan plan, Target target, TargetLedger ledger, Runnable fence, Outbox outbox, Shards shards)
+    Plan plan, Target target, TargetLedger ledger, long claim, Outbox outbox, Helpers helpers)
     implements DeliveryContext {
 
   /** Each refusal's reason, as it may be stored. */
@@ -46,7 +45,7 @@ record SinkContext(
 
   @Override
   public void checkFence() {
-    fence.run();
+    ledger.checkClaim(claim);
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.composite.spi.ConnectorException;
 import dev.composite.spi.KeyedTarget;
 import dev.composite.spi.MessageReader;
 import dev.composite.spi.RowIndex;
-import dev.composite.spi.Shards;
 import dev.composite.spi.TargetReader;
 import dev.composite.store.FencedException;
 import dev.composite.store.JobScope;
@@ -82,7 +81,7 @@ public record Verifier(Plan plan, Store store, Supplier<Store> connect) {
   /** Does a job's work. The caller holds the composite's lock. */
   public void mendHere(Target target) {
     String runId = stored().run().id();
-    try (Deliverer deliverer = new Deliverer(plan, target, runId, connect, Shards.one(), false)) {
+    try (Deliverer deliverer = new Deliverer(plan, target, runId, connect, Helpers.NONE, false)) {
       deliverer.expect(stored().version());
       deliverer.attempt();
     }

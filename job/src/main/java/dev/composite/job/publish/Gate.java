@@ -1,5 +1,7 @@
 package dev.composite.job.publish;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.composite.config.plan.Layouts;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.table.CellSources;
@@ -12,7 +14,6 @@ import dev.composite.operators.gate.UpdateBuffer;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.store.JobScope;
-import dev.composite.store.SpareConnections;
 import dev.composite.store.Store;
 import dev.composite.store.StoreException;
 import dev.composite.store.log.EntryFormat;
@@ -26,6 +27,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.state.StateInitializationContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,6 +48,9 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
   /** A pooler that is full lets a connection wait, which every large window would pay for. */
   private static final Duration REFUSAL_REMEMBERED = Duration.ofMinutes(10);
 
+  /** Only large windows need a connection. */
+  private static final Duration LONGEST_IDLE = Duration.ofSeconds(10);
+
   private final Plan plan;
   private final ReadOptions options;
   private final long gateBytes;
@@ -53,7 +58,8 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
   private transient UpdateBuffer rows;
   private transient UpdateBuffer findings;
   private transient RowComparison comparison;
-  private transient SpareConnections<Store> connection;
+  private transient @Nullable Store store;
+  private transient Instant lastAppend;
   private transient Instant nextAppend;
   private transient long mostBytes;
 
@@ -72,7 +78,7 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
     findings = new UpdateBuffer();
     CellSources sources = Layouts.cellSources(plan);
     comparison = new RowComparison(sources, sources);
-    connection = new SpareConnections<>(options::openStore, Store::close);
+    lastAppend = Instant.EPOCH;
     nextAppend = Instant.MIN;
     int subtasks = operatorContext().task().getNumberOfParallelSubtasks();
     mostBytes = Math.min(gateBytes, Runtime.getRuntime().maxMemory() / HEAP_A_BUFFER / subtasks);
@@ -91,7 +97,9 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) {
     seal();
-    connection.closeIdle();
+    if (options.clock().instant().isAfter(lastAppend.plus(LONGEST_IDLE))) {
+      disconnect();
+    }
   }
 
   @Override
@@ -102,8 +110,12 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
   @Override
   public void close() throws Exception {
     super.close();
-    if (connection != null) {
-      connection.closeAll();
+    disconnect();
+  }
+
+  private void disconnect() {
+    try (Store closing = store) {
+      store = null;
     }
   }
 
@@ -133,14 +145,15 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
     if (!sealed.isTooLargeToCarry() || options.clock().instant().isBefore(nextAppend)) {
       return sealed;
     }
-    Store store;
     try {
-      store = connection.of(0);
+      store = requireNonNullElseGet(store, options::openStore);
     } catch (StoreException refused) {
       LOG.warn("{}: a subtask of the gate cannot connect, so the writer appends for it", plan.id());
       nextAppend = options.clock().instant().plus(REFUSAL_REMEMBERED);
       return sealed;
     }
+    lastAppend = options.clock().instant();
+    LOG.debug("{}: appending a segment of {} entries", plan.id(), sealed.segment().entries());
     return sealed.appendTo(new JobScope(store, plan.id(), options.runId()));
   }
 }

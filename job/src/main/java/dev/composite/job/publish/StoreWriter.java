@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * version is one transaction. That only names the segments which the {@link Gate}'s subtasks have
  * appended.
  */
-public final class StoreWriter extends OneInputOperator<WindowPart, Long> {
+public final class StoreWriter extends OneInputOperator<WindowPart, LatestVersion> {
   private static final long serialVersionUID = 1;
   private static final Duration BETWEEN_PURGES = Duration.ofHours(1);
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
@@ -190,7 +190,7 @@ public final class StoreWriter extends OneInputOperator<WindowPart, Long> {
     }
     // Until the job has caught up, a store that was restored may be older than its targets.
     if (!publisher.stored().loading()) {
-      emit(publisher.version());
+      emit(new LatestVersion(publisher.version(), operatorContext().operatorId()));
     }
     tend();
     Clock clock = options.clock();

@@ -14,7 +14,6 @@ import dev.composite.config.table.TableRow;
 import dev.composite.config.table.TableState;
 import dev.composite.config.workspace.Workspace;
 import dev.composite.spi.Connectors;
-import dev.composite.spi.Shards;
 import dev.composite.spi.TargetRow;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
@@ -102,7 +101,7 @@ abstract class DeliveryRig {
     if (deliverer != null) {
       deliverer.close();
     }
-    deliverer = new Deliverer(plan, target(), "run", this::connect, Shards.one(), false);
+    deliverer = new Deliverer(plan, target(), "run", this::connect, Helpers.NONE, false);
   }
 
   /** Commits a version a second later. "a=1" is a row, and "a" its removal. */

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
-import dev.composite.spi.Shards;
 import dev.composite.spi.VersionChecksum;
 import dev.composite.store.JobScope;
 import dev.composite.store.StatementBatch;
 import dev.composite.store.StoredComposite;
 import dev.composite.store.log.DamagedSegmentException;
 import dev.composite.store.log.KeyRange;
+import dev.composite.store.log.StoredSegment;
 import dev.composite.store.rows.LatestRows;
 import dev.composite.store.rows.StoredRow;
 import java.io.IOException;
@@ -22,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -62,23 +61,21 @@ public final class Outbox {
     return result;
   }
 
-  /**
-   * Hands over the rows, or the tombstones, whose version is after the given one, a page at a time.
-   * A key is on one page only, so the shards cannot overtake each other with it.
-   *
-   * @param receivers connects a shard, as in {@link Shards#forEach}
-   */
-  public void changes(
-      boolean removed,
-      long after,
-      Shards shards,
-      IntFunction<Consumer<List<StoredRow>>> receivers) {
-    if (!removed || rows().mayHaveRemovalsAfter(after)) {
-      try (Stream<StoredRow> changes = rows().changesAfter(after, KeyRange.ALL)) {
-        Stream<StoredRow> wanted = changes.filter(row -> row.isRemoved() == removed);
-        shards.forEach(StatementBatch.pages(wanted), receivers);
-      }
+  /** Hands over the live rows of some keys whose version is after one, a page at a time. */
+  public void rowsAfter(long version, KeyRange keys, Consumer<List<StoredRow>> receiver) {
+    pageThrough(version, keys, row -> !row.isRemoved(), receiver);
+  }
+
+  /** The same for all tombstones. */
+  public void removalsAfter(long version, Consumer<List<StoredRow>> receiver) {
+    if (rows().mayHaveRemovalsAfter(version)) {
+      pageThrough(version, KeyRange.ALL, StoredRow::isRemoved, receiver);
     }
+  }
+
+  /** Those from which another subtask can read the same rows; none if the log has lost any. */
+  public List<StoredSegment> segmentsAfter(long version) {
+    return rows().segmentsAfter(version);
   }
 
   /** Whether any row has changed or left since a version whose tombstones are still kept. */
@@ -147,6 +144,16 @@ public final class Outbox {
       throw new UncheckedIOException(failure);
     } finally {
       snapshot = null;
+    }
+  }
+
+  private void pageThrough(
+      long version,
+      KeyRange keys,
+      Predicate<StoredRow> wanted,
+      Consumer<List<StoredRow>> receiver) {
+    try (Stream<StoredRow> changes = rows().changesAfter(version, keys)) {
+      StatementBatch.pages(changes.filter(wanted)).forEachRemaining(receiver);
     }
   }
 

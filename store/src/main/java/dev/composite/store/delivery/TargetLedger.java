@@ -77,18 +77,18 @@ public record TargetLedger(JobScope job, String target) {
     return new MessageKeys(job, target);
   }
 
-  /**
-   * Takes the target over from any earlier task, also one of the same job. Returns a check that
-   * throws once this task is stopped, or another has taken over in turn.
-   */
-  public Runnable claim() {
+  /** Takes the target over from any earlier task, also one of the same job. Returns its claim. */
+  public long claim() {
     long own = UUID.randomUUID().getLeastSignificantBits();
     set("claim = ?", List.of(own), this::startLagIfSentNothing);
-    return () -> {
-      if (Thread.currentThread().isInterrupted() || latestClaim() != own) {
-        throw new CancellationException("This task no longer delivers to " + target);
-      }
-    };
+    return own;
+  }
+
+  /** Throws once this task is stopped, or another has taken over from a claim. */
+  public void checkClaim(long claim) {
+    if (Thread.currentThread().isInterrupted() || latestClaim() != claim) {
+      throw new CancellationException("This task no longer delivers to " + target);
+    }
   }
 
   public DeliveryProgress progress() {

@@ -1,7 +1,8 @@
 package dev.composite.store.log;
 
 import dev.composite.config.value.Texts;
-import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -10,11 +11,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param last null where the range has no end
  */
-public record KeyRange(String after, @Nullable String last) implements Serializable {
+public record KeyRange(String after, @Nullable String last) {
   public static final KeyRange ALL = startingAfter("");
 
   public static KeyRange startingAfter(String key) {
     return new KeyRange(key, null);
+  }
+
+  /** Cuts all keys into ranges that have about as many of some segments' blocks each. */
+  public static List<KeyRange> dividing(List<StoredSegment> segments, int most) {
+    List<String> ends =
+        segments.stream()
+            .map(stored -> stored.segment().blocks())
+            .flatMap(blocks -> blocks.stream().limit(blocks.size() - 1L))
+            .map(Segment.Block::lastKey)
+            .distinct()
+            .sorted(Texts::compareByCodePoint)
+            .toList();
+    int count = Math.min(most, ends.size() + 1);
+    List<KeyRange> ranges = new ArrayList<>();
+    String after = "";
+    for (int range = 1; range < count; range++) {
+      String last = ends.get(range * (ends.size() + 1) / count - 1);
+      ranges.add(new KeyRange(after, last));
+      after = last;
+    }
+    ranges.add(startingAfter(after));
+    return ranges;
   }
 
   <T extends LogEntry<T>> Stream<T> narrow(Stream<T> sorted) {

@@ -2,6 +2,7 @@ package dev.composite.store.log;
 
 import com.github.luben.zstd.Zstd;
 import dev.composite.packed.Packer;
+import dev.composite.store.StatementBatch;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;
@@ -42,12 +43,14 @@ final class SegmentWriter {
   private Optional<Segment> write(Iterator<? extends LogEntry<?>> entries) {
     Map<LogEntry.Outcome, Long> outcomes = new EnumMap<>(LogEntry.Outcome.class);
     while (entries.hasNext()) {
-      LogEntry<?> entry = entries.next();
-      entry.write(open);
-      outcomes.merge(entry.outcome(), 1L, Long::sum);
-      if (open.size() >= BLOCK_BYTES || !entries.hasNext()) {
-        finishBlock(entry.key());
-      }
+      LogEntry<?> entry;
+      int count = 0;
+      do {
+        entry = entries.next();
+        entry.write(open);
+        outcomes.merge(entry.outcome(), 1L, Long::sum);
+      } while (++count < StatementBatch.SIZE && open.size() < BLOCK_BYTES && entries.hasNext());
+      finishBlock(entry.key());
     }
     return blocks.isEmpty() ? Optional.empty() : Optional.of(new Segment(id, blocks, outcomes));
   }

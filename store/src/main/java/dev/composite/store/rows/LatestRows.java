@@ -18,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -39,6 +40,25 @@ public record LatestRows(Handle handle, StoredComposite table) {
   /** The rows and tombstones whose version is after the given one. */
   public Stream<StoredRow> changesAfter(long version, KeyRange keys) {
     return entriesAfter(version, keys).map(RowEntry::toStored);
+  }
+
+  /** The segments that have all those changes; none if the log does not go back so far. */
+  public List<StoredSegment> segmentsAfter(long version) {
+    return version < table.fold().logStart() ? List.of() : log().publishedAfter(version);
+  }
+
+  /**
+   * As {@link #changesAfter}, up to the earlier version at which another transaction has found some
+   * segments. Empty if any of those has since been merged or dropped.
+   */
+  public Optional<Stream<StoredRow>> changesIn(Set<Long> segmentIds, long version, KeyRange keys) {
+    List<StoredSegment> found =
+        segmentsAfter(version).stream()
+            .filter(stored -> segmentIds.contains(stored.segment().id()))
+            .toList();
+    return found.size() < segmentIds.size()
+        ? Optional.empty()
+        : Optional.of(seenAfter(version, log().net(found, keys)).map(RowEntry::toStored));
   }
 
   /** False only if {@link #changesAfter} has no tombstone. It reads no row. */
@@ -102,6 +122,10 @@ public record LatestRows(Handle handle, StoredComposite table) {
         version >= table.fold().logStart()
             ? log().net(log().publishedAfter(version), keys)
             : foldedAfter(version, keys);
+    return seenAfter(version, entries);
+  }
+
+  private static Stream<RowEntry> seenAfter(long version, Stream<RowEntry> entries) {
     return entries.filter(entry -> entry.isSeen() && entry.version() > version);
   }
 

@@ -3,7 +3,7 @@ package dev.composite.connectors.jdbc;
 import dev.composite.config.connection.NamedConnection;
 import dev.composite.spi.ConnectorException;
 import dev.composite.spi.DeliveryContext;
-import dev.composite.spi.KeyedTarget;
+import dev.composite.spi.SharedTarget;
 import dev.composite.spi.TargetLayout;
 import dev.composite.spi.TargetReader;
 import dev.composite.spi.TargetSession;
@@ -30,12 +30,17 @@ record BoundTable(
     List<String> matchOn,
     Map<String, String> defaults,
     boolean atomic)
-    implements KeyedTarget {
+    implements SharedTarget {
   private static final Logger LOG = LoggerFactory.getLogger(BoundTable.class);
 
   @Override
   public TargetSession connect(DeliveryContext context) {
     return new TableSession(this, context);
+  }
+
+  @Override
+  public ShareWriter join(TargetLayout layout, String invitation, DeliveryContext context) {
+    return TableShareWriter.open(this, layout, invitation, context);
   }
 
   @Override

@@ -4,10 +4,10 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
-/** How the writers of one table deal with locks that others hold. */
+/** How the writer of a table deals with locks that others hold. */
 final class Contention {
   private static final Duration REMEMBERED_FOR = Duration.ofMinutes(1);
 
@@ -23,8 +23,8 @@ final class Contention {
   }
 
   private final Clock clock;
-  private final Set<String> leftOut = ConcurrentHashMap.newKeySet();
-  private volatile Instant until = Instant.MIN;
+  private final Set<String> leftOut = new HashSet<>();
+  private Instant until = Instant.MIN;
   private Instant endOfPatience = Instant.MAX;
   private int waits;
 
@@ -43,19 +43,6 @@ final class Contention {
   /** The keys of the rows that were locked when they were last tried, so that none waits again. */
   Set<String> leftOut() {
     return leftOut;
-  }
-
-  /**
-   * Has the shards take turns for a while after a lock has failed one of them. They write different
-   * rows, but the app's triggers may lead them to the same ones, in a deadlock on each page.
-   */
-  <T> T avoid(Database.Query<T> transaction) throws SQLException {
-    if (!isRecent()) {
-      return transaction.run();
-    }
-    synchronized (this) {
-      return transaction.run();
-    }
   }
 
   /** Runs a window's one transaction, and again whenever {@link #meetInWindow} says so. */

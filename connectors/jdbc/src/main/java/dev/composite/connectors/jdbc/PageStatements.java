@@ -50,9 +50,22 @@ final class PageStatements {
     return rows.stream().map(TargetRow::key).toList();
   }
 
-  /** Whether a new row may take over one of the app's. */
-  boolean adopt() {
-    return writes.adopts();
+  /**
+   * Whether other connections may write rows meanwhile. Two could adopt the same row of the app's,
+   * and its triggers could lead them to the same rows, in a deadlock on each page.
+   */
+  boolean allowsOthers() throws SQLException {
+    return dialect.hasRowLocks() && !writes.adopts() && !database.alone(this::hasTriggers);
+  }
+
+  /** Empty if the database has none. */
+  Optional<TableDialect.Staging> staging() {
+    return bulk.map(TableDialect.BulkWrites::staging);
+  }
+
+  /** Throws a {@link ValueException} if one cannot be written. */
+  void stage(String ticket, List<TargetRow> rows) throws SQLException {
+    staging().orElseThrow().stage(ticket, rows.stream().map(writes::asNew).toList());
   }
 
   boolean canInsertInBulk() {

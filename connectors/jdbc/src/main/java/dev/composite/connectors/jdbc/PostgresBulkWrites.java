@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -34,6 +33,13 @@ record PostgresBulkWrites(Database database, TableStatements sql)
       JOIN pg_type AS base ON base.oid = coalesce(nullif(own.typbasetype, 0), own.oid)
       WHERE attrelid = to_regclass(?) AND attnum > 0 AND base.typtype <> 'd'
       """;
+
+  /** The type of each of the table's columns, by its name. */
+  record Casts(Dialect dialect, Map<String, String> types) {
+    String ofSent(String column) {
+      return "CAST(sent.%s AS %s)".formatted(dialect.quote(column), types.get(column));
+    }
+  }
 
   @Override
   public void insert(List<List<@Nullable Object>> rows) throws SQLException {
@@ -77,6 +83,11 @@ record PostgresBulkWrites(Database database, TableStatements sql)
     return updated;
   }
 
+  @Override
+  public TableDialect.Staging staging() {
+    return new PostgresStaging(this);
+  }
+
   private static String copied(@Nullable Object cell) {
     return cell == null
         ? "\\N"
@@ -87,44 +98,66 @@ record PostgresBulkWrites(Database database, TableStatements sql)
             .replace("\r", "\\r");
   }
 
-  private static String[] texts(List<List<@Nullable Object>> rows, int column) {
+  static String[] texts(List<List<@Nullable Object>> rows, int column) {
     return rows.stream().map(row -> Objects.toString(row.get(column), null)).toArray(String[]::new);
   }
 
-  /** The types are read for each page, since the app may widen a column at any time. */
-  private Optional<String> statement() throws SQLException {
+  /** Empty if the table has lost a column. The app may widen one at any time, so it is not kept. */
+  Optional<Casts> casts(List<String> columns) throws SQLException {
+    Map<String, String> types = new HashMap<>();
+    database.texts(CASTS, table()).forEach(cast -> types.put(cast.get(0), cast.get(1)));
+    return Optional.of(new Casts(database.dialect(), types))
+        .filter(all -> types.keySet().containsAll(columns));
+  }
+
+  String table() {
+    return database.dialect().quoteTable(sql.target().name());
+  }
+
+  /** Updates the rows that the table has at no later version, from a relation called sent. */
+  String updateFrom(String sent, Casts casts) {
     Dialect dialect = database.dialect();
     TableShape shape = sql.shape();
-    String table = dialect.quoteTable(sql.target().name());
-    Map<String, String> casts = new HashMap<>();
-    database.texts(CASTS, table).forEach(cast -> casts.put(cast.get(0), cast.get(1)));
-    List<String> columns = shape.columnsOfARow();
-    if (!casts.keySet().containsAll(columns)) {
-      return Optional.empty();
-    }
-    UnaryOperator<String> sent =
-        name -> "CAST(sent.%s AS %s)".formatted(dialect.quote(name), casts.get(name));
-    String key = shape.table().get(Bookkeeping.KEY).name();
     String version = shape.table().get(Bookkeeping.VERSION).name();
-    String update =
-        """
-        UPDATE %s AS held SET %s, %s = NULL
-        FROM ROWS FROM (%s) AS sent (%s)
-        WHERE held.%s = %s AND held.%s <= %s
-        RETURNING sent.%6$s
-        """
-            .formatted(
-                table,
-                columns.stream()
-                    .map(name -> dialect.quote(name) + " = " + sent.apply(name))
-                    .collect(joining(", ")),
-                dialect.quote(shape.table().get(Bookkeeping.REMOVED_AT).name()),
-                String.join(", ", Collections.nCopies(columns.size(), "unnest(CAST(? AS text[]))")),
-                columns.stream().map(dialect::quote).collect(joining(", ")),
-                dialect.quote(key),
-                sent.apply(key),
-                dialect.quote(version),
-                sent.apply(version));
-    return Optional.of(update);
+    return "UPDATE %s AS held SET %s, %s = NULL FROM %s WHERE %s AND held.%s <= %s"
+        .formatted(
+            table(),
+            shape.columnsOfARow().stream()
+                .map(name -> dialect.quote(name) + " = " + casts.ofSent(name))
+                .collect(joining(", ")),
+            dialect.quote(shape.table().get(Bookkeeping.REMOVED_AT).name()),
+            sent,
+            hasTheSentKey(casts),
+            dialect.quote(version),
+            casts.ofSent(version));
+  }
+
+  /** A condition on a row of the table that is called held. */
+  String hasTheSentKey(Casts casts) {
+    return "held.%s = %s"
+        .formatted(database.dialect().quote(keyColumn()), casts.ofSent(keyColumn()));
+  }
+
+  /** The relation called sent, with a column for each of some arrays of text. */
+  String sentFrom(List<String> arrays, List<String> columns) {
+    return "ROWS FROM (%s) AS sent (%s)"
+        .formatted(
+            arrays.stream().map("unnest(%s)"::formatted).collect(joining(", ")),
+            columns.stream().map(database.dialect()::quote).collect(joining(", ")));
+  }
+
+  private String keyColumn() {
+    return sql.shape().table().get(Bookkeeping.KEY).name();
+  }
+
+  private Optional<String> statement() throws SQLException {
+    List<String> columns = sql.shape().columnsOfARow();
+    String sent = sentFrom(Collections.nCopies(columns.size(), "CAST(? AS text[])"), columns);
+    return casts(columns)
+        .map(
+            casts ->
+                updateFrom(sent, casts)
+                    + " RETURNING sent."
+                    + database.dialect().quote(keyColumn()));
   }
 }

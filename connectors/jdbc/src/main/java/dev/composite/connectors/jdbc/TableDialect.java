@@ -25,6 +25,24 @@ interface TableDialect {
      * version.
      */
     Set<String> update(List<List<@Nullable Object>> rows) throws SQLException;
+
+    Staging staging();
+  }
+
+  /**
+   * Rows that other connections have left in the database, for the one transaction of their window.
+   */
+  interface Staging {
+    /** Makes an empty place for them. Returns false if there can be none. */
+    boolean prepare() throws SQLException;
+
+    /** Takes the parameters of each row's insert. */
+    void stage(String ticket, List<List<@Nullable Object>> rows) throws SQLException;
+
+    /** Moves those of a ticket into the table, and returns how many have arrived there. */
+    long merge(String ticket) throws SQLException;
+
+    void clear() throws SQLException;
   }
 
   static TableDialect of(Database database) {

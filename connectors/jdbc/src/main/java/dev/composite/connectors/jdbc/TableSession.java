@@ -69,7 +69,7 @@ final class TableSession implements TargetSession {
       }
       TableStatements sql = new TableStatements(database, target, shape);
       PageStatements pages = new PageStatements(database, sql, contention);
-      TableWriter writer = new TableWriter(database, sql, pages, contention, context, false);
+      TableWriter writer = new TableWriter(database, sql, pages, contention, context);
       giveWayToARestore(() -> writer.index().orElseThrow().newest(1).isEmpty());
       statements = sql;
       return Optional.of(writer);

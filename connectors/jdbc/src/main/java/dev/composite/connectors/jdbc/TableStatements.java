@@ -115,10 +115,16 @@ final class TableStatements {
             onConflict, tableAndColumns(), parameters(written.size() + target.defaults().size()));
   }
 
-  /** The columns are those of {@link #insert}. */
+  /** The table's names for the columns of {@link #insert}. */
+  List<String> insertedColumns() {
+    return Stream.concat(
+            shape.columnsOfARow().stream(),
+            target.defaults().keySet().stream().map(name -> shape.table().get(name).name()))
+        .toList();
+  }
+
   String tableAndColumns() {
-    return Stream.concat(written.stream(), target.defaults().keySet().stream().map(this::column))
-        .collect(joining(", ", table + " (", ")"));
+    return insertedColumns().stream().map(dialect::quote).collect(joining(", ", table + " (", ")"));
   }
 
   /** Takes the written columns, and then the key that the row has now. */

@@ -8,7 +8,7 @@ import dev.composite.spi.Bisection;
 import dev.composite.spi.DeliveryContext;
 import dev.composite.spi.RowIndex;
 import dev.composite.spi.RowWriter;
-import dev.composite.spi.RowWriter.WriteMode;
+import dev.composite.spi.SharedTarget;
 import dev.composite.spi.TargetRow;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,16 +25,13 @@ import java.util.Set;
  *
  * <p>Flink's JDBC sink cannot report a refused row, nor keep a removal and its record in one
  * transaction, and its dialects neither escape names nor know SQLite.
- *
- * @param isShard a further shard closes its connection, while the first writer's is the session's
  */
 record TableWriter(
     Database database,
     TableStatements sql,
     PageStatements pages,
     Contention contention,
-    DeliveryContext context,
-    boolean isShard)
+    DeliveryContext context)
     implements RowWriter {
   private static final int TRIES_UNDER_CONTENTION = 2;
   private static final String LOCKED = "another transaction keeps it locked";
@@ -54,15 +51,9 @@ record TableWriter(
     return columns + sql.shape().layout().zone() + sql.shape().notations();
   }
 
-  /** Two shards could adopt the same row of the app's. */
   @Override
   public WriteMode mode() {
-    if (sql.target().atomic()) {
-      return WriteMode.ATOMIC;
-    }
-    return pages.adopt() || !TableDialect.of(database).hasRowLocks()
-        ? WriteMode.SERIAL
-        : WriteMode.PARALLEL;
+    return sql.target().atomic() ? WriteMode.ATOMIC : WriteMode.SERIAL;
   }
 
   @Override
@@ -80,16 +71,18 @@ record TableWriter(
   }
 
   @Override
-  public RowWriter openShard() {
-    Database spare = new Database(sql.target().connection(), false);
+  public Optional<SharedTarget.Sharing> share(long rows) {
     try {
-      PageStatements own = new PageStatements(spare, sql, contention);
-      return new TableWriter(spare, sql, own, contention, context, true);
-    } catch (SQLException failure) {
-      try (spare) {
-        throw sql.target().cannotWrite(spare, failure);
+      if (contention.isRecent() || !pages.allowsOthers()) {
+        return Optional.empty();
       }
+    } catch (SQLException failure) {
+      throw sql.target().cannotWrite(database, failure);
     }
+    String invitation = sql.insert();
+    return sql.target().atomic()
+        ? pages.staging().flatMap(staging -> StagedWindow.of(database, staging, invitation, rows))
+        : Optional.of(() -> invitation);
   }
 
   /** A bulk insert cannot say which row it has refused, so such a page goes by statements. */
@@ -126,13 +119,6 @@ record TableWriter(
       return refused.reasons();
     } catch (SQLException failure) {
       throw sql.target().cannotWrite(database, failure);
-    }
-  }
-
-  @Override
-  public void close() {
-    if (isShard) {
-      database.close();
     }
   }
 
@@ -213,6 +199,6 @@ record TableWriter(
           context.checkFence();
           return result;
         };
-    return contention.avoid(() -> database.inTransaction(fenced));
+    return database.inTransaction(fenced);
   }
 }

@@ -58,7 +58,7 @@ final class TopicPositions {
   private final Map<Integer, Long> checked;
   private final Map<Integer, OffsetAndTime> last;
 
-  private volatile long leastVersion;
+  private long leastVersion;
   private String saved;
   private boolean isLost;
   private boolean mayHaveStrays = true;

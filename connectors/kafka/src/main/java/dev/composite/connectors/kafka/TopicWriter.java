@@ -2,7 +2,6 @@ package dev.composite.connectors.kafka;
 
 import dev.composite.config.plan.Target;
 import dev.composite.spi.Bisection;
-import dev.composite.spi.ConnectorException;
 import dev.composite.spi.DeliveryContext;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes messages to one topic, which it creates if need be, and waits until the brokers have them.
- * The topic's shards take turns here, as one producer has the transactional id. It writes all
- * partitions at once.
+ * It writes all partitions at once, through the one producer that has the transactional id.
  *
  * <p>Flink's Kafka sink cannot report a refused record, nor say when a page is durable.
  */
@@ -56,7 +54,6 @@ final class TopicWriter implements AutoCloseable {
   private final FencedProducer producer;
   private final TopicPositions positions;
   private final boolean choosesPartitions;
-  private @Nullable ConnectorException broken;
 
   TopicWriter(Target target, DeliveryContext context) {
     this.context = context;
@@ -117,10 +114,7 @@ final class TopicWriter implements AutoCloseable {
   }
 
   /** Returns what was refused, each with its reason. The rest is durable. */
-  synchronized Map<String, String> write(List<Outgoing> messages) {
-    if (broken != null) {
-      throw broken;
-    }
+  Map<String, String> write(List<Outgoing> messages) {
     Map<String, String> refused = new HashMap<>();
     List<Outgoing> fitting = new ArrayList<>();
     for (Outgoing message : messages) {
@@ -142,9 +136,7 @@ final class TopicWriter implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new CancellationException("The job is stopping");
     } catch (KafkaException failure) {
-      // Its transaction is still open, so the shards that have waited must not use the producer.
-      broken = broker.failure(failure);
-      throw broken;
+      throw broker.failure(failure);
     }
     return refused;
   }

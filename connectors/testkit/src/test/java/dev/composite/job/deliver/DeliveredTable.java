@@ -15,9 +15,12 @@ import dev.composite.config.table.TableState;
 import dev.composite.config.value.Texts;
 import dev.composite.config.workspace.DefinitionFile;
 import dev.composite.config.workspace.Workspace;
+import dev.composite.flink.BoardRequest;
+import dev.composite.flink.WorkBoard;
+import dev.composite.flink.WorkQueue;
 import dev.composite.spi.Connectors;
 import dev.composite.spi.KeyedTarget;
-import dev.composite.spi.Shards;
+import dev.composite.spi.SharedTarget;
 import dev.composite.spi.TargetLayout;
 import dev.composite.store.JobScope;
 import dev.composite.store.Store;
@@ -45,6 +48,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -64,7 +68,8 @@ public final class DeliveredTable implements AutoCloseable {
   private final Path folder;
   private final StoreAddress address;
   private final List<Deliverer> deliverers = new ArrayList<>();
-  private int shards = 1;
+  private final List<WorkQueue> queues = new ArrayList<>();
+  private int helpers;
   private Plan plan;
   private JobScope job;
   private Publisher publisher;
@@ -95,8 +100,9 @@ public final class DeliveredTable implements AutoCloseable {
     plan = loaded.plan();
   }
 
-  public void useShards(int count) {
-    shards = count;
+  /** Gives a target further subtasks. */
+  public void useHelpers(int count) {
+    helpers = count;
   }
 
   /** Delivers as a build does, which must succeed. Returns its {@link #errors}. */
@@ -238,6 +244,8 @@ public final class DeliveredTable implements AutoCloseable {
   public void close() {
     deliverers.forEach(Deliverer::close);
     deliverers.clear();
+    queues.forEach(WorkQueue::close);
+    queues.clear();
     if (job != null) {
       job.store().close();
       job = null;
@@ -268,9 +276,38 @@ public final class DeliveredTable implements AutoCloseable {
     published = Map.of();
     for (Target target : plan.targets()) {
       deliverers.add(
-          new Deliverer(plan, target, runId, this::connect, new Shards(shards), keepsRunning));
+          new Deliverer(
+              plan, target, runId, this::connect, startHelpers(target, runId), keepsRunning));
     }
     deliverers.forEach(Deliverer::attempt);
+  }
+
+  /** A share is offered only once a helper waits for it, so the first subtask takes none back. */
+  private Helpers startHelpers(Target target, String runId) {
+    if (helpers == 0 || !(target instanceof SharedTarget shared)) {
+      return Helpers.NONE;
+    }
+    WorkBoard board = new WorkBoard();
+    AtomicInteger waiting = new AtomicInteger();
+    WorkQueue queue =
+        new WorkQueue(
+            request -> {
+              if (request.verb() == BoardRequest.Verb.OFFER) {
+                Patience.waitUntil("a helper is free").until(() -> waiting.get() > 0);
+              }
+              CompletableFuture<String> reply = board.answer(request);
+              if (request.verb() == BoardRequest.Verb.TAKE) {
+                waiting.incrementAndGet();
+                return reply.whenComplete((work, failure) -> waiting.decrementAndGet());
+              }
+              return reply;
+            },
+            target.label());
+    queues.add(queue);
+    for (int helper = 0; helper < helpers; helper++) {
+      new Thread(() -> new Helper(plan, shared, runId, this::connect, clock).serve(queue)).start();
+    }
+    return new Helpers(helpers, () -> queue);
   }
 
   private TableState stateOf(WrittenRows rows) {
