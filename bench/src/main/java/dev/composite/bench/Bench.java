@@ -47,7 +47,7 @@ public final class Bench implements Callable<Integer> {
       description =
           "The updates a second of steady, and the first that a sustained workload tries. Default:"
               + " ${DEFAULT-VALUE}.")
-  private long rate = 6_000;
+  private long rate = 20_000;
 
   @Option(names = "--minutes", description = "The length of steady. Default: ${DEFAULT-VALUE}.")
   private int minutes = 20;

@@ -10,9 +10,11 @@ import dev.composite.servers.TestDatabase;
 import dev.composite.store.Store;
 import dev.composite.store.StoreAddress;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -23,7 +25,20 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 
 /** Starts the product, or Flink SQL, on the chain's topics. */
 record FlinkPipelines(Setup setup, ChainTopics topics, Duration window, int parallelism) {
-  private record Job(RunningJob job) implements Pipeline {
+  private record Job(RunningJob job, Optional<Connection> store) implements Pipeline {
+    private static final String OLDEST_UNFOLDED =
+        "SELECT published_at FROM composite.segments WHERE version > 0 AND NOT folded ORDER BY 1"
+            + " LIMIT 1";
+
+    @Override
+    public Duration storeLag() throws SQLException {
+      List<String> oldest =
+          store.isEmpty() ? List.of() : TestDatabase.rows(store.get(), OLDEST_UNFOLDED);
+      return oldest.isEmpty()
+          ? Duration.ZERO
+          : Duration.between(Instant.ofEpochMilli(Long.parseLong(oldest.get(0))), Instant.now());
+    }
+
     @Override
     public void check() throws Exception {
       Optional<Throwable> failure = job.failure();
@@ -33,8 +48,8 @@ record FlinkPipelines(Setup setup, ChainTopics topics, Duration window, int para
     }
 
     @Override
-    public void close() throws ExecutionException {
-      try {
+    public void close() throws ExecutionException, SQLException {
+      try (Connection closed = store.orElse(null)) {
         job.stop();
       } catch (InterruptedException interrupted) {
         Thread.currentThread().interrupt();
@@ -53,7 +68,7 @@ record FlinkPipelines(Setup setup, ChainTopics topics, Duration window, int para
     Plan plan = plan(destination);
     StreamExecutionEnvironment environment = setup.environment(plan, parallelism);
     CompositeJob.submitted(plan, "bench.yaml", address(store)).addTo(environment);
-    return new Job(setup.submit(environment));
+    return new Job(setup.submit(environment), Optional.of(store.connect()));
   }
 
   /** Its checkpoints and its RocksDB memory are those of the product's job. */
@@ -68,7 +83,7 @@ record FlinkPipelines(Setup setup, ChainTopics topics, Duration window, int para
     sql.createStatementSet()
         .addInsertSql("INSERT INTO target " + topics.workload.sql())
         .attachAsDataStream();
-    return new Job(setup.submit(environment));
+    return new Job(setup.submit(environment), Optional.empty());
   }
 
   private Plan plan(Destination destination) throws IOException {

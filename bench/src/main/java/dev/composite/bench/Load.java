@@ -3,6 +3,7 @@ package dev.composite.bench;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,36 +34,45 @@ final class Load {
 
   private final ChainTopics topics;
   private final Destination destination;
+  private final Pipeline pipeline;
   private final long order;
   private final SplittableRandom random = new SplittableRandom(1);
   private final Map<Long, TimedUpdate> awaited = new LinkedHashMap<>();
   private final NavigableMap<Long, Double> arrived = new TreeMap<>();
   private long quantity = FIRST_QUANTITY;
+  private Duration longestStoreLag = Duration.ZERO;
 
-  Load(ChainTopics topics, Destination destination) {
+  Load(ChainTopics topics, Pipeline pipeline, Destination destination) {
     this.topics = topics;
+    this.pipeline = pipeline;
     this.destination = destination;
     order = topics.anyJoinedOrder();
   }
 
-  /** Ends early once a mark has been on its way for longer than the patience. */
-  void run(long rate, Duration length, Duration patience) throws Exception {
+  /** Returns how many it has sent. It ends early once a mark is later than the patience. */
+  long run(long rate, Duration length, Duration patience) throws Exception {
     long began = System.nanoTime();
+    long sent = 0;
     for (long tick = 1;
         tick <= length.toSeconds() * TICKS_A_SECOND && oldest().compareTo(patience) <= 0;
         tick++) {
       long due = began + tick * NANOSECONDS_A_TICK;
       TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
       send(rate / TICKS_A_SECOND, due);
+      sent += rate / TICKS_A_SECOND;
       if (tick % TICKS_A_LOOK == 0) {
         look();
       }
+      if (tick % TICKS_A_SECOND == 0) {
+        noteStoreLag();
+      }
     }
+    return sent;
   }
 
-  /** Waits for the marks that are on their way. */
-  void drain(Pipeline pipeline) throws Exception {
-    while (!awaited.isEmpty()) {
+  /** Waits for the marks that are on their way, and until the contender's own store is level. */
+  void drain() throws Exception {
+    while (!awaited.isEmpty() || !noteStoreLag().isZero()) {
       pipeline.check();
       TimeUnit.NANOSECONDS.sleep(TICKS_A_LOOK * NANOSECONDS_A_TICK);
       look();
@@ -78,6 +88,19 @@ final class Load {
     Latencies latencies = new Latencies(List.copyOf(arrived.values()));
     arrived.clear();
     return latencies;
+  }
+
+  /** The longest since this was last called. */
+  Duration takeStoreLag() {
+    Duration longest = longestStoreLag;
+    longestStoreLag = Duration.ZERO;
+    return longest;
+  }
+
+  private Duration noteStoreLag() throws SQLException {
+    Duration lag = pipeline.storeLag();
+    longestStoreLag = Collections.max(List.of(longestStoreLag, lag));
+    return lag;
   }
 
   private void send(long count, long due) throws InterruptedException, ExecutionException {

@@ -2,41 +2,52 @@ package dev.composite.bench;
 
 /** Steps up or down until one rate has passed and one has failed, and then halves the gap. */
 final class RateSearch {
-  private static final double STEP = 1.5;
-  private static final double PRECISION = 1.15;
+  private static final double STEP = 1.3;
+  private static final double PRECISION = 1.05;
   private static final long LEAST_RATE = 500;
+  private static final int ROUNDED_TO = 20;
 
-  interface Trial {
-    boolean passes(long rate) throws Exception;
+  private long next;
+  private long passed;
+  private long failed = Long.MAX_VALUE;
+
+  RateSearch(long firstRate) {
+    next = firstRate;
   }
 
-  private RateSearch() {}
+  boolean hasEnded() {
+    return failed <= passed * PRECISION || next < LEAST_RATE;
+  }
 
-  /** Zero if none passes. */
-  static long highest(long firstRate, Trial trial) throws Exception {
-    long passed = 0;
-    long failed = Long.MAX_VALUE;
-    for (long rate = firstRate;
-        failed > passed * PRECISION && rate >= LEAST_RATE;
-        rate = next(passed, failed)) {
-      if (trial.passes(rate)) {
-        passed = rate;
-      } else {
-        failed = rate;
-      }
-    }
+  /** The rate to try. */
+  long next() {
+    return next;
+  }
+
+  /** The highest that has passed, or zero. */
+  long passed() {
     return passed;
   }
 
-  private static long next(long passed, long failed) {
-    double rate;
-    if (passed == 0) {
-      rate = failed / STEP;
-    } else if (failed == Long.MAX_VALUE) {
-      rate = passed * STEP;
+  /** Whether it could still end above a rate. */
+  boolean mayExceed(long rate) {
+    return failed > rate;
+  }
+
+  /** Takes the result of trying the {@link #next} rate. */
+  void record(boolean passes) {
+    if (passes) {
+      passed = next;
     } else {
-      rate = Math.sqrt((double) passed * failed);
+      failed = next;
     }
-    return Math.round(rate / 100) * 100;
+    next = Math.round(between() / ROUNDED_TO) * ROUNDED_TO;
+  }
+
+  private double between() {
+    if (passed == 0) {
+      return failed / STEP;
+    }
+    return failed == Long.MAX_VALUE ? passed * STEP : Math.sqrt((double) passed * failed);
   }
 }

@@ -45,11 +45,10 @@ final class Setup implements AutoCloseable {
   private final Path folder = Files.createTempDirectory("bench-");
   private final LocalCluster cluster = new LocalCluster(folder.resolve("scratch"));
 
-  Setup() throws Exception {}
+  /** Of the job that was started last. Each has its own, as several may run at once. */
+  private Path checkpoints = folder;
 
-  private Path checkpoints() {
-    return folder.resolve("checkpoints");
-  }
+  Setup() throws Exception {}
 
   /** Each source is given by its properties after its alias. */
   Plan plan(Workload workload, Function<Feed, String> source, String more, String connections)
@@ -86,8 +85,8 @@ final class Setup implements AutoCloseable {
   }
 
   StreamExecutionEnvironment environment(Plan plan, int parallelism) throws IOException {
-    FileUtils.deleteDirectory(checkpoints().toFile());
-    return new StreamExecutionEnvironment(JobSettings.forRun(plan, parallelism, checkpoints()));
+    checkpoints = newFolder();
+    return new StreamExecutionEnvironment(JobSettings.forRun(plan, parallelism, checkpoints));
   }
 
   /**
@@ -112,7 +111,7 @@ final class Setup implements AutoCloseable {
   /** The compressed state of the job that runs, or ran last. */
   long checkpointMegabytes() {
     File[] files =
-        requireNonNullElse(checkpoints().resolve("shared").toFile().listFiles(), new File[0]);
+        requireNonNullElse(checkpoints.resolve("shared").toFile().listFiles(), new File[0]);
     return Stream.of(files).mapToLong(File::length).sum() >> 20;
   }
 

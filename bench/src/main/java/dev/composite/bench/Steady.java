@@ -19,13 +19,13 @@ record Steady(Setup setup, Workload chain) {
             new FlinkPipelines(setup, topics, Sustained.WINDOW, Setup.PARALLELISM)
                 .composite(store, table)) {
       Setup.awaitTable(job, table, topics.expected());
-      Load load = new Load(topics, table);
+      Load load = new Load(topics, job, table);
       for (int minute = 1; minute <= minutes; minute++) {
         load.run(rate, Duration.ofMinutes(1), Duration.ofMinutes(minutes));
         job.check();
         report(minute, load, store);
       }
-      load.drain(job);
+      load.drain();
       reportIdle();
       job.check();
     }
@@ -35,10 +35,12 @@ record Steady(Setup setup, Workload chain) {
     System.gc();
     System.out.printf(
         Locale.ROOT,
-        "minute %d: %s, %d marks on their way; checkpoint %d MB, store %d MB, heap %d MB%n",
+        "minute %d: %s, %d marks on their way, rows up to %d s behind; checkpoint %d MB, store %d"
+            + " MB, heap %d MB%n",
         minute,
         load.takeLatencies().describe(),
         load.marksOnTheirWay(),
+        load.takeStoreLag().toSeconds(),
         setup.checkpointMegabytes(),
         Long.parseLong(store.rows("SELECT pg_database_size(current_database())").get(0)) / MEGABYTE,
         (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory()) / MEGABYTE);

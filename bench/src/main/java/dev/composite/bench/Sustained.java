@@ -1,6 +1,8 @@
 package dev.composite.bench;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +11,8 @@ import java.util.function.Predicate;
 
 /**
  * Finds the highest rate of updates to a loaded chain that each contender keeps up for a minute.
- * Each has topics of its own with the same load, and must end with the table that they give.
+ * They take turns, since the machine's speed drifts. Each has topics of its own with the same load,
+ * and must end with the table that they give.
  *
  * @param firstRate of the warm-up, and of the first trial
  */
@@ -19,77 +22,95 @@ record Sustained(Setup setup, Workload chain, long firstRate) {
   static final Duration WINDOW = Duration.ofSeconds(1);
 
   private static final String STREAMS = "kafka-streams";
-  private static final Duration TRIAL = Duration.ofMinutes(1);
 
-  /** By then more than 1% of a trial's marks are late. */
-  private static final Duration HOPELESS = Duration.ofSeconds(10);
-
-  private interface Contender {
-    Pipeline start(FlinkPipelines pipelines) throws Exception;
+  private interface Start {
+    Pipeline on(FlinkPipelines pipelines) throws Exception;
   }
 
-  /** Each contender's updates a second. */
+  /** Each contender's updates a second. It prints what they cost. */
   Map<String, Long> measure(String workload, Predicate<String> enters) throws Exception {
-    Map<String, Long> rates = new LinkedHashMap<>();
-    if (enters.test(Comparison.COMPOSITE)) {
-      try (Destination out = destination(workload, true)) {
-        rates.put(
-            Comparison.COMPOSITE,
-            highestRate(
-                Comparison.COMPOSITE,
-                out,
-                flink -> flink.composite(FlinkPipelines.newStore(), out)));
+    List<Entrant> entrants = new ArrayList<>();
+    try {
+      enter(workload, enters, entrants);
+      for (Entrant entrant : entrants) {
+        entrant.warmUp();
       }
+      while (entrants.stream().anyMatch(entrant -> isSearching(entrant, entrants))) {
+        for (Entrant entrant : entrants) {
+          if (isSearching(entrant, entrants)) {
+            entrant.takeTurn();
+          }
+        }
+      }
+      for (Entrant entrant : entrants) {
+        entrant.awaitTable();
+      }
+      return ratesOf(workload, entrants);
+    } finally {
+      for (Entrant entrant : entrants) {
+        entrant.close();
+      }
+    }
+  }
+
+  private void enter(String workload, Predicate<String> enters, List<Entrant> entrants)
+      throws Exception {
+    if (enters.test(Comparison.COMPOSITE)) {
+      Destination out = destination(workload, true);
+      Start start = flink -> flink.composite(FlinkPipelines.newStore(), out);
+      entrants.add(loaded(Comparison.COMPOSITE, "", out, start));
     }
     for (boolean multiJoin :
         enters.test(Comparison.SQL) ? List.of(true, false) : List.<Boolean>of()) {
-      try (Destination out = destination(workload, false)) {
-        String name = Comparison.SQL + (multiJoin ? " with its multi-join" : " with binary joins");
-        rates.merge(
-            Comparison.SQL, highestRate(name, out, flink -> flink.sql(out, multiJoin)), Math::max);
-      }
+      Destination out = destination(workload, false);
+      String variant = multiJoin ? "with its multi-join" : "with binary joins";
+      entrants.add(loaded(Comparison.SQL, variant, out, flink -> flink.sql(out, multiJoin)));
     }
     if (workload.equals(TOPIC) && enters.test(STREAMS)) {
-      try (TopicDestination out = new TopicDestination()) {
-        rates.put(
-            STREAMS,
-            highestRate(
-                STREAMS, out, flink -> new StreamsProcess(flink.topics(), out, setup.newFolder())));
-      }
+      TopicDestination out = new TopicDestination();
+      Start start = flink -> new StreamsProcess(flink.topics(), out, setup.newFolder());
+      entrants.add(loaded(STREAMS, "", out, start));
+    }
+  }
+
+  private Entrant loaded(String contender, String variant, Destination destination, Start start)
+      throws Exception {
+    ChainTopics topics = new ChainTopics(chain);
+    Pipeline pipeline = start.on(new FlinkPipelines(setup, topics, WINDOW, Setup.PARALLELISM));
+    Entrant entrant = new Entrant(contender, variant, topics, pipeline, destination, firstRate);
+    entrant.awaitTable();
+    return entrant;
+  }
+
+  /** A variant drops out once it cannot beat another of its contender. */
+  private static boolean isSearching(Entrant entrant, List<Entrant> all) {
+    return !entrant.search.hasEnded()
+        && entrant.search.mayExceed(best(entrant.contender, all).search.passed());
+  }
+
+  private static Entrant best(String contender, List<Entrant> all) {
+    return all.stream()
+        .filter(entrant -> entrant.contender.equals(contender))
+        .max(Comparator.comparingLong(entrant -> entrant.search.passed()))
+        .orElseThrow();
+  }
+
+  private static Map<String, Long> ratesOf(String workload, List<Entrant> entrants) {
+    Map<String, Long> rates = new LinkedHashMap<>();
+    for (String contender : entrants.stream().map(each -> each.contender).distinct().toList()) {
+      Entrant best = best(contender, entrants);
+      rates.put(contender, best.search.passed());
+      System.out.printf(
+          Locale.ROOT,
+          "%-15s %-18s %7.2f CPU seconds for 100,000 updates%n",
+          workload,
+          contender,
+          best.cost());
     }
     return rates;
   }
 
   private static Destination destination(String workload, boolean ofTheProduct) throws Exception {
     return workload.equals(TOPIC) ? new TopicDestination() : new TableDestination(ofTheProduct);
-  }
-
-  private long highestRate(String name, Destination destination, Contender contender)
-      throws Exception {
-    ChainTopics topics = new ChainTopics(chain);
-    try (Pipeline pipeline =
-        contender.start(new FlinkPipelines(setup, topics, WINDOW, Setup.PARALLELISM))) {
-      Setup.awaitTable(pipeline, destination, topics.expected());
-      Load load = new Load(topics, destination);
-      trial(name + ", warming up", load, pipeline, firstRate);
-      long passed = RateSearch.highest(firstRate, rate -> trial(name, load, pipeline, rate));
-      Setup.awaitTable(pipeline, destination, topics.expected());
-      return passed;
-    }
-  }
-
-  private static boolean trial(String name, Load load, Pipeline pipeline, long rate)
-      throws Exception {
-    load.run(rate, TRIAL, HOPELESS);
-    load.drain(pipeline);
-    Latencies latencies = load.takeLatencies();
-    System.err.printf(
-        Locale.ROOT,
-        "%s at %,d: %s, %s%n",
-        name,
-        rate,
-        latencies.describe(),
-        latencies.areSustained() ? "sustained" : "not sustained");
-    return latencies.areSustained();
   }
 }

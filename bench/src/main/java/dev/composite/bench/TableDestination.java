@@ -42,10 +42,9 @@ final class TableDestination implements Destination {
     return forTheProduct.connection("out");
   }
 
-  /** In batches, as the contenders write. */
   @Override
   public String bound() {
-    return "{connection: out, table: result, atomic: false}";
+    return "{connection: out, table: result}";
   }
 
   @Override

@@ -1,9 +1,7 @@
 package dev.composite.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -13,44 +11,50 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RateSearchTest {
   private static final long FIRST_RATE = 10_000;
 
+  private final RateSearch search = new RateSearch(FIRST_RATE);
+
   @ParameterizedTest
   @ValueSource(longs = {900, 9_999, 10_000, 24_500, 400_000})
-  void itEndsJustBelowWhatAContenderCanDo(long capacity) throws Exception {
-    long found = RateSearch.highest(FIRST_RATE, rate -> rate <= capacity);
+  void itEndsWithinATwentiethOfWhatAContenderCanDo(long capacity) {
+    tryAgainst(capacity);
 
-    assertThat(found).isBetween((long) (capacity / 1.15), capacity);
+    assertThat(search.passed()).isBetween((long) (capacity / 1.05), capacity);
   }
 
   @Test
-  void aContenderThatNeverKeepsUpHasNoRate() throws Exception {
-    assertThat(RateSearch.highest(FIRST_RATE, rate -> false)).isZero();
+  void aContenderThatNeverKeepsUpHasNoRate() {
+    tryAgainst(0);
+
+    assertThat(search.passed()).isZero();
   }
 
   @Test
-  void noRateIsTriedTwiceSinceEachTakesAMinute() throws Exception {
+  void noRateIsTriedTwiceSinceEachTakesAMinute() {
+    assertThat(tryAgainst(15_000))
+        .containsExactly(10_000L, 13_000L, 16_900L, 14_820L, 15_820L, 15_320L);
+  }
+
+  @Test
+  void aFirstRateThatIsTooHighStepsDown() {
+    assertThat(tryAgainst(5_000)).startsWith(10_000L, 7_700L, 5_920L);
+  }
+
+  @Test
+  void itCannotEndAboveARateThatHasFailed() {
+    assertThat(search.mayExceed(1_000_000)).isTrue();
+    search.record(false);
+
+    assertThat(search.mayExceed(FIRST_RATE)).isFalse();
+    assertThat(search.mayExceed(FIRST_RATE - 1)).isTrue();
+  }
+
+  /** Returns the rates that were tried. */
+  private List<Long> tryAgainst(long capacity) {
     List<Long> tried = new ArrayList<>();
-
-    RateSearch.highest(FIRST_RATE, rate -> tried.add(rate) && rate <= 24_500);
-
-    assertThat(tried).containsExactly(10_000L, 15_000L, 22_500L, 33_800L, 27_600L, 24_900L);
-  }
-
-  @Test
-  void aFirstRateThatIsTooHighStepsDown() throws Exception {
-    List<Long> tried = new ArrayList<>();
-
-    RateSearch.highest(FIRST_RATE, rate -> tried.add(rate) && rate <= 5_000);
-
-    assertThat(tried).startsWith(10_000L, 6_700L, 4_500L);
-  }
-
-  @Test
-  void aContenderThatFailsEndsTheSearch() {
-    RateSearch.Trial crash =
-        rate -> {
-          throw new IOException("It has crashed");
-        };
-
-    assertThatThrownBy(() -> RateSearch.highest(FIRST_RATE, crash)).hasMessage("It has crashed");
+    while (!search.hasEnded()) {
+      tried.add(search.next());
+      search.record(search.next() <= capacity);
+    }
+    return tried;
   }
 }
