@@ -22,10 +22,11 @@ record PostgresStaging(PostgresBulkWrites bulk) implements TableDialect.Staging 
   /** Keeps each statement short of the connection's time limit. */
   private static final int PAGES_A_MERGE = 50;
 
+  /** Row security hides it from users whom the schema's default privileges would let in. */
   private static final String CREATE =
       """
       CREATE UNLOGGED TABLE %s (_ticket text NOT NULL, _rows integer NOT NULL, _cells text[] NOT NULL);
-      ALTER TABLE %1$s ALTER _cells SET STORAGE EXTERNAL
+      ALTER TABLE %1$s ALTER _cells SET STORAGE EXTERNAL, ENABLE ROW LEVEL SECURITY
       """;
 
   /** Its own names must hide none of the app's tables. */

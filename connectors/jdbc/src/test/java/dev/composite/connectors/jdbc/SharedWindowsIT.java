@@ -68,6 +68,19 @@ class SharedWindowsIT extends BoundTableRig {
   }
 
   @Test
+  void defaultPrivilegesDoNotShowWhatIsStagedToOtherUsers() throws Exception {
+    String user = "other" + app.url().replaceAll(".*/", "");
+    app.execute(
+        "CREATE ROLE " + user + " LOGIN PASSWORD 'secret'",
+        "ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO " + user);
+    table.build(numbered(0, LARGE, id -> "a"));
+    app.execute("INSERT INTO t_staged VALUES ('ticket', 1, '{salary}')");
+
+    assertThat(new TestDatabase(app.url(), user, "secret").rows("SELECT _cells FROM t_staged"))
+        .isEmpty();
+  }
+
+  @Test
   void theAppsOwnTableOfThatNameIsLeftAlone() throws Exception {
     app.execute("CREATE TABLE t_staged (mine text)", "INSERT INTO t_staged VALUES ('kept')");
     table.build(numbered(0, LARGE, id -> "a"));
