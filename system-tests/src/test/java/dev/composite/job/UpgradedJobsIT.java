@@ -24,8 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /**
  * Jobs that an earlier release left running go on, though their sources have lost all that they had
  * read. Release a7b4d55 wrote format 5, in which timestamps sorted as text. Release 6db62f7 wrote
- * format 6, in which {@code notify} was part of the fingerprint. Release 94f973f wrote format 8.
- * Each was saved with two subtasks, and is resumed with more and with fewer. {@code
+ * format 6, in which {@code notify} was part of the fingerprint. Release 94f973f wrote format 8,
+ * the last whose gate had state. Each was saved with two subtasks, and is resumed with more and with fewer. {@code
  * -Dtest='UpgradedJobsIT#write*' -Dfixtures.write=format-N} adds a format's fixtures.
  */
 class UpgradedJobsIT {
@@ -104,7 +104,7 @@ class UpgradedJobsIT {
   @TempDir private Path folder;
 
   @ParameterizedTest
-  @CsvSource({"format-5, 3", "format-6, 1", "format-8, 1"})
+  @CsvSource({"format-5, 3", "format-6, 1", "format-8, 1", "format-9, 1"})
   void aJoinStaysHeldUntilItsReviewIsApprovedAndThenRetractsWhatItHad(
       String format, int parallelism) throws Exception {
     TopicFixture visits = visits(format);
@@ -131,7 +131,7 @@ class UpgradedJobsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"format-5, 1", "format-6, 3", "format-8, 1"})
+  @CsvSource({"format-5, 1", "format-6, 3", "format-8, 1", "format-9, 1"})
   void aUnionCorrectsItsOrderAtOnceAndThenRetractsWhatItHad(String format, int parallelism)
       throws Exception {
     TopicFixture readings = readings(format);
@@ -151,7 +151,7 @@ class UpgradedJobsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"format-6, 1", "format-8, 3"})
+  @CsvSource({"format-6, 1", "format-8, 3", "format-9, 1"})
   void aTableWithNoticesResumesAndSendsNoRowAgain(String format, int parallelism) throws Exception {
     TopicFixture orders = orders(format);
     try (Probe probe = new Probe();
@@ -198,9 +198,10 @@ class UpgradedJobsIT {
     }
   }
 
-  @Test
-  void aRankingResumesAndRetractsWhatItHad() throws Exception {
-    TopicFixture weeks = weeks("format-8");
+  @ParameterizedTest
+  @CsvSource({"format-8", "format-9"})
+  void aRankingResumesAndRetractsWhatItHad(String format) throws Exception {
+    TopicFixture weeks = weeks(format);
     try (Probe probe = new Probe();
         TestTable table = weeks.restore(folder)) {
       resume(table, probe);
