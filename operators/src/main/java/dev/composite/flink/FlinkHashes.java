@@ -25,11 +25,6 @@ public final class FlinkHashes {
     return IntStream.rangeClosed(range.getStartKeyGroup(), range.getEndKeyGroup()).boxed().toList();
   }
 
-  /** Never negative. */
-  public static int murmur(int hash) {
-    return MathUtils.murmurHash(hash);
-  }
-
   public static int mixBits(int hash) {
     return MathUtils.bitMix(hash);
   }

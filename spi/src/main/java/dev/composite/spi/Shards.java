@@ -42,10 +42,6 @@ public final class Shards {
     return new Shards(1);
   }
 
-  public boolean areSeveral() {
-    return count > 1;
-  }
-
   /**
    * Returns once each page has been handled by one shard. After a failure no further page is begun,
    * and it is thrown once all shards have stopped.
