@@ -31,6 +31,7 @@ final class Folder implements AutoCloseable {
   private static final Duration MARGIN = Duration.ofSeconds(5);
 
   private static final Duration BETWEEN_THINNINGS = Duration.ofSeconds(15);
+  private static final Duration BETWEEN_IDLE_THINNINGS = Duration.ofDays(1);
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(5);
 
   private final JobScope job;
@@ -40,7 +41,7 @@ final class Folder implements AutoCloseable {
   private @Nullable Thread thread;
   private volatile Instant nextFold = Instant.MIN;
   private volatile boolean closing;
-  private Instant nextThinning;
+  private Instant lastThinning;
   private long thinnedVersion;
 
   /** It folds through a connection of its own if it gets one, and otherwise through the job's. */
@@ -49,7 +50,7 @@ final class Folder implements AutoCloseable {
     this.connect = connect;
     this.onFailure = onFailure;
     clock = job.clock();
-    nextThinning = clock.instant().plus(BETWEEN_THINNINGS);
+    lastThinning = clock.instant();
   }
 
   /**
@@ -59,13 +60,14 @@ final class Folder implements AutoCloseable {
     Instant now = clock.instant();
     boolean folds =
         table.isFoldBehind() && (isQuiet || table.isFoldAwaited() || now.isAfter(nextFold));
-    boolean thins = table.version() != thinnedVersion && now.isAfter(nextThinning);
+    Duration rest = table.version() == thinnedVersion ? BETWEEN_IDLE_THINNINGS : BETWEEN_THINNINGS;
+    boolean thins = now.isAfter(lastThinning.plus(rest));
     if ((!folds && !thins) || isAtWork()) {
       return;
     }
     if (thins) {
       thinnedVersion = table.version();
-      nextThinning = now.plus(BETWEEN_THINNINGS);
+      lastThinning = now;
     }
     thread = new Thread(() -> work(folds, thins), "fold " + job.id());
     thread.setDaemon(true);

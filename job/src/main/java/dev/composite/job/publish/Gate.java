@@ -33,8 +33,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Nets one subtask's updates by key, and seals them into a segment ahead of each barrier, or sooner
- * if they fill its memory. It appends the segment to the store, where nothing shows it yet, and
- * sends its name to the {@link StoreWriter}. So it has no state, and a checkpoint has only names.
+ * if they fill its memory. It has no state. A small segment goes whole to the {@link StoreWriter}.
+ * A large one is appended to the store, where nothing shows it yet, and only its name goes on.
  *
  * <p>Findings wait as rows do, or they would outlive a crash and flood the store during a load.
  */

@@ -19,6 +19,7 @@ import dev.composite.store.rows.RowEntry;
 import dev.composite.testkit.Patience;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
@@ -97,6 +98,23 @@ class FolderTest {
     awaitLevel(false);
 
     assertThat(publisher.reread().fold().rows()).isEqualTo(TOO_MANY_FOR_A_COMMIT);
+  }
+
+  @Test
+  void aTableThatNoLongerChangesStillForgetsItsOldVersions() {
+    start(this::connect);
+    publish();
+    now = now.plusSeconds(60);
+    awaitLevel(true);
+    assertThat(publisher.reread().fold().logStart()).isZero();
+
+    now = now.plus(Duration.ofDays(31));
+    Patience.waitUntil("the log is thinned")
+        .until(
+            () -> {
+              tested.tend(publisher.reread(), true);
+              return publisher.reread().fold().logStart() == publisher.version();
+            });
   }
 
   private void start(Supplier<Store> connect) {

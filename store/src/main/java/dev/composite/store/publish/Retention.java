@@ -20,6 +20,9 @@ public record Retention(JobScope job) {
   /** Targets that keep up are reading segments as young as this, which are left as they are. */
   private static final Duration SETTLING_TIME = Duration.ofMinutes(1);
 
+  /** A merged segment is as young as its last version, so merging without end would keep all. */
+  private static final Duration LONGEST_MERGE = Duration.ofDays(1);
+
   private static final int LEAST_ENTRIES_KEPT = 10_000;
   private static final int SCHEMA_VERSIONS_KEPT = 1_000;
   private static final String OLD_TOMBSTONES =
@@ -58,11 +61,11 @@ public record Retention(JobScope job) {
     log.drop(byKept.getOrDefault(false, List.of()));
     String sql = "UPDATE folds SET log_start = ? WHERE table_id = ? AND log_start < ?";
     handle.execute(sql, newStart, table.tableId(), newStart);
-    log.compact(
-        byKept.getOrDefault(true, List.of()).stream()
-            .takeWhile(stored -> isOlder(stored, SETTLING_TIME))
-            .toList(),
-        entry -> true);
+    byKept.getOrDefault(true, List.of()).stream()
+        .takeWhile(stored -> isOlder(stored, SETTLING_TIME))
+        .collect(Collectors.groupingBy(stored -> stored.version() / LONGEST_MERGE.toMillis()))
+        .values()
+        .forEach(ofADay -> log.compact(ofADay, entry -> true));
   }
 
   private boolean isOlder(StoredSegment stored, Duration age) {
