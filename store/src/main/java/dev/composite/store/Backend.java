@@ -60,6 +60,9 @@ public interface Backend {
 
   <T> T write(Handle handle, Function<Handle, T> work);
 
+  /** Outside a transaction. False if a fold of the table would now have to wait for a lock. */
+  boolean canFoldAtOnce(Handle handle, long tableId);
+
   /** The flag says that the table has no row or tombstone yet. No key comes twice. */
   void upsertRows(Handle handle, long tableId, List<RowUpsert> rows, boolean isEmpty);
 

@@ -151,6 +151,12 @@ final class PostgresBackend implements Backend {
   }
 
   @Override
+  public boolean canFoldAtOnce(Handle handle, long tableId) {
+    String sql = "SELECT table_id FROM folds WHERE table_id = ? FOR UPDATE SKIP LOCKED";
+    return handle.select(sql, tableId).mapTo(Long.class).findOne().isPresent();
+  }
+
+  @Override
   public void lockCatalog(Handle handle) {
     handle.execute(
         "SELECT pg_advisory_xact_lock(CAST(CAST(CAST('composites' AS regclass) AS oid) AS"

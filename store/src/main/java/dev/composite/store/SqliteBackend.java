@@ -9,6 +9,8 @@ import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,7 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteConnectionConfig;
 import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteException;
 
 /** A store in a file. It has one writer at a time, and one host. */
 final class SqliteBackend implements Backend {
@@ -113,6 +116,24 @@ final class SqliteBackend implements Backend {
           connection.setTransactionMode(SQLiteConfig.TransactionMode.DEFERRED);
           return work.apply(transaction);
         });
+  }
+
+  @Override
+  public boolean canFoldAtOnce(Handle handle, long tableId) {
+    return StatementBatch.unchecked(
+        () -> isWritable(handle.getConnection().unwrap(SQLiteConnection.class)));
+  }
+
+  private static boolean isWritable(SQLiteConnection connection) throws SQLException {
+    connection.setBusyTimeout(0);
+    try (Statement lock = connection.createStatement()) {
+      lock.executeUpdate("BEGIN IMMEDIATE; ROLLBACK");
+      return true;
+    } catch (SQLiteException busyOrReadOnly) {
+      return false;
+    } finally {
+      connection.setBusyTimeout((int) WAIT_FOR_WRITER.toMillis());
+    }
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.composite.store.rows.PublishedRows;
 import dev.composite.store.rows.RowPages;
 import dev.composite.store.rows.RowQuery;
 import dev.composite.store.rows.StoredRow;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -63,6 +64,40 @@ class LogTest extends PublishingJob {
     publishMany(1);
     elapsed = Fold.LONGEST_LAG.plusSeconds(1);
     assertThat(rows()).hasSize(MANY);
+  }
+
+  @Test
+  void aReaderDoesNotWaitForALongFold() {
+    put("a", "{\"x\":1}");
+    commit(++cut);
+    publishMany(1);
+    elapsed = Fold.LONGEST_LAG.plusSeconds(1);
+    long tableId = publisher.reread().tableId();
+
+    try (Store folding = Store.open(address("default"))) {
+      folding.update(
+          handle -> {
+            Fold.lock(handle, tableId);
+            assertThat(rows()).hasSize(1);
+          });
+    }
+    assertThat(rows()).hasSize(MANY + 1);
+  }
+
+  @Test
+  void aRemovedRowLeavesTheLogThoughLaterVersionsKeepComing() {
+    put("gone", "{\"x\":0}");
+    commit(++cut);
+    put("gone", null);
+    commit(++cut);
+    for (int window = 1; window <= 3 * 32; window++) {
+      elapsed = elapsed.plusHours(8);
+      put("busy", "{\"x\":" + window + "}");
+      commit(++cut);
+      new Retention(job()).apply();
+    }
+
+    assertThat(changesAfter(0)).map(StoredRow::key).containsExactly("busy");
   }
 
   @Test
@@ -220,6 +255,9 @@ class LogTest extends PublishingJob {
     damageEveryBlock();
     assertThatThrownBy(this::fold).isInstanceOf(DamagedSegmentException.class);
     assertThatThrownBy(publisher::reread).hasMessageContaining("is damaged");
+    elapsed = Fold.LONGEST_LAG.plusSeconds(1);
+    assertThat(rows()).as("people still get what was folded").hasSize(1);
+    elapsed = Duration.ZERO;
 
     store.catalog().startJob("t", "t.yaml", "plan", "second", List.of());
     Restores.foldOrDropTheLog(job());

@@ -27,10 +27,17 @@ public record Fold(Store store, String id) {
     levelIf(table -> true);
   }
 
-  /** For a reader. A job that was killed may have left its last versions only in the log. */
+  /**
+   * For a reader. A job that was killed may have left its last versions only in the log. The reader
+   * makes do with the rows as they are if it would have to wait, or could only fail again.
+   */
   void levelIfAbandoned() {
     long longAgo = store.clock().instant().minus(LONGEST_LAG).toEpochMilli();
-    levelIf(table -> table.run().writtenAt() < longAgo);
+    levelIf(
+        table ->
+            table.run().writtenAt() < longAgo
+                && table.damage().isEmpty()
+                && store.ask(handle -> store.backend().canFoldAtOnce(handle, table.tableId())));
   }
 
   /** Waits for any fold that is under way, and keeps others out until the transaction ends. */
