@@ -44,7 +44,6 @@ record PostgresStaging(PostgresBulkWrites bulk) implements TableDialect.Staging 
              (SELECT count(*) FROM _updated) + (SELECT count(*) FROM _inserted)
       """;
 
-  /** A table of the app's that happens to have the name is left alone. */
   @Override
   public boolean prepare() throws SQLException {
     TableDialect dialect = TableDialect.of(database());
@@ -52,13 +51,11 @@ record PostgresStaging(PostgresBulkWrites bulk) implements TableDialect.Staging 
         .anyMatch(part -> dialect.nameProblem(part).isPresent())) {
       return false;
     }
-    ExistingTable existing = new ExistingTable(database(), name());
-    if (!existing.exists()) {
-      database().executeAlone(CREATE.formatted(table()));
-    } else if (existing.names().equals(COLUMNS)) {
-      clear();
+    if (new ExistingTable(database(), name()).exists()) {
+      return clear();
     }
-    return !existing.exists() || existing.names().equals(COLUMNS);
+    database().executeAlone(CREATE.formatted(table()));
+    return true;
   }
 
   @Override
@@ -91,9 +88,15 @@ record PostgresStaging(PostgresBulkWrites bulk) implements TableDialect.Staging 
     return arrived;
   }
 
+  /** A table of the app's that happens to have the name is left alone. */
   @Override
-  public void clear() throws SQLException {
-    database().executeAlone("DELETE FROM " + table());
+  public boolean clear() throws SQLException {
+    ExistingTable existing = new ExistingTable(database(), name());
+    boolean isOurs = existing.exists() && existing.names().equals(COLUMNS);
+    if (isOurs) {
+      database().executeAlone("DELETE FROM " + table());
+    }
+    return isOurs;
   }
 
   private String mergeOf(List<String> columns, PostgresBulkWrites.Casts casts) {

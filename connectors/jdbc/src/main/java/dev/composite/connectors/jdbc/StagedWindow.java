@@ -49,10 +49,15 @@ record StagedWindow(Database database, TableDialect.Staging staging, String invi
 
   @Override
   public void close() {
+    discard(staging);
+  }
+
+  /** Also for what a job that was killed has left. */
+  static void discard(TableDialect.Staging staging) {
     try {
       staging.clear();
     } catch (SQLException lost) {
-      LOG.debug("What was staged is left to the next large window");
+      LOG.debug("What was staged is left to the next connection");
     }
   }
 }

@@ -42,7 +42,8 @@ interface TableDialect {
     /** Moves those of a ticket into the table, and returns how many have arrived there. */
     long merge(String ticket) throws SQLException;
 
-    void clear() throws SQLException;
+    /** Empties that place. Returns false if there is none. */
+    boolean clear() throws SQLException;
   }
 
   static TableDialect of(Database database) {

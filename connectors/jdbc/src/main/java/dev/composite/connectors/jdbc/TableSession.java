@@ -71,6 +71,7 @@ final class TableSession implements TargetSession {
       PageStatements pages = new PageStatements(database, sql, contention);
       TableWriter writer = new TableWriter(database, sql, pages, contention, context);
       giveWayToARestore(() -> writer.index().orElseThrow().newest(1).isEmpty());
+      pages.staging().ifPresent(StagedWindow::discard);
       statements = sql;
       return Optional.of(writer);
     } catch (SQLException failure) {

@@ -68,7 +68,7 @@ class SharedWindowsIT extends BoundTableRig {
   }
 
   @Test
-  void defaultPrivilegesDoNotShowWhatIsStagedToOtherUsers() throws Exception {
+  void whatAKilledJobHasStagedIsHiddenFromOtherUsersAndGoesAtTheNextStart() throws Exception {
     String user = "other" + app.url().replaceAll(".*/", "");
     app.execute(
         "CREATE ROLE " + user + " LOGIN PASSWORD 'secret'",
@@ -78,6 +78,9 @@ class SharedWindowsIT extends BoundTableRig {
 
     assertThat(new TestDatabase(app.url(), user, "secret").rows("SELECT _cells FROM t_staged"))
         .isEmpty();
+
+    table.build(numbered(0, 0, id -> "a"));
+    assertThat(app.rows("SELECT count(*) FROM t_staged")).containsExactly("0");
   }
 
   @Test
