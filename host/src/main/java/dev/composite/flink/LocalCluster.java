@@ -17,7 +17,6 @@ import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.taskexecutor.TaskExecutorResourceUtils;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** An embedded Flink cluster. Nothing outside this process can reach it. */
@@ -49,7 +48,6 @@ public final class LocalCluster implements AutoCloseable {
             .set(TaskManagerOptions.MEMORY_SEGMENT_SIZE, MemorySize.parse("8kb"))
             .set(TaskManagerOptions.NETWORK_MEMORY_MIN, NETWORK_MEMORY)
             .set(TaskManagerOptions.NETWORK_MEMORY_MAX, NETWORK_MEMORY);
-    TaskExecutorResourceUtils.adjustForLocalExecution(settings);
     cluster = new ClosedCluster(asText(settings), SLOTS);
     cluster.start();
   }

@@ -25,8 +25,9 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Jobs that an earlier release left running go on, though their sources have lost all that they had
  * read. Release a7b4d55 wrote format 5, in which timestamps sorted as text. Release 6db62f7 wrote
  * format 6, in which {@code notify} was part of the fingerprint. Release 94f973f wrote format 8,
- * the last whose gate had state. Each was saved with two subtasks, and is resumed with more and with fewer. {@code
- * -Dtest='UpgradedJobsIT#write*' -Dfixtures.write=format-N} adds a format's fixtures.
+ * the last whose gate had state. Each was saved with two subtasks, and is resumed with more and
+ * with fewer. {@code -Dtest='UpgradedJobsIT#write*' -Dfixtures.write=format-N} adds a format's
+ * fixtures.
  */
 class UpgradedJobsIT {
   private static final Path FIXTURES = Path.of("src/test/fixtures");
