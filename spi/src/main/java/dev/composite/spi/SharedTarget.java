@@ -19,8 +19,10 @@ public interface SharedTarget extends KeyedTarget {
      * Makes a share that was written whole part of the window, within its transaction if it has
      * one. Returns false, having changed nothing, if it cannot. It is called again if the window
      * is.
+     *
+     * @param isLoad as for {@link RowWriter#load}
      */
-    default boolean adopt(String ticket, long rows) {
+    default boolean adopt(String ticket, long rows, boolean isLoad) {
       return true;
     }
 

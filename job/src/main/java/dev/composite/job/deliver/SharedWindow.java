@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * overtakes a later window.
  */
 final class SharedWindow implements AutoCloseable {
+  private static final int MOST_SHARES_A_HELPER = 3;
+  private static final int LEAST_ENTRIES_A_FURTHER_SHARE = 15_000;
+
   private final Helpers helpers;
   private final SharedTarget.@Nullable Sharing sharing;
   private final KeyRange ownKeys;
@@ -44,7 +47,8 @@ final class SharedWindow implements AutoCloseable {
     helpers = context.helpers();
     List<StoredSegment> segments =
         helpers.count() == 0 ? List.of() : context.outbox().segmentsAfter(after);
-    List<KeyRange> ranges = KeyRange.dividing(segments, helpers.count() + 1);
+    List<KeyRange> ranges =
+        KeyRange.dividing(segments, rangesFor(StoredSegment.entriesOf(segments)));
     sharing =
         ranges.size() == 1 ? null : writer.share(StoredSegment.entriesOf(segments)).orElse(null);
     ownKeys = sharing == null ? KeyRange.ALL : ranges.get(0);
@@ -68,7 +72,8 @@ final class SharedWindow implements AutoCloseable {
     long adopted = 0;
     for (Share share : shares) {
       long rows = resultOf(share);
-      if (rows != Share.FAILED && requireNonNull(sharing).adopt(share.ticket(), rows)) {
+      if (rows != Share.FAILED
+          && requireNonNull(sharing).adopt(share.ticket(), rows, share.isLoad())) {
         adopted += rows;
       } else {
         sendHere.accept(share.keys());
@@ -84,6 +89,16 @@ final class SharedWindow implements AutoCloseable {
         shares.forEach(this::resultOf);
       }
     }
+  }
+
+  /**
+   * Where there are several helpers, each gets several shares of a very large window. Then this
+   * subtask adopts some while others are written, and none waits long for the slowest.
+   */
+  private int rangesFor(long entries) {
+    int subtasks = helpers.count() + 1;
+    int most = 1 + helpers.count() * Math.min(helpers.count(), MOST_SHARES_A_HELPER);
+    return (int) Math.max(subtasks, Math.min(most, entries / LEAST_ENTRIES_A_FURTHER_SHARE));
   }
 
   private long resultOf(Share share) {

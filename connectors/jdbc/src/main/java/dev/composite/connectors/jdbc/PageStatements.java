@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a page within the open transaction, by the fewest statements that the database allows, and
@@ -84,7 +86,7 @@ final class PageStatements {
   Map<String, String> write(List<TargetRow> rows) throws SQLException {
     boolean hasTriggers = !rows.isEmpty() && hasTriggers();
     Map<String, List<Value>> before = hasTriggers ? values.read(rows) : Map.of();
-    List<TargetRow> left = updateAsASet(rows);
+    List<TargetRow> left = writeAsSets(rows, hasTriggers);
     Map<String, String> refused = writeEach(left);
     List<TargetRow> inDoubt = without(refused.keySet(), hasTriggers ? rows : left);
     if (!haveArrived(inDoubt) || values.anyWasUndone(inDoubt, before)) {
@@ -130,15 +132,35 @@ final class PageStatements {
         .allMatch(sent -> sent.isReachedBy(held.get(sent.key())));
   }
 
-  /** Returns the rows that are left: removals, and those that are new, too old or unwritable. */
-  private List<TargetRow> updateAsASet(List<TargetRow> rows) throws SQLException {
+  /**
+   * Returns the rows that are left. The app's triggers see each insert and removal in a statement
+   * of its own, and after its link-broken record.
+   */
+  private List<TargetRow> writeAsSets(List<TargetRow> rows, boolean hasTriggers)
+      throws SQLException {
     // A refusal is worded best by a row's own statement.
     if (bulk.isEmpty() || rows.size() == 1) {
       return rows;
     }
-    Set<String> updated =
-        bulk.get().update(rows.stream().flatMap(row -> writes.asUpdate(row).stream()).toList());
-    return without(updated, rows);
+    TableDialect.BulkWrites sets = bulk.get();
+    List<TargetRow> left = without(sets.update(parametersOf(rows, writes::asUpdate)), rows);
+    if (hasTriggers) {
+      return left;
+    }
+    if (left.stream().anyMatch(TargetRow::removed) && !dialect.hasTriggers(sql.target().events())) {
+      left = without(sets.remove(parametersOf(left, writes::asRemoval)), left);
+    }
+    boolean mayInsert = !writes.adopts() && left.stream().noneMatch(TargetRow::removed);
+    return mayInsert && sets.insertMissing(parametersOf(left, writes::asInsert)) == left.size()
+        ? List.of()
+        : left;
+  }
+
+  private static List<List<@Nullable Object>> parametersOf(
+      List<TargetRow> rows, Function<TargetRow, Optional<List<@Nullable Object>>> ofARow) {
+    List<List<@Nullable Object>> all = new ArrayList<>(rows.size());
+    rows.forEach(row -> ofARow.apply(row).ifPresent(all::add));
+    return all;
   }
 
   private Map<String, String> writeEach(List<TargetRow> rows) throws SQLException {

@@ -1,62 +1,44 @@
 package dev.composite.connectors.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Inserts by COPY, in its text format, and updates by a join to an array of each column. */
+/** Loads by COPY, in its text format, and otherwise joins the table to an array of each column. */
 record PostgresBulkWrites(Database database, TableStatements sql)
     implements TableDialect.BulkWrites {
-  /**
-   * A cast to a type with a length would cut a value short, where an assignment refuses it. So each
-   * type is taken without its length, which a domain over a domain would hide.
-   */
-  private static final String CASTS =
-      """
-      SELECT attname, format_type(base.oid, -1)
-      FROM pg_attribute
-      JOIN pg_type AS own ON own.oid = atttypid
-      JOIN pg_type AS base ON base.oid = coalesce(nullif(own.typbasetype, 0), own.oid)
-      WHERE attrelid = to_regclass(?) AND attnum > 0 AND base.typtype <> 'd'
-      """;
+  private static final String HAS_ROW_SECURITY =
+      "SELECT 1 WHERE row_security_active(to_regclass(?))";
 
-  /** The type of each of the table's columns, by its name. */
-  record Casts(Dialect dialect, Map<String, String> types) {
-    String ofSent(String column) {
-      return "CAST(sent.%s AS %s)".formatted(dialect.quote(column), types.get(column));
-    }
-  }
+  /** Its own names must hide none of the app's tables. */
+  private static final String REMOVE =
+      "WITH _removed AS (%s RETURNING sent.*), _recorded AS (%s) SELECT %s FROM _removed";
 
   @Override
   public void insert(List<List<@Nullable Object>> rows) throws SQLException {
+    StringBuilder lines = new StringBuilder();
+    for (List<@Nullable Object> row : rows) {
+      row.forEach(cell -> lines.append(copied(cell)).append('\t'));
+      lines.setCharAt(lines.length() - 1, '\n');
+    }
+    byte[] bytes = lines.toString().getBytes(UTF_8);
     CopyIn copy =
         database
             .connection()
             .unwrap(PGConnection.class)
             .getCopyAPI()
             .copyIn("COPY " + sql.tableAndColumns() + " FROM STDIN");
-    for (List<@Nullable Object> row : rows) {
-      byte[] line =
-          row.stream()
-              .map(PostgresBulkWrites::copied)
-              .collect(joining("\t", "", "\n"))
-              .getBytes(UTF_8);
-      copy.writeToCopy(line, 0, line.length);
-    }
+    copy.writeToCopy(bytes, 0, bytes.length);
     if (copy.endCopy() != rows.size()) {
       throw new SkippedWriteException();
     }
@@ -64,28 +46,135 @@ record PostgresBulkWrites(Database database, TableStatements sql)
 
   @Override
   public Set<String> update(List<List<@Nullable Object>> rows) throws SQLException {
-    Set<String> updated = new HashSet<>();
-    Optional<String> statement = rows.isEmpty() ? Optional.empty() : statement();
-    if (statement.isEmpty()) {
-      return updated;
+    SentColumns sent = rows.isEmpty() ? null : sent(sql.shape().columnsOfARow()).orElse(null);
+    if (sent == null) {
+      return Set.of();
     }
-    try (PreparedStatement update = database.connection().prepareStatement(statement.get())) {
-      for (int column = 0; column < rows.get(0).size(); column++) {
-        update.setArray(
-            column + 1, database.connection().createArrayOf("text", texts(rows, column)));
-      }
-      try (ResultSet keys = update.executeQuery()) {
-        while (keys.next()) {
-          updated.add(keys.getString(1));
-        }
-      }
+    ColumnArrays arrays = new ColumnArrays(rows);
+    String update = updateFrom("(SELECT " + sent.unnesting(arrays.expressions()) + ")", sent);
+    return keysOf(update + " RETURNING sent." + quoted(Bookkeeping.KEY), arrays);
+  }
+
+  @Override
+  public int insertMissing(List<List<@Nullable Object>> rows) throws SQLException {
+    SentColumns sent = rows.isEmpty() ? null : inserted().orElse(null);
+    if (sent == null) {
+      return 0;
     }
-    return updated;
+    ColumnArrays arrays = new ColumnArrays(rows);
+    String insert = insertFrom("(SELECT " + sent.unnesting(arrays.expressions()) + ")", sent);
+    try (PreparedStatement statement =
+        arrays.prepare(database.connection(), insert + " WHERE " + lacksTheKey(sent))) {
+      return statement.executeUpdate();
+    }
+  }
+
+  @Override
+  public Set<String> remove(List<List<@Nullable Object>> rows) throws SQLException {
+    if (rows.isEmpty()) {
+      return Set.of();
+    }
+    List<String> marked =
+        Stream.of(Bookkeeping.REMOVED_AT, Bookkeeping.VERSION, Bookkeeping.SOURCES, Bookkeeping.KEY)
+            .map(this::name)
+            .toList();
+    SentColumns mark = sent(marked).orElse(null);
+    SentColumns event =
+        SentColumns.of(database, sql.target().events(), sql.eventColumns()).orElse(null);
+    if (mark == null || event == null) {
+      return Set.of();
+    }
+    ColumnArrays arrays = new ColumnArrays(rows);
+    List<String> expressions = arrays.expressions();
+    String sent =
+        "(SELECT %s, %s) AS sent"
+            .formatted(
+                event.unnesting(expressions),
+                mark.unnesting(expressions.subList(event.names().size(), expressions.size())));
+    String record =
+        "INSERT INTO %s SELECT %s FROM _removed AS sent ON CONFLICT DO NOTHING"
+            .formatted(sql.eventsAndColumns(), event.casts());
+    return keysOf(
+        REMOVE.formatted(removeFrom(sent, mark), record, quoted(Bookkeeping.KEY)), arrays);
   }
 
   @Override
   public TableDialect.Staging staging() {
     return new PostgresStaging(this);
+  }
+
+  /** Empty under row security, which may take a row and then hide it. */
+  Optional<SentColumns> inserted() throws SQLException {
+    boolean hidesRows = !database.texts(HAS_ROW_SECURITY, table()).isEmpty();
+    return hidesRows ? Optional.empty() : sent(sql.insertedColumns());
+  }
+
+  private Optional<SentColumns> sent(List<String> columns) throws SQLException {
+    return SentColumns.of(database, sql.target().name(), columns);
+  }
+
+  /** Updates the rows that the table has at no later version. */
+  String updateFrom(String relation, SentColumns sent) {
+    return "UPDATE %s AS held SET %s, %s = NULL FROM %s AS sent WHERE %s"
+        .formatted(
+            table(),
+            sent.assigning(sql.shape().columnsOfARow()),
+            quoted(Bookkeeping.REMOVED_AT),
+            relation,
+            isNoLater(sent));
+  }
+
+  String insertFrom(String relation, SentColumns sent) {
+    return "INSERT INTO %s SELECT %s FROM %s AS sent"
+        .formatted(sql.tableAndColumns(), sent.casts(), relation);
+  }
+
+  String lacksTheKey(SentColumns sent) {
+    return "NOT EXISTS (SELECT FROM %s AS held WHERE %s)".formatted(table(), hasTheKey(sent));
+  }
+
+  /** The last of the mark's columns is the key. */
+  private String removeFrom(String sent, SentColumns mark) {
+    String assignments = mark.assigning(mark.names().subList(0, mark.names().size() - 1));
+    String removal =
+        sql.target().deletes()
+            ? "DELETE FROM %s AS held USING %s".formatted(table(), sent)
+            : "UPDATE %s AS held SET %s FROM %s".formatted(table(), assignments, sent);
+    return "%s WHERE %s AND held.%s IS NULL"
+        .formatted(removal, isNoLater(mark), quoted(Bookkeeping.REMOVED_AT));
+  }
+
+  private String isNoLater(SentColumns sent) {
+    return "%s AND held.%s <= %s"
+        .formatted(
+            hasTheKey(sent), quoted(Bookkeeping.VERSION), sent.cast(name(Bookkeeping.VERSION)));
+  }
+
+  private String hasTheKey(SentColumns sent) {
+    return "held.%s = %s".formatted(quoted(Bookkeeping.KEY), sent.cast(name(Bookkeeping.KEY)));
+  }
+
+  private String table() {
+    return database.dialect().quoteTable(sql.target().name());
+  }
+
+  private String name(String bookkeeping) {
+    return sql.shape().table().get(bookkeeping).name();
+  }
+
+  String quoted(String bookkeeping) {
+    return database.dialect().quote(name(bookkeeping));
+  }
+
+  private Set<String> keysOf(String statement, ColumnArrays arrays) throws SQLException {
+    Set<String> keys = new HashSet<>();
+    try (PreparedStatement prepared = arrays.prepare(database.connection(), statement);
+        ResultSet written = prepared.executeQuery()) {
+      while (written.next()) {
+        keys.add(written.getString(1));
+      }
+    }
+    return keys;
   }
 
   private static String copied(@Nullable Object cell) {
@@ -96,68 +185,5 @@ record PostgresBulkWrites(Database database, TableStatements sql)
             .replace("\t", "\\t")
             .replace("\n", "\\n")
             .replace("\r", "\\r");
-  }
-
-  static String[] texts(List<List<@Nullable Object>> rows, int column) {
-    return rows.stream().map(row -> Objects.toString(row.get(column), null)).toArray(String[]::new);
-  }
-
-  /** Empty if the table has lost a column. The app may widen one at any time, so it is not kept. */
-  Optional<Casts> casts(List<String> columns) throws SQLException {
-    Map<String, String> types = new HashMap<>();
-    database.texts(CASTS, table()).forEach(cast -> types.put(cast.get(0), cast.get(1)));
-    return Optional.of(new Casts(database.dialect(), types))
-        .filter(all -> types.keySet().containsAll(columns));
-  }
-
-  String table() {
-    return database.dialect().quoteTable(sql.target().name());
-  }
-
-  /** Updates the rows that the table has at no later version, from a relation called sent. */
-  String updateFrom(String sent, Casts casts) {
-    Dialect dialect = database.dialect();
-    TableShape shape = sql.shape();
-    String version = shape.table().get(Bookkeeping.VERSION).name();
-    return "UPDATE %s AS held SET %s, %s = NULL FROM %s WHERE %s AND held.%s <= %s"
-        .formatted(
-            table(),
-            shape.columnsOfARow().stream()
-                .map(name -> dialect.quote(name) + " = " + casts.ofSent(name))
-                .collect(joining(", ")),
-            dialect.quote(shape.table().get(Bookkeeping.REMOVED_AT).name()),
-            sent,
-            hasTheSentKey(casts),
-            dialect.quote(version),
-            casts.ofSent(version));
-  }
-
-  /** A condition on a row of the table that is called held. */
-  String hasTheSentKey(Casts casts) {
-    return "held.%s = %s"
-        .formatted(database.dialect().quote(keyColumn()), casts.ofSent(keyColumn()));
-  }
-
-  /** The relation called sent, with a column for each of some arrays of text. */
-  String sentFrom(List<String> arrays, List<String> columns) {
-    return "ROWS FROM (%s) AS sent (%s)"
-        .formatted(
-            arrays.stream().map("unnest(%s)"::formatted).collect(joining(", ")),
-            columns.stream().map(database.dialect()::quote).collect(joining(", ")));
-  }
-
-  private String keyColumn() {
-    return sql.shape().table().get(Bookkeeping.KEY).name();
-  }
-
-  private Optional<String> statement() throws SQLException {
-    List<String> columns = sql.shape().columnsOfARow();
-    String sent = sentFrom(Collections.nCopies(columns.size(), "CAST(? AS text[])"), columns);
-    return casts(columns)
-        .map(
-            casts ->
-                updateFrom(sent, casts)
-                    + " RETURNING sent."
-                    + database.dialect().quote(keyColumn()));
   }
 }

@@ -1,19 +1,14 @@
 package dev.composite.connectors.jdbc;
 
-import static java.util.stream.Collectors.joining;
-
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stages pages in a table beside the bound one, each as one array of text: all its rows' first
- * cells, then their second, and so on. They are of no use after a crash, so they are not logged,
- * and no publication has them.
+ * Stages pages in a table beside the bound one, each as one array of its columns' arrays. They are
+ * of no use after a crash, so they are not logged, and no publication has them.
  */
 record PostgresStaging(PostgresBulkWrites bulk) implements TableDialect.Staging {
   private static final String SUFFIX = "_staged";
@@ -29,19 +24,32 @@ record PostgresStaging(PostgresBulkWrites bulk) implements TableDialect.Staging 
       ALTER TABLE %1$s ALTER _cells SET STORAGE EXTERNAL, ENABLE ROW LEVEL SECURITY
       """;
 
-  /** Its own names must hide none of the app's tables. */
-  private static final String MERGE =
+  /**
+   * Its own names must hide none of the app's tables. A whole slice fetches each array once, and
+   * not again for each column.
+   */
+  private static final String PAGES =
       """
       WITH _pages AS (
         DELETE FROM %1$s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %1$s WHERE _ticket = ? LIMIT %2$s))
-        RETURNING _rows, _cells),
-      _sent AS MATERIALIZED (SELECT sent.* FROM _pages, %3$s),
-      _updated AS (%4$s RETURNING 1),
+        RETURNING _rows, _cells[:][:]),
+      _sent AS NOT MATERIALIZED (SELECT %3$s FROM _pages),
+      """;
+
+  private static final String LOAD =
+      """
+      _inserted AS (%s RETURNING 1)
+      SELECT (SELECT count(*) FROM _pages), (SELECT count(*) FROM _inserted)
+      """;
+
+  /** Keys are looked up again only if some were not updated. A partitioned table may repeat one. */
+  private static final String MERGE =
+      """
+      _updated AS (%s RETURNING sent.%s COLLATE "C" AS _key),
+      _found AS (SELECT count(DISTINCT _key) AS _keys FROM _updated),
       _inserted AS (
-        INSERT INTO %5$s SELECT %6$s FROM _sent AS sent
-        WHERE NOT EXISTS (SELECT FROM %7$s AS held WHERE %8$s) RETURNING 1)
-      SELECT (SELECT count(*) FROM _pages),
-             (SELECT count(*) FROM _updated) + (SELECT count(*) FROM _inserted)
+        %s WHERE (SELECT _keys FROM _found) < (SELECT sum(_rows) FROM _pages) AND %s RETURNING 1)
+      SELECT (SELECT count(*) FROM _pages), _keys + (SELECT count(*) FROM _inserted) FROM _found
       """;
 
   @Override
@@ -60,25 +68,19 @@ record PostgresStaging(PostgresBulkWrites bulk) implements TableDialect.Staging 
 
   @Override
   public void stage(String ticket, List<List<@Nullable Object>> rows) throws SQLException {
-    String[] cells =
-        IntStream.range(0, rows.get(0).size())
-            .mapToObj(column -> PostgresBulkWrites.texts(rows, column))
-            .flatMap(Stream::of)
-            .toArray(String[]::new);
-    Connection connection = database().connection();
+    ColumnArrays arrays = new ColumnArrays(rows);
+    String sql =
+        "INSERT INTO %s (_cells, _rows, _ticket) VALUES (ARRAY[%s], ?, ?)"
+            .formatted(table(), String.join(", ", arrays.expressions()));
     try (PreparedStatement insert =
-        connection.prepareStatement("INSERT INTO " + table() + " VALUES (?, ?, ?)")) {
-      insert.setString(1, ticket);
-      insert.setInt(2, rows.size());
-      insert.setArray(3, connection.createArrayOf("text", cells));
+        arrays.prepare(database().connection(), sql, rows.size(), ticket)) {
       insert.executeUpdate();
     }
   }
 
   @Override
-  public long merge(String ticket) throws SQLException {
-    List<String> columns = bulk.sql().insertedColumns();
-    String merge = bulk.casts(columns).map(casts -> mergeOf(columns, casts)).orElse(null);
+  public long merge(String ticket, boolean isLoad) throws SQLException {
+    String merge = bulk.inserted().map(sent -> mergeOf(sent, isLoad)).orElse(null);
     long arrived = 0;
     for (long pages = PAGES_A_MERGE; merge != null && pages == PAGES_A_MERGE; ) {
       List<String> counts = database().texts(merge, ticket).get(0);
@@ -99,20 +101,21 @@ record PostgresStaging(PostgresBulkWrites bulk) implements TableDialect.Staging 
     return isOurs;
   }
 
-  private String mergeOf(List<String> columns, PostgresBulkWrites.Casts casts) {
-    List<String> slices =
-        IntStream.range(0, columns.size())
-            .mapToObj(at -> "_cells[%s * _rows + 1 : %s * _rows]".formatted(at, at + 1))
-            .toList();
-    return MERGE.formatted(
-        table(),
-        PAGES_A_MERGE,
-        bulk.sentFrom(slices, columns),
-        bulk.updateFrom("_sent AS sent", casts),
-        bulk.sql().tableAndColumns(),
-        columns.stream().map(casts::ofSent).collect(joining(", ")),
-        bulk.table(),
-        bulk.hasTheSentKey(casts));
+  private String mergeOf(SentColumns sent, boolean isLoad) {
+    String cells =
+        sent.unnesting(
+            IntStream.rangeClosed(1, sent.names().size())
+                .mapToObj("_cells[%1$s:%1$s]"::formatted)
+                .toList());
+    String insert = bulk.insertFrom("_sent", sent);
+    return PAGES.formatted(table(), PAGES_A_MERGE, cells)
+        + (isLoad
+            ? LOAD.formatted(insert)
+            : MERGE.formatted(
+                bulk.updateFrom("_sent", sent),
+                bulk.quoted(Bookkeeping.KEY),
+                insert,
+                bulk.lacksTheKey(sent)));
   }
 
   private String name() {

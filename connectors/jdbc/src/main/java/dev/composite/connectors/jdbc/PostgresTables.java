@@ -159,7 +159,7 @@ record PostgresTables(Database database) implements TableDialect {
   /** COPY does not fire a table's rules, and a rule may forbid RETURNING. */
   @Override
   public Optional<BulkWrites> bulkWrites(TableStatements sql) throws SQLException {
-    return finds(HAS_RULES, sql.target().name())
+    return finds(HAS_RULES, sql.target().name()) || finds(HAS_RULES, sql.target().events())
         ? Optional.empty()
         : Optional.of(new PostgresBulkWrites(database, sql));
   }

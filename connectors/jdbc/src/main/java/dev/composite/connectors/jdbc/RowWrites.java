@@ -1,14 +1,17 @@
 package dev.composite.connectors.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueException;
 import dev.composite.spi.RowVersion;
 import dev.composite.spi.TargetRow;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +33,11 @@ final class RowWrites {
   private final List<@Nullable Object> defaults = new ArrayList<>();
   private final String insert;
   private final String update;
+  private final String removal;
+  private final String insertEvent;
+
+  /** A table's rows have few sets of sources between them. */
+  private final Map<List<String>, String> joinedSources = new HashMap<>();
 
   RowWrites(TableDialect dialect, TableStatements sql) {
     this.dialect = dialect;
@@ -47,6 +55,8 @@ final class RowWrites {
     }
     insert = sql.insert();
     update = sql.update();
+    removal = sql.target().deletes() ? sql.delete() : sql.mark();
+    insertEvent = sql.insertEvent();
   }
 
   /**
@@ -58,10 +68,9 @@ final class RowWrites {
     if (held != null && held.version() > row.version()) {
       return;
     }
-    Instant removedAt = row.removedAt();
-    if (removedAt != null) {
+    if (row.removed()) {
       if (held != null && !held.removed()) {
-        remove(row, new Value.Timestamp(removedAt), batches);
+        remove(row, batches);
       }
       return;
     }
@@ -83,6 +92,11 @@ final class RowWrites {
     return concat(parameters(row), defaults);
   }
 
+  /** The same; empty for a row that only {@link #add} can deal with. */
+  Optional<List<@Nullable Object>> asInsert(TargetRow row) {
+    return asUpdate(row).map(cells -> concat(cells, defaults));
+  }
+
   /** The parameters of a bulk update; empty for a row that only {@link #add} can deal with. */
   Optional<List<@Nullable Object>> asUpdate(TargetRow row) {
     try {
@@ -92,29 +106,41 @@ final class RowWrites {
     }
   }
 
+  /** The parameters of a bulk removal; empty for a live row. */
+  Optional<List<@Nullable Object>> asRemoval(TargetRow row) {
+    try {
+      return row.removed() ? Optional.of(concat(event(row), mark(row))) : Optional.empty();
+    } catch (ValueException unwritable) {
+      return Optional.empty();
+    }
+  }
+
   /**
    * The link-broken record goes with the one transaction that finds the row live, so it is never
    * doubled.
    */
-  private void remove(TargetRow row, Value time, Batches batches) throws SQLException {
-    batches.add(
-        sql.insertEvent(),
-        Arrays.asList(
-            row.key(),
-            shape.layout().composite(),
-            row.version(),
-            dialect.parameter(time, shape.events().get(Bookkeeping.EVENT_TIME), zone)));
-    if (sql.target().deletes()) {
-      batches.add(sql.delete(), List.of(row.key()));
-    } else {
-      batches.add(
-          sql.mark(),
-          Arrays.asList(
-              dialect.parameter(time, shape.table().get(Bookkeeping.REMOVED_AT), zone),
-              row.version(),
-              String.join(",", row.sources()),
-              row.key()));
-    }
+  private void remove(TargetRow row, Batches batches) throws SQLException {
+    batches.add(insertEvent, event(row));
+    batches.add(removal, sql.target().deletes() ? List.of(row.key()) : mark(row));
+  }
+
+  private List<@Nullable Object> event(TargetRow row) {
+    Object time = timeOf(row, shape.events().get(Bookkeeping.EVENT_TIME));
+    return Arrays.asList(row.key(), shape.layout().composite(), row.version(), time);
+  }
+
+  private List<@Nullable Object> mark(TargetRow row) {
+    Object time = timeOf(row, shape.table().get(Bookkeeping.REMOVED_AT));
+    return Arrays.asList(time, row.version(), sourcesOf(row), row.key());
+  }
+
+  private @Nullable Object timeOf(TargetRow row, TableColumn column) {
+    Value time = new Value.Timestamp(requireNonNull(row.removedAt()));
+    return dialect.parameter(time, column, zone);
+  }
+
+  private String sourcesOf(TargetRow row) {
+    return joinedSources.computeIfAbsent(row.sources(), sources -> String.join(",", sources));
   }
 
   /** A row that was removed is adopted too, so that a changed key leaves the app's links whole. */
@@ -146,7 +172,8 @@ final class RowWrites {
         throw new ValueException(column.getValue());
       }
     }
-    List<@Nullable Object> parameters = new ArrayList<>();
+    List<@Nullable Object> parameters =
+        new ArrayList<>(columns.size() + Bookkeeping.OF_A_ROW.size());
     for (int position = 0; position < columns.size(); position++) {
       TableColumn column = columns.get(position);
       try {
@@ -159,7 +186,7 @@ final class RowWrites {
                 .formatted(column.name(), column.typeName(), misfit.reason()));
       }
     }
-    parameters.addAll(List.of(row.key(), row.version(), String.join(",", row.sources())));
+    Collections.addAll(parameters, row.key(), row.version(), sourcesOf(row));
     return parameters;
   }
 

@@ -32,11 +32,11 @@ record StagedWindow(Database database, TableDialect.Staging staging, String invi
 
   /** A merge cannot say which row it has refused, so such a share goes by pages. */
   @Override
-  public boolean adopt(String ticket, long rows) {
+  public boolean adopt(String ticket, long rows, boolean isLoad) {
     try {
       return database.inTransaction(
           () -> {
-            if (staging.merge(ticket) != rows) {
+            if (staging.merge(ticket, isLoad) != rows) {
               throw new SkippedWriteException();
             }
             return true;

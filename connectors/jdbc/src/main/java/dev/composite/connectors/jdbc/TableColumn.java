@@ -24,6 +24,7 @@ record TableColumn(
     String declaredType,
     String typeName,
     FieldType type,
+    boolean isBinary,
     boolean required,
     boolean generated,
     boolean unique,
@@ -37,6 +38,7 @@ record TableColumn(
         row.getString(2),
         typeName,
         SqlTypes.of(typeName),
+        SqlTypes.isBinary(typeName),
         row.getBoolean(3),
         row.getBoolean(4),
         row.getBoolean(5),
@@ -44,11 +46,8 @@ record TableColumn(
   }
 
   TableColumn holding(Money form) {
-    return new TableColumn(name, declaredType, typeName, type, required, generated, unique, form);
-  }
-
-  boolean isBinary() {
-    return SqlTypes.isBinary(typeName);
+    return new TableColumn(
+        name, declaredType, typeName, type, isBinary, required, generated, unique, form);
   }
 
   boolean isOneBit() {

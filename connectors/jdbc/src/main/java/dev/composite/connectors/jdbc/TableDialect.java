@@ -26,6 +26,16 @@ interface TableDialect {
      */
     Set<String> update(List<List<@Nullable Object>> rows) throws SQLException;
 
+    /** As {@link #insert}, but only of keys that the table lacks. Returns how many it has taken. */
+    int insertMissing(List<List<@Nullable Object>> rows) throws SQLException;
+
+    /**
+     * Each row is its link-broken record, and then the time, the version, the sources and the key.
+     * Returns the keys of those that it has removed and recorded, which are only ones that were
+     * live at no later version.
+     */
+    Set<String> remove(List<List<@Nullable Object>> rows) throws SQLException;
+
     Staging staging();
   }
 
@@ -39,8 +49,11 @@ interface TableDialect {
     /** Takes the parameters of each row's insert. */
     void stage(String ticket, List<List<@Nullable Object>> rows) throws SQLException;
 
-    /** Moves those of a ticket into the table, and returns how many have arrived there. */
-    long merge(String ticket) throws SQLException;
+    /**
+     * Moves those of a ticket into the table, and returns how many have arrived there. Those of a
+     * load are not looked up.
+     */
+    long merge(String ticket, boolean isLoad) throws SQLException;
 
     /** Empties that place. Returns false if there is none. */
     boolean clear() throws SQLException;

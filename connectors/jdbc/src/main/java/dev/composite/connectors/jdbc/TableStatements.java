@@ -155,14 +155,20 @@ final class TableStatements {
 
   /** Takes the key, the composite, the version and the time. */
   String insertEvent() {
-    List<String> columns =
-        Bookkeeping.OF_AN_EVENT.stream().map(name -> shape.events().get(name).name()).toList();
-    return "INSERT INTO %s (%s) VALUES %s%s"
+    List<String> columns = eventColumns();
+    return "INSERT INTO %s VALUES %s%s"
         .formatted(
-            dialect.quoteTable(target.events()),
-            columns.stream().map(dialect::quote).collect(joining(", ")),
-            parameters(columns.size()),
-            dialect.unlessPresent(columns.get(0)));
+            eventsAndColumns(), parameters(columns.size()), dialect.unlessPresent(columns.get(0)));
+  }
+
+  List<String> eventColumns() {
+    return Bookkeeping.OF_AN_EVENT.stream().map(name -> shape.events().get(name).name()).toList();
+  }
+
+  String eventsAndColumns() {
+    return eventColumns().stream()
+        .map(dialect::quote)
+        .collect(joining(", ", dialect.quoteTable(target.events()) + " (", ")"));
   }
 
   private String selectHeld() {

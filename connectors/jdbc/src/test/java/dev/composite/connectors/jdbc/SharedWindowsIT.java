@@ -59,6 +59,14 @@ class SharedWindowsIT extends BoundTableRig {
   }
 
   @Test
+  void aLoadOfMoreSharesThanSubtasksArrivesWhole() throws Exception {
+    table.build(numbered(0, 3 * LARGE, id -> "a"));
+
+    assertThat(app.rows(VALUES)).containsExactly("a|60000");
+    assertThat(app.rows("SELECT DISTINCT merged FROM t ORDER BY 1")).containsExactly("f", "t");
+  }
+
+  @Test
   void aShareThatCannotBeMergedGoesByPagesInTheSameWindow() throws Exception {
     table.run(numbered(0, LARGE, id -> id == 999 ? "refused" : "a"));
 
