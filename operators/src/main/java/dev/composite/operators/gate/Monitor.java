@@ -9,7 +9,6 @@ import dev.composite.operators.flow.SubtaskCounts;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.StateOwner;
 import dev.composite.packed.Packed;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.common.state.ListState;
@@ -33,14 +32,13 @@ import org.slf4j.LoggerFactory;
 public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, Verdict> {
   private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
-  private static final Duration RECHECK_WHILE_IDLE = Duration.ofSeconds(5);
 
   private final Plan plan;
   private final StateOwner stateOwner;
   private final ReviewLookup reviewLookup;
   private final Boundedness boundedness;
 
-  private transient IdleDetector idleness;
+  private transient CheckpointPacer pacer;
   private transient ReleaseDecider decider;
   private transient StateOwner.Restore start;
   private transient ListState<Packed> snapshot;
@@ -60,7 +58,7 @@ public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, 
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     start = stateOwner.claim(operatorContext(), context);
-    idleness = new IdleDetector(reviewLookup, operatorContext()::askFor);
+    pacer = new CheckpointPacer(reviewLookup, operatorContext()::askFor);
     decider = new ReleaseDecider(plan, reviewLookup);
     snapshot =
         context
@@ -78,26 +76,32 @@ public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, 
         decider.restore(restored).ifPresent(this::announce);
       }
     }
-    operatorContext().every(RECHECK_WHILE_IDLE, idleness::recheck);
+    if (start == StateOwner.Restore.EMPTY && operatorContext().task().getAttemptNumber() == 0) {
+      pacer.pause();
+    }
+    operatorContext().every(CheckpointPacer.BETWEEN_RECHECKS, pacer::recheck);
   }
 
   @Override
   protected void processFirst(SourceEvent report) {
     decider.accept((SourceEvent.Report) report);
-    idleness.onActivity();
+    if (!decider.isOnlyLoading()) {
+      pacer.endLoad();
+    }
+    pacer.onActivity();
   }
 
   @Override
   protected void processSecond(SubtaskCounts counts) {
     decider.accept(counts);
-    idleness.onActivity();
+    pacer.onActivity();
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
     decider.decide(context.getCheckpointId());
-    idleness.barrierPassed();
+    pacer.barrierPassed();
     snapshot.update(List.of(decider.snapshot()));
   }
 
@@ -107,7 +111,7 @@ public final class Monitor extends TwoInputOperator<SourceEvent, SubtaskCounts, 
     Optional<Verdict> verdict = decider.confirm(checkpointId);
     if (verdict.isPresent()) {
       announce(verdict.get());
-      idleness.verdictAnnounced();
+      pacer.verdictAnnounced();
     }
   }
 

@@ -66,6 +66,11 @@ final class ReleaseDecider {
     aggregator.accept(counts);
   }
 
+  /** Whether a cut would now have nothing to release, and nothing to say. */
+  boolean isOnlyLoading() {
+    return !sources.stream().allMatch(SourceStatus::isLoaded) && unreadableSources().isEmpty();
+  }
+
   /** Decides on a cut. The verdict counts only once it is confirmed. */
   void decide(long cut) {
     List<Finding> findings = unreadableSources();

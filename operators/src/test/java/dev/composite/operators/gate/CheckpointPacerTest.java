@@ -8,10 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class IdleDetectorTest {
+class CheckpointPacerTest {
   private final List<CheckpointRate> asked = new ArrayList<>();
   private Baseline baseline = Baseline.NONE;
-  private final IdleDetector idleness = new IdleDetector(() -> baseline, asked::add);
+  private final CheckpointPacer pacer = new CheckpointPacer(() -> baseline, asked::add);
 
   @Test
   void aJobIdlesAfterOneQuietCutAndWakesAtOnce() {
@@ -19,17 +19,17 @@ class IdleDetectorTest {
     assertThat(asked).isEmpty();
     cut();
     cut();
-    idleness.onActivity();
+    pacer.onActivity();
     assertThat(asked).containsExactly(CheckpointRate.IDLE, CheckpointRate.EVERY_WINDOW);
   }
 
   @Test
   void aChangeBehindTheBarrierOrInAnAbortedCutIsDecidedFirst() {
     cut();
-    idleness.barrierPassed();
-    idleness.onActivity();
-    idleness.verdictAnnounced();
-    idleness.barrierPassed();
+    pacer.barrierPassed();
+    pacer.onActivity();
+    pacer.verdictAnnounced();
+    pacer.barrierPassed();
     cut();
     assertThat(asked).isEmpty();
     cut();
@@ -52,12 +52,44 @@ class IdleDetectorTest {
     cut();
     cut();
     baseline = new Baseline(null, null, new Baseline.OpenReview(1, null, false));
-    idleness.recheck();
+    pacer.recheck();
     assertThat(asked).containsExactly(CheckpointRate.IDLE, CheckpointRate.EVERY_WINDOW);
   }
 
+  @Test
+  void aFirstLoadHasNoCutsUntilItEnds() {
+    pacer.pause();
+    pacer.onActivity();
+    pacer.recheck();
+    assertThat(asked).containsExactly(CheckpointRate.PAUSED);
+    pacer.endLoad();
+    pacer.endLoad();
+    assertThat(asked).containsExactly(CheckpointRate.PAUSED, CheckpointRate.AT_ONCE);
+  }
+
+  @Test
+  void theCutAfterALoadIsAskedForUntilItComes() {
+    pacer.barrierPassed();
+    pacer.endLoad();
+    pacer.recheck();
+    pacer.barrierPassed();
+    pacer.recheck();
+    pacer.endLoad();
+    assertThat(asked).containsExactly(CheckpointRate.AT_ONCE, CheckpointRate.AT_ONCE);
+  }
+
+  @Test
+  void aLongLoadHasCutsAfterFifteenSeconds() {
+    pacer.pause();
+    pacer.recheck();
+    pacer.recheck();
+    assertThat(asked).containsExactly(CheckpointRate.PAUSED);
+    pacer.recheck();
+    assertThat(asked).containsExactly(CheckpointRate.PAUSED, CheckpointRate.EVERY_WINDOW);
+  }
+
   private void cut() {
-    idleness.barrierPassed();
-    idleness.verdictAnnounced();
+    pacer.barrierPassed();
+    pacer.verdictAnnounced();
   }
 }
