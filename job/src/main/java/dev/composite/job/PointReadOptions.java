@@ -20,13 +20,19 @@ public final class PointReadOptions implements RocksDBOptionsFactory {
    */
   private static final int FILES_A_COMPACTION = 12;
 
+  /**
+   * Each checkpoint adds to the manifest, and uploads all of it. RocksDB would allow a gigabyte.
+   */
+  private static final int MANIFEST_BYTES = 64 << 10;
+
   @Override
   public DBOptions createDBOptions(DBOptions options, Collection<AutoCloseable> handlesToClose) {
     return options
         // Or each database takes megabytes of disk before it has a row.
         .setAllowFAllocate(false)
         // Or it starts 15 threads for each column family, even one that has no file.
-        .setMaxFileOpeningThreads(1);
+        .setMaxFileOpeningThreads(1)
+        .setMaxManifestFileSize(MANIFEST_BYTES);
   }
 
   @Override
@@ -38,6 +44,8 @@ public final class PointReadOptions implements RocksDBOptionsFactory {
         .setLevel0StopWritesTrigger(4 * FILES_A_COMPACTION)
         .setMemtableWholeKeyFiltering(true)
         .setMemtablePrefixBloomSizeRatio(SHARE_OF_MEMTABLE_FOR_FILTER)
-        .setCompressionPerLevel(List.of(CompressionType.LZ4_COMPRESSION));
+        // Most of what a checkpoint flushes has been replaced before it is compacted.
+        .setCompressionPerLevel(
+            List.of(CompressionType.NO_COMPRESSION, CompressionType.LZ4_COMPRESSION));
   }
 }

@@ -51,11 +51,11 @@ record SourceGraph(CompositeJob job, SourcePlan source) {
   DataStream<SourceEvent> resolve(DataStream<Mutation> decoded) {
     Changelog changelog = new Changelog(job.plan(), source);
     DataStream<Mutation> resolved =
-        identify(keyed(decoded, Mutation::route, "edits", changelog), "Changelog", "changelog");
+        identify(keyed(decoded, "edits", changelog), "Changelog", "changelog");
     if (statefulOperators(source) > 1) {
       MutationFunction order =
           source.origin().reading().debezium() ? new RowClaims() : new RowOrder();
-      resolved = identify(keyed(resolved, Mutation::key, "resolved", order), "Order", "order");
+      resolved = identify(keyed(resolved, "resolved", order), "Order", "order");
     }
     int index = source.index();
     return identify(
@@ -65,12 +65,12 @@ record SourceGraph(CompositeJob job, SourcePlan source) {
   }
 
   private SingleOutputStreamOperator<Mutation> keyed(
-      DataStream<Mutation> mutations, KeyOf<Mutation> key, String role, MutationFunction function) {
+      DataStream<Mutation> mutations, String role, MutationFunction function) {
     Plan plan = job.plan();
     StateOwner stateOwner = new StateOwner(plan.id(), plan.fingerprint(), job.runId());
     DataStream<Batch> batches =
         new Shuffles(plan, job.tuning())
-            .packByKey(mutations, Mutation.CODEC, key, role + "/" + source.alias());
+            .packByKey(mutations, Mutation.CODEC, function::keyOf, role + "/" + source.alias());
     return Shuffles.byKeyGroup(batches)
         .transform(role, Mutation.TYPE, new BundlingOperator<>(function, stateOwner, job.tuning()));
   }

@@ -13,6 +13,9 @@ public final class Packed implements Comparable<Packed> {
 
   final byte[] bytes;
 
+  /** Zero until it is asked for. A key of state is hashed several times. */
+  private int hash;
+
   Packed(byte[] bytes) {
     this.bytes = bytes;
   }
@@ -69,7 +72,10 @@ public final class Packed implements Comparable<Packed> {
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(bytes);
+    if (hash == 0) {
+      hash = Arrays.hashCode(bytes);
+    }
+    return hash;
   }
 
   @Override

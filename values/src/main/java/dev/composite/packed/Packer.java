@@ -110,7 +110,8 @@ public final class Packer {
     if (large) {
       writeSized(number.unscaledValue().toByteArray());
     } else {
-      writeLong(number.scaleByPowerOfTen(number.scale()).longValue());
+      writeLong(
+          (number.scale() == 0 ? number : number.scaleByPowerOfTen(number.scale())).longValue());
     }
   }
 

@@ -46,14 +46,9 @@ public final class Unpacker {
   }
 
   public long readLong() {
-    long zigzag = 0;
-    for (int shift = 0; ; shift += 7) {
-      int next = readByte();
-      zigzag |= (long) (next & 0x7F) << shift;
-      if (next < 0x80) {
-        return (zigzag >>> 1) ^ -(zigzag & 1);
-      }
-    }
+    int next = readByte();
+    long zigzag = next < 0x80 ? next : readLonger(next);
+    return (zigzag >>> 1) ^ -(zigzag & 1);
   }
 
   public int readInt() {
@@ -63,7 +58,7 @@ public final class Unpacker {
   public String readText() {
     int length = readInt();
     position += length;
-    return new String(bytes, position - length, length, UTF_8);
+    return length == 0 ? "" : new String(bytes, position - length, length, UTF_8);
   }
 
   public List<String> readTexts() {
@@ -117,6 +112,28 @@ public final class Unpacker {
     return readList(this::readValue);
   }
 
+  /** Passes over a text, or packed bytes. */
+  public void skipSized() {
+    int length = readInt();
+    position += length;
+  }
+
+  /** Makes no object for the two kinds that most values are. */
+  public void skipValues() {
+    for (int left = readInt(); left > 0; left--) {
+      int start = position;
+      int tag = readByte();
+      if (tag == ValueTags.TEXT) {
+        skipSized();
+      } else if (tag == ValueTags.DECIMAL && (readInt() & 1) == 0) {
+        readLong();
+      } else {
+        position = start;
+        readValue();
+      }
+    }
+  }
+
   public <T> List<T> readList(Supplier<T> readItem) {
     int count = readInt();
     List<T> items = new ArrayList<>(count);
@@ -140,5 +157,15 @@ public final class Unpacker {
     System.arraycopy(bytes, position, read, 0, length);
     position += length;
     return read;
+  }
+
+  /** Apart, so that the common case of one byte is small enough to be inlined everywhere. */
+  private long readLonger(int first) {
+    long zigzag = first & 0x7F;
+    for (int shift = 7, next = first; next >= 0x80; shift += 7) {
+      next = readByte();
+      zigzag |= (long) (next & 0x7F) << shift;
+    }
+    return zigzag;
   }
 }

@@ -21,12 +21,14 @@ public final class RowReader {
   public List<Value> values(String cells) {
     Value[] values = new Value[layout.columns().size()];
     Arrays.fill(values, Value.EMPTY);
-    for (Map.Entry<String, Value> cell : ValueJson.parseObject(cells).entrySet()) {
-      int column = names.find(cell.getKey());
-      if (column != FieldNames.ABSENT) {
-        values[column] = cell.getValue();
-      }
-    }
+    ValueJson.forEachCell(
+        cells,
+        (name, value) -> {
+          int column = names.find(name);
+          if (column != FieldNames.ABSENT) {
+            values[column] = value;
+          }
+        });
     return Arrays.asList(values);
   }
 

@@ -1,5 +1,6 @@
 package dev.composite.job.publish;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.composite.config.plan.Layouts;
@@ -24,6 +25,8 @@ import dev.composite.store.rows.RowComparison;
 import dev.composite.store.rows.RowEntry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -55,8 +58,7 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
   private final ReadOptions options;
   private final long gateBytes;
 
-  private transient UpdateBuffer rows;
-  private transient UpdateBuffer findings;
+  private transient UpdateBuffer buffer;
   private transient RowComparison comparison;
   private transient @Nullable Store store;
   private transient Instant lastAppend;
@@ -74,8 +76,7 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     StateFormat.claim(context);
-    rows = new UpdateBuffer();
-    findings = new UpdateBuffer();
+    buffer = new UpdateBuffer();
     CellSources sources = Layouts.cellSources(plan);
     comparison = new RowComparison(sources, sources);
     lastAppend = Instant.EPOCH;
@@ -86,10 +87,8 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
 
   @Override
   protected void process(Batch updates) {
-    Update.FORMAT.forEach(
-        updates.records(),
-        update -> (update.channel() == Update.Channel.ROWS ? rows : findings).add(update));
-    if (rows.bytes() + findings.bytes() >= mostBytes) {
+    buffer.add(updates);
+    if (buffer.bytes() >= mostBytes) {
       seal();
     }
   }
@@ -120,17 +119,19 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
   }
 
   private void seal() {
+    Map<Update.Channel, List<Update>> net = buffer.drain();
     Fencing.stopIfFenced(
         () -> {
           send(
               RowEntry.FORMAT,
-              rows.drain().stream()
+              requireNonNull(net.get(Update.Channel.ROWS)).stream()
                   .map(row -> comparison.entry(row.key(), row.rowBefore(), row.row()))
                   .filter(Optional::isPresent)
                   .map(Optional::get));
           send(
               FindingEntry.FORMAT,
-              findings.drain().stream().map(each -> new FindingEntry(each.key(), each.finding())));
+              requireNonNull(net.get(Update.Channel.FINDINGS)).stream()
+                  .map(each -> new FindingEntry(each.key(), each.finding())));
         });
   }
 

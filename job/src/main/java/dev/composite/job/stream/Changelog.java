@@ -47,6 +47,11 @@ public final class Changelog extends MutationFunction {
   }
 
   @Override
+  public String keyOf(Mutation mutation) {
+    return mutation.route();
+  }
+
+  @Override
   void apply(Mutation mutation) throws IOException {
     if (mutation.effect() == Mutation.Effect.TRUNCATE) {
       truncate(mutation);

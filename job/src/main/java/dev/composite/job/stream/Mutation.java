@@ -121,10 +121,11 @@ public record Mutation(
   }
 
   public static final class MutationCodec implements Codec<Mutation> {
+    private static final List<Effect> EFFECTS = List.of(Effect.values());
 
     @Override
     public void write(Mutation mutation, Packer packer) {
-      packer.writeText(mutation.effect.name());
+      packer.writeByte(EFFECTS.indexOf(mutation.effect));
       packer.writeText(mutation.route);
       packer.writeLong(mutation.partition);
       packer.writeLong(mutation.offset);
@@ -138,7 +139,7 @@ public record Mutation(
     @Override
     public Mutation read(Unpacker unpacker) {
       return new Mutation(
-          Effect.valueOf(unpacker.readText()),
+          EFFECTS.get(unpacker.readByte()),
           unpacker.readText(),
           unpacker.readInt(),
           unpacker.readLong(),

@@ -6,9 +6,11 @@ import dev.composite.operators.runtime.Bundling;
 import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.packed.Packed;
-import dev.composite.packed.Unpacker;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
@@ -22,10 +24,18 @@ public abstract sealed class MutationFunction implements Bundling<Mutation>
   /** A removal is remembered only so that an older message cannot undo it. */
   private static final Duration REMOVALS_LAST = Duration.ofDays(7);
 
+  private static final int HASHES = 1 << 20;
+
   transient Ports<Mutation> ports;
   private transient ValueState<Packed> removals;
-  private transient boolean mayHaveRemovals;
+
+  /** A bit for the hash of each key that was removed, which spares most new keys a look there. */
+  private transient BitSet removedHashes;
+
   private transient String key;
+
+  /** What it is keyed by. */
+  public abstract String keyOf(Mutation mutation);
 
   abstract void apply(Mutation mutation) throws Exception;
 
@@ -34,7 +44,7 @@ public abstract sealed class MutationFunction implements Bundling<Mutation>
   public void connect(Ports<Mutation> connected) {
     ports = connected;
     key = "";
-    mayHaveRemovals = ports.isRestored();
+    removedHashes = new BitSet();
     ValueStateDescriptor<Packed> expiring =
         new ValueStateDescriptor<>("removals", PackedCodec.SERIALIZER);
     expiring.enableTimeToLive(StateTtlConfig.newBuilder(REMOVALS_LAST).build());
@@ -42,10 +52,15 @@ public abstract sealed class MutationFunction implements Bundling<Mutation>
   }
 
   @Override
-  public void process(Batch mutations) throws Exception {
-    for (Unpacker unpacker = mutations.records().unpack(); unpacker.hasMore(); ) {
-      apply(Mutation.CODEC.read(unpacker));
-    }
+  public void process(Batch mutations) {
+    List<Mutation> arrived = Mutation.CODEC.readAll(mutations.records());
+    ports
+        .keyedState()
+        .forEachOf(
+            mutations.address(),
+            arrived,
+            this::keyOf,
+            mutation -> Failable.accept(this::apply, mutation));
   }
 
   /** The source's table has all that there is to send again. */
@@ -57,7 +72,7 @@ public abstract sealed class MutationFunction implements Bundling<Mutation>
     key = selected;
     ports.keyedState().select(key);
     Packed stored = ports.keyedState().value();
-    if (stored != null || !mayHaveRemovals) {
+    if (stored != null || !(ports.isRestored() || removedHashes.get(hashOfKey()))) {
       return stored;
     }
     ports.selectKey(key);
@@ -70,8 +85,12 @@ public abstract sealed class MutationFunction implements Bundling<Mutation>
 
   void rememberRemoval(Packed last) throws IOException {
     remember(null);
-    mayHaveRemovals = true;
+    removedHashes.set(hashOfKey());
     ports.selectKey(key);
     removals.update(last);
+  }
+
+  private int hashOfKey() {
+    return Math.floorMod(key.hashCode(), HASHES);
   }
 }

@@ -36,6 +36,11 @@ public final class RowClaims extends MutationFunction {
   }
 
   @Override
+  public String keyOf(Mutation mutation) {
+    return mutation.key();
+  }
+
+  @Override
   void apply(Mutation mutation) throws Exception {
     if (!mutation.isByMessageKey()) {
       ports.emit(mutation);

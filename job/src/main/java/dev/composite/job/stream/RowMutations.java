@@ -68,8 +68,11 @@ final class RowMutations implements MessageMutations {
   }
 
   private Mutation upsert(KeyedMessage message, RawRecord row, Optional<String> identity) {
-    String place = Keys.of(List.of(Value.of(message.partition() + ":" + message.offset())));
-    ShapedRecord shaped = shaper.shape(row, identity.orElse(place));
+    ShapedRecord shaped = shaper.shape(row, identity.orElseGet(() -> placeOf(message)));
     return Mutation.of(message, identity.orElse(shaped.key()), shaped);
+  }
+
+  private static String placeOf(KeyedMessage message) {
+    return Keys.of(List.of(Value.of(message.partition() + ":" + message.offset())));
   }
 }

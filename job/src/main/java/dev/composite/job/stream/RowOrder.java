@@ -12,6 +12,11 @@ public final class RowOrder extends MutationFunction {
   private static final long serialVersionUID = 1;
 
   @Override
+  public String keyOf(Mutation mutation) {
+    return mutation.key();
+  }
+
+  @Override
   void apply(Mutation mutation) throws IOException {
     Stamp stamp = Stamp.of(mutation);
     Packed last = recall(mutation.key());

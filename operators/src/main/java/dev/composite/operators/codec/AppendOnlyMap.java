@@ -4,6 +4,7 @@ import dev.composite.flink.FlinkHashes;
 import dev.composite.packed.Packed;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,13 @@ public final class AppendOnlyMap {
   private int liveBytes;
   private int takenBytes;
 
+  /** Of the next slice. */
+  private int untakenBytes;
+
+  /** Keeps the compiler from dropping the reads of {@link #prefetch}. */
+  @SuppressWarnings("UnusedVariable")
+  private long fetched;
+
   /** Removals must be kept where they hide an older value that lies elsewhere. */
   public AppendOnlyMap(boolean keepsRemovals) {
     this.keepsRemovals = keepsRemovals;
@@ -46,6 +54,28 @@ public final class AppendOnlyMap {
   public @Nullable Packed get(Packed key) {
     long slot = slots[find(key, hash(key))];
     return slot == FREE ? null : valueAt(offsetIn(slot));
+  }
+
+  /**
+   * Has the processor fetch what looking up some keys will read. A look-up waits twice for memory,
+   * while here no read waits for the one before it.
+   */
+  public void prefetch(List<Packed> wanted) {
+    int[] hashes = new int[wanted.size()];
+    Arrays.setAll(hashes, index -> hash(wanted.get(index)));
+    int mask = slots.length - 1;
+    long sum = 0;
+    for (int hash : hashes) {
+      sum += slots[hash & mask];
+    }
+    for (int hash : hashes) {
+      int index = hash & mask;
+      while (slots[index] != FREE && hashIn(slots[index]) != hash) {
+        index = (index + 1) & mask;
+      }
+      sum += slots[index] == FREE ? 0 : records.get(offsetIn(slots[index]));
+    }
+    fetched = sum;
   }
 
   public void put(Packed key, Packed value) {
@@ -77,14 +107,14 @@ public final class AppendOnlyMap {
 
   /** The latest record of each key that has been put since the last slice. */
   public Packed takeSlice() {
-    ByteBuffer slice = ByteBuffer.allocate(records.position() - takenBytes);
+    ByteBuffer slice = ByteBuffer.allocate(untakenBytes);
     for (long slot : slots) {
       if (offsetIn(slot) >= takenBytes) {
         slice.put(records.array(), offsetIn(slot), length(offsetIn(slot)));
       }
     }
-    takenBytes = records.position();
-    return Packed.wrap(Arrays.copyOf(slice.array(), slice.position()));
+    markTaken();
+    return Packed.wrap(slice.array());
   }
 
   /** Puts a slice's records back, as already taken. */
@@ -100,7 +130,12 @@ public final class AppendOnlyMap {
       input.get(key).get(value);
       append(Packed.wrap(key), Packed.wrap(value));
     }
+    markTaken();
+  }
+
+  private void markTaken() {
     takenBytes = records.position();
+    untakenBytes = 0;
   }
 
   private void append(Packed key, Packed value) {
@@ -109,10 +144,13 @@ public final class AppendOnlyMap {
     int offset = records.position();
     records.putInt(key.size()).putInt(value.size()).put(key.unwrap()).put(value.unwrap());
     liveBytes += liveLength(offset);
+    untakenBytes += length(offset);
     if (slots[index] == FREE) {
       keys++;
     } else {
-      liveBytes -= liveLength(offsetIn(slots[index]));
+      int replaced = offsetIn(slots[index]);
+      liveBytes -= liveLength(replaced);
+      untakenBytes -= replaced >= takenBytes ? length(replaced) : 0;
     }
     slots[index] = slot(hash, offset);
     if (isCrowdedBy(keys)) {
@@ -145,9 +183,12 @@ public final class AppendOnlyMap {
     }
   }
 
-  /** Drops the records that later ones have replaced. */
+  /**
+   * Drops the records that later ones have replaced. The rest go back into the same array if that
+   * has about the right size, as the garbage collector would copy a new one several times.
+   */
   private void compact() {
-    ByteBuffer live = ByteBuffer.allocate(2 * liveBytes);
+    ByteBuffer live = ByteBuffer.allocate(liveBytes);
     long[] earlier = slots;
     slots = new long[earlier.length];
     keys = 0;
@@ -158,8 +199,10 @@ public final class AppendOnlyMap {
         keys++;
       }
     }
-    records = live;
+    boolean isTooLarge = records.capacity() > 3L * liveBytes;
+    records = (isTooLarge ? ByteBuffer.allocate(2 * liveBytes) : records.clear()).put(live.flip());
     takenBytes = 0;
+    untakenBytes = liveBytes;
   }
 
   private static int countRecords(Packed slice) {

@@ -6,6 +6,8 @@ import dev.composite.packed.Unpacker;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -38,6 +40,12 @@ public interface Codec<T> extends Serializable {
     for (Unpacker unpacker = values.unpack(); unpacker.hasMore(); ) {
       visitor.accept(read(unpacker));
     }
+  }
+
+  default List<T> readAll(Packed values) {
+    List<T> all = new ArrayList<>();
+    forEach(values, all::add);
+    return all;
   }
 
   default TypeInformation<T> typeInformation(Class<T> type) {

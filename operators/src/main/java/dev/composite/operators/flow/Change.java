@@ -1,9 +1,14 @@
 package dev.composite.operators.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.composite.operators.codec.Codec;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +31,40 @@ public record Change(
 
   public boolean isUnmatchable() {
     return side == UNMATCHABLE;
+  }
+
+  /**
+   * Sums the changes to each row of one key, so that one which came and went costs nothing.
+   * Removals go first, or rows that are coming would meet rows that are going. It reorders the
+   * list, all of whose changes have a row, and does not sum their summaries.
+   */
+  public static void forEachNet(List<Change> changes, Consumer<Change> apply) {
+    changes.sort(Change::compareRows);
+    List<Change> additions = new ArrayList<>(changes.size());
+    int weight = 0;
+    for (int index = 0; index < changes.size(); index++) {
+      Change change = changes.get(index);
+      weight += change.weight;
+      if (index + 1 == changes.size() || compareRows(change, changes.get(index + 1)) != 0) {
+        Change net =
+            weight == change.weight
+                ? change
+                : new Change(change.key, change.side, change.row, null, weight);
+        if (weight > 0) {
+          additions.add(net);
+        } else if (weight < 0) {
+          apply.accept(net);
+        }
+        weight = 0;
+      }
+    }
+    additions.forEach(apply);
+  }
+
+  private static int compareRows(Change one, Change other) {
+    return one.side == other.side
+        ? requireNonNull(one.row).compareTo(requireNonNull(other.row))
+        : one.side - other.side;
   }
 
   public static final class ChangeCodec implements Codec<Change> {

@@ -41,8 +41,11 @@ public final class JoinedRow implements SourceValues {
     }
   }
 
+  static final long ALL_SOURCES = -1;
+
   private final List<SourceRow> parts;
   private final long sources;
+  private boolean isKnownToBeSound;
 
   public JoinedRow(List<SourceRow> parts) {
     long present = 0;
@@ -54,9 +57,21 @@ public final class JoinedRow implements SourceValues {
   }
 
   public static JoinedRow unpack(Packed packed) {
+    return unpack(packed, ALL_SOURCES);
+  }
+
+  /** The rows of the sources that are not wanted are present, but have no identity or values. */
+  public static JoinedRow unpack(Packed packed, long wanted) {
     List<SourceRow> parts = new ArrayList<>(4);
     for (Unpacker unpacker = packed.unpack(); unpacker.hasMore(); ) {
-      parts.add(new SourceRow(unpacker.readInt(), unpacker.readText(), unpacker.readValues()));
+      int source = unpacker.readInt();
+      if ((wanted & (1L << source)) != 0) {
+        parts.add(new SourceRow(source, unpacker.readText(), unpacker.readValues()));
+      } else {
+        unpacker.skipSized();
+        unpacker.skipValues();
+        parts.add(new SourceRow(source, "", List.of()));
+      }
     }
     return new JoinedRow(parts);
   }
@@ -83,6 +98,9 @@ public final class JoinedRow implements SourceValues {
 
   @Override
   public @Nullable SourceValues withStandIns() {
+    if (isKnownToBeSound) {
+      return null;
+    }
     for (SourceRow part : parts) {
       for (Value value : part.values()) {
         if (value instanceof Value.StandIn) {
@@ -90,6 +108,7 @@ public final class JoinedRow implements SourceValues {
         }
       }
     }
+    isKnownToBeSound = true;
     return null;
   }
 

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a row the key of the operator that it goes to next. */
@@ -27,6 +28,21 @@ public record Router(Plan plan) {
       stage++;
     }
     return stage;
+  }
+
+  /** A bit for each source that {@link #route} reads of the rows joined so far. */
+  public long sourcesRead(int stageIndex) {
+    OutputPlan output = plan.output();
+    boolean isPastTheStages = stageIndex == plan.stages().size();
+    if (plan.inquiry() != null || (isPastTheStages && !output.collapses())) {
+      return JoinedRow.ALL_SOURCES;
+    }
+    Stream<FieldRef> fields =
+        isPastTheStages
+            ? output.key().stream()
+                .flatMap(part -> output.picks().get(part.pick()).inputs().stream())
+            : plan.stages().get(stageIndex).matchedFields(0).stream();
+    return fields.mapToLong(FieldRef::sources).reduce(0, (some, more) -> some | more);
   }
 
   /**

@@ -26,6 +26,7 @@ final class JoinKey {
 
   private static final int NO_SIDE = -1;
 
+  private final JoinPatterns patterns;
   private final StagePlan stage;
   private final long[] counts;
 
@@ -36,8 +37,9 @@ final class JoinKey {
   private final DeferredChanges deferred;
   private boolean isDeferred;
 
-  JoinKey(StagePlan stage, KeyState state, Unpacker unpacker) {
-    this.stage = stage;
+  JoinKey(JoinPatterns patterns, KeyState state, Unpacker unpacker) {
+    this.patterns = patterns;
+    stage = patterns.stage();
     counts = new long[stage.sideCount()];
     sides = new Bag[stage.sideCount()];
     for (int side = 0; side < sides.length; side++) {
@@ -109,14 +111,14 @@ final class JoinKey {
   /** It reorders the list. */
   void apply(List<Change> changes, JoinedRows joined) {
     long presentBefore = sidesWithMoreThan(0, joinedCounts);
-    List<Long> before = JoinPatterns.of(stage, presentBefore);
+    List<Long> before = patterns.of(presentBefore);
     changes.forEach(change -> joinedCounts[change.side()] += change.weight());
     long present = sidesWithMoreThan(0, joinedCounts);
     if (present == presentBefore) {
       applyNet(changes, before, joined);
       return;
     }
-    List<Long> after = JoinPatterns.of(stage, present);
+    List<Long> after = patterns.of(present);
     List<Long> lasting = new ArrayList<>(2);
     for (long pattern : before) {
       if (after.contains(pattern)) {
@@ -133,37 +135,8 @@ final class JoinKey {
     }
   }
 
-  /**
-   * Sums the changes to each row, so that one which came and went costs nothing. Removals go first,
-   * or rows that are coming would be joined with rows that are going.
-   */
   private void applyNet(List<Change> changes, List<Long> lasting, JoinedRows joined) {
-    changes.sort(JoinKey::compareRows);
-    List<Change> additions = new ArrayList<>(changes.size());
-    int weight = 0;
-    for (int index = 0; index < changes.size(); index++) {
-      Change change = changes.get(index);
-      weight += change.weight();
-      if (index + 1 == changes.size() || compareRows(change, changes.get(index + 1)) != 0) {
-        Change net =
-            weight == change.weight()
-                ? change
-                : new Change(change.key(), change.side(), change.row(), null, weight);
-        if (weight > 0) {
-          additions.add(net);
-        } else {
-          applyRow(net, lasting, joined);
-        }
-        weight = 0;
-      }
-    }
-    additions.forEach(addition -> applyRow(addition, lasting, joined));
-  }
-
-  private static int compareRows(Change one, Change other) {
-    return one.side() == other.side()
-        ? requireNonNull(one.row()).compareTo(requireNonNull(other.row()))
-        : one.side() - other.side();
+    Change.forEachNet(changes, change -> applyRow(change, lasting, joined));
   }
 
   private void applyRow(Change change, List<Long> lasting, JoinedRows joined) {

@@ -2,18 +2,42 @@ package dev.composite.operators.join;
 
 import dev.composite.config.plan.StagePlan;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Under one key, a join's result depends only on which sides have rows. It is a few patterns: sets
  * of sides, each standing for the cross product of their rows.
  */
 final class JoinPatterns {
-  private JoinPatterns() {}
+  /** Under most keys, the same few sides have rows. */
+  private static final int REMEMBERED = 256;
+
+  private final StagePlan stage;
+  private final List<@Nullable List<Long>> byPresent =
+      new ArrayList<>(Collections.nCopies(REMEMBERED, null));
+
+  /** It is for one thread. */
+  JoinPatterns(StagePlan stage) {
+    this.stage = stage;
+  }
+
+  StagePlan stage() {
+    return stage;
+  }
 
   /** Sets of sides are bits. */
-  static List<Long> of(StagePlan stage, long present) {
-    return before(stage, present, stage.sideCount());
+  List<Long> of(long present) {
+    boolean isRemembered = present >= 0 && present < REMEMBERED;
+    List<Long> patterns = isRemembered ? byPresent.get((int) present) : null;
+    if (patterns == null) {
+      patterns = before(stage, present, stage.sideCount());
+      if (isRemembered) {
+        byPresent.set((int) present, patterns);
+      }
+    }
+    return patterns;
   }
 
   /** The patterns of earlier sides that a side's rows are joined with. */

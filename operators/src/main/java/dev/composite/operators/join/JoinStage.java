@@ -23,6 +23,7 @@ public final class JoinStage extends StageFunction {
 
   private final boolean findsNearMisses;
 
+  private transient JoinPatterns patterns;
   private transient Multiplication multiplication;
   private transient long summarisedSides;
   private transient @Nullable Projector projector;
@@ -36,6 +37,7 @@ public final class JoinStage extends StageFunction {
   @Initializer
   public void connect(Ports<Change> operatorPorts) {
     super.connect(operatorPorts);
+    patterns = new JoinPatterns(stage());
     multiplication = new Multiplication(plan, stage(), ports);
     // In a later stage, side 0 is joined rows and no source's own.
     for (int side = index == 0 ? 0 : 1; side < stage().sideCount(); side++) {
@@ -58,7 +60,7 @@ public final class JoinStage extends StageFunction {
 
   private void resend(String key) {
     Unpacker stored = state.load();
-    KeyFindings.Sides sides = KeyFindings.Sides.of(new JoinKey(stage(), state, stored));
+    KeyFindings.Sides sides = KeyFindings.Sides.of(new JoinKey(patterns, state, stored));
     findings.emit(key, KeyFindings.Sides.NONE, sides);
     if (projector != null) {
       projector.resend(key, projector.read(state, stored));
@@ -106,7 +108,7 @@ public final class JoinStage extends StageFunction {
   private void update(
       String key, List<Change> changes, BiConsumer<JoinKey, JoinKey.JoinedRows> join) {
     Unpacker stored = load(key);
-    JoinKey rows = new JoinKey(stage(), state, stored);
+    JoinKey rows = new JoinKey(patterns, state, stored);
     if (projector == null) {
       join.accept(rows, this::pass);
       state.save(rows::write);
@@ -117,7 +119,7 @@ public final class JoinStage extends StageFunction {
         key,
         group,
         () -> {
-          changes.forEach(group::addUnjoined);
+          group.addUnjoined(changes);
           join.accept(rows, group::addRow);
         });
     state.save(

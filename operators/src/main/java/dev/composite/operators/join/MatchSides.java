@@ -42,8 +42,9 @@ public record MatchSides(Plan plan, int stageIndex, StagePlan stage) {
 
   /** Whether a side's rows reach the table under a key that only the present sides have. */
   private boolean isKept(int side, long present) {
-    return JoinPatterns.of(stage, present).stream()
-        .anyMatch(pattern -> (pattern & (1L << side)) != 0 && passesLaterStages(pattern));
+    return new JoinPatterns(stage)
+        .of(present).stream()
+            .anyMatch(pattern -> (pattern & (1L << side)) != 0 && passesLaterStages(pattern));
   }
 
   /** A row that was padded has no key where a later stage reads it from a source that it lacks. */

@@ -36,7 +36,12 @@ public final class NearMisses implements Bundling<SubtaskCounts> {
   public void connect(Ports<SubtaskCounts> operatorPorts) {
     ports = operatorPorts;
     sides = ports.keyedState();
-    bundle = new Bundle<>(NearKey.FORMAT, NearKey::route, this::apply, ports.tuning());
+    bundle =
+        new Bundle<>(
+            NearKey.FORMAT,
+            NearKey::route,
+            (group, byRoute) -> byRoute.forEach(this::apply),
+            ports.tuning());
   }
 
   @Override

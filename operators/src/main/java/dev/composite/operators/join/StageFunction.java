@@ -20,6 +20,7 @@ public abstract class StageFunction extends ChangeFunction<Change> {
 
   transient KeyFindings findings;
   private transient Router router;
+  private transient long sourcesRoutedBy;
 
   StageFunction(Plan plan, int index) {
     this.plan = plan;
@@ -31,6 +32,7 @@ public abstract class StageFunction extends ChangeFunction<Change> {
   public void connect(Ports<Change> operatorPorts) {
     super.connect(operatorPorts);
     router = new Router(plan);
+    sourcesRoutedBy = router.sourcesRead(index + 1);
     findings = new KeyFindings(plan, index, ports::publish);
   }
 
@@ -57,7 +59,8 @@ public abstract class StageFunction extends ChangeFunction<Change> {
 
   /** Sends a row to the next stage, or to the projection. */
   void pass(Packed joined, int weight) {
-    Change next = router.route(index + 1, 0, JoinedRow.unpack(joined), joined, null, weight);
+    JoinedRow row = JoinedRow.unpack(joined, sourcesRoutedBy);
+    Change next = router.route(index + 1, 0, row, joined, null, weight);
     if (next != null) {
       ports.emit(next);
     }

@@ -1,5 +1,7 @@
 package dev.composite.operators.rollup;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.composite.config.plan.OutputPlan;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.value.Value;
@@ -101,14 +103,18 @@ public final class Group {
     }
   }
 
-  /** Takes from a change what needs no join: its summary, and its row if that matches nothing. */
-  public void addUnjoined(Change change) {
-    if (change.summary() != null) {
-      addSummary(change.summary().unpack(), change.weight());
+  /** Takes from changes what needs no join: their summaries, and the rows that match nothing. */
+  public void addUnjoined(List<Change> changes) {
+    List<Change> rows = new ArrayList<>();
+    for (Change change : changes) {
+      if (change.summary() != null) {
+        addSummary(change.summary().unpack(), change.weight());
+      }
+      if (change.row() != null && change.isUnmatchable()) {
+        rows.add(change);
+      }
     }
-    if (change.row() != null && change.isUnmatchable()) {
-      addRow(change.row(), change.weight());
-    }
+    Change.forEachNet(rows, change -> addRow(requireNonNull(change.row()), change.weight()));
   }
 
   public void addRow(Packed packed, int weight) {

@@ -37,7 +37,7 @@ public final class Projection extends ChangeFunction<Update> {
   @Override
   protected void apply(String key, List<Change> changes) {
     Group group = projector.read(state, load(key));
-    projector.update(key, group, () -> changes.forEach(group::addUnjoined));
+    projector.update(key, group, () -> group.addUnjoined(changes));
     state.save(group::write);
   }
 

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -18,16 +18,19 @@ import java.util.stream.Stream;
  * so that the group's state stays in the processor's cache.
  */
 public final class Bundle<T> {
+  /** Takes the changes to one key group. Each key's are in their order of arrival. */
+  public interface GroupChanges<T> {
+    void accept(int group, Map<String, List<T>> byKey);
+  }
+
   private final Codec<T> codec;
   private final Function<T, String> keyOf;
-  private final BiConsumer<String, List<T>> apply;
+  private final GroupChanges<T> apply;
   private final long capacityBytes;
   private final List<Waiting> byGroup =
       Stream.generate(Waiting::new).limit(KeyGroups.COUNT).toList();
 
-  /** Each key's changes are applied together, in their order of arrival. */
-  public Bundle(
-      Codec<T> codec, Function<T, String> keyOf, BiConsumer<String, List<T>> apply, Tuning tuning) {
+  public Bundle(Codec<T> codec, Function<T, String> keyOf, GroupChanges<T> apply, Tuning tuning) {
     this.codec = codec;
     this.keyOf = keyOf;
     this.apply = apply;
@@ -41,17 +44,21 @@ public final class Bundle<T> {
     group.bytes += batch.records().size();
     group.changes += batch.count();
     if (group.bytes >= capacityBytes) {
-      drain(group);
+      drain(batch.address());
     }
   }
 
   /** Applies all that waits. */
   public void drain() {
-    byGroup.forEach(this::drain);
+    IntStream.range(0, byGroup.size()).forEach(this::drain);
   }
 
-  private void drain(Waiting group) {
-    Map<String, List<T>> byKey = new LinkedHashMap<>(group.changes);
+  private void drain(int address) {
+    Waiting group = byGroup.get(address);
+    if (group.batches.isEmpty()) {
+      return;
+    }
+    Map<String, List<T>> byKey = new LinkedHashMap<>(2 * group.changes);
     for (Packed records : group.batches) {
       codec.forEach(
           records,
@@ -61,7 +68,7 @@ public final class Bundle<T> {
     group.batches.clear();
     group.bytes = 0;
     group.changes = 0;
-    byKey.forEach(apply);
+    apply.accept(address, byKey);
   }
 
   private static final class Waiting {

@@ -5,6 +5,7 @@ import dev.composite.operators.flow.Change;
 import dev.composite.operators.state.KeyState;
 import dev.composite.packed.Unpacker;
 import java.util.List;
+import java.util.Map;
 
 /** Applies bundled {@link Change}s to the state of each one's key. */
 public abstract class ChangeFunction<OUT> implements Bundling<OUT> {
@@ -21,7 +22,7 @@ public abstract class ChangeFunction<OUT> implements Bundling<OUT> {
   public void connect(Ports<OUT> operatorPorts) {
     ports = operatorPorts;
     state = new KeyState(ports.keyedState(), ports.tuning().pageEntries());
-    bundle = new Bundle<>(Change.FORMAT, Change::key, this::apply, ports.tuning());
+    bundle = new Bundle<>(Change.FORMAT, Change::key, this::applyAll, ports.tuning());
   }
 
   @Override
@@ -48,5 +49,15 @@ public abstract class ChangeFunction<OUT> implements Bundling<OUT> {
   protected Unpacker load(String key) {
     ports.keyedState().select(key);
     return state.load();
+  }
+
+  private void applyAll(int group, Map<String, List<Change>> byKey) {
+    ports
+        .keyedState()
+        .forEachOf(
+            group,
+            byKey.entrySet(),
+            Map.Entry::getKey,
+            each -> apply(each.getKey(), each.getValue()));
   }
 }

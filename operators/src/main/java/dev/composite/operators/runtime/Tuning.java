@@ -20,5 +20,5 @@ public record Tuning(
     int pageEntries,
     long eagerRows)
     implements Serializable {
-  public static final Tuning DEFAULT = new Tuning(1 << 10, 256 << 10, 32 << 20, 1 << 30, 50, 1_000);
+  public static final Tuning DEFAULT = new Tuning(4 << 10, 256 << 10, 64 << 20, 1 << 30, 50, 1_000);
 }

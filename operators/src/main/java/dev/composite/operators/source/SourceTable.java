@@ -51,7 +51,11 @@ public final class SourceTable implements Bundling<Change> {
 
   @Override
   public void process(Batch events) {
-    SourceEvent.FORMAT.forEach(events.records(), event -> receive(event, events.address()));
+    rows.forEachOf(
+        events.address(),
+        SourceEvent.FORMAT.readAll(events.records()),
+        event -> ((SourceEvent.Keyed) event).key(),
+        event -> receive(event, events.address()));
   }
 
   @Override
@@ -78,7 +82,6 @@ public final class SourceTable implements Bundling<Change> {
   }
 
   private void apply(SourceEvent.Upsert upsert, RowCounts counts) {
-    rows.select(upsert.key());
     HeldRow before = HeldRow.unpack(rows.value());
     HeldRow after = before.after(upsert, source.isKeyed());
     if (after.read() != SourceEvent.Upsert.CHANGE) {

@@ -60,6 +60,10 @@ final class GroupCache {
     return AppendOnlyMap.REMOVED.equals(value) ? null : value;
   }
 
+  void prefetch(List<Packed> keys) {
+    recent.prefetch(keys);
+  }
+
   /** Null removes the entry. */
   void put(Packed key, @Nullable Packed value) {
     recent.put(key, requireNonNullElse(value, AppendOnlyMap.REMOVED));

@@ -5,11 +5,14 @@ import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import dev.composite.packed.Unpacker;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
@@ -64,9 +67,23 @@ public final class StateCache implements PagedState {
   }
 
   public void select(String selected) {
-    key = selected;
-    cache = caches.get(KeyGroups.of(key) - firstGroup);
-    valueKey = entryKey(VALUE);
+    if (!selected.equals(key) || valueKey.size() == 0) {
+      select(caches.get(KeyGroups.of(selected) - firstGroup), selected, entryKey(VALUE, selected));
+    }
+  }
+
+  /** Selects the key of each of some items in turn, far faster than one by one. */
+  public <T> void forEachOf(
+      int group, Collection<T> items, Function<T, String> keyOf, Consumer<T> visitor) {
+    GroupCache ofGroup = caches.get(group - firstGroup);
+    List<Packed> valueKeys = new ArrayList<>(items.size());
+    items.forEach(item -> valueKeys.add(entryKey(VALUE, keyOf.apply(item))));
+    ofGroup.prefetch(valueKeys);
+    Iterator<Packed> next = valueKeys.iterator();
+    for (T item : items) {
+      select(ofGroup, keyOf.apply(item), next.next());
+      visitor.accept(item);
+    }
   }
 
   /** Selects each key that has a value, in turn. */
@@ -134,9 +151,19 @@ public final class StateCache implements PagedState {
     }
   }
 
+  private void select(GroupCache ofGroup, String selected, Packed ofItsValue) {
+    cache = ofGroup;
+    key = selected;
+    valueKey = ofItsValue;
+  }
+
   private Packed entryKey(long page) {
+    return entryKey(page, key);
+  }
+
+  private Packed entryKey(long page, String ofKey) {
     packer.clear().writeLong(page);
-    packer.writeText(key);
+    packer.writeText(ofKey);
     return packer.pack();
   }
 

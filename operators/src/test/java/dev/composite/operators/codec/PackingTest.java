@@ -3,6 +3,7 @@ package dev.composite.operators.codec;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.value.Value;
+import dev.composite.operators.flow.JoinedRow;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import java.math.BigDecimal;
@@ -196,5 +197,23 @@ class PackingTest {
 
   private static Value number(String numeral) {
     return Value.of(new BigDecimal(numeral));
+  }
+
+  @Test
+  void aJoinedRowIsReadPastSourcesThatAreNotWanted() {
+    List<Value> everyKind =
+        List.of(
+            Value.EMPTY,
+            Value.of("text"),
+            Value.of(-300),
+            Value.of(new BigDecimal("1234567890123456789012.5")),
+            new Value.Decimal(BigDecimal.ONE, new BigDecimal("0.1")),
+            Value.TRUE,
+            new Value.StandIn(Value.of(1), "failed"));
+    JoinedRow.SourceRow wanted = new JoinedRow.SourceRow(2, "7", everyKind);
+    Packed joined = new JoinedRow.SourceRow(0, "1", everyKind).pack().concat(wanted.pack());
+
+    assertThat(JoinedRow.unpack(joined, 1 << 2).parts())
+        .containsExactly(new JoinedRow.SourceRow(0, "", List.of()), wanted);
   }
 }

@@ -27,7 +27,9 @@ class BatchesTest {
       new Bundle<>(
           Update.FORMAT,
           update -> update.key().toLowerCase(Locale.ROOT),
-          (key, updates) -> applied.add(key + updates.stream().map(Update::key).toList()),
+          (group, byKey) ->
+              byKey.forEach(
+                  (key, updates) -> applied.add(key + updates.stream().map(Update::key).toList())),
           TWO_A_BATCH_AND_FOUR_A_BUNDLE);
   private OneInputStreamOperatorTestHarness<Update, Batch> packager;
 

@@ -53,7 +53,7 @@ public final class RowComparison {
       return Optional.empty();
     }
     TableRow row = requireNonNull(current == null ? old : current);
-    Set<String> cells =
+    List<String> cells =
         old != null && current != null
             ? ValueJson.differingNames(old.cells(), current.cells())
             : ValueJson.parseNames(row.cells());

@@ -35,15 +35,17 @@ public final class Texts {
     return trim(composed).toLowerCase(Locale.ROOT);
   }
 
+  /** As UTF-8 sorts. Java's own order has surrogates ahead of some characters that they follow. */
   public static int compareByCodePoint(String left, String right) {
-    int index = 0;
-    while (index < left.length() && index < right.length()) {
-      int leftPoint = left.codePointAt(index);
-      int rightPoint = right.codePointAt(index);
-      if (leftPoint != rightPoint) {
-        return Integer.compare(leftPoint, rightPoint);
+    int common = Math.min(left.length(), right.length());
+    for (int index = 0; index < common; index++) {
+      char ofLeft = left.charAt(index);
+      char ofRight = right.charAt(index);
+      if (ofLeft != ofRight) {
+        int bySurrogate =
+            Boolean.compare(Character.isSurrogate(ofLeft), Character.isSurrogate(ofRight));
+        return bySurrogate != 0 ? bySurrogate : Integer.signum(ofLeft - ofRight);
       }
-      index += Character.charCount(leftPoint);
     }
     return Integer.compare(left.length(), right.length());
   }

@@ -10,12 +10,10 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * Values as JSON that keeps their type: {@code null}, text, a number, a boolean, {@code {"date":…}}
@@ -138,30 +136,45 @@ public final class ValueJson {
     }
   }
 
-  /** The names in an object, which is quicker than its values. */
-  public static Set<String> parseNames(String json) {
-    try (JsonParser parser = JSON.createParser(json)) {
-      Set<String> names = new HashSet<>();
-      parser.nextToken();
-      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-        if (parser.nextToken() != JsonToken.START_ARRAY) {
-          names.add(name);
-        }
-        parser.skipChildren();
-      }
-      return names;
-    } catch (IOException damaged) {
-      throw new UncheckedIOException(damaged);
+  /** Quicker than {@link #parseObject}, for an object that this class has written. */
+  public static void forEachCell(String json, BiConsumer<String, Value> visitor) {
+    for (CellCursor cell = new CellCursor(json); cell.isAtACell(); cell.next()) {
+      visitor.accept(cell.name(), cell.value());
     }
   }
 
+  /** The names in an object, which is quicker than its values. */
+  public static List<String> parseNames(String json) {
+    List<String> names = new ArrayList<>();
+    for (CellCursor cell = new CellCursor(json); cell.isAtACell(); cell.next()) {
+      names.add(cell.name());
+    }
+    return names;
+  }
+
   /** The names of the cells whose values differ between two objects, or that only one has. */
-  public static Set<String> differingNames(String one, String other) {
-    Map<String, Value> first = parseObject(one);
-    Map<String, Value> second = parseObject(other);
-    Set<String> differing = new HashSet<>(first.keySet());
-    differing.addAll(second.keySet());
-    differing.removeIf(name -> Objects.equals(first.get(name), second.get(name)));
+  public static List<String> differingNames(String one, String other) {
+    CellCursor first = new CellCursor(one);
+    CellCursor second = new CellCursor(other);
+    List<String> differing = new ArrayList<>();
+    // Most rows have the same cells in the same order.
+    while (first.isAtACell() && second.isAtACell() && first.hasTheNameOf(second)) {
+      if (!first.hasTheValueOf(second)) {
+        differing.add(first.name());
+      }
+      first.next();
+      second.next();
+    }
+    Map<String, String> unmatched = first.takeRest();
+    second
+        .takeRest()
+        .forEach(
+            (name, value) -> {
+              if (!value.equals(unmatched.remove(name))) {
+                differing.add(name);
+              }
+            });
+    differing.addAll(unmatched.keySet());
     return differing;
   }
 

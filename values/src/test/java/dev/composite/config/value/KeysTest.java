@@ -64,4 +64,16 @@ class KeysTest {
         .allMatch(Coercion.NUMERIC::rejects);
     assertThat(Coercion.EXACT.normalize(Value.of("1"))).isNotEqualTo(Value.of(1));
   }
+
+  @Test
+  void keysSortAsTheirBytesDo() {
+    List<String> sorted =
+        List.of("", "a", "ab", "b", "é", "\uD7FF", "\uE000", "\uFFFD", "😀", "😁");
+    for (String one : sorted) {
+      for (String other : sorted) {
+        assertThat(Integer.signum(Texts.compareByCodePoint(one, other)))
+            .isEqualTo(Integer.compare(sorted.indexOf(one), sorted.indexOf(other)));
+      }
+    }
+  }
 }

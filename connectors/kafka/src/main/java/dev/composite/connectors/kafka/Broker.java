@@ -55,6 +55,9 @@ import org.slf4j.LoggerFactory;
  * ConnectorException} within seconds if the cluster does not answer.
  */
 final class Broker implements AutoCloseable {
+  /** Each poll is handed from one thread to another. Its bytes have been fetched in any case. */
+  private static final int RECORDS_A_POLL = 5_000;
+
   private static final Logger LOG = LoggerFactory.getLogger(Broker.class);
 
   static final Duration PATIENCE = Duration.ofSeconds(7);
@@ -107,7 +110,7 @@ final class Broker implements AutoCloseable {
   static Properties consumerProperties(ResolvedConnection connection) {
     return properties(
         connection,
-        Map.of(),
+        Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, String.valueOf(RECORDS_A_POLL)),
         Map.of(
             ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
             ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",

@@ -2,13 +2,10 @@ package dev.composite.connectors.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.util.RawValue;
-import dev.composite.config.value.Json;
 import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.spi.TargetRow;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,11 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON in UTF-8. */
 record JsonEncoding(List<String> keyNames, List<String> names) implements Encoding {
+  private static final String UPSERT = "{\"op\":\"upsert\"";
+  private static final String REMOVAL = "{\"op\":\"remove\"";
+
   /** It comes before the row, and the key's own quotes are escaped. */
   private static final Pattern VERSION = Pattern.compile("\",\"version\":(\\d{1,18}),");
 
   static boolean isRemoval(byte[] change) {
-    return new String(change, UTF_8).startsWith("{\"op\":\"remove\"");
+    return new String(change, UTF_8).startsWith(REMOVAL);
   }
 
   @Override
@@ -41,17 +41,20 @@ record JsonEncoding(List<String> keyNames, List<String> names) implements Encodi
 
   @Override
   public Bytes change(TargetRow row, @Nullable List<Value> values) {
-    ObjectNode value =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("op", row.removed() ? "remove" : "upsert")
-            .put("key", row.key())
-            .put("version", row.version())
-            .putRawValue(
-                "row",
-                new RawValue(values == null ? "null" : ValueJson.plainObject(names, values)));
-    row.sources().forEach(value.putArray("contributingSources")::add);
-    return Bytes.wrap(Json.write(value).getBytes(UTF_8));
+    List<Value> sources = new ArrayList<>(row.sources().size());
+    row.sources().forEach(alias -> sources.add(Value.of(alias)));
+    String value =
+        (row.removed() ? REMOVAL : UPSERT)
+            + ",\"key\":"
+            + ValueJson.quoted(row.key())
+            + ",\"version\":"
+            + row.version()
+            + ",\"row\":"
+            + (values == null ? "null" : ValueJson.plainObject(names, values))
+            + ",\"contributingSources\":"
+            + ValueJson.array(sources)
+            + "}";
+    return Bytes.wrap(value.getBytes(UTF_8));
   }
 
   @Override
