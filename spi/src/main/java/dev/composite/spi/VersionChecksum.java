@@ -9,8 +9,4 @@ package dev.composite.spi;
 public record VersionChecksum(long rows, long versions) {
   /** No database's integers overflow on a sum of such remainders. */
   public static final long MODULUS = 1_000_000_007;
-
-  public VersionChecksum minus(VersionChecksum other) {
-    return new VersionChecksum(rows - other.rows, versions - other.versions);
-  }
 }

@@ -10,8 +10,9 @@ final class PostgresRowUpserts {
 
   private static final String ROWS =
       """
-      SELECT ?, * FROM unnest(CAST(? AS text[]), CAST(? AS text[]), CAST(? AS bigint[]),
-        CAST(? AS bigint[]), CAST(? AS text[]), CAST(? AS bigint[]), CAST(? AS bigint[]))
+      SELECT ?, unnest(CAST(? AS text[])), unnest(CAST(? AS text[])), unnest(CAST(? AS bigint[])),
+        unnest(CAST(? AS bigint[])), unnest(CAST(? AS text[])), unnest(CAST(? AS bigint[])),
+        unnest(CAST(? AS bigint[]))
       """;
 
   private PostgresRowUpserts() {}

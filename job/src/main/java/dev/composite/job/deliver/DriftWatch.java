@@ -2,7 +2,6 @@ package dev.composite.job.deliver;
 
 import dev.composite.spi.RowIndex;
 import dev.composite.spi.RowVersion;
-import dev.composite.spi.VersionChecksum;
 import dev.composite.store.rows.StoredRow;
 import java.time.Clock;
 import java.time.Duration;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 
 /**
  * Notices that a target with an index has lost what it was sent.
@@ -34,20 +32,27 @@ final class DriftWatch {
   private static final int REST_PER_MEND = 5;
 
   private static final Duration LONGEST_REST_AFTER_A_MEND = Duration.ofSeconds(30);
-  private static final VersionChecksum NO_DRIFT = new VersionChecksum(0, 0);
+  private static final Duration LONGEST_WITHOUT_A_SUM = Duration.ofHours(1);
+
+  /** It may only count the rows, unless it must sum their versions. */
+  interface DriftMeasure {
+    Drift take(boolean mustSum);
+  }
 
   private final Clock clock;
   private final Map<String, RowVersion> samples = new LinkedHashMap<>();
   private boolean lacksASample;
   private Instant nextMend = Instant.MIN;
   private Instant nextChecksum;
+  private Instant lastSum;
 
   /** What the target's checksum differs by for a good reason, such as rows that it refuses. */
-  private VersionChecksum explainedDrift = NO_DRIFT;
+  private Drift explainedDrift = Drift.NONE;
 
   DriftWatch(Clock clock) {
     this.clock = clock;
-    nextChecksum = clock.instant().plus(SHORTEST_REST);
+    lastSum = clock.instant();
+    nextChecksum = lastSum.plus(SHORTEST_REST);
   }
 
   /** Starts afresh, with rows that the target has or is about to be compared on. */
@@ -88,16 +93,17 @@ final class DriftWatch {
   }
 
   /** After a window. The mend tells whether the target had lost anything. */
-  void checkSum(Supplier<VersionChecksum> measureDrift, BooleanSupplier mend) {
+  void checkSum(DriftMeasure measure, BooleanSupplier mend) {
     Instant began = clock.instant();
     if (began.isBefore(nextChecksum)) {
       return;
     }
-    VersionChecksum drift = measureDrift.get();
+    Drift drift = measure.take(began.isAfter(lastSum.plus(LONGEST_WITHOUT_A_SUM)));
+    lastSum = drift.versions().isPresent() ? began : lastSum;
     Duration cost = since(began);
-    if (drift.equals(NO_DRIFT) || drift.equals(explainedDrift)) {
-      explainedDrift = drift;
-    } else if (!mend.getAsBoolean()) {
+    if (drift.isExplainedBy(Drift.NONE)) {
+      explainedDrift = Drift.NONE;
+    } else if (!drift.isExplainedBy(explainedDrift) && !mend.getAsBoolean()) {
       explainedDrift = drift;
       cost = since(began);
     }

@@ -101,13 +101,14 @@ final class Helper {
     }
     MappedRows rows = new MappedRows(target.mapping(), layout);
     SharedTarget.ShareWriter own = join(share.invitation(), rows, latest);
-    Stream<TargetRow> live = changes.filter(row -> !row.isRemoved()).map(rows::toTarget);
+    Stream<StoredRow> live = changes.filter(row -> !row.isRemoved());
     long written = 0;
-    for (Iterator<List<TargetRow>> pages = StatementBatch.pages(live); pages.hasNext(); ) {
-      List<TargetRow> page = pages.next();
+    for (Iterator<List<StoredRow>> pages = StatementBatch.pages(live); pages.hasNext(); ) {
+      List<StoredRow> page = pages.next();
+      List<TargetRow> mapped = page.stream().map(rows::toTarget).toList();
       if (Thread.currentThread().isInterrupted()
           || !page.stream().allMatch(rows::fits)
-          || !Uncheck.apply(own::write, share.ticket(), page, share.isLoad())) {
+          || !Uncheck.apply(own::write, share.ticket(), mapped, share.isLoad())) {
         return Share.FAILED;
       }
       written += page.size();

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +41,14 @@ record IndexComparison(RowIndex index, MappedRows rows, Outbox outbox) {
     }
   }
 
-  /** How far the target's checksum is from the store's. */
-  VersionChecksum drift() {
-    return index.checksum().minus(outbox.checksum());
+  /** While the store's rows are behind its log, summing their versions holds a window up. */
+  Drift drift(boolean mustSum) {
+    VersionChecksum held = index.checksum();
+    return new Drift(
+        held.rows() - outbox.rowCount(),
+        mustSum || outbox.isFolded()
+            ? OptionalLong.of(held.versions() - outbox.checksum().versions())
+            : OptionalLong.empty());
   }
 
   /** Hands over what the target lacks, a page at a time and removals first. */

@@ -15,6 +15,7 @@ import dev.composite.spi.TargetLayout;
 import dev.composite.spi.TargetRow;
 import dev.composite.store.rows.StoredRow;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,11 +27,14 @@ import java.util.stream.Stream;
 
 /** Reads stored rows as one target's columns. */
 public final class MappedRows {
+  private static final int MOST_BYTES_A_CHARACTER = 3;
+
   private final TableLayout layout;
   private final RowReader reader;
   private final Target.Mapping mapping;
   private final List<String> names;
   private final List<Integer> positions;
+  private final long emptyRowBytes;
 
   /** A table's rows have few sets of sources between them. */
   private final Map<String, List<String>> sourcesByJson = new HashMap<>();
@@ -44,6 +48,8 @@ public final class MappedRows {
     positions =
         (all ? names : mapping.columns().values())
             .stream().map(new FieldNames(layout.names())::find).toList();
+    emptyRowBytes =
+        new TargetRow("", 0, false, Collections.nCopies(names.size(), Value.EMPTY)).bytes(names);
   }
 
   /** What a connector is told of the table. The supplier reads its live rows. */
@@ -116,12 +122,17 @@ public final class MappedRows {
     return new TargetRow(row.key(), row.version(), values(row), sources, row.removedAt());
   }
 
-  boolean fits(TargetRow row) {
-    return row.removed() || row.bytes(names) <= mapping.maxRowBytes();
+  /** Most rows are so short that they fit even if each name had all their cells. */
+  boolean fits(StoredRow row) {
+    long mostBytes =
+        emptyRowBytes + (long) MOST_BYTES_A_CHARACTER * row.cells().length() * names.size();
+    return row.isRemoved()
+        || mostBytes <= mapping.maxRowBytes()
+        || toTarget(row).bytes(names) <= mapping.maxRowBytes();
   }
 
   /** A row that is too large is noted among the refused. */
-  boolean fits(TargetRow row, Map<String, String> refused) {
+  boolean fits(StoredRow row, Map<String, String> refused) {
     boolean fits = fits(row);
     if (!fits) {
       refused.put(
@@ -129,7 +140,7 @@ public final class MappedRows {
           String.format(
               Locale.ROOT,
               "it has %,d bytes, and `maxRowBytes` is %,d",
-              row.bytes(names),
+              toTarget(row).bytes(names),
               mapping.maxRowBytes()));
     }
     return fits;

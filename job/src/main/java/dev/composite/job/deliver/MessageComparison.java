@@ -28,7 +28,7 @@ record MessageComparison(MessageReader reader, MappedRows rows, Outbox outbox) {
   }
 
   void report(Consumer<Difference> differences) {
-    long shares = 1 + outbox.checksum().rows() / KEYS_IN_A_SHARE;
+    long shares = 1 + outbox.rowCount() / KEYS_IN_A_SHARE;
     for (long number = 0; number < shares; number++) {
       long share = number;
       report(key -> Math.floorMod(key.hashCode(), shares) == share, differences);

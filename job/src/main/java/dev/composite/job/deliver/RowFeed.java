@@ -80,7 +80,7 @@ final class RowFeed implements AutoCloseable {
   /** Before anything is removed from a target of another store's, whose rows no gate has seen. */
   void checkShrinking(LongSupplier rowCount) {
     long held = progress().shape().isEmpty() ? rowCount.getAsLong() : 0;
-    long stored = held == 0 ? 0 : context.outbox().checksum().rows();
+    long stored = held == 0 ? 0 : context.outbox().rowCount();
     if (new Shrinkage("", held, stored).exceeds(context.plan().thresholds())) {
       throw ConnectorException.misconfigured(
           ("It has %s that this store never sent, and the table has only %s, so nothing is removed."
@@ -212,7 +212,7 @@ final class RowFeed implements AutoCloseable {
   private Map<String, String> write(List<StoredRow> page, PageWrite how, PageListener listener) {
     Map<String, String> refused = new HashMap<>();
     List<TargetRow> fitting =
-        page.stream().map(rows::toTarget).filter(row -> rows.fits(row, refused)).toList();
+        page.stream().filter(row -> rows.fits(row, refused)).map(rows::toTarget).toList();
     refused.putAll(Uncheck.apply(how, pageWriter, fitting));
     listener.wrote(page, refused.keySet());
     return context.redact(refused);

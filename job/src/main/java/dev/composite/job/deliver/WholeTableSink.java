@@ -140,8 +140,8 @@ final class WholeTableSink implements TargetSink {
       Stream<TargetRow> fitting =
           stored
               .filter(row -> !failed.reasons().containsKey(row.key()))
-              .map(rows::toTarget)
-              .filter(row -> rows.fits(row, refused));
+              .filter(row -> rows.fits(row, refused))
+              .map(rows::toTarget);
       refused.putAll(target.replace(rows.columns(), table.version(), fitting, memory));
     }
     if (memory.hasSpared() && gaps.ofRows().isPresent()) {

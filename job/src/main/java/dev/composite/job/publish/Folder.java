@@ -30,6 +30,10 @@ final class Folder implements AutoCloseable {
   /** What the lag is kept short of its limit by, as a fold may take longer than the last. */
   private static final Duration MARGIN = Duration.ofSeconds(5);
 
+  private static final Duration BETWEEN_GLANCES = Duration.ofMillis(200);
+  private static final Duration LONGEST_WAIT_FOR_TARGETS = Duration.ofSeconds(5);
+  private static final int LARGE_LOAD_ROWS = 100_000;
+
   private static final Duration BETWEEN_THINNINGS = Duration.ofSeconds(15);
   private static final Duration BETWEEN_IDLE_THINNINGS = Duration.ofDays(1);
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(5);
@@ -69,7 +73,7 @@ final class Folder implements AutoCloseable {
       thinnedVersion = table.version();
       lastThinning = now;
     }
-    thread = new Thread(() -> work(folds, thins), "fold " + job.id());
+    thread = new Thread(() -> work(folds, thins, table), "fold " + job.id());
     thread.setDaemon(true);
     thread.start();
   }
@@ -91,19 +95,33 @@ final class Folder implements AutoCloseable {
     }
   }
 
-  private void work(boolean folds, boolean thins) {
+  private void work(boolean folds, boolean thins, StoredComposite table) {
     try {
       if (folds) {
+        giveWayToTargets(table);
         Fencing.stopIfFenced(this::fold);
       }
       if (thins && !closing) {
         Fencing.stopIfFenced(new Retention(job)::apply);
       }
-    } catch (RuntimeException | Error failure) {
+    } catch (InterruptedException | RuntimeException | Error failure) {
       if (!closing) {
         onFailure.accept(failure);
       }
     }
+  }
+
+  /** A load costs the targets about as much as the fold, and they may share a server. */
+  private void giveWayToTargets(StoredComposite table) throws InterruptedException {
+    boolean isLargeLoad = table.fold().version() == 0 && table.rows() >= LARGE_LOAD_ROWS;
+    Instant deadline = clock.instant().plus(LONGEST_WAIT_FOR_TARGETS);
+    while (isLargeLoad && clock.instant().isBefore(deadline) && hasTargetsBehind()) {
+      Thread.sleep(BETWEEN_GLANCES.toMillis());
+    }
+  }
+
+  private boolean hasTargetsBehind() {
+    return job.store().catalog().find(job.id()).filter(now -> now.targetsBehind() > 0).isPresent();
   }
 
   private void fold() {

@@ -43,6 +43,7 @@ public final class Outbox {
 
   private final JobScope reader;
   private @Nullable LatestRows snapshot;
+  private @Nullable PassedOverRows passedOver;
 
   /** The reader has a connection of its own. */
   public Outbox(JobScope reader) {
@@ -63,14 +64,24 @@ public final class Outbox {
 
   /** Hands over the live rows of some keys whose version is after one, a page at a time. */
   public void rowsAfter(long version, KeyRange keys, Consumer<List<StoredRow>> receiver) {
-    pageThrough(version, keys, row -> !row.isRemoved(), receiver);
+    try (Stream<StoredRow> changes =
+        passedOver != null && passedOver.areAllAfter(version)
+            ? passedOver.within(keys)
+            : rows().changesAfter(version, keys)) {
+      StatementBatch.pages(changes.filter(row -> !row.isRemoved())).forEachRemaining(receiver);
+    }
   }
 
   /** The same for all tombstones. */
   public void removalsAfter(long version, Consumer<List<StoredRow>> receiver) {
-    if (rows().mayHaveRemovalsAfter(version)) {
-      pageThrough(version, KeyRange.ALL, StoredRow::isRemoved, receiver);
+    if (!rows().mayHaveRemovalsAfter(version)) {
+      return;
     }
+    PassedOverRows live = new PassedOverRows(version);
+    try (Stream<StoredRow> changes = rows().changesAfter(version, KeyRange.ALL)) {
+      StatementBatch.pages(changes.filter(row -> !live.keepIfLive(row))).forEachRemaining(receiver);
+    }
+    passedOver = live;
   }
 
   /** Those from which another subtask can read the same rows; none if the log has lost any. */
@@ -136,6 +147,15 @@ public final class Outbox {
     return rows().checksum();
   }
 
+  public long rowCount() {
+    return rows().table().rows();
+  }
+
+  /** Otherwise {@link #checksum} reads every row. */
+  public boolean isFolded() {
+    return !rows().hasUnfolded();
+  }
+
   private <T> T pass(Handle handle, StoredComposite table, PassWork<T> work) {
     snapshot = new LatestRows(handle, table);
     try {
@@ -144,16 +164,7 @@ public final class Outbox {
       throw new UncheckedIOException(failure);
     } finally {
       snapshot = null;
-    }
-  }
-
-  private void pageThrough(
-      long version,
-      KeyRange keys,
-      Predicate<StoredRow> wanted,
-      Consumer<List<StoredRow>> receiver) {
-    try (Stream<StoredRow> changes = rows().changesAfter(version, keys)) {
-      StatementBatch.pages(changes.filter(wanted)).forEachRemaining(receiver);
+      passedOver = null;
     }
   }
 

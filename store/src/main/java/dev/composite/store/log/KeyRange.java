@@ -3,6 +3,7 @@ package dev.composite.store.log;
 import dev.composite.config.value.Texts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +41,12 @@ public record KeyRange(String after, @Nullable String last) {
     return ranges;
   }
 
-  <T extends LogEntry<T>> Stream<T> narrow(Stream<T> sorted) {
+  public <T> Stream<T> narrow(Stream<T> sorted, Function<T, String> keyOf) {
     return equals(ALL)
         ? sorted
         : sorted
-            .dropWhile(entry -> Texts.compareByCodePoint(entry.key(), after) <= 0)
-            .takeWhile(entry -> last == null || Texts.compareByCodePoint(entry.key(), last) <= 0);
+            .dropWhile(entry -> Texts.compareByCodePoint(keyOf.apply(entry), after) <= 0)
+            .takeWhile(
+                entry -> last == null || Texts.compareByCodePoint(keyOf.apply(entry), last) <= 0);
   }
 }

@@ -54,7 +54,7 @@ public record SegmentLog<T extends LogEntry<T>>(
       int last = keys.last() == null ? segment.blocks().size() : segment.blockOf(keys.last());
       runs.add(new SegmentCursor<>(blocks, format, stored, segment.blockOf(keys.after()), last));
     }
-    return keys.narrow(NetEntries.of(runs));
+    return keys.narrow(NetEntries.of(runs), LogEntry::key);
   }
 
   /** Hands over the segments' entries for some keys, the oldest first. */

@@ -114,6 +114,10 @@ public record LatestRows(Handle handle, StoredComposite table) {
         .one();
   }
 
+  public boolean hasUnfolded() {
+    return table.fold().version() < table.version();
+  }
+
   private Stream<RowEntry> entriesAfter(long version, KeyRange keys) {
     if (version >= table.version()) {
       return Stream.empty();
@@ -139,10 +143,6 @@ public record LatestRows(Handle handle, StoredComposite table) {
                 .toList())
             .stream();
     return NetEntries.of(List.of(folded.iterator(), unfolded)).onClose(folded::close);
-  }
-
-  private boolean hasUnfolded() {
-    return table.fold().version() < table.version();
   }
 
   private SegmentLog<RowEntry> log() {
