@@ -67,7 +67,7 @@ public final class Bench implements Callable<Integer> {
           Sustained sustained = new Sustained(setup, Workload.chain(changes), rate);
           medians.put(workload, print(workload, sustained.measure(workload, this::enters)));
         } else if (workload.equals(Distant.NAME)) {
-          Distant distant = new Distant(setup, Workload.chain(changes / Distant.SHARE));
+          Distant distant = new Distant(setup, Workload.chain(changes));
           medians.put(workload, print(workload, distant.measure(this::enters)));
         } else if (workload.equals(PgBench.NAME)) {
           medians.put(workload, print(workload, new PgBench(setup).measure()));

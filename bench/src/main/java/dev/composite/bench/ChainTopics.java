@@ -2,31 +2,51 @@ package dev.composite.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.config.value.Json;
+import dev.composite.config.value.Value;
+import dev.composite.config.value.ValueJson;
 import dev.composite.servers.KafkaServer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The chain's changes in topics of their own, and the table that they should give. */
 final class ChainTopics {
   private static final int SENT_AT_A_TIME = 20_000;
+  private static final long NO_SALE = -1;
+
+  /** What the load costs the broker is taken from every contender. */
+  private static final Map<String, String> IN_FEW_REQUESTS =
+      Map.of(
+          ProducerConfig.BATCH_SIZE_CONFIG, "200000",
+          ProducerConfig.LINGER_MS_CONFIG, "1000",
+          ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, "1");
 
   final KafkaServer kafka = KafkaServer.shared();
   final Workload workload;
+  private final KafkaProducer<String, String> producer = kafka.producer(IN_FEW_REQUESTS);
   private final Map<String, String> topics = new HashMap<>();
+
+  /**
+   * The lines are apart, in arrays by id, where their updates cost the garbage collector nothing.
+   */
   private final Map<String, Map<Long, Row>> sources = new HashMap<>();
+
+  private final long[] sales;
+  private final long[] quantities;
 
   ChainTopics(Workload chain) throws Exception {
     workload = chain;
+    sales = new long[Math.toIntExact(lines().rows())];
+    quantities = new long[sales.length];
     for (Feed feed : chain.feeds()) {
       topics.put(feed.name(), kafka.newTopic(Setup.PARALLELISM));
       sources.put(feed.name(), new HashMap<>());
@@ -52,12 +72,8 @@ final class ChainTopics {
 
   /** Returns once the broker has them. */
   void send(Feed feed, List<Row> changes) throws InterruptedException, ExecutionException {
-    Map<Long, Row> rows = rowsOf(feed.name());
-    changes.forEach(
-        row ->
-            rows.compute(
-                number(row, 0), (id, earlier) -> row.getKind() == RowKind.DELETE ? null : row));
-    kafka.send(changes.stream().map(row -> message(feed, row)).toList());
+    changes.forEach(row -> remember(feed, row));
+    KafkaServer.send(producer, changes.stream().map(row -> message(feed, row)).toList());
   }
 
   /** An order whose lines are in the table. */
@@ -72,18 +88,28 @@ final class ChainTopics {
   /** Of the table, after all that has been sent. */
   Checksum expected() {
     Checksum checksum = Checksum.EMPTY;
-    for (Row line : rowsOf("lines").values()) {
-      Row order = rowsOf("orders").get(number(line, 1));
+    for (int line = 0; line < sales.length; line++) {
+      Row order = rowsOf("orders").get(sales[line]);
       Row customer = order == null ? null : rowsOf("customers").get(number(order, 1));
       if (customer != null) {
         checksum =
             checksum.plus(
                 Checksum.hash(
-                    Stream.of(
-                        number(line, 0), number(line, 2), number(line, 1), customer.getField(1))));
+                    Stream.of(line, quantities[line], sales[line], customer.getField(1))));
       }
     }
     return checksum;
+  }
+
+  private void remember(Feed feed, Row row) {
+    boolean isRemoval = row.getKind() == RowKind.DELETE;
+    if (feed.name().equals(lines().name())) {
+      int line = Math.toIntExact(number(row, 0));
+      sales[line] = isRemoval ? NO_SALE : number(row, 1);
+      quantities[line] = isRemoval ? 0 : number(row, 2);
+    } else {
+      rowsOf(feed.name()).compute(number(row, 0), (id, earlier) -> isRemoval ? null : row);
+    }
   }
 
   private Map<Long, Row> rowsOf(String feed) {
@@ -91,13 +117,16 @@ final class ChainTopics {
   }
 
   private ProducerRecord<String, String> message(Feed feed, Row row) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    Stream.of(feed.type().getFieldNames())
-        .forEach(field -> fields.put(field, row.getField(fields.size())));
-    return new ProducerRecord<>(
-        topicOf(feed),
-        "{\"id\":" + row.getField(0) + "}",
-        row.getKind() == RowKind.DELETE ? null : Json.write(fields));
+    String key = "{\"id\":" + row.getField(0) + "}";
+    if (row.getKind() == RowKind.DELETE) {
+      return new ProducerRecord<>(topicOf(feed), key, null);
+    }
+    List<Value> values = new ArrayList<>();
+    for (int field = 0; field < row.getArity(); field++) {
+      values.add(Feed.valueOf(row.getField(field)));
+    }
+    String value = ValueJson.plainObject(List.of(feed.type().getFieldNames()), values);
+    return new ProducerRecord<>(topicOf(feed), key, value);
   }
 
   private static long number(Row row, int field) {

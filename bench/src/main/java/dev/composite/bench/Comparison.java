@@ -3,8 +3,6 @@ package dev.composite.bench;
 import static java.util.Objects.requireNonNull;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -23,8 +21,9 @@ final class Comparison {
 
   private static final String END_TO_END = "end-to-end";
   private static final int TRIAL_SHARE = 6;
-  private static final Duration WARM_UP = Duration.ofSeconds(30);
-  private static final int MOST_WARM_UP_RUNS = 8;
+
+  /** On two busy cores, the JIT compiler takes this many. */
+  private static final int WARM_UP_RUNS = 5;
 
   private final Setup setup;
   private final String name;
@@ -65,10 +64,8 @@ final class Comparison {
     return runAll(contenders(workload(changes), false), () -> {});
   }
 
-  /** On two busy cores, the JIT compiler takes this long. */
-  private static void warmUp(Callable<Result> contender) throws Exception {
-    Instant warm = Instant.now().plus(WARM_UP);
-    for (int run = 0; run < MOST_WARM_UP_RUNS && Instant.now().isBefore(warm); run++) {
+  static void warmUp(Callable<Result> contender) throws Exception {
+    for (int run = 0; run < WARM_UP_RUNS; run++) {
       contender.call();
     }
   }

@@ -26,7 +26,6 @@ import dev.composite.spi.RawRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -163,10 +162,7 @@ final class CompositeContender {
     public void processElement(Row row, Context context, Collector<SourceEvent> output) {
       List<Value> values = new ArrayList<>(row.getArity());
       for (int field = 0; field < row.getArity(); field++) {
-        values.add(
-            row.getField(field) instanceof Long number
-                ? Value.of(number)
-                : Value.of(Objects.toString(row.getField(field), "")));
+        values.add(Feed.valueOf(row.getField(field)));
       }
       ShapedRecord shaped =
           row.getKind() == RowKind.DELETE

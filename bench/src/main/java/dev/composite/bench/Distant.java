@@ -15,9 +15,6 @@ import java.util.function.Predicate;
 final class Distant {
   static final String NAME = "distant";
 
-  /** Of the usual changes, as one connection would take minutes for them all. */
-  static final int SHARE = 4;
-
   private static final String SERIAL = "composite-serial";
   private static final int PARALLELISM = 8;
   private static final Duration DELAY_EACH_WAY = Duration.ofMillis(5);
@@ -31,24 +28,24 @@ final class Distant {
     topics = new ChainTopics(chain);
   }
 
-  /** Each contender's changes a second, in one run. The first run only warms the JVM up. */
+  /** Each contender's changes a second, in one run. */
   Map<String, Long> measure(Predicate<String> enters) throws Exception {
-    run(PARALLELISM);
+    Comparison.warmUp(() -> run(PARALLELISM, (bytes, beginsABurst) -> {}));
     Map<String, Long> rates = new LinkedHashMap<>();
     for (String contender : List.of(Comparison.COMPOSITE, SERIAL)) {
       if (enters.test(contender)) {
-        Result result = run(contender.equals(SERIAL) ? 1 : PARALLELISM);
+        Result result = run(contender.equals(SERIAL) ? 1 : PARALLELISM, Distant::delay);
         rates.put(contender, Math.round(topics.workload.changes() / result.seconds()));
       }
     }
     return rates;
   }
 
-  private Result run(int parallelism) throws Exception {
+  private Result run(int parallelism, Relay.Pace pace) throws Exception {
     FlinkPipelines pipelines = new FlinkPipelines(setup, topics, Setup.WINDOW, parallelism);
     try (TableDestination table = new TableDestination(true);
-        Relay toStore = new Relay(FlinkPipelines.newStore(), Distant::delay);
-        Relay toTable = new Relay(table.database(), Distant::delay)) {
+        Relay toStore = new Relay(FlinkPipelines.newStore(), pace);
+        Relay toTable = new Relay(table.database(), pace)) {
       table.reachThrough(toTable.database());
       return EndToEnd.time(
           () -> pipelines.composite(toStore.database(), table), table, topics.expected());

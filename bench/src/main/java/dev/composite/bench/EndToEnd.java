@@ -35,8 +35,8 @@ final class EndToEnd {
       throws Exception {
     long began = System.nanoTime();
     try (Pipeline pipeline = start.call()) {
-      Setup.awaitTable(pipeline, table, expected);
-      return new Result((System.nanoTime() - began) / 1e9, Optional.of(expected));
+      long foundRight = Setup.awaitTable(pipeline, table, expected);
+      return new Result((foundRight - began) / 1e9, Optional.of(expected));
     }
   }
 }

@@ -1,7 +1,9 @@
 package dev.composite.bench;
 
+import dev.composite.config.value.Value;
 import java.io.Serializable;
 import java.util.Iterator;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -10,6 +12,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One source's keyed upserts: a load, and then changes. Each subtask makes those of its own ids, so
@@ -48,6 +51,10 @@ record Feed(String name, RowTypeInfo type, long rows, long changes, Maker load, 
               ? removal(id, type)
               : row.make(id, random);
         });
+  }
+
+  static Value valueOf(@Nullable Object field) {
+    return field instanceof Long number ? Value.of(number) : Value.of(Objects.toString(field, ""));
   }
 
   /** It has no before image. */

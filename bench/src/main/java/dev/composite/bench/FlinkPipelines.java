@@ -106,7 +106,8 @@ record FlinkPipelines(Setup setup, ChainTopics topics, Duration window, int para
             .collect(joining(", "));
     return """
     CREATE TABLE `%s` (%s, PRIMARY KEY (id) NOT ENFORCED) WITH ('connector' = 'upsert-kafka', 'topic' = '%s',
-      'properties.bootstrap.servers' = '%s', 'key.format' = 'json', 'value.format' = 'json')
+      'properties.bootstrap.servers' = '%s', 'properties.max.poll.records' = '5000',
+      'key.format' = 'json', 'value.format' = 'json')
     """
         .formatted(feed.name(), columns, topics.topicOf(feed), topics.kafka.address());
   }

@@ -133,16 +133,19 @@ final class Setup implements AutoCloseable {
     }
   }
 
-  static void awaitTable(Pipeline pipeline, Destination destination, Checksum expected)
+  /** Returns the {@link System#nanoTime} at which the look began that found the table right. */
+  static long awaitTable(Pipeline pipeline, Destination destination, Checksum expected)
       throws Exception {
     Instant deadline = Instant.now().plus(PATIENCE);
-    while (!destination.holds(expected)) {
+    long look = System.nanoTime();
+    for (; !destination.holds(expected); look = System.nanoTime()) {
       pipeline.check();
       if (Instant.now().isAfter(deadline)) {
         throw new IllegalStateException("The contender has not ended with the right table");
       }
       Thread.sleep(LOOK_AT_A_TABLE.toMillis());
     }
+    return look;
   }
 
   /** It goes with the benchmark's other files. */

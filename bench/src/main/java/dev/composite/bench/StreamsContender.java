@@ -6,6 +6,7 @@ import dev.composite.config.value.Json;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -74,6 +75,8 @@ final class StreamsContender {
             Sustained.WINDOW.toMillis(),
             StreamsConfig.TOPOLOGY_OPTIMIZATION_CONFIG,
             StreamsConfig.OPTIMIZE,
+            StreamsConfig.consumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG),
+            5_000,
             StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG),
             128 << 10));
     KafkaStreams streams = new KafkaStreams(builder.build(settings), settings);

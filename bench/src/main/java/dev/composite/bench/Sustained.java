@@ -67,7 +67,7 @@ record Sustained(Setup setup, Workload chain, long firstRate) {
       entrants.add(loaded(Comparison.SQL, variant, out, flink -> flink.sql(out, multiJoin)));
     }
     if (workload.equals(TOPIC) && enters.test(STREAMS)) {
-      TopicDestination out = new TopicDestination();
+      TopicDestination out = new TopicDestination(lines());
       Start start = flink -> new StreamsProcess(flink.topics(), out, setup.newFolder());
       entrants.add(loaded(STREAMS, "", out, start));
     }
@@ -110,7 +110,13 @@ record Sustained(Setup setup, Workload chain, long firstRate) {
     return rates;
   }
 
-  private static Destination destination(String workload, boolean ofTheProduct) throws Exception {
-    return workload.equals(TOPIC) ? new TopicDestination() : new TableDestination(ofTheProduct);
+  private Destination destination(String workload, boolean ofTheProduct) throws Exception {
+    return workload.equals(TOPIC)
+        ? new TopicDestination(lines())
+        : new TableDestination(ofTheProduct);
+  }
+
+  private long lines() {
+    return chain.feeds().get(0).rows();
   }
 }

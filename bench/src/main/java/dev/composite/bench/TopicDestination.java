@@ -1,10 +1,12 @@
 package dev.composite.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.composite.servers.KafkaServer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -17,16 +19,28 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.jspecify.annotations.Nullable;
 
 /** A topic, of which a reader keeps each key's last committed message. */
 final class TopicDestination implements Destination {
+  private static final int MESSAGE_BYTES = 256;
+  private static final byte[] REMOVAL = "{\"op\":\"remove\"".getBytes(UTF_8);
+
   private final KafkaServer kafka = KafkaServer.shared();
   private final String topic = kafka.newTopic(Setup.PARALLELISM);
-  private final Map<Long, String> messages = new HashMap<>();
-  private final KafkaConsumer<String, String> reader;
+  private final KafkaConsumer<String, byte[]> reader;
 
-  TopicDestination() throws Exception {
+  /** By the line's id, and in one array, where they cost the garbage collector nothing. */
+  private final byte[] messages;
+
+  /** Zero where there is no row. */
+  private final int[] lengths;
+
+  TopicDestination(long lines) throws Exception {
+    lengths = new int[Math.toIntExact(lines)];
+    messages = new byte[Math.multiplyExact(lengths.length, MESSAGE_BYTES)];
     reader =
         new KafkaConsumer<>(
             Map.of(
@@ -41,7 +55,7 @@ final class TopicDestination implements Destination {
                 ConsumerConfig.RECEIVE_BUFFER_CONFIG,
                 -1),
             new StringDeserializer(),
-            new StringDeserializer());
+            new ByteArrayDeserializer());
     reader.assign(
         IntStream.range(0, Setup.PARALLELISM)
             .mapToObj(partition -> new TopicPartition(topic, partition))
@@ -76,21 +90,22 @@ final class TopicDestination implements Destination {
   public Set<Long> quantitiesOf(Collection<Long> lines) {
     read();
     return lines.stream()
-        .map(messages::get)
-        .filter(Objects::nonNull)
-        .map(message -> row(message).get("quantity").asLong())
+        .map(Math::toIntExact)
+        .filter(line -> lengths[line] > 0)
+        .map(line -> row(line).get("quantity").asLong())
         .collect(Collectors.toSet());
   }
 
   @Override
   public boolean holds(Checksum table) {
     read();
-    if (messages.size() != table.rows()) {
+    int[] lines = IntStream.range(0, lengths.length).filter(line -> lengths[line] > 0).toArray();
+    if (lines.length != table.rows()) {
       return false;
     }
     Checksum found = Checksum.EMPTY;
-    for (String message : messages.values()) {
-      Stream<JsonNode> cells = Stream.of("id", "quantity", "sale", "name").map(row(message)::get);
+    for (int line : lines) {
+      Stream<JsonNode> cells = Stream.of("id", "quantity", "sale", "name").map(row(line)::get);
       found = found.plus(Checksum.hash(cells.map(JsonNode::asText)));
     }
     return found.equals(table);
@@ -103,22 +118,27 @@ final class TopicDestination implements Destination {
 
   /** Every contender's key has the line's id, and no other digit. */
   private void read() {
-    ConsumerRecords<String, String> records;
+    ConsumerRecords<String, byte[]> records;
     do {
       records = reader.poll(Duration.ofMillis(5));
-      for (ConsumerRecord<String, String> record : records) {
-        long id = Long.parseLong(StringUtils.getDigits(record.key()));
-        String value = record.value();
-        messages.compute(
-            id,
-            (same, earlier) ->
-                value == null || value.startsWith("{\"op\":\"remove\"") ? null : value);
+      for (ConsumerRecord<String, byte[]> record : records) {
+        keep(Integer.parseInt(StringUtils.getDigits(record.key())), record.value());
       }
     } while (!records.isEmpty());
   }
 
-  private static JsonNode row(String message) {
-    JsonNode value = KafkaServer.parse(message);
+  private void keep(int line, byte @Nullable [] message) {
+    if (message == null || Arrays.mismatch(message, REMOVAL) == REMOVAL.length) {
+      lengths[line] = 0;
+    } else {
+      lengths[line] = Objects.checkIndex(message.length, MESSAGE_BYTES);
+      System.arraycopy(message, 0, messages, line * MESSAGE_BYTES, message.length);
+    }
+  }
+
+  private JsonNode row(int line) {
+    JsonNode value =
+        KafkaServer.parse(new String(messages, line * MESSAGE_BYTES, lengths[line], UTF_8));
     return value.has("row") ? value.get("row") : value;
   }
 }

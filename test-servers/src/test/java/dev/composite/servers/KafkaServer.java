@@ -260,6 +260,12 @@ public final class KafkaServer {
 
   public void send(List<ProducerRecord<String, String>> records)
       throws InterruptedException, ExecutionException {
+    send(producer, records);
+  }
+
+  public static void send(
+      KafkaProducer<String, String> producer, List<ProducerRecord<String, String>> records)
+      throws InterruptedException, ExecutionException {
     List<Future<RecordMetadata>> answers = records.stream().map(producer::send).toList();
     producer.flush();
     for (Future<RecordMetadata> answer : answers) {
