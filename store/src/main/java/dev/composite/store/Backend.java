@@ -60,6 +60,9 @@ public interface Backend {
 
   <T> T write(Handle handle, Function<Handle, T> work);
 
+  /** Whether any write keeps every other waiting. */
+  boolean hasOneWriter();
+
   /** Outside a transaction. False if a fold of the table would now have to wait for a lock. */
   boolean canFoldAtOnce(Handle handle, long tableId);
 

@@ -151,6 +151,11 @@ final class PostgresBackend implements Backend {
   }
 
   @Override
+  public boolean hasOneWriter() {
+    return false;
+  }
+
+  @Override
   public boolean canFoldAtOnce(Handle handle, long tableId) {
     String sql = "SELECT table_id FROM folds WHERE table_id = ? FOR UPDATE SKIP LOCKED";
     return handle.select(sql, tableId).mapTo(Long.class).findOne().isPresent();

@@ -119,6 +119,11 @@ final class SqliteBackend implements Backend {
   }
 
   @Override
+  public boolean hasOneWriter() {
+    return true;
+  }
+
+  @Override
   public boolean canFoldAtOnce(Handle handle, long tableId) {
     return StatementBatch.unchecked(
         () -> isWritable(handle.getConnection().unwrap(SQLiteConnection.class)));

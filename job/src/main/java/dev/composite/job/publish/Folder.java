@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,10 @@ final class Folder implements AutoCloseable {
   private final Clock clock;
   private @Nullable Thread thread;
   private volatile Instant nextFold = Instant.MIN;
+
+  /** The next fold takes no pause after this. */
+  private volatile Instant hurryAt = Instant.MIN;
+
   private volatile boolean closing;
   private Instant lastThinning;
   private long thinnedVersion;
@@ -62,8 +67,8 @@ final class Folder implements AutoCloseable {
    */
   void tend(StoredComposite table, boolean isQuiet) {
     Instant now = clock.instant();
-    boolean folds =
-        table.isFoldBehind() && (isQuiet || table.isFoldAwaited() || now.isAfter(nextFold));
+    boolean isUrgent = isQuiet || table.isFoldAwaited();
+    boolean folds = table.isFoldBehind() && (isUrgent || now.isAfter(nextFold));
     Duration rest = table.version() == thinnedVersion ? BETWEEN_IDLE_THINNINGS : BETWEEN_THINNINGS;
     boolean thins = now.isAfter(lastThinning.plus(rest));
     if ((!folds && !thins) || isAtWork()) {
@@ -73,6 +78,7 @@ final class Folder implements AutoCloseable {
       thinnedVersion = table.version();
       lastThinning = now;
     }
+    hurryAt = isUrgent ? Instant.MIN : hurryAt;
     thread = new Thread(() -> work(folds, thins, table), "fold " + job.id());
     thread.setDaemon(true);
     thread.start();
@@ -126,12 +132,17 @@ final class Folder implements AutoCloseable {
 
   private void fold() {
     Instant began = clock.instant();
+    FoldPauses pauses =
+        new FoldPauses(clock, hurryAt, pause -> LockSupport.parkNanos(pause.toNanos()));
     try (Store own = connectIfPossible()) {
-      new Fold(requireNonNullElse(own, job.store()), job.id()).level();
+      boolean holdsUpCommits = own == null || own.backend().hasOneWriter();
+      new Fold(requireNonNullElse(own, job.store()), job.id())
+          .level(holdsUpCommits ? () -> {} : pauses::afterAPage);
     }
-    Duration cost = Duration.between(began, clock.instant());
-    Duration allowed = Fold.LONGEST_LAG.minus(MARGIN).minus(cost);
-    nextFold = began.plus(Collections.min(List.of(cost.multipliedBy(REST_PER_FOLD), allowed)));
+    Duration length = Duration.between(began, clock.instant());
+    Instant rested = began.plus(length.minus(pauses.total()).multipliedBy(REST_PER_FOLD));
+    hurryAt = began.plus(Fold.LONGEST_LAG).minus(MARGIN);
+    nextFold = Collections.min(List.of(rested, hurryAt.minus(length)));
   }
 
   private @Nullable Store connectIfPossible() {

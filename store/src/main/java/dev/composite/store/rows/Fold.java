@@ -24,7 +24,12 @@ public record Fold(Store store, String id) {
 
   /** Returns when the rows are at the version that was the latest as it began, or a later one. */
   public void level() {
-    levelIf(table -> true);
+    level(() -> {});
+  }
+
+  /** The same, with something to run after each page of rows, within the transaction. */
+  public void level(Runnable afterAPage) {
+    levelIf(table -> true, afterAPage);
   }
 
   /**
@@ -37,7 +42,8 @@ public record Fold(Store store, String id) {
         table ->
             table.run().writtenAt() < longAgo
                 && table.damage().isEmpty()
-                && store.ask(handle -> store.backend().canFoldAtOnce(handle, table.tableId())));
+                && store.ask(handle -> store.backend().canFoldAtOnce(handle, table.tableId())),
+        () -> {});
   }
 
   /** Waits for any fold that is under way, and keeps others out until the transaction ends. */
@@ -47,19 +53,23 @@ public record Fold(Store store, String id) {
 
   /** As part of a longer transaction. */
   public void apply(Handle handle, long tableId) {
-    lock(handle, tableId);
-    store.find(handle, id).ifPresent(table -> apply(handle, table));
+    apply(handle, tableId, () -> {});
   }
 
-  private void levelIf(Predicate<StoredComposite> isDue) {
+  private void apply(Handle handle, long tableId, Runnable afterAPage) {
+    lock(handle, tableId);
+    store.find(handle, id).ifPresent(table -> apply(handle, table, afterAPage));
+  }
+
+  private void levelIf(Predicate<StoredComposite> isDue, Runnable afterAPage) {
     StoredComposite table = store.catalog().find(id).orElse(null);
     if (table != null && table.isFoldBehind() && isDue.test(table)) {
       DamagedSegmentException.recordedIn(
-          store, () -> store.update(handle -> apply(handle, table.tableId())));
+          store, () -> store.update(handle -> apply(handle, table.tableId(), afterAPage)));
     }
   }
 
-  private void apply(Handle handle, StoredComposite table) {
+  private void apply(Handle handle, StoredComposite table, Runnable afterAPage) {
     SegmentLog<RowEntry> log = new SegmentLog<>(handle, table.tableId(), RowEntry.FORMAT);
     // On a server, a commit may have come since the table was read.
     List<StoredSegment> due =
@@ -72,6 +82,7 @@ public record Fold(Store store, String id) {
                 throw new CancellationException("The job is stopping");
               }
               store.backend().upsertRows(handle, table.tableId(), page, isEmpty);
+              afterAPage.run();
             });
     log.markFolded(due);
     String sql = "UPDATE folds SET version = ?, row_count = ? WHERE table_id = ?";
