@@ -26,19 +26,19 @@ record PostgresBulkWrites(Database database, TableStatements sql)
 
   @Override
   public void insert(List<List<@Nullable Object>> rows) throws SQLException {
-    StringBuilder lines = new StringBuilder();
-    for (List<@Nullable Object> row : rows) {
-      row.forEach(cell -> lines.append(copied(cell)).append('\t'));
-      lines.setCharAt(lines.length() - 1, '\n');
-    }
-    byte[] bytes = lines.toString().getBytes(UTF_8);
     CopyIn copy =
         database
             .connection()
             .unwrap(PGConnection.class)
             .getCopyAPI()
             .copyIn("COPY " + sql.tableAndColumns() + " FROM STDIN");
-    copy.writeToCopy(bytes, 0, bytes.length);
+    for (List<@Nullable Object> row : rows) {
+      StringBuilder line = new StringBuilder();
+      row.forEach(cell -> line.append(copied(cell)).append('\t'));
+      line.setCharAt(line.length() - 1, '\n');
+      byte[] bytes = line.toString().getBytes(UTF_8);
+      copy.writeToCopy(bytes, 0, bytes.length);
+    }
     if (copy.endCopy() != rows.size()) {
       throw new SkippedWriteException();
     }
