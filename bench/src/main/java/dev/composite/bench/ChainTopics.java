@@ -2,7 +2,6 @@ package dev.composite.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.composite.config.value.Value;
 import dev.composite.config.value.ValueJson;
 import dev.composite.servers.KafkaServer;
 import java.util.ArrayList;
@@ -121,11 +120,7 @@ final class ChainTopics {
     if (row.getKind() == RowKind.DELETE) {
       return new ProducerRecord<>(topicOf(feed), key, null);
     }
-    List<Value> values = new ArrayList<>();
-    for (int field = 0; field < row.getArity(); field++) {
-      values.add(Feed.valueOf(row.getField(field)));
-    }
-    String value = ValueJson.plainObject(List.of(feed.type().getFieldNames()), values);
+    String value = ValueJson.plainObject(List.of(feed.type().getFieldNames()), Feed.valuesOf(row));
     return new ProducerRecord<>(topicOf(feed), key, value);
   }
 

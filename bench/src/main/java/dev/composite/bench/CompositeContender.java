@@ -23,7 +23,6 @@ import dev.composite.operators.runtime.Initializer;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.operators.source.SourceSplitter;
 import dev.composite.spi.RawRecord;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -160,10 +159,7 @@ final class CompositeContender {
 
     @Override
     public void processElement(Row row, Context context, Collector<SourceEvent> output) {
-      List<Value> values = new ArrayList<>(row.getArity());
-      for (int field = 0; field < row.getArity(); field++) {
-        values.add(Feed.valueOf(row.getField(field)));
-      }
+      List<Value> values = Feed.valuesOf(row);
       ShapedRecord shaped =
           row.getKind() == RowKind.DELETE
               ? new ShapedRecord(Keys.of(values.subList(0, 1)), true, SourceContent.NOTHING)

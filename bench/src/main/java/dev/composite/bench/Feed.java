@@ -2,7 +2,9 @@ package dev.composite.bench;
 
 import dev.composite.config.value.Value;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
@@ -12,7 +14,6 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One source's keyed upserts: a load, and then changes. Each subtask makes those of its own ids, so
@@ -53,8 +54,15 @@ record Feed(String name, RowTypeInfo type, long rows, long changes, Maker load, 
         });
   }
 
-  static Value valueOf(@Nullable Object field) {
-    return field instanceof Long number ? Value.of(number) : Value.of(Objects.toString(field, ""));
+  static List<Value> valuesOf(Row row) {
+    List<Value> values = new ArrayList<>(row.getArity());
+    for (int field = 0; field < row.getArity(); field++) {
+      values.add(
+          row.getField(field) instanceof Long number
+              ? Value.of(number)
+              : Value.of(Objects.toString(row.getField(field), "")));
+    }
+    return values;
   }
 
   /** It has no before image. */
