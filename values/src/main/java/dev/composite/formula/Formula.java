@@ -37,6 +37,11 @@ public record Formula(String text, Expression root, List<String> names) implemen
     return new Formula(String.join(", ", names), new Expression.ObjectOf(names), names);
   }
 
+  /** Whether it gives its one name's value, and does nothing more. */
+  public boolean isACopy() {
+    return root instanceof Expression.NameUse;
+  }
+
   public boolean readsToday() {
     return names.contains(TODAY);
   }
@@ -67,8 +72,8 @@ public record Formula(String text, Expression root, List<String> names) implemen
   /** The result, which is a {@link Value.Failure} if the formula fails. */
   public Value evaluate(IntFunction<Value> inputs, ZoneId zone) {
     try {
-      if (root instanceof Expression.NameUse copy) {
-        return inputs.apply(copy.position());
+      if (isACopy()) {
+        return inputs.apply(0);
       }
       return root.evaluate(new Expression.Scope(name -> unlessFailed(inputs.apply(name)), zone));
     } catch (ValueException failure) {
@@ -81,6 +86,12 @@ public record Formula(String text, Expression root, List<String> names) implemen
 
   /** As {@link #evaluate}, but what follows from a {@link Value.StandIn} is one too. */
   public Value evaluateWithStandIns(IntFunction<Value> inputs, ZoneId zone) {
+    if (isACopy()) {
+      Value input = inputs.apply(0);
+      if (!(input instanceof Value.StandIn)) {
+        return input;
+      }
+    }
     return new StandInInputs(this, inputs).evaluate(zone);
   }
 

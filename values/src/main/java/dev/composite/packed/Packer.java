@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class Packer {
   private static final int LONG_DIGITS = 18;
   private static final int FIRST_BYTES = 64;
+
+  /** The length of a shorter text takes one byte. */
+  private static final int SHORT_TEXT = 64;
+
   private static final int MOST_BYTES_KEPT = 64 << 10;
 
   private byte[] bytes = new byte[FIRST_BYTES];
@@ -66,16 +70,18 @@ public final class Packer {
 
   /** Zigzag, then seven bits a byte, so that small numbers of either sign are short. */
   public void writeLong(long value) {
-    reserve(10);
-    long rest = (value << 1) ^ (value >> 63);
-    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-      bytes[size++] = (byte) (rest | 0x80);
+    long zigzag = (value << 1) ^ (value >> 63);
+    if ((zigzag & ~0x7FL) == 0) {
+      writeByte((int) zigzag);
+    } else {
+      writeLonger(zigzag);
     }
-    bytes[size++] = (byte) rest;
   }
 
   public void writeText(String text) {
-    writeSized(text.getBytes(UTF_8));
+    if (text.length() >= SHORT_TEXT || !writeIfAscii(text)) {
+      writeSized(text.getBytes(UTF_8));
+    }
   }
 
   public void writeTexts(List<String> texts) {
@@ -152,7 +158,9 @@ public final class Packer {
 
   public void writeValues(List<Value> values) {
     writeLong(values.size());
-    values.forEach(this::writeValue);
+    for (int index = 0; index < values.size(); index++) {
+      writeValue(values.get(index));
+    }
   }
 
   /** Four bytes that sort as the number does. */
@@ -179,6 +187,41 @@ public final class Packer {
   /** Without its size, so that it goes on from what was written before. */
   public void append(Packed packed) {
     writeBytes(packed.bytes, packed.size());
+  }
+
+  /** As {@link #writePacked} would write all that another has, without a copy of it. */
+  public void writeContentOf(Packer other) {
+    writeLong(other.size);
+    writeBytes(other.bytes, other.size);
+  }
+
+  /** Most texts are short and plain, and need no array of their own. */
+  private boolean writeIfAscii(String text) {
+    int length = text.length();
+    reserve(1 + length);
+    byte[] target = bytes;
+    int start = size + 1;
+    int allBits = 0;
+    for (int index = 0; index < length; index++) {
+      char next = text.charAt(index);
+      allBits |= next;
+      target[start + index] = (byte) next;
+    }
+    if (allBits >= 0x80) {
+      return false;
+    }
+    target[size] = (byte) (length << 1);
+    size = start + length;
+    return true;
+  }
+
+  private void writeLonger(long zigzag) {
+    reserve(10);
+    long rest = zigzag;
+    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+      bytes[size++] = (byte) (rest | 0x80);
+    }
+    bytes[size++] = (byte) rest;
   }
 
   private void writeSized(byte[] content) {

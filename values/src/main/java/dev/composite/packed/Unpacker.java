@@ -114,7 +114,12 @@ public final class Unpacker {
   }
 
   public List<Value> readValues() {
-    return readList(this::readValue);
+    int count = readInt();
+    List<Value> values = new ArrayList<>(count);
+    for (int index = 0; index < count; index++) {
+      values.add(readValue());
+    }
+    return values;
   }
 
   /** Passes over a text, or packed bytes. */
@@ -129,19 +134,17 @@ public final class Unpacker {
     }
   }
 
-  /** Makes no object for the two kinds that most values are. */
-  public void skipValues() {
-    for (int left = readInt(); left > 0; left--) {
-      int start = position;
-      int tag = readByte();
-      if (tag == ValueTags.TEXT) {
-        skipSized();
-      } else if (tag == ValueTags.DECIMAL && (readInt() & 1) == 0) {
-        readLong();
-      } else {
-        position = start;
-        readValue();
-      }
+  /** Makes no object for the kinds that most values are. */
+  public void skipValue() {
+    int start = position;
+    int tag = readByte();
+    if (tag == ValueTags.TEXT) {
+      skipSized();
+    } else if (tag == ValueTags.DATE || (tag == ValueTags.DECIMAL && (readInt() & 1) == 0)) {
+      readLong();
+    } else if (tag != ValueTags.EMPTY) {
+      position = start;
+      readValue();
     }
   }
 

@@ -20,7 +20,11 @@ public record Calculation(Formula formula, List<FieldRef> inputs, @Nullable Valu
   }
 
   public Value evaluate(SourceValues row, ZoneId zone) {
-    return convert(formula.evaluate(name -> inputs.get(name).read(row), zone), type, zone);
+    Value result =
+        formula.isACopy()
+            ? inputs.get(0).read(row)
+            : formula.evaluate(name -> inputs.get(name).read(row), zone);
+    return convert(result, type, zone);
   }
 
   /** As {@link #evaluate}, but what follows from a field that has failed is a stand-in. */

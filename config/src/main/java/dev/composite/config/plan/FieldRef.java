@@ -14,7 +14,8 @@ public record FieldRef(List<Slot> slots) implements Serializable {
 
   /** The value, or null where none of the sources has the row. */
   public @Nullable Value find(SourceValues row) {
-    for (Slot slot : slots) {
+    for (int index = 0; index < slots.size(); index++) {
+      Slot slot = slots.get(index);
       if (row.has(slot.source())) {
         return row.value(slot);
       }

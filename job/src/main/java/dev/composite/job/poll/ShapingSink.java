@@ -37,7 +37,7 @@ final class ShapingSink implements RecordSink {
   /** For a whole read, in which a record that is left out is just not there. */
   static BiConsumer<RawRecord, ShapedRecord> into(PollOutput output) {
     return (raw, shaped) -> {
-      if (!shaped.content().equals(SourceContent.NOTHING)) {
+      if (!shaped.content().isNothing()) {
         output.add(shaped.key(), shaped.content());
       }
     };

@@ -2,13 +2,16 @@ package dev.composite.job.poll;
 
 import dev.composite.job.fetch.Spool;
 import dev.composite.operators.flow.KeyedContent;
+import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.state.KeyGroups;
 import dev.composite.packed.Packed;
+import dev.composite.packed.Packer;
 import java.nio.file.Path;
 
 /** Sorts what a poll finds by key group, in which order a {@link PolledRead} applies it. */
 final class SpooledOutput implements PollOutput {
   private final Path scratch;
+  private final Packer lastContent = new Packer();
   private Spool spool;
 
   SpooledOutput(Path scratch) {
@@ -22,15 +25,23 @@ final class SpooledOutput implements PollOutput {
 
   @Override
   public void add(String key, Packed content) {
-    spool.add(
-        KeyGroups.of(key),
-        1,
-        page -> KeyedContent.FORMAT.write(new KeyedContent(key, content), page));
+    lastContent.clear().append(content);
+    addLast(key);
+  }
+
+  @Override
+  public void add(String key, SourceContent content) {
+    content.write(lastContent.clear());
+    addLast(key);
   }
 
   @Override
   public void startOver() {
     spool.close();
     spool = Spool.byKeyGroup(scratch);
+  }
+
+  private void addLast(String key) {
+    spool.add(KeyGroups.of(key), 1, page -> KeyedContent.write(key, lastContent, page));
   }
 }

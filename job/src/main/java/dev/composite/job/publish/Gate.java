@@ -25,7 +25,6 @@ import dev.composite.store.rows.RowComparison;
 import dev.composite.store.rows.RowEntry;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -119,18 +118,18 @@ public final class Gate extends OneInputOperator<Batch, WindowPart> {
   }
 
   private void seal() {
-    Map<Update.Channel, List<Update>> net = buffer.drain();
+    Map<Update.Channel, Stream<Update>> net = buffer.drain();
     Fencing.stopIfFenced(
         () -> {
           send(
               RowEntry.FORMAT,
-              requireNonNull(net.get(Update.Channel.ROWS)).stream()
+              requireNonNull(net.get(Update.Channel.ROWS))
                   .map(row -> comparison.entry(row.key(), row.rowBefore(), row.row()))
                   .filter(Optional::isPresent)
                   .map(Optional::get));
           send(
               FindingEntry.FORMAT,
-              requireNonNull(net.get(Update.Channel.FINDINGS)).stream()
+              requireNonNull(net.get(Update.Channel.FINDINGS))
                   .map(each -> new FindingEntry(each.key(), each.finding())));
         });
   }

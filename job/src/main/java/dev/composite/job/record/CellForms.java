@@ -3,11 +3,11 @@ package dev.composite.job.record;
 import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.value.Convention;
-import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Need;
 import dev.composite.config.value.Numbers;
 import dev.composite.config.value.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ public final class CellForms {
   private final SourcePlan source;
   private final Map<String, CellForm> byField;
   private @Nullable FieldBinding boundTo;
-  private final Map<Integer, CellForm> byPosition = new HashMap<>();
+  private @Nullable CellForm[] byPosition = new CellForm[0];
 
   CellForms(SourcePlan source, Map<String, CellForm> byField) {
     this.source = source;
@@ -114,16 +114,18 @@ public final class CellForms {
     if (!binding.equals(boundTo)) {
       bind(binding);
     }
-    byPosition.forEach(
-        (position, form) -> {
-          Value cell = values[position];
-          Value read = read(cell, form);
-          if (read instanceof Value.Failure failure) {
-            doubts.put(position, failure);
-            read = Numbers.isPlain(cell.text()) ? Value.of(cell.text() + "?") : cell;
-          }
-          values[position] = read;
-        });
+    for (int position = 0; position < values.length; position++) {
+      CellForm form = byPosition[position];
+      if (form != null) {
+        Value cell = values[position];
+        Value read = read(cell, form);
+        if (read instanceof Value.Failure failure) {
+          doubts.put(position, failure);
+          read = Numbers.isPlain(cell.text()) ? Value.of(cell.text() + "?") : cell;
+        }
+        values[position] = read;
+      }
+    }
   }
 
   private static Value read(Value cell, CellForm form) {
@@ -139,15 +141,16 @@ public final class CellForms {
    */
   private void bind(FieldBinding binding) {
     boundTo = binding;
-    byPosition.clear();
+    Map<Integer, CellForm> forms = new HashMap<>();
     if (Objects.equals(source.origin().reading().decimalMark(), ',')) {
       IntStream.range(0, binding.names().size())
-          .forEach(position -> byPosition.put(position, new CellForm.DecimalCommas()));
+          .forEach(position -> forms.put(position, new CellForm.DecimalCommas()));
       Stream.concat(source.shaping().key().stream(), source.shaping().types().keySet().stream())
           .map(binding::position)
-          .forEach(byPosition::remove);
+          .forEach(forms::remove);
     }
-    byField.forEach((field, form) -> byPosition.put(binding.position(field), form));
-    byPosition.remove(FieldNames.ABSENT);
+    byField.forEach((field, form) -> forms.put(binding.position(field), form));
+    byPosition = new CellForm[binding.names().size()];
+    Arrays.setAll(byPosition, forms::get);
   }
 }

@@ -1,7 +1,6 @@
 package dev.composite.job.record;
 
 import dev.composite.config.plan.Calculation;
-import dev.composite.config.plan.Origin;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Shaping;
 import dev.composite.config.plan.SourcePlan;
@@ -27,16 +26,18 @@ final class FieldSteps {
           + " `decimal.handling.mode=string` and `time.precision.mode=isostring`";
 
   private final Plan plan;
-  private final SourcePlan source;
   private final Shaping shaping;
   private final Set<String> fieldsInUse;
+  private final boolean hasEmptyTexts;
+  private final boolean isEvent;
   private CellForms forms;
 
   FieldSteps(Plan plan, SourcePlan source) {
     this.plan = plan;
-    this.source = source;
     shaping = source.shaping();
     fieldsInUse = source.fieldsInUse();
+    hasEmptyTexts = !shaping.emptyTexts().isEmpty();
+    isEvent = source.origin().reading().debezium();
     forms = CellForms.declared(source);
   }
 
@@ -49,10 +50,13 @@ final class FieldSteps {
     Value[] values = prepare(record, binding, failures);
     Map<Integer, Value.Failure> doubts = new TreeMap<>();
     forms.apply(binding, values, doubts);
-    Optional<String> problem = convert(binding, values, failures, doubts);
+    Optional<String> problem =
+        shaping.types().isEmpty() ? Optional.empty() : convert(binding, values, failures, doubts);
     FieldValues row =
         new FieldValues(binding, record.values(), values, failures, doubts, problem.orElse(null));
-    compute(row);
+    if (!shaping.computed().isEmpty()) {
+      compute(row);
+    }
     return row;
   }
 
@@ -85,11 +89,10 @@ final class FieldSteps {
   }
 
   private Value[] prepare(RawRecord record, FieldBinding binding, Map<String, String> failures) {
-    Origin.Reading reading = source.origin().reading();
     Value[] values = new Value[binding.names().size()];
     for (int position = 0; position < values.length; position++) {
       values[position] = withoutEmptyText(Value.StandIn.shown(record.valueAt(position)));
-      if (reading.debezium() && values[position].equals(Unavailable.VALUE)) {
+      if (isEvent && values[position].equals(Unavailable.VALUE)) {
         values[position] = new Value.Failure(Unavailable.CAUSE);
       }
       if (values[position] instanceof Value.Failure unreadable) {
@@ -108,7 +111,9 @@ final class FieldSteps {
   }
 
   private Value withoutEmptyText(Value value) {
-    return value instanceof Value.Text && shaping.emptyTexts().contains(value.text())
+    return hasEmptyTexts
+            && value instanceof Value.Text
+            && shaping.emptyTexts().contains(value.text())
         ? Value.EMPTY
         : value;
   }
@@ -122,7 +127,6 @@ final class FieldSteps {
       Value[] values,
       Map<String, String> failures,
       Map<Integer, Value.Failure> doubts) {
-    boolean isEvent = source.origin().reading().debezium();
     Optional<String> first = Optional.empty();
     for (Map.Entry<String, ValueType> declared : shaping.types().entrySet()) {
       String field = declared.getKey();

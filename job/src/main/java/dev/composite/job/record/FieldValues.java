@@ -84,13 +84,9 @@ record FieldValues(
   }
 
   private boolean isSound() {
-    for (Value value : values) {
-      if (ErrorTexts.causeOf(value).isPresent()) {
-        return false;
-      }
-    }
-    for (Value value : raw) {
-      if (value instanceof Value.StandIn) {
+    for (int position = 0; position < values.length; position++) {
+      if (ErrorTexts.isOne(values[position])
+          || (position < raw.size() && raw.get(position) instanceof Value.StandIn)) {
         return false;
       }
     }

@@ -25,6 +25,11 @@ final class FormSurvey implements RecordSink {
   private final @Nullable Expander expander;
   private final Predicate<String> isRead;
   private final FieldSteps steps;
+
+  /** The columns again, in one order. */
+  private final FieldPositions surveyed;
+
+  private final List<ColumnEvidence> inOrder;
   private @Nullable FieldBinding binding;
   private boolean hasSemicolons;
 
@@ -43,6 +48,8 @@ final class FormSurvey implements RecordSink {
       columns.put(
           field.getKey(), new ColumnEvidence(source.origin().reading(), field.getValue(), shared));
     }
+    surveyed = new FieldPositions(columns.keySet());
+    inOrder = List.copyOf(columns.values());
   }
 
   /** A sink that tells both this survey and another sink. */
@@ -135,13 +142,14 @@ final class FormSurvey implements RecordSink {
     }
     FieldBinding bound = binding;
     BooleanSupplier mayCount = () -> steps.mayCount(record, bound);
-    for (Map.Entry<String, ColumnEvidence> column : columns.entrySet()) {
-      Value cell = record.valueAt(bound.position(column.getKey()));
+    int[] positions = surveyed.in(bound);
+    for (int column = 0; column < positions.length; column++) {
+      Value cell = record.valueAt(positions[column]);
       if (cell instanceof Value.Decimal decimal) {
-        column.getValue().see(decimal);
-      } else if (cell instanceof Value.Text
-          && !source.shaping().emptyTexts().contains(cell.text())) {
-        column.getValue().see(cell.text(), mayCount);
+        inOrder.get(column).see(decimal);
+      } else if (cell instanceof Value.Text text
+          && !source.shaping().emptyTexts().contains(text.text())) {
+        inOrder.get(column).see(text.text(), mayCount);
       }
     }
   }

@@ -45,6 +45,7 @@ public final class RecordShaper {
   private final SeenFields seen;
   private final FieldSteps steps;
   private final RowContents contents;
+  private final FieldPositions keyFields;
   private final LateShaper late;
   private @Nullable FieldBinding lastKeyBinding;
   private long filtered;
@@ -64,6 +65,7 @@ public final class RecordShaper {
     seen = new SeenFields(shaping.ofRows());
     steps = new FieldSteps(plan, source);
     contents = new RowContents(plan, source);
+    keyFields = new FieldPositions(shaping.key());
     late = new LateShaper(plan, source);
   }
 
@@ -293,11 +295,7 @@ public final class RecordShaper {
   }
 
   private List<Value> keyParts(FieldValues row) {
-    List<Value> parts = new ArrayList<>(shaping.key().size());
-    for (String field : shaping.key()) {
-      parts.add(row.read(field));
-    }
-    return parts;
+    return keyFields.read(row.binding(), row.values());
   }
 
   private String lackOfKey(FieldValues row, List<Value> key) {

@@ -19,7 +19,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Narrows a source's rows to the fields in use, and says what is wrong with each. */
-record RowContents(Plan plan, SourcePlan source) {
+final class RowContents {
+  private final Plan plan;
+  private final SourcePlan source;
+  private final FieldPositions inUse;
+  private final MatchFieldCheck matchFields;
+
+  RowContents(Plan plan, SourcePlan source) {
+    this.plan = plan;
+    this.source = source;
+    inUse = new FieldPositions(source.fields());
+    matchFields = new MatchFieldCheck(plan, source);
+  }
 
   /**
    * The subject is what the row's findings are listed as. The trace is null unless the plan answers
@@ -38,7 +49,7 @@ record RowContents(Plan plan, SourcePlan source) {
       addDoubts(row, narrowed, subject.get(), findings);
     }
     if (source.shaping().late().isEmpty()) {
-      new MatchFieldCheck(plan, source).addFindings(narrowed, subject, findings);
+      matchFields.addFindings(narrowed, subject, findings);
     } else {
       narrowed.add(Value.of(subject.get()));
     }
@@ -61,9 +72,8 @@ record RowContents(Plan plan, SourcePlan source) {
   }
 
   private List<Value> narrow(FieldValues row) {
-    List<Value> narrowed = new ArrayList<>(source.fields().size());
     Value[] values = row.withStandIns(source.shaping(), plan.zone());
-    source.fields().forEach(field -> narrowed.add(row.binding().read(field, values)));
+    List<Value> narrowed = inUse.read(row.binding(), values);
     if (plan.output().allFields()) {
       String prefix = plan.combination() == Plan.Combination.JOIN ? source.alias() + "." : "";
       for (int position = 0; position < row.values().length; position++) {

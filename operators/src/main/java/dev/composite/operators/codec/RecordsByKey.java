@@ -53,13 +53,14 @@ public final class RecordsByKey<T> {
 
   /** In their order of arrival. The caller may change the list. */
   public List<T> records(int key) {
-    return read(new Unpacker(sorted, startOf(key)), ends[key], Integer.MAX_VALUE);
+    return read(key(key), new Unpacker(sorted, startOf(key)), ends[key], Integer.MAX_VALUE);
   }
 
   /** The same, at most so many at a time. Unpacked, they take ten times the memory. */
   public void forEachSlice(int key, int most, SliceVisitor<T> visitor) {
+    String text = key(key);
     for (Unpacker run = new Unpacker(sorted, startOf(key)); run.position() < ends[key]; ) {
-      List<T> slice = read(run, ends[key], most);
+      List<T> slice = read(text, run, ends[key], most);
       visitor.accept(slice, /* isLast= */ run.position() == ends[key]);
     }
   }
@@ -68,10 +69,11 @@ public final class RecordsByKey<T> {
     return keys.has(key);
   }
 
-  private List<T> read(Unpacker run, int end, int most) {
+  private List<T> read(String key, Unpacker run, int end, int most) {
     List<T> records = new ArrayList<>();
     while (run.position() < end && records.size() < most) {
-      records.add(codec.read(run));
+      run.skipSized();
+      records.add(codec.readAfter(key, run));
     }
     return records;
   }

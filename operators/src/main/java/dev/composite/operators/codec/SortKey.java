@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds bytes that sort as values do, followed by a payload. Numbers and text that reads as one
@@ -43,8 +44,9 @@ public final class SortKey {
   /** One value, which {@link #valueOf} reads back. An exact number needs no payload for that. */
   public static Packed of(Value value, ZoneId zone) {
     SortKey key = new SortKey(zone);
-    key.ascending(value);
-    key.bySpelling(value);
+    BigDecimal number = Numbers.read(value);
+    key.ascending(value, number);
+    key.bySpelling(value, number);
     return value instanceof Value.Decimal decimal && decimal.isExact()
         ? key.packer.pack()
         : key.withPayload(payload -> payload.writeValue(value));
@@ -62,16 +64,25 @@ public final class SortKey {
   }
 
   public void ascending(Value value) {
-    BigDecimal number = Numbers.read(value);
+    ascending(value, Numbers.read(value));
+  }
+
+  private void ascending(Value value, @Nullable BigDecimal number) {
     if (number != null) {
       OrderedNumbers.write(number.stripTrailingZeros(), packer);
     } else if (Times.mayBeTimestamp(value)
         && Times.read(value, zone) instanceof Value.Timestamp timestamp) {
       moment(timestamp.instant());
-    } else if (value.text().isEmpty()) {
+    } else {
+      textOrLast(value.text());
+    }
+  }
+
+  private void textOrLast(String text) {
+    if (text.isEmpty()) {
       packer.writeByte(LAST);
     } else {
-      text(value.text());
+      text(text);
     }
   }
 
@@ -93,11 +104,14 @@ public final class SortKey {
 
   /** Orders values that {@link #ascending} found equal, such as 01, 1 and 1.0. */
   public void bySpelling(Value value) {
+    bySpelling(value, Numbers.read(value));
+  }
+
+  private void bySpelling(Value value, @Nullable BigDecimal number) {
     if (Times.mayBeTimestamp(value)) {
       text(value instanceof Value.Text ? value.text() : "");
       return;
     }
-    BigDecimal number = Numbers.read(value);
     if (number == null) {
       return;
     }
@@ -131,9 +145,11 @@ public final class SortKey {
   /** UTF-8 sorts by code point and has no byte past 0xF4, so adding one frees zero to end it. */
   private void startText(String text) {
     packer.writeByte(TEXT);
-    for (byte next : text.getBytes(UTF_8)) {
-      packer.writeByte(next + 1);
+    byte[] bytes = text.getBytes(UTF_8);
+    for (int index = 0; index < bytes.length; index++) {
+      bytes[index]++;
     }
+    packer.writeBytes(bytes, bytes.length);
   }
 
   public Packed withPayload(Consumer<Packer> writePayload) {

@@ -20,7 +20,7 @@ public final class Capitals {
   static long of(Value written, Value normalized, int before) {
     if (!(written instanceof Value.Text text)
         || !(normalized instanceof Value.Text folded)
-        || text.equals(folded)) {
+        || text.text().equals(folded.text())) {
       return 0;
     }
     String spelt = Texts.trim(text.text());

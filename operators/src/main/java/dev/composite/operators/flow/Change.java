@@ -105,9 +105,9 @@ public record Change(
     }
 
     @Override
-    public Change read(Unpacker unpacker) {
+    public Change readAfter(String key, Unpacker unpacker) {
       return new Change(
-          unpacker.readText(),
+          key,
           unpacker.readInt(),
           unpacker.readOptional(),
           unpacker.readOptional(),

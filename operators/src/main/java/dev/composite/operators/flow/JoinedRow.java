@@ -34,14 +34,23 @@ public final class JoinedRow implements SourceValues {
 
     public Packed pack() {
       Packer packer = new Packer();
-      packer.writeLong(source);
-      packer.writeText(identity);
-      packer.writeValues(values);
+      writeStart(source, identity, values.size(), packer);
+      values.forEach(packer::writeValue);
       return packer.pack();
     }
-  }
 
-  static final long ALL_SOURCES = -1;
+    /** What comes before so many values. */
+    public static void writeStart(int source, String identity, int values, Packer packer) {
+      packer.writeLong(source);
+      packer.writeText(identity);
+      packer.writeLong(values);
+    }
+
+    /** What follows the number of its source. */
+    static SourceRow read(int source, Unpacker unpacker) {
+      return new SourceRow(source, unpacker.readText(), unpacker.readValues());
+    }
+  }
 
   private final List<SourceRow> parts;
   private final long sources;
@@ -49,29 +58,17 @@ public final class JoinedRow implements SourceValues {
 
   public JoinedRow(List<SourceRow> parts) {
     long present = 0;
-    for (SourceRow part : parts) {
-      present |= 1L << part.source();
+    for (int part = 0; part < parts.size(); part++) {
+      present |= 1L << parts.get(part).source();
     }
     this.parts = parts;
     this.sources = present;
   }
 
   public static JoinedRow unpack(Packed packed) {
-    return unpack(packed, ALL_SOURCES);
-  }
-
-  /** The rows of the sources that are not wanted are present, but have no identity or values. */
-  public static JoinedRow unpack(Packed packed, long wanted) {
     List<SourceRow> parts = new ArrayList<>(4);
     for (Unpacker unpacker = packed.unpack(); unpacker.hasMore(); ) {
-      int source = unpacker.readInt();
-      if ((wanted & (1L << source)) != 0) {
-        parts.add(new SourceRow(source, unpacker.readText(), unpacker.readValues()));
-      } else {
-        unpacker.skipSized();
-        unpacker.skipValues();
-        parts.add(new SourceRow(source, "", List.of()));
-      }
+      parts.add(SourceRow.read(unpacker.readInt(), unpacker));
     }
     return new JoinedRow(parts);
   }
@@ -101,9 +98,10 @@ public final class JoinedRow implements SourceValues {
     if (isKnownToBeSound) {
       return null;
     }
-    for (SourceRow part : parts) {
-      for (Value value : part.values()) {
-        if (value instanceof Value.StandIn) {
+    for (int part = 0; part < parts.size(); part++) {
+      List<Value> values = parts.get(part).values();
+      for (int position = 0; position < values.size(); position++) {
+        if (values.get(position) instanceof Value.StandIn) {
           return new Carried(this);
         }
       }

@@ -13,6 +13,12 @@ import dev.composite.packed.Unpacker;
 public record KeyedContent(String key, Packed content) {
   public static final KeyedContentCodec FORMAT = new KeyedContentCodec();
 
+  /** As {@link #FORMAT} would, for a content that has just been written. */
+  public static void write(String key, Packer content, Packer packer) {
+    packer.writeText(key);
+    packer.writeContentOf(content);
+  }
+
   public static final class KeyedContentCodec implements KeyedCodec<KeyedContent> {
     @Override
     public void write(KeyedContent record, Packer packer) {
@@ -21,8 +27,8 @@ public record KeyedContent(String key, Packed content) {
     }
 
     @Override
-    public KeyedContent read(Unpacker unpacker) {
-      return new KeyedContent(unpacker.readText(), unpacker.readPacked());
+    public KeyedContent readAfter(String key, Unpacker unpacker) {
+      return new KeyedContent(key, unpacker.readPacked());
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.composite.config.plan.FieldRef;
 import dev.composite.config.plan.Inquiry;
 import dev.composite.config.plan.OutputPlan;
 import dev.composite.config.plan.Plan;
-import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.plan.StagePlan;
 import dev.composite.config.value.Coercion;
 import dev.composite.config.value.Keys;
@@ -12,10 +11,7 @@ import dev.composite.config.value.Texts;
 import dev.composite.config.value.Value;
 import dev.composite.packed.Packed;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a row the key of the operator that it goes to next. */
@@ -30,19 +26,22 @@ public record Router(Plan plan) {
     return stage;
   }
 
-  /** A bit for each source that {@link #route} reads of the rows joined so far. */
-  public long sourcesRead(int stageIndex) {
+  /** It reads no more of the rows joined so far than {@link #route} does. */
+  public JoinedRowReader readerFor(int stageIndex) {
     OutputPlan output = plan.output();
-    boolean isPastTheStages = stageIndex == plan.stages().size();
-    if (plan.inquiry() != null || (isPastTheStages && !output.collapses())) {
-      return JoinedRow.ALL_SOURCES;
+    int sources = plan.sources().size();
+    if (plan.inquiry() != null) {
+      return JoinedRowReader.ofAll(sources);
     }
-    Stream<FieldRef> fields =
-        isPastTheStages
-            ? output.key().stream()
-                .flatMap(part -> output.picks().get(part.pick()).inputs().stream())
-            : plan.stages().get(stageIndex).matchedFields(0).stream();
-    return fields.mapToLong(FieldRef::sources).reduce(0, (some, more) -> some | more);
+    if (stageIndex < plan.stages().size()) {
+      return JoinedRowReader.of(sources, plan.stages().get(stageIndex).matchedFields(0).stream());
+    }
+    return output.collapses()
+        ? JoinedRowReader.of(
+            sources,
+            output.key().stream()
+                .flatMap(part -> output.picks().get(part.pick()).inputs().stream()))
+        : JoinedRowReader.ofIdentities(sources);
   }
 
   /**
@@ -110,7 +109,8 @@ public record Router(Plan plan) {
       return identityKey(row);
     }
     List<Value> key = new ArrayList<>(output.key().size());
-    for (OutputPlan.KeyPart part : output.key()) {
+    for (int index = 0; index < output.key().size(); index++) {
+      OutputPlan.KeyPart part = output.key().get(index);
       key.add(
           part.coercion().normalize(output.picks().get(part.pick()).evaluate(row, plan.zone())));
     }
@@ -118,21 +118,21 @@ public record Router(Plan plan) {
   }
 
   private String identityKey(JoinedRow row) {
-    StringJoiner key = new StringJoiner(",", "[", "]");
     if (plan.combination().isUnion()) {
       JoinedRow.SourceRow part = row.parts().get(0);
-      if (!plan.dedupsByContent()) {
-        key.add('"' + plan.sources().get(part.source()).alias() + '"');
-      }
-      return key.add(part.identity()).toString();
+      return plan.dedupsByContent()
+          ? "[" + part.identity() + "]"
+          : "[\"" + plan.sources().get(part.source()).alias() + "\"," + part.identity() + "]";
     }
-    for (SourcePlan source : plan.sources()) {
-      if (row.has(source.index())) {
-        key.add(row.part(source.index()).identity());
+    StringBuilder key = new StringBuilder(64);
+    for (int source = 0; source < plan.sources().size(); source++) {
+      key.append(source == 0 ? '[' : ',');
+      if (row.has(source)) {
+        key.append(row.part(source).identity());
       } else {
-        Collections.nCopies(source.identityWidth(), "null").forEach(key::add);
+        key.append("null").append(",null".repeat(plan.sources().get(source).identityWidth() - 1));
       }
     }
-    return key.toString();
+    return key.append(']').toString();
   }
 }

@@ -49,6 +49,10 @@ public record SourceContent(
     return new SourceContent(values, contentHash, findings, elements, 1);
   }
 
+  public boolean isNothing() {
+    return values == null && equals(NOTHING);
+  }
+
   public boolean hasRows() {
     return values != null || elements.values().stream().anyMatch(SourceContent::hasRows);
   }
@@ -75,15 +79,16 @@ public record SourceContent(
   }
 
   /** A plain record ends after its findings. */
-  public Packed pack() {
-    Packer packer = new Packer();
+  public void write(Packer packer) {
     packer.writeBoolean(values != null);
     if (values != null) {
       packer.writeValues(values);
     }
     packer.writeText(contentHash);
     packer.writeLong(findings.size());
-    findings.forEach(finding -> finding.write(packer));
+    for (int index = 0; index < findings.size(); index++) {
+      findings.get(index).write(packer);
+    }
     if (filtered > 0 || !elements.isEmpty()) {
       packer.writeLong(filtered);
       elements.forEach(
@@ -92,6 +97,11 @@ public record SourceContent(
             packer.writePacked(element.pack());
           });
     }
+  }
+
+  public Packed pack() {
+    Packer packer = new Packer();
+    write(packer);
     return packer.pack();
   }
 

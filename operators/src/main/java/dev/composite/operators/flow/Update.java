@@ -82,11 +82,22 @@ public record Update(Channel channel, String key, Packed before, Packed after) {
 
     @Override
     public Update read(Unpacker unpacker) {
-      return new Update(
-          unpacker.readBoolean() ? Channel.FINDINGS : Channel.ROWS,
-          unpacker.readText(),
-          unpacker.readPacked(),
-          unpacker.readPacked());
+      return readAfter(readChannel(unpacker), unpacker);
+    }
+
+    /** The key comes next. */
+    public Channel readChannel(Unpacker unpacker) {
+      return unpacker.readBoolean() ? Channel.FINDINGS : Channel.ROWS;
+    }
+
+    public void skipAfterChannel(Unpacker unpacker) {
+      unpacker.skipSized();
+      unpacker.skipSized();
+      unpacker.skipSized();
+    }
+
+    public Update readAfter(Channel channel, Unpacker unpacker) {
+      return new Update(channel, unpacker.readText(), unpacker.readPacked(), unpacker.readPacked());
     }
   }
 }

@@ -69,8 +69,7 @@ public record NearKey(int stage, Sum sum, String key, long sidesBefore, long sid
     }
 
     @Override
-    public NearKey read(Unpacker unpacker) {
-      unpacker.skipSized();
+    public NearKey readAfter(String route, Unpacker unpacker) {
       return new NearKey(
           unpacker.readInt(),
           Sum.valueOf(unpacker.readText()),

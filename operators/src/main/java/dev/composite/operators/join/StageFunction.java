@@ -3,7 +3,7 @@ package dev.composite.operators.join;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.StagePlan;
 import dev.composite.operators.flow.Change;
-import dev.composite.operators.flow.JoinedRow;
+import dev.composite.operators.flow.JoinedRowReader;
 import dev.composite.operators.flow.Router;
 import dev.composite.operators.runtime.ChangeFunction;
 import dev.composite.operators.runtime.Initializer;
@@ -20,7 +20,7 @@ public abstract class StageFunction extends ChangeFunction<Change> {
 
   transient KeyFindings findings;
   private transient Router router;
-  private transient long sourcesRoutedBy;
+  private transient JoinedRowReader reader;
 
   StageFunction(Plan plan, int index) {
     this.plan = plan;
@@ -32,7 +32,7 @@ public abstract class StageFunction extends ChangeFunction<Change> {
   public void connect(Ports<Change> operatorPorts) {
     super.connect(operatorPorts);
     router = new Router(plan);
-    sourcesRoutedBy = router.sourcesRead(index + 1);
+    reader = router.readerFor(index + 1);
     findings = new KeyFindings(plan, index, ports);
   }
 
@@ -59,8 +59,7 @@ public abstract class StageFunction extends ChangeFunction<Change> {
 
   /** Sends a row to the next stage, or to the projection. */
   void pass(Packed joined, int weight) {
-    JoinedRow row = JoinedRow.unpack(joined, sourcesRoutedBy);
-    Change next = router.route(index + 1, 0, row, joined, null, weight);
+    Change next = router.route(index + 1, 0, reader.read(joined), joined, null, weight);
     if (next != null) {
       ports.emit(next);
     }

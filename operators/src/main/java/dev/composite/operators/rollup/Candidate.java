@@ -23,7 +23,9 @@ record Candidate(long sources, List<Value> picks, List<Value> fields) {
 
   static Candidate of(JoinedRow row, Plan plan) {
     List<Value> picks = new ArrayList<>(plan.output().picks().size());
-    plan.output().picks().forEach(pick -> picks.add(pick.evaluateWithStandIns(row, plan.zone())));
+    for (int pick = 0; pick < plan.output().picks().size(); pick++) {
+      picks.add(plan.output().picks().get(pick).evaluateWithStandIns(row, plan.zone()));
+    }
     List<Value> fields = new ArrayList<>();
     if (plan.output().allFields()) {
       row.parts().forEach(part -> fields.addAll(namedFields(part, plan)));

@@ -33,8 +33,9 @@ public final class Group {
   private @Nullable Packed loneRow;
 
   private @Nullable Candidate loneCandidate;
-  private @Nullable Candidate lastRanked;
-  private Packed lastRank = Packed.EMPTY;
+
+  /** Null until the group has had a second row. */
+  private @Nullable RankedCandidates ranking;
 
   /** For each source, the joined rows that have it. */
   private final long[] presence;
@@ -148,10 +149,15 @@ public final class Group {
   }
 
   private void count(Packed packed, int weight) {
-    JoinedRow row = JoinedRow.unpack(packed);
+    if (ranking == null) {
+      ranking = new RankedCandidates(plan);
+    }
+    JoinedRow row = ranking.read(packed);
     Candidate candidate = Candidate.of(row, plan);
-    candidates.add(rank(candidate, row), weight);
-    row.parts().forEach(part -> presence[part.source()] += weight);
+    candidates.add(ranking.rank(candidate, row), weight);
+    for (long rest = row.sources(); rest != 0; rest &= rest - 1) {
+      presence[Long.numberOfTrailingZeros(rest)] += weight;
+    }
     for (int part = 0; part < keyFailures.size(); part++) {
       Value cell = candidate.picks().get(plan.output().key().get(part).pick());
       if (cell instanceof Value.Failure failure) {
@@ -165,15 +171,6 @@ public final class Group {
         addRepeatable(row, unit, weight);
       }
     }
-  }
-
-  /** Most of a group's rows would give the same cells, and unless it has a recency rank alike. */
-  private Packed rank(Candidate candidate, JoinedRow row) {
-    if (!candidate.equals(lastRanked) || !plan.output().recency().isEmpty()) {
-      lastRanked = candidate;
-      lastRank = candidate.rank(row, plan);
-    }
-    return lastRank;
   }
 
   @Nullable Candidate winner() {

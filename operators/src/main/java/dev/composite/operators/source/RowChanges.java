@@ -16,9 +16,8 @@ import dev.composite.operators.rollup.GroupLayout;
 import dev.composite.operators.runtime.Ports;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one source's rows on their way, with as little of each as the rest of the graph needs. */
@@ -29,7 +28,8 @@ final class RowChanges implements RowOutlet {
   private final RowFilter filter;
   private final int stage;
   private final int side;
-  private final int[] dropped;
+  private final BitSet dropped = new BitSet();
+  private final Packer packer = new Packer();
   private final List<OutputPlan.Rollup> summarised;
   private final boolean countsRecords;
   private final boolean isAnonymous;
@@ -48,10 +48,8 @@ final class RowChanges implements RowOutlet {
     combiner = new Combiner(plan, source.index(), isAnonymous && ports.isBuild(), ports);
     router = new Router(plan);
     filter = new RowFilter(plan);
-    dropped =
-        IntStream.range(0, source.fields().size())
-            .filter(position -> !source.carried().contains(position))
-            .toArray();
+    dropped.set(0, source.fields().size());
+    source.carried().forEach(dropped::clear);
     stage = Router.stageOf(source.index(), plan);
     side =
         source.index() == 0 || plan.stages().isEmpty()
@@ -104,8 +102,7 @@ final class RowChanges implements RowOutlet {
     if (counts || !plan.stages().isEmpty() || verdict instanceof Value.Failure) {
       boolean combines = counts && combiner.isOn();
       Packed summary = counts && !combines ? summarise(row) : null;
-      Change change =
-          router.route(stage, side, row, narrow(whole, verdict).pack(), summary, weight);
+      Change change = router.route(stage, side, row, narrow(whole, verdict), summary, weight);
       if (change != null && combines) {
         combiner.add(change, row);
       } else {
@@ -133,27 +130,29 @@ final class RowChanges implements RowOutlet {
   }
 
   /** Anonymous rows lose their identity too, so that a join sees like ones as one. */
-  private JoinedRow.SourceRow narrow(JoinedRow.SourceRow whole, @Nullable Value verdict) {
-    if (dropped.length == 0 && !isAnonymous && verdict == null) {
-      return whole;
-    }
-    List<Value> values = new ArrayList<>(whole.values());
-    for (int position : dropped) {
-      values.set(position, Value.EMPTY);
+  private Packed narrow(JoinedRow.SourceRow whole, @Nullable Value verdict) {
+    List<Value> values = whole.values();
+    JoinedRow.SourceRow.writeStart(
+        whole.source(),
+        isAnonymous ? "" : whole.identity(),
+        values.size() + (verdict == null ? 0 : 1),
+        packer.clear());
+    for (int position = 0; position < values.size(); position++) {
+      packer.writeValue(dropped.get(position) ? Value.EMPTY : values.get(position));
     }
     if (verdict != null) {
-      values.add(verdict);
+      packer.writeValue(verdict);
     }
-    return new JoinedRow.SourceRow(whole.source(), isAnonymous ? "" : whole.identity(), values);
+    return packer.pack();
   }
 
   private @Nullable Packed summarise(JoinedRow row) {
     if (summarised.isEmpty()) {
       return null;
     }
-    Packer packer = new Packer();
-    packer.writeLong(source.index());
-    for (OutputPlan.Rollup rollup : summarised) {
+    packer.clear().writeLong(source.index());
+    for (int index = 0; index < summarised.size(); index++) {
+      OutputPlan.Rollup rollup = summarised.get(index);
       Contribution.of(rollup, row, plan.zone()).write(packer);
       if (rollup.countsRecordsOf(source.index())) {
         packer.writeText(row.part(source.index()).record());

@@ -1,9 +1,9 @@
 package dev.composite.operators.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.value.Value;
-import dev.composite.operators.flow.JoinedRow;
 import dev.composite.packed.Packed;
 import dev.composite.packed.Packer;
 import java.math.BigDecimal;
@@ -200,20 +200,17 @@ class PackingTest {
   }
 
   @Test
-  void aJoinedRowIsReadPastSourcesThatAreNotWanted() {
-    List<Value> everyKind =
-        List.of(
-            Value.EMPTY,
-            Value.of("text"),
-            Value.of(-300),
-            Value.of(new BigDecimal("1234567890123456789012.5")),
-            new Value.Decimal(BigDecimal.ONE, new BigDecimal("0.1")),
-            Value.TRUE,
-            new Value.StandIn(Value.of(1), "failed"));
-    JoinedRow.SourceRow wanted = new JoinedRow.SourceRow(2, "7", everyKind);
-    Packed joined = new JoinedRow.SourceRow(0, "1", everyKind).pack().concat(wanted.pack());
+  void aTextOfAnyLengthAndScriptIsItsLengthAndItsUtf8() {
+    for (String letter : List.of("a", "\u007F", "\u0080", "é", "\u0141", "𝄞")) {
+      for (int length = 0; length < 70; length++) {
+        String text = "a".repeat(length) + letter;
+        Packer expected = new Packer();
+        expected.writePacked(Packed.wrap(text.getBytes(UTF_8)));
+        Packer packer = new Packer();
+        packer.writeText(text);
 
-    assertThat(JoinedRow.unpack(joined, 1 << 2).parts())
-        .containsExactly(new JoinedRow.SourceRow(0, "", List.of()), wanted);
+        assertThat(packer.pack()).isEqualTo(expected.pack());
+      }
+    }
   }
 }

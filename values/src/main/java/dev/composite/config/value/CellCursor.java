@@ -1,6 +1,9 @@
 package dev.composite.config.value;
 
+import static java.util.Objects.requireNonNull;
+
 import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -9,6 +12,8 @@ import java.util.Map;
  * is asked for. That form has one spelling for each value, so two cells are equal if their text is.
  */
 final class CellCursor {
+  private static final String DATE = "{\"date\":\"";
+
   private final String json;
   private int nameStart;
   private int valueStart;
@@ -41,11 +46,15 @@ final class CellCursor {
     return name.indexOf('\\') < 0 ? name : ValueJson.parseArray("[\"" + name + "\"]").get(0).text();
   }
 
-  /** Plain text and numbers, which most cells are, need no parser. */
+  /** Plain text, numbers and dates, which most cells are, need no parser. */
   Value value() {
     String value = json.substring(valueStart, end);
     if (value.charAt(0) == '"' && value.indexOf('\\') < 0) {
       return Value.of(value.substring(1, value.length() - 1));
+    }
+    if (value.startsWith(DATE) && value.length() == DATE.length() + "2026-01-31\"}".length()) {
+      return requireNonNull(
+          IsoTimes.read(value.substring(DATE.length(), value.length() - 2), ZoneOffset.UTC));
     }
     return value.charAt(0) == '-' || Character.isDigit(value.charAt(0))
         ? Value.of(new BigDecimal(value))

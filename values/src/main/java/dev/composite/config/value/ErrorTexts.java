@@ -26,11 +26,15 @@ public final class ErrorTexts {
 
   /** Why a cell has no value, if it is such a text. */
   public static Optional<String> causeOf(Value cell) {
-    return cell instanceof Value.Text text
-            && looksLikeOne(text.text())
-            && FOLDED.contains(Texts.fold(text.text()))
-        ? Optional.of(Texts.quote(text.text()) + " is what a spreadsheet shows for no value")
+    return isOne(cell)
+        ? Optional.of(Texts.quote(cell.text()) + " is what a spreadsheet shows for no value")
         : Optional.empty();
+  }
+
+  public static boolean isOne(Value cell) {
+    return cell instanceof Value.Text text
+        && looksLikeOne(text.text())
+        && FOLDED.contains(Texts.fold(text.text()));
   }
 
   /** False only if a text holds none, which is quick to tell. */

@@ -41,9 +41,13 @@ public final class Keys {
   }
 
   public static String label(List<Value> parts) {
-    return parts.stream()
-        .map(part -> part.isEmpty() ? "(empty)" : Texts.excerpt(part.text(), PUBLISHED_BYTES))
-        .collect(joining(", "));
+    return parts.size() == 1
+        ? labelOf(parts.get(0))
+        : parts.stream().map(Keys::labelOf).collect(joining(", "));
+  }
+
+  private static String labelOf(Value part) {
+    return part.isEmpty() ? "(empty)" : Texts.excerpt(part.text(), PUBLISHED_BYTES);
   }
 
   /** Identifies a row by what it holds. The order of its fields and its empty ones do not count. */

@@ -9,6 +9,8 @@ public final class Numbers {
   private static final String PAST_THE_LIMIT =
       "a number may have at most 1,000 digits, and an exponent within ±1,000";
 
+  private static final int DIGITS_OF_A_LONG = 18;
+
   private Numbers() {}
 
   /** The number that a value is, or that its text reads as; otherwise null. */
@@ -17,6 +19,10 @@ public final class Numbers {
       return decimal.number();
     }
     if (value instanceof Value.Text text) {
+      BigDecimal usual = readShort(text.text());
+      if (usual != null) {
+        return usual;
+      }
       String trimmed = Texts.trim(text.text());
       return isNumeral(trimmed) ? parseWithinLimits(trimmed) : null;
     }
@@ -55,6 +61,27 @@ public final class Numbers {
     return result;
   }
 
+  /** Null unless it is a few digits with at most a point, which are told and read in one pass. */
+  private static @Nullable BigDecimal readShort(String text) {
+    int length = text.length();
+    if (length > DIGITS_OF_A_LONG) {
+      return null;
+    }
+    long unscaled = 0;
+    int point = -1;
+    for (int index = 0; index < length; index++) {
+      char next = text.charAt(index);
+      if (next >= '0' && next <= '9') {
+        unscaled = 10 * unscaled + (next - '0');
+      } else if (next == '.' && point < 0) {
+        point = index;
+      } else {
+        return null;
+      }
+    }
+    return unscaled == 0 ? null : BigDecimal.valueOf(unscaled, point < 0 ? 0 : length - 1 - point);
+  }
+
   private static @Nullable BigDecimal parseWithinLimits(String numeral) {
     // Parsing is quadratic, so a numeral that cannot be within the limits is not parsed.
     if (numeral.length() > Limits.NUMBER_DIGITS + Limits.NUMBER_EXPONENT + 10) {
@@ -81,7 +108,7 @@ public final class Numbers {
     int start = skipSign(text, 0);
     int position = skipDigits(text, start);
     int digits = position - start;
-    if (text.startsWith(".", position)) {
+    if (charAt(text, position) == '.') {
       int fraction = position + 1;
       position = skipDigits(text, fraction);
       digits += position - fraction;
@@ -89,15 +116,20 @@ public final class Numbers {
     if (digits == 0) {
       return false;
     }
-    if (text.startsWith("e", position) || text.startsWith("E", position)) {
+    if (charAt(text, position) == 'e' || charAt(text, position) == 'E') {
       int exponent = skipSign(text, position + 1);
       return exponent < text.length() && skipDigits(text, exponent) == text.length();
     }
     return position == text.length();
   }
 
+  /** A space past the end. */
+  private static char charAt(String text, int position) {
+    return position < text.length() ? text.charAt(position) : ' ';
+  }
+
   private static int skipSign(String text, int position) {
-    boolean signed = text.startsWith("-", position) || text.startsWith("+", position);
+    boolean signed = charAt(text, position) == '-' || charAt(text, position) == '+';
     return signed ? position + 1 : position;
   }
 

@@ -7,7 +7,6 @@ import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Optional;
-import org.apache.commons.lang3.StringUtils;
 
 /** How text is trimmed, folded, ordered and quoted, whatever the machine's locale. */
 public final class Texts {
@@ -25,14 +24,20 @@ public final class Texts {
     while (end > start && isSpace(text.charAt(end - 1))) {
       end--;
     }
-    return text.substring(start, end);
+    return end - start == text.length() ? text : text.substring(start, end);
   }
 
   /** The form in which keys and field names are compared: NFC, trimmed and in lower case. */
   public static String fold(String text) {
-    String composed =
-        StringUtils.isAsciiPrintable(text) ? text : Normalizer.normalize(text, Normalizer.Form.NFC);
-    return trim(composed).toLowerCase(Locale.ROOT);
+    boolean hasCapitals = false;
+    for (int index = 0; index < text.length(); index++) {
+      char next = text.charAt(index);
+      if (next >= 0x80) {
+        return trim(Normalizer.normalize(text, Normalizer.Form.NFC)).toLowerCase(Locale.ROOT);
+      }
+      hasCapitals |= next >= 'A' && next <= 'Z';
+    }
+    return hasCapitals ? trim(text).toLowerCase(Locale.ROOT) : trim(text);
   }
 
   /** As UTF-8 sorts. Java's own order has surrogates ahead of some characters that they follow. */

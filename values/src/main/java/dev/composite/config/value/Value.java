@@ -83,7 +83,10 @@ public sealed interface Value extends Serializable {
 
     @Override
     public String text() {
-      return number.toPlainString();
+      // The shortest way to the digits of a whole number, which keys so often are.
+      return number.scale() == 0 && number.precision() < 19
+          ? Long.toString(number.longValue())
+          : number.toPlainString();
     }
   }
 

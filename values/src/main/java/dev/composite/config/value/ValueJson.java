@@ -37,9 +37,14 @@ public final class ValueJson {
   private ValueJson() {}
 
   public static String array(List<Value> values) {
+    if (values.size() == 1
+        && values.get(0) instanceof Value.Text only
+        && !needsEscapes(only.text())) {
+      return "[\"" + only.text() + "\"]";
+    }
     StringBuilder json = new StringBuilder(32).append('[');
-    for (Value value : values) {
-      append(json.length() > 1 ? json.append(',') : json, value);
+    for (int index = 0; index < values.size(); index++) {
+      append(index > 0 ? json.append(',') : json, values.get(index));
     }
     return json.append(']').toString();
   }
@@ -169,6 +174,14 @@ public final class ValueJson {
   }
 
   public static List<Value> parseArray(String json) {
+    // Most keys are one plain text, for which a parser would cost ten times as much.
+    int end = json.length() - 2;
+    if (json.startsWith("[\"")
+        && json.endsWith("]")
+        && json.indexOf('"', 2) == end
+        && json.indexOf('\\') < 0) {
+      return List.of(Value.of(json.substring(2, end)));
+    }
     try (JsonParser parser = JSON.createParser(json)) {
       List<Value> values = new ArrayList<>();
       parser.nextToken();

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keys are stored by users and their apps, so these expectations never change. */
 class KeysTest {
@@ -29,6 +31,15 @@ class KeysTest {
             "[\"a\\\"\\n"
                 + " é\",1000,true,null,{\"date\":\"2026-01-02\"},{\"timestamp\":\"1970-01-01T00:00:00Z\"}]");
     assertThat(ValueJson.parseArray(key)).isEqualTo(parts);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a", "é 𝄞", "a\"", "\"", "a\",\"b", "\\", "a\n", "]"})
+  void aKeyOfOneTextIsWrittenAndReadAsAnyOther(String text) {
+    String key = Keys.of(List.of(Value.of(text)));
+
+    assertThat(key).isEqualTo(Json.write(List.of(text)));
+    assertThat(ValueJson.parseArray(key)).containsExactly(Value.of(text));
   }
 
   @Test
