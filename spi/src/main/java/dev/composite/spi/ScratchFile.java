@@ -16,6 +16,7 @@ import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -96,9 +97,9 @@ public final class ScratchFile implements AutoCloseable {
     return channel.size();
   }
 
-  /** How far it has been read. */
-  public long position() throws IOException {
-    return channel.position();
+  /** For a reader that skips about. It must not be closed. */
+  public SeekableByteChannel channel() {
+    return channel;
   }
 
   /** It is complete, and so has held still for ever. */

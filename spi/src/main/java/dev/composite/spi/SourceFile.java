@@ -7,13 +7,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
@@ -61,19 +64,29 @@ public record SourceFile(
       return 0;
     }
 
-    default Opener ofSize(long bytes) {
-      Opener unsized = this;
-      return new Opener() {
-        @Override
-        public InputStream open() throws IOException {
-          return unsized.open();
-        }
+    /** A file on this machine that has just these bytes, for a format that skips about in them. */
+    default Optional<Path> localFile() {
+      return Optional.empty();
+    }
 
-        @Override
-        public long size() {
-          return bytes;
-        }
-      };
+    default Opener ofSize(long bytes) {
+      return new KnownBytes(this, bytes, Optional.empty());
+    }
+
+    /** Another way to the same bytes. */
+    default Opener through(Opener other) {
+      return new KnownBytes(other, size(), localFile());
+    }
+
+    static Opener of(Path file, long bytes) {
+      return new KnownBytes(() -> Files.newInputStream(file), bytes, Optional.of(file));
+    }
+  }
+
+  private record KnownBytes(Opener bytes, long size, Optional<Path> localFile) implements Opener {
+    @Override
+    public InputStream open() throws IOException {
+      return bytes.open();
     }
   }
 

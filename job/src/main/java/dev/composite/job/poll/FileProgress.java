@@ -43,7 +43,7 @@ final class FileProgress implements Gauge<BuildStep> {
     isTold = false;
     long size = file.opener().size();
     FileRecords.readAhead(
-        file.openedBy(() -> counting(file.opener().open())),
+        file.openedBy(file.opener().through(() -> counting(file.opener().open()))),
         reading,
         new ForwardingSink(sink) {
           @Override

@@ -16,6 +16,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
@@ -57,8 +59,10 @@ public final class FileRecords {
   private static void read(
       SourceFile stored, Origin.Reading reading, RecordSink records, Decoding decoding) {
     RecordSink sink = FolderFields.addingTo(records, stored);
-    SourceFile file = stored.openedBy(() -> unpacked(stored));
     try {
+      SourceFile.Opener content = () -> unpacked(stored);
+      SourceFile file =
+          stored.openedBy(isLocalAndPlain(stored) ? stored.opener().through(content) : content);
       Format format = formatOf(file, reading);
       SourceFile.Sole sole = file.sole();
       if (sole == null || sole.announcedRecords() == 0) {
@@ -69,9 +73,9 @@ public final class FileRecords {
         count.refuseFewerThan(sole.announcedRecords(), file.name());
       }
     } catch (UncheckedIOException failure) {
-      throw SourceFile.unreadable(file.name(), requireNonNull(failure.getCause()));
+      throw SourceFile.unreadable(stored.name(), requireNonNull(failure.getCause()));
     } catch (IOException failure) {
-      throw SourceFile.unreadable(file.name(), failure);
+      throw SourceFile.unreadable(stored.name(), failure);
     }
   }
 
@@ -108,6 +112,16 @@ public final class FileRecords {
         .or(named::findFirst)
         .or(() -> likeliest)
         .orElseThrow(() -> ConnectorException.misconfigured(unknown));
+  }
+
+  private static boolean isLocalAndPlain(SourceFile file) throws IOException {
+    Path local = file.opener().localFile().orElse(null);
+    if (local == null) {
+      return false;
+    }
+    try (InputStream bytes = Files.newInputStream(local)) {
+      return !Arrays.equals(bytes.readNBytes(GZIP.length), GZIP);
+    }
   }
 
   private static InputStream unpacked(SourceFile file) throws IOException {

@@ -100,13 +100,12 @@ record LocalFiles(Path workspace, String location) {
         new TreeMap<>(
             Files.readAttributes(
                 path, unix ? "unix:size,lastModifiedTime,ctime,ino" : "size,lastModifiedTime"));
-    SourceFile.Opener opener = () -> Files.newInputStream(path);
     return new SourceFile(
         name,
         name.replace(File.separatorChar, '/'),
         attributes.lastModifiedTime().toInstant(),
         stamp.toString(),
-        opener.ofSize(attributes.size()),
+        SourceFile.Opener.of(path, attributes.size()),
         inodeOf(path, attributes, stamp.get("ctime")),
         null);
   }

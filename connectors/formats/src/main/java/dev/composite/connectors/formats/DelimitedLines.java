@@ -107,7 +107,7 @@ final class DelimitedLines implements Iterator<Line> {
   }
 
   private String opened(String cell) {
-    if (!opensFormulas || !cell.startsWith("=\"")) {
+    if (!opensFormulas || cell.isEmpty() || cell.charAt(0) != '=') {
       return cell;
     }
     Matcher formula = TEXT_FORMULA.matcher(cell);

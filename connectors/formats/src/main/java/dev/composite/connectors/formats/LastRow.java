@@ -50,6 +50,6 @@ final class LastRow {
   }
 
   private static boolean startsWithWords(Line row) {
-    return Texts.trim(row.cell(0).text()).contains(" ");
+    return Texts.trim(row.cell(0).text()).indexOf(' ') >= 0;
   }
 }

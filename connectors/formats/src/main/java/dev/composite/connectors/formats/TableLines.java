@@ -202,7 +202,10 @@ final class TableLines {
           "it has %s cells and the header %s; %s"
               .formatted(cells.size(), header.names().size(), kind.mendForExtraCells));
     }
-    List<Value> own = cells.subList(Math.min(margin, cells.size()), Math.min(end, cells.size()));
+    List<Value> own =
+        margin == 0 && cells.size() <= end
+            ? cells
+            : cells.subList(Math.min(margin, cells.size()), Math.min(end, cells.size()));
     return new RawRecord(place, header, own, null);
   }
 }

@@ -10,16 +10,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
-import org.apache.parquet.io.ColumnIOFactory;
-import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -31,15 +29,23 @@ final class ColumnSelection {
   private final List<String> names = new ArrayList<>();
   private final Map<String, FieldType> types = new HashMap<>();
 
-  /** For each column of the projection that is a field, its position among all the fields. */
+  /** The needed columns that are not nested, by their positions among all the fields. */
+  private final Map<Integer, PrimitiveType> flat = new LinkedHashMap<>();
+
+  /** For each of the other columns that is a field, its position. */
   private final List<Integer> positions = new ArrayList<>();
 
   private final FieldNames fields;
   private final MessageType projection;
+  private final MessageType nested;
 
   ColumnSelection(MessageType schema, Predicate<String> isNeeded) {
     this.isNeeded = isNeeded;
     projection = new MessageType(schema.getName(), project(schema, ""));
+    nested =
+        new MessageType(
+            schema.getName(),
+            projection.getFields().stream().filter(column -> !holdsOneValue(column)).toList());
     fields = new FieldNames(names);
   }
 
@@ -55,17 +61,23 @@ final class ColumnSelection {
     return projection;
   }
 
-  RecordReader<Group> rowsOf(PageReadStore rowGroup) {
-    GroupRecordConverter rows = new GroupRecordConverter(projection);
-    return new ColumnIOFactory().getColumnIO(projection).getRecordReader(rowGroup, rows);
+  Map<Integer, PrimitiveType> flat() {
+    return flat;
   }
 
-  /** Of a row of the projection. A field that is not needed is empty. */
-  List<Value> valuesOf(Group row, ParquetValues reader) {
+  /** The projection without its flat columns. */
+  MessageType nested() {
+    return nested;
+  }
+
+  /** Every field of a row, from a record of the nested columns. The others are empty. */
+  Value[] valuesOf(@Nullable Group record, ParquetValues reader) {
     Value[] values = new Value[names.size()];
     Arrays.fill(values, Value.EMPTY);
-    fill(values, positions.iterator(), projection, row, reader);
-    return Arrays.asList(values);
+    if (record != null) {
+      fill(values, positions.iterator(), nested, record, reader);
+    }
+    return values;
   }
 
   private List<Type> project(GroupType struct, String prefix) {
@@ -80,10 +92,14 @@ final class ColumnSelection {
       } else {
         if (isNeeded.test(name)) {
           kept.add(column);
-          positions.add(names.size());
+          if (prefix.isEmpty() && holdsOneValue(column)) {
+            flat.put(names.size(), column.asPrimitiveType());
+          } else {
+            positions.add(names.size());
+          }
         }
         names.add(name);
-        if (column.isPrimitive() && !column.isRepetition(Type.Repetition.REPEATED)) {
+        if (holdsOneValue(column)) {
           ParquetValues.typeOf(column.asPrimitiveType()).ifPresent(type -> types.put(name, type));
         }
       }
@@ -114,5 +130,9 @@ final class ColumnSelection {
     return !type.isPrimitive()
         && type.getLogicalTypeAnnotation() == null
         && !type.isRepetition(Type.Repetition.REPEATED);
+  }
+
+  private static boolean holdsOneValue(Type type) {
+    return type.isPrimitive() && !type.isRepetition(Type.Repetition.REPEATED);
   }
 }

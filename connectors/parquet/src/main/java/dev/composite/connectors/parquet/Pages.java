@@ -1,6 +1,5 @@
 package dev.composite.connectors.parquet;
 
-import dev.composite.spi.ScratchFile;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lz4.Lz4HadoopStreams;
@@ -10,6 +9,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.lang3.function.FailableFunction;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Pages implements PageReader {
   private static final int LARGEST_PAGE_BYTES = 256 << 20;
 
-  private final ScratchFile file;
+  private final SeekableByteChannel file;
   private final ColumnChunkMetaData chunk;
   private final long end;
   private long position;
@@ -41,7 +42,7 @@ final class Pages implements PageReader {
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record RawPage(PageHeader header, byte[] content) {}
 
-  Pages(ScratchFile file, ColumnChunkMetaData chunk) {
+  Pages(SeekableByteChannel file, ColumnChunkMetaData chunk) {
     this.file = file;
     this.chunk = chunk;
     position = chunk.getStartingPos();
@@ -112,7 +113,7 @@ final class Pages implements PageReader {
 
   private RawPage next() {
     try {
-      InputStream bytes = file.inputAt(position);
+      InputStream bytes = Channels.newInputStream(file.position(position));
       PageHeader header = Util.readPageHeader(bytes);
       if (Math.max(header.getCompressed_page_size(), header.getUncompressed_page_size())
           > LARGEST_PAGE_BYTES) {

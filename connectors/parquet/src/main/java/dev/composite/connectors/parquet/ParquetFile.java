@@ -3,11 +3,12 @@ package dev.composite.connectors.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.composite.config.value.Texts;
-import dev.composite.spi.ScratchFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -34,13 +35,13 @@ final class ParquetFile {
   /** The footer's length, and then the four letters. */
   private static final int TAIL_BYTES = 8;
 
-  private final ScratchFile file;
+  private final SeekableByteChannel file;
   private final ParquetMetadata footer;
 
-  ParquetFile(ScratchFile file) throws IOException {
+  ParquetFile(SeekableByteChannel file) throws IOException {
     this.file = file;
     long end = file.size() - TAIL_BYTES;
-    byte[] tail = file.inputAt(Math.max(0, end)).readNBytes(TAIL_BYTES);
+    byte[] tail = Channels.newInputStream(file.position(Math.max(0, end))).readNBytes(TAIL_BYTES);
     if (end < 0 || !new String(tail, UTF_8).endsWith("PAR1")) {
       throw new IOException("it is cut short, or encrypted, or of another format");
     }
@@ -48,7 +49,7 @@ final class ParquetFile {
     footer =
         new ParquetMetadataConverter()
             .readParquetMetadata(
-                new BufferedInputStream(file.inputAt(end - length)),
+                new BufferedInputStream(Channels.newInputStream(file.position(end - length))),
                 ParquetMetadataConverter.NO_FILTER);
   }
 
@@ -78,6 +79,11 @@ final class ParquetFile {
     return texts;
   }
 
+  static ColumnReader valuesOf(PageReadStore group, ColumnDescriptor column) {
+    return new ColumnReaderImpl(
+        column, group.getPageReader(column), new PrimitiveConverter() {}, null);
+  }
+
   private static boolean isPlain(PrimitiveType type) {
     return type.getLogicalTypeAnnotation() == null
         && (type.getPrimitiveTypeName() == PrimitiveTypeName.BINARY
@@ -85,9 +91,8 @@ final class ParquetFile {
   }
 
   private static boolean holdsOnlyText(PageReadStore group, ColumnDescriptor column) {
-    PageReader pages = group.getPageReader(column);
-    ColumnReader values = new ColumnReaderImpl(column, pages, new PrimitiveConverter() {}, null);
-    for (long left = pages.getTotalValueCount(); left > 0; left--) {
+    ColumnReader values = valuesOf(group, column);
+    for (long left = group.getPageReader(column).getTotalValueCount(); left > 0; left--) {
       if (values.getCurrentDefinitionLevel() == column.getMaxDefinitionLevel()
           && !isText(values.getBinary().getBytes())) {
         return false;
@@ -106,7 +111,7 @@ final class ParquetFile {
     return Texts.ofUtf8(bytes).isPresent();
   }
 
-  record RowGroup(ScratchFile file, BlockMetaData block) implements PageReadStore {
+  record RowGroup(SeekableByteChannel file, BlockMetaData block) implements PageReadStore {
     @Override
     public PageReader getPageReader(ColumnDescriptor column) {
       return new Pages(

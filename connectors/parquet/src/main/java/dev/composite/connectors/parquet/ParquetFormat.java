@@ -12,6 +12,9 @@ import dev.composite.spi.ScratchFile;
 import dev.composite.spi.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -19,8 +22,6 @@ import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.example.data.Group;
-import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.PrimitiveType;
 
 /** Decodes only the columns that are needed, and holds one page of each at a time. */
@@ -51,16 +52,28 @@ final class ParquetFormat implements Format {
   @Override
   public void read(SourceFile file, Origin.Reading reading, RecordSink sink) throws IOException {
     sink.progress(0);
+    Path local = file.opener().localFile().orElse(null);
+    if (local != null) {
+      try (SeekableByteChannel bytes = Files.newByteChannel(local)) {
+        read(file, bytes, reading, sink);
+      }
+      return;
+    }
     // Parquet is read from its end, and a source may be packed, or come over HTTP.
     try (ScratchFile copy = new ScratchFile();
         InputStream bytes = file.opener().open()) {
       bytes.transferTo(copy.output());
-      ParquetFile parquet = decoding(file, () -> new ParquetFile(copy));
-      ColumnSelection columns = new ColumnSelection(parquet.schema(), sink::needs);
-      sink.header(file.name(), columns.names(), columns.types());
-      Set<PrimitiveType> texts = decoding(file, () -> parquet.plainTexts(columns.projection()));
-      readRows(file, parquet, columns, new ParquetValues(reading.zone(), texts::contains), sink);
+      read(file, copy.channel(), reading, sink);
     }
+  }
+
+  private static void read(
+      SourceFile file, SeekableByteChannel bytes, Origin.Reading reading, RecordSink sink) {
+    ParquetFile parquet = decoding(file, () -> new ParquetFile(bytes));
+    ColumnSelection columns = new ColumnSelection(parquet.schema(), sink::needs);
+    sink.header(file.name(), columns.names(), columns.types());
+    Set<PrimitiveType> texts = decoding(file, () -> parquet.plainTexts(columns.projection()));
+    readRows(file, parquet, columns, new ParquetValues(reading.zone(), texts::contains), sink);
   }
 
   private static void readRows(
@@ -72,14 +85,14 @@ final class ParquetFormat implements Format {
     long number = 0;
     double rowCount = parquet.rowGroups().stream().mapToLong(PageReadStore::getRowCount).sum();
     for (PageReadStore group : parquet.rowGroups()) {
-      RecordReader<Group> rows = decoding(file, () -> columns.rowsOf(group));
+      RowGroupReader rows = decoding(file, () -> new RowGroupReader(group, columns, values));
       for (long left = group.getRowCount(); left > 0; left--) {
         long row = ++number;
         if (row % ROWS_A_REPORT == 0) {
           sink.progress(row / rowCount);
         }
         Supplier<String> place = () -> file.name() + " row " + row;
-        if (!sink.record(decoding(file, () -> recordOf(rows.read(), place, columns, values)))) {
+        if (!sink.record(decoding(file, () -> recordOf(rows, place, columns)))) {
           return;
         }
       }
@@ -87,9 +100,9 @@ final class ParquetFormat implements Format {
   }
 
   private static RawRecord recordOf(
-      Group row, Supplier<String> place, ColumnSelection columns, ParquetValues values) {
+      RowGroupReader rows, Supplier<String> place, ColumnSelection columns) {
     try {
-      return new RawRecord(place, columns.names(), columns.valuesOf(row, values), null);
+      return new RawRecord(place, columns.names(), rows.next(), null);
     } catch (ValueException unreadable) {
       return RawRecord.bad(place, unreadable.reason());
     }

@@ -24,6 +24,7 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -152,6 +153,20 @@ record ParquetValues(ZoneId zone, Predicate<PrimitiveType> isText) {
       case FLOAT -> ValueTree.ofFloat(group.getFloat(column, index));
       case DOUBLE -> ValueTree.ofFloat(group.getDouble(column, index));
       case BINARY, FIXED_LEN_BYTE_ARRAY -> ofBytes(group.getBinary(column, index), type);
+    };
+  }
+
+  /** The same, of a column that is not nested. */
+  Value read(ColumnReader column, PrimitiveType type) {
+    LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
+    return switch (type.getPrimitiveTypeName()) {
+      case BOOLEAN -> Value.of(column.getBoolean());
+      case INT32 -> ofInteger(column.getInteger(), Integer.MAX_VALUE, logical);
+      case INT64 -> ofInteger(column.getLong(), Long.MAX_VALUE, logical);
+      case INT96 -> ofJulianTime(column.getBinary().toByteBuffer());
+      case FLOAT -> ValueTree.ofFloat(column.getFloat());
+      case DOUBLE -> ValueTree.ofFloat(column.getDouble());
+      case BINARY, FIXED_LEN_BYTE_ARRAY -> ofBytes(column.getBinary(), type);
     };
   }
 

@@ -107,7 +107,7 @@ class ParquetFormatTest implements RecordSink {
     row.addGroup("hive").addGroup("map").append("key", 1).append("value", 2);
     row.addGroup("keys").addGroup("key_value").append("key", 3);
     row.addGroup("nested").addGroup("inner").append("item", 4).append("item", 5);
-    assertThat(columns.valuesOf(row, new ParquetValues(ZoneOffset.UTC, type -> true)))
+    assertThat(List.of(columns.valuesOf(row, new ParquetValues(ZoneOffset.UTC, type -> true))))
         .map(Value::text)
         .containsExactly("{\"1\":2}", "{\"3\":null}", "[[4,5]]");
   }
