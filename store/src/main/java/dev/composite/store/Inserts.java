@@ -1,6 +1,7 @@
 package dev.composite.store;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -15,11 +16,13 @@ public final class Inserts implements AutoCloseable {
 
   private final Handle handle;
   private final String sql;
+  private final Object[] leading;
   private final List<@Nullable Object[]> waiting = new ArrayList<>();
   private @Nullable StatementBatch hundreds;
 
-  /** The SQL has {@code <rows>} after VALUES. */
-  public Inserts(Handle handle, String sql) {
+  /** The SQL has {@code <rows>} after VALUES. Any parameters before it take the leading values. */
+  public Inserts(Handle handle, String sql, Object... leading) {
+    this.leading = leading;
     this.handle = handle;
     this.sql = sql;
   }
@@ -30,11 +33,7 @@ public final class Inserts implements AutoCloseable {
       if (hundreds == null) {
         hundreds = prepare(ROWS_A_STATEMENT);
       }
-      @Nullable Object[] arguments = new Object[ROWS_A_STATEMENT * row.length];
-      for (int index = 0; index < ROWS_A_STATEMENT; index++) {
-        System.arraycopy(waiting.get(index), 0, arguments, index * row.length, row.length);
-      }
-      hundreds.add(arguments);
+      hundreds.add(argumentsOf(waiting));
       waiting.clear();
     }
   }
@@ -46,9 +45,18 @@ public final class Inserts implements AutoCloseable {
     }
     if (!waiting.isEmpty()) {
       try (StatementBatch rest = prepare(1)) {
-        waiting.forEach(rest::add);
+        waiting.forEach(row -> rest.add(argumentsOf(Collections.singletonList(row))));
       }
     }
+  }
+
+  private @Nullable Object[] argumentsOf(List<@Nullable Object[]> rows) {
+    int width = rows.get(0).length;
+    @Nullable Object[] arguments = Arrays.copyOf(leading, leading.length + rows.size() * width);
+    for (int index = 0; index < rows.size(); index++) {
+      System.arraycopy(rows.get(index), 0, arguments, leading.length + index * width, width);
+    }
+    return arguments;
   }
 
   private StatementBatch prepare(int rows) {

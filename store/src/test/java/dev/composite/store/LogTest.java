@@ -16,6 +16,7 @@ import dev.composite.store.rows.RowQuery;
 import dev.composite.store.rows.StoredRow;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -57,6 +58,31 @@ class LogTest extends PublishingJob {
     fold();
     assertThat(firstPage().version()).isEqualTo(publisher.version());
     assertThat(rows()).hasSize(MANY - 1).allMatch(row -> row.endsWith(" v2 [left]"));
+  }
+
+  @Test
+  void aWindowThatOnlyInsertsIsPublishedInTheSegmentsThatItCameIn() {
+    for (String key : List.of("a", "c", "e")) {
+      put(key, "{\"x\":1}");
+      seal();
+    }
+    commit(++cut);
+
+    assertThat(count("segments")).isEqualTo(3);
+    assertThat(changesAfter(0)).hasSize(3);
+    assertThat(activity().rows()).isEqualTo(3);
+  }
+
+  @Test
+  void aRowThatIsInsertedTwiceInOneWindowCountsOnce() {
+    for (String cells : Arrays.asList("{\"x\":1}", null, "{\"x\":2}")) {
+      put("a", cells);
+      seal();
+    }
+    commit(++cut);
+
+    assertThat(changesAfter(0)).hasSize(1);
+    assertThat(activity().rows()).isEqualTo(1);
   }
 
   @Test

@@ -186,7 +186,9 @@ public final class StoreWriter extends OneInputOperator<WindowPart, LatestVersio
     if (!publisher.stored().loading() && !publisher.stored().isSuccessor()) {
       emit(new LatestVersion(publisher.version(), operatorContext().operatorId()));
     }
-    tend();
+    if (!isBuild()) {
+      tend();
+    }
     Clock clock = options.clock();
     if (clock.instant().isAfter(nextPurge)) {
       new Snapshots(job().store(), clock).purge();

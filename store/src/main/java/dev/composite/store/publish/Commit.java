@@ -272,8 +272,7 @@ record Commit(
     boolean clearedAny = replaces && FindingWriter.clearAll(handle, before.tableId());
     Stream<FindingEntry> net =
         log.net(held, KeyRange.ALL).filter(entry -> !replaces || entry.finding() != null);
-    StatementBatch.pages(net)
-        .forEachRemaining(page -> FindingWriter.write(handle, before.tableId(), page, now));
+    FindingWriter.write(handle, before.tableId(), net::iterator, now);
     log.drop(held);
     if (replaces) {
       handle.execute(

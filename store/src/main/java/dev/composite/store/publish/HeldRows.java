@@ -51,7 +51,9 @@ final class HeldRows {
     log = new SegmentLog<>(handle, writer.tableId(), RowEntry.FORMAT);
     log.hold(arrived);
     segments = log.held();
-    isNet = segments.size() == arrived.stream().map(SealedSegment::subtask).distinct().count();
+    isNet =
+        segments.size() == arrived.stream().map(SealedSegment::subtask).distinct().count()
+            || (segments.size() == arrived.size() && onlyInsert(segments));
   }
 
   /** No more published rows than this would be removed. It reads no row. */
@@ -106,6 +108,12 @@ final class HeldRows {
   /** Makes a version of what was settled. */
   void publish(long version, Instant now) {
     log.publish(version, now);
+  }
+
+  /** Within one window, no key is inserted twice without a removal in between. */
+  private static boolean onlyInsert(List<StoredSegment> segments) {
+    return StoredSegment.entriesOf(segments)
+        == StoredSegment.countAmong(segments, LogEntry.Outcome.INSERTED);
   }
 
   /** A run's first release has all its rows, and no knowledge of those that are published. */

@@ -6,45 +6,84 @@ import dev.composite.config.value.Keys;
 import dev.composite.store.Catalog;
 import dev.composite.store.Inserts;
 import dev.composite.store.StatementBatch;
+import dev.composite.store.activity.Activity;
 import java.time.Instant;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Lists and clears a window's findings. */
-public final class FindingWriter {
+public final class FindingWriter implements AutoCloseable {
   private static final String UPSERT =
       """
       INSERT INTO findings (table_id, finding_key, code, source_alias, column_name, subject, detail, computed_at)
-      VALUES <rows>
+      SELECT ?, column1, ?, ?, ?, column2, column3, ? FROM (VALUES <rows>) AS listed WHERE TRUE
       ON CONFLICT (table_id, finding_key) DO UPDATE SET
         subject = excluded.subject, detail = excluded.detail, computed_at = excluded.computed_at
       """;
 
-  private FindingWriter() {}
+  private final Handle handle;
+  private final long tableId;
+  private final Instant now;
+  private final StatementBatch clearings;
+  private Activity.@Nullable Topic topic;
+  private @Nullable Inserts listings;
 
-  public static void write(Handle handle, long tableId, List<FindingEntry> findings, Instant now) {
-    try (Inserts listings = new Inserts(handle, UPSERT);
-        StatementBatch clearings =
-            new StatementBatch(
-                handle, "DELETE FROM findings WHERE table_id = ? AND finding_key = ?")) {
-      for (FindingEntry change : findings) {
-        Finding finding = change.finding();
-        if (finding == null) {
-          clearings.add(tableId, change.key());
-        } else {
-          listings.add(
+  private FindingWriter(Handle handle, long tableId, Instant now) {
+    this.handle = handle;
+    this.tableId = tableId;
+    this.now = now;
+    clearings =
+        new StatementBatch(handle, "DELETE FROM findings WHERE table_id = ? AND finding_key = ?");
+  }
+
+  /** No two have the same key. In the order of their keys, those of one entry come together. */
+  public static void write(
+      Handle handle, long tableId, Iterable<FindingEntry> findings, Instant now) {
+    try (FindingWriter writer = new FindingWriter(handle, tableId, now)) {
+      findings.forEach(writer::write);
+    }
+  }
+
+  private void write(FindingEntry change) {
+    Finding finding = change.finding();
+    if (finding == null) {
+      clearings.add(tableId, change.key());
+    } else {
+      listingsLike(finding).add(change.key(), Keys.label(finding.subject()), finding.detail());
+    }
+  }
+
+  /** What the findings of an entry share is bound once, since there may be millions of them. */
+  private Inserts listingsLike(Finding finding) {
+    Activity.Topic next = new Activity.Topic(finding.code(), finding.source(), finding.column());
+    if (listings == null || !next.equals(topic)) {
+      endListings();
+      topic = next;
+      listings =
+          new Inserts(
+              handle,
+              UPSERT,
               tableId,
-              change.key(),
-              finding.code().name(),
-              finding.source(),
-              finding.column(),
-              Keys.label(finding.subject()),
-              finding.detail(),
+              next.code().name(),
+              next.source(),
+              next.column(),
               now.toEpochMilli());
-        }
-      }
+    }
+    return listings;
+  }
+
+  private void endListings() {
+    try (Inserts ending = listings) {
+      listings = null;
+    }
+  }
+
+  @Override
+  public void close() {
+    try (clearings) {
+      endListings();
     }
   }
 
