@@ -17,6 +17,11 @@ import picocli.CommandLine.Command;
 final class PreviewCommand extends FlinkCommand {
 
   @Override
+  boolean onlyBuilds() {
+    return true;
+  }
+
+  @Override
   int run(Invocation invocation) throws Exception {
     invocation.requireValid();
     invocation.stop().listen();

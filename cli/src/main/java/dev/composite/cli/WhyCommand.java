@@ -22,6 +22,11 @@ final class WhyCommand extends FlinkCommand {
   private List<String> values = new ArrayList<>();
 
   @Override
+  boolean onlyBuilds() {
+    return true;
+  }
+
+  @Override
   int run(Invocation invocation) throws Exception {
     DefinitionFile file = invocation.onlyFile();
     invocation.requireValid();

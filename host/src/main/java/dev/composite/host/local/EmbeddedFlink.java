@@ -63,6 +63,7 @@ public final class EmbeddedFlink implements AutoCloseable {
     try (Scratch removed = scratch;
         LocalCluster closed = started()) {
       own = null;
+      scratch = null;
     }
   }
 
