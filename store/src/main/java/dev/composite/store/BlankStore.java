@@ -16,9 +16,6 @@ import org.sqlite.SQLiteErrorCode;
  * process runs them once, in memory, and copies the result.
  */
 final class BlankStore {
-  /** Large writes then take a quarter of the system calls. An older store keeps its own size. */
-  static final int PAGE_BYTES = 16 << 10;
-
   private static final String SCHEMA = "main";
 
   private static byte @Nullable [] pages;
@@ -28,7 +25,6 @@ final class BlankStore {
   /** Replaces all that the file holds, in one transaction. If it cannot, the file is as it was. */
   static synchronized boolean copyTo(Path file, FluentConfiguration flyway) throws IOException {
     SQLiteDataSource memory = new SQLiteDataSource();
-    memory.setPageSize(PAGE_BYTES);
     memory.setUrl("jdbc:sqlite:file:" + UUID.randomUUID() + "?mode=memory&cache=shared");
     try (Connection connection = memory.getConnection()) {
       SQLiteConnection blank = connection.unwrap(SQLiteConnection.class);

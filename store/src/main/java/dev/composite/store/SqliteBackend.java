@@ -41,7 +41,6 @@ final class SqliteBackend implements Backend {
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.setBusyTimeout((int) WAIT_FOR_WRITER.toMillis());
     config.setCacheSize(-CACHE_KIBIBYTES);
-    config.setPageSize(BlankStore.PAGE_BYTES);
     config.setGetGeneratedKeys(false);
     dataSource = new SQLiteDataSource(config);
     dataSource.setUrl("jdbc:sqlite:" + file.toUri());
