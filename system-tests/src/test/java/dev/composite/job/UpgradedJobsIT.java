@@ -105,7 +105,14 @@ class UpgradedJobsIT {
   @TempDir private Path folder;
 
   @ParameterizedTest
-  @CsvSource({"format-5, 3", "format-6, 1", "format-8, 1", "format-9, 1", "format-10, 1"})
+  @CsvSource({
+    "format-5, 3",
+    "format-6, 1",
+    "format-8, 1",
+    "format-9, 1",
+    "format-10, 1",
+    "format-11, 1"
+  })
   void aJoinStaysHeldUntilItsReviewIsApprovedAndThenRetractsWhatItHad(
       String format, int parallelism) throws Exception {
     TopicFixture visits = visits(format);
@@ -132,7 +139,14 @@ class UpgradedJobsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"format-5, 1", "format-6, 3", "format-8, 1", "format-9, 1", "format-10, 1"})
+  @CsvSource({
+    "format-5, 1",
+    "format-6, 3",
+    "format-8, 1",
+    "format-9, 1",
+    "format-10, 1",
+    "format-11, 1"
+  })
   void aUnionCorrectsItsOrderAtOnceAndThenRetractsWhatItHad(String format, int parallelism)
       throws Exception {
     TopicFixture readings = readings(format);
@@ -152,7 +166,7 @@ class UpgradedJobsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"format-6, 1", "format-8, 3", "format-9, 1", "format-10, 1"})
+  @CsvSource({"format-6, 1", "format-8, 3", "format-9, 1", "format-10, 1", "format-11, 1"})
   void aTableWithNoticesResumesAndSendsNoRowAgain(String format, int parallelism) throws Exception {
     TopicFixture orders = orders(format);
     try (Probe probe = new Probe();
@@ -200,7 +214,7 @@ class UpgradedJobsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"format-8", "format-9", "format-10"})
+  @CsvSource({"format-8", "format-9", "format-10", "format-11"})
   void aRankingResumesAndRetractsWhatItHad(String format) throws Exception {
     TopicFixture weeks = weeks(format);
     try (Probe probe = new Probe();

@@ -97,6 +97,14 @@ public final class Packer {
       writeText(type.getValue().name());
     }
     writeTexts(schema.assumptions());
+    writeLong(schema.currencies().size());
+    schema
+        .currencies()
+        .forEach(
+            (field, currency) -> {
+              writeText(field);
+              writeText(currency);
+            });
   }
 
   public void writePacked(Packed packed) {

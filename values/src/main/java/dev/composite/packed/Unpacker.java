@@ -70,6 +70,16 @@ public final class Unpacker {
   }
 
   public Schema readSchema() {
+    Schema fields = readSchemaWithoutCurrencies();
+    Map<String, String> currencies = new HashMap<>();
+    for (int left = readInt(); left > 0; left--) {
+      currencies.put(readText(), readText());
+    }
+    return new Schema(fields.names(), fields.types(), fields.assumptions(), currencies);
+  }
+
+  /** As older state has it. */
+  public Schema readSchemaWithoutCurrencies() {
     List<String> names = readTexts();
     Map<String, FieldType> types = new HashMap<>();
     for (int left = readInt(); left > 0; left--) {

@@ -14,6 +14,7 @@ public enum ActivityCode implements Scalars.Code {
   BAD_RECORD(Gravity.ERROR),
   SOURCE_UNREADABLE(Gravity.FAILS),
   SCHEMA_MISMATCH(Gravity.HOLDS),
+  SEVERAL_CURRENCIES(Gravity.HOLDS),
   JOIN_FANOUT_EXCEEDED(Gravity.HOLDS),
   NOT_DELIVERED(Gravity.ERROR),
   TARGET_UNREACHABLE(Gravity.FAILS),

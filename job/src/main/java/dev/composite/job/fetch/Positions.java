@@ -49,7 +49,12 @@ public record Positions(List<Position> bySource) implements SourceSplit {
       Unpacker in = Packed.readFrom(new DataInputStream(new ByteArrayInputStream(bytes))).unpack();
       List<Position> saved =
           in.readList(
-              () -> new Position(in.readText(), in.readLong(), in.readBoolean(), in.readSchema()));
+              () ->
+                  new Position(
+                      in.readText(),
+                      in.readLong(),
+                      in.readBoolean(),
+                      StateFormat.readSchema(version, in)));
       boolean startsOver = startsOverIfOutdated && StateFormat.hadOtherValues(version);
       return new Positions(startsOver ? Collections.nCopies(saved.size(), Position.START) : saved);
     }

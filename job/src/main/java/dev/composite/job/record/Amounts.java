@@ -48,6 +48,11 @@ final class Amounts {
     return fits ? "" : first + " and " + currency;
   }
 
+  /** The first that was written; nothing if none was. */
+  String currency() {
+    return first;
+  }
+
   /** Names two currencies that differ; nothing if there are none. */
   String clash() {
     return clash;

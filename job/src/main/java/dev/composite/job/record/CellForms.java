@@ -26,10 +26,12 @@ import org.jspecify.annotations.Nullable;
 public final class CellForms {
   private final SourcePlan source;
   private final Map<String, CellForm> byField;
+  private final Map<String, Amounts> amounts;
   private @Nullable FieldBinding boundTo;
   private @Nullable CellForm[] byPosition = new CellForm[0];
 
-  CellForms(SourcePlan source, Map<String, CellForm> byField) {
+  CellForms(SourcePlan source, Map<String, CellForm> byField, Map<String, Amounts> amounts) {
+    this.amounts = amounts;
     this.source = source;
     this.byField = byField;
   }
@@ -41,6 +43,7 @@ public final class CellForms {
   public static CellForms declared(SourcePlan source) {
     Optional<Convention> mark = declaredMark(source.origin().reading());
     Map<String, CellForm> forms = new HashMap<>();
+    Map<String, Amounts> amounts = new HashMap<>();
     for (Map.Entry<String, Set<Need>> needed : source.needs().entrySet()) {
       String field = needed.getKey();
       boolean typed = source.shaping().types().containsKey(field);
@@ -58,10 +61,15 @@ public final class CellForms {
                 CellForm.DebitsAndCredits.UNKNOWN,
                 "");
         boolean mixes = source.origin().reading().mixesCurrencies();
-        forms.put(field, mixes ? numbers : new CellForm.InOneCurrency(numbers, new Amounts()));
+        forms.put(
+            field,
+            mixes
+                ? numbers
+                : new CellForm.InOneCurrency(
+                    numbers, amounts.computeIfAbsent(field, first -> new Amounts())));
       }
     }
-    return new CellForms(source, forms);
+    return new CellForms(source, forms, amounts);
   }
 
   static Optional<Convention> declaredMark(Origin.Reading reading) {
@@ -94,11 +102,19 @@ public final class CellForms {
   public CellForms inAnyCurrency() {
     Map<String, CellForm> forms = new HashMap<>(byField);
     forms.replaceAll((field, form) -> form.inAnyCurrency());
-    return new CellForms(source, forms);
+    return new CellForms(source, forms, amounts);
   }
 
   boolean agreeWith(CellForms other) {
-    return byField.equals(other.byField);
+    return byField.equals(other.byField) && currencies().equals(other.currencies());
+  }
+
+  /** By field, for those whose amounts have shown one so far. */
+  Map<String, String> currencies() {
+    Map<String, String> shown = new HashMap<>();
+    amounts.forEach((field, column) -> shown.put(field, column.currency()));
+    shown.values().removeIf(String::isEmpty);
+    return shown;
   }
 
   /** It is stored, so a new name for a form or for one of its components costs a reshaping. */

@@ -45,6 +45,11 @@ final class FieldSteps {
     forms = found;
   }
 
+  /** Only a union adds one source's amounts to another's. */
+  Map<String, String> currencies() {
+    return plan.combination().isUnion() ? forms.currencies() : Map.of();
+  }
+
   FieldValues apply(RawRecord record, FieldBinding binding) {
     Map<String, String> failures = new LinkedHashMap<>();
     Value[] values = prepare(record, binding, failures);

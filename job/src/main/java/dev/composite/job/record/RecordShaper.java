@@ -71,12 +71,14 @@ public final class RecordShaper {
 
   /** The fields of all headers and records so far, after renaming, expanding and computing. */
   public Schema schema() {
-    return seen.schema(expander == null ? List.of() : expander.assumptions());
+    return seen.schema(expander == null ? List.of() : expander.assumptions(), steps.currencies());
   }
 
   /** Rises whenever {@link #schema} may have changed. */
   public long schemaChanges() {
-    return seen.changes() + (expander != null && expander.hasAssumed() ? 1 : 0);
+    return seen.changes()
+        + steps.currencies().size()
+        + (expander != null && expander.hasAssumed() ? 1 : 0);
   }
 
   /** How many whole records the source's {@code where} has left out. */

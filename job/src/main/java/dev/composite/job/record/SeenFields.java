@@ -33,11 +33,12 @@ final class SeenFields {
     this.shaping = shaping;
   }
 
-  Schema schema(List<String> alsoAssumed) {
+  Schema schema(List<String> alsoAssumed, Map<String, String> currencies) {
     return new Schema(
         List.copyOf(names),
         Map.copyOf(types),
-        Stream.concat(assumptions.stream(), alsoAssumed.stream()).toList());
+        Stream.concat(assumptions.stream(), alsoAssumed.stream()).toList(),
+        currencies);
   }
 
   long changes() {

@@ -7,6 +7,7 @@ import dev.composite.config.value.Schema;
 import dev.composite.job.poll.ReadOptions;
 import dev.composite.job.record.RecordShaper;
 import dev.composite.operators.codec.PackedCodec;
+import dev.composite.operators.codec.StateFormat;
 import dev.composite.operators.flow.SourceContent;
 import dev.composite.operators.flow.SourceEvent;
 import dev.composite.operators.runtime.Initializer;
@@ -95,11 +96,12 @@ public final class MessageDecoder extends ProcessFunction<StreamEvent, Mutation>
     restored = Schema.NONE;
     refusal = "";
     outdated = "";
+    int format = StateFormat.claim(context);
     OperatorStateStore store = context.getOperatorStateStore();
     state = store.getUnionListState(new ListStateDescriptor<>("seen", PackedCodec.SERIALIZER));
     for (Packed ofOneReader : state.get()) {
       Unpacker unpacker = ofOneReader.unpack();
-      restored = restored.with(unpacker.readSchema());
+      restored = restored.with(StateFormat.readSchema(format, unpacker));
       refusal = refusal.isEmpty() ? unpacker.readText() : refusal;
     }
     losses = new LossWatch(plan.id(), source, clock, store);

@@ -1,11 +1,13 @@
 package dev.composite.operators.codec;
 
+import dev.composite.config.value.Schema;
+import dev.composite.packed.Unpacker;
 import java.io.IOException;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.ManagedInitializationContext;
 
 /**
  * The versions of checkpointed state. Any change to what state holds takes the next number, and
@@ -28,7 +30,10 @@ public final class StateFormat {
   /** The last in which the state after the sources' tables came to be laid out otherwise. */
   public static final int ANONYMOUS_ROWS = 10;
 
-  public static final int CURRENT = ANONYMOUS_ROWS;
+  /** The first in which a source's fields have their currencies. */
+  private static final int CURRENCIES = 11;
+
+  public static final int CURRENT = CURRENCIES;
 
   private StateFormat() {}
 
@@ -42,6 +47,10 @@ public final class StateFormat {
   /** Whether the sources' rows themselves may now have other values. */
   public static boolean hadOtherValues(int format) {
     return format < CORRECTED_VALUES;
+  }
+
+  public static Schema readSchema(int format, Unpacker unpacker) {
+    return format < CURRENCIES ? unpacker.readSchemaWithoutCurrencies() : unpacker.readSchema();
   }
 
   /** Refuses state that this version cannot read. */
@@ -60,7 +69,7 @@ public final class StateFormat {
    * must upgrade all of it before its first checkpoint. State without a mark is of the oldest
    * format, so an operator need not call this until its layout first changes.
    */
-  public static int claim(StateInitializationContext context) throws Exception {
+  public static int claim(ManagedInitializationContext context) throws Exception {
     ListState<Integer> marks =
         context
             .getOperatorStateStore()

@@ -86,6 +86,7 @@ final class ReleaseDecider {
     FieldComparison schema = new FieldComparison(plan, fields.stream().map(Schema::names).toList());
     Counts counts = aggregator.counts();
     findings.addAll(schema.findings());
+    findings.addAll(new CurrencyComparison(plan, fields).findings());
     findings.addAll(pastTheRowCap(counts));
     boolean unfit = findings.stream().anyMatch(finding -> finding.code().holdsTheRows());
     GateOutcome outcome = unfit ? GateOutcome.NONE : checkFanout(counts);

@@ -49,6 +49,11 @@ final class Sentences {
           "The sources of this strict union have different fields, so nothing is published: "
               + mismatches(entry)
               + ". Mend the files, use `rename`, or set `schema: permissive`.";
+      case SEVERAL_CURRENCIES ->
+          "The sources of this union have amounts in different currencies, so nothing is published:"
+              + " "
+              + mismatches(entry)
+              + ". If they are kept apart or converted, set the sources' `currencies` to `mixed`.";
       case JOIN_FANOUT_EXCEEDED ->
           ("The join would multiply more rows than `gate.fanoutRowCap` allows, so nothing is"
                   + " published: %s. Mend the keys, match on more fields, or raise the cap.")

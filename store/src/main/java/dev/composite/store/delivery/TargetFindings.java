@@ -106,7 +106,7 @@ public record TargetFindings(JobScope job, String target) {
   }
 
   private void write(Handle handle, StoredComposite table, List<FindingEntry> findings) {
-    FindingWriter.write(handle, table.tableId(), findings, job.clock().instant());
+    FindingWriter.write(handle, table.tableId(), findings.stream(), job.clock().instant());
     handle.execute(
         "UPDATE composites SET revision = revision + 1 WHERE table_id = ?", table.tableId());
   }

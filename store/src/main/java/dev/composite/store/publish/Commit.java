@@ -272,7 +272,7 @@ record Commit(
     boolean clearedAny = replaces && FindingWriter.clearAll(handle, before.tableId());
     Stream<FindingEntry> net =
         log.net(held, KeyRange.ALL).filter(entry -> !replaces || entry.finding() != null);
-    FindingWriter.write(handle, before.tableId(), net::iterator, now);
+    FindingWriter.write(handle, before.tableId(), net, now);
     log.drop(held);
     if (replaces) {
       handle.execute(

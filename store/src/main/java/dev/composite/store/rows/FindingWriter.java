@@ -10,6 +10,7 @@ import dev.composite.store.activity.Activity;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ public final class FindingWriter implements AutoCloseable {
 
   /** No two have the same key. In the order of their keys, those of one entry come together. */
   public static void write(
-      Handle handle, long tableId, Iterable<FindingEntry> findings, Instant now) {
+      Handle handle, long tableId, Stream<FindingEntry> findings, Instant now) {
     try (FindingWriter writer = new FindingWriter(handle, tableId, now)) {
       findings.forEach(writer::write);
     }

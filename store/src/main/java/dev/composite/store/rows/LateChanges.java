@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,7 @@ public final class LateChanges {
   /** For a row that has been erased from the close. */
   public void forget(String key) {
     handle.execute("DELETE" + OF_CLOSE + " AND row_key = ?", tableId, close.number(), key);
-    FindingWriter.write(handle, tableId, List.of(finding(key, NO_ROW, NO_ROW)), now);
+    FindingWriter.write(handle, tableId, Stream.of(finding(key, NO_ROW, NO_ROW)), now);
   }
 
   private static List<RowValues> read(List<RowEntry> page, List<String> columns) {
@@ -148,7 +149,7 @@ public final class LateChanges {
             findings.add(finding(key, then, values));
           });
     }
-    FindingWriter.write(handle, tableId, findings, now);
+    FindingWriter.write(handle, tableId, findings.stream(), now);
     handle.execute("UPDATE folds SET revision = revision + 1 WHERE table_id = ?", tableId);
   }
 
