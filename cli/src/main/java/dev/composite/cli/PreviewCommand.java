@@ -17,14 +17,10 @@ import picocli.CommandLine.Command;
 final class PreviewCommand extends FlinkCommand {
 
   @Override
-  boolean onlyBuilds() {
-    return true;
-  }
-
-  @Override
   int run(Invocation invocation) throws Exception {
     invocation.requireValid();
     invocation.stop().listen();
+    invocation.host().flink().startForOneJobAtATime();
     for (DefinitionFile file : invocation.workspace().selected()) {
       Plan plan = requireNonNull(file.plan());
       Preview preview = new DryRuns(invocation.host()).preview(plan, file.edition());

@@ -22,15 +22,11 @@ final class WhyCommand extends FlinkCommand {
   private List<String> values = new ArrayList<>();
 
   @Override
-  boolean onlyBuilds() {
-    return true;
-  }
-
-  @Override
   int run(Invocation invocation) throws Exception {
     DefinitionFile file = invocation.onlyFile();
     invocation.requireValid();
     invocation.stop().listen();
+    invocation.host().flink().startForOneJobAtATime();
     String id = file.id().orElseThrow();
     Explanation why =
         new Explainer(invocation.host(), invocation.workspace(), file).explain(values);

@@ -60,13 +60,6 @@ abstract class WorkspaceCommand implements Callable<Integer> {
     return false;
   }
 
-  /**
-   * Whether it runs jobs that end, one by one. Flink then starts while the definitions are read.
-   */
-  boolean onlyBuilds() {
-    return false;
-  }
-
   int parallelism() {
     return 1;
   }
@@ -84,6 +77,7 @@ abstract class WorkspaceCommand implements Callable<Integer> {
   @Override
   public final Integer call() throws Exception {
     Main.ProcessContext process = Main.processOf(command);
+    Terminal terminal = process.terminal();
     Home home = new Home(workspaceFolder(), storeUrl, requireNonNull(tenant), process.clock());
     EmbeddedFlink flink = new EmbeddedFlink(home, parallelism(), process.cluster());
     if (runsJobs() || (changesTheStore() && Files.isWritable(home.logFile()))) {
@@ -92,17 +86,7 @@ abstract class WorkspaceCommand implements Callable<Integer> {
     } else {
       Logging.off();
     }
-    try (flink) {
-      if (onlyBuilds()) {
-        flink.startForOneJobAtATime();
-      }
-      return run(Workspace.load(path, process.connectors().get()), home, flink, process);
-    }
-  }
-
-  private int run(Workspace workspace, Home home, EmbeddedFlink flink, Main.ProcessContext process)
-      throws Exception {
-    Terminal terminal = process.terminal();
+    Workspace workspace = Workspace.load(path, process.connectors().get());
     Reporter reporter = new TerminalReporter(terminal, json, process.clock());
     try (Host host = new Host(home, workspace.connectors(), flink, process.stop(), reporter)) {
       return run(new Invocation(path, workspace, host, terminal, process.stop(), json));

@@ -63,7 +63,6 @@ public final class EmbeddedFlink implements AutoCloseable {
     try (Scratch removed = scratch;
         LocalCluster closed = started()) {
       own = null;
-      scratch = null;
     }
   }
 
