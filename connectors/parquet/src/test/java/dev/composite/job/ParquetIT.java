@@ -1,10 +1,12 @@
 package dev.composite.job;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.composite.config.value.Value;
 import dev.composite.operators.runtime.Tuning;
 import dev.composite.store.rows.PublishedRows;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -13,6 +15,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +73,40 @@ class ParquetIT {
       table.define(DEFINITION.formatted("s.parquet"));
       assertThat(table.build().errors()).isEmpty();
       assertThat(table.rows()).map(PublishedRows.PublishedRow::values).isEqualTo(ofCsv);
+    }
+  }
+
+  @Test
+  void aFileThatIsGzippedAsAWholeGivesTheSameTable() throws Exception {
+    copy(ROWS, "plain", "FORMAT parquet");
+    try (OutputStream packed =
+        new GZIPOutputStream(Files.newOutputStream(folder.resolve("s.parquet.gz")))) {
+      Files.copy(folder.resolve("plain"), packed);
+    }
+    try (TestTable table = tableIn(folder)) {
+      table.define(DEFINITION.formatted("s.parquet.gz"));
+
+      assertThat(table.build().errors()).isEmpty();
+      assertThat(table.rows()).map(PublishedRows.PublishedRow::values).isEqualTo(ofCsv);
+    }
+  }
+
+  @Test
+  void aBadCellLeavesTheOtherColumnsOfLaterRowsInStep() throws Exception {
+    copy(
+        "FROM (VALUES ('spoilt', 1, [10]), ('sound', 2, [20])) AS rows(name, id, list)",
+        "s.parquet",
+        "COMPRESSION uncompressed");
+    Path file = folder.resolve("s.parquet");
+    Files.writeString(
+        file, Files.readString(file, ISO_8859_1).replace("spoilt", "spöilt"), ISO_8859_1);
+    try (TestTable table = tableIn(folder)) {
+      table.define("sources: [{alias: s, file: s.parquet, key: [id]}]\ncolumns: all");
+
+      assertThat(table.build().errors().toString()).contains("row 1", "`name` is not UTF-8");
+      assertThat(table.rows())
+          .map(PublishedRows.PublishedRow::values)
+          .containsExactly(List.of(Value.of("sound"), Value.of(2), Value.of("[20]")));
     }
   }
 
