@@ -38,8 +38,15 @@ class UnionCurrenciesIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {SUM, RUNNING})
-  void dollarsAndEurosAreNotAddedUp(String columns) throws Exception {
+  @ValueSource(
+      strings = {
+        SUM,
+        RUNNING,
+        "columns: [{name: amount, from: amount}]\ntop: {rows: 1, by: [amount desc]}",
+        "total: true\ncolumns: [{name: n, rollup: last, from: k, by: amount}]",
+        "total: true\ncolumns: [{name: n, rollup: sum, formula: 'COALESCE(us.amount, eu.amount)'}]"
+      })
+  void dollarsAndEurosAreNeitherAddedUpNorCompared(String columns) throws Exception {
     define("", columns);
     table.write("eu.csv", "k,amount\na,€20.00\n");
 
@@ -50,7 +57,7 @@ class UnionCurrenciesIT {
         .singleElement()
         .extracting(Activity.Entry::message)
         .asString()
-        .contains("`amount` is in $ in `us`, and in € in `eu`", "`currencies` to `mixed`");
+        .contains("`us.amount` is in $", "`eu.amount` is in €", "`currencies` to `mixed`");
   }
 
   @ParameterizedTest
@@ -75,6 +82,54 @@ class UnionCurrenciesIT {
 
     assertThat(table.build().status()).isEqualTo(Status.UP_TO_DATE);
     assertThat(total()).isEqualTo("30");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {", types: {AMOUNT: number}", ", compute: {amount: eu.amount - 1}"})
+  void aFieldKeepsItsCurrencyThroughItsSourcesProperties(String property) throws Exception {
+    define(property, SUM);
+    table.write("eu.csv", "k,Amount\na,€20.00\n");
+
+    assertThat(table.build().status()).isEqualTo(Status.FAILED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "columns: [{name: k, from: k}, {name: n, from: amount, type: number}]\n"
+            + "top: {rows: 5, by: [k]}",
+        "key: [k]\n"
+            + "columns: [{name: k, from: k}, {name: n, rollup: count, from: amount}, {name: m,"
+            + " from: amount, type: number}]"
+      })
+  void amountsThatAreOnlyCopiedOrCountedMayDiffer(String columns) throws Exception {
+    define("", columns);
+    table.write("eu.csv", "k,amount\na,€20.00\n");
+
+    assertThat(table.build().status()).isEqualTo(Status.UP_TO_DATE);
+  }
+
+  @Test
+  void anotherComputedFieldLendsItNoCurrency() throws Exception {
+    define(", compute: {twice: eu.fee * 2}, where: eu.twice > 0", SUM);
+    table.write("eu.csv", "k,amount,fee\na,20.00,€1.00\n");
+
+    assertThat(table.build().status()).isEqualTo(Status.UP_TO_DATE);
+  }
+
+  @Test
+  void aCurrencyGoesWithTheLastKeptRecordThatHadIt() throws Exception {
+    define(", read: changes, key: [k]", SUM);
+    table.write("eu.csv", "k,amount\na,€20.00\n");
+    try (Probe probe = new Probe()) {
+      table.run(probe);
+      table.await("it has failed", () -> table.activity().status() == Status.FAILED);
+
+      table.write("eu.csv", "k,amount\na,22.00\n");
+
+      table.await("it is mended", () -> table.activity().rows() == 1);
+      assertThat(total()).isEqualTo("32");
+    }
   }
 
   @Test

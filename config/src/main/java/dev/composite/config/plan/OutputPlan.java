@@ -135,6 +135,34 @@ public record OutputPlan(
     return !overs.isEmpty() || selection.top() != null;
   }
 
+  /** What is added up, or put in order, across rows. */
+  public Stream<Calculation> acrossRows() {
+    Stream<Calculation> ofRollups =
+        rollups.stream()
+            .flatMap(
+                rollup ->
+                    Stream.of(rollup.kind().need.isEmpty() ? null : rollup.input(), rollup.by()))
+            .filter(Objects::nonNull);
+    Stream<ColumnInput> ofOvers = overs.stream().flatMap(OverPlan::compared);
+    Stream<ColumnInput> ofTop =
+        Stream.ofNullable(selection.top())
+            .flatMap(top -> top.by().stream())
+            .map(Selection.SortColumn::input);
+    return Stream.concat(ofRollups, Stream.concat(ofOvers, ofTop).flatMap(this::calculationsOf));
+  }
+
+  private Stream<Calculation> calculationsOf(ColumnInput input) {
+    return switch (input.origin()) {
+      case PICK -> Stream.of(picks.get(input.index()));
+      case COLUMN -> columns.get(input.index()).inputs().stream().flatMap(this::calculationsOf);
+      case ROLLUP ->
+          Stream.of(rollups.get(input.index()))
+              .filter(rollup -> rollup.kind().isOrderedByAField())
+              .map(Rollup::input);
+      case OVER -> Stream.empty();
+    };
+  }
+
   /** The picks that are read once the first {@code over} has begun. */
   public Set<Integer> latePicks() {
     Stream<ColumnInput> ofFormulas =

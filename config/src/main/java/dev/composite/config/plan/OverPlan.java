@@ -30,4 +30,11 @@ public record OverPlan(
   public Stream<OutputPlan.ColumnInput> inputs() {
     return Stream.concat(Stream.ofNullable(input), placing());
   }
+
+  /** What it orders rows by, and takes from other rows unless it only counts them. */
+  Stream<OutputPlan.ColumnInput> compared() {
+    boolean onlyCounts = kind.aggregate != null && kind.aggregate.need.isEmpty();
+    return Stream.concat(
+        by.stream().map(Selection.SortColumn::input), Stream.ofNullable(onlyCounts ? null : input));
+  }
 }

@@ -5,6 +5,8 @@ import dev.composite.config.value.ValueType;
 import dev.composite.formula.Formula;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -74,6 +76,19 @@ public record Shaping(
           }
         });
     return expansion != null && !isOfRow.test(field);
+  }
+
+  /** The record's own fields that a field is, or is computed from. */
+  public FieldNames fieldsBehind(String field) {
+    Set<String> behind = new LinkedHashSet<>(List.of(field));
+    List<Map.Entry<String, Formula>> lastFirst = new ArrayList<>(computed.entrySet());
+    Collections.reverse(lastFirst);
+    for (Map.Entry<String, Formula> made : lastFirst) {
+      if (behind.removeIf(new FieldNames(List.of(made.getKey()))::has)) {
+        behind.addAll(made.getValue().names());
+      }
+    }
+    return new FieldNames(List.copyOf(behind));
   }
 
   /** The array that is unnested, if one is. */

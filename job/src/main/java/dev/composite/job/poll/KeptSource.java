@@ -159,11 +159,14 @@ final class KeptSource implements AutoCloseable {
       forms.ifPresent(found -> shaper.assume(source.origin().location(), found.assumptions()));
     }
     Schema known = whole ? declared : position.schema().with(declared);
+    Schema schema = known.with(shaper.schema());
     // A key may have been shaped otherwise too. But a store that was set back lacks the job's rows.
     boolean replacesAll = whole || (reshapes && latest >= applied);
     return Optional.of(
         new Poller.Read(
-            Math.max(last, applied) + shaping, known.with(shaper.schema()), replacesAll));
+            Math.max(last, applied) + shaping,
+            forms.map(kept -> schema.inCurrencies(kept.currencies())).orElse(schema),
+            replacesAll));
   }
 
   private Function<KeptRecord, CellForms> formsOf(Optional<KeptForms> forms) {

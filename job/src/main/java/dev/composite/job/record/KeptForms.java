@@ -82,7 +82,13 @@ public final class KeptForms {
 
   /** Whether the forms could be others once a record that has been seen is replaced. */
   public boolean dependOnEveryRecord() {
-    return amounts.values().stream().anyMatch(Amounts::dependsOnEveryCell);
+    return amounts.values().stream().anyMatch(Amounts::dependsOnEveryCell)
+        || !currencies().isEmpty();
+  }
+
+  /** By field. Only a union has a use for them. */
+  public Map<String, String> currencies() {
+    return plan.combination().isUnion() ? of("", false).currencies() : Map.of();
   }
 
   private Conventions ofAll() {

@@ -1,16 +1,18 @@
 package dev.composite.operators.gate;
 
-import dev.composite.config.plan.FieldRef;
-import dev.composite.config.plan.OutputPlan;
+import dev.composite.config.plan.Calculation;
 import dev.composite.config.plan.Plan;
 import dev.composite.config.plan.Slot;
+import dev.composite.config.plan.SourcePlan;
 import dev.composite.config.table.ActivityCode;
 import dev.composite.config.table.Finding;
 import dev.composite.config.value.Currencies;
+import dev.composite.config.value.FieldNames;
 import dev.composite.config.value.Schema;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -18,49 +20,54 @@ import java.util.stream.Stream;
  * source has dropped its own currency, so nothing after them could tell.
  */
 record CurrencyComparison(Plan plan, List<Schema> schemas) {
+  private record FieldInCurrency(SourcePlan source, String field, String currency) {
+    boolean clashesWith(FieldInCurrency other) {
+      return source.index() != other.source.index()
+          && Collections.disjoint(Currencies.meantBy(currency), Currencies.meantBy(other.currency));
+    }
+
+    String describe() {
+      return "`%s.%s` is in %s".formatted(source.alias(), field, currency);
+    }
+  }
+
   List<Finding> findings() {
-    OutputPlan output = plan.output();
-    return Stream.concat(
-            output.rollups().stream().map(OutputPlan.Rollup::input),
-            output.comparesRows() ? output.picks().stream() : Stream.empty())
-        .flatMap(calculation -> calculation.inputs().stream())
+    if (schemas.stream().allMatch(schema -> schema.currencies().isEmpty())) {
+      return List.of();
+    }
+    return plan.output()
+        .acrossRows()
+        .flatMap(calculation -> clashIn(calculation).stream())
         .distinct()
-        .flatMap(field -> clashIn(field).stream())
         .toList();
   }
 
-  private Optional<Finding> clashIn(FieldRef field) {
-    List<Slot> amounts =
-        field.slots().stream().filter(slot -> !currencyOf(slot).isEmpty()).toList();
-    for (Slot one : amounts) {
-      for (Slot other : amounts) {
-        if (Collections.disjoint(
-            Currencies.meantBy(currencyOf(one)), Currencies.meantBy(currencyOf(other)))) {
-          return Optional.of(clash(one, other));
-        }
-      }
-    }
-    return Optional.empty();
+  private Optional<Finding> clashIn(Calculation calculation) {
+    List<FieldInCurrency> amounts =
+        calculation.inputs().stream()
+            .flatMap(field -> field.slots().stream())
+            .flatMap(this::amountsBehind)
+            .toList();
+    return amounts.stream()
+        .flatMap(one -> amounts.stream().filter(one::clashesWith).map(other -> clash(one, other)))
+        .findFirst();
   }
 
-  private Finding clash(Slot one, Slot other) {
-    String detail =
-        "`%s` is in %s in `%s`, and in %s in `%s`"
-            .formatted(
-                nameOf(one), currencyOf(one), aliasOf(one), currencyOf(other), aliasOf(other));
+  private Stream<FieldInCurrency> amountsBehind(Slot slot) {
+    SourcePlan source = plan.sources().get(slot.source());
+    FieldNames read = source.shaping().fieldsBehind(source.fields().get(slot.position()));
+    return new TreeMap<>(schemas.get(slot.source()).currencies())
+        .entrySet().stream()
+            .filter(field -> read.has(field.getKey()))
+            .map(field -> new FieldInCurrency(source, field.getKey(), field.getValue()));
+  }
+
+  private static Finding clash(FieldInCurrency one, FieldInCurrency other) {
     return new Finding(
-        ActivityCode.SEVERAL_CURRENCIES, "", "", Finding.subject(nameOf(one)), detail);
-  }
-
-  private String currencyOf(Slot slot) {
-    return schemas.get(slot.source()).currencies().getOrDefault(nameOf(slot), "");
-  }
-
-  private String nameOf(Slot slot) {
-    return plan.sources().get(slot.source()).fields().get(slot.position());
-  }
-
-  private String aliasOf(Slot slot) {
-    return plan.aliases().get(slot.source());
+        ActivityCode.SEVERAL_CURRENCIES,
+        "",
+        "",
+        Finding.subject(one.field()),
+        one.describe() + " and " + other.describe());
   }
 }

@@ -110,7 +110,7 @@ final class HeldRows {
     log.publish(version, now);
   }
 
-  /** Within one window, no key is inserted twice without a removal in between. */
+  /** Among the segments of one commit, no key is inserted twice without a removal in between. */
   private static boolean onlyInsert(List<StoredSegment> segments) {
     return StoredSegment.entriesOf(segments)
         == StoredSegment.countAmong(segments, LogEntry.Outcome.INSERTED);

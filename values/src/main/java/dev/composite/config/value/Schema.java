@@ -44,6 +44,10 @@ public record Schema(
     return position == FieldNames.ABSENT ? null : types.get(names.get(position));
   }
 
+  public Schema inCurrencies(Map<String, String> others) {
+    return new Schema(names, types, assumptions, others);
+  }
+
   /**
    * These fields, and then the other's new ones. Where both give a type or a currency, the other's
    * stands.
