@@ -7,7 +7,7 @@ import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.runtime.state.ManagedInitializationContext;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
 
 /**
  * The versions of checkpointed state. Any change to what state holds takes the next number, and
@@ -69,7 +69,7 @@ public final class StateFormat {
    * must upgrade all of it before its first checkpoint. State without a mark is of the oldest
    * format, so an operator need not call this until its layout first changes.
    */
-  public static int claim(ManagedInitializationContext context) throws Exception {
+  public static int claim(FunctionInitializationContext context) throws Exception {
     ListState<Integer> marks =
         context
             .getOperatorStateStore()

@@ -6,7 +6,6 @@ import dev.composite.config.value.Keys;
 import dev.composite.store.Catalog;
 import dev.composite.store.Inserts;
 import dev.composite.store.StatementBatch;
-import dev.composite.store.activity.Activity;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
@@ -24,11 +23,13 @@ public final class FindingWriter implements AutoCloseable {
         subject = excluded.subject, detail = excluded.detail, computed_at = excluded.computed_at
       """;
 
+  private record SharedColumns(ActivityCode code, String source, String column) {}
+
   private final Handle handle;
   private final long tableId;
   private final Instant now;
   private final StatementBatch clearings;
-  private Activity.@Nullable Topic topic;
+  private @Nullable SharedColumns shared;
   private @Nullable Inserts listings;
 
   private FindingWriter(Handle handle, long tableId, Instant now) {
@@ -58,10 +59,10 @@ public final class FindingWriter implements AutoCloseable {
 
   /** What the findings of an entry share is bound once, since there may be millions of them. */
   private Inserts listingsLike(Finding finding) {
-    Activity.Topic next = new Activity.Topic(finding.code(), finding.source(), finding.column());
-    if (listings == null || !next.equals(topic)) {
+    SharedColumns next = new SharedColumns(finding.code(), finding.source(), finding.column());
+    if (listings == null || !next.equals(shared)) {
       endListings();
-      topic = next;
+      shared = next;
       listings =
           new Inserts(
               handle,
