@@ -89,7 +89,8 @@ public record Replacement(Trials trials, Offer offer, Map<String, String> newNam
   /** Definitions go first, since one that follows a name can most often still read the old file. */
   public void carryOut(String by) throws IOException {
     for (String id : readers()) {
-      Draft draft = draftOf(id, lostHeadings(requireNonNull(definitions().find(id).plan())));
+      Plan saved = requireNonNull(definitions().find(id).plan());
+      Draft draft = draftOf(id, newNames.isEmpty() ? Map.of() : lostHeadings(saved));
       if (!draft.equals(definitions().open(id))) {
         definitions().save(draft, by);
       }

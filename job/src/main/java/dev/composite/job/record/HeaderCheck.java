@@ -96,13 +96,13 @@ public final class HeaderCheck {
   /** Those of the fields in use, and also of any that the source may lack. */
   public List<LostHeading> lostHeadings(Header before, Header now) {
     FieldBinding earlier = bind(before);
+    FieldBinding later = bind(now);
     List<String> choices = added(before, now);
     Stream<String> inUse =
         usesEveryField ? earlier.names().stream().limit(earlier.suppliedCount()) : namedOf(source);
     return inUse
         .filter(
-            field ->
-                !choices.isEmpty() && earlier.isSupplied(field) && !bind(now).isSupplied(field))
+            field -> !choices.isEmpty() && earlier.isSupplied(field) && !later.isSupplied(field))
         .map(
             field ->
                 new LostHeading(
