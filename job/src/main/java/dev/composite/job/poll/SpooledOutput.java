@@ -25,23 +25,21 @@ final class SpooledOutput implements PollOutput {
 
   @Override
   public void add(String key, Packed content) {
-    lastContent.clear().append(content);
-    addLast(key);
+    spool.add(
+        KeyGroups.of(key),
+        1,
+        page -> KeyedContent.FORMAT.write(new KeyedContent(key, content), page));
   }
 
   @Override
   public void add(String key, SourceContent content) {
     content.write(lastContent.clear());
-    addLast(key);
+    spool.add(KeyGroups.of(key), 1, page -> KeyedContent.write(key, lastContent, page));
   }
 
   @Override
   public void startOver() {
     spool.close();
     spool = Spool.byKeyGroup(scratch);
-  }
-
-  private void addLast(String key) {
-    spool.add(KeyGroups.of(key), 1, page -> KeyedContent.write(key, lastContent, page));
   }
 }

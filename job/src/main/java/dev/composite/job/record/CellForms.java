@@ -106,7 +106,7 @@ public final class CellForms {
   }
 
   boolean agreeWith(CellForms other) {
-    return byField.equals(other.byField);
+    return byField.equals(other.byField) && currencies().equals(other.currencies());
   }
 
   /** By field, for those whose amounts have shown one so far. */

@@ -28,7 +28,6 @@ final class FieldSteps {
   private final Plan plan;
   private final Shaping shaping;
   private final Set<String> fieldsInUse;
-  private final boolean hasEmptyTexts;
   private final boolean isEvent;
   private CellForms forms;
 
@@ -36,7 +35,6 @@ final class FieldSteps {
     this.plan = plan;
     shaping = source.shaping();
     fieldsInUse = source.fieldsInUse();
-    hasEmptyTexts = !shaping.emptyTexts().isEmpty();
     isEvent = source.origin().reading().debezium();
     forms = CellForms.declared(source);
   }
@@ -116,9 +114,7 @@ final class FieldSteps {
   }
 
   private Value withoutEmptyText(Value value) {
-    return hasEmptyTexts
-            && value instanceof Value.Text
-            && shaping.emptyTexts().contains(value.text())
+    return value instanceof Value.Text && shaping.emptyTexts().contains(value.text())
         ? Value.EMPTY
         : value;
   }

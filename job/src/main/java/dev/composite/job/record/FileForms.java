@@ -25,7 +25,6 @@ public final class FileForms {
   private static final long ALL = Long.MAX_VALUE;
 
   private final SourcePlan source;
-  private final boolean isOfAUnion;
   private final List<SourceFile> files;
   private final Conventions earlier;
   private final long mostRecords;
@@ -43,7 +42,6 @@ public final class FileForms {
       Conventions earlier,
       long mostRecords) {
     this.source = source;
-    isOfAUnion = plan.combination().isUnion();
     this.files = files;
     this.earlier = earlier;
     this.mostRecords = mostRecords;
@@ -98,11 +96,7 @@ public final class FileForms {
   }
 
   public boolean agreeWith(FileForms other) {
-    return files.stream().allMatch(file -> agree(of(file), other.of(file)));
-  }
-
-  private boolean agree(CellForms one, CellForms other) {
-    return one.agreeWith(other) && (!isOfAUnion || one.currencies().equals(other.currencies()));
+    return files.stream().allMatch(file -> of(file).agreeWith(other.of(file)));
   }
 
   public CellForms of(SourceFile file) {

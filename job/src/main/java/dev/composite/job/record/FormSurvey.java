@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 /** Looks through records, so that each column's form is decided from all of its cells. */
 final class FormSurvey implements RecordSink {
   private final SourcePlan source;
-  private final Map<String, Amounts> amounts;
+
+  /** Only a union compares one source's currencies with another's. */
+  private final Map<String, Amounts> compared;
+
   private final Map<String, ColumnEvidence> columns = new HashMap<>();
   private final @Nullable Expander expander;
   private final Predicate<String> isRead;
@@ -40,7 +43,7 @@ final class FormSurvey implements RecordSink {
    */
   FormSurvey(Plan plan, SourcePlan source, Map<String, Amounts> amounts, Predicate<String> isRead) {
     this.source = source;
-    this.amounts = amounts;
+    compared = plan.combination().isUnion() ? amounts : Map.of();
     this.isRead = isRead;
     expander = Expander.of(source);
     steps = new FieldSteps(plan, source);
@@ -98,7 +101,7 @@ final class FormSurvey implements RecordSink {
             evidence
                 .form(file.of(field, source.shaping()), elsewhere, file.hasSemicolons())
                 .ifPresent(form -> forms.put(field, form)));
-    return new CellForms(source, forms, amounts);
+    return new CellForms(source, forms, compared);
   }
 
   @Override

@@ -88,7 +88,7 @@ public final class KeptForms {
 
   /** By field. Only a union has a use for them. */
   public Map<String, String> currencies() {
-    return plan.combination().isUnion() ? of("", false).currencies() : Map.of();
+    return of("", false).currencies();
   }
 
   private Conventions ofAll() {
